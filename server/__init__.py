@@ -1,0 +1,1 @@
+"""The Django server, the `cinq` command and the demo."""
