@@ -1,0 +1,62 @@
+"""Item curves and their derivatives, in the coordinates that calibration moves in.
+
+Coordinates are (items, 3): the slope a, the intercept -ab and logit c. Shifting or stretching the
+ability scale is a straight line in them, and a slope can pass through zero.
+"""
+
+import numpy as np
+
+from irt.arrays import Bools, Floats, logit, sigmoid
+from irt.items import Items
+
+SLOPE, INTERCEPT, FLOOR = range(3)
+FLATTEST = 1e-6  # a flat curve has no finite difficulty
+
+
+def to_coordinates(items: Items) -> Floats:
+    return np.column_stack([items.a, -items.a * items.b, logit(items.c)])
+
+
+def to_items(coordinates: Floats, guessable: Bools) -> Items:
+    slope, intercept, floor = coordinates.T
+    a = np.where(np.abs(slope) < FLATTEST, FLATTEST, slope)
+    return Items(a, -intercept / a, sigmoid(floor) * guessable)
+
+
+class Curves:
+    """Every item's curve at some abilities. Tables are (items, abilities)."""
+
+    def __init__(self, items: Items, abilities: Floats) -> None:
+        self.abilities = abilities
+        c = items.c[:, None]
+        # Both chances come from the odds, since 1 - p would round to zero in the tails.
+        odds_against = np.exp(np.minimum(items.a[:, None] * (items.b[:, None] - abilities), 300))
+        knows = 1 / (1 + odds_against)
+        earned = (1 - c) * knows
+        self.right: Floats = c + earned
+        self.wrong: Floats = earned * odds_against
+        # Derivatives of logit(right), by the intercept and by logit c.
+        self._by_intercept = knows / self.right
+        self._by_floor = c / self.right
+
+    def logit_gradient(self) -> Floats:
+        """Derivatives of logit(right) by each coordinate: (items, 3, abilities)."""
+        return np.stack([self._by_intercept * self.abilities, self._by_intercept, self._by_floor], axis=1)
+
+    def score(self, wrong: Floats, right: Floats) -> Floats:
+        """Gradient (items, 3) of the log-likelihood of so many wrong and right answers at each ability."""
+        residual = right * self.wrong - wrong * self.right
+        moments = (residual * self._by_intercept) @ self._powers(1, 0)
+        return np.column_stack([moments, np.einsum("ik,ik->i", residual, self._by_floor)])
+
+    def information(self, answers: Floats) -> Floats:
+        """Fisher information (items, 3, 3) in so many answers at each ability."""
+        variance = np.maximum(answers, 0) * self.right * self.wrong
+        weighted = variance * self._by_intercept
+        aa, ad, dd = ((weighted * self._by_intercept) @ self._powers(2, 1, 0)).T
+        ac, dc = ((weighted * self._by_floor) @ self._powers(1, 0)).T
+        cc = np.einsum("ik,ik,ik->i", variance, self._by_floor, self._by_floor)
+        return np.column_stack([aa, ad, ac, ad, dd, dc, ac, dc, cc]).reshape(-1, 3, 3)
+
+    def _powers(self, *exponents: int) -> Floats:
+        return np.column_stack([self.abilities**exponent for exponent in exponents])

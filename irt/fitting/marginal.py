@@ -1,0 +1,129 @@
+"""What calibration maximises: the marginal likelihood of the answers, times the priors."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from irt.arrays import Bools, Floats, Ints, logit
+from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_items
+from irt.fitting.priors import DEFAULT_PRIORS, GROUP_MEAN_SPREAD, Groups, Priors
+from irt.fitting.quadrature import Quadrature, split_terms
+from irt.items import Items
+
+Model = Literal["1pl", "2pl", "3pl"]
+
+# Bounds on (slope, intercept, logit c), for items whose likelihood has no finite maximum.
+LOWEST = (-6.0, -40.0, -12.0)
+HIGHEST = (6.0, 40.0, 3.0)
+# Under priors. A wrongly keyed item would otherwise flatten until its difficulty ran into the hundreds.
+LOWEST_SLOPE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """The objective and its derivatives at one point: the items' coordinates, then the group means."""
+
+    point: Floats
+    value: float
+    gradient: Floats
+    log_likelihood: float
+    # (items, 3, 3): the information in the answers were abilities known, and that in the priors.
+    answer_information: Floats
+    prior_information: Floats
+
+
+class Marginal:
+    """The log posterior of items and group means, with abilities integrated out."""
+
+    def __init__(
+        self,
+        person: Ints,
+        item: Ints,
+        correct: Bools,
+        item_count: int,
+        model: Model,
+        priors: Priors | None,
+        groups: Groups | None,
+    ) -> None:
+        groups = groups or Groups(np.zeros(int(person.max(initial=0)) + 1, np.int32), np.zeros(1))
+        _check(person, item, correct, item_count, model, groups)
+        self.item_count, self.model, self.priors = item_count, model, priors
+        self.expected_means: Floats = np.asarray(groups.expected_means, float)
+        self.quadrature = Quadrature(person, item, correct.astype(bool, copy=False), item_count, groups)
+        answers = self.quadrature.wrong + self.quadrature.right
+        self.answer_counts: Floats = answers.sum(axis=1)
+        # (items, groups): each group's share of an item's answers.
+        self.audience: Floats = answers / np.maximum(self.answer_counts, 1)[:, None]
+        centres = (priors or DEFAULT_PRIORS).centres(self.audience @ self.expected_means)
+        self.centres = Items(centres.a, centres.b, centres.c * (model == "3pl"))
+        self.guessable: Bools = self.centres.c > 0
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        low, high = (np.tile(bound, (self.item_count, 1)) for bound in (LOWEST, HIGHEST))
+        if self.priors:
+            low[:, SLOPE] = LOWEST_SLOPE
+        unbounded = np.full(len(self.expected_means), np.inf)
+        return np.append(low, -unbounded), np.append(high, unbounded)
+
+    def split(self, point: Floats) -> tuple[Floats, Floats]:
+        """The items' part (items, 3) of a point, step or gradient, and the groups' part."""
+        return point[: 3 * self.item_count].reshape(-1, 3), point[3 * self.item_count :]
+
+    def log_terms(self, curves: Curves, means: Floats) -> Floats:
+        """Log chances of wrong and right answers, then the groups' log densities: (terms, knots)."""
+        densities = -0.5 * ((curves.abilities - means[:, None]) ** 2 + np.log(2 * np.pi))
+        return np.concatenate([np.log(curves.wrong), np.log(curves.right), densities])
+
+    def evaluate(self, point: Floats) -> Evaluation:
+        coordinates, means = self.split(point)
+        knots = self.quadrature.knots
+        curves = Curves(to_items(coordinates, self.guessable), knots)
+        counts, log_likelihood = self.quadrature.expected_counts(self.log_terms(curves, means))
+        wrong, right, people = split_terms(counts, self.item_count)
+        log_prior, prior_gradient, prior_information = self.item_prior(coordinates)
+        drift = (means - self.expected_means) / GROUP_MEAN_SPREAD
+        mean_gradient = people @ knots - self.quadrature.group_sizes * means - drift / GROUP_MEAN_SPREAD
+        return Evaluation(
+            point=point,
+            value=log_likelihood + log_prior - 0.5 * float(drift @ drift),
+            gradient=np.append(curves.score(wrong, right) + prior_gradient, mean_gradient),
+            log_likelihood=log_likelihood,
+            answer_information=curves.information(wrong + right),
+            prior_information=prior_information,
+        )
+
+    def item_prior(self, coordinates: Floats) -> tuple[float, Floats, Floats]:
+        """The log prior, its gradient (items, 3) and its Gauss-Newton information (items, 3, 3)."""
+        jacobian = np.zeros((self.item_count, 3, 3))
+        if self.priors is None:
+            return 0.0, np.zeros_like(coordinates), jacobian
+        a, intercept, floor = coordinates.T
+        b, centres = -intercept / a, self.centres
+        weight = 1 / self.priors.spreads
+        if self.model == "1pl":
+            weight[SLOPE] /= np.sqrt(self.item_count)  # one slope, so one prior between them all
+        gaps = weight * np.column_stack(
+            [np.log(a / centres.a), b - centres.b, (floor - logit(centres.c)) * self.guessable]
+        )
+        jacobian[:, 0, SLOPE] = weight[0] / a
+        jacobian[:, 1, SLOPE] = -weight[1] * b / a
+        jacobian[:, 1, INTERCEPT] = -weight[1] / a
+        jacobian[:, 2, FLOOR] = weight[2]
+        gradient = -np.einsum("ij,ijk->ik", gaps, jacobian)
+        return -0.5 * float(np.sum(gaps**2)), gradient, jacobian.mT @ jacobian
+
+
+def _check(person: Ints, item: Ints, correct: Bools, item_count: int, model: Model, groups: Groups) -> None:
+    rules = {
+        f"the model must be one of {', '.join(get_args(Model))}": model in get_args(Model),
+        "person, item and correct must be equally long": len(person) == len(item) == len(correct),
+        f"item ids must be from 0 to {item_count - 1}": _within(item, item_count),
+        "person ids must be from 0, and each have a group": _within(person, len(groups.of_person)),
+    }
+    if faults := [rule for rule, kept in rules.items() if not kept]:
+        raise ValueError(f"Cannot calibrate: {'; '.join(faults)}.")
+
+
+def _within(ids: Ints, count: int) -> bool:
+    return len(ids) == 0 or bool(ids.min() >= 0 and ids.max() < count)

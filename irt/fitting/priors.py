@@ -1,0 +1,74 @@
+"""What is believed about items and groups before any answer is seen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from irt.arrays import Floats, Ints
+from irt.items import Items
+
+# How far a group's mean ability may plausibly lie from the expected one.
+GROUP_MEAN_SPREAD = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Priors:
+    """Normal priors on log a, b and logit c. A centre is one number, or one for each item.
+
+    `a` is the prior's mode, so R mirt's lognormal(m, s) is `a=exp(m - s**2), a_spread=s`.
+    With no `b`, an item is centred on the expected ability of those who answered it.
+    A `c` of 0 is a typed answer and stays 0. An infinite spread turns that prior off.
+    """
+
+    a: float | Floats = 1.0
+    b: float | Floats | None = None
+    c: float | Floats = 0.2
+    a_spread: float = 0.5
+    b_spread: float = 1.5
+    c_spread: float = 0.5
+
+    def __post_init__(self) -> None:
+        a, c = np.asarray(self.a), np.asarray(self.c)
+        rules = {
+            "a must be positive and finite": np.all((a > 0) & np.isfinite(a)),
+            "b must be finite": self.b is None or np.all(np.isfinite(self.b)),
+            "c must be at least 0 and under 1": np.all((c >= 0) & (c < 1)),
+            "spreads must be positive": np.all(self.spreads > 0),
+        }
+        if faults := [rule for rule, kept in rules.items() if not kept]:
+            raise ValueError(f"Bad priors: {'; '.join(faults)}.")
+
+    @classmethod
+    def around(cls, guess: Items) -> "Priors":
+        """Priors centred on the author's guess at each item."""
+        return cls(guess.a, guess.b, guess.c)
+
+    @property
+    def spreads(self) -> Floats:
+        return np.array([self.a_spread, self.b_spread, self.c_spread])
+
+    def centres(self, audience_ability: Floats) -> Items:
+        """The most likely items, given the expected ability of those who answered each."""
+        b = audience_ability if self.b is None else self.b
+        return Items(*(np.full(len(audience_ability), centre, float) for centre in (self.a, b, self.c)))
+
+
+DEFAULT_PRIORS = Priors()
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Each person's group, such as a grade. Ability in a group is normal with variance 1.
+
+    The fitted means are drawn towards `expected_means`, and over the people who answered they
+    average to the same value: that fixes the origin of the scale.
+    """
+
+    of_person: Ints
+    expected_means: Floats
+
+    def __post_init__(self) -> None:
+        if len(self.expected_means) == 0 or not np.all(np.isfinite(self.expected_means)):
+            raise ValueError("Bad groups: give each group a finite expected mean.")
+        if np.any((self.of_person < 0) | (self.of_person >= len(self.expected_means))):
+            raise ValueError("Bad groups: a person's group has no expected mean.")

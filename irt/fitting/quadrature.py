@@ -1,0 +1,125 @@
+"""The E step: integrating each person's ability out of sparse answers.
+
+A record of 5,000 answers has a posterior some 0.03 wide, which a usual grid steps over. But its
+logarithm is as smooth as one item's curve. So curves are summed at a few coarse *knots*, and each
+person's sum is interpolated onto *nodes* as fine as the length of their record calls for.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from irt.arrays import Bools, Floats, Ints
+from irt.fitting.priors import Groups
+
+KNOT_SPACING = 0.4
+REACH = 6.0  # beyond the lowest and the highest group mean
+STENCIL = 8  # knots behind each interpolated value
+BLOCK_PEOPLE = 2048  # few enough for their posteriors to stay in the processor's cache
+NEGLIGIBLE_LOG = -60.0  # keeps exp away from subnormal numbers, which are slow
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """People whose records are about as long, and so share their nodes."""
+
+    # (people, terms). A person's terms are their answers, then their group's density: the columns
+    # are every item answered wrong, every item answered right, and every group.
+    terms: sparse.csr_array
+    nodes: Floats
+    interpolation: Floats  # (nodes, knots)
+
+    def posterior(self, log_terms: Floats) -> tuple[Floats, float]:
+        """Each person's weights (nodes, people), and the block's marginal log-likelihood."""
+        weights = self.interpolation @ (self.terms @ log_terms).T
+        peak = weights.max(axis=0)
+        weights -= peak
+        np.exp(np.maximum(weights, NEGLIGIBLE_LOG, out=weights), out=weights)
+        total = weights.sum(axis=0)
+        weights *= 1 / total
+        return weights, float(np.sum(peak + np.log(total * (self.nodes[1] - self.nodes[0]))))
+
+
+class Quadrature:
+    """Answers, laid out for repeated integration over ability."""
+
+    def __init__(self, person: Ints, item: Ints, correct: Bools, item_count: int, groups: Groups) -> None:
+        self.knots = _knots(groups.expected_means)
+        terms = _terms(person, item, correct, item_count, groups)
+        self.blocks = _blocks(terms, self.knots)
+        membership = np.eye(len(groups.expected_means))
+        tally = np.zeros((terms.shape[1], len(membership)))
+        for block in self.blocks:
+            group = block.terms.indices[block.terms.indptr[1:] - 1] - 2 * item_count
+            tally += block.terms.T @ membership[group]
+        self.wrong, self.right, people = split_terms(tally, item_count)  # (items, groups)
+        self.group_sizes: Floats = people.diagonal()
+
+    def expected_counts(self, log_terms: Floats) -> tuple[Floats, float]:
+        """How many people stand behind each term at each knot, and the marginal log-likelihood.
+
+        Both arrays are (terms, knots). Interpolation can leave a count slightly negative.
+        """
+        counts, log_likelihood = np.zeros_like(log_terms), 0.0
+        for block in self.blocks:
+            weights, share = block.posterior(log_terms)
+            counts += block.terms.T @ (weights.T @ block.interpolation)
+            log_likelihood += share
+        return counts, log_likelihood
+
+
+def split_terms(table: Floats, item_count: int) -> tuple[Floats, Floats, Floats]:
+    """A table's rows for wrong answers, for right answers and for groups."""
+    return table[:item_count], table[item_count : 2 * item_count], table[2 * item_count :]
+
+
+def _knots(means: Floats) -> Floats:
+    low, high = means.min() - REACH, means.max() + REACH
+    return np.linspace(low, high, round((high - low) / KNOT_SPACING) + 1)
+
+
+def _terms(person: Ints, item: Ints, correct: Bools, item_count: int, groups: Groups) -> sparse.csr_array:
+    people = len(groups.of_person)
+    rows = np.concatenate([person, np.arange(people)], dtype=np.int32)
+    columns = np.concatenate([item, groups.of_person], dtype=np.int32)
+    columns[: len(item)] += correct * np.int32(item_count)
+    columns[len(item) :] += 2 * item_count
+    shape = people, 2 * item_count + len(groups.expected_means)
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+
+
+def _blocks(terms: sparse.csr_array, knots: Floats) -> list[Block]:
+    lengths = np.diff(terms.indptr) - 1
+    refinement = np.where(lengths > 0, _refinement(lengths), 0)
+    blocks = []
+    for level in np.unique(refinement[refinement > 0]):
+        nodes = np.linspace(knots[0], knots[-1], round((len(knots) - 1) * level) + 1)
+        interpolation = _interpolation(knots, nodes)
+        people = np.flatnonzero(refinement == level)
+        for some in np.array_split(people, -(-len(people) // BLOCK_PEOPLE)):
+            blocks.append(Block(terms[some].astype(float), nodes, interpolation))
+    return blocks
+
+
+def _refinement(lengths: Ints) -> Floats:
+    """Nodes per knot, in a few steps of size.
+
+    An even grid integrates a bell to 3e-4 once its spacing is 1.5 standard deviations. The narrowest
+    posterior allowed for has one unit of information an answer: a slope of 2, aimed perfectly.
+    """
+    spacing = 1.5 / np.sqrt(1 + lengths)
+    steps: Floats = np.ceil(np.log(KNOT_SPACING / spacing) / np.log(1.5))
+    return 1.5 ** np.maximum(steps, 0)
+
+
+def _interpolation(knots: Floats, nodes: Floats) -> Floats:
+    """Lagrange weights (nodes, knots) on the knots nearest each node."""
+    position = (nodes - knots[0]) / (knots[1] - knots[0])
+    first = np.clip(position.astype(int) - STENCIL // 2 + 1, 0, len(knots) - STENCIL)
+    weights = np.zeros((len(nodes), len(knots)))
+    for own in range(STENCIL):
+        others = np.delete(np.arange(STENCIL), own)
+        factors = ((position - first)[:, None] - others) / (own - others)
+        weights[np.arange(len(nodes)), first + own] = factors.prod(axis=1)
+    return weights
