@@ -8,17 +8,19 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_block_dollar
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from notions.formats.maths import FormulaError, draw, formula_spans
+from notions.formats.mathml import FormulaError
+from notions.formats.maths import formula_spans
+from notions.formats.maths_pictures import draw
 from notions.richtext import Alignment, Block, Cell, Document, Span, Typeset, spans_of
 
 MAX_NESTING = 4  # lists and quotes inside one another; deeper leaves a phone no room for words
 MAX_LEVELS = 40  # of the parser's own tree, which is walked by recursion
+IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".webp")  # what Kivy reads without Pillow
 BULLETS = "•–"
 
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
@@ -109,7 +111,7 @@ class _Reader:
                 yield replace(place, spans=spans)
 
     def display(self, node: SyntaxTreeNode, place: Block) -> Block:
-        return replace(place, kind="maths", spans=_merged(self.formula(node.content, display=True)))
+        return replace(place, kind="maths", spans=_merged(self.formula(node.content)))
 
     def items(self, node: SyntaxTreeNode, place: Block) -> Iterator[Block]:
         bullet = BULLETS[(place.indent - 1) % len(BULLETS)]
@@ -140,7 +142,7 @@ class _Reader:
             case "code_inline":
                 yield replace(style, text=node.content, code=True)
             case "math_inline" | "math_inline_double":
-                for span in self.formula(node.content, display=False):
+                for span in self.formula(node.content):
                     yield replace(span, bold=True) if style.bold else span
             case "image":
                 yield from self.image(node)
@@ -149,9 +151,9 @@ class _Reader:
                 for child in node.children:
                     yield from self.spans(child, replace(style, bold=bold, italic=italic))
 
-    def formula(self, latex: str, *, display: bool) -> tuple[Span, ...]:
+    def formula(self, latex: str) -> tuple[Span, ...]:
         try:
-            return formula_spans(latex, display=display)
+            return formula_spans(latex)
         except FormulaError as error:
             self.faults.append(str(error))
             return ()
@@ -167,6 +169,8 @@ class _Reader:
             )
         elif path.name in ("", "..") or "\\" in address or folders not in ((), ("media",), ("..", "media")):
             self.faults.append(f'the image "{address}" is not in the media folder: write media/NAME.png')
+        elif path.suffix.lower() not in IMAGE_TYPES:
+            self.faults.append(f'the image "{address}" would not show on a phone: save it as PNG or JPEG')
         else:
             yield Span(node.content, image=path.name)
 
@@ -225,20 +229,20 @@ def _is_product(state: StateInline, stars: re.Match[str]) -> bool:
     return stars[0] == "*" and between_operands and not inside_emphasis
 
 
-def _display_lines(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Read `$$` as a block only if it stays open on its line: the plugin would run on to the next `$$`."""
-    line = state.src[state.bMarks[start] : state.eMarks[start]]
-    return line.count("$$") == 1 and math_block_dollar(allow_labels=False)(state, start, end, silent)
-
-
 class _Parser(MarkdownIt):
     def __init__(self) -> None:
         super().__init__("js-default", {"html": False})
         # A reference would swallow a line such as "[a]: the first term".
         self.disable(["reference", "strikethrough"])
         # Without spaces inside the dollars or digits outside them, "$5 and $10" stays text.
-        self.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-        self.block.ruler.at("math_block", _display_lines)
+        self.use(
+            dollarmath_plugin,
+            allow_space=False,
+            allow_digits=False,
+            double_inline=True,
+            allow_labels=False,
+            allow_blank_lines=False,
+        )
         self.inline.ruler.before("emphasis", "literal_signs", _literal_signs)
 
     def validateLink(self, url: str) -> bool:
