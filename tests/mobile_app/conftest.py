@@ -1,0 +1,57 @@
+"""A real Kivy window, off screen. Import widgets inside a test that asks for it, never at the top."""
+
+import os
+
+import pytest
+
+from mobile_app.display import DisplayError, open_window
+
+
+@pytest.fixture(scope="session")
+def kivy_window():
+    try:
+        window = open_window(offscreen=True)
+    except DisplayError as error:
+        if os.environ.get("CI") == "true":
+            pytest.fail(str(error))
+        pytest.skip(str(error))
+    from kivy.base import EventLoop
+
+    EventLoop.ensure_window()
+    return window
+
+
+@pytest.fixture
+def window(kivy_window):
+    """The window at 360×640, emptied after the test."""
+    yield kivy_window
+    kivy_window.release_all_keyboards()
+    for child in list(kivy_window.children):
+        kivy_window.remove_widget(child)
+
+
+@pytest.fixture
+def settle(window):
+    """Call it to run the frames that lay out and draw what has changed."""
+    from kivy.base import EventLoop
+
+    def run_frames():
+        for _ in range(3):
+            EventLoop.idle()
+
+    return run_frames
+
+
+@pytest.fixture
+def tap(settle):
+    """Call it with a widget to touch its middle, as a finger would."""
+    from kivy.tests.common import UnitTestTouch
+
+    def touch_middle(widget):
+        settle()
+        touch = UnitTestTouch(*widget.to_window(*widget.center))
+        touch.touch_down()
+        touch.touch_up()
+        settle()
+
+    return touch_middle
