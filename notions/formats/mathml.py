@@ -24,6 +24,7 @@ _DIGIT_COMMA = "\ue000"  # carries the comma of 1,000 or 3,5 past the converter,
 _SIGNS = str.maketrans({"-": "−", "*": "∗", "'": "′"})
 _REWRITES = [
     (r"(?<!\\)%", r"\\%"),  # an author means per cent, not a comment
+    (r"\\mathrm\{", r"\\mathrm {"),  # without the space, a single letter stays italic
     (r"\{,\}|(?<=\d),(?=\d)", _DIGIT_COMMA),
     (r"\\(begin|end)\s*\{(?:aligned|align)\}", r"\\\1{align*}"),
     (r"\\(begin|end)\s*\{(?:gathered|gather\*?)\}", r"\\\1{matrix}"),
@@ -82,6 +83,15 @@ def _tidy(element: Element) -> None:
         _group_fences(element)
     elif element.tag in ("mfrac", "msup", "msub", "mroot") and len(element) != 2:
         raise FormulaError("a fraction, power or root lacks a part; put each part in braces { }")
+    elif element.tag == "mfrac" and any(part.tag == "mrow" and len(part) == 0 for part in element):
+        raise FormulaError(r"a fraction has an empty part; write \square for a blank")
+    elif element.tag == "mtable":
+        # ziamath measures from ink to ink, so its own gaps let rows with fractions touch.
+        element.set("rowspacing", "0.4em")
+        element.attrib.setdefault("columnspacing", "0.6em")
+    elif element.tag == "mover" and element[-1].text == "^":
+        # Only the combining hat has wider forms.
+        element[-1].text = "\u02c6" if element[-1].get("stretchy") == "false" else "\u0302"
 
 
 def _tidy_text(element: Element, source: str) -> None:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import resvg_py
 from PIL import Image
-from ziafont import Font
+from ziafont.font import Font
 from ziafont.fonttypes import BBox
 from ziafont.glyph import SimpleGlyph
 from ziamath import zmath
@@ -21,7 +21,7 @@ from notions.formats.mathml import FormulaError
 from notions.richtext import Picture
 
 PIXELS_PER_EM = 56  # 18 sp text on a 3× screen needs 54
-MARGIN = 2  # pixels
+MARGIN, SIDE_MARGIN = 2, 4  # pixels
 MAX_WIDTH, MAX_HEIGHT = 36, 24  # em; within the 2048-pixel textures of the cheapest phones
 SHADES = 16  # of transparency: edges stay smooth, at four bits a pixel
 
@@ -62,8 +62,9 @@ def outline(mathml: str) -> tuple[str, BBox]:
 def draw(mathml: str) -> Picture:
     svg, box = outline(mathml)
     drawing = Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)))
-    width, height, depth = (round(pixels / PIXELS_PER_EM, 4) for pixels in (*drawing.size, -box.ymin))
-    return Picture(_mask(drawing), width, height, depth)
+    alpha = _evenly_margined(drawing.getchannel("A"))
+    width, height, depth = (round(pixels / PIXELS_PER_EM, 4) for pixels in (*alpha.size, -box.ymin))
+    return Picture(_mask(alpha), width, height, depth)
 
 
 def _pixel_box(box: BBox) -> BBox:
@@ -75,9 +76,15 @@ def _pixel_box(box: BBox) -> BBox:
     )
 
 
-def _mask(drawing: Image.Image) -> bytes:
+def _evenly_margined(alpha: Image.Image) -> Image.Image:
+    """ziamath leaves space after a fraction and none before it."""
+    ink = alpha.getbbox()
+    return alpha.crop((ink[0] - SIDE_MARGIN, 0, ink[2] + SIDE_MARGIN, alpha.height)) if ink else alpha
+
+
+def _mask(alpha: Image.Image) -> bytes:
     step = 255 // (SHADES - 1)
-    mask = drawing.getchannel("A").point([round(alpha / step) for alpha in range(256)])
+    mask = alpha.point([round(shade / step) for shade in range(256)])
     mask.putpalette([255, 255, 255] * SHADES)
     png = io.BytesIO()
     mask.save(png, "PNG", bits=4, transparency=bytes(range(0, 256, step)))
@@ -92,7 +99,7 @@ class _TextGlyph(SimpleGlyph):
         strokes = [stroke.xform(scale, 0, 0, scale, 0, 0, 1, 1) for stroke in glyph.operators]
         super().__init__(index, strokes, BBox(*(side * scale for side in glyph.bbox)), font)
         self.id = glyph.id
-        self._advance = round(glyph.advance() * scale)
+        self._advance: int = round(glyph.advance() * scale)
 
     def advance(self, nextchr: SimpleGlyph | None = None) -> int:
         return self._advance

@@ -1,0 +1,89 @@
+import pytest
+
+
+@pytest.fixture
+def page(window):
+    from mobile_app.widgets.page import Page
+
+    page = Page("Title")
+    window.add_widget(page)
+    return page
+
+
+def test_a_card_is_tapped_through_its_content(window, tap):
+    from mobile_app.widgets.cards import TapCard
+    from mobile_app.widgets.richtext import Text
+
+    taps, label = [], Text("A choice")
+    window.add_widget(TapCard(label, on_tap=lambda: taps.append("card")))
+    tap(label)
+    assert taps == ["card"]
+
+
+def test_a_button_acts_only_while_enabled(page, tap):
+    from mobile_app.widgets.buttons import PrimaryButton
+
+    taps = []
+    button = PrimaryButton("Check", lambda: taps.append("check"), disabled=True)
+    page.set_actions(button)
+    tap(button)
+    assert taps == []
+    button.disabled = False
+    tap(button)
+    assert taps == ["check"]
+
+
+def test_every_control_is_as_large_as_a_fingertip(page, settle):
+    from mobile_app.widgets.buttons import IconButton, PrimaryButton, QuietButton
+    from mobile_app.widgets.cards import TapCard
+    from mobile_app.widgets.fields import TextField
+
+    controls = [PrimaryButton("Go"), QuietButton("Skip"), IconButton("cross"), TapCard(), TextField()]
+    page.add(*controls)
+    settle()
+    assert min(min(control.size) for control in controls) >= 48
+
+
+def test_the_main_action_stays_on_screen_under_a_long_page(page, settle):
+    from mobile_app.widgets.buttons import PrimaryButton
+    from mobile_app.widgets.richtext import Text
+
+    button = PrimaryButton("Next")
+    page.add(Text("word " * 500))
+    page.set_actions(button)
+    settle()
+    assert page.body.height > 640
+    assert 0 < button.y < button.top < page.scroll.y
+
+
+def test_the_back_button_goes_back(window, tap):
+    from mobile_app.widgets.page import Page
+
+    taps = []
+    page = Page("Lesson", on_back=lambda: taps.append("back"))
+    window.add_widget(page)
+    tap(page.back)
+    assert taps == ["back"]
+
+
+def test_a_label_takes_room_only_while_it_has_words(page, settle):
+    from mobile_app.widgets.richtext import Text
+
+    label = Text()
+    page.add(label)
+    settle()
+    assert label.height == 0
+    label.text = "Wrong password"
+    assert label.height > 16
+
+
+def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
+    from mobile_app.widgets.fields import TextField
+
+    answers = []
+    field = TextField("Answer", on_submit=lambda: answers.append(field.text))
+    page.add(field)
+    tap(field)
+    window.dispatch("on_textinput", "3/4")
+    window.dispatch("on_key_down", 13, 40, None, [])
+    assert answers == ["3/4"]
