@@ -39,10 +39,12 @@ class Ascent:
     def climb(self, tolerance: float, max_cycles: int) -> bool:
         """Go up until the optimum is within `tolerance`, and say whether it was reached."""
         while True:
-            em_step = ExpandedStep(self._marginal, self.at, self._free())
-            step = _quasi_newton(self.at.gradient, em_step, self._secants)
+            free = self._free()
+            gradient = self.at.gradient * free
+            em_step = ExpandedStep(self._marginal, self.at, free)
+            step = _quasi_newton(gradient, em_step, self._secants) * free
             # Where EM crawls its step is short however far the optimum is; the quasi-Newton step is not.
-            if self._length(step) < tolerance and self._length(em_step(self.at.gradient)) < tolerance:
+            if self._length(step) < tolerance and self._length(em_step(gradient)) < tolerance:
                 return True
             if not self._advance(step, max_cycles):
                 if self.cycles >= max_cycles or not self._secants:
@@ -79,7 +81,8 @@ class Ascent:
             there = self._marginal.evaluate(point)
             self.cycles += 1
             if there.value - here.value >= SUFFICIENT_GAIN * promised - ROUNDING * abs(here.value):
-                self._remember(point - here.point, here.gradient - there.gradient)
+                # A coordinate held at a bound says nothing of the curvature among the others.
+                self._remember(point - here.point, (here.gradient - there.gradient) * (step != 0))
                 self.at = there
                 return True
         return False

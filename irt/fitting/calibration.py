@@ -60,7 +60,7 @@ def _starting_point(marginal: Marginal, start: Items | None) -> Floats:
     # Logit c has no gradient at c = 0, so a floor that began there would never rise.
     c = np.where(items.c > 0, items.c, marginal.centres.c)
     items = _centred_where_unanswered(marginal, Items(a, items.b, c))
-    return np.append(to_coordinates(items), marginal.expected_means)
+    return marginal.join(items, marginal.expected_means)
 
 
 def _from_success_rates(marginal: Marginal) -> Items:

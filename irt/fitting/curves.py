@@ -7,6 +7,7 @@ ability scale is a straight line in them, and a slope can pass through zero.
 import numpy as np
 
 from irt.arrays import Bools, Floats, logit, sigmoid
+from irt.fitting.serial_product import serial_product
 from irt.items import Items
 
 SLOPE, INTERCEPT, FLOOR = range(3)
@@ -46,17 +47,17 @@ class Curves:
     def score(self, wrong: Floats, right: Floats) -> Floats:
         """Gradient (items, 3) of the log-likelihood of so many wrong and right answers at each ability."""
         residual = right * self.wrong - wrong * self.right
-        moments = (residual * self._by_intercept) @ self._powers(1, 0)
+        moments = self._moments(residual * self._by_intercept, 1, 0)
         return np.column_stack([moments, np.einsum("ik,ik->i", residual, self._by_floor)])
 
     def information(self, answers: Floats) -> Floats:
         """Fisher information (items, 3, 3) in so many answers at each ability."""
         variance = np.maximum(answers, 0) * self.right * self.wrong
         weighted = variance * self._by_intercept
-        aa, ad, dd = ((weighted * self._by_intercept) @ self._powers(2, 1, 0)).T
-        ac, dc = ((weighted * self._by_floor) @ self._powers(1, 0)).T
+        aa, ad, dd = self._moments(weighted * self._by_intercept, 2, 1, 0).T
+        ac, dc = self._moments(weighted * self._by_floor, 1, 0).T
         cc = np.einsum("ik,ik,ik->i", variance, self._by_floor, self._by_floor)
         return np.column_stack([aa, ad, ac, ad, dd, dc, ac, dc, cc]).reshape(-1, 3, 3)
 
-    def _powers(self, *exponents: int) -> Floats:
-        return np.column_stack([self.abilities**exponent for exponent in exponents])
+    def _moments(self, table: Floats, *exponents: int) -> Floats:
+        return serial_product(table, np.column_stack([self.abilities**power for power in exponents]))

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from irt.arrays import Bools, Floats, Ints, logit
-from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_items
+from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_coordinates, to_items
 from irt.fitting.priors import DEFAULT_PRIORS, GROUP_MEAN_SPREAD, Groups, Priors
 from irt.fitting.quadrature import Quadrature, split_terms
 from irt.items import Items
@@ -65,6 +65,9 @@ class Marginal:
             low[:, SLOPE] = LOWEST_SLOPE
         unbounded = np.full(len(self.expected_means), np.inf)
         return np.append(low, -unbounded), np.append(high, unbounded)
+
+    def join(self, items: Items, means: Floats) -> Floats:
+        return np.append(to_coordinates(items), means)
 
     def split(self, point: Floats) -> tuple[Floats, Floats]:
         """The items' part (items, 3) of a point, step or gradient, and the groups' part."""

@@ -23,7 +23,7 @@ class Priors:
     a: float | Floats = 1.0
     b: float | Floats | None = None
     c: float | Floats = 0.2
-    a_spread: float = 0.5
+    a_spread: float = 0.4
     b_spread: float = 1.5
     c_spread: float = 0.5
 
@@ -49,8 +49,11 @@ class Priors:
 
     def centres(self, audience_ability: Floats) -> Items:
         """The most likely items, given the expected ability of those who answered each."""
+        count = len(audience_ability)
+        if {np.size(centre) for centre in (self.a, self.b, self.c) if centre is not None} - {1, count}:
+            raise ValueError(f"The priors must have one centre for all items, or one for each of {count}.")
         b = audience_ability if self.b is None else self.b
-        return Items(*(np.full(len(audience_ability), centre, float) for centre in (self.a, b, self.c)))
+        return Items(*(np.full(count, centre, float) for centre in (self.a, b, self.c)))
 
 
 DEFAULT_PRIORS = Priors()

@@ -5,6 +5,7 @@ logarithm is as smooth as one item's curve. So curves are summed at a few coarse
 person's sum is interpolated onto *nodes* as fine as the length of their record calls for.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +13,14 @@ from scipy import sparse
 
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.priors import Groups
+from irt.fitting.serial_product import serial_product
 
-KNOT_SPACING = 0.4
+KNOT_SPACING = 1 / 3
 REACH = 6.0  # beyond the lowest and the highest group mean
-STENCIL = 8  # knots behind each interpolated value
+STENCIL = 10  # knots behind each interpolated value
 BLOCK_PEOPLE = 2048  # few enough for their posteriors to stay in the processor's cache
+ANSWERS_PER_TERM = 16  # in a block, at least: each block costs a whole table of counts
+BATCH_ANSWERS = 4096
 NEGLIGIBLE_LOG = -60.0  # keeps exp away from subnormal numbers, which are slow
 
 
@@ -30,13 +34,27 @@ class Block:
     nodes: Floats
     interpolation: Floats  # (nodes, knots)
 
+    def group_terms(self) -> Ints:
+        """The column of each person's group, which is the last of their terms."""
+        columns: Ints = self.terms.indices[self.terms.indptr[1:] - 1]
+        return columns
+
+    def answers(self) -> Iterator[tuple[Ints, Ints]]:
+        """Each answer's row and column, in batches of whole records that are small enough to tabulate."""
+        starts = self.terms.indptr
+        people = max(1, BATCH_ANSWERS // int(np.diff(starts).max()))
+        for first in range(0, len(starts) - 1, people):
+            edges = starts[first : first + people + 1]
+            rows = first + np.repeat(np.arange(len(edges) - 1), np.diff(edges) - 1)
+            yield rows, np.delete(self.terms.indices[edges[0] : edges[-1]], edges[1:] - 1 - edges[0])
+
     def posterior(self, log_terms: Floats) -> tuple[Floats, float]:
-        """Each person's weights (nodes, people), and the block's marginal log-likelihood."""
-        weights = self.interpolation @ (self.terms @ log_terms).T
-        peak = weights.max(axis=0)
+        """Each person's weights (people, nodes), and the block's marginal log-likelihood."""
+        weights = serial_product(self.terms @ log_terms, self.interpolation.T, order="F")
+        peak = weights.max(axis=1, keepdims=True)
         weights -= peak
         np.exp(np.maximum(weights, NEGLIGIBLE_LOG, out=weights), out=weights)
-        total = weights.sum(axis=0)
+        total = weights.sum(axis=1, keepdims=True)
         weights *= 1 / total
         return weights, float(np.sum(peak + np.log(total * (self.nodes[1] - self.nodes[0]))))
 
@@ -51,8 +69,7 @@ class Quadrature:
         membership = np.eye(len(groups.expected_means))
         tally = np.zeros((terms.shape[1], len(membership)))
         for block in self.blocks:
-            group = block.terms.indices[block.terms.indptr[1:] - 1] - 2 * item_count
-            tally += block.terms.T @ membership[group]
+            tally += block.terms.T @ membership[block.group_terms() - 2 * item_count]
         self.wrong, self.right, people = split_terms(tally, item_count)  # (items, groups)
         self.group_sizes: Floats = people.diagonal()
 
@@ -64,7 +81,7 @@ class Quadrature:
         counts, log_likelihood = np.zeros_like(log_terms), 0.0
         for block in self.blocks:
             weights, share = block.posterior(log_terms)
-            counts += block.terms.T @ (weights.T @ block.interpolation)
+            counts += block.terms.T @ serial_product(weights, block.interpolation)
             log_likelihood += share
         return counts, log_likelihood
 
@@ -97,7 +114,8 @@ def _blocks(terms: sparse.csr_array, knots: Floats) -> list[Block]:
         nodes = np.linspace(knots[0], knots[-1], round((len(knots) - 1) * level) + 1)
         interpolation = _interpolation(knots, nodes)
         people = np.flatnonzero(refinement == level)
-        for some in np.array_split(people, -(-len(people) // BLOCK_PEOPLE)):
+        count = min(len(people) // BLOCK_PEOPLE, lengths[people].sum() // (ANSWERS_PER_TERM * terms.shape[1]))
+        for some in np.array_split(people, max(1, count)):
             blocks.append(Block(terms[some].astype(float), nodes, interpolation))
     return blocks
 

@@ -1,0 +1,150 @@
+"""Standard errors of item parameters, from the observed information (Louis, 1982).
+
+That is the information there would be were abilities known, less the variance of each person's score
+over their posterior. The variance is kept as a few loadings an answer, so no answer meets another.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import block_diag
+
+from irt.arrays import Bools, Floats, Ints
+from irt.fitting.calibration import Calibration
+from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_items
+from irt.fitting.marginal import Marginal, Model
+from irt.fitting.priors import DEFAULT_PRIORS, Groups, Priors
+from irt.fitting.quadrature import Block, split_terms
+from irt.items import Items
+
+MOST_ITEMS_JOINTLY = 200  # beyond this the whole matrix is costly, and items hardly covary
+DEGREE = 6  # of the polynomial in ability that stands for a score over one posterior
+NUDGE = 1e-5
+RIDGE = 1e-8
+
+
+def standard_errors(
+    person: Ints,
+    item: Ints,
+    correct: Bools,
+    fit: Calibration,
+    *,
+    model: Model = "3pl",
+    priors: Priors | None = DEFAULT_PRIORS,
+    groups: Groups | None = None,
+) -> Items:
+    """The errors of a, b and c, given the arguments that `fit` was made with.
+
+    Under priors they are posterior standard deviations, so an item with no answers has its priors'
+    spreads. A c that is fixed has an error of 0. The group means are taken as known.
+    """
+    marginal = Marginal(person, item, correct, len(fit.items), model, priors, groups)
+    curves = Curves(fit.items, marginal.quadrature.knots)
+    log_terms = marginal.log_terms(curves, fit.group_means)
+    complete, fisher = _complete_information(marginal, marginal.join(fit.items, fit.group_means), log_terms)
+    covariance = None
+    if marginal.item_count <= MOST_ITEMS_JOINTLY:
+        covariance = _joint_covariance(marginal, complete, _loadings(marginal, curves, log_terms))
+    if covariance is None:
+        loadings = _loadings(marginal, curves, log_terms)
+        covariance = _separate_covariance(marginal, complete, fisher, loadings, fit.items.a)
+    return _delta_method(fit.items, covariance)
+
+
+def _complete_information(marginal: Marginal, point: Floats, log_terms: Floats) -> tuple[Floats, Floats]:
+    """Information (items, 3, 3) were abilities known, priors included: as observed, and as expected."""
+    counts = marginal.quadrature.expected_counts(log_terms)[0]
+    wrong, right, _ = split_terms(counts, marginal.item_count)
+    coordinates = marginal.split(point)[0]
+
+    def curves(at: Floats) -> Curves:
+        return Curves(to_items(at, marginal.guessable), marginal.quadrature.knots)
+
+    def gradient(at: Floats) -> Floats:
+        return curves(at).score(wrong, right) + marginal.item_prior(at)[1]
+
+    falls = [gradient(coordinates - nudge) - gradient(coordinates + nudge) for nudge in NUDGE * np.eye(3)]
+    observed = np.stack(falls, axis=1) / (2 * NUDGE)
+    expected = curves(coordinates).information(wrong + right) + marginal.item_prior(coordinates)[2]
+    # A fixed c gets unit information, unconnected to the rest, so that the matrix can be inverted.
+    padding = RIDGE * np.eye(3) + np.diag([0, 0, 1]) * ~marginal.guessable[:, None, None]
+    return (observed + observed.mT) / 2 + padding, expected + padding
+
+
+def _loadings(marginal: Marginal, curves: Curves, log_terms: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """For a few people at a time: each answer's person, its item and its loadings (answers, 3, DEGREE)."""
+    slopes = curves.logit_gradient()
+    scores = np.concatenate([-curves.right[:, None] * slopes, curves.wrong[:, None] * slopes])
+    for block in marginal.quadrature.blocks:
+        polynomials = _weighted_polynomials(block, block.posterior(log_terms)[0])
+        for person, term in block.answers():
+            yield person, term % marginal.item_count, scores[term] @ polynomials[person]
+
+
+def _weighted_polynomials(block: Block, weights: Floats) -> Floats:
+    """Each posterior times its orthonormal polynomials, gathered onto the knots: (people, knots, DEGREE)."""
+    basis = [np.ones_like(weights)]
+    for _ in range(DEGREE):
+        higher = basis[-1] * block.nodes
+        for lower in basis:
+            higher -= lower * np.sum(weights * higher * lower, axis=1, keepdims=True)
+        basis.append(higher / np.sqrt(np.sum(weights * higher**2, axis=1, keepdims=True)))
+    return np.stack([(weights * polynomial) @ block.interpolation for polynomial in basis[1:]], axis=2)
+
+
+def _joint_covariance(
+    marginal: Marginal, complete: Floats, loadings: Iterator[tuple[Ints, Ints, Floats]]
+) -> Floats | None:
+    """Each item's covariance (items, 3, 3) from the whole matrix, or None where that is not a maximum's."""
+    count = marginal.item_count
+    information = block_diag(*complete)
+    for person, item, loading in loadings:
+        dense = np.zeros((np.ptp(person) + 1, DEGREE, count, 3))
+        dense[person - person.min(), :, item] = loading.mT
+        rows = dense.reshape(-1, 3 * count)
+        information -= rows.T @ rows
+    parameter = np.arange(3 * count)
+    if marginal.model == "1pl":
+        parameter[SLOPE::3] = SLOPE
+    parameter = np.unique(parameter, return_inverse=True)[1]
+    ties = sparse.csr_array((np.ones(3 * count), (np.arange(3 * count), parameter)))
+    information = ties.T @ information @ ties
+    if np.linalg.eigvalsh(information)[0] <= 0:
+        return None
+    own = parameter.reshape(count, 3)
+    covariance: Floats = np.linalg.inv(information)[own[:, :, None], own[:, None, :]]
+    return covariance
+
+
+def _separate_covariance(
+    marginal: Marginal,
+    complete: Floats,
+    fisher: Floats,
+    loadings: Iterator[tuple[Ints, Ints, Floats]],
+    slopes: Floats,
+) -> Floats:
+    """Each item's covariance with the others held still, plus that of the scale which they share."""
+    information = complete.copy()
+    for _, item, loading in loadings:
+        np.subtract.at(information, item, loading @ loading.mT)
+    # An item stopped by a bound is not at a peak, and its observed curvature may have either sign.
+    peaked = np.linalg.eigvalsh(information)[:, 0] > 0
+    information[~peaked] = fisher[~peaked]
+    if marginal.model == "1pl":
+        through_intercept = information[:, SLOPE, INTERCEPT] ** 2 / information[:, INTERCEPT, INTERCEPT]
+        shared = np.sum(information[:, SLOPE, SLOPE] - through_intercept)
+        information[:, SLOPE, SLOPE] = shared + through_intercept
+    # So many people fix the scale's spread to a variance of 1/2n, and its origin to 1/n.
+    scale = np.diag([0.5, 1, 0]) / max(1, marginal.quadrature.group_sizes.sum())
+    covariance: Floats = np.linalg.inv(information)
+    return covariance + scale * (slopes**2 * (marginal.answer_counts > 0))[:, None, None]
+
+
+def _delta_method(items: Items, covariance: Floats) -> Items:
+    b_gradient = np.column_stack([items.b, np.ones(len(items)), np.zeros(len(items))]) / items.a[:, None]
+    return Items(
+        np.sqrt(covariance[:, SLOPE, SLOPE]),
+        np.sqrt(np.einsum("ij,ijk,ik->i", b_gradient, covariance, b_gradient)),
+        np.sqrt(covariance[:, FLOOR, FLOOR]) * items.c * (1 - items.c),
+    )
