@@ -10,7 +10,8 @@ Bools = NDArray[np.bool_]
 
 def sigmoid(x: Floats) -> Floats:
     # Through tanh, which cannot overflow.
-    return 0.5 + 0.5 * np.tanh(0.5 * x)
+    chance: Floats = 0.5 + 0.5 * np.tanh(0.5 * x)
+    return chance
 
 
 def logit(chance: ArrayLike) -> Floats:

@@ -47,9 +47,7 @@ class _LeftOut:
     chance: Floats
 
 
-def item_fit(
-    person: Ints, item: Ints, correct: Bools, fit: Calibration, *, groups: Groups | None = None
-) -> ItemFit:
+def item_fit(person: Ints, item: Ints, correct: Bools, fit: Calibration, *, groups: Groups | None = None) -> ItemFit:
     """Judge each item of `fit` on the answers and groups that it was made with."""
     count = len(fit.items)
     left_out = _leave_each_out(Marginal(person, item, correct, count, "3pl", None, groups), fit)

@@ -1,0 +1,84 @@
+"""Estimating ability from answers to items whose parameters are known.
+
+Answers lie along the last axis. Any axes before it are learners or patterns, and are estimated together.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from irt.arrays import Bools, Floats
+from irt.items import Items
+
+ML_CLAMP = 4.0
+
+_NODES = np.linspace(-5, 5, 31)  # in standard deviations of the prior
+_LOG_WEIGHTS = -0.5 * _NODES**2
+_SEARCH = np.linspace(-1, 1, 81)
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """A normal distribution over ability."""
+
+    mean: Floats
+    variance: Floats
+
+    @classmethod
+    def newcomer(cls, grade_mean: ArrayLike) -> "Belief":
+        """What is known of someone who has answered nothing: their grade's spread, which sets the unit."""
+        mean = np.array(grade_mean, dtype=float)
+        return cls(mean, np.ones_like(mean))
+
+    def faded(self, grade_mean: float | Floats, kept: float | Floats) -> "Belief":
+        """The belief about a later ability, which correlates `kept` with this one."""
+        return Belief(grade_mean + kept * (self.mean - grade_mean), 1 + kept**2 * (self.variance - 1))
+
+
+def log_likelihood(items: Items, correct: Bools, abilities: Floats) -> Floats:
+    """(..., answers) and (..., nodes) in, (..., nodes) out."""
+    chance = Items(items.a[..., None], items.b[..., None], items.c[..., None]).chance(abilities[..., None, :])
+    likelihood = np.where(correct[..., None], chance, 1 - chance)
+    total: Floats = np.log(likelihood + 1e-300).sum(axis=-2)
+    return total
+
+
+def posterior(items: Items, correct: Bools, prior: Belief) -> Belief:
+    """The posterior's mean, which is the EAP estimate, and its variance."""
+    nodes = prior.mean[..., None] + np.sqrt(prior.variance)[..., None] * _NODES
+    log_weights = log_likelihood(items, correct, nodes) + _LOG_WEIGHTS
+    weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
+    weights /= weights.sum(axis=-1, keepdims=True)
+    mean = (weights * nodes).sum(axis=-1)
+    return Belief(mean, (weights * (nodes - mean[..., None]) ** 2).sum(axis=-1))
+
+
+def eap_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
+    return posterior(items, correct, prior).mean
+
+
+def map_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
+    def log_posterior(abilities: Floats) -> Floats:
+        log_prior = -0.5 * (abilities - prior.mean[..., None]) ** 2 / prior.variance[..., None]
+        return log_likelihood(items, correct, abilities) + log_prior
+
+    return _peak(log_posterior, prior.mean, 6 * np.sqrt(prior.variance))
+
+
+def ml_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
+    """Maximum likelihood. It is infinite for several patterns, so it is clamped around the prior's mean."""
+    return _peak(lambda abilities: log_likelihood(items, correct, abilities), prior.mean, np.array(ML_CLAMP))
+
+
+def _peak(height: Callable[[Floats], Floats], centre: Floats, reach: Floats) -> Floats:
+    """Searches ever finer grids, because a 3PL likelihood can have several peaks."""
+    low, high = (centre - reach)[..., None], (centre + reach)[..., None]
+    for _ in range(3):
+        grid = np.clip(centre[..., None] + reach[..., None] * _SEARCH, low, high)
+        heights = height(grid)
+        best = heights.argmax(axis=-1)[..., None]
+        centre = np.take_along_axis(np.broadcast_to(grid, heights.shape), best, axis=-1)[..., 0]
+        reach = reach * (_SEARCH[1] - _SEARCH[0])
+    return centre

@@ -1,0 +1,71 @@
+"""A multi-layer perceptron and its optimiser.
+
+scikit-learn's cannot learn from targets that are mostly missing, nor as a correction to another model's logit.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from irt.arrays import Floats
+
+
+class Perceptron:
+    """Dense layers with ReLU between them. The last layer is linear."""
+
+    def __init__(self, sizes: Sequence[int], rng: np.random.Generator) -> None:
+        self.weights: list[Floats] = [
+            rng.normal(0, np.sqrt(2 / (fan_in + fan_out)), (fan_in, fan_out)).astype(np.float32)
+            for fan_in, fan_out in pairwise(sizes)
+        ]
+        self.biases: list[Floats] = [np.zeros(size, dtype=np.float32) for size in sizes[1:]]
+
+    @property
+    def parameters(self) -> list[Floats]:
+        return [*self.weights, *self.biases]
+
+    def activations(self, inputs: Floats) -> list[Floats]:
+        """The inputs, each hidden layer, then the outputs."""
+        layers = [inputs]
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            layers.append(layers[-1] @ weights + biases)
+            if weights is not self.weights[-1]:
+                np.maximum(layers[-1], 0, out=layers[-1])
+        return layers
+
+    def __call__(self, inputs: Floats) -> Floats:
+        return self.activations(inputs)[-1]
+
+    def gradients(self, activations: list[Floats], slope: Floats) -> list[Floats]:
+        """Of a loss with the given `slope` at the outputs, in the order of `parameters`."""
+        of_weights: list[Floats] = []
+        of_biases: list[Floats] = []
+        for layer in reversed(range(len(self.weights))):
+            of_weights.insert(0, activations[layer].T @ slope)
+            of_biases.insert(0, slope.sum(axis=0))
+            if layer:
+                slope = (slope @ self.weights[layer].T) * (activations[layer] > 0)
+        return of_weights + of_biases
+
+
+class Adam:
+    """Adam with decoupled weight decay. It changes the parameters in place."""
+
+    def __init__(self, parameters: list[Floats], decay: float = 0.0) -> None:
+        self._parameters = parameters
+        self._decay = decay
+        self._means = [np.zeros_like(parameter) for parameter in parameters]
+        self._squares = [np.zeros_like(parameter) for parameter in parameters]
+        self._steps = 0
+
+    def step(self, gradients: list[Floats], rate: float) -> None:
+        self._steps += 1
+        unbiased_rate = rate * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        for parameter, gradient, mean, square in zip(
+            self._parameters, gradients, self._means, self._squares, strict=True
+        ):
+            mean += 0.1 * (gradient - mean)
+            square += 0.001 * (gradient * gradient - square)
+            parameter *= 1 - rate * self._decay
+            parameter -= unbiased_rate * mean / (np.sqrt(square) + 1e-8)

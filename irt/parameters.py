@@ -1,0 +1,74 @@
+"""What a refit learns, as plain data keyed by id, so that it outlives edits to the course."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from irt.bank import Bank, numbered
+from irt.items import Items
+
+GRADE_STEP = 0.4  # mean ability gained in a school year, until answers say otherwise
+_DECIMALS = 3
+
+
+@dataclass(frozen=True)
+class PbBowParameters:
+    """The items and notions that PB-BoW has a column for, in that order, and its weight in the stack."""
+
+    items: tuple[str, ...]
+    notions: tuple[str, ...]
+    weight: float
+
+
+@dataclass(frozen=True)
+class Parameters:
+    items: tuple[str, ...] = ()
+    a: tuple[float, ...] = ()
+    b: tuple[float, ...] = ()
+    c: tuple[float, ...] = ()
+    answered: tuple[int, ...] = ()  # by how many students, when fitted
+    grade_means: dict[int, float] = field(default_factory=dict)
+    pbbow: PbBowParameters | None = None
+
+    def __post_init__(self) -> None:
+        checks = {
+            "its columns differ in length": all(
+                len(column) == len(self.items) for column in (self.a, self.b, self.c, self.answered)
+            ),
+            "a discrimination is not positive": all(0 < a < math.inf for a in self.a),
+            "a difficulty is not finite": all(map(math.isfinite, self.b)),
+            "a guessing floor is outside [0, 1)": all(0 <= c < 1 for c in self.c),
+            "a grade's mean is not finite": all(map(math.isfinite, self.grade_means.values())),
+        }
+        if faults := [fault for fault, holds in checks.items() if not holds]:
+            raise ValueError(f"bad item parameters: {'; '.join(faults)}")
+
+    def grade_mean(self, grade: int) -> float:
+        """A grade that was never fitted lies the usual steps away from the nearest that was."""
+        nearest = min(self.grade_means, key=lambda known: (abs(known - grade), known))
+        return self.grade_means[nearest] + GRADE_STEP * (grade - nearest)
+
+    def curves(self) -> Items:
+        return Items(np.array(self.a), np.array(self.b), np.array(self.c))
+
+    def with_items(self, bank: Bank, curves: Items, answered: list[int]) -> "Parameters":
+        a, b, c = (tuple(np.round(column, _DECIMALS).tolist()) for column in (curves.a, curves.b, curves.c))
+        return replace(self, items=bank.items, a=a, b=b, c=c, answered=tuple(answered))
+
+    def covering(self, bank: Bank, guess: Items) -> "Parameters":
+        """Parameters for exactly the items of `bank`. One that nobody had answered takes its `guess`."""
+        known = {item: row for item, row in numbered(self.items).items() if self.answered[row]}
+        rows = np.array([known.get(item, len(self.items) + n) for n, item in enumerate(bank.items)], dtype=int)
+        both = Items(np.append(self.a, guess.a), np.append(self.b, guess.b), np.append(self.c, guess.c))
+        answered = [self.answered[known[item]] if item in known else 0 for item in bank.items]
+        return self.with_items(bank, both[rows], answered)
+
+
+@dataclass(frozen=True)
+class Models:
+    """The parameters, and the ONNX file of each layer that they name."""
+
+    parameters: Parameters
+    networks: Mapping[str, bytes] = field(default_factory=dict)

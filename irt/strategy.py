@@ -1,0 +1,72 @@
+"""From a finished quiz to revision, continuation or deepening."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from itertools import product
+
+import numpy as np
+
+from irt.ability import Belief, posterior
+from irt.arrays import Bools, Floats
+from irt.items import Items
+
+Estimator = Callable[[Items, Bools, Belief], Floats]
+CutPoints = tuple[float, float]
+
+SHORTEST_JUDGED_QUIZ = 3
+CHAPTER_CORRELATION = 0.8  # between ability at large and ability in one chapter
+
+
+class Strategy(StrEnum):
+    REVISION = "revision"
+    CONTINUATION = "continuation"
+    DEEPENING = "deepening"
+
+
+def patterns(length: int) -> Bools:
+    """Every way to answer `length` questions: (2 ** length, length), all wrong first."""
+    return np.array(list(product([False, True], repeat=length)), dtype=bool)
+
+
+def thirds(abilities: Floats) -> CutPoints:
+    low, high = float(abilities.min()), float(abilities.max())
+    return low + (high - low) / 3, high - (high - low) / 3
+
+
+def cut_points(pool: Items, newcomer: Belief, length: int, target: float, estimate: Estimator) -> CutPoints:
+    """Cuts the range of abilities over every path that a newcomer's quiz could take through `pool`.
+
+    The cuts belong to the chapter. Taking them from the questions that one student happened to get would
+    undo the adaptive choice of those questions.
+    """
+    correct = patterns(min(length, len(pool)))
+    asked = np.zeros(correct.shape, dtype=int)
+    for step in range(correct.shape[1]):
+        belief = posterior(pool[asked[:, :step]], correct[:, :step], newcomer)
+        distance = np.abs(pool.expected_chance(belief.mean[:, None], belief.variance[:, None]) - target)
+        np.put_along_axis(distance, asked[:, :step], np.inf, axis=1)
+        asked[:, step] = distance.argmin(axis=1)
+    return thirds(estimate(pool[asked], correct, newcomer))
+
+
+def chapter_prior(earlier: Belief, grade_mean: float) -> Belief:
+    """What earlier sittings say of this chapter. Its deviation is at least 0.6, so five answers can move it."""
+    return earlier.faded(grade_mean, CHAPTER_CORRELATION)
+
+
+def strategy_of(ability: float, cuts: CutPoints) -> Strategy:
+    if ability < cuts[0]:
+        return Strategy.REVISION
+    return Strategy.DEEPENING if ability > cuts[1] else Strategy.CONTINUATION
+
+
+def choose_strategy(ability: float, cuts: CutPoints, right: int, asked: int) -> Strategy:
+    """The strategy of `ability`, held to what just happened so that a prior cannot overrule it."""
+    if asked < SHORTEST_JUDGED_QUIZ:
+        return Strategy.CONTINUATION
+    if right in (0, asked):
+        return Strategy.DEEPENING if right else Strategy.REVISION
+    strategy = strategy_of(ability, cuts)
+    too_harsh = strategy is Strategy.REVISION and 4 * right >= 3 * asked
+    too_kind = strategy is Strategy.DEEPENING and 4 * right <= asked
+    return Strategy.CONTINUATION if too_harsh or too_kind else strategy
