@@ -124,8 +124,7 @@ class _Reader:
 
     def cells(self, row: SyntaxTreeNode) -> tuple[Cell, ...]:
         return tuple(
-            Cell(self.line(cell.children), _ALIGNMENTS.get(cell.attrs.get("style"), "left"))
-            for cell in row.children
+            Cell(self.line(cell.children), _ALIGNMENTS.get(cell.attrs.get("style"), "left")) for cell in row.children
         )
 
     def line(self, nodes: Iterable[SyntaxTreeNode]) -> tuple[Span, ...]:

@@ -52,9 +52,7 @@ def outline(mathml: str) -> tuple[str, BBox]:
     width, height = box.xmax - box.xmin, box.ymax - box.ymin
     if width > MAX_WIDTH * PIXELS_PER_EM or height > MAX_HEIGHT * PIXELS_PER_EM:
         raise FormulaError(f"a part is more than {MAX_WIDTH} em wide or {MAX_HEIGHT} em high; split it")
-    svg.attrib.update(
-        width=str(width), height=str(height), viewBox=f"{box.xmin} {-box.ymax} {width} {height}"
-    )
+    svg.attrib.update(width=str(width), height=str(height), viewBox=f"{box.xmin} {-box.ymax} {width} {height}")
     return ElementTree.tostring(svg, encoding="unicode"), box
 
 

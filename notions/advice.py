@@ -1,0 +1,21 @@
+"""Gaps in a course that do not stop it being published, but that its authors should hear of."""
+
+from notions.course import QUIZ_LENGTH
+from notions.outline import Outline
+
+_MOST_NAMED = 5
+
+
+def advice(outline: Outline) -> list[str]:
+    sizes = {chapter.id: len(outline.pools.get(chapter.id, ())) for chapter in outline.chapters}
+    gaps = {
+        "No questions, so no quiz": [id for id, size in sizes.items() if not size],
+        "Fewer than five questions, so a short quiz": [id for id, size in sizes.items() if 0 < size < QUIZ_LENGTH],
+        "No notions, so never ranked": [chapter.id for chapter in outline.chapters if not chapter.notions],
+    }
+    return [f"{gap}: {_some(chapters)}." for gap, chapters in gaps.items() if chapters]
+
+
+def _some(chapters: list[str]) -> str:
+    more = f" and {len(chapters) - _MOST_NAMED:,} more" if len(chapters) > _MOST_NAMED else ""
+    return ", ".join(chapters[:_MOST_NAMED]) + more

@@ -1,0 +1,5 @@
+"""The error that people are meant to read."""
+
+
+class Refused(Exception):
+    """Something cannot be done as asked. The message gives the cause and the way out, and nothing has changed."""

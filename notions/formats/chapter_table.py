@@ -1,0 +1,65 @@
+"""chapters.csv and notions.csv."""
+
+import re
+from pathlib import Path
+
+from notions.course import GRADES, Chapter, Notion
+from notions.errors import Refused
+from notions.formats.faults import Faults
+from notions.formats.names import LONGEST_TITLE, Spellings, checked
+from notions.formats.table import Table
+
+MOST_CHAPTERS = 20_000
+MOST_TAGS = 200
+
+
+def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter, ...]:
+    table = Table(path, ("chapter", "title", "grade", "prerequisites", "expected"), ("cycle",))
+    notions = notions or Spellings("notion")
+    ids, cycles = Spellings("chapter id"), Spellings("cycle")
+    chapters: list[Chapter] = []
+    with Faults() as faults:
+        for count, (row, (id, title, grade, prerequisites, expected, cycle)) in enumerate(table):
+            if count == MOST_CHAPTERS:
+                faults.add(path, f"has more than {MOST_CHAPTERS:,} chapters. Split it into several courses.")
+                break
+            with faults.at(table.place(row)):
+                chapters.append(
+                    Chapter(
+                        id=ids.declare(id, f"row {row}"),
+                        title=checked(title, "title", LONGEST_TITLE),
+                        grade=read_grade(grade),
+                        prerequisites=_tags(prerequisites, notions),
+                        expected=_tags(expected, notions),
+                        cycle=cycle and cycles.spell(cycle),
+                    )
+                )
+    with Faults() as faults:
+        if not chapters:
+            faults.add(path, "has no chapters. Add a row for each under the header.")
+    return tuple(chapters)
+
+
+def read_notions(path: Path, ids: Spellings) -> list[Notion]:
+    table = Table(path, ("notion",), ("title", "unit", "area"))
+    notions = []
+    with Faults() as faults:
+        for row, (id, *labels) in table:
+            with faults.at(table.place(row)):
+                title, unit, area = (label and checked(label, "name", LONGEST_TITLE) for label in labels)
+                notions.append(Notion(ids.declare(id, f"row {row}"), title or id, unit, area))
+    return notions
+
+
+def read_grade(text: str) -> int:
+    whole = re.fullmatch(r"(\d{1,2})(?:[.,]0+)?", text)
+    if not whole or int(whole[1]) not in GRADES:
+        raise Refused(f"the grade is “{text[:40]}”. Use a whole number from {GRADES[0]} to {GRADES[-1]}.")
+    return int(whole[1])
+
+
+def _tags(cell: str, notions: Spellings) -> tuple[str, ...]:
+    tags = [tag for tag in re.split(r"[;\r\n]", cell) if tag.strip()]
+    if len(tags) > MOST_TAGS:
+        raise Refused(f"a cell names more than {MOST_TAGS} notions.")
+    return tuple(dict.fromkeys(notions.spell(tag) for tag in tags))

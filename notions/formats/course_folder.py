@@ -1,0 +1,159 @@
+"""A course as a folder that a person can edit. It is read whole, or refused with every fault named."""
+
+import io
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from PIL import Image
+from pydantic import Field
+
+from notions.course import Course, Notion, Reading, Settings
+from notions.errors import Refused
+from notions.formats.chapter_table import read_chapters, read_notions
+from notions.formats.faults import Faults
+from notions.formats.files import MB, read_bytes, read_text
+from notions.formats.markdown import images_of, text_faults
+from notions.formats.names import LONGEST_TITLE, Spellings
+from notions.formats.question_file import question_tables, read_question
+from notions.formats.toml_file import Section, parse_toml
+from notions.plain import folded
+from notions.question import Question
+
+LARGEST_IMAGE = 10 * MB
+LARGEST_LESSON = 1 * MB
+LONGEST_IMAGE_SIDE = 4096  # pixels: the largest texture that a cheap phone holds
+
+_DEFAULTS = Settings()
+
+
+class _Settings(Section):
+    practice_target: float = Field(default=_DEFAULTS.practice_target, ge=0.3, le=0.95)
+    test_target: float = Field(default=_DEFAULTS.test_target, ge=0.3, le=0.95)
+    ability: Literal["eap", "ml"] = _DEFAULTS.ability
+    look_ahead: int | None = Field(default=None, ge=0, le=20)
+
+
+class _Header(Section):
+    title: str = Field(min_length=1, max_length=LONGEST_TITLE)
+    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")
+    settings: _Settings = _Settings()
+
+
+def read_course(folder: Path) -> Course:
+    notions = Spellings("notion")
+    with Faults() as faults:
+        with faults.at(path := _entry(folder, "course.toml")):
+            header = _Header.read(parse_toml(read_text(path), path))
+        described = read_notions(path, notions) if (path := _entry(folder, "notions.csv")).exists() else []
+        chapters = read_chapters(_entry(folder, "chapters.csv"), notions)
+    with Faults() as faults:
+        content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)
+        questions, readings = content.questions(), content.readings()
+    known = {notion.id: notion for notion in described}
+    return Course(
+        title=header.title,
+        language=header.language,
+        settings=Settings(**header.settings.model_dump()),
+        notions=tuple(known.get(id, Notion(id, id)) for id in notions.all),
+        chapters=chapters,
+        questions=questions,
+        readings=readings,
+        media=content.media,
+    )
+
+
+class _Content:
+    """Reads the questions and lessons, and with them the images that they show."""
+
+    def __init__(self, folder: Path, language: str, chapters: list[str], notions: Spellings, faults: Faults) -> None:
+        self.media: dict[str, bytes] = {}
+        self._folder = folder
+        self._language = language
+        self._chapters = {folded(chapter): chapter for chapter in chapters}
+        self._notions = notions
+        self._faults = faults
+        self._ids = Spellings("question id")
+        self._images = {path.name: path for path in _entries(_entry(folder, "media"))}
+
+    def questions(self) -> tuple[Question, ...]:
+        questions = []
+        for path in _entries(_entry(self._folder, "questions")):
+            with self._faults.at(path):
+                if path.suffix.lower() != ".toml":
+                    raise Refused("is not read. A chapter's questions go in questions/<chapter>.toml.")
+                chapter = self._chapter(path.stem)
+                for place, table in question_tables(path):
+                    with self._faults.at(place):
+                        questions.append(self._question(read_question(table, chapter, self._language), place))
+        return tuple(questions)
+
+    def readings(self) -> dict[str, Reading]:
+        readings = {}
+        for folder in _entries(_entry(self._folder, "lessons")):
+            with self._faults.at(folder):
+                if not folder.is_dir():
+                    raise Refused("is not read. A chapter's lessons go in the folder lessons/<chapter>/.")
+                chapter, pages = self._chapter(folder.name), {}
+                for path in _entries(folder):
+                    with self._faults.at(path):
+                        pages[path.name.lower()] = self._page(path)
+                essential = pages.pop("essential.md", "")
+                readings[chapter] = Reading(tuple(page for page in pages.values() if page), essential)
+        return readings
+
+    def _chapter(self, name: str) -> str:
+        if folded(name) not in self._chapters:
+            raise Refused(f"“{name}” is not a chapter of chapters.csv. Rename this, or add the chapter.")
+        return self._chapters[folded(name)]
+
+    def _question(self, question: Question, place: str) -> Question:
+        id = self._ids.declare(question.id, place)
+        for notion in question.notions:
+            if not self._notions.find(notion):
+                raise Refused(f"the notion “{notion}” is in neither chapters.csv nor notions.csv.")
+        for text in question.texts:
+            self._check_text(text)
+        return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.spell, question.notions))))
+
+    def _page(self, path: Path) -> str:
+        if path.suffix.lower() != ".md":
+            raise Refused("is not read. A lesson is a Markdown file, ending in .md.")
+        text = "\n".join(read_text(path, LARGEST_LESSON).splitlines()).strip()
+        self._check_text(text)
+        return text
+
+    def _check_text(self, text: str) -> None:
+        if faults := text_faults(text):
+            raise Refused(" ".join(faults))
+        for name in images_of(text):
+            if name not in self._images:
+                raise Refused(f"the image “{name}” is not in the media folder.")
+            if name not in self.media:
+                self.media[name] = _image(self._images[name])
+
+
+def _image(path: Path) -> bytes:
+    data = read_bytes(path, LARGEST_IMAGE)
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as image:
+            if max(image.size) > LONGEST_IMAGE_SIDE:
+                raise Refused(f"the image “{path.name}” is over {LONGEST_IMAGE_SIDE} pixels on a side. Shrink it.")
+            image.load()
+    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        raise Refused(f"the image “{path.name}” is not a whole PNG or JPEG file.") from error
+    return data
+
+
+def _entry(folder: Path, name: str) -> Path:
+    """In whatever letter case it was saved."""
+    return next((path for path in _entries(folder) if path.name.lower() == name), folder / name)
+
+
+def _entries(folder: Path) -> list[Path]:
+    """In name order with 2 before 10, leaving out what editors and operating systems drop in."""
+    paths = folder.iterdir() if folder.is_dir() else ()
+    litter = ("thumbs.db", "desktop.ini")
+    kept = [p for p in paths if p.name[0] not in ".~" and p.name[-1] != "~" and p.name.lower() not in litter]
+    return sorted(kept, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name.lower()))

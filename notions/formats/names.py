@@ -1,0 +1,46 @@
+"""Ids as people type them."""
+
+from notions.errors import Refused
+from notions.plain import folded
+
+LONGEST_ID = 150
+LONGEST_TITLE = 300
+
+
+def checked(text: str, what: str, longest: int = LONGEST_ID) -> str:
+    """On one line, and neither empty nor too long."""
+    text = " ".join(text.split())
+    if not text:
+        raise Refused(f"the {what} is empty.")
+    if len(text) > longest:
+        raise Refused(f"the {what} is longer than {longest} characters.")
+    if "\0" in text:
+        raise Refused(f"the {what} holds a null character.")
+    return text
+
+
+class Spellings:
+    """Ids that differ only in case or spacing are one id, spelt as it was first met."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+        self._first: dict[str, str] = {}
+        self._declared: dict[str, str] = {}
+
+    def spell(self, text: str) -> str:
+        return self._first.setdefault(folded(text), checked(text, self._what))
+
+    def find(self, text: str) -> str | None:
+        return self._first.get(folded(text))
+
+    def declare(self, text: str, place: str) -> str:
+        """An id that may be defined only once."""
+        name = self.spell(text)
+        if name in self._declared:
+            raise Refused(f"the {self._what} “{name}” is already used at {self._declared[name]}.")
+        self._declared[name] = place
+        return name
+
+    @property
+    def all(self) -> list[str]:
+        return list(self._first.values())

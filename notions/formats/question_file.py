@@ -1,0 +1,133 @@
+"""questions/<chapter>.toml: a `[[question]]` table for each question."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from notions.errors import Refused
+from notions.formats.faults import BadFile
+from notions.formats.files import read_text
+from notions.formats.toml_file import Section, parse_toml
+from notions.numbers import read_number
+from notions.question import TYPED_KINDS, Choice, Difficulty, Kind, Question
+
+MOST_CHOICES = 26
+Text = Annotated[str, Field(max_length=10_000)]
+Words = Annotated[Text, Field(min_length=1)]
+
+_KEY_FIELDS: dict[Kind, str] = {
+    "single": "choices",
+    "multiple": "choices",
+    "truefalse": "answer",
+    "numeric": "answer",
+    "short": "answer",
+    "matching": "pairs",
+}
+
+
+class _Choice(Section):
+    text: Words
+    correct: bool = False
+    feedback: Text = ""
+
+
+class _Pair(Section):
+    prompt: Words
+    match: Words
+
+
+class _Question(Section):
+    id: Words
+    kind: Kind = "single"
+    text: Words
+    choices: list[_Choice] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
+    pairs: list[_Pair] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
+    answer: Any = None
+    tolerance: float = Field(0.0, ge=0, allow_inf_nan=False)
+    explanation: Text = ""
+    difficulty: Difficulty = "medium"
+    notions: list[str] = []
+    reserved: bool = False
+
+
+def question_tables(path: Path) -> Iterator[tuple[str, object]]:
+    """Each question's place, and its table for `read_question`."""
+    text = read_text(path)
+    document = parse_toml(text, path)
+    tables = document.pop("question", [])
+    if document or not isinstance(tables, list):
+        raise BadFile(
+            f"{path}: “{next(iter(document), 'question')}” is out of place. Start each question with [[question]]."
+        )
+    lines = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*question\s*]]", line)]
+    for number, table in enumerate(tables, 1):
+        yield (
+            f"{path}, line {lines[number - 1]}" if len(lines) == len(tables) else f"{path}, question {number}",
+            table,
+        )
+
+
+def read_question(table: object, chapter: str, language: str) -> Question:
+    source = _Question.read(table)
+    needed = _KEY_FIELDS[source.kind]
+    if [name for name in ("choices", "pairs", "answer") if getattr(source, name) is not None] != [needed]:
+        raise Refused(f"a question of kind “{source.kind}” gives its key in “{needed}”, and only there.")
+    question = Question(
+        id=source.id,
+        chapter=chapter,
+        kind=source.kind,
+        text=source.text,
+        choices=tuple(_choices(source, language)),
+        explanation=source.explanation,
+        tolerance=source.tolerance,
+        difficulty=source.difficulty,
+        notions=tuple(source.notions),
+        reserved=source.reserved,
+    )
+    _check(question)
+    return question
+
+
+def _choices(source: _Question, language: str) -> list[Choice]:
+    if source.choices:
+        return [Choice(choice.text, choice.correct, choice.feedback) for choice in source.choices]
+    if source.pairs:
+        return [Choice(pair.prompt, correct=True, match=pair.match) for pair in source.pairs]
+    if source.kind == "truefalse":
+        if not isinstance(source.answer, bool):
+            raise Refused("the answer must be true or false, without quotation marks.")
+        return [Choice("True", source.answer), Choice("False", not source.answer)]
+    answers = source.answer if isinstance(source.answer, list) else [source.answer]
+    if not all(type(answer) in (str, int, float) and str(answer).strip() for answer in answers):
+        raise Refused("the answer must be a text or a number, or a list of them.")
+    if source.kind == "numeric":
+        answers = [_exact(answer, language) for answer in answers]
+    return [Choice(answer, correct=True) for answer in dict.fromkeys(str(answer).strip() for answer in answers)]
+
+
+def _exact(answer: str | float, language: str) -> str:
+    """A fraction or a decimal with a point, which reads the same in every language."""
+    try:
+        value = read_number(answer, language) if isinstance(answer, str) else read_number(repr(answer), "en")
+    except Refused as error:
+        raise Refused(f"the answer is “{str(answer)[:40]}”. {error}") from None
+    decimal = Decimal(value.numerator) / value.denominator
+    return format(decimal, "f") if decimal == value and "/" not in str(answer) else str(value)
+
+
+def _check(question: Question) -> None:
+    keys = sum(choice.correct for choice in question.choices)
+    if not keys:
+        raise Refused("it has no key. Mark the right choice with correct = true.")
+    if question.kind == "single" and keys > 1:
+        raise Refused(f'{keys} choices are marked correct. Mark one, or set kind = "multiple".')
+    if question.kind not in TYPED_KINDS and len({choice.text for choice in question.choices}) < len(question.choices):
+        raise Refused("two of its choices are the same.")
+    for text in question.texts:
+        # In "double quotes" TOML turns \frac, \times, \beta and \right into control characters.
+        if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an)\b", text):
+            raise Refused("a backslash was read as a control character. Put text with maths in 'single quotes'.")

@@ -1,0 +1,51 @@
+"""Turns a course and its models into the parts of a release."""
+
+from collections.abc import Callable
+
+from irt.ability import Belief
+from irt.parameters import Models, Parameters
+from irt.strategy import CutPoints, cut_points
+from notions.course import QUIZ_LENGTH, Course, Reading
+from notions.formats.markdown import typeset
+from notions.outline import Outline
+from notions.plain import fingerprint
+from notions.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
+from notions.sitting import ESTIMATORS
+
+SavePart = Callable[[bytes], Part]
+
+
+def write_contents(course: Course, save: SavePart, earlier: Contents | None = None) -> Part:
+    """Everything that authors wrote. A chapter that is unchanged since `earlier` keeps its part."""
+    chapters, sources = {}, {}
+    for chapter, questions in course.questions_by_chapter().items():
+        reading = course.readings.get(chapter, Reading())
+        sources[chapter] = fingerprint([[question.version for question in questions], reading])
+        if earlier and earlier.sources.get(chapter) == sources[chapter]:
+            chapters[chapter] = earlier.chapters[chapter]
+        else:
+            texts = [text for question in questions for text in question.texts] + reading.texts
+            chapters[chapter] = save(pack(ChapterText(tuple(questions), reading, typeset(texts))))
+    media = {name: save(data) for name, data in course.media.items()}
+    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources)))
+
+
+def write_release(
+    course: str, number: int, contents: Part, outline: Outline, fitted: Models | None, save: SavePart
+) -> Part:
+    """The manifest. Without `fitted` models, the parameters come from the authors' labels."""
+    models = outline.models(fitted)
+    tuning = save(pack(Tuning(models.parameters, chapter_cut_points(outline, models.parameters))))
+    networks = {name: save(onnx) for name, onnx in models.networks.items()}
+    return save(pack(Manifest(FORMAT, course, number, contents, tuning, networks)))
+
+
+def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, CutPoints]:
+    items, settings, cuts = parameters.curves(), outline.settings, {}
+    for chapter, pool in outline.pools.items():
+        newcomer = Belief.newcomer(parameters.grade_mean(outline.graph.chapters[chapter].grade))
+        low, high = cut_points(
+            items[pool], newcomer, QUIZ_LENGTH, settings.practice_target, ESTIMATORS[settings.ability]
+        )
+        cuts[chapter] = round(low, 3), round(high, 3)
+    return cuts

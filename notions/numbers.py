@@ -1,0 +1,78 @@
+"""Numbers as people type them."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from notions.errors import Refused
+
+_LONGEST = 60
+_DECIMAL_POINT_LANGUAGES = frozenset(
+    [
+        "am",
+        "bn",
+        "cy",
+        "en",
+        "ga",
+        "gu",
+        "he",
+        "hi",
+        "ja",
+        "km",
+        "kn",
+        "ko",
+        "ml",
+        "mr",
+        "ms",
+        "mt",
+        "ne",
+        "pa",
+        "sw",
+        "ta",
+        "te",
+        "th",
+        "tl",
+        "ur",
+        "zh",
+    ]
+)
+_MIXED_FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(0*[1-9]\d*)")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
+_DECIMAL = re.compile(r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?")
+
+
+def decimal_mark(language: str) -> str:
+    return "." if language.partition("-")[0].lower() in _DECIMAL_POINT_LANGUAGES else ","
+
+
+def read_number(typed: str, language: str) -> Fraction:
+    """Reads an integer, a decimal or a fraction. Either decimal mark will do where it can mean one thing only."""
+    # The space keeps 1½ from becoming 11/2.
+    text = unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", typed[: _LONGEST + 1]))
+    text = " ".join(text.lower().translate(str.maketrans("−–⁄", "--/")).split())
+    if len(typed) > _LONGEST or re.search("[²³¹⁰-⁹]", typed):
+        text = ""
+    sign = -1 if text.startswith("-") else 1
+    text = re.sub("^[+-] ?", "", text)
+    if fraction := _MIXED_FRACTION.fullmatch(text):
+        whole, top, bottom = (int(digits or 0) for digits in fraction.groups())
+        return sign * (whole + Fraction(top, bottom))
+    text = _without_thousands(_SPACED_THOUSANDS.sub("", text), decimal_mark(language))
+    if not _DECIMAL.fullmatch(text):
+        raise Refused(f"Type just a number, such as 12, 0{decimal_mark(language)}5 or 3/4.")
+    return sign * Fraction(text.replace(",", "."))
+
+
+def _without_thousands(text: str, mark: str) -> str:
+    grouped = _GROUPED.fullmatch(text)
+    if not grouped:
+        return text
+    separator = grouped[1]
+    if not grouped[2] and text.count(separator) == 1:
+        if separator == mark:
+            return text
+        # Languages with a decimal comma do not agree on what a point before three digits means.
+        if mark == ",":
+            raise Refused(f"{text} can be read two ways. Type {text.replace('.', '')} or {text.replace('.', ',')}.")
+    return text.replace(separator, "")

@@ -1,0 +1,109 @@
+"""A published course without its text: enough to trace a learner, choose a question and rank chapters."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from irt.arrays import Ints
+from irt.bank import Bank
+from irt.items import Items
+from irt.parameters import GRADE_STEP, Models, Parameters
+from notions.course import Chapter, Course, Notion, Settings
+from notions.graph import NotionGraph
+from notions.question import Difficulty
+
+_ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What the models need to know of a question."""
+
+    item: str
+    chapter: str
+    notions: tuple[str, ...]
+    difficulty: Difficulty = "medium"
+    guessing_floor: float = 0.0
+    reserved: bool = False
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    language: str
+    settings: Settings
+    notions: tuple[Notion, ...]
+    chapters: tuple[Chapter, ...]
+    listings: tuple[Listing, ...]
+    essentials: tuple[str, ...]  # the chapters that have one
+
+    @classmethod
+    def of(cls, course: Course) -> "Outline":
+        questions = course.questions_by_chapter()
+        listings = tuple(
+            Listing(q.item, chapter.id, q.notions or chapter.expected, q.difficulty, q.guessing_floor, q.reserved)
+            for chapter in course.chapters
+            for q in questions[chapter.id]
+        )
+        essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
+        return cls(
+            course.title,
+            course.language,
+            course.settings,
+            course.notions,
+            course.chapters,
+            listings,
+            essentials,
+        )
+
+    @cached_property
+    def graph(self) -> NotionGraph:
+        return NotionGraph(self.chapters, self.settings.look_ahead)
+
+    @cached_property
+    def bank(self) -> Bank:
+        return Bank(tuple(q.item for q in self.listings), tuple(q.notions for q in self.listings))
+
+    @cached_property
+    def notion_titles(self) -> dict[str, str]:
+        return {notion.id: notion.title for notion in self.notions}
+
+    @cached_property
+    def pools(self) -> dict[str, Ints]:
+        """For each chapter that can be practised, its questions' places in the bank."""
+        pools: dict[str, list[int]] = {}
+        for place, listing in enumerate(self.listings):
+            if not listing.reserved:
+                pools.setdefault(listing.chapter, []).append(place)
+        return {chapter: np.array(places) for chapter, places in pools.items()}
+
+    @cached_property
+    def notion_pools(self) -> dict[str, Ints]:
+        """For each notion that has questions, their places in the bank."""
+        pools: dict[str, list[int]] = {}
+        for place, listing in enumerate(self.listings):
+            for notion in listing.notions:
+                pools.setdefault(notion, []).append(place)
+        return {notion: np.array(places) for notion, places in pools.items()}
+
+    @cached_property
+    def item_grades(self) -> list[int]:
+        return [self.graph.chapters[listing.chapter].grade for listing in self.listings]
+
+    def parameters(self, fitted: Parameters | None = None) -> Parameters:
+        """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
+        grades = sorted({chapter.grade for chapter in self.chapters})
+        middle = (grades[0] + grades[-1]) / 2
+        known = fitted or Parameters(grade_means={grade: round(GRADE_STEP * (grade - middle), 3) for grade in grades})
+        means = {grade: round(known.grade_mean(grade), 3) for grade in grades}
+        difficulties = [_ABOVE_GRADE_MEAN[q.difficulty] for q in self.listings]
+        guess = Items(
+            a=np.ones(len(self.listings)),
+            b=np.array([means[grade] for grade in self.item_grades]) + difficulties,
+            c=np.array([listing.guessing_floor for listing in self.listings]),
+        )
+        return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
+
+    def models(self, fitted: Models | None) -> Models:
+        return Models(self.parameters(fitted.parameters), fitted.networks) if fitted else Models(self.parameters())

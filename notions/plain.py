@@ -1,0 +1,22 @@
+"""Dataclasses as JSON and back. Unknown keys are ignored, so that a later version may add some."""
+
+import hashlib
+import unicodedata
+
+from cattrs.preconf.json import make_converter
+
+converter = make_converter(omit_if_default=True)
+
+
+def to_json(value: object) -> str:
+    return converter.dumps(value, separators=(",", ":"), ensure_ascii=False, sort_keys=True)
+
+
+def fingerprint(value: object, length: int = 16) -> str:
+    """A short name that changes whenever `value` does."""
+    return hashlib.sha256(to_json(value).encode()).hexdigest()[:length]
+
+
+def folded(name: str) -> str:
+    """The form in which two spellings of a name are equal: case, spacing and Unicode variants are set aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

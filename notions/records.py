@@ -1,0 +1,99 @@
+"""The entries of a student's append-only log. Everything else about a student is derived from them."""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from irt.strategy import Strategy
+from notions.grading import Response
+from notions.plain import converter
+from notions.question import item_of
+
+UNDATED = 0.0  # the time of an imported answer whose file gave none
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    id: str
+    course: str
+    time: float  # seconds since 1970: the device's until the server has fixed it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(_Entry):
+    kind: Literal["answer"] = "answer"
+    sitting: str
+    position: int
+    question: str
+    version: str
+    release: str
+    response: Response | None  # None when imported without one
+    correct: bool
+    seconds: float = 0.0
+
+    @property
+    def item(self) -> str:
+        return item_of(self.question, self.version)
+
+    @property
+    def skipped(self) -> bool:
+        return self.response == ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SittingEnd(_Entry):
+    kind: Literal["sitting_end"] = "sitting_end"
+    sitting: str
+    chapter: str
+    right: int
+    asked: int
+    strategy: Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggested(_Entry):
+    kind: Literal["suggested"] = "suggested"
+    sitting: str
+    chapters: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Followed(_Entry):
+    kind: Literal["followed"] = "followed"
+    sitting: str
+    chapter: str
+    rank: int  # 1 to 3, or 0 for the Essential
+
+
+@dataclass(frozen=True, kw_only=True)
+class LessonRead(_Entry):
+    kind: Literal["lesson_read"] = "lesson_read"
+    chapter: str
+    lesson: int  # counted from 1, or 0 for the Essential
+
+
+Record = Answer | SittingEnd | Suggested | Followed | LessonRead
+
+_KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead)}
+
+
+def new_id() -> str:
+    """From no counter and no clock, so that a device restored from a backup cannot reuse one."""
+    return uuid.uuid4().hex
+
+
+def to_plain(record: Record) -> dict[str, Any]:
+    return {"kind": record.kind, **converter.unstructure(record)}
+
+
+def from_plain(entries: Iterable[Mapping[str, Any]]) -> list[Record]:
+    """Passes over kinds that only a later version knows."""
+    return [converter.structure(entry, _KINDS[entry["kind"]]) for entry in entries if entry["kind"] in _KINDS]
+
+
+def replay_order(record: Record) -> tuple[float, str, int, str]:
+    """The same on every device, whatever order the records arrived in."""
+    if isinstance(record, Answer):
+        return record.time, record.sitting, record.position, record.id
+    return record.time, "", 0, record.id

@@ -1,0 +1,168 @@
+"""A release: a manifest, and parts named by their SHA-256. It is plain data and never changes.
+
+manifest ── contents ── outline
+    │           ├────── a part per chapter
+    │           └────── media files
+    ├────── tuning: item parameters and cut points
+    └────── ONNX files
+"""
+
+import gzip
+import hashlib
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from cattrs import BaseValidationError, transform_error
+
+from irt.parameters import Models, Parameters
+from irt.strategy import CutPoints
+from irt.tracer import Tracer
+from notions.course import Reading
+from notions.errors import Refused
+from notions.outline import Outline
+from notions.plain import converter, to_json
+from notions.question import Question
+from notions.richtext import Typeset
+
+FORMAT = 1
+
+T = TypeVar("T")
+ReadPart = Callable[[str], bytes]
+
+
+class UnusableRelease(Refused):
+    """The release is damaged, or made for a later version."""
+
+
+@dataclass(frozen=True)
+class Part:
+    digest: str
+    size: int
+
+
+@dataclass(frozen=True)
+class ChapterText:
+    questions: tuple[Question, ...]
+    reading: Reading
+    typeset: Typeset
+
+
+@dataclass(frozen=True)
+class Contents:
+    outline: Part
+    chapters: dict[str, Part]
+    media: dict[str, Part]
+    sources: dict[str, str]  # each chapter's fingerprint, so that one left alone is not typeset again
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.outline, *self.chapters.values(), *self.media.values()]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    parameters: Parameters
+    cut_points: dict[str, CutPoints]  # by chapter
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int
+    course: str
+    number: int
+    contents: Part
+    tuning: Part
+    networks: dict[str, Part] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [self.contents, self.tuning, *self.networks.values()]
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def pack(value: object) -> bytes:
+    return gzip.compress(to_json(value).encode(), compresslevel=6, mtime=0)
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    try:
+        plain = json.loads(gzip.decompress(data))
+        if kind is Manifest and plain["format"] > FORMAT:
+            raise UnusableRelease("This course needs a newer version of the app. Please update it.")
+        return converter.structure(plain, kind)
+    except BaseValidationError as error:
+        faults = transform_error(error, format_exception=lambda cause, _: str(cause))
+        raise UnusableRelease(f"The course is damaged: {'; '.join(faults[:3])}") from error
+    except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+        raise UnusableRelease(f"The course is damaged: {error}") from error
+
+
+class Release:
+    """Reads its parts as they are needed. Its id is its manifest's digest."""
+
+    def __init__(self, id: str, read: ReadPart) -> None:
+        self.id = id
+        self._read = read
+        self.manifest = unpack(self._checked(id), Manifest)
+        self.text = lru_cache(maxsize=32)(self._text)
+
+    @cached_property
+    def contents(self) -> Contents:
+        return unpack(self._checked(self.manifest.contents.digest), Contents)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return unpack(self._checked(self.contents.outline.digest), Outline)
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return unpack(self._checked(self.manifest.tuning.digest), Tuning)
+
+    @cached_property
+    def models(self) -> Models:
+        networks = {name: self._checked(part.digest) for name, part in self.manifest.networks.items()}
+        return Models(self.tuning.parameters, networks)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        try:
+            return Tracer(self.outline.bank, self.models)
+        except ValueError as error:
+            raise UnusableRelease(f"The course is damaged: {error}") from error
+
+    @property
+    def digests(self) -> set[str]:
+        return {self.id, *(part.digest for part in self.manifest.parts + self.contents.parts)}
+
+    def check(self) -> None:
+        """Raises `UnusableRelease` unless a quiz could start on it."""
+        if missing := self.outline.pools.keys() - (self.tuning.cut_points.keys() & self.contents.chapters.keys()):
+            raise UnusableRelease(f"The course is damaged: chapter {min(missing)} is incomplete")
+        _ = self.tracer
+
+    def question(self, place: int) -> Question:
+        """The question at that place in the bank."""
+        listing = self.outline.listings[place]
+        return next(question for question in self.text(listing.chapter).questions if question.item == listing.item)
+
+    def media(self, name: str) -> bytes:
+        return self._checked(self.contents.media[name].digest)
+
+    def _text(self, chapter: str) -> ChapterText:
+        return unpack(self._checked(self.contents.chapters[chapter].digest), ChapterText)
+
+    def _checked(self, digest: str) -> bytes:
+        try:
+            data = self._read(digest)
+        except FileNotFoundError as error:
+            raise UnusableRelease(f"The course is damaged: part {digest[:8]} is missing") from error
+        if digest_of(data) != digest:
+            raise UnusableRelease(f"The course is damaged: part {digest[:8]} has changed")
+        return data
