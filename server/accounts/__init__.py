@@ -1,0 +1,1 @@
+"""People, their roles, and how their devices sign in."""

@@ -1,0 +1,46 @@
+import uuid
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from notions.plain import folded
+
+
+class Role(models.TextChoices):
+    STUDENT = "student"
+    EXPERT = "expert", "Content expert"
+    TUTOR = "tutor"
+    ADMIN = "admin"
+
+
+class Origin(models.TextChoices):
+    PERSON = "person"
+    IMPORTED = "imported"  # known only from an answers file
+    SIMULATED = "simulated"
+
+
+class Users(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=folded(username or ""))
+
+
+class User(AbstractBaseUser):
+    username = models.CharField(max_length=400, unique=True)  # folded, so Peter and PETER are one pupil
+    name = models.CharField(max_length=300)
+    role = models.CharField(max_length=10, choices=Role)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.PERSON)
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True)
+    chosen_grade = models.PositiveSmallIntegerField(null=True)  # counts only for a student in no class
+    is_active = models.BooleanField(default=True)
+
+    USERNAME_FIELD = "username"
+    objects: ClassVar[Users] = Users()
+
+
+class Device(models.Model):
+    """One sign-in on one phone. Deleting the row revokes its token."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="devices")
+    token_hash = models.CharField(max_length=64, unique=True)
+    signed_in = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,1 @@
+"""Classes, and the courses that each is enrolled in."""

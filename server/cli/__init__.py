@@ -1,0 +1,17 @@
+"""The `cinq` command. Each command imports what it needs as it runs, so that `--help` is instant."""
+
+import click
+
+from server.cli import courses, files, people, running
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="cinq")
+def main() -> None:
+    """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names."""
+
+
+for module in (running, courses, people, files):
+    for command in vars(module).values():
+        if isinstance(command, click.Command):
+            main.add_command(command)

@@ -1,0 +1,119 @@
+"""Commands that move a course round the loop: import, publish, refit, roll back."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from server.cli.command import FILE, PATH, Outcome, counted, progress, reporting
+
+if TYPE_CHECKING:
+    from server.releases.publishing import Published
+    from server.releases.refitting import Refit
+
+
+@reporting("import")
+@click.argument("path", type=PATH)
+@click.option("--course", required=True, help="The course's short name, such as maths. A new name makes a course.")
+def import_(path: Path, course: str) -> Outcome:
+    """Read a course folder or a chapter table into a course's draft."""
+    from server.courses.importing import import_course
+
+    progress(f"Reading {path}")
+    done = import_course(path, course)
+    size = f"{counted(done.chapters, 'chapter')}, {counted(done.notions, 'notion')}"
+    changes = f"{done.added:,} added, {done.changed:,} changed, {done.retired:,} retired"
+    return done, (
+        f"The draft of {done.course} has {size} and {counted(done.questions, 'question')} ({changes}).\n"
+        f"Students get it after `cinq publish {done.course}`."
+    )
+
+
+@reporting("import-answers")
+@click.argument("file", type=FILE)
+@click.option("--course", required=True)
+def import_answers(file: Path, course: str) -> Outcome:
+    """Add past answers to a course, for refits to learn from."""
+    from server.courses.drafts import find_course
+    from server.traces import importing
+
+    row = find_course(course)
+    progress(f"Reading {file}")
+    done = importing.import_answers(file, row, time.time(), progress)
+    return done, (
+        f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.\n"
+        f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account."
+    )
+
+
+@reporting("refit")
+@click.argument("course")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+def refit(course: str, seed: int) -> Outcome:
+    """Fit new models, and compare them with the live ones."""
+    from server.courses.drafts import find_course
+    from server.releases import refitting
+
+    done = refitting.refit(find_course(course), seed, progress)
+    return done, _refit_words(done)
+
+
+@reporting("publish")
+@click.argument("course")
+@click.option("--content", is_flag=True, help="Publish the draft.")
+@click.option("--models", is_flag=True, help="Publish the last refit.")
+def publish(course: str, content: bool, models: bool) -> Outcome:
+    """Push the draft or the last refit to phones."""
+    from server.courses.drafts import find_course
+    from server.releases import publishing
+
+    row = find_course(course)
+    progress("Building the release")
+    done = publishing.publish(row, content=content, models=models)
+    return done, _release_words(done)
+
+
+@reporting("rollback")
+@click.argument("course")
+def rollback(course: str) -> Outcome:
+    """Go back to the earlier models, keeping the live content."""
+    from server.courses.drafts import find_course
+    from server.releases import publishing
+
+    done = publishing.rollback(find_course(course))
+    return done, _release_words(done)
+
+
+def _refit_words(done: "Refit") -> str:
+    from server.releases.refitting import FEWEST_TO_FIT, FEWEST_TO_JUDGE
+
+    data = (
+        f"{counted(done.answers, 'answer')} from {counted(done.students, 'student')}; "
+        f"{done.held_out_answers:,} from {done.held_out_students:,} are held out."
+    )
+    if not done.live:
+        return (
+            f"{data}\nThat is too few: a refit needs {FEWEST_TO_FIT} to fit on and {FEWEST_TO_JUDGE} held out. "
+            "The course keeps the parameters that it has."
+        )
+    rows = {"live": done.live} | {f"new, up to {layer}": scores for layer, scores in done.layers.items()}
+    table = [
+        f"{name:20} {f'{s.auc:.3f}' if s.auc else '-':>6} {s.accuracy:9.3f} {s.log_loss:9.4f}"
+        for name, s in rows.items()
+    ]
+    verdict = (
+        f"The new models are better. Push them with `cinq publish {done.course}`."
+        if done.outcome == "better"
+        else "The new models are no better, so the course keeps those that it has."
+    )
+    return "\n".join([data, f"{'':20}    AUC  accuracy  log loss", *table, verdict])
+
+
+def _release_words(done: "Published") -> str:
+    if not (done.new_content or done.new_models):
+        return f"Nothing to publish: release {done.release} of {done.course} stays live."
+    content = "new content" if done.new_content else "the same content"
+    models = f"the models of refit {done.fit}" if done.fit else "parameters from the authors' labels"
+    headline = f"Release {done.release} of {done.course} ({done.size / 1000:,.0f} kB) is live: {content}, {models}."
+    return "\n".join([headline, *done.advice])

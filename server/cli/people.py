@@ -1,0 +1,115 @@
+"""Commands for accounts and classes."""
+
+import click
+
+from notions.errors import Refused
+from server.cli.command import Outcome, counted, reporting
+
+_GRADE = click.IntRange(0, 20)
+_ask_password = click.option("--ask-password", is_flag=True, help="Ask for a password instead of making one.")
+
+
+@reporting("add-user")
+@click.argument("username")
+@click.option(
+    "--role", type=click.Choice(["student", "expert", "tutor", "admin"]), default="student", show_default=True
+)
+@click.option("--name", default="", help="As shown to others. By default, the username.")
+@click.option("--class", "classes", multiple=True, help="A class for a student or tutor to join.")
+@click.option("--course", "courses", multiple=True, help="A course for a content expert to edit.")
+@_ask_password
+def add_user(
+    username: str,
+    role: str,
+    name: str,
+    classes: tuple[str, ...],
+    courses: tuple[str, ...],
+    ask_password: bool,
+) -> Outcome:
+    """Make an account, and print its password."""
+    from django.db import transaction
+
+    from server.accounts import people
+    from server.accounts.models import Role
+    from server.classes import enrolment
+    from server.courses.drafts import find_course
+
+    if courses and role != Role.EXPERT:
+        raise Refused("--course is for content experts. Students and tutors get their courses from a --class.")
+    password = _password(ask_password)
+    with transaction.atomic():
+        user = people.add_user(username, Role(role), password, name)
+        user.edited_courses.add(*map(find_course, courses))
+        for school_class in classes:
+            enrolment.enrol(enrolment.find_class(school_class), user)
+    return _sign_in(user.username, None if ask_password else password)
+
+
+@reporting("reset-password")
+@click.argument("username")
+@_ask_password
+def reset_password(username: str, ask_password: bool) -> Outcome:
+    """Give an account a new password, and sign out its devices."""
+    from server.accounts import people
+
+    user, password = people.find_user(username), _password(ask_password)
+    people.change_password(user, password)
+    return _sign_in(user.username, None if ask_password else password)
+
+
+@reporting("add-class")
+@click.argument("name")
+@click.option("--grade", type=_GRADE, required=True)
+@click.option("--course", "courses", multiple=True, help="A course that the class takes.")
+def add_class(name: str, grade: int, courses: tuple[str, ...]) -> Outcome:
+    """Make a class, or add courses to one."""
+    from server.classes import enrolment
+    from server.courses.drafts import find_course
+
+    done = enrolment.add_class(name, grade, [find_course(course) for course in courses])
+    slugs = sorted(done.courses.values_list("slug", flat=True))
+    words = f"{done.name} is in grade {grade} and takes {', '.join(slugs) or 'no course yet'}."
+    return {"class": done.name, "grade": grade, "courses": slugs}, words
+
+
+@reporting("enrol")
+@click.argument("school_class", metavar="CLASS")
+@click.argument("usernames", nargs=-1, required=True)
+def enrol(school_class: str, usernames: tuple[str, ...]) -> Outcome:
+    """Put students or tutors in a class."""
+    from server.accounts.people import find_user
+    from server.classes import enrolment
+
+    row = enrolment.find_class(school_class)
+    enrolment.enrol(row, *map(find_user, usernames))
+    members = row.members.count()
+    return {"class": row.name, "members": members}, f"{row.name} has {counted(members, 'member')}."
+
+
+@reporting("open")
+@click.argument("course")
+@click.option("--undo", is_flag=True, help="Keep it to its classes again.")
+def open_(course: str, undo: bool) -> Outcome:
+    """Let every student take a course, in a class or not."""
+    from server.courses.drafts import find_course
+
+    row = find_course(course)
+    row.open = not undo
+    row.save(update_fields=["open"])
+    return {
+        "course": row.slug,
+        "open": row.open,
+    }, f"{row.slug} is open to {'its classes only' if undo else 'every student'}."
+
+
+def _password(ask: bool) -> str:
+    from server.accounts.passwords import new_password
+
+    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)) if ask else new_password()
+
+
+def _sign_in(username: str, password: str | None) -> Outcome:
+    return {
+        "username": username,
+        "password": password,
+    }, f"Username: {username}\nPassword: {password or '(as typed)'}"

@@ -1,0 +1,1 @@
+"""Each course's draft: what its authors are working on."""

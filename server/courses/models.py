@@ -1,0 +1,76 @@
+from django.db import models
+from django.db.models import Q
+
+from server.accounts.models import Role, User
+
+SLUG = r"[a-z0-9][a-z0-9_-]{0,49}"
+
+
+class Courses(models.QuerySet["Course"]):
+    def visible_to(self, user: User) -> "Courses":
+        if user.role == Role.ADMIN:
+            return self
+        if user.role == Role.EXPERT:
+            return self.filter(experts=user)
+        return self.filter(Q(open=True) | Q(classes__members=user)).distinct()
+
+
+class Course(models.Model):
+    slug = models.CharField(max_length=50, unique=True)
+    title = models.CharField(max_length=300)
+    language = models.CharField(max_length=35, default="en")
+    settings = models.JSONField(default=dict)
+    media = models.JSONField(default=dict)  # file name -> digest of its part
+    open = models.BooleanField(default=False)  # to every student, in a class or not
+    experts = models.ManyToManyField(User, related_name="edited_courses")
+
+    objects = Courses.as_manager()
+
+
+class Keyed(models.Model):
+    """Something that authors name and order within a course."""
+
+    key = models.CharField(max_length=150)
+    position = models.PositiveIntegerField()
+
+    class Meta:
+        abstract = True
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["course", "key"], name="one_%(class)s_per_key")]
+
+
+class Notion(Keyed):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="notions")
+    title = models.CharField(max_length=300)
+    unit = models.CharField(max_length=300)
+    area = models.CharField(max_length=300)
+
+
+class Chapter(Keyed):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="chapters")
+    title = models.CharField(max_length=300)
+    grade = models.PositiveSmallIntegerField()
+    cycle = models.CharField(max_length=150)
+    prerequisites = models.JSONField()
+    expected = models.JSONField()
+    lessons = models.JSONField()
+    essential = models.TextField()
+
+
+class Question(Keyed):
+    """A question of the draft. Removing this row retires it; its versions stay."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="questions")
+    draft = models.ForeignKey("QuestionVersion", models.PROTECT, related_name="+")
+
+
+class QuestionVersion(models.Model):
+    """Written once and never changed, so that any answer can be graded again."""
+
+    course = models.ForeignKey(Course, models.PROTECT, related_name="versions")
+    question = models.CharField(max_length=150)
+    version = models.CharField(max_length=17)
+    body = models.TextField()  # a notions.question.Question, as JSON
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "version", "question"], name="one_row_per_version")]

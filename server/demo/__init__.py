@@ -1,0 +1,1 @@
+"""The demo: a sample course, and a school of simulated students."""

@@ -1,0 +1,71 @@
+"""Fills an empty server with the sample course and a school of simulated students."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import transaction
+
+from irt.tracer import DAY
+from notions.learner import Learner
+from notions.release import Release
+from notions.simulation import SimulatedStudent
+from server.accounts.models import Origin, Role
+from server.accounts.passwords import new_password
+from server.accounts.people import add_user, student_without_sign_in
+from server.classes.enrolment import add_class, enrol
+from server.classes.models import SchoolClass
+from server.courses.drafts import find_course
+from server.courses.importing import import_course
+from server.courses.models import Course
+from server.courses.parts import Parts
+from server.releases.publishing import publish
+from server.traces import intake, log
+
+COURSE = "maths"
+SAMPLE_COURSE = Path(__file__).parent / "course"
+GRADES = range(6, 11)
+VISITOR_GRADE = 8
+CLASS_SIZE = 30
+QUIZZES_EACH = 20
+
+
+@dataclass(frozen=True)
+class SignIn:
+    username: str
+    password: str
+
+
+def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
+    """The course is published but not yet refitted. Returns a sign-in for each role, the student's first."""
+    progress("Publishing the sample course")
+    import_course(SAMPLE_COURSE, COURSE)
+    course = find_course(COURSE)
+    release = Release(publish(course).digest, Parts(COURSE).read)
+    progress(f"Simulating {len(GRADES) * CLASS_SIZE} students")
+    with transaction.atomic():
+        classes = {grade: add_class(f"Class {grade}A", grade, [course]) for grade in GRADES}
+        for school_class in classes.values():
+            for number in range(1, CLASS_SIZE + 1):
+                _add_simulated_student(school_class, number, course, release, now)
+        sign_ins = [SignIn(role, new_password()) for role in Role.values]
+        student, expert, tutor, _ = (
+            add_user(each.username, Role(each.username), each.password, f"Demo {each.username}") for each in sign_ins
+        )
+        enrol(classes[VISITOR_GRADE], student, tutor)
+        course.experts.add(expert)
+    return sign_ins
+
+
+def _add_simulated_student(
+    school_class: SchoolClass, number: int, course: Course, release: Release, now: float
+) -> None:
+    grade = school_class.grade
+    student = student_without_sign_in(
+        f"simulated-{grade}-{number:02}", f"Student {grade}-{number:02}", Origin.SIMULATED
+    )
+    student.save()
+    enrol(school_class, student)
+    times = [now - 3 * DAY * quiz for quiz in range(QUIZZES_EACH, 0, -1)]
+    records = SimulatedStudent(student.username, grade, release.outline).study(Learner.new(release, grade), times)
+    log.append(student, intake.regraded(list(records), [course]), grade, now)

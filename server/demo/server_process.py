@@ -1,0 +1,54 @@
+"""`cinq serve` as a process of its own, on loopback."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from http import HTTPStatus
+from http.client import HTTPConnection
+
+from notions.errors import Refused
+
+HOST = "127.0.0.1"
+_PATIENCE = 30.0  # seconds
+
+
+class ServerProcess:
+    def __init__(self, port: int, environment: Mapping[str, str] | None = None) -> None:
+        self.port = port
+        self.address = f"http://{HOST}:{port}"
+        self._environment = environment
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def __enter__(self) -> "ServerProcess":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        """Returns once it answers."""
+        command = [sys.executable, "-m", "server", "serve", "--port", str(self.port), "--workers", "1"]
+        self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
+        deadline = time.monotonic() + _PATIENCE
+        while not self.answers():
+            if self._process.poll() is not None or time.monotonic() > deadline:
+                self.stop()
+                raise Refused("The server did not start.")
+            time.sleep(0.05)
+
+    def answers(self) -> bool:
+        with suppress(OSError), closing(HTTPConnection(HOST, self.port, timeout=_PATIENCE)) as connection:
+            connection.request("GET", "/api/health")
+            return connection.getresponse().status == HTTPStatus.OK
+        return False
+
+    def wait(self) -> int:
+        return self._process.wait() if self._process else 0
+
+    def stop(self) -> None:
+        if self._process:
+            self._process.terminate()
+            self._process.wait()

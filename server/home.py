@@ -1,0 +1,26 @@
+"""The one folder that holds a server's state."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home() -> Path:
+    folder = Path(os.environ.get("CINQ_HOME") or user_data_path("cinq", appauthor=False)).expanduser().absolute()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def secret_key() -> str:
+    """Made on first use. Processes that start together all end up with the same one."""
+    path = home() / "secret-key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=home()) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text()

@@ -1,0 +1,47 @@
+from django.db import models
+from django.db.models import Q
+
+from irt.parameters import Models, Parameters
+from notions import release
+from server.courses.models import Course
+from server.courses.parts import Parts
+
+
+class Fit(models.Model):
+    """The models from one refit that beat the live ones."""
+
+    course = models.ForeignKey(Course, models.PROTECT, related_name="fits")
+    replaces = models.ForeignKey("self", models.PROTECT, null=True)  # None: the authors' labels
+    parameters = models.CharField(max_length=64)  # a part's digest
+    networks = models.JSONField()  # layer -> a part's digest
+    report = models.JSONField()  # its data, seed and scores
+    created = models.DateTimeField(auto_now_add=True)
+
+    def load(self) -> Models:
+        read = Parts(self.course.slug).read
+        networks = {name: read(digest) for name, digest in self.networks.items()}
+        return Models(release.unpack(read(self.parameters), Parameters), networks)
+
+
+class Release(models.Model):
+    course = models.ForeignKey(Course, models.PROTECT, related_name="releases")
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64)  # of its manifest
+    title = models.CharField(max_length=300)
+    size = models.PositiveBigIntegerField()
+    fit = models.ForeignKey(Fit, models.PROTECT, null=True, related_name="releases")
+    live = models.BooleanField()  # the pointer that phones follow
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course", "number"], name="one_release_per_number"),
+            models.UniqueConstraint(fields=["course"], condition=Q(live=True), name="one_live_release"),
+        ]
+
+    def open(self) -> release.Release:
+        return release.Release(self.digest, Parts(self.course.slug).read)
+
+
+def live_release(course: Course) -> Release | None:
+    return course.releases.select_related("fit").filter(live=True).first()

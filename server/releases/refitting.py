@@ -1,0 +1,114 @@
+"""A refit: fit new models, compare them with the live ones on held-out students, and keep them only if better."""
+
+import time
+from dataclasses import asdict, dataclass, field, replace
+from typing import Literal
+
+from irt.arrays import sigmoid
+from irt.fitting.answers import Answers
+from irt.fitting.replay import next_chances, next_logits
+from irt.fitting.scores import Scores, score
+from irt.fitting.stack import Progress, fit_stack
+from irt.parameters import Models
+from irt.tracer import Tracer
+from notions.outline import Outline
+from notions.release import pack
+from server.courses.drafts import load_draft
+from server.courses.models import Course
+from server.courses.parts import Parts
+from server.releases.models import Fit, Release, live_release
+from server.traces.evidence import load_evidence
+
+FEWEST_TO_FIT = 200  # answers
+FEWEST_TO_JUDGE = 50
+_LEAST_GAIN = 1e-4  # in log loss; less is not worth a download to every phone
+
+
+@dataclass(frozen=True)
+class Refit:
+    course: str
+    outcome: Literal["better", "no_better", "too_little_data"]
+    seed: int
+    answers: int
+    students: int
+    held_out_answers: int
+    held_out_students: int
+    live: Scores | None = None
+    layers: dict[str, Scores] = field(default_factory=dict)  # the candidate after each layer; the last is the whole
+    seconds: float = 0.0
+
+
+def refit(course: Course, seed: int, progress: Progress) -> Refit:
+    """Publishes nothing. A better candidate waits for `publish`."""
+    began = time.perf_counter()
+    live = live_release(course)
+    outline = _every_question(course, live)
+    progress("Reading the answers")
+    evidence = load_evidence(course.slug, outline)
+    answers = evidence.answers
+    training, test = answers[~evidence.held_out], answers[evidence.held_out]
+    report = Refit(
+        course.slug,
+        "too_little_data",
+        seed,
+        len(answers),
+        answers.learner_count,
+        len(test),
+        test.learner_count,
+    )
+    if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE:
+        return report
+
+    replaces = live.fit if live else None
+    old = _tracer(outline, replaces.load() if replaces else None)
+    models = fit_stack(outline.bank, training, outline.parameters(), old.parameters, seed, progress)
+    progress("Comparing on held-out students")
+    live_scores, layers = (
+        score(test.correct, next_chances(old, test)),
+        _layer_scores(_tracer(outline, models), test),
+    )
+    *_, whole = layers.values()
+    outcome: Literal["better", "no_better"] = (
+        "better" if whole.log_loss < live_scores.log_loss - _LEAST_GAIN else "no_better"
+    )
+    report = replace(
+        report,
+        outcome=outcome,
+        live=live_scores,
+        layers=layers,
+        seconds=round(time.perf_counter() - began, 2),
+    )
+    if outcome == "better":
+        _keep(course, models, replaces, report)
+    return report
+
+
+def _every_question(course: Course, live: Release | None) -> Outline:
+    """The draft's questions and the live release's, since the models may be published with either."""
+    draft = Outline.of(load_draft(course))
+    if not live:
+        return draft
+    published = live.open().outline
+    chapters = {chapter.id: chapter for outline in (draft, published) for chapter in outline.chapters}
+    listings = {listing.item: listing for outline in (draft, published) for listing in outline.listings}
+    return replace(published, chapters=tuple(chapters.values()), listings=tuple(listings.values()))
+
+
+def _tracer(outline: Outline, models: Models | None) -> Tracer:
+    """As a phone would have it."""
+    return Tracer(outline.bank, outline.models(models))
+
+
+def _layer_scores(tracer: Tracer, test: Answers) -> dict[str, Scores]:
+    return {name: score(test.correct, sigmoid(logits)) for name, logits in next_logits(tracer, test).items()}
+
+
+def _keep(course: Course, models: Models, replaces: Fit | None, report: Refit) -> None:
+    save = Parts(course.slug).save
+    Fit.objects.create(
+        course=course,
+        replaces=replaces,
+        parameters=save(pack(models.parameters)).digest,
+        networks={name: save(onnx).digest for name, onnx in models.networks.items()},
+        report=asdict(report),
+    )

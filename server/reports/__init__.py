@@ -1,0 +1,1 @@
+"""Pages on which staff see how their courses and classes are doing."""

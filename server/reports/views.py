@@ -1,0 +1,16 @@
+from typing import cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from server.accounts.models import Role, User
+from server.reports.overview import class_states, course_states
+
+
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    user = cast(User, request.user)
+    if user.role == Role.STUDENT:
+        return render(request, "reports/use_the_app.html")
+    return render(request, "reports/overview.html", {"courses": course_states(user), "classes": class_states(user)})

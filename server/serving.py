@@ -1,0 +1,75 @@
+"""Runs the production server."""
+
+import ipaddress
+import os
+import socket
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import connections
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from notions.errors import Refused
+from server.startup import open_database
+
+
+@dataclass(frozen=True)
+class Listener:
+    host: str
+    port: int
+    certificate: Path | None = None
+    key: Path | None = None
+    behind_proxy: bool = False
+
+    @property
+    def address(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{'https' if self.certificate else 'http'}://{host}:{self.port}"
+
+    def check(self) -> None:
+        try:
+            is_loopback = ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            raise Refused(f"“{self.host}” is not an IP address. Use 0.0.0.0 to listen on every one.") from None
+        if bool(self.certificate) != bool(self.key):
+            raise Refused("Give --certificate and --key together.")
+        if not (is_loopback or self.certificate or self.behind_proxy):
+            raise Refused(
+                "Passwords must not cross a network unencrypted. "
+                "Give --certificate and --key, or --behind-proxy if a proxy in front does HTTPS."
+            )
+        free_port(self.host, self.port)
+
+
+def free_port(host: str, port: int) -> int:
+    """`port`, or any free one for 0. Granian would share a port with another server without a word."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        raise Refused(
+            f"Cannot listen on {host}, port {port}: {os.strerror(error.errno or 0)}. Try another --port."
+        ) from error
+
+
+def serve(listener: Listener, workers: int) -> None:
+    os.environ["CINQ_HTTPS"] = "direct" if listener.certificate else "proxy" if listener.behind_proxy else ""
+    open_database()
+    connections.close_all()  # a forked worker must not inherit one
+    Granian(
+        "server.wsgi:application",
+        address=listener.host,
+        port=listener.port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=1,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=5,
+        log_level=LogLevels.warning,
+        ssl_cert=listener.certificate,
+        ssl_key=listener.key,
+    ).serve()

@@ -1,0 +1,96 @@
+"""Django's settings. They are those of production: there is no debug mode."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import dj_database_url
+
+from server.home import home, secret_key
+
+_PACKAGE = Path(__file__).parent
+_HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "direct" or "proxy"
+
+DEBUG = False
+SECRET_KEY = secret_key()
+# A school reaches its server by whatever name or address it has. No link is ever built from the Host header.
+ALLOWED_HOSTS = ["*"]
+ROOT_URLCONF = "server.urls"
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "ninja",  # so that the API's documentation page takes its scripts from this server
+    "server.accounts",
+    "server.classes",
+    "server.courses",
+    "server.releases",
+    "server.reports",
+    "server.traces",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_PACKAGE / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {"context_processors": ["django.contrib.auth.context_processors.auth"]},
+    }
+]
+
+_SQLITE: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": home() / "cinq.sqlite3",
+    "OPTIONS": {
+        # FULL, because a phone forgets that an answer was unsent as soon as the server confirms it.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # A writer queues for the lock at once, instead of failing when it tries to upgrade a read.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+    },
+}
+_URL = os.environ.get("DATABASE_URL")
+_DATABASE = dj_database_url.parse(_URL, conn_health_checks=True) if _URL else _SQLITE
+DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
+
+STORAGES = {
+    "default": {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": home() / "files", "allow_overwrite": True},
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_PACKAGE / "static"]
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "accounts.User"
+PASSWORD_HASHERS = ["server.accounts.passwords.ClassroomArgon2"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "overview"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(_HTTPS)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _HTTPS == "proxy" else None
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "loggers": {"django": {"handlers": ["console"], "propagate": False}},
+}

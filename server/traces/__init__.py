@@ -1,0 +1,1 @@
+"""Students' logs: synced from devices, or imported from files."""

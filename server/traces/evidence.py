@@ -1,0 +1,65 @@
+"""A course's stored answers, as arrays for a refit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from irt.arrays import Bools, Ints
+from irt.fitting.answers import Answers
+from irt.fitting.split import held_out
+from notions.learner import was_just_shown
+from notions.outline import Outline
+from notions.records import UNDATED
+from server.accounts.models import User
+from server.traces.models import Record
+
+_ROW = np.dtype(
+    [("student", "i8"), ("number", "i8"), ("item", "i8"), ("correct", "i1"), ("time", "f8"), ("grade", "i8")]
+)
+_MISSING = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    answers: Answers
+    held_out: Bools  # for each row
+
+
+def load_evidence(course: str, outline: Outline) -> Evidence:
+    """The answers that a phone's tracer would take in: no skips, and none given just after the key was shown."""
+    places = outline.bank.index
+    stored = Record.objects.filter(course=course, item__isnull=False)
+    columns = stored.values_list("student_id", "number", "item", "correct", "time", "grade").iterator(20_000)
+    rows = np.fromiter(
+        (
+            (
+                student,
+                number,
+                places[item],
+                _MISSING if correct is None else correct,
+                time,
+                _MISSING if grade is None else grade,
+            )
+            for student, number, item, correct, time, grade in columns
+            if item in places
+        ),
+        _ROW,
+    )
+    rows = rows[np.lexsort((rows["number"], rows["time"], rows["student"]))]
+    students, learner = np.unique(rows["student"], return_inverse=True)
+    answers = Answers(learner, rows["item"], rows["correct"] == 1, rows["time"], rows["grade"])
+    previous = answers.previous_tries()
+    repeated = was_just_shown(answers.time, np.where(previous < 0, UNDATED, answers.time[previous]))
+    answers = _with_grades(answers[(rows["correct"] != _MISSING) & ~repeated], np.array(outline.item_grades, dtype=int))
+    public_ids = dict(User.objects.values_list("pk", "public_id"))
+    return Evidence(answers, held_out(public_ids[student].hex for student in students.tolist())[answers.learner])
+
+
+def _with_grades(answers: Answers, item_grades: Ints) -> Answers:
+    """Where a student's grade is unknown, takes that of the chapters which they answered most."""
+    unknown = answers.grade == _MISSING
+    if not unknown.any():
+        return answers
+    counts = np.zeros((answers.learner.max() + 1, item_grades.max() + 1), dtype=int)
+    np.add.at(counts, (answers.learner[unknown], item_grades[answers.item[unknown]]), 1)
+    return replace(answers, grade=np.where(unknown, counts.argmax(axis=1)[answers.learner], answers.grade))

@@ -1,0 +1,98 @@
+"""Brings past answers into students' logs. Ids come from the content, so importing twice adds nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from django.db import transaction
+
+from irt.arrays import Ints
+from irt.fitting.answers import Runs
+from notions.formats.answers_file import AnswersFile, read_answers
+from notions.formats.faults import Faults
+from notions.plain import fingerprint, folded
+from notions.records import Answer
+from server.accounts.models import Origin, Role, User
+from server.accounts.people import student_without_sign_in
+from server.courses.models import Course
+from server.traces import log
+
+_ANSWERS_PER_COMMIT = 20_000  # so that syncs are never kept waiting for long
+
+
+@dataclass(frozen=True)
+class ImportedAnswers:
+    course: str
+    answers: int
+    added: int
+    students: int
+    enrolled: int  # students whose name in the file is that of an account in one of the course's classes
+
+
+def import_answers(path: Path, course: Course, now: float, progress: Callable[[str], None]) -> ImportedAnswers:
+    """The whole file is checked first. If the work is cut short after that, running it again completes it."""
+    file = read_answers(path)
+    versions = _versions(file, course)
+    students = _students(file, course)
+    runs, added = Runs.of(file.student), 0
+    commits = np.cumsum(runs.lengths) // _ANSWERS_PER_COMMIT
+    for commit, members in groupby(range(len(commits)), key=commits.__getitem__):
+        with transaction.atomic():
+            for run in members:
+                rows = runs.rows[runs.starts[run] :][: runs.lengths[run]]
+                student = students[file.student[rows[0]]]
+                # No grade is stamped: today's says nothing of past answers, so a refit goes by their chapters.
+                added += len(log.append(student, list(_entries(file, rows, course, student, versions, now)), None, now))
+        if commit and commit % 5 == 0:
+            progress(f"Imported {commit * _ANSWERS_PER_COMMIT:,} of {len(file.rows):,} answers")
+    enrolled = sum(student.origin != Origin.IMPORTED for student in students)
+    return ImportedAnswers(course.slug, len(file.rows), added, len(students), enrolled)
+
+
+def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:
+    """The question and version of each of the file's items."""
+    known = {folded(key): (key, version) for key, version in course.questions.values_list("key", "draft__version")}
+    with Faults() as faults:
+        for number, item in enumerate(file.bank.items):
+            if folded(item) not in known:
+                place = f"{file.path}, row {file.rows[np.argmax(file.item == number)]}"
+                faults.add(place, f"{course.slug} has no question “{item}”. Import it first, or remove its rows.")
+    return [known[folded(item)] for item in file.bank.items]
+
+
+def _students(file: AnswersFile, course: Course) -> list[User]:
+    """A name that is not enrolled gets an account for this course alone, which nobody can sign in to."""
+    enrolled = {user.username: user for user in User.objects.filter(role=Role.STUDENT, classes__courses=course)}
+    strangers = [name for name in file.students if folded(name) not in enrolled]
+    User.objects.bulk_create(
+        [student_without_sign_in(f"{course.slug}/{name}", name, Origin.IMPORTED) for name in strangers],
+        ignore_conflicts=True,
+    )
+    imported = {user.username: user for user in User.objects.filter(username__startswith=f"{course.slug}/")}
+    return [enrolled.get(folded(name)) or imported[folded(f"{course.slug}/{name}")] for name in file.students]
+
+
+def _entries(
+    file: AnswersFile, rows: Ints, course: Course, student: User, versions: list[tuple[str, str]], now: float
+) -> Iterator[log.Entry]:
+    seen: Counter[tuple[int, bool, float]] = Counter()
+    answers = zip(file.item[rows].tolist(), file.correct[rows].tolist(), file.time[rows].tolist(), strict=True)
+    for position, (item, correct, time) in enumerate(answers):
+        seen[item, correct, time] += 1
+        question, version = versions[item]
+        answer = Answer(
+            id=fingerprint([course.slug, student.username, question, correct, time, seen[item, correct, time]], 32),
+            course=course.slug,
+            time=min(time, now),
+            sitting=f"imported-{now:.0f}",
+            position=position,
+            question=question,
+            version=version,
+            release="",
+            response=None,
+            correct=correct,
+        )
+        yield log.Entry(answer, vouched=True)

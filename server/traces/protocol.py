@@ -1,0 +1,54 @@
+"""The messages of a sync."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from notions.course import GRADES
+
+MOST_RECORDS = 5000  # in one request, and in one reply
+RECORD_ID = r"[0-9a-f]{32}"
+
+
+class Cursor(BaseModel):
+    """The last record that a device has had from the server."""
+
+    number: int = Field(ge=1, lt=2**31)
+    id: str = Field(pattern=f"^{RECORD_ID}$")
+
+
+class SyncRequest(BaseModel):
+    clock: float = Field(allow_inf_nan=False, description="The device's time as it sends, in seconds since 1970.")
+    cursor: Cursor | None = None
+    records: list[Any] = Field([], max_length=MOST_RECORDS, description="New records. Each is judged on its own.")
+    resent: list[Any] = Field(
+        [],
+        max_length=MOST_RECORDS,
+        description="Records that a server once stored. Their times are already fixed.",
+    )
+    grade: int | None = Field(None, ge=GRADES[0], le=GRADES[-1], description="Chosen by a student in no class.")
+
+
+class Verdict(BaseModel):
+    status: Literal["stored", "already_had", "refused"]
+    reason: str | None = None
+
+
+class Offer(BaseModel):
+    course: str
+    title: str
+    release: str = Field(description="The digest of the live manifest.")
+    size: int = Field(description="Of the whole release, in bytes.")
+
+
+class SyncReply(BaseModel):
+    verdicts: list[Verdict] = Field(description="One for each of `records`, then one for each of `resent`.")
+    records: list[dict[str, Any]] = Field(
+        description="The student's records past the cursor, as the server holds them."
+    )
+    cursor: Cursor | None
+    more: bool = Field(description="More records follow the new cursor.")
+    restored: bool = Field(description="The server does not know the cursor: send every record again.")
+    courses: list[Offer]
+    grade: int | None
+    time: float

@@ -1,0 +1,14 @@
+"""Every address that the server answers."""
+
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from server.api import api
+from server.reports.views import overview
+
+urlpatterns = [
+    path("", overview, name="overview"),
+    path("sign-in/", LoginView.as_view(), name="login"),
+    path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("api/", api.urls),
+]
