@@ -25,9 +25,7 @@ def has_display() -> bool:
     return not on_linux or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-def open_window(
-    *, offscreen: bool = False, size: tuple[int, int] = PHONE_SIZE, density: float | None = None
-) -> Any:
+def open_window(*, offscreen: bool = False, size: tuple[int, int] = PHONE_SIZE, density: float | None = None) -> Any:
     """Kivy's one window: the whole screen on a phone, and `size` in dp elsewhere.
 
     `density` is pixels per dp, for screenshots as sharp as a phone's screen.

@@ -50,9 +50,7 @@ class QuietButton(_LabelledButton):
 class IconButton(TapCard):
     def __init__(self, name: IconName, on_tap: Callable[[], object] | None = None, **kwargs: Any) -> None:
         padding = dp(TOUCH_TARGET - GRID) / 2
-        super().__init__(
-            Icon(name), on_tap=on_tap, size_hint_x=None, width=dp(TOUCH_TARGET), padding=padding, **kwargs
-        )
+        super().__init__(Icon(name), on_tap=on_tap, size_hint_x=None, width=dp(TOUCH_TARGET), padding=padding, **kwargs)
 
     def _colours(self) -> tuple[Colour, Colour]:
         return _ground_when_pressed(self)

@@ -38,9 +38,7 @@ class TextField(Card):
         self.input.height = self.input.minimum_height
         super().__init__(self.input, text=text, padding=0, border=PALETTE.outline)
         self.bind(text=self.input.setter("text"))
-        self.input.bind(
-            text=self.setter("text"), focus=self._show_focus, minimum_height=self.input.setter("height")
-        )
+        self.input.bind(text=self.setter("text"), focus=self._show_focus, minimum_height=self.input.setter("height"))
         if on_submit:
             self.input.bind(on_text_validate=lambda _: on_submit())
 

@@ -217,9 +217,7 @@ def _joined(line: list[Box]) -> list[Box]:
 def _continues(left: Box, right: Box) -> bool:
     if not (isinstance(left.content, Run) and isinstance(right.content, Run)):
         return False
-    return (
-        left.content.face == right.content.face and left.top == right.top and left.scale == right.scale == 1
-    )
+    return left.content.face == right.content.face and left.top == right.top and left.scale == right.scale == 1
 
 
 def _one_box(group: list[Box]) -> Box:

@@ -80,6 +80,4 @@ def _characters(file: str) -> frozenset[str]:
     ranges = struct.unpack_from(">H", font, table + 6)[0] // 2
     ends = struct.unpack_from(f">{ranges}H", font, table + 14)
     starts = struct.unpack_from(f">{ranges}H", font, table + 16 + 2 * ranges)
-    return frozenset(
-        chr(code) for start, end in zip(starts, ends, strict=True) for code in range(start, end + 1)
-    )
+    return frozenset(chr(code) for start, end in zip(starts, ends, strict=True) for code in range(start, end + 1))

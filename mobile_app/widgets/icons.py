@@ -1,5 +1,6 @@
 """Icons drawn with lines, so that they need no font and stay sharp at any density."""
 
+from math import cos, pi, sin
 from typing import Any, Literal
 
 from kivy.graphics import Color, Line
@@ -9,7 +10,7 @@ from kivy.uix.widget import Widget
 
 from mobile_app.theme import PALETTE, Colour
 
-IconName = Literal["back", "chevron", "tick", "cross", ""]
+IconName = Literal["back", "chevron", "tick", "cross", "dot", ""]
 
 GRID = 24
 # Each stroke is a list of points, counted from the middle of the grid with y running up.
@@ -18,6 +19,7 @@ _STROKES: dict[str, list[list[tuple[float, float]]]] = {
     "chevron": [[(-3, 6), (3, 0), (-3, -6)]],
     "tick": [[(-7, 0), (-2.5, -5), (7.5, 6)]],
     "cross": [[(-6, -6), (6, 6)], [(-6, 6), (6, -6)]],
+    "dot": [[(r * cos(n * pi / 8), r * sin(n * pi / 8)) for n in range(17)] for r in (1, 3, 5)],
     "": [],
 }
 
@@ -28,9 +30,7 @@ class Icon(Widget):
     name = StringProperty()
     color = ColorProperty()
 
-    def __init__(
-        self, name: IconName, color: Colour = PALETTE.text, side: float = GRID, **kwargs: Any
-    ) -> None:
+    def __init__(self, name: IconName, color: Colour = PALETTE.text, side: float = GRID, **kwargs: Any) -> None:
         kwargs = {"size_hint": (None, None), "pos_hint": {"center_x": 0.5, "center_y": 0.5}} | kwargs
         super().__init__(name=name, color=color, size=(dp(side), dp(side)), **kwargs)
         self.bind(pos=self._draw, size=self._draw, name=self._draw, color=self._draw)

@@ -98,9 +98,7 @@ class Sheet:
         self._flow(_Lane(words, left, self.width - left, align), size)
 
     def _flow(self, lane: _Lane, size: float) -> None:
-        placed, self.height = flow(
-            lane.words, size, lane.left, self.height, max(lane.width, size), lane.align
-        )
+        placed, self.height = flow(lane.words, size, lane.left, self.height, max(lane.width, size), lane.align)
         self.placed += placed
 
     def _side_by_side(self, lanes: list[_Lane], size: float) -> None:

@@ -1,0 +1,128 @@
+"""One student's database on this device: their log, the outbox within it, and a few settings."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from notions.errors import Refused
+from notions.records import Record, from_plain, to_plain
+
+FORMAT = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS records (
+    id TEXT PRIMARY KEY, course TEXT NOT NULL, body TEXT NOT NULL, status TEXT NOT NULL, reason TEXT
+);
+CREATE INDEX IF NOT EXISTS outbox ON records (status) WHERE status IN ('new', 'resend');
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class Status(StrEnum):
+    NEW = "new"
+    STORED = "stored"
+    RESEND = "resend"  # stored once, by a server that has since been restored from a backup
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Unsent:
+    body: dict[str, Any]
+    status: Status
+
+
+class Store:
+    """Safe to share between the screen's thread and the sync thread. A change is on disk when its call returns."""
+
+    def __init__(self, path: Path) -> None:
+        self.revision = 0  # rises whenever the log changes other than by `add`
+        self._lock = threading.RLock()
+        self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise Refused("Your work was saved by a newer version of the app. Please update it.")
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+        if version < FORMAT:
+            self._db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._lock:
+            if self._db.in_transaction:
+                yield
+                return
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    def get(self, name: str, default: Any = None) -> Any:
+        rows = self._rows("SELECT value FROM settings WHERE name = ?", name)
+        return json.loads(rows[0][0]) if rows else default
+
+    def set(self, name: str, value: object) -> None:
+        if self.get(name) != value:
+            self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(name, json.dumps(value))])
+
+    def add(self, records: Iterable[Record]) -> None:
+        rows = [(record.id, record.course, _text(to_plain(record)), Status.NEW) for record in records]
+        self._write("INSERT OR IGNORE INTO records (id, course, body, status) VALUES (?, ?, ?, ?)", rows)
+
+    def records(self, course: str) -> list[Record]:
+        rows = self._rows("SELECT body FROM records WHERE course = ? AND status != 'refused'", course)
+        return from_plain(json.loads(body) for (body,) in rows)
+
+    def outbox(self, most: int) -> list[Unsent]:
+        query = "SELECT body, status FROM records WHERE status IN ('new', 'resend') ORDER BY rowid LIMIT ?"
+        return [Unsent(json.loads(body), Status(status)) for body, status in self._rows(query, most)]
+
+    def unsent_answers(self) -> int:
+        query = "SELECT count(*) FROM records WHERE status IN ('new', 'resend') AND json_extract(body, '$.kind') = ?"
+        return int(self._rows(query, "answer")[0][0])
+
+    def confirm(self, ids: Iterable[str]) -> None:
+        self._write("UPDATE records SET status = 'stored' WHERE id = ?", [(id,) for id in ids])
+
+    def refuse(self, reasons: Mapping[str, str]) -> None:
+        """The records stay on the device, but leave the outbox and the replay."""
+        rows = [(reason, id) for id, reason in reasons.items()]
+        self.revision += self._write("UPDATE records SET status = 'refused', reason = ? WHERE id = ?", rows)
+
+    def adopt(self, bodies: list[dict[str, Any]]) -> None:
+        """Takes the server's copies, whose times and verdicts are the ones that every device replays."""
+        self.revision += self._write(
+            "INSERT INTO records (id, course, body, status) VALUES (?, ?, ?, 'stored') "
+            "ON CONFLICT (id) DO UPDATE SET body = excluded.body WHERE body != excluded.body",
+            [(body["id"], body["course"], _text(body)) for body in bodies],
+        )
+        self.confirm(body["id"] for body in bodies)
+
+    def resend_everything(self) -> None:
+        self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock:
+            return self._db.execute(query, values).fetchall()
+
+    def _write(self, statement: str, rows: list[Any]) -> int:
+        """How many rows changed."""
+        if not rows:
+            return 0
+        with self.transaction():
+            return self._db.executemany(statement, rows).rowcount
+
+
+def _text(body: Mapping[str, Any]) -> str:
+    return json.dumps(body, sort_keys=True, separators=(",", ":"))
