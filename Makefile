@@ -13,7 +13,7 @@ test: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	CINQ_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports
 
 install: $(READY)
