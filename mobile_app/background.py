@@ -53,8 +53,9 @@ class Syncer:
 
     def _round(self) -> Refused | None:
         try:
-            if sync(self._profile) and not self._stopped:
-                self._device.tidy()
+            changed = sync(self._profile)
+            if (changed or not self.rounds) and not self._stopped:
+                self._device.tidy(self._profile.opened)
         except Refused as problem:
             return problem
         except (OSError, sqlite3.Error):

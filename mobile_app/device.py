@@ -1,6 +1,7 @@
 """The app's folder: a database for each student who has signed in here, and the releases that they share."""
 
 import uuid
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from mobile_app.profile import Account, Profile
 from mobile_app.shelf import Shelf
 from mobile_app.store import Store
 from notions.errors import Refused
+from notions.release import Release
 
 
 class Device:
@@ -54,10 +56,10 @@ class Device:
         profile.store.set("account", asdict(replace(account, token="")))
         return account
 
-    def tidy(self) -> None:
+    def tidy(self, still_showing: Iterable[Release] = ()) -> None:
         """Deletes the parts that no student here needs. If any release cannot be read, nothing goes."""
-        needed: set[str] = set()
         with suppress(Refused):
+            needed = {digest for release in still_showing for digest in release.digests}
             for path in self._folder.glob("student-*.sqlite3"):
                 with closing(Store(path)) as store:
                     profile = Profile(store, self.shelf)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from kivy.base import EventLoop
+from kivy.base import EventLoop, ExceptionManager
 from kivy.core.window import Window
 from kivy.input.motionevent import MotionEvent
 from kivy.uix.widget import Widget
@@ -35,6 +35,14 @@ class _Touch(MotionEvent):
         super().depack(place)
 
 
+def _as_in_the_main_loop(step: Callable[..., object], *arguments: object) -> None:
+    try:
+        step(*arguments)
+    except Exception as error:
+        if ExceptionManager.handle_exception(error) == ExceptionManager.RAISE:
+            raise
+
+
 class Finger:
     """Starts the app and draws its frames, until the end of a `with` block."""
 
@@ -58,7 +66,7 @@ class Finger:
 
     def settle(self) -> None:
         for _ in range(3):
-            EventLoop.idle()
+            _as_in_the_main_loop(EventLoop.idle)
 
     def words(self) -> list[str]:
         return [words for words, _ in self._texts()]
@@ -68,7 +76,7 @@ class Finger:
         while not condition():
             if time.monotonic() > deadline:
                 raise Stuck(f"Gave up waiting for {what}. The screen says: {' | '.join(self.words())}")
-            EventLoop.idle()
+            _as_in_the_main_loop(EventLoop.idle)
             time.sleep(0.005)
         self.settle()
 
@@ -87,7 +95,7 @@ class Finger:
             self.settle()
         touch = _Touch(*widget.to_window(*widget.center))
         for phase in ("begin", "end"):
-            EventLoop.post_dispatch_input(phase, touch)
+            _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
         # A scroll view holds a tap back for a moment, in case it turns into a drag.
         self.wait_until(
             lambda: not any(getattr(w, "state", "") == "down" for w in self.app.root.walk()), "the tap to end"

@@ -80,6 +80,11 @@ class Profile:
                 self._opened[id] = Release(id, self.shelf.read)
             return self._opened[id]
 
+    @property
+    def opened(self) -> list[Release]:
+        """The releases in use and the one that each has just replaced, which a screen may still be showing."""
+        return list(self._opened.values())
+
     def open_sitting(self, course: str) -> OpenSitting | None:
         sitting = self.store.get(f"sitting {course}")
         return OpenSitting(**sitting) if sitting else None

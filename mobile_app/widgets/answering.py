@@ -87,7 +87,8 @@ class Picking(Answering):
             option.disabled = True
             option.mark(choice.correct)
             if not correct:
-                option.words.add(caption("Your answer" if picked else "Right answer"))
+                missed = "You missed this one" if self.question.kind == "multiple" and response else "Right answer"
+                option.words.add(caption("Your answer" if picked else missed))
             if picked and choice.feedback:
                 option.words.add(self._show(choice.feedback))
 
@@ -168,8 +169,14 @@ class Matching(Answering):
             option = _Option(self._show(prompt.text), lambda: None)
             option.disabled = True
             option.mark(pairing(prompt, prompt) in response)
-            option.words.add(caption("goes with"), self._show(prompt.match))
+            given = [match for match in self.question.choices if pairing(prompt, match) in response][:1]
+            if given and given[0].match != prompt.match:
+                option.words.add(self._labelled("Your answer", given[0].match))
+            option.words.add(self._labelled("Goes with", prompt.match))
             self.add(option)
+
+    def _labelled(self, label: str, source: str) -> Row:
+        return Row(caption(label), self._show(source))
 
     def _activate(self, prompt: Choice) -> None:
         self._active = prompt
@@ -182,6 +189,6 @@ class Matching(Answering):
         words, given = self.prompts[self._active].words, self._show(match.match)
         given.color = PALETTE.primary
         words.clear_widgets(words.children[:-1])
-        words.add(caption("goes with"), given)
+        words.add(given)
         self._activate(next((prompt for prompt in self.prompts if prompt not in self._given), self._active))
         self.on_change()

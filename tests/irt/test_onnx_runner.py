@@ -1,0 +1,37 @@
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+
+from irt.fitting.onnx_export import Graph
+from irt.fitting.perceptron import Perceptron
+from irt.onnx_runner import Network, UnusableNetwork
+
+
+def exported(last_operator="Relu"):
+    graph = Graph()
+    hidden = graph.perceptron(graph.INPUT, Perceptron([6, 9, 4], np.random.default_rng(0)))
+    return graph.file("test", graph.apply(last_operator, hidden), 6, 4)
+
+
+def test_the_runner_agrees_with_onnxruntime():
+    inputs = np.random.default_rng(1).normal(size=(7, 6)).astype(np.float32)
+    (expected,) = onnxruntime.InferenceSession(exported()).run(None, {"inputs": inputs})
+    assert expected.any()
+    np.testing.assert_allclose(Network(exported())(inputs), expected, atol=1e-5)
+
+
+def test_files_are_written_at_opset_17_and_ir_8():
+    model = onnx.load_from_string(exported())
+    assert (model.opset_import[0].version, model.ir_version) == (17, 8)
+
+
+def test_an_unknown_operator_is_refused_by_name():
+    with pytest.raises(UnusableNetwork, match="Softmax"):
+        Network(exported("Softmax"))
+
+
+@pytest.mark.parametrize("kept", [0, 10, 200, 500])
+def test_a_file_cut_short_is_refused(kept):
+    with pytest.raises(UnusableNetwork):
+        Network(exported()[:kept])

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from irt.ability import Belief, eap_ability, ml_ability, posterior
+from irt.items import Items
+from irt.strategy import Strategy, chapter_prior, choose_strategy, cut_points, patterns
+
+RANK = {strategy: rank for rank, strategy in enumerate(Strategy)}
+NEWCOMER = Belief.newcomer(0)
+
+
+def pool(seed, size=12):
+    rng = np.random.default_rng(seed)
+    return Items(rng.uniform(0.2, 3, size), rng.normal(0, 1.5, size), rng.choice([0, 0.25, 0.5], size))
+
+
+@given(
+    seed=st.integers(0, 10_000),
+    mean=st.floats(-4, 4),
+    variance=st.floats(0.01, 1),
+    estimate=st.sampled_from([eap_ability, ml_ability]),
+)
+def test_no_prior_overrules_what_just_happened(seed, mean, variance, estimate):
+    items = pool(seed)
+    cuts = cut_points(items, NEWCOMER, 5, 0.65, estimate)
+    abilities = estimate(items[:5], patterns(5), chapter_prior(Belief(np.array(mean), np.array(variance)), 0))
+    chosen = {
+        tuple(pattern): choose_strategy(ability, cuts, sum(pattern), 5)
+        for pattern, ability in zip(patterns(5).tolist(), abilities, strict=True)
+    }
+    assert chosen[(True,) * 5] is Strategy.DEEPENING
+    assert chosen[(False,) * 5] is Strategy.REVISION
+    for pattern, strategy in chosen.items():
+        assert (sum(pattern), strategy) not in {(4, Strategy.REVISION), (1, Strategy.DEEPENING)}
+        for place in range(5):
+            assert RANK[chosen[*pattern[:place], True, *pattern[place + 1 :]]] >= RANK[strategy]
+
+
+def test_cut_points_split_the_range_of_the_32_adaptive_paths_in_three():
+    items = pool(1)
+
+    def walk(asked, correct):
+        belief = posterior(items[np.array(asked, int)], np.array(correct, bool), NEWCOMER)
+        if len(asked) == 5:
+            return [float(belief.mean)]
+        gaps = abs(items.expected_chance(belief.mean, belief.variance) - 0.65)
+        nearest = min(set(range(12)) - set(asked), key=gaps.__getitem__)
+        return [end for outcome in (False, True) for end in walk([*asked, nearest], [*correct, outcome])]
+
+    ends = walk([], [])
+    assert cut_points(items, NEWCOMER, 5, 0.65, eap_ability) == pytest.approx(np.linspace(min(ends), max(ends), 4)[1:3])
+
+
+def test_a_chapter_of_three_questions_is_cut_on_its_eight_patterns():
+    items = pool(2, size=3)
+    low, high = eap_ability(items, np.array([[False] * 3, [True] * 3]), NEWCOMER)
+    assert cut_points(items, NEWCOMER, 5, 0.65, eap_ability) == pytest.approx(np.linspace(low, high, 4)[1:3])
+
+
+@pytest.mark.parametrize("right", [0, 1, 2])
+def test_two_questions_are_too_few_to_judge(right):
+    assert choose_strategy(5.0 * (right - 1), (-0.5, 0.5), right, 2) is Strategy.CONTINUATION
+
+
+def test_five_answers_still_move_a_student_who_is_known_very_well():
+    items = Items(np.ones(5), np.zeros(5), np.zeros(5))
+    prior = chapter_prior(Belief(np.array(0.0), np.array(0.0001)), 0)
+    worst, best = eap_ability(items, patterns(5)[[0, -1]], prior)
+    assert best - worst > 1

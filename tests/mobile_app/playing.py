@@ -1,0 +1,17 @@
+"""Quizzes taken through the app's engine, without its screens."""
+
+import random
+
+from notions.simulation import respond
+
+
+def answer(study, sitting, correct=True):
+    question = sitting.release.question(sitting.next_pick().place)
+    return study.answer(sitting, question, respond(question, correct, random.Random(0)), seconds=5)
+
+
+def take_quiz(study, chapter="adding", verdicts=(True, False, True, True, False)):
+    sitting = study.start(chapter)
+    for correct in verdicts:
+        sitting = answer(study, sitting, correct)
+    return study.close(sitting)

@@ -1,0 +1,54 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from mobile_app.client import Unreachable, full_address
+from mobile_app.device import Device
+from notions.errors import Refused
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("cinq.school.example", "https://cinq.school.example"),
+        (" HTTPS://Cinq.School.example:8443/sign-in/ ", "https://cinq.school.example:8443"),
+        ("192.0.2.7:8000", "https://192.0.2.7:8000"),
+        ("127.0.0.1:8000", "http://127.0.0.1:8000"),
+        ("http://localhost:8000/", "http://localhost:8000"),
+        ("[::1]:8000", "http://[::1]:8000"),
+    ],
+)
+def test_an_address_is_read_as_typed_and_is_https_beyond_loopback(typed, address):
+    assert full_address(typed) == address
+
+
+@pytest.mark.parametrize("typed", ["http://school.example", "http://127.0.0.1.school.example", "http://192.0.2.7"])
+def test_a_password_is_never_sent_over_plain_http(typed):
+    with pytest.raises(Refused, match="not secure"):
+        full_address(typed)
+
+
+@pytest.mark.parametrize("typed", ["", "my school", "ftp://school.example", "a..b", "host:port", "[", "me@school"])
+def test_what_is_not_an_address_is_named_as_such(typed):
+    with pytest.raises(Refused, match="does not look like an address"):
+        full_address(typed)
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [(200, b"<html>Log in to the Wi-Fi</html>"), (302, b""), (401, b"<html></html>"), (200, b"[]"), (500, b"")],
+)
+def test_a_server_that_is_not_cinq_signs_nobody_in(status, body, tmp_path):
+    class Portal(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Portal) as portal:
+        threading.Thread(target=portal.handle_request).start()
+        with pytest.raises(Unreachable):
+            Device(tmp_path).sign_in(f"127.0.0.1:{portal.server_port}", "ada", "secret")
+    assert Device(tmp_path).current() is None

@@ -1,0 +1,198 @@
+"""Real phone stores against a real server."""
+
+import shutil
+import time
+from dataclasses import replace
+
+import pytest
+
+from mobile_app import sync as syncing
+from mobile_app.client import Client, SignedOut, Unreachable
+from mobile_app.device import Device
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.mastery import mastery
+from notions.records import Answer, new_id
+from notions.release import UnusableRelease
+from tests.mobile_app.playing import answer, take_quiz
+
+STORED = "SELECT count(*), count(DISTINCT uid) FROM traces_record WHERE kind = 'answer'"
+
+
+def levels(study):
+    return mastery(study.learner, ["sums", "products"], now=2e9)
+
+
+def reword(school):
+    path = school.course_folder / "questions" / "adding.toml"
+    path.write_text(path.read_text().replace("Question", "Puzzle"))
+    school.cinq("import", school.course_folder, "--course", "sums")
+    return school.cinq("publish", "sums")["digest"]
+
+
+def test_answers_wait_through_a_restart_until_the_server_is_back(school, phone, tmp_path):
+    study = phone()
+    school.server.stop()
+    take_quiz(study)
+    with pytest.raises(Unreachable):
+        sync(study.profile)
+
+    reopened = Device(tmp_path / "phone").current()
+    assert reopened.store.unsent_answers() == 5
+    school.server.start()
+    sync(reopened)
+
+    assert reopened.store.unsent_answers() == 0
+    assert school.query(STORED) == [(5, 5)]
+
+
+def test_a_lost_reply_neither_loses_nor_doubles_an_answer(school, phone, monkeypatch):
+    study = phone()
+    take_quiz(study)
+    post = Client.post
+
+    def post_and_lose_the_reply(*arguments):
+        post(*arguments)
+        raise Unreachable
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Client, "post", post_and_lose_the_reply)
+        with pytest.raises(Unreachable):
+            sync(study.profile)
+    assert study.profile.store.unsent_answers() == 5
+
+    sync(study.profile)
+    assert study.profile.store.unsent_answers() == 0
+    assert school.query(STORED) == [(5, 5)]
+
+
+def test_two_devices_end_with_the_same_mastery_though_one_clock_is_a_year_ahead(school, phone, monkeypatch):
+    monkeypatch.setattr(syncing, "BATCH", 3)
+    first, second = phone("first"), phone("second")
+    second.clock = lambda: time.time() + 365 * 86_400
+    take_quiz(first, "adding", [True] * 5)
+    take_quiz(second, "times", [False] * 5)
+    assert levels(first) != levels(second)
+
+    for study in (first, second, first):
+        sync(study.profile, study.clock)
+
+    assert levels(first) == levels(second) == levels(phone("new"))
+    assert levels(first)["sums"].questions == levels(first)["products"].questions == 5
+    assert max(record.time for record in second.profile.store.records("sums")) <= time.time()
+
+
+def test_a_server_restored_from_a_backup_gets_the_missing_answers_back(school, phone, tmp_path):
+    study = phone()
+    take_quiz(study)
+    sync(study.profile)
+    school.server.stop()
+    shutil.copytree(school.home, tmp_path / "backup")
+    school.server.start()
+    take_quiz(study, "times")
+    sync(study.profile)
+    times = school.query("SELECT uid, time FROM traces_record ORDER BY uid")
+
+    school.server.stop()
+    shutil.rmtree(school.home)
+    shutil.copytree(tmp_path / "backup", school.home)
+    school.server.start()
+    assert school.query(STORED) == [(5, 5)]
+    sync(study.profile, clock=lambda: 0.0)
+
+    assert school.query("SELECT uid, time FROM traces_record ORDER BY uid") == times
+
+
+def test_the_phone_replays_the_servers_verdict(school, phone):
+    study = phone()
+    sitting = study.start("adding")
+    question = sitting.release.question(sitting.next_pick().place)
+    wrong = sitting.answer(question, (question.choices[1].id,), new_id(), time.time(), 1)
+    study.profile.store.add([replace(wrong, correct=True)])
+
+    sync(study.profile)
+
+    assert [r.correct for r in study.profile.store.records("sums") if isinstance(r, Answer)] == [False]
+
+
+def test_a_refused_record_leaves_the_outbox_and_holds_no_other_back(school, phone):
+    study = phone()
+    good = answer(study, study.start("adding")).answers[0]
+    study.profile.store.add([replace(good, id="not an id")])
+    take_quiz(study, "times")
+
+    sync(study.profile)
+
+    assert study.profile.store.outbox(10) == []
+    assert school.query(STORED) == [(6, 6)]
+
+
+def test_a_quiz_finishes_on_the_release_that_it_began_with(school, phone, tmp_path):
+    study = phone()
+    old = answer(study, study.start("adding")).release.id
+    new = reword(school)
+    sync(study.profile)
+    device = Device(tmp_path / "phone")
+    device.tidy()
+
+    study = Study(device.current(), "sums")
+    resumed = study.resume()
+    assert (study.release.id, resumed.release.id) == (new, old)
+    assert resumed.release.question(resumed.next_pick().place).text.startswith("Question")
+
+    study.close(resumed)
+    device.tidy()
+    assert {path.name for path in (tmp_path / "phone" / "parts").iterdir()} == study.release.digests
+
+
+def test_an_edit_downloads_only_its_chapter(school, phone, monkeypatch):
+    study = phone()
+    reword(school)
+    fetched, part = [], Client.part
+    monkeypatch.setattr(Client, "part", lambda self, *names: fetched.append(names[1]) or part(self, *names))
+
+    sync(study.profile)
+
+    release = study.release
+    assert fetched == [release.id, release.manifest.contents.digest, release.contents.chapters["adding"].digest]
+
+
+def test_a_damaged_download_leaves_the_old_release_live_and_still_sends_the_answers(school, phone):
+    study = phone()
+    old = study.release.id
+    before = set((school.home / "files" / "sums").iterdir())
+    reword(school)
+    largest = max(set((school.home / "files" / "sums").iterdir()) - before, key=lambda path: path.stat().st_size)
+    largest.write_bytes(largest.read_bytes()[:-10])
+    take_quiz(study)
+
+    with pytest.raises(UnusableRelease, match="damaged"):
+        sync(study.profile)
+
+    assert study.release.id == old
+    assert school.query(STORED) == [(5, 5)]
+
+
+def test_a_part_that_decays_on_the_phone_is_fetched_again(phone, tmp_path):
+    study = phone()
+    (tmp_path / "phone" / "parts" / study.release.contents.chapters["adding"].digest).write_bytes(b"rot")
+    with pytest.raises(UnusableRelease):
+        take_quiz(study)
+
+    sync(study.profile)
+
+    assert take_quiz(study).asked == 5
+
+
+def test_a_password_reset_keeps_unsent_answers_and_a_classmate_never_sees_them(school, phone):
+    ada = phone()
+    take_quiz(ada)
+    school.passwords["ada"] = school.cinq("reset-password", "ada")["password"]
+    with pytest.raises(SignedOut):
+        sync(ada.profile)
+
+    assert phone(username="ben").profile.store.records("sums") == []
+    assert school.query(STORED) == [(0, 0)]
+    phone()
+    owners = "SELECT DISTINCT username FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
+    assert (school.query(STORED), school.query(owners)) == ([(5, 5)], [("ada",)])
