@@ -27,7 +27,9 @@ def choose(learner: Learner, pool: Ints, target: float, rng: random.Random, now:
         return Pick(place, float(learner.chances(np.array([place]), now)[0]), seen_before=True)
     chances = learner.chances(unseen, now)
     distances = np.abs(chances - target)
-    nearest = np.argsort(distances, kind="stable")[:_NEAREST_FEW]
+    # Before any fit, all questions of one label tie. By the bank's order, the last of them would never be asked.
+    lots = [rng.random() for _ in range(len(unseen))]
+    nearest = np.lexsort((lots, distances))[:_NEAREST_FEW]
     near = nearest[distances[nearest] <= distances[nearest[0]] + _ABOUT_AS_NEAR].tolist()
     # Rarely answered questions are favoured, so that the whole bank gets calibrated.
     answered = learner.release.tracer.parameters.answered

@@ -10,6 +10,9 @@ from notions.question import Choice, Question
 # Choice ids; or the text as typed; or `pairing`s. Empty for a skip.
 Response = tuple[str, ...]
 
+# Phone keyboards and word processors swap these without being asked.
+_KEYBOARD_SIGNS = str.maketrans("‘’“”−–‐⁄", "''\"\"---/")
+
 
 def pairing(prompt: Choice, match: Choice) -> str:
     return f"{prompt.id}:{match.match_id}"
@@ -19,6 +22,8 @@ def check_readable(question: Question, response: Response, language: str) -> Non
     """Raises `Refused` for a response that should be asked for again, not marked wrong."""
     if question.kind == "numeric" and response:
         read_number(response[0], language)
+    if question.kind == "short" and response and not response[0].strip():
+        raise Refused("Type an answer, or skip the question.")
 
 
 def is_correct(question: Question, response: Response, language: str) -> bool:
@@ -31,10 +36,14 @@ def is_correct(question: Question, response: Response, language: str) -> bool:
         case "numeric", (typed,):
             return _is_near(typed, keys, question.tolerance, language)
         case "short", (typed,):
-            return any(folded(typed) == folded(key.text) for key in keys)
+            return any(_as_typed(typed) == _as_typed(key.text) for key in keys)
         case _, (picked,):
             return any(picked == key.id for key in keys)
     return False
+
+
+def _as_typed(text: str) -> str:
+    return folded(text).translate(_KEYBOARD_SIGNS)
 
 
 def _is_near(typed: str, keys: list[Choice], tolerance: float, language: str) -> bool:

@@ -82,7 +82,7 @@ class NotionGraph:
         return self.best_first(
             Candidate(c.chapter, c.score * (1 - distance_penalty(source, c.chapter, self.grade_span)), c.notions)
             for c in self.similar(query_notions(source, strategy))
-            if c.chapter.id != source.id and suits(strategy, c.chapter.grade - source.grade, self._look_ahead)
+            if self.allows(source, c.chapter, strategy)
         )
 
     def best_first(self, candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -90,9 +90,11 @@ class NotionGraph:
         return sorted(candidates, key=lambda c: (-round(c.score, 12), self._place[c.chapter.id]))
 
     def after(self, source: Chapter) -> list[Chapter]:
-        """The chapters that follow `source` in the course, as far as deepening may look."""
-        later = list(self.chapters.values())[self._place[source.id] + 1 :]
-        return [c for c in later if suits(Strategy.DEEPENING, c.grade - source.grade, self._look_ahead)]
+        """The chapters that follow `source` in the course."""
+        return list(self.chapters.values())[self._place[source.id] + 1 :]
+
+    def allows(self, source: Chapter, chapter: Chapter, strategy: Strategy) -> bool:
+        return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self._look_ahead)
 
     def before(self, source: Chapter) -> list[Chapter]:
         """The chapters that precede `source`, nearest first."""

@@ -7,51 +7,27 @@ from fractions import Fraction
 from notions.errors import Refused
 
 _LONGEST = 60
-_DECIMAL_POINT_LANGUAGES = frozenset(
-    [
-        "am",
-        "bn",
-        "cy",
-        "en",
-        "ga",
-        "gu",
-        "he",
-        "hi",
-        "ja",
-        "km",
-        "kn",
-        "ko",
-        "ml",
-        "mr",
-        "ms",
-        "mt",
-        "ne",
-        "pa",
-        "sw",
-        "ta",
-        "te",
-        "th",
-        "tl",
-        "ur",
-        "zh",
-    ]
+_DECIMAL_POINT = re.compile(
+    r"(?!en-za)(am|ar|bn|cy|en|fa|fil|ga|gu|ha|he|hi|ig|ja|km|kn|ko|ml|mr|ms|mt|my|ne|pa|si|so|sw|ta|te|th|tl|ur|yo|zh|zu"
+    r"|(de|it)-ch|de-li|es-(419|do|gt|hn|mx|ni|pa|pe|pr|sv|us))(-|$)",
+    re.IGNORECASE,
 )
-_MIXED_FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(0*[1-9]\d*)")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_MIXED_FRACTION = re.compile(r"(?:(\d+) (?!0))?(\d+) ?/ ?(0*[1-9]\d*)")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’٬](?=\d{3}(?!\d))")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*(?:(?!\1)([.,])\d+)?")
 _DECIMAL = re.compile(r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?")
 
 
 def decimal_mark(language: str) -> str:
-    return "." if language.partition("-")[0].lower() in _DECIMAL_POINT_LANGUAGES else ","
+    return "." if _DECIMAL_POINT.match(language) else ","
 
 
 def read_number(typed: str, language: str) -> Fraction:
     """Reads an integer, a decimal or a fraction. Either decimal mark will do where it can mean one thing only."""
     # The space keeps 1½ from becoming 11/2.
     text = unicodedata.normalize("NFKC", re.sub("(?=[¼-¾⅐-⅞])", " ", typed[: _LONGEST + 1]))
-    text = " ".join(text.lower().translate(str.maketrans("−–⁄", "--/")).split())
-    if len(typed) > _LONGEST or re.search("[²³¹⁰-⁹]", typed):
+    text = " ".join(text.lower().translate(str.maketrans("−–⁄٫", "--/" + decimal_mark(language))).split())
+    if len(typed) > _LONGEST or re.search("[²³¹⁰-₉]", typed):
         text = ""
     sign = -1 if text.startswith("-") else 1
     text = re.sub("^[+-] ?", "", text)

@@ -1,6 +1,7 @@
 """A question, and the names by which its versions and its statistics are known."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -64,7 +65,8 @@ class Question:
         if self.kind == "multiple":
             return 1 / ((1 << len(self.choices)) - 1)
         if self.kind == "matching":
-            return 1 / math.factorial(len(self.choices))
+            alike = Counter(choice.match for choice in self.choices).values()
+            return math.prod(map(math.factorial, alike)) / math.factorial(len(self.choices))
         return sum(choice.correct for choice in self.choices) / len(self.choices)
 
     @property

@@ -68,10 +68,11 @@ def _fillers(graph: NotionGraph, source: Chapter, strategy: Strategy, past: Past
     for end in sorted(past.studied.values(), key=lambda end: -end.time):
         if end.strategy is Strategy.REVISION and end.chapter in graph.chapters:
             yield Suggestion(graph.chapters[end.chapter], Why.WENT_BADLY)
-    for chapter in graph.after(source):
-        yield Suggestion(chapter, Why.NEXT)
-    for chapter in graph.before(source):
-        yield Suggestion(chapter, Why.EARLIER)
+    later = graph.after(source)
+    yield from (Suggestion(c, Why.NEXT) for c in later if graph.allows(source, c, Strategy.DEEPENING))
+    yield from (Suggestion(c, Why.EARLIER) for c in graph.before(source))
+    # Past the look-ahead limit only when the list would otherwise be short.
+    yield from (Suggestion(c, Why.NEXT) for c in later)
 
 
 def suggest_essential(graph: NotionGraph, source: Chapter, grade: int, essentials: Container[str]) -> Suggestion | None:

@@ -142,8 +142,11 @@ class Release:
         return {self.id, *(part.digest for part in self.manifest.parts + self.contents.parts)}
 
     def check(self) -> None:
-        """Raises `UnusableRelease` unless a quiz could start on it."""
-        if missing := self.outline.pools.keys() - (self.tuning.cut_points.keys() & self.contents.chapters.keys()):
+        """Raises `UnusableRelease` unless every part is whole and a quiz could start in every chapter."""
+        for digest in sorted(self.digests):
+            self._checked(digest)
+        complete = self.tuning.cut_points.keys() & self.contents.chapters.keys() & {c.id for c in self.outline.chapters}
+        if missing := self.outline.pools.keys() - complete:
             raise UnusableRelease(f"The course is damaged: chapter {min(missing)} is incomplete")
         _ = self.tracer
 

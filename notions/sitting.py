@@ -9,6 +9,7 @@ from irt.ability import Belief, eap_ability, ml_ability
 from irt.strategy import Estimator, Strategy, chapter_prior, choose_strategy
 from notions.choosing import Pick, choose
 from notions.course import QUIZ_LENGTH, Chapter
+from notions.errors import Refused
 from notions.grading import Response, check_readable, is_correct
 from notions.learner import Learner
 from notions.plain import fingerprint
@@ -47,6 +48,8 @@ class Sitting:
 
     @classmethod
     def start(cls, id: str, learner: Learner, chapter: str, now: float, *, harder: bool = False) -> "Sitting":
+        if chapter not in learner.release.outline.pools:
+            raise Refused("This chapter has no questions yet. Choose another.")
         return cls(id, learner.release.outline.graph.chapters[chapter], now, harder, learner, learner)
 
     @property
@@ -86,7 +89,7 @@ class Sitting:
             release=self.release.id,
             response=response,
             correct=is_correct(question, response, language),
-            seconds=round(seconds, 1),
+            seconds=round(max(seconds, 0.0), 1),
         )
 
     def after(self, answer: Answer) -> "Sitting":

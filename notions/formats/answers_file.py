@@ -2,10 +2,11 @@
 
 import re
 from array import array
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB
 from notions.formats.names import Spellings
 from notions.formats.table import Table
-from notions.formats.timestamps import day_comes_first, read_time
+from notions.formats.timestamps import read_times
 from notions.plain import folded
 from notions.records import UNDATED
 
@@ -65,12 +66,10 @@ class _Column:
         self._table = table
         self._rows = rows
         self._codes = array("i")
-        self.texts: dict[str, int] = {}
+        self.texts: dict[str, int] = defaultdict(count().__next__)
 
-    def extend(self, cells: tuple[str, ...]) -> None:
-        for text in dict.fromkeys(cells):
-            self.texts.setdefault(text, len(self.texts))
-        self._codes.extend(map(self.texts.__getitem__, cells))
+    def extend(self, cells: list[str]) -> None:
+        self._codes.fromlist(list(map(self.texts.__getitem__, cells)))
 
     @property
     def codes(self) -> Ints:
@@ -98,22 +97,21 @@ class _Column:
 
 
 def read_answers(path: Path) -> AnswersFile:
-    table = Table(path, ("student", "item", "correct"), ("skill", "timestamp", "split"), LARGEST_FILE)
+    table = Table(path, ("student", "item", "correct"), ("skill", "split", "timestamp"), LARGEST_FILE)
     rows = array("i")
-    columns = student, item, correct, skill, timestamp, split = [_Column(table, rows) for _ in range(6)]
-    records = iter(table)
-    while chunk := list(islice(records, 512)):
-        numbers, cells = zip(*chunk, strict=True)
+    columns = student, item, correct, skill, split = [_Column(table, rows) for _ in range(5)]
+    timestamps: list[str] = []  # nearly all different, so nothing is gained by keeping each once
+    for numbers, (*cells, times) in table.blocks():
         rows.extend(numbers)
-        for column, texts in zip(columns, zip(*cells, strict=True), strict=True):
+        timestamps += times
+        for column, texts in zip(columns, cells, strict=True):
             column.extend(texts)
     if not rows:
         raise BadFile(f"{path}: has no answers. Add a row for each under the header.")
 
     students, student_numbers = student.numbered("student")
     items, item_numbers = item.numbered("item")
-    day_first = day_comes_first(list(timestamp.texts))
-    dated = any(timestamp.texts)
+    dated = any(timestamps)
     return AnswersFile(
         path=path,
         students=students,
@@ -122,13 +120,13 @@ def read_answers(path: Path) -> AnswersFile:
         student=student_numbers,
         item=item_numbers,
         correct=correct.values(_verdict),
-        time=timestamp.values(lambda text: read_time(text, day_first) if dated else UNDATED),
+        time=read_times(timestamps, lambda n: table.place(rows[n])) if dated else np.full(len(rows), UNDATED),
         held_out=split.values(_held_out) if any(split.texts) else None,
     )
 
 
 def _verdict(text: str) -> bool:
-    word = re.sub(r"[.,]0+$", "", folded(text))
+    word = re.sub(r"(?<=\d)([.,]0+)?(e\+0+)?$", "", folded(text))
     if word not in _VERDICTS:
         raise Refused(f"correct is “{text[:40]}”. Use 1 or 0, or remove the row.")
     return _VERDICTS[word]

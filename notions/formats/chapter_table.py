@@ -5,12 +5,14 @@ from pathlib import Path
 
 from notions.course import GRADES, Chapter, Notion
 from notions.errors import Refused
-from notions.formats.faults import Faults
+from notions.formats.faults import BadFile, Faults
 from notions.formats.names import LONGEST_TITLE, Spellings, checked
 from notions.formats.table import Table
 
 MOST_CHAPTERS = 20_000
 MOST_TAGS = 200
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
 
 
 def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter, ...]:
@@ -18,11 +20,14 @@ def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter
     notions = notions or Spellings("notion")
     ids, cycles = Spellings("chapter id"), Spellings("cycle")
     chapters: list[Chapter] = []
+    without_cycle: list[int] = []
     with Faults() as faults:
         for count, (row, (id, title, grade, prerequisites, expected, cycle)) in enumerate(table):
             if count == MOST_CHAPTERS:
                 faults.add(path, f"has more than {MOST_CHAPTERS:,} chapters. Split it into several courses.")
                 break
+            if not cycle:
+                without_cycle.append(row)
             with faults.at(table.place(row)):
                 chapters.append(
                     Chapter(
@@ -34,9 +39,10 @@ def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter
                         cycle=cycle and cycles.spell(cycle),
                     )
                 )
-    with Faults() as faults:
-        if not chapters:
-            faults.add(path, "has no chapters. Add a row for each under the header.")
+        for row in without_cycle if cycles.all else ():
+            faults.add(table.place(row), "the cycle is empty. Give every chapter a cycle, or none.")
+    if not chapters:
+        raise BadFile(f"{path}: has no chapters. Add a row for each under the header.")
     return tuple(chapters)
 
 
@@ -52,10 +58,10 @@ def read_notions(path: Path, ids: Spellings) -> list[Notion]:
 
 
 def read_grade(text: str) -> int:
-    whole = re.fullmatch(r"(\d{1,2})(?:[.,]0+)?", text)
-    if not whole or int(whole[1]) not in GRADES:
+    number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else -1
+    if number not in GRADES:
         raise Refused(f"the grade is “{text[:40]}”. Use a whole number from {GRADES[0]} to {GRADES[-1]}.")
-    return int(whole[1])
+    return int(number)
 
 
 def _tags(cell: str, notions: Spellings) -> tuple[str, ...]:

@@ -4,10 +4,10 @@ import io
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from PIL import Image
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from notions.course import Course, Notion, Reading, Settings
 from notions.errors import Refused
@@ -17,7 +17,7 @@ from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.markdown import images_of, text_faults
 from notions.formats.names import LONGEST_TITLE, Spellings
 from notions.formats.question_file import question_tables, read_question
-from notions.formats.toml_file import Section, parse_toml
+from notions.formats.toml_file import ANY_CASE, Section, parse_toml
 from notions.plain import folded
 from notions.question import Question
 
@@ -31,14 +31,21 @@ _DEFAULTS = Settings()
 class _Settings(Section):
     practice_target: float = Field(default=_DEFAULTS.practice_target, ge=0.3, le=0.95)
     test_target: float = Field(default=_DEFAULTS.test_target, ge=0.3, le=0.95)
-    ability: Literal["eap", "ml"] = _DEFAULTS.ability
+    ability: Annotated[Literal["eap", "ml"], ANY_CASE] = _DEFAULTS.ability
     look_ahead: int | None = Field(default=None, ge=0, le=20)
 
 
 class _Header(Section):
     title: str = Field(min_length=1, max_length=LONGEST_TITLE)
-    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")
+    language: str = "en"
     settings: _Settings = _Settings()
+
+    @field_validator("language")
+    @classmethod
+    def _is_a_language_code(cls, language: str) -> str:
+        if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}", language):
+            raise Refused(f"the language is “{language[:40]}”. Use a code such as en, fr or es-MX.")
+        return language
 
 
 def read_course(folder: Path) -> Course:
@@ -46,7 +53,8 @@ def read_course(folder: Path) -> Course:
     with Faults() as faults:
         with faults.at(path := _entry(folder, "course.toml")):
             header = _Header.read(parse_toml(read_text(path), path))
-        described = read_notions(path, notions) if (path := _entry(folder, "notions.csv")).exists() else []
+        with faults.at(path := _entry(folder, "notions.csv")):
+            described = read_notions(path, notions) if path.exists() else []
         chapters = read_chapters(_entry(folder, "chapters.csv"), notions)
     with Faults() as faults:
         content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)

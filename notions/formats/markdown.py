@@ -25,6 +25,7 @@ BULLETS = "•–"
 
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
+_MAY_BE_FAULTY = re.compile(r"[$\r\n]|!\[")
 _STARS_OR_BLANK = re.compile(r"\*+|_{3,}")
 _ALIGNMENTS: dict[object, Alignment] = {"text-align:center": "center", "text-align:right": "right"}
 
@@ -49,9 +50,16 @@ def images_of(text: str) -> list[str]:
 
 def text_faults(text: str) -> list[str]:
     """Why the text cannot be typeset; empty when it can."""
+    if _is_plain(text):
+        return []
     reader = _Reader()
     reader.document(text)
     return list(dict.fromkeys(reader.faults))
+
+
+def _is_plain(text: str) -> bool:
+    """One line with no formula, no image and too few marks to nest deeply. Most of a course is, and needs no parse."""
+    return not _MAY_BE_FAULTY.search(text) and sum(map(text.count, "*_[")) < MAX_LEVELS // 2
 
 
 def _faultless_document(text: str) -> Document:

@@ -1,10 +1,14 @@
 """Ids as people type them."""
 
+import re
+
 from notions.errors import Refused
 from notions.plain import folded
 
 LONGEST_ID = 150
 LONGEST_TITLE = 300
+
+_CONTROL = re.compile(r"[\0-\x1f\x7f]")
 
 
 def checked(text: str, what: str, longest: int = LONGEST_ID) -> str:
@@ -14,8 +18,8 @@ def checked(text: str, what: str, longest: int = LONGEST_ID) -> str:
         raise Refused(f"the {what} is empty.")
     if len(text) > longest:
         raise Refused(f"the {what} is longer than {longest} characters.")
-    if "\0" in text:
-        raise Refused(f"the {what} holds a null character.")
+    if control := _CONTROL.search(text):
+        raise Refused(f"the {what} holds a {'null' if control[0] == chr(0) else 'control'} character.")
     return text
 
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from notions.errors import Refused
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
-from notions.formats.toml_file import Section, parse_toml
+from notions.formats.toml_file import ANY_CASE, Section, parse_toml
 from notions.numbers import read_number
 from notions.question import TYPED_KINDS, Choice, Difficulty, Kind, Question
 
@@ -42,14 +42,14 @@ class _Pair(Section):
 
 class _Question(Section):
     id: Words
-    kind: Kind = "single"
+    kind: Annotated[Kind, ANY_CASE] = "single"
     text: Words
     choices: list[_Choice] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
     pairs: list[_Pair] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
     answer: Any = None
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False)
     explanation: Text = ""
-    difficulty: Difficulty = "medium"
+    difficulty: Annotated[Difficulty, ANY_CASE] = "medium"
     notions: list[str] = []
     reserved: bool = False
 
@@ -127,7 +127,11 @@ def _check(question: Question) -> None:
         raise Refused(f'{keys} choices are marked correct. Mark one, or set kind = "multiple".')
     if question.kind not in TYPED_KINDS and len({choice.text for choice in question.choices}) < len(question.choices):
         raise Refused("two of its choices are the same.")
+    if question.kind == "matching" and len({choice.match for choice in question.choices}) == 1:
+        raise Refused("all its pairs have the same match, so no answer could be wrong.")
+    if question.tolerance and question.kind != "numeric":
+        raise Refused('it has a tolerance, which only a question with kind = "numeric" uses.')
     for text in question.texts:
         # In "double quotes" TOML turns \frac, \times, \beta and \right into control characters.
-        if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an)\b", text):
+        if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an|o|frac|riangle)\b|\n(?:eq|otin)\b", text):
             raise Refused("a backslash was read as a control character. Put text with maths in 'single quotes'.")

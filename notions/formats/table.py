@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import compress, count, islice
 from pathlib import Path
 
 from notions.formats.faults import BadFile
@@ -12,6 +12,7 @@ from notions.plain import folded
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
+_BLOCK = 256  # rows: few enough to be freed before the garbage collector looks at them twice
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
@@ -39,31 +40,47 @@ class Table:
     def has(self, column: str) -> bool:
         return column in self._headings
 
-    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+    def __iter__(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row that is not empty, with its cells in the order that the columns were asked for."""
-        width = max(place for place, heading in enumerate(self._headings) if heading) + 1
-        places = [self._headings.index(column) if self.has(column) else -1 for column in self._columns]
-        row = self._header_row
-        try:
-            for row, cells in islice(enumerate(self._records(self._separator), 1), self._header_row, None):
-                if len(cells) != width:
-                    self._check_spill(row, cells)
-                    cells += [""] * (width - len(cells))
-                cells.append("")
-                picked = [cells[place].strip() for place in places]
-                if any(picked):
-                    yield row, picked
-        except csv.Error as error:
-            raise BadFile(
-                f"{self.place(row + 1)}: a quotation mark is not closed, or not doubled ({error})."
-            ) from error
+        for rows, columns in self.blocks():
+            yield from zip(rows, zip(*columns, strict=True), strict=True)
 
-    def _check_spill(self, row: int, cells: list[str]) -> None:
-        if any(cell.strip() for cell in cells[len(self._headings) :]):
+    def blocks(self) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
+        """The same, some rows at a time and column by column, which spares a large file any Python work per row."""
+        places = [self._headings.index(column) if self.has(column) else None for column in self._columns]
+        for rows, records in self._batches():
+            if set(map(len, records)) != {len(self._headings)}:
+                records = list(map(self._fitted, rows, records))
+            cells = list(zip(*records, strict=True))
+            columns = [[""] * len(rows) if place is None else list(map(str.strip, cells[place])) for place in places]
+            if all(columns[0]):
+                yield rows, columns
+            else:
+                filled = list(map(any, zip(*columns, strict=True)))
+                yield list(compress(rows, filled)), [list(compress(column, filled)) for column in columns]
+
+    def _batches(self) -> Iterator[tuple[range, list[list[str]]]]:
+        records = islice(self._records(self._separator), self._header_row, None)
+        for first in count(self._header_row + 1, _BLOCK):
+            batch: list[list[str]] = []
+            try:
+                batch.extend(islice(records, _BLOCK))
+            except csv.Error as error:
+                cause = f"a quotation mark is not closed, or not doubled ({error})."
+                raise BadFile(f"{self.place(first + len(batch))}: {cause}") from error
+            if not batch:
+                return
+            yield range(first, first + len(batch)), batch
+
+    def _fitted(self, row: int, cells: list[str]) -> list[str]:
+        """As many cells as the header has."""
+        width = len(self._headings)
+        if any(cell.strip() for cell in cells[width:]):
             raise BadFile(
-                f"{self.place(row)}: has {len(cells)} cells but the header has {len(self._headings)}. "
+                f"{self.place(row)}: has {len(cells)} cells but the header has {width}. "
                 f"Put quotation marks around a cell that holds {self._separator!r}."
             )
+        return cells[:width] + [""] * (width - len(cells))
 
     def _records(self, separator: str, *, strict: bool = True) -> Iterator[list[str]]:
         lines = map(re.Match.group, _LINE.finditer(self._text))

@@ -1,49 +1,97 @@
 """A column of times: seconds or milliseconds since 1970, or dates as people spell them. No zone means UTC."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
+import numpy as np
 from dateutil import parser
 
+from irt.arrays import Floats
 from notions.errors import Refused
+from notions.formats.faults import BadFile, Faults
 
 _NUMBER = re.compile(r"\d{1,16}(?:[.,]\d+)?")
-_DAY_AND_MONTH = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-]\d{2,4}\b")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.+Z-]+)?")
+_DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/. -])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
+_NAMED_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil reads UTC+2 as POSIX does: two hours behind
 _MILLISECONDS_FROM = 1e11  # as seconds, the year 5138
 _LATEST = datetime(2200, 1, 1, tzinfo=UTC).timestamp()
 _NO_DATE = datetime(4, 1, 1)
+# A column that lies wholly in one of these ranges holds dates of this century, not seconds of 1970.
+_DISGUISED_DATES = {"a spreadsheet's count of days": (36_526, 73_051), "a date without dashes": (20000101, 20991231)}
+_WAY_OUT = "Use seconds since 1970, or a date such as 2026-03-31 14:05."
 
 
-def day_comes_first(texts: Sequence[str]) -> bool | None:
-    """Whether 01/02 is in February, going by the column's other dates. None if they do not tell."""
-    pairs = [(int(date[1]), int(date[2])) for text in texts if (date := _DAY_AND_MONTH.match(text))]
-    day_first, month_first = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
-    return None if day_first == month_first else day_first
-
-
-def read_time(text: str, day_first: bool | None) -> float:
-    if _NUMBER.fullmatch(text):
-        number = float(text.replace(",", "."))
-        seconds = number / 1000 if number >= _MILLISECONDS_FROM else number
+def read_times(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
+    """Seconds since 1970. `place` names the row of the nth text."""
+    if all(map(_NUMBER.fullmatch, texts)):
+        seconds = np.fromiter((float(text.replace(",", ".")) for text in texts), float, len(texts))
     else:
-        moment = _moment(text, day_first)
-        seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
-    if not 0 <= seconds < _LATEST:
-        raise Refused(f"the timestamp “{text[:40]}” is not between 1970 and 2200.")
+        seconds = _mixed(texts, place)
+    for disguise, (low, high) in _DISGUISED_DATES.items():
+        if low <= seconds.min() and seconds.max() <= high:
+            raise BadFile(f"{place(0)}: the timestamp “{texts[0][:40]}” looks like {disguise}. {_WAY_OUT}")
+    seconds[seconds >= _MILLISECONDS_FROM] /= 1000
+    with Faults() as faults:
+        for n in np.flatnonzero((seconds < 0) | (seconds >= _LATEST)).tolist():
+            faults.add(place(n), _out_of_range(texts[n]))
     return seconds
 
 
-def _moment(text: str, day_first: bool | None) -> datetime:
-    date = _DAY_AND_MONTH.match(text)
-    if date and day_first is None and int(date[1]) != int(date[2]):
-        raise Refused(f"the date “{text[:40]}” could be day/month or month/day. Write dates as 2026-03-31.")
+def _mixed(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
+    day_first, seconds = _day_comes_first(texts), np.zeros(len(texts))
+    with Faults() as faults:
+        for n, text in enumerate(texts):
+            try:
+                seconds[n] = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else _date(text, day_first)
+            except Refused as error:
+                faults.add(place(n), str(error))
+    return seconds
+
+
+def _day_comes_first(texts: Sequence[str]) -> bool | None:
+    """Whether 01/02 is in February, going by the column's other dates. None if they do not tell."""
+    dates = (_DAY_AND_MONTH.search(text) for text in texts if not _ISO.match(text))
+    pairs = {date.group(1, 3) for date in dates if date}
+    day_first, month_first = (any(int(pair[side]) > 12 for pair in pairs) for side in (0, 1))
+    return None if day_first == month_first else day_first
+
+
+def _date(text: str, day_first: bool | None) -> float:
+    spelt = text if _ISO.fullmatch(text) else _year_first(text[:80], day_first)
     try:
-        if re.match(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.+Z-]+)?$", text):
-            return datetime.fromisoformat(text)
-        moment = parser.parse(text[:80], default=_NO_DATE, dayfirst=bool(date and day_first))
-        if moment.year != _NO_DATE.year:
-            return moment
+        if _ISO.fullmatch(spelt):
+            moment = datetime.fromisoformat(spelt)
+        else:
+            moment = parser.parse(_NAMED_OFFSET.sub("", spelt), default=_NO_DATE, tzinfos=_offset)
+        seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     except (ValueError, OverflowError):
-        pass
-    raise Refused(f"the timestamp is “{text[:40]}”. Use seconds since 1970, or a date such as 2026-03-31 14:05.")
+        moment = _NO_DATE
+    if moment.year == _NO_DATE.year:
+        raise Refused(f"the timestamp is “{text[:40]}”. {_WAY_OUT}")
+    if seconds >= _LATEST:  # or the year 9999 would pass for milliseconds
+        raise Refused(_out_of_range(text))
+    return seconds
+
+
+def _year_first(text: str, day_first: bool | None) -> str:
+    date = _DAY_AND_MONTH.search(text)
+    if not date:
+        return text
+    first, separator, second, year = date.groups()
+    if day_first is None and separator != "." and int(first) != int(second):
+        raise Refused(f"the date “{text[:40]}” could be day/month or month/day. Write dates as 2026-03-31.")
+    day, month = (second, first) if day_first is False else (first, second)
+    century = "" if len(year) == 4 else "19" if int(year) >= 70 else "20"
+    return f"{text[: date.start()]}{century}{year}-{month:0>2}-{day:0>2}{text[date.end() :]}"
+
+
+def _offset(zone: str | None, seconds: int | None) -> int | None:
+    if zone and seconds is None:
+        raise Refused(f"the time zone “{zone}” means different things in different places. Write it as +01:00.")
+    return seconds
+
+
+def _out_of_range(text: str) -> str:
+    return f"the timestamp “{text[:40]}” is not between 1970 and 2200."

@@ -4,10 +4,13 @@ import tomllib
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from notions.errors import Refused
 from notions.formats.faults import BadFile
+from notions.plain import folded
+
+ANY_CASE = BeforeValidator(lambda word: folded(word) if isinstance(word, str) else word)
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
@@ -41,4 +44,6 @@ def _cause(location: tuple[int | str, ...], kind: str, message: str) -> str:
         return f"“{key}” is missing."
     if kind == "extra_forbidden":
         return f"“{key}” is not a known key."
+    if kind == "model_type":
+        return f"“{key or 'question'}” must be a table, written as {{ key = value }}."
     return f"“{key}”: {message[0].lower()}{message[1:]}."

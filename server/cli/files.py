@@ -1,6 +1,7 @@
 """Commands that work on files, with no database."""
 
 import time
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,7 +27,9 @@ def recommend(chapters: Path, chapter: str | None, strategy: str | None) -> Outc
     table = read_chapters(chapters)
     sources = [source for source in table if chapter is None or folded(source.id) == folded(chapter)]
     if not sources:
-        raise Refused(f"{chapters} has no chapter “{chapter}”.")
+        alike = get_close_matches(chapter or "", [source.id for source in table])
+        hint = f"Did you mean {' or '.join(alike)}?" if alike else "Leave out --chapter to see them all."
+        raise Refused(f"{chapters} has no chapter “{chapter}”. {hint}")
     graph = NotionGraph(table)
     rankings, lines = [], []
     for source in sources:
