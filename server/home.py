@@ -15,6 +15,14 @@ def home() -> Path:
     return folder
 
 
+def private_file(name: str) -> Path:
+    """Made readable by its owner alone, since the folder may be one that others can list."""
+    path = home() / name
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path
+
+
 def secret_key() -> str:
     """Made on first use. Processes that start together all end up with the same one."""
     path = home() / "secret-key"

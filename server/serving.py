@@ -3,6 +3,8 @@
 import ipaddress
 import os
 import socket
+import ssl
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +14,7 @@ from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from notions.errors import Refused
+from server.home import home
 from server.startup import open_database
 
 
@@ -40,7 +43,18 @@ class Listener:
                 "Passwords must not cross a network unencrypted. "
                 "Give --certificate and --key, or --behind-proxy if a proxy in front does HTTPS."
             )
+        if self.certificate:
+            self._check_certificate(self.certificate)
         free_port(self.host, self.port)
+
+    def _check_certificate(self, certificate: Path) -> None:
+        try:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, self.key, password="")
+        except ssl.SSLError as error:
+            raise Refused(
+                f"{certificate} and {self.key} are not a certificate and its key. "
+                "Both must be PEM files, and the key must have no passphrase."
+            ) from error
 
 
 def free_port(host: str, port: int) -> int:
@@ -55,10 +69,11 @@ def free_port(host: str, port: int) -> int:
         ) from error
 
 
-def serve(listener: Listener, workers: int) -> None:
+def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> None:
     os.environ["CINQ_HTTPS"] = "direct" if listener.certificate else "proxy" if listener.behind_proxy else ""
     open_database()
-    connections.close_all()  # a forked worker must not inherit one
+    announce(f"Serving {home()} at {listener.address}")
+    connections.close_all()  # the workers open their own
     Granian(
         "server.wsgi:application",
         address=listener.host,
@@ -72,4 +87,11 @@ def serve(listener: Listener, workers: int) -> None:
         log_level=LogLevels.warning,
         ssl_cert=listener.certificate,
         ssl_key=listener.key,
-    ).serve()
+    ).serve(target_loader=_application, wrap_loader=False)
+
+
+def _application() -> Callable[..., object]:
+    """Granian's own loader looks in the current folder first, and would run any `server.py` there."""
+    from server.wsgi import application
+
+    return application

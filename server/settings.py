@@ -1,12 +1,14 @@
 """Django's settings. They are those of production: there is no debug mode."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import dj_database_url
 
-from server.home import home, secret_key
+from notions.errors import Refused
+from server.home import home, private_file, secret_key
 
 _PACKAGE = Path(__file__).parent
 _HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "direct" or "proxy"
@@ -49,20 +51,24 @@ TEMPLATES = [
     }
 ]
 
-_SQLITE: dict[str, Any] = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": home() / "cinq.sqlite3",
-    "OPTIONS": {
-        # FULL, because a phone forgets that an answer was unsent as soon as the server confirms it.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        # A writer queues for the lock at once, instead of failing when it tries to upgrade a read.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-    },
-}
-_URL = os.environ.get("DATABASE_URL")
-_DATABASE = dj_database_url.parse(_URL, conn_health_checks=True) if _URL else _SQLITE
-DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None}}
+
+def _database(url: str | None) -> dict[str, Any]:
+    if not url:
+        options = {
+            # FULL, because a phone forgets that an answer was unsent as soon as the server confirms it.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # A writer queues for the lock at once, instead of failing when it tries to upgrade a read.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+        }
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file("cinq.sqlite3"), "OPTIONS": options}
+    with suppress(ValueError):
+        if url.startswith(("postgres://", "postgresql://")):
+            return dict(dj_database_url.parse(url, conn_health_checks=True))
+    raise Refused("DATABASE_URL is not of the form postgresql://user:password@host/name. Unset it to use SQLite.")
+
+
+DATABASES = {"default": {**_database(os.environ.get("DATABASE_URL")), "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 

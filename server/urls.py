@@ -8,7 +8,7 @@ from server.reports.views import overview
 
 urlpatterns = [
     path("", overview, name="overview"),
-    path("sign-in/", LoginView.as_view(), name="login"),
+    path("sign-in/", LoginView.as_view(redirect_authenticated_user=True), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("api/", api.urls),
 ]

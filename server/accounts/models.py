@@ -1,9 +1,10 @@
 import uuid
-from typing import ClassVar
+from typing import ClassVar, NoReturn
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
+from notions.errors import Refused
 from notions.plain import folded
 
 
@@ -23,6 +24,10 @@ class Origin(models.TextChoices):
 class Users(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username=folded(username or ""))
+
+    def create_superuser(self, **_: object) -> NoReturn:
+        """Django's habit leads admins to `cinq manage createsuperuser`."""
+        raise Refused("Make an admin with `cinq add-user NAME --role admin`.")
 
 
 class User(AbstractBaseUser):

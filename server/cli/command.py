@@ -21,8 +21,26 @@ class Command(click.Command):
     def invoke(self, context: click.Context) -> Any:
         try:
             return super().invoke(context)
-        except (Refused, PermissionError, NotADirectoryError, FileExistsError) as error:
-            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader, such as `head`, has had enough
+        except Exception as error:
+            if message := _explained(error):
+                raise click.ClickException(message) from error
+            raise
+
+
+def _explained(error: Exception) -> str | None:
+    """None for a fault of Cinq's own, which keeps its traceback."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import DatabaseError, OperationalError
+
+    if isinstance(error, Refused | OSError | ImproperlyConfigured):
+        return str(error)
+    if isinstance(error, UnicodeEncodeError):
+        return f"{error.object[:80]!a} cannot be written as {error.encoding}. Check the terminal's encoding."
+    if type(error) in (DatabaseError, OperationalError):
+        return f"The database cannot be used: {error}. Check CINQ_HOME and DATABASE_URL."
+    return None
 
 
 def reporting(name: str, *, database: bool = True) -> Callable[[Callable[..., Outcome]], click.Command]:

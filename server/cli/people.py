@@ -75,13 +75,17 @@ def add_class(name: str, grade: int, courses: tuple[str, ...]) -> Outcome:
 @reporting("enrol")
 @click.argument("school_class", metavar="CLASS")
 @click.argument("usernames", nargs=-1, required=True)
-def enrol(school_class: str, usernames: tuple[str, ...]) -> Outcome:
+@click.option("--undo", is_flag=True, help="Take them out of it. Their answers stay.")
+def enrol(school_class: str, usernames: tuple[str, ...], undo: bool) -> Outcome:
     """Put students or tutors in a class."""
     from server.accounts.people import find_user
     from server.classes import enrolment
 
-    row = enrolment.find_class(school_class)
-    enrolment.enrol(row, *map(find_user, usernames))
+    row, users = enrolment.find_class(school_class), [find_user(username) for username in usernames]
+    if undo:
+        row.members.remove(*users)
+    else:
+        enrolment.enrol(row, *users)
     members = row.members.count()
     return {"class": row.name, "members": members}, f"{row.name} has {counted(members, 'member')}."
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from server.cli.command import FILE, Command
+from server.launching import module_command
 
 _PASS_ON = {"ignore_unknown_options": True, "help_option_names": []}
 
@@ -36,19 +37,17 @@ def demo(headless: bool, port: int | None, folder: Path | None, as_json: bool) -
 def serve(host: str, port: int, workers: int, certificate: Path | None, key: Path | None, behind_proxy: bool) -> None:
     """Run the server."""
     from server import serving
-    from server.home import home
 
     listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, certificate, key, behind_proxy)
     listener.check()
-    click.echo(f"Serving {home()} at {listener.address}", err=True)
-    serving.serve(listener, workers)
+    serving.serve(listener, workers, lambda news: click.echo(news, err=True))
 
 
 @click.command(context_settings=_PASS_ON)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
 def app(arguments: tuple[str, ...]) -> None:
     """Open the student's app."""
-    sys.exit(subprocess.call([sys.executable, "-m", "mobile_app", *arguments]))
+    sys.exit(subprocess.call(module_command("mobile_app", *arguments)))
 
 
 @click.command(cls=Command, context_settings=_PASS_ON)

@@ -12,6 +12,8 @@ class Courses(models.QuerySet["Course"]):
             return self
         if user.role == Role.EXPERT:
             return self.filter(experts=user)
+        if user.role == Role.TUTOR:
+            return self.filter(classes__members=user).distinct()
         return self.filter(Q(open=True) | Q(classes__members=user)).distinct()
 
 

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from server.accounts.people import find_user
 from server.courses.drafts import find_course
 from server.demo.school import COURSE, SignIn
 from server.demo.server_process import ServerProcess
+from server.launching import module_command
 from server.releases.publishing import publish
 from server.releases.refitting import refit
 
@@ -43,7 +43,7 @@ class _Phone:
 
 
 def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Step]:
-    command = [sys.executable, "-m", "mobile_app.tour", str(folder), COURSE]
+    command = module_command("mobile_app.tour", folder, COURSE)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         phone = _Phone(process)
         first = phone("download", address=server.address, username=student.username, password=student.password)

@@ -5,7 +5,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import ExitStack, suppress
@@ -18,6 +17,7 @@ from notions.errors import Refused
 from server.cli.command import progress
 from server.demo.server_process import HOST, ServerProcess
 from server.home import home
+from server.launching import module_command
 from server.serving import free_port
 from server.startup import open_database
 
@@ -54,11 +54,21 @@ def _claim(folder: Path, *, afresh: bool) -> None:
     """Only a folder that is empty, or that an earlier demo made, is ever written to or cleared."""
     if (folder / _MARKER).exists():
         if afresh or not (folder / _SIGN_INS).exists():
-            shutil.rmtree(folder)
+            _clear(folder)
     elif folder.exists() and any(folder.iterdir()):
         raise Refused(f"{folder} holds other files. Give the demo an empty --folder.")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)  # it will hold the sign-ins
     (folder / _MARKER).touch()
+
+
+def _clear(folder: Path) -> None:
+    """The folder itself stays: it may be a link, or the one that the shell is in."""
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        elif path.name != _MARKER:
+            path.unlink()
 
 
 def _play(folder: Path, port: int, as_json: bool) -> None:
@@ -84,15 +94,8 @@ def _serve(folder: Path, port: int) -> None:
         for username, password in sign_ins.items():
             click.echo(f"  {username:8} {password}   {'in the app' if username == 'student' else 'in a browser'}")
         if _has_display():
-            options = [
-                "--folder",
-                str(folder / "phone"),
-                "--address",
-                server.address,
-                "--username",
-                "student",
-            ]
-            stack.callback(subprocess.Popen([sys.executable, "-m", "mobile_app", *options]).terminate)
+            options = ["--folder", folder / "phone", "--address", server.address, "--username", "student"]
+            stack.callback(subprocess.Popen(module_command("mobile_app", *options)).terminate)
             click.echo("\nOpening the app. Ctrl-C stops the demo.")
         else:
             click.echo("\nThere is no display, so the app is not opened. Ctrl-C stops the demo.")
@@ -115,4 +118,4 @@ def _found_school(folder: Path) -> dict[str, str]:
 
 def _has_display() -> bool:
     """The app is asked, since the server does not import it."""
-    return subprocess.call([sys.executable, "-m", "mobile_app", "--can-open"]) == 0
+    return subprocess.call(module_command("mobile_app", "--can-open")) == 0

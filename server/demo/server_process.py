@@ -1,7 +1,6 @@
 """`cinq serve` as a process of its own, on loopback."""
 
 import subprocess
-import sys
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
@@ -9,6 +8,7 @@ from http import HTTPStatus
 from http.client import HTTPConnection
 
 from notions.errors import Refused
+from server.launching import module_command
 
 HOST = "127.0.0.1"
 _PATIENCE = 30.0  # seconds
@@ -30,14 +30,17 @@ class ServerProcess:
 
     def start(self) -> None:
         """Returns once it answers."""
-        command = [sys.executable, "-m", "server", "serve", "--port", str(self.port), "--workers", "1"]
+        command = module_command("server", "serve", "--port", self.port, "--workers", 1)
         self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + _PATIENCE
-        while not self.answers():
-            if self._process.poll() is not None or time.monotonic() > deadline:
-                self.stop()
-                raise Refused("The server did not start.")
-            time.sleep(0.05)
+        try:
+            while not self.answers():
+                if self._process.poll() is not None or time.monotonic() > deadline:
+                    raise Refused("The server did not start.")
+                time.sleep(0.05)
+        except BaseException:  # Ctrl-C too: no `with` block holds the process yet
+            self.stop()
+            raise
 
     def answers(self) -> bool:
         with suppress(OSError), closing(HTTPConnection(HOST, self.port, timeout=_PATIENCE)) as connection:

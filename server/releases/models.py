@@ -28,6 +28,7 @@ class Release(models.Model):
     number = models.PositiveIntegerField()
     digest = models.CharField(max_length=64)  # of its manifest
     title = models.CharField(max_length=300)
+    language = models.CharField(max_length=35)  # by which its typed numbers are read
     size = models.PositiveBigIntegerField()
     fit = models.ForeignKey(Fit, models.PROTECT, null=True, related_name="releases")
     live = models.BooleanField()  # the pointer that phones follow

@@ -71,10 +71,9 @@ def _release(course: Course, live: Release | None, contents: Part, fit: Fit | No
         written = release.Release(manifest.digest, parts.read)
         written.check()
         size = manifest.size + sum(part.size for part in {*written.manifest.parts, *written.contents.parts})
-        live = _switch(
-            live,
-            Release(course=course, number=number, digest=manifest.digest, title=outline.title, size=size, fit=fit),
-        )
+        new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
+        new.title, new.language = outline.title, outline.language
+        live = _switch(live, new)
     return Published(
         course.slug,
         live.number,

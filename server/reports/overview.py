@@ -10,7 +10,9 @@ from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.releases.models import Release, live_release
 from server.releases.publishing import waiting_fit
-from server.traces.models import Record
+from server.traces.models import Record, RefusedRecord
+
+_MOST_REFUSALS = 20
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class CourseState:
     chapters: int
     questions: int
     answers: int
+    simulated: int  # of those answers
     live: Release | None
     refit_waiting: bool
 
@@ -34,15 +37,22 @@ class StudentState:
 def course_states(user: User) -> list[CourseState]:
     states = []
     for course in Course.objects.visible_to(user).order_by("title"):
-        answers = Record.objects.filter(course=course.slug, kind="answer").count()
+        answers = Record.objects.filter(course=course.slug, kind="answer")
+        simulated = answers.filter(student__in=User.objects.filter(origin=Origin.SIMULATED))
         live = live_release(course)
-        waiting = bool(waiting_fit(course, live))
-        states.append(CourseState(course, course.chapters.count(), course.questions.count(), answers, live, waiting))
+        counts = course.chapters.count(), course.questions.count(), answers.count(), simulated.count()
+        states.append(CourseState(course, *counts, live, bool(waiting_fit(course, live))))
     return states
 
 
 def class_states(user: User) -> dict[SchoolClass, list[StudentState]]:
     return {each: _students(each) for each in SchoolClass.objects.visible_to(user).order_by("grade", "name")}
+
+
+def latest_refusals(user: User) -> list[RefusedRecord]:
+    if user.role != Role.ADMIN:
+        return []
+    return list(RefusedRecord.objects.select_related("student").order_by("-pk")[:_MOST_REFUSALS])
 
 
 def _students(school_class: SchoolClass) -> list[StudentState]:

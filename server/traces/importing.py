@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 
 from irt.arrays import Ints
 from irt.fitting.answers import Runs
@@ -19,6 +20,7 @@ from server.accounts.models import Origin, Role, User
 from server.accounts.people import student_without_sign_in
 from server.courses.models import Course
 from server.traces import log
+from server.traces.models import Record
 
 _ANSWERS_PER_COMMIT = 20_000  # so that syncs are never kept waiting for long
 
@@ -29,7 +31,7 @@ class ImportedAnswers:
     answers: int
     added: int
     students: int
-    enrolled: int  # students whose name in the file is that of an account in one of the course's classes
+    enrolled: int  # students whose name in the file is that of an account which takes the course
 
 
 def import_answers(path: Path, course: Course, now: float, progress: Callable[[str], None]) -> ImportedAnswers:
@@ -64,15 +66,20 @@ def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:
 
 
 def _students(file: AnswersFile, course: Course) -> list[User]:
-    """A name that is not enrolled gets an account for this course alone, which nobody can sign in to."""
-    enrolled = {user.username: user for user in User.objects.filter(role=Role.STUDENT, classes__courses=course)}
+    """A name that is not enrolled gets an account for this course alone, which nobody can sign in to.
+
+    A name stays with the account that it first went to, or joining or leaving a class would double its answers.
+    """
+    has_answered = Exists(Record.objects.filter(student=OuterRef("pk"), course=course.slug))
+    taking = User.objects.filter(Q(classes__courses=course) | has_answered, role=Role.STUDENT)
+    enrolled = {user.username: user for user in taking.exclude(origin=Origin.IMPORTED)}
     strangers = [name for name in file.students if folded(name) not in enrolled]
     User.objects.bulk_create(
         [student_without_sign_in(f"{course.slug}/{name}", name, Origin.IMPORTED) for name in strangers],
         ignore_conflicts=True,
     )
     imported = {user.username: user for user in User.objects.filter(username__startswith=f"{course.slug}/")}
-    return [enrolled.get(folded(name)) or imported[folded(f"{course.slug}/{name}")] for name in file.students]
+    return [imported.get(folded(f"{course.slug}/{name}")) or enrolled[folded(name)] for name in file.students]
 
 
 def _entries(

@@ -14,6 +14,7 @@ from notions.plain import converter
 from notions.question import Question
 from notions.records import UNDATED, Answer, Record
 from server.courses.models import SLUG, Course, QuestionVersion
+from server.releases.models import Release
 from server.traces.log import Entry
 from server.traces.protocol import RECORD_ID
 
@@ -54,7 +55,8 @@ def with_fixed_time(record: Record, offset: float, now: float) -> Record:
 
 def regraded(records: Sequence[Record], courses: Sequence[Course]) -> list[Entry]:
     """An answer that cannot be graded here, or is for a course not among `courses`, is kept but not vouched for."""
-    languages = {course.slug: course.language for course in courses}
+    drafts = {course.slug: course.language for course in courses}
+    languages = _languages(records, courses)
     versions = {record.version for record in records if isinstance(record, Answer) and record.version.isprintable()}
     rows = QuestionVersion.objects.filter(course__in=courses, version__in=versions)
     questions = {
@@ -68,10 +70,20 @@ def regraded(records: Sequence[Record], courses: Sequence[Course]) -> list[Entry
             and record.response is not None
             and (question := questions.get((record.course, record.question, record.version)))
         ):
-            correct = is_correct(question, record.response, languages[record.course])
+            language = languages.get((record.course, record.release), drafts[record.course])
+            correct = is_correct(question, record.response, language)
             entries.append(
                 Entry(record if correct == record.correct else replace(record, correct=correct), vouched=True)
             )
         else:
             entries.append(Entry(record))
     return entries
+
+
+def _languages(records: Sequence[Record], courses: Sequence[Course]) -> dict[tuple[str, str], str]:
+    """Of the releases that the answers name: “1,500” must be read as it was when the student typed it."""
+    digests = {record.release for record in records if isinstance(record, Answer) and record.release.isprintable()}
+    rows = Release.objects.filter(course__in=courses, digest__in=digests)
+    return {
+        (slug, digest): language for slug, digest, language in rows.values_list("course__slug", "digest", "language")
+    }

@@ -42,7 +42,9 @@ def append(student: User, entries: Sequence[Entry], grade: int | None, now: floa
     with transaction.atomic(savepoint=False):
         # The lock makes numbers follow commit order, which a sequence would not on PostgreSQL.
         User.objects.select_for_update().filter(pk=student.pk).values_list("pk").get()
-        fresh = {entry.record.id: entry for entry in entries}
+        fresh: dict[str, Entry] = {}
+        for entry in entries:
+            fresh.setdefault(entry.record.id, entry)
         ids = list(fresh)
         for first in range(0, len(ids), _IDS_PER_QUERY):
             for known in student.records.filter(uid__in=ids[first : first + _IDS_PER_QUERY]).values_list(

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 
 from notions.errors import Refused
 from notions.records import Record
@@ -26,14 +27,15 @@ def sync(student: User, request: SyncRequest, now: float) -> SyncReply:
         cursor = None
 
     offset = intake.clock_offset(request.clock, now)
-    read = [_read(student, plain, offset, now) for plain in request.records]
-    read += [_read(student, plain, 0.0, now) for plain in request.resent]
+    read = [_read(plain, offset, now) for plain in request.records]
+    read += [_read(plain, 0.0, now) for plain in request.resent]
+    _keep_refused(student, request.records + request.resent, read)
     entries = intake.regraded([record for record in read if not isinstance(record, Verdict)], courses)
     stored = log.append(student, entries, grade, now)
 
     rows = log.past(student, cursor.number if cursor else 0, MOST_RECORDS)
     return SyncReply(
-        verdicts=[_verdict(record, stored) for record in read],
+        verdicts=list(_verdicts(read, stored)),
         records=[json.loads(body) for _, _, body in rows],
         cursor=Cursor(number=rows[-1][0], id=rows[-1][1]) if rows else cursor,
         more=len(rows) == MOST_RECORDS,
@@ -44,23 +46,36 @@ def sync(student: User, request: SyncRequest, now: float) -> SyncReply:
     )
 
 
-def _read(student: User, plain: object, offset: float, now: float) -> Record | Verdict:
+def _read(plain: object, offset: float, now: float) -> Record | Verdict:
     try:
         return intake.with_fixed_time(intake.read_record(plain), offset, now)
     except Refused as error:
-        body = json.dumps(plain)
-        RefusedRecord.objects.get_or_create(
-            student=student,
-            fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
-            defaults={"reason": str(error), "body": body[: intake.LARGEST_RECORD]},
-        )
         return Verdict(status="refused", reason=str(error))
 
 
-def _verdict(record: Record | Verdict, stored: set[str]) -> Verdict:
-    if isinstance(record, Verdict):
-        return record
-    return Verdict(status="stored" if record.id in stored else "already_had")
+def _keep_refused(student: User, sent: list[object], read: list[Record | Verdict]) -> None:
+    refused = {json.dumps(plain): each for plain, each in zip(sent, read, strict=True) if isinstance(each, Verdict)}
+    rows = [
+        RefusedRecord(
+            student=student,
+            fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
+            reason=verdict.reason or "",
+            body=body[: intake.LARGEST_RECORD],
+        )
+        for body, verdict in refused.items()
+    ]
+    RefusedRecord.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _verdicts(read: list[Record | Verdict], stored: set[str]) -> Iterator[Verdict]:
+    """Of two records with one id, only the first was stored."""
+    unclaimed = set(stored)
+    for each in read:
+        if isinstance(each, Verdict):
+            yield each
+        else:
+            yield Verdict(status="stored" if each.id in unclaimed else "already_had")
+            unclaimed.discard(each.id)
 
 
 def _offers(courses: list[Course]) -> list[Offer]:
