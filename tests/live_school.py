@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -37,6 +38,13 @@ class School:
     def query(self, sql, *values):
         with closing(sqlite3.connect(self.home / "cinq.sqlite3")) as database, database:
             return database.execute(sql, values).fetchall()
+
+    def request(self, path, message, token=""):
+        """The status and body of the reply to a POST."""
+        with closing(HTTPConnection(HOST, self.server.port, timeout=60)) as connection:
+            connection.request("POST", path, json.dumps(message), {"Authorization": f"Bearer {token}"})
+            response = connection.getresponse()
+            return response.status, response.read()
 
     def sign_in(self, device, username="ada"):
         return device.sign_in(self.server.address, username, self.passwords[username])

@@ -1,0 +1,119 @@
+"""A school in the test database, and phones that speak to it through Django's test client."""
+
+import json
+import time
+
+import pytest
+from click.testing import CliRunner
+from django.test import Client
+
+from notions.records import new_id
+from server.accounts.models import User
+from server.accounts.tokens import issue_token
+from server.cli import main
+from server.courses.drafts import find_course, load_draft
+from server.releases.models import live_release
+from tests import builders
+
+
+class Admin:
+    """Runs `cinq` in this process."""
+
+    def run(self, *arguments, input=None):
+        return CliRunner().invoke(main, [str(each) for each in arguments], input=input, catch_exceptions=False)
+
+    def __call__(self, *arguments):
+        done = self.run(*arguments, "--json")
+        assert done.exit_code == 0, done.stderr
+        return json.loads(done.stdout)
+
+    def refusal(self, *arguments):
+        done = self.run(*arguments, "--json")
+        assert (done.exit_code, done.stdout, done.stderr.count("Error: ")) == (1, "", 1)
+        return done.stderr.partition("Error: ")[2]
+
+
+class Phone:
+    def __init__(self, username):
+        self.user = User.objects.get(username=username)
+        self.client = Client(headers={"Authorization": f"Bearer {issue_token(self.user)}"})
+
+    def post(self, body):
+        return self.client.post("/api/sync", body, content_type="application/json")
+
+    def sync(self, *records, **fields):
+        response = self.post({"clock": time.time(), "records": records} | fields)
+        assert response.status_code == 200, response.content
+        return response.json()
+
+    def part(self, course, digest):
+        return self.client.get(f"/api/courses/{course}/parts/{digest}")
+
+
+@pytest.fixture
+def cinq(db, settings, tmp_path):
+    files = settings.STORAGES["default"]
+    files = files | {"OPTIONS": files["OPTIONS"] | {"location": tmp_path / "files"}}
+    settings.STORAGES = settings.STORAGES | {"default": files}
+    return Admin()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return builders.write_folder(tmp_path / "course")
+
+
+@pytest.fixture
+def sums(cinq, folder):
+    """The course, published, and taken by the class 7A, which has the student `ada`."""
+    cinq("import", folder, "--course", "sums")
+    cinq("publish", "sums")
+    cinq("add-class", "7A", "--grade", 7, "--course", "sums")
+    cinq("add-user", "ada", "--class", "7A")
+    return find_course("sums")
+
+
+@pytest.fixture
+def phone_of(db):
+    return Phone
+
+
+@pytest.fixture
+def phone(sums):
+    return Phone("ada")
+
+
+@pytest.fixture
+def answer(sums):
+    """Call it for an answer as a phone sends it. Every question has the choices `right` and `wrong`."""
+    questions, release = {each.id: each for each in load_draft(sums).questions}, live_release(sums).digest
+
+    def build(question="adding-0", pick="right", **fields):
+        asked = questions[question]
+        return {
+            "kind": "answer",
+            "id": new_id(),
+            "course": "sums",
+            "time": 1_700_000_000.0,
+            "sitting": "first",
+            "position": 0,
+            "question": question,
+            "version": asked.version,
+            "release": release,
+            "response": [choice.id for choice in asked.choices if choice.text == pick],
+            "correct": pick == "right",
+        } | fields
+
+    return build
+
+
+@pytest.fixture
+def edit(folder):
+    """Call it to replace the first `old` in a file of the course folder."""
+
+    def replace(name, old, new):
+        text = (folder / name).read_text()
+        assert old in text
+        (folder / name).write_text(text.replace(old, new, 1))
+
+    return replace

@@ -1,0 +1,94 @@
+"""`cinq demo`, as a real process."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from server.launching import module_command
+from tests.live_school import School
+
+STEPS = ["download", "server stopped", "quiz by touch", "recommendation", "server back", "sync", "refit", "push"]
+
+
+def test_the_headless_demo_runs_the_whole_loop(kivy_window, tmp_path):
+    demo = School(tmp_path)
+    steps = demo.cinq("demo", "--headless", "--port", 0, "--folder", demo.home)
+    assert [step["step"] for step in steps] == [*STEPS, "new parameters", "PB-BoW chooses"]
+    verdicts = demo.query(
+        "SELECT correct FROM traces_record JOIN accounts_user ON accounts_user.id = student_id "
+        "WHERE username = 'student' AND kind = 'answer' ORDER BY number LIMIT 5"
+    )
+    assert verdicts == [(1,), (1,), (0,), (1,), (1,)]
+    assert demo.query("SELECT number, live, fit_id FROM releases_release ORDER BY number") == [(1, 0, None), (2, 1, 1)]
+    assert "pbbow" in json.loads(demo.query("SELECT networks FROM releases_fit")[0][0])
+    assert demo.query("SELECT count(*) FROM accounts_user WHERE origin = 'simulated'") == [(150,)]
+    assert demo.query("SELECT count(*) FROM traces_refusedrecord") == [(0,)]
+
+
+def test_the_headless_demo_fails_when_a_step_does(kivy_window, tmp_path):
+    """With no simulated students, the refit has too little to learn from."""
+    empty_school = (
+        "from server.cli import main; from server.demo import running; open_database = running.open_database\n"
+        "def emptied(): open_database(); from server.demo import school; school.CLASS_SIZE = 0\n"
+        "running.open_database = emptied; main()"
+    )
+    command = [sys.executable, "-c", empty_school, "demo", "--headless", "--port", "0"]
+    done = subprocess.run(command, env=School(tmp_path).environment, capture_output=True, text=True)
+    assert (done.returncode, "6. sync" in done.stdout, "whole loop" in done.stdout) == (1, True, False)
+    assert done.stderr.endswith("Error: The demo failed: the refit's outcome is too_little_data.\n")
+
+
+def test_the_demo_never_clears_a_folder_that_it_did_not_make(tmp_path):
+    (tmp_path / "notes.txt").write_text("Mine.")
+    done = School(tmp_path).run("demo", "--headless", "--port", 0, "--folder", tmp_path)
+    assert (done.returncode, "holds other files" in done.stderr) == (1, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
+
+
+@contextmanager
+def serving(school, stop_with):
+    """Yields what the demo printed, once it is ready."""
+    with subprocess.Popen(
+        module_command("server", "demo", "--port", school.server.port),
+        env=school.environment,
+        cwd=school.home.parent,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell ignores it for background jobs
+    ) as demo:
+        try:
+            printed = ""
+            while "Ctrl-C" not in printed:
+                printed += demo.stdout.readline() or pytest.fail(f"The demo stopped after: {printed}")
+            yield printed
+        finally:
+            demo.send_signal(stop_with)
+    assert (demo.returncode, school.server.answers()) == (0, False)
+
+
+def test_with_no_display_the_demo_serves_apart_from_a_real_school_and_starts_again(tmp_path):
+    real = School(tmp_path)
+    real.cinq("add-user", "ada")
+    before = (real.home / "cinq.sqlite3").read_bytes()
+    (tmp_path / "server.py").write_text("raise SystemExit('This is not Cinq.')")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        real.environment.pop(name, None)
+    real.environment["DATABASE_URL"] = "refused-if-read"
+
+    with serving(real, signal.SIGTERM) as first:
+        assert all(each in first for each in (real.server.address, "simulated", "the app is not opened"))
+        passwords = dict(re.findall(r"^  (\w+) +(\S+)", first, re.MULTILINE))
+        replies = {
+            name: real.request("/api/sign-in", {"username": name, "password": password})[0]
+            for name, password in passwords.items()
+        }
+        assert replies == {"student": 200, "expert": 403, "tutor": 403, "admin": 403}  # a wrong password gets 401
+    with serving(real, signal.SIGINT) as second:
+        assert second == first
+        assert real.request("/api/sign-in", {"username": "student", "password": passwords["student"]})[0] == 200
+    assert (real.home / "cinq.sqlite3").read_bytes() == before

@@ -1,0 +1,171 @@
+"""The sync protocol, through the API."""
+
+import json
+import time
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from server.courses.drafts import load_draft
+from server.traces import syncing
+from server.traces.models import Record, RefusedRecord
+from server.traces.protocol import SyncRequest
+
+NOW, YEAR = 1_800_000_000.0, 365 * 86400.0
+
+ODD = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "\0", "\ud800", 10**400, 1e308]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["kind", "id", "\ud800"]), inner),
+    max_leaves=3,
+)
+
+
+def statuses(reply):
+    return [verdict["status"] for verdict in reply["verdicts"]]
+
+
+def test_sending_twice_changes_nothing(phone, answer):
+    records = [answer(), answer("adding-1", "wrong"), {"kind": "riddle"}]
+    first = phone.sync(*records)
+    before = list(Record.objects.values()), list(RefusedRecord.objects.values())
+    second = phone.sync(*records, clock=0)
+    assert statuses(first) == ["stored", "stored", "refused"]
+    assert statuses(second) == ["already_had", "already_had", "refused"]
+    assert (list(Record.objects.values()), list(RefusedRecord.objects.values())) == before
+
+
+def test_the_first_record_with_an_id_stands(phone, answer):
+    first = answer(pick="wrong")
+    reply = phone.sync(first, answer(id=first["id"]))
+    assert statuses(reply) == ["stored", "already_had"]
+    assert reply["records"] == [first]
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"id": "1"}, "id:"),
+        ({"course": "No such/name"}, "course:"),
+        ({"position": "third"}, "position:"),
+        ({"time": float("inf")}, "time:"),
+        ({"response": ["9" * 1001]}, "response.0:"),
+        ({"kind": "riddle"}, "riddle"),
+    ],
+)
+def test_a_bad_record_is_kept_with_its_cause_and_blocks_no_other(phone, answer, fault, cause):
+    bad = answer() | fault
+    reply = phone.sync(answer(), bad, answer())
+    assert statuses(reply) == ["stored", "refused", "stored"]
+    assert cause in reply["verdicts"][1]["reason"]
+    assert json.loads(RefusedRecord.objects.get(student=phone.user).body) == bad
+
+
+def test_the_servers_verdict_is_the_one_that_every_device_replays(phone, phone_of, answer):
+    reply = phone.sync(answer(pick="wrong", correct=True), answer(correct=False), answer(pick=None, correct=True))
+    assert [record["correct"] for record in reply["records"]] == [False, True, False]
+    assert phone_of("ada").sync()["records"] == reply["records"]
+    assert list(Record.objects.order_by("number").values_list("correct", flat=True)) == [False, True, None]
+
+
+def test_a_typed_number_is_read_in_the_language_of_its_release(cinq, sums, folder, edit, phone, answer):
+    (folder / "questions" / "adding.toml").write_text(
+        '[[question]]\nid = "n"\nkind = "numeric"\ntext = "How many?"\nanswer = 1500\n'
+    )
+    cinq("import", folder, "--course", "sums")
+    release = cinq("publish", "sums")["digest"]
+    version = next(each.version for each in load_draft(sums).questions if each.id == "n")
+    edit("course.toml", "title", 'language = "de"\ntitle')
+    cinq("import", folder, "--course", "sums")
+    typed = answer(correct=False) | {"question": "n", "version": version, "release": release, "response": ["1,500.0"]}
+    assert phone.sync(typed)["records"][0]["correct"] is True
+
+
+def test_an_answer_that_names_an_unknown_release_is_kept_and_graded(phone, answer):
+    assert phone.sync(answer(release="f" * 64, correct=False))["records"][0]["correct"] is True
+
+
+@pytest.mark.parametrize("unknown", [{"course": "lost"}, {"version": "0.0"}, {"response": None}])
+def test_an_answer_that_cannot_be_graded_is_kept_but_never_fitted_on(phone, answer, unknown):
+    sent = answer(**unknown)
+    assert phone.sync(sent)["records"] == [sent]
+    assert Record.objects.get().item is None
+
+
+def test_a_student_never_gets_or_displaces_anothers_records(cinq, phone, phone_of, answer):
+    cinq("add-user", "ben", "--class", "7A")
+    hers = answer()
+    cursor = phone.sync(hers)["cursor"]
+    assert phone_of("ben").sync(cursor=cursor)["records"] == []
+    assert statuses(phone_of("ben").sync(answer(pick="wrong", id=hers["id"]))) == ["stored"]
+    assert phone.sync()["records"] == [hers]
+
+
+@pytest.mark.parametrize(
+    ("field", "clock", "written", "fixed"),
+    [
+        ("records", 100.0, 40.0, NOW - 60),
+        ("records", NOW + YEAR, NOW + YEAR - 60, NOW - 60),
+        ("records", NOW - 2, NOW - 60, NOW - 60),
+        ("records", NOW, NOW + YEAR, NOW),
+        ("resent", 100.0, NOW - 60, NOW - 60),
+    ],
+    ids=["1970", "a year ahead", "a slow network", "capped at receipt", "already fixed"],
+)
+def test_a_time_is_corrected_by_the_clocks_offset(phone, answer, field, clock, written, fixed):
+    reply = syncing.sync(phone.user, SyncRequest(clock=clock, **{field: [answer(time=written)]}), NOW)
+    assert (reply.records[0]["time"], reply.time) == (fixed, NOW)
+
+
+def test_the_cursor_pages_through_a_long_log_in_order(phone, answer):
+    sent = [answer() for _ in range(5002)]
+    phone.sync(*sent[:5000])
+    first = phone.sync(*sent[5000:])
+    second = phone.sync(cursor=first["cursor"])
+    last = phone.sync(cursor=second["cursor"])
+    assert [page["more"] for page in (first, second, last)] == [True, False, False]
+    assert first["records"] + second["records"] + last["records"] == sent
+    assert last["cursor"] == {"number": 5002, "id": sent[-1]["id"]}
+
+
+@pytest.mark.parametrize("since", [0, 3], ids=["a shorter log", "another record at that number"])
+def test_a_restored_server_says_so_and_takes_everything_again(phone, phone_of, answer, since):
+    sent = [answer() for _ in range(3)]
+    cursor = phone.sync(*sent)["cursor"]
+    assert not phone.sync(cursor=cursor)["restored"]
+    Record.objects.filter(number__gt=1).delete()
+    phone_of("ada").sync(*(answer() for _ in range(since)))
+    reply = phone.sync(cursor=cursor)
+    assert (reply["restored"], len(reply["records"])) == (True, 1 + since)
+    assert statuses(phone.sync(resent=sent, cursor=reply["cursor"])) == ["already_had", "stored", "stored"]
+
+
+def test_requests_past_a_limit_are_refused_with_the_limit(phone, answer):
+    heavy, many = phone.post({"clock": 0, "pad": "x" * 5_000_000}), phone.post({"clock": 0, "records": [0] * 5001})
+    assert (heavy.status_code, many.status_code) == (413, 422)
+    assert "5,000,000 bytes" in heavy.json()["detail"]
+    assert "at most 5000" in many.text
+    assert "8000" in phone.sync(answer(pad="x" * 8000))["verdicts"][0]["reason"]
+
+
+def test_a_body_that_is_not_a_sync_gets_a_4xx(phone):
+    bodies = [b" ", b"\xff", b"{", b"null", b"[]", b'"x"', b"{}", b'{"clock": NaN}', b'{"clock": 1e999}', b"[" * 99999]
+    for body in [*bodies, b'{"clock": 1%s}' % (b"0" * 400), b'{"clock": %s}' % (b"1" * 5000)]:
+        response = phone.post(body)
+        assert response.status_code in (400, 422), body[:20]
+        assert response.json()["detail"]
+
+
+def test_no_depth_of_nesting_breaks_the_server(phone):
+    for depth in range(800, 1001):
+        assert phone.post(f'{{"clock": 0, "records": [{"[" * depth}{"]" * depth}]}}').status_code in (200, 400)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
+@given(odd=ODD)
+def test_no_odd_value_in_any_field_breaks_the_server(phone, answer, odd):
+    records = [odd, *(answer() | {field: value} for field in [*answer(), "seconds"] for value in (odd, [odd]))]
+    response = phone.post({"clock": time.time(), "records": records})
+    assert len(json.loads(response.content, parse_constant=pytest.fail)["verdicts"]) == len(records)
+    for field in SyncRequest.model_fields:
+        assert phone.post({"clock": 0, field: odd}).status_code in (200, 422)
