@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from irt.ability import Belief, eap_ability, ml_ability, posterior
 from irt.items import Items
 from irt.strategy import Strategy, chapter_prior, choose_strategy, cut_points, patterns
+from tests.irt.strategy_rules import ALLOWED, assert_rules_hold
 
-RANK = {strategy: rank for rank, strategy in enumerate(Strategy)}
 NEWCOMER = Belief.newcomer(0)
 
 
@@ -16,26 +16,29 @@ def pool(seed, size=12):
     return Items(rng.uniform(0.2, 3, size), rng.normal(0, 1.5, size), rng.choice([0, 0.25, 0.5], size))
 
 
+@pytest.mark.parametrize("length", [3, 4, 5])
 @given(
     seed=st.integers(0, 10_000),
     mean=st.floats(-4, 4),
     variance=st.floats(0.01, 1),
     estimate=st.sampled_from([eap_ability, ml_ability]),
 )
-def test_no_prior_overrules_what_just_happened(seed, mean, variance, estimate):
+def test_no_prior_overrules_what_just_happened(length, seed, mean, variance, estimate):
     items = pool(seed)
-    cuts = cut_points(items, NEWCOMER, 5, 0.65, estimate)
-    abilities = estimate(items[:5], patterns(5), chapter_prior(Belief(np.array(mean), np.array(variance)), 0))
+    cuts = cut_points(items, NEWCOMER, length, 0.65, estimate)
+    prior = chapter_prior(Belief(np.array(mean), np.array(variance)), 0)
+    abilities = estimate(items[:length], patterns(length), prior)
     chosen = {
-        tuple(pattern): choose_strategy(ability, cuts, sum(pattern), 5)
-        for pattern, ability in zip(patterns(5).tolist(), abilities, strict=True)
+        tuple(pattern): choose_strategy(ability, cuts, sum(pattern), length)
+        for pattern, ability in zip(patterns(length).tolist(), abilities, strict=True)
     }
-    assert chosen[(True,) * 5] is Strategy.DEEPENING
-    assert chosen[(False,) * 5] is Strategy.REVISION
-    for pattern, strategy in chosen.items():
-        assert (sum(pattern), strategy) not in {(4, Strategy.REVISION), (1, Strategy.DEEPENING)}
-        for place in range(5):
-            assert RANK[chosen[*pattern[:place], True, *pattern[place + 1 :]]] >= RANK[strategy]
+    assert_rules_hold(chosen, length)
+
+
+@pytest.mark.parametrize("length", [3, 4, 5])
+def test_ability_decides_wherever_the_rules_leave_a_choice(length):
+    for right, allowed in enumerate(ALLOWED[length]):
+        assert {choose_strategy(ability, (-0.5, 0.5), right, length) for ability in (-9, 0, 9)} == allowed
 
 
 def test_cut_points_split_the_range_of_the_32_adaptive_paths_in_three():
@@ -59,9 +62,10 @@ def test_a_chapter_of_three_questions_is_cut_on_its_eight_patterns():
     assert cut_points(items, NEWCOMER, 5, 0.65, eap_ability) == pytest.approx(np.linspace(low, high, 4)[1:3])
 
 
-@pytest.mark.parametrize("right", [0, 1, 2])
-def test_two_questions_are_too_few_to_judge(right):
-    assert choose_strategy(5.0 * (right - 1), (-0.5, 0.5), right, 2) is Strategy.CONTINUATION
+@pytest.mark.parametrize(("right", "asked"), [(0, 1), (1, 1), (0, 2), (1, 2), (2, 2)])
+@pytest.mark.parametrize("ability", [-5, 5])
+def test_under_three_questions_are_too_few_to_judge(ability, right, asked):
+    assert choose_strategy(ability, (-0.5, 0.5), right, asked) is Strategy.CONTINUATION
 
 
 def test_five_answers_still_move_a_student_who_is_known_very_well():

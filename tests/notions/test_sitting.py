@@ -15,6 +15,7 @@ from notions.learner import Learner
 from notions.simulation import respond
 from notions.sitting import Sitting
 from tests.builders import course, question, release
+from tests.irt.strategy_rules import assert_rules_hold
 
 NOW = 1.8e9
 RELEASE = release()
@@ -118,22 +119,52 @@ def test_a_clock_that_jumps_back_does_not_reorder_the_quiz():
     assert sitting.answer(RELEASE.question(0), (), "x", NOW, -DAY).seconds == 0
 
 
+def with_history(learner, correct, when=NOW - DAY):
+    """After four other chapters, all right or all wrong."""
+    for chapter in ["counting", "doubling", "times", "squares"]:
+        learner = play([correct] * 5, learner, chapter, when, chapter).learner
+    return learner
+
+
+@pytest.mark.parametrize("length", [3, 4, 5])
 @pytest.mark.parametrize("method", ["eap", "ml"])
 @pytest.mark.parametrize("history", [None, True, False])
-def test_no_history_overrules_what_just_happened(method, history):
-    learner = Learner.new(release(course(settings=Settings(ability=method))), 6)
-    for chapter in ["counting", "doubling", "times", "squares"] * (history is not None):
-        learner = play([history] * 5, learner, chapter, NOW - DAY, chapter).learner
-    level = {}
-    for pattern in PATTERNS:
-        sitting = play([], learner)
-        for place, correct in zip(RELEASE.outline.pools["adding"], pattern, strict=False):
-            sitting = answered(sitting, correct, place)
-        level[pattern] = list(Strategy).index(sitting.result().strategy)
-    allowed = {0: {0}, 1: {0, 1}, 2: {0, 1, 2}, 3: {0, 1, 2}, 4: {1, 2}, 5: {2}}
-    for pattern, n in product(PATTERNS, range(5)):
-        assert level[pattern] in allowed[sum(pattern)]
-        assert level[(*pattern[:n], True, *pattern[n + 1 :])] >= level[pattern]
+def test_no_history_overrules_what_just_happened(length, method, history):
+    short = course(per_chapter=5, settings=Settings(ability=method))
+    short = replace(
+        short, questions=tuple(q for q in short.questions if q.chapter != "adding" or q.id < f"adding-{length}")
+    )
+    guess, rng = release(short).tuning.parameters, np.random.default_rng(length)
+    count = len(guess.items)
+    fitted = replace(guess, a=tuple(rng.uniform(0.3, 2.5, count).tolist()), answered=(50,) * count)
+    learner = Learner.new(release(short, Models(fitted)), 6)
+    if history is not None:
+        learner = with_history(learner, history)
+    sittings = {pattern: play([], learner) for pattern in product([False, True], repeat=length)}
+    for n, place in enumerate(learner.release.outline.pools["adding"]):
+        sittings = {pattern: answered(sitting, pattern[n], place) for pattern, sitting in sittings.items()}
+    assert all(sitting.finished for sitting in sittings.values())
+    assert_rules_hold({pattern: sitting.result().strategy for pattern, sitting in sittings.items()}, length)
+
+
+def ability_on_the_same_answers(learner):
+    sitting = play([], learner)
+    for place, correct in zip(RELEASE.outline.pools["adding"], [True, False, True, False, True], strict=False):
+        sitting = answered(sitting, correct, place)
+    return sitting.result().ability
+
+
+@pytest.mark.parametrize(("history", "direction"), [(True, 1), (False, -1)])
+def test_earlier_sittings_pull_the_ability_their_way_and_less_with_age(history, direction):
+    learners = [with_history(NEWCOMER, history, NOW - days * DAY) for days in (1, 730)]
+    unpulled = ability_on_the_same_answers(NEWCOMER)
+    recent, old = (direction * (ability_on_the_same_answers(learner) - unpulled) for learner in learners)
+    assert recent > 2 * old > 0
+
+
+def test_maximum_likelihood_ignores_earlier_sittings():
+    learner = Learner.new(release(course(settings=Settings(ability="ml"))), 6)
+    assert ability_on_the_same_answers(with_history(learner, True)) == ability_on_the_same_answers(learner)
 
 
 def test_a_newcomers_32_paths_reach_every_strategy_with_a_full_result():
