@@ -1,8 +1,10 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 BIN := .venv/bin
 READY := .venv/.ready
+# --inexact leaves uv itself, and any extra installed before, in place.
+SYNC := $(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/python
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install install-pyirt install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
@@ -18,11 +20,16 @@ lint: $(READY)
 
 install: $(READY)
 
+install-pyirt: $(READY)
+	$(SYNC) --extra pyirt
+
+install-bench: $(READY)
+	$(SYNC) --group bench
+
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet uv
 
-# --inexact leaves uv itself, and any extra installed by hand, in place.
 $(READY): pyproject.toml uv.lock | $(BIN)/uv
-	$(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/python
+	$(SYNC)
 	touch $@
