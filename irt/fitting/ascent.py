@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irt.arrays import Bools, Floats
+from irt.arrays import Bools, Floats, Ints
 from irt.fitting.expansion import ExpandedStep
+from irt.fitting.m_step import m_step
 from irt.fitting.marginal import Marginal
 
 MEMORY = 12  # past steps that inform the next one
@@ -15,6 +16,11 @@ LONGEST_STEP = 2.0
 SUFFICIENT_GAIN = 1e-4  # Armijo's share of the gain that the gradient promises
 ROUNDING = 1e-14  # relative noise in the objective
 BACKTRACKING = 0.3 ** np.arange(8)
+SHARES_WITH_STRAGGLERS = BACKTRACKING[:2]
+# An item straggles when its step is longer than this, and than so many times the median item's.
+STRAGGLING_STEP = 0.1
+STRAGGLING_RATIO = 1.5
+NO_ITEMS = np.empty(0, int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +37,16 @@ class Ascent:
 
     def __init__(self, marginal: Marginal, start: Floats) -> None:
         self._marginal = marginal
-        self._low, self._high = marginal.bounds()
         self._secants: deque[Secant] = deque(maxlen=MEMORY)
-        self.at = marginal.evaluate(np.clip(start, self._low, self._high))
-        self.cycles = 1
+        self.cycles = 0
+        self.restart(start)
+
+    def restart(self, start: Floats) -> None:
+        """Forget the way so far, as when the objective has changed."""
+        self._low, self._high = self._marginal.bounds()
+        self._secants.clear()
+        self.at = self._marginal.evaluate(np.clip(start, self._low, self._high))
+        self.cycles += 1
 
     def climb(self, tolerance: float, max_cycles: int) -> bool:
         """Go up until the optimum is within `tolerance`, and say whether it was reached."""
@@ -43,10 +55,14 @@ class Ascent:
             gradient = self.at.gradient * free
             em_step = ExpandedStep(self._marginal, self.at, free)
             step = _quasi_newton(gradient, em_step, self._secants) * free
+            plain = em_step(gradient)
             # Where EM crawls its step is short however far the optimum is; the quasi-Newton step is not.
-            if self._length(step) < tolerance and self._length(em_step(gradient)) < tolerance:
+            if self._length(step) < tolerance and self._length(plain) < tolerance:
                 return True
-            if not self._advance(step, max_cycles):
+            stragglers = self._stragglers(plain)
+            if len(stragglers) and self._advance(step, stragglers, SHARES_WITH_STRAGGLERS, max_cycles):
+                continue
+            if not self._advance(step, NO_ITEMS, BACKTRACKING, max_cycles):
                 if self.cycles >= max_cycles or not self._secants:
                     return False
                 self._secants.clear()
@@ -61,19 +77,38 @@ class Ascent:
             free[slopes] = (point < self._high if rising else point > self._low)[slopes]
         return free
 
-    def _length(self, step: Floats) -> float:
-        """The largest move, counted in standard errors for a coordinate that the data leave open."""
-        by_item, by_mean = self._marginal.split(step)
-        information = (self.at.answer_information + self.at.prior_information).diagonal(axis1=1, axis2=2)
-        return float(np.abs(np.append(by_item * np.sqrt(np.minimum(information, 1)), by_mean)).max())
+    def _item_lengths(self, step: Floats) -> Floats:
+        """Each item's largest move, counted in standard errors for a coordinate that the data leave open."""
+        information = self.at.items.expected_information.diagonal(axis1=1, axis2=2)
+        lengths: Floats = np.abs(self._marginal.split(step)[0] * np.sqrt(np.minimum(information, 1))).max(axis=1)
+        return lengths
 
-    def _advance(self, step: Floats, max_cycles: int) -> bool:
-        """Take as much of the step as goes uphill, if any does."""
+    def _length(self, step: Floats) -> float:
+        return float(max(self._item_lengths(step).max(), np.abs(self._marginal.split(step)[1]).max()))
+
+    def _stragglers(self, step: Floats) -> Ints:
+        """The items that have much further to go than most. A shared slope lets none go alone."""
+        if self._marginal.model == "1pl":
+            return NO_ITEMS
+        lengths = self._item_lengths(step)
+        usual = float(np.median(lengths[self._marginal.answer_counts > 0]))
+        return np.flatnonzero(lengths > max(STRAGGLING_STEP, STRAGGLING_RATIO * usual))
+
+    def _advance(self, step: Floats, stragglers: Ints, shares: Floats, max_cycles: int) -> bool:
+        """Take the first share of the step that goes uphill, if any does. Stragglers head for their own peaks."""
+        if self.cycles >= max_cycles:
+            return False
         here = self.at
         longest_for_means = np.abs(self._marginal.split(step)[1]).max()
         step = step / max(1, longest_for_means / LONGEST_STEP)  # clipping a mean would move the origin
-        for share in BACKTRACKING[: max(0, max_cycles - self.cycles)]:
+        own = (3 * stragglers[:, None] + np.arange(3)).ravel()
+        leap = self._leap(stragglers).ravel()
+        # A coordinate that leaps, or is held at a bound, says nothing of the curvature among the others.
+        telling = step != 0
+        telling[own] = False
+        for share in shares[: max_cycles - self.cycles]:
             stride = np.clip(share * step, -LONGEST_STEP, LONGEST_STEP)
+            stride[own] = share * leap
             point = np.clip(here.point + stride, self._low, self._high)
             promised = _dot(here.gradient, point - here.point)
             if promised <= 0:
@@ -81,11 +116,15 @@ class Ascent:
             there = self._marginal.evaluate(point)
             self.cycles += 1
             if there.value - here.value >= SUFFICIENT_GAIN * promised - ROUNDING * abs(here.value):
-                # A coordinate held at a bound says nothing of the curvature among the others.
-                self._remember(point - here.point, (here.gradient - there.gradient) * (step != 0))
+                self._remember((point - here.point) * telling, (here.gradient - there.gradient) * telling)
                 self.at = there
                 return True
         return False
+
+    def _leap(self, items: Ints) -> Floats:
+        """The way (items, 3) to each item's peak, with the abilities held still."""
+        start, low, high = (self._marginal.split(each)[0][items] for each in (self.at.point, self._low, self._high))
+        return m_step(self.at.complete_data[items], start, low, high) - start if len(items) else start
 
     def _remember(self, step: Floats, fall: Floats) -> None:
         curvature = _dot(step, fall)

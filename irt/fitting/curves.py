@@ -18,9 +18,13 @@ def to_coordinates(items: Items) -> Floats:
     return np.column_stack([items.a, -items.a * items.b, logit(items.c)])
 
 
+def nonzero_slope(slope: Floats) -> Floats:
+    return np.where(np.abs(slope) < FLATTEST, FLATTEST, slope)
+
+
 def to_items(coordinates: Floats, guessable: Bools) -> Items:
     slope, intercept, floor = coordinates.T
-    a = np.where(np.abs(slope) < FLATTEST, FLATTEST, slope)
+    a = nonzero_slope(slope)
     return Items(a, -intercept / a, sigmoid(floor) * guessable)
 
 
@@ -54,9 +58,21 @@ class Curves:
         """Fisher information (items, 3, 3) in so many answers at each ability."""
         variance = np.maximum(answers, 0) * self.right * self.wrong
         weighted = variance * self._by_intercept
-        aa, ad, dd = self._moments(weighted * self._by_intercept, 2, 1, 0).T
-        ac, dc = self._moments(weighted * self._by_floor, 1, 0).T
-        cc = np.einsum("ik,ik,ik->i", variance, self._by_floor, self._by_floor)
+        return self._matrices(weighted * self._by_intercept, weighted * self._by_floor, variance * self._by_floor**2)
+
+    def misfit_information(self, wrong: Floats, right: Floats) -> Floats:
+        """What the observed information (items, 3, 3) has beyond Fisher's. Nothing, if the curves fit or c is 0."""
+        residual = right * self.wrong - wrong * self.right
+        guessed, floor_slack = residual * (self._by_intercept - 1), self._by_floor - 1
+        return self._matrices(
+            guessed * self._by_intercept, guessed * floor_slack, residual * self._by_floor * floor_slack
+        )
+
+    def _matrices(self, by_intercept: Floats, by_both: Floats, by_floor: Floats) -> Floats:
+        """Tables of second derivatives, summed over abilities into (items, 3, 3)."""
+        aa, ad, dd = self._moments(by_intercept, 2, 1, 0).T
+        ac, dc = self._moments(by_both, 1, 0).T
+        (cc,) = self._moments(by_floor, 0).T
         return np.column_stack([aa, ad, ac, ad, dd, dc, ac, dc, cc]).reshape(-1, 3, 3)
 
     def _moments(self, table: Floats, *exponents: int) -> Floats:

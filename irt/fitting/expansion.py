@@ -2,7 +2,7 @@
 
 Plain EM moves each item with the abilities held still. When records are long, that all but freezes
 the moves in which items and abilities go together: shifting or stretching a group's scale. So those
-few moves get a Newton step of their own (Liu, Rubin and Wu, 1998), added to each item's Fisher step.
+few moves get a Newton step of their own (Liu, Rubin and Wu, 1998), added to each item's own.
 """
 
 import numpy as np
@@ -55,7 +55,7 @@ class ExpandedStep:
         pairs = alone[:, :, None] * alone[:, None, :]
         # Damping by the gradient fades at the optimum, so it costs no speed there.
         damping = RIDGE + np.abs(self._marginal.split(at.gradient)[0]) / STRIDE
-        information = (at.answer_information + at.prior_information) * pairs
+        information = _upright(at.items.observed_information * pairs)
         return _inverse(information + damping[:, :, None] * np.eye(3)) * pairs
 
     def _item_curvature(self, at: Evaluation) -> Floats:
@@ -64,11 +64,12 @@ class ExpandedStep:
         curvature = np.zeros((3, groups, 3, groups))
         for j in (SLOPE, INTERCEPT):
             for k in (SLOPE, INTERCEPT):
-                answers = self._slopes**2 * at.answer_information[:, j, k]
-                prior = self._slopes**2 * at.prior_information[:, j, k]
+                answers = self._slopes**2 * at.items.answer_information[:, j, k]
+                prior = self._slopes**2 * at.items.prior_information[:, j, k]
                 moved = self._free[:, j] * self._free[:, k]
-                together = (follows.T * (prior - answers) * moved) @ follows
-                curvature[j, :, k] = together + np.diag((answers * moved) @ follows)
+                # Not through BLAS, which would wake its threads for a large bank.
+                together = np.einsum("ig,ih->gh", follows * ((prior - answers) * moved)[:, None], follows)
+                curvature[j, :, k] = together + np.diag(np.einsum("i,ig->g", answers * moved, follows))
         return curvature.reshape(3 * groups, -1)
 
 
@@ -88,6 +89,18 @@ def _allowed_moves(marginal: Marginal) -> Floats:
     stretches = np.ones((len(sizes), 1)) if marginal.model == "1pl" else each
     basis: Floats = block_diag(stretches, each, null_space(sizes[None]))
     return basis
+
+
+def _upright(information: Floats) -> Floats:
+    """Symmetric matrices with their negative curvatures turned over, or Newton's step would seek the trough."""
+    upright = information.copy()
+    (aa, ad, ac), (_, dd, dc), (_, _, cc) = information.transpose(1, 2, 0)
+    minor = aa * dd - ad**2
+    # Sylvester's test spares nearly every item its eigenvalues.
+    bent = (aa <= 0) | (minor <= 0) | (cc * minor - aa * dc**2 + 2 * ad * ac * dc - dd * ac**2 < 0)
+    curvatures, axes = np.linalg.eigh(information[bent])
+    upright[bent] = (axes * np.abs(curvatures)[:, None]) @ axes.mT
+    return upright
 
 
 def _inverse(matrices: Floats) -> Floats:

@@ -5,16 +5,18 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from irt.arrays import Bools, Floats, Ints, logit
-from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_coordinates, to_items
-from irt.fitting.priors import DEFAULT_PRIORS, GROUP_MEAN_SPREAD, Groups, Priors
+from irt.arrays import Bools, Floats, Ints
+from irt.fitting.curves import FLOOR, SLOPE, Curves, to_coordinates, to_items
+from irt.fitting.item_prior import ItemPrior
+from irt.fitting.m_step import CompleteData, Derivatives
+from irt.fitting.priors import DEFAULT_PRIORS, GROUP_MEAN_SPREAD, NO_PRIORS, Groups, Priors
 from irt.fitting.quadrature import Quadrature, split_terms
 from irt.items import Items
 
 Model = Literal["1pl", "2pl", "3pl"]
 
-# Bounds on (slope, intercept, logit c), for items whose likelihood has no finite maximum.
-LOWEST = (-6.0, -40.0, -12.0)
+# Bounds on (slope, intercept, logit c), for items whose likelihood has no finite maximum. The lowest c is 0.001.
+LOWEST = (-6.0, -40.0, -7.0)
 HIGHEST = (6.0, 40.0, 3.0)
 # Under priors. A wrongly keyed item would otherwise flatten until its difficulty ran into the hundreds.
 LOWEST_SLOPE = 0.2
@@ -28,9 +30,8 @@ class Evaluation:
     value: float
     gradient: Floats
     log_likelihood: float
-    # (items, 3, 3): the information in the answers were abilities known, and that in the priors.
-    answer_information: Floats
-    prior_information: Floats
+    complete_data: CompleteData
+    items: Derivatives
 
 
 class Marginal:
@@ -48,21 +49,37 @@ class Marginal:
     ) -> None:
         groups = groups or Groups(np.zeros(int(person.max(initial=0)) + 1, np.int32), np.zeros(1))
         _check(person, item, correct, item_count, model, groups)
-        self.item_count, self.model, self.priors = item_count, model, priors
+        self.item_count, self.model = item_count, model
+        priors = priors or NO_PRIORS
+        self._spreads = priors.spreads
         self.expected_means: Floats = np.asarray(groups.expected_means, float)
         self.quadrature = Quadrature(person, item, correct.astype(bool, copy=False), item_count, groups)
         answers = self.quadrature.wrong + self.quadrature.right
         self.answer_counts: Floats = answers.sum(axis=1)
         # (items, groups): each group's share of an item's answers.
         self.audience: Floats = answers / np.maximum(self.answer_counts, 1)[:, None]
-        centres = (priors or DEFAULT_PRIORS).centres(self.audience @ self.expected_means)
+        centres = priors.centres(self.audience @ self.expected_means)
         self.centres = Items(centres.a, centres.b, centres.c * (model == "3pl"))
         self.guessable: Bools = self.centres.c > 0
+        # Items given the default priors wherever they would have none.
+        self.steadied: Bools = np.zeros(item_count, bool)
+
+    @property
+    def leaves_items_free(self) -> bool:
+        """Whether a slope or a difficulty has no prior to keep it finite."""
+        return bool(np.isinf(self._spreads[:FLOOR]).any())
+
+    def item_prior(self) -> ItemPrior:
+        lent = self.steadied[:, None] & np.isinf(self._spreads)
+        weights = 1 / np.where(lent, DEFAULT_PRIORS.spreads, self._spreads)
+        if self.model == "1pl":
+            weights[:, SLOPE] /= np.sqrt(self.item_count)  # one slope, so one prior between them all
+        return ItemPrior(self.centres, weights)
 
     def bounds(self) -> tuple[Floats, Floats]:
         low, high = (np.tile(bound, (self.item_count, 1)) for bound in (LOWEST, HIGHEST))
-        if self.priors:
-            low[:, SLOPE] = LOWEST_SLOPE
+        rising = self.steadied | np.isfinite(self._spreads).any()
+        low[rising | (self.model == "1pl" and rising.any()), SLOPE] = LOWEST_SLOPE
         unbounded = np.full(len(self.expected_means), np.inf)
         return np.append(low, -unbounded), np.append(high, unbounded)
 
@@ -84,37 +101,19 @@ class Marginal:
         curves = Curves(to_items(coordinates, self.guessable), knots)
         counts, log_likelihood = self.quadrature.expected_counts(self.log_terms(curves, means))
         wrong, right, people = split_terms(counts, self.item_count)
-        log_prior, prior_gradient, prior_information = self.item_prior(coordinates)
+        prior = self.item_prior()
+        complete_data = CompleteData(knots, wrong, right, prior)
+        items = complete_data.derivatives(coordinates)
         drift = (means - self.expected_means) / GROUP_MEAN_SPREAD
         mean_gradient = people @ knots - self.quadrature.group_sizes * means - drift / GROUP_MEAN_SPREAD
         return Evaluation(
             point=point,
-            value=log_likelihood + log_prior - 0.5 * float(drift @ drift),
-            gradient=np.append(curves.score(wrong, right) + prior_gradient, mean_gradient),
+            value=log_likelihood + float(prior.log_density(coordinates).sum()) - 0.5 * float(drift @ drift),
+            gradient=np.append(items.gradient, mean_gradient),
             log_likelihood=log_likelihood,
-            answer_information=curves.information(wrong + right),
-            prior_information=prior_information,
+            complete_data=complete_data,
+            items=items,
         )
-
-    def item_prior(self, coordinates: Floats) -> tuple[float, Floats, Floats]:
-        """The log prior, its gradient (items, 3) and its Gauss-Newton information (items, 3, 3)."""
-        jacobian = np.zeros((self.item_count, 3, 3))
-        if self.priors is None:
-            return 0.0, np.zeros_like(coordinates), jacobian
-        a, intercept, floor = coordinates.T
-        b, centres = -intercept / a, self.centres
-        weight = 1 / self.priors.spreads
-        if self.model == "1pl":
-            weight[SLOPE] /= np.sqrt(self.item_count)  # one slope, so one prior between them all
-        gaps = weight * np.column_stack(
-            [np.log(a / centres.a), b - centres.b, (floor - logit(centres.c)) * self.guessable]
-        )
-        jacobian[:, 0, SLOPE] = weight[0] / a
-        jacobian[:, 1, SLOPE] = -weight[1] * b / a
-        jacobian[:, 1, INTERCEPT] = -weight[1] / a
-        jacobian[:, 2, FLOOR] = weight[2]
-        gradient = -np.einsum("ij,ijk->ik", gaps, jacobian)
-        return -0.5 * float(np.sum(gaps**2)), gradient, jacobian.mT @ jacobian
 
 
 def _check(person: Ints, item: Ints, correct: Bools, item_count: int, model: Model, groups: Groups) -> None:

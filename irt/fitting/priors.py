@@ -1,10 +1,11 @@
 """What is believed about items and groups before any answer is seen."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from irt.arrays import Floats, Ints
+from irt.arrays import Floats, Ints, sigmoid
 from irt.items import Items
 
 # How far a group's mean ability may plausibly lie from the expected one.
@@ -43,6 +44,20 @@ class Priors:
         """Priors centred on the author's guess at each item."""
         return cls(guess.a, guess.b, guess.c)
 
+    def with_normals(self, normals: Mapping[str, tuple[float, float]]) -> "Priors":
+        """With some priors replaced by a mean and a spread, as R's mirt takes them: of log a, of b, of logit c."""
+        priors = self
+        if "a" in normals:
+            mean, spread = normals["a"]
+            priors = replace(priors, a=float(np.exp(mean - spread**2)), a_spread=spread)
+        if "b" in normals:
+            mean, spread = normals["b"]
+            priors = replace(priors, b=mean, b_spread=spread)
+        if "c" in normals:
+            mean, spread = normals["c"]
+            priors = replace(priors, c=float(sigmoid(np.array(mean))), c_spread=spread)
+        return priors
+
     @property
     def spreads(self) -> Floats:
         return np.array([self.a_spread, self.b_spread, self.c_spread])
@@ -57,6 +72,7 @@ class Priors:
 
 
 DEFAULT_PRIORS = Priors()
+NO_PRIORS = Priors(a_spread=np.inf, b_spread=np.inf, c_spread=np.inf)
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,27 +30,47 @@ class Block:
 
     # (people, terms). A person's terms are their answers, then their group's density: the columns
     # are every item answered wrong, every item answered right, and every group.
-    terms: sparse.csr_array
+    # Stored by column: a large bank's tables outgrow the cache, and are then read in order, which is quicker.
+    terms: sparse.csc_array
+    group: Ints  # each person's
     nodes: Floats
     interpolation: Floats  # (nodes, knots)
 
-    def group_terms(self) -> Ints:
-        """The column of each person's group, which is the last of their terms."""
-        columns: Ints = self.terms.indices[self.terms.indptr[1:] - 1]
-        return columns
-
     def answers(self) -> Iterator[tuple[Ints, Ints]]:
         """Each answer's row and column, in batches of whole records that are small enough to tabulate."""
-        starts = self.terms.indptr
+        records = self.terms.tocsr()
+        starts = records.indptr
         people = max(1, BATCH_ANSWERS // int(np.diff(starts).max()))
         for first in range(0, len(starts) - 1, people):
             edges = starts[first : first + people + 1]
             rows = first + np.repeat(np.arange(len(edges) - 1), np.diff(edges) - 1)
-            yield rows, np.delete(self.terms.indices[edges[0] : edges[-1]], edges[1:] - 1 - edges[0])
+            yield rows, np.delete(records.indices[edges[0] : edges[-1]], edges[1:] - 1 - edges[0])
 
-    def posterior(self, log_terms: Floats) -> tuple[Floats, float]:
-        """Each person's weights (people, nodes), and the block's marginal log-likelihood."""
-        weights = serial_product(self.terms @ log_terms, self.interpolation.T, order="F")
+    def answerers(self, answer_terms: int) -> Iterator[tuple[Ints, Ints]]:
+        """A few columns that are equally often answered, and the rows (columns, answers) that answered each."""
+        starts = self.terms.indptr[: answer_terms + 1]
+        lengths = np.diff(starts)
+        for length in np.unique(lengths[lengths > 0]).tolist():
+            alike, most = np.flatnonzero(lengths == length), max(1, BATCH_ANSWERS // length)
+            for first in range(0, len(alike), most):
+                columns = alike[first : first + most]
+                yield columns, self.terms.indices[starts[columns, None] + np.arange(length)]
+
+    def posterior(self, log_terms: Floats) -> Floats:
+        """Each person's weights (people, nodes)."""
+        return np.ascontiguousarray(self._weigh(self.terms @ log_terms)[0])
+
+    def posterior_at_knots(self, log_terms: Floats) -> tuple[Floats, float]:
+        """Each person's weights, gathered onto the knots (people, knots), and the marginal log-likelihood."""
+        table, log_likelihood = self.terms @ log_terms, 0.0
+        for some in np.array_split(table, max(1, len(table) // BLOCK_PEOPLE)):
+            weights, share = self._weigh(some)
+            some[:] = serial_product(weights, self.interpolation)
+            log_likelihood += share
+        return table, log_likelihood
+
+    def _weigh(self, log_densities: Floats) -> tuple[Floats, float]:
+        weights = serial_product(log_densities, self.interpolation.T, order="F")
         peak = weights.max(axis=1, keepdims=True)
         weights -= peak
         np.exp(np.maximum(weights, NEGLIGIBLE_LOG, out=weights), out=weights)
@@ -65,11 +85,11 @@ class Quadrature:
     def __init__(self, person: Ints, item: Ints, correct: Bools, item_count: int, groups: Groups) -> None:
         self.knots = _knots(groups.expected_means)
         terms = _terms(person, item, correct, item_count, groups)
-        self.blocks = _blocks(terms, self.knots)
+        self.blocks = _blocks(terms, groups.of_person, self.knots)
         membership = np.eye(len(groups.expected_means))
         tally = np.zeros((terms.shape[1], len(membership)))
         for block in self.blocks:
-            tally += block.terms.T @ membership[block.group_terms() - 2 * item_count]
+            tally += block.terms.T @ membership[block.group]
         self.wrong, self.right, people = split_terms(tally, item_count)  # (items, groups)
         self.group_sizes: Floats = people.diagonal()
 
@@ -80,8 +100,8 @@ class Quadrature:
         """
         counts, log_likelihood = np.zeros_like(log_terms), 0.0
         for block in self.blocks:
-            weights, share = block.posterior(log_terms)
-            counts += block.terms.T @ serial_product(weights, block.interpolation)
+            weights, share = block.posterior_at_knots(log_terms)
+            counts += block.terms.T @ weights
             log_likelihood += share
         return counts, log_likelihood
 
@@ -106,7 +126,7 @@ def _terms(person: Ints, item: Ints, correct: Bools, item_count: int, groups: Gr
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
-def _blocks(terms: sparse.csr_array, knots: Floats) -> list[Block]:
+def _blocks(terms: sparse.csr_array, group: Ints, knots: Floats) -> list[Block]:
     lengths = np.diff(terms.indptr) - 1
     refinement = np.where(lengths > 0, _refinement(lengths), 0)
     blocks = []
@@ -116,7 +136,7 @@ def _blocks(terms: sparse.csr_array, knots: Floats) -> list[Block]:
         people = np.flatnonzero(refinement == level)
         count = min(len(people) // BLOCK_PEOPLE, lengths[people].sum() // (ANSWERS_PER_TERM * terms.shape[1]))
         for some in np.array_split(people, max(1, count)):
-            blocks.append(Block(terms[some].astype(float), nodes, interpolation))
+            blocks.append(Block(terms[some].tocsc().astype(float), group[some], nodes, interpolation))
     return blocks
 
 

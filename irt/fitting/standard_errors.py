@@ -1,7 +1,8 @@
 """Standard errors of item parameters, from the observed information (Louis, 1982).
 
 That is the information there would be were abilities known, less the variance of each person's score
-over their posterior. The variance is kept as a few loadings an answer, so no answer meets another.
+over their posterior. In a small bank that variance is kept as a few loadings an answer, and the whole
+matrix is inverted. In a large one items hardly covary, and each is taken alone.
 """
 
 from collections.abc import Iterator
@@ -12,15 +13,16 @@ from scipy.linalg import block_diag
 
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.calibration import Calibration
-from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves, to_items
-from irt.fitting.marginal import Marginal, Model
+from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves
+from irt.fitting.marginal import Evaluation, Marginal, Model
 from irt.fitting.priors import DEFAULT_PRIORS, Groups, Priors
-from irt.fitting.quadrature import Block, split_terms
+from irt.fitting.quadrature import Block
 from irt.items import Items
 
-MOST_ITEMS_JOINTLY = 200  # beyond this the whole matrix is costly, and items hardly covary
+MOST_ITEMS_JOINTLY = 200
+LARGEST_JOINT = 2e8  # people × items², which the whole matrix's cost follows
+SHORT_TEST = 20  # items that covary too much to be taken alone, whatever the cost
 DEGREE = 6  # of the polynomial in ability that stands for a score over one posterior
-NUDGE = 1e-5
 RIDGE = 1e-8
 
 
@@ -40,44 +42,49 @@ def standard_errors(
     spreads. A c that is fixed has an error of 0. The group means are taken as known.
     """
     marginal = Marginal(person, item, correct, len(fit.items), model, priors, groups)
+    marginal.steadied = fit.steadied
+    at = marginal.evaluate(marginal.join(fit.items, fit.group_means))
     curves = Curves(fit.items, marginal.quadrature.knots)
     log_terms = marginal.log_terms(curves, fit.group_means)
-    complete, fisher = _complete_information(marginal, marginal.join(fit.items, fit.group_means), log_terms)
+    slopes = curves.logit_gradient()
+    scores = np.concatenate([-curves.right[:, None] * slopes, curves.wrong[:, None] * slopes])  # (terms, 3, knots)
     covariance = None
-    if marginal.item_count <= MOST_ITEMS_JOINTLY:
-        covariance = _joint_covariance(marginal, complete, _loadings(marginal, curves, log_terms))
+    if _worth_taking_jointly(marginal):
+        complete = _padded(marginal, at.items.observed_information)
+        covariance = _joint_covariance(marginal, complete, _loadings(marginal, scores, log_terms))
     if covariance is None:
-        loadings = _loadings(marginal, curves, log_terms)
-        covariance = _separate_covariance(marginal, complete, fisher, loadings, fit.items.a)
+        covariance = _separate_covariance(marginal, at, _score_variance(marginal, at, scores, log_terms), fit.items.a)
     return _delta_method(fit.items, covariance)
 
 
-def _complete_information(marginal: Marginal, point: Floats, log_terms: Floats) -> tuple[Floats, Floats]:
-    """Information (items, 3, 3) were abilities known, priors included: as observed, and as expected."""
-    counts = marginal.quadrature.expected_counts(log_terms)[0]
-    wrong, right, _ = split_terms(counts, marginal.item_count)
-    coordinates = marginal.split(point)[0]
-
-    def curves(at: Floats) -> Curves:
-        return Curves(to_items(at, marginal.guessable), marginal.quadrature.knots)
-
-    def gradient(at: Floats) -> Floats:
-        return curves(at).score(wrong, right) + marginal.item_prior(at)[1]
-
-    falls = [gradient(coordinates - nudge) - gradient(coordinates + nudge) for nudge in NUDGE * np.eye(3)]
-    observed = np.stack(falls, axis=1) / (2 * NUDGE)
-    expected = curves(coordinates).information(wrong + right) + marginal.item_prior(coordinates)[2]
-    # A fixed c gets unit information, unconnected to the rest, so that the matrix can be inverted.
-    padding = RIDGE * np.eye(3) + np.diag([0, 0, 1]) * ~marginal.guessable[:, None, None]
-    return (observed + observed.mT) / 2 + padding, expected + padding
+def _worth_taking_jointly(marginal: Marginal) -> bool:
+    count, people = marginal.item_count, marginal.quadrature.group_sizes.sum()
+    return bool(count <= SHORT_TEST or (count <= MOST_ITEMS_JOINTLY and people * count**2 <= LARGEST_JOINT))
 
 
-def _loadings(marginal: Marginal, curves: Curves, log_terms: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """For a few people at a time: each answer's person, its item and its loadings (answers, 3, DEGREE)."""
-    slopes = curves.logit_gradient()
-    scores = np.concatenate([-curves.right[:, None] * slopes, curves.wrong[:, None] * slopes])
+def _padded(marginal: Marginal, information: Floats) -> Floats:
+    """A fixed c gets unit information, unconnected to the rest, so that the matrix can be inverted."""
+    padded: Floats = information + RIDGE * np.eye(3) + np.diag([0, 0, 1]) * ~marginal.guessable[:, None, None]
+    return padded
+
+
+def _score_variance(marginal: Marginal, at: Evaluation, scores: Floats, log_terms: Floats) -> Floats:
+    """For each item (items, 3, 3), summed over its answers: the mean square less the squared mean."""
+    counts = np.concatenate([at.complete_data.wrong, at.complete_data.right])
+    variance = (scores * counts[:, None]) @ scores.mT
     for block in marginal.quadrature.blocks:
-        polynomials = _weighted_polynomials(block, block.posterior(log_terms)[0])
+        weights = block.posterior_at_knots(log_terms)[0]
+        for terms, people in block.answerers(len(scores)):
+            means = weights[people] @ scores[terms].mT  # (terms, answers, 3)
+            variance[terms] -= means.mT @ means
+    by_item: Floats = variance.reshape(2, -1, 3, 3).sum(axis=0)
+    return by_item
+
+
+def _loadings(marginal: Marginal, scores: Floats, log_terms: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """For a few people at a time: each answer's person, its item and its loadings (answers, 3, DEGREE)."""
+    for block in marginal.quadrature.blocks:
+        polynomials = _weighted_polynomials(block, block.posterior(log_terms))
         for person, term in block.answers():
             yield person, term % marginal.item_count, scores[term] @ polynomials[person]
 
@@ -117,20 +124,12 @@ def _joint_covariance(
     return covariance
 
 
-def _separate_covariance(
-    marginal: Marginal,
-    complete: Floats,
-    fisher: Floats,
-    loadings: Iterator[tuple[Ints, Ints, Floats]],
-    slopes: Floats,
-) -> Floats:
+def _separate_covariance(marginal: Marginal, at: Evaluation, score_variance: Floats, slopes: Floats) -> Floats:
     """Each item's covariance with the others held still, plus that of the scale which they share."""
-    information = complete.copy()
-    for _, item, loading in loadings:
-        np.subtract.at(information, item, loading @ loading.mT)
+    information = _padded(marginal, at.items.observed_information) - score_variance
     # An item stopped by a bound is not at a peak, and its observed curvature may have either sign.
     peaked = np.linalg.eigvalsh(information)[:, 0] > 0
-    information[~peaked] = fisher[~peaked]
+    information[~peaked] = _padded(marginal, at.items.expected_information)[~peaked]
     if marginal.model == "1pl":
         through_intercept = information[:, SLOPE, INTERCEPT] ** 2 / information[:, INTERCEPT, INTERCEPT]
         shared = np.sum(information[:, SLOPE, SLOPE] - through_intercept)

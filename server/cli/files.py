@@ -1,16 +1,22 @@
 """Commands that work on files, with no database."""
 
 import time
+from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import click
 
 from notions.errors import Refused
 from server.cli.command import FILE, Outcome, counted, progress, reporting
 
+if TYPE_CHECKING:
+    from irt.arrays import Bools, Ints
+
 _SHOWN = 3
+_FARTHEST_PRIOR_MEAN = 5
+_PRIOR_SPREADS = (0.01, 5)
 
 
 @reporting("recommend", database=False)
@@ -46,32 +52,78 @@ def recommend(chapters: Path, chapter: str | None, strategy: str | None) -> Outc
     return rankings, "\n".join(lines)
 
 
+def _normals(
+    _context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, tuple[float, float]]:
+    normals = {}
+    for text in texts:
+        name, _, numbers = text.lower().partition("=")
+        try:
+            mean, spread = map(float, numbers.split(","))
+        except ValueError:
+            raise click.BadParameter(f"“{text}” lacks a mean and a spread. Write it like c=-1.3,0.5.") from None
+        if name not in ("a", "b", "c") or name in normals:
+            raise click.BadParameter(f"“{text}” must begin with a=, b= or c=, and each may be given once.")
+        least, most = _PRIOR_SPREADS
+        if not (abs(mean) <= _FARTHEST_PRIOR_MEAN and least <= spread <= most):
+            raise click.BadParameter(
+                f"“{text}” needs a mean within ±{_FARTHEST_PRIOR_MEAN} and a spread from {least} to {most}."
+            )
+        normals[name] = mean, spread
+    return normals
+
+
 @reporting("calibrate", database=False)
 @click.argument("answers", type=FILE)
 @click.option(
-    "--model",
-    type=click.Choice(["1pl", "2pl", "3pl"], case_sensitive=False),
-    default="3pl",
-    show_default=True,
+    "--model", type=click.Choice(["1pl", "2pl", "3pl"], case_sensitive=False), help="[default: 3pl; with pyirt, 2pl]"
 )
-@click.option("--no-priors", is_flag=True, help="Plain marginal maximum likelihood.")
-def calibrate(answers: Path, model: Literal["1pl", "2pl", "3pl"], no_priors: bool) -> Outcome:
-    """Fit each item's curve to students' first answers."""
-    from irt.fitting import calibration
-    from notions.formats.answers_file import read_answers
+@click.option("--no-priors", is_flag=True, help="Plain marginal maximum likelihood, but for any --prior.")
+@click.option(
+    "--prior",
+    "normals",
+    multiple=True,
+    callback=_normals,
+    metavar="a|b|c=MEAN,SD",
+    help="A normal prior on log a, on b or on logit c, in place of the default. May be repeated.",
+)
+@click.option("--engine", type=click.Choice(["cinq", "pyirt"], case_sensitive=False), default="cinq", show_default=True)
+@click.option("--fixed-c", type=float, help="With pyirt: every item's guessing floor.  [default: 0]")
+def calibrate(
+    answers: Path,
+    model: Literal["1pl", "2pl", "3pl"] | None,
+    no_priors: bool,
+    normals: dict[str, tuple[float, float]],
+    engine: str,
+    fixed_c: float | None,
+) -> Outcome:
+    """Fit each item's curve to students' first answers, with its errors, its fit and a check of its key."""
+    from irt.fitting import calibration, pyirt_engine
+    from irt.fitting.item_fit import item_fit
+    from irt.fitting.item_report import item_records, item_table
+    from irt.fitting.priors import DEFAULT_PRIORS, NO_PRIORS
+    from irt.fitting.standard_errors import standard_errors
 
-    file = read_answers(answers)
-    firsts = file.answers().firsts()
-    progress(f"Calibrating {counted(len(file.bank), 'item')} on {counted(len(firsts), 'first answer')}")
-    began = time.perf_counter()
-    priors = None if no_priors else calibration.DEFAULT_PRIORS
-    fit = calibration.calibrate(firsts.learner, firsts.item, firsts.correct, len(file.bank), model=model, priors=priors)
-    seconds = time.perf_counter() - began
-    curves = zip(file.bank.items, fit.items.a.tolist(), fit.items.b.tolist(), fit.items.c.tolist(), strict=True)
-    items: list[dict[str, Any]] = [{"item": item, "a": a, "b": b, "c": c} for item, a, b, c in curves]
-    width = max(len(item) for item in ("item", *file.bank.items))
-    lines = [f"{'item':{width}}       a       b       c"]
-    lines += [f"{row['item']:{width}} {row['a']:7.3f} {row['b']:7.3f} {row['c']:7.3f}" for row in items]
+    model = model or ("2pl" if engine == "pyirt" else "3pl")
+    _check_calibration(engine, model, normals, fixed_c)
+    try:
+        if engine == "pyirt":
+            pyirt_engine.require_pyirt()
+        names, firsts = _first_answers(answers)
+        progress(f"Calibrating {counted(len(names), 'item')} on {counted(len(firsts[0]), 'first answer')}")
+        if engine == "pyirt":
+            fit, seconds = pyirt_engine.calibrate_with_pyirt(*firsts, len(names), fixed_c or 0.0)
+            errors = None
+        else:
+            priors = (NO_PRIORS if no_priors else DEFAULT_PRIORS).with_normals(normals)
+            began = time.perf_counter()
+            fit = calibration.calibrate(*firsts, len(names), model=model, priors=priors)
+            seconds = time.perf_counter() - began
+            errors = standard_errors(*firsts, fit, model=model, priors=priors)
+    except pyirt_engine.PyirtFailed as error:
+        raise Refused(str(error)) from error
+    items = item_records(names, fit, errors, item_fit(*firsts, fit))
+    lines = item_table(items)
     verdict = "Converged" if fit.converged else "Did not converge"
     lines.append(f"{verdict} in {seconds:.2f} s, at log-likelihood {fit.log_likelihood:,.2f}.")
     value = {
@@ -81,3 +133,25 @@ def calibrate(answers: Path, model: Literal["1pl", "2pl", "3pl"], no_priors: boo
         "seconds": seconds,
     }
     return value, "\n".join(lines)
+
+
+def _check_calibration(engine: str, model: str, normals: Collection[str], fixed_c: float | None) -> None:
+    pyirt = engine == "pyirt"
+    faults = {
+        "pyirt fits only 2PL. Leave out --model, and give any guessing floor with --fixed-c.": pyirt and model != "2pl",
+        "pyirt takes no priors. Leave out --prior.": pyirt and normals,
+        "Only 3PL has a c to put a prior on.": not pyirt and model != "3pl" and "c" in normals,
+        "--fixed-c goes with --engine pyirt.": not pyirt and fixed_c is not None,
+        "--fixed-c must be at least 0 and under 1.": not 0 <= (fixed_c or 0) < 1,
+    }
+    if found := [fault for fault, present in faults.items() if present]:
+        raise Refused(" ".join(found))
+
+
+def _first_answers(path: Path) -> "tuple[tuple[str, ...], tuple[Ints, Ints, Bools]]":
+    """The items' names, then person, item and correct. The rest of the file is let go before the fit."""
+    from notions.formats.answers_file import read_answers
+
+    file = read_answers(path)
+    firsts = file.answers().firsts()
+    return file.bank.items, (firsts.learner, firsts.item, firsts.correct)

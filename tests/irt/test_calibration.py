@@ -236,10 +236,52 @@ def test_awkward_items_are_sensible_under_priors(awkward_answers, model):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_awkward_items_are_finite_without_priors(awkward_answers, model):
-    fit = calibrate(*awkward_answers, 21, model=model, priors=None, max_cycles=150)
+def test_awkward_items_are_steadied_without_priors(awkward_answers, model):
+    fit = calibrate(*awkward_answers, 21, model=model, priors=None)
     errors = standard_errors(*awkward_answers, fit, model=model, priors=None)
     assert np.isfinite([*values(fit.items), *values(errors), fit.log_likelihood]).all()
+    assert fit.steadied[[0, 1, 2, 20]].all()
+    assert fit.steadied.sum() == 4 or model == "3pl"
+    assert np.all((fit.items.a[:3] < 4) & (np.abs(fit.items.b[:3]) < 8))
+    assert fit.items.chance(0)[0] > 0.95
+    assert fit.items.chance(0)[1] < 0.1
+
+
+def test_without_priors_a_level_item_is_steadied_and_a_falling_one_is_left_alone():
+    person, item, correct = simulate(bank(10, c=0), 500)
+    # Everyone has a twin who differs only on item 0, so it is exactly unrelated to ability.
+    person, item = np.concatenate([person + 500 * twin for twin in range(3)]), np.tile(item, 3)
+    correct = np.where(item == 0, person >= 500, np.tile(correct, 3) ^ (item == 1))
+    fit = calibrate(person, item, correct, 10, model="2pl", priors=None)
+    assert fit.converged
+    assert np.flatnonzero(fit.steadied).tolist() == [0]
+    assert abs(fit.items.b[0]) < 5
+    assert fit.items.chance(0)[0] == pytest.approx(2 / 3, abs=0.02)
+    assert fit.items.a[1] < -0.5
+
+
+def test_very_sparse_answers_converge_to_bounded_values_without_priors():
+    fit = calibrate(*simulate(bank(200, c=0), 400, share=0.05), 200, model="2pl", priors=None)
+    assert fit.converged
+    assert np.all((np.abs(fit.items.a) < 6) & (np.abs(fit.items.b) <= 15))
+
+
+def test_wrong_keys_do_not_hold_up_the_fit(sparse_course):
+    _, (person, item, correct), _ = sparse_course
+    answers = person, item, correct ^ (item < 12)
+    fit = calibrate(*answers, 250)
+    assert fit.converged
+    assert fit.cycles <= 25
+    assert values(fit.items) == pytest.approx(values(calibrate(*answers, 250, tolerance=1e-7).items), abs=2e-3)
+    assert np.flatnonzero(item_fit(*answers, fit).likely_wrong_key).tolist() == list(range(12))
+
+
+def test_errors_taken_item_by_item_are_near_those_of_the_whole_matrix(monkeypatch):
+    answers = simulate(bank(40), 1500, share=0.6)
+    fit = calibrate(*answers, 40)
+    whole = standard_errors(*answers, fit)
+    monkeypatch.setattr("irt.fitting.standard_errors.LARGEST_JOINT", 0)
+    assert values(standard_errors(*answers, fit)) == pytest.approx(values(whole), rel=0.05)
 
 
 def test_1pl_shares_one_slope_even_with_unanswered_items(awkward_answers):
