@@ -36,16 +36,6 @@ class Block:
     nodes: Floats
     interpolation: Floats  # (nodes, knots)
 
-    def answers(self) -> Iterator[tuple[Ints, Ints]]:
-        """Each answer's row and column, in batches of whole records that are small enough to tabulate."""
-        records = self.terms.tocsr()
-        starts = records.indptr
-        people = max(1, BATCH_ANSWERS // int(np.diff(starts).max()))
-        for first in range(0, len(starts) - 1, people):
-            edges = starts[first : first + people + 1]
-            rows = first + np.repeat(np.arange(len(edges) - 1), np.diff(edges) - 1)
-            yield rows, np.delete(records.indices[edges[0] : edges[-1]], edges[1:] - 1 - edges[0])
-
     def answerers(self, answer_terms: int) -> Iterator[tuple[Ints, Ints]]:
         """A few columns that are equally often answered, and the rows (columns, answers) that answered each."""
         starts = self.terms.indptr[: answer_terms + 1]

@@ -1,28 +1,25 @@
 """Standard errors of item parameters, from the observed information (Louis, 1982).
 
 That is the information there would be were abilities known, less the variance of each person's score
-over their posterior. In a small bank that variance is kept as a few loadings an answer, and the whole
-matrix is inverted. In a large one items hardly covary, and each is taken alone.
+over their posterior. In a small bank the whole matrix is inverted. In a large one items hardly covary,
+and each is taken alone.
 """
-
-from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag
+from threadpoolctl import threadpool_limits
 
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.calibration import Calibration
 from irt.fitting.curves import FLOOR, INTERCEPT, SLOPE, Curves
 from irt.fitting.marginal import Evaluation, Marginal, Model
 from irt.fitting.priors import DEFAULT_PRIORS, Groups, Priors
-from irt.fitting.quadrature import Block
 from irt.items import Items
 
 MOST_ITEMS_JOINTLY = 200
-LARGEST_JOINT = 2e8  # people × items², which the whole matrix's cost follows
+LARGEST_JOINT = 1e8  # people × items², which the whole matrix's cost follows
 SHORT_TEST = 20  # items that covary too much to be taken alone, whatever the cost
-DEGREE = 6  # of the polynomial in ability that stands for a score over one posterior
 RIDGE = 1e-8
 
 
@@ -51,7 +48,8 @@ def standard_errors(
     covariance = None
     if _worth_taking_jointly(marginal):
         complete = _padded(marginal, at.items.observed_information)
-        covariance = _joint_covariance(marginal, complete, _loadings(marginal, scores, log_terms))
+        with threadpool_limits(1):  # the products are too brief to be worth sharing out
+            covariance = _joint_covariance(marginal, complete, _joint_score_variance(marginal, scores, log_terms))
     if covariance is None:
         covariance = _separate_covariance(marginal, at, _score_variance(marginal, at, scores, log_terms), fit.items.a)
     return _delta_method(fit.items, covariance)
@@ -81,36 +79,28 @@ def _score_variance(marginal: Marginal, at: Evaluation, scores: Floats, log_term
     return by_item
 
 
-def _loadings(marginal: Marginal, scores: Floats, log_terms: Floats) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """For a few people at a time: each answer's person, its item and its loadings (answers, 3, DEGREE)."""
+def _joint_score_variance(marginal: Marginal, scores: Floats, log_terms: Floats) -> Floats:
+    """As `_score_variance`, but between all the coordinates: (3 × items, 3 × items)."""
+    terms, _, knots = scores.shape
+    size = 3 * marginal.item_count
+    together = np.zeros((knots, terms, terms))  # people at each knot who gave both answers
+    squared_mean = np.zeros((size, size))
     for block in marginal.quadrature.blocks:
-        polynomials = _weighted_polynomials(block, block.posterior(log_terms))
-        for person, term in block.answers():
-            yield person, term % marginal.item_count, scores[term] @ polynomials[person]
+        weights, gave = block.posterior_at_knots(log_terms)[0], block.terms[:, :terms].toarray(order="F")
+        for pairs, weight in zip(together, np.ascontiguousarray(weights.T), strict=True):
+            pairs += (gave.T * weight) @ gave
+        means = (weights @ scores.reshape(-1, knots).T) * np.repeat(gave, 3, axis=1)
+        means = means[:, :size] + means[:, size:]
+        squared_mean += means.T @ means
+    mean_square = np.einsum("tiq,qtu,ujq->tiuj", scores, together, scores).reshape(2, size, 2, size).sum(axis=(0, 2))
+    variance: Floats = mean_square - squared_mean
+    return variance
 
 
-def _weighted_polynomials(block: Block, weights: Floats) -> Floats:
-    """Each posterior times its orthonormal polynomials, gathered onto the knots: (people, knots, DEGREE)."""
-    basis = [np.ones_like(weights)]
-    for _ in range(DEGREE):
-        higher = basis[-1] * block.nodes
-        for lower in basis:
-            higher -= lower * np.sum(weights * higher * lower, axis=1, keepdims=True)
-        basis.append(higher / np.sqrt(np.sum(weights * higher**2, axis=1, keepdims=True)))
-    return np.stack([(weights * polynomial) @ block.interpolation for polynomial in basis[1:]], axis=2)
-
-
-def _joint_covariance(
-    marginal: Marginal, complete: Floats, loadings: Iterator[tuple[Ints, Ints, Floats]]
-) -> Floats | None:
+def _joint_covariance(marginal: Marginal, complete: Floats, score_variance: Floats) -> Floats | None:
     """Each item's covariance (items, 3, 3) from the whole matrix, or None where that is not a maximum's."""
     count = marginal.item_count
-    information = block_diag(*complete)
-    for person, item, loading in loadings:
-        dense = np.zeros((np.ptp(person) + 1, DEGREE, count, 3))
-        dense[person - person.min(), :, item] = loading.mT
-        rows = dense.reshape(-1, 3 * count)
-        information -= rows.T @ rows
+    information = block_diag(*complete) - score_variance
     parameter = np.arange(3 * count)
     if marginal.model == "1pl":
         parameter[SLOPE::3] = SLOPE
