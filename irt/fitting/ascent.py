@@ -17,9 +17,8 @@ SUFFICIENT_GAIN = 1e-4  # Armijo's share of the gain that the gradient promises
 ROUNDING = 1e-14  # relative noise in the objective
 BACKTRACKING = 0.3 ** np.arange(8)
 SHARES_WITH_STRAGGLERS = BACKTRACKING[:2]
-# An item straggles when its step is longer than this, and than so many times the median item's.
-STRAGGLING_STEP = 0.1
-STRAGGLING_RATIO = 1.5
+# An item straggles when its step is longer than so much and than so many times the median item's, by either pair.
+STRAGGLING = ((0.1, 1.5), (0.003, 100))
 NO_ITEMS = np.empty(0, int)
 
 
@@ -92,7 +91,7 @@ class Ascent:
             return NO_ITEMS
         lengths = self._item_lengths(step)
         usual = float(np.median(lengths[self._marginal.answer_counts > 0]))
-        return np.flatnonzero(lengths > max(STRAGGLING_STEP, STRAGGLING_RATIO * usual))
+        return np.flatnonzero(lengths > min(max(least, times * usual) for least, times in STRAGGLING))
 
     def _advance(self, step: Floats, stragglers: Ints, shares: Floats, max_cycles: int) -> bool:
         """Take the first share of the step that goes uphill, if any does. Stragglers head for their own peaks."""

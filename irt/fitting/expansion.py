@@ -15,6 +15,7 @@ from irt.fitting.priors import GROUP_MEAN_SPREAD
 
 RIDGE = 1e-6  # keeps the information in one answer, or in none, invertible
 STRIDE = 2.0  # about the longest step that an item takes where its information is scant
+NEAR_PEAK = 0.1  # squared standard errors
 
 
 class ExpandedStep:
@@ -55,8 +56,13 @@ class ExpandedStep:
         pairs = alone[:, :, None] * alone[:, None, :]
         # Damping by the gradient fades at the optimum, so it costs no speed there.
         damping = RIDGE + np.abs(self._marginal.split(at.gradient)[0]) / STRIDE
-        information = _upright(at.items.observed_information * pairs)
-        return _inverse(information + damping[:, :, None] * np.eye(3)) * pairs
+        expected, observed = (
+            _inverse(information + damping[:, :, None] * np.eye(3)) * pairs
+            for information in (at.items.expected_information * pairs, _upright(at.items.observed_information * pairs))
+        )
+        # The observed curvature is right at a peak, even a badly fitting item's, but misleads on the way there.
+        distance = np.einsum("ij,ijk,ik->i", at.items.gradient, expected, at.items.gradient)
+        return np.where((distance < NEAR_PEAK)[:, None, None], observed, expected)
 
     def _item_curvature(self, at: Evaluation) -> Floats:
         """How the items resist the moves: by their priors, and by serving groups that move apart."""

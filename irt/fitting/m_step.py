@@ -12,7 +12,7 @@ from irt.arrays import Floats, Ints
 from irt.fitting.curves import Curves, to_items
 from irt.fitting.item_prior import ItemPrior
 
-MOST_STEPS = 12
+MOST_STEPS = 30
 SHARES = np.array([1, 0.3, 0.05])  # of a Newton step, tried side by side
 LONGEST_STEP = 2.0
 CLOSE_ENOUGH = 0.02  # a step this small, as a share of the way come, ends the climb
