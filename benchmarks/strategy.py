@@ -14,7 +14,7 @@ from report import Figure, Options, at_least, run
 from irt.ability import Belief, log_likelihood, ml_ability
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.answers import Answers
-from irt.fitting.stack import fit_items
+from irt.fitting.item_layer import fit_items
 from irt.items import Items
 from irt.parameters import Models, Parameters
 from irt.strategy import Strategy, choose_strategy, patterns, thirds

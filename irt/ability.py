@@ -32,6 +32,10 @@ class Belief:
         mean = np.array(grade_mean, dtype=float)
         return cls(mean, np.ones_like(mean))
 
+    def nodes(self) -> Floats:
+        """The abilities that a posterior is summed over: (..., nodes)."""
+        return self.mean[..., None] + np.sqrt(self.variance)[..., None] * _NODES
+
     def faded(self, grade_mean: float | Floats, kept: float | Floats) -> "Belief":
         """The belief about a later ability, which correlates `kept` with this one."""
         return Belief(grade_mean + kept * (self.mean - grade_mean), 1 + kept**2 * (self.variance - 1))
@@ -47,8 +51,13 @@ def log_likelihood(items: Items, correct: Bools, abilities: Floats) -> Floats:
 
 def posterior(items: Items, correct: Bools, prior: Belief) -> Belief:
     """The posterior's mean, which is the EAP estimate, and its variance."""
-    nodes = prior.mean[..., None] + np.sqrt(prior.variance)[..., None] * _NODES
-    log_weights = log_likelihood(items, correct, nodes) + _LOG_WEIGHTS
+    nodes = prior.nodes()
+    return weighed(nodes, log_likelihood(items, correct, nodes))
+
+
+def weighed(nodes: Floats, log_likelihoods: Floats) -> Belief:
+    """The posterior, from the log-likelihood at each of a prior's nodes."""
+    log_weights = log_likelihoods + _LOG_WEIGHTS
     weights = np.exp(log_weights - log_weights.max(axis=-1, keepdims=True))
     weights /= weights.sum(axis=-1, keepdims=True)
     mean = (weights * nodes).sum(axis=-1)

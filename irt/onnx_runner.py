@@ -4,10 +4,11 @@ Only a short list of operators is known. A file that needs any other is refused 
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from irt.arrays import Floats
+from irt.arrays import Floats, Ints
 from irt.onnx_file import Attribute, Model, Node, Tensor
 
 _FLOAT = 1
@@ -15,7 +16,11 @@ _TYPES = {_FLOAT: "<f4", 7: "<i8", 10: "<f2"}
 _OPERATORS: dict[str, Callable[..., Floats]] = {
     "Add": np.add,
     "Cast": lambda x: x.astype(np.float32),
+    "Gather": lambda table, rows: table[rows],
     "MatMul": np.matmul,
+    "Max": np.maximum,
+    "Min": np.minimum,
+    "Mul": np.multiply,
     "Relu": lambda x: np.maximum(x, 0),
     "Reshape": np.reshape,
 }
@@ -27,7 +32,7 @@ class UnusableNetwork(ValueError):
 
 
 class Network:
-    """A graph with float inputs and one output."""
+    """A graph with one output."""
 
     def __init__(self, onnx: bytes) -> None:
         try:
@@ -51,14 +56,15 @@ class Network:
         else:
             self._nodes.append(node)
 
-    def __call__(self, *inputs: Floats) -> Floats:
-        values = self._constants | dict(zip(self._inputs, inputs, strict=True))
+    def __call__(self, *inputs: Floats | Ints) -> Floats:
+        values: dict[str, Any] = self._constants | dict(zip(self._inputs, inputs, strict=True))
         for node in self._nodes:
             _run(node, values)
-        return values[self._output]
+        output: Floats = values[self._output]
+        return output
 
 
-def _run(node: Node, values: dict[str, Floats]) -> None:
+def _run(node: Node, values: dict[str, Any]) -> None:
     values[node.outputs[0]] = _OPERATORS[node.operator](*(values[name] for name in node.inputs))
 
 

@@ -14,12 +14,12 @@ _DECIMALS = 3
 
 
 @dataclass(frozen=True)
-class PbBowParameters:
-    """The items and notions that PB-BoW has a column for, in that order, and its weight in the stack."""
+class Layer:
+    """The items and notions that a network has weights of its own for, in that order, and its weight in the stack."""
 
     items: tuple[str, ...]
     notions: tuple[str, ...]
-    weight: float
+    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Parameters:
     c: tuple[float, ...] = ()
     answered: tuple[int, ...] = ()  # by how many students, when fitted
     grade_means: dict[int, float] = field(default_factory=dict)
-    pbbow: PbBowParameters | None = None
+    layers: dict[str, Layer] = field(default_factory=dict)  # "pbbow" and "history", where fitted
 
     def __post_init__(self) -> None:
         checks = {
@@ -41,6 +41,7 @@ class Parameters:
             "a difficulty is not finite": all(map(math.isfinite, self.b)),
             "a guessing floor is outside [0, 1)": all(0 <= c < 1 for c in self.c),
             "a grade's mean is not finite": all(map(math.isfinite, self.grade_means.values())),
+            "a layer's weight is not finite": all(math.isfinite(layer.weight) for layer in self.layers.values()),
         }
         if faults := [fault for fault, holds in checks.items() if not holds]:
             raise ValueError(f"bad item parameters: {'; '.join(faults)}")
@@ -72,3 +73,14 @@ class Models:
 
     parameters: Parameters
     networks: Mapping[str, bytes] = field(default_factory=dict)
+
+    def with_layer(self, name: str, layer: Layer, onnx: bytes | None = None) -> "Models":
+        parameters = replace(self.parameters, layers=self.parameters.layers | {name: layer})
+        return Models(parameters, {**self.networks, name: onnx} if onnx else self.networks)
+
+    def reweighted(self, name: str, weight: float) -> "Models":
+        return self.with_layer(name, replace(self.parameters.layers[name], weight=weight))
+
+    def without(self, name: str) -> "Models":
+        layers = {other: layer for other, layer in self.parameters.layers.items() if other != name}
+        return Models(replace(self.parameters, layers=layers), {other: self.networks[other] for other in layers})

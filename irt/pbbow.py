@@ -8,7 +8,7 @@ import numpy as np
 
 from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank, numbered, padded
-from irt.parameters import PbBowParameters
+from irt.parameters import Layer
 
 _KEPT = 0.8  # of a column's earlier answers at each new one, which bounds it however many there are
 _FULL_BAG = 20.0  # squared length beyond which a bag is scaled down
@@ -17,18 +17,18 @@ _FULL_BAG = 20.0  # squared length beyond which a bag is scaled down
 class Columns:
     """Which columns of the bag each item of a bank belongs to."""
 
-    def __init__(self, bank: Bank, parameters: PbBowParameters) -> None:
-        of_item = numbered(parameters.items)
-        of_notion = numbered(parameters.notions, start=len(of_item))
+    def __init__(self, bank: Bank, layer: Layer) -> None:
+        of_item = numbered(layer.items)
+        of_notion = numbered(layer.notions, start=len(of_item))
         self.count = len(of_item) + len(of_notion)
         own = padded([[of_item[item]] if item in of_item else [] for item in bank.items], self.count)
         shared = padded([[of_notion[n] for n in notions if n in of_notion] for notions in bank.notions], self.count)
         is_notion = shared < self.count
+        shares = np.hstack([own < self.count, is_notion / np.maximum(is_notion.sum(axis=1, keepdims=True), 1)])
+        used = shares.any(axis=0)
         # (items, width). Padding points at one spare column past the last, and has no share.
-        self.of_item: Ints = np.hstack([own, shared])
-        self.shares: Floats = np.hstack(
-            [own < self.count, is_notion / np.maximum(is_notion.sum(axis=1, keepdims=True), 1)]
-        ).astype(np.float32)
+        self.of_item: Ints = np.hstack([own, shared])[:, used]
+        self.shares: Floats = shares[:, used].astype(np.float32)
 
     def empty_bags(self, learners: int) -> Floats:
         return np.zeros((learners, self.count + 1), dtype=np.float32)

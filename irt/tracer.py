@@ -13,8 +13,9 @@ from irt import pbbow
 from irt.ability import Belief, posterior
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
+from irt.history import History, Trails
 from irt.onnx_runner import Network
-from irt.parameters import Models
+from irt.parameters import Layer, Models
 
 DAY = 86_400.0
 _KEPT_PER_ANSWER = 0.995
@@ -30,6 +31,7 @@ class State:
     variance: Floats
     time: Floats  # of the last answer; 0 where answers are undated
     bags: Floats
+    trails: Trails | None
 
     def belief(self, learner: Ints | slice, now: float | Floats) -> Belief:
         """Ability as known at `now`: what old answers said has faded towards the grade's mean."""
@@ -40,28 +42,42 @@ class State:
 
 
 class Tracer:
+    """A layer that the parameters name but that has no network yet only keeps its state, for training it."""
+
     def __init__(self, bank: Bank, models: Models) -> None:
         parameters = models.parameters
         if parameters.items != bank.items:
             raise ValueError("the item parameters are for other questions")
+        if unknown := models.networks.keys() - (parameters.layers.keys() & {"pbbow", "history"}):
+            raise ValueError(f"the layer {min(unknown)} is not known")
         self.bank = bank
         self.parameters = parameters
         self.items = parameters.curves()
-        self.columns = pbbow.Columns(bank, parameters.pbbow) if parameters.pbbow else None
-        self._pbbow = Network(models.networks["pbbow"]) if "pbbow" in models.networks else None
+        self.columns = pbbow.Columns(bank, parameters.layers.get("pbbow", Layer((), ())))
+        self._history = History(bank, parameters.layers["history"]) if "history" in parameters.layers else None
+        self._networks = {name: Network(onnx) for name, onnx in models.networks.items()}
+        self._evidence = np.log1p(parameters.answered)
 
-    def start(self, grade_means: Floats) -> State:
-        count = len(grade_means)
-        bags = self.columns.empty_bags(count) if self.columns else np.zeros((count, 0))
-        return State(grade_means, grade_means.copy(), np.ones(count), np.zeros(count), bags)
+    def grade_means(self, grades: Ints) -> Floats:
+        distinct, places = np.unique(grades, return_inverse=True)
+        return np.array([self.parameters.grade_mean(grade) for grade in distinct.tolist()])[places]
+
+    def start(self, grades: Ints) -> State:
+        count, means = len(grades), self.grade_means(grades)
+        trails = self._history.empty(count) if self._history else None
+        return State(means, means.copy(), np.ones(count), np.zeros(count), self.columns.empty_bags(count), trails)
 
     def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
         """Takes in one answer from each of the state's first `len(item)` learners, in place."""
         first = slice(len(item))
-        belief = posterior(self.items[item[:, None]], correct[:, None], state.belief(first, time))
-        state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
-        if self.columns:
+        prior = state.belief(first, time)
+        if self._history and state.trails:
+            expected = self.items[item].expected_chance(prior.mean, prior.variance)
+            self._history.add(state.trails, item, correct, expected, time)
+        if self.columns.count:
             self.columns.add(state.bags[first], item, correct)
+        belief = posterior(self.items[item[:, None]], correct[:, None], prior)
+        state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
 
     def after(self, state: State, item: Ints, correct: Bools, time: Floats) -> State:
         """A single learner's new state after a run of answers."""
@@ -73,15 +89,32 @@ class Tracer:
 
     def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         """The logit for each (learner, item) as it stands after each layer, from the bottom up."""
-        belief = state.belief(learner, now)
-        logits = {"3pl": logit(self.items[item].expected_chance(belief.mean, belief.variance))}
-        if self._pbbow and self.columns and self.parameters.pbbow:
-            outputs = self._pbbow(pbbow.encode(state.bags[: learner.max(initial=0) + 1]))
-            correction = self.columns.read(outputs, learner, item)
-            logits["pbbow"] = logits["3pl"] + self.parameters.pbbow.weight * correction
+        logits, inputs = self.under_history(state, learner, item, now)
+        if inputs and "history" in self._networks:
+            *_, below = logits.values()
+            logits["history"] = below + self._weight("history") * self._networks["history"](*inputs)[:, 0]
         return logits
+
+    def under_history(
+        self, state: State, learner: Ints, item: Ints, now: float | Floats
+    ) -> tuple[dict[str, Floats], tuple[Floats, Ints] | None]:
+        """The logits of the lower layers, and the history network's inputs."""
+        belief, items = state.belief(learner, now), self.items[item]
+        logits = {"3pl": logit(items.expected_chance(belief.mean, belief.variance))}
+        correction: Floats = np.zeros(len(item))
+        if "pbbow" in self._networks:
+            outputs = self._networks["pbbow"](pbbow.encode(state.bags[: learner.max(initial=0) + 1]))
+            correction = self.columns.read(outputs, learner, item)
+            logits["pbbow"] = logits["3pl"] + self._weight("pbbow") * correction
+        if not (self._history and state.trails):
+            return logits, None
+        known = logits["3pl"], correction, belief.mean, belief.variance, items.a, items.b, items.c, self._evidence[item]
+        return logits, self._history.inputs(state.trails, learner, item, now, known)
 
     def chances(self, state: State, item: Ints, now: float) -> Floats:
         """A single learner's chance of answering each item right."""
         *_, top = self.layers(state, np.zeros_like(item), item, now).values()
         return sigmoid(top)
+
+    def _weight(self, layer: str) -> float:
+        return self.parameters.layers[layer].weight

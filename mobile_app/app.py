@@ -24,11 +24,7 @@ _BACK_KEY = 27
 
 class CinqApp(App):
     def __init__(
-        self,
-        folder: Path | None = None,
-        address: str = "",
-        username: str = "",
-        sync_every: float = SYNC_EVERY,
+        self, folder: Path | None = None, address: str = "", username: str = "", sync_every: float = SYNC_EVERY
     ) -> None:
         super().__init__(title="Cinq")
         self.device = Device(folder or Path(self.user_data_dir))

@@ -109,11 +109,7 @@ class Finger:
 
     def sign_in(self, address: str, username: str, password: str) -> None:
         screen = self.screen
-        for field, text in (
-            (screen.address, address),
-            (screen.username, username),
-            (screen.password, password),
-        ):
+        for field, text in ((screen.address, address), (screen.username, username), (screen.password, password)):
             self.type(field, text)
         self.tap("Sign in")
 

@@ -70,16 +70,7 @@ class Study:
 
     def note_followed(self, sitting: str, chapter: str, rank: int) -> None:
         self._keep(
-            [
-                Followed(
-                    id=new_id(),
-                    course=self.course,
-                    time=self.clock(),
-                    sitting=sitting,
-                    chapter=chapter,
-                    rank=rank,
-                )
-            ]
+            [Followed(id=new_id(), course=self.course, time=self.clock(), sitting=sitting, chapter=chapter, rank=rank)]
         )
 
     def note_read(self, chapter: str, lesson: int) -> None:

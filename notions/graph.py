@@ -69,11 +69,7 @@ class NotionGraph:
                 shared[chapter].append(notion)
         norm = self._norm(query)
         return [
-            Candidate(
-                self.chapters[chapter],
-                self._norm(notions) ** 2 / (norm * self._norms[chapter]),
-                tuple(notions),
-            )
+            Candidate(self.chapters[chapter], self._norm(notions) ** 2 / (norm * self._norms[chapter]), tuple(notions))
             for chapter, notions in shared.items()
         ]
 

@@ -50,8 +50,7 @@ class Learner:
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
-        tracer = release.tracer
-        return cls(release, grade, tracer.start(np.array([tracer.parameters.grade_mean(grade)])))
+        return cls(release, grade, release.tracer.start(np.array([grade])))
 
     def after(self, records: Iterable[Record]) -> "Learner":
         """Takes in records that are later than any taken in so far."""

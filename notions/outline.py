@@ -48,13 +48,7 @@ class Outline:
         )
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
         return cls(
-            course.title,
-            course.language,
-            course.settings,
-            course.notions,
-            course.chapters,
-            listings,
-            essentials,
+            course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials
         )
 
     @cached_property

@@ -14,7 +14,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cattrs import BaseValidationError, transform_error
 
@@ -77,6 +77,7 @@ class Manifest:
     contents: Part
     tuning: Part
     networks: dict[str, Part] = field(default_factory=dict)
+    refit: dict[str, Any] = field(default_factory=dict)  # the data, seed and scores behind the models
 
     @property
     def parts(self) -> list[Part]:

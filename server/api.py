@@ -11,10 +11,7 @@ from server.releases import api as releases
 from server.traces import api as traces
 
 api = NinjaAPI(
-    title="Cinq",
-    version="1",
-    description="Sign in, download releases and sync records.",
-    auth=accounts.DeviceAuth(),
+    title="Cinq", version="1", description="Sign in, download releases and sync records.", auth=accounts.DeviceAuth()
 )
 api.add_router("", accounts.router)
 api.add_router("", releases.router)

@@ -26,12 +26,7 @@ def question(id, chapter="adding", **fields):
 
 def course(chapters=CHAPTERS, per_chapter=12, **fields):
     questions = tuple(
-        question(
-            f"{chapter.id}-{n}",
-            chapter.id,
-            difficulty=("easy", "medium", "hard")[n % 3],
-            explanation="Because.",
-        )
+        question(f"{chapter.id}-{n}", chapter.id, difficulty=("easy", "medium", "hard")[n % 3], explanation="Because.")
         for chapter in chapters
         for n in range(per_chapter)
     )

@@ -1,5 +1,6 @@
 """Many learners' answers as parallel arrays, and the ways a fit walks through them."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +23,7 @@ class Answers:
     def __len__(self) -> int:
         return len(self.item)
 
-    def __getitem__(self, rows: Ints | Bools) -> "Answers":
+    def __getitem__(self, rows: Ints | Bools | slice) -> "Answers":
         return Answers(self.learner[rows], self.item[rows], self.correct[rows], self.time[rows], self.grade[rows])
 
     @property
@@ -32,6 +33,11 @@ class Answers:
     @cached_property
     def runs(self) -> "Runs":
         return Runs.of(self.learner)
+
+    def fingerprint(self) -> str:
+        """A short name that changes with any answer."""
+        columns = self.learner, self.item, self.correct, self.time, self.grade
+        return hashlib.sha256(b"".join(column.astype("<f8").tobytes() for column in columns)).hexdigest()[:16]
 
     def previous_tries(self) -> Ints:
         """For each row, the row of the same learner's last answer to the same item, or -1."""

@@ -1,7 +1,7 @@
 """Builds ONNX files that the phone's runner and onnxruntime both run."""
 
 import numpy as np
-from onnx import NodeProto, TensorProto, checker, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, checker, helper, numpy_helper
 
 from irt.arrays import Floats
 from irt.fitting.perceptron import Perceptron
@@ -11,13 +11,16 @@ IR_VERSION = 8
 
 
 class Graph:
-    """From one (rows, width) input to one output. Each method adds nodes and returns the name of their result."""
-
-    INPUT = "inputs"
+    """Each method adds to the graph, and returns the name of the value that it made."""
 
     def __init__(self) -> None:
+        self._inputs: list[ValueInfoProto] = []
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
+
+    def input(self, name: str, width: int, kind: int = TensorProto.FLOAT) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, ["rows", width]))
+        return name
 
     def apply(self, operator: str, *inputs: str) -> str:
         output = f"v{len(self._nodes)}"
@@ -33,17 +36,20 @@ class Graph:
     def reshape(self, value: str, *shape: int) -> str:
         return self.apply("Reshape", value, self._constant(np.array(shape, dtype=np.int64)))
 
-    def perceptron(self, value: str, network: Perceptron) -> str:
-        for layer, (weights, biases) in enumerate(zip(network.weights, network.biases, strict=True)):
-            value = self.apply("MatMul", self.apply("Relu", value) if layer else value, self.weights(weights))
-            value = self.apply("Add", value, self.weights(biases))
+    def dense(self, value: str, weights: Floats, biases: Floats) -> str:
+        return self.apply("Add", self.apply("MatMul", value, self.weights(weights)), self.weights(biases))
+
+    def upper_layers(self, first_layer: str, network: Perceptron) -> str:
+        """The rest of `network`, given its first layer before the ReLU."""
+        value = first_layer
+        for weights, biases in zip(network.weights[1:], network.biases[1:], strict=True):
+            value = self.dense(self.apply("Relu", value), weights, biases)
         return value
 
-    def file(self, name: str, output: str, input_width: int, output_width: int) -> bytes:
-        inputs = [helper.make_tensor_value_info(self.INPUT, TensorProto.FLOAT, ["rows", input_width])]
+    def file(self, name: str, output: str, output_width: int) -> bytes:
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, ["rows", output_width])]
         model = helper.make_model(
-            helper.make_graph(self._nodes, name, inputs, outputs, self._constants),
+            helper.make_graph(self._nodes, name, self._inputs, outputs, self._constants),
             opset_imports=[helper.make_opsetid("", OPSET)],
             ir_version=IR_VERSION,
             producer_name="cinq",

@@ -3,12 +3,14 @@
 scikit-learn's cannot learn from targets that are mostly missing, nor as a correction to another model's logit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from irt.arrays import Floats
+from irt.arrays import Floats, Ints
+
+_WARM_UP = 30  # steps
 
 
 class Perceptron:
@@ -37,16 +39,16 @@ class Perceptron:
     def __call__(self, inputs: Floats) -> Floats:
         return self.activations(inputs)[-1]
 
-    def gradients(self, activations: list[Floats], slope: Floats) -> list[Floats]:
-        """Of a loss with the given `slope` at the outputs, in the order of `parameters`."""
+    def gradients(self, activations: list[Floats], slope: Floats) -> tuple[list[Floats], Floats]:
+        """Given a loss's slope at the outputs: its gradient for `parameters`, and its slope at the first layer."""
         of_weights: list[Floats] = []
         of_biases: list[Floats] = []
         for layer in reversed(range(len(self.weights))):
             of_weights.insert(0, activations[layer].T @ slope)
             of_biases.insert(0, slope.sum(axis=0))
             if layer:
-                slope = (slope @ self.weights[layer].T) * (activations[layer] > 0)
-        return of_weights + of_biases
+                slope = np.dot(slope, self.weights[layer].T) * (activations[layer] > 0)
+        return of_weights + of_biases, slope
 
 
 class Adam:
@@ -69,3 +71,14 @@ class Adam:
             square += 0.001 * (gradient * gradient - square)
             parameter *= 1 - rate * self._decay
             parameter -= unbiased_rate * mean / (np.sqrt(square) + 1e-8)
+
+
+def schedule(steps: int) -> Iterator[float]:
+    """The share of the learning rate to use at each step: it rises briefly, then falls to nothing."""
+    return (min((step + 1) / _WARM_UP, 1) * (1 - step / steps) for step in range(steps))
+
+
+def batches(rows: int, size: int, rng: np.random.Generator) -> Iterator[Ints]:
+    """Of about `size` rows each, shuffled anew for each pass, without end."""
+    while True:
+        yield from np.array_split(rng.permutation(rows), -(-rows // size))

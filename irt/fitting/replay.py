@@ -1,40 +1,57 @@
-"""Plays many learners' answers through a tracer, in step with one another."""
+"""Plays many learners' answers through a model, in step with one another."""
 
 from collections.abc import Iterator
+from typing import Any, Protocol
 
 import numpy as np
 
-from irt.arrays import Floats, Ints, sigmoid
+from irt.arrays import Bools, Floats, Ints, sigmoid
+from irt.bank import Bank
 from irt.fitting.answers import Answers
-from irt.tracer import State, Tracer
 
-_BATCH = 1024  # learners in one state
+_MOST_LEARNERS = 2048  # in one state
+_MOST_CELLS = 4_000_000  # learners times items, which is what a state's size goes by
 
 
-def replay(tracer: Tracer, answers: Answers) -> Iterator[tuple[State, Ints]]:
-    """Yields a state and the rows that its first learners are about to answer, one row each."""
-    grades, grade_of_row = np.unique(answers.grade, return_inverse=True)
-    grade_mean = np.array([tracer.parameters.grade_mean(grade) for grade in grades.tolist()])[grade_of_row]
-    for runs in answers.runs.batches(_BATCH):
-        state = tracer.start(grade_mean[runs.rows[runs.starts]])
+class Predictor(Protocol):
+    """What `irt.tracer.Tracer` shares with the models that it is compared with."""
+
+    bank: Bank
+
+    def start(self, grades: Ints) -> Any: ...
+
+    def observe(self, state: Any, item: Ints, correct: Bools, time: Floats) -> None: ...
+
+    def layers(self, state: Any, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]: ...
+
+
+def learners_at_once(bank: Bank) -> int:
+    return max(1, min(_MOST_LEARNERS, _MOST_CELLS // len(bank)))
+
+
+def replay(model: Predictor, answers: Answers) -> Iterator[tuple[Any, Ints]]:
+    """Yields a state and the rows that its first learners are about to answer, one row each.
+
+    As on a phone, a learner's whole history is read in the light of their latest grade.
+    """
+    for runs in answers.runs.batches(learners_at_once(model.bank)):
+        state = model.start(answers.grade[runs.rows[runs.starts + runs.lengths - 1]])
         for rows in runs.steps():
-            state.grade_mean[: len(rows)] = grade_mean[rows]
             yield state, rows
-            tracer.observe(state, answers.item[rows], answers.correct[rows], answers.time[rows])
+            model.observe(state, answers.item[rows], answers.correct[rows], answers.time[rows])
 
 
-def next_logits(tracer: Tracer, answers: Answers) -> dict[str, Floats]:
+def next_logits(model: Predictor, answers: Answers) -> dict[str, Floats]:
     """After each layer, the logit of every row given only the same learner's earlier rows."""
     logits: dict[str, Floats] = {}
-    for state, rows in replay(tracer, answers):
-        layers = tracer.layers(state, np.arange(len(rows)), answers.item[rows], answers.time[rows])
-        for name, values in layers.items():
+    for state, rows in replay(model, answers):
+        for name, values in model.layers(state, np.arange(len(rows)), answers.item[rows], answers.time[rows]).items():
             if name not in logits:
                 logits[name] = np.empty(len(answers))
             logits[name][rows] = values
     return logits
 
 
-def next_chances(tracer: Tracer, answers: Answers) -> Floats:
-    *_, top = next_logits(tracer, answers).values()
+def top_chances(layers: dict[str, Floats]) -> Floats:
+    *_, top = layers.values()
     return sigmoid(top)

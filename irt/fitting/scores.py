@@ -13,12 +13,25 @@ class Scores:
     auc: float | None  # None when every answer is right, or every one wrong
     accuracy: float
     log_loss: float
+    calibration_error: float
+
+
+def surprises(correct: Bools, chance: Floats) -> Floats:
+    surprise: Floats = -np.log(np.maximum(np.where(correct, chance, 1 - chance), 1e-7))
+    return surprise
 
 
 def log_loss(correct: Bools, chance: Floats) -> float:
-    return float(-np.log(np.maximum(np.where(correct, chance, 1 - chance), 1e-7)).mean())
+    return float(surprises(correct, chance).mean())
+
+
+def calibration_error(correct: Bools, chance: Floats) -> float:
+    """Expected calibration error: the gap between predicted and observed success, over ten equal bands of chance."""
+    band = np.minimum(chance * 10, 9).astype(int)
+    return float(np.abs(np.bincount(band, chance - correct)).sum() / len(correct))
 
 
 def score(correct: Bools, chance: Floats) -> Scores:
     auc = float(roc_auc_score(correct, chance)) if correct.any() and not correct.all() else None
-    return Scores(auc, float(((chance >= 0.5) == correct).mean()), log_loss(correct, chance))
+    accuracy = float(((chance >= 0.5) == correct).mean())
+    return Scores(auc, accuracy, log_loss(correct, chance), calibration_error(correct, chance))

@@ -1,25 +1,33 @@
-"""Fits the whole tracer, one layer on top of another."""
+"""Fits the whole tracer, one layer on top of another.
 
-from collections.abc import Callable
+A layer must learn from predictions as a new student would get them. So the learners are dealt into folds, and each
+fold's predictions come from lower layers that were fitted without it.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize_scalar
+from threadpoolctl import threadpool_limits
 
-from irt.arrays import Bools, Floats, sigmoid
+from irt.arrays import Bools, Floats, Ints, sigmoid
 from irt.bank import Bank
-from irt.fitting import pbbow_training
+from irt.fitting import history_training, pbbow_training
 from irt.fitting.answers import Answers
-from irt.fitting.calibration import Groups, Priors, calibrate
-from irt.fitting.replay import next_logits
+from irt.fitting.history_training import Examples
+from irt.fitting.item_layer import fit_items, out_of_fold
 from irt.fitting.scores import log_loss
-from irt.parameters import Models, Parameters
-from irt.pbbow import Columns
+from irt.onnx_runner import Network
+from irt.parameters import Layer, Models, Parameters
 from irt.tracer import Tracer
 
-FEWEST_FOR_PBBOW = 2000  # answers
-_VALIDATION_SHARE = 0.15
-_FEWEST_VALIDATING = 5  # learners
+FEWEST_FOR_NETWORKS = 2000  # answers
+MOST_FOR_NETWORKS = 800_000  # beyond it they learn from a sample of the learners; calibration takes everyone
+_FEWEST_LEARNERS = 20
+_FOLDS = 4
+_VALIDATION_SHARE = 0.1
+_MOST_VALIDATION = 30_000  # answers
 _WEIGHT_SPREAD = 0.5
 
 Progress = Callable[[str], None]
@@ -30,53 +38,72 @@ def fit_stack(
 ) -> Models:
     """`guess` centres the priors, and `start` is where the search begins. Both cover `bank`."""
     rng = np.random.default_rng(seed)
-    progress("Calibrating the questions")
-    models = Models(fit_items(bank, answers, guess, start))
-    learners = np.unique(answers.learner)
-    validating = rng.choice(learners, round(_VALIDATION_SHARE * len(learners)), replace=False)
-    if len(answers) >= FEWEST_FOR_PBBOW and len(validating) >= _FEWEST_VALIDATING:
+    # The matrices are too small to gain from threads, and a server's other core is for syncs.
+    with threadpool_limits(1):
+        progress("Calibrating the questions")
+        models = Models(fit_items(bank, answers, guess, start))
+        if len(answers) < FEWEST_FOR_NETWORKS or answers.learner_count < _FEWEST_LEARNERS:
+            return models
+        sample = answers[_some_learners(answers.learner, 1.0, MOST_FOR_NETWORKS, rng)]
         progress("Training PB-BoW")
-        is_validation = np.isin(answers.learner, validating)
-        models = _with_pbbow(bank, models, answers[~is_validation], answers[is_validation], rng)
-    return models
+        models = with_pbbow(bank, models, sample, rng)
+        history = history_training.choose_embeddings(bank, sample)
+        folds = _folds(bank, models.with_layer("history", history), guess, answers, sample, rng)
+        examples = history_training.gather(folds, len(sample))
+        if "pbbow" in models.networks:
+            correction = examples.below - examples.item_logits
+            weight = _layer_weight(examples.item_logits, correction, examples.correct)
+            models = models.reweighted("pbbow", weight)
+            examples = replace(examples, below=examples.item_logits + weight * correction)
+        progress("Training the history layer")
+        return _with_history(models, history, examples, rng)
 
 
-def fit_items(bank: Bank, answers: Answers, guess: Parameters, start: Parameters | None) -> Parameters:
-    """Calibrates on first answers. Each grade has its own mean, and a student in each grade is a new person."""
-    firsts = answers.firsts()
-    grades, group = np.unique(firsts.grade, return_inverse=True)
-    people, person = np.unique(firsts.learner.astype(np.int64) * len(grades) + group, return_inverse=True)
-    expected_means = np.array([guess.grade_mean(grade) for grade in grades.tolist()])
-    calibration = calibrate(
-        person,
-        firsts.item,
-        firsts.correct,
-        len(bank),
-        priors=Priors.around(guess.curves()),
-        groups=Groups(people % len(grades), expected_means),
-        start=start.curves() if start else None,
-    )
-    means = dict(zip(grades.tolist(), np.round(calibration.group_means, 3).tolist(), strict=True))
-    answered = np.bincount(firsts.item, minlength=len(bank)).tolist()
-    return Parameters(grade_means=means).with_items(bank, calibration.items, answered)
-
-
-def _with_pbbow(bank: Bank, below: Models, training: Answers, validation: Answers, rng: np.random.Generator) -> Models:
-    layer = pbbow_training.choose_columns(bank, training.firsts())
-    columns = Columns(bank, layer)
-    if not columns.count:
+def with_pbbow(
+    bank: Bank, below: Models, answers: Answers, rng: np.random.Generator, *, in_order: bool = True
+) -> Models:
+    """At full weight. Nothing is added if no item or notion has enough answers for a column."""
+    layer = pbbow_training.choose_columns(bank, answers.firsts())
+    if not (layer.items or layer.notions):
         return below
-    parameters = replace(below.parameters, pbbow=layer)
-    untrained = Tracer(bank, Models(parameters))
-    moments = (pbbow_training.sample_moments(untrained, columns, answers, rng) for answers in (training, validation))
-    networks = {"pbbow": pbbow_training.train(columns, next(moments), next(moments), rng).onnx()}
-    logits = next_logits(Tracer(bank, Models(parameters, networks)), validation)
-    weight = layer_weight(logits["3pl"], logits["pbbow"] - logits["3pl"], validation.correct)
-    return Models(replace(parameters, pbbow=replace(layer, weight=weight)), networks)
+    network = pbbow_training.train(Tracer(bank, below.with_layer("pbbow", layer)), answers, rng, in_order=in_order)
+    return below.with_layer("pbbow", layer, network.onnx())
 
 
-def layer_weight(below: Floats, correction: Floats, correct: Bools) -> float:
-    """How much of a layer's correction to apply. A few answers cannot pull it far from all of it; many can."""
+def _folds(
+    bank: Bank, models: Models, guess: Parameters, answers: Answers, sample: Answers, rng: np.random.Generator
+) -> Iterator[tuple[Tracer, Answers]]:
+    """The sample in parts, each with a tracer to which its learners are strangers."""
+    history = models.parameters.layers["history"]
+    # An item with an embedding keeps its one curve: from the two together a network could work out a fold's answers.
+    rare = ~np.isin(bank.items, history.items) & (np.array(models.parameters.answered) > 0)
+    _, place = np.unique(sample.learner, return_inverse=True)
+    for fold in range(min(_FOLDS, place.max() + 1)):
+        part, apart = sample[place % _FOLDS == fold], models.without("history").without("pbbow")
+        if rare.any():
+            others = answers[~np.isin(answers.learner, part.learner)]
+            apart = Models(out_of_fold(bank, others, guess, apart.parameters, rare))
+        apart = with_pbbow(bank, apart, sample[place % _FOLDS != fold], rng)
+        yield Tracer(bank, apart.with_layer("history", history)), part
+
+
+def _with_history(below: Models, layer: Layer, examples: Examples, rng: np.random.Generator) -> Models:
+    validating = _some_learners(examples.learner, _VALIDATION_SHARE, _MOST_VALIDATION, rng)
+    onnx = history_training.train(layer, examples, np.flatnonzero(~validating), rng).onnx()
+    correction = Network(onnx)(examples.features[validating], examples.embedding_rows[validating])[:, 0]
+    weight = _layer_weight(examples.below[validating], correction, examples.correct[validating])
+    return below.with_layer("history", replace(layer, weight=weight), onnx)
+
+
+def _some_learners(learner: Ints, share: float, most_rows: int, rng: np.random.Generator) -> Bools:
+    """The rows of a random `share` of the learners, stopping once there are `most_rows`."""
+    learners, counts = np.unique(learner, return_counts=True)
+    order = rng.permutation(len(learners))[: int(np.ceil(share * len(learners)))]
+    return np.isin(learner, learners[order[np.cumsum(counts[order]) - counts[order] < most_rows]])
+
+
+def _layer_weight(below: Floats, correction: Floats, correct: Bools) -> float:
+    """How much of a layer's correction to apply. A few answers cannot pull that far from all of it; many can."""
 
     def cost(weight: float) -> float:
         surprise = len(correct) * log_loss(correct, sigmoid(below + weight * correction))

@@ -12,7 +12,6 @@ class ProblemScreen(Screen):
     def __init__(self, cause: str, on_leave: Callable[[], object]) -> None:
         super().__init__("Something went wrong")
         self.add(
-            Text(cause),
-            caption("Your earlier answers are safe. A damaged course is mended when you are next online."),
+            Text(cause), caption("Your earlier answers are safe. A damaged course is mended when you are next online.")
         )
         self.set_actions(PrimaryButton("Back to my courses", on_leave))

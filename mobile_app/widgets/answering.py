@@ -103,11 +103,7 @@ class Typing(Answering):
     """Numbers and short texts."""
 
     def __init__(
-        self,
-        question: Question,
-        language: str,
-        on_change: Callable[[], object],
-        on_submit: Callable[[], object],
+        self, question: Question, language: str, on_change: Callable[[], object], on_submit: Callable[[], object]
     ) -> None:
         super().__init__(question, on_change)
         self._language = language

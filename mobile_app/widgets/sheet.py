@@ -86,13 +86,7 @@ class Sheet:
                 self._text(block.spans, left, self.size, align="center" if stands_alone else self.align)
 
     def _text(
-        self,
-        spans: tuple[Span, ...],
-        left: float,
-        size: float,
-        *,
-        bold: bool = False,
-        align: Alignment = "left",
+        self, spans: tuple[Span, ...], left: float, size: float, *, bold: bool = False, align: Alignment = "left"
     ) -> None:
         words = words_of(spans, size, self.sources, bold=bold)
         self._flow(_Lane(words, left, self.width - left, align), size)

@@ -27,12 +27,7 @@ SHADES = 16  # of transparency: edges stay smooth, at four bits a pixel
 
 _FONT_NAME = "cinq"
 _TEXT_SIGNS = "+−×÷=<>≤≥≠≈±·,.:%°!?$€£"
-_ROBOTO_STYLES = {
-    (False, False): "Regular",
-    (False, True): "Italic",
-    (True, False): "Bold",
-    (True, True): "BoldItalic",
-}
+_ROBOTO_STYLES = {(False, False): "Regular", (False, True): "Italic", (True, False): "Bold", (True, True): "BoldItalic"}
 _LAYOUT_LOCK = threading.Lock()  # a font reads its glyphs through one shared file position
 
 

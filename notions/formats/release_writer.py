@@ -1,6 +1,7 @@
 """Turns a course and its models into the parts of a release."""
 
 from collections.abc import Callable
+from typing import Any
 
 from irt.ability import Belief
 from irt.parameters import Models, Parameters
@@ -31,13 +32,16 @@ def write_contents(course: Course, save: SavePart, earlier: Contents | None = No
 
 
 def write_release(
-    course: str, number: int, contents: Part, outline: Outline, fitted: Models | None, save: SavePart
+    course: str, number: int, contents: Part, outline: Outline, fitted: Models | None, save: SavePart, /, **refit: Any
 ) -> Part:
-    """The manifest. Without `fitted` models, the parameters come from the authors' labels."""
+    """The manifest. Without `fitted` models, the parameters come from the authors' labels.
+
+    `refit` is what the manifest records of how the models were fitted.
+    """
     models = outline.models(fitted)
     tuning = save(pack(Tuning(models.parameters, chapter_cut_points(outline, models.parameters))))
     networks = {name: save(onnx) for name, onnx in models.networks.items()}
-    return save(pack(Manifest(FORMAT, course, number, contents, tuning, networks)))
+    return save(pack(Manifest(FORMAT, course, number, contents, tuning, networks, refit)))
 
 
 def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, CutPoints]:

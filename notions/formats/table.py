@@ -20,11 +20,7 @@ class Table:
     """Rows are numbered as a spreadsheet numbers them."""
 
     def __init__(
-        self,
-        path: Path,
-        required: Sequence[str],
-        optional: Sequence[str] = (),
-        limit: int = LARGEST_COURSE_FILE,
+        self, path: Path, required: Sequence[str], optional: Sequence[str] = (), limit: int = LARGEST_COURSE_FILE
     ) -> None:
         self.path = path
         self._text = read_text(path, limit)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from server.cli.command import FILE, PATH, Outcome, counted, progress, reporting
+from server.cli.evaluation import score_table
 
 if TYPE_CHECKING:
     from server.releases.publishing import Published
@@ -86,28 +87,26 @@ def rollback(course: str) -> Outcome:
 
 
 def _refit_words(done: "Refit") -> str:
-    from server.releases.refitting import FEWEST_TO_FIT, FEWEST_TO_JUDGE
+    from server.releases.refitting import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
 
     data = (
         f"{counted(done.answers, 'answer')} from {counted(done.students, 'student')}; "
         f"{done.held_out_answers:,} from {done.held_out_students:,} are held out."
     )
-    if not done.live:
+    if not (scores := done.scores):
         return (
-            f"{data}\nThat is too few: a refit needs {FEWEST_TO_FIT} to fit on and {FEWEST_TO_JUDGE} held out. "
-            "The course keeps the parameters that it has."
+            f"{data}\nThat is too few: a refit needs {FEWEST_TO_FIT} to fit on, and {FEWEST_TO_JUDGE} from at least "
+            f"{FEWEST_JUDGES} students held out. The course keeps the parameters that it has."
         )
-    rows = {"live": done.live} | {f"new, up to {layer}": scores for layer, scores in done.layers.items()}
-    table = [
-        f"{name:20} {f'{s.auc:.3f}' if s.auc else '-':>6} {s.accuracy:9.3f} {s.log_loss:9.4f}"
-        for name, s in rows.items()
-    ]
+    new = {f"new, up to {layer}": each for layer, each in scores.layers.items()}
+    table = score_table({"question-mean": scores.baseline, "live": scores.live} | new)
+    gain = f"Up to {scores.kept}, the new models save {scores.gain:.4f} ± {scores.gain_error:.4f} of log loss."
     verdict = (
-        f"The new models are better. Push them with `cinq publish {done.course}`."
-        if done.outcome == "better"
-        else "The new models are no better, so the course keeps those that it has."
+        f"They are better. Push them with `cinq publish {done.course}`."
+        if scores.better
+        else "They are not clearly better, so the course keeps those that it has."
     )
-    return "\n".join([data, f"{'':20}    AUC  accuracy  log loss", *table, verdict])
+    return "\n".join([data, *table, gain, verdict])
 
 
 def _release_words(done: "Published") -> str:

@@ -126,12 +126,7 @@ def calibrate(
     lines = item_table(items)
     verdict = "Converged" if fit.converged else "Did not converge"
     lines.append(f"{verdict} in {seconds:.2f} s, at log-likelihood {fit.log_likelihood:,.2f}.")
-    value = {
-        "items": items,
-        "log_likelihood": fit.log_likelihood,
-        "converged": fit.converged,
-        "seconds": seconds,
-    }
+    value = {"items": items, "log_likelihood": fit.log_likelihood, "converged": fit.converged, "seconds": seconds}
     return value, "\n".join(lines)
 
 

@@ -19,12 +19,7 @@ _ask_password = click.option("--ask-password", is_flag=True, help="Ask for a pas
 @click.option("--course", "courses", multiple=True, help="A course for a content expert to edit.")
 @_ask_password
 def add_user(
-    username: str,
-    role: str,
-    name: str,
-    classes: tuple[str, ...],
-    courses: tuple[str, ...],
-    ask_password: bool,
+    username: str, role: str, name: str, classes: tuple[str, ...], courses: tuple[str, ...], ask_password: bool
 ) -> Outcome:
     """Make an account, and print its password."""
     from django.db import transaction
@@ -113,7 +108,4 @@ def _password(ask: bool) -> str:
 
 
 def _sign_in(username: str, password: str | None) -> Outcome:
-    return {
-        "username": username,
-        "password": password,
-    }, f"Username: {username}\nPassword: {password or '(as typed)'}"
+    return {"username": username, "password": password}, f"Username: {username}\nPassword: {password or '(as typed)'}"

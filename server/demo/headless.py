@@ -72,8 +72,7 @@ def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[
 
     offered = [*quiz["chapters"], quiz["essential"]]
     _expect(
-        len(offered) == 4 and all(title in quiz["screen"] for title in offered),
-        "the result screen lacks a suggestion",
+        len(offered) == 4 and all(title in quiz["screen"] for title in offered), "the result screen lacks a suggestion"
     )
     yield Step("recommendation", f"{quiz['strategy']}: {'; '.join(quiz['chapters'])}. Essential: {quiz['essential']}")
 
@@ -84,18 +83,17 @@ def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[
     verdicts = list(stored.order_by("number").values_list("correct", flat=True))
     _expect(not unsent and verdicts == _ANSWERS, f"the server holds the verdicts {verdicts}")
     yield Step(
-        "sync",
-        f"{len(verdicts)} answers stored and graded again, {sum(map(bool, verdicts))} right; {unsent} unsent",
+        "sync", f"{len(verdicts)} answers stored and graded again, {sum(map(bool, verdicts))} right; {unsent} unsent"
     )
 
 
 def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Step]:
     course = find_course(COURSE)
     report = refit(course, seed=0, progress=lambda _: None)
-    _expect(report.outcome == "better" and "pbbow" in report.layers, f"the refit's outcome is {report.outcome}")
-    losses = ", ".join(
-        f"{name} {scores.log_loss:.4f}" for name, scores in {"live": report.live, **report.layers}.items() if scores
-    )
+    if not (report.scores and report.scores.better and "pbbow" in report.scores.layers):
+        raise Refused(f"The demo failed: the refit's outcome is {report.outcome}.")
+    rows = {"live": report.scores.live, **report.scores.layers}
+    losses = ", ".join(f"{name} {scores.log_loss:.4f}" for name, scores in rows.items())
     yield Step("refit", f"{report.answers:,} answers, all but {len(_ANSWERS)} simulated; held-out log loss: {losses}")
 
     pushed = publish(course, models=True)

@@ -67,7 +67,8 @@ def _release(course: Course, live: Release | None, contents: Part, fit: Fit | No
     new_models = fit != (live.fit if live else None)
     if not live or new_content or new_models:
         number = live.number + 1 if live else 1
-        manifest = write_release(course.slug, number, contents, outline, fit.load() if fit else None, parts.save)
+        models, report = (fit.load(), fit.report) if fit else (None, {})
+        manifest = write_release(course.slug, number, contents, outline, models, parts.save, **report)
         written = release.Release(manifest.digest, parts.read)
         written.check()
         size = manifest.size + sum(part.size for part in {*written.manifest.parts, *written.contents.parts})
@@ -75,14 +76,7 @@ def _release(course: Course, live: Release | None, contents: Part, fit: Fit | No
         new.title, new.language = outline.title, outline.language
         live = _switch(live, new)
     return Published(
-        course.slug,
-        live.number,
-        live.digest,
-        live.size,
-        new_content,
-        new_models,
-        live.fit_id,
-        advice(outline),
+        course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id, advice(outline)
     )
 
 

@@ -1,13 +1,11 @@
 """A refit: fit new models, compare them with the live ones on held-out students, and keep them only if better."""
 
 import time
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from irt.arrays import sigmoid
-from irt.fitting.answers import Answers
-from irt.fitting.replay import next_chances, next_logits
-from irt.fitting.scores import Scores, score
+from irt.fitting.comparison import Comparison, compare, up_to
+from irt.fitting.rivals import QuestionMean
 from irt.fitting.stack import Progress, fit_stack
 from irt.parameters import Models
 from irt.tracer import Tracer
@@ -21,20 +19,20 @@ from server.traces.evidence import load_evidence
 
 FEWEST_TO_FIT = 200  # answers
 FEWEST_TO_JUDGE = 50
-_LEAST_GAIN = 1e-4  # in log loss; less is not worth a download to every phone
+FEWEST_JUDGES = 3  # held-out students
 
 
 @dataclass(frozen=True)
 class Refit:
     course: str
-    outcome: Literal["better", "no_better", "too_little_data"]
     seed: int
+    data: str  # a fingerprint of the answers
     answers: int
     students: int
     held_out_answers: int
     held_out_students: int
-    live: Scores | None = None
-    layers: dict[str, Scores] = field(default_factory=dict)  # the candidate after each layer; the last is the whole
+    outcome: Literal["better", "no_better", "too_little_data"] = "too_little_data"
+    scores: Comparison | None = None
     seconds: float = 0.0
 
 
@@ -48,38 +46,20 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     answers = evidence.answers
     training, test = answers[~evidence.held_out], answers[evidence.held_out]
     report = Refit(
-        course.slug,
-        "too_little_data",
-        seed,
-        len(answers),
-        answers.learner_count,
-        len(test),
-        test.learner_count,
+        course.slug, seed, answers.fingerprint(), len(answers), answers.learner_count, len(test), test.learner_count
     )
-    if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE:
+    if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE or test.learner_count < FEWEST_JUDGES:
         return report
 
     replaces = live.fit if live else None
     old = _tracer(outline, replaces.load() if replaces else None)
     models = fit_stack(outline.bank, training, outline.parameters(), old.parameters, seed, progress)
     progress("Comparing on held-out students")
-    live_scores, layers = (
-        score(test.correct, next_chances(old, test)),
-        _layer_scores(_tracer(outline, models), test),
-    )
-    *_, whole = layers.values()
-    outcome: Literal["better", "no_better"] = (
-        "better" if whole.log_loss < live_scores.log_loss - _LEAST_GAIN else "no_better"
-    )
-    report = replace(
-        report,
-        outcome=outcome,
-        live=live_scores,
-        layers=layers,
-        seconds=round(time.perf_counter() - began, 2),
-    )
-    if outcome == "better":
-        _keep(course, models, replaces, report)
+    scores = compare(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
+    seconds = round(time.perf_counter() - began, 2)
+    report = replace(report, outcome="better" if scores.better else "no_better", scores=scores, seconds=seconds)
+    if scores.better:
+        _keep(course, up_to(scores.kept, models), replaces, report)
     return report
 
 
@@ -97,10 +77,6 @@ def _every_question(course: Course, live: Release | None) -> Outline:
 def _tracer(outline: Outline, models: Models | None) -> Tracer:
     """As a phone would have it."""
     return Tracer(outline.bank, outline.models(models))
-
-
-def _layer_scores(tracer: Tracer, test: Answers) -> dict[str, Scores]:
-    return {name: score(test.correct, sigmoid(logits)) for name, logits in next_logits(tracer, test).items()}
 
 
 def _keep(course: Course, models: Models, replaces: Fit | None, report: Refit) -> None:

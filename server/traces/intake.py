@@ -22,8 +22,7 @@ LARGEST_RECORD = 8000  # characters of JSON
 _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the clock
 
 _READER: TypeAdapter[Record] = TypeAdapter(
-    Annotated[Record, Field(discriminator="kind")],
-    config=ConfigDict(allow_inf_nan=False, str_max_length=1000),
+    Annotated[Record, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
 
 

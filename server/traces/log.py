@@ -11,19 +11,7 @@ from notions import records
 from server.accounts.models import User
 from server.traces.models import Record
 
-_COLUMNS = (
-    "student_id",
-    "number",
-    "uid",
-    "course",
-    "kind",
-    "time",
-    "received",
-    "grade",
-    "item",
-    "correct",
-    "body",
-)
+_COLUMNS = ("student_id", "number", "uid", "course", "kind", "time", "received", "grade", "item", "correct", "body")
 # Written by hand because building model instances costs several times the insert itself.
 _INSERT = f"INSERT INTO {Record._meta.db_table} ({', '.join(_COLUMNS)}) VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
 _IDS_PER_QUERY = 900
@@ -63,19 +51,7 @@ def _row(student: User, number: int, entry: Entry, grade: int | None, now: float
     if entry.vouched and isinstance(record, records.Answer):
         item, correct = record.item, None if record.skipped else record.correct
     body = json.dumps(records.to_plain(record), separators=(",", ":"))
-    return (
-        student.pk,
-        number,
-        record.id,
-        record.course,
-        record.kind,
-        record.time,
-        now,
-        grade,
-        item,
-        correct,
-        body,
-    )
+    return (student.pk, number, record.id, record.course, record.kind, record.time, now, grade, item, correct, body)
 
 
 def holds(student: User, number: int, uid: str) -> bool:

@@ -22,9 +22,7 @@ class SyncRequest(BaseModel):
     cursor: Cursor | None = None
     records: list[Any] = Field([], max_length=MOST_RECORDS, description="New records. Each is judged on its own.")
     resent: list[Any] = Field(
-        [],
-        max_length=MOST_RECORDS,
-        description="Records that a server once stored. Their times are already fixed.",
+        [], max_length=MOST_RECORDS, description="Records that a server once stored. Their times are already fixed."
     )
     grade: int | None = Field(None, ge=GRADES[0], le=GRADES[-1], description="Chosen by a student in no class.")
 

@@ -9,9 +9,9 @@ from irt.onnx_runner import Network, UnusableNetwork
 
 
 def exported(last_operator="Relu"):
-    graph = Graph()
-    hidden = graph.perceptron(graph.INPUT, Perceptron([6, 9, 4], np.random.default_rng(0)))
-    return graph.file("test", graph.apply(last_operator, hidden), 6, 4)
+    graph, network = Graph(), Perceptron([6, 9, 4], np.random.default_rng(0))
+    first_layer = graph.dense(graph.input("inputs", 6), network.weights[0], network.biases[0])
+    return graph.file("test", graph.apply(last_operator, graph.upper_layers(first_layer, network)), 4)
 
 
 def test_the_runner_agrees_with_onnxruntime():

@@ -52,8 +52,7 @@ def test_scores_are_scikit_learns_cosines_less_the_penalty(table, strategy):
 
 
 @pytest.mark.parametrize(
-    ("strategy", "kept"),
-    [("revision", {"1", "3"}), ("continuation", {"1", "3"}), ("deepening", {"2", "3"})],
+    ("strategy", "kept"), [("revision", {"1", "3"}), ("continuation", {"1", "3"}), ("deepening", {"2", "3"})]
 )
 def test_filters_keep_the_chapters_of_the_papers_worked_example(strategy, kept):
     table = [

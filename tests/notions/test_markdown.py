@@ -85,11 +85,7 @@ def test_text_that_only_looks_like_markup_shows_as_written(text):
 
 
 def test_emphasis_may_end_inside_a_word():
-    assert document("*n*th **2*3**").blocks[0].spans == (
-        Span("n", italic=True),
-        Span("th "),
-        Span("2*3", bold=True),
-    )
+    assert document("*n*th **2*3**").blocks[0].spans == (Span("n", italic=True), Span("th "), Span("2*3", bold=True))
 
 
 def test_one_line_that_opens_with_a_capital_can_be_a_heading():

@@ -17,10 +17,7 @@ RELATIONS = {"=": sympy.Eq, "≠": sympy.Ne, "<": sympy.Lt, "≤": sympy.Le, ">"
 CLEAN_UP = [
     (r"\\text\{ *(or|and) *\}", r" \1 "),
     (r"\\text\{[^{}]*\}(\^\d)?", ""),
-    (
-        r"(?<=[\d$]) +(?!and |or )[A-Za-z][A-Za-z²³/ ]*?(?=,| and | or |$)",
-        "",
-    ),  # a unit: 12 cm², 5 km/h, 8 sweets
+    (r"(?<=[\d$]) +(?!and |or )[A-Za-z][A-Za-z²³/ ]*?(?=,| and | or |$)", ""),  # a unit: 12 cm², 5 km/h, 8 sweets
     (r"\\left|\\right|\\,|\{,\}|[$€]|°C", ""),
     (r"(?<=\d)[ ,](?=\d{3}\b)", ""),  # 12 000
     (r"\^\\circ|\^\{\\circ\}", "°"),

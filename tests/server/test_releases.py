@@ -62,16 +62,24 @@ def test_too_few_answers_fit_nothing(cinq, sums, add_answers):
 
 def test_a_better_refit_waits_for_publish_and_then_reaches_phones(cinq, sums, refitted, phone):
     assert refitted["outcome"] == "better"
-    assert refitted["layers"]["3pl"]["log_loss"] < refitted["live"]["log_loss"]
+    assert refitted["scores"]["layers"]["3pl"]["log_loss"] < refitted["scores"]["live"]["log_loss"]
     assert difficulty(sums, "adding-0") < difficulty(sums, "adding-2")
     pushed = cinq("publish", "sums")
     assert difficulty(sums, "adding-0") > difficulty(sums, "adding-2")
     assert [offer["release"] for offer in phone.sync()["courses"]] == [pushed["digest"]]
 
 
+def test_a_release_records_the_data_seed_and_scores_of_its_refit(cinq, sums, add_answers):
+    add_answers(60)
+    report = cinq("refit", "sums", "--seed", "7")
+    cinq("publish", "sums")
+    assert live(sums).manifest.refit == report
+    assert (report["seed"], report["answers"], report["students"]) == (7, 720, 60)
+
+
 def test_a_refit_that_is_no_better_is_not_kept(cinq, sums, refitted):
     cinq("publish", "sums")
-    assert "no better" in cinq.run("refit", "sums").stdout
+    assert "not clearly better" in cinq.run("refit", "sums").stdout
     assert (sums.fits.count(), cinq("publish", "sums")["release"]) == (1, 2)
 
 

@@ -7,24 +7,18 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("courses", "0001_initial"),
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [("courses", "0001_initial"), migrations.swappable_dependency(settings.AUTH_USER_MODEL)]
 
     operations = [
         migrations.CreateModel(
             name="SchoolClass",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(max_length=150)),
                 ("key", models.CharField(max_length=400, unique=True)),
                 ("grade", models.PositiveSmallIntegerField()),
                 ("courses", models.ManyToManyField(related_name="classes", to="courses.course")),
                 ("members", models.ManyToManyField(related_name="classes", to=settings.AUTH_USER_MODEL)),
             ],
-        ),
+        )
     ]

@@ -8,46 +8,33 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [migrations.swappable_dependency(settings.AUTH_USER_MODEL)]
 
     operations = [
         migrations.CreateModel(
             name="Course",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("slug", models.CharField(max_length=50, unique=True)),
                 ("title", models.CharField(max_length=300)),
                 ("language", models.CharField(default="en", max_length=35)),
                 ("settings", models.JSONField(default=dict)),
                 ("media", models.JSONField(default=dict)),
                 ("open", models.BooleanField(default=False)),
-                (
-                    "experts",
-                    models.ManyToManyField(related_name="edited_courses", to=settings.AUTH_USER_MODEL),
-                ),
+                ("experts", models.ManyToManyField(related_name="edited_courses", to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
             name="QuestionVersion",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("question", models.CharField(max_length=150)),
                 ("version", models.CharField(max_length=17)),
                 ("body", models.TextField()),
                 (
                     "course",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="versions",
-                        to="courses.course",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="versions", to="courses.course"
                     ),
                 ),
             ],
@@ -55,41 +42,28 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Question",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=150)),
                 ("position", models.PositiveIntegerField()),
                 (
                     "course",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="questions",
-                        to="courses.course",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="questions", to="courses.course"
                     ),
                 ),
                 (
                     "draft",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to="courses.questionversion",
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="courses.questionversion"
                     ),
                 ),
             ],
-            options={
-                "ordering": ["position"],
-                "abstract": False,
-            },
+            options={"ordering": ["position"], "abstract": False},
         ),
         migrations.CreateModel(
             name="Chapter",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=150)),
                 ("position", models.PositiveIntegerField()),
                 ("title", models.CharField(max_length=300)),
@@ -102,9 +76,7 @@ class Migration(migrations.Migration):
                 (
                     "course",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="chapters",
-                        to="courses.course",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="chapters", to="courses.course"
                     ),
                 ),
             ],
@@ -117,10 +89,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Notion",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.CharField(max_length=150)),
                 ("position", models.PositiveIntegerField()),
                 ("title", models.CharField(max_length=300)),
@@ -129,9 +98,7 @@ class Migration(migrations.Migration):
                 (
                     "course",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="notions",
-                        to="courses.course",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notions", to="courses.course"
                     ),
                 ),
             ],

@@ -5,9 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("courses", "0001_initial"),
-    ]
+    dependencies = [("courses", "0001_initial")]
 
     operations = [
         migrations.CreateModel(
@@ -63,7 +61,7 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(
                         condition=models.Q(("live", True)), fields=("course",), name="one_live_release"
                     ),
-                ],
+                ]
             },
         ),
     ]

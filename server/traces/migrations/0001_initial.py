@@ -8,18 +8,13 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
-    ]
+    dependencies = [migrations.swappable_dependency(settings.AUTH_USER_MODEL)]
 
     operations = [
         migrations.CreateModel(
             name="Record",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.PositiveIntegerField()),
                 ("uid", models.CharField(max_length=32)),
                 ("course", models.CharField(max_length=50)),
@@ -44,16 +39,13 @@ class Migration(migrations.Migration):
                 "constraints": [
                     models.UniqueConstraint(fields=("student", "number"), name="one_record_per_number"),
                     models.UniqueConstraint(fields=("student", "uid"), name="one_record_per_id"),
-                ],
+                ]
             },
         ),
         migrations.CreateModel(
             name="RefusedRecord",
             fields=[
-                (
-                    "id",
-                    models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"),
-                ),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("fingerprint", models.CharField(max_length=32)),
                 ("reason", models.TextField()),
                 ("body", models.TextField()),
@@ -69,7 +61,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [models.UniqueConstraint(fields=("student", "fingerprint"), name="one_row_per_refusal")],
+                "constraints": [models.UniqueConstraint(fields=("student", "fingerprint"), name="one_row_per_refusal")]
             },
         ),
     ]

@@ -1,0 +1,73 @@
+"""The ways to put a model to the test on held-out learners. Each returns what happened, and its predicted chance."""
+
+from typing import Any
+
+import numpy as np
+
+from irt.arrays import Bools, Floats, Ints
+from irt.fitting.answers import Answers, Runs
+from irt.fitting.replay import Predictor, learners_at_once, next_logits, top_chances
+
+SEEN = 10
+_DRAWS = 20
+_ROWS_AT_ONCE = 200_000
+
+Trial = tuple[Bools, Floats]
+
+
+def next_answer(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
+    """Every row, in order, from the same learner's earlier rows."""
+    return answers.correct, top_chances(next_logits(model, answers))
+
+
+def random_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
+    """A learner's other first answers from ten drawn at random, twenty times over."""
+    firsts = long_records(answers)
+    return _joined([_from_ten(model, firsts, rng) for _ in range(_DRAWS)])
+
+
+def adaptive_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
+    """A learner's other first answers from ten, each the one whose chance was nearest a half."""
+    return _from_ten(model, long_records(answers), None)
+
+
+def long_records(answers: Answers) -> Answers:
+    """The first answers of the learners who have more than ten."""
+    firsts = answers.firsts()
+    return firsts[np.bincount(firsts.learner)[firsts.learner] > SEEN]
+
+
+def _from_ten(model: Predictor, firsts: Answers, rng: np.random.Generator | None) -> Trial:
+    size = min(learners_at_once(model.bank), max(1, _ROWS_AT_ONCE // int(firsts.runs.lengths[0])))
+    return _joined([_ask_ten(model, firsts, runs, rng) for runs in firsts.runs.batches(size)])
+
+
+def _ask_ten(model: Predictor, firsts: Answers, runs: Runs, rng: np.random.Generator | None) -> Trial:
+    # (learners, longest record): each learner's rows, and which of them are still unasked.
+    places = np.arange(runs.lengths[0])
+    unasked = places < runs.lengths[:, None]
+    rows = runs.rows[runs.starts[:, None] + places * unasked]
+    everyone, state = np.arange(len(rows)), model.start(firsts.grade[rows[:, 0]])
+    for _ in range(SEEN):
+        distance = np.full(rows.shape, np.inf)
+        if rng:
+            distance[unasked] = rng.random(unasked.sum())
+        else:
+            distance[unasked] = np.abs(_chances(model, state, firsts.item[rows], unasked) - 0.5)
+        picked = distance.argmin(axis=1)
+        unasked[everyone, picked] = False
+        asked = rows[everyone, picked]
+        model.observe(state, firsts.item[asked], firsts.correct[asked], np.zeros(len(asked)))
+    return firsts.correct[rows[unasked]], _chances(model, state, firsts.item[rows], unasked)
+
+
+def _chances(model: Predictor, state: Any, items: Ints, wanted: Bools) -> Floats:
+    return top_chances(model.layers(state, np.nonzero(wanted)[0], items[wanted], 0.0))
+
+
+def _joined(trials: list[Trial]) -> Trial:
+    correct, chance = zip(*trials, strict=True)
+    return np.concatenate(correct), np.concatenate(chance)
+
+
+PROTOCOLS = {"next": next_answer, "random": random_ten, "adaptive": adaptive_ten}
