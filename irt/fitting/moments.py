@@ -15,7 +15,7 @@ from irt.tracer import Tracer
 
 _BATCH = 256
 _MOST_IN_ORDER = 60_000
-_HORIZON = 8  # answers ahead that a moment is scored on
+_HORIZON = 4  # answers ahead that a moment is scored on
 _SEEN = range(3, 19)  # answers in a random bag
 _UNSEEN = 30
 

@@ -18,11 +18,10 @@ _MOST_COLUMNS = 500
 _ANSWERS_PER_COLUMN = 30
 _HIDDEN = (32, 24)
 _STEPS = 500
-_RATE = 4e-3
 _DIRECT_RATE = 2e-2
-# Weight decay with _USUAL_ANSWERS to learn from; fewer need more. So do moments in order, which recur.
-_DECAY_IN_ORDER, _DECAY_AT_RANDOM = 9.0, 2.5
-_USUAL_ANSWERS = 20_000
+# Learning rate and weight decay. Moments in order are few and recur, so they are learned from more gently.
+_IN_ORDER, _AT_RANDOM = (1.3e-3, 9.0), (4e-3, 2.5)
+_USUAL_ANSWERS = 20_000  # that the decay suits; fewer need more
 # From a rectified pair (wrong, right) to (how it went, that it was asked). Which items a learner has met says a
 # lot and is free of luck, so it is scaled up, and weight decay then holds it back less.
 _UNPAIR = np.array([[-1, 5], [1, 5]], dtype=np.float32)
@@ -76,7 +75,7 @@ class BagNetwork:
 def train(tracer: Tracer, answers: Answers, rng: np.random.Generator, *, in_order: bool) -> BagNetwork:
     """`tracer` has the layer's columns but no network yet. If not `in_order`, `answers` are first answers."""
     columns, network = tracer.columns, BagNetwork(tracer.columns.count, rng)
-    sample, decay = (moments_in_order, _DECAY_IN_ORDER) if in_order else (moments_at_random, _DECAY_AT_RANDOM)
+    sample, (rate, decay) = (moments_in_order, _IN_ORDER) if in_order else (moments_at_random, _AT_RANDOM)
     deep = Adam(network.perceptron.parameters, decay * (_USUAL_ANSWERS / len(answers)) ** 0.5)
     direct = Adam([network.direct])
     for share, batch in zip(schedule(_STEPS), sample(tracer, answers, rng), strict=False):
@@ -84,7 +83,7 @@ def train(tracer: Tracer, answers: Answers, rng: np.random.Generator, *, in_orde
         chance = sigmoid(batch.logits + columns.read(layers[-1], np.arange(len(batch.bags))[:, None], batch.item))
         counts = batch.real.sum(axis=1, keepdims=True)
         slope = _spread((chance - batch.correct) * batch.real / counts / len(counts), columns, batch.item)
-        deep.step(network.perceptron.gradients(layers, slope)[0], share * _RATE)
+        deep.step(network.perceptron.gradients(layers, slope)[0], share * rate)
         direct.step([slope.ravel() @ pairs], share * _DIRECT_RATE)
     return network
 
