@@ -60,8 +60,14 @@ class CinqApp(App):
 
     def _begin(self, profile: Profile) -> None:
         syncer = Syncer(self.device, profile, self._after_sync, self._sync_every)
-        self.visit = Visit(profile, syncer, self.navigator, self._sign_out)
+        self.visit = Visit(profile, syncer, self.navigator, self._sign_out, self._leave)
         self.navigator.start_at(CoursesScreen(self.visit))
+
+    def _leave(self) -> None:
+        if visit := self.visit:
+            self.visit = None
+            visit.syncer.stop()
+            self._ask_sign_in("")
 
     def _sign_out(self) -> None:
         if visit := self.visit:

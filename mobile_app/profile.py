@@ -18,6 +18,13 @@ class Account:
 
 
 @dataclass(frozen=True)
+class Preferences:
+    dark: bool = False
+    text_scale: float = 1.0
+    language: str = "en"
+
+
+@dataclass(frozen=True)
 class Offer:
     """A course that the server has for this student, and its live release."""
 

@@ -1,12 +1,27 @@
-"""What every screen needs while a student is signed in."""
+"""What every screen needs while a student's profile is open.
+
+Screens import this module, and the engine is slow to load, so both are imported only where they are used.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING
 
+from mobile_app import theme
 from mobile_app.background import Syncer
-from mobile_app.navigation import Navigator
-from mobile_app.profile import Profile
-from mobile_app.study import Study
+from mobile_app.navigation import Navigator, Screen
+from mobile_app.profile import Preferences, Profile
+from notions.language import _, ngettext, use_language
+
+if TYPE_CHECKING:
+    from mobile_app.study import Study
+
+
+def apply(preferences: Preferences) -> None:
+    """For the screens that are built from now on."""
+    use_language(preferences.language)
+    if hasattr(theme, "use_look"):
+        theme.use_look(preferences.dark, preferences.text_scale)
 
 
 @dataclass(frozen=True)
@@ -15,15 +30,61 @@ class Visit:
     syncer: Syncer
     navigator: Navigator
     sign_out: Callable[[], None]
-    _studies: dict[str, Study] = field(default_factory=dict)
+    leave: Callable[[], None]  # back to the list of profiles, staying signed in
+    _studies: dict[str, "Study"] = field(default_factory=dict)
 
-    def study(self, course: str) -> Study:
-        return self._studies.setdefault(course, Study(self.profile, course))
+    def study(self, course: str) -> "Study":
+        from mobile_app.study import Study
+
+        if course not in self._studies:
+            self._studies[course] = Study(self.profile, course)
+        return self._studies[course]
+
+    @property
+    def course(self) -> str | None:
+        """The downloaded course that the student last chose."""
+        installed, chosen = self.profile.installed, self.profile.store.get("course")
+        return chosen if chosen in installed else min(installed, default=None)
+
+    def switch_course(self, course: str) -> None:
+        """Goes home, in that downloaded course."""
+        self.profile.store.set("course", course)
+        self.go_home()
+
+    def go_home(self) -> None:
+        self.navigator.start_at(self._home())
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences(**self.profile.store.get("preferences", {}))
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        self.profile.store.set("preferences", asdict(preferences))
+        apply(preferences)
+        self.go_home()
 
     def sync_state(self) -> str:
         unsent, problem = self.profile.store.unsent_answers(), self.syncer.problem
-        cause = "Sign in again to reach your school." if self.syncer.needs_sign_in else str(problem or "")
-        if not unsent:
-            return f"{cause} Downloaded courses still work." if problem else "Your school has all your answers."
-        answers = "1 answer is" if unsent == 1 else f"{unsent} answers are"
-        return f"{cause} {answers} safe on this device, waiting to be sent.".strip()
+        cause = _("Sign in again to reach your school.") if self.syncer.needs_sign_in else str(problem or "")
+        if unsent:
+            work = ngettext(
+                "{count} answer is safe on this device, waiting to be sent.",
+                "{count} answers are safe on this device, waiting to be sent.",
+                unsent,
+            ).format(count=unsent)
+        else:
+            work = _("Downloaded courses still work.") if problem else _("Your school has all your answers.")
+        return f"{cause} {work}".strip()
+
+    def _home(self) -> Screen:
+        if self.course is None:
+            from mobile_app.screens.courses import CoursesScreen
+
+            return CoursesScreen(self)
+        if self.profile.grade is None:
+            from mobile_app.screens.grade import GradeScreen
+
+            return GradeScreen(self, self.study(self.course))
+        from mobile_app.screens.chapters import ChaptersScreen
+
+        return ChaptersScreen(self, self.study(self.course))

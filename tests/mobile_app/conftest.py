@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import pytest
 
 from mobile_app.device import Device
@@ -16,3 +18,24 @@ def phone(school, tmp_path):
         return Study(profile, "sums")
 
     return signed_in
+
+
+@pytest.fixture
+def launch(window, tmp_path):
+    from mobile_app.app import CinqApp
+    from mobile_app.finger import Finger
+
+    return lambda: Finger(CinqApp(tmp_path / "phone", sync_every=0.2))
+
+
+@pytest.fixture
+def in_course(school, launch):
+    @contextmanager
+    def open_course(username="ada"):
+        with launch() as finger:
+            finger.sign_in(school.server.address, username, school.passwords[username])
+            finger.tap("Tap to download")
+            finger.tap("Ready, with or without a network")
+            yield finger
+
+    return open_course

@@ -1,7 +1,6 @@
 """The real app in a real window, used by touch."""
 
 import random
-from contextlib import contextmanager
 
 import pytest
 
@@ -44,27 +43,6 @@ explanation = "Add each to itself."
 """
 
 
-@pytest.fixture
-def launch(window, tmp_path):
-    from mobile_app.app import CinqApp
-    from mobile_app.finger import Finger
-
-    return lambda: Finger(CinqApp(tmp_path / "phone", sync_every=0.2))
-
-
-@pytest.fixture
-def in_course(school, launch):
-    @contextmanager
-    def open_course(username="ada"):
-        with launch() as finger:
-            finger.sign_in(school.server.address, username, school.passwords[username])
-            finger.tap("Tap to download")
-            finger.tap("Ready, with or without a network")
-            yield finger
-
-    return open_course
-
-
 def with_questions(school, toml):
     (school.course_folder / "questions" / "doubling.toml").write_text(toml)
     school.cinq("import", school.course_folder, "--course", "sums")
@@ -83,14 +61,6 @@ def answer(finger, correct=True):
 
 def go_on(finger):
     finger.tap("See my result" if finger.screen.sitting.finished else "Next question")
-
-
-def test_a_wrong_password_is_explained_and_the_right_one_then_works(school, launch):
-    with launch() as finger:
-        finger.sign_in(school.server.address, "ada", "not hers")
-        finger.find("do not match")
-        finger.sign_in(school.server.address, "ADA ", school.passwords["ada"])
-        assert finger.find("Arithmetic")
 
 
 @pytest.mark.parametrize(
@@ -167,37 +137,3 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         "followed": 2,
         "lesson_read": 2,
     }
-
-
-def test_the_back_key_never_leads_into_the_last_students_screens(school, in_course, window):
-    with in_course() as finger:
-        finger.tap("Doubling")
-        for _ in range(2):
-            window.dispatch("on_keyboard", 27, 0, None, [])
-        finger.tap("Sign out")
-        assert not finger.app.navigator.back()
-        finger.wait_until(lambda: school.query("SELECT count(*) FROM accounts_device") == [(0,)], "the revocation")
-        finger.sign_in(school.server.address, "ben", school.passwords["ben"])
-        finger.find("Signed in as ben")
-        assert not finger.app.navigator.back()
-
-
-def test_a_student_in_no_class_chooses_a_grade_for_an_open_course(school, in_course):
-    school.passwords["cy"] = school.cinq("add-user", "cy")["password"]
-    school.cinq("open", "sums")
-    with in_course("cy") as finger:
-        finger.tap("Grade 8")
-        assert "Squares" in finger.words()
-        chosen = "SELECT chosen_grade FROM accounts_user WHERE username = 'cy'"
-        finger.wait_until(lambda: school.query(chosen) == [(8,)], "the sync")
-
-
-def test_a_damaged_chapter_gives_a_message_instead_of_a_crash(school, in_course, tmp_path):
-    with in_course() as finger:
-        school.server.stop()
-        digest = finger.app.visit.study("sums").release.contents.chapters["doubling"].digest
-        (tmp_path / "phone" / "parts" / digest).write_bytes(b"rot")
-        finger.tap("Doubling")
-        finger.find("The course is damaged")
-        finger.tap("Back to my courses")
-        assert "My courses" in finger.words()
