@@ -6,7 +6,7 @@ import sys
 from ctypes.util import find_library
 from typing import Any
 
-from mobile_app.theme import PALETTE
+from mobile_app.theme import AFTER_NEW_LOOK, PALETTE
 
 PHONE_SIZE = (360, 640)  # dp
 
@@ -39,6 +39,7 @@ def open_window(*, offscreen: bool = False, size: tuple[int, int] = PHONE_SIZE, 
         raise DisplayError(_why_no_window()) from error
     if Window is None:
         raise DisplayError(_why_no_window())
+    AFTER_NEW_LOOK[:] = [lambda: setattr(Window, "clearcolor", PALETTE.background)]
     Window.clearcolor = PALETTE.background
     Window.softinput_mode = "below_target"
     return Window

@@ -1,6 +1,7 @@
-"""The one palette, type scale and set of spacings."""
+"""The light and dark palettes, the type scale and the spacings."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 Colour = tuple[float, float, float, float]
 
@@ -59,10 +60,33 @@ LIGHT = Palette(
     wrong=_rgb("B3302A"),
     wrong_soft=_rgb("FCEAE7"),
 )
+DARK = Palette(
+    background=_rgb("12161F"),
+    surface=_rgb("1C2230"),
+    sunken=_rgb("272E3F"),
+    line=_rgb("343C50"),
+    outline=_rgb("7A849A"),
+    text=_rgb("E9ECF4"),
+    muted=_rgb("A8B1C5"),
+    primary=_rgb("93B0FF"),
+    primary_pressed=_rgb("B9CBFF"),
+    primary_soft=_rgb("222F55"),
+    on_primary=_rgb("0E1A3C"),
+    right=_rgb("6FD69B"),
+    right_soft=_rgb("163325"),
+    wrong=_rgb("FF9D94"),
+    wrong_soft=_rgb("40211F"),
+)
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 
-PALETTE = LIGHT
+PAPER = LIGHT.surface  # under a course's images, whose dark lines on nothing would vanish in the dark
+
+TEXT_SCALES = (1.0, 1.2, 1.4)  # the sizes on offer
+
+# `use_look` changes these two in place: read them as a widget is built, never at import or in a default argument.
+PALETTE = replace(LIGHT)
 TYPE = TypeScale()
+AFTER_NEW_LOOK: list[Callable[[], object]] = []
 
 # In dp.
 GAP = 12
@@ -70,3 +94,11 @@ MARGIN = 16
 RADIUS = 14
 TOUCH_TARGET = 48
 COLUMN_WIDTH = 640  # the widest that a page's content grows, on a tablet
+
+
+def use_look(dark: bool, text_scale: float) -> None:
+    """For the window's ground, and for every widget built from now on."""
+    vars(PALETTE).update(vars(DARK if dark else LIGHT))
+    vars(TYPE).update({name: size * text_scale for name, size in vars(TypeScale()).items()})
+    for follow in AFTER_NEW_LOOK:
+        follow()

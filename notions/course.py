@@ -7,6 +7,7 @@ from notions.question import Question
 
 QUIZ_LENGTH = 5
 GRADES = range(21)
+FONT_TYPES = (".ttf", ".otf")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,12 @@ class Course:
     chapters: tuple[Chapter, ...] = ()
     questions: tuple[Question, ...] = ()
     readings: dict[str, Reading] = field(default_factory=dict)  # by chapter
-    media: dict[str, bytes] = field(default_factory=dict)  # by file name
+    media: dict[str, bytes] = field(default_factory=dict)  # by file name: the images, and at most one font
+
+    @property
+    def font(self) -> str | None:
+        """The name in `media` of the course's own font."""
+        return next((name for name in self.media if name.lower().endswith(FONT_TYPES)), None)
 
     def questions_by_chapter(self) -> dict[str, list[Question]]:
         grouped: dict[str, list[Question]] = {chapter.id: [] for chapter in self.chapters}

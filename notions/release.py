@@ -2,7 +2,7 @@
 
 manifest ── contents ── outline
     │           ├────── a part per chapter
-    │           └────── media files
+    │           └────── images, and a font
     ├────── tuning: item parameters and cut points
     └────── ONNX files
 """
@@ -57,10 +57,17 @@ class Contents:
     chapters: dict[str, Part]
     media: dict[str, Part]
     sources: dict[str, str]  # each chapter's fingerprint, so that one left alone is not typeset again
+    grade_media: dict[int, tuple[str, ...]] = field(default_factory=dict)  # the images that a grade's chapters show
+    font: Part | None = None  # for characters that the phone's own fonts lack
+
+    @property
+    def required_parts(self) -> list[Part]:
+        """All but the images, which a phone fetches by grade."""
+        return [self.outline, *self.chapters.values(), *filter(None, [self.font])]
 
     @property
     def parts(self) -> list[Part]:
-        return [self.outline, *self.chapters.values(), *self.media.values()]
+        return [*self.required_parts, *self.media.values()]
 
 
 @dataclass(frozen=True)
@@ -142,10 +149,13 @@ class Release:
     def digests(self) -> set[str]:
         return {self.id, *(part.digest for part in self.manifest.parts + self.contents.parts)}
 
-    def check(self) -> None:
-        """Raises `UnusableRelease` unless every part is whole and a quiz could start in every chapter."""
-        for digest in sorted(self.digests):
-            self._checked(digest)
+    def check(self, *, media: bool = False) -> None:
+        """Raises `UnusableRelease` unless every part is whole and a quiz could start in every chapter.
+
+        Images count only with `media`, since a phone holds those of some grades alone.
+        """
+        for part in self.manifest.parts + (self.contents.parts if media else self.contents.required_parts):
+            self._checked(part.digest)
         complete = self.tuning.cut_points.keys() & self.contents.chapters.keys() & {c.id for c in self.outline.chapters}
         if missing := self.outline.pools.keys() - complete:
             raise UnusableRelease(f"The course is damaged: chapter {min(missing)} is incomplete")
@@ -158,6 +168,9 @@ class Release:
 
     def media(self, name: str) -> bytes:
         return self._checked(self.contents.media[name].digest)
+
+    def font(self) -> bytes | None:
+        return self._checked(self.contents.font.digest) if self.contents.font else None
 
     def _text(self, chapter: str) -> ChapterText:
         return unpack(self._checked(self.contents.chapters[chapter].digest), ChapterText)

@@ -3,6 +3,7 @@
 import pytest
 
 from mobile_app.display import DisplayError, open_window
+from mobile_app.theme import use_look
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +22,7 @@ def kivy_window():
 def window(kivy_window):
     """The window at 360×640, emptied after the test."""
     yield kivy_window
+    use_look(dark=False, text_scale=1)
     kivy_window.release_all_keyboards()
     for child in list(kivy_window.children):
         kivy_window.remove_widget(child)

@@ -14,12 +14,15 @@ from mobile_app.widgets.richtext import Text
 
 class _LabelledButton(TapCard):
     text = StringProperty()
-    ink: Colour
 
     def __init__(self, text: str, on_tap: Callable[[], object] | None = None, **kwargs: Any) -> None:
         self._label = Text(text, bold=True, align="center")
         super().__init__(self._label, text=text, on_tap=on_tap, **kwargs)
         self.bind(text=self._label.setter("text"))
+
+    @property
+    def ink(self) -> Colour:
+        return PALETTE.primary
 
     def _tint(self, *_: object) -> None:
         super()._tint()
@@ -29,7 +32,9 @@ class _LabelledButton(TapCard):
 class PrimaryButton(_LabelledButton):
     """The one main action of a screen."""
 
-    ink = PALETTE.on_primary
+    @property
+    def ink(self) -> Colour:
+        return PALETTE.on_primary
 
     def _colours(self) -> tuple[Colour, Colour]:
         if self.disabled:
@@ -40,8 +45,6 @@ class PrimaryButton(_LabelledButton):
 
 class QuietButton(_LabelledButton):
     """A lesser action: only words, until it is pressed."""
-
-    ink = PALETTE.primary
 
     def _colours(self) -> tuple[Colour, Colour]:
         return _ground_when_pressed(self)

@@ -44,11 +44,11 @@ class Row(Column):
 class Card(Column):
     """A column on a rounded ground. `fill` and `border` can be changed at any time."""
 
-    fill = ColorProperty(PALETTE.surface)
-    border = ColorProperty(PALETTE.line)
+    fill = ColorProperty()
+    border = ColorProperty()
 
     def __init__(self, *content: Widget, **kwargs: Any) -> None:
-        super().__init__(*content, **{"padding": dp(MARGIN)} | kwargs)
+        super().__init__(*content, **{"padding": dp(MARGIN), "fill": PALETTE.surface, "border": PALETTE.line} | kwargs)
         with self.canvas.before:
             self._edge_colour, self._edge = Color(), SmoothRoundedRectangle(radius=[dp(RADIUS)])
             self._ground_colour, self._ground = Color(), SmoothRoundedRectangle(radius=[dp(RADIUS - 1)])

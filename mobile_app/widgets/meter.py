@@ -29,8 +29,8 @@ class _Bars(Widget):
 
 
 class Meter(_Bars):
-    def __init__(self, share: float, colour: Colour = PALETTE.primary) -> None:
-        super().__init__([(0, 1, PALETTE.line), *([(0, share, colour)] if share else [])])
+    def __init__(self, share: float, colour: Colour | None = None) -> None:
+        super().__init__([(0, 1, PALETTE.line), *([(0, share, colour or PALETTE.primary)] if share else [])])
 
 
 class Steps(_Bars):

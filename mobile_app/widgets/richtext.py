@@ -23,22 +23,22 @@ class RichText(Widget):
     """A document, wrapped to the widget's width. `font_size` is in sp; `media` gives an image's bytes."""
 
     document = ObjectProperty(Document())
-    font_size = NumericProperty(TYPE.body)
-    color = ColorProperty(PALETTE.text)
+    font_size = NumericProperty()
+    color = ColorProperty()
 
     def __init__(
         self,
         document: Document,
         pictures: Mapping[str, Picture],
         media: Callable[[str], bytes] | None = None,
-        font_size: float = TYPE.body,
-        color: Colour = PALETTE.text,
+        font_size: float | None = None,
+        color: Colour | None = None,
         align: Alignment = "left",
         **kwargs: Any,
     ) -> None:
-        super().__init__(document=document, font_size=font_size, color=color, **kwargs)
+        super().__init__(document=document, font_size=font_size or TYPE.body, color=color or PALETTE.text, **kwargs)
         self.size_hint_y = None
-        self.sheet = Sheet(Sources(pictures, media), sp(font_size), 0, align)
+        self.sheet = Sheet(Sources(pictures, media), sp(self.font_size), 0, align)
         self._marks, self._origin = InstructionGroup(), Translate()
         for instruction in (PushMatrix(), self._origin, self._marks, PopMatrix()):
             self.canvas.add(instruction)
@@ -99,8 +99,8 @@ class Text(RichText):
     def __init__(
         self,
         text: str = "",
-        font_size: float = TYPE.body,
-        color: Colour = PALETTE.text,
+        font_size: float | None = None,
+        color: Colour | None = None,
         *,
         bold: bool = False,
         align: Alignment = "left",

@@ -7,7 +7,7 @@ from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
 from notions.course import QUIZ_LENGTH, Course, Reading
-from notions.formats.markdown import typeset
+from notions.formats.markdown import images_of, typeset
 from notions.outline import Outline
 from notions.plain import fingerprint
 from notions.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
@@ -19,16 +19,21 @@ SavePart = Callable[[bytes], Part]
 def write_contents(course: Course, save: SavePart, earlier: Contents | None = None) -> Part:
     """Everything that authors wrote. A chapter that is unchanged since `earlier` keeps its part."""
     chapters, sources = {}, {}
+    grades = {chapter.id: chapter.grade for chapter in course.chapters}
+    images: dict[int, set[str]] = {grade: set() for grade in grades.values()}
     for chapter, questions in course.questions_by_chapter().items():
         reading = course.readings.get(chapter, Reading())
         sources[chapter] = fingerprint([[question.version for question in questions], reading])
+        texts = [text for question in questions for text in question.texts] + reading.texts
+        images[grades[chapter]].update(name for text in texts for name in images_of(text))
         if earlier and earlier.sources.get(chapter) == sources[chapter]:
             chapters[chapter] = earlier.chapters[chapter]
         else:
-            texts = [text for question in questions for text in question.texts] + reading.texts
             chapters[chapter] = save(pack(ChapterText(tuple(questions), reading, typeset(texts))))
     media = {name: save(data) for name, data in course.media.items()}
-    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources)))
+    font = media.pop(course.font) if course.font else None
+    grade_media = {grade: tuple(sorted(names & media.keys())) for grade, names in images.items()}
+    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources, grade_media, font)))
 
 
 def write_release(

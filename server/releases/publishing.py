@@ -70,7 +70,7 @@ def _release(course: Course, live: Release | None, contents: Part, fit: Fit | No
         models, report = (fit.load(), fit.report) if fit else (None, {})
         manifest = write_release(course.slug, number, contents, outline, models, parts.save, **report)
         written = release.Release(manifest.digest, parts.read)
-        written.check()
+        written.check(media=True)
         size = manifest.size + sum(part.size for part in {*written.manifest.parts, *written.contents.parts})
         new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
         new.title, new.language = outline.title, outline.language

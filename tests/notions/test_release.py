@@ -86,3 +86,18 @@ def test_publishing_names_the_gaps():
         "No notions, so never ranked: bare.",
         "Questions that test no notion, so no mastery: short.",
     ]
+
+
+def test_images_are_listed_by_grade_and_a_phone_may_lack_them_but_not_the_font():
+    questions = (question("a", "adding", text="![](a.png)"), question("b", "squares", explanation="![](b.png)"))
+    media, parts = {"a.png": b"a", "b.png": b"b", "own.ttf": b"font"}, {}
+    made = release(course(questions=questions, media=media), parts=parts)
+    assert made.contents.grade_media == {6: ("a.png",), 7: (), 8: ("b.png",)}
+    assert made.font() == b"font"
+    parts[digest_of(b"a")] = b"changed"
+    made.check()
+    with pytest.raises(UnusableRelease):
+        made.check(media=True)
+    parts[digest_of(b"font")] = b"changed"
+    with pytest.raises(UnusableRelease):
+        made.check()
