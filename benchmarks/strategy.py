@@ -19,6 +19,7 @@ from irt.items import Items
 from irt.parameters import Models, Parameters
 from irt.strategy import Strategy, choose_strategy, patterns, thirds
 from irt.tracer import DAY
+from notions.brief import Brief
 from notions.course import QUIZ_LENGTH, Chapter, Course, Notion
 from notions.formats.release_writer import write_contents, write_release
 from notions.learner import Learner
@@ -180,7 +181,7 @@ def steps(abilities: Floats, cuts: Floats) -> Ints:
 def sit(
     school: School, learner: Learner, chapter: int, ability: float, now: float, rng: np.random.Generator
 ) -> Sitting:
-    sitting = Sitting.start(rng.bytes(16).hex(), learner, school.chapters[chapter].id, now)
+    sitting = Sitting.start(rng.bytes(16).hex(), learner, Brief.of_chapter(school.chapters[chapter].id), now)
     while not sitting.finished:
         place = sitting.next_pick().place
         correct = rng.random() < school.items[place : place + 1].chance(ability)[0]

@@ -1,7 +1,7 @@
 """What a refit learns, as plain data keyed by id, so that it outlives edits to the course."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -29,13 +29,14 @@ class Parameters:
     b: tuple[float, ...] = ()
     c: tuple[float, ...] = ()
     answered: tuple[int, ...] = ()  # by how many students, when fitted
+    right: tuple[int, ...] = ()  # of those
     grade_means: dict[int, float] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)  # "pbbow" and "history", where fitted
 
     def __post_init__(self) -> None:
         checks = {
             "its columns differ in length": all(
-                len(column) == len(self.items) for column in (self.a, self.b, self.c, self.answered)
+                len(column) == len(self.items) for column in (self.a, self.b, self.c, self.answered, self.right)
             ),
             "a discrimination is not positive": all(0 < a < math.inf for a in self.a),
             "a difficulty is not finite": all(map(math.isfinite, self.b)),
@@ -54,17 +55,22 @@ class Parameters:
     def curves(self) -> Items:
         return Items(np.array(self.a), np.array(self.b), np.array(self.c))
 
-    def with_items(self, bank: Bank, curves: Items, answered: list[int]) -> "Parameters":
+    def with_items(self, bank: Bank, curves: Items, answered: Sequence[int], right: Sequence[int] = ()) -> "Parameters":
         a, b, c = (tuple(np.round(column, _DECIMALS).tolist()) for column in (curves.a, curves.b, curves.c))
-        return replace(self, items=bank.items, a=a, b=b, c=c, answered=tuple(answered))
+        return replace(
+            self, items=bank.items, a=a, b=b, c=c, answered=tuple(answered), right=tuple(right or [0] * len(bank))
+        )
 
     def covering(self, bank: Bank, guess: Items) -> "Parameters":
         """Parameters for exactly the items of `bank`. One that nobody had answered takes its `guess`."""
         known = {item: row for item, row in numbered(self.items).items() if self.answered[row]}
         rows = np.array([known.get(item, len(self.items) + n) for n, item in enumerate(bank.items)], dtype=int)
         both = Items(np.append(self.a, guess.a), np.append(self.b, guess.b), np.append(self.c, guess.c))
-        answered = [self.answered[known[item]] if item in known else 0 for item in bank.items]
-        return self.with_items(bank, both[rows], answered)
+        answered, right = (
+            [counts[known[item]] if item in known else 0 for item in bank.items]
+            for counts in (self.answered, self.right)
+        )
+        return self.with_items(bank, both[rows], answered, right)
 
 
 @dataclass(frozen=True)

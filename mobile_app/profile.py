@@ -1,6 +1,6 @@
 """One student on this device: who they are, and which releases they hold."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from mobile_app.client import Client
 from mobile_app.shelf import Shelf
@@ -32,17 +32,6 @@ class Offer:
     title: str
     release: str
     size: int
-
-
-@dataclass(frozen=True)
-class OpenSitting:
-    """A quiz whose result has not been shown yet. It finishes on the release that it began with."""
-
-    id: str
-    release: str
-    chapter: str
-    started: float
-    harder: bool
 
 
 class Profile:
@@ -92,14 +81,7 @@ class Profile:
         """The releases in use and the one that each has just replaced, which a screen may still be showing."""
         return list(self._opened.values())
 
-    def open_sitting(self, course: str) -> OpenSitting | None:
-        sitting = self.store.get(f"sitting {course}")
-        return OpenSitting(**sitting) if sitting else None
-
-    def set_open_sitting(self, course: str, sitting: OpenSitting | None) -> None:
-        self.store.set(f"sitting {course}", asdict(sitting) if sitting else None)
-
     @property
     def releases_in_use(self) -> set[str]:
-        sittings = map(self.open_sitting, self.installed)
-        return {*self.installed.values(), *(sitting.release for sitting in sittings if sitting)}
+        sittings = (self.store.get(f"sitting {course}") for course in self.installed)
+        return {*self.installed.values(), *(sitting["release"] for sitting in sittings if sitting)}

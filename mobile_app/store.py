@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from notions.errors import Refused
-from notions.records import Record, from_plain, to_plain
+from notions.language import _
+
+if TYPE_CHECKING:  # the engine is slow to load, and the first frame needs only the settings
+    from notions.records import Record
 
 FORMAT = 1
 
@@ -22,6 +25,9 @@ CREATE TABLE IF NOT EXISTS records (
 );
 CREATE INDEX IF NOT EXISTS outbox ON records (status) WHERE status IN ('new', 'resend');
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS snapshots (
+    course TEXT PRIMARY KEY, basis TEXT NOT NULL, row INTEGER NOT NULL, data BLOB NOT NULL
+);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
@@ -44,12 +50,11 @@ class Store:
     """Safe to share between the screen's thread and the sync thread. A change is on disk when its call returns."""
 
     def __init__(self, path: Path) -> None:
-        self.revision = 0  # rises whenever the log changes other than by `add`
         self._lock = threading.RLock()
         self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
-            raise Refused("Your work was saved by a newer version of the app. Please update it.")
+            raise Refused(_("Your work was saved by a newer version of the app. Please update it."))
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
         if version < FORMAT:
             self._db.executescript(_SCHEMA)
@@ -76,13 +81,35 @@ class Store:
         if self.get(name) != value:
             self._write("INSERT OR REPLACE INTO settings VALUES (?, ?)", [(name, json.dumps(value))])
 
-    def add(self, records: Iterable[Record]) -> None:
+    def add(self, records: Iterable["Record"]) -> None:
+        from notions.records import to_plain
+
         rows = [(record.id, record.course, _text(to_plain(record)), Status.NEW) for record in records]
         self._write("INSERT OR IGNORE INTO records (id, course, body, status) VALUES (?, ?, ?, ?)", rows)
 
-    def records(self, course: str) -> list[Record]:
-        rows = self._rows("SELECT body FROM records WHERE course = ? AND status != 'refused'", course)
-        return from_plain(json.loads(body) for (body,) in rows)
+    @property
+    def revision(self) -> int:
+        """Rises whenever a record that is already here changes or is withdrawn."""
+        return int(self.get("revision", 0))
+
+    def last_row(self) -> int:
+        """Rows are numbered in the order in which records reached this device."""
+        return int(self._rows("SELECT coalesce(max(rowid), 0) FROM records")[0][0])
+
+    def records(self, course: str, after_row: int = 0, up_to_row: int = 2**62) -> list["Record"]:
+        return self._records("rowid > ? AND rowid <= ? ORDER BY rowid", course, after_row, up_to_row)
+
+    def latest_records(self, course: str, most: int) -> list["Record"]:
+        """Of answers and sitting ends only."""
+        kinds = "json_extract(body, '$.kind') IN ('answer', 'sitting_end')"
+        return self._records(f"{kinds} ORDER BY json_extract(body, '$.time') DESC LIMIT ?", course, most)
+
+    def snapshot(self, course: str, basis: str) -> tuple[int, bytes] | None:
+        rows = self._rows("SELECT row, data FROM snapshots WHERE course = ? AND basis = ?", course, basis)
+        return rows[0] if rows else None
+
+    def keep_snapshot(self, course: str, basis: str, row: int, data: bytes) -> None:
+        self._write("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?)", [(course, basis, row, data)])
 
     def outbox(self, most: int) -> list[Unsent]:
         query = "SELECT body, status FROM records WHERE status IN ('new', 'resend') ORDER BY rowid LIMIT ?"
@@ -98,19 +125,28 @@ class Store:
     def refuse(self, reasons: Mapping[str, str]) -> None:
         """The records stay on the device, but leave the outbox and the replay."""
         rows = [(reason, id) for id, reason in reasons.items()]
-        self.revision += self._write("UPDATE records SET status = 'refused', reason = ? WHERE id = ?", rows)
+        self._revise("UPDATE records SET status = 'refused', reason = ? WHERE id = ?", rows)
 
     def adopt(self, bodies: list[dict[str, Any]]) -> None:
         """Takes the server's copies, whose times and verdicts are the ones that every device replays."""
-        self.revision += self._write(
-            "INSERT INTO records (id, course, body, status) VALUES (?, ?, ?, 'stored') "
-            "ON CONFLICT (id) DO UPDATE SET body = excluded.body WHERE body != excluded.body",
-            [(body["id"], body["course"], _text(body)) for body in bodies],
-        )
+        rows = [{"id": body["id"], "course": body["course"], "body": _text(body)} for body in bodies]
+        self._revise("UPDATE records SET body = :body WHERE id = :id AND body != :body", rows)
+        self._write("INSERT OR IGNORE INTO records VALUES (:id, :course, :body, 'stored', NULL)", rows)
         self.confirm(body["id"] for body in bodies)
 
     def resend_everything(self) -> None:
         self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])
+
+    def _records(self, condition: str, course: str, *values: object) -> list["Record"]:
+        from notions.records import from_plain
+
+        query = f"SELECT body FROM records WHERE course = ? AND status != 'refused' AND {condition}"
+        return from_plain(json.loads(body) for (body,) in self._rows(query, course, *values))
+
+    def _revise(self, statement: str, rows: list[Any]) -> None:
+        with self.transaction():
+            if self._write(statement, rows):
+                self.set("revision", self.revision + 1)
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._lock:

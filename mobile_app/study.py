@@ -1,26 +1,48 @@
 """One student's work in one course: the engine, with everything that it does written to the store."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from mobile_app.profile import OpenSitting, Profile
-from mobile_app.sync import Clock
+from mobile_app.glance import Glance, keep_glance
+from mobile_app.profile import Profile
+from mobile_app.replaying import Replayer
+from notions.brief import Brief
+from notions.drawing import due_notions, review_brief
 from notions.grading import Response
+from notions.guidance import next_step
 from notions.learner import Learner
+from notions.plain import converter
+from notions.progress import PastSitting, past_sittings
 from notions.question import Question
-from notions.records import Answer, Followed, LessonRead, Record, new_id, replay_order
+from notions.reasons import plain_reason
+from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, new_id
 from notions.release import Release
-from notions.sitting import Result, Sitting
+from notions.result import Result
+from notions.sitting import Sitting
+
+_DUE_NAMED = 3
+_RECORDS_PER_SITTING = 11  # at most: a placement's answers and its end
+
+
+@dataclass(frozen=True)
+class OpenSitting:
+    """A quiz whose result has not been shown yet. It finishes on the release that it began with."""
+
+    id: str
+    release: str
+    brief: Brief
+    started: float
+    row: int  # the store's last when it began
 
 
 class Study:
-    def __init__(self, profile: Profile, course: str, clock: Clock = time.time) -> None:
+    def __init__(self, profile: Profile, course: str, clock: Callable[[], float] = time.time) -> None:
         self.profile = profile
         self.course = course
         self.clock = clock
-        self._learner: Learner | None = None
-        self._basis: object = None  # what `_learner` was replayed from
-        self._latest = 0.0
+        self._replayer = Replayer(profile.store, course)
+        self._sittings: dict[str, Sitting] = {}  # the open one, as far as it has got
 
     @property
     def release(self) -> Release:
@@ -28,60 +50,89 @@ class Study:
 
     @property
     def learner(self) -> Learner:
-        """Replayed when the release, the grade or the past has changed, and otherwise kept up answer by answer."""
-        basis = self.release.id, self.profile.grade, self.profile.store.revision
-        if self._learner is None or basis != self._basis:
-            records = self.profile.store.records(self.course)
-            self._learner, self._basis = self._newcomer(self.release).after(records), basis
-            self._latest = max((record.time for record in records), default=0.0)
-        return self._learner
+        return self._replayer.learner(self.release, self._grade(self.release))
 
-    def start(self, chapter: str, *, harder: bool = False) -> Sitting:
+    def glance(self) -> Glance:
+        """May load the release and replay every answer, so it belongs on a thread. After it, screens are quick."""
+        learner = self.learner
+        outline, step, due = learner.release.outline, next_step(learner), due_notions(learner, self.clock())
+        glance = Glance(
+            title=outline.title,
+            newcomer=not learner.tries,
+            next_chapter=step.chapter.id if step else "",
+            next_title=step.chapter.title if step else "",
+            next_grade=step.chapter.grade if step else learner.grade,
+            next_reason=plain_reason(step.why) if step else "",
+            due=len(due),
+            due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],
+        )
+        keep_glance(self.profile.store, self.course, glance)
+        if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
+            self._replayer.save()
+        return glance
+
+    @property
+    def unfinished(self) -> OpenSitting | None:
+        kept = self.profile.store.get(f"sitting {self.course}")
+        return converter.structure(kept, OpenSitting) if kept else None
+
+    def start(self, brief: Brief) -> Sitting:
         """A quiz that was left unfinished is dropped; its answers stay."""
-        sitting = Sitting.start(new_id(), self.learner, chapter, self.clock(), harder=harder)
-        opened = OpenSitting(sitting.id, sitting.release.id, chapter, sitting.started, harder)
-        self.profile.set_open_sitting(self.course, opened)
+        sitting = Sitting.start(new_id(), self.learner, brief, self.clock())
+        opened = OpenSitting(sitting.id, sitting.release.id, brief, sitting.started, self.profile.store.last_row())
+        self.profile.store.set(f"sitting {self.course}", converter.unstructure(opened))
+        self._sittings = {sitting.id: sitting}
         return sitting
+
+    def start_review(self) -> Sitting:
+        return self.start(review_brief(self.learner, self.clock()))
 
     def resume(self) -> Sitting | None:
-        opened = self.profile.open_sitting(self.course)
-        if not opened:
+        if not (opened := self.unfinished):
             return None
-        records = sorted(self.profile.store.records(self.course), key=replay_order)
-        own = [record for record in records if getattr(record, "sitting", None) == opened.id]
-        others = [record for record in records if getattr(record, "sitting", None) != opened.id]
-        before = self._newcomer(self.profile.release(opened.release)).after(others)
-        sitting = Sitting.start(opened.id, before, opened.chapter, opened.started, harder=opened.harder)
-        for answer in own:
-            if isinstance(answer, Answer) and not sitting.finished:
-                sitting = sitting.after(answer)
-        return sitting
+        if opened.id not in self._sittings:
+            release = self.profile.release(opened.release)
+            before = self._replayer.learner_at(release, self._grade(release), opened.row)
+            sitting = Sitting.start(opened.id, before, opened.brief, opened.started)
+            for record in self.profile.store.records(self.course, opened.row):
+                if isinstance(record, Answer | ProblemReport) and record.sitting == opened.id and not sitting.finished:
+                    sitting = sitting.after(record)
+            return self._sittings.setdefault(opened.id, sitting)  # another thread may have got further meanwhile
+        return self._sittings[opened.id]
 
     def answer(self, sitting: Sitting, question: Question, response: Response, seconds: float) -> Sitting:
         """The answer is on disk when this returns. Raises `Refused` for one that should be typed again."""
-        answer = sitting.answer(question, response, new_id(), self.clock(), seconds)
-        sitting = sitting.after(answer)
-        self._keep([answer, *sitting.closing_records(sitting.result())] if sitting.finished else [answer])
-        return sitting
+        return self._go_on(sitting, sitting.answer(question, response, new_id(), self.clock(), seconds))
+
+    def report(self, sitting: Sitting, question: Question, problem: Problem, note: str = "") -> Sitting:
+        """Tells the question's author. If it has not been answered yet, another takes its place."""
+        return self._go_on(sitting, sitting.report(question, problem, note, new_id(), self.clock()))
 
     def close(self, sitting: Sitting) -> Result:
-        self.profile.set_open_sitting(self.course, None)
+        self.profile.store.set(f"sitting {self.course}", None)
         return sitting.result()
 
+    def past_sittings(self, most: int) -> list[PastSitting]:
+        """The latest `most`."""
+        records = self.profile.store.latest_records(self.course, _RECORDS_PER_SITTING * (most + 1))
+        return past_sittings(records)[:most]
+
     def note_followed(self, sitting: str, chapter: str, rank: int) -> None:
-        self._keep(
+        self.profile.store.add(
             [Followed(id=new_id(), course=self.course, time=self.clock(), sitting=sitting, chapter=chapter, rank=rank)]
         )
 
     def note_read(self, chapter: str, lesson: int) -> None:
-        self._keep([LessonRead(id=new_id(), course=self.course, time=self.clock(), chapter=chapter, lesson=lesson)])
+        self.profile.store.add(
+            [LessonRead(id=new_id(), course=self.course, time=self.clock(), chapter=chapter, lesson=lesson)]
+        )
 
-    def _keep(self, records: Sequence[Record]) -> None:
-        self.profile.store.add(records)
-        in_order = self._learner and records[0].time > self._latest
-        self._learner = self._learner.after(records) if self._learner and in_order else None
-        self._latest = records[-1].time
+    def _go_on(self, sitting: Sitting, record: Answer | ProblemReport) -> Sitting:
+        sitting = sitting.after(record)
+        self.profile.store.add([record, *sitting.closing_records(sitting.result())] if sitting.finished else [record])
+        self._sittings = {sitting.id: sitting}
+        return sitting
 
-    def _newcomer(self, release: Release) -> Learner:
+    def _grade(self, release: Release) -> int:
         grade = self.profile.grade
-        return Learner.new(release, min(c.grade for c in release.outline.chapters) if grade is None else grade)
+        return min(chapter.grade for chapter in release.outline.chapters) if grade is None else grade

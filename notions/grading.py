@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from notions.errors import Refused
+from notions.language import _
 from notions.numbers import read_number
 from notions.plain import folded
 from notions.question import Choice, Question
@@ -23,7 +24,7 @@ def check_readable(question: Question, response: Response, language: str) -> Non
     if question.kind == "numeric" and response:
         read_number(response[0], language)
     if question.kind == "short" and response and not response[0].strip():
-        raise Refused("Type an answer, or skip the question.")
+        raise Refused(_("Type an answer, or skip the question."))
 
 
 def is_correct(question: Question, response: Response, language: str) -> bool:

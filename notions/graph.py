@@ -61,6 +61,9 @@ class NotionGraph:
         grades = [chapter.grade for chapter in chapters]
         self.grade_span = max(grades) - min(grades) + 1
 
+    def carriers(self, notion: str) -> list[Chapter]:
+        return [self.chapters[chapter] for chapter in self._carriers.get(notion, ())]
+
     def similar(self, query: frozenset[str]) -> list[Candidate]:
         """Every chapter that carries a query notion, scored by the cosine of their TF-IDF vectors."""
         shared: dict[str, list[str]] = defaultdict(list)

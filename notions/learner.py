@@ -1,14 +1,17 @@
 """What is known of one student in one course: a function of their records and a release."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from irt.ability import Belief
 from irt.arrays import Floats, Ints
-from irt.tracer import State
+from irt.tracer import DAY, State
+from notions.brief import Purpose
+from notions.memory import Memory, reviewed
 from notions.records import UNDATED, Answer, Record, SittingEnd, Suggested, replay_order
 from notions.release import Release
 
@@ -23,8 +26,7 @@ def was_just_shown(time: Any, previous_time: Any) -> Any:
     return (previous_time > UNDATED) & (time - previous_time < _JUST_SHOWN)
 
 
-@dataclass(frozen=True)
-class Try:
+class Try(NamedTuple):
     """The last go at a question."""
 
     time: float
@@ -32,12 +34,23 @@ class Try:
     ever_counted: bool
 
 
+class Day(NamedTuple):
+    """A day's evidence, and the belief about ability that it left."""
+
+    answers: int
+    right: int
+    mean: float
+    variance: float
+
+
 @dataclass(frozen=True)
 class Past:
-    """The chapters that a student has finished or been offered."""
+    """The chapters that a student has finished, been offered, or answered in outside a placement."""
 
-    studied: Mapping[str, SittingEnd] = field(default_factory=dict)
-    suggested: Mapping[str, float] = field(default_factory=dict)
+    studied: dict[str, SittingEnd] = field(default_factory=dict)
+    suggested: dict[str, float] = field(default_factory=dict)
+    last_offer: Suggested | None = None
+    met: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +58,11 @@ class Learner:
     release: Release
     grade: int
     state: State
-    tries: Mapping[int, Try] = field(default_factory=dict)  # by place in the bank
+    tries: dict[int, Try] = field(default_factory=dict)  # by place in the bank
+    memories: dict[str, Memory] = field(default_factory=dict)  # by notion
+    days: dict[int, Day] = field(default_factory=dict)  # by days since 1970
     past: Past = field(default_factory=Past)
+    latest: float = UNDATED  # the time of the last record that changed any of this
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
@@ -54,27 +70,16 @@ class Learner:
 
     def after(self, records: Iterable[Record]) -> "Learner":
         """Takes in records that are later than any taken in so far."""
-        places = self.release.outline.bank.index
-        tries, studied, suggested = dict(self.tries), dict(self.past.studied), dict(self.past.suggested)
-        evidence: list[Answer] = []
-        for record in sorted(records, key=replay_order):
-            if isinstance(record, SittingEnd):
-                studied[record.chapter] = record
-            elif isinstance(record, Suggested):
-                suggested.update(dict.fromkeys(record.chapters, record.time))
-            elif isinstance(record, Answer) and (place := places.get(record.item)) is not None:
-                last = tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
-                counts = not record.skipped and not was_just_shown(record.time, last.time)
-                tries[place] = Try(record.time, record.correct, counts or last.ever_counted)
-                if counts:
-                    evidence.append(record)
-        state = self.release.tracer.after(
-            self.state,
-            np.array([places[answer.item] for answer in evidence], dtype=int),
-            np.array([answer.correct for answer in evidence], dtype=bool),
-            np.array([answer.time for answer in evidence]),
-        )
-        return replace(self, state=state, tries=tries, past=Past(studied, suggested))
+        records = sorted((r for r in records if isinstance(r, Answer | SittingEnd | Suggested)), key=replay_order)
+        if not records:
+            return self
+        learner = replace(self, past=self._past_after(records), latest=max(self.latest, records[-1].time))
+        if answers := [record for record in records if isinstance(record, Answer)]:
+            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days")}
+            learner = replace(learner, state=deepcopy(self.state), **copies)
+            for answer in answers:
+                learner._take_in(answer)
+        return learner
 
     def chances(self, places: Ints, now: float) -> Floats:
         return self.release.tracer.chances(self.state, places, now)
@@ -84,3 +89,39 @@ class Learner:
 
     def unseen(self, places: Ints) -> Ints:
         return places[[place not in self.tries for place in places.tolist()]]
+
+    @property
+    def is_newcomer(self) -> bool:
+        return not self.days
+
+    def _take_in(self, answer: Answer) -> None:
+        """In place, so only on a copy that nobody else holds yet."""
+        outline = self.release.outline
+        if (place := outline.bank.index.get(answer.item)) is None:
+            return
+        last = self.tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
+        counts = not answer.skipped and not was_just_shown(answer.time, last.time)
+        self.tries[place] = Try(answer.time, answer.correct, counts or last.ever_counted)
+        if not counts:
+            return
+        self.release.tracer.observe(self.state, np.array([place]), np.array([answer.correct]), np.array([answer.time]))
+        so_far = self.days.get(day := int(answer.time // DAY), Day(0, 0, 0, 0))
+        mean, variance = float(self.state.mean[0]), float(self.state.variance[0])
+        self.days[day] = Day(so_far.answers + 1, so_far.right + answer.correct, mean, variance)
+        if answer.purpose is not Purpose.PLACEMENT and answer.time > UNDATED:
+            for notion in outline.bank.notions[place]:
+                self.memories[notion] = reviewed(self.memories.get(notion), answer.correct, answer.time)
+
+    def _past_after(self, records: list[Answer | SittingEnd | Suggested]) -> Past:
+        outline, past = self.release.outline, self.past
+        ends = {r.chapter: r for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.CHAPTER}
+        offers = [record for record in records if isinstance(record, Suggested)]
+        items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
+        met = {outline.listings[outline.bank.index[item]].chapter for item in items if item in outline.bank.index}
+        suggested = {chapter: offer.time for offer in offers for chapter in offer.chapters}
+        return Past(
+            past.studied | ends if ends else past.studied,
+            past.suggested | suggested if suggested else past.suggested,
+            offers[-1] if offers else past.last_offer,
+            past.met if met <= past.met else past.met | met,
+        )

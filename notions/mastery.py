@@ -1,11 +1,12 @@
 """How well a learner knows each notion, as people are shown it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
+from irt.arrays import Floats, Ints
 from notions.learner import Learner
 
 MASTERED_LEVEL = 0.8
@@ -36,16 +37,28 @@ class Mastery:
 
 def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, Mastery]:
     """A notion's level is the mean predicted chance over its questions, above what guessing would give."""
-    pools = learner.release.outline.notion_pools
-    found = dict.fromkeys(notions, Mastery(None, 0))
-    assessed = [notion for notion in found if notion in pools]
+    return _of_pools(learner, notions, learner.release.outline.notion_pools, now)
+
+
+def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> dict[str, Mastery]:
+    """The same, over each chapter's own questions."""
+    return _of_pools(learner, chapters, learner.release.outline.pools, now)
+
+
+def above_guessing(chances: Floats, floors: Floats) -> Floats:
+    known: Floats = np.maximum(chances - floors, 0) / (1 - floors)
+    return known
+
+
+def _of_pools(learner: Learner, names: Iterable[str], pools: Mapping[str, Ints], now: float) -> dict[str, Mastery]:
+    found = dict.fromkeys(names, Mastery(None, 0))
+    assessed = [name for name in found if name in pools]
     if not assessed:
         return found
-    places = np.concatenate([pools[notion] for notion in assessed])
-    floor = learner.release.tracer.items.c[places]
-    known = np.maximum(learner.chances(places, now) - floor, 0) / (1 - floor)
-    ends = np.cumsum([len(pools[notion]) for notion in assessed])
-    for notion, levels in zip(assessed, np.split(known, ends[:-1]), strict=True):
-        tries = (learner.tries.get(place) for place in pools[notion].tolist())
-        found[notion] = Mastery(float(levels.mean()), sum(last.ever_counted for last in tries if last))
+    places = np.concatenate([pools[name] for name in assessed])
+    known = above_guessing(learner.chances(places, now), learner.release.tracer.items.c[places])
+    ends = np.cumsum([len(pools[name]) for name in assessed])
+    for name, levels in zip(assessed, np.split(known, ends[:-1]), strict=True):
+        tries = (learner.tries.get(place) for place in pools[name].tolist())
+        found[name] = Mastery(float(levels.mean()), sum(last.ever_counted for last in tries if last))
     return found

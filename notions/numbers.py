@@ -5,6 +5,7 @@ import unicodedata
 from fractions import Fraction
 
 from notions.errors import Refused
+from notions.language import _
 
 _LONGEST = 60
 _DECIMAL_POINT = re.compile(
@@ -36,7 +37,7 @@ def read_number(typed: str, language: str) -> Fraction:
         return sign * (whole + Fraction(top, bottom))
     text = _without_thousands(_SPACED_THOUSANDS.sub("", text), decimal_mark(language))
     if not _DECIMAL.fullmatch(text):
-        raise Refused(f"Type just a number, such as 12, 0{decimal_mark(language)}5 or 3/4.")
+        raise Refused(_("Type just a number, such as 12, {half} or 3/4.").format(half=f"0{decimal_mark(language)}5"))
     return sign * Fraction(text.replace(",", "."))
 
 
@@ -50,5 +51,6 @@ def _without_thousands(text: str, mark: str) -> str:
             return text
         # Languages with a decimal comma do not agree on what a point before three digits means.
         if mark == ",":
-            raise Refused(f"{text} can be read two ways. Type {text.replace('.', '')} or {text.replace('.', ',')}.")
+            words = _("{typed} can be read two ways. Type {whole} or {decimal}.")
+            raise Refused(words.format(typed=text, whole=text.replace(".", ""), decimal=text.replace(".", ",")))
     return text.replace(separator, "")

@@ -4,43 +4,63 @@ from collections.abc import Mapping
 
 from irt.strategy import Strategy
 from notions.course import Chapter
+from notions.language import N_, _
 from notions.recommendation import Suggestion, Why
 
-HEADLINES = {
-    Strategy.REVISION: "Time to revise",
-    Strategy.CONTINUATION: "Keep going",
-    Strategy.DEEPENING: "Ready to go deeper",
+_HEADLINES = {
+    Strategy.REVISION: N_("Time to revise"),
+    Strategy.CONTINUATION: N_("Keep going"),
+    Strategy.DEEPENING: N_("Ready to go deeper"),
 }
-ADVICE = {
-    Strategy.REVISION: "This one was tough. Going over what it builds on will make it easier.",
-    Strategy.CONTINUATION: "You are getting there. More practice at this level will make it stick.",
-    Strategy.DEEPENING: "You know this well. Try something that takes it further.",
+_ADVICE = {
+    Strategy.REVISION: N_("This one was tough. Going over what it builds on will make it easier."),
+    Strategy.CONTINUATION: N_("You are getting there. More practice at this level will make it stick."),
+    Strategy.DEEPENING: N_("You know this well. Try something that takes it further."),
 }
 # By strategy, and by whether the suggested chapter teaches the shared notion or only needs it.
 _SHARED_NOTION = {
-    (Strategy.REVISION, True): "Teaches “{notion}”, which you needed for this quiz.",
-    (Strategy.REVISION, False): "More practice with “{notion}”, which you needed for this quiz.",
-    (Strategy.CONTINUATION, True): "Works on “{notion}” at about the same level.",
-    (Strategy.CONTINUATION, False): "Uses “{notion}” in another setting.",
-    (Strategy.DEEPENING, True): "Takes “{notion}” further.",
-    (Strategy.DEEPENING, False): "Builds on “{notion}”, which you have just practised.",
+    (Strategy.REVISION, True): N_("Teaches “{notion}”, which you needed for this quiz."),
+    (Strategy.REVISION, False): N_("More practice with “{notion}”, which you needed for this quiz."),
+    (Strategy.CONTINUATION, True): N_("Works on “{notion}” at about the same level."),
+    (Strategy.CONTINUATION, False): N_("Uses “{notion}” in another setting."),
+    (Strategy.DEEPENING, True): N_("Takes “{notion}” further."),
+    (Strategy.DEEPENING, False): N_("Builds on “{notion}”, which you have just practised."),
 }
 _FILLERS = {
-    Why.HARDER: "Stay in this chapter, with harder questions.",
-    Why.RETRY: "Have another go at this chapter.",
-    Why.WENT_BADLY: "This one was hard last time. Give it another try.",
-    Why.NEXT: "It comes next in the course.",
-    Why.EARLIER: "It comes earlier in the course, and is worth keeping fresh.",
+    Why.HARDER: N_("Stay in this chapter, with harder questions."),
+    Why.RETRY: N_("Have another go at this chapter."),
+    Why.WENT_BADLY: N_("This one was hard last time. Give it another try."),
+    Why.NEXT: N_("It comes next in the course."),
+    Why.EARLIER: N_("It comes earlier in the course, and is worth keeping fresh."),
+    Why.SUGGESTED: N_("It follows on from your last quiz."),
 }
 
 
-def reason(suggestion: Suggestion, source: Chapter, strategy: Strategy, notion_titles: Mapping[str, str]) -> str:
-    if suggestion.why is Why.SHARED_NOTIONS:
+def headline(strategy: Strategy) -> str:
+    return _(_HEADLINES[strategy])
+
+
+def advice(strategy: Strategy) -> str:
+    return _(_ADVICE[strategy])
+
+
+def plain_reason(why: Why) -> str:
+    """For a suggestion that rests on no notion."""
+    return _(_FILLERS[why])
+
+
+def reason(
+    suggestion: Suggestion, source: Chapter | None, strategy: Strategy | None, notion_titles: Mapping[str, str]
+) -> str:
+    """`source` and `strategy` are those of the result that made the suggestion."""
+    if suggestion.why is Why.WEAK_NOTION:
+        return _("The place to work on “{notion}”.").format(notion=notion_titles[suggestion.notions[0]])
+    if suggestion.why is Why.SHARED_NOTIONS and strategy:
         taught = [notion for notion in suggestion.notions if notion in suggestion.chapter.expected]
         notion = (taught or suggestion.notions)[0]
-        return _SHARED_NOTION[strategy, bool(taught)].format(notion=notion_titles[notion])
+        return _(_SHARED_NOTION[strategy, bool(taught)]).format(notion=notion_titles[notion])
     if suggestion.why is not Why.ESSENTIAL:
-        return _FILLERS[suggestion.why]
-    if suggestion.chapter.id == source.id:
-        return "The key points of this chapter, on one card."
-    return f"The summary card closest to “{source.title}”."
+        return plain_reason(suggestion.why)
+    if not source or suggestion.chapter.id == source.id:
+        return _("The key points of this chapter, on one card.")
+    return _("The summary card closest to “{chapter}”.").format(chapter=source.title)

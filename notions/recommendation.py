@@ -1,6 +1,6 @@
 """What to study after a quiz: three chapters and one Essential."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain
@@ -25,6 +25,8 @@ class Why(StrEnum):
     NEXT = "next"
     EARLIER = "earlier"
     ESSENTIAL = "essential"
+    WEAK_NOTION = "weak notion"
+    SUGGESTED = "suggested"
 
 
 @dataclass(frozen=True)
@@ -82,3 +84,21 @@ def suggest_essential(graph: NotionGraph, source: Chapter, grade: int, essential
     if similar:
         return Suggestion(similar[0].chapter, Why.ESSENTIAL, similar[0].notions)
     return Suggestion(source, Why.ESSENTIAL) if source.id in essentials else None
+
+
+def teacher_of(
+    graph: NotionGraph, notion: str, grade: int, playable: Container[str], besides: str = ""
+) -> Chapter | None:
+    """Where a student of `grade` would learn the notion: the latest such chapter up to that grade, else the next."""
+    teachers = [c for c in graph.carriers(notion) if notion in c.expected and c.id in playable and c.id != besides]
+    return min(teachers, key=lambda chapter: (chapter.grade > grade, abs(chapter.grade - grade)), default=None)
+
+
+def suggest_for_notions(
+    graph: NotionGraph, weakest_first: Iterable[str], grade: int, playable: Container[str]
+) -> tuple[Suggestion, ...]:
+    offered: dict[str, Suggestion] = {}
+    for notion in weakest_first:
+        if teacher := teacher_of(graph, notion, grade, playable):
+            offered.setdefault(teacher.id, Suggestion(teacher, Why.WEAK_NOTION, (notion,)))
+    return tuple(offered.values())[:OFFERED]

@@ -3,9 +3,11 @@
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from enum import StrEnum
+from typing import Any, Literal, get_args
 
 from irt.strategy import Strategy
+from notions.brief import Purpose
 from notions.grading import Response
 from notions.plain import converter
 from notions.question import item_of
@@ -21,20 +23,25 @@ class _Entry:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(_Entry):
-    kind: Literal["answer"] = "answer"
+class _OnQuestion(_Entry):
     sitting: str
-    position: int
     question: str
     version: str
-    release: str
-    response: Response | None  # None when imported without one
-    correct: bool
-    seconds: float = 0.0
 
     @property
     def item(self) -> str:
         return item_of(self.question, self.version)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(_OnQuestion):
+    kind: Literal["answer"] = "answer"
+    purpose: Purpose = Purpose.CHAPTER
+    position: int
+    release: str
+    response: Response | None  # None when imported without one
+    correct: bool
+    seconds: float = 0.0
 
     @property
     def skipped(self) -> bool:
@@ -45,10 +52,12 @@ class Answer(_Entry):
 class SittingEnd(_Entry):
     kind: Literal["sitting_end"] = "sitting_end"
     sitting: str
-    chapter: str
+    purpose: Purpose = Purpose.CHAPTER
+    chapter: str = ""
+    notions: tuple[str, ...] = ()  # practised or reviewed
     right: int
     asked: int
-    strategy: Strategy
+    strategy: Strategy | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,9 +82,23 @@ class LessonRead(_Entry):
     lesson: int  # counted from 1, or 0 for the Essential
 
 
-Record = Answer | SittingEnd | Suggested | Followed | LessonRead
+class Problem(StrEnum):
+    CANNOT_SHOW = "cannot_show"
+    WRONG_KEY = "wrong_key"
+    UNCLEAR = "unclear"
+    OTHER = "other"
 
-_KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead)}
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemReport(_OnQuestion):
+    kind: Literal["problem_report"] = "problem_report"
+    problem: Problem
+    note: str = ""
+
+
+Record = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport
+
+_KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
 
 
 def new_id() -> str:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
+from notions.brief import Brief
 from notions.grading import Response, pairing
 from notions.learner import Learner
 from notions.outline import Outline
@@ -59,7 +60,9 @@ class SimulatedStudent:
         for time in times:
             if not offered or self._rng.random() > _FOLLOWS_A_SUGGESTION:
                 offered = [self._rng.choices(chapters, appeal)[0].id]
-            sitting = self._sit(Sitting.start(self._new_id(), learner, self._rng.choice(offered), time))
+            sitting = self._sit(
+                Sitting.start(self._new_id(), learner, Brief.of_chapter(self._rng.choice(offered)), time)
+            )
             result = sitting.result()
             closing = sitting.closing_records(result)
             yield from sitting.answers

@@ -1,64 +1,59 @@
-"""One go at a chapter's quiz, from the first question to the result."""
+"""One go at a quiz, from the first question to the result."""
 
 import random
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from irt.ability import Belief, eap_ability, ml_ability
-from irt.strategy import Estimator, Strategy, chapter_prior, choose_strategy
+from irt.arrays import Ints
+from notions import drawing
+from notions.brief import Brief, Purpose
 from notions.choosing import Pick, choose
-from notions.course import QUIZ_LENGTH, Chapter
+from notions.course import Chapter
 from notions.errors import Refused
 from notions.grading import Response, check_readable, is_correct
+from notions.language import _
 from notions.learner import Learner
 from notions.plain import fingerprint
 from notions.question import Question
-from notions.recommendation import Suggestion, suggest_chapters, suggest_essential
-from notions.records import Answer, SittingEnd, Suggested
+from notions.records import Answer, Problem, ProblemReport, Record, SittingEnd, Suggested
 from notions.release import Release
+from notions.result import Result, chapter_result, notions_result
 
-ESTIMATORS: dict[str, Estimator] = {"eap": eap_ability, "ml": ml_ability}
-
-_HARDER_BY = 0.2  # in chance of a right answer
-
-
-@dataclass(frozen=True)
-class Result:
-    chapter: Chapter
-    right: int
-    asked: int
-    ability: float
-    strategy: Strategy
-    chapters: tuple[Suggestion, ...]
-    essential: Suggestion | None
+LONGEST_NOTE = 300
 
 
 @dataclass(frozen=True, eq=False)
 class Sitting:
-    """Its id seeds its choices, so a sitting rebuilt from its answers goes on exactly where it stopped."""
+    """Its id seeds its choices, so a sitting rebuilt from its records goes on exactly where it stopped."""
 
     id: str
-    chapter: Chapter
+    brief: Brief
     started: float
-    harder: bool
     before: Learner
     learner: Learner
+    pools: tuple[Ints, ...]
+    size: int  # different questions in the pools
     answers: tuple[Answer, ...] = ()
+    used: tuple[int, ...] = ()  # the places of the questions answered or set aside
 
     @classmethod
-    def start(cls, id: str, learner: Learner, chapter: str, now: float, *, harder: bool = False) -> "Sitting":
-        if chapter not in learner.release.outline.pools:
-            raise Refused("This chapter has no questions yet. Choose another.")
-        return cls(id, learner.release.outline.graph.chapters[chapter], now, harder, learner, learner)
+    def start(cls, id: str, learner: Learner, brief: Brief, now: float) -> "Sitting":
+        pools = tuple(drawing.groups(brief, learner))
+        if not pools:
+            raise Refused(_("There are no questions on this yet. Choose something else."))
+        return cls(id, brief, now, learner, learner, pools, len({place for pool in pools for place in pool.tolist()}))
 
     @property
     def release(self) -> Release:
         return self.learner.release
 
     @property
+    def chapter(self) -> Chapter | None:
+        return self.release.outline.graph.chapters.get(self.brief.chapter)
+
+    @property
     def length(self) -> int:
-        return min(QUIZ_LENGTH, len(self.release.outline.pools[self.chapter.id]))
+        """A question that is set aside is replaced, as long as there is another."""
+        return min(drawing.length(self.brief), self.size - len(self.used) + len(self.answers))
 
     @property
     def finished(self) -> bool:
@@ -69,10 +64,9 @@ class Sitting:
         return self.answers[-1].time if self.answers else self.started
 
     def next_pick(self) -> Pick:
-        outline = self.release.outline
-        pool = np.setdiff1d(outline.pools[self.chapter.id], self._places(), assume_unique=True)
-        target = outline.settings.practice_target - _HARDER_BY * self.harder
-        return choose(self.learner, pool, target, random.Random(f"{self.id}/{len(self.answers)}"), self.last_time)
+        rng = random.Random(f"{self.id}/{len(self.used)}")
+        pool = drawing.next_pool(self.brief, self.pools, self.used, rng)
+        return choose(self.learner, pool, drawing.aim(self.brief, self.before), rng, self.last_time)
 
     def answer(self, question: Question, response: Response, id: str, now: float, seconds: float) -> Answer:
         """The record of a response. Raises `Refused` if it cannot be read and should be asked for again."""
@@ -83,6 +77,7 @@ class Sitting:
             course=self.release.manifest.course,
             time=max(now, self.last_time),  # a clock that jumps back must not reorder the quiz
             sitting=self.id,
+            purpose=self.brief.purpose,
             position=len(self.answers),
             question=question.id,
             version=question.version,
@@ -92,28 +87,44 @@ class Sitting:
             seconds=round(max(seconds, 0.0), 1),
         )
 
-    def after(self, answer: Answer) -> "Sitting":
-        return replace(self, learner=self.learner.after([answer]), answers=(*self.answers, answer))
+    def report(self, question: Question, problem: Problem, note: str, id: str, now: float) -> ProblemReport:
+        return ProblemReport(
+            id=id,
+            course=self.release.manifest.course,
+            time=max(now, self.last_time),
+            sitting=self.id,
+            question=question.id,
+            version=question.version,
+            problem=problem,
+            note=note[:LONGEST_NOTE],
+        )
+
+    def after(self, record: Answer | ProblemReport) -> "Sitting":
+        """A question reported before it is answered is set aside: it counts for neither the score nor the model."""
+        place = self.release.outline.bank.index[record.item]
+        used = self.used if place in self.used else (*self.used, place)
+        if isinstance(record, ProblemReport):
+            return replace(self, used=used)
+        return replace(self, learner=self.learner.after([record]), answers=(*self.answers, record), used=used)
 
     def result(self) -> Result:
-        outline, right, asked = self.release.outline, sum(a.correct for a in self.answers), len(self.answers)
-        ability = self._ability()
-        strategy = choose_strategy(ability, self.release.tuning.cut_points[self.chapter.id], right, asked)
-        chapters = suggest_chapters(
-            outline.graph, self.chapter, strategy, self.learner.past, outline.pools, self.last_time
-        )
-        essential = suggest_essential(outline.graph, self.chapter, self.learner.grade, set(outline.essentials))
-        return Result(self.chapter, right, asked, ability, strategy, chapters, essential)
+        if self.brief.purpose is Purpose.CHAPTER and self.chapter:
+            return chapter_result(self.chapter, self.answers, self.before, self.started, self.last_time)
+        return notions_result(self.answers, self.learner, self.last_time)
 
-    def closing_records(self, result: Result) -> tuple[SittingEnd, Suggested]:
+    def closing_records(self, result: Result) -> list[Record]:
         """Their ids come from the last answer's, so closing a sitting twice adds nothing."""
+        if not self.answers:
+            return []
         last = self.answers[-1]
         end = SittingEnd(
             id=fingerprint([last.id, "end"], 32),
             course=last.course,
             time=last.time,
             sitting=self.id,
-            chapter=self.chapter.id,
+            purpose=self.brief.purpose,
+            chapter=self.brief.chapter,
+            notions=self.brief.notions,
             right=result.right,
             asked=result.asked,
             strategy=result.strategy,
@@ -125,16 +136,4 @@ class Sitting:
             sitting=self.id,
             chapters=tuple(suggestion.chapter.id for suggestion in result.chapters),
         )
-        return end, suggested
-
-    def _places(self) -> list[int]:
-        return [self.release.outline.bank.index[answer.item] for answer in self.answers]
-
-    def _ability(self) -> float:
-        tracer, method = self.release.tracer, self.release.outline.settings.ability
-        if method == "ml":
-            prior = Belief.newcomer([tracer.parameters.grade_mean(self.chapter.grade)])
-        else:
-            prior = chapter_prior(self.before.belief(self.started), tracer.parameters.grade_mean(self.before.grade))
-        correct = np.array([answer.correct for answer in self.answers])
-        return float(ESTIMATORS[method](tracer.items[np.array(self._places())], correct, prior)[0])
+        return [end, suggested]

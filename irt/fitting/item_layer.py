@@ -34,8 +34,10 @@ def fit_items(
         tolerance=tolerance,
     )
     means = dict(zip(grades.tolist(), np.round(calibration.group_means, 3).tolist(), strict=True))
-    answered = np.bincount(firsts.item, minlength=len(bank)).tolist()
-    return Parameters(grade_means=means).with_items(bank, calibration.items, answered)
+    answered, right = (
+        np.bincount(item, minlength=len(bank)).tolist() for item in (firsts.item, firsts.item[firsts.correct])
+    )
+    return Parameters(grade_means=means).with_items(bank, calibration.items, answered, right)
 
 
 def out_of_fold(bank: Bank, others: Answers, guess: Parameters, fitted: Parameters, rare: Bools) -> Parameters:

@@ -15,6 +15,7 @@ from mobile_app.widgets.cards import Card, Column
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.meter import Meter
 from mobile_app.widgets.richtext import Text
+from notions.brief import Brief
 from notions.mastery import Mastery, Standing, mastery
 
 
@@ -59,9 +60,9 @@ class ChapterScreen(Screen):
         self._visit.navigator.open(ReadingScreen(self._visit, self._study, self._study.release, self._chapter, lesson))
 
     def _start(self) -> None:
-        unfinished = self._visit.profile.open_sitting(self._study.course)
-        sitting = self._study.resume() if unfinished and unfinished.chapter == self._chapter else None
-        sitting = sitting or self._study.start(self._chapter, harder=self._harder)
+        unfinished = self._study.unfinished
+        sitting = self._study.resume() if unfinished and unfinished.brief.chapter == self._chapter else None
+        sitting = sitting or self._study.start(Brief.of_chapter(self._chapter, harder=self._harder))
         self._visit.navigator.replace(quiz.QuizScreen(self._visit, self._study, sitting))
 
 

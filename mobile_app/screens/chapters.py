@@ -29,7 +29,7 @@ class ChaptersScreen(Screen):
 
     def refresh(self) -> None:
         self._sync_state.text = self._visit.sync_state()
-        learner, unfinished = self._study.learner, self._visit.profile.open_sitting(self._study.course)
+        learner, unfinished = self._study.learner, self._study.unfinished
         if (learner, self._grade, unfinished) == self._shown:
             return
         outline = learner.release.outline

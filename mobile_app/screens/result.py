@@ -13,9 +13,10 @@ from mobile_app.visit import Visit
 from mobile_app.widgets.cards import Card, TapCard
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
-from notions.reasons import ADVICE, HEADLINES, reason
+from notions.reasons import advice, headline, reason
 from notions.recommendation import Suggestion, Why
-from notions.sitting import Result, Sitting
+from notions.result import Result
+from notions.sitting import Sitting
 
 _MOST_NOTIONS = 3
 
@@ -28,8 +29,8 @@ class ResultScreen(Screen):
         self.add(
             Card(
                 caption(f"{result.right} of {result.asked} right"),
-                Text(HEADLINES[result.strategy], TYPE.title, PALETTE.primary, bold=True),
-                Text(ADVICE[result.strategy]),
+                Text(headline(result.strategy), TYPE.title, PALETTE.primary, bold=True),
+                Text(advice(result.strategy)),
                 spacing=dp(2),
                 fill=PALETTE.primary_soft,
                 border=PALETTE.primary_soft,

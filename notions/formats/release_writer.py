@@ -11,7 +11,7 @@ from notions.formats.markdown import images_of, typeset
 from notions.outline import Outline
 from notions.plain import fingerprint
 from notions.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
-from notions.sitting import ESTIMATORS
+from notions.result import ESTIMATORS
 
 SavePart = Callable[[bytes], Part]
 

@@ -2,6 +2,7 @@
 
 import random
 
+from notions.brief import Brief
 from notions.simulation import respond
 
 
@@ -11,7 +12,7 @@ def answer(study, sitting, correct=True):
 
 
 def take_quiz(study, chapter="adding", verdicts=(True, False, True, True, False)):
-    sitting = study.start(chapter)
+    sitting = study.start(Brief.of_chapter(chapter))
     for correct in verdicts:
         sitting = answer(study, sitting, correct)
     return study.close(sitting)

@@ -11,6 +11,7 @@ from mobile_app.client import Client, SignedOut, Unreachable
 from mobile_app.device import Device
 from mobile_app.study import Study
 from mobile_app.sync import sync
+from notions.brief import Brief
 from notions.mastery import mastery
 from notions.records import Answer, new_id
 from notions.release import UnusableRelease
@@ -105,7 +106,7 @@ def test_a_server_restored_from_a_backup_gets_the_missing_answers_back(school, p
 
 def test_the_phone_replays_the_servers_verdict(school, phone):
     study = phone()
-    sitting = study.start("adding")
+    sitting = study.start(Brief.of_chapter("adding"))
     question = sitting.release.question(sitting.next_pick().place)
     wrong = sitting.answer(question, (question.choices[1].id,), new_id(), time.time(), 1)
     study.profile.store.add([replace(wrong, correct=True)])
@@ -117,7 +118,7 @@ def test_the_phone_replays_the_servers_verdict(school, phone):
 
 def test_a_refused_record_leaves_the_outbox_and_holds_no_other_back(school, phone):
     study = phone()
-    good = answer(study, study.start("adding")).answers[0]
+    good = answer(study, study.start(Brief.of_chapter("adding"))).answers[0]
     study.profile.store.add([replace(good, id="not an id")])
     take_quiz(study, "times")
 
@@ -129,7 +130,7 @@ def test_a_refused_record_leaves_the_outbox_and_holds_no_other_back(school, phon
 
 def test_a_quiz_finishes_on_the_release_that_it_began_with(school, phone, tmp_path):
     study = phone()
-    old = answer(study, study.start("adding")).release.id
+    old = answer(study, study.start(Brief.of_chapter("adding"))).release.id
     new = reword(school)
     sync(study.profile)
     device = Device(tmp_path / "phone")

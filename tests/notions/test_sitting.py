@@ -9,6 +9,7 @@ import pytest
 from irt.parameters import Models
 from irt.strategy import Strategy
 from irt.tracer import DAY
+from notions.brief import Brief
 from notions.course import Settings
 from notions.errors import Refused
 from notions.learner import Learner
@@ -32,7 +33,7 @@ def answered(sitting, correct, place=None, now=None):
 
 
 def play(pattern, learner=NEWCOMER, id="s", now=NOW, chapter="adding", **options):
-    sitting = Sitting.start(id, learner, chapter, now, **options)
+    sitting = Sitting.start(id, learner, Brief.of_chapter(chapter, **options), now)
     for correct in pattern:
         sitting = answered(sitting, correct)
     return sitting

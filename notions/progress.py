@@ -1,0 +1,75 @@
+"""A student's work over time: week by week, and sitting by sitting."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from irt.tracer import DAY
+from notions.brief import Purpose
+from notions.learner import Learner
+from notions.mastery import above_guessing
+from notions.question import Question
+from notions.records import Answer, Record, SittingEnd, replay_order
+from notions.release import Release
+
+
+@dataclass(frozen=True)
+class Week:
+    start: float
+    answers: int
+    right: int
+    level: float | None  # share of their grade's questions that they could answer by its end; None before any answer
+
+
+def weeks(learner: Learner, now: float, count: int) -> list[Week]:
+    """The last `count` spans of seven days, the oldest first and the last ending today."""
+    outline, today = learner.release.outline, int(now // DAY)
+    grades = np.array(outline.item_grades)
+    gaps = np.abs(grades - learner.grade)
+    items = learner.release.tracer.items[np.flatnonzero(gaps == gaps.min(initial=len(gaps) + 99))]
+    found = []
+    for first in range(today - 7 * count + 1, today + 1, 7):
+        days = [learner.days[day] for day in range(first, first + 7) if day in learner.days]
+        level, last = None, max((day for day in learner.days if day < first + 7), default=None)
+        if last is not None:
+            chances = items.expected_chance(learner.days[last].mean, learner.days[last].variance)
+            level = float(above_guessing(chances, items.c).mean())
+        found.append(Week(first * DAY, sum(day.answers for day in days), sum(day.right for day in days), level))
+    return found
+
+
+@dataclass(frozen=True)
+class PastSitting:
+    answers: tuple[Answer, ...]
+    end: SittingEnd | None  # None if it was left unfinished
+
+    @property
+    def time(self) -> float:
+        return self.answers[-1].time
+
+    @property
+    def purpose(self) -> Purpose:
+        return self.answers[0].purpose
+
+    @property
+    def right(self) -> int:
+        return sum(answer.correct for answer in self.answers)
+
+
+def past_sittings(records: Iterable[Record]) -> list[PastSitting]:
+    """The latest first. Imported answers belong to none."""
+    answers: dict[str, list[Answer]] = {}
+    ends = {}
+    for record in sorted(records, key=replay_order):
+        if isinstance(record, Answer) and record.response is not None:
+            answers.setdefault(record.sitting, []).append(record)
+        elif isinstance(record, SittingEnd):
+            ends[record.sitting] = record
+    return sorted((PastSitting(tuple(own), ends.get(id)) for id, own in answers.items()), key=lambda past: -past.time)
+
+
+def question_of(answer: Answer, release: Release) -> Question | None:
+    """As it is worded today. None if it has since been retired, or given another key or other choices."""
+    place = release.outline.bank.index.get(answer.item)
+    return None if place is None else release.question(place)
