@@ -14,7 +14,7 @@ from irt.fitting.replay import replay
 from irt.tracer import Tracer
 
 _BATCH = 256
-_MOST_IN_ORDER = 60_000
+_MOST_CELLS = 25_000_000  # in the bags of moments in order, which are all held at once
 _HORIZON = 4  # answers ahead that a moment is scored on
 _SEEN = range(3, 19)  # answers in a random bag
 _UNSEEN = 30
@@ -39,7 +39,7 @@ class Moments:
 
 def moments_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[Moments]:
     """Endless batches, from what a learner had answered to what they answered next, which is how a phone uses it."""
-    chosen = rng.permutation(len(answers))[:_MOST_IN_ORDER]
+    chosen = rng.permutation(len(answers))[: _MOST_CELLS // tracer.columns.count]
     bags, belief = _just_before(chosen, tracer, answers)
     in_order = answers.runs.rows
     places = np.argsort(in_order)[chosen, None] + np.arange(_HORIZON)
