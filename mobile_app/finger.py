@@ -19,6 +19,7 @@ from notions.grading import Response, pairing
 from notions.richtext import plain_text
 
 _PATIENCE = 20.0  # seconds
+_PAUSE = 1.0  # seconds that a person takes between taps; a touch is stamped that much later rather than waited for
 
 
 class Stuck(Exception):
@@ -94,6 +95,7 @@ class Finger:
             scroll.scroll_to(widget, animate=False)
             self.settle()
         touch = _Touch(*widget.to_window(*widget.center))
+        touch.time_start += _PAUSE
         for phase in ("begin", "end"):
             _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
         # A scroll view holds a tap back for a moment, in case it turns into a drag.

@@ -85,6 +85,6 @@ class Visit:
             from mobile_app.screens.grade import GradeScreen
 
             return GradeScreen(self, self.study(self.course))
-        from mobile_app.screens.chapters import ChaptersScreen
+        from mobile_app.screens.home import HomeScreen
 
-        return ChaptersScreen(self, self.study(self.course))
+        return HomeScreen(self)

@@ -2,21 +2,17 @@
 
 from functools import partial
 
-from kivy.metrics import dp
-
 from mobile_app.navigation import Screen
-from mobile_app.screens import quiz
+from mobile_app.screens import practice, quiz
 from mobile_app.screens.reading import ReadingScreen, lesson_title
 from mobile_app.study import Study
-from mobile_app.theme import PALETTE
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
-from mobile_app.widgets.cards import Card, Column
-from mobile_app.widgets.listing import caption, link, section
-from mobile_app.widgets.meter import Meter
+from mobile_app.widgets.listing import caption, section
 from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.tiles import signpost
 from notions.brief import Brief
-from notions.mastery import Mastery, Standing, mastery
+from notions.language import _
 
 
 class ChapterScreen(Screen):
@@ -34,41 +30,42 @@ class ChapterScreen(Screen):
         self.set_actions()
         chapter = outline.graph.chapters.get(self._chapter)
         if not chapter:
-            self.add(Text("This chapter is no longer part of the course."))
+            self.add(Text(_("This chapter is no longer part of the course.")))
             return
         self.title.text = chapter.title
-        if known := mastery(learner, chapter.expected, self._study.clock()):
-            bars = (_mastery_bar(outline.notion_titles[notion], level) for notion, level in known.items())
-            self.add(Card(*bars, spacing=dp(16)))
+        self.add(caption(_("Grade {grade}").format(grade=chapter.grade)))
         self._list_reading()
+        if chapter.expected:
+            self.add(
+                section(_("Practise a notion")), *practice.notion_cards(self._visit, self._study, chapter.expected)
+            )
         if chapter.id in outline.pools:
-            self.set_actions(PrimaryButton("Start a harder quiz" if self._harder else "Start the quiz", self._start))
+            self.set_actions(PrimaryButton(self._action(), self._start))
         else:
-            self.add(caption("This chapter has no questions yet."))
+            self.set_actions(caption(_("This chapter has no questions yet.")))
+
+    @property
+    def _under_way(self) -> bool:
+        unfinished = self._study.unfinished
+        return bool(unfinished and unfinished.brief.chapter == self._chapter)
+
+    def _action(self) -> str:
+        if self._under_way:
+            return _("Finish my quiz")
+        return _("Start a harder quiz") if self._harder else _("Start the quiz")
 
     def _list_reading(self) -> None:
         text = self._study.release.text(self._chapter)
-        if text.reading.texts:
-            self.add(section("Read"))
         for number, lesson in enumerate(text.reading.lessons, 1):
-            title = lesson_title(text.typeset.documents[lesson]) or f"Lesson {number}"
-            self.add(link(title, partial(self._read, number), caption("Lesson")))
+            title = lesson_title(text.typeset.documents[lesson]) or _("Lesson {number}").format(number=number)
+            self.add(signpost("book", title, _("Lesson"), partial(self._read, number)))
         if text.reading.essential:
-            self.add(link("The Essential", partial(self._read, 0), caption("The key points, on one card")))
+            self.add(signpost("box_on", _("The Essential"), _("The key points, on one card"), partial(self._read, 0)))
 
     def _read(self, lesson: int) -> None:
         self._visit.navigator.open(ReadingScreen(self._visit, self._study, self._study.release, self._chapter, lesson))
 
     def _start(self) -> None:
-        unfinished = self._study.unfinished
-        sitting = self._study.resume() if unfinished and unfinished.brief.chapter == self._chapter else None
+        sitting = self._study.resume() if self._under_way else None
         sitting = sitting or self._study.start(Brief.of_chapter(self._chapter, harder=self._harder))
         self._visit.navigator.replace(quiz.QuizScreen(self._visit, self._study, sitting))
-
-
-def _mastery_bar(notion: str, known: Mastery) -> Column:
-    words, level = known.standing.capitalize(), (known.level or 0) if known.questions else 0
-    if known.questions:
-        words += f" · {level:.0%}, from {known.questions} question{'s' * (known.questions > 1)}"
-    colour = PALETTE.right if known.standing is Standing.MASTERED else PALETTE.primary
-    return Column(Text(notion, bold=True), Meter(level, colour), caption(words), spacing=dp(5))

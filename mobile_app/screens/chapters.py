@@ -1,73 +1,78 @@
-"""A course's chapters, one grade at a time."""
+"""A course's chapters: one grade at a time, or those of any grade that match a search."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
+from kivy.clock import Clock
 from kivy.metrics import dp
-from kivy.uix.gridlayout import GridLayout
 
 from mobile_app.navigation import Screen
 from mobile_app.screens.chapter import ChapterScreen
-from mobile_app.screens.quiz import QuizScreen
+from mobile_app.search import find_chapters
 from mobile_app.study import Study
-from mobile_app.theme import PALETTE
 from mobile_app.visit import Visit
-from mobile_app.widgets.buttons import PrimaryButton
-from mobile_app.widgets.cards import TapCard
+from mobile_app.widgets.cards import Column, TapCard
+from mobile_app.widgets.fields import TextField
 from mobile_app.widgets.listing import caption, link
-from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.long_list import LongList
+from mobile_app.widgets.standing import mastery_bar
+from mobile_app.widgets.tabs import Tabs
 from notions.course import Chapter
-from notions.learner import Learner
+from notions.language import _, ngettext
+from notions.mastery import chapter_mastery
+
+_TYPING_PAUSE = 0.1  # seconds
 
 
 class ChaptersScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
-        super().__init__("", visit.navigator.back)
+        super().__init__(_("Chapters"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._grade = study.learner.grade
-        self._sync_state = caption("")
-        self._shown: object = None
+        self._learner = study.learner
+        self._grade = self._learner.grade
+        self.search = TextField(_("Search all grades"))
+        self._heading = Column(spacing=dp(4))
+        self.rows = LongList(self, self._cards)
+        self._list_soon = Clock.create_trigger(lambda _dt: self._list(), _TYPING_PAUSE)
+        self.search.bind(text=lambda *_: self._list_soon())
+        self.add(self.search, self._heading, self.rows)
+        self._list()
 
     def refresh(self) -> None:
-        self._sync_state.text = self._visit.sync_state()
-        learner, unfinished = self._study.learner, self._study.unfinished
-        if (learner, self._grade, unfinished) == self._shown:
+        if (learner := self._study.learner) is not self._learner:
+            self._learner = learner
+            self._list()
+
+    @property
+    def _query(self) -> str:
+        return str(self.search.text).strip()
+
+    def _list(self) -> None:
+        self._heading.clear_widgets()
+        if self._query:
+            self._list_matches()
             return
-        outline = learner.release.outline
-        grades = sorted({chapter.grade for chapter in outline.chapters})
-        self._grade = min(grades, key=lambda grade: abs(grade - self._grade))
-        self._shown = learner, self._grade, unfinished
-        self.title.text = outline.title
-        self.body.clear_widgets()
+        grades = sorted({chapter.grade for chapter in self._learner.release.outline.chapters})
+        nearest = min(grades, key=lambda grade: abs(grade - self._grade))
         if len(grades) > 1:
-            self.add(caption("Grade"), self._grade_tabs(grades))
-        self.add(*(self._card(learner, chapter) for chapter in outline.chapters if chapter.grade == self._grade))
-        self.add(self._sync_state)
-        self.set_actions(*[PrimaryButton("Finish my quiz", self._resume)] if unfinished else [])
+            self._heading.add(caption(_("Grade")), Tabs({g: str(g) for g in grades}, nearest, self._list_grade))
+        self._list_grade(nearest)
 
-    def _grade_tabs(self, grades: list[int]) -> GridLayout:
-        tabs = GridLayout(cols=min(len(grades), 6), spacing=dp(6), size_hint_y=None)
-        tabs.bind(minimum_height=tabs.setter("height"))
-        for grade in grades:
-            current = grade == self._grade
-            label = Text(str(grade), color=PALETTE.on_primary if current else PALETTE.text, bold=True, align="center")
-            fill = PALETTE.primary if current else PALETTE.surface
-            tabs.add_widget(TapCard(label, on_tap=partial(self._show_grade, grade), fill=fill, padding=(0, dp(13))))
-        return tabs
-
-    def _card(self, learner: Learner, chapter: Chapter) -> TapCard:
-        if last := learner.past.studied.get(chapter.id):
-            state = f"Last quiz: {last.right} of {last.asked} right"
-        else:
-            state = "No quiz taken yet" if chapter.id in learner.release.outline.pools else "No questions yet"
-        return link(chapter.title, partial(self._open, chapter), caption(state))
-
-    def _show_grade(self, grade: int) -> None:
+    def _list_grade(self, grade: int) -> None:
         self._grade = grade
-        self.refresh()
+        self.rows.show([chapter for chapter in self._learner.release.outline.chapters if chapter.grade == grade])
+
+    def _list_matches(self) -> None:
+        found = find_chapters(self._learner.release, self._query, self._learner.grade)
+        count = ngettext("{count} chapter found", "{count} chapters found", len(found)).format(count=len(found))
+        self._heading.add(caption(count if found else _("Nothing found. Try a shorter word.")))
+        self.rows.show(found)
+
+    def _cards(self, chapters: Sequence[Chapter]) -> Iterator[TapCard]:
+        known = chapter_mastery(self._learner, [chapter.id for chapter in chapters], self._study.clock())
+        for chapter in chapters:
+            grade = [caption(_("Grade {grade}").format(grade=chapter.grade))] if self._query else []
+            yield link(chapter.title, partial(self._open, chapter), *grade, mastery_bar(known[chapter.id]))
 
     def _open(self, chapter: Chapter) -> None:
         self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter.id))
-
-    def _resume(self) -> None:
-        if sitting := self._study.resume():
-            self._visit.navigator.open(QuizScreen(self._visit, self._study, sitting))

@@ -3,56 +3,82 @@
 import random
 import time
 
+from kivy.clock import Clock
 from kivy.metrics import dp
+from kivy.uix.widget import Widget
 
-from mobile_app.navigation import Screen
 from mobile_app.screens import result
+from mobile_app.screens.report import ReportScreen
+from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
 from mobile_app.widgets.answering import Answering, Matching, Picking, Typing
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
-from mobile_app.widgets.cards import Card, Row
+from mobile_app.widgets.cards import Card, Column, Row
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.meter import Steps
 from mobile_app.widgets.richtext import RichText, Text
+from notions.brief import Purpose
 from notions.errors import Refused
 from notions.grading import Response
+from notions.language import _
 from notions.question import TYPED_KINDS
-from notions.records import Answer
+from notions.records import Answer, Problem
 from notions.sitting import Sitting
 
 
-class QuizScreen(Screen):
-    def __init__(self, visit: Visit, study: Study, sitting: Sitting) -> None:
-        super().__init__(sitting.chapter.title, visit.navigator.back)
-        self._visit, self._study, self.sitting = visit, study, sitting
-        if sitting.finished:
-            self.add(Text("You have answered every question."))
-            self._offer_to_go_on()
-        else:
-            self._ask()
+def sitting_title(sitting: Sitting) -> str:
+    if sitting.chapter:
+        return sitting.chapter.title
+    if sitting.brief.purpose is Purpose.PRACTICE:
+        return sitting.release.outline.notion_titles[sitting.brief.notions[0]]
+    return _("Review") if sitting.brief.purpose is Purpose.REVIEW else _("Your starting point")
 
-    def _ask(self) -> None:
+
+class QuizScreen(SteadyScreen):
+    """What every question shares is built once, which keeps the step to the next one short."""
+
+    def __init__(self, visit: Visit, study: Study, sitting: Sitting) -> None:
+        super().__init__(sitting_title(sitting), visit.navigator.back)
+        self._visit, self._study, self.sitting = visit, study, sitting
+        self._answered = False
+        self._steps, self._count, self._problem = Column(), caption(""), Text(color=PALETTE.wrong)
+        self._content = Column()
+        self._report = QuietButton(_("Report a problem"), self._open_report)
+        self._check = PrimaryButton(_("Check"), self._submit, size_hint_x=2)
+        self._asking = Row(QuietButton(_("Skip"), lambda: self._answer(())), self._check)
+        self._next = PrimaryButton(_("Next question"), self._go_on)
+        self.add(self._steps, self._count, self._content, self._report)
+        self._ask()
+
+    def _ask(self, notice: str = "") -> None:
+        self.hold()
+        self._content.clear_widgets()
+        if self.sitting.finished:
+            self._show_end(notice)
+            return
         sitting, position = self.sitting, len(self.sitting.answers)
         self.pick = sitting.next_pick()
         self.question = sitting.release.question(self.pick.place)
-        self._asked_at = time.monotonic()
-        self._check = PrimaryButton("Check", self._submit, disabled=True, size_hint_x=2)
-        self._problem = Text(color=PALETTE.wrong)
+        self._asked_at, self._answered = time.monotonic(), False
         self.answering = self._answering(random.Random(f"{sitting.id}/{self.question.id}"))
-        again = " · Seen before: no new ones are left" if self.pick.seen_before else ""
-        self.body.clear_widgets()
-        self.add(
-            Steps([PALETTE.primary if n <= position else PALETTE.line for n in range(sitting.length)]),
-            caption(f"Question {position + 1} of {sitting.length}{again}"),
-            self._show(self.question.text, TYPE.question),
-            self.answering,
-            self._problem,
-        )
-        self.set_actions(Row(QuietButton("Skip", lambda: self._answer(())), self._check))
+        self._steps.clear_widgets()
+        self._steps.add(Steps([PALETTE.primary if n <= position else PALETTE.line for n in range(sitting.length)]))
+        count = _("Question {number} of {count}").format(number=position + 1, count=sitting.length)
+        again = _("You have seen this one before.") if self.pick.seen_before else ""
+        self._count.text = " · ".join(filter(None, [count, notice or again]))
+        self._content.add(self._show(self.question.text, TYPE.question), self.answering)
+        self._report.text, self._report.disabled = _("Report a problem"), False
+        self._changed()
+        self.set_actions(self._problem, self._asking)
         self.scroll.scroll_y = 1
+
+    def _show_end(self, notice: str) -> None:
+        self.body.clear_widgets()
+        self.add(caption(notice), Text(_("There are no more questions in this quiz."), TYPE.question))
+        self._offer_to_go_on()
 
     def _answering(self, rng: random.Random) -> Answering:
         if self.question.kind in TYPED_KINDS:
@@ -60,9 +86,9 @@ class QuizScreen(Screen):
         kind = Matching if self.question.kind == "matching" else Picking
         return kind(self.question, self._show, rng, self._changed)
 
-    def _show(self, source: str, size: float = TYPE.body) -> RichText:
+    def _show(self, source: str, size: float | None = None) -> RichText:
         release = self.sitting.release
-        typeset = release.text(self.sitting.chapter.id).typeset
+        typeset = release.text(self.question.chapter).typeset
         return RichText(typeset.documents[source], typeset.pictures, release.media, size)
 
     def _changed(self) -> None:
@@ -74,35 +100,57 @@ class QuizScreen(Screen):
             self._answer(self.answering.response)
 
     def _answer(self, response: Response) -> None:
+        if self._answered:
+            return
         try:
             self.sitting = self._study.answer(self.sitting, self.question, response, time.monotonic() - self._asked_at)
         except Refused as unreadable:
             self._problem.text = str(unreadable)
             return
-        answer = self.sitting.answers[-1]
-        self.body.remove_widget(self._problem)
+        self.hold()
+        self._answered, answer = True, self.sitting.answers[-1]
         self.answering.reveal(response, answer.correct)
+        feedback: Widget = self.answering
         if self.question.explanation:
-            self.add(Card(caption("Why"), self._show(self.question.explanation), spacing=dp(4)))
+            feedback = Card(caption(_("Why")), self._show(self.question.explanation), spacing=dp(4))
+            self._content.add(feedback)
         self._offer_to_go_on(_verdict(answer))
+        Clock.schedule_once(lambda _dt: Clock.schedule_once(lambda _dt: self._bring_into_view(feedback)))
         if self.sitting.finished:
             self._visit.syncer.soon()
 
-    def _offer_to_go_on(self, *above: Row) -> None:
-        button = (
-            PrimaryButton("See my result", self._close)
-            if self.sitting.finished
-            else PrimaryButton("Next question", self._ask)
-        )
-        self.set_actions(*above, button)
+    def _bring_into_view(self, feedback: Widget) -> None:
+        """All of it if it fits, and otherwise its start. Sizes are known only a frame after it was added."""
+        hidden = self.body.height - self.scroll.height
+        if self._answered and hidden > 0:
+            bottom = max(feedback.y - dp(8), feedback.y + feedback.height + dp(8) - self.scroll.height)
+            self.scroll.scroll_y = min(max((bottom - self.body.y) / hidden, 0), 1)
 
-    def _close(self) -> None:
-        screen = result.ResultScreen(self._visit, self._study, self.sitting, self._study.close(self.sitting))
-        self._visit.navigator.replace(screen)
+    def _offer_to_go_on(self, *above: Row) -> None:
+        self._next.text = _("See my result") if self.sitting.finished else _("Next question")
+        self.set_actions(*above, self._next)
+
+    def _go_on(self) -> None:
+        if self.sitting.finished:
+            screen = result.ResultScreen(self._visit, self._study, self.sitting, self._study.close(self.sitting))
+            self._visit.navigator.replace(screen)
+        elif self._answered:
+            self._ask()
+
+    def _open_report(self) -> None:
+        self._visit.navigator.open(ReportScreen(self._visit.navigator, self._answered, self._send_report))
+
+    def _send_report(self, problem: Problem, note: str) -> None:
+        self.sitting = self._study.report(self.sitting, self.question, problem, note)
+        if self._answered:
+            self.hold()
+            self._report.text, self._report.disabled = _("Thanks for telling us."), True
+        else:
+            self._ask(_("Thanks for telling us."))
 
 
 def _verdict(answer: Answer) -> Row:
-    colour = PALETTE.right if answer.correct else PALETTE.wrong
-    words = "Right!" if answer.correct else "Skipped" if answer.skipped else "Not quite"
-    icon = Icon("tick" if answer.correct else "cross", colour)
+    colour = PALETTE.right if answer.correct else PALETTE.muted if answer.skipped else PALETTE.wrong
+    words = _("Right!") if answer.correct else _("Skipped") if answer.skipped else _("Not quite")
+    icon = Icon("tick" if answer.correct else "chevron" if answer.skipped else "cross", colour)
     return Row(icon, Text(words, TYPE.question, colour, bold=True), spacing=dp(6), padding=(0, 0, 0, dp(6)))

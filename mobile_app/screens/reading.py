@@ -6,6 +6,7 @@ from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
 from mobile_app.widgets.cards import Card
 from mobile_app.widgets.richtext import RichText
+from notions.language import _
 from notions.release import Release
 from notions.richtext import Document, line_text
 
@@ -17,10 +18,10 @@ def lesson_title(document: Document) -> str:
 class ReadingScreen(Screen):
     def __init__(self, visit: Visit, study: Study, release: Release, chapter: str, lesson: int) -> None:
         """Lessons count from 1, and 0 is the Essential."""
-        super().__init__("Lesson" if lesson else "The Essential", visit.navigator.back)
+        super().__init__(_("Lesson") if lesson else _("The Essential"), visit.navigator.back)
         text = release.text(chapter)
         source = text.reading.lessons[lesson - 1] if lesson else text.reading.essential
         page = RichText(text.typeset.documents[source], text.typeset.pictures, release.media)
         self.add(page if lesson else Card(page))
-        self.set_actions(PrimaryButton("Done", visit.navigator.back))
+        self.set_actions(PrimaryButton(_("Done"), visit.navigator.back))
         study.note_read(chapter, lesson)

@@ -1,54 +1,96 @@
-"""The end of a quiz: the strategy, three chapters and an Essential, each with its reason."""
+"""The end of a sitting: the score, what it shows, and where to go from here."""
 
 from functools import partial
 
 from kivy.metrics import dp
 
-from mobile_app.navigation import Screen
-from mobile_app.screens import chapter
+from mobile_app.screens import chapter, practice, quiz
 from mobile_app.screens.reading import ReadingScreen
+from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
-from mobile_app.widgets.cards import Card, TapCard
+from mobile_app.widgets.buttons import PrimaryButton
+from mobile_app.widgets.cards import Card, Column, Row, TapCard
+from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.tiles import banner
+from notions.brief import Brief, Purpose
+from notions.language import N_, _
 from notions.reasons import advice, headline, reason
 from notions.recommendation import Suggestion, Why
 from notions.result import Result
 from notions.sitting import Sitting
 
 _MOST_NOTIONS = 3
+_CLOSING_WORDS = {
+    Purpose.PLACEMENT: (N_("Now we know where to start"), N_("Your next questions will be picked to suit you.")),
+    Purpose.REVIEW: (N_("Review done"), N_("These notions will come back when they start to fade.")),
+    Purpose.PRACTICE: (N_("Practice done"), N_("Too easy or too hard? Change the level and go again.")),
+}
 
 
-class ResultScreen(Screen):
+class ResultScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, sitting: Sitting, result: Result) -> None:
-        super().__init__(result.chapter.title, visit.navigator.back)
+        super().__init__(quiz.sitting_title(sitting), visit.navigator.back)
         self._visit, self._study, self._sitting, self.result = visit, study, sitting, result
-        self._sync_state = caption("")
-        self.add(
-            Card(
-                caption(f"{result.right} of {result.asked} right"),
-                Text(headline(result.strategy), TYPE.title, PALETTE.primary, bold=True),
-                Text(advice(result.strategy)),
-                spacing=dp(2),
-                fill=PALETTE.primary_soft,
-                border=PALETTE.primary_soft,
-            ),
-            section("Study next"),
-            *(self._card(suggestion, rank) for rank, suggestion in enumerate(result.chapters, 1)),
-        )
+        self._sync_state, self._notions = caption(""), Column()
+        self._shown: object = None
+        self.hold()
+        if not result.asked:
+            self.add(banner("", _("Nothing to mark"), _("Every question was set aside, so this quiz does not count.")))
+            self.set_actions(PrimaryButton(_("Done"), visit.navigator.back))
+            return
+        self.add(self._score())
+        self._offer_main_action()
+        if result.chapters:
+            self.add(
+                section(_("Study next")), *(self._card(each, rank) for rank, each in enumerate(result.chapters, 1))
+            )
         if result.essential:
-            self.add(section("The Essential"), self._card(result.essential, 0))
-        self.add(self._sync_state)
+            self.add(section(_("The Essential")), self._card(result.essential, 0))
+        self.add(self._notions, self._sync_state)
 
     def refresh(self) -> None:
         self._sync_state.text = self._visit.sync_state()
+        if not self.result.chapter and (learner := self._study.learner) is not self._shown:
+            self._shown = learner
+            self._notions.clear_widgets()
+            cards = practice.notion_cards(self._visit, self._study, self.result.notions)
+            self._notions.add(section(_("Where you stand")), *cards)
+
+    def _score(self) -> Card:
+        result = self.result
+        if result.strategy:
+            title, words = headline(result.strategy), advice(result.strategy)
+        else:
+            title, words = map(_, _CLOSING_WORDS[self._sitting.brief.purpose])
+        card = banner(_("{right} of {asked} right").format(right=result.right, asked=result.asked), title, words)
+        marks = (
+            Icon("tick", PALETTE.right) if answer.correct else Icon("cross", PALETTE.muted)
+            for answer in self._sitting.answers
+        )
+        card.add_widget(Row(*marks, spacing=dp(4)), index=len(card.children))
+        return card
+
+    def _offer_main_action(self) -> None:
+        brief = self._sitting.brief
+        if brief.purpose is Purpose.PRACTICE:
+            self._levels = practice.level_tabs(brief.level)
+            self.add(self._levels)
+            self.set_actions(PrimaryButton(_("Practise again"), self._practise_again))
+        elif brief.purpose is Purpose.REVIEW or not self.result.chapters:
+            self.set_actions(PrimaryButton(_("Done"), self._visit.navigator.back))
+        else:
+            best = self.result.chapters[0]
+            label = _("Go to “{chapter}”").format(chapter=best.chapter.title)
+            self.set_actions(PrimaryButton(label, partial(self._follow, best, 1)))
 
     def _card(self, suggestion: Suggestion, rank: int) -> TapCard:
         titles = self._sitting.release.outline.notion_titles
         shared = ", ".join(titles[notion] for notion in suggestion.notions[:_MOST_NOTIONS])
-        tags = " · ".join(filter(None, [f"Grade {suggestion.chapter.grade}", shared]))
+        tags = " · ".join(filter(None, [_("Grade {grade}").format(grade=suggestion.chapter.grade), shared]))
         why = caption(reason(suggestion, self.result.chapter, self.result.strategy, titles))
         return link(
             suggestion.chapter.title,
@@ -64,3 +106,7 @@ class ResultScreen(Screen):
             visit.navigator.open(ReadingScreen(visit, study, self._sitting.release, id, 0))
         else:
             visit.navigator.replace(chapter.ChapterScreen(visit, study, id, harder=suggestion.why is Why.HARDER))
+
+    def _practise_again(self) -> None:
+        sitting = self._study.start(Brief.of_notion(self._sitting.brief.notions[0], self._levels.chosen))
+        self._visit.navigator.replace(quiz.QuizScreen(self._visit, self._study, sitting))

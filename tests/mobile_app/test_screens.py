@@ -50,6 +50,7 @@ def with_questions(school, toml):
 
 
 def start_quiz(finger, chapter="Doubling"):
+    finger.tap("Chapters")
     finger.tap(chapter)
     finger.tap("Start the quiz")
 

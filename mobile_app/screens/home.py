@@ -1,0 +1,163 @@
+"""The first screen: one next step, what is due for review, and the way to everything else.
+
+Its first frame comes from the kept glance. The engine and the other screens are slow to import, so they are loaded
+on a thread and named only where they are used.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from kivy.clock import mainthread
+from kivy.metrics import dp
+
+from mobile_app.glance import Glance, kept_glance
+from mobile_app.navigation import Screen
+from mobile_app.theme import PALETTE, TYPE
+from mobile_app.visit import Visit
+from mobile_app.widgets.buttons import IconButton, PrimaryButton, QuietButton
+from mobile_app.widgets.cards import Card, Row
+from mobile_app.widgets.listing import caption
+from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.tiles import banner, signpost, tile
+from notions.errors import Refused
+from notions.language import _, ngettext
+
+if TYPE_CHECKING:
+    from mobile_app.study import Study
+
+
+class HomeScreen(Screen):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__("")
+        self._visit, self._store, self._course = visit, visit.profile.store, visit.course or ""
+        self._glance = kept_glance(self._store, self._course)
+        self._trouble = ""
+        self._sync_state = caption("")
+        self._shown: object = None
+        self._glancing = threading.Lock()
+        self.settings = IconButton("settings", self._open_settings)
+        self.bar.add(self.settings)
+
+    def refresh(self) -> None:
+        self._draw()
+        threading.Thread(target=self._look, name="glance", daemon=True).start()
+
+    @property
+    def _study(self) -> "Study":
+        return self._visit.study(self._course)
+
+    def _look(self) -> None:
+        with self._glancing:
+            try:
+                self._take(self._study.glance(), "")
+            except Refused as damaged:
+                self._take(None, str(damaged))
+            except (OSError, sqlite3.Error):
+                self._take(self._glance, _("This device may be out of space."))
+            import_module("mobile_app.screens.chapters")
+
+    @mainthread
+    def _take(self, glance: Glance | None, trouble: str) -> None:
+        self._glance, self._trouble = glance, trouble
+        if self.get_root_window():
+            self._draw()
+
+    def _draw(self) -> None:
+        self._sync_state.text = self._visit.sync_state()
+        glance, unfinished = self._glance, bool(self._store.get(f"sitting {self._course}"))
+        declined = self._store.get(f"no placement {self._course}")
+        state = glance, unfinished, declined, self._trouble
+        if state == self._shown:
+            return
+        self._shown = state
+        self.title.text = glance.title if glance else ""
+        self.body.clear_widgets()
+        self.set_actions()
+        if self._trouble:
+            self.add(Card(Text(self._trouble), fill=PALETTE.wrong_soft, border=PALETTE.wrong))
+        if glance:
+            self._offer_next_step(glance, unfinished, declined)
+            self._offer_review(glance)
+            self.add(self._ways())
+        elif not self._trouble:
+            self.add(Text(_("Getting your course ready…"), TYPE.question))
+        self.add(self._sync_state)
+
+    def _offer_next_step(self, glance: Glance, unfinished: bool, declined: bool) -> None:
+        if unfinished:
+            self._step(_("Your quiz is waiting"), _("Pick up where you stopped."), _("Finish my quiz"), self._resume)
+        elif glance.newcomer and glance.next_chapter and not declined:
+            why = _("Ten quick questions show what you already know. There is no mark.")
+            self._step(_("Find your starting point"), why, _("Find my level"), self._place)
+            self.bottom.add(QuietButton(_("Not now"), self._decline))
+        elif glance.next_chapter:
+            self._step(glance.next_title, glance.next_reason, _("Open this chapter"), self._open_next)
+
+    def _step(self, title: str, why: str, action: str, on_tap: Callable[[], object]) -> None:
+        self.add(banner(_("Up next"), title, why, on_tap))
+        self.set_actions(PrimaryButton(action, on_tap))
+
+    def _offer_review(self, glance: Glance) -> None:
+        if glance.due:
+            title = ngettext("Review {count} notion", "Review {count} notions", glance.due).format(count=glance.due)
+            self.add(signpost("repeat", title, ", ".join(glance.due_titles), self._review))
+        elif not glance.newcomer:
+            self.add(signpost("tick", _("Nothing to review today"), ""))
+
+    def _ways(self) -> Row:
+        return Row(
+            tile("book", _("Chapters"), self._open_chapters),
+            tile("map", _("Map"), self._open_map),
+            tile("chart", _("Progress"), self._open_progress),
+            spacing=dp(8),
+        )
+
+    def _decline(self) -> None:
+        self._store.set(f"no placement {self._course}", True)
+        self._draw()
+
+    def _resume(self) -> None:
+        from mobile_app.screens.quiz import QuizScreen
+
+        if sitting := self._study.resume():
+            self._visit.navigator.open(QuizScreen(self._visit, self._study, sitting))
+
+    def _place(self) -> None:
+        from mobile_app.screens.quiz import QuizScreen
+        from notions.brief import PLACEMENT
+
+        self._visit.navigator.open(QuizScreen(self._visit, self._study, self._study.start(PLACEMENT)))
+
+    def _review(self) -> None:
+        from mobile_app.screens.quiz import QuizScreen
+
+        self._visit.navigator.open(QuizScreen(self._visit, self._study, self._study.start_review()))
+
+    def _open_next(self) -> None:
+        from mobile_app.screens.chapter import ChapterScreen
+
+        if self._glance:
+            self._visit.navigator.open(ChapterScreen(self._visit, self._study, self._glance.next_chapter))
+
+    def _open_chapters(self) -> None:
+        from mobile_app.screens.chapters import ChaptersScreen
+
+        self._visit.navigator.open(ChaptersScreen(self._visit, self._study))
+
+    def _open_map(self) -> None:
+        from mobile_app.screens.map import MapScreen
+
+        self._visit.navigator.open(MapScreen(self._visit, self._study))
+
+    def _open_progress(self) -> None:
+        from mobile_app.screens.progress import ProgressScreen
+
+        self._visit.navigator.open(ProgressScreen(self._visit, self._study))
+
+    def _open_settings(self) -> None:
+        from mobile_app.screens.settings import SettingsScreen
+
+        self._visit.navigator.open(SettingsScreen(self._visit))
