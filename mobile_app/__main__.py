@@ -10,6 +10,7 @@ from notions.errors import Refused
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="cinq app", description="Open the student's app.")
+    parser.add_argument("link", nargs="?", default="", help="a cinq://join link, from a card or the join page")
     parser.add_argument("--folder", type=Path, help="keep the app's data here")
     parser.add_argument("--address", default="", help="fill in the school's address")
     parser.add_argument("--username", default="", help="fill in the username")
@@ -23,7 +24,7 @@ def main() -> None:
         open_window()
         from mobile_app.app import CinqApp
 
-        CinqApp(options.folder, options.address, options.username).run()
+        CinqApp(options.folder, options.address, options.username, link=options.link).run()
     except (DisplayError, Refused) as error:
         sys.exit(str(error))
 

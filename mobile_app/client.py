@@ -3,6 +3,8 @@
 import ipaddress
 import json
 import ssl
+import uuid
+from collections.abc import Callable
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
 from typing import Any
@@ -11,36 +13,43 @@ from urllib.parse import quote, urlsplit
 import certifi
 
 from notions.errors import Refused
+from notions.invitation import code_of
+from notions.language import _
 
 _TIMEOUT = 30  # seconds of silence
 _LARGEST_REPLY = 50_000_000
+_CHUNK = 65_536
+_OUT_OF_DATE = (9, 10)  # OpenSSL's "not yet valid" and "expired"
+
+OnBytes = Callable[[int], object]
 
 
 class Unreachable(Refused):
     """No answer came, or one that is not Cinq's. Trying later may work."""
 
-    def __init__(self, message: str = "The school's server cannot be reached.") -> None:
-        super().__init__(message)
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or _("The school's server cannot be reached."))
 
 
 class SignedOut(Refused):
     """The server does not know this password or token."""
 
 
-def full_address(typed: str) -> str:
-    """`school.example` becomes `https://school.example`. Plain HTTP is for this device's own loopback only."""
+def full_address(typed: str, code: str = "") -> str:
+    """`school.example` becomes `https://school.example`. Plain HTTP is only for loopback, without a code."""
     typed = typed.strip()
     try:
         parts = urlsplit(typed if "://" in typed else f"//{typed}")
-        host, _ = parts.hostname or "", parts.port
+        host, _port = parts.hostname or "", parts.port
         HTTPConnection(host.encode("idna").decode(), 1)
     except (ValueError, InvalidURL):
         host = ""
     if not host or parts.scheme not in ("", "http", "https") or parts.username:
-        raise Refused("That does not look like an address. It is something like cinq.school.example.")
+        raise Refused(_("That does not look like an address. It is something like cinq.school.example."))
     if parts.scheme == "http" and not _is_loopback(host):
-        raise Refused("That address is not secure. Ask your school for one that starts with https://.")
-    return f"{parts.scheme or ('http' if _is_loopback(host) else 'https')}://{parts.netloc.lower()}"
+        raise Refused(_("That address is not secure. Ask your school for one that starts with https://."))
+    is_plain = _is_loopback(host) and parts.scheme != "https" and not code
+    return f"{'http' if is_plain else 'https'}://{parts.netloc.lower()}"
 
 
 def _is_loopback(host: str) -> bool:
@@ -50,61 +59,102 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
+class _Pinned(HTTPSConnection):
+    """Trusts the one certificate that a code names, whatever the address and the date."""
+
+    def __init__(self, host: str, code: str) -> None:
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        super().__init__(host, timeout=_TIMEOUT, context=context)
+        self._code = code
+
+    def connect(self) -> None:
+        """Every connection, even one reopened unasked, comes through here before any of a request is sent."""
+        super().connect()
+        if code_of(self.sock.getpeercert(binary_form=True) or b"") != self._code:
+            self.close()
+            raise Unreachable(_("The server at that address is not the one on your card. Ask your teacher."))
+
+
+def _connection(address: str, code: str) -> HTTPConnection:
+    parts = urlsplit(full_address(address, code))
+    if code:
+        return _Pinned(parts.netloc, code)
+    if parts.scheme == "http":
+        return HTTPConnection(parts.netloc, timeout=_TIMEOUT)
+    return HTTPSConnection(parts.netloc, timeout=_TIMEOUT, context=ssl.create_default_context(cafile=certifi.where()))
+
+
 class Client:
     """Holds one connection for a `with` block. It follows no redirect, so the token goes nowhere else."""
 
-    def __init__(self, address: str, token: str = "") -> None:
-        parts = urlsplit(full_address(address))
+    def __init__(self, address: str, token: str = "", code: str = "") -> None:
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._connection = (
-            HTTPSConnection(parts.netloc, timeout=_TIMEOUT, context=ssl.create_default_context(cafile=certifi.where()))
-            if parts.scheme == "https"
-            else HTTPConnection(parts.netloc, timeout=_TIMEOUT)
-        )
+        self._connection = _connection(address, code)
 
     def __enter__(self) -> "Client":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *_error: object) -> None:
         self._connection.close()
 
+    def sign_in(self, username: str, password: str) -> tuple[str, str, str]:
+        """The student's id, their name, and a token."""
+        reply = self.post("sign-in", {"username": username, "password": password})
+        try:
+            return uuid.UUID(reply["student"]).hex, str(reply["name"]), str(reply["token"])
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise Unreachable(_("That address is not a Cinq server.")) from error
+
     def post(self, path: str, message: object) -> Any:
-        data = self._exchange("POST", path, json.dumps(message, separators=(",", ":")).encode())
+        data = self._exchange("POST", path, encoded(message))
         return _json(data) if data else None
 
-    def part(self, course: str, digest: str) -> bytes:
-        return self._exchange("GET", f"courses/{quote(course, safe='')}/parts/{digest}")
+    def part(self, course: str, digest: str, on_bytes: OnBytes | None = None) -> bytes:
+        return self._exchange("GET", f"courses/{quote(course, safe='')}/parts/{digest}", None, on_bytes)
 
-    def _exchange(self, method: str, path: str, body: bytes | None = None) -> bytes:
+    def _exchange(self, method: str, path: str, body: bytes | None, on_bytes: OnBytes | None = None) -> bytes:
+        data = bytearray()
         try:
             self._connection.request(method, f"/api/{path}", body, self._headers | {"Content-Type": "application/json"})
             response = self._connection.getresponse()
-            data = response.read(_LARGEST_REPLY)
-        except ssl.SSLCertVerificationError as error:
-            raise Unreachable(
-                "The server's certificate is not trusted. Check the address and this device's date."
-            ) from error
+            while len(data) < _LARGEST_REPLY and (chunk := response.read(_CHUNK)):
+                data += chunk
+                if on_bytes:
+                    on_bytes(len(chunk))
+            if response.length:
+                raise HTTPException("The reply was cut short.")
         except (OSError, HTTPException) as error:
             self._connection.close()
-            raise Unreachable from error
-        if response.status in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
-            return data
-        if response.status == HTTPStatus.UNAUTHORIZED:
-            raise SignedOut(_detail(data))
-        if response.status == HTTPStatus.FORBIDDEN:
-            raise Refused(_detail(data))
-        raise Unreachable(f"The school's server is not answering properly (error {response.status}).")
+            raise Unreachable(_distrust(error) if isinstance(error, ssl.SSLCertVerificationError) else "") from error
+        if response.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
+            raise _refusal(response.status, bytes(data))
+        return bytes(data)
+
+
+def encoded(message: object) -> bytes:
+    return json.dumps(message, separators=(",", ":")).encode()
+
+
+def _distrust(error: ssl.SSLCertVerificationError) -> str:
+    if error.verify_code in _OUT_OF_DATE:
+        return _("Your school's server cannot be checked. Make sure that this device's date is right.")
+    return _("Cinq cannot tell that this is your school. Check the address, and type the school code from your card.")
+
+
+def _refusal(status: int, data: bytes) -> Refused:
+    if status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        return Unreachable(_("The school's server is not answering properly (error {status}).").format(status=status))
+    problem = _json(data)
+    if not isinstance(problem, dict) or not isinstance(problem.get("detail"), str):
+        return Unreachable()
+    if status == HTTPStatus.FORBIDDEN:
+        return Refused(_("The app is for students. Staff sign in with a browser."))
+    return SignedOut(_("That username and password do not match."))
 
 
 def _json(data: bytes) -> Any:
     try:
         return json.loads(data)
     except ValueError as error:
-        raise Unreachable("Something other than Cinq answered. The network may want you to log in first.") from error
-
-
-def _detail(data: bytes) -> str:
-    problem = _json(data)
-    if not isinstance(problem, dict) or not isinstance(problem.get("detail"), str):
-        raise Unreachable
-    return str(problem["detail"])
+        raise Unreachable(_("Something other than Cinq answered. The network may want you to log in first.")) from error

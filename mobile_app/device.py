@@ -1,77 +1,119 @@
 """The app's folder: a database for each student who has signed in here, and the releases that they share."""
 
-import uuid
+import logging
+import sqlite3
+import threading
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from mobile_app.client import Client, Unreachable, full_address
-from mobile_app.profile import Account, Profile
+from mobile_app.profile import Account, Preferences, Profile
 from mobile_app.shelf import Shelf
 from mobile_app.store import Store
 from notions.errors import Refused
-from notions.release import Release
+from notions.invitation import Invitation, read_code
+
+if TYPE_CHECKING:
+    from notions.release import Release
+
+log = logging.getLogger(__name__)
 
 
 class Device:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.shelf = Shelf(folder / "parts")
+        self.turn = threading.Lock()  # one sync at a time, or tidying would delete another's download
         self._folder = folder
         self._settings = Store(folder / "device.sqlite3")
+        self._profiles: dict[str, Profile] = {}
 
     @property
-    def address(self) -> str:
+    def school(self) -> Invitation:
         """Of the last sign-in."""
-        return str(self._settings.get("address", ""))
+        return Invitation(self._settings.get("address", ""), self._settings.get("code", ""))
+
+    @property
+    def preferences(self) -> Preferences:
+        """For the screens that come before a profile is open."""
+        return Preferences(**self._settings.get("preferences", {}))
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        with suppress(sqlite3.OperationalError):  # a full disk must not keep a student from leaving
+            self._settings.set("preferences", asdict(preferences))
+
+    def profiles(self) -> list[Profile]:
+        """Of those who are signed in, and those who left unsent answers behind."""
+        listed = [each for each in self._readable() if each.is_present]
+        return sorted(listed, key=lambda profile: profile.account.name.casefold())
 
     def current(self) -> Profile | None:
-        student = self._settings.get("student")
-        return self._profile(student) if student else None
+        """The one to open at launch. A shared device has none."""
+        profiles = self.profiles()
+        return profiles[0] if len(profiles) == 1 and profiles[0].account.token else None
 
-    def sign_in(self, address: str, username: str, password: str) -> Profile:
+    def sign_in(self, address: str, username: str, password: str, code: str = "") -> Profile:
         """A student who has been here before finds their unsent answers, even if the address has changed."""
-        address = full_address(address)
-        with Client(address) as client:
-            reply = client.post("sign-in", {"username": username, "password": password})
-        try:
-            student, account = (
-                uuid.UUID(reply["student"]).hex,
-                Account(address, username, reply["name"], reply["token"]),
-            )
-        except (KeyError, TypeError, ValueError) as error:
-            raise Unreachable("That address is not a Cinq server.") from error
+        from mobile_app.client import Client, full_address
+
+        code = read_code(code)
+        address = full_address(address, code)
+        with Client(address, code=code) as client:
+            student, name, token = client.sign_in(username, password)
         profile = self._profile(student)
-        profile.store.set("account", asdict(account))
-        with self._settings.transaction():
-            self._settings.set("student", student)
-            self._settings.set("address", address)
+        with profile.store.transaction():
+            profile.set_account(Account(address, username, name, token, code))
+            if not profile.store.get("preferences"):
+                profile.set_preferences(Preferences(language=self.preferences.language))
+        self._note_school(address, code)
         return profile
 
     def sign_out(self, profile: Profile) -> Account:
-        """Keeps the student's work. Returns the account as it was, for `revoke`."""
+        """Keeps the student's work. Returns the account as it was, for `part_with`."""
         account = profile.account
-        self._settings.set("student", None)
-        profile.store.set("account", asdict(replace(account, token="")))
+        profile.set_account(replace(account, token=""))
         return account
 
-    def tidy(self, still_showing: Iterable[Release] = ()) -> None:
+    def tidy(self, still_showing: Iterable["Release"] = ()) -> None:
         """Deletes the parts that no student here needs. If any release cannot be read, nothing goes."""
+        from mobile_app.downloads import awaited_digests
+
         with suppress(Refused):
             needed = {digest for release in still_showing for digest in release.digests}
-            for path in self._folder.glob("student-*.sqlite3"):
-                with closing(Store(path)) as store:
-                    profile = Profile(store, self.shelf)
-                    for id in profile.releases_in_use:
-                        needed |= profile.release(id).digests
+            for profile in self._readable():
+                if profile.give_up_courses_if_gone():
+                    continue
+                needed |= awaited_digests(profile)
+                for id in profile.releases_in_use:
+                    needed |= profile.release(id).digests
             self.shelf.keep_only(needed)
 
+    def _note_school(self, address: str, code: str) -> None:
+        """Classmates follow a move only if the server there has just proved to be the one that they pinned."""
+        with self._settings.transaction():
+            self._settings.set("address", address)
+            self._settings.set("code", code)
+        for profile in self._readable():
+            if code and profile.account.code == code:
+                profile.set_account(replace(profile.account, address=address))
+
+    def _readable(self) -> list[Profile]:
+        """One damaged database must not lock the other students out."""
+        profiles = []
+        for path in self._folder.glob("student-*.sqlite3"):
+            try:
+                profile = self._profile(path.stem.removeprefix("student-"))
+                profiles += [profile] if profile.store.get("account") else []
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError:
+                log.exception("%s is damaged", path)
+        return profiles
+
     def _profile(self, student: str) -> Profile:
-        return Profile(Store(self._folder / f"student-{student}.sqlite3"), self.shelf)
-
-
-def revoke(account: Account) -> None:
-    """Tells the server to forget the token, if it can be reached. The device has forgotten it already."""
-    with suppress(Refused), Client(account.address, account.token) as client:
-        client.post("sign-out", {})
+        if student not in self._profiles:
+            store = Store(self._folder / f"student-{student}.sqlite3")
+            self._profiles.setdefault(student, Profile(store, self.shelf))
+        return self._profiles[student]

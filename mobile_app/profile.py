@@ -1,12 +1,15 @@
 """One student on this device: who they are, and which releases they hold."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING
 
-from mobile_app.client import Client
 from mobile_app.shelf import Shelf
 from mobile_app.store import Store
-from notions.plain import converter
-from notions.release import Release
+from notions.invitation import Invitation
+
+if TYPE_CHECKING:  # slow to load, and the first screen needs neither
+    from mobile_app.client import Client
+    from notions.release import Release
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,17 @@ class Account:
     address: str
     username: str
     name: str
-    token: str
+    token: str  # empty once signed out
+    code: str = ""  # pins the server's certificate
+
+    @property
+    def invitation(self) -> Invitation:
+        return Invitation(self.address, self.code, self.username)
+
+    def client(self) -> "Client":
+        from mobile_app.client import Client
+
+        return Client(self.address, self.token, self.code)
 
 
 @dataclass(frozen=True)
@@ -44,8 +57,38 @@ class Profile:
     def account(self) -> Account:
         return Account(**self.store.get("account"))
 
-    def client(self) -> Client:
-        return Client(self.account.address, self.account.token)
+    @property
+    def is_present(self) -> bool:
+        """Signed in, or signed out with answers still to send."""
+        return bool(self.account.token or self.store.unsent_answers())
+
+    def give_up_courses_if_gone(self) -> bool:
+        """So that their parts can be deleted. They are downloaded again at the next sign-in."""
+        with self.store.transaction():
+            if self.is_present:
+                return False
+            for course in self.installed:
+                self.want(course)
+                self.store.set(f"sitting {course}", None)
+            self.store.set("installed", {})
+            return True
+
+    @property
+    def wanted(self) -> set[str]:
+        return {*self.installed, *self.store.get("wanted", [])}
+
+    def want(self, course: str) -> None:
+        self.store.set("wanted", sorted({*self.wanted, course}))
+
+    def set_account(self, account: Account) -> None:
+        self.store.set("account", asdict(account))
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences(**self.store.get("preferences", {}))
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        self.store.set("preferences", asdict(preferences))
 
     @property
     def grade(self) -> int | None:
@@ -55,29 +98,28 @@ class Profile:
 
     @property
     def offers(self) -> list[Offer]:
-        return converter.structure(self.store.get("offers", []), list[Offer])
+        return [Offer(**offer) for offer in self.store.get("offers", [])]
 
     @property
     def installed(self) -> dict[str, str]:
         """The release of each downloaded course."""
         return dict(self.store.get("installed", {}))
 
-    def install(self, release: Release) -> None:
+    def install(self, release: "Release") -> None:
         """The one step in which a course switches to a new release."""
         with self.store.transaction():
-            self._opened = {id: kept for id, kept in self._opened.items() if id in self.releases_in_use} | {
+            self._opened = {id: kept for id, kept in self._opened.copy().items() if id in self.releases_in_use} | {
                 release.id: release
             }
             self.store.set("installed", self.installed | {release.manifest.course: release.id})
 
-    def release(self, id: str) -> Release:
-        with self.store.transaction():
-            if id not in self._opened:
-                self._opened[id] = Release(id, self.shelf.read)
-            return self._opened[id]
+    def release(self, id: str) -> "Release":
+        from notions.release import Release
+
+        return self._opened.get(id) or self._opened.setdefault(id, Release(id, self.shelf.read))
 
     @property
-    def opened(self) -> list[Release]:
+    def opened(self) -> list["Release"]:
         """The releases in use and the one that each has just replaced, which a screen may still be showing."""
         return list(self._opened.values())
 

@@ -1,12 +1,14 @@
 """The parts of releases on this device, shared by everyone who uses it."""
 
+import hashlib
 import os
 import re
-import tempfile
+import uuid
 from collections.abc import Container
 from pathlib import Path
 
-from notions.release import UnusableRelease, digest_of
+from notions.errors import Refused
+from notions.language import _
 
 
 class Shelf:
@@ -20,19 +22,23 @@ class Shelf:
     def read(self, digest: str) -> bytes:
         """A part that has decayed is thrown away, so that the next sync fetches it again."""
         data = self._path(digest).read_bytes()
-        if digest_of(data) != digest:
-            self._path(digest).unlink()
+        if not _matches(data, digest):
+            self._path(digest).unlink(missing_ok=True)
         return data
 
     def put(self, digest: str, data: bytes) -> None:
         """A part is here whole or not at all."""
-        if digest_of(data) != digest:
-            raise UnusableRelease("The download was damaged on the way.")
-        with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as draft:
-            draft.write(data)
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(self._path(digest))
+        if not _matches(data, digest):
+            raise _unusable(_("The download was damaged on the way."))
+        draft = self._folder / f"draft-{uuid.uuid4().hex}"
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self._path(digest))
+        finally:
+            draft.unlink(missing_ok=True)
 
     def keep_only(self, digests: Container[str]) -> None:
         for path in self._folder.iterdir():
@@ -41,5 +47,16 @@ class Shelf:
 
     def _path(self, digest: str) -> Path:
         if not re.fullmatch("[0-9a-f]{64}", digest):
-            raise UnusableRelease("The course is damaged: a part has no proper name.")
+            raise _unusable(_("The course is damaged: a part has no proper name."))
         return self._folder / digest
+
+
+def _matches(data: bytes, digest: str) -> bool:
+    return hashlib.sha256(data).hexdigest() == digest
+
+
+def _unusable(message: str) -> Refused:
+    """The release format brings the engine with it, which the first screen must not wait for."""
+    from notions.release import UnusableRelease
+
+    return UnusableRelease(message)

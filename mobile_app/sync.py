@@ -1,19 +1,21 @@
 """One round with the server: answers go up first, then the releases that changed come down."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from cattrs import BaseValidationError
 
-from mobile_app.client import Client, Unreachable
+from mobile_app.client import Client, Unreachable, encoded
+from mobile_app.downloads import Download, Report, awaited, bring
 from mobile_app.profile import Offer, Profile
 from mobile_app.store import Status, Store, Unsent
 from notions.plain import converter
-from notions.release import Release, UnusableRelease
+from notions.release import UnusableRelease
 
 BATCH = 1000  # records in one request
+BATCH_BYTES = 500_000  # well under the server's limit, and under that of the usual proxies
 
 Clock = Callable[[], float]
 
@@ -35,32 +37,41 @@ class _Reply:
     grade: int | None
 
 
-def sync(profile: Profile, clock: Clock = time.time) -> bool:
-    """Returns whether a course has a new release. Raises `Refused` if it stops short; nothing is lost by that."""
-    with profile.client() as client:
-        while exchange(profile.store, client, clock):
-            pass
-        wanted = {*profile.installed, *profile.store.get("wanted", [])}
-        stale = [offer for offer in profile.offers if offer.course in wanted and not _holds(profile, offer)]
-        failure = None
-        for offer in stale:
+def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
+    """Returns the downloads that wait to be allowed. Raises `Refused` if it stops short; nothing is lost by that."""
+    waiting, failure = [], None
+    with profile.account.client() as client:
+        send(profile.store, client, clock)
+        for offer in awaited(profile):
             try:
-                download(profile, client, offer)
+                waiting += bring(profile, client, offer, report)
             except UnusableRelease as error:  # one bad course must not hold the others back
                 failure = error
     if failure:
         raise failure
-    return bool(stale)
+    return waiting
 
 
-def want(profile: Profile, course: str) -> None:
-    """The next sync downloads the course."""
-    profile.store.set("wanted", sorted({*profile.store.get("wanted", []), course}))
+def send(store: Store, client: Client, clock: Clock = time.time) -> None:
+    while _exchange(store, client, clock):
+        pass
 
 
-def exchange(store: Store, client: Client, clock: Clock) -> bool:
+def _batch(store: Store) -> list[Unsent]:
+    """A record that no request could carry is set aside, or it would hold back all the others."""
+    batch, room = [], BATCH_BYTES
+    for unsent in store.outbox(BATCH):
+        size = len(encoded(unsent.body))
+        if size > BATCH_BYTES:
+            store.refuse({unsent.body["id"]: "Too large to send."})
+        elif (room := room - size) >= 0:
+            batch.append(unsent)
+    return batch
+
+
+def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     """One request and its reply. Returns whether there is more to send or to fetch."""
-    outbox = sorted(store.outbox(BATCH), key=lambda unsent: unsent.status is Status.RESEND)
+    outbox = sorted(_batch(store), key=lambda unsent: unsent.status is Status.RESEND)
     request = {
         "clock": clock(),
         "cursor": store.get("cursor"),
@@ -90,27 +101,3 @@ def _apply(store: Store, outbox: list[Unsent], reply: _Reply) -> None:
         store.set("cursor", reply.cursor)
         store.set("offers", [asdict(offer) for offer in reply.courses])
         store.set("grade", reply.grade)
-
-
-def download(profile: Profile, client: Client, offer: Offer) -> None:
-    """Fetches the parts that the device lacks, checks them, and only then switches."""
-
-    def fetch(digests: Iterable[str]) -> None:
-        for digest in digests:
-            if not profile.shelf.has(digest):
-                profile.shelf.put(digest, client.part(offer.course, digest))
-
-    fetch([offer.release])
-    release = Release(offer.release, profile.shelf.read)
-    fetch(part.digest for part in release.manifest.parts)
-    fetch(part.digest for part in release.contents.parts)
-    release.check()
-    profile.install(release)
-
-
-def _holds(profile: Profile, offer: Offer) -> bool:
-    try:
-        is_installed = profile.installed.get(offer.course) == offer.release
-        return is_installed and all(map(profile.shelf.has, profile.release(offer.release).digests))
-    except UnusableRelease:
-        return False

@@ -93,7 +93,6 @@ class Tour:
     def _restart(self) -> None:
         self._finger.__exit__()
         self._finger = self._launch()
-        self._finger.tap("Ready, with or without a network")
         self._finger.tap("Finish my quiz")
 
     def _holding(self) -> Seen:

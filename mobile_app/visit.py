@@ -4,13 +4,13 @@ Screens import this module, and the engine is slow to load, so both are imported
 """
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from mobile_app import theme
 from mobile_app.background import Syncer
 from mobile_app.navigation import Navigator, Screen
 from mobile_app.profile import Preferences, Profile
+from mobile_app.theme import use_look
 from notions.language import _, ngettext, use_language
 
 if TYPE_CHECKING:
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 def apply(preferences: Preferences) -> None:
     """For the screens that are built from now on."""
     use_language(preferences.language)
-    if hasattr(theme, "use_look"):
-        theme.use_look(preferences.dark, preferences.text_scale)
+    use_look(preferences.dark, preferences.text_scale)
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class Visit:
     navigator: Navigator
     sign_out: Callable[[], None]
     leave: Callable[[], None]  # back to the list of profiles, staying signed in
+    sign_in_again: Callable[[], None]  # after a new password or a change of address
     _studies: dict[str, "Study"] = field(default_factory=dict)
 
     def study(self, course: str) -> "Study":
@@ -56,16 +56,34 @@ class Visit:
 
     @property
     def preferences(self) -> Preferences:
-        return Preferences(**self.profile.store.get("preferences", {}))
+        return self.profile.preferences
 
     def set_preferences(self, preferences: Preferences) -> None:
-        self.profile.store.set("preferences", asdict(preferences))
+        self.profile.set_preferences(preferences)
         apply(preferences)
         self.go_home()
 
+    def missing_media(self, course: str, chapter: str) -> int:
+        """How many bytes of images the chapter's grade lacks."""
+        from mobile_app.downloads import missing_media
+
+        return missing_media(self.profile, course, chapter)
+
+    def fetch_media(self, course: str, chapter: str) -> None:
+        """Call it once the student has seen the size. `screens.downloads.MediaCard` does both."""
+        from mobile_app.downloads import want_media
+
+        want_media(self.profile, course, chapter)
+        self.syncer.soon()
+
+    def courses_screen(self) -> Screen:
+        from mobile_app.screens.courses import CoursesScreen
+
+        return CoursesScreen(self)
+
     def sync_state(self) -> str:
         unsent, problem = self.profile.store.unsent_answers(), self.syncer.problem
-        cause = _("Sign in again to reach your school.") if self.syncer.needs_sign_in else str(problem or "")
+        cause = _("Sign in again to reach your school.") if self.syncer.needs_sign_in else problem or ""
         if unsent:
             work = ngettext(
                 "{count} answer is safe on this device, waiting to be sent.",
@@ -74,13 +92,12 @@ class Visit:
             ).format(count=unsent)
         else:
             work = _("Downloaded courses still work.") if problem else _("Your school has all your answers.")
-        return f"{cause} {work}".strip()
+        news = _("A download is waiting for you in My courses.") if self.syncer.waiting and self.course else ""
+        return " ".join(filter(None, [cause, work, news]))
 
     def _home(self) -> Screen:
         if self.course is None:
-            from mobile_app.screens.courses import CoursesScreen
-
-            return CoursesScreen(self)
+            return self.courses_screen()
         if self.profile.grade is None:
             from mobile_app.screens.grade import GradeScreen
 

@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,12 +24,17 @@ def private_file(name: str) -> Path:
     return path
 
 
-def secret_key() -> str:
-    """Made on first use. Processes that start together all end up with the same one."""
-    path = home() / "secret-key"
+def made_once(name: str, make: Callable[[], str]) -> Path:
+    """A private file, written on first use. Processes that start together all end up with the same one."""
+    path = home() / name
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=home()) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
+            draft.write(make())
             draft.flush()
+            os.fsync(draft.fileno())
             os.link(draft.name, path)
-    return path.read_text()
+    return path
+
+
+def secret_key() -> str:
+    return made_once("secret-key", lambda: secrets.token_urlsafe(50)).read_text()

@@ -15,6 +15,8 @@ from granian.log import LogLevels
 
 from notions.errors import Refused
 from server.home import home
+from server.joining.cards import note_serving
+from server.joining.certificate import own_certificate, own_code
 from server.startup import open_database
 
 
@@ -25,24 +27,37 @@ class Listener:
     certificate: Path | None = None
     key: Path | None = None
     behind_proxy: bool = False
+    self_signed: bool = False  # even on loopback
+
+    @property
+    def https(self) -> str:
+        """Who does it: this server with its `own` certificate or a `direct`ly given one, a `proxy`, or nobody."""
+        if self.certificate:
+            return "direct"
+        if self.behind_proxy:
+            return "proxy"
+        return "" if ipaddress.ip_address(self.host).is_loopback and not self.self_signed else "own"
 
     @property
     def address(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{'https' if self.certificate else 'http'}://{host}:{self.port}"
+        return f"{'https' if self.https in ('own', 'direct') else 'http'}://{host}:{self.port}"
+
+    @property
+    def card_address(self) -> str:
+        """Empty where phones use another: a proxy's, the name on a public certificate, or one of several."""
+        is_known = self.https in ("", "own") and not ipaddress.ip_address(self.host).is_unspecified
+        return self.address.partition("://")[2] if is_known else ""
 
     def check(self) -> None:
         try:
-            is_loopback = ipaddress.ip_address(self.host).is_loopback
+            ipaddress.ip_address(self.host)
         except ValueError:
             raise Refused(f"“{self.host}” is not an IP address. Use 0.0.0.0 to listen on every one.") from None
         if bool(self.certificate) != bool(self.key):
             raise Refused("Give --certificate and --key together.")
-        if not (is_loopback or self.certificate or self.behind_proxy):
-            raise Refused(
-                "Passwords must not cross a network unencrypted. "
-                "Give --certificate and --key, or --behind-proxy if a proxy in front does HTTPS."
-            )
+        if self.self_signed and self.https != "own":
+            raise Refused("--self-signed goes with neither --certificate nor --behind-proxy.")
         if self.certificate:
             self._check_certificate(self.certificate)
         free_port(self.host, self.port)
@@ -70,9 +85,13 @@ def free_port(host: str, port: int) -> int:
 
 
 def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> None:
-    os.environ["CINQ_HTTPS"] = "direct" if listener.certificate else "proxy" if listener.behind_proxy else ""
+    os.environ["CINQ_HTTPS"] = listener.https
     open_database()
-    announce(f"Serving {home()} at {listener.address}")
+    own, code = (own_certificate(), own_code()) if listener.https == "own" else (None, "")
+    note_serving(listener.card_address, code)
+    announce(f"Serving {home()} at {listener.address}. Students start at /join/.")
+    if own:
+        announce(f"It uses its own certificate, so browsers will warn. The school code is {code}.")
     connections.close_all()  # the workers open their own
     Granian(
         "server.wsgi:application",
@@ -85,8 +104,8 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
-        ssl_cert=listener.certificate,
-        ssl_key=listener.key,
+        ssl_cert=own or listener.certificate,
+        ssl_key=own or listener.key,
     ).serve(target_loader=_application, wrap_loader=False)
 
 

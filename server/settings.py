@@ -11,11 +11,12 @@ from notions.errors import Refused
 from server.home import home, private_file, secret_key
 
 _PACKAGE = Path(__file__).parent
-_HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "direct" or "proxy"
+_HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "own", "direct" or "proxy"
+OWN_CERTIFICATE = _HTTPS == "own"
 
 DEBUG = False
 SECRET_KEY = secret_key()
-# A school reaches its server by whatever name or address it has. No link is ever built from the Host header.
+# A school reaches its server by whatever name or address it has. Only the join page repeats the Host header.
 ALLOWED_HOSTS = ["*"]
 ROOT_URLCONF = "server.urls"
 TIME_ZONE = "UTC"
@@ -30,6 +31,7 @@ INSTALLED_APPS = [
     "server.accounts",
     "server.classes",
     "server.courses",
+    "server.joining",
     "server.releases",
     "server.reports",
     "server.traces",

@@ -4,11 +4,14 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
 from server.api import api
+from server.joining.views import apk, join
 from server.reports.views import overview
 
 urlpatterns = [
     path("", overview, name="overview"),
     path("sign-in/", LoginView.as_view(redirect_authenticated_user=True), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
+    path("join/", join, name="join"),
+    path("join/cinq.apk", apk, name="apk"),
     path("api/", api.urls),
 ]

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 
 from mobile_app.navigation import Screen
-from mobile_app.widgets.buttons import PrimaryButton
+from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.richtext import Text
+from notions.language import _
 
 
 class ProblemScreen(Screen):
-    def __init__(self, cause: str, on_leave: Callable[[], object]) -> None:
-        super().__init__("Something went wrong")
-        self.add(
-            Text(cause), caption("Your earlier answers are safe. A damaged course is mended when you are next online.")
-        )
-        self.set_actions(PrimaryButton("Back to my courses", on_leave))
+    def __init__(self, cause: str, on_back: Callable[[], object], on_courses: Callable[[], object] | None) -> None:
+        super().__init__(_("Something went wrong"))
+        comfort = _("Your earlier answers are safe. A damaged course is mended when you are next online.")
+        self.add(Text(cause), caption(comfort))
+        leave = [QuietButton(_("Back to my courses"), on_courses)] if on_courses else []
+        self.set_actions(PrimaryButton(_("Go back"), on_back), *leave)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -34,11 +35,14 @@ def demo(headless: bool, port: int | None, folder: Path | None, as_json: bool) -
 @click.option("--certificate", type=FILE, help="A PEM certificate chain, for HTTPS.")
 @click.option("--key", type=FILE, help="Its private key.")
 @click.option("--behind-proxy", is_flag=True, help="A proxy in front does HTTPS and sets X-Forwarded-Proto.")
-def serve(host: str, port: int, workers: int, certificate: Path | None, key: Path | None, behind_proxy: bool) -> None:
+@click.option(
+    "--self-signed", is_flag=True, help="Use the server's own certificate, as is the default beyond loopback."
+)
+def serve(host: str, port: int, workers: int, **https: Any) -> None:
     """Run the server."""
     from server import serving
 
-    listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, certificate, key, behind_proxy)
+    listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, **https)
     listener.check()
     serving.serve(listener, workers, lambda news: click.echo(news, err=True))
 

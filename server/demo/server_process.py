@@ -1,11 +1,12 @@
 """`cinq serve` as a process of its own, on loopback."""
 
+import ssl
 import subprocess
 import time
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from http import HTTPStatus
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPSConnection
 
 from notions.errors import Refused
 from server.launching import module_command
@@ -15,9 +16,10 @@ _PATIENCE = 30.0  # seconds
 
 
 class ServerProcess:
-    def __init__(self, port: int, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(self, port: int, environment: Mapping[str, str] | None = None, self_signed: bool = False) -> None:
         self.port = port
-        self.address = f"http://{HOST}:{port}"
+        self.address = f"{'https' if self_signed else 'http'}://{HOST}:{port}"
+        self._options = ["--self-signed"] if self_signed else []
         self._environment = environment
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -30,7 +32,7 @@ class ServerProcess:
 
     def start(self) -> None:
         """Returns once it answers."""
-        command = module_command("server", "serve", "--port", self.port, "--workers", 1)
+        command = module_command("server", "serve", "--port", self.port, "--workers", 1, *self._options)
         self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + _PATIENCE
         try:
@@ -42,8 +44,15 @@ class ServerProcess:
             self.stop()
             raise
 
+    def connect(self) -> HTTPConnection:
+        if not self._options:
+            return HTTPConnection(HOST, self.port, timeout=_PATIENCE)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # our own child, on loopback
+        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+        return HTTPSConnection(HOST, self.port, timeout=_PATIENCE, context=context)
+
     def answers(self) -> bool:
-        with suppress(OSError), closing(HTTPConnection(HOST, self.port, timeout=_PATIENCE)) as connection:
+        with suppress(OSError), closing(self.connect()) as connection:
             connection.request("GET", "/api/health")
             return connection.getresponse().status == HTTPStatus.OK
         return False

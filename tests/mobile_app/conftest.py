@@ -3,8 +3,9 @@ from contextlib import contextmanager
 import pytest
 
 from mobile_app.device import Device
+from mobile_app.downloads import want
 from mobile_app.study import Study
-from mobile_app.sync import sync, want
+from mobile_app.sync import sync
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def launch(window, tmp_path):
     from mobile_app.app import CinqApp
     from mobile_app.finger import Finger
 
-    return lambda: Finger(CinqApp(tmp_path / "phone", sync_every=0.2))
+    return lambda **options: Finger(CinqApp(tmp_path / "phone", sync_every=0.2, **options))
 
 
 @pytest.fixture

@@ -197,3 +197,44 @@ def test_a_password_reset_keeps_unsent_answers_and_a_classmate_never_sees_them(s
     phone()
     owners = "SELECT DISTINCT username FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
     assert (school.query(STORED), school.query(owners)) == ([(5, 5)], [("ada",)])
+
+
+def test_an_outbox_heavier_than_the_servers_limit_goes_up_in_pieces(school, phone):
+    study = phone()
+    first = answer(study, study.start(Brief.of_chapter("adding"))).answers[0]
+    study.profile.store.add([replace(first, id=new_id(), response=("x" * 6_000_000,))])
+    study.profile.store.add(replace(first, id=new_id(), response=("é" * 1000,)) for _ in range(900))
+
+    sync(study.profile)
+
+    assert (school.query(STORED), study.profile.store.outbox(1)) == ([(901, 901)], [])
+
+
+def test_a_phone_restored_from_a_backup_loses_and_doubles_nothing(school, phone, tmp_path):
+    study = phone()
+    take_quiz(study)
+    shutil.copytree(tmp_path / "phone", tmp_path / "backup")
+    take_quiz(study, "times")
+    sync(study.profile)
+
+    restored = Study(Device(tmp_path / "backup").current(), "sums")
+    take_quiz(restored, "doubling")
+    for each in (restored, study):
+        sync(each.profile)
+
+    assert school.query(STORED) == [(15, 15)]
+    assert levels(restored) == levels(study) == levels(phone("new"))
+
+
+def test_a_clock_that_falls_back_to_1970_in_mid_quiz_blocks_nothing(school, phone):
+    study = phone()
+    sitting = answer(study, answer(study, study.start(Brief.of_chapter("adding"))))
+    study.clock = lambda: 0.0
+    while not sitting.finished:
+        sitting = answer(study, sitting)
+    take_quiz(study, "times")
+
+    sync(study.profile, study.clock)
+
+    assert school.query(STORED) == [(10, 10)]
+    assert levels(study) == levels(phone("new"))

@@ -76,14 +76,19 @@ def test_a_busy_port_is_refused_even_if_its_owner_would_share_it(tmp_path):
 def test_unsafe_or_broken_listeners_are_refused_before_any_socket_opens(tmp_path):
     (junk := tmp_path / "junk.pem").write_text("junk")
     for listener, cause in [
-        (Listener("0.0.0.0", 0), "unencrypted"),
-        (Listener("::", 0), "unencrypted"),
+        (Listener(HOST, 0, behind_proxy=True, self_signed=True), "neither"),
         (Listener("school", 0), "not an IP address"),
         (Listener(HOST, 0, certificate=junk), "together"),
         (Listener(HOST, 0, junk, junk), "not a certificate and its key"),
     ]:
         with pytest.raises(Refused, match=cause):
             listener.check()
+
+
+@pytest.mark.parametrize(("host", "on_card"), [("0.0.0.0", ""), ("::", ""), ("192.0.2.7", "192.0.2.7:8000")])
+def test_beyond_loopback_there_is_no_plain_http(host, on_card):
+    listener = Listener(host, 8000)
+    assert (listener.https, listener.address[:6], listener.card_address) == ("own", "https:", on_card)
 
 
 def test_a_certificate_gives_https_with_secure_cookies(founded_school, tmp_path):

@@ -1,0 +1,1 @@
+"""How a phone finds and trusts this server: its certificate, the sign-in card, the join page and the APK."""

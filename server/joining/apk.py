@@ -1,0 +1,38 @@
+"""The Android app that the join page offers."""
+
+import shutil
+import tempfile
+import zipfile
+import zlib
+from pathlib import Path
+
+from django.core.files.storage import default_storage
+
+from notions.errors import Refused
+
+LARGEST_APK = 200_000_000
+_BINARY_XML = b"\x03\x00\x08\x00"  # how Android's compiled manifest begins
+
+
+def apk_path() -> Path:
+    """Beside the courses' folders, whose names have no dot."""
+    return Path(default_storage.path("cinq.apk"))
+
+
+def offer_apk(source: Path) -> None:
+    """Replaces the one on offer in one step, so that a download under way still ends whole."""
+    if source.stat().st_size > LARGEST_APK:
+        raise Refused(f"{source} is larger than {LARGEST_APK // 1_000_000} MB, the most that an APK may be.")
+    if not _is_apk(source):
+        raise Refused(f"{source} is not an APK, or is cut short. See docs/packaging.md for how to build one.")
+    apk_path().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=apk_path().parent) as drafts:
+        Path(shutil.copy(source, drafts)).replace(apk_path())
+
+
+def _is_apk(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("AndroidManifest.xml") as manifest:
+            return manifest.read(4) == _BINARY_XML and "classes.dex" in archive.namelist()
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError):
+        return False

@@ -1,0 +1,62 @@
+"""The card, the join page and the APK."""
+
+import zipfile
+
+import pytest
+
+from notions.invitation import Invitation, read_link
+from server.joining.cards import note_serving
+from server.joining.certificate import own_certificate, own_code
+
+
+def write_apk(path, manifest=b"\x03\x00\x08\x00", names=("classes.dex",)):
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("AndroidManifest.xml", manifest)
+        for name in names:
+            archive.writestr(name, "code")
+    return path
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("CINQ_HOME", str(tmp_path / "home"))
+
+
+def test_a_card_asks_for_what_the_server_cannot_know(cinq, sums):
+    assert "cinq serve" in cinq.refusal("card", "ada")
+    note_serving("", own_code())
+    assert "--address" in cinq.refusal("card", "ada")
+    assert "not an address" in cinq.refusal("card", "ada", "--address", "my school")
+    cinq("add-user", "head", "--role", "admin")
+    assert "for students" in cinq.refusal("card", "head")
+
+    card = cinq("card", "ADA", "--address", "192.0.2.7:8000")
+
+    assert read_link(card["link"]) == Invitation("192.0.2.7:8000", own_code(), "ada")
+    assert own_certificate().stat().st_mode & 0o077 == 0
+
+
+def test_anyone_sees_the_join_page_with_a_code_only_where_the_certificate_is_the_servers_own(cinq, client, settings):
+    assert "School code" not in client.get("/join/").text
+    settings.OWN_CERTIFICATE = True
+    page = client.get("/join/", headers={"Host": "192.0.2.7:8000"}).text
+    assert f'href="cinq://join?address=192.0.2.7:8000&amp;code={own_code()}"' in page
+    assert 'src="data:image/svg+xml' in page
+
+
+def test_the_apk_is_offered_once_uploaded_and_a_bad_upload_leaves_it_there(cinq, client, tmp_path):
+    assert ("cinq.apk" in client.get("/join/").text, client.get("/join/cinq.apk").status_code) == (False, 404)
+    good = write_apk(tmp_path / "good.apk")
+    cinq("upload-app", good)
+
+    (cut := tmp_path / "cut.apk").write_bytes(good.read_bytes()[:-30])
+    for bad in (cut, write_apk(tmp_path / "source.zip", b"<?xml"), write_apk(tmp_path / "empty.apk", names=())):
+        assert "not an APK" in cinq.refusal("upload-app", bad)
+    with (tmp_path / "huge.apk").open("wb") as huge:
+        huge.truncate(200_000_001)
+    assert "200 MB" in cinq.refusal("upload-app", huge.name)
+
+    assert 'href="/join/cinq.apk"' in client.get("/join/").text
+    download = client.get("/join/cinq.apk")
+    assert download["Content-Type"] == "application/vnd.android.package-archive"
+    assert download.getvalue() == good.read_bytes()
