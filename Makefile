@@ -3,8 +3,12 @@ BIN := .venv/bin
 READY := .venv/.ready
 # --inexact leaves uv itself, and any extra installed before, in place.
 SYNC := $(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/python
+# Buildozer has an environment of its own: it installs the build tool ninja, whose module overwrites django-ninja's.
+APK_TOOLS := .buildozer/tools
+BUILDOZER := . $(APK_TOOLS)/bin/activate && export PIP_CONSTRAINT="$(CURDIR)/apk/constraints.txt" && buildozer
+SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS P4A_RELEASE_KEYALIAS_PASSWD
 
-.PHONY: demo test lint install install-pyirt install-bench
+.PHONY: demo test lint apk apk-debug install install-pyirt install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
@@ -18,6 +22,16 @@ lint: $(READY)
 	CINQ_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Without a key, Buildozer would build to the end and leave a file that no phone installs.
+apk: $(APK_TOOLS)/.ready
+	@for name in $(SIGNING); do printenv $$name >/dev/null || { \
+		echo "$$name is not set. docs/packaging.md says how to make a key; make apk-debug needs none." >&2; exit 1; }; done
+	@test -f "$$P4A_RELEASE_KEYSTORE" || { echo "P4A_RELEASE_KEYSTORE names no file." >&2; exit 1; }
+	export P4A_RELEASE_KEYSTORE="$$(realpath "$$P4A_RELEASE_KEYSTORE")" && $(BUILDOZER) android release
+
+apk-debug: $(APK_TOOLS)/.ready
+	$(BUILDOZER) android debug
+
 install: $(READY)
 
 install-pyirt: $(READY)
@@ -25,6 +39,11 @@ install-pyirt: $(READY)
 
 install-bench: $(READY)
 	$(SYNC) --group bench
+
+$(APK_TOOLS)/.ready:
+	$(PYTHON) -m venv $(APK_TOOLS)
+	$(APK_TOOLS)/bin/python -m pip install --quiet buildozer==1.6.0
+	touch $@
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv
