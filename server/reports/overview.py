@@ -10,6 +10,7 @@ from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.releases.models import Release, live_release
 from server.releases.publishing import waiting_fit
+from server.reports.problems import Reported, reported_questions
 from server.traces.models import Record, RefusedRecord
 
 _MOST_REFUSALS = 20
@@ -24,6 +25,7 @@ class CourseState:
     simulated: int  # of those answers
     live: Release | None
     refit_waiting: bool
+    reported: list[Reported]
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,9 @@ def course_states(user: User) -> list[CourseState]:
         simulated = answers.filter(student__in=User.objects.filter(origin=Origin.SIMULATED))
         live = live_release(course)
         counts = course.chapters.count(), course.questions.count(), answers.count(), simulated.count()
-        states.append(CourseState(course, *counts, live, bool(waiting_fit(course, live))))
+        states.append(
+            CourseState(course, *counts, live, bool(waiting_fit(course, live)), reported_questions(user, course))
+        )
     return states
 
 

@@ -84,3 +84,15 @@ def test_simulated_answers_are_called_simulated_even_where_no_student_is_listed(
     phone.sync(answer(), answer())
     User.objects.update(origin=Origin.SIMULATED)
     assert "2 of its answers come from simulated students" in page_of("expert", "--course", "sums")
+
+
+def test_a_reported_question_reaches_its_author_as_text_until_it_is_edited(cinq, page_of, phone, answer, edit, folder):
+    report = {key: answer()[key] for key in ("id", "course", "time", "sitting", "question", "version")}
+    phone.sync(report | {"kind": "problem_report", "problem": "cannot_show", "note": "<b>no picture</b>"})
+    page = page_of("expert", "--course", "sums")
+    assert all(words in page for words in ("adding-0", "does not show (1)", "&lt;b&gt;no picture"))
+    assert "adding-0" not in page_of("tutor", "--class", "7A")
+
+    edit("questions/adding.toml", "Question adding-0?", "Mended?")
+    cinq("import", folder, "--course", "sums")
+    assert "adding-0" not in page_of("admin")
