@@ -21,7 +21,7 @@ class DisplayError(RuntimeError):
 
 def has_display() -> bool:
     """Whether a window would be seen. Of the systems that Kivy runs on, only Linux may have no screen."""
-    on_linux = sys.platform == "linux" and not _on_phone()
+    on_linux = sys.platform == "linux" and not on_phone()
     return not on_linux or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
@@ -33,6 +33,8 @@ def open_window(*, offscreen: bool = False, size: tuple[int, int] = PHONE_SIZE, 
     _set_environment(offscreen, density or (1 if offscreen else None))
     logging.getLogger("kivy").addFilter(_is_worth_logging)
     _set_config(size, density or 1)
+    from kivy.utils import platform
+
     try:
         from kivy.core.window import Window
     except SystemExit as error:
@@ -41,11 +43,12 @@ def open_window(*, offscreen: bool = False, size: tuple[int, int] = PHONE_SIZE, 
         raise DisplayError(_why_no_window())
     AFTER_NEW_LOOK[:] = [lambda: setattr(Window, "clearcolor", PALETTE.background)]
     Window.clearcolor = PALETTE.background
-    Window.softinput_mode = "below_target"
+    # On Android the navigator makes room for the keyboard; sliding the window would leave the main action under it.
+    Window.softinput_mode = "" if platform == "android" else "below_target"
     return Window
 
 
-def _on_phone() -> bool:
+def on_phone() -> bool:
     return sys.platform in ("android", "ios") or "P4A_BOOTSTRAP" in os.environ or "KIVY_BUILD" in os.environ
 
 
@@ -69,7 +72,10 @@ def _set_config(size: tuple[int, int], density: float) -> None:
     from kivy.config import Config
 
     Config.set("kivy", "exit_on_escape", "0")  # Android's Back key arrives as Escape
-    if _on_phone():
+    from kivy.clock import Clock
+
+    Clock.max_iteration = 60  # widths go down through nested layouts, and heights come up, within one frame
+    if on_phone():
         return
     Config.set("graphics", "width", round(size[0] * density))
     Config.set("graphics", "height", round(size[1] * density))

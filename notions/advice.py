@@ -17,9 +17,9 @@ def advice(outline: Outline) -> list[str]:
             chapter.id for chapter in outline.chapters if chapter.notions and chapter.id in untagged
         ],
     }
-    return [f"{gap}: {_some(chapters)}." for gap, chapters in gaps.items() if chapters]
+    return [f"{gap}: {some(chapters)}." for gap, chapters in gaps.items() if chapters]
 
 
-def _some(chapters: list[str]) -> str:
-    more = f" and {len(chapters) - _MOST_NAMED:,} more" if len(chapters) > _MOST_NAMED else ""
-    return ", ".join(chapters[:_MOST_NAMED]) + more
+def some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more

@@ -10,6 +10,7 @@ from notions.plain import fingerprint
 
 Kind = Literal["single", "multiple", "truefalse", "numeric", "short", "matching"]
 Difficulty = Literal["easy", "medium", "hard"]
+Order = Literal["shuffled", "written", "lettered"]  # lettered: as written, each choice after its letter
 
 TYPED_KINDS = ("numeric", "short")
 
@@ -22,6 +23,7 @@ class Choice:
     correct: bool = False
     feedback: str = ""
     match: str = ""
+    pinned: bool = False  # keeps its place, as "all of the above" must
 
     # Ids come from the words alone, so a stored response keeps its meaning if the order or the key changes.
     @cached_property
@@ -45,6 +47,7 @@ class Question:
     difficulty: Difficulty = "medium"
     notions: tuple[str, ...] = ()  # none: the chapter's expected notions
     reserved: bool = False  # for tests; practice never draws it
+    order: Order = "shuffled"
 
     @cached_property
     def version(self) -> str:

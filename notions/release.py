@@ -25,8 +25,8 @@ from notions.course import Reading
 from notions.errors import Refused
 from notions.outline import Outline
 from notions.plain import converter, to_json
-from notions.question import Question
-from notions.richtext import Typeset
+from notions.question import TYPED_KINDS, Question
+from notions.richtext import Span, Typeset, spans_of
 
 FORMAT = 1
 
@@ -50,6 +50,11 @@ class ChapterText:
     reading: Reading
     typeset: Typeset
 
+    def spans(self, question: Question) -> list[Span]:
+        """All that a student may be shown of a question, before and after answering."""
+        key = [Span(question.choices[0].text)] if question.kind in TYPED_KINDS else []
+        return [span for text in question.texts for span in spans_of(self.typeset.documents[text])] + key
+
 
 @dataclass(frozen=True)
 class Contents:
@@ -59,6 +64,7 @@ class Contents:
     sources: dict[str, str]  # each chapter's fingerprint, so that one left alone is not typeset again
     grade_media: dict[int, tuple[str, ...]] = field(default_factory=dict)  # the images that a grade's chapters show
     font: Part | None = None  # for characters that the phone's own fonts lack
+    font_characters: str = ""  # those that it adds
 
     @property
     def required_parts(self) -> list[Part]:
@@ -168,6 +174,9 @@ class Release:
 
     def media(self, name: str) -> bytes:
         return self._checked(self.contents.media[name].digest)
+
+    def part(self, part: Part) -> bytes:
+        return self._checked(part.digest)
 
     def font(self) -> bytes | None:
         return self._checked(self.contents.font.digest) if self.contents.font else None

@@ -1,5 +1,6 @@
 """Typeset text: what the server makes of Markdown and maths, so that a phone has nothing to parse."""
 
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
@@ -79,6 +80,16 @@ def spans_of(document: Document) -> list[Span]:
         spans.extend(block.spans)
         spans.extend(span for row in block.rows for cell in row for span in cell.spans)
     return spans
+
+
+def lettering(spans: list[Span]) -> str:
+    """The characters that the phone's fonts must draw."""
+    return "".join(span.text for span in spans if not (span.formula or span.image))
+
+
+def needs_glyph(char: str) -> bool:
+    """Spaces, joiners and variation selectors leave no mark, so a font may lack them."""
+    return not (char.isspace() or unicodedata.category(char) in ("Cc", "Cf") or "\ufe00" <= char <= "\ufe0f")
 
 
 def plain_text(document: Document) -> str:

@@ -4,15 +4,21 @@ import random
 from collections.abc import Callable
 from functools import partial
 
-from kivy.metrics import dp
+from kivy.metrics import dp, sp
+from kivy.uix.widget import Widget
 
-from mobile_app.theme import PALETTE, Colour
+from mobile_app.display import on_phone
+from mobile_app.theme import GAP, MARGIN, PALETTE, Colour
 from mobile_app.widgets.cards import Column, Row, TapCard
 from mobile_app.widgets.fields import TextField
 from mobile_app.widgets.icons import Icon, IconName
+from mobile_app.widgets.keypad import Keypad
 from mobile_app.widgets.listing import caption
+from mobile_app.widgets.page import keep_in_view
 from mobile_app.widgets.richtext import RichText, Text
+from notions.choice_order import letter_of, shown_choices, shown_matches
 from notions.grading import Response, pairing
+from notions.language import _
 from notions.numbers import decimal_mark
 from notions.question import Choice, Question
 
@@ -38,121 +44,160 @@ class Answering(Column):
 
 
 class _Option(TapCard):
-    def __init__(self, content: RichText, on_tap: Callable[[], object]) -> None:
-        self.icon = Icon("")
-        self.words = Column(content, spacing=dp(4))
-        super().__init__(Row(self.words, self.icon, spacing=dp(4)), on_tap=on_tap, border=PALETTE.outline)
+    """An icon, a letter if the choices have them, and words that more can be added under."""
+
+    def __init__(
+        self, content: Widget, icon: IconName = "", on_tap: Callable[[], object] | None = None, letter: str = ""
+    ) -> None:
+        self.icon = Icon(icon, PALETTE.outline)
+        self.words = Column(content, spacing=dp(4), pos_hint={"center_y": 0.5})
+        super().__init__(
+            self.icon,
+            *([_letter(letter)] if letter else []),
+            self.words,
+            on_tap=on_tap,
+            orientation="horizontal",
+            padding=(dp(GAP), dp(GAP), dp(MARGIN), dp(GAP)),
+            border=PALETTE.outline,
+        )
 
     def look(self, icon: IconName, ink: Colour, fill: Colour) -> None:
         self.icon.name, self.icon.color, self.border, self.fill = icon, ink, ink, fill
 
-    def select(self, selected: bool) -> None:
+    def select(self, selected: bool, icon: IconName) -> None:
         if selected:
-            self.look("dot", PALETTE.primary, PALETTE.primary_soft)
+            self.look(icon, PALETTE.primary, PALETTE.primary_soft)
         else:
-            self.look("", PALETTE.outline, PALETTE.surface)
+            self.look(icon, PALETTE.outline, PALETTE.surface)
 
-    def mark(self, right: bool) -> None:
+    def mark(self, right: bool, *notes: Widget) -> "_Option":
+        self.disabled = True
+        self.words.add(*notes)
         if right:
             self.look("tick", PALETTE.right, PALETTE.right_soft)
         else:
             self.look("cross", PALETTE.wrong, PALETTE.wrong_soft)
+        return self
+
+
+def _letter(letter: str) -> Text:
+    text = Text(letter, bold=True, size_hint_x=None, pos_hint={"center_y": 0.5})
+    text.width = sp(text.font_size)
+    return text
 
 
 class Picking(Answering):
-    """Single choice, multiple choice and true/false."""
+    """Single choice and true/false have round marks; multiple choice has square ones."""
 
     def __init__(self, question: Question, show: Show, rng: random.Random, on_change: Callable[[], object]) -> None:
         super().__init__(question, on_change)
         self._show = show
         self._picked: set[str] = set()
-        choices = (
-            question.choices if question.kind == "truefalse" else rng.sample(question.choices, len(question.choices))
-        )
-        self.options = {c: _Option(show(c.text), partial(self._pick, c)) for c in choices}
-        if question.kind == "multiple":
-            self.add(caption("Pick all that apply."))
-        self.add(*self.options.values())
+        self._several = question.kind == "multiple"
+        self._icons: tuple[IconName, IconName] = ("box", "box_on") if self._several else ("ring", "ring_on")
+        self.options = {
+            choice: _Option(
+                self._label(choice), self._icons[0], partial(self._pick, choice), letter_of(question, choice)
+            )
+            for choice in shown_choices(question, rng)
+        }
+        self._hint = [caption(_("Pick all the right answers."))] if self._several else []
+        self.add(*self._hint, *self.options.values())
 
     @property
     def response(self) -> Response:
         return tuple(sorted(self._picked))
 
     def reveal(self, response: Response, correct: bool) -> None:
+        self.clear_widgets(self._hint)
+        # "Both A and B" and "all of the above" mean nothing without the others.
+        keep_all = self.question.order == "lettered" or any(choice.pinned for choice in self.options)
         for choice, option in self.options.items():
             picked = choice.id in response
-            if not (picked or choice.correct):
+            if picked or choice.correct:
+                note = [] if correct else [caption(self._note(picked, bool(response)))]
+                option.mark(
+                    choice.correct, *note, *([self._show(choice.feedback)] if picked and choice.feedback else [])
+                )
+            elif keep_all:
+                option.disabled = True
+                option.look("", PALETTE.line, PALETTE.surface)
+            else:
                 self.remove_widget(option)
-                continue
-            option.disabled = True
-            option.mark(choice.correct)
-            if not correct:
-                missed = "You missed this one" if self.question.kind == "multiple" and response else "Right answer"
-                option.words.add(caption("Your answer" if picked else missed))
-            if picked and choice.feedback:
-                option.words.add(self._show(choice.feedback))
+
+    def _label(self, choice: Choice) -> RichText:
+        if self.question.kind == "truefalse":
+            return Text({"True": _("True"), "False": _("False")}.get(choice.text, choice.text))
+        return self._show(choice.text)
+
+    def _note(self, picked: bool, answered: bool) -> str:
+        if picked:
+            return _("Your answer")
+        return _("You missed this one") if self._several and answered else _("Right answer")
 
     def _pick(self, choice: Choice) -> None:
-        self._picked = self._picked ^ {choice.id} if self.question.kind == "multiple" else {choice.id}
+        self._picked = self._picked ^ {choice.id} if self._several else {choice.id}
         for each, option in self.options.items():
-            option.select(each.id in self._picked)
+            picked = each.id in self._picked
+            option.select(picked, self._icons[picked])
         self.on_change()
 
 
 class Typing(Answering):
-    """Numbers and short texts."""
+    """Short texts, and numbers, which have a keypad in place of the phone's keyboard."""
 
     def __init__(
         self, question: Question, language: str, on_change: Callable[[], object], on_submit: Callable[[], object]
     ) -> None:
         super().__init__(question, on_change)
         self._language = language
+        numeric = question.kind == "numeric"
         self.field = TextField(
-            "Type a number" if question.kind == "numeric" else "Type your answer", on_submit=on_submit
+            _("Type a number") if numeric else _("Type your answer"),
+            on_submit=on_submit,
+            keyboard_suggestions=False,  # they would spell the answer
+            keyboard_mode="managed" if numeric and on_phone() else "auto",
+            unfocus_on_touch=not numeric,
+            input_filter=self._within_limit,
         )
         self.field.bind(text=lambda *_: on_change())
-        self.add(self.field)
+        self.keypad = Keypad(self.field, decimal_mark(language)) if numeric else None
+        self.add(self.field, *filter(None, [self.keypad]))
 
     @property
     def response(self) -> Response:
-        typed = self.field.text.strip()[:LONGEST_TYPED]
+        typed = self.field.text.strip()
         return (typed,) if typed else ()
 
     def reveal(self, response: Response, correct: bool) -> None:
         self.field.input.focus = False
         self.clear_widgets()
-        key = self.question.choices[0].text
-        if self.question.kind == "numeric":
-            key = key.replace(".", decimal_mark(self._language)).replace("-", "−")
-        shown = [(typed, "Your answer", correct) for typed in response] + [(key, "Right answer", True)] * (not correct)
-        for text, label, right in shown:
-            option = _Option(Text(text), lambda: None)
-            option.disabled = True
-            option.mark(right)
-            option.words.add(caption(label))
-            self.add(option)
+        self.add(*(_Option(Text(typed)).mark(correct, caption(_("Your answer"))) for typed in response))
+        if not correct:
+            key = self.question.choices[0].text
+            if self.question.kind == "numeric":
+                key = key.replace(".", decimal_mark(self._language)).replace("-", "−")
+            self.add(_Option(Text(key)).mark(True, caption(_("Right answer"))))
+
+    def _within_limit(self, typed: str, _from_undo: bool) -> str:
+        return typed[: max(0, LONGEST_TYPED - len(self.field.text))]
 
 
 class Matching(Answering):
-    """One prompt is active at a time; tapping a match gives it to that prompt and moves on."""
+    """One prompt at a time is open, with the matches under it. Picking one closes it and opens the next."""
 
     def __init__(self, question: Question, show: Show, rng: random.Random, on_change: Callable[[], object]) -> None:
         super().__init__(question, on_change)
         self._show = show
         self._given: dict[Choice, Choice] = {}
-        self._active = question.choices[0]
-        self.prompts = {c: _Option(show(c.text), partial(self._activate, c)) for c in question.choices}
-        distinct = list({choice.match: choice for choice in question.choices}.values())
+        self._open: Choice | None = None
+        self.prompts = {c: _Option(show(c.text), on_tap=partial(self._toggle, c)) for c in question.choices}
         self.matches = {
-            c.match: _Option(show(c.match), partial(self._give, c)) for c in rng.sample(distinct, len(distinct))
+            c.match: _Option(show(c.match), on_tap=partial(self._give, c)) for c in shown_matches(question, rng)
         }
-        left, right = (
-            Column(*options.values(), spacing=dp(8), pos_hint={"top": 1}) for options in (self.prompts, self.matches)
-        )
-        for option in (*self.prompts.values(), *self.matches.values()):
-            option.icon.width = 0
-        self.add(caption("For each card on the left, tap its match on the right."), Row(left, right, spacing=dp(8)))
-        self._activate(self._active)
+        self._drawer = Column(*self.matches.values(), spacing=dp(6), padding=(dp(2 * GAP), 0, 0, dp(6)))
+        self.add(caption(_("Pick what goes with each card.")), *self.prompts.values())
+        self._toggle(question.choices[0])
 
     @property
     def response(self) -> Response:
@@ -162,29 +207,35 @@ class Matching(Answering):
     def reveal(self, response: Response, correct: bool) -> None:
         self.clear_widgets()
         for prompt in self.question.choices:
-            option = _Option(self._show(prompt.text), lambda: None)
-            option.disabled = True
-            option.mark(pairing(prompt, prompt) in response)
-            given = [match for match in self.question.choices if pairing(prompt, match) in response][:1]
-            if given and given[0].match != prompt.match:
-                option.words.add(self._labelled("Your answer", given[0].match))
-            option.words.add(self._labelled("Goes with", prompt.match))
-            self.add(option)
+            right = pairing(prompt, prompt) in response
+            notes: list[Widget] = [self._arrow_to(prompt.match)]
+            if not right:
+                given = [match for match in self.question.choices if pairing(prompt, match) in response][:1]
+                notes = [part for match in given for part in (caption(_("Your answer")), self._show(match.match))]
+                notes += [caption(_("Right answer")), self._show(prompt.match)]
+            self.add(_Option(self._show(prompt.text)).mark(right, *notes))
 
-    def _labelled(self, label: str, source: str) -> Row:
-        return Row(caption(label), self._show(source))
+    def _arrow_to(self, source: str) -> Row:
+        return Row(Icon("arrow", PALETTE.muted, side=18), self._show(source), spacing=dp(6))
 
-    def _activate(self, prompt: Choice) -> None:
-        self._active = prompt
+    def _toggle(self, prompt: Choice | None) -> None:
+        self._open = None if prompt is self._open else prompt
+        self.remove_widget(self._drawer)
         for each, option in self.prompts.items():
-            option.select(each is prompt)
-            option.icon.name = ""
+            option.select(each is self._open, "down" if each is self._open else "chevron")
+        if self._open:
+            given, card = self._given.get(self._open), self.prompts[self._open]
+            for match, option in self.matches.items():
+                picked = given is not None and given.match == match
+                option.select(picked, "ring_on" if picked else "ring")
+            self.add_widget(self._drawer, index=self.children.index(card))
+            keep_in_view(card, self._drawer)
 
     def _give(self, match: Choice) -> None:
-        self._given[self._active] = match
-        words, given = self.prompts[self._active].words, self._show(match.match)
-        given.color = PALETTE.primary
-        words.clear_widgets(words.children[:-1])
-        words.add(given)
-        self._activate(next((prompt for prompt in self.prompts if prompt not in self._given), self._active))
-        self.on_change()
+        if prompt := self._open:
+            self._given[prompt] = match
+            words = self.prompts[prompt].words
+            words.clear_widgets(words.children[:-1])
+            words.add(self._arrow_to(match.match))
+            self._toggle(next((each for each in self.prompts if each not in self._given), None))
+            self.on_change()

@@ -13,11 +13,17 @@ from kivy.uix.widget import Widget
 from mobile_app.theme import GAP, MARGIN, PALETTE, RADIUS, TOUCH_TARGET, Colour
 
 
+def unsized(options: dict[str, Any]) -> dict[str, Any]:
+    """A widget starts with no size and is not laid out until it has a width, so that text is wrapped just once."""
+    stretches = options.get("size_hint_x", options.get("size_hint", (1, 1))[0]) is not None
+    return {"width": 0, "height": 0} | options if stretches and "size" not in options else options
+
+
 class Column(BoxLayout):
     """Widgets one under another; each needs a height of its own."""
 
     def __init__(self, *content: Widget, **kwargs: Any) -> None:
-        super().__init__(**{"orientation": "vertical", "spacing": dp(GAP), "size_hint_y": None} | kwargs)
+        super().__init__(**{"orientation": "vertical", "spacing": dp(GAP), "size_hint_y": None} | unsized(kwargs))
         self.bind(minimum_height=self._fit)
         self._fit()
         self.add(*content)
@@ -25,6 +31,10 @@ class Column(BoxLayout):
     def add(self, *content: Widget) -> None:
         for widget in content:
             self.add_widget(widget)
+
+    def do_layout(self, *_: object) -> None:
+        if self.width > 0:
+            super().do_layout()
 
     def _fit(self, *_: object) -> None:
         self.height = self.minimum_height

@@ -1,14 +1,18 @@
 """A field for one line of typed text."""
 
+import sys
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
+from kivy.clock import Clock
 from kivy.metrics import dp, sp
 from kivy.properties import StringProperty
-from kivy.uix.textinput import TextInput
 
 from mobile_app.theme import CLEAR, MARGIN, PALETTE, TYPE
 from mobile_app.widgets.cards import Card
+from mobile_app.widgets.fonts import font_for
+from mobile_app.widgets.page import keep_in_view
 
 
 class TextField(Card):
@@ -19,28 +23,63 @@ class TextField(Card):
     def __init__(
         self, hint: str = "", text: str = "", on_submit: Callable[[], object] | None = None, **options: Any
     ) -> None:
-        self.input = TextInput(
-            text=text,
-            hint_text=hint,
+        super().__init__(text=text, padding=0, border=PALETTE.outline)
+        self._hint, self._on_submit, self._options = hint, on_submit, options
+        if "kivy.uix.textinput" in sys.modules:
+            self._fill()
+        else:
+            # The first input is slow to import and to make, so the empty box is drawn a frame ahead of it.
+            Clock.schedule_once(lambda _: Clock.schedule_once(self._fill))
+
+    @cached_property
+    def input(self) -> Any:
+        from kivy.uix.textinput import TextInput
+
+        line = TextInput(
+            text=self.text,
+            hint_text=self._hint,
             multiline=False,
             write_tab=False,
-            size_hint_y=None,
+            font_name=font_for(self.text or self._hint),
             font_size=sp(TYPE.question),
-            padding=dp(MARGIN),
             background_color=CLEAR,
             foreground_color=PALETTE.text,
             disabled_foreground_color=PALETTE.text,
             hint_text_color=PALETTE.muted,
             cursor_color=PALETTE.primary,
+            selection_color=(*PALETTE.primary[:3], 0.3),
             cursor_width=dp(2),
-            **{"password_mask": "•"} | options,
+            **{"password_mask": "•"} | self._options,
         )
-        self.input.height = self.input.minimum_height
-        super().__init__(self.input, text=text, padding=0, border=PALETTE.outline)
-        self.bind(text=self.input.setter("text"))
-        self.input.bind(text=self.setter("text"), focus=self._show_focus, minimum_height=self.input.setter("height"))
-        if on_submit:
-            self.input.bind(on_text_validate=lambda _: on_submit())
+        self.bind(text=line.setter("text"))
+        line.bind(text=self._follow_text, focus=self._follow_focus, line_height=self._centre)
+        if on_submit := self._on_submit:
+            line.bind(on_text_validate=lambda _: on_submit())
+        self._centre(line)
+        self.add(line)
+        return line
 
-    def _show_focus(self, _: object, focused: bool) -> None:
+    def _fill(self, *_: object) -> None:
+        _input = self.input
+
+    def _fit(self, *_: object) -> None:
+        self.height = round(1.2 * sp(TYPE.question) + 2 * dp(MARGIN))
+
+    def _centre(self, line: Any, *_: object) -> None:
+        line.padding = (dp(MARGIN), (self.height - line.line_height) // 2, dp(MARGIN), 0)
+
+    def _follow_text(self, line: Any, text: str) -> None:
+        self.text = text
+        # Not at once: a new font makes the input rebuild its lines, and it is still editing them.
+        if font_for(text or self._hint) != line.font_name:
+            Clock.schedule_once(self._change_font, -1)
+
+    def _change_font(self, *_: object) -> None:
+        self.input.font_name = font_for(self._hint if self.input.password else self.text or self._hint)
+        # Kivy would keep drawing the cursor where the old font's widths put it.
+        Clock.schedule_once(lambda _: self.input.property("cursor").dispatch(self.input))
+
+    def _follow_focus(self, _: object, focused: bool) -> None:
         self.border = PALETTE.primary if focused else PALETTE.outline
+        if focused:
+            keep_in_view(self)

@@ -1,17 +1,15 @@
 """Flowing spans into lines: words, formulas and images on one baseline. Pixels, with y running down."""
 
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from pathlib import PurePosixPath
 from typing import Any
 
-from kivy.core.image import Image
 from kivy.metrics import dp
 
 from mobile_app.widgets.fonts import Face, ascent, font_file, runs, text_width
+from mobile_app.widgets.pictures import formula_texture, photo_texture
+from notions.errors import Refused
 from notions.richtext import Alignment, Picture, Span
 
 ABOVE, BELOW = 1.05, 0.35  # a line's room on each side of its baseline, in em
@@ -22,7 +20,9 @@ SMALLEST_SHRINK = 0.6  # a word that would have to shrink further is cut
 ROUNDING = 0.01  # pixels; words fit a column that was measured from them
 TALLEST_IMAGE = 320  # dp
 
-_PIECES = re.compile(r"\n| +|[^ \n]+")
+_WIDE = "\u3041-\u30fa\u3400-\u9fff"  # Chinese and Japanese have no spaces, and wrap before any of these
+_PIECES = re.compile(f"\n| +|[^ \n][^ \n{_WIDE}]*")
+_STARTS_WORD = re.compile(f"[ {_WIDE}]")
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,13 @@ class Sources:
     _textures: dict[str, Any] = field(default_factory=dict)
 
     def image(self, name: str) -> Any:
-        """The image's texture, or None if it is absent or damaged: a question must still show."""
+        """The image's texture, or None if it is absent or damaged: a lesson must still show."""
         if self.media and name not in self._textures:
             try:
-                self._textures[name] = _decode(self.media(name), PurePosixPath(name).suffix[1:].lower())
-            except Exception:  # Kivy's loaders raise Exception itself
+                self._textures[name] = photo_texture(self.media(name))
+            except (Refused, KeyError, OSError):
                 self._textures[name] = None
         return self._textures.get(name)
-
-
-@lru_cache(maxsize=256)
-def formula_texture(png: bytes, *, mipmap: bool) -> Any:
-    return _decode(png, "png", mipmap=mipmap)
 
 
 def words_of(spans: tuple[Span, ...], size: float, sources: Sources, *, bold: bool = False) -> list[Word]:
@@ -104,7 +99,7 @@ def words_of(spans: tuple[Span, ...], size: float, sources: Sources, *, bold: bo
         file = font_file(bold=bold or span.bold, italic=span.italic, code=span.code)
         face = Face(file, max(1, round(size * SCRIPT_SIZE if span.script else size)))
         for piece in _PIECES.findall(span.text):
-            if piece == "\n" or (piece[0] == " " and words[-1].boxes):
+            if piece == "\n" or (words[-1].boxes and _STARTS_WORD.match(piece)):
                 words.append(Word(starts_line=piece == "\n"))
             if piece != "\n":
                 boxes = [_run_box(*run, SCRIPT_RISE[span.script] * size) for run in runs(piece, face)]
@@ -147,10 +142,6 @@ def _room(line: list[Box], size: float) -> tuple[float, float]:
     return above, below
 
 
-def _decode(data: bytes, extension: str, *, mipmap: bool = False) -> Any:
-    return Image(io.BytesIO(data), ext=extension, mipmap=mipmap, nocache=True).texture
-
-
 def _width(boxes: list[Box]) -> float:
     return sum(box.width for box in boxes)
 
@@ -160,7 +151,7 @@ def _run_box(text: str, face: Face, rise: float) -> Box:
 
 
 def _drawn_box(span: Span, size: float, sources: Sources) -> Box | None:
-    if span.formula and (picture := sources.pictures.get(span.formula)):
+    if span.formula and (picture := sources.pictures.get(span.formula)) and formula_texture(picture.png):
         height = picture.height * size
         return Box(picture, picture.width * size, height - picture.depth * size, height)
     if span.image and (texture := sources.image(span.image)):

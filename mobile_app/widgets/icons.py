@@ -3,7 +3,7 @@
 from math import cos, radians, sin
 from typing import Any, Literal
 
-from kivy.graphics import Color, Line
+from kivy.graphics import Color, InstructionGroup, Line, PopMatrix, PushMatrix, Translate
 from kivy.metrics import dp
 from kivy.properties import ColorProperty, StringProperty
 from kivy.uix.widget import Widget
@@ -12,7 +12,7 @@ from mobile_app.theme import PALETTE, Colour
 
 IconName = Literal[
     "back", "chevron", "down", "tick", "cross", "dot", "plus", "search", "settings", "map", "chart", "book", "repeat",
-    "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "",
+    "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space", "arrow", "",
 ]  # fmt: skip
 Stroke = list[tuple[float, float]]  # points, counted from the middle of the grid with y running up
 
@@ -30,6 +30,7 @@ def _frame(left: float, bottom: float, right: float, top: float) -> Stroke:
 
 _STROKES: dict[str, list[Stroke]] = {
     "back": [[(-1, 7), (-8, 0), (-1, -7)], [(-8, 0), (8, 0)]],
+    "arrow": [[(2, 6), (8, 0), (2, -6)], [(-8, 0), (8, 0)]],
     "chevron": [[(-3, 6), (3, 0), (-3, -6)]],
     "down": [[(-6, 3), (0, -3), (6, 3)]],
     "tick": [[(-7, 0), (-2.5, -5), (7.5, 6)]],
@@ -57,6 +58,7 @@ _STROKES: dict[str, list[Stroke]] = {
     "box": [_frame(-8, -8, 8, 8)],
     "box_on": [_frame(-8, -8, 8, 8), [(-4, 0), (-1.2, -3.2), (4.2, 3.5)]],
     "erase": [[(-10, 0), (-4, 7), (10, 7), (10, -7), (-4, -7), (-10, 0)], [(-1, -3), (5, 3)], [(-1, 3), (5, -3)]],
+    "space": [[(-8, 0), (-8, -5), (8, -5), (8, 0)]],
     "": [],
 }  # fmt: skip
 
@@ -70,14 +72,20 @@ class Icon(Widget):
     def __init__(self, name: IconName, color: Colour | None = None, side: float = GRID, **kwargs: Any) -> None:
         kwargs = {"size_hint": (None, None), "pos_hint": {"center_x": 0.5, "center_y": 0.5}} | kwargs
         super().__init__(name=name, color=color or PALETTE.text, size=(dp(side), dp(side)), **kwargs)
-        self.bind(pos=self._draw, size=self._draw, name=self._draw, color=self._draw)
+        self._ink, self._middle, self._lines = Color(), Translate(), InstructionGroup()
+        for instruction in (PushMatrix(), self._middle, self._ink, self._lines, PopMatrix()):
+            self.canvas.add(instruction)
+        self.bind(pos=self._move, size=self._draw, name=self._draw, color=self._draw)
         self._draw()
+
+    def _move(self, *_: object) -> None:
+        self._middle.xy = round(self.x + self.width / 2), round(self.y + self.height / 2)
 
     def _draw(self, *_: object) -> None:
         unit = min(self.size) / GRID
-        middle_x, middle_y = self.x + self.width / 2, self.y + self.height / 2
-        self.canvas.clear()
-        self.canvas.add(Color(*self.color))
-        for stroke in _STROKES[self.name]:
-            points = [(middle_x + x * unit, middle_y + y * unit) for x, y in stroke]
-            self.canvas.add(Line(points=points, width=1.1 * unit))
+        self._move()
+        self._ink.rgba = self.color
+        self._lines.clear()
+        for stroke in _STROKES[self.name] if unit else ():
+            points = [(x * unit, y * unit) for x, y in stroke]
+            self._lines.add(Line(points=points, width=1.1 * unit, joint_precision=3, cap_precision=6))

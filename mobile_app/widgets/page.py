@@ -1,8 +1,10 @@
 """The frame of every screen: a top bar, a column that scrolls, and the main action kept in reach."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from kivy.clock import Clock
 from kivy.effects.scroll import ScrollEffect
 from kivy.graphics import Color, Rectangle
 from kivy.metrics import dp
@@ -12,22 +14,33 @@ from kivy.uix.widget import Widget
 
 from mobile_app.theme import COLUMN_WIDTH, GAP, MARGIN, PALETTE, TOUCH_TARGET, TYPE
 from mobile_app.widgets.buttons import IconButton
-from mobile_app.widgets.cards import Column, Row
+from mobile_app.widgets.cards import Column, Row, unsized
 from mobile_app.widgets.richtext import Text
+
+_LEAST_HEIGHT_WITH_BAR = 240  # dp; a keyboard leaves less on a phone held on its side
+_READING_PAUSE = 0.4  # seconds
+
+_collect_garbage = Clock.create_trigger(lambda _: gc.collect(), _READING_PAUSE, release_ref=False)
+
+
+def _collect_while_reading(*_: object) -> None:
+    """Discarded widgets are all cycles. Left to pile up, they would be collected in the middle of some later tap."""
+    _collect_garbage.cancel()
+    _collect_garbage()
 
 
 class Page(BoxLayout):
     """Content goes in `body` and the main action in `bottom`, which takes no room while it is empty."""
 
     def __init__(self, title: str = "", on_back: Callable[[], object] | None = None, **kwargs: Any) -> None:
-        super().__init__(orientation="vertical", **kwargs)
-        self.title = Text(title, TYPE.heading, bold=True)
+        super().__init__(orientation="vertical", **unsized(kwargs))
+        self.title = Text(title, TYPE.heading, bold=True, most_lines=2)
         self.back = IconButton("back", on_back) if on_back else None
         self.bar = Row(*filter(None, [self.back]), self.title, spacing=dp(4))
         self.body = Column()
         self.bottom = Column(spacing=dp(4))
         self.scroll = ScrollView(
-            do_scroll_x=False, effect_cls=ScrollEffect, bar_width=dp(3), bar_inactive_color=PALETTE.line
+            width=0, do_scroll_x=False, effect_cls=ScrollEffect, bar_width=dp(3), bar_inactive_color=PALETTE.line
         )
         self.scroll.add_widget(self.body)
         for part in (self.bar, self.scroll, self.bottom):
@@ -39,6 +52,18 @@ class Page(BoxLayout):
         self.bottom.bind(children=self._set_margins, pos=self._place_divider, size=self._place_divider)
         self.body.bind(height=self._place_divider)
         self._set_margins()
+        self._scrolled = 0.0  # pixels from the top
+        self._hidden_when_placed = self._room = 0.0
+        self._watched: tuple[Widget, ...] = ()
+        self._show_watched_soon = Clock.create_trigger(self._show_watched)
+        self._note_place_soon = Clock.create_trigger(self._note_place)
+        self.scroll.bind(scroll_y=self._note_place, height=self._follow_room)
+        self.body.bind(height=self._keep_place, children=_collect_while_reading)
+        self.bind(height=self._fit_bar, parent=_collect_while_reading)
+
+    def do_layout(self, *_: object) -> None:
+        if self.width > 0:
+            super().do_layout()
 
     def add(self, *content: Widget) -> None:
         self.body.add(*content)
@@ -46,6 +71,47 @@ class Page(BoxLayout):
     def set_actions(self, *actions: Widget) -> None:
         self.bottom.clear_widgets()
         self.bottom.add(*actions)
+
+    def keep_in_view(self, *content: Widget) -> None:
+        """Scrolls to these, and again if the keyboard takes their room. If they do not all fit, their top shows."""
+        self._watched = content
+        self._show_watched_soon()
+
+    @property
+    def _hidden_height(self) -> float:
+        return float(max(0, self.body.height - self.scroll.height))
+
+    def _show_watched(self, *_: object) -> None:
+        if shown := [widget for widget in self._watched if self.body in _ancestors(widget)]:
+            top = self.body.height - max(widget.y + widget.height for widget in shown) - dp(GAP)
+            bottom = self.body.height - min(widget.y for widget in shown) + dp(GAP)
+            self._scrolled = max(0, min(top, max(self._scrolled, bottom - self.scroll.height)))
+            self._keep_place()
+
+    def _note_place(self, *_: object) -> None:
+        if self._hidden_height == self._hidden_when_placed:
+            self._scrolled = (1 - self.scroll.scroll_y) * self._hidden_height
+
+    def _keep_place(self, *_: object) -> None:
+        """Kivy keeps the share that is scrolled, so the content would jump whenever it grew."""
+        hidden = self._hidden_height
+        self.scroll.scroll_y = max(0, 1 - self._scrolled / hidden) if hidden else 1
+        self.scroll._update_effect_bounds()  # or the next drag would start from the old place
+        self._hidden_when_placed = hidden
+        # Not at once: content that is built anew is short for a moment, until its text has wrapped.
+        self._note_place_soon()
+
+    def _follow_room(self, _scroll: object, room: float) -> None:
+        if room < self._room:
+            self._show_watched_soon()
+        self._room = room
+        self._keep_place()
+
+    def _fit_bar(self, *_: object) -> None:
+        if self.height < dp(_LEAST_HEIGHT_WITH_BAR):
+            self.remove_widget(self.bar)
+        elif not self.bar.parent:
+            self.add_widget(self.bar, index=len(self.children))
 
     def _set_margins(self, *_: object) -> None:
         side = max(dp(MARGIN), round((self.width - dp(COLUMN_WIDTH)) / 2))
@@ -61,3 +127,17 @@ class Page(BoxLayout):
         thickness = dp(1) if runs_on and self.bottom.children else 0
         self._divider.pos = (self.bottom.x, self.bottom.y + self.bottom.height - thickness)
         self._divider.size = (self.bottom.width, thickness)
+
+
+def page_of(widget: Widget) -> Page | None:
+    return next((ancestor for ancestor in _ancestors(widget) if isinstance(ancestor, Page)), None)
+
+
+def keep_in_view(*content: Widget) -> None:
+    if page := page_of(content[0]):
+        page.keep_in_view(*content)
+
+
+def _ancestors(widget: Widget) -> Iterator[Widget]:
+    while isinstance(widget := widget.parent, Widget):
+        yield widget

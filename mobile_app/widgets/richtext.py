@@ -1,6 +1,7 @@
 """Widgets that show a typeset document or plain words, as high as their content."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,13 +11,15 @@ from kivy.metrics import sp
 from kivy.properties import ColorProperty, NumericProperty, ObjectProperty, StringProperty
 from kivy.uix.widget import Widget
 
-from mobile_app.theme import PALETTE, TYPE, Colour
-from mobile_app.widgets.flow import Photo, Placed, Run, Sources, formula_texture
+from mobile_app.theme import PALETTE, PAPER, TYPE, Colour
+from mobile_app.widgets.cards import unsized
+from mobile_app.widgets.flow import ABOVE, BELOW, Photo, Placed, Run, Sources
 from mobile_app.widgets.fonts import text_texture
+from mobile_app.widgets.pictures import formula_texture, halved_formula_texture
 from mobile_app.widgets.sheet import Sheet
 from notions.richtext import Alignment, Block, Document, Picture, Span
 
-MIPMAP_UNDER = 28  # pixels to the em; a formula shrunk by more than half would lose its thin strokes
+HALVED_UNDER = 28  # pixels to the em; a formula shrunk by more than half would lose its thin strokes
 
 
 class RichText(Widget):
@@ -36,7 +39,9 @@ class RichText(Widget):
         align: Alignment = "left",
         **kwargs: Any,
     ) -> None:
-        super().__init__(document=document, font_size=font_size or TYPE.body, color=color or PALETTE.text, **kwargs)
+        super().__init__(
+            document=document, font_size=font_size or TYPE.body, color=color or PALETTE.text, **unsized(kwargs)
+        )
         self.size_hint_y = None
         self.sheet = Sheet(Sources(pictures, media), sp(self.font_size), 0, align)
         self._marks, self._origin = InstructionGroup(), Translate()
@@ -48,15 +53,24 @@ class RichText(Widget):
         self.bind(pos=self._move, height=self._move)
         self._paint_soon()
 
+    @property
+    def line_height(self) -> int:
+        return math.ceil((ABOVE + BELOW) * float(sp(self.font_size)))
+
     def on_touch_down(self, touch: Any) -> bool:
         """Even when disabled, which in Kivy would swallow the touch."""
         return False
 
     def _wrap(self, *_: object) -> None:
-        self.sheet = Sheet(self.sheet.sources, sp(self.font_size), self.width, self.sheet.align)
-        self.sheet.write(self.document)
-        self.height = math.ceil(self.sheet.height)
-        self._paint_soon()
+        if self.width > 0:
+            self.sheet = self._laid_out(self.document)
+            self.height = math.ceil(self.sheet.height)
+            self._paint_soon()
+
+    def _laid_out(self, document: Document) -> Sheet:
+        sheet = Sheet(self.sheet.sources, sp(self.font_size), self.width, self.sheet.align)
+        sheet.write(document)
+        return sheet
 
     def _move(self, *_: object) -> None:
         # Text is sharp only on whole pixels. Kivy's cached `top` is still the old one at this point.
@@ -85,10 +99,14 @@ class RichText(Widget):
         elif isinstance(content, Photo):
             texture = content.texture
         else:
-            texture = formula_texture(content.png, mipmap=box.width / content.width < MIPMAP_UNDER)
+            is_small = box.width / content.width < HALVED_UNDER
+            texture = (halved_formula_texture if is_small else formula_texture)(content.png)
         top = round(box.top) - round(placed.baseline)
-        self._marks.add(Color(1, 1, 1, 1) if isinstance(content, Photo) else Color(*self.color))
-        self._marks.add(Rectangle(texture=texture, pos=(round(placed.x), top - size[1]), size=size))
+        corner = round(placed.x), top - size[1]
+        self._marks.add(Color(*(PAPER if isinstance(content, Photo) else self.color)))
+        if isinstance(content, Photo):
+            self._marks.add(Rectangle(pos=corner, size=size))
+        self._marks.add(Rectangle(texture=texture, pos=corner, size=size))
 
 
 class Text(RichText):
@@ -104,11 +122,23 @@ class Text(RichText):
         *,
         bold: bool = False,
         align: Alignment = "left",
+        most_lines: int | None = None,
         **kwargs: Any,
     ) -> None:
+        self._bold, self._most_lines = bold, most_lines
         super().__init__(_plain(text, bold), {}, None, font_size, color, align, text=text, **kwargs)
-        self._bold = bold
         self.bind(text=self._rewrite)
+
+    def _laid_out(self, document: Document) -> Sheet:
+        """Past `most_lines`, the text is cut short with an ellipsis."""
+        sheet = super()._laid_out(document)
+        room = (self._most_lines or math.inf) * self.line_height + 1
+        if sheet.height <= room:
+            return sheet
+        return self._cut(max(0, bisect(range(len(self.text)), room, key=lambda kept: self._cut(kept).height) - 1))
+
+    def _cut(self, kept: int) -> Sheet:
+        return super()._laid_out(_plain(self.text[:kept].rstrip() + "…", self._bold))
 
     def _rewrite(self, *_: object) -> None:
         self.document = _plain(self.text, self._bold)

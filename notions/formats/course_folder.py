@@ -9,11 +9,12 @@ from typing import Annotated, Literal
 from PIL import Image
 from pydantic import Field, field_validator
 
-from notions.course import Course, Notion, Reading, Settings
+from notions.course import FONT_TYPES, Course, Notion, Reading, Settings
 from notions.errors import Refused
 from notions.formats.chapter_table import read_chapters, read_notions
 from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
+from notions.formats.glyphs import font_characters
 from notions.formats.markdown import images_of, text_faults
 from notions.formats.names import LONGEST_TITLE, Spellings
 from notions.formats.question_file import question_tables, read_question
@@ -22,6 +23,7 @@ from notions.plain import folded
 from notions.question import Question
 
 LARGEST_IMAGE = 10 * MB
+LARGEST_FONT = 10 * MB
 LARGEST_LESSON = 1 * MB
 LONGEST_IMAGE_SIDE = 4096  # pixels: the largest texture that a cheap phone holds
 
@@ -38,6 +40,7 @@ class _Settings(Section):
 class _Header(Section):
     title: str = Field(min_length=1, max_length=LONGEST_TITLE)
     language: str = "en"
+    font: str = ""
     settings: _Settings = _Settings()
 
     @field_validator("language")
@@ -59,6 +62,9 @@ def read_course(folder: Path) -> Course:
     with Faults() as faults:
         content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)
         questions, readings = content.questions(), content.readings()
+        if header.font:
+            with faults.at(_entry(folder, "course.toml")):
+                content.add_font(header.font.removeprefix("media/"))
     known = {notion.id: notion for notion in described}
     return Course(
         title=header.title,
@@ -83,7 +89,7 @@ class _Content:
         self._notions = notions
         self._faults = faults
         self._ids = Spellings("question id")
-        self._images = {path.name: path for path in _entries(_entry(folder, "media"))}
+        self._files = {path.name: path for path in _entries(_entry(folder, "media"))}
 
     def questions(self) -> tuple[Question, ...]:
         questions = []
@@ -111,6 +117,17 @@ class _Content:
                 readings[chapter] = Reading(tuple(page for page in pages.values() if page), essential)
         return readings
 
+    def add_font(self, name: str) -> None:
+        if not name.lower().endswith(FONT_TYPES):
+            raise Refused(f"the font “{name[:80]}” is not a .ttf or .otf file.")
+        if name not in self._files:
+            raise Refused(f"the font “{name[:80]}” is not in the media folder.")
+        with self._faults.at(path := self._files[name]):
+            if path.stat().st_size > LARGEST_FONT:
+                raise Refused(f"is over the limit of {LARGEST_FONT // MB} MB. Keep only the characters that you need.")
+            self.media[name] = read_bytes(path, LARGEST_FONT)
+            font_characters(self.media[name])
+
     def _chapter(self, name: str) -> str:
         if folded(name) not in self._chapters:
             raise Refused(f"“{name}” is not a chapter of chapters.csv. Rename this, or add the chapter.")
@@ -136,10 +153,10 @@ class _Content:
         if faults := text_faults(text):
             raise Refused(" ".join(faults))
         for name in images_of(text):
-            if name not in self._images:
+            if name not in self._files:
                 raise Refused(f"the image “{name}” is not in the media folder.")
             if name not in self.media:
-                self.media[name] = _image(self._images[name])
+                self.media[name] = _image(self._files[name])
 
 
 def _image(path: Path) -> bytes:

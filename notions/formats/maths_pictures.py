@@ -5,7 +5,6 @@ import math
 import threading
 from dataclasses import replace
 from functools import cache, lru_cache
-from importlib.metadata import distribution
 from xml.etree import ElementTree
 
 import resvg_py
@@ -17,6 +16,7 @@ from ziamath import zmath
 from ziamath.mathfont import MathFont
 from ziamath.styles import MathVariant
 
+from notions.formats.glyphs import kivy_font
 from notions.formats.mathml import FormulaError
 from notions.richtext import Picture
 
@@ -129,9 +129,7 @@ class _PhoneFont(MathFont):
 
 @cache
 def _roboto(bold: bool, italic: bool) -> Font:
-    """The file that Kivy ships, found without importing Kivy."""
-    name = f"kivy/data/fonts/Roboto-{_ROBOTO_STYLES[bold, italic]}.ttf"
-    return Font(str(distribution("kivy").locate_file(name)))
+    return Font(str(kivy_font(f"Roboto-{_ROBOTO_STYLES[bold, italic]}")))
 
 
 @cache

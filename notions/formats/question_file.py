@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from notions.errors import Refused
+from notions.formats.cross_references import with_order
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
 from notions.formats.toml_file import ANY_CASE, Section, parse_toml
@@ -52,6 +53,7 @@ class _Question(Section):
     difficulty: Annotated[Difficulty, ANY_CASE] = "medium"
     notions: list[str] = []
     reserved: bool = False
+    shuffle: bool | None = None
 
 
 def question_tables(path: Path) -> Iterator[tuple[str, object]]:
@@ -89,7 +91,9 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         reserved=source.reserved,
     )
     _check(question)
-    return question
+    if source.shuffle is not None and needed != "choices":
+        raise Refused("it has “shuffle”, which only a question with choices uses.")
+    return with_order(question, source.shuffle)
 
 
 def _choices(source: _Question, language: str) -> list[Choice]:

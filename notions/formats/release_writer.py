@@ -7,6 +7,7 @@ from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
 from notions.course import QUIZ_LENGTH, Course, Reading
+from notions.formats.glyphs import font_characters, phone_characters
 from notions.formats.markdown import images_of, typeset
 from notions.outline import Outline
 from notions.plain import fingerprint
@@ -32,8 +33,9 @@ def write_contents(course: Course, save: SavePart, earlier: Contents | None = No
             chapters[chapter] = save(pack(ChapterText(tuple(questions), reading, typeset(texts))))
     media = {name: save(data) for name, data in course.media.items()}
     font = media.pop(course.font) if course.font else None
+    added = "".join(sorted(font_characters(course.media[course.font]) - phone_characters())) if course.font else ""
     grade_media = {grade: tuple(sorted(names & media.keys())) for grade, names in images.items()}
-    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources, grade_media, font)))
+    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources, grade_media, font, added)))
 
 
 def write_release(

@@ -7,6 +7,7 @@ from django.db import transaction
 from notions import release
 from notions.advice import advice
 from notions.errors import Refused
+from notions.formats.glyphs import character_advice
 from notions.formats.release_writer import write_contents, write_release
 from notions.outline import Outline
 from notions.release import Contents, Part, unpack
@@ -75,9 +76,8 @@ def _release(course: Course, live: Release | None, contents: Part, fit: Fit | No
         new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
         new.title, new.language = outline.title, outline.language
         live = _switch(live, new)
-    return Published(
-        course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id, advice(outline)
-    )
+    gaps = advice(outline) + character_advice(live.open())
+    return Published(course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id, gaps)
 
 
 @transaction.atomic

@@ -83,3 +83,12 @@ def test_an_image_keeps_its_colours_and_fits_the_line(show):
 @pytest.mark.parametrize("media", [None, {}.__getitem__, lambda _: b"damaged"])
 def test_an_image_that_cannot_be_shown_gives_way_to_its_description(show, media):
     assert [run.text for run in runs(show("![A field](x.png)", media=media))] == ["A field"]
+
+
+def test_a_small_formula_is_the_same_way_up_as_a_large_one(show):
+    def ink_in_upper_half(size):
+        texture = show(r"$\frac{888}{1}$", font_size=size).export_as_image().texture
+        alpha = texture.pixels[3::4]
+        return sum(alpha[: len(alpha) // 2]) / sum(alpha)
+
+    assert ink_in_upper_half(20) == pytest.approx(ink_in_upper_half(56), abs=0.15)

@@ -87,3 +87,55 @@ def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
     window.dispatch("on_textinput", "3/4")
     window.dispatch("on_key_down", 13, 40, None, [])
     assert answers == ["3/4"]
+
+
+def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, settle):
+    from mobile_app.widgets.listing import link
+    from mobile_app.widgets.long_list import LongList
+
+    page.add(rows := LongList(link(f"Row {n}", list) for n in range(60)))
+    for _ in range(5):
+        settle()
+    built, last = len(rows.children), rows.children[0]
+    assert 640 < rows.height < 3 * 640
+    page.scroll.scroll_y = 0
+    settle()
+    assert len(rows.children) > built
+    assert last.to_window(*last.pos)[1] == pytest.approx(16, abs=1)
+    for _ in range(8):
+        page.scroll.scroll_y = 0
+        settle()
+    assert len(rows.children) == 60
+
+
+def test_a_long_title_stops_at_two_lines(page, settle):
+    page.title.text = "A very long title " * 16
+    settle()
+    assert [mark.box.content.text[-1] == "…" for mark in page.title.sheet.placed] == [False, True]
+
+
+def test_text_in_nested_cards_is_wrapped_once(page, settle, monkeypatch):
+    from mobile_app.widgets.listing import link
+    from mobile_app.widgets.sheet import Sheet
+
+    settle()
+    widths, write = [], Sheet.write
+    monkeypatch.setattr(Sheet, "write", lambda sheet, text: (widths.append(sheet.width), write(sheet, text)))
+    page.add(link("A chapter", list))
+    settle()
+    assert len(widths) == 1
+
+
+def test_a_page_keeps_its_place_when_its_content_is_built_anew(page, settle):
+    from mobile_app.widgets.listing import link
+
+    places = []
+    for count in (30, 30, 50):
+        page.body.clear_widgets()
+        page.add(*(rows := [link(f"Row {n}", list) for n in range(count)]))
+        settle()
+        if not places:
+            page.scroll.scroll_y = 0.37
+            settle()
+        places.append(rows[12].to_window(*rows[12].pos)[1])
+    assert places == pytest.approx([places[0]] * 3, abs=1)

@@ -8,6 +8,7 @@ from notions.course import Chapter
 from notions.outline import Outline
 from notions.release import FORMAT, Part, Release, UnusableRelease, digest_of, pack
 from tests.builders import course, question, release
+from tests.fonts import square_font
 
 COURSE = course(per_chapter=5)
 PARTS = {}
@@ -90,14 +91,14 @@ def test_publishing_names_the_gaps():
 
 def test_images_are_listed_by_grade_and_a_phone_may_lack_them_but_not_the_font():
     questions = (question("a", "adding", text="![](a.png)"), question("b", "squares", explanation="![](b.png)"))
-    media, parts = {"a.png": b"a", "b.png": b"b", "own.ttf": b"font"}, {}
+    media, parts = {"a.png": b"a", "b.png": b"b", "own.ttf": square_font("水")}, {}
     made = release(course(questions=questions, media=media), parts=parts)
     assert made.contents.grade_media == {6: ("a.png",), 7: (), 8: ("b.png",)}
-    assert made.font() == b"font"
+    assert made.font() == media["own.ttf"]
     parts[digest_of(b"a")] = b"changed"
     made.check()
     with pytest.raises(UnusableRelease):
         made.check(media=True)
-    parts[digest_of(b"font")] = b"changed"
+    parts[digest_of(media["own.ttf"])] = b"changed"
     with pytest.raises(UnusableRelease):
         made.check()

@@ -1,0 +1,57 @@
+"""Finds choices that speak of other choices, in English and French, and so must not be shuffled freely."""
+
+import re
+from dataclasses import replace
+
+from notions.plain import folded
+from notions.question import Question
+
+_ANSWERS = r"(?:answers?|choices?|options?|statements?|responses?|réponses?|choix|propositions?|affirmations?)"
+_BY_PLACE = re.compile(
+    rf"(?:all|none|both|neither|either|any|(?:more than )?one|two|three)(?: of)?(?: the)?(?: {_ANSWERS})?"
+    r" (?:(?:above|below)(?! \d)|these|those|them|previous|preceding|others?|foregoing)\b.*"
+    rf"|(?:all|none|no|both|neither)(?: of)?(?: the)?(?: (?:two|three|four))?(?: {_ANSWERS})?"
+    r" (?:is|are) (?:correct|right|true|false|wrong)"
+    rf"|(?:all|none|both|neither)(?: (?:of )?(?:the )?{_ANSWERS}| (?:two|three|four))?"
+    r"|(?:tout|toutes|tous|aucune?|rien|les (?:deux|trois|quatre))\b"
+    rf"(?:.*\b(?:ci[- ]dess(?:us|ous)|précède|précédente?s?|ces|celles-ci|ceux-ci|autres?|{_ANSWERS})\b.*"
+    r"|(?: (?:des|les) (?:deux|trois|quatre))?(?: (?:sont|n'est) (?:vrai|juste|correct|exact|fau)\w*)?)"
+    r"|(?:ni )?l'une? (?:ni|et|ou) l'autre"
+)
+_LINKS = re.compile(
+    rf"\b(?:{_ANSWERS}|both|neither|either|only|and|or|nor|but|not|are|is|all|of|correct|true|right|same as|the"
+    r"|à la fois|et|ou|ni|mais|pas|les|la|le|deux|seule?s?|seulement|uniquement|sont|est"
+    r"|(?:correct|vrai|juste|exact)e?s?)\b|[,&]"
+)
+
+
+def with_order(question: Question, shuffle: bool | None = None) -> Question:
+    """`shuffle` is the author's word, if any: true shuffles every choice, and false none."""
+    if shuffle or question.kind not in ("single", "multiple"):
+        return question
+    texts = [_bare(choice.text) for choice in question.choices]
+    if _names_by_letter(texts):
+        return replace(question, order="lettered")
+    if shuffle is False:
+        return replace(question, order="written")
+    pinned = (bool(_BY_PLACE.fullmatch(text)) for text in texts)
+    return replace(question, choices=tuple(replace(c, pinned=p) for c, p in zip(question.choices, pinned, strict=True)))
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[*_().!:]", "", folded(text)).replace("’", "'").strip()
+
+
+def _names_by_letter(texts: list[str]) -> bool:
+    """Among "A", "B", "A and B", or among "A and B", "B and C", "A and C", the letters are points or sets."""
+    named = [_places_named(text) for text in texts]
+    plain = {place for place, text in enumerate(texts) if not named[place] and not re.fullmatch("[a-z]", text)}
+    return any(places and places <= plain for places in named)
+
+
+def _places_named(text: str) -> set[int]:
+    """The places, from 0, of the letters in a choice that is nothing but letters and the words that link them."""
+    rest, links = _LINKS.subn(" ", text)
+    letters = rest.split()
+    is_list = links and all(re.fullmatch("[a-z]", letter) for letter in letters)
+    return {ord(letter) - ord("a") for letter in letters} if is_list else set()

@@ -1,0 +1,84 @@
+import random
+
+import pytest
+
+from mobile_app.theme import TEXT_SCALES, use_look
+from notions.formats.markdown import typeset
+from notions.formats.question_file import read_question
+from notions.grading import is_correct
+from notions.richtext import plain_text
+
+PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides": "isosceles", "None": "scalene"}
+
+
+@pytest.fixture
+def ask(window, settle):
+    """Call it with a question's table for the way to answer it, on a page at the largest text size."""
+    from mobile_app.widgets.answering import Matching, Picking, Typing
+    from mobile_app.widgets.page import Page
+    from mobile_app.widgets.richtext import RichText
+
+    def asked(**table):
+        use_look(dark=False, text_scale=max(TEXT_SCALES))
+        question = read_question({"id": "q", "text": "Which?"} | table, "adding", "fr")
+        made = typeset(question.texts)
+        if question.kind == "numeric":
+            answering = Typing(question, "fr", list, list)
+        else:
+            kind = Matching if question.kind == "matching" else Picking
+            answering = kind(question, lambda text: RichText(made.documents[text], {}), random.Random(0), list)
+        window.add_widget(page := Page("Title"))
+        page.add(answering)
+        settle()
+        return answering
+
+    return asked
+
+
+def choices(*texts):
+    return [{"text": text, "correct": place == 0} for place, text in enumerate(texts)]
+
+
+def words(widget):
+    return [plain_text(each.document) for each in widget.walk(restrict=True) if hasattr(each, "document")]
+
+
+@pytest.mark.parametrize(("kind", "icons"), [("single", ["ring", "ring_on"]), ("multiple", ["box_on", "box_on"])])
+def test_round_marks_hold_one_pick_and_square_marks_several(ask, tap, kind, icons):
+    picking = ask(kind=kind, choices=choices("2", "3"))
+    for option in picking.options.values():
+        tap(option)
+    assert [option.icon.name for option in picking.options.values()] == icons
+    assert len(picking.response) == sum(icon.endswith("on") for icon in icons)
+
+
+def test_lettered_choices_all_stay_when_the_key_is_shown(ask):
+    picking = ask(choices=choices("Both B and C", "2", "3"))
+    picking.reveal((picking.question.choices[0].id,), correct=True)
+    assert words(picking) == ["A", "Both B and C", "B", "2", "C", "3"]
+
+
+def test_true_and_false_are_translated_and_keep_their_order(ask, monkeypatch):
+    monkeypatch.setattr("mobile_app.widgets.answering._", {"True": "Vrai", "False": "Faux"}.get)
+    assert words(ask(kind="truefalse", answer=False)) == ["Vrai", "Faux"]
+
+
+@pytest.mark.parametrize(("keys", "answer"), [("−0,6\b5", -0.5), ("1 3/4", 1.75)])
+def test_the_keypad_types_negatives_decimals_and_fractions(ask, tap, keys, answer):
+    typing = ask(kind="numeric", answer=answer)
+    for key in keys:
+        tap(typing.keypad.keys[key])
+    assert is_correct(typing.question, typing.response, "fr")
+    assert min(min(key.size) for key in typing.keypad.keys.values()) >= 48
+
+
+def test_a_match_can_be_changed_before_it_is_checked(ask, tap):
+    matching = ask(kind="matching", pairs=[{"prompt": prompt, "match": match} for prompt, match in PAIRS.items()])
+    assert min(option.width for option in matching.matches.values()) > 300
+    for match in ("scalene", "isosceles", "scalene"):
+        assert matching.response == ()
+        tap(matching.matches[match])
+    assert not is_correct(matching.question, matching.response, "fr")
+    tap(matching.prompts[matching.question.choices[0]])
+    tap(matching.matches["equilateral"])
+    assert is_correct(matching.question, matching.response, "fr")
