@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from notions.course import Chapter
 from notions.learner import Learner
 from notions.mastery import Mastery, Standing, chapter_mastery, mastery
-from notions.recommendation import Suggestion, Why, teacher_of
+from notions.outline import Outline
+from notions.recommendation import Suggestion, Why
 
 SHAKY_BELOW = 0.5
 
@@ -17,6 +19,7 @@ class Footing(StrEnum):
     STARTED = "started"
     READY = "ready"
     BLOCKED = "blocked"  # advice only: every chapter stays open
+    NO_QUESTIONS = "no questions"
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Need:
     """A chapter's prerequisite, and the chapter to learn it in."""
 
     notion: str
-    teacher: Chapter
+    teacher: Chapter | None  # None if the course has not taught it by then
     mastery: Mastery
     in_the_way: bool
 
@@ -36,37 +39,99 @@ class Place:
     needs: tuple[Need, ...]
 
     @property
+    def obstacles(self) -> list[Need]:
+        """The weakest first. A chapter that is known, or that has no quiz, has none."""
+        if self.mastery.standing in (Standing.MASTERED, Standing.NOT_ASSESSED):
+            return []
+        return sorted((need for need in self.needs if need.in_the_way), key=lambda need: need.mastery.level or 0)
+
+    @property
     def footing(self) -> Footing:
+        if self.mastery.standing is Standing.NOT_ASSESSED:
+            return Footing.NO_QUESTIONS
         if self.mastery.standing is Standing.MASTERED:
             return Footing.KNOWN
-        if any(need.in_the_way for need in self.needs):
+        if self.obstacles:
             return Footing.BLOCKED
         return Footing.STARTED if self.mastery.questions else Footing.READY
 
+    @property
+    def teachers(self) -> list[Chapter]:
+        """The chapters that it builds on, first those that teach an obstacle."""
+        return list(dict.fromkeys(need.teacher for need in (*self.obstacles, *self.needs) if need.teacher))
+
+    def is_held_up_by(self, chapter: Chapter) -> bool:
+        return any(need.teacher == chapter for need in self.obstacles)
+
+
+class Links:
+    """Which chapter builds on which. Only what is asked for is worked out, so a large course costs little."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._outline, self._graph = outline, outline.graph
+        self._order = {chapter: place for place, chapter in enumerate(self._graph.chapters)}
+        self._teacher = cache(self._latest_teacher)
+        self._classmates = cache(self._teachers_in_grade)
+
+    def teacher(self, chapter: Chapter, notion: str) -> Chapter | None:
+        """A chapter that takes a notion further builds on an earlier grade, not on others that take it further."""
+        return self._teacher(notion, chapter.grade - (notion in chapter.expected))
+
+    def opened_by(self, chapter: Chapter) -> list[Chapter]:
+        """The chapters that build on it, in the course's order."""
+        opened = {
+            other.id: other
+            for notion in chapter.expected
+            for other in self._graph.carriers(notion)
+            if notion in other.prerequisites and self.teacher(other, notion) is chapter
+        }
+        return sorted(opened.values(), key=lambda other: self._order[other.id])
+
+    def comes_first(self, teacher: Chapter, chapter: Chapter) -> bool:
+        """Of chapters that need each other, the earliest in the course comes first, so that there is a way in."""
+        if teacher.id not in self._outline.pools:
+            return False
+        return self._order[teacher.id] < self._order[chapter.id] or not self._builds_on(teacher.id, chapter.id)
+
+    def _builds_on(self, chapter: str, other: str) -> bool:
+        """However indirectly. No link leads to a lower grade, so a cycle stays within one."""
+        seen, waiting = {chapter}, [chapter]
+        while waiting and other not in seen:
+            found = self._classmates(waiting.pop()) - seen
+            seen |= found
+            waiting += found
+        return other in seen
+
+    def _teachers_in_grade(self, id: str) -> set[str]:
+        chapter = self._graph.chapters[id]
+        teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
+        return {teacher.id for teacher in teachers if teacher and teacher.grade == chapter.grade}
+
+    def _latest_teacher(self, notion: str, grade: int) -> Chapter | None:
+        """Up to that grade. One with questions is preferred, then one that teaches the notion from its start."""
+        teachers = (c for c in self._graph.carriers(notion) if notion in c.expected and c.grade <= grade)
+        pools = self._outline.pools
+        return max(teachers, key=lambda c: (c.id in pools, notion not in c.prerequisites, c.grade), default=None)
+
 
 def places(learner: Learner, chapters: Sequence[Chapter], now: float) -> list[Place]:
-    """A prerequisite that no other chapter of the same or a lower grade teaches is left out."""
-    outline = learner.release.outline
-    teachers = {
-        (chapter.id, notion): teacher
-        for chapter in chapters
-        for notion in chapter.prerequisites
-        if (teacher := teacher_of(outline.graph, notion, chapter.grade, outline.pools, besides=chapter.id))
-        and teacher.grade <= chapter.grade
-    }
-    known = mastery(learner, {notion for _, notion in teachers}, now)
+    links = Links(learner.release.outline)
+    known = mastery(learner, {notion for chapter in chapters for notion in chapter.prerequisites}, now)
     levels = chapter_mastery(learner, [chapter.id for chapter in chapters], now)
-    needs: dict[str, list[Need]] = {chapter.id: [] for chapter in chapters}
-    for (chapter, notion), teacher in teachers.items():
-        needs[chapter].append(Need(notion, teacher, known[notion], _in_the_way(known[notion], teacher, learner)))
-    return [Place(chapter, levels[chapter.id], tuple(needs[chapter.id])) for chapter in chapters]
 
+    def need(chapter: Chapter, notion: str) -> Need:
+        teacher, held = links.teacher(chapter, notion), known[notion]
+        if held.level is None or held.questions:
+            return Need(notion, teacher, held, held.level is not None and held.level < SHAKY_BELOW)
+        # What an earlier grade teaches is taken as known until answers say otherwise.
+        to_come = teacher is not None and teacher.grade >= learner.grade and links.comes_first(teacher, chapter)
+        return Need(notion, teacher, held, to_come)
 
-def _in_the_way(known: Mastery, teacher: Chapter, learner: Learner) -> bool:
-    """What an earlier grade teaches is taken as known until answers say otherwise."""
-    if known.level is None:
-        return False
-    return known.level < SHAKY_BELOW if known.questions else teacher.grade >= learner.grade
+    def needs(chapter: Chapter) -> tuple[Need, ...]:
+        every = (need(chapter, notion) for notion in chapter.prerequisites)
+        return tuple(need for need in every if need.teacher or need.notion not in chapter.expected)
+
+    return [Place(chapter, levels[chapter.id], needs(chapter)) for chapter in chapters]
 
 
 def next_step(learner: Learner) -> Suggestion | None:
@@ -78,5 +143,17 @@ def next_step(learner: Learner) -> Suggestion | None:
                 return Suggestion(outline.graph.chapters[chapter], Why.SUGGESTED)
     playable = [chapter for chapter in outline.graph.chapters.values() if chapter.id in outline.pools]
     if fresh := [chapter for chapter in playable if chapter.id not in past.studied]:
-        return Suggestion(min(fresh, key=lambda c: (c.grade < learner.grade, abs(c.grade - learner.grade))), Why.NEXT)
+        grade = min({chapter.grade for chapter in fresh}, key=lambda g: (g < learner.grade, abs(g - learner.grade)))
+        return Suggestion(_way_in(Links(outline), [c for c in fresh if c.grade == grade]), Why.NEXT)
     return Suggestion(min(playable, key=lambda c: past.studied[c.id].time), Why.EARLIER) if playable else None
+
+
+def _way_in(links: Links, chapters: list[Chapter]) -> Chapter:
+    """The first of them that waits for none of the others."""
+    ids = {chapter.id for chapter in chapters}
+
+    def waits(chapter: Chapter) -> bool:
+        teachers = (links.teacher(chapter, notion) for notion in chapter.prerequisites)
+        return any(teacher and teacher.id in ids and links.comes_first(teacher, chapter) for teacher in teachers)
+
+    return next((chapter for chapter in chapters if not waits(chapter)), chapters[0])

@@ -1,4 +1,4 @@
-"""A student's work over time: week by week, and sitting by sitting."""
+"""A student's work over time: week by week, area by area, and sitting by sitting."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,8 +7,10 @@ import numpy as np
 
 from irt.tracer import DAY
 from notions.brief import Purpose
+from notions.course import Chapter
 from notions.learner import Learner
-from notions.mastery import above_guessing
+from notions.mastery import Mastery, Standing, above_guessing, mastery
+from notions.outline import Outline
 from notions.question import Question
 from notions.records import Answer, Record, SittingEnd, replay_order
 from notions.release import Release
@@ -40,6 +42,37 @@ def weeks(learner: Learner, now: float, count: int) -> list[Week]:
 
 
 @dataclass(frozen=True)
+class Area:
+    title: str  # empty for the notions that their authors put in none
+    learning: dict[str, Mastery]  # by notion, the nearest to being mastered first
+    mastered: dict[str, Mastery]
+    notions: int  # all those that have questions
+
+
+def areas(learner: Learner, now: float) -> list[Area]:
+    """Those in which the student has begun, in the course's order."""
+    outline = learner.release.outline
+    tried = {notion for place in learner.tries for notion in outline.listings[place].notions}
+    known = mastery(learner, sorted(tried), now)
+    grouped: dict[str, list[str]] = {}
+    for notion in outline.notions:
+        if notion.id in outline.notion_pools:
+            grouped.setdefault(notion.area, []).append(notion.id)
+
+    def standing_at(standing: Standing, notions: list[str]) -> dict[str, Mastery]:
+        found = [
+            (notion, known[notion]) for notion in notions if notion in known and known[notion].standing is standing
+        ]
+        return dict(sorted(found, key=lambda each: -(each[1].level or 0)))
+
+    every = (
+        Area(title, standing_at(Standing.LEARNING, notions), standing_at(Standing.MASTERED, notions), len(notions))
+        for title, notions in grouped.items()
+    )
+    return [area for area in every if area.learning or area.mastered]
+
+
+@dataclass(frozen=True)
 class PastSitting:
     answers: tuple[Answer, ...]
     end: SittingEnd | None  # None if it was left unfinished
@@ -55,6 +88,13 @@ class PastSitting:
     @property
     def right(self) -> int:
         return sum(answer.correct for answer in self.answers)
+
+    def chapter(self, outline: Outline) -> Chapter | None:
+        """Of a chapter's quiz, unless it has left the course."""
+        if self.end:
+            return outline.graph.chapters.get(self.end.chapter)
+        places = (outline.bank.index[answer.item] for answer in self.answers if answer.item in outline.bank.index)
+        return next((outline.graph.chapters[outline.listings[place].chapter] for place in places), None)
 
 
 def past_sittings(records: Iterable[Record]) -> list[PastSitting]:

@@ -1,12 +1,139 @@
-"""The student's progress."""
+"""A student's last weeks, and the notions that they have mastered or are learning."""
+
+from functools import partial
+from math import ceil
+
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
 
 from mobile_app.navigation import Screen
+from mobile_app.screens.past import PastScreen
 from mobile_app.study import Study
+from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
-from notions.language import _
+from mobile_app.widgets.buttons import PrimaryButton
+from mobile_app.widgets.cards import Card, Column, Row
+from mobile_app.widgets.chart import LevelLine, PracticeBars, percent
+from mobile_app.widgets.footing import Badge
+from mobile_app.widgets.icons import Icon
+from mobile_app.widgets.listing import caption, link, section
+from mobile_app.widgets.long_list import LongList
+from mobile_app.widgets.meter import Steps
+from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.standing import mastery_bar
+from notions.guidance import Footing, next_step
+from notions.language import _, ngettext
+from notions.learner import Learner
+from notions.progress import Area, Week, areas, weeks
+
+_WEEKS = 8
+_MOST_STEPS = 16  # in an area's bar: one a notion, or an even sample of them
 
 
 class ProgressScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My progress"), visit.navigator.back)
         self._visit, self._study = visit, study
+        self._learner: Learner | None = None
+
+    def refresh(self) -> None:
+        if (learner := self._study.learner) is self._learner:
+            return
+        self._learner, now = learner, self._study.clock()
+        self.body.clear_widgets()
+        past = PrimaryButton(
+            _("See my past quizzes"), lambda: self._visit.navigator.open(PastScreen(self._visit, self._study))
+        )
+        self.set_actions(past)
+        if learner.is_newcomer:
+            self.add(_invitation())
+            if not self._study.past_sittings(1):
+                self._offer_a_first_quiz(learner)
+            return
+        self.add(_chart(weeks(learner, now, _WEEKS)))
+        if begun := areas(learner, now):
+            self.add(section(_("What I know")), LongList(map(self._card, begun)))
+
+    def _offer_a_first_quiz(self, learner: Learner) -> None:
+        from mobile_app.screens.chapter import ChapterScreen
+
+        def open_chapter(chapter: str) -> None:
+            self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter))
+
+        step = next_step(learner)
+        self.set_actions(
+            *[PrimaryButton(_("Go to my first quiz"), partial(open_chapter, step.chapter.id))] if step else []
+        )
+
+    def _card(self, area: Area) -> Widget:
+        return link(_area_title(area), partial(self._open, area), *_tally(area))
+
+    def _open(self, area: Area) -> None:
+        self._visit.navigator.open(AreaScreen(self._visit, self._study, area))
+
+
+class AreaScreen(Screen):
+    """The notions of one area that the student has begun, each leading to practice."""
+
+    def __init__(self, visit: Visit, study: Study, area: Area) -> None:
+        super().__init__(_area_title(area), visit.navigator.back)
+        self._visit, self._study, self._area = visit, study, area.title
+        self._learner: Learner | None = None
+
+    def refresh(self) -> None:
+        if (learner := self._study.learner) is self._learner:
+            return
+        self._learner, titles = learner, learner.release.outline.notion_titles
+        own = [area for area in areas(learner, self._study.clock()) if area.title == self._area]
+        notions = [entry for area in own for entry in (area.learning | area.mastered).items()]
+        cards = (link(titles[id], partial(self._practise, id), mastery_bar(held)) for id, held in notions)
+        self.body.clear_widgets()
+        self.add(caption(_("Tap one to practise it.")), LongList(cards))
+
+    def _practise(self, notion: str) -> None:
+        from mobile_app.screens.practice import PracticeScreen
+
+        self._visit.navigator.open(PracticeScreen(self._visit, self._study, notion))
+
+
+def _invitation() -> Column:
+    return Column(
+        Icon("chart", PALETTE.primary, 72),
+        Text(_("Your progress starts here"), TYPE.heading, bold=True, align="center"),
+        Text(
+            _("Answer a few questions, then come back to see what you know grow."), color=PALETTE.muted, align="center"
+        ),
+        padding=(0, dp(64), 0, 0),
+    )
+
+
+def _chart(shown: list[Week]) -> Card:
+    ago = len(shown) - 1
+    start = ngettext("{count} week ago", "{count} weeks ago", ago).format(count=ago)
+    level = shown[-1].level
+    words = _("You could answer about {share} of your grade's questions.")
+    return Card(
+        Text(_("My level"), bold=True),
+        caption("" if level is None else words.format(share=percent(level))),
+        LevelLine([week.level for week in shown]),
+        Column(Text(_("Questions I answered"), bold=True), padding=(0, dp(10), 0, 0)),
+        PracticeBars([week.answers for week in shown]),
+        Row(caption(start), Text(_("This week"), TYPE.caption, PALETTE.muted, align="right")),
+        spacing=dp(4),
+    )
+
+
+def _area_title(area: Area) -> str:
+    return area.title or _("General")
+
+
+def _tally(area: Area) -> list[Widget]:
+    mastered, learning = len(area.mastered), len(area.learning)
+    lines = {
+        Footing.KNOWN: _("Mastered: {count} of {total}").format(count=mastered, total=area.notions),
+        Footing.STARTED: _("Learning: {count}").format(count=learning),
+    }
+    rows = (Row(Badge(footing), caption(words), spacing=dp(6)) for footing, words in lines.items())
+    inks = [PALETTE.right] * mastered + [PALETTE.primary] * learning
+    inks += [PALETTE.line] * (area.notions - len(inks))
+    return [Column(Steps(inks[:: ceil(len(inks) / _MOST_STEPS)]), padding=(0, dp(4))), *rows]

@@ -1,0 +1,140 @@
+"""Past sittings, the latest first, and each one's questions with the student's answers."""
+
+import random
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
+
+from kivy.metrics import dp
+from kivy.uix.widget import Widget
+
+from mobile_app.navigation import Screen
+from mobile_app.screens.steady import SteadyScreen
+from mobile_app.study import Study
+from mobile_app.theme import PALETTE, TYPE, Colour
+from mobile_app.visit import Visit
+from mobile_app.widgets.answering import Answering, Matching, Picking, Typing
+from mobile_app.widgets.buttons import PrimaryButton, QuietButton
+from mobile_app.widgets.cards import Card, Column, Row
+from mobile_app.widgets.icons import Icon, IconName
+from mobile_app.widgets.listing import caption, link
+from mobile_app.widgets.long_list import LongList
+from mobile_app.widgets.meter import Steps
+from mobile_app.widgets.richtext import RichText, Text
+from notions.brief import Purpose
+from notions.language import _, ngettext
+from notions.outline import Outline
+from notions.progress import PastSitting, question_of
+from notions.question import TYPED_KINDS, Question
+from notions.records import Answer
+
+_FIRST_READ = 20  # sittings; twice as many each time that the list runs out
+
+
+class PastScreen(Screen):
+    def __init__(self, visit: Visit, study: Study) -> None:
+        super().__init__(_("My past quizzes"), visit.navigator.back)
+        self._visit, self._study = visit, study
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        if (learner := self._study.learner) is self._shown:
+            return
+        self._shown, outline = learner, learner.release.outline
+        self.body.clear_widgets()
+        cards = LongList(self._card(past, outline) for past in self._sittings())
+        self.add(cards if cards.children else Text(_("Take a quiz, and you can look back at your answers here.")))
+
+    def _sittings(self) -> Iterator[PastSitting]:
+        done, most = 0, _FIRST_READ
+        while len(found := self._study.past_sittings(most)) == most:
+            yield from found[done:]
+            done, most = most, 2 * most
+        yield from found[done:]
+
+    def _card(self, past: PastSitting, outline: Outline) -> Widget:
+        score = ngettext("{right} of {asked} right", "{right} of {asked} right", past.right)
+        facts = [how_long_ago(past.time, self._study.clock()), score.format(right=past.right, asked=len(past.answers))]
+        marks = Column(Steps([_mark(answer)[1] for answer in past.answers]), padding=(0, dp(4), 0, 0))
+        words = " · ".join(facts if past.end else [*facts, _("Not finished")])
+        return link(_title(past, outline), partial(self._open, past), caption(words), marks)
+
+    def _open(self, past: PastSitting) -> None:
+        self._visit.navigator.open(PastSittingScreen(self._visit, self._study, past))
+
+
+class PastSittingScreen(SteadyScreen):
+    """A question at a time, as the quiz showed it once it was answered."""
+
+    def __init__(self, visit: Visit, study: Study, past: PastSitting) -> None:
+        self._visit, self._release, self._answers = visit, study.release, past.answers
+        super().__init__(_title(past, self._release.outline), visit.navigator.back)
+        self._turn_to(0)
+
+    def _turn_to(self, number: int) -> None:
+        self.hold()
+        answer, count = self._answers[number], len(self._answers)
+        icon, ink, verdict = _mark(answer)
+        self.body.clear_widgets()
+        self.add(
+            Steps([PALETTE.primary if n <= number else PALETTE.line for n in range(count)]),
+            caption(_("Question {number} of {count}").format(number=number + 1, count=count)),
+            Row(Icon(icon, ink), Text(verdict, color=ink, bold=True), spacing=dp(6)),
+        )
+        if question := question_of(answer, self._release):
+            self.add(*self._as_answered(question, answer))
+        else:
+            self.add(Card(Text(_("This question has since been changed or taken out of the course."))))
+        onward = (_("Next"), partial(self._turn_to, number + 1))
+        words, action = onward if number + 1 < count else (_("Done"), self._visit.navigator.back)
+        previous = QuietButton(_("Previous"), partial(self._turn_to, number - 1), disabled=not number)
+        self.set_actions(Row(previous, PrimaryButton(words, action)))
+        self.scroll.scroll_y = 1
+
+    def _as_answered(self, question: Question, answer: Answer) -> list[Widget]:
+        typeset = self._release.text(question.chapter).typeset
+
+        def show(source: str, size: float | None = None) -> RichText:
+            return RichText(typeset.documents[source], typeset.pictures, self._release.media, size)
+
+        answering: Answering
+        if question.kind in TYPED_KINDS:
+            answering = Typing(question, self._release.outline.language, lambda: None, lambda: None)
+        else:
+            order = random.Random(f"{answer.sitting}/{question.id}")
+            answering = (Matching if question.kind == "matching" else Picking)(question, show, order, lambda: None)
+        answering.reveal(answer.response or (), answer.correct)
+        why = [Card(caption(_("Why")), show(question.explanation), spacing=dp(4))] if question.explanation else []
+        return [show(question.text, TYPE.question), answering, *why]
+
+
+def how_long_ago(time: float, now: float) -> str:
+    """By the device's calendar."""
+    days = (date.fromtimestamp(now) - date.fromtimestamp(time)).days
+    if days < 2:
+        return _("Yesterday") if days == 1 else _("Today")
+    if days < 14:
+        return ngettext("{count} day ago", "{count} days ago", days).format(count=days)
+    if days < 70:
+        return ngettext("{count} week ago", "{count} weeks ago", days // 7).format(count=days // 7)
+    return ngettext("{count} month ago", "{count} months ago", days // 30).format(count=days // 30)
+
+
+def _mark(answer: Answer) -> tuple[IconName, Colour, str]:
+    if answer.correct:
+        return "tick", PALETTE.right, _("You got this right")
+    if answer.skipped:
+        return "chevron", PALETTE.muted, _("You skipped this")
+    return "cross", PALETTE.wrong, _("You missed this")
+
+
+def _title(past: PastSitting, outline: Outline) -> str:
+    if past.purpose is Purpose.PLACEMENT:
+        return _("Your starting point")
+    if past.purpose is Purpose.REVIEW:
+        return _("Review")
+    if past.purpose is Purpose.PRACTICE:
+        notion = outline.notion_titles.get(past.end.notions[0]) if past.end and past.end.notions else None
+        return _("Practice: {notion}").format(notion=notion) if notion else _("Practice")
+    chapter = past.chapter(outline)
+    return chapter.title if chapter else _("A chapter that has left the course")
