@@ -14,12 +14,14 @@ from mobile_app.app import CinqApp
 from mobile_app.screens.quiz import QuizScreen
 from mobile_app.widgets.answering import Matching, Picking, Typing
 from mobile_app.widgets.fields import TextField
+from mobile_app.widgets.long_list import LongList
 from mobile_app.widgets.richtext import RichText
 from notions.grading import Response, pairing
 from notions.richtext import plain_text
 
 _PATIENCE = 20.0  # seconds
 _PAUSE = 1.0  # seconds that a person takes between taps; a touch is stamped that much later rather than waited for
+_DOUBLE_TAP = 0.15  # seconds between its two touches
 
 
 class Stuck(Exception):
@@ -83,10 +85,10 @@ class Finger:
 
     def find(self, words: str) -> Widget:
         """Waits for a text that holds `words`. One that is just those words wins."""
-        self.wait_until(lambda: any(words in text for text in self.words()), f"“{words}”")
+        self.wait_until(lambda: self._sees(words), f"“{words}”")
         return min(((text, widget) for text, widget in self._texts() if words in text), key=lambda hit: len(hit[0]))[1]
 
-    def tap(self, target: str | Widget) -> None:
+    def tap(self, target: str | Widget, *, twice: bool = False) -> None:
         widget = self.find(target) if isinstance(target, str) else target
         scroll = self.screen.scroll
         if self.screen.body.height > scroll.height and any(
@@ -94,10 +96,12 @@ class Finger:
         ):
             scroll.scroll_to(widget, animate=False)
             self.settle()
-        touch = _Touch(*widget.to_window(*widget.center))
-        touch.time_start += _PAUSE
-        for phase in ("begin", "end"):
-            _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
+        place = widget.to_window(*widget.center)
+        self._touch(place, _PAUSE)
+        if twice:
+            began = time.time()
+            self.settle()
+            self._touch(place, began + _DOUBLE_TAP - time.time())
         # A scroll view holds a tap back for a moment, in case it turns into a drag.
         self.wait_until(
             lambda: not any(getattr(w, "state", "") == "down" for w in self.app.root.walk()), "the tap to end"
@@ -134,6 +138,21 @@ class Finger:
         self.settle()
         Window.dispatch("on_draw")
         Path(Window.screenshot(str(path))).replace(path)
+
+    def _sees(self, words: str) -> bool:
+        """If not, it scrolls a little way down a long list, which then builds more rows."""
+        if any(words in text for text in self.words()):
+            return True
+        if any(isinstance(widget, LongList) for widget in self.screen.body.walk(restrict=True)):
+            scroll = self.screen.scroll
+            scroll.scroll_y = max(0, scroll.scroll_y - scroll.height / 4 / max(self.screen.body.height, 1))
+        return False
+
+    def _touch(self, place: tuple[float, float], delay: float) -> None:
+        touch = _Touch(*place)
+        touch.time_start += delay
+        for phase in ("begin", "end"):
+            _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
 
     def _texts(self) -> list[tuple[str, RichText]]:
         return [(plain_text(w.document), w) for w in self.app.root.walk() if isinstance(w, RichText)]

@@ -2,30 +2,44 @@
 
 from functools import partial
 
-from mobile_app.navigation import Screen
 from mobile_app.screens import practice, quiz
+from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.reading import ReadingScreen, lesson_title
+from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
+from mobile_app.widgets.cards import Column
 from mobile_app.widgets.listing import caption, section
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import signpost
 from notions.brief import Brief
 from notions.language import _
+from notions.outline import Outline
 
 
-class ChapterScreen(Screen):
+class ChapterScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, chapter: str, *, harder: bool = False) -> None:
         super().__init__("", visit.navigator.back)
         self._visit, self._study, self._chapter, self._harder = visit, study, chapter, harder
         self._shown: object = None
+        self._media = Column()
 
     def refresh(self) -> None:
         learner = self._study.learner
-        if learner is self._shown:
-            return
-        self._shown, outline = learner, learner.release.outline
+        if (showing := (learner, self._under_way)) != self._shown:
+            self._shown = showing
+            self._draw(learner.release.outline)
+        self._offer_media(learner.release.outline)
+
+    def _offer_media(self, outline: Outline) -> None:
+        self._media.clear_widgets()
+        if chapter := outline.graph.chapters.get(self._chapter):
+            self._media.add(caption(_("Grade {grade}").format(grade=chapter.grade)))
+            if self._visit.missing_media(self._study.course, chapter.id):
+                self._media.add(MediaCard(self._visit, self._study.course, chapter.id))
+
+    def _draw(self, outline: Outline) -> None:
         self.body.clear_widgets()
         self.set_actions()
         chapter = outline.graph.chapters.get(self._chapter)
@@ -33,7 +47,7 @@ class ChapterScreen(Screen):
             self.add(Text(_("This chapter is no longer part of the course.")))
             return
         self.title.text = chapter.title
-        self.add(caption(_("Grade {grade}").format(grade=chapter.grade)))
+        self.add(self._media)
         self._list_reading()
         if chapter.expected:
             self.add(

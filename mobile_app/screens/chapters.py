@@ -1,6 +1,6 @@
 """A course's chapters: one grade at a time, or those of any grade that match a search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from kivy.clock import Clock
@@ -32,16 +32,20 @@ class ChaptersScreen(Screen):
         self._grade = self._learner.grade
         self.search = TextField(_("Search all grades"))
         self._heading = Column(spacing=dp(4))
-        self.rows = LongList(self, self._cards)
+        self._rows = Column()
+        self._bars: dict[str, Column] = {}  # by chapter, for the rows built so far
         self._list_soon = Clock.create_trigger(lambda _dt: self._list(), _TYPING_PAUSE)
         self.search.bind(text=lambda *_: self._list_soon())
-        self.add(self.search, self._heading, self.rows)
+        self.add(self.search, self._heading, self._rows)
         self._list()
 
     def refresh(self) -> None:
-        if (learner := self._study.learner) is not self._learner:
-            self._learner = learner
+        learner, before = self._study.learner, self._learner
+        self._learner = learner
+        if learner.release is not before.release:
             self._list()
+        elif learner is not before:
+            self._show_mastery(self._bars)
 
     @property
     def _query(self) -> str:
@@ -60,19 +64,30 @@ class ChaptersScreen(Screen):
 
     def _list_grade(self, grade: int) -> None:
         self._grade = grade
-        self.rows.show([chapter for chapter in self._learner.release.outline.chapters if chapter.grade == grade])
+        self._show([chapter for chapter in self._learner.release.outline.chapters if chapter.grade == grade])
 
     def _list_matches(self) -> None:
         found = find_chapters(self._learner.release, self._query, self._learner.grade)
         count = ngettext("{count} chapter found", "{count} chapters found", len(found)).format(count=len(found))
         self._heading.add(caption(count if found else _("Nothing found. Try a shorter word.")))
-        self.rows.show(found)
+        self._show(found)
 
-    def _cards(self, chapters: Sequence[Chapter]) -> Iterator[TapCard]:
-        known = chapter_mastery(self._learner, [chapter.id for chapter in chapters], self._study.clock())
-        for chapter in chapters:
-            grade = [caption(_("Grade {grade}").format(grade=chapter.grade))] if self._query else []
-            yield link(chapter.title, partial(self._open, chapter), *grade, mastery_bar(known[chapter.id]))
+    def _show(self, chapters: Sequence[Chapter]) -> None:
+        self._bars = {}
+        self._rows.clear_widgets()
+        self._rows.add(LongList(map(self._card, chapters), spacing=dp(8)))
+        self.scroll.scroll_y = 1
+
+    def _card(self, chapter: Chapter) -> TapCard:
+        self._bars[chapter.id] = Column()
+        self._show_mastery([chapter.id])
+        grade = [caption(_("Grade {grade}").format(grade=chapter.grade))] if self._query else []
+        return link(chapter.title, partial(self._open, chapter), *grade, self._bars[chapter.id])
+
+    def _show_mastery(self, chapters: Iterable[str]) -> None:
+        for chapter, known in chapter_mastery(self._learner, chapters, self._study.clock()).items():
+            self._bars[chapter].clear_widgets()
+            self._bars[chapter].add(mastery_bar(known))
 
     def _open(self, chapter: Chapter) -> None:
         self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter.id))

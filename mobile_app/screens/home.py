@@ -4,7 +4,6 @@ Its first frame comes from the kept glance. The engine and the other screens are
 on a thread and named only where they are used.
 """
 
-import sqlite3
 import threading
 from collections.abc import Callable
 from importlib import import_module
@@ -13,23 +12,24 @@ from typing import TYPE_CHECKING
 from kivy.clock import mainthread
 from kivy.metrics import dp
 
+from mobile_app.background import explained
 from mobile_app.glance import Glance, kept_glance
-from mobile_app.navigation import Screen
+from mobile_app.screens.steady import SteadyScreen
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import IconButton, PrimaryButton, QuietButton
 from mobile_app.widgets.cards import Card, Row
+from mobile_app.widgets.fonts import use_course_font
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner, signpost, tile
-from notions.errors import Refused
 from notions.language import _, ngettext
 
 if TYPE_CHECKING:
     from mobile_app.study import Study
 
 
-class HomeScreen(Screen):
+class HomeScreen(SteadyScreen):
     def __init__(self, visit: Visit) -> None:
         super().__init__("")
         self._visit, self._store, self._course = visit, visit.profile.store, visit.course or ""
@@ -37,13 +37,15 @@ class HomeScreen(Screen):
         self._trouble = ""
         self._sync_state = caption("")
         self._shown: object = None
-        self._glancing = threading.Lock()
+        self._glancing, self._queued = threading.Lock(), False
         self.settings = IconButton("settings", self._open_settings)
         self.bar.add(self.settings)
 
     def refresh(self) -> None:
         self._draw()
-        threading.Thread(target=self._look, name="glance", daemon=True).start()
+        if not self._queued:  # a download refreshes the screen many times a second
+            self._queued = True
+            threading.Thread(target=self._look, name="glance", daemon=True).start()
 
     @property
     def _study(self) -> "Study":
@@ -51,25 +53,29 @@ class HomeScreen(Screen):
 
     def _look(self) -> None:
         with self._glancing:
+            self._queued = False
             try:
                 self._take(self._study.glance(), "")
-            except Refused as damaged:
-                self._take(None, str(damaged))
-            except (OSError, sqlite3.Error):
-                self._take(self._glance, _("This device may be out of space."))
+            except Exception as error:
+                self._take(None, explained(error) or _("This course could not be opened."))
+                if not explained(error):
+                    raise
             import_module("mobile_app.screens.chapters")
 
     @mainthread
     def _take(self, glance: Glance | None, trouble: str) -> None:
         self._glance, self._trouble = glance, trouble
         if self.get_root_window():
+            if not trouble:
+                use_course_font(self._study.release)
             self._draw()
 
     def _draw(self) -> None:
         self._sync_state.text = self._visit.sync_state()
         glance, unfinished = self._glance, bool(self._store.get(f"sitting {self._course}"))
         declined = self._store.get(f"no placement {self._course}")
-        state = glance, unfinished, declined, self._trouble
+        syncer = self._visit.syncer
+        state = glance, unfinished, declined, self._trouble, syncer.needs_sign_in, bool(syncer.waiting)
         if state == self._shown:
             return
         self._shown = state
@@ -85,12 +91,20 @@ class HomeScreen(Screen):
         elif not self._trouble:
             self.add(Text(_("Getting your course ready…"), TYPE.question))
         self.add(self._sync_state)
+        self._offer_to_mend_sync()
+
+    def _offer_to_mend_sync(self) -> None:
+        visit = self._visit
+        if visit.syncer.needs_sign_in:
+            self.add(signpost("person", _("Sign in again"), "", visit.sign_in_again))
+        if visit.syncer.waiting or self._trouble:
+            self.add(signpost("download", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())))
 
     def _offer_next_step(self, glance: Glance, unfinished: bool, declined: bool) -> None:
         if unfinished:
             self._step(_("Your quiz is waiting"), _("Pick up where you stopped."), _("Finish my quiz"), self._resume)
         elif glance.newcomer and glance.next_chapter and not declined:
-            why = _("Ten quick questions show what you already know. There is no mark.")
+            why = _("Ten quick questions show what you already know.")
             self._step(_("Find your starting point"), why, _("Find my level"), self._place)
             self.bottom.add(QuietButton(_("Not now"), self._decline))
         elif glance.next_chapter:

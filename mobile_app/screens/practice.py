@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 
-from mobile_app.navigation import Screen
 from mobile_app.screens import quiz
+from mobile_app.screens.downloads import MediaCard
+from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
-from mobile_app.widgets.cards import Card
+from mobile_app.widgets.cards import Card, Column
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.standing import mastery_bar
@@ -39,7 +40,7 @@ def _open(visit: Visit, study: Study, notion: str) -> None:
     visit.navigator.open(PracticeScreen(visit, study, notion))
 
 
-class PracticeScreen(Screen):
+class PracticeScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, notion: str) -> None:
         super().__init__(_("Practice"), visit.navigator.back)
         self._visit, self._study, self._notion = visit, study, notion
@@ -47,11 +48,24 @@ class PracticeScreen(Screen):
         known = mastery(learner, [notion], study.clock())[notion]
         about = banner(_("Notion"), learner.release.outline.notion_titles.get(notion, notion), "")
         about.add(mastery_bar(known))
+        self._media = Column()
         self.add(about)
         if known.level is not None:
             self._levels = level_tabs(Level.USUAL)
             self.add(section(_("How hard?")), self._levels, caption(_("The questions are picked to suit you.")))
             self.set_actions(PrimaryButton(_("Start practising"), self._start))
+        self.add(self._media)
+
+    def refresh(self) -> None:
+        """Offers the pictures of one grade at a time, among those that the questions may come from."""
+        visit, course, learner = self._visit, self._study.course, self._study.learner
+        outline = learner.release.outline
+        by_grade = {outline.item_grades[place]: place for place in outline.notion_pools.get(self._notion, ())}
+        reach = max(learner.grade, min(by_grade, default=0))
+        chapters = (outline.listings[place].chapter for grade, place in by_grade.items() if grade <= reach)
+        self._media.clear_widgets()
+        if lacking := next((chapter for chapter in chapters if visit.missing_media(course, chapter)), None):
+            self._media.add(MediaCard(visit, course, lacking))
 
     def _start(self) -> None:
         sitting = self._study.start(Brief.of_notion(self._notion, self._levels.chosen))

@@ -3,13 +3,12 @@
 import random
 import time
 
-from kivy.clock import Clock
 from kivy.metrics import dp
-from kivy.uix.widget import Widget
 
 from mobile_app.screens import result
 from mobile_app.screens.report import ReportScreen
 from mobile_app.screens.steady import SteadyScreen
+from mobile_app.showable import Turn, next_turn
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
@@ -56,11 +55,12 @@ class QuizScreen(SteadyScreen):
     def _ask(self, notice: str = "") -> None:
         self.hold()
         self._content.clear_widgets()
-        if self.sitting.finished:
+        turn = next_turn(self._study, self.sitting)
+        self.sitting, notice = turn.sitting, notice or _set_aside(turn)
+        if not turn.pick:
             self._show_end(notice)
             return
-        sitting, position = self.sitting, len(self.sitting.answers)
-        self.pick = sitting.next_pick()
+        sitting, position, self.pick = turn.sitting, len(turn.sitting.answers), turn.pick
         self.question = sitting.release.question(self.pick.place)
         self._asked_at, self._answered = time.monotonic(), False
         self.answering = self._answering(random.Random(f"{sitting.id}/{self.question.id}"))
@@ -110,21 +110,12 @@ class QuizScreen(SteadyScreen):
         self.hold()
         self._answered, answer = True, self.sitting.answers[-1]
         self.answering.reveal(response, answer.correct)
-        feedback: Widget = self.answering
         if self.question.explanation:
-            feedback = Card(caption(_("Why")), self._show(self.question.explanation), spacing=dp(4))
-            self._content.add(feedback)
+            self._content.add(Card(caption(_("Why")), self._show(self.question.explanation), spacing=dp(4)))
+        self.keep_in_view(self._content.children[0])
         self._offer_to_go_on(_verdict(answer))
-        Clock.schedule_once(lambda _dt: Clock.schedule_once(lambda _dt: self._bring_into_view(feedback)))
         if self.sitting.finished:
             self._visit.syncer.soon()
-
-    def _bring_into_view(self, feedback: Widget) -> None:
-        """All of it if it fits, and otherwise its start. Sizes are known only a frame after it was added."""
-        hidden = self.body.height - self.scroll.height
-        if self._answered and hidden > 0:
-            bottom = max(feedback.y - dp(8), feedback.y + feedback.height + dp(8) - self.scroll.height)
-            self.scroll.scroll_y = min(max((bottom - self.body.y) / hidden, 0), 1)
 
     def _offer_to_go_on(self, *above: Row) -> None:
         self._next.text = _("See my result") if self.sitting.finished else _("Next question")
@@ -143,10 +134,16 @@ class QuizScreen(SteadyScreen):
     def _send_report(self, problem: Problem, note: str) -> None:
         self.sitting = self._study.report(self.sitting, self.question, problem, note)
         if self._answered:
-            self.hold()
             self._report.text, self._report.disabled = _("Thanks for telling us."), True
         else:
             self._ask(_("Thanks for telling us."))
+        self._visit.syncer.soon()
+
+
+def _set_aside(turn: Turn) -> str:
+    if turn.undownloaded:
+        return _("A question was left out: its picture is not downloaded yet.")
+    return _("A question could not be shown, so it does not count.") if turn.faulty else ""
 
 
 def _verdict(answer: Answer) -> Row:

@@ -25,7 +25,7 @@ from notions.sitting import Sitting
 
 _MOST_NOTIONS = 3
 _CLOSING_WORDS = {
-    Purpose.PLACEMENT: (N_("Now we know where to start"), N_("Your next questions will be picked to suit you.")),
+    Purpose.PLACEMENT: (N_("You are all set"), N_("Your next questions will be picked to suit you.")),
     Purpose.REVIEW: (N_("Review done"), N_("These notions will come back when they start to fade.")),
     Purpose.PRACTICE: (N_("Practice done"), N_("Too easy or too hard? Change the level and go again.")),
 }
@@ -37,7 +37,6 @@ class ResultScreen(SteadyScreen):
         self._visit, self._study, self._sitting, self.result = visit, study, sitting, result
         self._sync_state, self._notions = caption(""), Column()
         self._shown: object = None
-        self.hold()
         if not result.asked:
             self.add(banner("", _("Nothing to mark"), _("Every question was set aside, so this quiz does not count.")))
             self.set_actions(PrimaryButton(_("Done"), visit.navigator.back))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mobile_app.navigation import Screen
-from mobile_app.screens.courses import CoursesScreen
+from mobile_app.screens.pin import SetPinScreen
 from mobile_app.theme import TEXT_SCALES
 from mobile_app.visit import Visit
 from mobile_app.widgets.cards import Card
@@ -29,8 +29,10 @@ class SettingsScreen(Screen):
             caption(_("Language")),
             Tabs(LANGUAGES, chosen.language, lambda language: self._change(language=language)),
             section(visit.profile.account.name),
-            signpost("book", _("My courses"), "", lambda: visit.navigator.open(CoursesScreen(visit))),
-            signpost("person", _("Switch profile"), _("You stay signed in."), visit.leave),
+            signpost("book", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())),
+            signpost("lock", _("My PIN"), "", lambda: visit.navigator.open(SetPinScreen(visit))),
+            signpost("home", _("Change the school's address"), visit.profile.account.address, visit.sign_in_again),
+            signpost("person", _("Switch student"), _("You stay signed in."), visit.leave),
             signpost("back", _("Sign out"), _("Your answers are kept."), visit.sign_out),
         )
 

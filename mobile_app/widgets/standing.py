@@ -18,8 +18,8 @@ def mastery_bar(known: Mastery) -> Column:
         _("Mastered · {percent}%")
         if mastered
         else ngettext(
-            "Learning · {percent}%, from {count} question",
-            "Learning · {percent}%, from {count} questions",
+            "Learning · {percent}% · {count} question",
+            "Learning · {percent}% · {count} questions",
             known.questions,
         )
     )

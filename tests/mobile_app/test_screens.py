@@ -1,10 +1,23 @@
 """The real app in a real window, used by touch."""
 
+import io
 import random
+import socket
+import time
+from dataclasses import replace
 
 import pytest
+from PIL import Image
 
+from irt.tracer import DAY
+from mobile_app.profile import Account, Profile
+from mobile_app.shelf import Shelf
+from mobile_app.store import Store
+from notions.course import Chapter, Notion
+from notions.records import Answer, Problem, ProblemReport, SittingEnd
 from notions.simulation import respond
+from tests import builders
+from tests.mobile_app.pictures import illustrate
 
 EVERY_KIND = r"""
 [[question]]
@@ -41,6 +54,64 @@ text = "Match each to its double."
 pairs = [{ prompt = "1", match = "2" }, { prompt = "3", match = "6" }, { prompt = "5", match = "10" }]
 explanation = "Add each to itself."
 """
+
+
+@pytest.fixture
+def offline(launch, tmp_path):
+    """Call it to open the app of a grade 7 student who holds a course and whose school does not answer."""
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+
+        def open_app(course=None, without=()):
+            parts, folder = {}, tmp_path / "phone"
+            release = builders.release(course, parts=parts)
+            shelf = Shelf(folder / "parts")
+            for digest in parts.keys() - {release.contents.media[name].digest for name in without}:
+                shelf.put(digest, parts[digest])
+            profile = Profile(Store(folder / "student-1.sqlite3"), shelf)
+            profile.set_account(Account(f"http://127.0.0.1:{silent.getsockname()[1]}", "ada", "Ada", "token"))
+            profile.store.set("grade", 7)
+            profile.install(release)
+            return launch()
+
+        yield open_app
+
+
+@pytest.fixture(params=[(360, 640), (800, 1280)], ids=["phone", "tablet"])
+def any_size(request, window):
+    window.size = request.param
+    yield
+    window.size = (360, 640)
+
+
+def records(finger, kind):
+    return [record for record in finger.app.visit.profile.store.records("sums", 0) if isinstance(record, kind)]
+
+
+def see(finger, *texts):
+    """Waits for the texts, and checks that the screen fits the window and a fingertip."""
+    from kivy.core.window import Window
+    from kivy.uix.behaviors import ButtonBehavior
+
+    for text in texts:
+        finger.find(text)
+    assert finger.screen.width == Window.width
+    for widget in finger.screen.walk(restrict=True):
+        left, _ = widget.to_window(*widget.pos)
+        assert -1 <= left <= left + widget.width <= Window.width + 1, (widget, finger.words())
+        if isinstance(widget, ButtonBehavior):
+            assert min(widget.size) >= 48, (widget, finger.words())
+
+
+def back(finger):
+    finger.tap(finger.screen.back)
+
+
+def play(finger, count, correct=True):
+    for number in range(1, count + 1):
+        assert f"Question {number} of {count}" in " ".join(finger.words())
+        answer(finger, correct)
+        go_on(finger)
 
 
 def with_questions(school, toml):
@@ -113,7 +184,6 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
 
     with launch() as finger:
         finger.find("2 answers are safe on this device")
-        finger.tap("Arithmetic")
         finger.tap("Finish my quiz")
         assert "Question 3 of 5" in finger.words()
         assert finger.screen.question == third
@@ -138,3 +208,187 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         "followed": 2,
         "lesson_read": 2,
     }
+
+
+def test_a_newcomer_is_placed_practises_and_later_reviews(any_size, offline):
+    with offline() as finger:
+        see(finger, "Find your starting point", "Not now")
+        finger.tap("Find my level")
+        see(finger, "Question 1 of 10")
+        play(finger, 10, correct=False)
+        see(finger, "0 of 10 right", "Where you stand", "The place to work on")
+        best = finger.screen.result.chapters[0].chapter.title
+        back(finger)
+        see(finger, "Open this chapter", best, "Nothing to review today", "10 answers are safe on this device")
+
+        finger.tap("Chapters")
+        see(finger, "Doubling", "Times tables", "Learning")
+        finger.tap("6")
+        finger.tap("Adding")
+        see(finger, "Start the quiz")
+        finger.tap("About Adding")
+        see(finger, "A lesson.")
+        finger.tap("Done")
+        finger.tap("Sums")
+        see(finger, "How hard?")
+        finger.tap("Easier")
+        finger.tap("Start practising")
+        assert (finger.screen.sitting.brief.notions, finger.screen.sitting.brief.level) == (("sums",), "easier")
+        play(finger, 5)
+        see(finger, "5 of 5 right")
+        finger.tap("Harder")
+        finger.tap("Practise again")
+        assert finger.screen.sitting.brief.level == "harder"
+        for _ in range(3):
+            back(finger)
+
+        finger.app.visit.study("sums").clock = lambda: time.time() + 200 * DAY
+        finger.tap("Review ")
+        play(finger, 5)
+        see(finger, "Review done")
+        finger.tap("Done")
+        see(finger, "Nothing to review today")
+        assert [end.purpose for end in records(finger, SittingEnd)] == ["placement", "practice", "review"]
+
+
+def test_settings_are_kept_and_every_screen_fits_with_the_largest_text(any_size, offline, launch):
+    from mobile_app.theme import DARK, PALETTE
+
+    with offline() as finger:
+        finger.tap("Not now")
+        finger.tap(finger.screen.settings)
+        small = finger.find("will look like this").font_size
+        finger.tap("Dark")
+        finger.tap("Huge")
+        assert finger.find("will look like this").font_size == pytest.approx(1.4 * small)
+        for way in ("My courses", "My PIN", "Change the school's address"):
+            see(finger, "Sign out", "Switch student")
+            finger.tap(way)
+            assert "Settings" not in finger.words()
+            back(finger)
+
+    with launch() as finger:
+        see(finger, "Doubling", "It comes next in the course.")
+        assert PALETTE == DARK
+        for way in ("Map", "Progress", "Chapters"):
+            finger.tap(way)
+            see(finger)
+            assert "Open this chapter" not in finger.words()
+            back(finger)
+        finger.tap("Open this chapter")
+        see(finger, "Products")
+        finger.tap("Start the quiz")
+        finger.tap("Report a problem")
+        see(finger, "Something else")
+        back(finger)
+        finger.tap("Skip")
+        see(finger, "Skipped")
+        for _ in range(4):
+            go_on(finger)
+            answer(finger)
+        go_on(finger)
+        see(finger, "4 of 5 right", "Study next")
+        best = finger.screen.result.chapters[0].chapter.title
+        finger.tap("Go to “")
+        assert finger.screen.title.text == best
+
+
+def test_a_reported_question_is_replaced_only_before_its_answer_and_a_double_tap_acts_once(offline):
+    long = "\n\n".join(["Think again."] * 8)
+    questions = tuple(builders.question(f"q{n}", "doubling", text=long, explanation=long + "!") for n in range(7))
+    with offline(builders.course(questions=questions)) as finger:
+        start_quiz(finger)
+        unclear = finger.screen.question
+        finger.tap("Report a problem")
+        finger.tap("I do not understand")
+        finger.type(finger.screen.note, "What is [b]?")
+        finger.tap("Send")
+        second = finger.screen.question
+        assert second != unclear
+        finger.find("Question 1 of 5")
+
+        finger.give(respond(second, False, random.Random(0)))
+        finger.tap("Check", twice=True)
+        assert "Not quite" in finger.words()
+        why, view = finger.find(finger.screen.question.explanation[-6:]), finger.screen.scroll
+        assert view.y <= why.to_window(*why.pos)[1] <= view.y + view.height - why.height
+        finger.tap("Report a problem")
+        finger.tap("The answer looks wrong")
+        finger.tap("Send")
+        assert "Not quite" in finger.words()
+
+        finger.tap("Next question")
+        finger.tap("Skip", twice=True)
+        assert {"Skipped", "Question 2 of 5"} <= set(finger.words())
+        assert [(r.question, r.problem, r.note) for r in records(finger, ProblemReport)] == [
+            (unclear.id, Problem.UNCLEAR, "What is [b]?"),
+            (second.id, Problem.WRONG_KEY, ""),
+        ]
+        assert [each.question for each in records(finger, Answer)] == [second.id, finger.screen.question.id]
+
+
+def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_is_reported(offline):
+    png = io.BytesIO()
+    Image.new("RGB", (9, 9)).save(png, "PNG")
+    questions = (
+        builders.question("sound", "doubling"),
+        builders.question("broken", "doubling", text="![A graph](broken.png)"),
+        builders.question("absent", "doubling", text="![A graph](absent.png)"),
+        builders.question("alone", "times", text="![A graph](absent.png)"),
+    )
+    media = {"broken.png": png.getvalue()[:30], "absent.png": png.getvalue()}
+    with offline(builders.course(questions=questions, media=media), without=["absent.png"]) as finger:
+        finger.tap("Chapters")
+        finger.tap("Doubling")
+        see(finger, "not on this device yet", "Download 0.1 MB")
+        finger.tap("Start the quiz")
+        assert finger.screen.question.id == "sound"
+        answer(finger)
+        go_on(finger)
+        if "See my result" in finger.words():
+            go_on(finger)
+        finger.find("1 of 1 right")
+        back(finger)
+
+        finger.tap("Times tables")
+        finger.tap("Start the quiz")
+        finger.find("its picture is not downloaded yet")
+        go_on(finger)
+        see(finger, "Nothing to mark")
+        assert [each.question for each in records(finger, Answer)] == ["sound"]
+        assert [(r.question, r.problem) for r in records(finger, ProblemReport)] == [("broken", Problem.CANNOT_SHOW)]
+        assert [(end.right, end.asked) for end in records(finger, SittingEnd)] == [(1, 1)]
+
+
+def test_a_long_course_is_searched_over_all_grades_and_built_only_as_it_is_scrolled(offline):
+    chapters = (
+        *builders.CHAPTERS,
+        *(Chapter(f"c{n}", f"Topic {n}.", 7, (), ("number",)) for n in range(200)),
+        Chapter("equations", "Équations", 9, (), ("roots",)),
+    )
+    course = builders.course(chapters, per_chapter=1, readings={})
+    notions = tuple(Notion("roots", "Racines carrées") if n.id == "roots" else n for n in course.notions)
+    with offline(replace(course, notions=notions)) as finger:
+        finger.tap("Chapters")
+        assert 3 < sum(words.startswith("Topic") for words in finger.words()) < 25
+        finger.tap("Topic 30.")
+        assert finger.screen.title.text == "Topic 30."
+        back(finger)
+        for query in ("EQUAT", "carrees rac"):
+            finger.type(finger.screen.search, "nowhere")
+            finger.find("Nothing found")
+            finger.type(finger.screen.search, query)
+            see(finger, "1 chapter found", "Équations", "Grade 9")
+
+
+def test_home_leads_to_a_download_that_waits_and_to_a_new_sign_in(school, in_course):
+    with in_course() as finger:
+        illustrate(school, doubling=4)
+        finger.find("A download is waiting")
+        finger.tap("My courses")
+        finger.find("has an update")
+        back(finger)
+        finger.app.visit.profile.set_account(replace(finger.app.visit.profile.account, token="lapsed"))
+        finger.find("Sign in again to reach your school")
+        finger.tap("Sign in again")
+        finger.find("Join your school")

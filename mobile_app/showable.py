@@ -1,0 +1,40 @@
+"""Keeps from a student any question that this phone cannot show in full."""
+
+from dataclasses import dataclass, replace
+
+from mobile_app.study import Study
+from mobile_app.widgets.obstacles import obstacle_to_showing
+from notions.choosing import Pick
+from notions.records import Problem
+from notions.sitting import Sitting
+
+
+@dataclass(frozen=True)
+class Turn:
+    sitting: Sitting
+    pick: Pick | None  # None when the sitting is finished
+    faulty: bool  # a question was set aside, and its author told
+    undownloaded: bool  # a question was set aside until its images are here
+
+
+def next_turn(study: Study, sitting: Sitting) -> Turn:
+    faulty = undownloaded = False
+    while not sitting.finished:
+        pick = sitting.next_pick()
+        question = sitting.release.question(pick.place)
+        obstacle = obstacle_to_showing(sitting.release, question)
+        if not obstacle:
+            return Turn(sitting, pick, faulty, undownloaded)
+        if obstacle.cause == "absent":
+            sitting, undownloaded = _passed_over(study, sitting, pick), True
+        else:
+            sitting, faulty = study.report(sitting, question, Problem.CANNOT_SHOW, str(obstacle)), True
+    return Turn(sitting, None, faulty, undownloaded)
+
+
+def _passed_over(study: Study, sitting: Sitting, pick: Pick) -> Sitting:
+    """Nobody is at fault, so the question leaves no record."""
+    sitting = replace(sitting, used=(*sitting.used, pick.place))
+    if sitting.finished:
+        study.profile.store.add(sitting.closing_records(sitting.result()))
+    return sitting
