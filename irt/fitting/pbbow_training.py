@@ -20,7 +20,7 @@ _HIDDEN = (32, 24)
 _FEWEST_STEPS, _ANSWERS_PER_STEP = 500, 200
 _DIRECT_RATE = 2e-2
 # Learning rate and weight decay. Moments in order are few and recur, so they are learned from more gently.
-_IN_ORDER, _AT_RANDOM = (1.6e-3, 8.0), (4e-3, 2.5)
+_IN_ORDER, _AT_RANDOM = (2e-3, 8.0), (4e-3, 3.0)
 _USUAL_ANSWERS = 20_000  # that the decay suits; fewer need more
 # From a rectified pair (wrong, right) to (how it went, that it was asked). Which items a learner has met says a
 # lot and is free of luck, so it is scaled up, and weight decay then holds it back less.
@@ -76,7 +76,7 @@ def train(tracer: Tracer, answers: Answers, rng: np.random.Generator, *, in_orde
     """`tracer` has the layer's columns but no network yet. If not `in_order`, `answers` are first answers."""
     columns, network = tracer.columns, BagNetwork(tracer.columns.count, rng)
     sample, (rate, decay) = (moments_in_order, _IN_ORDER) if in_order else (moments_at_random, _AT_RANDOM)
-    deep = Adam(network.perceptron.parameters, decay * (_USUAL_ANSWERS / len(answers)) ** 0.5)
+    deep = Adam(network.perceptron.parameters, decay * (_USUAL_ANSWERS / len(answers)) ** 0.75)
     direct, steps = Adam([network.direct]), max(_FEWEST_STEPS, len(answers) // _ANSWERS_PER_STEP)
     for share, batch in zip(schedule(steps), sample(tracer, answers, rng), strict=False):
         pairs, layers = network.activations(encode(batch.bags))
