@@ -1,10 +1,12 @@
 """Keeps from a student any question that this phone cannot show in full."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from mobile_app.study import Study
 from mobile_app.widgets.obstacles import obstacle_to_showing
 from notions.choosing import Pick
+from notions.errors import Refused
 from notions.records import Problem
 from notions.sitting import Sitting
 
@@ -30,6 +32,12 @@ def next_turn(study: Study, sitting: Sitting) -> Turn:
         else:
             sitting, faulty = study.report(sitting, question, Problem.CANNOT_SHOW, str(obstacle)), True
     return Turn(sitting, None, faulty, undownloaded)
+
+
+def get_ready(sitting: Sitting) -> None:
+    """Reads and decodes the next question while the student is still on the feedback. It records nothing."""
+    with suppress(Refused):  # `next_turn` meets it again
+        obstacle_to_showing(sitting.release, sitting.release.question(sitting.next_pick().place))
 
 
 def _passed_over(study: Study, sitting: Sitting, pick: Pick) -> Sitting:

@@ -3,12 +3,13 @@
 import random
 import time
 
+from kivy.clock import Clock
 from kivy.metrics import dp
 
 from mobile_app.screens import result
 from mobile_app.screens.report import ReportScreen
 from mobile_app.screens.steady import SteadyScreen
-from mobile_app.showable import Turn, next_turn
+from mobile_app.showable import Turn, get_ready, next_turn
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
@@ -26,6 +27,8 @@ from notions.language import _
 from notions.question import TYPED_KINDS
 from notions.records import Answer, Problem
 from notions.sitting import Sitting
+
+_ONCE_DRAWN = 0.1  # seconds
 
 
 def sitting_title(sitting: Sitting) -> str:
@@ -114,8 +117,10 @@ class QuizScreen(SteadyScreen):
             self._content.add(Card(caption(_("Why")), self._show(self.question.explanation), spacing=dp(4)))
         self.keep_in_view(self._content.children[0])
         self._offer_to_go_on(_verdict(answer))
-        if self.sitting.finished:
+        if (sitting := self.sitting).finished:
             self._visit.syncer.soon()
+        else:
+            Clock.schedule_once(lambda _dt: get_ready(sitting), _ONCE_DRAWN)
 
     def _offer_to_go_on(self, *above: Row) -> None:
         self._next.text = _("See my result") if self.sitting.finished else _("Next question")
