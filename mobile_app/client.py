@@ -59,38 +59,55 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-class _Pinned(HTTPSConnection):
-    """Trusts the one certificate that a code names, whatever the address and the date."""
+class _Secure(HTTPSConnection):
+    """Every connection, even one reopened unasked, comes through `connect` before any of a request is sent."""
 
-    def __init__(self, host: str, code: str) -> None:
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-        super().__init__(host, timeout=_TIMEOUT, context=context)
-        self._code = code
+    def __init__(self, host: str, code: str, vouched: str) -> None:
+        self._unchecked = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        self._unchecked.check_hostname, self._unchecked.verify_mode = False, ssl.CERT_NONE
+        super().__init__(host, timeout=_TIMEOUT, context=self._unchecked)
+        self._code, self.vouched = code, vouched
 
     def connect(self) -> None:
-        """Every connection, even one reopened unasked, comes through here before any of a request is sent."""
-        super().connect()
-        if code_of(self.sock.getpeercert(binary_form=True) or b"") != self._code:
-            self.close()
-            raise Unreachable(_("The server at that address is not the one on your card. Ask your teacher."))
+        if self._code:
+            stranger = _("The server at that address is not the one on your card. Ask your teacher.")
+            self._connect_to(self._code, stranger)
+            return
+        try:
+            self.vouched = self._shake_hands(ssl.create_default_context(cafile=certifi.where()))
+        except ssl.SSLCertVerificationError as error:
+            if not (self.vouched and error.verify_code in _OUT_OF_DATE):
+                raise Unreachable(_distrust(error)) from error
+            self._connect_to(self.vouched, _distrust(error))
 
+    def _connect_to(self, code: str, refusal: str) -> None:
+        """Trusts the one certificate that the code names, whatever the address and the date."""
+        if self._shake_hands(self._unchecked) != code:
+            raise Unreachable(refusal)
 
-def _connection(address: str, code: str) -> HTTPConnection:
-    parts = urlsplit(full_address(address, code))
-    if code:
-        return _Pinned(parts.netloc, code)
-    if parts.scheme == "http":
-        return HTTPConnection(parts.netloc, timeout=_TIMEOUT)
-    return HTTPSConnection(parts.netloc, timeout=_TIMEOUT, context=ssl.create_default_context(cafile=certifi.where()))
+    def _shake_hands(self, context: ssl.SSLContext) -> str:
+        """Returns the code of the server's certificate."""
+        HTTPConnection.connect(self)
+        self.sock = context.wrap_socket(self.sock, server_hostname=self.host)
+        return code_of(self.sock.getpeercert(binary_form=True) or b"")
 
 
 class Client:
     """Holds one connection for a `with` block. It follows no redirect, so the token goes nowhere else."""
 
-    def __init__(self, address: str, token: str = "", code: str = "") -> None:
+    def __init__(self, address: str, token: str = "", code: str = "", vouched: str = "") -> None:
+        parts = urlsplit(full_address(address, code))
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._connection = _connection(address, code)
+        self._connection = (
+            _Secure(parts.netloc, code, vouched)
+            if parts.scheme == "https"
+            else HTTPConnection(parts.netloc, timeout=_TIMEOUT)
+        )
+
+    @property
+    def vouched(self) -> str:
+        """The code of the last certificate that a public authority vouched for. It outlasts a wrong clock."""
+        return self._connection.vouched if isinstance(self._connection, _Secure) else ""
 
     def __enter__(self) -> "Client":
         return self
@@ -124,9 +141,12 @@ class Client:
                     on_bytes(len(chunk))
             if response.length:
                 raise HTTPException("The reply was cut short.")
+        except Refused:
+            self._connection.close()  # or the next request would go down a connection that was not trusted
+            raise
         except (OSError, HTTPException) as error:
             self._connection.close()
-            raise Unreachable(_distrust(error) if isinstance(error, ssl.SSLCertVerificationError) else "") from error
+            raise Unreachable from error
         if response.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
             raise _refusal(response.status, bytes(data))
         return bytes(data)

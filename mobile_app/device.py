@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,7 +64,7 @@ class Device:
             student, name, token = client.sign_in(username, password)
         profile = self._profile(student)
         with profile.store.transaction():
-            profile.set_account(Account(address, username, name, token, code))
+            profile.set_account(Account(address, username, name, token, code, client.vouched))
             if not profile.store.get("preferences"):
                 profile.set_preferences(Preferences(language=self.preferences.language))
         self._note_school(address, code)
@@ -73,7 +73,7 @@ class Device:
     def sign_out(self, profile: Profile) -> Account:
         """Keeps the student's work. Returns the account as it was, for `part_with`."""
         account = profile.account
-        profile.set_account(replace(account, token=""))
+        profile.change_account(token="")
         return account
 
     def tidy(self, still_showing: Iterable["Release"] = ()) -> None:
@@ -97,7 +97,7 @@ class Device:
             self._settings.set("code", code)
         for profile in self._readable():
             if code and profile.account.code == code:
-                profile.set_account(replace(profile.account, address=address))
+                profile.change_account(address=address)
 
     def _readable(self) -> list[Profile]:
         """One damaged database must not lock the other students out."""

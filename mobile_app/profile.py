@@ -1,6 +1,6 @@
 """One student on this device: who they are, and which releases they hold."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
 from mobile_app.shelf import Shelf
@@ -19,6 +19,7 @@ class Account:
     name: str
     token: str  # empty once signed out
     code: str = ""  # pins the server's certificate
+    vouched: str = ""  # see `Client.vouched`
 
     @property
     def invitation(self) -> Invitation:
@@ -27,7 +28,7 @@ class Account:
     def client(self) -> "Client":
         from mobile_app.client import Client
 
-        return Client(self.address, self.token, self.code)
+        return Client(self.address, self.token, self.code, self.vouched)
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Profile:
 
     def want(self, course: str) -> None:
         self.store.set("wanted", sorted({*self.wanted, course}))
+
+    def change_account(self, **changes: str) -> None:
+        """In one step, so that no thread can put back a token that another has just removed."""
+        with self.store.transaction():
+            self.set_account(replace(self.account, **changes))
 
     def set_account(self, account: Account) -> None:
         self.store.set("account", asdict(account))

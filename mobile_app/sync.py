@@ -39,9 +39,11 @@ class _Reply:
 
 def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
     """Returns the downloads that wait to be allowed. Raises `Refused` if it stops short; nothing is lost by that."""
-    waiting, failure = [], None
-    with profile.account.client() as client:
+    account, waiting, failure = profile.account, [], None
+    with account.client() as client:
         send(profile.store, client, clock)
+        if client.vouched != account.vouched:
+            profile.change_account(vouched=client.vouched)
         for offer in awaited(profile):
             try:
                 waiting += bring(profile, client, offer, report)

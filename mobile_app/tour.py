@@ -43,11 +43,14 @@ class Tour:
         self._finger.sign_in(address, username, password)
         self._finger.tap("Tap to download")
         self._finger.tap("Ready, with or without a network")
-        self._picture("chapters")
+        self._finger.tap("Not now")
+        self._picture("home")
         return self._holding()
 
     def quiz(self, chapter: str, right: list[bool], restart_after: int | None = None) -> Seen:
         """Answers right or wrong as told, closing and reopening the app on the way if asked to."""
+        self._finger.tap("Chapters")
+        self._picture("chapters")
         self._finger.tap(chapter)
         self._picture("chapter")
         self._finger.tap("Start the quiz")
@@ -59,7 +62,8 @@ class Tour:
             self._finger.tap("Next question" if position + 1 < len(right) else "See my result")
         self._picture("result")
         result, words = self._finger.screen.result, self._finger.words()
-        self._finger.tap(self._finger.screen.back)
+        while self._finger.app.navigator.back():
+            self._finger.settle()
         return {
             "asked": asked,
             "right": result.right,

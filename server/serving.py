@@ -15,6 +15,7 @@ from granian.log import LogLevels
 
 from notions.errors import Refused
 from server.home import home
+from server.joining.apk import apk_path
 from server.joining.cards import note_serving
 from server.joining.certificate import own_certificate, own_code
 from server.startup import open_database
@@ -92,6 +93,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
     announce(f"Serving {home()} at {listener.address}. Students start at /join/.")
     if own:
         announce(f"It uses its own certificate, so browsers will warn. The school code is {code}.")
+    apk_path().parent.mkdir(parents=True, exist_ok=True)
     connections.close_all()  # the workers open their own
     Granian(
         "server.wsgi:application",
@@ -104,6 +106,10 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
         respawn_failed_workers=True,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
+        # Through Django, a slow phone would hold a worker for as long as the APK takes to arrive.
+        static_path_route=["/join/app"],
+        static_path_mount=[apk_path().parent],
+        static_path_expires=0,
         ssl_cert=own or listener.certificate,
         ssl_key=own or listener.key,
     ).serve(target_loader=_application, wrap_loader=False)

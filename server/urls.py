@@ -12,6 +12,6 @@ urlpatterns = [
     path("sign-in/", LoginView.as_view(redirect_authenticated_user=True), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("join/", join, name="join"),
-    path("join/cinq.apk", apk, name="apk"),
+    path("join/app/cinq.apk", apk, name="apk"),
     path("api/", api.urls),
 ]

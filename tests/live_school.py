@@ -22,7 +22,7 @@ class School:
     def __init__(self, folder, passwords=None):
         self.home = folder / "home"
         self.course_folder = folder / "course"
-        self.passwords = passwords or {}
+        self.passwords = dict(passwords or {})
         self.environment = os.environ | {"CINQ_HOME": str(self.home)}
         self.server = ServerProcess(free_port(HOST, 0), self.environment)
 

@@ -6,7 +6,7 @@ from kivy.uix.widget import Widget
 
 from mobile_app.downloads import Download, allow
 from mobile_app.visit import Visit
-from mobile_app.widgets.buttons import QuietButton
+from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.cards import Card
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.meter import Meter
@@ -40,7 +40,7 @@ def question_card(visit: Visit, download: Download, title: str, on_allowed: Call
     else:
         words = _("{course} has an update. You can go on studying without it.")
     label = _("Download {size}").format(size=megabytes(download.size))
-    return Card(Text(words.format(course=title)), QuietButton(label, agree))
+    return Card(Text(words.format(course=title)), PrimaryButton(label, agree))
 
 
 class MediaCard(Card):

@@ -15,8 +15,8 @@ _BINARY_XML = b"\x03\x00\x08\x00"  # how Android's compiled manifest begins
 
 
 def apk_path() -> Path:
-    """Beside the courses' folders, whose names have no dot."""
-    return Path(default_storage.path("cinq.apk"))
+    """Alone in a folder that is served to anyone. No course's folder has a dot in its name."""
+    return Path(default_storage.path("join.public/cinq.apk"))
 
 
 def offer_apk(source: Path) -> None:
@@ -26,7 +26,7 @@ def offer_apk(source: Path) -> None:
     if not _is_apk(source):
         raise Refused(f"{source} is not an APK, or is cut short. See docs/packaging.md for how to build one.")
     apk_path().parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=apk_path().parent) as drafts:
+    with tempfile.TemporaryDirectory(dir=apk_path().parent.parent) as drafts:
         Path(shutil.copy(source, drafts)).replace(apk_path())
 
 

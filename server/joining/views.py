@@ -24,6 +24,7 @@ def join(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def apk(request: HttpRequest) -> FileResponse:
+    """For other WSGI servers: `cinq serve` sends the file itself."""
     try:
         file = apk_path().open("rb")
     except FileNotFoundError:

@@ -25,5 +25,6 @@ def part(
     if not (Course.objects.visible_to(request.auth.user).filter(slug=course).exists() and default_storage.exists(name)):
         raise HttpError(404, "None of your courses has that part.")
     response = FileResponse(default_storage.open(name), content_type="application/octet-stream")
+    response.block_size = default_storage.size(name) + 1  # in one piece, or a slow phone would hold the worker
     response["Cache-Control"] = "private, max-age=31536000, immutable"
     return response

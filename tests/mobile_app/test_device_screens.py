@@ -2,7 +2,6 @@
 
 import socket
 import sys
-from dataclasses import replace
 from types import SimpleNamespace
 
 from mobile_app.profile import Preferences
@@ -61,6 +60,7 @@ def test_two_students_share_a_device_offline_behind_a_pin(school, in_course, lau
     with in_course() as finger:
         finger.app.visit.set_preferences(Preferences(dark=True))
         finger.app.navigator.open(SetPinScreen(finger.app.visit))
+        finger.settle()
         finger.type(finger.screen.pin, "2468")
         finger.tap("Save my PIN")
         finger.find("not the same")
@@ -131,6 +131,7 @@ def test_a_full_disk_is_explained_and_the_screen_behind_is_kept(in_course):
 
     with in_course() as finger:
         finger.app.navigator.open(SetPinScreen(finger.app.visit))
+        finger.settle()
         for field in (finger.screen.pin, finger.screen.again):
             finger.type(field, "2468")
         with no_file_over(1):
@@ -167,7 +168,7 @@ def test_a_student_in_no_class_chooses_a_grade_and_is_asked_before_its_pictures_
 def test_a_school_that_never_answers_holds_up_no_screen(phone, launch):
     profile = phone().profile
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        profile.set_account(replace(profile.account, address=f"http://127.0.0.1:{silent.getsockname()[1]}"))
+        profile.change_account(address=f"http://127.0.0.1:{silent.getsockname()[1]}")
         with launch() as finger:
             finger.wait_until(lambda: finger.app.visit, "home")
             syncer = finger.app.visit.syncer

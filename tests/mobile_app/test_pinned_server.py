@@ -1,11 +1,17 @@
-"""A school with its own certificate."""
+"""Which servers the app trusts."""
 
 import socket
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from datetime import UTC, datetime
+from ipaddress import ip_address
 
+import certifi
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ed25519
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from mobile_app.client import Client, Unreachable
 from mobile_app.device import Device
@@ -15,7 +21,7 @@ from mobile_app.sync import sync
 from notions.errors import Refused
 from notions.invitation import code_of
 from server.demo.server_process import HOST, ServerProcess
-from server.joining.certificate import own_certificate
+from server.joining.certificate import own_certificate, own_code
 from server.serving import free_port
 from tests.mobile_app.playing import take_quiz
 
@@ -51,19 +57,48 @@ def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp
     assert ada.account.address == moved.address
 
 
-def test_another_server_hears_nothing_of_a_request():
+def overheard(pem, **trust):
+    """What a server with that certificate gets of two tries at signing in, and what the client then vouches for."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(own_certificate())
+    context.load_cert_chain(pem)
+    heard = []
 
     def listen():
-        with suppress(OSError), context.wrap_socket(listener.accept()[0], server_side=True) as connection:
-            return connection.recv(1000)
+        while True:  # until the listener is shut
+            plain = listener.accept()[0]
+            with suppress(OSError), context.wrap_socket(plain, server_side=True) as connection:
+                heard.append(connection.recv(1000))
 
     with socket.create_server((HOST, 0)) as listener, ThreadPoolExecutor() as pool:
         listener.settimeout(20)
-        with Client(f"{HOST}:{listener.getsockname()[1]}", "token", code_of(b"another")) as client:
+        pool.submit(listen)
+        with Client(f"https://{HOST}:{listener.getsockname()[1]}", "token", **trust) as client:
             for _ in range(2):
-                heard = pool.submit(listen)
-                with pytest.raises(Unreachable, match="not the one on your card"):
+                with pytest.raises(Unreachable):
                     client.sign_in("ada", "secret")
-                assert not heard.result()
+        listener.shutdown(socket.SHUT_RDWR)
+    return b"".join(heard), client.vouched
+
+
+def test_another_server_hears_nothing_of_a_request():
+    assert b"Bearer token" in overheard(own_certificate(), code=own_code())[0]
+    assert overheard(own_certificate(), code=code_of(b"another"))[0] == b""
+    assert overheard(own_certificate(), vouched=own_code())[0] == b""
+
+
+@pytest.mark.parametrize(("years", "in_date"), [((2000, 2200), True), ((2200, 2201), False), ((2000, 2001), False)])
+def test_a_public_certificate_passes_out_of_date_only_if_it_passed_before(years, in_date, tmp_path, monkeypatch):
+    key, name = ed25519.Ed25519PrivateKey.generate(), x509.Name.from_rfc4514_string("CN=School")
+    dates = [datetime(year, 1, 1, tzinfo=UTC) for year in years]
+    names = x509.SubjectAlternativeName([x509.IPAddress(ip_address(HOST))])
+    made = x509.CertificateBuilder(name, name, key.public_key(), 1, *dates).add_extension(names, False).sign(key, None)
+    pem, code = tmp_path / "school.pem", code_of(made.public_bytes(Encoding.DER))
+    pem.write_bytes(
+        made.public_bytes(Encoding.PEM) + key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    )
+    monkeypatch.setattr(certifi, "where", lambda: str(pem))
+
+    for earlier in ("", code_of(b"another")):
+        heard, vouched = overheard(pem, vouched=earlier)
+        assert (bool(heard), vouched) == (in_date, code if in_date else earlier)
+    assert b"Bearer token" in overheard(pem, vouched=code)[0]

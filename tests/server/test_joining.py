@@ -1,6 +1,8 @@
 """The card, the join page and the APK."""
 
+import json
 import zipfile
+from contextlib import closing
 
 import pytest
 
@@ -45,7 +47,7 @@ def test_anyone_sees_the_join_page_with_a_code_only_where_the_certificate_is_the
 
 
 def test_the_apk_is_offered_once_uploaded_and_a_bad_upload_leaves_it_there(cinq, client, tmp_path):
-    assert ("cinq.apk" in client.get("/join/").text, client.get("/join/cinq.apk").status_code) == (False, 404)
+    assert ("cinq.apk" in client.get("/join/").text, client.get("/join/app/cinq.apk").status_code) == (False, 404)
     good = write_apk(tmp_path / "good.apk")
     cinq("upload-app", good)
 
@@ -56,7 +58,25 @@ def test_the_apk_is_offered_once_uploaded_and_a_bad_upload_leaves_it_there(cinq,
         huge.truncate(200_000_001)
     assert "200 MB" in cinq.refusal("upload-app", huge.name)
 
-    assert 'href="/join/cinq.apk"' in client.get("/join/").text
-    download = client.get("/join/cinq.apk")
+    assert 'href="/join/app/cinq.apk"' in client.get("/join/").text
+    download = client.get("/join/app/cinq.apk")
     assert download["Content-Type"] == "application/vnd.android.package-archive"
     assert download.getvalue() == good.read_bytes()
+
+
+def test_phones_that_stall_in_mid_download_hold_up_nobody(school, tmp_path):
+    apk, part = write_apk(tmp_path / "cinq.apk"), "0" * 64
+    with zipfile.ZipFile(apk, "a") as archive:
+        archive.writestr("assets", bytes(30_000_000))
+    school.cinq("upload-app", apk)
+    (school.home / "files" / "sums" / part).write_bytes(apk.read_bytes())
+    _, body = school.request("/api/sign-in", {"username": "ada", "password": school.passwords["ada"]})
+    headers = {"Authorization": f"Bearer {json.loads(body)['token']}"}
+
+    for path, kind in [("/join/app/cinq.apk", "android"), (f"/api/courses/sums/parts/{part}", "octet-stream")]:
+        with closing(school.server.connect()) as phone:
+            phone.request("GET", path, headers=headers)
+            stalled = phone.getresponse()
+            assert school.server.answers()
+            assert kind in stalled.headers["Content-Type"]
+            assert stalled.read() == apk.read_bytes()
