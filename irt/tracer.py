@@ -20,6 +20,7 @@ from irt.parameters import Layer, Models
 DAY = 86_400.0
 _KEPT_PER_ANSWER = 0.995
 _HALF_LIFE = 365 * DAY
+_ITEMS_AT_ONCE = 512  # the history layer needs 4 kB for each, and a phone may ask about a whole course
 
 
 @dataclass(eq=False)
@@ -113,8 +114,11 @@ class Tracer:
 
     def chances(self, state: State, item: Ints, now: float) -> Floats:
         """A single learner's chance of answering each item right."""
-        *_, top = self.layers(state, np.zeros_like(item), item, now).values()
-        return sigmoid(top)
+        logits = np.empty(len(item))
+        for first in range(0, len(item), _ITEMS_AT_ONCE):
+            some = item[first : first + _ITEMS_AT_ONCE]
+            *_, logits[first : first + len(some)] = self.layers(state, np.zeros_like(some), some, now).values()
+        return sigmoid(logits)
 
     def _weight(self, layer: str) -> float:
         return self.parameters.layers[layer].weight

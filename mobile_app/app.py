@@ -8,13 +8,13 @@ from pathlib import Path
 
 from kivy.app import App
 from kivy.base import ExceptionHandler, ExceptionManager
-from kivy.clock import Clock, mainthread
+from kivy.clock import mainthread
 from kivy.core.window import Window
 
 from mobile_app.background import SYNC_EVERY, Syncer, explained, part_with
 from mobile_app.device import Device
 from mobile_app.intents import watch_links
-from mobile_app.navigation import Navigator, Screen
+from mobile_app.navigation import Navigator, Screen, after_a_frame
 from mobile_app.pin import Pin
 from mobile_app.profile import Profile
 from mobile_app.screens.pin import PinScreen
@@ -95,15 +95,13 @@ class CinqApp(App):
 
     def open_link(self, link: str) -> None:
         """From any thread. It only fills in the sign-in screen: no profile changes without its password."""
-        _after_a_frame(lambda: self._ask_sign_in(Invitation(link)))
+        after_a_frame(lambda: self._ask_sign_in(Invitation(link)))
 
     def _enter(self) -> None:
         apply(self.device.preferences)
         profile = self.device.current()
         if profile and not Pin(profile.store).is_set:
-            apply(profile.preferences)
-            self.navigator.start_at(Screen("Cinq"))
-            _after_a_frame(partial(self._begin, profile))  # the engine takes a moment to load
+            self._begin(profile)
             return
         self._show_profiles()
         if profile:
@@ -151,6 +149,7 @@ class CinqApp(App):
         self._end()
         apply(profile.preferences)
         syncer = Syncer(self.device, profile, self._after_news, self._sync_every)
+        after_a_frame(syncer.start)
         sign_in_again = partial(self._ask_sign_in, profile.account.invitation)
         self.visit = Visit(profile, syncer, self.navigator, self._sign_out, self._leave, sign_in_again)
         self.navigator.start_at(Screen())  # if home cannot open, Back must still not reach the screens before it
@@ -190,8 +189,13 @@ class CinqApp(App):
         else:
             self._enter()
 
-    @mainthread
     def _after_news(self) -> None:
+        if visit := self.visit:
+            visit.catch_up()
+        self._refresh()
+
+    @mainthread
+    def _refresh(self) -> None:
         if self.visit:
             self.navigator.screen.refresh()
 
@@ -201,10 +205,6 @@ class CinqApp(App):
             self._go_back()
             return True
         return key == _BACK_KEY and self.navigator.back()
-
-
-def _after_a_frame(step: Callable[[], object]) -> None:
-    Clock.schedule_once(lambda _: Clock.schedule_once(lambda _: step()))
 
 
 class _Problems(ExceptionHandler):

@@ -53,6 +53,8 @@ class Syncer:
         self._stopped = False
         self._last_news = 0.0
         self._tidied: object = None
+
+    def start(self) -> None:
         threading.Thread(target=self._run, name="sync", daemon=True).start()
 
     def soon(self) -> None:

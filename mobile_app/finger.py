@@ -97,15 +97,21 @@ class Finger:
             scroll.scroll_to(widget, animate=False)
             self.settle()
         place = widget.to_window(*widget.center)
-        self._touch(place, _PAUSE)
+        self.touch(place)
         if twice:
             began = time.time()
             self.settle()
-            self._touch(place, began + _DOUBLE_TAP - time.time())
+            self.touch(place, began + _DOUBLE_TAP - time.time())
         # A scroll view holds a tap back for a moment, in case it turns into a drag.
         self.wait_until(
             lambda: not any(getattr(w, "state", "") == "down" for w in self.app.root.walk()), "the tap to end"
         )
+
+    def touch(self, place: tuple[float, float], delay: float = _PAUSE) -> None:
+        touch = _Touch(*place)
+        touch.time_start += delay
+        for phase in ("begin", "end"):
+            _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
 
     def type(self, field: TextField, text: str) -> None:
         self.tap(field)
@@ -147,12 +153,6 @@ class Finger:
             scroll = self.screen.scroll
             scroll.scroll_y = max(0, scroll.scroll_y - scroll.height / 4 / max(self.screen.body.height, 1))
         return False
-
-    def _touch(self, place: tuple[float, float], delay: float) -> None:
-        touch = _Touch(*place)
-        touch.time_start += delay
-        for phase in ("begin", "end"):
-            _as_in_the_main_loop(EventLoop.post_dispatch_input, phase, touch)
 
     def _texts(self) -> list[tuple[str, RichText]]:
         return [(plain_text(w.document), w) for w in self.app.root.walk() if isinstance(w, RichText)]

@@ -1,5 +1,7 @@
 """A stack of screens, of which the top one shows."""
 
+from collections.abc import Callable
+
 from kivy.clock import Clock
 from kivy.graphics import Color, Rectangle
 from kivy.uix.boxlayout import BoxLayout
@@ -75,3 +77,8 @@ class Navigator(BoxLayout):
         self.clear_widgets()
         self.add_widget(self.screen)
         self.screen.refresh()
+
+
+def after_a_frame(step: Callable[[], object]) -> None:
+    """For starting a thread that loads things: before the frame, it would take the interpreter from the drawing."""
+    Clock.schedule_once(lambda _: Clock.schedule_once(lambda _: step()))

@@ -12,6 +12,7 @@ from notions.learner import Learner
 from notions.records import Answer
 from notions.release import Release
 
+_PATIENCE = 0.1  # seconds; enough for another thread to take in a quiz, not to replay a history
 _WORTH_KEEPING = 50  # records since the last snapshot
 
 
@@ -31,7 +32,7 @@ class Replayer:
 
     def learner(self, release: Release, grade: int) -> Learner:
         """While another thread is replaying a long history, the learner as it was, so that no screen waits."""
-        if not self._lock.acquire(blocking=self._at is None) and self._at:
+        if not self._lock.acquire(timeout=_PATIENCE if self._at else -1) and self._at:
             return self._at.learner
         try:
             self._at = self._advanced(release, grade)

@@ -1,7 +1,7 @@
 """Keeps from a student any question that this phone cannot show in full."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mobile_app.study import Study
 from mobile_app.widgets.obstacles import obstacle_to_showing
@@ -28,7 +28,7 @@ def next_turn(study: Study, sitting: Sitting) -> Turn:
         if not obstacle:
             return Turn(sitting, pick, faulty, undownloaded)
         if obstacle.cause == "absent":
-            sitting, undownloaded = _passed_over(study, sitting, pick), True
+            sitting, undownloaded = study.pass_over(sitting, pick.place), True
         else:
             sitting, faulty = study.report(sitting, question, Problem.CANNOT_SHOW, str(obstacle)), True
     return Turn(sitting, None, faulty, undownloaded)
@@ -38,11 +38,3 @@ def get_ready(sitting: Sitting) -> None:
     """Reads and decodes the next question while the student is still on the feedback. It records nothing."""
     with suppress(Refused):  # `next_turn` meets it again
         obstacle_to_showing(sitting.release, sitting.release.question(sitting.next_pick().place))
-
-
-def _passed_over(study: Study, sitting: Sitting, pick: Pick) -> Sitting:
-    """Nobody is at fault, so the question leaves no record."""
-    sitting = replace(sitting, used=(*sitting.used, pick.place))
-    if sitting.finished:
-        study.profile.store.add(sitting.closing_records(sitting.result()))
-    return sitting

@@ -1,5 +1,6 @@
 """One student's work in one course: the engine, with everything that it does written to the store."""
 
+import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from notions.plain import converter
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question
 from notions.reasons import plain_reason
-from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, new_id
+from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, Record, new_id
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
@@ -42,6 +43,7 @@ class Study:
         self.course = course
         self.clock = clock
         self._replayer = Replayer(profile.store, course)
+        self._settled: Release | None = None
         self._sittings: dict[str, Sitting] = {}  # the open one, as far as it has got
 
     @property
@@ -51,6 +53,10 @@ class Study:
     @property
     def learner(self) -> Learner:
         return self._replayer.learner(self.release, self._grade(self.release))
+
+    def catch_up(self) -> None:
+        if self.course in self.profile.installed:
+            self._replayer.learner(self.release, self._grade(self.release))
 
     def glance(self) -> Glance:
         """May load the release and replay every answer, so it belongs on a thread. After it, screens are quick."""
@@ -69,6 +75,9 @@ class Study:
         keep_glance(self.profile.store, self.course, glance)
         if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
             self._replayer.save()
+        if self._settled is not learner.release:
+            self._settled = learner.release
+            _spare_from_collection()
         return glance
 
     @property
@@ -102,11 +111,17 @@ class Study:
 
     def answer(self, sitting: Sitting, question: Question, response: Response, seconds: float) -> Sitting:
         """The answer is on disk when this returns. Raises `Refused` for one that should be typed again."""
-        return self._go_on(sitting, sitting.answer(question, response, new_id(), self.clock(), seconds))
+        answer = sitting.answer(question, response, new_id(), self.clock(), seconds)
+        return self._go_on(sitting.after(answer), answer)
 
     def report(self, sitting: Sitting, question: Question, problem: Problem, note: str = "") -> Sitting:
         """Tells the question's author. If it has not been answered yet, another takes its place."""
-        return self._go_on(sitting, sitting.report(question, problem, note, new_id(), self.clock()))
+        report = sitting.report(question, problem, note, new_id(), self.clock())
+        return self._go_on(sitting.after(report), report)
+
+    def pass_over(self, sitting: Sitting, place: int) -> Sitting:
+        """Leaves out a question that is nobody's fault, such as one whose picture is not downloaded."""
+        return self._go_on(sitting.without(place))
 
     def close(self, sitting: Sitting) -> Result:
         self.profile.store.set(f"sitting {self.course}", None)
@@ -127,12 +142,19 @@ class Study:
             [LessonRead(id=new_id(), course=self.course, time=self.clock(), chapter=chapter, lesson=lesson)]
         )
 
-    def _go_on(self, sitting: Sitting, record: Answer | ProblemReport) -> Sitting:
-        sitting = sitting.after(record)
-        self.profile.store.add([record, *sitting.closing_records(sitting.result())] if sitting.finished else [record])
+    def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
+        closing = sitting.closing_records(sitting.result()) if sitting.finished else []
+        self.profile.store.add([*records, *closing])
         self._sittings = {sitting.id: sitting}
         return sitting
 
     def _grade(self, release: Release) -> int:
         grade = self.profile.grade
         return min(chapter.grade for chapter in release.outline.chapters) if grade is None else grade
+
+
+def _spare_from_collection() -> None:
+    """A large course is so many objects that looking through them for garbage would stall a tap."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()

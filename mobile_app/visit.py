@@ -3,7 +3,9 @@
 Screens import this module, and the engine is slow to load, so both are imported only where they are used.
 """
 
+import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -11,6 +13,7 @@ from mobile_app.background import Syncer
 from mobile_app.navigation import Navigator, Screen
 from mobile_app.profile import Preferences, Profile
 from mobile_app.theme import use_look
+from notions.errors import Refused
 from notions.language import _, ngettext, use_language
 
 if TYPE_CHECKING:
@@ -39,6 +42,12 @@ class Visit:
         if course not in self._studies:
             self._studies[course] = Study(self.profile, course)
         return self._studies[course]
+
+    def catch_up(self) -> None:
+        """Replays what a sync has changed. The sync thread calls it, so that no screen has to."""
+        for study in list(self._studies.values()):
+            with suppress(Refused, OSError, sqlite3.Error):  # a screen meets it again, and explains it
+                study.catch_up()
 
     @property
     def course(self) -> str | None:

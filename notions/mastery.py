@@ -9,7 +9,7 @@ import numpy as np
 from irt.arrays import Floats, Ints
 from notions.learner import Learner
 
-MASTERED_LEVEL = 0.8
+MASTERED_LEVEL = 0.75  # four in five right, among four choices
 MASTERED_QUESTIONS = 3
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,8 @@ from notions.question import Difficulty
 _ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
 
 
-@dataclass(frozen=True)
-class Listing:
-    """What the models need to know of a question."""
+class Listing(NamedTuple):
+    """What the models need to know of a question. A tuple, since a phone may hold tens of thousands."""
 
     item: str
     chapter: str

@@ -102,10 +102,13 @@ class Sitting:
     def after(self, record: Answer | ProblemReport) -> "Sitting":
         """A question reported before it is answered is set aside: it counts for neither the score nor the model."""
         place = self.release.outline.bank.index[record.item]
-        used = self.used if place in self.used else (*self.used, place)
         if isinstance(record, ProblemReport):
-            return replace(self, used=used)
-        return replace(self, learner=self.learner.after([record]), answers=(*self.answers, record), used=used)
+            return self.without(place)
+        return replace(self.without(place), learner=self.learner.after([record]), answers=(*self.answers, record))
+
+    def without(self, place: int) -> "Sitting":
+        """The question at that place will not be asked again."""
+        return self if place in self.used else replace(self, used=(*self.used, place))
 
     def result(self) -> Result:
         if self.brief.purpose is Purpose.CHAPTER and self.chapter:

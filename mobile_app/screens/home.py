@@ -14,6 +14,7 @@ from kivy.metrics import dp
 
 from mobile_app.background import explained
 from mobile_app.glance import Glance, kept_glance
+from mobile_app.navigation import after_a_frame
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
@@ -35,6 +36,7 @@ class HomeScreen(SteadyScreen):
         self._visit, self._store, self._course = visit, visit.profile.store, visit.course or ""
         self._glance = kept_glance(self._store, self._course)
         self._trouble = ""
+        self.is_fresh = False  # whether the engine has loaded, and the glance is no longer the kept one
         self._sync_state = caption("")
         self._shown: object = None
         self._glancing, self._queued = threading.Lock(), False
@@ -45,7 +47,7 @@ class HomeScreen(SteadyScreen):
         self._draw()
         if not self._queued:  # a download refreshes the screen many times a second
             self._queued = True
-            threading.Thread(target=self._look, name="glance", daemon=True).start()
+            after_a_frame(threading.Thread(target=self._look, name="glance", daemon=True).start)
 
     @property
     def _study(self) -> "Study":
@@ -64,7 +66,7 @@ class HomeScreen(SteadyScreen):
 
     @mainthread
     def _take(self, glance: Glance | None, trouble: str) -> None:
-        self._glance, self._trouble = glance, trouble
+        self._glance, self._trouble, self.is_fresh = glance, trouble, True
         if self.get_root_window():
             if not trouble:
                 use_course_font(self._study.release)
@@ -140,15 +142,16 @@ class HomeScreen(SteadyScreen):
             self._visit.navigator.open(QuizScreen(self._visit, self._study, sitting))
 
     def _place(self) -> None:
-        from mobile_app.screens.quiz import QuizScreen
+        from mobile_app.screens.starting import begin
         from notions.brief import PLACEMENT
 
-        self._visit.navigator.open(QuizScreen(self._visit, self._study, self._study.start(PLACEMENT)))
+        begin(self._visit, self._study, PLACEMENT)
 
     def _review(self) -> None:
-        from mobile_app.screens.quiz import QuizScreen
+        from mobile_app.screens.starting import begin
+        from notions.drawing import review_brief
 
-        self._visit.navigator.open(QuizScreen(self._visit, self._study, self._study.start_review()))
+        begin(self._visit, self._study, review_brief(self._study.learner, self._study.clock()))
 
     def _open_next(self) -> None:
         from mobile_app.screens.chapter import ChapterScreen

@@ -1,0 +1,119 @@
+"""The app on one core, with a generated course of 1,600 chapters and a simulated student of 10,000 answers.
+
+Linux only.
+"""
+
+import json
+import os
+import random
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import big_phone
+import numpy as np
+from report import Figure, Options, at_most, note, run
+
+from mobile_app.profile import Account, Profile
+from mobile_app.shelf import Shelf
+from mobile_app.store import Store
+from mobile_app.study import Study
+from notions.brief import PLACEMENT, Brief
+from notions.drawing import review_brief
+from notions.formats.course_folder import read_course
+from notions.learner import Learner
+from notions.outline import Outline
+from notions.simulation import respond
+from notions.sitting import Sitting
+from server import demo
+
+
+def profile_in(folder: Path) -> Profile:
+    shelf = Shelf(folder / "parts")
+    return Profile(Store(folder / f"student-{'0' * 32}.sqlite3"), shelf)
+
+
+def engine(learner: Learner, count: int) -> Iterator[Figure]:
+    rng, outline, now = random.Random(0), learner.release.outline, time.time()
+    briefs = [Brief.of_chapter(chapter) for chapter in rng.choices(list(outline.pools), k=count)]
+    briefs += [Brief.of_notion(notion) for notion in rng.choices(list(outline.notion_pools), k=count // 5)]
+    briefs += [PLACEMENT, review_brief(learner, now)] * (count // 10)
+    steps, results = [], []
+    for number, brief in enumerate(briefs):
+        sitting = Sitting.start(str(number), learner, brief, now)
+        pick = sitting.next_pick()
+        while not sitting.finished:
+            question = sitting.release.question(pick.place)
+            answer = sitting.answer(question, respond(question, rng.random() < 0.6, rng), "id", now, 1)
+            began = time.perf_counter()
+            sitting = sitting.after(answer)
+            pick = pick if sitting.finished else sitting.next_pick()
+            steps.append(time.perf_counter() - began)
+        began = time.perf_counter()
+        sitting.result()
+        results.append(time.perf_counter() - began)
+    yield Figure("update the learner and choose the next question: median ms", 1000 * median(steps))
+    yield at_most("update the learner and choose the next question: p99 ms", 1000 * np.percentile(steps, 99), 2)
+    yield at_most("strategy and ranking: p99 ms", 1000 * np.percentile(results, 99), 10)
+
+
+def probe(*arguments: object, **environment: str) -> Any:
+    """With its moments counted from when the process was started."""
+    began = time.time()
+    command = [sys.executable, Path(__file__).with_name("phone_probe.py"), *map(str, arguments)]
+    seen = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    return {name: value - began if name in ("drawn", "loaded") else value for name, value in seen.items()}
+
+
+def app(folder: Path, quick: bool) -> Iterator[Figure]:
+    starts = [(probe("empty", folder), probe("start", folder)) for _ in range(3 if quick else 9)]
+    empty, drawn = (median(pair[side]["drawn"] for pair in starts) for side in (0, 1))
+    yield Figure("cold start, an empty Kivy window: seconds", empty)
+    yield Figure("cold start, the home screen drawn: seconds", drawn)
+    yield at_most("cold start, as a multiple of the empty window's", drawn / empty, 1.5)
+    yield Figure("cold start, the engine loaded behind it: seconds", median(pair[1]["loaded"] for pair in starts))
+    seen = probe("taps", folder, 2 if quick else 10)
+    yield Figure("tap to the next question drawn: median ms", 1000 * median(seen["to_question"]))
+    yield at_most(
+        f"tap to the next question drawn: worst of {len(seen['to_question'])}, ms", 1000 * max(seen["to_question"]), 50
+    )
+    yield Figure("tap to the result drawn: median ms", 1000 * median(seen["to_result"]))
+    yield Figure("peak memory of an empty Kivy window, with software OpenGL: MB", starts[0][0]["megabytes"])
+    yield at_most("peak memory of the app, with software OpenGL: MB", seen["megabytes"], 200)
+
+
+def sample_release(folder: Path) -> Figure:
+    course = read_course(Path(demo.__file__).parent / "course")
+    big_phone.install(profile_in(folder), course, big_phone.fitted_models(Outline.of(course)))
+    size = sum(path.stat().st_size for path in (folder / "parts").iterdir())
+    return at_most("the sample course's release, with all three layers: MB", size / 1e6, 2)
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    chapters, questions, answers = (160, 3000, 1000) if options.quick else (1600, 30_000, 10_000)
+    # The phone is offline: its school's port is held, and nothing listens there.
+    with tempfile.TemporaryDirectory() as scratch, socket.socket() as school:
+        school.bind(("127.0.0.1", 0))
+        note(f"Generating {chapters:,} chapters, {questions:,} questions and {answers:,} simulated answers")
+        profile, course = profile_in(folder := Path(scratch) / "phone"), big_phone.generated_course(chapters, questions)
+        profile.set_account(Account(f"http://127.0.0.1:{school.getsockname()[1]}", "simulated", "Simulated", "token"))
+        profile.store.set("grade", big_phone.GRADE)
+        release = big_phone.install(profile, course, big_phone.fitted_models(Outline.of(course)))
+        big_phone.add_history(profile, release, answers)
+        study, began = Study(profile, big_phone.COURSE), time.perf_counter()
+        study.glance()
+        yield Figure("replay every answer, as after a new release: seconds", time.perf_counter() - began)
+        yield from engine(study.learner, 50 if options.quick else 400)
+        yield from app(folder, options.quick)
+        yield sample_release(Path(scratch) / "sample")
+
+
+if __name__ == "__main__":
+    run(__doc__, measure)
