@@ -3,6 +3,7 @@
 Linux only.
 """
 
+import compileall
 import json
 import os
 import random
@@ -67,11 +68,16 @@ def probe(*arguments: object, **environment: str) -> Any:
     """With its moments counted from when the process was started."""
     began = time.time()
     command = [sys.executable, Path(__file__).with_name("phone_probe.py"), *map(str, arguments)]
-    seen = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    done = subprocess.run(command, capture_output=True, env=os.environ | environment)
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode())
+    seen = json.loads(done.stdout)
     return {name: value - began if name in ("drawn", "loaded") else value for name, value in seen.items()}
 
 
 def app(folder: Path, quick: bool) -> Iterator[Figure]:
+    for package in ("irt", "mobile_app", "notions"):  # an installed app has its bytecode
+        compileall.compile_dir(Path(__file__).parents[1] / package, quiet=1)
     starts = [(probe("empty", folder), probe("start", folder)) for _ in range(3 if quick else 9)]
     empty, drawn = (median(pair[side]["drawn"] for pair in starts) for side in (0, 1))
     yield Figure("cold start, an empty Kivy window: seconds", empty)
@@ -86,6 +92,8 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
     yield Figure("tap to the result drawn: median ms", 1000 * median(seen["to_result"]))
     yield Figure("peak memory of an empty Kivy window, with software OpenGL: MB", starts[0][0]["megabytes"])
     yield at_most("peak memory of the app, with software OpenGL: MB", seen["megabytes"], 200)
+    undrawn = probe("taps", folder, 2 if quick else 10, KIVY_GL_BACKEND="mock")
+    yield Figure("peak memory of the app, with that driver loaded but not drawing: MB", undrawn["megabytes"])
 
 
 def sample_release(folder: Path) -> Figure:
