@@ -119,6 +119,6 @@ def part_with(device: Device, profile: Profile, account: Account, *, revoke: boo
             with suppress(sqlite3.Error), device.turn:
                 send(profile.store, client)
             if revoke:
-                client.post("sign-out", {})
+                client.post("sign-out", b"{}")
 
     threading.Thread(target=work, name="parting", daemon=True).start()

@@ -117,14 +117,14 @@ class Client:
 
     def sign_in(self, username: str, password: str) -> tuple[str, str, str]:
         """The student's id, their name, and a token."""
-        reply = self.post("sign-in", {"username": username, "password": password})
+        reply = self.post("sign-in", encoded({"username": username, "password": password}))
         try:
             return uuid.UUID(reply["student"]).hex, str(reply["name"]), str(reply["token"])
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise Unreachable(_("That address is not a Cinq server.")) from error
 
-    def post(self, path: str, message: object) -> Any:
-        data = self._exchange("POST", path, encoded(message))
+    def post(self, path: str, body: bytes) -> Any:
+        data = self._exchange("POST", path, body)
         return _json(data) if data else None
 
     def part(self, course: str, digest: str, on_bytes: OnBytes | None = None) -> bytes:

@@ -5,10 +5,9 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from notions.errors import Refused
 from notions.language import _
@@ -40,10 +39,10 @@ class Status(StrEnum):
     REFUSED = "refused"
 
 
-@dataclass(frozen=True)
-class Unsent:
-    body: dict[str, Any]
-    status: Status
+class Unsent(NamedTuple):
+    id: str
+    body: str  # JSON
+    status: str
 
 
 class Store:
@@ -112,15 +111,17 @@ class Store:
         self._write("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?)", [(course, basis, row, data)])
 
     def outbox(self, most: int) -> list[Unsent]:
-        query = "SELECT body, status FROM records WHERE status IN ('new', 'resend') ORDER BY rowid LIMIT ?"
-        return [Unsent(json.loads(body), Status(status)) for body, status in self._rows(query, most)]
+        """The new records first, oldest first, and then those to send again."""
+        query = "SELECT id, body, status FROM records WHERE status IN ('new', 'resend') ORDER BY status, rowid LIMIT ?"
+        return list(map(Unsent._make, self._rows(query, most)))
 
     def unsent_answers(self) -> int:
         query = "SELECT count(*) FROM records WHERE status IN ('new', 'resend') AND json_extract(body, '$.kind') = ?"
         return int(self._rows(query, "answer")[0][0])
 
     def confirm(self, ids: Iterable[str]) -> None:
-        self._write("UPDATE records SET status = 'stored' WHERE id = ?", [(id,) for id in ids])
+        listed = "SELECT value FROM json_each(?)"
+        self._write(f"UPDATE records SET status = 'stored' WHERE id IN ({listed})", [(json.dumps(list(ids)),)])
 
     def refuse(self, reasons: Mapping[str, str]) -> None:
         """The records stay on the device, but leave the outbox and the replay."""

@@ -14,13 +14,15 @@ from mobile_app.store import Status, Store, Unsent
 from notions.plain import converter
 from notions.release import UnusableRelease
 
-BATCH = 1000  # records in one request
-BATCH_BYTES = 500_000  # well under the server's limit, and under that of the usual proxies
+BATCH = 2000  # records in one request
+BATCH_BYTES = 800_000  # well under the server's limit, and under that of the usual proxies
+
+_CONFIRMED = ("stored", "already_had")
 
 Clock = Callable[[], float]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Verdict:
     status: str
     reason: str | None = None
@@ -63,9 +65,9 @@ def _batch(store: Store) -> list[Unsent]:
     """A record that no request could carry is set aside, or it would hold back all the others."""
     batch, room = [], BATCH_BYTES
     for unsent in store.outbox(BATCH):
-        size = len(encoded(unsent.body))
+        size = len(unsent.body) + 1
         if size > BATCH_BYTES:
-            store.refuse({unsent.body["id"]: "Too large to send."})
+            store.refuse({unsent.id: "Too large to send."})
         elif (room := room - size) >= 0:
             batch.append(unsent)
     return batch
@@ -73,19 +75,19 @@ def _batch(store: Store) -> list[Unsent]:
 
 def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     """One request and its reply. Returns whether there is more to send or to fetch."""
-    outbox = sorted(_batch(store), key=lambda unsent: unsent.status is Status.RESEND)
-    request = {
-        "clock": clock(),
-        "cursor": store.get("cursor"),
-        "records": [unsent.body for unsent in outbox if unsent.status is Status.NEW],
-        "resent": [unsent.body for unsent in outbox if unsent.status is Status.RESEND],
-        "grade": store.get("chosen grade"),
-    }
+    outbox = _batch(store)
+    # The records are stored as JSON, so they go out as they are.
+    new, again = (
+        ",".join([each.body for each in outbox if each.status == status]) for status in (Status.NEW, Status.RESEND)
+    )
+    rest = encoded({"clock": clock(), "cursor": store.get("cursor"), "grade": store.get("chosen grade")})
     try:
-        reply = converter.structure(client.post("sync", request), _Reply)
+        reply = converter.structure(
+            client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:]), _Reply
+        )
     except (BaseValidationError, TypeError) as error:
         raise Unreachable from error
-    if len(reply.verdicts) != len(outbox):
+    if len(reply.verdicts) != len(outbox) or {each.status for each in reply.verdicts} - {*_CONFIRMED, "refused"}:
         raise Unreachable
     _apply(store, outbox, reply)
     return reply.more or bool(store.outbox(1))
@@ -93,11 +95,11 @@ def _exchange(store: Store, client: Client, clock: Clock) -> bool:
 
 def _apply(store: Store, outbox: list[Unsent], reply: _Reply) -> None:
     """The outbox drops only what the server has confirmed, and in the same step as the cursor moves."""
-    verdicts = {unsent.body["id"]: verdict for unsent, verdict in zip(outbox, reply.verdicts, strict=True)}
+    verdicts = {unsent.id: verdict for unsent, verdict in zip(outbox, reply.verdicts, strict=True)}
     with store.transaction():
         if reply.restored:
             store.resend_everything()
-        store.confirm(id for id, verdict in verdicts.items() if verdict.status != "refused")
+        store.confirm(id for id, verdict in verdicts.items() if verdict.status in _CONFIRMED)
         store.refuse({id: verdict.reason or "" for id, verdict in verdicts.items() if verdict.status == "refused"})
         store.adopt(reply.records)
         store.set("cursor", reply.cursor)

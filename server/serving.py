@@ -20,6 +20,10 @@ from server.joining.cards import note_serving
 from server.joining.certificate import own_certificate, own_code
 from server.startup import open_database
 
+# A thread waits for as long as its phone takes to send a body, so a few bad connections must not hold them all.
+_THREADS = 16
+_MOST_WAITING = 4096  # requests, for each worker; a whole school may finish a quiz at the same bell
+
 
 @dataclass(frozen=True)
 class Listener:
@@ -101,7 +105,9 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
         port=listener.port,
         interface=Interfaces.WSGI,
         workers=workers,
-        blocking_threads=1,
+        blocking_threads=_THREADS,
+        backlog=_MOST_WAITING,
+        backpressure=_MOST_WAITING,
         websockets=False,
         respawn_failed_workers=True,
         workers_kill_timeout=5,

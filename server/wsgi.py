@@ -1,8 +1,17 @@
 """The WSGI application."""
 
+from wsgiref.types import WSGIApplication
+
 from django.core.handlers.wsgi import WSGIHandler
 
 from server.startup import set_up_django
 
-set_up_django()
-application = WSGIHandler()
+
+def _application() -> WSGIApplication:
+    set_up_django()
+    from server.traces.express import with_express_sync
+
+    return with_express_sync(WSGIHandler())
+
+
+application = _application()

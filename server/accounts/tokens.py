@@ -3,7 +3,10 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
+
 from server.accounts.models import Device, User
+from server.prepared import Prepared
 
 
 def issue_token(user: User) -> str:
@@ -13,7 +16,19 @@ def issue_token(user: User) -> str:
 
 
 def device_with(token: str) -> Device | None:
-    return Device.objects.select_related("user").filter(token_hash=_hashed(token), user__is_active=True).first()
+    return _signed_in(_hashed(token)).select_related("user").first()
+
+
+def student_with(token: str) -> int | None:
+    """The key of the user whose device has that token."""
+    return next((student for (student,) in _students(_hashed(token))), None)
+
+
+def _signed_in(token_hash: str) -> QuerySet[Device]:
+    return Device.objects.filter(token_hash=token_hash, user__is_active=True)
+
+
+_students = Prepared(lambda token_hash: _signed_in(token_hash).values_list("user_id"), str)
 
 
 def _hashed(token: str) -> str:

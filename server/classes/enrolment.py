@@ -11,6 +11,7 @@ from notions.plain import folded
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.prepared import Prepared
 
 
 @transaction.atomic
@@ -36,11 +37,16 @@ def enrol(school_class: SchoolClass, *users: User) -> None:
     school_class.members.add(*users)
 
 
-def class_grade(student: User) -> int | None:
-    grade: int | None = student.classes.aggregate(grade=Max("grade"))["grade"]
+_grades = Prepared(
+    lambda student: User.objects.filter(pk=student).values_list("chosen_grade").annotate(Max("classes__grade")), int
+)
+
+
+def grade_of(student: int, choosing: int | None = None) -> int | None:
+    """Their class's grade or, in no class, their own choice. `choosing` is a new choice to keep."""
+    ((chosen, of_class),) = _grades(student)
+    if choosing not in (None, chosen):
+        User.objects.filter(pk=student).update(chosen_grade=choosing)
+        chosen = choosing
+    grade: int | None = chosen if of_class is None else of_class
     return grade
-
-
-def grade_of(student: User) -> int | None:
-    grade = class_grade(student)
-    return student.chosen_grade if grade is None else grade

@@ -17,10 +17,9 @@ from server.classes.enrolment import add_class, enrol
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
 from server.courses.importing import import_course
-from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases.publishing import publish
-from server.traces import intake, log
+from server.traces import log
 
 COURSE = "maths"
 SAMPLE_COURSE = Path(__file__).parent / "course"
@@ -47,7 +46,7 @@ def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
         classes = {grade: add_class(f"Class {grade}A", grade, [course]) for grade in GRADES}
         for school_class in classes.values():
             for number in range(1, CLASS_SIZE + 1):
-                _add_simulated_student(school_class, number, course, release, now)
+                _add_simulated_student(school_class, number, release, now)
         sign_ins = [SignIn(role, new_password()) for role in Role.values]
         student, expert, tutor, _ = (
             add_user(each.username, Role(each.username), each.password, f"Demo {each.username}") for each in sign_ins
@@ -57,9 +56,7 @@ def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
     return sign_ins
 
 
-def _add_simulated_student(
-    school_class: SchoolClass, number: int, course: Course, release: Release, now: float
-) -> None:
+def _add_simulated_student(school_class: SchoolClass, number: int, release: Release, now: float) -> None:
     grade = school_class.grade
     student = student_without_sign_in(
         f"simulated-{grade}-{number:02}", f"Student {grade}-{number:02}", Origin.SIMULATED
@@ -68,4 +65,4 @@ def _add_simulated_student(
     enrol(school_class, student)
     times = [now - 3 * DAY * quiz for quiz in range(QUIZZES_EACH, 0, -1)]
     records = SimulatedStudent(student.username, grade, release.outline).study(Learner.new(release, grade), times)
-    log.append(student, intake.regraded(list(records), [course]), grade, now)
+    log.append(student.pk, [log.entry(record, vouched=True) for record in records], grade, now)

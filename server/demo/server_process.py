@@ -16,11 +16,13 @@ _PATIENCE = 30.0  # seconds
 
 
 class ServerProcess:
-    def __init__(self, port: int, environment: Mapping[str, str] | None = None, self_signed: bool = False) -> None:
+    def __init__(
+        self, port: int, environment: Mapping[str, str] | None = None, self_signed: bool = False, workers: int = 1
+    ) -> None:
         self.port = port
         self.address = f"{'https' if self_signed else 'http'}://{HOST}:{port}"
         self._options = ["--self-signed"] if self_signed else []
-        self._environment = environment
+        self._environment, self._workers = environment, workers
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> "ServerProcess":
@@ -32,7 +34,7 @@ class ServerProcess:
 
     def start(self) -> None:
         """Returns once it answers."""
-        command = module_command("server", "serve", "--port", self.port, "--workers", 1, *self._options)
+        command = module_command("server", "serve", "--port", self.port, "--workers", self._workers, *self._options)
         self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + _PATIENCE
         try:
@@ -43,6 +45,11 @@ class ServerProcess:
         except BaseException:  # Ctrl-C too: no `with` block holds the process yet
             self.stop()
             raise
+
+    @property
+    def pid(self) -> int:
+        assert self._process
+        return self._process.pid
 
     def connect(self) -> HTTPConnection:
         if not self._options:

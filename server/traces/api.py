@@ -1,5 +1,6 @@
 import time
 
+from django.http import HttpResponse
 from ninja import Router
 
 from server.accounts.api import DeviceRequest, Problem
@@ -10,6 +11,6 @@ router = Router(tags=["sync"])
 
 
 @router.post("/sync", response={200: SyncReply, 401: Problem, 413: Problem})
-def sync(request: DeviceRequest, message: SyncRequest) -> SyncReply:
+def sync(request: DeviceRequest, message: SyncRequest) -> HttpResponse:
     """Stores the device's outbox, and returns what the device lacks. It is safe to send again."""
-    return syncing.sync(request.auth.user, message, time.time())
+    return HttpResponse(syncing.sync(request.auth.user_id, message, time.time()), content_type="application/json")

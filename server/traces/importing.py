@@ -47,7 +47,9 @@ def import_answers(path: Path, course: Course, now: float, progress: Callable[[s
                 rows = runs.rows[runs.starts[run] :][: runs.lengths[run]]
                 student = students[file.student[rows[0]]]
                 # No grade is stamped: today's says nothing of past answers, so a refit goes by their chapters.
-                added += len(log.append(student, list(_entries(file, rows, course, student, versions, now)), None, now))
+                added += len(
+                    log.append(student.pk, list(_entries(file, rows, course, student, versions, now)), None, now)
+                )
         if commit and commit % 5 == 0:
             progress(f"Imported {commit * _ANSWERS_PER_COMMIT:,} of {len(file.rows):,} answers")
     enrolled = sum(student.origin != Origin.IMPORTED for student in students)
@@ -102,4 +104,4 @@ def _entries(
             response=None,
             correct=correct,
         )
-        yield log.Entry(answer, vouched=True)
+        yield log.entry(answer, vouched=True)

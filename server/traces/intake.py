@@ -1,21 +1,22 @@
-"""What the server does to a device's records before it stores them: read, fix the time, grade again."""
+"""What the server does to a device's record before it stores it: read it, fix its time, grade it again."""
 
-import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from notions.errors import Refused
-from notions.grading import is_correct
+from notions.grading import Response, is_correct
 from notions.plain import converter
 from notions.question import Question
 from notions.records import UNDATED, Answer, Record
-from server.courses.models import SLUG, Course, QuestionVersion
+from server.courses.models import SLUG, QuestionVersion
+from server.prepared import Prepared
 from server.releases.models import Release
-from server.traces.log import Entry
+from server.traces import log
 from server.traces.protocol import RECORD_ID
 
 LARGEST_RECORD = 8000  # characters of JSON
@@ -24,65 +25,77 @@ _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the
 _READER: TypeAdapter[Record] = TypeAdapter(
     Annotated[Record, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
-
-
-def read_record(plain: object) -> Record:
-    if len(json.dumps(plain)) > LARGEST_RECORD:
-        raise Refused(f"longer than {LARGEST_RECORD} characters")
-    try:
-        record = _READER.validate_python(plain)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise Refused(
-            ascii(f"{'.'.join(map(str, fault['loc'][1:])) or 'record'}: {fault['msg']}")[1:-1][:200]
-        ) from None
-    if not re.fullmatch(RECORD_ID, record.id):
-        raise Refused("id: must be 32 hexadecimal digits")
-    if not re.fullmatch(SLUG, record.course):
-        raise Refused("course: is not a course's name")
-    return record
+_is_id, _is_slug = re.compile(RECORD_ID).fullmatch, re.compile(SLUG).fullmatch
+_bodies = Prepared(
+    lambda course, id, version: QuestionVersion.objects.filter(
+        course__slug=course, question=id, version=version
+    ).values_list("body"),
+    str,
+    str,
+    str,
+)
+_languages = Prepared(
+    lambda course, digest: Release.objects.filter(course__slug=course, digest=digest).values_list("language"), str, str
+)
 
 
 def clock_offset(device_time: float, now: float) -> float:
     return now - device_time if abs(now - device_time) > _LATENCY else 0.0
 
 
-def with_fixed_time(record: Record, offset: float, now: float) -> Record:
-    time = min(max(record.time + offset, UNDATED), now)
-    return record if time == record.time else replace(record, time=time)
+def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry:
+    """`languages` has the draft's language of each course that the student may see. Raises `Refused`."""
+    sent = record = _read(plain)
+    if (time := min(max(record.time + offset, UNDATED), now)) != record.time:
+        record = replace(record, time=time)
+    correct = verdict(record, languages) if isinstance(record, Answer) else None
+    if isinstance(record, Answer) and correct not in (None, record.correct):
+        record = replace(record, correct=not record.correct)
+    entry = log.entry(record, vouched=correct is not None, as_sent=record is sent)
+    if len(entry.body) > LARGEST_RECORD:
+        raise Refused(f"longer than {LARGEST_RECORD} characters")
+    return entry
 
 
-def regraded(records: Sequence[Record], courses: Sequence[Course]) -> list[Entry]:
-    """An answer that cannot be graded here, or is for a course not among `courses`, is kept but not vouched for."""
-    drafts = {course.slug: course.language for course in courses}
-    languages = _languages(records, courses)
-    versions = {record.version for record in records if isinstance(record, Answer) and record.version.isprintable()}
-    rows = QuestionVersion.objects.filter(course__in=courses, version__in=versions)
-    questions = {
-        (course, id, version): converter.loads(body, Question)
-        for course, id, version, body in rows.values_list("course__slug", "question", "version", "body")
-    }
-    entries = []
-    for record in records:
-        if (
-            isinstance(record, Answer)
-            and record.response is not None
-            and (question := questions.get((record.course, record.question, record.version)))
-        ):
-            language = languages.get((record.course, record.release), drafts[record.course])
-            correct = is_correct(question, record.response, language)
-            entries.append(
-                Entry(record if correct == record.correct else replace(record, correct=correct), vouched=True)
-            )
-        else:
-            entries.append(Entry(record))
-    return entries
+def verdict(answer: Answer, languages: Mapping[str, str]) -> bool | None:
+    """None if it cannot be graded here, or is for a course not in `languages`. It is then kept but not fitted on."""
+    if answer.response is None or answer.course not in languages:
+        return None
+    try:
+        return _graded(
+            answer.course, answer.question, answer.version, answer.release, answer.response, languages[answer.course]
+        )
+    except LookupError:
+        return None
 
 
-def _languages(records: Sequence[Record], courses: Sequence[Course]) -> dict[tuple[str, str], str]:
-    """Of the releases that the answers name: “1,500” must be read as it was when the student typed it."""
-    digests = {record.release for record in records if isinstance(record, Answer) and record.release.isprintable()}
-    rows = Release.objects.filter(course__in=courses, digest__in=digests)
-    return {
-        (slug, digest): language for slug, digest, language in rows.values_list("course__slug", "digest", "language")
-    }
+@lru_cache(maxsize=20_000)
+def _graded(course: str, id: str, version: str, release: str, response: Response, language: str) -> bool:
+    """A school gives the same few responses over and over. `language` serves if the release is not known."""
+    question = _question(course, id, version)
+    # “1,500” must be read as it was when the student typed it.
+    if question.kind == "numeric" and release.isprintable():
+        language = next((known for (known,) in _languages(course, release)), language)
+    return is_correct(question, response, language)
+
+
+def _read(plain: object) -> Record:
+    try:
+        record = _READER.validate_python(plain)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"][1:])) or "record"
+        raise Refused(ascii(f"{where}: {fault['msg']}")[1:-1][:200]) from None
+    if not _is_id(record.id):
+        raise Refused("id: must be 32 hexadecimal digits")
+    if not _is_slug(record.course):
+        raise Refused("course: is not a course's name")
+    return record
+
+
+@lru_cache(maxsize=40_000)
+def _question(course: str, id: str, version: str) -> Question:
+    """A version never changes, so it can be kept. A miss raises, so that it is not kept."""
+    if "\0" in id + version:
+        raise LookupError
+    return converter.loads(_bodies(course, id, version)[0][0], Question)

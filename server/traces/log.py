@@ -1,65 +1,91 @@
 """Adding to a student's log, and reading it past a cursor."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Max
+from pydantic_core import to_json
 
 from notions import records
 from server.accounts.models import User
+from server.prepared import Prepared, rows
 from server.traces.models import Record
+from server.traces.protocol import MOST_RECORDS
 
-_COLUMNS = ("student_id", "number", "uid", "course", "kind", "time", "received", "grade", "item", "correct", "body")
 # Written by hand because building model instances costs several times the insert itself.
-_INSERT = f"INSERT INTO {Record._meta.db_table} ({', '.join(_COLUMNS)}) VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
+_TABLE = Record._meta.db_table
+_COLUMNS = ("student_id", "number", "uid", "course", "kind", "time", "received", "grade", "item", "correct", "body")
+_INSERT = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
 _IDS_PER_QUERY = 900
 
+_lock = Prepared(lambda student: User.objects.select_for_update().filter(pk=student).values_list("pk"), int)
+_last = Prepared(
+    lambda student: Record.objects.filter(student=student).order_by("-number").values_list("number")[:1], int
+)
+_at = Prepared(
+    lambda student, number: Record.objects.filter(student=student, number=number).values_list("uid"), int, int
+)
+_past = Prepared(
+    lambda student, number: (
+        Record.objects.filter(student=student, number__gt=number)
+        .order_by("number")
+        .values_list("number", "uid", "body")[:MOST_RECORDS]
+    ),
+    int,
+    int,
+)
 
-@dataclass(frozen=True)
-class Entry:
+
+class Entry(NamedTuple):
     record: records.Record
-    vouched: bool = False  # an answer that the server graded, or that an admin imported
+    body: str
+    vouched: bool  # an answer that the server graded, or that an admin imported
+    as_sent: bool  # the device that sent it holds the same
 
 
-def append(student: User, entries: Sequence[Entry], grade: int | None, now: float) -> set[str]:
+def entry(record: records.Record, *, vouched: bool = False, as_sent: bool = False) -> Entry:
+    return Entry(record, to_json(records.to_plain(record)).decode(), vouched, as_sent)
+
+
+def append(student: int, entries: Sequence[Entry], grade: int | None, now: float) -> set[str]:
     """Stores the records that the log lacks, and returns their ids."""
     if not entries:
         return set()
+    fresh: dict[str, Entry] = {}
+    for each in entries:
+        fresh.setdefault(each.record.id, each)
     with transaction.atomic(savepoint=False):
-        # The lock makes numbers follow commit order, which a sequence would not on PostgreSQL.
-        User.objects.select_for_update().filter(pk=student.pk).values_list("pk").get()
-        fresh: dict[str, Entry] = {}
-        for entry in entries:
-            fresh.setdefault(entry.record.id, entry)
-        ids = list(fresh)
-        for first in range(0, len(ids), _IDS_PER_QUERY):
-            for known in student.records.filter(uid__in=ids[first : first + _IDS_PER_QUERY]).values_list(
-                "uid", flat=True
-            ):
-                del fresh[known]
-        last = student.records.aggregate(last=Max("number", default=0))["last"]
-        rows = [_row(student, number, entry, grade, now) for number, entry in enumerate(fresh.values(), last + 1)]
+        if connection.features.has_select_for_update:
+            _lock(student)  # makes numbers follow commit order, which a sequence would not; SQLite has one writer
+        for known in _known(student, list(fresh)):
+            del fresh[known]
+        last = next((number for (number,) in _last(student)), 0)
+        added = [_row(student, number, each, grade, now) for number, each in enumerate(fresh.values(), last + 1)]
         with connection.cursor() as cursor:
-            cursor.executemany(_INSERT, rows)
+            cursor.executemany(_INSERT, added)
     return set(fresh)
 
 
-def _row(student: User, number: int, entry: Entry, grade: int | None, now: float) -> tuple[str | float | None, ...]:
-    record, item, correct = entry.record, None, None
-    if entry.vouched and isinstance(record, records.Answer):
+def _known(student: int, ids: list[str]) -> list[str]:
+    known = []
+    for first in range(0, len(ids), _IDS_PER_QUERY):
+        some = ids[first : first + _IDS_PER_QUERY]
+        query = f"SELECT uid FROM {_TABLE} WHERE student_id = %s AND uid IN ({', '.join(['%s'] * len(some))})"
+        known += [uid for (uid,) in rows(query, [student, *some])]
+    return known
+
+
+def _row(student: int, number: int, each: Entry, grade: int | None, now: float) -> tuple[str | float | None, ...]:
+    record, item, correct = each.record, None, None
+    if each.vouched and isinstance(record, records.Answer):
         item, correct = record.item, None if record.skipped else record.correct
-    body = json.dumps(records.to_plain(record), separators=(",", ":"))
-    return (student.pk, number, record.id, record.course, record.kind, record.time, now, grade, item, correct, body)
+    return student, number, record.id, record.course, record.kind, record.time, now, grade, item, correct, each.body
 
 
-def holds(student: User, number: int, uid: str) -> bool:
-    return student.records.filter(number=number, uid=uid).exists()
+def holds(student: int, number: int, uid: str) -> bool:
+    return _at(student, number) == [(uid,)]
 
 
-def past(student: User, number: int, most: int) -> list[tuple[int, str, str]]:
-    """The number, id and JSON of each record after `number`."""
-    return list(
-        student.records.filter(number__gt=number).order_by("number").values_list("number", "uid", "body")[:most]
-    )
+def past(student: int, number: int) -> list[tuple[int, str, str]]:
+    """The number, id and JSON of the records after `number`, as many as one reply holds."""
+    return _past(student, number)

@@ -42,7 +42,7 @@ class Offer(BaseModel):
 class SyncReply(BaseModel):
     verdicts: list[Verdict] = Field(description="One for each of `records`, then one for each of `resent`.")
     records: list[dict[str, Any]] = Field(
-        description="The student's records past the cursor, as the server holds them."
+        description="The student's records past the cursor, but for those just stored as they were sent."
     )
     cursor: Cursor | None
     more: bool = Field(description="More records follow the new cursor.")

@@ -2,62 +2,79 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+
+from django.db.models import FilteredRelation, Q
 
 from notions.errors import Refused
-from notions.records import Record
-from server.accounts.models import User
+from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
-from server.releases.models import Release
+from server.prepared import Prepared
 from server.traces import intake, log
 from server.traces.models import RefusedRecord
 from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
 
+_STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
 
-def sync(student: User, request: SyncRequest, now: float) -> SyncReply:
-    """Everything that the reply confirms is committed. Sending the same request again changes nothing."""
-    if request.grade is not None and request.grade != student.chosen_grade:
-        student.chosen_grade = request.grade
-        student.save(update_fields=["chosen_grade"])
-    courses, grade = list(Course.objects.visible_to(student)), grade_of(student)
-    cursor = request.cursor
+_courses = Prepared(
+    lambda student: (
+        Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
+        .annotate(live=FilteredRelation("releases", condition=Q(releases__live=True)))
+        .values_list("slug", "language", "live__title", "live__digest", "live__size")
+    ),
+    int,
+)
+
+
+def sync(student: int, request: SyncRequest, now: float) -> bytes:
+    """A `SyncReply`, as JSON. All that it confirms is committed, and the same request again changes nothing."""
+    grade, courses, cursor = grade_of(student, choosing=request.grade), _courses(student), request.cursor
     restored = cursor is not None and not log.holds(student, cursor.number, cursor.id)
     if restored:
         cursor = None
 
-    offset = intake.clock_offset(request.clock, now)
-    read = [_read(plain, offset, now) for plain in request.records]
-    read += [_read(plain, 0.0, now) for plain in request.resent]
-    _keep_refused(student, request.records + request.resent, read)
-    entries = intake.regraded([record for record in read if not isinstance(record, Verdict)], courses)
+    languages, offset = {slug: language for slug, language, *_ in courses}, intake.clock_offset(request.clock, now)
+    read = [_read(plain, offset, now, languages) for plain in request.records]
+    read += [_read(plain, 0.0, now, languages) for plain in request.resent]
+    entries = [each for each in read if type(each) is log.Entry]
+    if len(entries) < len(read):
+        _keep_refused(student, request.records + request.resent, read)
     stored = log.append(student, entries, grade, now)
 
-    rows = log.past(student, cursor.number if cursor else 0, MOST_RECORDS)
-    return SyncReply(
+    rows = log.past(student, cursor.number if cursor else 0)
+    offers = [
+        Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
+    ]
+    reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),
-        records=[json.loads(body) for _, _, body in rows],
+        records=[],
         cursor=Cursor(number=rows[-1][0], id=rows[-1][1]) if rows else cursor,
         more=len(rows) == MOST_RECORDS,
         restored=restored,
-        courses=_offers(courses),
+        courses=sorted(offers, key=lambda offer: offer.title),
         grade=grade,
         time=now,
     )
+    # The records are stored as JSON, so they go out as they are.
+    held = stored.difference(each.record.id for each in entries if not each.as_sent)
+    lacked = ",".join([body for _, id, body in rows if id not in held])
+    rest = reply.model_dump_json(exclude={"records"})
+    return f'{{"records":[{lacked}],{rest[1:]}'.encode()
 
 
-def _read(plain: object, offset: float, now: float) -> Record | Verdict:
+def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry | Verdict:
     try:
-        return intake.with_fixed_time(intake.read_record(plain), offset, now)
+        return intake.taken_in(plain, offset, now, languages)
     except Refused as error:
         return Verdict(status="refused", reason=str(error))
 
 
-def _keep_refused(student: User, sent: list[object], read: list[Record | Verdict]) -> None:
+def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdict]) -> None:
     refused = {json.dumps(plain): each for plain, each in zip(sent, read, strict=True) if isinstance(each, Verdict)}
     rows = [
         RefusedRecord(
-            student=student,
+            student_id=student,
             fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
             reason=verdict.reason or "",
             body=body[: intake.LARGEST_RECORD],
@@ -67,20 +84,12 @@ def _keep_refused(student: User, sent: list[object], read: list[Record | Verdict
     RefusedRecord.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _verdicts(read: list[Record | Verdict], stored: set[str]) -> Iterator[Verdict]:
+def _verdicts(read: list[log.Entry | Verdict], stored: set[str]) -> Iterator[Verdict]:
     """Of two records with one id, only the first was stored."""
     unclaimed = set(stored)
     for each in read:
-        if isinstance(each, Verdict):
-            yield each
+        if isinstance(each, log.Entry):
+            yield _STORED if each.record.id in unclaimed else _ALREADY_HAD
+            unclaimed.discard(each.record.id)
         else:
-            yield Verdict(status="stored" if each.id in unclaimed else "already_had")
-            unclaimed.discard(each.id)
-
-
-def _offers(courses: list[Course]) -> list[Offer]:
-    live = Release.objects.filter(course__in=courses, live=True).order_by("title")
-    return [
-        Offer(course=course, title=title, release=digest, size=size)
-        for course, title, digest, size in live.values_list("course__slug", "title", "digest", "size")
-    ]
+            yield each

@@ -39,7 +39,7 @@ def test_the_first_record_with_an_id_stands(phone, answer):
     first = answer(pick="wrong")
     reply = phone.sync(first, answer(id=first["id"]))
     assert statuses(reply) == ["stored", "already_had"]
-    assert reply["records"] == [first]
+    assert phone.sync()["records"] == [first]
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,9 @@ def test_a_bad_record_is_kept_with_its_cause_and_blocks_no_other(phone, answer, 
 
 def test_the_servers_verdict_is_the_one_that_every_device_replays(phone, phone_of, answer):
     reply = phone.sync(answer(pick="wrong", correct=True), answer(correct=False), answer(pick=None, correct=True))
-    assert [record["correct"] for record in reply["records"]] == [False, True, False]
-    assert phone_of("ada").sync()["records"] == reply["records"]
+    held = phone_of("ada").sync()["records"]
+    assert [record["correct"] for record in held] == [False, True, False]
+    assert reply["records"] == held
     assert list(Record.objects.order_by("number").values_list("correct", flat=True)) == [False, True, None]
 
 
@@ -78,7 +79,8 @@ def test_a_typed_number_is_read_in_the_language_of_its_release(cinq, sums, folde
     edit("course.toml", "title", 'language = "de"\ntitle')
     cinq("import", folder, "--course", "sums")
     typed = answer(correct=False) | {"question": "n", "version": version, "release": release, "response": ["1,500.0"]}
-    assert phone.sync(typed)["records"][0]["correct"] is True
+    phone.sync(typed)
+    assert phone.sync()["records"][0]["correct"] is True
 
 
 def test_an_answer_that_names_an_unknown_release_is_kept_and_graded(phone, answer):
@@ -88,7 +90,8 @@ def test_an_answer_that_names_an_unknown_release_is_kept_and_graded(phone, answe
 @pytest.mark.parametrize("unknown", [{"course": "lost"}, {"version": "0.0"}, {"response": None}])
 def test_an_answer_that_cannot_be_graded_is_kept_but_never_fitted_on(phone, answer, unknown):
     sent = answer(**unknown)
-    assert phone.sync(sent)["records"] == [sent]
+    phone.sync(sent)
+    assert phone.sync()["records"] == [sent]
     assert Record.objects.get().item is None
 
 
@@ -113,14 +116,16 @@ def test_a_student_never_gets_or_displaces_anothers_records(cinq, phone, phone_o
     ids=["1970", "a year ahead", "a slow network", "capped at receipt", "already fixed"],
 )
 def test_a_time_is_corrected_by_the_clocks_offset(phone, answer, field, clock, written, fixed):
-    reply = syncing.sync(phone.user, SyncRequest(clock=clock, **{field: [answer(time=written)]}), NOW)
-    assert (reply.records[0]["time"], reply.time) == (fixed, NOW)
+    reply = json.loads(syncing.sync(phone.user.pk, SyncRequest(clock=clock, **{field: [answer(time=written)]}), NOW))
+    assert (phone.sync()["records"][0]["time"], reply["time"]) == (fixed, NOW)
+    assert [record["time"] for record in reply["records"]] == ([] if fixed == written else [fixed])
 
 
 def test_the_cursor_pages_through_a_long_log_in_order(phone, answer):
     sent = [answer() for _ in range(5002)]
     phone.sync(*sent[:5000])
-    first = phone.sync(*sent[5000:])
+    phone.sync(*sent[5000:])
+    first = phone.sync()
     second = phone.sync(cursor=first["cursor"])
     last = phone.sync(cursor=second["cursor"])
     assert [page["more"] for page in (first, second, last)] == [True, False, False]
@@ -145,7 +150,7 @@ def test_requests_past_a_limit_are_refused_with_the_limit(phone, answer):
     assert (heavy.status_code, many.status_code) == (413, 422)
     assert "5,000,000 bytes" in heavy.json()["detail"]
     assert "at most 5000" in many.text
-    assert "8000" in phone.sync(answer(pad="x" * 8000))["verdicts"][0]["reason"]
+    assert "8000" in phone.sync(answer(response=["x" * 1000] * 8))["verdicts"][0]["reason"]
 
 
 def test_a_body_that_is_not_a_sync_gets_a_4xx(phone):
