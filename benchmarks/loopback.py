@@ -1,0 +1,73 @@
+"""Putting load on a server on loopback, and measuring what it cost."""
+
+import asyncio
+import json
+import re
+import socket
+import socketserver
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import psutil
+
+HOST = "127.0.0.1"
+
+
+def cpu_seconds(pid: int) -> float:
+    """Of a process and all its children."""
+    process = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:2]) for each in [process, *process.children(recursive=True)])
+
+
+def http_post(path: str, message: object, token: str = "") -> bytes:
+    body = json.dumps(message).encode()
+    head = f"POST {path} HTTP/1.1\r\nHost: {HOST}\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n"
+    return f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body
+
+
+def fire(port: int, requests: Sequence[bytes], moments: Sequence[float]) -> list[tuple[float, bytes]]:
+    """Sends each on a connection of its own at its moment. A wait counts from that moment, however late it left."""
+
+    async def send(request: bytes, due: float) -> tuple[float, bytes]:
+        await asyncio.sleep(due - time.perf_counter())
+        reply = b""
+        with suppress(OSError, TimeoutError):
+            async with asyncio.timeout(30):
+                reader, writer = await asyncio.open_connection(HOST, port)
+                writer.write(request)
+                reply = await reader.read()
+                writer.close()
+        return time.perf_counter() - due, reply
+
+    async def send_all() -> list[tuple[float, bytes]]:
+        start = time.perf_counter() + 0.1
+        return await asyncio.gather(*(send(each, start + at) for each, at in zip(requests, moments, strict=True)))
+
+    return asyncio.run(send_all())
+
+
+@contextmanager
+def counting_relay(port: int) -> Iterator[tuple[int, list[bytes]]]:
+    """A port that passes everything on to `port`, and the request lines that have gone through it."""
+    lines: list[bytes] = []
+
+    def copy(source: socket.socket, sink: socket.socket) -> None:
+        with suppress(OSError):
+            while data := source.recv(1 << 16):
+                lines.extend(re.findall(rb"^(?:GET|POST) /\S* HTTP/1.1", data))
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self) -> None:
+            with socket.create_connection((HOST, port)) as server:
+                threading.Thread(target=copy, args=(self.request, server), daemon=True).start()
+                copy(server, self.request)
+
+    with socketserver.ThreadingTCPServer((HOST, 0), Relay) as relay:
+        relay.daemon_threads = True
+        threading.Thread(target=relay.serve_forever, daemon=True).start()
+        yield relay.server_address[1], lines
+        relay.shutdown()
