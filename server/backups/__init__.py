@@ -1,0 +1,5 @@
+"""Backups: one file holds a whole school."""
+
+
+def before_migration() -> None:
+    """Called with the database still in its old shape."""
