@@ -1,0 +1,4 @@
+"""What a worker does each night."""
+
+# Functions that take nothing. They run one after another, in this order, and one that fails does not stop the next.
+NIGHTLY: tuple[str, ...] = ()
