@@ -8,7 +8,7 @@ APK_TOOLS := .buildozer/tools
 BUILDOZER := . $(APK_TOOLS)/bin/activate && export PIP_CONSTRAINT="$(CURDIR)/apk/constraints.txt" && buildozer
 SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS P4A_RELEASE_KEYALIAS_PASSWD
 
-.PHONY: demo test lint apk apk-debug install install-pyirt install-bench
+.PHONY: demo test lint messages apk apk-debug install install-pyirt install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
@@ -21,6 +21,9 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	CINQ_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: $(READY)
+	$(BIN)/python -m tests.mobile_app.catalogues
 
 # Without a key, Buildozer would build to the end and leave a file that no phone installs.
 apk: $(APK_TOOLS)/.ready

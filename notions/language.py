@@ -4,13 +4,14 @@ import gettext
 from pathlib import Path
 
 LANGUAGES = {"en": "English", "fr": "Français"}
+LOCALE = Path(__file__).parent / "locale"
 
 _catalogue = gettext.NullTranslations()
 
 
 def use_language(code: str) -> None:
     global _catalogue
-    _catalogue = gettext.translation("cinq", Path(__file__).parent / "locale", [code], fallback=True)
+    _catalogue = gettext.translation("cinq", LOCALE, [code], fallback=True)
 
 
 def _(message: str) -> str:

@@ -23,6 +23,7 @@ from irt.strategy import CutPoints
 from irt.tracer import Tracer
 from notions.course import Reading
 from notions.errors import Refused
+from notions.language import _
 from notions.outline import Outline
 from notions.plain import converter, to_json
 from notions.question import TYPED_KINDS, Question
@@ -109,13 +110,13 @@ def unpack(data: bytes, kind: type[T]) -> T:
     try:
         plain = json.loads(gzip.decompress(data))
         if kind is Manifest and plain["format"] > FORMAT:
-            raise UnusableRelease("This course needs a newer version of the app. Please update it.")
+            raise UnusableRelease(_("This course needs a newer version of the app. Please update it."))
         return converter.structure(plain, kind)
     except BaseValidationError as error:
         faults = transform_error(error, format_exception=lambda cause, _: str(cause))
-        raise UnusableRelease(f"The course is damaged: {'; '.join(faults[:3])}") from error
+        raise UnusableRelease(_("The course is damaged: {cause}").format(cause="; ".join(faults[:3]))) from error
     except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
-        raise UnusableRelease(f"The course is damaged: {error}") from error
+        raise UnusableRelease(_("The course is damaged: {cause}").format(cause=error)) from error
 
 
 class Release:
@@ -149,7 +150,7 @@ class Release:
         try:
             return Tracer(self.outline.bank, self.models)
         except ValueError as error:
-            raise UnusableRelease(f"The course is damaged: {error}") from error
+            raise UnusableRelease(_("The course is damaged: {cause}").format(cause=error)) from error
 
     @property
     def digests(self) -> set[str]:
@@ -164,8 +165,8 @@ class Release:
             self._checked(part.digest)
         complete = self.tuning.cut_points.keys() & self.contents.chapters.keys() & {c.id for c in self.outline.chapters}
         if missing := self.outline.pools.keys() - complete:
-            raise UnusableRelease(f"The course is damaged: chapter {min(missing)} is incomplete")
-        _ = self.tracer
+            raise UnusableRelease(_("The course is damaged: chapter {id} is incomplete").format(id=min(missing)))
+        _tracer = self.tracer
 
     def question(self, place: int) -> Question:
         """The question at that place in the bank."""
@@ -188,7 +189,7 @@ class Release:
         try:
             data = self._read(digest)
         except FileNotFoundError as error:
-            raise UnusableRelease(f"The course is damaged: part {digest[:8]} is missing") from error
+            raise UnusableRelease(_("The course is damaged: part {id} is missing").format(id=digest[:8])) from error
         if digest_of(data) != digest:
-            raise UnusableRelease(f"The course is damaged: part {digest[:8]} has changed")
+            raise UnusableRelease(_("The course is damaged: part {id} has changed").format(id=digest[:8]))
         return data

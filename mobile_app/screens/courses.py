@@ -40,7 +40,7 @@ class CoursesScreen(Screen):
             self.add(Card(Text(_("You have no course yet. Ask your teacher to add you to a class."))))
         elif not states:
             self.add(Card(Text(_("Looking for your courses…"))))
-        self.add(caption(visit.sync_state()))
+        self.add(caption(visit.sync_state().removesuffix(_("A download is waiting for you in My courses."))))
         if syncer.problem and not syncer.needs_sign_in:
             self.add(self._moved)
         self.set_actions(*[self._again] if syncer.needs_sign_in else [], self._switch)

@@ -40,14 +40,16 @@ def question_card(visit: Visit, download: Download, title: str, on_allowed: Call
     else:
         words = _("{course} has an update. You can go on studying without it.")
     label = _("Download {size}").format(size=megabytes(download.size))
-    return Card(Text(words.format(course=title)), PrimaryButton(label, agree))
+    is_main = visit.syncer.waiting[:1] == [download] and not visit.syncer.needs_sign_in
+    return Card(Text(words.format(course=title)), (PrimaryButton if is_main else QuietButton)(label, agree))
 
 
 class MediaCard(Card):
     """For a chapter whose `visit.missing_media` is not 0. Make it anew at each `refresh`."""
 
     def __init__(self, visit: Visit, course: str, chapter: str) -> None:
-        super().__init__(Text(_("The pictures of this grade are not on this device yet.")))
+        grade = visit.study(course).release.outline.graph.chapters[chapter].grade
+        super().__init__(Text(_("The pictures of grade {grade} are not on this device yet.").format(grade=grade)))
         self._visit, self._course, self._chapter = visit, course, chapter
         running = visit.syncer.running
         if running and running.course == course:

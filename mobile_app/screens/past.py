@@ -1,6 +1,5 @@
 """Past sittings, the latest first, and each one's questions with the student's answers."""
 
-import random
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
@@ -11,21 +10,22 @@ from kivy.uix.widget import Widget
 from mobile_app.navigation import Screen
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
-from mobile_app.theme import PALETTE, TYPE, Colour
+from mobile_app.theme import PALETTE, Colour
 from mobile_app.visit import Visit
-from mobile_app.widgets.answering import Answering, Matching, Picking, Typing
+from mobile_app.widgets.answering import Posed
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.cards import Card, Column, Row
 from mobile_app.widgets.icons import Icon, IconName
 from mobile_app.widgets.listing import caption, link
 from mobile_app.widgets.long_list import LongList
 from mobile_app.widgets.meter import Steps
-from mobile_app.widgets.richtext import RichText, Text
+from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.standing import score
 from notions.brief import Purpose
 from notions.language import _, ngettext
 from notions.outline import Outline
 from notions.progress import PastSitting, question_of
-from notions.question import TYPED_KINDS, Question
+from notions.question import Question
 from notions.records import Answer
 
 _FIRST_READ = 20  # sittings; twice as many each time that the list runs out
@@ -53,8 +53,7 @@ class PastScreen(Screen):
         yield from found[done:]
 
     def _card(self, past: PastSitting, outline: Outline) -> Widget:
-        score = ngettext("{right} of {asked} right", "{right} of {asked} right", past.right)
-        facts = [how_long_ago(past.time, self._study.clock()), score.format(right=past.right, asked=len(past.answers))]
+        facts = [how_long_ago(past.time, self._study.clock()), score(past.right, len(past.answers))]
         marks = Column(Steps([_mark(answer)[1] for answer in past.answers]), padding=(0, dp(4), 0, 0))
         words = " · ".join(facts if past.end else [*facts, _("Not finished")])
         return link(_title(past, outline), partial(self._open, past), caption(words), marks)
@@ -92,20 +91,9 @@ class PastSittingScreen(SteadyScreen):
         self.scroll.scroll_y = 1
 
     def _as_answered(self, question: Question, answer: Answer) -> list[Widget]:
-        typeset = self._release.text(question.chapter).typeset
-
-        def show(source: str, size: float | None = None) -> RichText:
-            return RichText(typeset.documents[source], typeset.pictures, self._release.media, size)
-
-        answering: Answering
-        if question.kind in TYPED_KINDS:
-            answering = Typing(question, self._release.outline.language, lambda: None, lambda: None)
-        else:
-            order = random.Random(f"{answer.sitting}/{question.id}")
-            answering = (Matching if question.kind == "matching" else Picking)(question, show, order, lambda: None)
-        answering.reveal(answer.response or (), answer.correct)
-        why = [Card(caption(_("Why")), show(question.explanation), spacing=dp(4))] if question.explanation else []
-        return [show(question.text, TYPE.question), answering, *why]
+        posed = Posed(self._release, question, answer.sitting)
+        posed.answering.reveal(answer.response or (), answer.correct)
+        return [posed.text, posed.answering, *posed.explanation()]
 
 
 def how_long_ago(time: float, now: float) -> str:

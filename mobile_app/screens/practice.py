@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from mobile_app.screens import quiz
+from mobile_app.screens import quiz, starting
 from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
@@ -57,15 +57,9 @@ class PracticeScreen(SteadyScreen):
         self.add(self._media)
 
     def refresh(self) -> None:
-        """Offers the pictures of one grade at a time, among those that the questions may come from."""
-        visit, course, learner = self._visit, self._study.course, self._study.learner
-        outline = learner.release.outline
-        by_grade = {outline.item_grades[place]: place for place in outline.notion_pools.get(self._notion, ())}
-        reach = max(learner.grade, min(by_grade, default=0))
-        chapters = (outline.listings[place].chapter for grade, place in by_grade.items() if grade <= reach)
         self._media.clear_widgets()
-        if lacking := next((chapter for chapter in chapters if visit.missing_media(course, chapter)), None):
-            self._media.add(MediaCard(visit, course, lacking))
+        if lacking := starting.chapter_lacking_media(self._visit, self._study, Brief.of_notion(self._notion)):
+            self._media.add(MediaCard(self._visit, self._study.course, lacking))
 
     def _start(self) -> None:
         sitting = self._study.start(Brief.of_notion(self._notion, self._levels.chosen))

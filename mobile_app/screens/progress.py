@@ -118,7 +118,11 @@ def _chart(shown: list[Week]) -> Card:
         LevelLine([week.level for week in shown]),
         Column(Text(_("Questions I answered"), bold=True), padding=(0, dp(10), 0, 0)),
         PracticeBars([week.answers for week in shown]),
-        Row(caption(start), Text(_("This week"), TYPE.caption, PALETTE.muted, align="right")),
+        Row(
+            Text(start, TYPE.caption, PALETTE.muted, size_hint_x=1.2),
+            Text(_("This week"), TYPE.caption, PALETTE.muted, align="right"),
+            spacing=0,
+        ),
         spacing=dp(4),
     )
 

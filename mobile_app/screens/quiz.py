@@ -1,6 +1,5 @@
 """The questions of a sitting, each followed by its feedback."""
 
-import random
 import time
 
 from kivy.clock import Clock
@@ -13,18 +12,17 @@ from mobile_app.showable import Turn, get_ready, next_turn
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
-from mobile_app.widgets.answering import Answering, Matching, Picking, Typing
+from mobile_app.widgets.answering import Posed
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
-from mobile_app.widgets.cards import Card, Column, Row
+from mobile_app.widgets.cards import Column, Row
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.meter import Steps
-from mobile_app.widgets.richtext import RichText, Text
+from mobile_app.widgets.richtext import Text
 from notions.brief import Purpose
 from notions.errors import Refused
 from notions.grading import Response
 from notions.language import _
-from notions.question import TYPED_KINDS
 from notions.records import Answer, Problem
 from notions.sitting import Sitting
 
@@ -66,13 +64,14 @@ class QuizScreen(SteadyScreen):
         sitting, position, self.pick = turn.sitting, len(turn.sitting.answers), turn.pick
         self.question = sitting.release.question(self.pick.place)
         self._asked_at, self._answered = time.monotonic(), False
-        self.answering = self._answering(random.Random(f"{sitting.id}/{self.question.id}"))
+        self._posed = Posed(sitting.release, self.question, sitting.id, self._changed, self._submit)
+        self.answering = self._posed.answering
         self._steps.clear_widgets()
         self._steps.add(Steps([PALETTE.primary if n <= position else PALETTE.line for n in range(sitting.length)]))
         count = _("Question {number} of {count}").format(number=position + 1, count=sitting.length)
         again = _("You have seen this one before.") if self.pick.seen_before else ""
         self._count.text = " · ".join(filter(None, [count, notice or again]))
-        self._content.add(self._show(self.question.text, TYPE.question), self.answering)
+        self._content.add(self._posed.text, self.answering)
         self._report.text, self._report.disabled = _("Report a problem"), False
         self._changed()
         self.set_actions(self._problem, self._asking)
@@ -82,17 +81,6 @@ class QuizScreen(SteadyScreen):
         self.body.clear_widgets()
         self.add(caption(notice), Text(_("There are no more questions in this quiz."), TYPE.question))
         self._offer_to_go_on()
-
-    def _answering(self, rng: random.Random) -> Answering:
-        if self.question.kind in TYPED_KINDS:
-            return Typing(self.question, self.sitting.release.outline.language, self._changed, self._submit)
-        kind = Matching if self.question.kind == "matching" else Picking
-        return kind(self.question, self._show, rng, self._changed)
-
-    def _show(self, source: str, size: float | None = None) -> RichText:
-        release = self.sitting.release
-        typeset = release.text(self.question.chapter).typeset
-        return RichText(typeset.documents[source], typeset.pictures, release.media, size)
 
     def _changed(self) -> None:
         self._check.disabled = not self.answering.response
@@ -113,8 +101,7 @@ class QuizScreen(SteadyScreen):
         self.hold()
         self._answered, answer = True, self.sitting.answers[-1]
         self.answering.reveal(response, answer.correct)
-        if self.question.explanation:
-            self._content.add(Card(caption(_("Why")), self._show(self.question.explanation), spacing=dp(4)))
+        self._content.add(*self._posed.explanation())
         self.keep_in_view(self._content.children[0])
         self._offer_to_go_on(_verdict(answer))
         if (sitting := self.sitting).finished:

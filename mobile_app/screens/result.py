@@ -15,6 +15,7 @@ from mobile_app.widgets.cards import Card, Column, Row, TapCard
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import banner
 from notions.brief import Brief, Purpose
 from notions.language import N_, _
@@ -65,7 +66,7 @@ class ResultScreen(SteadyScreen):
             title, words = headline(result.strategy), advice(result.strategy)
         else:
             title, words = map(_, _CLOSING_WORDS[self._sitting.brief.purpose])
-        card = banner(_("{right} of {asked} right").format(right=result.right, asked=result.asked), title, words)
+        card = banner(score(result.right, result.asked), title, words)
         marks = (
             Icon("tick", PALETTE.right) if answer.correct else Icon("cross", PALETTE.muted)
             for answer in self._sitting.answers

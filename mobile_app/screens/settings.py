@@ -22,6 +22,7 @@ class SettingsScreen(Screen):
         chosen = visit.preferences
         sizes = dict(zip(TEXT_SCALES, (_("Normal"), _("Large"), _("Huge")), strict=True))
         self.add(
+            caption(_("Theme")),
             Tabs({False: _("Light"), True: _("Dark")}, chosen.dark, lambda dark: self._change(dark=dark)),
             caption(_("Text size")),
             Tabs(sizes, chosen.text_scale, lambda scale: self._change(text_scale=scale)),
@@ -40,4 +41,5 @@ class SettingsScreen(Screen):
         """A new look starts the history again, so this screen is opened anew and shows the change at once."""
         visit = self._visit
         visit.set_preferences(replace(visit.preferences, **change))
+        visit.syncer.soon()  # its last complaint may be in the old language
         visit.navigator.open(SettingsScreen(visit))

@@ -36,7 +36,8 @@ class FormScreen(Screen):
     button: PrimaryButton
 
     def say(self, problem: str) -> None:
-        self.set_actions(*[Text(problem, color=PALETTE.wrong)] if problem else [], self.button)
+        words = [Column(Text(problem, color=PALETTE.wrong), padding=(0, 0, 0, dp(6)))] if problem else []
+        self.set_actions(*words, self.button)
 
 
 class SignInScreen(FormScreen):
@@ -55,6 +56,7 @@ class SignInScreen(FormScreen):
         self.username, self.password = field(), field(password=True)
         self.button = PrimaryButton(_("Sign in"), self._submit)
         self.add(
+            Text(_("Copy what is on your sign-in card.")),
             labelled(_("School address or link"), self.address),
             labelled(_("School code, if your card has one"), self.code),
             labelled(_("Username"), self.username),

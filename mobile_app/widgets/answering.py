@@ -8,8 +8,8 @@ from kivy.metrics import dp, sp
 from kivy.uix.widget import Widget
 
 from mobile_app.display import on_phone
-from mobile_app.theme import GAP, MARGIN, PALETTE, Colour
-from mobile_app.widgets.cards import Column, Row, TapCard
+from mobile_app.theme import GAP, MARGIN, PALETTE, TYPE, Colour
+from mobile_app.widgets.cards import Card, Column, Row, TapCard
 from mobile_app.widgets.fields import TextField
 from mobile_app.widgets.icons import Icon, IconName
 from mobile_app.widgets.keypad import Keypad
@@ -20,7 +20,8 @@ from notions.choice_order import letter_of, shown_choices, shown_matches
 from notions.grading import Response, pairing
 from notions.language import _
 from notions.numbers import decimal_mark
-from notions.question import Choice, Question
+from notions.question import TYPED_KINDS, Choice, Question
+from notions.release import Release
 
 Show = Callable[[str], RichText]  # typesets some of the question's Markdown
 
@@ -239,3 +240,32 @@ class Matching(Answering):
             words.add(self._arrow_to(match.match))
             self._toggle(next((each for each in self.prompts if each not in self._given), None))
             self.on_change()
+
+
+class Posed:
+    """A question's widgets. Its choices come in the same order whenever that sitting is shown."""
+
+    def __init__(
+        self,
+        release: Release,
+        question: Question,
+        sitting: str,
+        on_change: Callable[[], object] = lambda: None,
+        on_submit: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._release, self._question = release, question
+        self.text = self._show(question.text, TYPE.question)
+        self.answering: Answering
+        if question.kind in TYPED_KINDS:
+            self.answering = Typing(question, release.outline.language, on_change, on_submit)
+        else:
+            kind = Matching if question.kind == "matching" else Picking
+            self.answering = kind(question, self._show, random.Random(f"{sitting}/{question.id}"), on_change)
+
+    def explanation(self) -> list[Card]:
+        source = self._question.explanation
+        return [Card(caption(_("Why")), self._show(source), spacing=dp(4))] if source else []
+
+    def _show(self, source: str, size: float | None = None) -> RichText:
+        typeset = self._release.text(self._question.chapter).typeset
+        return RichText(typeset.documents[source], typeset.pictures, self._release.media, size)

@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from kivy.clock import Clock
+from kivy.lang import Builder
 from kivy.metrics import dp, sp
 from kivy.properties import StringProperty
 
@@ -13,6 +14,25 @@ from mobile_app.theme import CLEAR, MARGIN, PALETTE, TYPE
 from mobile_app.widgets.cards import Card
 from mobile_app.widgets.fonts import font_for
 from mobile_app.widgets.page import keep_in_view
+from notions.language import _
+
+_BUBBLE_RULE = f"""
+#:import name_bubble_buttons {__name__}.name_bubble_buttons
+<TextInputCutCopyPaste>:
+    size: "240sp", "56sp"
+    on_parent: name_bubble_buttons(self)
+"""
+
+
+def name_bubble_buttons(bubble: Any) -> None:
+    """Kivy's own words, which a long press brings up on a phone, are always English."""
+    bubble.but_cut.text, bubble.but_copy.text = _("Cut"), _("Copy")
+    bubble.but_paste.text, bubble.but_selectall.text = _("Paste"), _("Select all")
+
+
+@cache
+def _restyle_bubble() -> None:
+    Builder.load_string(_BUBBLE_RULE)
 
 
 class TextField(Card):
@@ -35,6 +55,7 @@ class TextField(Card):
     def input(self) -> Any:
         from kivy.uix.textinput import TextInput
 
+        _restyle_bubble()
         line = TextInput(
             text=self.text,
             hint_text=self._hint,

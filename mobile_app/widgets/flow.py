@@ -22,6 +22,11 @@ TALLEST_IMAGE = 320  # dp
 
 _WIDE = "\u3041-\u30fa\u3400-\u9fff"  # Chinese and Japanese have no spaces, and wrap before any of these
 _PIECES = re.compile(f"\n| +|[^ \n][^ \n{_WIDE}]*")
+# Spaces that a line should not end at: inside 50 000, before a unit, and around French punctuation.
+_HOLDS_TOGETHER = re.compile(
+    r"(?<!\d)(?<!\d )\d{1,3}( \d{3}){1,3}(?! ?\d)|(?<=\d) (?=[°%€]|([kcm]?[mgl]|[hs])\b(?!['’]))"
+    r"|« | [»?!;:](?!\w)"
+)
 _STARTS_WORD = re.compile(f"[ {_WIDE}]")
 
 
@@ -98,13 +103,17 @@ def words_of(spans: tuple[Span, ...], size: float, sources: Sources, *, bold: bo
             continue
         file = font_file(bold=bold or span.bold, italic=span.italic, code=span.code)
         face = Face(file, max(1, round(size * SCRIPT_SIZE if span.script else size)))
-        for piece in _PIECES.findall(span.text):
+        for piece in _PIECES.findall(span.text if span.code else _held_together(span.text)):
             if piece == "\n" or (words[-1].boxes and _STARTS_WORD.match(piece)):
                 words.append(Word(starts_line=piece == "\n"))
             if piece != "\n":
                 boxes = [_run_box(*run, SCRIPT_RISE[span.script] * size) for run in runs(piece, face)]
                 (words[-1].spaces if piece[0] == " " else words[-1].boxes).extend(boxes)
     return words
+
+
+def _held_together(text: str) -> str:
+    return _HOLDS_TOGETHER.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def natural_width(words: list[Word]) -> float:

@@ -28,6 +28,6 @@ class LongList(Column):
         if page and page is not self._page:
             self._page = page
             page.scroll.bind(scroll_y=self._grow_soon, height=self._grow_soon)
-        # While the last row is less than a screen below the foot of the window.
-        if page and self.to_window(*self.pos)[1] > -page.height:
+        # Not from where the rows are drawn, which lags a jump by a frame.
+        if page and page.left_to_scroll < page.height:
             self.add(*islice(self._rows, ROWS_PER_FRAME))

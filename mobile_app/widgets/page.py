@@ -47,10 +47,11 @@ class Page(BoxLayout):
             self.add_widget(part)
         with self.bottom.canvas.before:
             Color(*PALETTE.line)
-            self._divider = Rectangle()
+            self._divider, self._upper_divider = Rectangle(), Rectangle(size=(0, 0))
         self.bind(width=self._set_margins)
         self.bottom.bind(children=self._set_margins, pos=self._place_divider, size=self._place_divider)
         self.body.bind(height=self._place_divider)
+        self.scroll.bind(scroll_y=self._place_divider, size=self._place_divider)
         self._set_margins()
         self._scrolled = 0.0  # pixels from the top
         self._hidden_when_placed = self._room = 0.0
@@ -76,6 +77,10 @@ class Page(BoxLayout):
         """Scrolls to these, and again if the keyboard takes their room. If they do not all fit, their top shows."""
         self._watched = content
         self._show_watched_soon()
+
+    @property
+    def left_to_scroll(self) -> float:
+        return float(self.scroll.scroll_y * self._hidden_height)
 
     @property
     def _hidden_height(self) -> float:
@@ -116,17 +121,20 @@ class Page(BoxLayout):
     def _set_margins(self, *_: object) -> None:
         side = max(dp(MARGIN), round((self.width - dp(COLUMN_WIDTH)) / 2))
         # The back arrow lines up with the content, so its larger touch target reaches into the margin.
-        left, above = (side - dp(GAP), dp(6)) if self.back else (side, dp(6 + (TOUCH_TARGET - 28) / 2))
+        left = side - dp(GAP) if self.back else side
+        above = dp(6 if len(self.bar.children) > 1 else 6 + (TOUCH_TARGET - 28) / 2)  # as high without a button
         self.bar.padding = (left, above, side, above)
         self.body.padding = (side, dp(4), side, dp(MARGIN))
         self.bottom.padding = (side, dp(GAP) if self.bottom.children else 0)
 
     def _place_divider(self, *_: object) -> None:
-        """A line over the action, only where content runs on under it."""
+        """A line over the action and one under the bar, only where content runs on beneath them."""
         runs_on = self.body.height > self.height - self.bar.height - self.bottom.height
         thickness = dp(1) if runs_on and self.bottom.children else 0
         self._divider.pos = (self.bottom.x, self.bottom.y + self.bottom.height - thickness)
         self._divider.size = (self.bottom.width, thickness)
+        self._upper_divider.pos = (self.x, self.scroll.y + self.scroll.height)
+        self._upper_divider.size = (self.width, dp(1) if self._hidden_height - self.left_to_scroll > 1 else 0)
 
 
 def page_of(widget: Widget) -> Page | None:

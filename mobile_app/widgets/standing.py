@@ -1,4 +1,4 @@
-"""Mastery as a bar and a few words."""
+"""How a student stands: a score in words, and mastery as a bar."""
 
 from kivy.metrics import dp
 
@@ -8,6 +8,10 @@ from mobile_app.widgets.listing import caption
 from mobile_app.widgets.meter import Meter
 from notions.language import _, ngettext
 from notions.mastery import Mastery, Standing
+
+
+def score(right: int, asked: int) -> str:
+    return ngettext("{right} of {asked} right", "{right} of {asked} right", right).format(right=right, asked=asked)
 
 
 def mastery_bar(known: Mastery) -> Column:
@@ -23,9 +27,10 @@ def mastery_bar(known: Mastery) -> Column:
             known.questions,
         )
     )
+    percent = int(100 * known.level)  # rounding up could show the level of mastery beside "Learning"
     return Column(
         Meter(known.level, PALETTE.right if mastered else PALETTE.primary),
-        caption(words.format(percent=round(100 * known.level), count=known.questions)),
+        caption(words.format(percent=percent, count=known.questions)),
         spacing=dp(4),
         padding=(0, dp(4), 0, 0),
     )

@@ -14,6 +14,7 @@ from mobile_app.widgets.richtext import Text
 T = TypeVar("T")
 
 _MOST_ACROSS = 6  # any more would be narrower than a fingertip on a small phone
+_PADDING = 14  # dp
 
 
 class Tabs(Column, Generic[T]):
@@ -22,12 +23,20 @@ class Tabs(Column, Generic[T]):
         self.chosen, self._on_choice = chosen, on_choice
         self._labels = {option: Text(label, bold=True, align="center") for option, label in labels.items()}
         tabs = [
-            TapCard(label, on_tap=partial(self._choose, option), padding=(dp(2), dp(14)))
+            TapCard(label, on_tap=partial(self._choose, option), padding=(dp(2), dp(_PADDING)))
             for option, label in self._labels.items()
         ]
         across = ceil(len(tabs) / ceil(len(tabs) / _MOST_ACROSS))
         self.add(*(Row(*tabs[first : first + across], spacing=dp(6)) for first in range(0, len(tabs), across)))
+        for label in self._labels.values():
+            label.bind(height=self._even_out)
         self._mark()
+
+    def _even_out(self, *_: object) -> None:
+        """When one label wraps, every tab grows with it."""
+        tallest = max(label.height for label in self._labels.values())
+        for label in self._labels.values():
+            label.parent.padding = (dp(2), dp(_PADDING) + (tallest - label.height) / 2)
 
     def _choose(self, option: T) -> None:
         self.chosen = option
