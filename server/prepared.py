@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet
 
 
@@ -26,7 +26,12 @@ class Prepared:
 
 
 def rows(sql: str, parameters: Sequence[Any]) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        found: list[Any] = cursor.cursor.fetchall()
+    """On the driver's own connection, since Django's cursors cost more than a query by key."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None or database.health_check_enabled:
+        database.close_if_health_check_failed()
+        database.ensure_connection()
+    with database.wrap_database_errors:
+        marked = sql.replace("%s", "?") if database.vendor == "sqlite" else sql
+        found: list[Any] = database.connection.execute(marked, parameters).fetchall()
     return found
