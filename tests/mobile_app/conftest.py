@@ -1,3 +1,4 @@
+import socket
 from contextlib import contextmanager
 
 import pytest
@@ -6,6 +7,14 @@ from mobile_app.device import Device
 from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
+from notions.language import use_language
+from tests.mobile_app.holding import install, student
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    use_language("en")
 
 
 @pytest.fixture
@@ -22,11 +31,38 @@ def phone(school, tmp_path):
 
 
 @pytest.fixture
-def launch(window, tmp_path):
+def unpaced(window):
+    """Kivy would sleep between frames, to draw sixty a second."""
+    from kivy.clock import Clock
+
+    before, Clock._max_fps = Clock._max_fps, 0
+    yield
+    Clock._max_fps = before
+
+
+@pytest.fixture
+def launch(unpaced, tmp_path):
     from mobile_app.app import CinqApp
     from mobile_app.finger import Finger
 
     return lambda **options: Finger(CinqApp(tmp_path / "phone", sync_every=0.2, **options))
+
+
+@pytest.fixture
+def offline(launch, tmp_path):
+    """Call it to open the app of a student who holds a course and whose school does not answer."""
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+
+        def open_app(course=None, without=(), grade=7, preferences=None):
+            profile = student(tmp_path / "phone", f"http://127.0.0.1:{silent.getsockname()[1]}")
+            profile.store.set("grade", grade)
+            if preferences:
+                profile.set_preferences(preferences)
+            install(profile, course, without)
+            return launch()
+
+        yield open_app
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from mobile_app.theme import TEXT_SCALES, use_look
 from notions.formats.markdown import typeset
 from notions.formats.question_file import read_question
 from notions.grading import is_correct
+from notions.language import use_language
 from notions.richtext import plain_text
 
 PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides": "isosceles", "None": "scalene"}
@@ -58,8 +59,8 @@ def test_lettered_choices_all_stay_when_the_key_is_shown(ask):
     assert words(picking) == ["A", "Both B and C", "B", "2", "C", "3"]
 
 
-def test_true_and_false_are_translated_and_keep_their_order(ask, monkeypatch):
-    monkeypatch.setattr("mobile_app.widgets.answering._", {"True": "Vrai", "False": "Faux"}.get)
+def test_true_and_false_are_translated_and_keep_their_order(ask):
+    use_language("fr")
     assert words(ask(kind="truefalse", answer=False)) == ["Vrai", "Faux"]
 
 

@@ -126,10 +126,10 @@ def test_a_damaged_course_and_signing_out_offline_lose_no_answer(school, in_cour
     assert school.query(ANSWERS) == [("ada", 5)]
 
 
-def test_a_full_disk_is_explained_and_the_screen_behind_is_kept(in_course):
+def test_a_full_disk_is_explained_and_the_screen_behind_is_kept(offline):
     from mobile_app.screens.pin import SetPinScreen
 
-    with in_course() as finger:
+    with offline() as finger:
         finger.app.navigator.open(SetPinScreen(finger.app.visit))
         finger.settle()
         for field in (finger.screen.pin, finger.screen.again):

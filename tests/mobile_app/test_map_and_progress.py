@@ -1,4 +1,4 @@
-"""The map, the progress chart and past sittings, used by touch on a phone and on a tablet, with no server."""
+"""The map, the progress chart and past sittings, used by touch, with no server."""
 
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,16 +14,8 @@ from mobile_app.study import Study
 from notions.course import Chapter
 from notions.question import Choice
 from tests import builders
+from tests.mobile_app.holding import install
 from tests.notions.answered import NOW, answers_in, mastering
-
-
-def install(study, course):
-    parts = {}
-    release = builders.release(course, parts=parts)
-    for digest, data in parts.items():
-        study.profile.shelf.put(digest, data)
-    study.profile.install(release)
-    return release
 
 
 @pytest.fixture
@@ -34,8 +26,8 @@ def study(tmp_path):
     profile.store.close()
 
 
-@pytest.fixture(params=[(360, 640), (800, 1280)], ids=["phone", "tablet"])
-def showing(request, window, study):
+@pytest.fixture
+def showing(unpaced, study):
     """Call it with "map" or "progress" for a finger on that screen."""
     from kivy.app import App
 
@@ -54,12 +46,9 @@ def showing(request, window, study):
             visit = Visit(study.profile, None, app.navigator, None, None, None)
             app.navigator.start_at({"map": MapScreen, "progress": ProgressScreen}[name](visit, study))
             finger.settle()
-            assert tuple(finger.screen.size) == request.param
             yield finger
 
-    before, window.size = window.size, request.param
-    yield show
-    window.size = before
+    return show
 
 
 def arrows(finger):
@@ -75,7 +64,7 @@ def assert_nodes_can_be_tapped(finger):
 
 
 def test_the_map_leads_from_a_grade_to_what_stands_in_the_way(study, showing):
-    study.profile.store.add(mastering(install(study, builders.course()), "counting"))
+    study.profile.store.add(mastering(install(study.profile, builders.course()), "counting"))
     with showing("map") as finger:
         finger.find("1 of 2 chapters mastered")
         assert arrows(finger) == {("counting", "adding", False)}
@@ -104,7 +93,7 @@ def test_thirty_prerequisites_a_cycle_and_gaps_can_all_be_reached(study, showing
     course = builders.course(
         (Chapter("top", "Summit", 6, ("outside", *(f"n{n}" for n in range(30))), ("top",)), *bases), per_chapter=1
     )
-    install(study, replace(course, questions=course.questions[:-1]))
+    install(study.profile, replace(course, questions=course.questions[:-1]))
     with showing("map") as finger:
         finger.tap("Summit")
         assert {"It also uses what no earlier chapter teaches: Outside", "1 to 4 of 28"} <= set(finger.words())
@@ -122,10 +111,10 @@ def test_thirty_prerequisites_a_cycle_and_gaps_can_all_be_reached(study, showing
 
 
 def test_a_chapter_that_leaves_the_course_says_so_on_the_map(study, showing):
-    install(study, builders.course())
+    install(study.profile, builders.course())
     with showing("map") as finger:
         finger.tap("Show what is next")
-        install(study, builders.course(builders.CHAPTERS[2:]))
+        install(study.profile, builders.course(builders.CHAPTERS[2:]))
         finger.screen.refresh()
         finger.find("no longer part of the course")
         finger.app.navigator.back()
@@ -133,7 +122,7 @@ def test_a_chapter_that_leaves_the_course_says_so_on_the_map(study, showing):
 
 
 def test_progress_with_no_answers_leads_to_a_first_quiz(study, showing):
-    install(study, builders.course())
+    install(study.profile, builders.course())
     with showing("progress") as finger:
         finger.tap("Go to my first quiz")
         assert finger.screen.title.text == "Counting"
@@ -142,7 +131,7 @@ def test_progress_with_no_answers_leads_to_a_first_quiz(study, showing):
 def test_progress_draws_the_weeks_and_leads_to_practice(study, showing):
     from mobile_app.widgets.chart import LevelLine, PracticeBars
 
-    release = install(study, builders.course())
+    release = install(study.profile, builders.course())
     study.profile.store.add(answers_in(release, "adding", True, NOW - 15 * DAY, 2) + mastering(release, "counting"))
     with showing("progress") as finger:
         line, bars = (
@@ -166,11 +155,11 @@ def test_a_past_sitting_shows_each_answer_its_key_and_what_was_retired(study, sh
         builders.question("paired", kind="matching", choices=pairs),
         builders.question("retired"),
     )
-    release = install(study, builders.course(questions=questions))
+    release = install(study.profile, builders.course(questions=questions))
     study.profile.store.add(
         answers_in(release, "adding", True, NOW - 3 * DAY, 1) + answers_in(release, "adding", False)
     )
-    install(study, builders.course(questions=questions[:-1]))
+    install(study.profile, builders.course(questions=questions[:-1]))
     with showing("progress") as finger:
         finger.tap("See my past quizzes")
         listed = [words for words in finger.words() if "right" in words]
@@ -185,7 +174,7 @@ def test_a_past_sitting_shows_each_answer_its_key_and_what_was_retired(study, sh
 
 
 def test_the_list_of_past_sittings_goes_back_to_the_first(study, showing):
-    release = install(study, builders.course())
+    release = install(study.profile, builders.course())
     for days in range(23):
         study.profile.store.add(answers_in(release, "squares" if days == 22 else "adding", True, NOW - days * DAY, 1))
     with showing("progress") as finger:

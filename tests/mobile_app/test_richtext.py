@@ -59,6 +59,13 @@ def test_nothing_runs_past_the_edge(show, text):
     assert 150 < max(mark.x + mark.box.width for mark in widget.sheet.placed) <= 201
 
 
+@pytest.mark.parametrize("kept", ["50 000", "−9 °C", "500 m", "« oui »", "quoi ?"])
+def test_no_line_ends_inside_a_number_before_its_unit_or_at_french_punctuation(show, kept):
+    widget = show(f"some words {kept} and more")
+    for widget.width in range(70, 170, 5):
+        assert any(kept in run.text.replace("\xa0", " ") for run in runs(widget))
+
+
 def test_a_formula_takes_the_colour_of_the_text(show):
     assert (255, 0, 0, 255) in colours(show(r"$\frac{1}{2}$", color=(1, 0, 0, 1), font_size=48))
 

@@ -1,5 +1,7 @@
 import pytest
 
+from notions.language import use_language
+
 
 @pytest.fixture
 def page(window):
@@ -106,6 +108,31 @@ def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, s
         page.scroll.scroll_y = 0
         settle()
     assert len(rows.children) == 60
+
+
+def test_a_long_list_grows_after_a_jump_that_comes_while_it_is_still_settling(page, settle):
+    from kivy.base import EventLoop
+
+    from mobile_app.widgets.listing import link
+    from mobile_app.widgets.long_list import FIRST_ROWS, LongList
+
+    page.add(rows := LongList(link(f"Row {n}\nof\nfour\nlines", list) for n in range(60)))
+    EventLoop.idle()
+    page.scroll.scroll_y = 0
+    settle()
+    assert len(rows.children) > FIRST_ROWS
+
+
+def test_the_bubble_for_pasting_speaks_the_students_language(page, window, settle):
+    from kivy.uix.textinput import TextInputCutCopyPaste
+
+    from mobile_app.widgets.fields import TextField
+
+    use_language("fr")
+    page.add(field := TextField())
+    window.add_widget(bubble := TextInputCutCopyPaste(textinput=field.input))
+    settle()
+    assert {button.text for button in bubble.content.children} == {"Couper", "Copier", "Coller"}
 
 
 def test_a_long_title_stops_at_two_lines(page, settle):

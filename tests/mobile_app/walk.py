@@ -1,0 +1,138 @@
+"""A walk by touch through every screen, in any language. It yields a name wherever there is something to look at."""
+
+import random
+import time
+
+from irt.tracer import DAY
+from mobile_app.downloads import Download
+from notions.language import _
+from notions.simulation import respond
+from tests.mobile_app.full_disk import no_file_over
+
+
+def every_screen(finger):
+    """For a student with no grade and no answers, who lacks a picture of grade 6, and whose school does not answer."""
+    yield "grade"
+    finger.tap("7")
+    for part in (_placement, _chapter, _map, _progress, _settings, _profiles):
+        yield from part(finger)
+
+
+def _back(finger, times=1):
+    for _time in range(times):
+        finger.tap(finger.screen.back)
+
+
+def _first(finger, kind):
+    """The first card of the page that holds a widget of that class."""
+    from mobile_app.widgets.cards import TapCard
+
+    cards = (each for each in finger.screen.body.walk(restrict=True) if isinstance(each, TapCard))
+    return next(card for card in cards if any(type(each).__name__ == kind for each in card.walk(restrict=True)))
+
+
+def _play(finger, seen):
+    while not finger.screen.sitting.finished:
+        question, position = finger.screen.question, len(finger.screen.sitting.answers)
+        finger.give(respond(question, position % 3 != 1, random.Random(0)))
+        if is_new := question.kind not in seen:
+            seen.add(question.kind)
+            yield f"{question.kind} question"
+        finger.tap(_("Check"))
+        if is_new or position == 1:
+            yield f"{question.kind} feedback"
+        if not finger.screen.sitting.finished:
+            finger.tap(_("Next question"))
+    finger.tap(_("See my result"))
+
+
+def _placement(finger):
+    finger.find(_("Find my level"))
+    yield "newcomer's home"
+    finger.tap(_("Progress"))
+    yield "no progress"
+    _back(finger)
+    finger.tap(_("Find my level"))
+    yield "pictures first"
+    finger.tap(_("Start without them"))
+    finger.tap(_("Report a problem"))
+    finger.tap(_("Something else"))
+    yield "report"
+    _back(finger)
+    yield from _play(finger, set())
+    yield "placement's result"
+    _back(finger)
+
+
+def _chapter(finger):
+    finger.tap(_("Chapters"))
+    yield "chapters"
+    finger.tap(_first(finger, "Meter"))
+    yield "chapter"
+    for name, words in (("lesson", _("Lesson")), ("essential", _("The Essential"))):
+        finger.tap(words)
+        yield name
+        finger.tap(_("Done"))
+    finger.tap(_first(finger, "Meter"))
+    yield "practice"
+    _back(finger)
+    finger.tap(_("Start the quiz"))
+    yield from _play(finger, {"single"})
+    yield "result"
+    finger.app.visit.study(finger.app.visit.course).clock = lambda: time.time() + 5 * DAY
+    _back(finger, 2)
+    finger.wait_until(lambda: _("Nothing to review today") not in finger.words(), "a review")
+    yield "home"
+
+
+def _map(finger):
+    finger.tap(_("Map"))
+    yield "map"
+    finger.tap(_("Show what is next"))
+    yield "neighbourhood"
+    _back(finger, 2)
+
+
+def _progress(finger):
+    finger.tap(_("Progress"))
+    yield "progress"
+    finger.tap(_first(finger, "Badge"))
+    yield "area"
+    _back(finger)
+    finger.tap(_("See my past quizzes"))
+    yield "past quizzes"
+    finger.tap(_("Your starting point"))
+    finger.tap(_("Next"))
+    yield "past quiz"
+    _back(finger, 3)
+
+
+def _settings(finger):
+    visit = finger.app.visit
+    visit.syncer.waiting = [Download(visit.course, "a later release", 2_400_000)]
+    finger.tap(finger.screen.settings)
+    yield "settings"
+    finger.tap(_("My courses"))
+    yield "courses"
+    _back(finger)
+    finger.tap(_("My PIN"))
+    for field in (finger.screen.pin, finger.screen.again):
+        finger.type(field, "2468")
+    yield "new PIN"
+    with no_file_over(1):
+        finger.tap(_("Save my PIN"))
+    yield "problem"
+    finger.tap(_("Go back"))
+    finger.tap(_("Save my PIN"))
+
+
+def _profiles(finger):
+    finger.tap(_("Switch student"))
+    yield "profiles"
+    finger.tap("Ada")
+    finger.type(finger.screen.pin, "1111")
+    finger.tap(_("Unlock"))
+    yield "PIN"
+    finger.tap(_("I forgot my PIN"))
+    finger.tap(_("Sign in"))
+    yield "sign-in"
