@@ -38,6 +38,7 @@ class User(AbstractBaseUser):
     public_id = models.UUIDField(default=uuid.uuid4, unique=True)
     chosen_grade = models.PositiveSmallIntegerField(null=True)  # counts only for a student in no class
     is_active = models.BooleanField(default=True)
+    created = models.DateTimeField(auto_now_add=True)  # a record dated earlier came from a wrong clock
 
     USERNAME_FIELD = "username"
     objects: ClassVar[Users] = Users()

@@ -44,6 +44,7 @@ class Migration(migrations.Migration):
                 ("public_id", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("chosen_grade", models.PositiveSmallIntegerField(null=True)),
                 ("is_active", models.BooleanField(default=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
             options={"abstract": False},
         ),
