@@ -136,6 +136,7 @@ def measure(options: Options) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["CINQ_HOME"] = folder
         os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("CINQ_FILES", None)
         open_database()
         from big_school import BigSchool
 

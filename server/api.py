@@ -2,9 +2,9 @@
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from django.db import connection
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Status
 
 from server.accounts import api as accounts
 from server.releases import api as releases
@@ -24,9 +24,12 @@ def too_big(request: HttpRequest, _: object) -> HttpResponse:
     return api.create_response(request, {"detail": detail}, status=413)
 
 
-@api.get("/health", auth=None, tags=["health"])
-def health(request: HttpRequest) -> dict[str, str]:
-    """Answers when the server and its database do."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return {"status": "ok"}
+@api.get("/health", auth=None, tags=["health"], response={200: dict[str, str], 503: dict[str, str]})
+def health(request: HttpRequest) -> Status[dict[str, str]]:
+    """Says whether the server can reach its database."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        return Status(503, {"status": "no database"})
+    return Status(200, {"status": "ok"})

@@ -5,6 +5,7 @@ import os
 import socket
 import ssl
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from granian.log import LogLevels
 
 from notions.errors import Refused
 from server.home import home
+from server.jobs.own_worker import OwnWorker
 from server.joining.apk import apk_path
 from server.joining.cards import note_serving
 from server.joining.certificate import own_certificate, own_code
@@ -89,9 +91,12 @@ def free_port(host: str, port: int) -> int:
         ) from error
 
 
-def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> None:
+def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, own_worker: bool) -> None:
     os.environ["CINQ_HTTPS"] = listener.https
     open_database()
+    from server.releases.models import check_storage
+
+    check_storage()
     own, code = (own_certificate(), own_code()) if listener.https == "own" else (None, "")
     note_serving(listener.card_address, code)
     announce(f"Serving {home()} at {listener.address}. Students start at /join/.")
@@ -99,7 +104,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
         announce(f"It uses its own certificate, so browsers will warn. The school code is {code}.")
     apk_path().parent.mkdir(parents=True, exist_ok=True)
     connections.close_all()  # the workers open their own
-    Granian(
+    server = Granian(
         "server.wsgi:application",
         address=listener.host,
         port=listener.port,
@@ -118,7 +123,9 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None]) -> 
         static_path_expires=0,
         ssl_cert=own or listener.certificate,
         ssl_key=own or listener.key,
-    ).serve(target_loader=_application, wrap_loader=False)
+    )
+    with OwnWorker() if own_worker else nullcontext():
+        server.serve(target_loader=_application, wrap_loader=False)
 
 
 def _application() -> Callable[..., object]:

@@ -20,6 +20,7 @@ SECRET_KEY = secret_key()
 ALLOWED_HOSTS = ["*"]
 ROOT_URLCONF = "server.urls"
 TIME_ZONE = "UTC"
+NIGHT_TIME_ZONE = os.environ.get("CINQ_TIME_ZONE", "")  # empty: the machine's
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -27,10 +28,12 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_tasks_db",
     "ninja",  # so that the API's documentation page takes its scripts from this server
     "server.accounts",
     "server.classes",
     "server.courses",
+    "server.jobs",
     "server.joining",
     "server.releases",
     "server.reports",
@@ -52,6 +55,15 @@ TEMPLATES = [
         "OPTIONS": {"context_processors": ["django.contrib.auth.context_processors.auth"]},
     }
 ]
+# A machine that loses power closes no connection. With these, each side gives the other up, and its locks, in a minute.
+_POSTGRESQL: dict[str, Any] = {
+    "options": "-c tcp_keepalives_idle=30 -c tcp_keepalives_interval=10 -c tcp_keepalives_count=3",
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+    "connect_timeout": 5,
+}
 
 
 def _database(url: str | None) -> dict[str, Any]:
@@ -66,7 +78,8 @@ def _database(url: str | None) -> dict[str, Any]:
         return {"ENGINE": "django.db.backends.sqlite3", "NAME": private_file("cinq.sqlite3"), "OPTIONS": options}
     with suppress(ValueError):
         if url.startswith(("postgres://", "postgresql://")):
-            return dict(dj_database_url.parse(url, conn_health_checks=True))
+            parsed = dj_database_url.parse(url, conn_health_checks=True)
+            return {**parsed, "OPTIONS": _POSTGRESQL | parsed.get("OPTIONS", {})}
     raise Refused("DATABASE_URL is not of the form postgresql://user:password@host/name. Unset it to use SQLite.")
 
 
@@ -74,10 +87,13 @@ DATABASES = {"default": {**_database(os.environ.get("DATABASE_URL")), "CONN_MAX_
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+
+_FILES = Path(os.environ.get("CINQ_FILES") or home() / "files").expanduser().absolute()
 STORAGES = {
     "default": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": home() / "files", "allow_overwrite": True},
+        "OPTIONS": {"location": _FILES, "allow_overwrite": True},
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }

@@ -3,12 +3,11 @@
 import os
 
 import django
-from django.core.files import locks
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from server.home import private_file
+from server.turns import turn
 
 
 def set_up_django() -> None:
@@ -19,8 +18,11 @@ def set_up_django() -> None:
 def open_database() -> None:
     """Creates the database on first use, and migrates it after an upgrade."""
     set_up_django()
-    with private_file("migration-lock").open("w") as turn:  # commands that start together must not all migrate
-        locks.lock(turn, locks.LOCK_EX)
+    with turn("migration"):  # commands that start together, on any machine, must not all migrate
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations:
+                from server.backups import before_migration
+
+                before_migration()
             call_command("migrate", verbosity=0)

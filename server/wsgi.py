@@ -4,6 +4,7 @@ from wsgiref.types import WSGIApplication
 
 from django.core.handlers.wsgi import WSGIHandler
 
+from server.pooling import with_pooled_connections
 from server.startup import set_up_django
 
 
@@ -11,7 +12,7 @@ def _application() -> WSGIApplication:
     set_up_django()
     from server.traces.express import with_express_sync
 
-    return with_express_sync(WSGIHandler())
+    return with_pooled_connections(with_express_sync(WSGIHandler()))
 
 
 application = _application()

@@ -3,22 +3,54 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 
 import pytest
 from hypothesis import settings
 
 from server.startup import set_up_django
+from tests.private_postgresql import MISSING, PostgreSQL
 
 os.environ["CINQ_HOME"] = tempfile.mkdtemp(prefix="cinq-tests-")
-os.environ.pop("DATABASE_URL", None)
 atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
+for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_TIME_ZONE"):
+    os.environ.pop(name, None)
+if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings before pytest reads its options
+    _postgresql = PostgreSQL()
+    atexit.register(_postgresql.remove)
+    os.environ["DATABASE_URL"] = _postgresql.new_database()
 set_up_django()
+os.environ.pop("DATABASE_URL", None)  # the processes that tests start choose their own
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 
 pytest_plugins = ["tests.live_school", "tests.windows"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Run the in-process database tests, on PostgreSQL.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--postgresql"):
+        items[:] = [item for item in items if _is_in_process(set(item.fixturenames))]
+        for item in items if MISSING else []:
+            item.add_marker(pytest.mark.skip(MISSING))
+
+
+def _is_in_process(fixtures):
+    return fixtures & {"db", "transactional_db"} and not fixtures & {"founded_school", "postgresql"}
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    if MISSING:
+        pytest.skip(MISSING)
+    server = PostgreSQL()
+    yield server
+    server.remove()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -51,12 +51,16 @@ def import_answers(file: Path, course: str) -> Outcome:
 @reporting("refit")
 @click.argument("course")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
-def refit(course: str, seed: int) -> Outcome:
+@click.option("--background", is_flag=True, help="Leave it to a worker, and return at once.")
+def refit(course: str, seed: int, background: bool) -> Outcome:
     """Fit new models, and compare them with the live ones."""
     from server.courses.drafts import find_course
-    from server.releases import refitting
+    from server.jobs import listing, refits
 
-    done = refitting.refit(find_course(course), seed, progress)
+    if background:
+        job = listing.listed(refits.queue_refit(find_course(course), seed))
+        return job, f"Queued as job {job.id}. `cinq jobs` shows how it goes."
+    done = refits.refit_here(find_course(course), seed, progress)
     return done, _refit_words(done)
 
 

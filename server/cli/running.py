@@ -38,13 +38,14 @@ def demo(headless: bool, port: int | None, folder: Path | None, as_json: bool) -
 @click.option(
     "--self-signed", is_flag=True, help="Use the server's own certificate, as is the default beyond loopback."
 )
-def serve(host: str, port: int, workers: int, **https: Any) -> None:
+@click.option("--no-worker", is_flag=True, help="Leave refits and nightly work to `cinq worker`.")
+def serve(host: str, port: int, workers: int, no_worker: bool, **https: Any) -> None:
     """Run the server."""
     from server import serving
 
     listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, **https)
     listener.check()
-    serving.serve(listener, workers, lambda news: click.echo(news, err=True))
+    serving.serve(listener, workers, lambda news: click.echo(news, err=True), own_worker=not no_worker)
 
 
 @click.command(context_settings=_PASS_ON)

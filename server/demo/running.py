@@ -36,6 +36,7 @@ def run_demo(folder: Path | None, port: int | None, *, headless: bool, as_json: 
         _claim(folder, afresh=headless)
         os.environ["CINQ_HOME"] = str(folder)
         os.environ.pop("DATABASE_URL", None)  # simulated students must never reach a school's database
+        os.environ.pop("CINQ_FILES", None)
         open_database()
         if headless:
             _play(folder, port, as_json)

@@ -35,6 +35,7 @@ class ServerProcess:
     def start(self) -> None:
         """Returns once it answers."""
         command = module_command("server", "serve", "--port", self.port, "--workers", self._workers, *self._options)
+        command.append("--no-worker")
         self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + _PATIENCE
         try:

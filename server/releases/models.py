@@ -1,8 +1,10 @@
-from django.db import models
+from django.core.files.storage import default_storage
+from django.db import connection, models
 from django.db.models import Q
 
 from irt.parameters import Models, Parameters
 from notions import release
+from notions.errors import Refused
 from server.courses.models import Course
 from server.courses.parts import Parts
 
@@ -46,3 +48,15 @@ class Release(models.Model):
 
 def live_release(course: Course) -> Release | None:
     return course.releases.select_related("fit").filter(live=True).first()
+
+
+def check_storage() -> None:
+    """A machine that shares the database but not the files would offer releases that it cannot send."""
+    if connection.vendor == "sqlite":
+        return
+    for slug, digest in Release.objects.filter(live=True).values_list("course__slug", "digest"):
+        if not default_storage.exists(Parts(slug).name(digest)):
+            raise Refused(
+                f"The live release of {slug} is in the database, but its files are missing. "
+                "CINQ_HOME and CINQ_FILES must name the same shared folders on every machine: see docs/deploy.md."
+            )

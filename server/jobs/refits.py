@@ -1,0 +1,68 @@
+"""Refits as jobs: one for a course at a time, whoever asks."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
+
+from django_tasks import TaskContext, task
+
+from server.courses.drafts import find_course
+from server.courses.models import Course
+from server.jobs import queue
+from server.jobs.models import Job
+from server.releases.models import live_release
+
+if TYPE_CHECKING:
+    from server.releases.refitting import Refit
+
+_OUTCOMES = {
+    "better": "Better than the live models. Waits to be published.",
+    "no_better": "No better than the live models.",
+    "too_little_data": "Too few answers to fit.",
+}
+
+
+def job_name(course: Course) -> str:
+    return f"refit {course.slug}"
+
+
+def queue_refit(course: Course, seed: int = 0, night: date | None = None) -> Job:
+    """A night's refit is published if it is better. One that someone asked for never is."""
+    scheduled = night is not None
+    return queue.enqueue(refit, course.slug, seed, scheduled, name=job_name(course), turn=_turn(course), night=night)
+
+
+def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "Refit":
+    """In this process, so it needs no worker."""
+    from server.releases import refitting
+
+    waiting = partial(progress, f"Waiting for another refit of {course.slug} to end")
+    with queue.run_here(_turn(course), partial(queue_refit, course, seed), waiting) as job:
+
+        def tell(step: str) -> None:
+            queue.note_step(job.task_id, step)
+            progress(step)
+
+        done = refitting.refit(course, seed, tell)
+        job.task.set_successful(_OUTCOMES[done.outcome])
+    return done
+
+
+@task(takes_context=True)
+def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
+    from server.releases import publishing, refitting  # an idle worker need not hold the fitting libraries
+
+    course, progress = find_course(slug), partial(queue.note_step, context.task_result.id)
+    done = refitting.refit(course, seed, progress)
+    if push and done.outcome == "better" and live_release(course):  # a first release would carry the draft
+        progress("Building the release")
+        pushed = publishing.publish(course, models=True)
+        if pushed.new_models:
+            return f"Better than the live models. Published as release {pushed.release}."
+        return "Not published: the live models changed while it ran."
+    return _OUTCOMES[done.outcome]
+
+
+def _turn(course: Course) -> str:
+    return f"refit-{course.slug}"

@@ -1,0 +1,59 @@
+"""Queues each night's work once, however many workers look, and late if none was running at night."""
+
+from datetime import date, datetime, timedelta
+
+from dateutil import tz
+from django.conf import settings
+from django.utils.module_loading import import_string
+from django_tasks import TaskContext, TaskResultStatus, task
+from django_tasks_db.models import DBTaskResult
+
+from notions.errors import Refused
+from server.jobs import nightly, queue, refits
+from server.jobs.models import Job, RefitSchedule
+from server.turns import turn_if_free
+
+_NIGHT_BEGINS = timedelta(hours=2)  # after midnight
+_TRIES = 3  # each night
+_BETWEEN_TRIES = timedelta(minutes=30)
+_KEPT = timedelta(days=100)  # longer than the longest schedule, which is read from past jobs
+
+
+def night_of(moment: datetime) -> date:
+    """The date of the last night to have begun."""
+    zone = tz.gettz(settings.NIGHT_TIME_ZONE or "/etc/localtime")
+    if settings.NIGHT_TIME_ZONE and not zone:
+        raise Refused(f"CINQ_TIME_ZONE is “{settings.NIGHT_TIME_ZONE}”, which is not a zone such as Europe/Paris.")
+    return (moment.astimezone(zone) - _NIGHT_BEGINS).date()
+
+
+def queue_due(now: datetime) -> None:
+    night = night_of(now)
+    with turn_if_free("schedule") as ours:
+        if not ours:
+            return
+        for path in nightly.NIGHTLY:
+            name = f"nightly {path.removeprefix('server.')}"
+            if _is_due(name, 1, now):
+                queue.enqueue(call, path, name=name, turn="nightly", night=night)
+        for schedule in RefitSchedule.objects.select_related("course"):
+            if _is_due(refits.job_name(schedule.course), schedule.nights, now):
+                refits.queue_refit(schedule.course, night=night)
+        if (old := DBTaskResult.objects.filter(finished_at__lt=now - _KEPT)).exists():  # a delete would lock SQLite
+            old.delete()
+
+
+@task(takes_context=True)
+def call(_: TaskContext, path: str) -> str:
+    import_string(path)()
+    return ""
+
+
+def _is_due(name: str, nights: int, now: datetime) -> bool:
+    """Jobs of later nights, left by a clock that was wrong, count for nothing."""
+    night, scheduled = night_of(now), Job.objects.filter(name=name, night__isnull=False)
+    recent = scheduled.filter(night__range=(night - timedelta(nights - 1), night))
+    if scheduled.unfinished().exists() or recent.filter(task__status=TaskResultStatus.SUCCESSFUL).exists():
+        return False
+    failed = scheduled.filter(night=night)
+    return failed.count() < _TRIES and not failed.filter(task__started_at__gt=now - _BETWEEN_TRIES).exists()
