@@ -196,7 +196,9 @@ class CinqApp(App):
 
     @mainthread
     def _refresh(self) -> None:
-        if self.visit:
+        if self.visit and self.visit.profile.store.destroyed:
+            self._leave()
+        elif self.visit:
             self.navigator.screen.refresh()
 
     def _on_key(self, _window: object, key: int, *_: object) -> bool:

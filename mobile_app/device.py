@@ -3,8 +3,8 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +17,8 @@ from notions.invitation import Invitation, read_code
 
 if TYPE_CHECKING:
     from notions.release import Release
+
+_MOST_ASKED = 200  # students in one request
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +78,38 @@ class Device:
         profile.change_account(token="")
         return account
 
+    @contextmanager
+    def heeding_erasure(self, profile: Profile) -> Iterator[None]:
+        """Around a sync. Only a reply that names the student wipes them, which no captive portal can do."""
+        from mobile_app.client import Erased, SignedOut
+
+        try:
+            yield
+        except Erased as reply:
+            if self._profiles.get(reply.student) is profile:
+                self._wipe(reply.student)
+            raise
+        except SignedOut:  # a token that was revoked before the erasure is on no list
+            self.wipe_erased(profile.account)
+            raise
+
+    def wipe_erased(self, school: Account, but: Profile | None = None) -> bool:
+        """Asks that school about its students here, since one who has left never syncs. False if it cannot."""
+        same = [each for each in self._readable() if each is not but and _server(each.account) == _server(school)]
+        students = [student for student, profile in self._profiles.copy().items() if profile in same]
+        with suppress(Refused), school.client() as client:
+            for first in range(0, len(students), _MOST_ASKED):
+                for student in client.erased_among(students[first : first + _MOST_ASKED]):
+                    self._wipe(student)
+            return True
+        return False
+
+    def _wipe(self, student: str) -> None:
+        profile = self._profiles[student]
+        profile.store.destroy()
+        profile.change_account(username="", name="", token="")
+        del self._profiles[student]
+
     def tidy(self, still_showing: Iterable["Release"] = ()) -> None:
         """Deletes the parts that no student here needs. If any release cannot be read, nothing goes."""
         from mobile_app.downloads import awaited_digests
@@ -117,3 +151,7 @@ class Device:
             store = Store(self._folder / f"student-{student}.sqlite3")
             self._profiles.setdefault(student, Profile(store, self.shelf))
         return self._profiles[student]
+
+
+def _server(account: Account) -> tuple[str, str]:
+    return account.address, account.code

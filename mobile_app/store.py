@@ -37,6 +37,7 @@ class Status(StrEnum):
     STORED = "stored"
     RESEND = "resend"  # stored once, by a server that has since been restored from a backup
     REFUSED = "refused"
+    MARK = "mark"  # no record: see `Store.forget`
 
 
 class Unsent(NamedTuple):
@@ -49,18 +50,31 @@ class Store:
     """Safe to share between the screen's thread and the sync thread. A change is on disk when its call returns."""
 
     def __init__(self, path: Path) -> None:
-        self._lock = threading.RLock()
+        self.destroyed = False
+        self._path, self._lock = path, threading.RLock()
         self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise Refused(_("Your work was saved by a newer version of the app. Please update it."))
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
         if version < FORMAT:
             self._db.executescript(_SCHEMA)
 
     def close(self) -> None:
         with self._lock:
             self._db.close()
+
+    def destroy(self) -> None:
+        """Deletes the files. The settings live on in memory, for a screen that is still showing."""
+        with self._lock:
+            settings = self._rows("SELECT * FROM settings")
+            self._db.close()
+            self._db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+            self._db.executescript(_SCHEMA)
+            self._write("INSERT INTO settings VALUES (?, ?)", settings)
+            self.destroyed = True
+            for ending in ("-wal", "-shm", ""):
+                Path(f"{self._path}{ending}").unlink(missing_ok=True)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -134,6 +148,15 @@ class Store:
         self._revise("UPDATE records SET body = :body WHERE id = :id AND body != :body", rows)
         self._write("INSERT OR IGNORE INTO records VALUES (:id, :course, :body, 'stored', NULL)", rows)
         self.confirm(body["id"] for body in bodies)
+
+    def forget(self, ids: list[str]) -> None:
+        """Deletes records that have expired, and the snapshots that took them in."""
+        if ids:
+            # Without a row above them, SQLite would give their numbers out again, under a quiz that counts on them.
+            mark = "INSERT OR REPLACE INTO records VALUES ('mark', '', '{}', ?, NULL)"
+            self._write(mark, [(Status.MARK,)])
+            self._revise("DELETE FROM records WHERE id = ?", [(id,) for id in ids])
+            self._write("DELETE FROM snapshots", [()])
 
     def resend_everything(self) -> None:
         self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])

@@ -5,8 +5,10 @@ from django.core.exceptions import RequestDataTooBig
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Status
+from ninja.errors import AuthenticationError
 
 from server.accounts import api as accounts
+from server.privacy import api as privacy
 from server.releases import api as releases
 from server.traces import api as traces
 
@@ -14,8 +16,10 @@ api = NinjaAPI(
     title="Cinq", version="1", description="Sign in, download releases and sync records.", auth=accounts.DeviceAuth()
 )
 api.add_router("", accounts.router)
+api.add_router("", privacy.router)
 api.add_router("", releases.router)
 api.add_router("", traces.router)
+api.add_exception_handler(AuthenticationError, privacy.unknown_token)
 
 
 @api.exception_handler(RequestDataTooBig)

@@ -97,6 +97,18 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+
+def _days(variable: str, default: int, fewest: int) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not (text.isdecimal() and fewest <= int(text) <= 36_500):
+        raise Refused(f"{variable} is “{text}”. It must be a whole number of days, from {fewest} to 36500.")
+    return int(text)
+
+
+RETENTION_DAYS = _days("CINQ_RETENTION_DAYS", 1096, fewest=30)  # so that 3, meant as years, deletes nothing
+BACKUP_DAYS = _days("CINQ_BACKUP_DAYS", 14, fewest=0)
+BACKUPS = Path(os.environ.get("CINQ_BACKUPS") or home() / "backups").expanduser().absolute()
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True

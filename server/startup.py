@@ -7,6 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from server.backups.holding import hold_shared
 from server.turns import turn
 
 
@@ -18,6 +19,7 @@ def set_up_django() -> None:
 def open_database() -> None:
     """Creates the database on first use, and migrates it after an upgrade."""
     set_up_django()
+    hold_shared()
     with turn("migration"):  # commands that start together, on any machine, must not all migrate
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):

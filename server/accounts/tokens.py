@@ -11,17 +11,17 @@ from server.prepared import Prepared
 
 def issue_token(user: User) -> str:
     token = secrets.token_urlsafe(32)
-    Device.objects.create(user=user, token_hash=_hashed(token))
+    Device.objects.create(user=user, token_hash=hashed(token))
     return token
 
 
 def device_with(token: str) -> Device | None:
-    return _signed_in(_hashed(token)).select_related("user").first()
+    return _signed_in(hashed(token)).select_related("user").first()
 
 
 def student_with(token: str) -> int | None:
     """The key of the user whose device has that token."""
-    return next((student for (student,) in _students(_hashed(token))), None)
+    return next((student for (student,) in _students(hashed(token))), None)
 
 
 def _signed_in(token_hash: str) -> QuerySet[Device]:
@@ -31,5 +31,5 @@ def _signed_in(token_hash: str) -> QuerySet[Device]:
 _students = Prepared(lambda token_hash: _signed_in(token_hash).values_list("user_id"), str)
 
 
-def _hashed(token: str) -> str:
+def hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -45,6 +45,7 @@ def import_answers(file: Path, course: str) -> Outcome:
     return done, (
         f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.\n"
         f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account."
+        + (f"\nLeft out {counted(done.erased, 'erased student')}." if done.erased else "")
     )
 
 

@@ -1,4 +1,4 @@
 """What a worker does each night."""
 
 # Functions that take nothing. They run one after another, in this order, and one that fails does not stop the next.
-NIGHTLY: tuple[str, ...] = ()
+NIGHTLY: tuple[str, ...] = ("server.backups.making.nightly", "server.privacy.sweeping.sweep")

@@ -14,6 +14,7 @@ from notions.release import pack
 from server.courses.drafts import load_draft
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.privacy.small_counts import without_small_counts
 from server.releases.models import Fit, Release, live_release
 from server.traces.evidence import load_evidence
 
@@ -54,6 +55,7 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     replaces = live.fit if live else None
     old = _tracer(outline, replaces.load() if replaces else None)
     models = fit_stack(outline.bank, training, outline.parameters(), old.parameters, seed, progress)
+    models = without_small_counts(models, outline.bank, training, outline.parameters())
     progress("Comparing on held-out students")
     scores = compare(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
     seconds = round(time.perf_counter() - began, 2)

@@ -4,13 +4,14 @@ from django.http import HttpResponse
 from ninja import Router
 
 from server.accounts.api import DeviceRequest, Problem
+from server.privacy.api import Erased
 from server.traces import syncing
 from server.traces.protocol import SyncReply, SyncRequest
 
 router = Router(tags=["sync"])
 
 
-@router.post("/sync", response={200: SyncReply, 401: Problem, 413: Problem})
+@router.post("/sync", response={200: SyncReply, 401: Problem, 410: Erased, 413: Problem})
 def sync(request: DeviceRequest, message: SyncRequest) -> HttpResponse:
     """Stores the device's outbox, and returns what the device lacks. It is safe to send again."""
     return HttpResponse(syncing.sync(request.auth.user_id, message, time.time()), content_type="application/json")

@@ -19,8 +19,9 @@ from notions.records import Answer
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import student_without_sign_in
 from server.courses.models import Course
+from server.privacy import ledger
 from server.traces import log
-from server.traces.models import Record
+from server.traces.models import IMPORTED_SITTING, Record
 
 _ANSWERS_PER_COMMIT = 20_000  # so that syncs are never kept waiting for long
 
@@ -32,6 +33,7 @@ class ImportedAnswers:
     added: int
     students: int
     enrolled: int  # students whose name in the file is that of an account which takes the course
+    erased: int  # students in the file who were passed over, having been erased
 
 
 def import_answers(path: Path, course: Course, now: float, progress: Callable[[str], None]) -> ImportedAnswers:
@@ -45,15 +47,23 @@ def import_answers(path: Path, course: Course, now: float, progress: Callable[[s
         with transaction.atomic():
             for run in members:
                 rows = runs.rows[runs.starts[run] :][: runs.lengths[run]]
-                student = students[file.student[rows[0]]]
+                if not (student := students[file.student[rows[0]]]):
+                    continue
                 # No grade is stamped: today's says nothing of past answers, so a refit goes by their chapters.
                 added += len(
                     log.append(student.pk, list(_entries(file, rows, course, student, versions, now)), None, now)
                 )
         if commit and commit % 5 == 0:
             progress(f"Imported {commit * _ANSWERS_PER_COMMIT:,} of {len(file.rows):,} answers")
-    enrolled = sum(student.origin != Origin.IMPORTED for student in students)
-    return ImportedAnswers(course.slug, len(file.rows), added, len(students), enrolled)
+    enrolled = sum(student.origin != Origin.IMPORTED for student in students if student)
+    erased = [place for place, student in enumerate(students) if not student]
+    answers = int(np.count_nonzero(~np.isin(file.student, erased)))
+    return ImportedAnswers(course.slug, answers, added, len(students) - len(erased), enrolled, len(erased))
+
+
+def stand_in(course: str, name: str) -> User:
+    """Unsaved: the account for a name in an answers file that is not enrolled."""
+    return student_without_sign_in(f"{course}/{name}", name, Origin.IMPORTED)
 
 
 def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:
@@ -67,21 +77,24 @@ def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:
     return [known[folded(item)] for item in file.bank.items]
 
 
-def _students(file: AnswersFile, course: Course) -> list[User]:
+def _students(file: AnswersFile, course: Course) -> list[User | None]:
     """A name that is not enrolled gets an account for this course alone, which nobody can sign in to.
 
     A name stays with the account that it first went to, or joining or leaving a class would double its answers.
+    A name that has been erased gets None.
     """
     has_answered = Exists(Record.objects.filter(student=OuterRef("pk"), course=course.slug))
     taking = User.objects.filter(Q(classes__courses=course) | has_answered, role=Role.STUDENT)
     enrolled = {user.username: user for user in taking.exclude(origin=Origin.IMPORTED)}
-    strangers = [name for name in file.students if folded(name) not in enrolled]
-    User.objects.bulk_create(
-        [student_without_sign_in(f"{course.slug}/{name}", name, Origin.IMPORTED) for name in strangers],
-        ignore_conflicts=True,
-    )
+    erased, stand_ins = ledger.erased_students(), {name: stand_in(course.slug, name) for name in file.students}
+    kept = {name: user for name, user in stand_ins.items() if user.public_id not in erased}
+    strangers = [user for name, user in kept.items() if folded(name) not in enrolled]
+    User.objects.bulk_create(strangers, ignore_conflicts=True)
     imported = {user.username: user for user in User.objects.filter(username__startswith=f"{course.slug}/")}
-    return [imported.get(folded(f"{course.slug}/{name}")) or enrolled[folded(name)] for name in file.students]
+    return [
+        (imported.get(kept[name].username) or enrolled[folded(name)]) if name in kept else None
+        for name in file.students
+    ]
 
 
 def _entries(
@@ -96,7 +109,7 @@ def _entries(
             id=fingerprint([course.slug, student.username, question, correct, time, seen[item, correct, time]], 32),
             course=course.slug,
             time=min(time, now),
-            sitting=f"imported-{now:.0f}",
+            sitting=f"{IMPORTED_SITTING}{now:.0f}",
             position=position,
             question=question,
             version=version,

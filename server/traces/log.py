@@ -9,7 +9,7 @@ from pydantic_core import to_json
 from notions import records
 from server.accounts.models import User
 from server.prepared import Prepared, rows
-from server.traces.models import Record
+from server.traces.models import BLANK, EXPIRY, Record
 from server.traces.protocol import MOST_RECORDS
 
 # Written by hand because building model instances costs several times the insert itself.
@@ -55,8 +55,7 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
     for each in entries:
         fresh.setdefault(each.record.id, each)
     with transaction.atomic(savepoint=False):
-        if connection.features.has_select_for_update:
-            _lock(student)  # makes numbers follow commit order, which a sequence would not; SQLite has one writer
+        lock(student)
         for known in _known(student, list(fresh)):
             del fresh[known]
         last = next((number for (number,) in _last(student)), 0)
@@ -64,6 +63,25 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
         with connection.cursor() as cursor:
             cursor.executemany(_INSERT, added)
     return set(fresh)
+
+
+def blank(student: int, ids: Sequence[str]) -> None:
+    """Empties those records, and adds entries that tell every device to delete them. Call it under `lock`.
+
+    A blank row keeps its number, so that cursors stay valid, and its id, so that it cannot be sent or imported again.
+    """
+    for first in range(0, len(ids), _IDS_PER_QUERY):
+        some, own = ids[first : first + _IDS_PER_QUERY], Record.objects.filter(student=student)
+        own.filter(uid__in=some).update(kind=BLANK, time=0, received=0, grade=None, item=None, correct=None, body="")
+        id, number = records.new_id(), own.order_by("-number").values_list("number", flat=True).first() or 0
+        body = to_json({"kind": EXPIRY, "id": id, "ids": some}).decode()
+        own.create(student_id=student, number=number + 1, uid=id, kind=EXPIRY, time=0, received=0, body=body)
+
+
+def lock(student: int) -> None:
+    """Makes numbers follow commit order, which a sequence would not. SQLite has one writer anyway."""
+    if connection.features.has_select_for_update:
+        _lock(student)
 
 
 def _known(student: int, ids: list[str]) -> list[str]:

@@ -2,9 +2,14 @@ from django.db import models
 
 from server.accounts.models import User
 
+BLANK = ""  # the kind of a record that has expired
+EXPIRY = "expiry"  # the kind of the entry that tells devices so
+IMPORTED_SITTING = "imported-"  # and then the time of the import
+IMPORTED = models.Q(body__contains=f'"sitting":"{IMPORTED_SITTING}')
+
 
 class Record(models.Model):
-    """One entry of a student's log. Rows are only ever added."""
+    """One entry of a student's log. Rows are only ever added, and blanked when they expire."""
 
     student = models.ForeignKey(User, models.CASCADE, related_name="records", db_index=False)
     number = models.PositiveIntegerField()  # counts the student's records from 1, in commit order

@@ -42,7 +42,8 @@ class Offer(BaseModel):
 class SyncReply(BaseModel):
     verdicts: list[Verdict] = Field(description="One for each of `records`, then one for each of `resent`.")
     records: list[dict[str, Any]] = Field(
-        description="The student's records past the cursor, but for those just stored as they were sent."
+        description="The student's records past the cursor, but for those just stored as they were sent. "
+        "One of the kind `expiry` lists the `ids` of records that the device must delete."
     )
     cursor: Cursor | None
     more: bool = Field(description="More records follow the new cursor.")

@@ -11,6 +11,7 @@ from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
 from server.prepared import Prepared
+from server.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
 from server.traces.models import RefusedRecord
 from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
@@ -41,6 +42,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     if len(entries) < len(read):
         _keep_refused(student, request.records + request.resent, read)
     stored = log.append(student, entries, grade, now)
+    expire_late_arrivals(student, entries, now)
 
     rows = log.past(student, cursor.number if cursor else 0)
     offers = [
@@ -58,7 +60,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     )
     # The records are stored as JSON, so they go out as they are.
     held = stored.difference(each.record.id for each in entries if not each.as_sent)
-    lacked = ",".join([body for _, id, body in rows if id not in held])
+    lacked = ",".join([body for _, id, body in rows if body and id not in held])
     rest = reply.model_dump_json(exclude={"records"})
     return f'{{"records":[{lacked}],{rest[1:]}'.encode()
 

@@ -1,0 +1,103 @@
+"""Making backups, by hand, each night and before a migration, and pruning old ones."""
+
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from notions.disk import flush_names
+from notions.errors import Refused
+from server.backups import archive
+from server.backups.databases import database
+from server.home import home
+
+UNFINISHED = ".cinq-unfinished-"
+_STAMP = "%Y%m%d-%H%M%S"
+_PRUNED = re.compile(r"(cinq|nightly|before-migration|before-restore)-\d{8}-\d{6}(-\d+)?(\.zip|\.damaged)")
+_DAY = 86_400
+
+
+def backups_folder() -> Path:
+    folder: Path = settings.BACKUPS
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def new_name(folder: Path, occasion: str, ending: str = ".zip") -> Path:
+    stem, number = f"{occasion}-{datetime.now(UTC):{_STAMP}}", 1
+    path = folder / f"{stem}{ending}"
+    while path.exists():
+        number += 1
+        path = folder / f"{stem}-{number}{ending}"
+    return path
+
+
+def back_up(path: Path) -> Path:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if path.exists():
+        raise Refused(f"{path} exists already. A backup never replaces a file.")
+    if not path.parent.is_dir():
+        raise Refused(f"There is no folder {path.parent}.")
+    if path.resolve().is_relative_to(settings.STORAGES["default"]["OPTIONS"]["location"].resolve()):
+        raise Refused(f"{path} is among the files that the server hands out. Choose another folder.")
+    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
+        dump, draft = Path(folder, archive.DATABASE), Path(folder, "draft")
+        database().dump(dump)
+        applied = sorted(MigrationRecorder(connection).applied_migrations())
+        made = datetime.now(UTC).isoformat(timespec="seconds")
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            archive.pack(file, archive.Index(made=made, database=connection.vendor, migrations=applied), _members(dump))
+            archive.flush(file)
+        draft.replace(path)
+    flush_names(path.parent)
+    return path
+
+
+def nightly() -> None:
+    automatic("nightly")
+
+
+def automatic(occasion: str) -> None:
+    """Old backups go only once there is a new one."""
+    if settings.BACKUP_DAYS:
+        _prune(back_up(new_name(backups_folder(), occasion)))
+
+
+def _prune(newest: Path) -> None:
+    """Only names that Cinq gave, and what a killed backup or restore left behind."""
+    for path in [*newest.parent.iterdir(), *home().glob(f"{UNFINISHED}*")]:
+        with suppress(FileNotFoundError):
+            days = (time.time() - path.stat().st_mtime) / _DAY
+            is_old = _PRUNED.fullmatch(path.name) and days > settings.BACKUP_DAYS
+            if path != newest and (is_old or (path.name.startswith(UNFINISHED) and days > 1)):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _members(dump: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    """A part is written before the row that names it, so files that are read after the dump hold all that it needs."""
+    yield archive.DATABASE, dump.open("rb")
+    for name in archive.HOME_FILES:
+        if (home() / name).exists():
+            yield name, (home() / name).open("rb")
+    for name in _stored(""):
+        with suppress(FileNotFoundError):  # a draft that has since been renamed
+            yield f"{archive.FILES}/{name}", default_storage.open(name)
+
+
+def _stored(folder: str) -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(folder)
+        yield from (folder + name for name in sorted(files))
+        for inner in sorted(folders):
+            yield from _stored(f"{folder}{inner}/")

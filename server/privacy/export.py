@@ -1,0 +1,70 @@
+"""Everything that is held on one student, as plain data."""
+
+import json
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from notions.plain import converter
+from notions.question import TYPED_KINDS, Question
+from server.accounts.models import User
+from server.courses.models import QuestionVersion
+from server.traces.models import BLANK, EXPIRY
+
+_ACCOUNT = ("username", "name", "origin", "public_id", "created", "last_login", "chosen_grade", "is_active")
+
+Plain = dict[str, Any]
+
+
+def export(student: User) -> Plain:
+    """The hashes of their password and tokens are left out."""
+    devices = student.devices.order_by("pk").values()
+    return {
+        "account": _readable(
+            {name: getattr(student, name) for name in _ACCOUNT} | {"public_id": student.public_id.hex}
+        ),
+        "classes": list(student.classes.order_by("name").values("name", "grade")),
+        "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
+        "records": list(_records(student)),
+        "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
+        "expired_records": student.records.filter(kind=BLANK).count(),
+    }
+
+
+def _records(student: User) -> Iterator[Plain]:
+    questions: dict[tuple[str, str, str], Question | None] = {}
+    for row in student.records.exclude(kind__in=(BLANK, EXPIRY)).order_by("time", "number"):
+        record = json.loads(row.body) | {"time": _date(row.time), "received": _date(row.received), "grade": row.grade}
+        if "question" in record:
+            key = row.course, record["question"], record["version"]
+            if key not in questions:
+                questions[key] = _question(*key)
+            record |= _in_words(questions[key], record.get("response"))
+        yield record
+
+
+def _question(course: str, id: str, version: str) -> Question | None:
+    if "\0" in id + version:
+        return None
+    row = QuestionVersion.objects.filter(course__slug=course, question=id, version=version).first()
+    return converter.loads(row.body, Question) if row else None
+
+
+def _in_words(question: Question | None, response: list[str] | None) -> Plain:
+    if not question:
+        return {}
+    texts = {} if question.kind in TYPED_KINDS else {choice.id: choice.text for choice in question.choices}
+    said = {"response_text": [texts.get(each, each) for each in response]} if response else {}
+    return {"question_text": question.text} | said
+
+
+def _readable(row: Any, without: tuple[str, ...] = ()) -> Plain:
+    return {
+        name: _date(value.timestamp()) if isinstance(value, datetime) else value
+        for name, value in row.items()
+        if name not in without
+    }
+
+
+def _date(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds")

@@ -1,0 +1,130 @@
+"""Erasure and expiry, with real phone stores and a real server."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from mobile_app.background import Syncer
+from mobile_app.client import Erased, SignedOut
+from mobile_app.device import Device
+from mobile_app.downloads import want
+from mobile_app.profile import Account
+from mobile_app.store import Store
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.brief import Brief
+from notions.errors import Refused
+from notions.mastery import mastery
+from tests.mobile_app.playing import answer, take_quiz
+
+YEARS_4 = 4 * 365 * 86_400
+
+
+def one_round(device, profile):
+    Syncer(device, profile, lambda: None).round()
+
+
+def with_a_quiz(school, device, username):
+    profile = school.sign_in(device, username)
+    want(profile, "sums")
+    sync(profile)
+    take_quiz(Study(profile, "sums"))
+    sync(profile)
+    return profile
+
+
+def found(folder, texts):
+    data = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return [text for text in texts if text.encode() in data]
+
+
+def test_an_erased_student_leaves_the_servers_files_and_every_device_and_nobody_else_does(school, tmp_path):
+    school.passwords["quillon"] = school.cinq("add-user", "quillon", "--class", "7A")["password"]
+    own, shared, revoked = (Device(tmp_path / "devices" / name) for name in ("own", "shared", "revoked"))
+    on_own, ben = with_a_quiz(school, own, "quillon"), with_a_quiz(school, shared, "ben")
+    with_a_quiz(school, shared, "quillon")
+    on_revoked = school.sign_in(revoked, "quillon")
+    with on_revoked.account.client() as client:
+        client.post("sign-out", b"{}")
+    with pytest.raises(SignedOut):
+        one_round(revoked, on_revoked)
+    take_quiz(Study(on_own, "sums"))
+    traces = ["quillon", *(record.id for record in on_own.store.records("sums"))]
+    assert len(found(school.home, traces)) > 5
+    assert "quillon" in found(tmp_path / "devices" / "revoked", traces)
+
+    assert school.cinq("erase-student", "quillon", "--yes")["scrubbed"]
+    with pytest.raises(Erased):
+        one_round(own, on_own)
+    with pytest.raises(SignedOut):
+        one_round(revoked, on_revoked)
+    one_round(shared, ben)
+
+    assert found(school.home, traces) == found(tmp_path / "devices", traces) == []
+    assert (own.profiles(), shared.profiles()) == ([], [ben])
+    assert sum(record.kind == "answer" for record in ben.store.records("sums")) == 5
+    assert school.query("SELECT count(*) FROM traces_record WHERE kind = 'answer'") == [(5,)]
+
+
+@pytest.mark.parametrize(
+    ("status", "body"),
+    [
+        (200, b"<html>Log in</html>"),
+        (410, b"<html>Gone</html>"),
+        (410, b'{"erased": true}'),
+        (410, b'{"erased": "' + b"b" * 32 + b'"}'),
+        (401, b'{"detail": "Unauthorized", "erased": ["' + b"a" * 32 + b'"]}'),
+    ],
+)
+def test_no_other_reply_wipes_anything(tmp_path, status, body):
+    class Portal(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(body)
+
+    with HTTPServer(("127.0.0.1", 0), Portal) as portal:
+        threading.Thread(target=portal.serve_forever, args=[0.01], daemon=True).start()
+        for letter in "ab":
+            account = Account(f"http://127.0.0.1:{portal.server_port}", letter, letter, "token")
+            Store(tmp_path / f"student-{letter * 32}.sqlite3").set("account", vars(account))
+        device = Device(tmp_path)
+        with pytest.raises(Refused):
+            one_round(device, device.profiles()[0])
+        portal.shutdown()
+    assert len(Device(tmp_path).profiles()) == 2
+
+
+def test_devices_agree_after_an_expiry_even_in_mid_quiz(school, phone):
+    first = phone("first")
+    take_quiz(first)
+    sync(first.profile)
+    old = [record.id for record in first.profile.store.records("sums")]
+    school.query("UPDATE traces_record SET received = received - ?", YEARS_4)
+    school.query("UPDATE accounts_user SET created = '2000-01-01 00:00:00'")
+    second = phone("second")
+    sitting = first.start(Brief.of_chapter("times"))
+
+    assert school.cinq("expire")["records"] == len(old)
+    sync(first.profile)
+    answer(first, sitting)
+    assert len(first.profile.store.records("sums", first.profile.store.get("sitting sums")["row"])) == 1
+    sync(first.profile)
+    sync(second.profile)
+
+    studies = first, second, phone("new")
+    logs = [study.profile.store.records("sums") for study in studies]
+    assert logs[0] == logs[1] == logs[2]
+    assert [record.question[:5] for record in logs[0]] == ["times"]
+    levels = [mastery(study.learner, ["sums", "products"], now=2e9) for study in studies]
+    assert levels[0] == levels[1] == levels[2]
+    assert found(school.home, ['"question":"adding']) == []
+
+
+def test_the_app_leaves_an_erased_profile_for_the_sign_in_screen(school, in_course):
+    with in_course() as finger:
+        school.cinq("erase-student", "ada", "--yes")
+        finger.find("Password")
+        assert (finger.app.visit, finger.app.device.profiles()) == (None, [])

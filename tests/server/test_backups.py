@@ -1,0 +1,189 @@
+"""Backups and restores of a real installation."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from mobile_app.client import Erased, SignedOut
+from mobile_app.device import Device
+from mobile_app.downloads import want
+from mobile_app.sync import sync
+from notions.errors import Refused
+from notions.records import LessonRead, new_id
+from server.backups import archive, making
+from server.jobs.nightly import NIGHTLY
+from tests.live_school import School
+
+DAY = 86_400
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_school(request, founded_school, tmp_path):
+    """Not yet serving."""
+    school = stopped_copy(founded_school, tmp_path)
+    if request.param == "postgresql":
+        rows = school.run("manage", "dumpdata", "accounts", "classes", "courses", "releases").stdout
+        (tmp_path / "rows.json").write_text(rows)
+        school.environment["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
+        school.cinq("expire")
+        assert school.run("manage", "loaddata", tmp_path / "rows.json").returncode == 0
+    return school
+
+
+def stopped_copy(founded_school, tmp_path):
+    shutil.copytree(founded_school.home.parent, tmp_path / "school")
+    return School(tmp_path / "school", founded_school.passwords)
+
+
+def read_a_lesson(profile):
+    profile.store.add([LessonRead(id=new_id(), course="sums", time=time.time(), chapter="adding", lesson=1)])
+    sync(profile)
+
+
+@contextmanager
+def syncing_all_along(profile):
+    stop = threading.Event()
+
+    def work():
+        while not stop.wait(0.01):
+            read_a_lesson(profile)
+
+    with ThreadPoolExecutor() as pool:
+        working = pool.submit(work)
+        try:
+            yield
+        finally:
+            stop.set()
+        working.result()
+
+
+def exported_ids(school):
+    return [record["id"] for record in school.cinq("export-student", "ada")["records"]]
+
+
+def test_a_backup_made_under_syncs_restores_and_phones_refill_it_but_for_the_erased(either_school, tmp_path):
+    school, backup = either_school, tmp_path / "school.zip"
+    with school.server:
+        ada, ben = (school.sign_in(Device(tmp_path / name), name) for name in ("ada", "ben"))
+        read_a_lesson(ben)
+        with syncing_all_along(ada):
+            school.cinq("backup", backup)
+        read_a_lesson(ada)
+        later = school.sign_in(Device(tmp_path / "later"))
+        school.cinq("erase-student", "ben", "--yes")
+        assert "Stop them all" in school.run("restore", backup).stderr
+    secret = (school.home / "secret-key").read_text()
+    (school.home / "secret-key").unlink()
+    shutil.rmtree(school.home / "files" / "sums")
+
+    restored = school.cinq("restore", backup)
+
+    everything, kept = [record.id for record in ada.store.records("sums")], exported_ids(school)
+    assert 0 < len(kept) < len(everything)
+    assert kept == everything[: len(kept)]
+    assert (restored["removed"]["students"], (school.home / "secret-key").read_text()) == (1, secret)
+    assert {Path(path).stat().st_mode & 0o777 for path in (backup, restored["kept"], school.home / "secret-key")} == {0o600}
+    with school.server:
+        want(ada, "sums")
+        sync(ada)
+        with pytest.raises(Erased):
+            read_a_lesson(ben)
+        with pytest.raises(SignedOut) as refusal:
+            sync(later)
+    assert type(refusal.value) is SignedOut
+    assert (exported_ids(school), list(ada.installed)) == (everything, ["sums"])
+
+
+def test_erasures_travel_in_backups_and_what_expired_stays_so_under_a_longer_retention(founded_school, tmp_path):
+    school = stopped_copy(founded_school, tmp_path)
+    school.query("UPDATE accounts_user SET created = '2000-01-01 00:00:00'")
+    (tmp_path / "answers.csv").write_text("student,item,correct\nada,adding-0,1\n")
+    school.cinq("import-answers", tmp_path / "answers.csv", "--course", "sums")
+    school.query("UPDATE traces_record SET received = received - ?", 1200 * DAY)
+    older = school.cinq("backup")["path"]
+    school.cinq("erase-student", "ben", "--yes")
+    school.cinq("expire")
+    newer = school.cinq("backup")["path"]
+
+    new_machine = School(tmp_path / "new")
+    new_machine.environment["CINQ_RETENTION_DAYS"] = "3650"
+    new_machine.cinq("restore", newer)
+    (new_machine.home / "cinq.sqlite3").write_bytes(b"Not a database. " * 500)
+    restored = new_machine.cinq("restore", older)
+
+    assert restored["removed"] == {"students": 1, "records": 1, "refused": 0, "scrubbed": True}
+    assert new_machine.query("SELECT username FROM accounts_user") == [("ada",)]
+    assert (Path(restored["kept"]) / "cinq.sqlite3").read_bytes().startswith(b"Not a database")
+    (new_machine.home / "unfinished-restore").touch()
+    assert "cut short" in new_machine.run("export-student", "ada").stderr
+
+
+@pytest.fixture(scope="module")
+def backup(founded_school, tmp_path_factory):
+    return Path(founded_school.cinq("backup", tmp_path_factory.mktemp("backup"))["path"])
+
+
+def rewritten(backup, path, members=(), **changes):
+    with zipfile.ZipFile(backup) as old, zipfile.ZipFile(path, "w") as new:
+        contents = {name: old.read(name) for name in old.namelist()} | dict(members)
+        contents["backup.json"] = json.dumps(json.loads(contents["backup.json"]) | changes)
+        for name, data in contents.items():
+            new.writestr(name, data)
+    return path
+
+
+def test_a_damaged_or_newer_archive_is_refused(backup, tmp_path):
+    data, path = backup.read_bytes(), tmp_path / "bad.zip"
+    for damaged in (b"", data[:-30], data[:500] + bytes([data[500] ^ 1]) + data[501:]):
+        path.write_bytes(damaged)
+        with pytest.raises(Refused, match="damaged"):
+            archive.unpack(path, tmp_path / "out")
+    with pytest.raises(Refused, match="secret-key has changed"):
+        archive.unpack(rewritten(backup, path, [("secret-key", "another")]), tmp_path / "out")
+    with pytest.raises(Refused, match="newer version"):
+        archive.unpack(rewritten(backup, path, format=2), tmp_path / "out")
+
+
+def test_a_refused_restore_changes_nothing(founded_school, backup, tmp_path):
+    school = stopped_copy(founded_school, tmp_path)
+    before = (school.home / "cinq.sqlite3").read_bytes()
+    for change, cause in [
+        ({"migrations": [["traces", "9999"]]}, "newer"),
+        ({"database": "postgresql"}, "DATABASE_URL"),
+    ]:
+        done = school.run("restore", rewritten(backup, tmp_path / "bad.zip", **change))
+        assert (done.returncode, cause in done.stderr) == (1, True)
+    assert (school.home / "cinq.sqlite3").read_bytes() == before
+    with pytest.raises(Refused, match="exists already"):
+        making.back_up(backup)
+
+
+def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path):
+    school = stopped_copy(founded_school, tmp_path)
+    school.query("DROP TABLE django_session")
+    school.query("DELETE FROM django_migrations WHERE app = 'sessions'")
+    (folder := school.home / "backups").mkdir()
+    ages = {"nightly-20200101-020000.zip": 15, "nightly-20200103-020000.zip": 13, "mine.zip": 99}
+    for name, days in ages.items():
+        (folder / name).touch()
+        os.utime(folder / name, (time.time() - days * DAY,) * 2)
+
+    program = "; ".join(
+        f"import {name.rpartition('.')[0]}; {name}()" for name in ("server.startup.open_database", *NIGHTLY)
+    )
+    subprocess.run([sys.executable, "-c", program], env=school.environment, check=True)
+
+    before, *left, nightly = sorted(folder.iterdir())
+    assert [path.name for path in left] == ["mine.zip", "nightly-20200103-020000.zip"]
+    apps = [dict(archive.unpack(path, tmp_path / path.name).migrations) for path in (before, nightly)]
+    assert ["sessions" in each for each in apps] == [False, True]
