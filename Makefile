@@ -13,8 +13,11 @@ SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS
 demo: $(READY)
 	$(BIN)/cinq demo
 
+# The server's in-process tests also run on PostgreSQL, beside the whole suite, and report after it.
 test: $(READY)
-	$(BIN)/pytest
+	@report=$$(mktemp); $(BIN)/pytest -q --postgresql tests/server >$$report 2>&1 & \
+	$(BIN)/pytest; suite=$$?; wait $$!; postgresql=$$?; \
+	echo "On PostgreSQL:"; cat $$report; rm $$report; exit $$((suite || postgresql))
 
 lint: $(READY)
 	$(BIN)/ruff check .

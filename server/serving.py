@@ -20,6 +20,7 @@ from server.jobs.own_worker import OwnWorker
 from server.joining.apk import apk_path
 from server.joining.cards import note_serving
 from server.joining.certificate import own_certificate, own_code
+from server.launching import end_with
 from server.startup import open_database
 
 # A thread waits for as long as its phone takes to send a body, so a few bad connections must not hold them all.
@@ -94,12 +95,15 @@ def free_port(host: str, port: int) -> int:
 def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, own_worker: bool) -> None:
     os.environ["CINQ_HTTPS"] = listener.https
     open_database()
+    from server.accounts.signing_in import lacks_admin
     from server.releases.models import check_storage
 
     check_storage()
     own, code = (own_certificate(), own_code()) if listener.https == "own" else (None, "")
     note_serving(listener.card_address, code)
     announce(f"Serving {home()} at {listener.address}. Students start at /join/.")
+    if lacks_admin():
+        announce("There is no admin yet. Make one with `cinq add-user NAME --role admin`.")
     if own:
         announce(f"It uses its own certificate, so browsers will warn. The school code is {code}.")
     apk_path().parent.mkdir(parents=True, exist_ok=True)
@@ -130,6 +134,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
 
 def _application() -> Callable[..., object]:
     """Granian's own loader looks in the current folder first, and would run any `server.py` there."""
+    end_with(os.getppid())  # or it would keep the port from the next server
     from server.wsgi import application
 
     return application

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from notions.course import Chapter, Course, Notion, Reading
 from notions.formats.release_writer import write_contents, write_release
 from notions.outline import Outline
@@ -78,3 +80,12 @@ def _toml(question):
         f'[[question]]\nid = "{question.id}"\ndifficulty = "{question.difficulty}"\ntext = "{question.text}"\n'
         f'choices = [{choices}]\nexplanation = "{question.explanation}"\n'
     )
+
+
+def write_answers(path: Path, students, difficulties=(2.0, 0.0, -2.0) * 4):
+    """Simulated. The authors' labels run easy, medium, hard, and by default these students find the opposite."""
+    rng = np.random.default_rng(students)
+    right = rng.random((students, 12)) < 1 / (1 + np.exp(np.array(difficulties) - rng.normal(size=(students, 1))))
+    rows = [f"s{students}-{who},adding-{item},{int(each)}\n" for (who, item), each in np.ndenumerate(right)]
+    path.write_text("student,item,correct\n" + "".join(rows))
+    return path

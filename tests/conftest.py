@@ -14,7 +14,7 @@ from tests.private_postgresql import MISSING, PostgreSQL
 
 os.environ["CINQ_HOME"] = tempfile.mkdtemp(prefix="cinq-tests-")
 atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_TIME_ZONE"):
+for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_TIME_ZONE", "CINQ_BACKUPS"):
     os.environ.pop(name, None)
 if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings before pytest reads its options
     _postgresql = PostgreSQL()

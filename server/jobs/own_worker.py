@@ -5,6 +5,8 @@ import subprocess
 import threading
 from contextlib import suppress
 
+from django.utils import timezone
+
 from server.launching import module_command
 
 _BEFORE_RESTART = 5.0  # seconds
@@ -15,6 +17,9 @@ class OwnWorker:
     """Started again if it dies, as it may when a refit runs out of memory."""
 
     def __enter__(self) -> None:
+        from server.jobs.schedule import night_of
+
+        night_of(timezone.now())  # a mistyped zone stops the server, rather than only its backups
         self._stopping = threading.Event()
         self._start()
         threading.Thread(target=self._keep_alive, daemon=True).start()

@@ -44,7 +44,7 @@ def queue_due(now: datetime) -> None:
 
 
 @task(takes_context=True)
-def call(_: TaskContext, path: str) -> str:
+def call(context: TaskContext, path: str) -> str:
     import_string(path)()
     return ""
 

@@ -4,13 +4,13 @@ import logging
 import os
 import signal
 import sys
-import threading
 import time
 from collections.abc import Callable
 
 from django.db import Error, connection
 from django.utils import timezone
 
+from server.launching import end_with
 from server.startup import open_database
 
 _NICENESS = 10  # syncs come first
@@ -26,7 +26,7 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
         os.nice(_NICENESS)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if parent:
-        threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+        end_with(parent)
     open_database()
     from server.jobs import queue, schedule
     from server.releases.models import check_storage
@@ -59,9 +59,3 @@ def _keep_working() -> None:
             connection.close()
         if not busy:
             time.sleep(_REST)
-
-
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(_REST / 4)
-    os._exit(0)

@@ -6,8 +6,8 @@ import pytest
 from notions.release import digest_of
 from server.releases.models import live_release
 from server.traces.evidence import load_evidence
+from tests.builders import write_answers
 
-QUESTIONS = [f"adding-{number}" for number in range(12)]
 # The authors' labels run easy, medium, hard. These simulated students find the opposite.
 DIFFICULTIES = np.array([2.0, 0.0, -2.0] * 4)
 
@@ -15,11 +15,7 @@ DIFFICULTIES = np.array([2.0, 0.0, -2.0] * 4)
 @pytest.fixture
 def add_answers(cinq, sums, tmp_path):
     def add(students, difficulties=DIFFICULTIES):
-        rng = np.random.default_rng(students)
-        right = rng.random((students, 12)) < 1 / (1 + np.exp(difficulties - rng.normal(size=(students, 1))))
-        rows = [f"s{students}-{who},{QUESTIONS[item]},{int(each)}\n" for (who, item), each in np.ndenumerate(right)]
-        (tmp_path / "simulated.csv").write_text("student,item,correct\n" + "".join(rows))
-        cinq("import-answers", tmp_path / "simulated.csv", "--course", "sums")
+        cinq("import-answers", write_answers(tmp_path / "simulated.csv", students, difficulties), "--course", "sums")
 
     return add
 
