@@ -137,6 +137,7 @@ def measure(options: Options) -> Iterator[Figure]:
         os.environ["CINQ_HOME"] = folder
         os.environ.pop("DATABASE_URL", None)
         os.environ.pop("CINQ_FILES", None)
+        os.environ.pop("CINQ_BACKUPS", None)
         open_database()
         from big_school import BigSchool
 

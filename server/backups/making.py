@@ -48,7 +48,7 @@ def back_up(path: Path) -> Path:
         raise Refused(f"{path} exists already. A backup never replaces a file.")
     if not path.parent.is_dir():
         raise Refused(f"There is no folder {path.parent}.")
-    if path.resolve().is_relative_to(settings.STORAGES["default"]["OPTIONS"]["location"].resolve()):
+    if path.resolve().is_relative_to(Path(default_storage.path("")).resolve()):
         raise Refused(f"{path} is among the files that the server hands out. Choose another folder.")
     with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
         dump, draft = Path(folder, archive.DATABASE), Path(folder, "draft")
