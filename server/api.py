@@ -1,13 +1,12 @@
 """The API that phones call. Its documentation is served at /api/docs."""
 
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Status
 from ninja.errors import AuthenticationError
 
 from server.accounts import api as accounts
+from server.accounts.throttling import Throttled
 from server.privacy import api as privacy
 from server.releases import api as releases
 from server.traces import api as traces
@@ -22,10 +21,12 @@ api.add_router("", traces.router)
 api.add_exception_handler(AuthenticationError, privacy.unknown_token)
 
 
-@api.exception_handler(RequestDataTooBig)
-def too_big(request: HttpRequest, _: object) -> HttpResponse:
-    detail = f"A request may hold at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes. Send fewer records at a time."
-    return api.create_response(request, {"detail": detail}, status=413)
+@api.exception_handler(Throttled)
+def throttled(request: HttpRequest, error: Throttled | type[Throttled]) -> HttpResponse:
+    assert isinstance(error, Throttled)
+    response = api.create_response(request, {"detail": str(error)}, status=429)
+    response["Retry-After"] = error.seconds
+    return response
 
 
 @api.get("/health", auth=None, tags=["health"], response={200: dict[str, str], 503: dict[str, str]})

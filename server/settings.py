@@ -13,6 +13,7 @@ from server.home import home, private_file, secret_key
 _PACKAGE = Path(__file__).parent
 _HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "own", "direct" or "proxy"
 OWN_CERTIFICATE = _HTTPS == "own"
+BEHIND_PROXY = _HTTPS == "proxy"
 
 DEBUG = False
 SECRET_KEY = secret_key()
@@ -40,7 +41,10 @@ INSTALLED_APPS = [
     "server.traces",
 ]
 MIDDLEWARE = [
+    "server.guards.https.spare_localhost",
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "server.guards.limits.limit_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -98,6 +102,7 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+
 def _days(variable: str, default: int, fewest: int) -> int:
     text = os.environ.get(variable) or str(default)
     if not (text.isdecimal() and fewest <= int(text) <= 36_500):
@@ -114,6 +119,7 @@ STATICFILES_DIRS = [_PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["server.accounts.signing_in.ThrottledBackend"]
 PASSWORD_HASHERS = ["server.accounts.passwords.ClassroomArgon2"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -121,12 +127,27 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(_HTTPS)
-SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _HTTPS == "proxy" else None
+SESSION_COOKIE_AGE = 12 * 3600  # a school day: staff share computers
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = bool(_HTTPS)
+CSRF_COOKIE_HTTPONLY = True
+SECURE_REDIRECT_EXEMPT = ["^api/health$"]  # a proxy asks it in plain HTTP
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if BEHIND_PROXY else None
+# Under HSTS a browser offers no way past its warning about the server's own certificate.
+SECURE_HSTS_SECONDS = 7 * 86_400 if _HTTPS in ("direct", "proxy") else 0
+# HSTS for subdomains, and preloading, would bind a school's other sites: that is for the domain's owner to choose.
+SILENCED_SYSTEM_CHECKS = ["security.W004"] if OWN_CERTIFICATE else ["security.W005", "security.W021"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], ("'none'",)),
+        **dict.fromkeys(["script-src", "style-src", "connect-src", "form-action"], ("'self'",)),
+        "img-src": ("'self'", "data:"),  # the join page's QR code
+    }
+}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "formatters": {"without_values": {"()": "server.guards.logs.WithoutValues"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR", "formatter": "without_values"}},
     "loggers": {"django": {"handlers": ["console"], "propagate": False}},
 }

@@ -35,9 +35,9 @@ class SignedIn(BaseModel):
     name: str
 
 
-@router.post("/sign-in", auth=None, response={200: SignedIn, 401: Problem, 403: Problem})
+@router.post("/sign-in", auth=None, response={200: SignedIn, 401: Problem, 403: Problem, 429: Problem})
 def sign_in(request: HttpRequest, credentials: Credentials) -> SignedIn:
-    """Gives this device a token of its own."""
+    """Gives this device a token of its own. After too many failures, `Retry-After` says how long to wait."""
     user = authenticate(request, username=credentials.username, password=credentials.password)
     if user is None:
         raise HttpError(401, "That username and password do not match.")

@@ -50,3 +50,13 @@ class Device(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="devices")
     token_hash = models.CharField(max_length=64, unique=True)
     signed_in = models.DateTimeField(auto_now_add=True)
+
+
+class Failure(models.Model):
+    """One wrong guess, counted against an account or an address until it expires."""
+
+    key = models.CharField(max_length=64)
+    expires = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index(fields=["key", "expires"], name="failures_by_key")]

@@ -1,10 +1,14 @@
 """Hashing and making passwords."""
 
+import os
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+# A hash takes 19 MiB, which malloc then keeps for that thread. A semaphore would still let every thread keep its own.
+_hashing = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
 
 
 class ClassroomArgon2(Argon2PasswordHasher):
@@ -13,6 +17,12 @@ class ClassroomArgon2(Argon2PasswordHasher):
     memory_cost = 19 * 1024
     time_cost = 2
     parallelism = 1
+
+    def encode(self, password: str, salt: str) -> str:
+        return _hashing.submit(super().encode, password, salt).result()
+
+    def verify(self, password: str, encoded: str) -> bool:
+        return _hashing.submit(super().verify, password, encoded).result()
 
 
 def new_password() -> str:

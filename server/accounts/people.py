@@ -10,6 +10,7 @@ from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE, checked
 from notions.plain import folded
 from server.accounts.models import Origin, Role, User
+from server.accounts.signing_in import allowance_of
 
 
 def add_user(username: str, role: Role, password: str, name: str = "", origin: Origin = Origin.PERSON) -> User:
@@ -47,10 +48,11 @@ def find_user(username: str) -> User:
 
 @transaction.atomic
 def change_password(user: User, password: str) -> None:
-    """Signs out every device. A phone keeps its unsent answers for the next sign-in."""
+    """Signs out every device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
     _set_password(user, password)
     user.save()
     user.devices.all().delete()
+    allowance_of(user.username).restore()
 
 
 def _set_password(user: User, password: str) -> None:

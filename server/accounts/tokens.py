@@ -5,7 +5,7 @@ import secrets
 
 from django.db.models import QuerySet
 
-from server.accounts.models import Device, User
+from server.accounts.models import Device, Role, User
 from server.prepared import Prepared
 
 
@@ -25,7 +25,7 @@ def student_with(token: str) -> int | None:
 
 
 def _signed_in(token_hash: str) -> QuerySet[Device]:
-    return Device.objects.filter(token_hash=token_hash, user__is_active=True)
+    return Device.objects.filter(token_hash=token_hash, user__is_active=True, user__role=Role.STUDENT)
 
 
 _students = Prepared(lambda token_hash: _signed_in(token_hash).values_list("user_id"), str)

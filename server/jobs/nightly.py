@@ -1,4 +1,8 @@
 """What a worker does each night."""
 
 # Functions that take nothing. They run one after another, in this order, and one that fails does not stop the next.
-NIGHTLY: tuple[str, ...] = ("server.backups.making.nightly", "server.privacy.sweeping.sweep")
+NIGHTLY: tuple[str, ...] = (
+    "server.backups.making.nightly",
+    "server.privacy.sweeping.sweep",
+    "server.accounts.signing_in.prune",
+)

@@ -16,6 +16,7 @@ from server.traces import intake, log
 from server.traces.models import RefusedRecord
 from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
 
+_MOST_REFUSED = 200  # kept for each student: the latest
 _STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
 
 _courses = Prepared(
@@ -31,7 +32,7 @@ _courses = Prepared(
 def sync(student: int, request: SyncRequest, now: float) -> bytes:
     """A `SyncReply`, as JSON. All that it confirms is committed, and the same request again changes nothing."""
     grade, courses, cursor = grade_of(student, choosing=request.grade), _courses(student), request.cursor
-    restored = cursor is not None and not log.holds(student, cursor.number, cursor.id)
+    restored = cursor is not None and not log.holds(student, cursor)
     if restored:
         cursor = None
 
@@ -51,7 +52,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),
         records=[],
-        cursor=Cursor(number=rows[-1][0], id=rows[-1][1]) if rows else cursor,
+        cursor=Cursor(number=rows[-1][0], id=rows[-1][1], received=rows[-1][2]) if rows else cursor,
         more=len(rows) == MOST_RECORDS,
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
@@ -60,7 +61,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     )
     # The records are stored as JSON, so they go out as they are.
     held = stored.difference(each.record.id for each in entries if not each.as_sent)
-    lacked = ",".join([body for _, id, body in rows if body and id not in held])
+    lacked = ",".join([body for _, id, _, body in rows if body and id not in held])
     rest = reply.model_dump_json(exclude={"records"})
     return f'{{"records":[{lacked}],{rest[1:]}'.encode()
 
@@ -81,9 +82,11 @@ def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdi
             reason=verdict.reason or "",
             body=body[: intake.LARGEST_RECORD],
         )
-        for body, verdict in refused.items()
+        for body, verdict in list(refused.items())[-_MOST_REFUSED:]
     ]
     RefusedRecord.objects.bulk_create(rows, ignore_conflicts=True)
+    kept = RefusedRecord.objects.filter(student_id=student)
+    kept.filter(pk__in=kept.order_by("-pk").values("pk")[_MOST_REFUSED:]).delete()
 
 
 def _verdicts(read: list[log.Entry | Verdict], stored: set[str]) -> Iterator[Verdict]:

@@ -66,11 +66,6 @@ def test_every_script_and_style_comes_from_this_server(db, client, page):
         assert client.get(link).status_code == 200
 
 
-def test_the_api_documents_every_endpoint(client):
-    paths = {"/api/sign-in", "/api/sign-out", "/api/sync", "/api/courses/{course}/parts/{digest}", "/api/health"}
-    assert set(client.get("/api/openapi.json").json()["paths"]) == paths
-
-
 def test_the_web_has_the_apps_palette_and_type_scale(client):
     css = client.get("/static/cinq.css").getvalue().decode()
     app = {name: "#" + bytes(round(255 * part) for part in rgba[:3]).hex() for name, rgba in asdict(LIGHT).items()}

@@ -62,4 +62,13 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Failure",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=64)),
+                ("expires", models.DateTimeField()),
+            ],
+            options={"indexes": [models.Index(fields=["key", "expires"], name="failures_by_key")]},
+        ),
     ]

@@ -1,0 +1,41 @@
+"""Checking a password, for the app and the browser alike."""
+
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.core.management import call_command
+from django.http import HttpRequest
+
+from notions.plain import folded
+from server.accounts import throttling
+from server.accounts.models import Role, User
+from server.accounts.throttling import Allowance, Guess, address_of
+
+_MOST_FOR_AN_ACCOUNT = 10
+_MOST_FOR_AN_ADDRESS = 2000  # a whole school is often behind one
+
+
+class ThrottledBackend(ModelBackend):
+    def authenticate(
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **others: Any
+    ) -> User | None:
+        """Raises `Throttled` before it looks at the account, so an unknown name is treated like any other."""
+        address = Allowance("sign-in address", address_of(request) if request else "", _MOST_FOR_AN_ADDRESS)
+        guess = Guess(allowance_of(username or ""), address)
+        if user := super().authenticate(request, username, password, **others):
+            guess.was_right()
+        return user
+
+
+def allowance_of(username: str) -> Allowance:
+    return Allowance("sign-in account", folded(username), _MOST_FOR_AN_ACCOUNT)
+
+
+def lacks_admin() -> bool:
+    return not User.objects.filter(role=Role.ADMIN, is_active=True).exists()
+
+
+def prune() -> None:
+    """Deletes the failures and browser sessions that have expired."""
+    throttling.prune()
+    call_command("clearsessions")

@@ -1,0 +1,35 @@
+"""Commands for the devices that are signed in."""
+
+import click
+
+from notions.errors import Refused
+from server.cli.command import Outcome, counted, reporting
+
+
+@reporting("devices")
+@click.argument("username")
+def devices(username: str) -> Outcome:
+    """List the devices on which a student is signed in."""
+    from server.accounts.people import find_user
+
+    rows = find_user(username).devices.order_by("pk")
+    lines = [f"Device {row.pk} signed in on {row.signed_in:%Y-%m-%d at %H:%M} UTC." for row in rows]
+    listed = [{"device": row.pk, "signed_in": row.signed_in.isoformat()} for row in rows]
+    return listed, "\n".join(lines) or "No device is signed in."
+
+
+@reporting("revoke")
+@click.argument("username")
+@click.argument("device", type=int, required=False)
+@click.option("--all", "every", is_flag=True, help="Every device of theirs.")
+def revoke(username: str, device: int | None, every: bool) -> Outcome:
+    """Sign out one of a student's devices, or all. Each keeps its unsent answers."""
+    from server.accounts.people import find_user
+
+    if every == (device is not None):
+        raise click.UsageError("Give either a DEVICE, as `cinq devices` numbers them, or --all.")
+    theirs = find_user(username).devices.all()
+    revoked, _ = (theirs if device is None else theirs.filter(pk=device)).delete()
+    if not (revoked or every):
+        raise Refused(f"“{username}” has no device {device}. List them with `cinq devices`.")
+    return {"revoked": revoked}, f"Signed out {counted(revoked, 'device')}."

@@ -1,0 +1,108 @@
+"""Every address against every kind of caller. An address with no row in `ACCESS` fails."""
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from server.accounts.models import User
+from server.accounts.tokens import issue_token
+from server.api import api
+from server.joining.apk import apk_path
+from server.releases.models import live_release
+
+# An insider belongs to the class 7A or its course, and a stranger to another.
+CALLERS = {
+    "student": ["--class", "7A"],
+    "strange-student": ["--class", "8B"],
+    "tutor": ["--role", "tutor", "--class", "7A"],
+    "strange-tutor": ["--role", "tutor", "--class", "8B"],
+    "expert": ["--role", "expert", "--course", "sums"],
+    "strange-expert": ["--role", "expert", "--course", "shapes"],
+    "admin": ["--role", "admin"],
+}
+STUDENTS = {"student": 200, "strange-student": 200}
+
+# The status for anyone not named, and for those who get another. A caller has both a session and a token.
+ACCESS = {
+    "GET /": (200, {"nobody": 302}),
+    "GET /sign-in/": (302, {"nobody": 200}),
+    "POST /sign-in/": (302, {}),
+    "POST /sign-out/": (302, {}),
+    "GET /join/": (200, {}),
+    "GET /join/app/cinq.apk": (200, {}),
+    "GET /api/": (404, {}),
+    "GET /api/docs": (200, {}),
+    "GET /api/openapi.json": (200, {}),
+    "GET /api/health": (200, {}),
+    "POST /api/erased": (200, {}),
+    "POST /api/sign-in": (403, STUDENTS | {"nobody": 401}),
+    "POST /api/sign-out": (401, dict.fromkeys(STUDENTS, 204)),
+    "POST /api/sync": (401, STUDENTS),
+    "GET /api/courses/{course}/parts/{digest}": (401, {"student": 200, "strange-student": 404}),
+}
+# Who may read each of these words, in the reply to any request.
+SECRETS = {"Ada Insider": {"tutor", "admin"}, "Arithmetic": {"student", "tutor", "expert", "admin"}}
+
+
+def routes(patterns, prefix="/"):
+    for each in patterns:
+        route = prefix + str(each.pattern).replace("<", "{").replace(">", "}")
+        yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
+
+
+def test_every_page_and_endpoint_has_a_row():
+    assert set(routes(get_resolver().url_patterns)) == {row.split()[1] for row in ACCESS}
+    paths = api.get_openapi_schema()["paths"]
+    assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} <= ACCESS.keys()
+
+
+@pytest.fixture
+def ask(cinq, sums, folder, edit):
+    """Call it with a row of `ACCESS` and a caller."""
+    edit("course.toml", "Arithmetic", "Geometry")
+    cinq("import", folder, "--course", "shapes")
+    cinq("publish", "shapes")
+    cinq("add-class", "8B", "--grade", 8, "--course", "shapes")
+    User.objects.filter(username="ada").update(name="Ada Insider")
+    apk_path().parent.mkdir(parents=True, exist_ok=True)
+    apk_path().write_bytes(b"app")
+    cards = {caller: cinq("add-user", caller, *options) for caller, options in CALLERS.items()}
+
+    def request(row, caller, **options):
+        method, path = row.format(course="sums", digest=live_release(sums).digest).split()
+        client, headers = Client(**options), {}
+        if caller in cards:
+            client.force_login(user := User.objects.get(username=caller))
+            headers = {"Authorization": f"Bearer {issue_token(user)}"}
+        if method != "POST":
+            return client.generic(method, path, headers=headers)
+        if not path.startswith("/api/"):
+            return client.post(path, cards.get(caller, cards["student"]), headers=headers)
+        body = cards.get(caller, {"username": "ada", "password": "guess"}) | {"clock": 0, "students": []}
+        return client.post(path, body, content_type="application/json", headers=headers)
+
+    return request
+
+
+def test_each_caller_gets_what_the_table_says_and_nothing_of_another_class(ask):
+    readers = {words: set() for words in SECRETS}
+    for row, (usual, others) in ACCESS.items():
+        for caller in ["nobody", *CALLERS]:
+            response = ask(row, caller)
+            assert response.status_code == others.get(caller, usual), (row, caller)
+            assert "default-src 'none'" in response["Content-Security-Policy"], row
+            body = response.getvalue()
+            for words in SECRETS:
+                readers[words] |= {caller} if words.encode() in body else set()
+    assert readers == SECRETS
+
+
+def test_no_form_is_taken_without_its_csrf_token(ask):
+    forms = [row for row in ACCESS if not row.startswith("GET") and " /api/" not in row]
+    assert {ask(row, "admin", enforce_csrf_checks=True).status_code for row in forms} == {403}
+
+
+def test_a_browser_session_opens_no_endpoint_and_a_token_no_page(phone, client):
+    client.force_login(phone.user)
+    assert client.post("/api/sync", {"clock": 0}, content_type="application/json").status_code == 401
+    assert phone.client.get("/").status_code == 302
