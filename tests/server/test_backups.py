@@ -92,7 +92,8 @@ def test_a_backup_made_under_syncs_restores_and_phones_refill_it_but_for_the_era
     assert 0 < len(kept) < len(everything)
     assert kept == everything[: len(kept)]
     assert (restored["removed"]["students"], (school.home / "secret-key").read_text()) == (1, secret)
-    assert {Path(path).stat().st_mode & 0o777 for path in (backup, restored["kept"], school.home / "secret-key")} == {0o600}
+    private = backup, Path(restored["kept"]), school.home / "secret-key"
+    assert {path.stat().st_mode & 0o777 for path in private} == {0o600}
     with school.server:
         want(ada, "sums")
         sync(ada)
