@@ -3,6 +3,7 @@
 import json
 import logging
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -24,6 +25,16 @@ secure = Client(headers={"X-Forwarded-Proto": "https"})
 named, local = (secure.get("/sign-in/", secure=True, HTTP_HOST=host) for host in ("school.example", "localhost:8443"))
 plain = [Client().get(path).status_code for path in ("/sign-in/", "/api/health")]
 print(*("Strict-Transport-Security" in each for each in (named, local)), named.cookies["csrftoken"]["secure"], *plain)
+"""
+MEMORY_PROBE = """
+import pathlib, re
+from concurrent.futures import ThreadPoolExecutor
+from server.accounts.passwords import ClassroomArgon2
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1]) // 1024
+hasher, before = ClassroomArgon2(), peak()
+with ThreadPoolExecutor(16) as threads:
+    assert all(threads.map(lambda text: hasher.verify(text, hasher.encode(text, "some salt")), "abcdefghijklmnop"))
+print(peak() - before)
 """
 
 
@@ -81,6 +92,11 @@ def test_guesses_sent_together_gain_nothing_a_restart_keeps_the_lock_and_the_app
     school.server.start()
     with pytest.raises(Refused, match="Too many tries"):
         token_of(school, "ada")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Memory is read from /proc")
+def test_sixteen_threads_that_hash_at_once_take_the_memory_of_a_few():
+    assert int(subprocess.check_output([sys.executable, "-c", MEMORY_PROBE])) < 6 * 19
 
 
 def test_only_a_students_latest_refused_records_are_kept(cinq, phone, phone_of):
