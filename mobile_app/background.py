@@ -41,7 +41,12 @@ class Syncer:
     """`on_news` is called on the sync thread after each try, and as a download goes on."""
 
     def __init__(
-        self, device: Device, profile: Profile, on_news: Callable[[], object], every: float = SYNC_EVERY
+        self,
+        device: Device,
+        profile: Profile,
+        on_news: Callable[[], object],
+        every: float = SYNC_EVERY,
+        clock: Callable[[], float] = time.time,
     ) -> None:
         self.rounds = 0
         self.problem: str | None = None
@@ -49,8 +54,10 @@ class Syncer:
         self.running: Download | None = None
         self.waiting: list[Download] = []  # for the student's word
         self._device, self._profile, self._on_news, self._every = device, profile, on_news, every
+        self._clock = clock
         self._wake = threading.Event()
         self._stopped = False
+        self._asked = False  # whether the device's other students have been erased
         self._last_news = 0.0
         self._tidied: object = None
 
@@ -71,7 +78,7 @@ class Syncer:
         while not self._stopped:
             self._wake.clear()
             try:
-                self._round()
+                self.round()
                 self.problem, self.needs_sign_in = None, False
             except Exception as error:  # the thread must outlive a fault, or answers would silently stop going up
                 if not explained(error):
@@ -84,14 +91,16 @@ class Syncer:
             self._wake.wait(min(retry, self._every) if self.problem else self._every)
             retry = min(2 * retry, self._every) if self.problem else _FIRST_RETRY
 
-    def _round(self) -> None:
+    def round(self) -> None:
+        """One try, on the calling thread."""
         from mobile_app.sync import sync
 
-        with self._device.turn:
+        with self._device.turn, self._device.heeding_erasure(self._profile):
             try:
-                self.waiting = sync(self._profile, report=self._report)
+                self.waiting = sync(self._profile, self._clock, self._report)
             finally:  # a download that found no room may fit once the old releases have gone
                 self._tidy()
+            self._asked = self._asked or self._device.wipe_erased(self._profile.account, but=self._profile)
 
     def _tidy(self) -> None:
         in_use = self._profile.releases_in_use, self._profile.offers
@@ -116,7 +125,7 @@ def part_with(device: Device, profile: Profile, account: Account, *, revoke: boo
         from mobile_app.sync import send
 
         with suppress(Refused), account.client() as client:
-            with suppress(sqlite3.Error), device.turn:
+            with suppress(sqlite3.Error), device.turn, device.heeding_erasure(profile):
                 send(profile.store, client)
             if revoke:
                 client.post("sign-out", b"{}")

@@ -4,9 +4,10 @@ import ipaddress
 import json
 import ssl
 import uuid
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from http import HTTPStatus
-from http.client import HTTPConnection, HTTPException, HTTPSConnection, InvalidURL
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection, InvalidURL
 from typing import Any
 from urllib.parse import quote, urlsplit
 
@@ -21,8 +22,6 @@ _LARGEST_REPLY = 50_000_000
 _CHUNK = 65_536
 _OUT_OF_DATE = (9, 10)  # OpenSSL's "not yet valid" and "expired"
 
-OnBytes = Callable[[int], object]
-
 
 class Unreachable(Refused):
     """No answer came, or one that is not Cinq's. Trying later may work."""
@@ -33,6 +32,14 @@ class Unreachable(Refused):
 
 class SignedOut(Refused):
     """The server does not know this password or token."""
+
+
+class Erased(SignedOut):
+    """The school has erased the student whose token this was."""
+
+    def __init__(self, student: str) -> None:
+        super().__init__(_("That username and password do not match."))
+        self.student = student
 
 
 def full_address(typed: str, code: str = "") -> str:
@@ -123,33 +130,54 @@ class Client:
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise Unreachable(_("That address is not a Cinq server.")) from error
 
+    def erased_among(self, students: list[str]) -> list[str]:
+        reply = self.post("erased", encoded({"students": students}))
+        erased = reply.get("erased") if isinstance(reply, dict) else None
+        return [student for student in students if isinstance(erased, list) and student in erased]
+
     def post(self, path: str, body: bytes) -> Any:
-        data = self._exchange("POST", path, body)
+        with self._exchange("POST", path, body, {"Content-Type": "application/json"}) as response:
+            data = b"".join(_chunks(response))
+        if response.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
+            raise _refusal(response.status, data)
         return _json(data) if data else None
 
-    def part(self, course: str, digest: str, on_bytes: OnBytes | None = None) -> bytes:
-        return self._exchange("GET", f"courses/{quote(course, safe='')}/parts/{digest}", None, on_bytes)
+    def part(self, course: str, digest: str, start: int = 0) -> Iterator[bytes]:
+        """Its bytes from `start` on, as they arrive."""
+        path = f"courses/{quote(course, safe='')}/parts/{digest}"
+        with self._exchange("GET", path, None, {"Range": f"bytes={start}-"} if start else {}) as response:
+            if response.status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+                response.read(_CHUNK)  # the device has every byte already
+                return
+            if response.status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):
+                raise _refusal(response.status, b"".join(_chunks(response)))
+            if response.headers.get_content_type() != "application/octet-stream":
+                raise _not_cinq()
+            held = start if response.status == HTTPStatus.OK else 0  # a proxy may ignore the range
+            for chunk in _chunks(response):
+                yield chunk[held:]
+                held = max(held - len(chunk), 0)
 
-    def _exchange(self, method: str, path: str, body: bytes | None, on_bytes: OnBytes | None = None) -> bytes:
-        data = bytearray()
+    @contextmanager
+    def _exchange(self, method: str, path: str, body: bytes | None, headers: dict[str, str]) -> Iterator[HTTPResponse]:
         try:
-            self._connection.request(method, f"/api/{path}", body, self._headers | {"Content-Type": "application/json"})
-            response = self._connection.getresponse()
-            while len(data) < _LARGEST_REPLY and (chunk := response.read(_CHUNK)):
-                data += chunk
-                if on_bytes:
-                    on_bytes(len(chunk))
-            if response.length:
-                raise HTTPException("The reply was cut short.")
-        except Refused:
-            self._connection.close()  # or the next request would go down a connection that was not trusted
+            self._connection.request(method, f"/api/{path}", body, self._headers | headers)
+            with self._connection.getresponse() as response:
+                yield response
+        except BaseException as error:
+            self._connection.close()  # or the next request would go down one that is half read, or was not trusted
+            if isinstance(error, OSError | HTTPException):
+                raise Unreachable from error
             raise
-        except (OSError, HTTPException) as error:
-            self._connection.close()
-            raise Unreachable from error
-        if response.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
-            raise _refusal(response.status, bytes(data))
-        return bytes(data)
+
+
+def _chunks(response: HTTPResponse) -> Iterator[bytes]:
+    room = _LARGEST_REPLY
+    while room > 0 and (chunk := response.read1(_CHUNK)):
+        room -= len(chunk)
+        yield chunk
+    if response.length or room <= 0:
+        raise HTTPException("The reply was cut short, or is too long.")
 
 
 def encoded(message: object) -> bytes:
@@ -163,6 +191,10 @@ def _distrust(error: ssl.SSLCertVerificationError) -> str:
 
 
 def _refusal(status: int, data: bytes) -> Refused:
+    if status == HTTPStatus.GONE and isinstance(gone := _json(data), dict) and isinstance(gone.get("erased"), str):
+        return Erased(gone["erased"])
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        return Unreachable(_("Too many tries. Wait ten minutes, or ask your teacher."))
     if status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return Unreachable(_("The school's server is not answering properly (error {status}).").format(status=status))
     problem = _json(data)
@@ -177,4 +209,8 @@ def _json(data: bytes) -> Any:
     try:
         return json.loads(data)
     except ValueError as error:
-        raise Unreachable(_("Something other than Cinq answered. The network may want you to log in first.")) from error
+        raise _not_cinq() from error
+
+
+def _not_cinq() -> Unreachable:
+    return Unreachable(_("Something other than Cinq answered. The network may want you to log in first."))

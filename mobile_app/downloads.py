@@ -1,8 +1,9 @@
 """What a student's courses lack on this device, and fetching it. Anything large waits for their word."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from mobile_app.client import Client
 from mobile_app.profile import Offer, Profile
@@ -36,7 +37,7 @@ def allow(profile: Profile, download: Download) -> None:
 def missing_media(profile: Profile, course: str, chapter: str) -> int:
     """Bytes of images that the chapter's grade lacks."""
     release = profile.release(profile.installed[course])
-    return _size(_lacking(profile, _media(release.contents, [release.outline.graph.chapters[chapter].grade])))
+    return _size(profile, _media(release.contents, [release.outline.graph.chapters[chapter].grade]))
 
 
 def want_media(profile: Profile, course: str, chapter: str) -> None:
@@ -66,15 +67,21 @@ def awaited_digests(profile: Profile) -> set[str]:
 def bring(profile: Profile, client: Client, offer: Offer, report: Report) -> list[Download]:
     """Switches to the live release once it is here and checked. Returns the downloads that wait to be allowed."""
     installed = profile.installed.get(offer.course)
-    waiting = _complete(profile, client, offer, report)
-    if not waiting and installed != offer.release:
-        release = Release(offer.release, profile.shelf.read)
-        release.check()
-        profile.install(release)
-    elif waiting and installed and installed != offer.release:  # putting an update off must not stop images or repairs
-        waiting += _complete(profile, client, replace(offer, release=installed), report)
+    earlier = replace(offer, release=installed) if installed and installed != offer.release else None
+    try:
+        waiting = _complete(profile, client, offer, report)
+        if not waiting and installed != offer.release:
+            release = Release(offer.release, profile.shelf.read)
+            release.check()
+            profile.install(release)
+    except UnusableRelease:  # neither an update that cannot be used nor one put off may stop images or repairs
+        if earlier:
+            _complete(profile, client, earlier, report)
+        raise
     if not waiting:
         profile.store.set(f"allowed {offer.course}", None)
+    elif earlier:
+        waiting += _complete(profile, client, earlier, report)
     return waiting
 
 
@@ -82,16 +89,16 @@ def _complete(profile: Profile, client: Client, offer: Offer, report: Report) ->
     """The manifest and the table of contents come unasked, since they tell the size of the rest."""
     most = max(ASK_OVER, _allowed(profile, offer.course).get(offer.release, 0))
     if not profile.shelf.has(offer.release):
-        profile.shelf.put(offer.release, client.part(offer.course, offer.release))
+        profile.shelf.receive(offer.release, partial(client.part, offer.course, offer.release))
     release = _open(profile, offer.release)
     index = _lacking(profile, [release.manifest.contents])
-    if _size(index) > most:
+    if _size(profile, index) > most:
         return [Download(offer.course, offer.release, offer.size)]
     for part in index:
-        profile.shelf.put(part.digest, client.part(offer.course, part.digest))
+        profile.shelf.receive(part.digest, partial(client.part, offer.course, part.digest))
     media = _media(release.contents, _grades(profile, offer.course, release.contents))
     parts = _lacking(profile, [*release.manifest.parts, *release.contents.required_parts, *media])
-    download = Download(offer.course, offer.release, _size(parts))
+    download = Download(offer.course, offer.release, _size(profile, parts))
     if download.size > most:
         return [download]
     _fetch(profile, client, download, parts, report)
@@ -101,14 +108,16 @@ def _complete(profile: Profile, client: Client, offer: Offer, report: Report) ->
 def _fetch(profile: Profile, client: Client, download: Download, parts: list[Part], report: Report) -> None:
     done = 0
 
-    def count(size: int) -> None:
+    def counted(digest: str, start: int) -> Iterator[bytes]:
         nonlocal done
-        done += size
-        report(replace(download, done=min(done, download.size)))
+        for chunk in client.part(download.course, digest, start):
+            yield chunk
+            done = min(done + len(chunk), download.size)
+            report(replace(download, done=done))
 
     for part in parts:
-        count(0)
-        profile.shelf.put(part.digest, client.part(download.course, part.digest, count))
+        report(replace(download, done=done))
+        profile.shelf.receive(part.digest, partial(counted, part.digest))
 
 
 def _open(profile: Profile, id: str) -> Release:
@@ -141,5 +150,6 @@ def _lacking(profile: Profile, parts: Iterable[Part]) -> list[Part]:
     return [part for part in dict.fromkeys(parts) if not profile.shelf.has(part.digest)]
 
 
-def _size(parts: list[Part]) -> int:
-    return sum(part.size for part in parts)
+def _size(profile: Profile, parts: list[Part]) -> int:
+    """Bytes still to come. A part is not here until it has been checked, so it counts for at least one."""
+    return sum(max(part.size - profile.shelf.begun(part.digest), 1) for part in _lacking(profile, parts))

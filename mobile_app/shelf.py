@@ -3,10 +3,12 @@
 import hashlib
 import os
 import re
-import uuid
-from collections.abc import Container
+import threading
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 from pathlib import Path
 
+from notions.disk import flush_names
 from notions.errors import Refused
 from notions.language import _
 
@@ -14,6 +16,7 @@ from notions.language import _
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self._writing = threading.Lock()
         folder.mkdir(parents=True, exist_ok=True)
 
     def has(self, digest: str) -> bool:
@@ -26,24 +29,41 @@ class Shelf:
             self._path(digest).unlink(missing_ok=True)
         return data
 
+    def begun(self, digest: str) -> int:
+        """Bytes that a cut download has left."""
+        with suppress(FileNotFoundError):
+            return self._partial(digest).stat().st_size
+        return 0
+
     def put(self, digest: str, data: bytes) -> None:
-        """A part is here whole or not at all."""
-        if not _matches(data, digest):
-            raise _unusable(_("The download was damaged on the way."))
-        draft = self._folder / f"draft-{uuid.uuid4().hex}"
-        try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self._path(digest))
-        finally:
-            draft.unlink(missing_ok=True)
+        self.receive(digest, lambda start: [data[start:]])
+
+    def receive(self, digest: str, chunks_from: Callable[[int], Iterable[bytes]]) -> None:
+        """A part is here whole or not at all. If the chunks stop short, the next try goes on from the last byte."""
+        partial = self._partial(digest)
+        with self._writing:
+            try:
+                with partial.open("ab") as file:
+                    for chunk in chunks_from(file.tell()):
+                        file.write(chunk)
+                        file.flush()
+                    os.fsync(file.fileno())
+            except OSError:  # the last of a full disk is for answers
+                partial.unlink(missing_ok=True)
+                raise
+            if not _matches(partial.read_bytes(), digest):
+                partial.unlink()
+                raise _unusable(_("The download was damaged on the way."))
+            partial.replace(self._path(digest))
+        flush_names(self._folder)
 
     def keep_only(self, digests: Container[str]) -> None:
         for path in self._folder.iterdir():
-            if path.name not in digests:
+            if path.stem not in digests:
                 path.unlink(missing_ok=True)
+
+    def _partial(self, digest: str) -> Path:
+        return self._path(digest).with_suffix(".partial")
 
     def _path(self, digest: str) -> Path:
         if not re.fullmatch("[0-9a-f]{64}", digest):

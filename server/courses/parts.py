@@ -1,8 +1,13 @@
 """A course's files, each named by its SHA-256."""
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+import os
+import tempfile
+from pathlib import Path
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from notions.disk import flush_names
 from notions.release import Part, digest_of
 
 
@@ -14,10 +19,14 @@ class Parts:
         return f"{self._course}/{digest}"
 
     def save(self, data: bytes) -> Part:
+        """When this returns the part is whole and on disk, so a release may name it."""
         part = Part(digest_of(data), len(data))
         name = self.name(part.digest)
-        # A file of another size was cut short when its writer was killed.
-        if not default_storage.exists(name) or default_storage.size(name) != part.size:
+        if default_storage.exists(name) and default_storage.size(name) == part.size:
+            return part
+        if isinstance(default_storage, FileSystemStorage):  # which writes in place, and does not flush
+            _write_whole(Path(default_storage.path(name)), data)
+        else:
             default_storage.save(name, ContentFile(data))
         return part
 
@@ -25,3 +34,16 @@ class Parts:
         with default_storage.open(self.name(digest)) as file:
             data: bytes = file.read()
         return data
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    if not path.parent.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        flush_names(path.parent.parent)
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
+        with (draft := Path(folder, "part")).open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    flush_names(path.parent)
