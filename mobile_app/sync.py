@@ -99,7 +99,8 @@ def _apply(store: Store, outbox: list[Unsent], reply: _Reply) -> None:
     with store.transaction():
         if reply.restored:
             store.resend_everything()
-        store.confirm(id for id, verdict in verdicts.items() if verdict.status in _CONFIRMED)
+        if not reply.more:  # or they would lie past the cursor, where a restored server's loss of them goes unseen
+            store.confirm(id for id, verdict in verdicts.items() if verdict.status in _CONFIRMED)
         store.refuse({id: verdict.reason or "" for id, verdict in verdicts.items() if verdict.status == "refused"})
         store.adopt([each for each in reply.records if each.get("kind") != "expiry"])
         store.forget([id for each in reply.records if each.get("kind") == "expiry" for id in each["ids"]])

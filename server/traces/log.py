@@ -10,7 +10,7 @@ from notions import records
 from server.accounts.models import User
 from server.prepared import Prepared, rows
 from server.traces.models import BLANK, EXPIRY, Record
-from server.traces.protocol import MOST_RECORDS
+from server.traces.protocol import MOST_RECORDS, Cursor
 
 # Written by hand because building model instances costs several times the insert itself.
 _TABLE = Record._meta.db_table
@@ -23,13 +23,15 @@ _last = Prepared(
     lambda student: Record.objects.filter(student=student).order_by("-number").values_list("number")[:1], int
 )
 _at = Prepared(
-    lambda student, number: Record.objects.filter(student=student, number=number).values_list("uid"), int, int
+    lambda student, number: Record.objects.filter(student=student, number=number).values_list("uid", "received"),
+    int,
+    int,
 )
 _past = Prepared(
     lambda student, number: (
         Record.objects.filter(student=student, number__gt=number)
         .order_by("number")
-        .values_list("number", "uid", "body")[:MOST_RECORDS]
+        .values_list("number", "uid", "received", "body")[:MOST_RECORDS]
     ),
     int,
     int,
@@ -100,10 +102,14 @@ def _row(student: int, number: int, each: Entry, grade: int | None, now: float) 
     return student, number, record.id, record.course, record.kind, record.time, now, grade, item, correct, each.body
 
 
-def holds(student: int, number: int, uid: str) -> bool:
-    return _at(student, number) == [(uid,)]
+def holds(student: int, cursor: Cursor) -> bool:
+    """A restored server may get the same record back at the same number, after different ones. Its receipt tells."""
+    return any(
+        uid == cursor.id and (received == cursor.received or not (received and cursor.received))  # 0 once expired
+        for uid, received in _at(student, cursor.number)
+    )
 
 
-def past(student: int, number: int) -> list[tuple[int, str, str]]:
-    """The number, id and JSON of the records after `number`, as many as one reply holds."""
+def past(student: int, number: int) -> list[tuple[int, str, float, str]]:
+    """The number, id, time of receipt and JSON of the records after `number`, as many as one reply holds."""
     return _past(student, number)

@@ -15,6 +15,7 @@ class Cursor(BaseModel):
 
     number: int = Field(ge=1, lt=2**31)
     id: str = Field(pattern=f"^{RECORD_ID}$")
+    received: float = Field(0.0, allow_inf_nan=False, description="When the server stored it. 0: not known.")
 
 
 class SyncRequest(BaseModel):

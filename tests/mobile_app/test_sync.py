@@ -1,5 +1,6 @@
 """Real phone stores against a real server."""
 
+import json
 import shutil
 import time
 from dataclasses import replace
@@ -15,6 +16,7 @@ from notions.brief import Brief
 from notions.mastery import mastery
 from notions.records import Answer, new_id
 from notions.release import UnusableRelease
+from server.traces.protocol import MOST_RECORDS
 from tests.mobile_app.playing import answer, take_quiz
 
 STORED = "SELECT count(*), count(DISTINCT uid) FROM traces_record WHERE kind = 'answer'"
@@ -83,25 +85,77 @@ def test_two_devices_end_with_the_same_mastery_though_one_clock_is_a_year_ahead(
     assert max(record.time for record in second.profile.store.records("sums")) <= time.time()
 
 
-def test_a_server_restored_from_a_backup_gets_the_missing_answers_back(school, phone, tmp_path):
+def test_a_server_restored_from_a_backup_gets_the_missing_answers_back(school, phone, restore_server):
     study = phone()
     take_quiz(study)
     sync(study.profile)
-    school.server.stop()
-    shutil.copytree(school.home, tmp_path / "backup")
-    school.server.start()
+    restore_server()
     take_quiz(study, "times")
     sync(study.profile)
     times = school.query("SELECT uid, time FROM traces_record ORDER BY uid")
 
-    school.server.stop()
-    shutil.rmtree(school.home)
-    shutil.copytree(tmp_path / "backup", school.home)
-    school.server.start()
+    restore_server()
     assert school.query(STORED) == [(5, 5)]
     sync(study.profile, clock=lambda: 0.0)
 
     assert school.query("SELECT uid, time FROM traces_record ORDER BY uid") == times
+
+
+@pytest.fixture
+def restore_server(school, tmp_path):
+    """The first call keeps a copy of the server, and each later one puts it back."""
+
+    def restore():
+        school.server.stop()
+        if (tmp_path / "backup").exists():
+            shutil.rmtree(school.home)
+            shutil.copytree(tmp_path / "backup", school.home)
+        else:
+            shutil.copytree(school.home, tmp_path / "backup")
+        school.server.start()
+
+    return restore
+
+
+def test_a_restore_is_noticed_even_if_a_phones_last_record_comes_back_at_the_same_number(school, phone, restore_server):
+    first, second, third = phone("first"), phone("second"), phone("third")
+    restore_server()
+    for study in (first, second, third):
+        answer(study, study.start(Brief.of_chapter("adding")))
+    sync(first.profile)
+    (unsent,) = second.profile.store.outbox(1)
+    school.request(
+        "/api/sync", {"clock": time.time(), "records": [json.loads(unsent.body)]}, second.profile.account.token
+    )
+    sync(first.profile)
+
+    restore_server()
+    for study in (third, second, first):
+        sync(study.profile)
+
+    assert school.query(STORED) == [(3, 3)]
+
+
+def test_answers_stay_in_the_outbox_until_the_cursor_has_passed_them(school, phone, monkeypatch):
+    busy, late = phone("busy"), phone("late")
+    first = answer(busy, busy.start(Brief.of_chapter("adding"))).answers[0]
+    busy.profile.store.add(replace(first, id=new_id()) for _ in range(MOST_RECORDS))
+    sync(busy.profile)
+    take_quiz(late)
+    post = Client.post
+
+    def post_once(*arguments):
+        monkeypatch.setattr(Client, "post", lambda *_: None)
+        return post(*arguments)
+
+    monkeypatch.setattr(Client, "post", post_once)
+    with pytest.raises(Unreachable):
+        sync(late.profile)
+    assert late.profile.store.unsent_answers() == 5
+
+    monkeypatch.undo()
+    sync(late.profile)
+    assert (late.profile.store.unsent_answers(), school.query(STORED)) == (0, [(MOST_RECORDS + 6,) * 2])
 
 
 def test_the_phone_replays_the_servers_verdict(school, phone):

@@ -130,7 +130,7 @@ def test_the_cursor_pages_through_a_long_log_in_order(phone, answer):
     last = phone.sync(cursor=second["cursor"])
     assert [page["more"] for page in (first, second, last)] == [True, False, False]
     assert first["records"] + second["records"] + last["records"] == sent
-    assert last["cursor"] == {"number": 5002, "id": sent[-1]["id"]}
+    assert (last["cursor"]["number"], last["cursor"]["id"]) == (5002, sent[-1]["id"])
 
 
 @pytest.mark.parametrize("since", [0, 3], ids=["a shorter log", "another record at that number"])
