@@ -31,6 +31,10 @@ class UnusableNetwork(ValueError):
     """The file is damaged, or needs something that this runner lacks."""
 
 
+class Unsupported(UnusableNetwork):
+    """An operator, a type or a layer that only a later version has."""
+
+
 class Network:
     """A graph with one output."""
 
@@ -44,13 +48,14 @@ class Network:
             for node in graph.nodes:
                 self._add(node)
         except (EOFError, ValueError) as error:
-            raise UnusableNetwork(f"the ONNX file cannot be run: {error}") from error
+            kind = Unsupported if isinstance(error, Unsupported) else UnusableNetwork
+            raise kind(f"the ONNX file cannot be run: {error}") from error
 
     def _add(self, node: Node) -> None:
         if node.domain or node.operator not in _OPERATORS:
-            raise ValueError(f"it needs the operator {node.operator}")
+            raise Unsupported(f"it needs the operator {node.operator}")
         if node.attributes != _ATTRIBUTES.get(node.operator, []):
-            raise ValueError(f"it needs another form of the operator {node.operator}")
+            raise Unsupported(f"it needs another form of the operator {node.operator}")
         if all(name in self._constants for name in node.inputs):
             _run(node, self._constants)
         else:
@@ -70,5 +75,5 @@ def _run(node: Node, values: dict[str, Any]) -> None:
 
 def _array(tensor: Tensor) -> Floats:
     if tensor.data_type not in _TYPES:
-        raise ValueError(f"it needs tensors of type {tensor.data_type}")
+        raise Unsupported(f"it needs tensors of type {tensor.data_type}")
     return np.frombuffer(tensor.raw_data, _TYPES[tensor.data_type]).reshape(tensor.dims)

@@ -14,7 +14,7 @@ from irt.ability import Belief, posterior
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
 from irt.history import History, Trails
-from irt.onnx_runner import Network
+from irt.onnx_runner import Network, Unsupported
 from irt.parameters import Layer, Models
 
 DAY = 86_400.0
@@ -49,8 +49,10 @@ class Tracer:
         parameters = models.parameters
         if parameters.items != bank.items:
             raise ValueError("the item parameters are for other questions")
-        if unknown := models.networks.keys() - (parameters.layers.keys() & {"pbbow", "history"}):
-            raise ValueError(f"the layer {min(unknown)} is not known")
+        if unknown := {*models.networks, *parameters.layers} - {"pbbow", "history"}:
+            raise Unsupported(f"the layer {min(unknown)} is not known")
+        if stray := models.networks.keys() - parameters.layers.keys():
+            raise ValueError(f"the layer {min(stray)} has no parameters")
         self.bank = bank
         self.parameters = parameters
         self.items = parameters.curves()

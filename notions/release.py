@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from cattrs import BaseValidationError, transform_error
 
+from irt.onnx_runner import Unsupported
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints
 from irt.tracer import Tracer
@@ -98,6 +99,10 @@ class Manifest:
         return [self.contents, self.tuning, *self.networks.values()]
 
 
+def _too_new() -> UnusableRelease:
+    return UnusableRelease(_("This course needs a newer version of the app. Please update it."))
+
+
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -110,7 +115,7 @@ def unpack(data: bytes, kind: type[T]) -> T:
     try:
         plain = json.loads(gzip.decompress(data))
         if kind is Manifest and plain["format"] > FORMAT:
-            raise UnusableRelease(_("This course needs a newer version of the app. Please update it."))
+            raise _too_new()
         return converter.structure(plain, kind)
     except BaseValidationError as error:
         faults = transform_error(error, format_exception=lambda cause, _: str(cause))
@@ -149,6 +154,8 @@ class Release:
     def tracer(self) -> Tracer:
         try:
             return Tracer(self.outline.bank, self.models)
+        except Unsupported as error:
+            raise _too_new() from error
         except ValueError as error:
             raise UnusableRelease(_("The course is damaged: {cause}").format(cause=error)) from error
 

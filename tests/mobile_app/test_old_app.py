@@ -1,0 +1,49 @@
+"""A server that has moved on to releases which this app cannot run."""
+
+import queue
+from dataclasses import replace
+
+from irt.onnx_file import Graph, Model, Node, Value
+from irt.parameters import Layer
+from mobile_app.background import Syncer
+from mobile_app.device import Device
+from mobile_app.study import Study
+from notions.release import FORMAT, Part, digest_of, pack
+from tests.mobile_app.playing import take_quiz
+
+ANSWERS = "SELECT count(*) FROM traces_record WHERE kind = 'answer'"
+
+
+def test_an_app_too_old_for_a_release_keeps_its_last_still_uploads_and_says_to_update(school, phone, tmp_path):
+    old = phone().release
+
+    def save(data):
+        (school.home / "files" / "sums" / digest_of(data)).write_bytes(data)
+        return Part(digest_of(data), len(data))
+
+    def with_network(layer, operator):
+        onnx = bytes(Model(Graph([Node(["x"], ["y"], operator)], [], [Value("x")], [Value("y")])))
+        tuning = replace(old.tuning, parameters=replace(old.tuning.parameters, layers={layer: Layer((), ())}))
+        return replace(old.manifest, tuning=save(pack(tuning)), networks={layer: save(onnx)})
+
+    later = [
+        {"format": FORMAT + 1, "all": "different"},
+        with_network("pbbow", "Softmax"),
+        with_network("attention", "Relu"),
+    ]
+    for quizzes, manifest in enumerate(later, 1):
+        school.query("UPDATE releases_release SET digest = ? WHERE live", save(pack(manifest)).digest)
+        device, news = Device(tmp_path / "phone"), queue.Queue()
+        study = Study(device.current(), "sums")
+        take_quiz(study)
+        (tmp_path / "phone" / "parts" / old.contents.chapters["times"].digest).unlink()
+
+        syncer = Syncer(device, study.profile, lambda news=news: news.put(None))
+        syncer.start()
+        while not syncer.rounds:
+            news.get(timeout=60)
+        syncer.stop()
+
+        assert syncer.problem == "This course needs a newer version of the app. Please update it."
+        assert (school.query(ANSWERS), study.release.id) == ([(5 * quizzes,)], old.id)
+        study.release.check()
