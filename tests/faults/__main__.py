@@ -1,0 +1,36 @@
+"""The fault simulation at any size: python -m tests.faults --faults 100000 --rarity 10"""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option("--faults", default=1000, type=click.IntRange(1), show_default=True)
+@click.option("--seed", default=0, show_default=True)
+@click.option("--rarity", default=1.0, type=click.FloatRange(0.1), help="Makes the slow faults so many times rarer.")
+def simulate(faults, seed, rarity):
+    with tempfile.TemporaryDirectory(prefix="cinq-faults-") as folder:
+        os.environ["CINQ_HOME"] = folder  # away from a real installation, and from its database and files
+        for name in ("DATABASE_URL", "CINQ_FILES"):
+            os.environ.pop(name, None)
+        from tests.faults.simulation import Simulation
+
+        began, tenths = time.monotonic(), set()
+
+        def progress(fired):
+            if (tenth := 10 * fired // faults) not in tenths:
+                tenths.add(tenth)
+                print(f"{fired:,} faults after {time.monotonic() - began:.0f} s", file=sys.stderr)
+
+        report = Simulation(Path(folder), faults, seed, rarity).run(progress)
+    print(json.dumps({"seed": seed, "seconds": round(time.monotonic() - began), **report}, indent=2))
+
+
+if __name__ == "__main__":
+    simulate()

@@ -1,0 +1,28 @@
+import pytest
+
+from mobile_app import sync
+from tests.faults.simulation import Simulation
+
+
+def test_a_thousand_faults_lose_no_answer_double_none_and_leave_no_debris(tmp_path):
+    report = Simulation(tmp_path, 1000, seed=0).run()
+
+    answers = report["answers"]
+    assert report["faults"] >= 1000
+    assert answers["of those, stored exactly once"] > max(0.8 * answers["feedback shown"], 300)
+    assert report["downloads resumed within a part"] > 0
+
+
+def test_the_simulation_catches_a_phone_that_clears_its_outbox_before_the_reply(tmp_path, monkeypatch):
+    batch = sync._batch
+
+    def hasty_batch(store):
+        outbox = batch(store)
+        store.confirm(each.id for each in outbox)
+        return outbox
+
+    monkeypatch.setattr(sync, "_batch", hasty_batch)
+    simulation = Simulation(tmp_path, 50, seed=0)
+    simulation.kinds = [kind for kind in simulation.kinds if kind[0] in ("request dropped", "reply lost")]
+    with pytest.raises(AssertionError, match="never reached the server"):
+        simulation.run()
