@@ -20,6 +20,7 @@ from server.jobs.own_worker import OwnWorker
 from server.joining.apk import apk_path
 from server.joining.cards import note_serving
 from server.joining.certificate import own_certificate, own_code
+from server.keepalive import probe_silent_phones
 from server.launching import end_with
 from server.startup import open_database
 
@@ -137,4 +138,5 @@ def _application() -> Callable[..., object]:
     end_with(os.getppid())  # or it would keep the port from the next server
     from server.wsgi import application
 
+    probe_silent_phones()
     return application
