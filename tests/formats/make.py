@@ -1,0 +1,120 @@
+"""Makes today's format's fixture, from simulated data: python -m tests.formats.make
+
+Once a format is released its fixture never changes, since it stands for the schools and phones that hold it.
+"""
+
+import json
+import os
+import random
+import sqlite3
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from zipfile import ZIP_LZMA, ZipFile
+
+from mobile_app.device import Device
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.brief import Brief
+from notions.learner import Learner
+from notions.mastery import mastery
+from notions.release import FORMAT, pack
+from notions.simulation import SimulatedStudent
+from tests import builders
+
+PASSWORD = "simulated-pupil"
+_STUDENTS, _QUIZZES, _DAY = 40, 12, 86_400  # enough answers for both networks
+
+
+def make(folder, now):
+    from tests.live_school import School
+
+    school = School(folder, {"pupil": PASSWORD})
+    school.cinq("import", builders.write_folder(school.course_folder), "--course", "sums")
+    school.cinq("publish", "sums")
+    _found_and_fit(now)
+    with school.server:
+        recorded = _study(school, now)
+    databases = [school.home / "cinq.sqlite3", *(folder / "phone").glob("*.sqlite3")]
+    for path in databases:
+        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+    parts = [*(school.home / "files" / "sums").iterdir(), *(folder / "phone" / "parts").iterdir()]
+    with ZipFile(Path(__file__).with_name(f"{FORMAT}.zip"), "w", ZIP_LZMA) as archive:
+        for path in sorted(databases + parts):
+            assert str(folder).encode() not in path.read_bytes(), f"{path.name} names this machine's folders"
+            archive.write(path, path.relative_to(folder))
+    Path(__file__).with_name(f"{FORMAT}.json").write_text(json.dumps(recorded, indent=1) + "\n")
+
+
+def _found_and_fit(now):
+    """Publishes every layer, whether or not it beats the labels. One of the simulated students stays."""
+    from irt.fitting.stack import fit_stack
+    from server.startup import open_database
+
+    open_database()
+    from django.db import connections
+
+    from server.accounts.models import Origin, Role
+    from server.accounts.people import add_user, student_without_sign_in
+    from server.classes.enrolment import add_class, enrol
+    from server.courses.drafts import find_course
+    from server.courses.parts import Parts
+    from server.releases.models import live_release
+    from server.releases.publishing import publish
+    from server.traces import log
+    from server.traces.evidence import load_evidence
+
+    course, save = find_course("sums"), Parts("sums").save
+    release = live_release(course).open()
+    outline, times = release.outline, [now - 3 * _DAY * quiz for quiz in range(_QUIZZES, 0, -1)]
+    students = [student_without_sign_in(f"simulated-{n}", f"Student {n}", Origin.SIMULATED) for n in range(_STUDENTS)]
+    for student in students:
+        student.save()
+        records = SimulatedStudent(student.username, 7, outline).study(Learner.new(release, 7), times)
+        log.append(student.pk, [log.entry(record, vouched=True) for record in records], 7, now)
+    models = fit_stack(outline.bank, load_evidence("sums", outline).answers, outline.parameters(), None, 0, print)
+    networks = {name: save(onnx).digest for name, onnx in models.networks.items()}
+    course.fits.create(parameters=save(pack(models.parameters)).digest, networks=networks, report={})
+    publish(course, models=True)
+    for student in students[1:]:
+        student.delete()
+    enrol(add_class("7A", 7, [course]), students[0], add_user("pupil", Role.STUDENT, PASSWORD))
+    connections.close_all()
+
+
+def _study(school, now):
+    """Eight quizzes that the server has, then one and a part of another that it has not."""
+    device, rng, answers = Device(school.home.parent / "phone"), random.Random(0), {}
+    profile = school.sign_in(device, "pupil")
+    profile.want("sums")
+    sync(profile)
+    for quiz in range(10):
+        study = Study(profile, "sums", lambda quiz=quiz: now - (10 - quiz) * _DAY)
+        study.glance()
+        sitting = study.start(Brief.of_chapter(builders.CHAPTERS[quiz % 4].id))
+        for _ in range(2 if quiz == 9 else 5):
+            question, is_right = sitting.release.question(sitting.next_pick().place), rng.random() < 0.7
+            sitting = study.answer(sitting, question, (question.choices[not is_right].id,), seconds=5)
+            answers[sitting.answers[-1].id] = f"{question.id} {'right' if is_right else 'wrong'}"
+        if sitting.finished:
+            study.close(sitting)
+        if quiz < 8:
+            sync(profile)
+    ((records,),) = school.query("SELECT count(*) FROM traces_record")
+    recorded = {"now": now, "release": study.release.id, "server records": records, "unsent": 7, "answers": answers}
+    return recorded | {"mastery": levels(study, now)}
+
+
+def levels(study, now):
+    shown = mastery(study.learner, sorted(study.release.outline.notion_titles), now)
+    return {notion: [each.level, each.questions] for notion, each in shown.items()}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        for variable in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
+            os.environ.pop(variable, None)
+        os.environ["CINQ_HOME"] = str(Path(name, "home"))
+        make(Path(name), time.time())

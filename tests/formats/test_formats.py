@@ -1,0 +1,60 @@
+"""Every version opens what the earlier formats left on servers and phones. `make.py` makes the fixtures."""
+
+import json
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from mobile_app.device import Device
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.records import Answer
+from notions.release import FORMAT, Release
+from tests.formats.make import PASSWORD, levels
+from tests.live_school import School
+from tests.mobile_app.playing import answer
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def recorded(request, tmp_path):
+    with ZipFile(Path(__file__).with_name(f"{request.param}.zip")) as archive:
+        archive.extractall(tmp_path)
+    return json.loads(Path(__file__).with_name(f"{request.param}.json").read_text())
+
+
+def assert_shows(study, recorded):
+    answers = [record for record in study.profile.store.records("sums") if isinstance(record, Answer)]
+    assert {a.id: f"{a.question} {'right' if a.correct else 'wrong'}" for a in answers} == recorded["answers"]
+    expected = {notion: pytest.approx(pair, abs=1e-5) for notion, pair in recorded["mastery"].items()}
+    assert levels(study, recorded["now"]) == expected
+
+
+def test_a_fitted_release_opens_whole(recorded, tmp_path):
+    release = Release(recorded["release"], lambda digest: (tmp_path / "home" / "files" / "sums" / digest).read_bytes())
+    release.check(media=True)
+    assert release.models.networks.keys() == {"pbbow", "history"}
+    assert all(release.question(place).text.startswith("Question") for place in range(60))
+
+
+def test_a_phone_shows_its_answers_and_mastery_and_finishes_its_quiz(recorded, tmp_path):
+    study = Study(Device(tmp_path / "phone").current(), "sums")
+    assert_shows(study, recorded)
+    assert study.profile.store.unsent_answers() == recorded["unsent"]
+    assert study.close(answer(study, answer(study, answer(study, study.resume())))).asked == 5
+
+
+def test_a_server_takes_its_phones_outbox_and_gives_a_new_phone_everything(recorded, tmp_path):
+    school = School(tmp_path, {"pupil": PASSWORD})
+    school.environment["CINQ_RETENTION_DAYS"] = "36500"  # or the fixture would one day expire
+    with school.server:
+        every_row = school.run("manage", "dumpdata")
+        assert every_row.returncode == 0, every_row.stderr
+        models = [row["model"] for row in json.loads(every_row.stdout)]
+        assert models.count("traces.record") == recorded["server records"]
+        old, new = Device(tmp_path / "phone").current(), school.sign_in(Device(tmp_path / "new"), "pupil")
+        old.change_account(address=school.server.address)
+        new.want("sums")
+        for profile in (old, new):
+            sync(profile)
+            assert_shows(Study(profile, "sums"), recorded)
