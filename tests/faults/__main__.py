@@ -17,7 +17,7 @@ import click
 def simulate(faults, seed, rarity):
     with tempfile.TemporaryDirectory(prefix="cinq-faults-") as folder:
         os.environ["CINQ_HOME"] = folder  # away from a real installation, and from its database and files
-        for name in ("DATABASE_URL", "CINQ_FILES"):
+        for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
             os.environ.pop(name, None)
         from tests.faults.simulation import Simulation
 

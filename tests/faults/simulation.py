@@ -24,6 +24,7 @@ from tests.live_school import School
 
 PHONES_EACH = 3
 FAULTS_EACH = 500  # for each student, so that a run's length does not lengthen their history
+_TRIES = 30
 _AT_ONCE = 2  # students
 _PATIENCE = 0.05  # seconds, in place of the app's 30, when a reply is to stall
 _ANSWERING = 0.3  # the chance of an answer before a fault
@@ -83,17 +84,23 @@ class Simulation:
             stack.callback(lambda: [phone.close() for phone in self.phones])
             self._copy_server()
             deck = self._deck()
-            for _ in range(20 * self.goal):
-                missing = [kind for kind in self.kinds if not self.fired[kind[0]]]
-                if self.fired.total() >= self.goal and not missing:
-                    break
-                self._step(*(next(deck) if self.fired.total() < self.goal else self.rng.choice(missing))[:2])
+            while self.fired.total() < self.goal:
+                self._step(*next(deck)[:2])
                 progress(self.fired.total())
+            self._cause_the_missing()
             report = audit.balance(self.school, self.phones, self.ledger, self.live)
-        assert self.fired.total() >= self.goal
         return {"faults": self.fired.total(), "fired": dict(self.fired.most_common()), **report} | {
             "downloads resumed within a part": self.relay.resumed
         }
+
+    def _cause_the_missing(self):
+        """A rollback or a bad download needs a release before it, which the shuffle may not have brought."""
+        for name, cause, _ in self.kinds:
+            for _ in range(_TRIES):
+                if not self.fired[name]:
+                    self._step("models pushed in mid-quiz", partial(self._release, office.push))
+                    self._step(name, cause)
+            assert self.fired[name], f"“{name}” never fired"
 
     def _deck(self):
         """Shuffled rather than drawn, so that the slow faults take about as long with any seed."""
@@ -212,8 +219,14 @@ class Simulation:
         phone.close()
         news, pipe = PROCESSES.Pipe(duplex=False)
         child = PROCESSES.Process(target=work_until_killed, args=(phone, self.rng.random(), self._ago, pipe))
+
+        def kill_half_way(exchange):
+            exchange.cut_reply()
+            time.sleep(0.003)
+            child.kill()
+
         if target:
-            self._arm(name, target, lambda exchange: (exchange.cut_reply(), time.sleep(0.003), child.kill()) and None)
+            self._arm(name, target, kill_half_way)
         child.start()
         pipe.close()
         try:
