@@ -9,7 +9,7 @@ from mobile_app.glance import Glance, keep_glance
 from mobile_app.profile import Profile
 from mobile_app.replaying import Replayer
 from notions.brief import Brief
-from notions.drawing import due_notions, review_brief
+from notions.drawing import due_notions
 from notions.grading import Response
 from notions.guidance import next_step
 from notions.learner import Learner
@@ -92,9 +92,6 @@ class Study:
         self.profile.store.set(f"sitting {self.course}", converter.unstructure(opened))
         self._sittings = {sitting.id: sitting}
         return sitting
-
-    def start_review(self) -> Sitting:
-        return self.start(review_brief(self.learner, self.clock()))
 
     def resume(self) -> Sitting | None:
         if not (opened := self.unfinished):
