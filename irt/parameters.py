@@ -32,6 +32,7 @@ class Parameters:
     right: tuple[int, ...] = ()  # of those
     grade_means: dict[int, float] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)  # "pbbow" and "history", where fitted
+    notion_step: float = 0.0  # where there is no network: how far a surprise moves the logits of its notions
 
     def __post_init__(self) -> None:
         checks = {
@@ -42,6 +43,7 @@ class Parameters:
             "a difficulty is not finite": all(map(math.isfinite, self.b)),
             "a guessing floor is outside [0, 1)": all(0 <= c < 1 for c in self.c),
             "a grade's mean is not finite": all(map(math.isfinite, self.grade_means.values())),
+            "the notion step is outside [0, 1]": 0 <= self.notion_step <= 1,
             "a layer's weight is not finite": all(math.isfinite(layer.weight) for layer in self.layers.values()),
         }
         if faults := [fault for fault, holds in checks.items() if not holds]:

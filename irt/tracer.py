@@ -56,7 +56,9 @@ class Tracer:
         self.bank = bank
         self.parameters = parameters
         self.items = parameters.curves()
-        self.columns = pbbow.Columns(bank, parameters.layers.get("pbbow", Layer((), ())))
+        self._notion_step = 0.0 if parameters.layers or not bank.notion_names else parameters.notion_step
+        without_network = Layer((), bank.notion_names if self._notion_step else ())
+        self.columns = pbbow.Columns(bank, parameters.layers.get("pbbow", without_network))
         self._history = History(bank, parameters.layers["history"]) if "history" in parameters.layers else None
         self._networks = {name: Network(onnx) for name, onnx in models.networks.items()}
         self._evidence = np.log1p(parameters.answered)
@@ -77,7 +79,10 @@ class Tracer:
         if self._history and state.trails:
             expected = self.items[item].expected_chance(prior.mean, prior.variance)
             self._history.add(state.trails, item, correct, expected, time)
-        if self.columns.count:
+        if self._notion_step:
+            surprise = correct - sigmoid(self.layers(state, np.arange(len(item)), item, time)["3pl"])
+            self.columns.shift(state.bags[first], item, self._notion_step * surprise)
+        elif self.columns.count:
             self.columns.add(state.bags[first], item, correct)
         belief = posterior(self.items[item[:, None]], correct[:, None], prior)
         state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
@@ -104,6 +109,8 @@ class Tracer:
         """The logits of the lower layers, and the history network's inputs."""
         belief, items = state.belief(learner, now), self.items[item]
         logits = {"3pl": logit(items.expected_chance(belief.mean, belief.variance))}
+        if self._notion_step:
+            logits["3pl"] = logits["3pl"] + self.columns.read(state.bags, learner, item)
         correction: Floats = np.zeros(len(item))
         if "pbbow" in self._networks:
             outputs = self._networks["pbbow"](pbbow.encode(state.bags[: learner.max(initial=0) + 1]))

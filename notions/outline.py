@@ -14,6 +14,7 @@ from notions.course import Chapter, Course, Notion, Settings
 from notions.graph import NotionGraph
 from notions.question import Difficulty
 
+_NOTION_STEP = 0.3
 _ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
 
 
@@ -100,4 +101,8 @@ class Outline:
         return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
 
     def models(self, fitted: Models | None) -> Models:
-        return Models(self.parameters(fitted.parameters), fitted.networks) if fitted else Models(self.parameters())
+        """Until there are networks, an offset for each notion tells a student's weak ones from their strong ones."""
+        parameters = self.parameters(fitted.parameters if fitted else None)
+        if fitted and fitted.networks:
+            return Models(parameters, fitted.networks)
+        return Models(replace(parameters, notion_step=_NOTION_STEP))

@@ -137,3 +137,11 @@ def test_a_question_that_cannot_be_shown_is_replaced_and_counts_for_nothing(per_
         assert question != broken
         sitting = sitting.after(sitting.answer(question, (question.choices[0].id,), question.id, NOW, 1))
     assert (sitting.result().right, sitting.result().asked) == (length, length)
+
+
+def test_before_any_refit_a_failed_notion_stands_apart_from_a_known_one():
+    learner = Learner.new(RELEASE, 7)
+    for go, (chapter, right) in enumerate([("counting", False), ("adding", True)] * 2):
+        learner = play(learner, Brief.of_chapter(chapter), lambda _, r=right: r, NOW + go, str(go)).learner
+    failed, known = (learner.chances(RELEASE.outline.pools[chapter], NOW).mean() for chapter in ("counting", "adding"))
+    assert known > failed + 0.3
