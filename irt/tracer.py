@@ -4,7 +4,6 @@ It is a stack. The 3PL model is at the bottom, and each fitted layer corrects th
 A state holds any number of learners, so the phone's one and a refit's thousands run the same code.
 """
 
-from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -86,14 +85,6 @@ class Tracer:
             self.columns.add(state.bags[first], item, correct)
         belief = posterior(self.items[item[:, None]], correct[:, None], prior)
         state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
-
-    def after(self, state: State, item: Ints, correct: Bools, time: Floats) -> State:
-        """A single learner's new state after a run of answers."""
-        state = deepcopy(state)
-        for answer in range(len(item)):
-            one = slice(answer, answer + 1)
-            self.observe(state, item[one], correct[one], time[one])
-        return state
 
     def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         """The logit for each (learner, item) as it stands after each layer, from the bottom up."""

@@ -45,9 +45,6 @@ class Navigator(BoxLayout):
     def replace(self, screen: Screen) -> None:
         self._show([*self._stack[:-1], screen])
 
-    def back_to(self, kind: type[Screen]) -> None:
-        self._show(self._stack[: max(n for n, screen in enumerate(self._stack) if isinstance(screen, kind)) + 1])
-
     def back(self) -> bool:
         """Whether there was anywhere to go."""
         if len(self._stack) < 2:

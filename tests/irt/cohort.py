@@ -1,5 +1,7 @@
 """Simulated answers with the structure that each layer exists to find."""
 
+from copy import deepcopy
+
 import numpy as np
 
 from irt.bank import Bank
@@ -27,3 +29,11 @@ def cohort(learners, length=40, seed=0):
                 rows.append((learner, item, rng.random() < chance, now, 7))
                 practice[item % 6] += 1
     return Answers(*map(np.array, zip(*rows, strict=True)))
+
+
+def state_after(tracer, state, item, correct, time):
+    """A single learner's new state after a run of answers."""
+    state = deepcopy(state)
+    for row in range(len(item)):
+        tracer.observe(state, item[[row]], correct[[row]], time[[row]])
+    return state

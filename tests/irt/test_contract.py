@@ -17,7 +17,7 @@ from irt.fitting.stack import fit_stack, with_pbbow
 from irt.items import Items
 from irt.parameters import Models
 from irt.tracer import Tracer
-from tests.irt.cohort import BANK, cohort
+from tests.irt.cohort import BANK, cohort, state_after
 
 TRAINING, STRANGERS = cohort(60), cohort(12, seed=1)
 GROWN = Bank((*BANK.items, "new", "newer"), (*BANK.notions, ("n1",), ("unheard of",)))
@@ -109,7 +109,7 @@ def test_right_answers_raise_the_chances_and_wrong_ones_lower_them_however_many(
     tracer, everything = fitted(name, 0).on(BANK), np.arange(60)
     items, times = np.arange(length) * 7 % 60, 1e9 + 30 * np.arange(length)
     start = tracer.start(np.array([7]))
-    wrong, right = (tracer.after(start, items, np.full(length, outcome), times) for outcome in (False, True))
+    wrong, right = (state_after(tracer, start, items, np.full(length, outcome), times) for outcome in (False, True))
     low, middle, high = (tracer.chances(state, everything, times[-1]).mean() for state in (wrong, start, right))
     assert 0 < low < middle < high < 1
 

@@ -17,7 +17,7 @@ from irt.fitting.stack import fit_stack
 from irt.parameters import Models
 from irt.pbbow import paired_bipolar
 from irt.tracer import Tracer
-from tests.irt.cohort import BANK, DAY, cohort
+from tests.irt.cohort import BANK, DAY, cohort, state_after
 
 TRAINING, STRANGERS = cohort(400), cohort(150, seed=1)
 GUESS = blind_guess(BANK, TRAINING)
@@ -37,7 +37,9 @@ def models():
 
 
 def after(tracer, items, correct):
-    return tracer.after(tracer.start(np.array([7])), items, np.full(len(items), correct), 1e9 + np.arange(len(items)))
+    return state_after(
+        tracer, tracer.start(np.array([7])), items, np.full(len(items), correct), 1e9 + np.arange(len(items))
+    )
 
 
 def test_each_layer_gains_on_students_that_it_has_not_seen(models):
@@ -85,7 +87,7 @@ def test_the_phone_one_answer_at_a_time_predicts_what_the_refit_scored(models):
     state, on_the_phone = tracer.start(np.array([7])), []
     for row in range(len(own)):
         on_the_phone.append(tracer.chances(state, np.arange(60), own.time[row])[own.item[row]])
-        state = tracer.after(state, own.item[[row]], own.correct[[row]], own.time[[row]])
+        state = state_after(tracer, state, own.item[[row]], own.correct[[row]], own.time[[row]])
     in_the_refit = top_chances(next_logits(tracer, STRANGERS))[STRANGERS.learner == 3]
     np.testing.assert_allclose(on_the_phone, in_the_refit, atol=1e-5)
 
