@@ -19,10 +19,11 @@ test: $(READY)
 	$(BIN)/pytest; suite=$$?; wait $$!; postgresql=$$?; \
 	echo "On PostgreSQL:"; cat $$report; rm $$report; exit $$((suite || postgresql))
 
+# Some of mypy's inferences follow the order of a set, so its verdict is only repeatable with a fixed hash seed.
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	CINQ_HOME=.mypy_cache/home $(BIN)/mypy
+	PYTHONHASHSEED=1 CINQ_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports
 
 messages: $(READY)

@@ -66,9 +66,11 @@ class _Tally:
         item, correct, chance = answers.item, answers.correct.astype(float), answers.chance
         ability = answers.ability - self._audience_ability[item]
         level = np.clip(np.rint(ability / LEVEL_WIDTH).astype(int) + LEVELS // 2, 0, LEVELS - 1)
-        for sums, values in zip(self.by_level, (1.0, correct - chance, chance * (1 - chance)), strict=True):
+        terms: list[Floats] = [np.ones_like(chance), correct - chance, chance * (1 - chance)]
+        for sums, values in zip(self.by_level, terms, strict=True):
             np.add.at(sums.ravel(), item * LEVELS + level, values)
-        for sums, values in zip(self.moments, (ability, ability**2, correct, ability * correct), strict=True):
+        terms = [ability, ability**2, correct, ability * correct]
+        for sums, values in zip(self.moments, terms, strict=True):
             np.add.at(sums, item, values)
 
 
