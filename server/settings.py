@@ -27,8 +27,10 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
+    "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_htmx",
     "django_tasks_db",
     "ninja",  # so that the API's documentation page takes its scripts from this server
     "server.accounts",
@@ -36,19 +38,23 @@ INSTALLED_APPS = [
     "server.courses",
     "server.jobs",
     "server.joining",
+    "server.pages",
     "server.releases",
     "server.reports",
+    "server.studio",
     "server.traces",
 ]
 MIDDLEWARE = [
     "server.guards.https.spare_localhost",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "server.guards.limits.limit_bodies",
+    "server.guards.limits.LimitBodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 TEMPLATES = [
@@ -56,7 +62,13 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_PACKAGE / "templates"],
         "APP_DIRS": True,
-        "OPTIONS": {"context_processors": ["django.contrib.auth.context_processors.auth"]},
+        "OPTIONS": {
+            "context_processors": [
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "django.template.context_processors.request",
+            ]
+        },
     }
 ]
 # A machine that loses power closes no connection. With these, each side gives the other up, and its locks, in a minute.
@@ -113,6 +125,9 @@ def _days(variable: str, default: int, fewest: int) -> int:
 RETENTION_DAYS = _days("CINQ_RETENTION_DAYS", 1096, fewest=30)  # so that 3, meant as years, deletes nothing
 BACKUP_DAYS = _days("CINQ_BACKUP_DAYS", 14, fewest=0)
 BACKUPS = Path(os.environ.get("CINQ_BACKUPS") or home() / "backups").expanduser().absolute()
+
+# In the session, which ends at sign-out: a cookie would show a message to the next person at a shared computer.
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_PACKAGE / "static"]

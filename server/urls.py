@@ -1,7 +1,7 @@
 """Every address that the server answers."""
 
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from server.accounts.views import SignIn
 from server.api import api
@@ -14,5 +14,6 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("join/", join, name="join"),
     path("join/app/cinq.apk", apk, name="apk"),
+    path("studio/", include("server.studio.urls")),
     path("api/", api.urls),
 ]

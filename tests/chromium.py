@@ -1,59 +1,74 @@
-"""Headless Chromium, driven through its DevTools pipe. It can reach nothing but loopback."""
+"""Headless Chromium, which can reach nothing but loopback."""
 
-import json
-import os
 import shutil
-import subprocess
-import time
-from contextlib import contextmanager
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium")
-_OPTIONS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--remote-debugging-pipe"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-proxy-server"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-]
+_OPTIONS = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"]
+PHONE_WIDTH = 320
 
 
 class Tab:
-    def __init__(self, process):
-        self._process, self._session, self.complaints = process, {}, []
-        target = self._call("Target.createTarget", url="about:blank")
-        self._session = self._call("Target.attachToTarget", flatten=True, **target)
-        self._call("Log.enable")
+    """A Playwright `page` in a profile of its own, with what its scripts and its policy complained of."""
 
-    def open(self, url):
-        self._call("Page.navigate", url=url)
+    def __init__(self, browser, address, **options):
+        self.page = browser.new_context(base_url=address, **options).new_page()
+        self.complaints = []
+        self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        self.page.on("console", self._hear)
 
-    def run(self, script):
-        return self._call("Runtime.evaluate", expression=script).get("result", {}).get("value")
+    def _hear(self, message):
+        is_a_refused_form = "status of 4" in message.text and "status of 404" not in message.text
+        if message.type == "error" and not is_a_refused_form:
+            self.complaints.append(message.text)
 
-    def wait_for(self, condition):
-        deadline = time.monotonic() + 60
-        while not self.run(f"document.readyState == 'complete' && Boolean({condition})"):
-            assert time.monotonic() < deadline, (condition, self.complaints)
-            time.sleep(0.05)
+    def sign_in(self, username, password):
+        self.page.goto("/sign-in/")
+        self.page.fill("[name=username]", username)
+        self.page.fill("[name=password]", password)
+        with self.page.expect_navigation():
+            self.page.keyboard.press("Enter")
+        return self.page
 
-    def _call(self, method, **params):
-        self._process.stdin.write(json.dumps({"id": 1, "method": method, "params": params} | self._session).encode())
-        self._process.stdin.write(b"\0")
-        self._process.stdin.flush()
-        while "id" not in (message := json.loads(b"".join(iter(self._byte, b"\0")))):
-            if message["method"] == "Log.entryAdded" and message["params"]["entry"]["level"] == "error":
-                self.complaints.append(message["params"]["entry"]["text"])
-        return message.get("result", {})
+    def check(self):
+        """The page that is open has no serious fault of accessibility or of script, and fits a phone."""
+        found = Axe().run(self.page).response["violations"]
+        serious = [each for each in found if each["impact"] in ("serious", "critical")]
+        assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious] == [], self.page.url
+        size = self.page.viewport_size
+        self.page.set_viewport_size({"width": PHONE_WIDTH, "height": 640})
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= PHONE_WIDTH, self.page.url
+        self.page.set_viewport_size(size)
+        assert self.complaints == [], self.page.url
 
-    def _byte(self):
-        return self._process.stdout.read(1) or b"\0"
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=_OPTIONS)
 
 
-@contextmanager
-def open_tab(profile):
-    # Chromium reads descriptor 3 and writes 4.
-    command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null', "sh", CHROMIUM, *_OPTIONS, f"--user-data-dir={profile}"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        try:
-            yield Tab(process)
-        finally:
-            process.terminate()
+# For a module only: while Playwright runs, its event loop makes Django refuse queries in this process.
+@pytest.fixture(scope="module")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def tab_of(browser, school):
+    """Call it with a new person's username and options for `cinq add-user`, for a tab in which they are signed in."""
+
+    def open_tab(username, *options):
+        tab = Tab(browser, school.server.address)
+        if username not in school.passwords:
+            school.passwords[username] = school.cinq("add-user", username, *options)["password"]
+        tab.sign_in(username, school.passwords[username])
+        return tab
+
+    yield open_tab
+    for context in browser.contexts:
+        context.close()

@@ -26,7 +26,7 @@ os.environ.pop("DATABASE_URL", None)  # the processes that tests start choose th
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 
-pytest_plugins = ["tests.live_school", "tests.windows"]
+pytest_plugins = ["tests.chromium", "tests.live_school", "tests.windows"]
 
 
 def pytest_addoption(parser):

@@ -57,6 +57,12 @@ def text_faults(text: str) -> list[str]:
     return list(dict.fromkeys(reader.faults))
 
 
+def parse(text: str) -> SyntaxTreeNode | None:
+    """None if the formatting is nested too deep to walk."""
+    tokens = _PARSER.parseInline(text.strip()) if _is_phrase(text) else _PARSER.parse(text)
+    return None if _depth(tokens) > MAX_LEVELS else SyntaxTreeNode(tokens)
+
+
 def _is_plain(text: str) -> bool:
     """One line with no formula, no image and too few marks to nest deeply. Most of a course is, and needs no parse."""
     return not _MAY_BE_FAULTY.search(text) and sum(map(text.count, "*_[")) < MAX_LEVELS // 2
@@ -77,11 +83,10 @@ class _Reader:
     faults: list[str] = field(default_factory=list)
 
     def document(self, text: str) -> Document:
-        tokens = _PARSER.parseInline(text.strip()) if _is_phrase(text) else _PARSER.parse(text)
-        if _depth(tokens) > MAX_LEVELS:
+        if (tree := parse(text)) is None:
             self.faults.append(f"the formatting is nested more than {MAX_LEVELS} deep: simplify it")
             return Document()
-        return Document(tuple(self.blocks(SyntaxTreeNode(tokens), Block())))
+        return Document(tuple(self.blocks(tree, Block())))
 
     def blocks(self, node: SyntaxTreeNode, place: Block) -> Iterator[Block]:
         """The blocks under `node`; `place` carries the depth of the lists and quotes around it."""

@@ -1,14 +1,16 @@
 """A course's draft, between its rows and the plain `Course` that the engine works on."""
 
 import re
+from dataclasses import replace
 
 from django.db import transaction
 
 from notions.course import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
-from notions.plain import converter, to_json
+from notions.plain import converter
 from notions.question import Question
 from server.courses import models
+from server.courses.editing import put_questions
 from server.courses.parts import Parts
 
 
@@ -27,21 +29,31 @@ def find_course(name: str) -> models.Course:
         raise Refused(f"There is no course “{name}”. {way_out}") from None
 
 
-def load_draft(row: models.Course) -> Course:
-    with transaction.atomic():  # so that an import cannot land between the queries
-        row = models.Course.objects.select_for_update().get(pk=row.pk)
-        notions, chapters = list(row.notions.all()), list(row.chapters.all())
-        bodies = list(row.questions.values_list("draft__body", flat=True))
+def load_frame(row: models.Course) -> Course:
+    """The draft's settings, notions and chapters, without its questions, lessons and images."""
+    chapters = row.chapters.values_list("key", "title", "grade", "prerequisites", "expected", "cycle")
     return Course(
         title=row.title,
         language=row.language,
         settings=converter.structure(row.settings, Settings),
-        notions=tuple(Notion(n.key, n.title, n.unit, n.area) for n in notions),
+        notions=tuple(Notion(*notion) for notion in row.notions.values_list("key", "title", "unit", "area")),
         chapters=tuple(
-            Chapter(c.key, c.title, c.grade, tuple(c.prerequisites), tuple(c.expected), c.cycle) for c in chapters
+            Chapter(key, title, grade, tuple(prerequisites), tuple(expected), cycle)
+            for key, title, grade, prerequisites, expected, cycle in chapters
         ),
+    )
+
+
+def load_draft(row: models.Course) -> Course:
+    with transaction.atomic():  # so that an edit cannot land between the queries
+        row = models.Course.objects.select_for_update().get(pk=row.pk)
+        frame = load_frame(row)
+        pages = list(row.chapters.values_list("key", "lessons", "essential"))
+        bodies = list(row.questions.values_list("draft__body", flat=True))
+    return replace(
+        frame,
         questions=tuple(converter.loads(body, Question) for body in bodies),
-        readings={c.key: Reading(tuple(c.lessons), c.essential) for c in chapters if c.lessons or c.essential},
+        readings={key: Reading(tuple(lessons), essential) for key, lessons, essential in pages if lessons or essential},
         media={name: Parts(row.slug).read(digest) for name, digest in row.media.items()},
     )
 
@@ -53,8 +65,8 @@ def save_draft(slug: str, course: Course) -> models.Course:
         "language": course.language,
         "settings": converter.unstructure(course.settings),
         "media": {name: Parts(slug).save(data).digest for name, data in course.media.items()},
+        "revision": models.new_revision(),
     }
-    bodies = {(question.id, question.version): to_json(question) for question in course.questions}
     with transaction.atomic():
         row, _ = models.Course.objects.update_or_create(slug=slug, defaults=header)
         for rows in (row.notions, row.chapters, row.questions):
@@ -67,11 +79,7 @@ def save_draft(slug: str, course: Course) -> models.Course:
             _chapter_row(row, position, chapter, course.readings.get(chapter.id, Reading()))
             for position, chapter in enumerate(course.chapters)
         )
-        versions = _stored_versions(row, bodies)
-        models.Question.objects.bulk_create(
-            models.Question(course=row, position=position, key=q.id, draft_id=versions[q.id, q.version])
-            for position, q in enumerate(course.questions)
-        )
+        put_questions(row, course.questions)
     return row
 
 
@@ -88,13 +96,3 @@ def _chapter_row(row: models.Course, position: int, chapter: Chapter, reading: R
         lessons=reading.lessons,
         essential=reading.essential,
     )
-
-
-def _stored_versions(row: models.Course, bodies: dict[tuple[str, str], str]) -> dict[tuple[str, str], int]:
-    ids = {(question, version): id for question, version, id in row.versions.values_list("question", "version", "id")}
-    added = models.QuestionVersion.objects.bulk_create(
-        models.QuestionVersion(course=row, question=question, version=version, body=body)
-        for (question, version), body in bodies.items()
-        if (question, version) not in ids
-    )
-    return ids | {(version.question, version.version): version.pk for version in added}

@@ -1,9 +1,16 @@
+import secrets
+
 from django.db import models
 from django.db.models import Q
 
 from server.accounts.models import Role, User
 
 SLUG = r"[a-z0-9][a-z0-9_-]{0,49}"
+
+
+def new_revision() -> str:
+    """Random and not counted, so that a restored backup cannot bring back a name with another meaning."""
+    return secrets.token_hex(8)
 
 
 class Courses(models.QuerySet["Course"]):
@@ -16,6 +23,9 @@ class Courses(models.QuerySet["Course"]):
             return self.filter(classes__members=user).distinct()
         return self.filter(Q(open=True) | Q(classes__members=user)).distinct()
 
+    def edited_by(self, user: User) -> "Courses":
+        return self.visible_to(user) if user.role in (Role.ADMIN, Role.EXPERT) else self.none()
+
 
 class Course(models.Model):
     slug = models.CharField(max_length=50, unique=True)
@@ -25,6 +35,7 @@ class Course(models.Model):
     media = models.JSONField(default=dict)  # file name -> digest of its part
     open = models.BooleanField(default=False)  # to every student, in a class or not
     experts = models.ManyToManyField(User, related_name="edited_courses")
+    revision = models.CharField(max_length=16, default=new_revision)  # of the draft: every edit changes it
 
     objects = Courses.as_manager()
 
@@ -63,7 +74,14 @@ class Question(Keyed):
     """A question of the draft. Removing this row retires it; its versions stay."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="questions")
+    chapter = models.CharField(max_length=150)  # a chapter's key, as in the draft's body
     draft = models.ForeignKey("QuestionVersion", models.PROTECT, related_name="+")
+
+    class Meta(Keyed.Meta):
+        indexes = [
+            models.Index(fields=["course", "chapter", "position"], name="questions_by_chapter"),
+            models.Index(fields=["course", "position"], name="questions_in_order"),
+        ]
 
 
 class QuestionVersion(models.Model):

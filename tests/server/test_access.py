@@ -1,5 +1,7 @@
 """Every address against every kind of caller. An address with no row in `ACCESS` fails."""
 
+import re
+
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -30,6 +32,7 @@ ACCESS = {
     "POST /sign-out/": (302, {}),
     "GET /join/": (200, {}),
     "GET /join/app/cinq.apk": (200, {}),
+    "GET /studio/": (403, {"nobody": 302, "expert": 200, "strange-expert": 200, "admin": 200}),
     "GET /api/": (404, {}),
     "GET /api/docs": (200, {}),
     "GET /api/openapi.json": (200, {}),
@@ -44,14 +47,24 @@ ACCESS = {
 SECRETS = {"Ada Insider": {"tutor", "admin"}, "Arithmetic": {"student", "tutor", "expert", "admin"}}
 
 
+# Every address under one of these is for the callers named, and tells all others nothing.
+AREAS = {"/studio/{course}/": {"expert", "admin"}}
+TURNED_AWAY = (403, 404)
+
+
 def routes(patterns, prefix="/"):
     for each in patterns:
-        route = prefix + str(each.pattern).replace("<", "{").replace(">", "}")
+        route = prefix + re.sub(r"<(?:\w+:)?(\w+)>", r"{\1}", str(each.pattern))
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
+def routes_under(area):
+    return [route for route in routes(get_resolver().url_patterns) if route.startswith(area)]
+
+
 def test_every_page_and_endpoint_has_a_row():
-    assert set(routes(get_resolver().url_patterns)) == {row.split()[1] for row in ACCESS}
+    in_areas = {route for area in AREAS for route in routes_under(area)}
+    assert set(routes(get_resolver().url_patterns)) - in_areas == {row.split()[1] for row in ACCESS}
     paths = api.get_openapi_schema()["paths"]
     assert {f"{method.upper()} {path}" for path in paths for method in paths[path]} <= ACCESS.keys()
 
@@ -95,6 +108,20 @@ def test_each_caller_gets_what_the_table_says_and_nothing_of_another_class(ask):
             for words in SECRETS:
                 readers[words] |= {caller} if words.encode() in body else set()
     assert readers == SECRETS
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_an_area_opens_to_its_own_people_and_takes_no_form_without_its_token(ask, area):
+    for caller in AREAS[area]:
+        assert ask(f"GET {area}", caller).status_code == 200
+    for route in routes_under(area):
+        assert ask(f"POST {route}", "admin", enforce_csrf_checks=True).status_code == 403
+        for row in f"GET {route}", f"POST {route}":
+            assert ask(row, "nobody")["Location"].startswith("/sign-in/"), row
+            for caller in CALLERS.keys() - AREAS[area]:
+                response = ask(row, caller)
+                assert response.status_code in TURNED_AWAY, (row, caller)
+                assert b"Arithmetic" not in response.getvalue()
 
 
 def test_no_form_is_taken_without_its_csrf_token(ask):

@@ -15,7 +15,6 @@ from notions.errors import Refused
 from server.launching import module_command
 from server.traces import syncing
 from server.traces.models import RefusedRecord
-from tests.chromium import CHROMIUM, open_tab
 
 HEADERS_PROBE = """
 from django.core.management import call_command
@@ -134,25 +133,3 @@ def test_the_deploy_check_is_clean_and_hsts_spares_an_own_certificate_and_localh
     command = module_command("server", "manage", "shell", "-c", HEADERS_PROBE)
     done = subprocess.run(command, env=founded_school.environment | {"CINQ_HTTPS": https}, capture_output=True)
     assert done.stdout.decode().endswith(f"{hsts} False True 301 200\n"), done.stderr
-
-
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_every_page_works_in_chromium_under_a_policy_that_stops_injected_script(school, tmp_path):
-    password = school.cinq("add-user", "head", "--role", "admin")["password"]
-    with open_tab(tmp_path / "profile") as tab:
-        tab.open(f"{school.server.address}/")
-        tab.wait_for("document.forms[0]?.password && document.styleSheets[0].cssRules.length")
-        tab.run(f"form = document.forms[0]; form.username.value = 'head'; form.password.value = '{password}'")
-        tab.run("form.submit()")
-        tab.wait_for("document.body.innerText.includes('Arithmetic')")
-        tab.open(f"{school.server.address}/join/")
-        tab.wait_for("document.images[0]?.naturalWidth")
-        tab.open(f"{school.server.address}/api/docs")
-        for button in "[data-path='/api/health']", ".try-out__btn", ".execute":
-            tab.wait_for(f'document.querySelector("{button}")')
-            tab.run(f'document.querySelector("{button}").click()')
-        tab.wait_for("document.querySelector('.live-responses-table')?.innerText.includes('\"ok\"')")
-        assert tab.complaints == []
-        tab.run("document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = true'}))")
-        assert tab.run("window.ran") is None
-        assert "Content Security Policy" in tab.complaints[0]

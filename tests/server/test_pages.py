@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict
 
 import pytest
+from django.contrib.staticfiles.finders import get_finders
 from django.test import Client
 
 from mobile_app.theme import LIGHT, TYPE
@@ -59,7 +60,7 @@ def test_an_unknown_address_leads_back_to_the_overview(client):
 
 @pytest.mark.parametrize("page", ["/api/docs", "/sign-in/"])
 def test_every_script_and_style_comes_from_this_server(db, client, page):
-    links = set(re.findall(r'(?:src|href)="([^"]+)"', client.get(page).text)) - {"/", "data:,"}
+    links = set(re.findall(r'(?:src|href)="([^"]+)"', client.get(page).text)) - {"/", "data:,", "#content"}
     assert links
     for link in links:
         assert link.startswith("/static/") or link == "/join/"
@@ -67,7 +68,8 @@ def test_every_script_and_style_comes_from_this_server(db, client, page):
 
 
 def test_the_web_has_the_apps_palette_and_type_scale(client):
-    css = client.get("/static/cinq.css").getvalue().decode()
+    sheets = [path for finder in get_finders() for path, _ in finder.list([]) if path.endswith(".css")]
+    css = "".join(client.get(f"/static/{path}").getvalue().decode() for path in sheets if "ninja" not in path)
     app = {name: "#" + bytes(round(255 * part) for part in rgba[:3]).hex() for name, rgba in asdict(LIGHT).items()}
     web = {name.replace("-", "_"): colour for name, colour in re.findall(r"--([a-z-]+): (#\w+);", css)}
     assert web.items() <= app.items()

@@ -1,0 +1,1 @@
+"""Question banks made for other programs: one reader for each format, and the writers."""

@@ -1,0 +1,73 @@
+"""Changes to a draft, a few rows at a time, whose cost does not grow with the course."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Max
+
+from notions.errors import Refused
+from notions.plain import converter, to_json
+from notions.question import Question
+from server.courses import models
+
+_KEYS_A_QUERY = 900  # under SQLite's oldest limit on a query's values
+
+
+class Stale(Refused):
+    """Someone else changed the same thing after this form was drawn."""
+
+
+@contextmanager
+def editing(course: models.Course) -> Iterator[models.Course]:
+    """Every change to a draft happens in here: whole or not at all, and one at a time. Gives the row as it is now."""
+    with transaction.atomic():
+        row = models.Course.objects.select_for_update().get(pk=course.pk)
+        yield row
+        row.revision = course.revision = models.new_revision()
+        row.save(update_fields=["revision"])
+
+
+def draft_question(course: models.Course, key: str) -> Question | None:
+    body = course.questions.filter(key=key).values_list("draft__body", flat=True).first()
+    return converter.loads(body, Question) if body else None
+
+
+def put_questions(course: models.Course, questions: Sequence[Question]) -> None:
+    """New ones go last, and the others keep their places. Call it inside `editing`."""
+    last = course.questions.aggregate(last=Max("position"))["last"]
+    first_free = 0 if last is None else last + 1
+    versions = _stored_versions(course, questions)
+    models.Question.objects.bulk_create(
+        [
+            models.Question(course=course, key=q.id, chapter=q.chapter, position=at, draft_id=versions[q.id, q.version])
+            for at, q in enumerate(questions, first_free)
+        ],
+        update_conflicts=True,
+        unique_fields=["course", "key"],
+        update_fields=["chapter", "draft"],
+    )
+
+
+def retire_questions(course: models.Course, keys: Sequence[str]) -> None:
+    """Their versions and their answers stay. Call it inside `editing`."""
+    for some in _batches(keys):
+        course.questions.filter(key__in=some).delete()
+
+
+def _stored_versions(course: models.Course, questions: Sequence[Question]) -> dict[tuple[str, str], int]:
+    ids = {
+        (question, version): id
+        for some in _batches([question.version for question in questions])
+        for question, version, id in course.versions.filter(version__in=some).values_list("question", "version", "id")
+    }
+    added = models.QuestionVersion.objects.bulk_create(
+        models.QuestionVersion(course=course, question=q.id, version=q.version, body=to_json(q))
+        for q in questions
+        if (q.id, q.version) not in ids
+    )
+    return ids | {(version.question, version.version): version.pk for version in added}
+
+
+def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (keys[start : start + _KEYS_A_QUERY] for start in range(0, len(keys), _KEYS_A_QUERY))

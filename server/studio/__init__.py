@@ -1,0 +1,1 @@
+"""The pages on which content experts tag, write, import and publish a course."""

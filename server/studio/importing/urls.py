@@ -1,0 +1,9 @@
+from django.urls import path
+
+from server.studio.access import show, studio_page
+
+_empty = studio_page(lambda request, course: show(request, course, "course", {}))
+
+urlpatterns = [
+    path("import/", _empty, name="import"),
+]

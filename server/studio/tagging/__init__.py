@@ -1,0 +1,1 @@
+"""Chapters, their notions, and the graph that they make."""

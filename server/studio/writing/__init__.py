@@ -1,0 +1,1 @@
+"""Questions, lessons, images and a course's settings."""
