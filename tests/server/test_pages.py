@@ -63,7 +63,7 @@ def test_every_script_and_style_comes_from_this_server(db, client, page):
     links = set(re.findall(r'(?:src|href)="([^"]+)"', client.get(page).text)) - {"/", "data:,", "#content"}
     assert links
     for link in links:
-        assert link.startswith("/static/") or link == "/join/"
+        assert link.startswith("/static/") or link in ("/join/", "/sign-in/")
         assert client.get(link).status_code == 200
 
 
