@@ -19,6 +19,7 @@ from typing import Any
 
 import big_phone
 import numpy as np
+from big_course import GRADE, big_course, fitted_models
 from report import Figure, Options, at_most, note, run
 
 from mobile_app.profile import Account, Profile
@@ -98,7 +99,7 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
 
 def sample_release(folder: Path) -> Figure:
     course = read_course(Path(demo.__file__).parent / "course")
-    big_phone.install(profile_in(folder), course, big_phone.fitted_models(Outline.of(course)))
+    big_phone.install(profile_in(folder), course, fitted_models(Outline.of(course)))
     size = sum(path.stat().st_size for path in (folder / "parts").iterdir())
     return at_most("the sample course's release, with all three layers: MB", size / 1e6, 2)
 
@@ -110,10 +111,10 @@ def measure(options: Options) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch, socket.socket() as school:
         school.bind(("127.0.0.1", 0))
         note(f"Generating {chapters:,} chapters, {questions:,} questions and {answers:,} simulated answers")
-        profile, course = profile_in(folder := Path(scratch) / "phone"), big_phone.generated_course(chapters, questions)
+        profile, course = profile_in(folder := Path(scratch) / "phone"), big_course(chapters, questions)
         profile.set_account(Account(f"http://127.0.0.1:{school.getsockname()[1]}", "simulated", "Simulated", "token"))
-        profile.store.set("grade", big_phone.GRADE)
-        release = big_phone.install(profile, course, big_phone.fitted_models(Outline.of(course)))
+        profile.store.set("grade", GRADE)
+        release = big_phone.install(profile, course, fitted_models(Outline.of(course)))
         big_phone.add_history(profile, release, answers)
         study, began = Study(profile, big_phone.COURSE), time.perf_counter()
         study.glance()
