@@ -9,6 +9,6 @@ urlpatterns = [
     path("", courses.courses, name="courses"),
     *(
         path("<slug:course>/", include(f"server.studio.{part}.urls"))
-        for part in ("tagging", "writing", "importing", "publishing", "quality")
+        for part in ("tagging", "mapping", "writing", "importing", "publishing", "quality")
     ),
 ]

@@ -8,5 +8,4 @@ urlpatterns = [
     path("", _empty, name="chapters"),
     path("chapter/", _empty, name="chapter"),
     path("notions/", _empty, name="notions"),
-    path("graph/", _empty, name="graph"),
 ]

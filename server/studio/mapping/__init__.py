@@ -1,0 +1,1 @@
+"""The notion graph drawn, and suggestions of links that it lacks."""
