@@ -16,7 +16,7 @@ _GRADES = range(7, 14)
 
 
 def big_course(chapter_count: int, question_count: int, notion_count: int = 0) -> Course:
-    """By default tagged as densely as the course of the notion-graph paper, which has 244 notions on 1,601 resources."""
+    """By default tagged as densely as the course of the notion-graph paper: 244 notions on 1,601 resources."""
     rng = random.Random(0)
     notions = [f"n{number}" for number in range(notion_count or max(12, chapter_count * 244 // 1601))]
     chapters = []

@@ -1,0 +1,53 @@
+"""Someone who is signed in to a server on loopback, and how long its pages take."""
+
+import html
+import re
+import time
+from collections.abc import Iterator, Mapping
+from http.client import HTTPConnection
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.test import Client
+from loopback import HOST
+from report import Figure, at_most
+
+from server.accounts.models import User
+
+_TOKEN = "b" * 32  # Django only compares the cookie with the header
+_TAG = re.compile(r"<\w+ [^>]*>")
+
+
+class Visitor:
+    def __init__(self, user: User, port: int) -> None:
+        client = Client()
+        client.force_login(user)
+        session = client.cookies[settings.SESSION_COOKIE_NAME].value
+        self._headers = {"Cookie": f"sessionid={session}; csrftoken={_TOKEN}", "X-CSRFToken": _TOKEN}
+        self._connection = HTTPConnection(HOST, port, timeout=600)
+
+    def ask(self, path: str, form: Mapping[str, object] | None = None, *, part: bool = False) -> tuple[float, str]:
+        """Milliseconds until the page has come, through any redirect, and the page."""
+        headers = self._headers | ({"HX-Request": "true"} if part else {})
+        began = time.perf_counter()
+        if form is None:
+            self._connection.request("GET", path, headers=headers)
+        else:
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            self._connection.request("POST", path, urlencode(form, doseq=True), headers)
+        response = self._connection.getresponse()
+        body = response.read().decode(errors="replace")
+        if response.status in (302, 303):
+            _, body = self.ask(response.headers["Location"])
+        elif response.status != 200:
+            raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
+        return 1000 * (time.perf_counter() - began), body
+
+    def time(self, name: str, path: str, most: float = 200, *, part: bool = False) -> Iterator[Figure]:
+        """The page, and each part that it loads by itself."""
+        milliseconds, page = self.ask(path, part=part)
+        yield at_most(f"{name}: ms", milliseconds, most)
+        for tag in _TAG.findall(page):
+            if re.search(r'hx-trigger="load(?! delay)', tag) and (address := re.search(r'hx-get="([^"]+)"', tag)):
+                last_word = address[1].partition("?")[0].strip("/").rpartition("/")[2]
+                yield from self.time(f"{name}, its part “{last_word}”", html.unescape(address[1]), most, part=True)
