@@ -1,0 +1,137 @@
+"""How many hidden links the tag suggestions find again, in the Common Core map and among simulated students.
+
+The map's chapters are shuffled with seed 0. The first third choose the weights (`--tune`); only the others are reported.
+A trial hides tags of one chapter, rebuilds everything from what is left, and ranks notions for that chapter. A notion
+that no tag names any more is not in the course, so it counts as missed. The text is the title alone: ids are not read.
+The figure is the share of hidden tags among the first five of their kind, with a 95% interval from resampling chapters.
+"""
+
+import random
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.report import Figure, Options, note, run
+from notions.course import Chapter, Course
+from notions.formats.chapter_table import read_chapters
+from notions.tag_suggestions import Kind, Suggester, Weights
+from notions.wording_likeness import Wording
+
+MAP = "ccss_chapters_6_12.csv"
+SHOWN = 5
+TRIALS: dict[str, tuple[Kind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once
+    "one prerequisite hidden": ("prerequisites", False),
+    "untagged chapter, prerequisites": ("prerequisites", True),
+    "one expected notion hidden": ("expected", False),
+}
+Ranker = Callable[[Sequence[Chapter], Chapter, Kind], list[str]]
+
+
+def split(chapters: Sequence[Chapter]) -> tuple[list[Chapter], list[Chapter]]:
+    """The chapters to tune on, and those to report."""
+    shuffled = random.Random(0).sample(list(chapters), len(chapters))
+    return shuffled[: len(chapters) // 3], shuffled[len(chapters) // 3 :]
+
+
+def hidings(chapter: Chapter, kind: Kind, whole: bool) -> Iterator[tuple[Chapter, set[str]]]:
+    """The chapter as a ranker sees it, with the notions to find."""
+    tags = getattr(chapter, kind)
+    if whole:
+        yield replace(chapter, prerequisites=(), expected=()), set(tags)
+        return
+    for hidden in tags:
+        needs, teaches = (tuple(n for n in each if n != hidden) for each in (chapter.prerequisites, chapter.expected))
+        yield replace(chapter, prerequisites=needs, expected=teaches), {hidden}
+
+
+def recovered(rank: Ranker, chapters: Sequence[Chapter], tried: Sequence[Chapter], trial: str) -> list[tuple[int, int]]:
+    """For each chapter tried, how many hidden tags were found, and how many were hidden."""
+    kind, whole = TRIALS[trial]
+    counts = []
+    for chapter in tried:
+        found = 0
+        for seen, hidden in hidings(chapter, kind, whole):
+            left = [seen if each.id == chapter.id else each for each in chapters]
+            found += len(hidden.intersection(rank(left, seen, kind)[:SHOWN]))
+        counts.append((found, len(getattr(chapter, kind))))
+    return counts
+
+
+def suggested(wording: Wording, weights: Weights, left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+    found = Suggester(Course("", chapters=tuple(left)), wording, weights).suggest(chapter)
+    return [each.notion for each in found if each.kind == kind]
+
+
+def at_random(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+    notions = sorted({notion for each in left for notion in each.notions} - chapter.notions)
+    return random.Random(repr(chapter)).sample(notions, len(notions))
+
+
+def most_used(left: Sequence[Chapter], chapter: Chapter, kind: Kind, within: int = 99) -> list[str]:
+    uses = Counter(n for each in left if abs(each.grade - chapter.grade) <= within for n in getattr(each, kind))
+    return sorted(at_random(left, chapter, kind), key=lambda notion: -uses[notion])
+
+
+def just_taught(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+    before = left[: left.index(chapter)]
+    return list(dict.fromkeys(n for each in reversed(before) for n in each.expected if n not in chapter.notions))
+
+
+def best_possible(left: Sequence[Chapter], chapter: Chapter, kind: Kind, whole: dict[str, Chapter]) -> list[str]:
+    return [notion for notion in at_random(left, chapter, kind) if notion in getattr(whole[chapter.id], kind)]
+
+
+def share(counts: Sequence[tuple[int, int]]) -> float:
+    return sum(found for found, _ in counts) / sum(hidden for _, hidden in counts)
+
+
+def map_figures(chapters: Sequence[Chapter]) -> Iterator[Figure]:
+    wording, (_, reported) = Wording({each.id: each.title for each in chapters}), split(chapters)
+    rankers: dict[str, Ranker] = {
+        "suggestions": partial(suggested, wording, Weights()),
+        "suggestions from wording alone": partial(suggested, wording, Weights(tags=0)),
+        "most used within a grade": partial(most_used, within=1),
+        "most used": most_used,
+        "taught just before": just_taught,
+        "at random": at_random,
+        "best possible": partial(best_possible, whole={each.id: each for each in chapters}),
+    }
+    for trial, (name, rank) in product(TRIALS, rankers.items()):
+        counts = recovered(rank, chapters, reported, trial)
+        yield Figure(f"{trial}: {name}", share(counts))
+        if name == "suggestions":
+            rng = random.Random(0)
+            low, high = np.quantile([share(rng.choices(counts, k=len(counts))) for _ in range(2000)], [0.025, 0.975])
+            yield Figure(f"{trial}: {name}, 95% interval from", float(low))
+            yield Figure(f"{trial}: {name}, 95% interval to", float(high))
+            yield Figure(f"{trial}: tags hidden", sum(hidden for _, hidden in counts))
+
+
+def tune(chapters: Sequence[Chapter]) -> Weights:
+    """The best mean of the two trials that hide prerequisites."""
+    wording, (tuning, _) = Wording({each.id: each.title for each in chapters}), split(chapters)
+
+    def merit(weights: Weights) -> float:
+        rank = partial(suggested, wording, weights)
+        return sum(share(recovered(rank, chapters, tuning, trial)) for trial in list(TRIALS)[:2])
+
+    grid = product((10, 20), (0.5, 1.0, 2.0), (0.5, 1.0, 2.0), (0.7, 1.0), (0.0, 0.5))
+    return max((Weights(*each) for each in grid), key=merit)
+
+
+def measure(options: Options) -> Iterator[Figure]:
+    if path := options.find(MAP):
+        yield from map_figures(read_chapters(path))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--tune"]:
+        note(str(tune(read_chapters(Path(sys.argv[2])))))
+    else:
+        run(__doc__, measure)
