@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from pathlib import PurePosixPath
-from urllib.parse import unquote
-from xml.etree.ElementTree import Element, tostring
 
 from markdown_it.tree import SyntaxTreeNode
 
-from notions.formats.markdown import parse
-from notions.formats.mathml import FormulaError, read_latex
+from notions.formats.markdown import images_of, parse
+from notions.formats.maths_html import formula_html
 
-_CONTAINERS = {"p", "ul", "li", "blockquote", "table", "thead", "tbody", "tr", "strong", "em"}
+_CONTAINERS = {"p", "ul", "li", "blockquote", "thead", "tbody", "tr", "strong", "em"}
 _ALIGNMENTS: dict[object, str] = {"text-align:center": ' class="center"', "text-align:right": ' class="right"'}
 
 
@@ -44,12 +41,13 @@ class _Writer:
             case "fence" | "code_block":
                 return f'<pre tabindex="0" dir="ltr"><code>{escape(node.content.rstrip())}</code></pre>'
             case "math_inline" | "math_inline_double" | "math_block":
-                return _formula(node.content, "inline" if node.type == "math_inline" else "block")
+                return formula_html(node.content, display=node.type != "math_inline")
             case "image":
-                address = self._image_address(PurePosixPath(unquote(str(node.attrs["src"]))).name)
-                return f'<img src="{escape(address)}" alt="{escape(node.content)}">'
+                return self._image(str(node.attrs["src"]), escape(node.content))
             case "heading":  # under the page's own title
                 return self._element(f"h{min(int(node.tag[1]) + 1, 6)}", node)
+            case "table":  # it may scroll sideways, so a keyboard must reach it
+                return self._element("table", node, ' tabindex="0"')
             case "ordered_list":
                 return self._element("ol", node, f' start="{int(node.attrs.get("start", 1))}"')
             case "th" | "td":
@@ -57,14 +55,10 @@ class _Writer:
         # A link keeps only its words, as on the phone.
         return self._element(node.tag, node) if node.tag in _CONTAINERS and not node.hidden else self.all(node.children)
 
+    def _image(self, source: str, words: str) -> str:
+        """One that a phone would refuse, such as a remote one, leaves only its words."""
+        names = images_of(f"![](<{source}>)")
+        return f'<img src="{escape(self._image_address(names[0]))}" alt="{words}">' if names else f"[{words}]"
+
     def _element(self, tag: str, node: SyntaxTreeNode, attributes: str = "") -> str:
         return f"<{tag}{attributes}>{self.all(node.children)}</{tag}>"
-
-
-def _formula(latex: str, display: str) -> str:
-    math = Element("math", display=display)
-    try:
-        math.append(read_latex(latex))
-    except FormulaError:
-        return f"<code>${escape(latex)}$</code>"
-    return tostring(math, encoding="unicode", short_empty_elements=False)

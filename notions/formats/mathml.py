@@ -102,6 +102,8 @@ def _tidy_text(element: Element, source: str) -> None:
     if text == "&" and element.tag != "mtext":
         raise FormulaError(r"it has an & outside a matrix or an aligned block; write \& for the sign")
     text = _ENTITY.sub(lambda entity: chr(int(entity[1], 16)), text)
+    if re.search(r"[\0-\x08\ud800-\udfff]", text):
+        raise FormulaError("it names a character that does not exist")
     text = re.sub(r"[\n\t]", NO_BREAK_SPACE, text)
     if element.tag != "mtext":
         text = text.translate(_SIGNS)
