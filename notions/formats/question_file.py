@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,12 +11,11 @@ from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
+from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number, faults_of
 from notions.formats.toml_file import ANY_CASE, Section, parse_toml
-from notions.numbers import read_number
-from notions.question import TYPED_KINDS, Choice, Difficulty, Kind, Question
+from notions.question import Choice, Difficulty, Kind, Question
 
-MOST_CHOICES = 26
-Text = Annotated[str, Field(max_length=10_000)]
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Words = Annotated[Text, Field(min_length=1)]
 
 _KEY_FIELDS: dict[Kind, str] = {
@@ -109,32 +107,13 @@ def _choices(source: _Question, language: str) -> list[Choice]:
     if not all(type(answer) in (str, int, float) and str(answer).strip() for answer in answers):
         raise Refused("the answer must be a text or a number, or a list of them.")
     if source.kind == "numeric":
-        answers = [_exact(answer, language) for answer in answers]
+        answers = [exact_number(answer, language) for answer in answers]
     return [Choice(answer, correct=True) for answer in dict.fromkeys(str(answer).strip() for answer in answers)]
 
 
-def _exact(answer: str | float, language: str) -> str:
-    """A fraction or a decimal with a point, which reads the same in every language."""
-    try:
-        value = read_number(answer, language) if isinstance(answer, str) else read_number(repr(answer), "en")
-    except Refused as error:
-        raise Refused(f"the answer is “{str(answer)[:40]}”. {error}") from None
-    decimal = Decimal(value.numerator) / value.denominator
-    return format(decimal, "f") if decimal == value and "/" not in str(answer) else str(value)
-
-
 def _check(question: Question) -> None:
-    keys = sum(choice.correct for choice in question.choices)
-    if not keys:
-        raise Refused("it has no key. Mark the right choice with correct = true.")
-    if question.kind == "single" and keys > 1:
-        raise Refused(f'{keys} choices are marked correct. Mark one, or set kind = "multiple".')
-    if question.kind not in TYPED_KINDS and len({choice.text for choice in question.choices}) < len(question.choices):
-        raise Refused("two of its choices are the same.")
-    if question.kind == "matching" and len({choice.match for choice in question.choices}) == 1:
-        raise Refused("all its pairs have the same match, so no answer could be wrong.")
-    if question.tolerance and question.kind != "numeric":
-        raise Refused('it has a tolerance, which only a question with kind = "numeric" uses.')
+    if faults := faults_of(question):
+        raise Refused(faults[0])
     for text in question.texts:
         # In "double quotes" TOML turns \frac, \times, \beta and \right into control characters.
         if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an|o|frac|riangle)\b|\n(?:eq|otin)\b", text):

@@ -1,0 +1,88 @@
+"""The one place where a question read from a bank is found fit or skipped."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from notions.errors import Refused
+from notions.formats.banks.bank import Found, QuestionBank, Skipped
+from notions.formats.cross_references import with_order
+from notions.formats.markdown import images_of, text_faults
+from notions.formats.question_rules import LONGEST_TEXT, faults_of
+from notions.question import TYPED_KINDS, Choice, Question
+
+MOST_QUESTIONS = 100_000
+_CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
+
+
+@contextmanager
+def skipping(bank: QuestionBank, where: str) -> Iterator[None]:
+    """A refusal inside the block lists the question as skipped, and the reading goes on after it."""
+    if len(bank.found) + len(bank.skipped) >= MOST_QUESTIONS:
+        raise Refused(f"The file has more than {MOST_QUESTIONS:,} questions. Split it.")
+    try:
+        yield
+    except Refused as error:
+        bank.skipped.append(Skipped(where, str(error)))
+
+
+def add_question(
+    bank: QuestionBank, where: str, question: Question, notes: Iterable[str] = (), shuffle: bool | None = None
+) -> None:
+    """Lists the question as found or as skipped. Its images must be in `bank.media` already.
+
+    `shuffle=False` keeps the choices as written. Another program's "shuffle" is None here, which still leaves
+    "all of the above" in its place.
+    """
+    noted = list(notes)
+    question = _without_faulty_feedback(_without_repeats(question, noted), bank.media, noted)
+    faults = faults_of(question) or [fault for text in question.texts for fault in _faults(text, bank.media)]
+    if any(_CONTROL.search(choice.text) for choice in question.choices) and not faults:
+        faults = ["an answer holds a control character."]
+    if faults:
+        bank.skipped.append(Skipped(where, " ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
+    else:
+        bank.found.append(Found(where, with_order(question, shuffle), tuple(dict.fromkeys(noted))))
+
+
+def true_or_false(answer: bool, if_true: str = "", if_false: str = "") -> tuple[Choice, Choice]:
+    """The choices of a true/false question, with the feedback for picking each."""
+    return Choice("True", answer, if_true), Choice("False", not answer, if_false)
+
+
+def _faults(text: str, media: Mapping[str, bytes]) -> list[str]:
+    if len(text) > LONGEST_TEXT:
+        return [f"it is longer than {LONGEST_TEXT:,} characters"]
+    if _CONTROL.search(text):
+        return ["its text holds a control character"]
+    return text_faults(text) or [f"the image “{n}” is not in the file" for n in images_of(text) if n not in media]
+
+
+def _without_repeats(question: Question, notes: list[str]) -> Question:
+    """A choice written twice is kept once, unless the two disagree about being right."""
+    first: dict[tuple[str, bool, str], Choice] = {}
+    for choice in question.choices:
+        first.setdefault((choice.text, choice.correct, choice.match), choice)
+    if len(first) == len(question.choices):
+        return question
+    if question.kind not in TYPED_KINDS:
+        if with_order(question).order == "lettered":
+            return question  # taking one out would change what "A and C" means
+        notes.append("A choice that was written twice is kept once.")
+    return replace(question, choices=tuple(first.values()))
+
+
+def _without_faulty_feedback(question: Question, media: Mapping[str, bytes], notes: list[str]) -> Question:
+    """A question can be answered without its feedback, so a fault there costs only the feedback."""
+
+    def kept(text: str) -> str:
+        if text and (faults := _faults(text, media)):
+            notes.append(f"Some feedback is left out: {faults[0].rstrip('.')}.")
+            return ""
+        return text
+
+    if all(kept(text) == text for text in (question.explanation, *(choice.feedback for choice in question.choices))):
+        return question
+    choices = tuple(replace(choice, feedback=kept(choice.feedback)) for choice in question.choices)
+    return replace(question, choices=choices, explanation=kept(question.explanation))

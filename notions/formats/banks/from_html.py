@@ -1,0 +1,296 @@
+"""HTML from other programs as Markdown. No tag survives, so nothing in it can run."""
+
+import re
+from collections.abc import Iterator
+from html import unescape
+from xml.etree.ElementTree import Element, TreeBuilder
+
+import nh3
+
+from notions.errors import Refused
+from notions.formats.banks.from_mathml import latex_of
+from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, PIECE, Pieces, as_paragraph, is_bare
+from notions.formats.banks.pictures import Images
+
+__all__ = ["Images", "to_feedback", "to_markdown", "to_plain"]
+
+_DEEPEST = 60
+_LONGEST = 200_000  # characters, not counting images
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_BLOCKS = {"p", "div", "center", "section", "figure", "figcaption", "caption", "dl", "dt", "dd", "li"} | _HEADINGS
+_STRUCTURES = {"ul", "ol", "table", "pre", "blockquote", "hr"}
+_PLAYED = {"audio", "video", "iframe", "object", "embed", "applet", "svg", "canvas"}
+_EMPHASES = dict.fromkeys(("b", "strong", "u"), BOLD + BOLD_END) | dict.fromkeys(("i", "em", "var"), ITALIC + ITALIC_END)
+_VOID = {"br", "hr", "img", "embed"}
+_MATHML = (
+    "math semantics annotation annotation-xml mrow mi mn mo ms mtext mspace mfrac msqrt mroot msup msub msubsup munder "
+    "mover munderover mfenced mtable mtr mtd mstyle mpadded menclose mphantom mmultiscripts apply"
+)
+_OTHERS = "a code tt kbd samp sup sub tr td th s del strike"
+_ATTRIBUTES = "src data href alt start type colspan rowspan display encoding open close separators data-equation-content"
+_CLEANER = nh3.Cleaner(
+    tags={*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *_VOID, *_MATHML.split(), *_OTHERS.split()},
+    clean_content_tags={"script", "style", "title", "noscript", "template"},
+    attributes={"*": set(_ATTRIBUTES.split())},
+    url_schemes={"data", "http", "https", "ftp", "file", "blob"},
+    link_rel=None,
+)
+_CLEAN_TAG = re.compile(r'<(/?)([\w-]+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
+_ONE_PARAGRAPH = re.compile(r"\s*<p(?: [^<>]*)?>([^<>]*)(?:<br ?/?>)?</p>\s*")
+_LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^<>]*)? ?/?>|</?[biu]>")
+_TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
+_RECORDING = re.compile(r"\.(?:mp[34]|ogg|wav|m4a|webm|flv|swf)$", re.IGNORECASE)
+_SMALL = {"sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "sub": "₀₁₂₃₄₅₆₇₈₉₊₋₋"}
+_DIGITS = "0123456789+-−"
+
+
+def to_markdown(html: str, images: Images) -> str:
+    """Raises `Refused` if it shows something that cannot be brought along, such as a remote image or a video."""
+    return _converted(html, images, None)
+
+
+def to_feedback(html: str, images: Images, notes: list[str]) -> str:
+    """As `to_markdown`, but what cannot be brought along is left out, with a note."""
+    try:
+        return _converted(html, images, notes)
+    except Refused as error:
+        notes.append(f"Some feedback is left out: {error}")
+        return ""
+
+
+def to_plain(html: str) -> str:
+    """Only the words, on one line: for a name, or an answer to type."""
+    return " ".join(unescape(nh3.clean(html, tags=set()) if re.search("</|/>|<br", html) else html).split())
+
+
+def _converted(html: str, images: Images, notes: list[str] | None) -> str:
+    words = simple[1] if (simple := _ONE_PARAGRAPH.fullmatch(html)) else html
+    if is_bare(words):
+        return words.strip()
+    if len(html) > _LONGEST and len(re.sub(r"data:[^\"'>]+", "", html)) > _LONGEST:
+        raise Refused(f"one of its texts is longer than {_LONGEST:,} characters.")
+    converter = _Converter(images, notes)
+    html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
+    html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
+    html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
+    return converter.document(_tree(_CLEANER.clean(html)))
+
+
+def _tree(clean: str) -> Element:
+    """The cleaner closes every tag and quotes every attribute, so its output needs no HTML parser."""
+    builder, depth = TreeBuilder(), 0
+    builder.start("div", {})
+    for closing, tag, attributes, text in _CLEAN_TAG.findall(clean):
+        if text:
+            builder.data(unescape(text))
+            continue
+        if not closing:
+            builder.start(tag, {name: unescape(value) for name, value in re.findall(r' (\S+?)="([^"]*)"', attributes)})
+            depth += 1
+        if closing or tag in _VOID:
+            builder.end(tag)
+            depth -= 1
+        if depth > _DEEPEST:
+            raise Refused(f"its HTML is nested more than {_DEEPEST} deep.")
+    return builder.end("div")
+
+
+class _Converter:
+    def __init__(self, images: Images, notes: list[str] | None) -> None:
+        self.pieces = Pieces()
+        self._images = images
+        self._notes = notes
+
+    def document(self, root: Element) -> str:
+        blocks = self._blocks(root)
+        if len(blocks) == 1 and not blocks[0][1]:
+            return self.pieces.put_back(as_paragraph(blocks[0][0], alone=True)).strip()
+        text = self.pieces.put_back(_joined(blocks)).strip()
+        return text
+
+    def _blocks(self, node: Element) -> list[tuple[str, bool]]:
+        """Each with whether it is Markdown already, or a paragraph that is still to be escaped."""
+        blocks: list[tuple[str, bool]] = []
+        line = [_spaced(node.text)]
+        for child in node:
+            if child.tag in _STRUCTURES:
+                blocks += [*_paragraphs("".join(line)), *self._structure(child)]
+                line = []
+            elif child.tag in _BLOCKS or any(each.tag in _BLOCKS or each.tag in _STRUCTURES for each in child.iter()):
+                self._check_shown(child)
+                blocks += [*_paragraphs("".join(line)), *self._blocks(child)]
+                line = []
+            else:
+                self._add_inline(child, line)
+            line.append(_spaced(child.tail))
+        return [block for block in (*blocks, *_paragraphs("".join(line))) if block[0]]
+
+    def _structure(self, node: Element) -> list[tuple[str, bool]]:
+        match node.tag:
+            case "table":
+                return self._table(node)
+            case "pre":
+                code = self._code(node).strip("\n").rstrip()
+                fence = "`" * max(3, _longest_ticks(code) + 1)
+                return [(f"{fence}\n{code}\n{fence}", True)] if code else []
+            case "blockquote":
+                return [("\n".join(f"> {line}" for line in _joined(self._blocks(node)).splitlines()), True)]
+            case "hr":
+                return []
+        return self._list(node)
+
+    def _list(self, node: Element) -> list[tuple[str, bool]]:
+        items = [blocks for item in node if (blocks := self._item(item))]
+        first, style = _number(node, "start", 10**6), node.get("type", "")
+        if node.tag == "ol" and style in ("a", "A", "i", "I") and first + len(items) <= len(_ROMAN):
+            # Markdown only counts in digits, and the choices may speak of "II" or "b".
+            marks = _ROMAN if style in "iI" else "abcdefghijklmnopqrstuvwxyz"
+            marked = (mark.upper() if style.isupper() else mark for mark in marks[first - 1 :])
+            return [(f"{mark}. {_joined(item)}", True) for mark, item in zip(marked, items, strict=False)]
+        lines = []
+        for number, item in enumerate(items, first):
+            mark = f"{number}. " if node.tag == "ol" else "- "
+            lines.append(mark + re.sub(r"\n(?=.)", "\n" + " " * len(mark), _joined(item)))
+        return [*_paragraphs(_spaced(node.text)), ("\n".join(lines), len(lines) > 1)]
+
+    def _item(self, item: Element) -> list[tuple[str, bool]]:
+        holder = Element("div")
+        holder.append(item)
+        return self._blocks(holder)
+
+    def _table(self, table: Element) -> list[tuple[str, bool]]:
+        caption = [block for each in table.findall("caption") for block in self._blocks(each)]
+        cells = table.findall("tr/*")
+        rows = [row for row in table.findall("tr") if len(row)]
+        if len(rows) < 2 and len(cells) < 2 or any(c.find(f".//{t}") is not None for c in cells for t in ("table", "pre")):
+            return [*caption, *(block for cell in cells for block in self._blocks(cell))]  # a table used for layout
+        grid = _grid(rows)
+        width = max(column for _, column in grid) + 1
+        lines = [[self._cell(grid.get((row, column))) for column in range(width)] for row in range(len(rows))]
+        lines.insert(1, ["---"] * width)
+        return [*caption, ("\n".join(f"| {' | '.join(line)} |" for line in lines), True)]
+
+    def _cell(self, cell: Element | None) -> str:
+        text = "" if cell is None else as_paragraph(self._inline(cell).replace("\n", " "), alone=True)
+        return self.pieces.keep(self.pieces.put_back(text.replace("|", "\\|"), in_table=True)) if text else ""
+
+    def _inline(self, node: Element) -> str:
+        line = [_spaced(node.text)]
+        for child in node:
+            self._add_inline(child, line)
+            line.append(_spaced(child.tail))
+        return "".join(line)
+
+    def _add_inline(self, node: Element, line: list[str]) -> None:
+        try:
+            line.append(self._small(node, line) if node.tag in _SMALL else self._span(node))
+        except Refused as error:
+            if self._notes is None:
+                raise
+            self._notes.append(f"Part of the feedback is left out: {error}")
+
+    def _span(self, node: Element) -> str:
+        match node.tag:
+            case "br":
+                return "\n"
+            case "img" | "object" if node.tag == "img" or node.get("type", "").startswith("image/"):
+                return self._image(node)
+            case "math":
+                return self.pieces.formula(latex_of(node), display=node.get("display") == "block")
+            case "code" | "tt" | "kbd" | "samp":
+                return "\n".join(map(self._code_span, self._code(node).split("\n")))
+        self._check_shown(node)
+        words = self._inline(node)
+        if node.tag in _EMPHASES:
+            start, end = _EMPHASES[node.tag]
+            return "\n".join(start + line + end for line in words.replace(start, "").replace(end, "").split("\n"))
+        if node.tag in ("s", "del", "strike"):
+            return re.sub(rf"({PIECE}\d+.)|\w", lambda found: found[1] or found[0] + "\u0336", words)
+        return f" {words} " if node.tag in _BLOCKS or node.tag in ("td", "th") else words
+
+    def _check_shown(self, node: Element) -> None:
+        if node.tag in _PLAYED or _RECORDING.search(node.get("href", "")):
+            raise Refused("it holds a recording, a drawing or an embedded page, which Cinq cannot show.")
+
+    def _image(self, node: Element) -> str:
+        if latex := node.get("data-equation-content"):  # Canvas sends a formula as a remote image with its source
+            return self.pieces.formula(self.pieces.as_written(latex))
+        name = self._images.name(self.pieces.as_written(node.get("src") or node.get("data", "")))
+        alt = " ".join(re.sub(r"[][\\$`*<]", " ", self.pieces.as_written(node.get("alt", ""))).split())
+        return self.pieces.keep(f"![{alt}](media/{name})")
+
+    def _small(self, node: Element, line: list[str]) -> str:
+        """A power or an index: in Unicode's small digits, or else as a formula that takes in the word before it."""
+        words = self._inline(node)
+        if PIECE in words and node.find(".//img") is not None:
+            return words
+        if not (small := self.pieces.as_written(words).strip()):
+            return words
+        gap = " " if words[-1] == " " else ""
+        if not small.strip(_DIGITS):
+            return small.translate(str.maketrans(_DIGITS, _SMALL[node.tag])) + gap
+        base = re.search(r"(?:\d+[.,])?[0-9A-Za-z]*$", line[-1][-30:])
+        word = base[0] if base else ""
+        line[-1] = line[-1].removesuffix(word)
+        inner = small if PIECE in words else _as_latex(small)
+        latex = f"{_as_latex(word) or '{}'}{'^' if node.tag == 'sup' else '_'}{{{inner.strip('$')}}}"
+        return self.pieces.formula(latex) + gap
+
+    def _code(self, node: Element) -> str:
+        return self.pieces.as_written("".join(_code_parts(node))).replace("\xa0", " ")
+
+    def _code_span(self, code: str) -> str:
+        ticks = "`" * (_longest_ticks(code) + 1)
+        padded = f" {code} " if "`" in code else code
+        return self.pieces.keep(ticks + padded + ticks, code) if code.strip() else code
+
+
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")
+
+
+def _spaced(text: str | None) -> str:
+    return re.sub(r"[ \t\r\n]+", " ", text) if text else ""
+
+
+def _paragraphs(text: str) -> list[tuple[str, bool]]:
+    return [(each, False) for each in re.split(r"\n\s*\n", text) if re.search(f"[^\\s{BOLD}-{ITALIC_END}]", each)]
+
+
+def _joined(blocks: list[tuple[str, bool]]) -> str:
+    return "\n\n".join(text if ready else as_paragraph(text, alone=False) for text, ready in blocks)
+
+
+def _grid(rows: list[Element]) -> dict[tuple[int, int], Element | None]:
+    """By row and column. A merged cell leaves the places that it covers empty, so that columns stay in line."""
+    grid: dict[tuple[int, int], Element | None] = {}
+    for top, row in enumerate(rows):
+        left = 0
+        for cell in row:
+            while (top, left) in grid:
+                left += 1
+            down, across = range(_number(cell, "rowspan", 30)), range(_number(cell, "colspan", 30))
+            grid |= {(top + y, left + x): None for y in down for x in across} | {(top, left): cell}
+            if left > 100:
+                raise Refused("its table has more than 100 columns.")
+    return grid
+
+
+def _number(node: Element, attribute: str, most: int) -> int:
+    written = node.get(attribute, "")
+    return min(int(written), most) if re.fullmatch("[1-9][0-9]{0,6}", written) else 1
+
+
+def _code_parts(node: Element) -> Iterator[str]:
+    yield "\n" if node.tag == "br" else node.text or ""
+    for child in node:
+        yield from _code_parts(child)
+        yield ("\n" if child.tag in _BLOCKS else "") + (child.tail or "")
+
+
+def _longest_ticks(code: str) -> int:
+    return max(map(len, re.findall("`+", code)), default=0)
+
+
+def _as_latex(words: str) -> str:
+    words = re.sub(r"[{}$%&#_]", r"\\\g<0>", words.replace("\\", ""))
+    return re.sub(r"[^\W\d_]{2,}", r"\\text{\g<0>}", words)

@@ -1,0 +1,71 @@
+"""The images of a bank, gathered under names made from their content. Nothing is ever fetched."""
+
+import base64
+import hashlib
+import io
+import re
+from collections.abc import Callable
+from urllib.parse import unquote, unquote_to_bytes
+
+from PIL import Image
+
+from notions.errors import Refused
+from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image
+
+_MOST_PIXELS = 40_000_000
+_REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
+
+
+class Images:
+    """`media` is the bank's. `packaged` gives the bytes that came with the bank under an address, or None."""
+
+    def __init__(self, media: dict[str, bytes], packaged: Callable[[str], bytes | None] = lambda _: None) -> None:
+        self._media = media
+        self._packaged = packaged
+
+    def name(self, address: str) -> str:
+        """Puts the image in the media and gives its name there. Raises `Refused` if it cannot be had."""
+        address = address.strip()
+        if address[:5].lower() == "data:":
+            head, _, body = address.partition(",")
+            return self._keep("in its text", from_base64(unquote(body)) if "base64" in head else unquote_to_bytes(body))
+        if _REMOTE.match(address):
+            raise Refused(f"the image {address[:80]} is on another site, and is never fetched.")
+        label = f"“{unquote(address).rpartition('/')[2][:80]}”"
+        if (data := self._packaged(unquote(address))) is None:
+            raise Refused(f"the image {label} is not in the file.")
+        return self._keep(label, data)
+
+    def _keep(self, label: str, data: bytes) -> str:
+        name = hashlib.sha256(data).hexdigest()[:16] + (".jpg" if data.startswith(b"\xff\xd8") else ".png")
+        if name not in self._media:
+            try:
+                self._media[name] = checked_image(name, data)
+            except Refused:
+                self._media[name] = checked_image(label.strip("“”"), _for_phones(label, data))
+        return name
+
+
+def from_base64(text: str) -> bytes:
+    """Empty if it is damaged, which then reads as a broken image."""
+    try:
+        return base64.b64decode(text + "==")
+    except ValueError:
+        return b""
+
+
+def _for_phones(label: str, data: bytes) -> bytes:
+    """A GIF, BMP or WebP as PNG, and a large photograph shrunk."""
+    try:
+        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "GIF", "BMP", "WEBP")) as image:
+            if len(data) > LARGEST_IMAGE or image.width * image.height > _MOST_PIXELS:
+                raise Refused(f"the image {label} is too large. Shrink it.")
+            if image.format != "MPO" and getattr(image, "is_animated", False):
+                raise Refused(f"the image {label} is an animation, which a phone would not play.")
+            mode, kind = ("RGB", "JPEG") if image.format in ("JPEG", "MPO") else ("RGBA", "PNG")
+            still = image.convert(mode)
+    except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
+        raise Refused(f"the image {label} is not a whole PNG, JPEG, GIF, BMP or WebP file.") from error
+    still.thumbnail((LONGEST_IMAGE_SIDE // 2,) * 2)
+    still.save(saved := io.BytesIO(), kind)
+    return saved.getvalue()
