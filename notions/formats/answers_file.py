@@ -97,7 +97,7 @@ class _Column:
 
 
 def read_answers(path: Path) -> AnswersFile:
-    table = Table(path, ("student", "item", "correct"), ("skill", "split", "timestamp"), LARGEST_FILE)
+    table = Table(path, ("student", "item", "correct"), ("skill", "split", "timestamp"), LARGEST_FILE, ("timestamp",))
     rows = array("i")
     columns = student, item, correct, skill, split = [_Column(table, rows) for _ in range(5)]
     timestamps: list[str] = []  # nearly all different, so nothing is gained by keeping each once

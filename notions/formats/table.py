@@ -1,31 +1,57 @@
-"""A table as spreadsheets save it: any separator, headings in any case and order, a title above, empty rows."""
+"""A table however it was saved: a workbook or any separator, headings in any order, a title above, empty rows."""
 
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import compress, count, islice
 from pathlib import Path
 
-from notions.formats.faults import BadFile
+from notions.formats.faults import BadFile, Faults
 from notions.formats.files import LARGEST_COURSE_FILE, read_text
+from notions.formats.workbook import MOMENTS, Sheet, cell_text, is_workbook, read_workbook, turned_into_date
 from notions.plain import folded
 
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 30
+SEPARATORS = ",;\t|"
+ROWS_ABOVE_HEADER = 30
 _BLOCK = 256  # rows: few enough to be freed before the garbage collector looks at them twice
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
+class MissingColumns(BadFile):
+    """The file is not this kind of table, or its header is incomplete."""
+
+
+def csv_records(text: str, separator: str, *, strict: bool = True) -> Iterator[list[str]]:
+    lines = map(re.Match.group, _LINE.finditer(text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def quoting_fault(error: csv.Error) -> str:
+    return f"a quotation mark is not closed, or not doubled ({error})."
+
+
 class Table:
-    """Rows are numbered as a spreadsheet numbers them."""
+    """Rows are numbered as a spreadsheet numbers them. Only the columns in `dates` may hold a workbook's dates."""
 
     def __init__(
-        self, path: Path, required: Sequence[str], optional: Sequence[str] = (), limit: int = LARGEST_COURSE_FILE
+        self,
+        path: Path,
+        required: Sequence[str],
+        optional: Sequence[str] = (),
+        limit: int = LARGEST_COURSE_FILE,
+        dates: Sequence[str] = (),
     ) -> None:
         self.path = path
-        self._text = read_text(path, limit)
         self._columns = [*required, *optional]
-        self._separator, self._header_row, self._headings = self._find_header(required)
+        self._source: Sheet | str  # the sheet that holds the table, or the separator of `_text`
+        if is_workbook(path):
+            sources: Sequence[Sheet | str] = [sheet for sheet in read_workbook(path, limit) if not sheet.hidden]
+        else:
+            self._text, sources = read_text(path, limit), SEPARATORS
+        self._source, self._header_row, self._headings = self._find_header(sources, required)
+        if isinstance(self._source, Sheet):
+            self._refuse_dates(self._source, set(self._columns) - set(dates))
         for column in self._columns:
             if self._headings.count(column) > 1:
                 raise BadFile(f"{self.place(self._header_row)}: two columns are named {column}. Remove one.")
@@ -56,14 +82,13 @@ class Table:
                 yield list(compress(rows, filled)), [list(compress(column, filled)) for column in columns]
 
     def _batches(self) -> Iterator[tuple[range, list[list[str]]]]:
-        records = islice(self._records(self._separator), self._header_row, None)
+        records = islice(self._records(self._source), self._header_row, None)
         for first in count(self._header_row + 1, _BLOCK):
             batch: list[list[str]] = []
             try:
                 batch.extend(islice(records, _BLOCK))
             except csv.Error as error:
-                cause = f"a quotation mark is not closed, or not doubled ({error})."
-                raise BadFile(f"{self.place(first + len(batch))}: {cause}") from error
+                raise BadFile(f"{self.place(first + len(batch))}: {quoting_fault(error)}") from error
             if not batch:
                 return
             yield range(first, first + len(batch)), batch
@@ -74,28 +99,43 @@ class Table:
         if any(cell.strip() for cell in cells[width:]):
             raise BadFile(
                 f"{self.place(row)}: has {len(cells)} cells but the header has {width}. "
-                f"Put quotation marks around a cell that holds {self._separator!r}."
+                f"Put quotation marks around a cell that holds {self._source!r}."
             )
         return cells[:width] + [""] * (width - len(cells))
 
-    def _records(self, separator: str, *, strict: bool = True) -> Iterator[list[str]]:
-        lines = map(re.Match.group, _LINE.finditer(self._text))
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    def _records(self, source: Sheet | str, *, strict: bool = True) -> Iterator[list[str]]:
+        if isinstance(source, Sheet):
+            return (list(map(cell_text, cells)) for cells in source.rows)
+        return csv_records(self._text, source, strict=strict)
 
-    def _find_header(self, required: Sequence[str]) -> tuple[str, int, list[str]]:
-        """The header tells the separator: cells below it may hold any of them."""
+    def _find_header(
+        self, sources: Sequence[Sheet | str], required: Sequence[str]
+    ) -> tuple[Sheet | str, int, list[str]]:
+        """The header tells the sheet, or the separator: cells below it may hold any of them."""
+        whole: list[tuple[Sheet | str, int, list[str]]] = []
         best: list[str] = []
         best_row = 1
-        for separator in _SEPARATORS:
-            try:
-                for row, cells in enumerate(islice(self._records(separator, strict=False), _ROWS_ABOVE_HEADER), 1):
+        for source in sources:
+            with suppress(csv.Error):
+                for row, cells in enumerate(islice(self._records(source, strict=False), ROWS_ABOVE_HEADER), 1):
                     headings = [folded(cell) for cell in cells]
                     found = [column for column in required if column in headings]
                     if len(found) == len(required):
-                        return separator, row, headings
+                        whole.append((source, row, headings))
+                        break
                     if len(found) > len(best):
                         best, best_row = found, row
-            except csv.Error:
-                continue
+        if len(names := [f"“{source.name}”" for source, _, _ in whole if isinstance(source, Sheet)]) > 1:
+            raise BadFile(f"{self.path}: the sheets {' and '.join(names)} each hold such a table. Put it all on one.")
+        if whole:
+            return whole[0]
         missing = ", ".join(column for column in required if column not in best)
-        raise BadFile(f"{self.place(best_row)}: the header lacks {missing}. It needs: {','.join(required)}.")
+        raise MissingColumns(f"{self.place(best_row)}: the header lacks {missing}. It needs: {','.join(required)}.")
+
+    def _refuse_dates(self, sheet: Sheet, columns: set[str]) -> None:
+        places = [place for place, heading in enumerate(self._headings) if heading in columns]
+        with Faults() as faults:
+            for row, cells in enumerate(sheet.rows[self._header_row :], self._header_row + 1):
+                for place in places:
+                    if isinstance(cells[place], MOMENTS):
+                        faults.add(self.place(row), f"{self._headings[place]} {turned_into_date(cells[place])}")
