@@ -1,17 +1,15 @@
 """Finding chapters by the words of their titles and notions."""
 
-import unicodedata
 from functools import lru_cache
 
 from notions.course import Chapter
+from notions.plain import searchable
 from notions.release import Release
-
-_KEYBOARD_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 
 
 def find_chapters(release: Release, query: str, grade: int) -> list[Chapter]:
     """Those that hold every word: matches in a title first, and then the nearest to `grade`."""
-    words = _folded(query).split()
+    words = searchable(query).split()
     hits = [(chapter, title) for chapter, title, text in _index(release) if all(word in text for word in words)]
     hits.sort(key=lambda hit: (not all(word in hit[1] for word in words), abs(hit[0].grade - grade)))
     return [chapter for chapter, _title in hits]
@@ -20,13 +18,6 @@ def find_chapters(release: Release, query: str, grade: int) -> list[Chapter]:
 @lru_cache(maxsize=1)
 def _index(release: Release) -> list[tuple[Chapter, str, str]]:
     """Each chapter, its title, and its title with the notions that it teaches."""
-    notions = {notion: _folded(title) for notion, title in release.outline.notion_titles.items()}
-    titled = ((chapter, _folded(chapter.title)) for chapter in release.outline.chapters)
+    notions = {notion: searchable(title) for notion, title in release.outline.notion_titles.items()}
+    titled = ((chapter, searchable(chapter.title)) for chapter in release.outline.chapters)
     return [(chapter, title, " ".join([title, *(notions[n] for n in chapter.expected)])) for chapter, title in titled]
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_KEYBOARD_FORMS))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -7,6 +7,8 @@ from cattrs.preconf.json import make_converter
 
 converter = make_converter(omit_if_default=True)
 
+_KEYBOARD_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
+
 
 def to_json(value: object) -> str:
     return converter.dumps(value, separators=(",", ":"), ensure_ascii=False, sort_keys=True)
@@ -20,3 +22,11 @@ def fingerprint(value: object, length: int = 16) -> str:
 def folded(name: str) -> str:
     """The form in which two spellings of a name are equal: case, spacing and Unicode variants are set aside."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def searchable(text: str) -> str:
+    """The form in which a search compares words: case and accents are set aside."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold().translate(_KEYBOARD_FORMS))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
