@@ -1,1 +1,1 @@
-"""Chapters, their notions, and the graph that they make."""
+"""Chapters, their notions, and what those make the app offer."""

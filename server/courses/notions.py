@@ -1,0 +1,132 @@
+"""A draft's notions. An id never changes, since students' records and fitted models name notions by it."""
+
+from collections.abc import Collection, Container, Iterable
+from dataclasses import replace
+from itertools import count
+
+from django.db.models import Max, Q, QuerySet
+
+from notions.course import Notion
+from notions.errors import Refused
+from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
+from notions.plain import converter, fingerprint, folded, to_json
+from notions.question import Question
+from server.courses import models
+from server.courses.editing import Stale, editing, put_questions
+from server.courses.tags import KINDS, retag
+
+MOST_MERGED = 20  # at once: each costs a pass over the questions
+
+
+class NameTaken(Refused):
+    def __init__(self, holder: str, title: str) -> None:
+        super().__init__(f"There is already a notion called “{title}”.")
+        self.holder = holder
+
+
+def free_id(stem: str, taken: Container[str], joint: str) -> str:
+    """`taken` holds folded ids."""
+    stem = stem[: LONGEST_ID - 10].strip()
+    ids = (f"{stem}{joint}{number}" if number > 1 else stem for number in count(1))
+    return next(id for id in ids if folded(id) not in taken)
+
+
+def next_position(rows: QuerySet[models.Notion] | QuerySet[models.Chapter]) -> int:
+    last: int | None = rows.aggregate(last=Max("position"))["last"]
+    return 0 if last is None else last + 1
+
+
+def create_notion(course: models.Course, title: str) -> Notion:
+    """Its id is its name, as in a chapter table, where a semicolon would split it in two."""
+    title = checked(title, "name", LONGEST_TITLE)
+    with editing(course):
+        _refuse_taken(course, title)
+        id = free_id(title.replace(";", ","), set(map(folded, course.notions.values_list("key", flat=True))), " ")
+        course.notions.create(key=id, title=title, position=next_position(course.notions.all()))
+    return Notion(id, title)
+
+
+def edit_notion(course: models.Course, notion: Notion, drawn_from: str) -> None:
+    """`drawn_from` is the fingerprint of the notion as its editor saw it."""
+    title = checked(notion.title, "name", LONGEST_TITLE)
+    with editing(course):
+        rows = _rows(course, [notion.id])
+        now = Notion(*rows.values_list("key", "title", "unit", "area").get())
+        if fingerprint(now) != drawn_from:
+            raise Stale(
+                f"Someone else has changed this notion. It is now “{now.title}”, in the unit “{now.unit or 'none'}” "
+                f"and the area “{now.area or 'none'}”. Save again to replace that with what you typed."
+            )
+        if folded(title) != folded(now.title):
+            _refuse_taken(course, title, besides=notion.id)
+        rows.update(title=title, **_groups(course, {"unit": notion.unit, "area": notion.area}, besides=[notion.id]))
+
+
+def group_notions(course: models.Course, ids: Collection[str], groups: dict[str, str]) -> None:
+    """`groups` gives the "unit", the "area" or both. An empty name takes the notions out of theirs."""
+    with editing(course):
+        _rows(course, ids).update(**_groups(course, groups, besides=ids))
+
+
+def merge_notions(course: models.Course, ids: Collection[str], into: str) -> None:
+    """Whatever named one of `ids` names `into` instead. Questions keep their answers and statistics."""
+    merged = set(ids) - {into}
+    if not merged:
+        raise Refused("Choose at least two notions to merge.")
+    if len(merged) >= MOST_MERGED:
+        raise Refused(f"Merge at most {MOST_MERGED} notions at a time.")
+    with editing(course):
+        kept = _rows(course, [into]).get()
+        for other in _rows(course, merged):
+            if not kept.unit and kept.area in ("", other.area):
+                kept.unit = other.unit
+            kept.area = kept.area or other.area
+        kept.save()
+        _replace(course, merged, [into])
+
+
+def remove_notion(course: models.Course, id: str) -> None:
+    """A question that named no other goes back to testing its chapter's expected notions."""
+    with editing(course):
+        _replace(course, {id}, [])
+
+
+def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:
+    """Those that name one of the notions as their own."""
+    mentions = Q(*(Q(draft__body__contains=to_json(id)) for id in ids), _connector=Q.OR)
+    bodies = course.questions.filter(mentions).order_by().values_list("draft__body", flat=True)
+    questions = (converter.loads(body, Question) for body in bodies)
+    return [question for question in questions if any(notion in ids for notion in question.notions)]
+
+
+def _replace(course: models.Course, old: set[str], new: list[str]) -> None:
+    def replaced(tags: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(each for tag in tags for each in (new if tag in old else [tag])))
+
+    _rows(course, old).delete()
+    retag(course, KINDS, replaced)
+    put_questions(course, [replace(q, notions=tuple(replaced(q.notions))) for q in questions_naming(course, old)])
+
+
+def _rows(course: models.Course, ids: Collection[str]) -> QuerySet[models.Notion]:
+    rows = course.notions.filter(key__in=ids)
+    if rows.count() < len(set(ids)):
+        raise Stale("Someone has merged or removed a notion since this page was drawn, so nothing was changed.")
+    return rows
+
+
+def _refuse_taken(course: models.Course, title: str, besides: str = "") -> None:
+    wanted = folded(title)
+    for id, held in course.notions.values_list("key", "title"):
+        if id != besides and folded(held) == wanted:
+            raise NameTaken(id, held)
+
+
+def _groups(course: models.Course, typed: dict[str, str], besides: Collection[str]) -> dict[str, str]:
+    """Spelt as the other notions spell them, so that "algebra" joins "Algebra"."""
+    others = course.notions.exclude(key__in=besides).order_by()
+    groups = {}
+    for field, name in typed.items():
+        known = {folded(each): each for each in others.values_list(field, flat=True).distinct()}
+        groups[field] = name.strip() and known.get(folded(name), checked(name, field, LONGEST_TITLE))
+    return groups
