@@ -16,15 +16,19 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from dependent_students import dependent_answers
+from report import Figure, Options, note, run
 
-from benchmarks.report import Figure, Options, note, run
-from notions.course import Chapter, Course
+from notions.course import QUIZ_LENGTH, Chapter, Course
 from notions.formats.chapter_table import read_chapters
-from notions.tag_suggestions import Kind, Suggester, Weights
+from notions.formats.course_folder import read_course
+from notions.outline import Outline
+from notions.tag_suggestions import SHOWN, Kind, Suggester, Weights
 from notions.wording_likeness import Wording
+from server.studio.mapping.answer_links import answer_links
 
 MAP = "ccss_chapters_6_12.csv"
-SHOWN = 5
+SAMPLE_COURSE = Path(__file__).parents[1] / "server" / "demo" / "course"
 TRIALS: dict[str, tuple[Kind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once
     "one prerequisite hidden": ("prerequisites", False),
     "untagged chapter, prerequisites": ("prerequisites", True),
@@ -125,9 +129,37 @@ def tune(chapters: Sequence[Chapter]) -> Weights:
     return max((Weights(*each) for each in grid), key=merit)
 
 
+def with_one_hidden(course: Course, seed: int) -> tuple[Course, set[tuple[str, str]]]:
+    """Hides one prerequisite of each chapter that has one which it does not also teach."""
+    rng = random.Random(seed)
+    choices = {each.id: sorted(set(each.prerequisites) - set(each.expected)) for each in course.chapters}
+    hidden = {(chapter, rng.choice(notions)) for chapter, notions in choices.items() if notions}
+    left = [
+        replace(c, prerequisites=tuple(n for n in c.prerequisites if (c.id, n) not in hidden)) for c in course.chapters
+    ]
+    return replace(course, chapters=tuple(left)), hidden
+
+
+def answer_figures(course: Course, students: int, dependence: float, schools: int) -> Iterator[Figure]:
+    made = right = hidden_count = 0
+    for seed in range(schools):
+        left, hidden = with_one_hidden(course, seed)
+        answers = dependent_answers(Outline.of(course), students, 2 * QUIZ_LENGTH, dependence, seed)
+        found = {(link.chapter, link.notion) for link in answer_links(Outline.of(left), answers)}
+        made, right, hidden_count = made + len(found), right + len(found & hidden), hidden_count + len(hidden)
+    name = f"{students} simulated students, dependence {dependence:g}"
+    yield Figure(f"{name}: suggestions for the course", made / schools)
+    if dependence:
+        yield Figure(f"{name}: share of hidden links found", right / hidden_count)
+        yield Figure(f"{name}: share of suggestions that are hidden links", right / made if made else None)
+
+
 def measure(options: Options) -> Iterator[Figure]:
     if path := options.find(MAP):
         yield from map_figures(read_chapters(path))
+    sample = read_course(SAMPLE_COURSE)
+    for students, dependence in product((150, 600) if options.quick else (150, 600, 2400), (0, 0.3, 0.6)):
+        yield from answer_figures(sample, students, dependence, schools=2 if options.quick else 5)
 
 
 if __name__ == "__main__":

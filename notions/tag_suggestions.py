@@ -12,6 +12,7 @@ from notions.wording_likeness import Wording
 
 Kind = Literal["prerequisites", "expected"]
 KINDS: tuple[Kind, ...] = ("prerequisites", "expected")
+SHOWN = 5  # of each kind
 _WORDS_NAMED = 3
 
 
@@ -19,11 +20,11 @@ _WORDS_NAMED = 3
 class Weights:
     """The first five are what `benchmarks/suggestions.py --tune` picks."""
 
-    voters: int = 10
+    voters: int = 20
     tags: float = 1.0  # of likeness in tags, beside 1 for likeness in wording
     taught: float = 1.0  # of a vote for needing what an earlier chapter teaches, beside 1 for needing what it needs
-    per_grade: float = 0.7  # what is left of a vote after each grade between the two chapters
-    spread: float = 0.5  # a vote is divided by the number of notions that it goes to, to this power
+    per_grade: float = 1.0  # what is left of a vote after each grade between the two chapters
+    spread: float = 0.0  # a vote is divided by the number of notions that it goes to, to this power
     named: float = 0.25  # the vote for a notion whose name is in the chapter's text
 
 
@@ -82,7 +83,7 @@ class Suggester:
             yield from self._shared_out("prerequisites", needs, likeness, other)
             if other.grade <= chapter.grade:
                 yield from self._shared_out("prerequisites", [*other.expected], likeness * self._weights.taught, other)
-            if other.grade == chapter.grade:
+            if other.grade == chapter.grade and (not chapter.expected or set(chapter.expected) & set(other.expected)):
                 yield from self._shared_out("expected", [*other.expected], likeness, other)
             if other.grade >= chapter.grade:
                 yield from self._shared_out("expected", [n for n in needs if n not in taught], likeness, other)

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from server.studio.access import show, studio_page
-
-_empty = studio_page(lambda request, course: show(request, course, "course", {}))
+from server.studio.mapping.graph import graph
+from server.studio.mapping.suggestions import suggestions
 
 urlpatterns = [
-    path("graph/", _empty, name="graph"),
-    path("suggestions/", _empty, name="suggestions"),
+    path("graph/", graph, name="graph"),
+    path("suggestions/", suggestions, name="suggestions"),
 ]

@@ -1,0 +1,77 @@
+"""The part of a chapter's page that suggests tags, and takes the expert's verdict on each."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import trigger_client_event
+
+from notions.errors import Refused
+from notions.tag_suggestions import KINDS
+from server.courses.drafts import load_frame
+from server.courses.editing import Stale
+from server.courses.models import Course
+from server.courses.tags import add_tag
+from server.jobs.listing import listed
+from server.pages.roles import PageRequest
+from server.studio.access import show, studio_page
+from server.studio.mapping import searching
+from server.studio.mapping.offers import offers_for
+from server.studio.models import AnswerSearch, Dismissal
+
+
+@require_http_methods(["GET", "POST"])
+@studio_page
+def suggestions(request: PageRequest, course: Course) -> HttpResponse:
+    chapter = request.GET.get("chapter", "")
+    if "\0" in chapter or not course.chapters.filter(key=chapter).exists():
+        raise Http404
+    said, status = {}, 200
+    try:
+        said = {"done": _act(request, course, chapter)} if request.method == "POST" else {}
+    except Refused as refusal:
+        said, status = {"error": str(refusal)}, 409 if isinstance(refusal, Stale) else 400
+    shown = _shown(course, chapter, request.POST.get("place", ""))
+    response = show(request, course, "mapping/suggestions", shown | said, status)
+    if "done" in said and request.POST["do"] == "accept":
+        trigger_client_event(response, "tags-changed")
+    return response
+
+
+def _act(request: PageRequest, course: Course, chapter: str) -> str:
+    """Says what was done."""
+    action, notion = request.POST.get("do"), request.POST.get("notion", "")
+    if action == "search":
+        searching.queue_search(course)
+        return ""
+    if action == "restore":
+        course.dismissals.filter(chapter=chapter).delete()
+        return "The dismissed suggestions are back."
+    kind = next((kind for kind in KINDS if kind == request.POST.get("kind")), None)
+    if action not in ("accept", "dismiss") or not kind or "\0" in notion:
+        raise Refused("That is not one of the suggestions. Reload the page.")
+    title = course.notions.filter(key=notion).values_list("title", flat=True).first()
+    if title is None:
+        raise Stale("That notion has been merged or removed since it was suggested.")
+    if action == "accept":
+        add_tag(course, chapter, kind, notion)
+        return f"Added “{title}”."
+    Dismissal.objects.get_or_create(course=course, chapter=chapter, notion=notion)
+    return f"Dismissed “{title}”."
+
+
+def _shown(course: Course, key: str, pressed: str) -> dict[str, Any]:
+    frame, job = load_frame(course), searching.jobs_of(course).first()
+    chapter = next((chapter for chapter in frame.chapters if chapter.id == key), None)
+    if not chapter:
+        raise Http404
+    dismissed = set(course.dismissals.filter(chapter=key).values_list("notion", flat=True))
+    offers = offers_for(course, frame, chapter, dismissed)
+    return {
+        "chapter": chapter,
+        "lists": [(kind, offers[kind]) for kind in KINDS if offers[kind]],
+        "button_is_gone": not any(pressed == f"{kind}-{n + 1}" for kind in KINDS for n in range(len(offers[kind]))),
+        "dismissed": len(dismissed),
+        "search": AnswerSearch.objects.filter(course=course).defer("links").first(),
+        "job": listed(job).state if job else "",
+    }
