@@ -1,13 +1,31 @@
 """The list of a person's courses, and making a new one."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from server.accounts.models import Role
+from server.courses.creating import create_course
 from server.courses.models import Course
 from server.pages.roles import PageRequest, only_for
+from server.releases.models import live_release
+from server.studio.writing.course_form import CourseForm
+from server.studio.writing.replies import address, done
 
 
 @only_for(Role.EXPERT, Role.ADMIN)
 def courses(request: PageRequest) -> HttpResponse:
-    return render(request, "studio/courses.html", {"courses": Course.objects.edited_by(request.user).order_by("title")})
+    form = CourseForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        course = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
+        message = "Your course is made. Add a chapter, or import the questions that you have."
+        return done(request, message, address(course, "chapters"))
+    rows = Course.objects.edited_by(request.user).defer("media").order_by("title")
+    shown = {"courses": [_summary(course) for course in rows], "form": form}
+    return render(request, "studio/courses.html", shown, status=400 if form.is_bound else 200)
+
+
+def _summary(course: Course) -> dict[str, Any]:
+    counts = {"chapters": course.chapters.count(), "questions": course.questions.count()}
+    return {"slug": course.slug, "title": course.title, "live": live_release(course)} | counts

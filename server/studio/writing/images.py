@@ -1,16 +1,26 @@
-"""A draft's images: shown, and added."""
+"""A draft's images: shown, listed, added and removed."""
 
-from django.http import Http404, HttpResponse
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
+from django.views.decorators.http import require_POST
 
+from notions.errors import Refused
+from notions.formats.files import MB
+from notions.formats.images import LARGEST_IMAGE
+from notions.plain import folded
+from server.courses.media import add_image, content_type, is_font, remove_image
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.guards.limits import takes_up_to
 from server.pages.roles import PageRequest
-from server.studio.access import studio_page
+from server.studio.access import show, studio_page
+from server.studio.writing.typed import sentence
 
-# By content and never by name, so that no file can be made to open as a page.
-_IMAGE_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+_PER_PAGE = 24
 
 
 @studio_page
@@ -21,7 +31,41 @@ def media(request: PageRequest, course: Course) -> HttpResponseBase:
     response = get_conditional_response(request, etag=f'"{digest}"')
     if response is None:
         data = Parts(course.slug).read(digest)
-        kind = next((kind for start, kind in _IMAGE_TYPES.items() if data.startswith(start)), None)
-        response = HttpResponse(data, content_type=kind or "application/octet-stream")
+        response = HttpResponse(data, content_type=content_type(data))
     response["ETag"], response["Cache-Control"] = f'"{digest}"', "private, no-cache"
     return response
+
+
+@takes_up_to(LARGEST_IMAGE + MB)
+@studio_page
+@require_POST
+def upload(request: PageRequest, course: Course) -> HttpResponse:
+    try:
+        return JsonResponse({"name": _added(course, request.FILES.get("image"))})
+    except Refused as error:
+        return JsonResponse({"error": sentence(str(error))}, status=400)
+
+
+@takes_up_to(LARGEST_IMAGE + MB)
+@studio_page
+def images(request: PageRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            if (name := request.POST.get("remove")) and not is_font(name):
+                remove_image(course, name)
+                messages.success(request, f"Removed “{name}” from the draft.")
+            else:
+                messages.success(request, f"Added “{_added(course, request.FILES.get('image'))}”.")
+        except Refused as error:
+            messages.error(request, sentence(str(error)))
+        return HttpResponseRedirect(request.get_full_path())
+    words = request.GET.get("words", "")
+    names = sorted((name for name in course.media if not is_font(name) and folded(words) in folded(name)), key=folded)
+    page = Paginator(names, _PER_PAGE).get_page(request.GET.get("page"))
+    return show(request, course, "writing/images", {"page": page, "words": words, "largest": LARGEST_IMAGE})
+
+
+def _added(course: Course, file: object) -> str:
+    if not isinstance(file, UploadedFile):
+        raise Refused("Choose a PNG or JPEG file first.")
+    return add_image(course, file.name or "", file.read())

@@ -1,14 +1,17 @@
 from django.urls import path
 
-from server.studio.access import show, studio_page
-from server.studio.writing import images
-
-_empty = studio_page(lambda request, course: show(request, course, "course", {}))
+from server.studio.writing import editor, images, lessons, listing, settings
 
 urlpatterns = [
-    path("questions/", _empty, name="questions"),
-    path("question/", _empty, name="question"),
-    path("lessons/", _empty, name="lessons"),
-    path("settings/", _empty, name="settings"),
+    path("questions/", listing.questions, name="questions"),
+    path("question/", editor.question, name="question"),
+    path("question/preview/", editor.preview, name="question_preview"),
+    path("question/answers/", editor.answers, name="question_answers"),
+    path("question/notions/", editor.notions, name="question_notions"),
+    path("lessons/", lessons.lessons, name="lessons"),
+    path("lessons/preview/", lessons.preview, name="lesson_preview"),
+    path("settings/", settings.settings, name="settings"),
     path("media/", images.media, name="media"),
+    path("images/", images.images, name="images"),
+    path("images/upload/", images.upload, name="image_upload"),
 ]

@@ -1,0 +1,83 @@
+"""A draft's images and its font."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import PurePosixPath
+
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+
+from notions.advice import some
+from notions.course import FONT_TYPES
+from notions.errors import Refused
+from notions.formats.images import checked_image
+from notions.formats.markdown import images_of
+from notions.plain import converter, folded
+from notions.question import Question
+from server.courses.editing import editing
+from server.courses.models import Course
+from server.courses.parts import Parts
+
+# By content and never by name, so that no file can be made to open as a page.
+_TYPES = {b"\x89PNG\r\n\x1a\n": ("image/png", (".png",)), b"\xff\xd8\xff": ("image/jpeg", (".jpg", ".jpeg"))}
+_UNKNOWN = "application/octet-stream", ()
+_LONGEST_STEM = 50
+_ENOUGH_USES = 3
+
+
+def content_type(data: bytes) -> str:
+    return _type_of(data)[0]
+
+
+def is_font(name: str) -> bool:
+    return name.lower().endswith(FONT_TYPES)
+
+
+def plain_name(name: str, suffixes: tuple[str, ...]) -> str:
+    """One that needs no escape in Markdown, and that any system can give a file."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    stem = re.sub(r"[^\w-]+", "-", path.stem)[:_LONGEST_STEM].strip("-") or "file"
+    return stem + (path.suffix if path.suffix.lower() in suffixes else suffixes[0])
+
+
+def add_image(course: Course, name: str, data: bytes) -> str:
+    """Gives its name in the course. It never takes the place of another image."""
+    checked_image(name, data)
+    name, digest = plain_name(name, _type_of(data)[1]), Parts(course.slug).save(data).digest
+    with editing(course) as row:
+        if row.media.get(name) != digest and folded(name) in map(folded, row.media):
+            path = PurePosixPath(name)
+            name = f"{path.stem}-{digest[:10]}{path.suffix}"
+        row.media[name] = digest
+        row.save(update_fields=["media"])
+    return name
+
+
+def remove_image(course: Course, name: str) -> None:
+    with editing(course) as row:
+        if places := list(islice(_uses(course, name), _ENOUGH_USES)):
+            raise Refused(f"“{name}” is still shown in {some(places)}. Take it out of every text first.")
+        row.media.pop(name, None)
+        row.save(update_fields=["media"])
+
+
+def missing_images(course: Course, texts: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(name for text in texts for name in images_of(text) if name not in course.media))
+
+
+def _type_of(data: bytes) -> tuple[str, tuple[str, ...]]:
+    return next((found for start, found in _TYPES.items() if data.startswith(start)), _UNKNOWN)
+
+
+def _uses(course: Course, name: str) -> Iterator[str]:
+    clue = max(re.findall("[A-Za-z0-9]*", PurePosixPath(name).stem), key=len)  # no escape changes these signs
+    questions = course.questions.filter(Q(draft__body__contains="!["), draft__body__contains=clue)
+    for body in questions.values_list("draft__body", flat=True):
+        question = converter.loads(body, Question)
+        if any(name in images_of(text) for text in question.texts):
+            yield f"question {question.id}"
+    chapters = course.chapters.annotate(pages=Cast("lessons", TextField()))
+    for chapter in chapters.filter(Q(pages__contains="![") | Q(essential__contains="![")):
+        if any(name in images_of(text) for text in (*chapter.lessons, chapter.essential) if clue in text):
+            yield f"the lessons of {chapter.title}"

@@ -1,0 +1,56 @@
+"""A course's title, language, settings, cycles and font, saved together."""
+
+from dataclasses import dataclass
+
+from notions.course import FONT_TYPES, Settings
+from notions.errors import Refused
+from notions.formats.glyphs import font_characters
+from notions.plain import converter, fingerprint
+from server.courses.editing import Stale, editing
+from server.courses.media import is_font, plain_name
+from server.courses.models import Course
+from server.courses.parts import Parts
+
+
+@dataclass(frozen=True)
+class SetUp:
+    title: str
+    language: str
+    settings: Settings
+    cycles: dict[int, list[str]]  # by grade: the cycles that its chapters are in; "" stands for none
+    font: dict[str, str]  # as in `Course.media`: one entry or none
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self)
+
+
+def set_up_of(course: Course) -> SetUp:
+    cycles: dict[int, list[str]] = {}
+    for grade, cycle in course.chapters.order_by("grade", "cycle").values_list("grade", "cycle").distinct():
+        cycles.setdefault(grade, []).append(cycle)
+    font = {name: digest for name, digest in course.media.items() if is_font(name)}
+    return SetUp(course.title, course.language, converter.structure(course.settings, Settings), cycles, font)
+
+
+def store_font(course: Course, name: str, data: bytes) -> dict[str, str]:
+    """For `SetUp.font`."""
+    try:
+        font_characters(data)
+    except Refused as error:
+        raise Refused(f"“{name}” {error}") from None
+    return {plain_name(name, FONT_TYPES): Parts(course.slug).save(data).digest}
+
+
+def save_set_up(course: Course, new: SetUp, seen: str) -> None:
+    """A grade that is given several cycles stays as it is."""
+    with editing(course) as row:
+        old = set_up_of(row)
+        if seen != old.fingerprint and new != old:
+            raise Stale("Someone else changed the settings or the chapters' grades while you were here.")
+        row.title, row.language, row.settings = new.title, new.language, converter.unstructure(new.settings)
+        row.media = {name: digest for name, digest in row.media.items() if name not in old.font} | new.font
+        row.save(update_fields=["title", "language", "settings", "media"])
+        for grade, cycles in new.cycles.items():
+            if len(cycles) == 1 and cycles != old.cycles.get(grade):
+                row.chapters.filter(grade=grade).update(cycle=cycles[0])

@@ -1,0 +1,44 @@
+// Warns before leaving a form marked data-unsaved that differs from how it was drawn. "yes" marks one that was refused.
+(() => {
+  const form = () => document.querySelector("form[data-unsaved]");
+  const contents = () =>
+    JSON.stringify(
+      [...new FormData(form() ?? undefined)]
+        .filter(([name]) => name !== "csrfmiddlewaretoken")
+        .map(([name, value]) => [name, value.name ?? value]),
+    );
+  const drawn = contents();
+  let saved = false;
+  const isUnsaved = () => !saved && form() && (form().dataset.unsaved === "yes" || contents() !== drawn);
+
+  for (const name of ["input", "htmx:afterSettle"]) {
+    document.addEventListener(name, () => {
+      for (const sign of document.querySelectorAll("[data-unsaved-sign]")) sign.hidden = !isUnsaved();
+    });
+  }
+  document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
+    saved ||= Boolean(detail.xhr.getResponseHeader("HX-Redirect"));
+  });
+  window.addEventListener("beforeunload", (event) => {
+    if (isUnsaved()) event.preventDefault();
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "s" && (event.ctrlKey || event.metaKey) && form()) {
+      event.preventDefault();
+      form().requestSubmit();
+    }
+  });
+
+  // Signing in again, in another tab, changes the token that forms must carry.
+  document.addEventListener("htmx:confirm", async (event) => {
+    if (document.getElementById("unsent").hidden) return;
+    event.preventDefault();
+    const page = await fetch(location.href).then((reply) => reply.text()).catch(() => "");
+    const token = new DOMParser().parseFromString(page, "text/html").querySelector("[name=csrfmiddlewaretoken]");
+    if (token) {
+      document.body.setAttribute("hx-headers", JSON.stringify({ "X-CSRFToken": token.value }));
+      for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = token.value;
+    }
+    event.detail.issueRequest(true);
+  });
+})();

@@ -1,0 +1,30 @@
+"""Text as a browser sends it."""
+
+import re
+from typing import Any
+
+from django import forms
+
+_BREAKS = re.compile("\r\n|[\r\x0b\x0c]")  # a word processor's line break is \x0b
+_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
+
+
+def tidy(text: str) -> str:
+    return _CONTROL.sub("", _BREAKS.sub("\n", text)).strip()
+
+
+class Prose(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return tidy(str(value or ""))
+
+
+def sentence(fault: str) -> str:
+    return fault[:1].upper() + fault[1:] + ("" if fault.endswith((".", "?")) else ".")
+
+
+def form_faults(form: forms.Form) -> list[str]:
+    return [
+        f"{form[name].label}: {fault}" if name in form.fields else str(fault)
+        for name, faults in form.errors.items()
+        for fault in faults
+    ]
