@@ -33,20 +33,26 @@ def thirds(abilities: Floats) -> CutPoints:
     return low + (high - low) / 3, high - (high - low) / 3
 
 
-def cut_points(pool: Items, newcomer: Belief, length: int, target: float, estimate: Estimator) -> CutPoints:
-    """Cuts the range of abilities over every path that a newcomer's quiz could take through `pool`.
+def cut_points(pools: Items, newcomer: Belief, length: int, target: float, estimate: Estimator) -> list[CutPoints]:
+    """Cuts the range of abilities over every path that a newcomer's quiz could take through each of `pools`.
 
     The cuts belong to the chapter. Taking them from the questions that one student happened to get would
     undo the adaptive choice of those questions.
     """
-    correct = patterns(min(length, len(pool)))
-    asked = np.zeros(correct.shape, dtype=int)
-    for step in range(correct.shape[1]):
-        belief = posterior(pool[asked[:, :step]], correct[:, :step], newcomer)
-        distance = np.abs(pool.expected_chance(belief.mean[:, None], belief.variance[:, None]) - target)
-        np.put_along_axis(distance, asked[:, :step], np.inf, axis=1)
-        asked[:, step] = distance.argmin(axis=1)
-    return thirds(estimate(pool[asked], correct, newcomer))
+    count, size = pools.a.shape  # pools of one size go together, which is faster
+    each, length = np.arange(count)[:, None, None], min(length, size)
+    every = Items(pools.a[:, None], pools.b[:, None], pools.c[:, None])
+    asked = np.zeros((count, 1, 0), dtype=int)  # (pools, paths, steps), with the paths in the order of `patterns`
+
+    def items() -> Items:
+        return Items(pools.a[each, asked], pools.b[each, asked], pools.c[each, asked])
+
+    for step in range(length):
+        belief = posterior(items(), patterns(step), newcomer)
+        distance = np.abs(every.expected_chance(belief.mean[..., None], belief.variance[..., None]) - target)
+        np.put_along_axis(distance, asked, np.inf, axis=2)
+        asked = np.dstack([asked, distance.argmin(axis=2)]).repeat(2, axis=1)
+    return [thirds(abilities) for abilities in estimate(items(), patterns(length), newcomer)]
 
 
 def chapter_prior(earlier: Belief, grade_mean: float) -> Belief:

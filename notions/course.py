@@ -1,5 +1,6 @@
 """A course as its authors write it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -66,10 +67,14 @@ class Course:
     @property
     def font(self) -> str | None:
         """The name in `media` of the course's own font."""
-        return next((name for name in self.media if name.lower().endswith(FONT_TYPES)), None)
+        return font_among(self.media)
 
     def questions_by_chapter(self) -> dict[str, list[Question]]:
         grouped: dict[str, list[Question]] = {chapter.id: [] for chapter in self.chapters}
         for question in self.questions:
             grouped[question.chapter].append(question)
         return grouped
+
+
+def font_among(names: Iterable[str]) -> str | None:
+    return next((name for name in names if name.lower().endswith(FONT_TYPES)), None)

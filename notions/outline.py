@@ -12,7 +12,7 @@ from irt.items import Items
 from irt.parameters import GRADE_STEP, Models, Parameters
 from notions.course import Chapter, Course, Notion, Settings
 from notions.graph import NotionGraph
-from notions.question import Difficulty
+from notions.question import Difficulty, Question
 
 _NOTION_STEP = 0.3
 _ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
@@ -28,6 +28,12 @@ class Listing(NamedTuple):
     guessing_floor: float = 0.0
     reserved: bool = False
 
+    @classmethod
+    def of(cls, question: Question, expected: tuple[str, ...]) -> "Listing":
+        """`expected` are its chapter's notions, which it tests unless it names its own."""
+        notions, floor = question.notions or expected, question.guessing_floor
+        return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved)
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -42,11 +48,12 @@ class Outline:
     @classmethod
     def of(cls, course: Course) -> "Outline":
         questions = course.questions_by_chapter()
-        listings = tuple(
-            Listing(q.item, chapter.id, q.notions or chapter.expected, q.difficulty, q.guessing_floor, q.reserved)
-            for chapter in course.chapters
-            for q in questions[chapter.id]
-        )
+        listings = (Listing.of(q, chapter.expected) for chapter in course.chapters for q in questions[chapter.id])
+        return cls.listing(course, tuple(listings))
+
+    @classmethod
+    def listing(cls, course: Course, listings: tuple[Listing, ...]) -> "Outline":
+        """For questions that are already listed, in place of the course's own."""
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
         return cls(
             course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials

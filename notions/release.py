@@ -63,7 +63,7 @@ class Contents:
     outline: Part
     chapters: dict[str, Part]
     media: dict[str, Part]
-    sources: dict[str, str]  # each chapter's fingerprint, so that one left alone is not typeset again
+    sources: dict[str, str]  # a fingerprint of each chapter's questions and lessons
     grade_media: dict[int, tuple[str, ...]] = field(default_factory=dict)  # the images that a grade's chapters show
     font: Part | None = None  # for characters that the phone's own fonts lack
     font_characters: str = ""  # those that it adds

@@ -1,10 +1,9 @@
 """Which characters a phone can draw, and where a course uses others."""
 
-import gzip
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -12,12 +11,14 @@ from pathlib import Path
 from fontTools.ttLib import TTFont
 from PIL import ImageFont
 
-from notions.advice import some
+from notions.advice import Finding, Gap, found
 from notions.errors import Refused
-from notions.release import Release
-from notions.richtext import lettering, needs_glyph, spans_of
+from notions.richtext import needs_glyph
+
+FONT_REMEDY = "Phones pass over such questions. Reword them, or give the course a font that has these characters."
 
 _MOST_CHARACTERS = 20
+_BEYOND_LATIN_1 = re.compile("[^\\0-\\xff]")
 _SHAPED = re.compile("[\u0900-\u0dff\u0f00-\u109f\u1780-\u18af]")  # India's scripts, Tibetan, Burmese, Khmer, Mongolian
 
 
@@ -48,51 +49,42 @@ def phone_characters() -> frozenset[str]:
     return regular | fallback
 
 
-def character_advice(release: Release) -> list[str]:
-    drawable = phone_characters() | frozenset(release.contents.font_characters)
-    lacking: dict[str, dict[str, None]] = {}
-    misdrawn: dict[str, None] = {}
-    for place, text in _texts(release, drawable):
-        for char in dict.fromkeys(text):
+def added_characters(font: bytes) -> str:
+    return "".join(sorted(font_characters(font) - phone_characters()))
+
+
+def odd_characters(text: str) -> str:
+    """Those that a phone's own fonts lack or misdraw, each once."""
+    others = dict.fromkeys(_BEYOND_LATIN_1.findall(text))
+    return "".join(c for c in others if _is_misdrawn(c) or (needs_glyph(c) and c not in phone_characters()))
+
+
+def character_gaps(places: Iterable[tuple[Finding, str]], added: str) -> list[Gap]:
+    """`places` come with their `odd_characters`; `added` are those of the course's font."""
+    lacking: dict[str, list[Finding]] = {}
+    misdrawn: dict[Finding, None] = {}
+    drawable = set(added)
+    for place, characters in places:
+        for char in characters:
             if _is_misdrawn(char):
                 misdrawn[place] = None
-            elif _is_lacking(char, drawable):
-                lacking.setdefault(char, {})[place] = None
-    lines = [
-        f"A phone cannot draw {char} (U+{ord(char):04X}): {some(list(places))}."
-        for char, places in list(lacking.items())[:_MOST_CHARACTERS]
-    ]
-    if others := list(lacking)[_MOST_CHARACTERS:]:
-        lines.append(f"Nor can it draw: {' '.join(others)}")
-    if lacking:
-        lines.append("Phones pass over such questions. Reword them, or name a font that has these in course.toml.")
-    if misdrawn:
-        lines.append(f"Right-to-left and shaped scripts do not show properly on a phone: {some(list(misdrawn))}.")
-    return lines
-
-
-def _is_lacking(char: str, drawable: frozenset[str]) -> bool:
-    return char not in drawable and needs_glyph(char)
+            elif char not in drawable:
+                lacking.setdefault(char, []).append(place)
+    first, others = list(lacking)[:_MOST_CHARACTERS], list(lacking)[_MOST_CHARACTERS:]
+    return found(
+        *(Gap(f"A phone cannot draw {char} (U+{ord(char):04X})", FONT_REMEDY, lacking[char]) for char in first),
+        Gap(
+            "A phone cannot draw these either",
+            FONT_REMEDY,
+            [lacking[char][0]._replace(name=char, detail=f"first in {lacking[char][0].name}.") for char in others],
+        ),
+        Gap(
+            "Right-to-left and shaped scripts do not show properly on a phone",
+            "A font does not help. Reword the text, or show it as an image.",
+            list(misdrawn),
+        ),
+    )
 
 
 def _is_misdrawn(char: str) -> bool:
     return needs_glyph(char) and (unicodedata.bidirectional(char) in ("R", "AL") or bool(_SHAPED.match(char)))
-
-
-def _texts(release: Release, drawable: frozenset[str]) -> Iterator[tuple[str, str]]:
-    """Each place in the course, and its lettering."""
-    outline = release.outline
-    yield "the course's title", outline.title
-    yield from ((f"notion {notion.id}", notion.title + notion.unit + notion.area) for notion in outline.notions)
-    for chapter in outline.chapters:
-        yield f"the title of {chapter.id}", chapter.title
-        # Most chapters have nothing to find, which their raw text shows far sooner than their structure.
-        raw = set(gzip.decompress(release.part(release.contents.chapters[chapter.id])).decode())
-        if not any(_is_misdrawn(char) or _is_lacking(char, drawable) for char in raw):
-            continue
-        text = release.text(chapter.id)
-        yield from ((f"question {question.id}", lettering(text.spans(question))) for question in text.questions)
-        pages = {f"lesson {number}": page for number, page in enumerate(text.reading.lessons, 1)}
-        for name, page in (pages | {"the Essential": text.reading.essential}).items():
-            if page:
-                yield f"{name} of {chapter.id}", lettering(spans_of(text.typeset.documents[page]))

@@ -1,41 +1,78 @@
 """Turns a course and its models into the parts of a release."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
-from notions.course import QUIZ_LENGTH, Course, Reading
-from notions.formats.glyphs import font_characters, phone_characters
-from notions.formats.markdown import images_of, typeset
+from notions.course import QUIZ_LENGTH, Course, Reading, font_among
+from notions.formats.glyphs import added_characters
+from notions.formats.markdown import typeset
 from notions.outline import Outline
 from notions.plain import fingerprint
+from notions.question import Question
 from notions.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
 from notions.result import ESTIMATORS
+from notions.richtext import spans_of
 
 SavePart = Callable[[bytes], Part]
 
+_POOLS_AT_ONCE = 16  # more would outgrow the processor's cache
 
-def write_contents(course: Course, save: SavePart, earlier: Contents | None = None) -> Part:
-    """Everything that authors wrote. A chapter that is unchanged since `earlier` keeps its part."""
-    chapters, sources = {}, {}
-    grades = {chapter.id: chapter.grade for chapter in course.chapters}
-    images: dict[int, set[str]] = {grade: set() for grade in grades.values()}
-    for chapter, questions in course.questions_by_chapter().items():
-        reading = course.readings.get(chapter, Reading())
-        sources[chapter] = fingerprint([[question.version for question in questions], reading])
-        texts = [text for question in questions for text in question.texts] + reading.texts
-        images[grades[chapter]].update(name for text in texts for name in images_of(text))
-        if earlier and earlier.sources.get(chapter) == sources[chapter]:
-            chapters[chapter] = earlier.chapters[chapter]
-        else:
-            chapters[chapter] = save(pack(ChapterText(tuple(questions), reading, typeset(texts))))
+
+@dataclass(frozen=True)
+class WrittenChapter:
+    part: Part
+    source: str  # a fingerprint of its questions and lessons
+    images: tuple[str, ...] = ()
+
+
+def write_contents(course: Course, save: SavePart) -> Part:
+    """Everything that authors wrote, for a course that is held whole in memory."""
+    chapters = {
+        chapter: write_chapter(chapter_text(questions, course.readings.get(chapter, Reading())), save)
+        for chapter, questions in course.questions_by_chapter().items()
+    }
     media = {name: save(data) for name, data in course.media.items()}
-    font = media.pop(course.font) if course.font else None
-    added = "".join(sorted(font_characters(course.media[course.font]) - phone_characters())) if course.font else ""
-    grade_media = {grade: tuple(sorted(names & media.keys())) for grade, names in images.items()}
-    return save(pack(Contents(save(pack(Outline.of(course))), chapters, media, sources, grade_media, font, added)))
+    added = added_characters(course.media[course.font]) if course.font else ""
+    return bind_contents(Outline.of(course), chapters, media, added, save)
+
+
+def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText:
+    """Raises ValueError for a text that has `text_faults`."""
+    texts = [text for question in questions for text in question.texts] + reading.texts
+    return ChapterText(tuple(questions), reading, typeset(texts))
+
+
+def write_chapter(text: ChapterText, save: SavePart) -> WrittenChapter:
+    source = fingerprint([[question.version for question in text.questions], text.reading])
+    images = {span.image for document in text.typeset.documents.values() for span in spans_of(document)}
+    return WrittenChapter(save(pack(text)), source, tuple(sorted(images - {""})))
+
+
+def bind_contents(
+    outline: Outline, chapters: Mapping[str, WrittenChapter], media: dict[str, Part], added: str, save: SavePart
+) -> Part:
+    """`media` holds the course's font too, if it has one, and `added` the characters that it adds to a phone's."""
+    font = font_among(media)
+    images = {name: part for name, part in media.items() if name != font}
+    shown: dict[int, set[str]] = {chapter.grade: set() for chapter in outline.chapters}
+    for chapter in outline.chapters:
+        shown[chapter.grade].update(name for name in chapters[chapter.id].images if name in images)
+    contents = Contents(
+        outline=save(pack(outline)),
+        chapters={id: chapter.part for id, chapter in chapters.items()},
+        media=images,
+        sources={id: chapter.source for id, chapter in chapters.items()},
+        grade_media={grade: tuple(sorted(names)) for grade, names in shown.items()},
+        font=media[font] if font else None,
+        font_characters=added,
+    )
+    return save(pack(contents))
 
 
 def write_release(
@@ -53,10 +90,15 @@ def write_release(
 
 def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, CutPoints]:
     items, settings, cuts = parameters.curves(), outline.settings, {}
+    grades = {chapter.id: chapter.grade for chapter in outline.chapters}
+    alike: dict[tuple[int, int], list[str]] = {}
     for chapter, pool in outline.pools.items():
-        newcomer = Belief.newcomer(parameters.grade_mean(outline.graph.chapters[chapter].grade))
-        low, high = cut_points(
-            items[pool], newcomer, QUIZ_LENGTH, settings.practice_target, ESTIMATORS[settings.ability]
-        )
-        cuts[chapter] = round(low, 3), round(high, 3)
+        alike.setdefault((grades[chapter], len(pool)), []).append(chapter)
+    for (grade, _), chapters in alike.items():
+        newcomer = Belief.newcomer(parameters.grade_mean(grade))
+        for first in range(0, len(chapters), _POOLS_AT_ONCE):
+            some = chapters[first : first + _POOLS_AT_ONCE]
+            pools = items[np.array([outline.pools[chapter] for chapter in some])]
+            found = cut_points(pools, newcomer, QUIZ_LENGTH, settings.practice_target, ESTIMATORS[settings.ability])
+            cuts |= {id: (round(low, 3), round(high, 3)) for id, (low, high) in zip(some, found, strict=True)}
     return cuts

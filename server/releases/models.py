@@ -46,6 +46,26 @@ class Release(models.Model):
         return release.Release(self.digest, Parts(self.course.slug).read)
 
 
+class PreparedChapter(models.Model):
+    """A chapter of a draft, checked and typeset once for as long as its questions and lessons stay the same."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="prepared_chapters", db_index=False)
+    stamp = models.CharField(max_length=32)  # names what it was made from
+    summary = models.TextField()  # a preparing.Prepared, as JSON
+    listings = models.TextField()  # its questions' notions.outline.Listing, as JSON, without the chapter's notions
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "stamp"], name="one_chapter_per_stamp")]
+
+
+class Usage(models.Model):
+    """How many students have used up each chapter. Totals only, so nothing here needs erasing with a student."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="+")
+    finished = models.TextField(default="")  # the last whole used_up.Count, as JSON
+    running = models.TextField(default="")  # one that is under way
+
+
 def live_release(course: Course) -> Release | None:
     return course.releases.select_related("fit").filter(live=True).first()
 

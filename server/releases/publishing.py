@@ -1,20 +1,30 @@
 """Making releases. Content and models are published apart, so that neither carries the other out by accident."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field, replace
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 
 from notions import release
 from notions.advice import advice
 from notions.errors import Refused
-from notions.formats.glyphs import character_advice
-from notions.formats.release_writer import write_contents, write_release
+from notions.formats.faults import BadFile
+from notions.formats.glyphs import FONT_REMEDY
+from notions.formats.release_writer import bind_contents, write_release
 from notions.outline import Outline
-from notions.release import Contents, Part, unpack
-from server.courses.drafts import load_draft
+from notions.release import Part, UnusableRelease
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.releases import preparing, review, used_up
 from server.releases.models import Fit, Release, live_release
+from server.releases.snapshot import Snapshot, snapshot
+
+_COUNTING = 0.2  # seconds that a command spends on answers; a longer count goes on in the studio, or at night
+
+
+class Unpublishable(BadFile):
+    """The draft has errors."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,13 @@ class Published:
     new_content: bool
     new_models: bool
     fit: int | None  # None: parameters from the authors' labels
-    advice: list[str]
+    advice: list[str] = field(default_factory=list)  # on the draft
+
+
+@dataclass(frozen=True)
+class _Content:
+    part: Part
+    outline: Outline
 
 
 def waiting_fit(course: Course, live: Release | None) -> Fit | None:
@@ -38,19 +54,25 @@ def waiting_fit(course: Course, live: Release | None) -> Fit | None:
 def publish(course: Course, *, content: bool = False, models: bool = False) -> Published:
     """Publishes the draft, the waiting refit, or both. Told neither, it publishes whichever one is waiting."""
     live = live_release(course)
-    current = live.open() if live else None
-    if current and models and not content:
-        contents = current.manifest.contents
-    elif models and not content:
-        raise Refused(f"{course.slug} has never been published, so its content must go too. Leave out --models.")
-    else:
-        contents = write_contents(load_draft(course), Parts(course.slug).save, current.contents if current else None)
     fit = waiting_fit(course, live) if models or not content else None
-    if current and fit and contents != current.manifest.contents and not (content or models):
+    if models and not content:
+        if not live:
+            raise Refused(f"{course.slug} has never been published, so its content must go too. Leave out --models.")
+        return _release(course, live, _live_content(live), fit or live.fit)
+    draft = snapshot(course)
+    built = _build(draft)
+    if live and fit and built.part != live.open().manifest.contents and not content:
         raise Refused(
             f"Both a changed draft and a refit of {course.slug} are waiting. Say --content, --models or both."
         )
-    return _release(course, live, contents, fit or (live.fit if live else None))
+    done = _release(course, live, built, fit or (live.fit if live else None))
+    return replace(done, advice=_advice(draft, built.outline))
+
+
+def publish_draft(draft: Snapshot) -> Published:
+    """Exactly that revision, with the models that are live. A waiting refit goes on waiting."""
+    live = live_release(draft.course)
+    return _release(draft.course, live, _build(draft), live.fit if live else None)
 
 
 def rollback(course: Course) -> Published:
@@ -58,26 +80,68 @@ def rollback(course: Course) -> Published:
     live = live_release(course)
     if not live or not live.fit:
         raise Refused(f"{course.slug} has no refitted models that are live, so there is nothing to roll back.")
-    return _release(course, live, live.open().manifest.contents, live.fit.replaces)
+    return _release(course, live, _live_content(live), live.fit.replaces)
 
 
-def _release(course: Course, live: Release | None, contents: Part, fit: Fit | None) -> Published:
-    parts = Parts(course.slug)
-    outline = unpack(parts.read(unpack(parts.read(contents.digest), Contents).outline.digest), Outline)
-    new_content = not live or contents != live.open().manifest.contents
+def _live_content(live: Release) -> _Content:
+    opened = live.open()
+    return _Content(opened.manifest.contents, opened.outline)
+
+
+def _build(draft: Snapshot) -> _Content:
+    preparing.prepare(draft)
+    course, chapters = draft.course, preparing.prepared(draft)
+    if faults := [f"{each.name}: {each.detail}" for gap in review.errors(draft, chapters) for each in gap.findings]:
+        raise Unpublishable(f"The draft of {course.slug} cannot be published until this is mended:", *faults)
+    outline = Outline.listing(draft.frame, preparing.listings(draft))
+    written = {id: chapter.written for id, chapter in chapters.items() if chapter.written}
+    media = {name: _stored(course, name) for name in course.media}
+    preparing.forget_others(draft)
+    part = bind_contents(outline, written, media, review.font_additions(course), Parts(course.slug).save)
+    return _Content(part, outline)
+
+
+def _stored(course: Course, name: str) -> Part:
+    try:
+        return Part(course.media[name], default_storage.size(Parts(course.slug).name(course.media[name])))
+    except FileNotFoundError:
+        raise Unpublishable(f"The file “{name}” is gone from the server's disk. Upload or import it again.") from None
+
+
+def _advice(draft: Snapshot, outline: Outline) -> list[str]:
+    used_up.count(draft.course, time.time(), _COUNTING)
+    chapters = preparing.prepared(draft)
+    worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
+    remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []
+    return [*advice(outline), *map(str, worn + characters), *remedy]
+
+
+def _release(course: Course, live: Release | None, content: _Content, fit: Fit | None) -> Published:
+    parts, outline = Parts(course.slug), content.outline
+    new_content = not live or content.part != live.open().manifest.contents
     new_models = fit != (live.fit if live else None)
     if not live or new_content or new_models:
         number = live.number + 1 if live else 1
         models, report = (fit.load(), fit.report) if fit else (None, {})
-        manifest = write_release(course.slug, number, contents, outline, models, parts.save, **report)
+        manifest = write_release(course.slug, number, content.part, outline, models, parts.save, **report)
         written = release.Release(manifest.digest, parts.read)
-        written.check(media=True)
+        _check(course, written, live)
         size = manifest.size + sum(part.size for part in {*written.manifest.parts, *written.contents.parts})
         new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
         new.title, new.language = outline.title, outline.language
         live = _switch(live, new)
-    gaps = advice(outline) + character_advice(live.open())
-    return Published(course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id, gaps)
+    return Published(course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id)
+
+
+def _check(course: Course, written: release.Release, live: Release | None) -> None:
+    """As a phone will. Images that are live already are not read again, since they may come to gigabytes."""
+    try:
+        written.check()
+        for image in {*written.contents.media.values()} - {*(live.open().contents.media.values() if live else ())}:
+            written.part(image)
+    except UnusableRelease as error:
+        course.prepared_chapters.all().delete()
+        raise Refused(f"{error}. Nothing was published. Try again, and every chapter will be built anew.") from error
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from irt.fitting.rivals import QuestionMean
 from irt.fitting.stack import Progress, fit_stack
 from irt.parameters import Models
 from irt.tracer import Tracer
+from notions.formats.question_rules import faults_of
 from notions.outline import Outline
 from notions.release import pack
 from server.courses.drafts import load_draft
@@ -66,8 +67,11 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
 
 
 def _every_question(course: Course, live: Release | None) -> Outline:
-    """The draft's questions and the live release's, since the models may be published with either."""
-    draft = Outline.of(load_draft(course))
+    """The draft's finished questions and the live release's, since the models may be published with either."""
+    written = load_draft(course)
+    known = {chapter.id for chapter in written.chapters}
+    finished = (question for question in written.questions if question.chapter in known and not faults_of(question))
+    draft = Outline.of(replace(written, questions=tuple(finished)))
     if not live:
         return draft
     published = live.open().outline

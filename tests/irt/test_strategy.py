@@ -25,7 +25,7 @@ def pool(seed, size=12):
 )
 def test_no_prior_overrules_what_just_happened(length, seed, mean, variance, estimate):
     items = pool(seed)
-    cuts = cut_points(items, NEWCOMER, length, 0.65, estimate)
+    (cuts,) = cut_points(items[None], NEWCOMER, length, 0.65, estimate)
     prior = chapter_prior(Belief(np.array(mean), np.array(variance)), 0)
     abilities = estimate(items[:length], patterns(length), prior)
     chosen = {
@@ -53,13 +53,15 @@ def test_cut_points_split_the_range_of_the_32_adaptive_paths_in_three():
         return [end for outcome in (False, True) for end in walk([*asked, nearest], [*correct, outcome])]
 
     ends = walk([], [])
-    assert cut_points(items, NEWCOMER, 5, 0.65, eap_ability) == pytest.approx(np.linspace(min(ends), max(ends), 4)[1:3])
+    (cuts,) = cut_points(items[None], NEWCOMER, 5, 0.65, eap_ability)
+    assert cuts == pytest.approx(np.linspace(min(ends), max(ends), 4)[1:3])
 
 
 def test_a_chapter_of_three_questions_is_cut_on_its_eight_patterns():
     items = pool(2, size=3)
     low, high = eap_ability(items, np.array([[False] * 3, [True] * 3]), NEWCOMER)
-    assert cut_points(items, NEWCOMER, 5, 0.65, eap_ability) == pytest.approx(np.linspace(low, high, 4)[1:3])
+    (cuts,) = cut_points(items[None], NEWCOMER, 5, 0.65, eap_ability)
+    assert cuts == pytest.approx(np.linspace(low, high, 4)[1:3])
 
 
 @pytest.mark.parametrize(("right", "asked"), [(0, 1), (1, 1), (0, 2), (1, 2), (2, 2)])

@@ -86,6 +86,7 @@ def test_publishing_names_the_gaps():
         "Fewer than five questions, so a short quiz: short.",
         "No notions, so never ranked: bare.",
         "Questions that test no notion, so no mastery: short.",
+        "Prerequisites that nothing teaches: Sums.",
     ]
 
 

@@ -1,0 +1,200 @@
+"""How a draft differs from what students have."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from notions.advice import Finding, some
+from notions.course import Chapter, Course, Notion, Reading, font_among
+from notions.plain import converter
+from notions.question import Question
+from notions.release import Release
+from server.releases.live_parts import frame_of, plain_part
+from server.releases.preparing import Prepared
+from server.releases.snapshot import Snapshot
+
+_MOST_QUESTIONS = 20  # listed for one chapter
+_OPENING = 80  # characters of a question's text
+_SETTINGS = {
+    "practice_target": "Target in practice",
+    "test_target": "Target in tests",
+    "ability": "Ability estimate",
+    "look_ahead": "Grades to look ahead",
+}
+_ASPECTS = {
+    "text": "wording",
+    "choices": "feedback or order of choices",
+    "explanation": "explanation",
+    "difficulty": "difficulty",
+    "notions": "notions",
+    "reserved": "use in tests",
+    "order": "shuffling",
+}
+
+
+@dataclass(frozen=True)
+class ChapterChange:
+    id: str
+    title: str
+    state: str  # New, Changed or Removed
+    lines: list[Finding]
+
+
+class Changes:
+    """Which chapters differ is cheap to know. How they differ is worked out only for those that are asked about."""
+
+    def __init__(self, draft: Snapshot, chapters: Mapping[str, Prepared], live: Release | None) -> None:
+        self._draft, self._prepared, self._live = draft, chapters, live
+        self._was = frame_of(live) if live else Course(title=draft.frame.title, language=draft.frame.language)
+        self._old, self._new = ({c.id: c for c in frame.chapters} for frame in (self._was, draft.frame))
+        self._titles = {notion.id: notion.title for notion in self._was.notions + draft.frame.notions}
+
+    def __bool__(self) -> bool:
+        return bool(self.chapters or self.course)
+
+    @cached_property
+    def chapters(self) -> list[str]:
+        """Those removed, then those changed, then the new ones."""
+        kept = [id for id in self._new if id in self._old]
+        changed = [id for id in kept if self._old[id] != self._new[id] or self._is_rewritten(id)]
+        return [
+            *(id for id in self._old if id not in self._new),
+            *changed,
+            *(i for i in self._new if i not in self._old),
+        ]
+
+    @cached_property
+    def course(self) -> list[Finding]:
+        """Changes to the settings, the notions, the images and the order."""
+        was, now = self._was, self._draft.frame
+        pairs = [("Title", was.title, now.title), ("Language", was.language, now.language)]
+        pairs += [
+            (words, getattr(was.settings, name), getattr(now.settings, name)) for name, words in _SETTINGS.items()
+        ]
+        lines = [Finding(words, "settings", detail=_from_to(old, new)) for words, old, new in pairs if old != new]
+        lines += _notion_changes(was.notions, now.notions)
+        if _is_reordered(list(self._old), list(self._new)):
+            lines.append(Finding("Chapters", "chapters", detail="in a new order"))
+        return [*lines, *self._media_changes()]
+
+    def of_chapter(self, id: str) -> ChapterChange:
+        old, new = self._old.get(id), self._new.get(id)
+        if not new:
+            return ChapterChange(id, self._old[id].title, "Removed", [])
+        if not old:
+            count, reading = len(self._draft.versions.get(id, ())), self._draft.reading(id)
+            lines = [Finding("Questions", "questions", id, f"{count:,} new")] if count else []
+            lines += [*self._tag_changes(Chapter(id, "", 0), new), *_reading_changes(id, Reading(), reading)]
+            return ChapterChange(id, new.title, "New", lines)
+        pairs = [("Title", old.title, new.title), ("Grade", old.grade, new.grade), ("Cycle", old.cycle, new.cycle)]
+        lines = [Finding(words, "chapter", id, _from_to(was, now)) for words, was, now in pairs if was != now]
+        lines += self._tag_changes(old, new)
+        if self._live and self._is_rewritten(id):
+            text = plain_part(self._live, self._live.contents.chapters[id])
+            lines += self._question_changes(id, {question["id"]: question for question in text["questions"]})
+            lines += _reading_changes(id, converter.structure(text["reading"], Reading), self._draft.reading(id))
+        return ChapterChange(id, new.title, "Changed", lines)
+
+    def _is_rewritten(self, id: str) -> bool:
+        written = self._prepared[id].written
+        return not (written and self._live and written.source == self._live.contents.sources.get(id))
+
+    def _tag_changes(self, old: Chapter, new: Chapter) -> Iterator[Finding]:
+        kinds = (
+            ("Prerequisites", old.prerequisites, new.prerequisites),
+            ("Expected notions", old.expected, new.expected),
+        )
+        for words, was, now in kinds:
+            if was != now:
+                added = [f"“{self._titles.get(notion, notion)}”" for notion in now if notion not in was]
+                removed = [f"“{self._titles.get(notion, notion)}”" for notion in was if notion not in now]
+                yield Finding(words, "chapter", new.id, _listed(added=added, removed=removed) or "in a new order")
+
+    def _question_changes(self, chapter: str, old: dict[str, Any]) -> list[Finding]:
+        new = {question["id"]: question for question in map(json.loads, self._draft.bodies(chapter))}
+        differing = [id for id in old | new if old.get(id) != new.get(id)]
+        listed = differing[:_MOST_QUESTIONS]
+        homes = dict(self._draft.course.questions.filter(key__in=listed).values_list("key", "chapter"))
+        lines = []
+        for id in listed:
+            was, now = (converter.structure(plain[id], Question) if id in plain else None for plain in (old, new))
+            if now:
+                lines.append(Finding(f"Question {id}", "question", id, _question_change(was, now)))
+            elif id in homes:
+                lines.append(Finding(f"Question {id}", "question", id, f"moved to {homes[id]}"))
+            elif was:
+                words = f"retired, and its answers are kept: {_opening(was)}"
+                lines.append(Finding(f"Question {id}", "questions", chapter, words))
+        if more := len(differing) - len(listed):
+            lines.append(Finding("Other questions", "questions", chapter, f"{more:,} more added, changed or retired"))
+        if _is_reordered(list(old), list(new)):
+            lines.append(Finding("Questions", "questions", chapter, "in a new order"))
+        return lines
+
+    def _media_changes(self) -> Iterator[Finding]:
+        contents = self._live.contents if self._live else None
+        old = {name: part.digest for name, part in contents.media.items()} if contents else {}
+        new = dict(self._draft.course.media)
+        font = font_among(new)
+        if (new.pop(font) if font else None) != (contents.font.digest if contents and contents.font else None):
+            yield Finding("Font", "settings", detail=f"now {font or 'none'}")
+        if words := _listed(
+            added=[name for name in new if name not in old],
+            replaced=[name for name in new if old.get(name, new[name]) != new[name]],
+            removed=[name for name in old if name not in new],
+        ):
+            yield Finding("Images", "settings", detail=words)
+
+
+def _notion_changes(was: Sequence[Notion], now: Sequence[Notion]) -> Iterator[Finding]:
+    old, new = ({notion.id: notion for notion in notions} for notions in (was, now))
+    pairs = [(old[id], notion) for id, notion in new.items() if id in old and old[id] != notion]
+    words = _listed(
+        added=[f"“{notion.title}”" for id, notion in new.items() if id not in old],
+        renamed=[f"“{a.title}” to “{b.title}”" for a, b in pairs if a.title != b.title],
+        regrouped=[f"“{b.title}”" for a, b in pairs if (a.unit, a.area) != (b.unit, b.area)],
+        removed=[f"“{notion.title}”" for id, notion in old.items() if id not in new],
+    )
+    if words or _is_reordered(list(old), list(new)):
+        yield Finding("Notions", "notions", detail=words or "in a new order")
+
+
+def _question_change(was: Question | None, now: Question) -> str:
+    if not was:
+        return f"added: {_opening(now)}"
+    if was.item != now.item:
+        return f"new key or choices, so its statistics start again: {_opening(now)}"
+    aspects = [words for name, words in _ASPECTS.items() if getattr(was, name) != getattr(now, name)]
+    return f"new {', '.join(aspects)}: {_opening(now)}"
+
+
+def _reading_changes(chapter: str, was: Reading, now: Reading) -> Iterator[Finding]:
+    if was.lessons != now.lessons:
+        counts = len(was.lessons), len(now.lessons)
+        yield Finding("Lessons", "lessons", chapter, "edited" if counts[0] == counts[1] else _from_to(*counts))
+    if was.essential != now.essential:
+        words = "edited" if was.essential and now.essential else "added" if now.essential else "removed"
+        yield Finding("The Essential", "lessons", chapter, words)
+
+
+def _opening(question: Question) -> str:
+    text = " ".join(question.text.split())
+    return f"“{text[:_OPENING]}{'…' * (len(text) > _OPENING)}”"
+
+
+def _from_to(old: object, new: object) -> str:
+    was, now = (
+        "none" if value in (None, "") else f"“{value}”" if isinstance(value, str) else value for value in (old, new)
+    )
+    return f"from {was} to {now}"
+
+
+def _listed(**groups: list[str]) -> str:
+    return "; ".join(f"{verb} {some(names)}" for verb, names in groups.items() if names)
+
+
+def _is_reordered(old: list[str], new: list[str]) -> bool:
+    both = set(old) & set(new)
+    return [id for id in old if id in both] != [id for id in new if id in both]

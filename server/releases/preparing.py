@@ -1,0 +1,142 @@
+"""Checking and typesetting a draft a chapter at a time. Each is kept, so the work may stop anywhere."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from notions.advice import Finding, Stock
+from notions.course import Reading
+from notions.formats.glyphs import odd_characters
+from notions.formats.markdown import images_of, text_faults
+from notions.formats.question_rules import faults_of
+from notions.formats.release_writer import WrittenChapter, chapter_text, write_chapter
+from notions.outline import Listing
+from notions.question import Question
+from notions.release import ChapterText
+from notions.richtext import lettering, spans_of
+from server.courses.parts import Parts
+from server.releases.models import PreparedChapter
+from server.releases.snapshot import Snapshot
+
+_STORED_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What is known of a chapter from its questions and lessons alone, whatever its tags and the course's images."""
+
+    written: WrittenChapter | None  # None if it has faults
+    stock: Stock  # as if the chapter had no expected notions
+    notions: tuple[str, ...] = ()  # that its questions name
+    faults: tuple[Finding, ...] = ()
+    images: tuple[tuple[Finding, str], ...] = ()  # each place, and an image that it shows
+    characters: tuple[tuple[Finding, str], ...] = ()  # each place, and its odd characters
+
+
+_PREPARED = TypeAdapter(Prepared)
+_LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool]])
+
+
+def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
+    """Works for about that long, and on one chapter at least. Returns how many chapters are left."""
+    until = time.monotonic() + seconds
+    done = set(draft.course.prepared_chapters.values_list("stamp", flat=True))
+    waiting, rows = [chapter for chapter, stamp in draft.stamps.items() if stamp not in done], []
+    for count, chapter in enumerate(waiting, 1):
+        rows.append(_row(draft, chapter))
+        stopping = count == len(waiting) or time.monotonic() >= until
+        if stopping or len(rows) == _STORED_AT_ONCE:
+            PreparedChapter.objects.bulk_create(rows, ignore_conflicts=True)
+            rows = []
+        if stopping:
+            return len(waiting) - count
+    return 0
+
+
+def prepared(draft: Snapshot) -> dict[str, Prepared]:
+    return {chapter: _PREPARED.validate_json(text) for chapter, text in _column(draft, "summary").items()}
+
+
+def listings(draft: Snapshot) -> tuple[Listing, ...]:
+    """For a draft without faults."""
+    texts = _column(draft, "listings")
+    return tuple(
+        Listing._make((item, chapter.id, notions or chapter.expected, *rest))
+        for chapter in draft.frame.chapters
+        for item, _, notions, *rest in _LISTINGS.validate_json(texts[chapter.id])
+    )
+
+
+def forget_others(draft: Snapshot) -> None:
+    """Drops what was prepared for other revisions."""
+    rows, stamps = draft.course.prepared_chapters, set(draft.stamps.values())
+    others = [pk for pk, stamp in rows.values_list("pk", "stamp") if stamp not in stamps]
+    for first in range(0, len(others), _STORED_AT_ONCE):
+        rows.filter(pk__in=others[first : first + _STORED_AT_ONCE]).delete()
+
+
+def _column(draft: Snapshot, name: str) -> dict[str, str]:
+    """By chapter. One that is not stored, as when another publish has just dropped it, is prepared on the spot."""
+    stored = dict(draft.course.prepared_chapters.values_list("stamp", name))
+    return {id: stored.get(stamp) or getattr(_row(draft, id), name) for id, stamp in draft.stamps.items()}
+
+
+def _row(draft: Snapshot, chapter: str) -> PreparedChapter:
+    questions, reading = draft.questions(chapter), draft.reading(chapter)
+    text = _typeset(questions, reading)
+    summary = Prepared(
+        written=write_chapter(text, Parts(draft.course.slug).save) if text else None,
+        stock=Stock.of(questions),
+        notions=tuple(sorted({notion for question in questions for notion in question.notions})),
+        faults=() if text else tuple(_faults(chapter, questions, reading)),
+        images=tuple(_images(chapter, questions, reading)),
+        characters=tuple(_characters(chapter, text)) if text else (),
+    )
+    return PreparedChapter(
+        course=draft.course,
+        stamp=draft.stamps[chapter],
+        summary=_PREPARED.dump_json(summary, exclude_defaults=True).decode(),
+        listings=to_json([Listing.of(question, ()) for question in questions] if text else []).decode(),
+    )
+
+
+def _typeset(questions: list[Question], reading: Reading) -> ChapterText | None:
+    """None if there are faults. Looking for those of the text first would parse everything twice."""
+    try:
+        return None if any(map(faults_of, questions)) else chapter_text(questions, reading)
+    except ValueError:
+        if not any(_faults("", questions, reading)):
+            raise
+        return None
+
+
+def _faults(chapter: str, questions: list[Question], reading: Reading) -> Iterator[Finding]:
+    places = [(_of(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts))]) for q in questions]
+    places += [(place, text_faults(page)) for place, page in _pages(chapter, reading)]
+    return (place._replace(detail=fault) for place, faults in places for fault in dict.fromkeys(faults))
+
+
+def _of(question: Question) -> Finding:
+    return Finding(f"question {question.id}", "question", question.id)
+
+
+def _pages(chapter: str, reading: Reading) -> list[tuple[Finding, str]]:
+    pages = {f"lesson {number}": page for number, page in enumerate(reading.lessons, 1)}
+    pages["the Essential"] = reading.essential
+    return [(Finding(f"{name} of {chapter}", "lessons", chapter), page) for name, page in pages.items() if page]
+
+
+def _images(chapter: str, questions: Iterable[Question], reading: Reading) -> dict[tuple[Finding, str], None]:
+    texts = [(_of(question), text) for question in questions for text in question.texts] + _pages(chapter, reading)
+    return dict.fromkeys((place, name) for place, text in texts for name in images_of(text))
+
+
+def _characters(chapter: str, text: ChapterText) -> Iterator[tuple[Finding, str]]:
+    shown = [(_of(question), text.spans(question)) for question in text.questions]
+    shown += [(place, spans_of(text.typeset.documents[page])) for place, page in _pages(chapter, text.reading)]
+    return ((place, odd) for place, spans in shown if (odd := odd_characters(lettering(spans))))

@@ -1,0 +1,105 @@
+"""What is wrong with a draft: the errors that stop it being published, and the advice that does not."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+from notions.advice import Finding, Gap, Where, chapter_gaps, found
+from notions.course import font_among
+from notions.formats.glyphs import added_characters, character_gaps, odd_characters
+from server.courses.models import Course
+from server.courses.parts import Parts
+from server.releases.preparing import Prepared
+from server.releases.snapshot import Snapshot
+from server.releases.used_up import used_up_gaps
+
+Chapters = Mapping[str, Prepared]
+
+
+def errors(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+    faults = [fault for chapter in chapters.values() for fault in chapter.faults]
+    return found(
+        Gap(
+            "Nothing to study",
+            "Add a chapter, or import some.",
+            [] if chapters else [Finding("the course", "chapters", detail="it has no chapters.")],
+        ),
+        Gap(
+            "Unfinished questions",
+            "Finish each one, or retire it.",
+            [fault for fault in faults if fault.where == "question"],
+        ),
+        Gap(
+            "Lessons that a phone cannot show",
+            "Mend the text.",
+            [fault for fault in faults if fault.where == "lessons"],
+        ),
+        Gap(
+            "Missing images",
+            "Upload each image, or take it out of the text.",
+            [
+                place._replace(detail=f"the image “{name}” is missing.")
+                for chapter in chapters.values()
+                for place, name in chapter.images
+                if name not in draft.course.media
+            ],
+        ),
+        Gap("Questions without a chapter", "Move each one to a chapter, or retire it.", list(_strays(draft))),
+        Gap("Tags that name no notion", "Remove the tag, or add the notion.", list(_unknown_tags(draft, chapters))),
+    )
+
+
+def content_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+    stock = {
+        c.id: replace(chapters[c.id].stock, without_notions=0) if c.expected else chapters[c.id].stock
+        for c in draft.frame.chapters
+    }
+    return chapter_gaps(draft.frame.chapters, stock) + character_advice(draft, chapters)
+
+
+def usage_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+    return used_up_gaps(draft.course, {id: chapter.stock.practice for id, chapter in chapters.items()})
+
+
+def character_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+    frame = draft.frame
+    places = _odd(frame.title, "the course's title", "settings")
+    for notion in frame.notions:
+        places += _odd(notion.title + notion.unit + notion.area, f"notion {notion.id}", "notion", notion.id)
+    for chapter in frame.chapters:
+        places += _odd(chapter.title, f"the title of {chapter.id}", "chapter", chapter.id)
+        places += chapters[chapter.id].characters
+    return character_gaps(places, font_additions(draft.course)) if places else []
+
+
+def font_additions(course: Course) -> str:
+    """The characters that the course's font adds to a phone's own."""
+    font = font_among(course.media)
+    return _added_by(course.slug, course.media[font]) if font else ""
+
+
+@lru_cache(maxsize=4)
+def _added_by(course: str, digest: str) -> str:
+    return added_characters(Parts(course).read(digest))
+
+
+def _odd(text: str, name: str, where: Where, id: str = "") -> list[tuple[Finding, str]]:
+    odd = "" if text.isascii() else odd_characters(text)
+    return [(Finding(name, where, id), odd)] if odd else []
+
+
+def _strays(draft: Snapshot) -> Iterator[Finding]:
+    for chapter in sorted(draft.versions.keys() - draft.stamps.keys()):
+        for question in draft.questions(chapter):
+            yield Finding(f"question {question.id}", "question", question.id, f"there is no chapter “{chapter}”.")
+
+
+def _unknown_tags(draft: Snapshot, chapters: Chapters) -> Iterator[Finding]:
+    known = {notion.id for notion in draft.frame.notions}
+    for chapter in draft.frame.chapters:
+        for notion in sorted(chapter.notions - known):
+            yield Finding(f"chapter {chapter.id}", "chapter", chapter.id, f"there is no notion “{notion}”.")
+        if not known.issuperset(chapters[chapter.id].notions):
+            for question in draft.questions(chapter.id):
+                for notion in sorted(set(question.notions) - known):
+                    yield Finding(f"question {question.id}", "question", question.id, f"there is no notion “{notion}”.")
