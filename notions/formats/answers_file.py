@@ -22,6 +22,7 @@ from notions.formats.files import MB
 from notions.formats.names import Spellings
 from notions.formats.table import Table
 from notions.formats.timestamps import read_times
+from notions.grading import Response
 from notions.plain import folded
 from notions.records import UNDATED
 
@@ -46,6 +47,7 @@ class AnswersFile:
     correct: Bools
     time: Floats
     held_out: Bools | None
+    responses: list[Response | None] | None = None  # where the file tells what was answered
 
     @cached_property
     def time_order(self) -> Ints:

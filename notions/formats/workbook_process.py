@@ -1,7 +1,7 @@
 """A program that takes a workbook on standard input and gives its sheets, or the cause of a refusal, pickled.
 
-calamine sets memory aside for the whole rectangle around a sheet's cells, and aborts if it cannot. One stray cell in the
-far corner of a 5 kB file does that, so it runs apart from the server and under a limit.
+calamine sets memory aside for the whole rectangle around a sheet's cells, and aborts if it cannot. One stray cell in
+the far corner of a 5 kB file does that, so it runs apart from the server and under a limit.
 """
 
 import pickle
@@ -21,7 +21,7 @@ _MOST_MEMORY = 2 << 30
 
 
 def _sheets(data: bytes) -> list[tuple[object, ...]] | str:
-    book = CalamineWorkbook.from_filelike(BytesIO(data), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(BytesIO(data))
     sheets: list[tuple[object, ...]] = []
     cells = characters = 0
     for about in book.sheets_metadata:

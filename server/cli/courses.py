@@ -35,7 +35,7 @@ def import_(path: Path, course: str) -> Outcome:
 @click.argument("file", type=FILE)
 @click.option("--course", required=True)
 def import_answers(file: Path, course: str) -> Outcome:
-    """Add past answers to a course, for refits to learn from."""
+    """Add past answers, or Moodle's Responses download, to a course."""
     from server.courses.drafts import find_course
     from server.traces import importing
 
@@ -46,6 +46,7 @@ def import_answers(file: Path, course: str) -> Outcome:
         f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.\n"
         f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account."
         + (f"\nLeft out {counted(done.erased, 'erased student')}." if done.erased else "")
+        + "".join(f"\nLeft out: {line}" for line in done.left_out)
     )
 
 

@@ -14,10 +14,14 @@ from irt.arrays import Ints
 from irt.fitting.answers import Runs
 from notions.formats.answers_file import AnswersFile, read_answers
 from notions.formats.faults import Faults
-from notions.plain import fingerprint, folded
+from notions.formats.responses_file import read_responses
+from notions.formats.table import MissingColumns
+from notions.plain import converter, fingerprint, folded
+from notions.question import Question
 from notions.records import Answer
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import student_without_sign_in
+from server.courses.drafts import load_frame
 from server.courses.models import Course
 from server.privacy import ledger
 from server.traces import log
@@ -34,11 +38,12 @@ class ImportedAnswers:
     students: int
     enrolled: int  # students whose name in the file is that of an account which takes the course
     erased: int  # students in the file who were passed over, having been erased
+    left_out: tuple[str, ...] = ()  # what a Moodle download holds that could not be taken, and why
 
 
 def import_answers(path: Path, course: Course, now: float, progress: Callable[[str], None]) -> ImportedAnswers:
     """The whole file is checked first. If the work is cut short after that, running it again completes it."""
-    file = read_answers(path)
+    file, left_out = _read(path, course)
     versions = _versions(file, course)
     students = _students(file, course)
     runs, added = Runs.of(file.student), 0
@@ -58,12 +63,23 @@ def import_answers(path: Path, course: Course, now: float, progress: Callable[[s
     enrolled = sum(student.origin != Origin.IMPORTED for student in students if student)
     erased = [place for place, student in enumerate(students) if not student]
     answers = int(np.count_nonzero(~np.isin(file.student, erased)))
-    return ImportedAnswers(course.slug, answers, added, len(students) - len(erased), enrolled, len(erased))
+    return ImportedAnswers(course.slug, answers, added, len(students) - len(erased), enrolled, len(erased), left_out)
 
 
 def stand_in(course: str, name: str) -> User:
     """Unsaved: the account for a name in an answers file that is not enrolled."""
     return student_without_sign_in(f"{course}/{name}", name, Origin.IMPORTED)
+
+
+def _read(path: Path, course: Course) -> tuple[AnswersFile, tuple[str, ...]]:
+    try:
+        return read_answers(path), ()
+    except MissingColumns:
+        bodies = course.questions.values_list("draft__body", flat=True)
+        questions = (converter.loads(body, Question) for body in bodies.iterator())
+        if not (download := read_responses(path, questions, load_frame(course).language)):
+            raise
+        return download
 
 
 def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:
@@ -114,7 +130,7 @@ def _entries(
             question=question,
             version=version,
             release="",
-            response=None,
+            response=file.responses[rows[position]] if file.responses else None,
             correct=correct,
         )
         yield log.entry(answer, vouched=True)

@@ -50,7 +50,7 @@ class Archive:
             raise BadFile(f"{self._name}: “{name}” is over the limit of {limit // MB:,} MB.")
         try:
             with self._zip.open(entry) as file:
-                return file.read(entry.file_size + 1)  # with no size, an entry that lies about its own is inflated whole
+                return file.read(entry.file_size + 1)  # with no size, one that lies about its own is inflated whole
         except _DAMAGE as error:
             raise BadFile(f"{self._name}: “{name}” is damaged. Save or download the file again.") from error
 

@@ -13,6 +13,7 @@ FIELDS = {
     "text": "Question",
     "choice": "A choice",
     "key": "Right answer (a choice's letter or its text, or what to type)",
+    "key_letter": "Right answer, as the letter of a choice",
     "key_number": "Right answer, as the number of a choice (1 is the first)",
     "key_index": "Right answer, as the number of a choice (0 is the first)",
     "key_text": "Right answer, written out in full",
@@ -29,7 +30,7 @@ FIELDS = {
     "shuffle": "Shuffle the choices",
     "image": "Image",
 }
-KEYS = ("key", "key_number", "key_index", "key_text")
+KEYS = ("key", "key_letter", "key_number", "key_index", "key_text")
 REPEATABLE = ("choice", "wrong", "feedback", "image")
 
 _NTH = r" ?(?:\d\d?|\b[a-z])"
@@ -39,9 +40,12 @@ _HEADINGS = {
     "text": "questions?|question (text|stem|wording)|questiontext|stem|prompt|enonce|(haupt)?frage|fragetext|pregunta",
     "choice": f"(answer )?({_CHOICE}){_NTH}|[a-j]",
     "key": (
-        "(answer )?key|answers?|correct|(correct|right) ?(answer|choice|option|response)s?|correct letter"
+        "(answer )?key|answers?|correct|(correct|right) ?(answer|choice|option|response)s?"
         "|(bonnes? )?reponses?( correctes?)?|wahr|richtig|(richtige )?antwort|losung|respuesta( correcta)?"
     ),
+    "key_letter": "(answer|correct|correct answer) letters?",
+    "key_index": "answer number from 0",
+    "key_text": "(correct )?answer text",
     "key_number": "((correct|right) )?(answer|choice|option) (number|no)",
     "wrong": f"((wrong|incorrect)( answer| choice| option)?|distractor|mauvaise reponse|falsche antwort)({_NTH})?",
     "feedback": f"feedback{_NTH}|({_CHOICE}){_NTH} feedback",
@@ -57,7 +61,11 @@ _HEADINGS = {
     "image": "(image|picture)( link| url)?|bild|imagen",
 }
 _KNOWN = re.compile("|".join(f"(?P<{field}>{pattern})" for field, pattern in _HEADINGS.items()))
-_HINTS = {"key": "correct|right|key|solution", "choice": f"{_CHOICE}|opt", "text": "quest|text|item|problem|^q$"}
+_HINTS = {
+    "key": r"\b(correct|right|key|solution)",
+    "choice": f"({_CHOICE}|opt|ans|^[ac]){_NTH}\\b|choice|option",
+    "text": "quest|text|item|problem|^q$",
+}
 
 
 class UnknownColumns(BadFile):
@@ -65,9 +73,10 @@ class UnknownColumns(BadFile):
 
     def __init__(self, place: str | Path, cause: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
         super().__init__(
-            f"{place}: {cause} Its headings are: {', '.join(heading[:40] for heading in headings[:30])}. "
-            "Say what each column holds, or use the template's: Question, Choice A, Choice B, …, Answer."
+            f"{place}: {cause} The headings are: {', '.join(heading[:40] for heading in headings[:30])}. "
+            "Say what each column holds, or use the template's: Question, Choice A, Choice B, Answer."
         )
+        self.cause = cause
         self.headings = list(headings)  # none is empty, and no two are the same
         self.rows = [list(row) for row in rows]  # the first few, each as long as `headings`
         self.guesses = _guesses(headings)  # a key of FIELDS, or "", for each heading
@@ -91,6 +100,20 @@ def fault_of(fields: Sequence[str]) -> str:
     return ""
 
 
+def hint_of(heading: str) -> str:
+    """The field that an unknown heading may name, or ""."""
+    return next((field for field, hint in _HINTS.items() if re.search(hint, _plain(heading))), "")
+
+
+def places_of(headings: Sequence[str]) -> list[int]:
+    """Among choices, from 0: Choice C is the third wherever its column stands."""
+    marks = [re.search(r"(?:(?<!\d)(\d\d?)|\b([a-z]))(?: feedback)?$", _plain(heading)) for heading in headings]
+    places = [int(mark[1]) - 1 if mark[1] else ord(mark[2]) - ord("a") for mark in marks if mark]
+    if len(set(places)) < len(headings) or max(places, default=0) >= len(headings) + 5:
+        return list(range(len(headings)))
+    return [place + (-1 in places) for place in places]
+
+
 def _plain(heading: str) -> str:
     letters = unicodedata.normalize("NFD", re.sub(r"(?<=.)\([^()]{2,}\)|\(s\)", "", folded(heading[:200])))
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
@@ -98,12 +121,7 @@ def _plain(heading: str) -> str:
 
 def _guesses(headings: Sequence[str]) -> dict[str, str]:
     guesses = dict.fromkeys(headings, "")
-    hinted = [
-        (heading, field)
-        for heading in headings
-        for field, hint in _HINTS.items()
-        if not field_of(heading) and re.search(hint, _plain(heading))
-    ]
+    hinted = [(heading, hint_of(heading)) for heading in headings if not field_of(heading)]
     for heading, field in [(heading, field_of(heading)) for heading in headings] + hinted:
         if not guesses[heading] and (field in REPEATABLE or field not in guesses.values()):
             guesses[heading] = field
