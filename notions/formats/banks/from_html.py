@@ -20,17 +20,25 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "center", "section", "figure", "figcaption", "caption", "dl", "dt", "dd", "li"} | _HEADINGS
 _STRUCTURES = {"ul", "ol", "table", "pre", "blockquote", "hr"}
 _PLAYED = {"audio", "video", "iframe", "object", "embed", "applet", "svg", "canvas"}
-_EMPHASES = dict.fromkeys(("b", "strong", "u"), BOLD + BOLD_END) | dict.fromkeys(("i", "em", "var"), ITALIC + ITALIC_END)
+_EMPHASES = dict.fromkeys(("b", "strong", "u"), BOLD + BOLD_END) | dict.fromkeys(
+    ("i", "em", "var"), ITALIC + ITALIC_END
+)
 _VOID = {"br", "hr", "img", "embed"}
 _MATHML = (
     "math semantics annotation annotation-xml mrow mi mn mo ms mtext mspace mfrac msqrt mroot msup msub msubsup munder "
     "mover munderover mfenced mtable mtr mtd mstyle mpadded menclose mphantom mmultiscripts apply"
 )
 _OTHERS = "a code tt kbd samp sup sub tr td th s del strike"
-_ATTRIBUTES = "src data href alt start type colspan rowspan display encoding open close separators data-equation-content"
+_ATTRIBUTES = (
+    "src data href alt start type colspan rowspan display encoding open close separators data-equation-content"
+)
+_KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *_VOID, *_MATHML.split(), *_OTHERS.split()}
+_UNSHOWN = {"script", "style", "title", "noscript", "template", "xml"}
+_KNOWN = {*_KEPT, *_UNSHOWN, *nh3.ALLOWED_TAGS, "html", "head", "body", "font", "big", "tfoot", "label", "main", "nobr"}
+_NOT_A_TAG = re.compile(r'<(?=(\w+)>|[a-zA-Z] [^<>=/]++>|[a-zA-Z](?!(?:[^<>"]|"[^"]*+")*+>))')
 _CLEANER = nh3.Cleaner(
-    tags={*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *_VOID, *_MATHML.split(), *_OTHERS.split()},
-    clean_content_tags={"script", "style", "title", "noscript", "template"},
+    tags=_KEPT,
+    clean_content_tags=_UNSHOWN,
     attributes={"*": set(_ATTRIBUTES.split())},
     url_schemes={"data", "http", "https", "ftp", "file", "blob"},
     link_rel=None,
@@ -73,7 +81,12 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
     html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
     html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
     html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
-    return converter.document(_tree(_CLEANER.clean(html)))
+    return converter.document(_tree(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html))))
+
+
+def _as_text(opening: re.Match[str]) -> str:
+    """Browsers drop the rest of "x<y", and the type in "List<String>", which their authors meant to be read."""
+    return "<" if (opening[1] or "").lower() in _KNOWN else "&lt;"
 
 
 def _tree(clean: str) -> Element:
@@ -105,8 +118,7 @@ class _Converter:
         blocks = self._blocks(root)
         if len(blocks) == 1 and not blocks[0][1]:
             return self.pieces.put_back(as_paragraph(blocks[0][0], alone=True)).strip()
-        text = self.pieces.put_back(_joined(blocks)).strip()
-        return text
+        return self.pieces.put_back(_joined(blocks)).strip()
 
     def _blocks(self, node: Element) -> list[tuple[str, bool]]:
         """Each with whether it is Markdown already, or a paragraph that is still to be escaped."""
@@ -162,7 +174,11 @@ class _Converter:
         caption = [block for each in table.findall("caption") for block in self._blocks(each)]
         cells = table.findall("tr/*")
         rows = [row for row in table.findall("tr") if len(row)]
-        if len(rows) < 2 and len(cells) < 2 or any(c.find(f".//{t}") is not None for c in cells for t in ("table", "pre")):
+        if (
+            len(rows) < 2
+            and len(cells) < 2
+            or any(c.find(f".//{t}") is not None for c in cells for t in ("table", "pre"))
+        ):
             return [*caption, *(block for cell in cells for block in self._blocks(cell))]  # a table used for layout
         grid = _grid(rows)
         width = max(column for _, column in grid) + 1

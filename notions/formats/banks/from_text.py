@@ -9,7 +9,7 @@ _UNSEEN = re.compile(f"[{MARKS}\ufeff]")
 _PIECE = re.compile(rf"{PIECE}(\d{{1,9}}){PIECE_END}")
 
 MATHS = re.compile(
-    r"\\\((?P<inline>(?:[^\\]|\\[^()])++)\\\)"
+    r"\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
     r"|\\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\]"
     r"|\$\$(?P<double>(?:[^$\\]|\\.)++)\$\$"
     r"|\[tex](?P<tex>(?:(?!\[/?tex]).)++)\[/tex]"
@@ -48,7 +48,9 @@ def from_markdown(text: str) -> str:
         return found[0] if is_native else pieces.without_maths(found[0])
 
     pieces = Pieces()
-    return pieces.put_back(re.sub(rf"(?s)```.*?```|`[^`\n]+`|{MATHS.pattern}", in_dollars, _UNSEEN.sub("", text))).strip()
+    return pieces.put_back(
+        re.sub(rf"(?s)```.*?```|`[^`\n]+`|{MATHS.pattern}", in_dollars, _UNSEEN.sub("", text))
+    ).strip()
 
 
 def is_bare(text: str) -> bool:

@@ -1,0 +1,116 @@
+"""Aiken: a question, its lettered choices, and an ANSWER line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from notions.errors import Refused
+from notions.formats.banks.bank import QuestionBank
+from notions.formats.banks.checking import add_question, skipping
+from notions.formats.banks.from_text import from_text
+from notions.question import Choice, Kind, Question
+
+ANSWER = re.compile(r"^[^\S\n]*+(?:correct )?answer[^\S\n]*+[:：](.*)", re.IGNORECASE | re.MULTILINE)
+_CHOICE = re.compile(r"\(?([A-Z])[.)]\s*(.*)|\(?([a-z])(?:\)|\.\s)\s*(.*)")
+_FEEDBACK = re.compile(r"(?:feedback|explanation)\s*:(.*)", re.IGNORECASE)
+_NUMBER = re.compile(r"\d{1,6}[.)]\s+(?=\S)")
+
+
+@dataclass
+class _Written:
+    line: int
+    stem: list[str] = field(default_factory=list)
+    choices: list[tuple[str, list[str]]] = field(default_factory=list)  # each letter with its lines
+    answer: str | None = None
+    explanation: str = ""
+    notes: list[str] = field(default_factory=list)
+
+
+def read_aiken(text: str) -> QuestionBank:
+    bank = QuestionBank()
+    questions = list(_questions(text))
+    numbered = len(questions) > 1 and all(_NUMBER.match(each.stem[0]) for each in questions if each.stem)
+    for written in questions:
+        with skipping(bank, where := f"line {written.line}"):
+            stem = "\n".join(written.stem)
+            stem = _NUMBER.sub("", stem, count=1) if numbered else stem
+            keys = _keys(written)
+            choices = tuple(Choice(from_text("\n".join(lines)), letter in keys) for letter, lines in written.choices)
+            kind: Kind = "single" if len(keys) == 1 else "multiple"
+            question = Question("", "", kind, from_text(stem), choices, from_text(written.explanation))
+            add_question(bank, where, question, written.notes)
+    return bank
+
+
+def _questions(text: str) -> Iterator[_Written]:
+    lines: list[tuple[int, str]] = []
+    closed: list[_Written] = []
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+        if answer := ANSWER.match(line):
+            yield from closed
+            closed = _split(lines) or [_Written(number)]
+            closed[-1].answer, lines = answer[1].strip(), []
+        elif closed and not lines and (feedback := _FEEDBACK.match(line)):
+            closed[-1].explanation = feedback[1]
+        elif line or lines:
+            lines.append((number, line))
+    yield from closed
+    yield from _split(lines)
+
+
+def _split(lines: list[tuple[int, str]]) -> list[_Written]:
+    """The lines up to an ANSWER hold one question, or more if some lack their own."""
+    if not lines:
+        return []
+    lettered = [_lettered(line) for _, line in lines]
+    # Beside choices in capitals, lines such as "a) …" belong to the stem.
+    first = "A" if any(letter == "A" for letter, _ in lettered[1:]) else "a"
+    questions = [written := _Written(lines[0][0], [lines[0][1]])]
+    since = 0  # where the latest choice began
+    for place, ((number, line), (letter, words)) in enumerate(zip(lines, lettered, strict=True)):
+        if not place:
+            continue
+        is_choice = bool(letter) and letter.isupper() == first.isupper() and (letter == first or bool(written.choices))
+        if is_choice and letter == first and written.choices:
+            if len(written.choices) == 1:  # such as "A. Lincoln said…"
+                written.stem += [line for _, line in lines[since:place]]
+                written.choices = []
+            elif following := _next_question(written, lines[since + 1 : place]):
+                questions.append(written := following)
+        if is_choice:
+            written.choices.append((letter.upper(), [words]))
+            since = place
+        else:
+            (written.choices[-1][1] if written.choices else written.stem).append(line)
+    return questions
+
+
+def _next_question(unfinished: _Written, between: list[tuple[int, str]]) -> _Written | None:
+    stem = [(number, line) for number, line in between if line]
+    if not stem:
+        return None
+    following = _Written(stem[0][0], [line for _, line in stem])
+    if between[0][1]:
+        following.notes.append(f"Check its text: it follows lettered lines from line {unfinished.line} with no ANSWER.")
+    return following
+
+
+def _lettered(line: str) -> tuple[str, str]:
+    found = _CHOICE.match(line)
+    return (found[1] or found[3], found[2] or found[4] or "") if found else ("", "")
+
+
+def _keys(written: _Written) -> set[str]:
+    letters = [letter for letter, _ in written.choices]
+    if written.answer is None:
+        raise Refused("it has no ANSWER line, so it has no key.")
+    if not letters:
+        raise Refused("it has no choices. Start each on its own line, with A. or A).")
+    if len(set(letters)) < len(letters):
+        raise Refused("two of its choices have the same letter.")
+    letter, words = _lettered(written.answer)
+    repeats_choice = (letter.upper(), [words]) in [(each, lines[:1]) for each, lines in written.choices]
+    keys = {letter.upper()} if repeats_choice else set(re.findall(r"[^\s,;&.()]+", written.answer.upper())) - {"AND"}
+    if not keys or not keys <= set(letters):
+        raise Refused(f"its ANSWER is “{written.answer[:40]}”, which is not the letter of a choice.")
+    return keys

@@ -1,0 +1,110 @@
+"""Cuts what stands between a GIFT question's braces into answers."""
+
+import re
+from dataclasses import dataclass
+
+from notions.errors import Refused
+from notions.formats.banks.moodle_rules import mark_of
+
+_MOST_SIGNS = 500
+_WEIGHT = re.compile(r"\s*%([-+]?[\d.,]+)%")
+_SHARP = re.compile(r"\s*[A-G]#(?=\s*(?:#|$))")  # C# and F#, not C and F with empty feedback
+
+
+@dataclass(frozen=True)
+class Written:
+    """One answer, still escaped."""
+
+    sign: str  # "=" or "~"
+    mark: float
+    text: str
+    mask: str
+    feedback: str
+
+
+def written_answers(text: str, mask: str, notes: list[str]) -> list[Written]:
+    if "{" in mask:
+        mask = re.sub(r"\{[^{}]*}", lambda inner: "x" * len(inner[0]), mask)
+    signs = [found.start() for found in re.finditer("[=~]", mask)]
+    if len(signs) > _MOST_SIGNS:
+        raise Refused("it has too many answers.")
+    if not signs:
+        return [_answer("=", text, mask)]
+    if mask[: signs[0]].strip():
+        raise Refused(f"“{text[: signs[0]].strip()[:40]}” has neither = nor ~ before it, so the key is not certain.")
+    starts = _starts(mask, signs, notes)
+    answers = [
+        _answer(mask[start], text[start + 1 : end], mask[start + 1 : end])
+        for start, end in zip(starts, [*starts[1:], len(mask)], strict=True)
+    ]
+    if any(answer.mark > 0 for answer in answers):
+        return answers
+    # With no other key, "~=right" is the way that a cloze question marks one.
+    return [
+        Written("=", 100, a.text[1:], a.mask[1:], a.feedback) if re.match(r"=(?!=)\s*\S", a.mask) else a
+        for a in answers
+    ]
+
+
+def _starts(mask: str, signs: list[int], notes: list[str]) -> list[int]:
+    """The signs that start an answer. The others are an = or ~ that its author left unescaped."""
+    leading = {found.end() - 1 for found in re.finditer(r"(?:\A|\n)[^\S\n]*+[=~]", mask)}
+    if len(leading) == len(signs):
+        return signs
+    if "~" not in mask and mask.count("->") > 1:
+        return _pair_starts(mask, signs)
+    one_a_line = len(leading) > 1
+    tildes = [at for at in signs if mask[at] == "~" and (at in leading or not (one_a_line and _in_feedback(mask, at)))]
+    sure = sorted({*tildes, *leading})
+    has_key = any(mask[at] == "=" or re.match(r"\s*%0*[1-9]", mask[at + 1 : at + 12]) for at in sure)
+    equals = [at for at in signs if mask[at] == "=" and at not in leading and mask[at - 1] != "~"]
+    if one_a_line and has_key:
+        return sure if tildes else sorted({*sure, *(at for at in equals if _spacing(mask, at) == (True, False))})
+    starts = [at for at in equals if _spacing(mask, at) == (True, False)]
+    if not starts:
+        # An = spaced like the signs around it is one of them, if the question needs it to be.
+        alike = [at for at in equals if all(_is_spaced_like(mask, at, other) for other in sure)]
+        is_only_key = not has_key and len(equals) == 1
+        starts = alike if is_only_key or (not tildes and _spacing(mask, signs[0])[1]) else []
+    if len(starts) < len(equals):
+        notes.append("An = inside an answer is read as part of its text. Check the key.")
+    if tildes and len(starts) + has_key > 1 and any(re.search(r"[=~]\s*[a-zA-Z] $", mask[:at][-8:]) for at in starts):
+        raise Refused(r"an = may start an answer or be part of one, so the key is not certain. Write \= in the text.")
+    return sorted({*sure, *starts})
+
+
+def _pair_starts(mask: str, signs: list[int]) -> list[int]:
+    """Between two arrows, the = that starts a line, or else the first that follows a space."""
+    arrows = [found.start() for found in re.finditer("->", mask)][:_MOST_SIGNS]
+    starts = [signs[0]]
+    for left, right in zip(arrows, arrows[1:], strict=False):
+        for sign in (r"\n[^\S\n]*+=", r"\s=(?=\S)", "="):
+            if found := re.search(sign, mask[left:right]):
+                starts.append(left + found.end() - 1)
+                break
+    return starts
+
+
+def _spacing(mask: str, at: int) -> tuple[bool, bool]:
+    return mask[at - 1 : at].isspace(), mask[at + 1 : at + 2].isspace()
+
+
+def _is_spaced_like(mask: str, at: int, other: int) -> bool:
+    if not mask[:other].strip():  # the first sign has only the brace before it
+        return _spacing(mask, at)[1] == _spacing(mask, other)[1]
+    return _spacing(mask, at) == _spacing(mask, other)
+
+
+def _in_feedback(mask: str, at: int) -> bool:
+    return "#" in mask[mask.rfind("\n", 0, at) + 1 : at] and "#" not in mask[at:].partition("\n")[0]
+
+
+def _answer(sign: str, text: str, mask: str) -> Written:
+    mark = 100.0 if sign == "=" else 0.0
+    sharp = _SHARP.match(mask)
+    if weight := _WEIGHT.match(mask):
+        mark, text, mask = mark_of(weight[1]), text[weight.end() :], mask[weight.end() :]
+    cut = mask.find("#", sharp.end() if sharp else 0)
+    if cut < 0:
+        return Written(sign, mark, text, mask, "")
+    return Written(sign, mark, text[:cut], mask[:cut], text[cut + 1 :])

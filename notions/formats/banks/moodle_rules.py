@@ -1,0 +1,158 @@
+"""What GIFT and Moodle XML share: text formats, category paths, and marks turned into keys."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from html import unescape
+
+from notions.errors import Refused
+from notions.formats.banks.from_html import Images, to_feedback, to_markdown
+from notions.formats.banks.from_text import from_markdown, from_text, is_bare
+from notions.formats.question_rules import exact_number
+from notions.plain import folded
+from notions.question import Choice, Kind, Question
+
+BLANK = "_____"
+RESERVED_TAG = "reserved-for-tests"
+DIFFICULTY_TAG = "difficulty-"
+ESSAY = "it is an essay, which only a person can mark."
+DESCRIPTION = "it is a passage with no answers, not a question."
+
+_FULL = 99.5  # per cent; three thirds come to 99.99999
+_HTML = re.compile(r"</[a-zA-Z][\w:]*>|<br ?/?>|<img\s", re.IGNORECASE)
+_HTML_BLOCK = re.compile(r"<(?:p|div|br|li|table|pre)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    mark: float  # per cent
+    feedback: str = ""
+    tolerance: str = ""
+
+
+@dataclass
+class Texts:
+    """Turns one question's texts into Markdown, and gathers the notes on what was lost."""
+
+    images: Images
+    notes: list[str] = field(default_factory=list)
+
+    def shown(self, text: str, format: str) -> str:
+        return self._read(text, format, is_feedback=False)
+
+    def feedback(self, text: str, format: str) -> str:
+        return self._read(text, format, is_feedback=True)
+
+    def _read(self, text: str, format: str, *, is_feedback: bool) -> str:
+        if is_bare(text := text.strip()):
+            return text
+        if format.startswith("plain"):
+            return from_text(text)
+        if format == "markdown" and not _HTML.search(re.sub(r"(?s)```.*?```|`[^`]*`", "", text)):
+            return re.sub(r"(!\[[^][]*]\()([^()\s]+)", self._packaged_image, from_markdown(text))
+        if format != "html":
+            if not _HTML.search(text) or re.fullmatch(r"</?\w+ ?/?>", text):  # a lone tag is being asked about
+                return from_text(re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), text))
+            text = text if _HTML_BLOCK.search(text) else text.replace("\n", "<br>")
+        return to_feedback(text, self.images, self.notes) if is_feedback else to_markdown(text, self.images)
+
+    def _packaged_image(self, image: re.Match[str]) -> str:
+        try:
+            return f"{image[1]}media/{self.images.name(image[2])}"
+        except Refused:
+            return image[0]  # the check of the whole question names it
+
+
+def chapter_of(category: str) -> str:
+    """`$course$/top/Algebra/Easy` is “Algebra / Easy”. Moodle doubles a slash that is part of a name."""
+    names = [name.replace("//", "/").strip() for name in re.findall(r"(?:[^/]|//)+", category)]
+    for moodles_own in (r"\$\w+\$", "top"):
+        if names and re.fullmatch(moodles_own, names[0]):
+            del names[0]
+    if len(names) > 1 and names[0].startswith("Default for "):
+        del names[0]
+    return " / ".join(filter(None, names))
+
+
+def with_tags(question: Question, tags: Iterable[str]) -> Question:
+    for tag in tags:
+        if tag == RESERVED_TAG:
+            question = replace(question, reserved=True)
+        elif tag in (f"{DIFFICULTY_TAG}easy", f"{DIFFICULTY_TAG}hard"):
+            question = replace(question, difficulty="easy" if tag.endswith("easy") else "hard")
+    return question
+
+
+def mark_of(written: str) -> float:
+    if not re.fullmatch(r"[-+]?(?:\d{1,4}(?:[.,]\d*)?|\.\d+)", written := written.strip()):
+        raise Refused(f"an answer's mark is “{written[:20]}”, which is not a percentage.")
+    return float(written.replace(",", "."))
+
+
+def picked(answers: Sequence[Answer], notes: list[str], *, single: bool) -> tuple[Kind, tuple[Choice, ...]]:
+    """The kind and the choices of a question whose answers are picked."""
+    credited = [answer.mark for answer in answers if answer.mark > 0]
+    full = sum(mark >= _FULL for mark in credited)
+    if credited and not full and sum(credited) < _FULL - 1:
+        raise Refused("no answer earns full marks, so it has no key.")
+    if 0 < full < len(credited):
+        notes.append("A choice that earned part of the marks now counts as wrong.")
+    choices = tuple(Choice(a.text, a.mark >= _FULL if full else a.mark > 0, a.feedback) for a in answers)
+    keys = len({choice.text for choice in choices if choice.correct})
+    if single and keys > 1:
+        notes.append("Several choices are right, so students now tick all of them, where they picked one.")
+    return "single" if keys <= 1 and (single or full < len(credited)) else "multiple", choices
+
+
+def typed(answers: Sequence[Answer], notes: list[str]) -> tuple[Choice, ...]:
+    """The accepted answers of a short-answer question, in which Moodle's * stands for anything."""
+    choices = []
+    for answer in _full_marks(answers, notes):
+        text = re.sub(r"^\*+|(?<![\\*])\*+$", "", answer.text).replace("\\*", "*").strip()
+        if not text:
+            raise Refused("it accepts any answer, so it has no key." if answer.text else "its answer is empty.")
+        if re.search(r"(?<!\\)\*", answer.text):
+            notes.append(f"The * in “{answer.text[:40]}” no longer stands for any text: “{text[:40]}” is accepted.")
+        choices.append(Choice(text, True, answer.feedback))
+    accepted = {folded(choice.text) for choice in choices}
+    if any(answer.mark < _FULL and folded(answer.text) in accepted for answer in answers):
+        raise Refused("a wrong answer differs from its key only by capitals or spaces, which Cinq ignores.")
+    return tuple(choices)
+
+
+def numeric(answers: Sequence[Answer], notes: list[str], language: str) -> tuple[tuple[Choice, ...], float]:
+    """The accepted values and their tolerance. A value may be a range, written `1..5`."""
+    choices, tolerances = [], set()
+    for answer in _full_marks(answers, notes):
+        low, is_range, high = answer.text.partition("..")
+        if is_range:
+            ends = [Fraction(_number(end, language)) for end in (low, high)]
+            value, tolerance = _number(repr(float(sum(ends) / 2)), "en"), abs(ends[1] - ends[0]) / 2
+        else:
+            value, tolerance = _number(low, language), abs(Fraction(_number(answer.tolerance or "0", language)))
+        choices.append(Choice(value, True, answer.feedback))
+        tolerances.add(float(tolerance))
+    if len(tolerances) > 1:
+        notes.append("Its answers had different tolerances, and now share the smallest.")
+    return tuple(choices), min(tolerances, default=0.0)
+
+
+def matched(pairs: Sequence[tuple[str, str]], notes: list[str]) -> tuple[Choice, ...]:
+    if spare := [match for prompt, match in pairs if match and not prompt]:
+        notes.append(f"Matches that belong to no prompt are left out: {', '.join(spare)[:200]}.")
+    return tuple(Choice(prompt, True, match=match) for prompt, match in pairs if prompt)
+
+
+def _full_marks(answers: Sequence[Answer], notes: list[str]) -> list[Answer]:
+    if any(0 < answer.mark < _FULL for answer in answers):
+        notes.append("An answer that earned part of the marks now counts as wrong.")
+    if any(answer.mark < _FULL and answer.feedback for answer in answers):
+        notes.append("The feedback on wrong typed answers is left out.")
+    return [answer for answer in answers if answer.mark >= _FULL]
+
+
+def _number(written: str, language: str) -> str:
+    """A point is a decimal point in these formats, whatever the course's language."""
+    return exact_number(written.strip(), language if "," in written else "en")

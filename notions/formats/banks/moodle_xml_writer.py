@@ -1,0 +1,89 @@
+"""A course's questions as Moodle XML."""
+
+import base64
+import re
+from collections.abc import Mapping
+from urllib.parse import quote
+from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
+
+from notions.course import Course
+from notions.formats.banks import to_moodle
+from notions.formats.banks.to_moodle import not_carried
+from notions.question import TYPED_KINDS, Question
+
+__all__ = ["not_carried", "write_moodle_xml"]
+
+_TYPES = {"single": "multichoice", "multiple": "multichoice", "numeric": "numerical", "short": "shortanswer"}
+_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def write_moodle_xml(course: Course) -> bytes:
+    """It opens with `not_carried` as comments."""
+    quiz = Element("quiz")
+    quiz.extend(Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in not_carried(course))  # type: ignore[misc]
+    for category, questions in to_moodle.by_category(course):
+        _add_text(SubElement(quiz, "question", type="category"), "category", category)
+        quiz.extend(_question(question, course.media) for question in questions)
+    indent(quiz)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_IN_XML.sub("", tostring(quiz, "unicode"))}\n'.encode()
+
+
+def _question(question: Question, media: Mapping[str, bytes]) -> Element:
+    node = Element("question", type=_TYPES.get(question.kind, question.kind))
+    _add_text(node, "name", question.id)
+    _add_html(node, "questiontext", question.text, media)
+    _add_html(node, "generalfeedback", question.explanation, media)
+    if question.kind in ("single", "multiple"):
+        # Moodle cannot pin one choice, so "all of the above" keeps them all in place.
+        shuffled = question.order == "shuffled" and not any(choice.pinned for choice in question.choices)
+        SubElement(node, "single").text = str(question.kind == "single").lower()
+        SubElement(node, "shuffleanswers").text = str(shuffled).lower()
+        SubElement(node, "answernumbering").text = "ABCD" if question.order == "lettered" else "none"
+    _add_answers(node, question, media)
+    if tags := to_moodle.tags_of(question):
+        holder = SubElement(node, "tags")
+        for tag in tags:
+            _add_text(holder, "tag", tag)
+    return node
+
+
+def _add_answers(node: Element, question: Question, media: Mapping[str, bytes]) -> None:
+    for place, (choice, mark) in enumerate(zip(question.choices, to_moodle.marks_of(question), strict=True)):
+        if question.kind == "matching":
+            _add_text(
+                _add_html(node, "subquestion", choice.text, media), "answer", to_moodle.moodle_match(choice.match)
+            )
+            continue
+        if question.kind == "truefalse":
+            answer = _add_text(node, "answer", "false" if place else "true")
+        elif question.kind in TYPED_KINDS:
+            answer = _add_text(node, "answer", to_moodle.moodle_key(question, choice.text))
+        else:
+            answer = _add_html(node, "answer", choice.text, media)
+        answer.set("fraction", mark)
+        _add_html(answer, "feedback", choice.feedback, media)
+        if question.kind == "numeric":
+            SubElement(answer, "tolerance").text = f"{question.tolerance:.15g}"
+
+
+def _add_text(parent: Element, tag: str, text: str) -> Element:
+    part = SubElement(parent, tag)
+    SubElement(part, "text").text = text
+    return part
+
+
+def _add_html(parent: Element, tag: str, markdown: str, media: Mapping[str, bytes]) -> Element:
+    shown: list[str] = []
+
+    def address(name: str) -> str:
+        shown.append(name)
+        return f"@@PLUGINFILE@@/{quote(name)}"
+
+    part = _add_text(parent, tag, to_moodle.moodle_html(markdown, address))
+    part.set("format", "html")
+    for name in dict.fromkeys(shown):
+        if name in media:
+            SubElement(part, "file", name=name, path="/", encoding="base64").text = base64.b64encode(
+                media[name]
+            ).decode()
+    return part
