@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 from mobile_app.store import Store
 from notions import snapshot
 from notions.learner import Learner
-from notions.records import Answer
+from notions.records import Answer, Regrade
 from notions.release import Release
 
 _PATIENCE = 0.1  # seconds; enough for another thread to take in a quiz, not to replay a history
@@ -61,10 +61,11 @@ class Replayer:
         return self._moved(at, release, grade, self._store.last_row())
 
     def _moved(self, at: _Position | None, release: Release, grade: int, row: int) -> _Position:
-        """From `at` to `row`; from the very start if a record has come in that belongs before `at`."""
+        """From `at` to `row`; from the very start if a record has come in that belongs before `at`, or a regrade."""
         if at:
             records = self._store.records(self._course, at.row, row)
-            if all(record.time > at.learner.latest for record in records if isinstance(record, Answer)):
+            in_order = all(record.time > at.learner.latest for record in records if isinstance(record, Answer))
+            if in_order and not any(isinstance(record, Regrade) for record in records):
                 return _Position(at.learner.after(records), at.basis, row, at.unsaved + len(records))
         basis, records = self._basis(release, grade), self._store.records(self._course, 0, row)
         return _Position(Learner.new(release, grade).after(records), basis, row, len(records))

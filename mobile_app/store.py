@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # the engine is slow to load, and the first frame needs only 
 
 FORMAT = 1
 
+_IS_REGRADE = "json_extract(body, '$.kind') = 'regrade'"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -113,9 +114,10 @@ class Store:
         return self._records("rowid > ? AND rowid <= ? ORDER BY rowid", course, after_row, up_to_row)
 
     def latest_records(self, course: str, most: int) -> list["Record"]:
-        """Of answers and sitting ends only."""
+        """Of answers and sitting ends only, and then every regrade."""
         kinds = "json_extract(body, '$.kind') IN ('answer', 'sitting_end')"
-        return self._records(f"{kinds} ORDER BY json_extract(body, '$.time') DESC LIMIT ?", course, most)
+        latest = self._records(f"{kinds} ORDER BY json_extract(body, '$.time') DESC LIMIT ?", course, most)
+        return latest + self._records(_IS_REGRADE, course)
 
     def snapshot(self, course: str, basis: str) -> tuple[int, bytes] | None:
         rows = self._rows("SELECT row, data FROM snapshots WHERE course = ? AND basis = ?", course, basis)
@@ -150,7 +152,7 @@ class Store:
         self.confirm(body["id"] for body in bodies)
 
     def forget(self, ids: list[str]) -> None:
-        """Deletes records that have expired, and the snapshots that took them in."""
+        """Deletes records that have expired or been withdrawn, and the snapshots that took them in."""
         if ids:
             # Without a row above them, SQLite would give their numbers out again, under a quiz that counts on them.
             mark = "INSERT OR REPLACE INTO records VALUES ('mark', '', '{}', ?, NULL)"
@@ -159,6 +161,8 @@ class Store:
             self._write("DELETE FROM snapshots", [()])
 
     def resend_everything(self) -> None:
+        """But for regrades, which only the server writes: it sends again those that stand."""
+        self.forget([id for (id,) in self._rows(f"SELECT id FROM records WHERE {_IS_REGRADE}")])
         self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])
 
     def _records(self, condition: str, course: str, *values: object) -> list["Record"]:

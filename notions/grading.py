@@ -37,13 +37,13 @@ def is_correct(question: Question, response: Response, language: str) -> bool:
         case "numeric", (typed,):
             return _is_near(typed, keys, question.tolerance, language)
         case "short", (typed,):
-            return any(_as_typed(typed) == _as_typed(key.text) for key in keys)
+            return any(as_typed(typed) == as_typed(key.text) for key in keys)
         case _, (picked,):
             return any(picked == key.id for key in keys)
     return False
 
 
-def _as_typed(text: str) -> str:
+def as_typed(text: str) -> str:
     return folded(text).translate(_KEYBOARD_SIGNS)
 
 

@@ -13,6 +13,7 @@ from irt.tracer import DAY, State
 from notions.brief import Purpose
 from notions.memory import Memory, reviewed
 from notions.records import UNDATED, Answer, Record, SittingEnd, Suggested, replay_order
+from notions.regrades import regraded
 from notions.release import Release
 
 _JUST_SHOWN = 3600.0  # seconds
@@ -69,7 +70,8 @@ class Learner:
         return cls(release, grade, release.tracer.start(np.array([grade])))
 
     def after(self, records: Iterable[Record]) -> "Learner":
-        """Takes in records that are later than any taken in so far."""
+        """Takes in records that are later than any taken in so far. A regrade must come with its answer."""
+        records = regraded(records, self.release.outline.bank.index)
         records = sorted((r for r in records if isinstance(r, Answer | SittingEnd | Suggested)), key=replay_order)
         if not records:
             return self

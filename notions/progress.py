@@ -10,9 +10,10 @@ from notions.brief import Purpose
 from notions.course import Chapter
 from notions.learner import Learner
 from notions.mastery import Mastery, Standing, above_guessing, mastery
-from notions.outline import Outline
+from notions.outline import Listing, Outline
 from notions.question import Question
 from notions.records import Answer, Record, SittingEnd, replay_order
+from notions.regrades import regraded
 from notions.release import Release
 
 
@@ -93,15 +94,28 @@ class PastSitting:
         """Of a chapter's quiz, unless it has left the course."""
         if self.end:
             return outline.graph.chapters.get(self.end.chapter)
-        places = (outline.bank.index[answer.item] for answer in self.answers if answer.item in outline.bank.index)
-        return next((outline.graph.chapters[outline.listings[place].chapter] for place in places), None)
+        return next((outline.graph.chapters[listing.chapter] for listing in self._listings(outline)), None)
+
+    def notion(self, outline: Outline) -> str | None:
+        """Of a finished practice. One that has been merged into another is found again through its questions."""
+        if not self.end or not self.end.notions:
+            return None
+        if self.end.notions[0] in outline.notion_titles:
+            return self.end.notions[0]
+        listings = self._listings(outline)
+        tested = listings[0].notions if listings else ()
+        return next((notion for notion in tested if all(notion in listing.notions for listing in listings)), None)
+
+    def _listings(self, outline: Outline) -> list[Listing]:
+        index = outline.bank.index
+        return [outline.listings[index[answer.item]] for answer in self.answers if answer.item in index]
 
 
 def past_sittings(records: Iterable[Record]) -> list[PastSitting]:
     """The latest first. Imported answers belong to none."""
     answers: dict[str, list[Answer]] = {}
     ends = {}
-    for record in sorted(records, key=replay_order):
+    for record in sorted(regraded(records), key=replay_order):
         if isinstance(record, Answer) and record.response is not None:
             answers.setdefault(record.sitting, []).append(record)
         elif isinstance(record, SittingEnd):

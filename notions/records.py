@@ -96,7 +96,18 @@ class ProblemReport(_OnQuestion):
     note: str = ""
 
 
-Record = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport
+@dataclass(frozen=True, kw_only=True)
+class Regrade(_OnQuestion):
+    """A new verdict on an answer, by the key of `version`. Its `time` is the answer's. Only the server writes one."""
+
+    kind: Literal["regrade"] = "regrade"
+    answer: str  # its id
+    correct: bool
+    turn: int  # of one answer's regrades, the highest stands
+
+
+FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport
+Record = FromDevice | Regrade
 
 _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
 

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "server.jobs",
     "server.joining",
     "server.pages",
+    "server.quality",
     "server.releases",
     "server.reports",
     "server.studio",

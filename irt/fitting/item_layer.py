@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from irt.arrays import Bools, logit
+from irt.arrays import Bools, Ints, logit
 from irt.bank import Bank
 from irt.fitting.answers import Answers
 from irt.fitting.calibration import Groups, Priors, calibrate
@@ -20,16 +20,14 @@ def fit_items(
     `guess` centres the priors, and `start` is where the search begins. Both cover `bank`.
     """
     firsts = answers.firsts()
-    grades, group = np.unique(firsts.grade, return_inverse=True)
-    people, person = np.unique(firsts.learner.astype(np.int64) * len(grades) + group, return_inverse=True)
-    expected_means = np.array([guess.grade_mean(grade) for grade in grades.tolist()])
+    person, grades, groups = people_by_grade(firsts, guess)
     calibration = calibrate(
         person,
         firsts.item,
         firsts.correct,
         len(bank),
         priors=Priors.around(guess.curves()),
-        groups=Groups(people % len(grades), expected_means),
+        groups=groups,
         start=start.curves() if start else None,
         tolerance=tolerance,
     )
@@ -38,6 +36,14 @@ def fit_items(
         np.bincount(item, minlength=len(bank)).tolist() for item in (firsts.item, firsts.item[firsts.correct])
     )
     return Parameters(grade_means=means).with_items(bank, calibration.items, answered, right)
+
+
+def people_by_grade(answers: Answers, guess: Parameters) -> tuple[Ints, Ints, Groups]:
+    """Each row's person, each group's grade, and the groups."""
+    grades, group = np.unique(answers.grade, return_inverse=True)
+    people, person = np.unique(answers.learner.astype(np.int64) * len(grades) + group, return_inverse=True)
+    expected_means = np.array([guess.grade_mean(grade) for grade in grades.tolist()])
+    return person, grades, Groups(people % len(grades), expected_means)
 
 
 def out_of_fold(bank: Bank, others: Answers, guess: Parameters, fitted: Parameters, rare: Bools) -> Parameters:

@@ -53,10 +53,14 @@ def item_table(records: Sequence[Record]) -> list[str]:
     ]
 
 
+def fits_poorly(record: Record) -> bool:
+    return bool(record["p_value"] < POOR_FIT_P and record["misfit"] > POOR_FIT_GAP)
+
+
 def _note(record: Record) -> str:
     notes = {
         "likely wrong key": record["likely_wrong_key"],
-        "poor fit": record["p_value"] < POOR_FIT_P and record["misfit"] > POOR_FIT_GAP,
+        "poor fit": fits_poorly(record),
         "steadied by priors": record["steadied"],
     }
     return ", ".join(note for note, applies in notes.items() if applies)

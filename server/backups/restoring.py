@@ -21,6 +21,7 @@ from server.backups.making import UNFINISHED, back_up, backups_folder, new_name
 from server.home import home
 from server.privacy import ledger
 from server.privacy.sweeping import Swept, sweep
+from server.quality.jobs import after_restore
 
 _is_digest = re.compile("[0-9a-f]{64}").fullmatch
 
@@ -51,6 +52,7 @@ def restore(path: Path) -> Restored:
         database().load(folder / archive.DATABASE)
     call_command("migrate", verbosity=0)
     removed = sweep(restored=True)
+    after_restore()
     holding.unfinished_restore().unlink()
     return Restored(index.made, str(kept), removed)
 

@@ -108,12 +108,14 @@ def _serve(folder: Path, port: int) -> None:
 def _found_school(folder: Path) -> dict[str, str]:
     from server.courses.drafts import find_course
     from server.demo.school import COURSE, build_school
+    from server.quality.analysing import analyse
     from server.releases.publishing import publish
     from server.releases.refitting import refit
 
     sign_ins = {each.username: each.password for each in build_school(time.time(), progress)}
     refit(find_course(COURSE), seed=0, progress=progress)
     publish(find_course(COURSE), models=True)
+    analyse(find_course(COURSE), progress)
     (folder / _SIGN_INS).write_text(json.dumps(sign_ins))
     return sign_ins
 

@@ -5,4 +5,6 @@ NIGHTLY: tuple[str, ...] = (
     "server.backups.making.nightly",
     "server.privacy.sweeping.sweep",
     "server.accounts.signing_in.prune",
+    "server.quality.jobs.nightly",
+    "server.releases.used_up.nightly",
 )

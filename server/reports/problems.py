@@ -4,6 +4,9 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from notions.plain import to_json
 from notions.records import Problem, ProblemReport, from_plain
 from server.accounts.models import Role, User
 from server.courses.models import Course
@@ -26,24 +29,46 @@ class Reported:
     problems: list[tuple[str, int]]  # and how many students reported each
     notes: list[str]
 
+    @property
+    def students(self) -> int:
+        return sum(count for _, count in self.problems)
+
 
 def reported_questions(user: User, course: Course) -> list[Reported]:
+    return open_reports(course)[:_MOST_QUESTIONS] if user.role in (Role.ADMIN, Role.EXPERT) else []
+
+
+def open_reports(course: Course) -> list[Reported]:
     """The most reported first. Editing a question takes it off the list."""
-    if user.role not in (Role.ADMIN, Role.EXPERT):
-        return []
-    rows = Record.objects.filter(course=course.slug, kind=ProblemReport.kind).order_by("-pk")[:_LATEST_REPORTS]
+    reports = _by_version(_rows(course))
+    drafts = course.questions.filter(key__in={key for key, _ in reports}).values_list("key", "draft__version")
+    current = (_summed(reports[draft], _MOST_NOTES) for draft in drafts if draft in reports)
+    return sorted(current, key=lambda reported: -reported.students)
+
+
+def reports_on(course: Course, question: str) -> dict[str, Reported]:
+    """By version, with every note. None names a student or a date."""
+    rows = _rows(course).filter(body__contains=f'"question":{to_json(question)}')
+    return {
+        version: _summed(own, _LATEST_REPORTS) for (key, version), own in _by_version(rows).items() if key == question
+    }
+
+
+def _rows(course: Course) -> QuerySet[Record]:
+    return Record.objects.filter(course=course.slug, kind=ProblemReport.kind)
+
+
+def _by_version(rows: QuerySet[Record]) -> dict[tuple[str, str], dict[int, ProblemReport]]:
+    """Each student's latest."""
     reports: dict[tuple[str, str], dict[int, ProblemReport]] = {}
-    for student, body in rows.values_list("student_id", "body"):
+    for student, body in rows.order_by("-pk").values_list("student_id", "body")[:_LATEST_REPORTS]:
         (report,) = from_plain([json.loads(body)])
         if isinstance(report, ProblemReport) and report.question.isprintable():
             reports.setdefault((report.question, report.version), {}).setdefault(student, report)
-    drafts = course.questions.filter(key__in={key for key, _ in reports}).values_list("key", "draft__version")
-    current = sorted((list(reports[draft].values()) for draft in drafts if draft in reports), key=len, reverse=True)
-    return [
-        Reported(
-            own[0].question,
-            Counter(_WORDS[report.problem] for report in own).most_common(),
-            [report.note for report in own if report.note][:_MOST_NOTES],
-        )
-        for own in current[:_MOST_QUESTIONS]
-    ]
+    return reports
+
+
+def _summed(by_student: dict[int, ProblemReport], most_notes: int) -> Reported:
+    own = list(by_student.values())
+    problems = Counter(_WORDS[report.problem] for report in own).most_common()
+    return Reported(own[0].question, problems, [report.note for report in own if report.note][:most_notes])

@@ -14,7 +14,15 @@ from server.accounts.models import User
 from server.traces.models import Record
 
 _ROW = np.dtype(
-    [("student", "i8"), ("number", "i8"), ("item", "i8"), ("correct", "i1"), ("time", "f8"), ("grade", "i8")]
+    [
+        ("pk", "i8"),
+        ("student", "i8"),
+        ("number", "i8"),
+        ("item", "i8"),
+        ("correct", "i1"),
+        ("time", "f8"),
+        ("grade", "i8"),
+    ]
 )
 _MISSING = -1
 
@@ -23,16 +31,18 @@ _MISSING = -1
 class Evidence:
     answers: Answers
     held_out: Bools  # for each row
+    record: Ints  # for each row, the key of its `Record`
 
 
 def load_evidence(course: str, outline: Outline) -> Evidence:
     """The answers that a phone's tracer would take in: no skips, and none given just after the key was shown."""
     places = outline.bank.index
     stored = Record.objects.filter(course=course, item__isnull=False)
-    columns = stored.values_list("student_id", "number", "item", "correct", "time", "grade").iterator(20_000)
+    columns = stored.values_list("pk", "student_id", "number", "item", "correct", "time", "grade").iterator(20_000)
     rows = np.fromiter(
         (
             (
+                pk,
                 student,
                 number,
                 places[item],
@@ -40,7 +50,7 @@ def load_evidence(course: str, outline: Outline) -> Evidence:
                 time,
                 _MISSING if grade is None else grade,
             )
-            for student, number, item, correct, time, grade in columns
+            for pk, student, number, item, correct, time, grade in columns
             if item in places
         ),
         _ROW,
@@ -50,9 +60,11 @@ def load_evidence(course: str, outline: Outline) -> Evidence:
     answers = Answers(learner, rows["item"], rows["correct"] == 1, rows["time"], rows["grade"])
     previous = answers.previous_tries()
     repeated = was_just_shown(answers.time, np.where(previous < 0, UNDATED, answers.time[previous]))
-    answers = _with_grades(answers[(rows["correct"] != _MISSING) & ~repeated], np.array(outline.item_grades, dtype=int))
+    kept = (rows["correct"] != _MISSING) & ~repeated
+    answers = _with_grades(answers[kept], np.array(outline.item_grades, dtype=int))
     public_ids = dict(User.objects.values_list("pk", "public_id"))
-    return Evidence(answers, held_out(public_ids[student].hex for student in students.tolist())[answers.learner])
+    is_held_out = held_out(public_ids[student].hex for student in students.tolist())
+    return Evidence(answers, is_held_out[answers.learner], rows["pk"][kept])
 
 
 def _with_grades(answers: Answers, item_grades: Ints) -> Answers:

@@ -12,7 +12,7 @@ from notions.errors import Refused
 from notions.grading import Response, is_correct
 from notions.plain import converter
 from notions.question import Question
-from notions.records import UNDATED, Answer, Record
+from notions.records import UNDATED, Answer, FromDevice
 from server.courses.models import SLUG, QuestionVersion
 from server.prepared import Prepared
 from server.releases.models import Release
@@ -22,8 +22,8 @@ from server.traces.protocol import RECORD_ID
 LARGEST_RECORD = 8000  # characters of JSON
 _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the clock
 
-_READER: TypeAdapter[Record] = TypeAdapter(
-    Annotated[Record, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
+_READER: TypeAdapter[FromDevice] = TypeAdapter(
+    Annotated[FromDevice, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
 _is_id, _is_slug = re.compile(RECORD_ID).fullmatch, re.compile(SLUG).fullmatch
 _bodies = Prepared(
@@ -79,7 +79,7 @@ def _graded(course: str, id: str, version: str, release: str, response: Response
     return is_correct(question, response, language)
 
 
-def _read(plain: object) -> Record:
+def _read(plain: object) -> FromDevice:
     try:
         record = _READER.validate_python(plain)
     except ValidationError as error:

@@ -58,9 +58,9 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
         fresh.setdefault(each.record.id, each)
     with transaction.atomic(savepoint=False):
         lock(student)
-        for known in _known(student, list(fresh)):
+        for known in known_ids(student, list(fresh)):
             del fresh[known]
-        last = next((number for (number,) in _last(student)), 0)
+        last = last_number(student)
         added = [_row(student, number, each, grade, now) for number, each in enumerate(fresh.values(), last + 1)]
         with connection.cursor() as cursor:
             cursor.executemany(_INSERT, added)
@@ -80,13 +80,17 @@ def blank(student: int, ids: Sequence[str]) -> None:
         own.create(student_id=student, number=number + 1, uid=id, kind=EXPIRY, time=0, received=0, body=body)
 
 
+def last_number(student: int) -> int:
+    return next((int(number) for (number,) in _last(student)), 0)
+
+
 def lock(student: int) -> None:
     """Makes numbers follow commit order, which a sequence would not. SQLite has one writer anyway."""
     if connection.features.has_select_for_update:
         _lock(student)
 
 
-def _known(student: int, ids: list[str]) -> list[str]:
+def known_ids(student: int, ids: list[str]) -> list[str]:
     known = []
     for first in range(0, len(ids), _IDS_PER_QUERY):
         some = ids[first : first + _IDS_PER_QUERY]

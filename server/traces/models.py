@@ -1,6 +1,7 @@
 from django.db import models
 
 from server.accounts.models import User
+from server.courses.models import Course
 
 BLANK = ""  # the kind of a record that has expired
 EXPIRY = "expiry"  # the kind of the entry that tells devices so
@@ -20,7 +21,7 @@ class Record(models.Model):
     time = models.FloatField()
     received = models.FloatField()
     grade = models.PositiveSmallIntegerField(null=True)  # the student's, at receipt
-    # Set for an answer whose verdict the server vouches for. Only those are fitted on.
+    # Set for an answer whose verdict the server vouches for. Only those are fitted on. Both follow a regrade.
     item = models.CharField(max_length=160, null=True)
     correct = models.BooleanField(null=True)  # None for a skip
     body = models.TextField()  # the notions.records.Record that every device replays, as JSON
@@ -30,6 +31,29 @@ class Record(models.Model):
             models.UniqueConstraint(fields=["student", "number"], name="one_record_per_number"),
             models.UniqueConstraint(fields=["student", "uid"], name="one_record_per_id"),
         ]
+        indexes = [models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports")]
+
+
+class RegradeOrder(models.Model):
+    """Who had the answers to one key of a question marked by another. Rows are never deleted."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"  # for the new key to be published
+        IN_FORCE = "in force"
+        ENDED = "ended"  # the old key was published again
+        CANCELLED = "cancelled"
+
+    course = models.ForeignKey(Course, models.PROTECT, related_name="regrades")
+    question = models.CharField(max_length=150)
+    old_item = models.CharField(max_length=160)
+    new_item = models.CharField(max_length=160)
+    version = models.CharField(max_length=17, default="")  # that was published with the new key
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    by = models.CharField(max_length=300)  # a name, so that it outlasts the account
+    ordered = models.DateTimeField(auto_now_add=True)
+    began = models.DateTimeField(null=True)
+    answers = models.PositiveIntegerField(default=0)  # regraded so far
+    changed = models.PositiveIntegerField(default=0)  # of those, from wrong to right or back
 
 
 class RefusedRecord(models.Model):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from django.db.models import FilteredRelation, Q
 
 from notions.errors import Refused
+from notions.records import Regrade
 from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
@@ -15,6 +16,7 @@ from server.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
 from server.traces.models import RefusedRecord
 from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
+from server.traces.regrading import regrade_arrivals
 
 _MOST_REFUSED = 200  # kept for each student: the latest
 _STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
@@ -38,11 +40,12 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
 
     languages, offset = {slug: language for slug, language, *_ in courses}, intake.clock_offset(request.clock, now)
     read = [_read(plain, offset, now, languages) for plain in request.records]
-    read += [_read(plain, 0.0, now, languages) for plain in request.resent]
+    read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
     entries = [each for each in read if type(each) is log.Entry]
     if len(entries) < len(read):
         _keep_refused(student, request.records + request.resent, read)
     stored = log.append(student, entries, grade, now)
+    regrade_arrivals(student, entries)
     expire_late_arrivals(student, entries, now)
 
     rows = log.past(student, cursor.number if cursor else 0)
@@ -73,8 +76,19 @@ def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]
         return Verdict(status="refused", reason=str(error))
 
 
+def _own_regrade(student: int, plain: object) -> Verdict | None:
+    """An app that does not know regrades sends them back after a restore. Any that the log lacks is refused."""
+    if isinstance(plain, dict) and plain.get("kind") == Regrade.kind and str(plain.get("id")).isalnum():
+        return _ALREADY_HAD if log.known_ids(student, [str(plain["id"])]) else None
+    return None
+
+
 def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdict]) -> None:
-    refused = {json.dumps(plain): each for plain, each in zip(sent, read, strict=True) if isinstance(each, Verdict)}
+    refused = {
+        json.dumps(plain): each
+        for plain, each in zip(sent, read, strict=True)
+        if isinstance(each, Verdict) and each.reason
+    }
     rows = [
         RefusedRecord(
             student_id=student,

@@ -1,0 +1,134 @@
+"""An expert's decision that answers to an old key be marked by a new one.
+
+An order waits until the new key is published, and stays in force for answers that are still on phones.
+"""
+
+import json
+from dataclasses import dataclass
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+
+from notions.errors import Refused
+from notions.plain import converter, fingerprint
+from notions.question import Question
+from notions.regrades import can_regrade
+from notions.release import ChapterText, Release, unpack
+from server.courses.editing import Stale, draft_question
+from server.courses.models import Course
+from server.releases.models import live_release
+from server.traces.models import RegradeOrder
+
+State = RegradeOrder.State
+
+_FOLDER = "regrades.private"  # no course can have this name, so it is never served
+_KEPT = ("question", "old_item", "new_item", "by")
+
+
+@dataclass(frozen=True)
+class KeyHistory:
+    draft: Question
+    earlier: list[Question]  # the last wording under each other key, the latest first
+    live: Question | None
+
+
+def key_history(course: Course, question: str) -> KeyHistory | None:
+    """None if the draft has no such question."""
+    if not (draft := draft_question(course, question)):
+        return None
+    versions, live = _versions(course, question), live_release(course)
+    earlier = {each.item: each for each in versions if each.item != draft.item}
+    return KeyHistory(draft, list(earlier.values())[::-1], _published(live.open(), versions) if live else None)
+
+
+@transaction.atomic
+def order_regrade(course: Course, question: str, old_item: str, new_item: str, by: str) -> RegradeOrder:
+    """`new_item` is the key that the expert was shown. Ordering the same again changes nothing."""
+    Course.objects.select_for_update().get(pk=course.pk)  # so that no release comes in between
+    if not (history := key_history(course, question)) or history.draft.item != new_item:
+        raise Stale(f"“{question}” has changed since this page was drawn. Look at its key again.")
+    if not any(old.item == old_item and can_regrade(old, history.draft) for old in history.earlier):
+        raise Refused(f"Those answers cannot be regraded: “{question}” had other choices, or was of another kind.")
+    orders = course.regrades.filter(old_item=old_item)
+    if standing := orders.filter(state=State.IN_FORCE).first():
+        return standing
+    order, _ = orders.update_or_create(
+        course=course,
+        old_item=old_item,
+        state=State.WAITING,
+        defaults={"question": question, "new_item": new_item, "by": by},
+    )
+    _follow(order, history.live)
+    return order
+
+
+def cancel_regrade(course: Course, old_item: str) -> None:
+    """Only one that is still waiting. One in force is undone by putting the key back and regrading again."""
+    if not course.regrades.filter(old_item=old_item, state=State.WAITING).update(state=State.CANCELLED):
+        raise Stale("That regrade is no longer waiting, so it cannot be cancelled.")
+    default_storage.delete(_file_of(course, old_item))
+
+
+def follow_release(course: Course) -> bool:
+    """Starts and ends orders to suit the live keys. Returns whether any began."""
+    orders = list(course.regrades.filter(state__in=(State.WAITING, State.IN_FORCE)))
+    if not orders or not (live := live_release(course)):
+        return False
+    release, versions = live.open(), {order.question: list[Question]() for order in orders}
+    for body in course.versions.filter(question__in=versions).values_list("body", flat=True):
+        version = converter.loads(body, Question)
+        versions[version.id].append(version)
+    began = [_follow(order, _published(release, versions[order.question])) for order in orders]
+    return any(began)
+
+
+def recover_orders() -> list[Course]:
+    """After a restore, brings back the orders that the backup lacks. Returns the courses in which one began."""
+    for name in default_storage.listdir(_FOLDER)[1] if default_storage.exists(_FOLDER) else []:
+        with default_storage.open(f"{_FOLDER}/{name}") as file:
+            try:
+                kept = json.load(file)
+            except ValueError:  # half written when it was copied
+                continue
+        course = Course.objects.filter(slug=kept.pop("course")).first()
+        if course and not course.regrades.filter(old_item=kept["old_item"], state__in=(State.WAITING, State.IN_FORCE)):
+            course.regrades.create(**kept)
+    return [course for course in Course.objects.all() if follow_release(course)]
+
+
+def _follow(order: RegradeOrder, live: Question | None) -> bool:
+    """An order ends when its old key is live again, so orders in force never go round in a circle."""
+    name = _file_of(order.course, order.old_item)
+    if live and order.state == State.IN_FORCE and live.item == order.old_item:
+        order.state = State.ENDED
+        order.save()
+        default_storage.delete(name)
+    elif live and order.state == State.WAITING and live.item == order.new_item:
+        order.state, order.version, order.began = State.IN_FORCE, live.version, timezone.now()
+        order.save()
+        kept = {"course": order.course.slug} | {field: getattr(order, field) for field in _KEPT}
+        default_storage.save(name, ContentFile(json.dumps(kept).encode()))
+        return True
+    return False
+
+
+def _file_of(course: Course, old_item: str) -> str:
+    return f"{_FOLDER}/{fingerprint([course.slug, old_item])}.json"
+
+
+def _versions(course: Course, question: str) -> list[Question]:
+    # Sorted here: asked to, SQLite would read every version of the course in order and not use its index.
+    ids = list(course.versions.filter(question=question).values_list("pk", flat=True))
+    rows = course.versions.model.objects.filter(pk__in=ids).values_list("pk", "body")
+    return [converter.loads(body, Question) for _, body in sorted(rows)]
+
+
+def _published(release: Release, versions: list[Question]) -> Question | None:
+    """Reads only the chapters that the question has been in, since a large course's outline is slow to load."""
+    for chapter in {version.chapter for version in versions} & release.contents.chapters.keys():
+        for question in unpack(release.part(release.contents.chapters[chapter]), ChapterText).questions:
+            if question.id == versions[0].id:
+                return question
+    return None
