@@ -22,7 +22,7 @@ _SPACE = re.compile(r"(?<!\d) +| +(?!\d)")
 
 def bare(text: str) -> str:
     """What is left the same in Markdown and in Moodle's plain text, which writes bold in capitals."""
-    text = folded(_LAYOUT.sub("", _IMAGE.sub(r"[\1]", text.strip())))
+    text = folded(_LAYOUT.sub("", _IMAGE.sub(r"[\1]", text.strip().replace("\\*", "*"))))
     return _SPACE.sub("", " ".join(_MARKS.sub(" ", text).split()))
 
 

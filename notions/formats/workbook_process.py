@@ -1,7 +1,7 @@
 """A program that takes a workbook on standard input and gives its sheets, or the cause of a refusal, pickled.
 
 calamine sets memory aside for the whole rectangle around a sheet's cells, and aborts if it cannot. One stray cell in
-the far corner of a 5 kB file does that, so it runs apart from the server and under a limit.
+a 5 kB file can cost gigabytes, so it runs apart from the server and under a limit.
 """
 
 import pickle
@@ -52,8 +52,8 @@ def _main() -> None:
         outcome = _sheets(sys.stdin.buffer.read())
     except PasswordError:
         outcome = "is locked with a password. Save it without one."
-    except CalamineError:
-        outcome = "is not a workbook, or is damaged. Save it again as xlsx or CSV."
+    except CalamineError as error:
+        outcome = TOO_LARGE if "limit" in str(error) else "is not a workbook, or is damaged. Save it as xlsx or CSV."
     pickle.dump(outcome, sys.stdout.buffer)
 
 

@@ -115,7 +115,7 @@ def places_of(headings: Sequence[str]) -> list[int]:
 
 
 def _plain(heading: str) -> str:
-    letters = unicodedata.normalize("NFD", re.sub(r"(?<=.)\([^()]{2,}\)|\(s\)", "", folded(heading[:200])))
+    letters = unicodedata.normalize("NFD", re.sub(r"\([^()]{2,}\)|\(s\)", "", folded(heading[:200])))
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
 
 

@@ -62,7 +62,7 @@ class KeyColumn:
             if len(ways := self._without_index(readings)) == 1:
                 self._sure.update(ways.keys())
             reaches_last |= readings.keys() == {"number"}
-            has_zero |= readings.keys() == {"index"}
+            has_zero |= readings.keys() == {"index"} and 0 in readings["index"]
         self.may_count_from_zero = field == "key" and has_zero and not reaches_last
 
     def settle(self, key: str, readings: Readings, choices: Mapping[int, str]) -> Places:
