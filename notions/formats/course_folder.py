@@ -1,31 +1,29 @@
 """A course as a folder that a person can edit. It is read whole, or refused with every fault named."""
 
-import io
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
-from PIL import Image
 from pydantic import Field, field_validator
 
 from notions.course import FONT_TYPES, Course, Notion, Reading, Settings
 from notions.errors import Refused
-from notions.formats.chapter_table import read_chapters, read_notions
 from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
+from notions.formats.folder_spelling import UNFINISHED, NotionSpellings, chapters_in, file_stem, notions_in
 from notions.formats.glyphs import font_characters
+from notions.formats.images import LARGEST_IMAGE, checked_image
 from notions.formats.markdown import images_of, text_faults
 from notions.formats.names import LONGEST_TITLE, Spellings
 from notions.formats.question_file import question_tables, read_question
 from notions.formats.toml_file import ANY_CASE, Section, parse_toml
+from notions.formats.verbatim_question import is_verbatim, read_verbatim
 from notions.plain import folded
 from notions.question import Question
 
-LARGEST_IMAGE = 10 * MB
 LARGEST_FONT = 10 * MB
 LARGEST_LESSON = 1 * MB
-LONGEST_IMAGE_SIDE = 4096  # pixels: the largest texture that a cheap phone holds
 
 _DEFAULTS = Settings()
 
@@ -41,6 +39,7 @@ class _Header(Section):
     title: str = Field(min_length=1, max_length=LONGEST_TITLE)
     language: str = "en"
     font: str = ""
+    spare_images: list[str] = []
     settings: _Settings = _Settings()
 
     @field_validator("language")
@@ -52,16 +51,19 @@ class _Header(Section):
 
 
 def read_course(folder: Path) -> Course:
-    notions = Spellings("notion")
+    notions = NotionSpellings()
     with Faults() as faults:
         with faults.at(path := _entry(folder, "course.toml")):
             header = _Header.read(parse_toml(read_text(path), path))
         with faults.at(path := _entry(folder, "notions.csv")):
-            described = read_notions(path, notions) if path.exists() else []
-        chapters = read_chapters(_entry(folder, "chapters.csv"), notions)
+            described = notions_in(path, notions) if path.exists() else []
+        chapters = chapters_in(_entry(folder, "chapters.csv"), notions)
     with Faults() as faults:
         content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)
         questions, readings = content.questions(), content.readings()
+        for name in header.spare_images:
+            with faults.at(_entry(folder, "course.toml")):
+                content.add_image(name)
         if header.font:
             with faults.at(_entry(folder, "course.toml")):
                 content.add_font(header.font.removeprefix("media/"))
@@ -81,14 +83,17 @@ def read_course(folder: Path) -> Course:
 class _Content:
     """Reads the questions and lessons, and with them the images that they show."""
 
-    def __init__(self, folder: Path, language: str, chapters: list[str], notions: Spellings, faults: Faults) -> None:
+    def __init__(
+        self, folder: Path, language: str, chapters: list[str], notions: NotionSpellings, faults: Faults
+    ) -> None:
         self.media: dict[str, bytes] = {}
         self._folder = folder
         self._language = language
-        self._chapters = {folded(chapter): chapter for chapter in chapters}
+        self._chapters = {folded(spell(chapter)): chapter for spell in (file_stem, str) for chapter in chapters}
         self._notions = notions
         self._faults = faults
         self._ids = Spellings("question id")
+        self._sound: set[str] = set()  # texts repeat, choices above all
         self._files = {path.name: path for path in _entries(_entry(folder, "media"))}
 
     def questions(self) -> tuple[Question, ...]:
@@ -100,7 +105,7 @@ class _Content:
                 chapter = self._chapter(path.stem)
                 for place, table in question_tables(path):
                     with self._faults.at(place):
-                        questions.append(self._question(read_question(table, chapter, self._language), place))
+                        questions.append(self._question(table, chapter, place))
         return tuple(questions)
 
     def readings(self) -> dict[str, Reading]:
@@ -113,9 +118,15 @@ class _Content:
                 for path in _entries(folder):
                     with self._faults.at(path):
                         pages[path.name.lower()] = self._page(path)
-                essential = pages.pop("essential.md", "")
+                essential = pages.pop("essential.md", "") or pages.pop(f"essential{UNFINISHED}", "")
                 readings[chapter] = Reading(tuple(page for page in pages.values() if page), essential)
         return readings
+
+    def add_image(self, name: str) -> None:
+        if name not in self._files:
+            raise Refused(f"the image “{name}” is not in the media folder.")
+        if name not in self.media:
+            self.media[name] = checked_image(name, read_bytes(self._files[name], LARGEST_IMAGE))
 
     def add_font(self, name: str) -> None:
         if not name.lower().endswith(FONT_TYPES):
@@ -133,42 +144,41 @@ class _Content:
             raise Refused(f"“{name}” is not a chapter of chapters.csv. Rename this, or add the chapter.")
         return self._chapters[folded(name)]
 
-    def _question(self, question: Question, place: str) -> Question:
+    def _question(self, table: object, chapter: str, place: str) -> Question:
+        if is_verbatim(table):
+            question, unfinished = read_verbatim(table, chapter)
+        else:
+            question, unfinished = read_question(table, chapter, self._language), False
         id = self._ids.declare(question.id, place)
         for notion in question.notions:
             if not self._notions.find(notion):
                 raise Refused(f"the notion “{notion}” is in neither chapters.csv nor notions.csv.")
         for text in question.texts:
-            self._check_text(text)
-        return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.spell, question.notions))))
+            self._check_text(text, unfinished)
+        return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.add, question.notions))))
 
     def _page(self, path: Path) -> str:
         if path.suffix.lower() != ".md":
             raise Refused("is not read. A lesson is a Markdown file, ending in .md.")
-        text = "\n".join(read_text(path, LARGEST_LESSON).splitlines()).strip()
-        self._check_text(text)
+        text = as_page(read_text(path, LARGEST_LESSON))
+        self._check_text(text, path.name.lower().endswith(UNFINISHED))
         return text
 
-    def _check_text(self, text: str) -> None:
-        if faults := text_faults(text):
+    def _check_text(self, text: str, unfinished: bool) -> None:
+        if text in self._sound:
+            return
+        if not unfinished and (faults := text_faults(text)):
             raise Refused(" ".join(faults))
         for name in images_of(text):
-            if name not in self._files:
-                raise Refused(f"the image “{name}” is not in the media folder.")
-            if name not in self.media:
-                self.media[name] = _image(self._files[name])
+            if name in self._files or not unfinished:
+                self.add_image(name)
+        if not unfinished:
+            self._sound.add(text)
 
 
-def _image(path: Path) -> bytes:
-    data = read_bytes(path, LARGEST_IMAGE)
-    try:
-        with Image.open(io.BytesIO(data), formats=("PNG", "JPEG")) as image:
-            if max(image.size) > LONGEST_IMAGE_SIDE:
-                raise Refused(f"the image “{path.name}” is over {LONGEST_IMAGE_SIDE} pixels on a side. Shrink it.")
-            image.load()
-    except (OSError, SyntaxError, Image.DecompressionBombError) as error:
-        raise Refused(f"the image “{path.name}” is not a whole PNG or JPEG file.") from error
-    return data
+def as_page(text: str) -> str:
+    """A lesson as it is read, whatever ends its lines."""
+    return "\n".join(text.splitlines()).strip()
 
 
 def _entry(folder: Path, name: str) -> Path:
