@@ -2,7 +2,20 @@
 
 import click
 
-from server.cli import banks, courses, devices, evaluation, files, jobs, joining, keeping, people, quality, running
+from server.cli import (
+    banks,
+    courses,
+    devices,
+    evaluation,
+    files,
+    importing,
+    jobs,
+    joining,
+    keeping,
+    people,
+    quality,
+    running,
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -11,7 +24,7 @@ def main() -> None:
     """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names."""
 
 
-for module in (running, courses, quality, jobs, people, devices, joining, keeping, files, banks, evaluation):
+for module in (running, importing, courses, quality, jobs, people, devices, joining, keeping, files, banks, evaluation):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -1,4 +1,4 @@
-"""Commands that move a course round the loop: import, publish, refit, roll back."""
+"""Commands that move a course round the loop: import answers, publish, refit, roll back."""
 
 import time
 from pathlib import Path
@@ -6,29 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from server.cli.command import FILE, PATH, Outcome, counted, progress, reporting
+from server.cli.command import FILE, Outcome, counted, progress, reporting
 from server.cli.evaluation import score_table
 
 if TYPE_CHECKING:
     from server.releases.publishing import Published
     from server.releases.refitting import Refit
-
-
-@reporting("import")
-@click.argument("path", type=PATH)
-@click.option("--course", required=True, help="The course's short name, such as maths. A new name makes a course.")
-def import_(path: Path, course: str) -> Outcome:
-    """Read a course folder or a chapter table into a course's draft."""
-    from server.courses.importing import import_course
-
-    progress(f"Reading {path}")
-    done = import_course(path, course)
-    size = f"{counted(done.chapters, 'chapter')}, {counted(done.notions, 'notion')}"
-    changes = f"{done.added:,} added, {done.changed:,} changed, {done.retired:,} retired"
-    return done, (
-        f"The draft of {done.course} has {size} and {counted(done.questions, 'question')} ({changes}).\n"
-        f"Students get it after `cinq publish {done.course}`."
-    )
 
 
 @reporting("import-answers")

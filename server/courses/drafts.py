@@ -76,14 +76,14 @@ def save_draft(slug: str, course: Course) -> models.Course:
             for position, n in enumerate(course.notions)
         )
         models.Chapter.objects.bulk_create(
-            _chapter_row(row, position, chapter, course.readings.get(chapter.id, Reading()))
+            chapter_row(row, position, chapter, course.readings.get(chapter.id, Reading()))
             for position, chapter in enumerate(course.chapters)
         )
         put_questions(row, course.questions)
     return row
 
 
-def _chapter_row(row: models.Course, position: int, chapter: Chapter, reading: Reading) -> models.Chapter:
+def chapter_row(row: models.Course, position: int, chapter: Chapter, reading: Reading) -> models.Chapter:
     return models.Chapter(
         course=row,
         position=position,

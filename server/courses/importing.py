@@ -1,15 +1,47 @@
-"""Brings a course folder or a chapter table into a draft. A file with a fault changes nothing."""
+"""Brings a course folder, a chapter table or a question bank into a draft: whole, or not at all."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from notions.course import Course, Notion
-from notions.formats.chapter_table import read_chapters
+from django.db import transaction
+from django.db.models import Max
+
+from notions.course import Course, Reading
+from notions.formats.banks.bank import Skipped
+from notions.formats.banks.reading import read_bank
 from notions.formats.course_folder import read_course
-from notions.formats.names import Spellings
-from notions.plain import folded
+from notions.formats.faults import BadFile
+from notions.formats.markdown import images_of
+from notions.formats.zipped_folder import read_zipped_course
+from notions.plain import to_json
+from notions.question import Question
 from server.courses import models
-from server.courses.drafts import load_draft, save_draft, slug_of
+from server.courses.bank_planning import plan_bank
+from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
+from server.courses.drafts import chapter_row, load_draft, save_draft, slug_of
+from server.courses.editing import Stale, editing, put_questions, retire_questions
+from server.courses.import_plan import Change, Options, Plan
+from server.courses.lineage import marks_of
+from server.courses.parts import Parts
+
+_USUAL = Options()
+
+
+@dataclass(frozen=True)
+class Prepared:
+    plan: Plan
+    revision: str  # of the draft that the plan was made for; empty for a course that does not exist yet
+    media: dict[str, bytes] = field(default_factory=dict)  # a bank's images
+    course: Course | None = None  # a folder's whole content
+
+
+@dataclass(frozen=True)
+class Consent:
+    """What is done only on request."""
+
+    retire_missing: bool = False
+    bring_back: bool = False
 
 
 @dataclass(frozen=True)
@@ -21,34 +53,112 @@ class Imported:
     added: int
     changed: int
     retired: int
+    unchanged: int
+    missing: int  # from a corrected file, and kept
+    left_retired: int
+    skipped: tuple[Skipped, ...]
 
 
 def import_course(path: Path, name: str) -> Imported:
-    """A folder replaces the draft. A table adds and updates chapters, and leaves all else as it is."""
-    slug = slug_of(name)
-    row = models.Course.objects.filter(slug=slug).first()
-    before = load_draft(row) if row else Course(title=name)
-    course = read_course(path) if path.is_dir() else _with_table(before, path)
-    save_draft(slug, course)
-    old, new = ({question.id: question for question in draft.questions} for draft in (before, course))
+    return carry_out(name, prepare(path, name), Consent())
+
+
+def prepare(path: Path, name: str, options: Options = _USUAL) -> Prepared:
+    """Reads the file and compares it with the draft, changing nothing."""
+    row = models.Course.objects.filter(slug=slug_of(name)).first()
+    revision, draft = (row.revision, load_draft(row)) if row else ("", Course(title=name))
+    if course := read_course(path) if path.is_dir() else read_zipped_course(path):
+        course = as_in_draft(course, draft)
+        return Prepared(plan_folder(draft, course, path.name), revision, course=course)
+    if options.columns is None and is_chapter_table(path):
+        return Prepared(plan_chapters(draft, path), revision)
+    bank = read_bank(path, draft.language, options.columns)
+    return Prepared(plan_bank(row, draft, bank, path.name, options), revision, bank.media)
+
+
+def carry_out(name: str, prepared: Prepared, consent: Consent) -> Imported:
+    """Raises `Stale` if the draft is no longer the one that the plan was made for."""
+    slug, plan = slug_of(name), prepared.plan
+    refuse_if_empty(plan)
+    written = [change.question for change in _written(plan, consent)]
+    media = {name: Parts(slug).save(prepared.media[name]).digest for name in _shown(written, prepared.media)}
+    with transaction.atomic():
+        row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults={"title": name})
+        if prepared.revision != ("" if created else row.revision):
+            raise Stale("The draft changed while the file was being read, so nothing was imported. Try again.")
+        if prepared.course and (created or plan.changes_something):
+            save_draft(slug, prepared.course)
+        elif not prepared.course:
+            _edit(row, plan, written, media, consent)
+        return outcome(slug, plan, consent)
+
+
+def outcome(slug: str, plan: Plan, consent: Consent) -> Imported:
+    """The sizes are those of the draft as it stands."""
+    retired, missing = len(_retired(plan, consent)), len(plan.having("missing"))
+    written, changed = len(_written(plan, consent)), len(plan.having("changed"))
     return Imported(
         course=slug,
-        chapters=len(course.chapters),
-        notions=len(course.notions),
-        questions=len(new),
-        added=len(new.keys() - old.keys()),
-        changed=sum(new[id] != old[id] for id in new.keys() & old.keys()),
-        retired=len(old.keys() - new.keys()),
+        chapters=models.Chapter.objects.filter(course__slug=slug).count(),
+        notions=models.Notion.objects.filter(course__slug=slug).count(),
+        questions=models.Question.objects.filter(course__slug=slug).count(),
+        added=written - changed,
+        changed=changed,
+        retired=retired,
+        unchanged=len(plan.having("same")),
+        missing=missing - retired,
+        left_retired=0 if consent.bring_back else len(plan.having("retired")),
+        skipped=plan.skipped,
     )
 
 
-def _with_table(course: Course, path: Path) -> Course:
-    notions = {notion.id: notion for notion in course.notions}
-    spellings = Spellings("notion")
-    for id in notions:
-        spellings.spell(id)
-    chapters = {folded(chapter.id): chapter for chapter in course.chapters}
-    for chapter in read_chapters(path, spellings):
-        chapters[folded(chapter.id)] = replace(chapter, id=chapters.get(folded(chapter.id), chapter).id)
-    all_notions = tuple(notions.get(id, Notion(id, id)) for id in spellings.all)
-    return replace(course, chapters=tuple(chapters.values()), notions=all_notions)
+def refuse_if_empty(plan: Plan) -> None:
+    if plan.kind == "bank" and not plan.having("new", "changed", "same", "retired"):
+        reasons = (f"{plan.file}, {each.where}: {each.reason}" for each in plan.skipped)
+        raise BadFile(f"{plan.file}: holds no question that can be imported.", *reasons)
+
+
+def _written(plan: Plan, consent: Consent) -> list[Change]:
+    return plan.having("new", "changed", "retired") if consent.bring_back else plan.having("new", "changed")
+
+
+def _retired(plan: Plan, consent: Consent) -> list[Change]:
+    return plan.having("missing") if consent.retire_missing or plan.kind == "folder" else []
+
+
+def _shown(questions: Sequence[Question], media: Mapping[str, bytes]) -> set[str]:
+    if not media:
+        return set()
+    return {name for each in questions for text in each.texts for name in images_of(text)} & media.keys()
+
+
+def _edit(course: models.Course, plan: Plan, written: list[Question], media: dict[str, str], consent: Consent) -> None:
+    with editing(course) as row:
+        _put_frame(row, plan, written)
+        put_questions(row, written)
+        retire_questions(row, [change.question.id for change in _retired(plan, consent)])
+        row.media = media | row.media
+        row.save(update_fields=["media"])
+        if plan.kind == "bank":
+            marks = " ".join(sorted(marks_of(plan.remembered.questions.values())))
+            said = {"name": plan.file[:255], "marks": marks, "body": to_json(plan.remembered)}
+            models.BankFile(pk=plan.corrects, course=row, **said).save()
+
+
+def _put_frame(row: models.Course, plan: Plan, written: list[Question]) -> None:
+    used = {question.chapter for question in written}
+    chapters = [chapter for chapter in plan.new_chapters if plan.kind != "bank" or chapter.id in used]
+    chapters += [after for _, after in plan.changed_chapters]
+    first_notion, first_chapter = (
+        rows.aggregate(last=Max("position", default=-1))["last"] + 1 for rows in (row.notions, row.chapters)
+    )
+    models.Notion.objects.bulk_create(
+        models.Notion(course=row, position=position, key=notion.id, title=notion.title)
+        for position, notion in enumerate(plan.new_notions, first_notion)
+    )
+    models.Chapter.objects.bulk_create(
+        [chapter_row(row, position, chapter, Reading()) for position, chapter in enumerate(chapters, first_chapter)],
+        update_conflicts=True,
+        unique_fields=["course", "key"],
+        update_fields=["title", "grade", "cycle", "prerequisites", "expected"],
+    )

@@ -94,3 +94,13 @@ class QuestionVersion(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "version", "question"], name="one_row_per_version")]
+
+
+class BankFile(models.Model):
+    """What a question bank said when it was last imported, by which a corrected copy is recognised."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="bank_files")
+    name = models.CharField(max_length=255)  # not unique: many programs export "questions.xml"
+    imported = models.DateTimeField(auto_now=True)
+    marks = models.TextField()  # a short hash of each question's text, split by spaces
+    body = models.TextField()  # a server.courses.lineage.Remembered, as JSON

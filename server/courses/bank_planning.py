@@ -1,0 +1,92 @@
+"""Works out what a question bank changes in a draft."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+from notions.course import Course
+from notions.errors import Refused
+from notions.formats.banks.bank import Found, QuestionBank
+from notions.formats.names import LONGEST_ID
+from notions.plain import folded
+from notions.question import Question
+from server.courses import models
+from server.courses.import_plan import Change, Options, Plan
+from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
+from server.courses.merging import as_if_exported, merged
+from server.courses.placing import FreshIds, Places, one_line
+from server.courses.recognising import Traits
+
+
+def plan_bank(row: models.Course | None, draft: Course, bank: QuestionBank, name: str, options: Options) -> Plan:
+    """`row` is None for a course that does not exist yet."""
+    questions = [found.question for found in bank.found]
+    traits = [Traits(question) for question in questions]
+    lineage = _lineage(row, name, questions, traits, options.corrects)
+    ids = lineage.ids | in_draft(draft, traits, lineage.ids)
+    joining = _Joining(row, draft, lineage.remembered, name, options)
+    changes = [joining.change(found, ids.get(place)) for place, found in enumerate(bank.found)]
+    present = {change.question.id: question for change, question in zip(changes, questions, strict=True)}
+    absent = {id: question for id, question in lineage.remembered.questions.items() if id not in present}
+    missing = [Change("missing", question) for question in draft.questions if question.id in absent]
+    return Plan(
+        kind="bank",
+        file=name,
+        changes=(*changes, *missing),
+        skipped=tuple(bank.skipped),
+        new_chapters=tuple(joining.places.new_chapters),
+        new_notions=tuple(joining.places.new_notions),
+        corrects=lineage.file.pk if lineage.file else None,
+        remembered=Remembered(present | absent, joining.places.by_category, tuple(absent)),
+    )
+
+
+def _lineage(
+    row: models.Course | None, name: str, questions: list[Question], traits: list[Traits], corrects: int | None
+) -> Lineage:
+    if corrects:
+        if not (file := row and row.bank_files.filter(pk=corrects).first()):
+            raise Refused("This course has no such earlier file.")
+        return given_lineage(file, traits)
+    return found_lineage(row, name, questions, traits) if row and corrects is None else Lineage()
+
+
+class _Joining:
+    def __init__(
+        self, row: models.Course | None, draft: Course, earlier: Remembered, name: str, options: Options
+    ) -> None:
+        known = {category: id for category, id in earlier.chapters.items() if category or not options.chapter}
+        self.places = Places(draft, known, options.grade)
+        self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
+        self._drafts = {question.id: question for question in draft.questions}
+        self._earlier, self._absent = earlier.questions, set(earlier.absent)
+        # A retired question's id stays taken, or a stranger would inherit its answers.
+        self._ids = FreshIds(row.versions.values_list("question", flat=True).distinct() if row else ())
+
+    def change(self, found: Found, id: str | None) -> Change:
+        if id in self._drafts:
+            return self._update(found, self._drafts[id])
+        now = found.question
+        chapter, name = self._chapter(now), one_line(now.id, LONGEST_ID)
+        fresh = id or (self._ids.named(name) if name else self._ids.numbered(chapter))
+        question = replace(now, id=fresh, chapter=chapter, notions=self._notions(now))
+        return Change("retired" if id and id not in self._absent else "new", question, found.where, notes=found.notes)
+
+    def _update(self, found: Found, draft: Question) -> Change:
+        now, was = found.question, self._earlier.get(draft.id)
+        question, clashes = merged(draft, was or as_if_exported(draft), now)
+        if question.notions != draft.notions:
+            question = replace(question, notions=self._notions(now))
+        if was and now.chapter and folded(now.chapter) != folded(was.chapter):
+            question = replace(question, chapter=self._chapter(now))
+        elif now.chapter or was:
+            self.places.by_category.setdefault(folded(now.chapter), draft.chapter)
+        if question == draft:
+            return Change("same", draft, found.where)
+        notes = (f"This replaces a change to its {part} that was made in the studio." for part in clashes if was)
+        return Change("changed", question, found.where, draft, (*notes, *found.notes))
+
+    def _chapter(self, question: Question) -> str:
+        return self.places.chapter(question.chapter, self._default_chapter)
+
+    def _notions(self, question: Question) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(self.places.notion, question.notions)))

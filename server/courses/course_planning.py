@@ -1,0 +1,115 @@
+"""Works out what a chapter table or a whole course folder changes in a draft."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from notions.course import Chapter, Course, Notion, Reading
+from notions.formats.course_folder import as_page
+from notions.formats.folder_spelling import NotionSpellings, chapters_in
+from notions.formats.table import MissingColumns, Table
+from notions.plain import folded
+from server.courses.import_plan import Change, Plan
+
+_OF_CHAPTERS = ("chapter", "title", "grade", "prerequisites", "expected")
+_OF_QUESTIONS = ("question", "text", "answer")
+
+
+def is_chapter_table(path: Path) -> bool:
+    """Even with a column too few, so that the fault is named in a chapter table's terms."""
+    for column in "chapter", "prerequisites":
+        try:
+            table = Table(path, (column,))
+        except MissingColumns:
+            continue
+        known = sum(map(table.has, _OF_CHAPTERS))
+        return known == len(_OF_CHAPTERS) or (known >= 2 and not any(map(table.has, _OF_QUESTIONS)))
+    return False
+
+
+def plan_chapters(draft: Course, path: Path) -> Plan:
+    """Adds and updates chapters, and leaves all else as it is."""
+    spellings, known = NotionSpellings(), {notion.id for notion in draft.notions}
+    for notion in draft.notions:
+        spellings.add(notion.id)
+    ids = {folded(chapter.id): chapter.id for chapter in draft.chapters}
+    chapters = [replace(each, id=ids.get(folded(each.id), each.id)) for each in chapters_in(path, spellings)]
+    notions = tuple(Notion(id, id) for id in spellings.all if id not in known)
+    return _with_chapters(Plan("chapters", path.name, new_notions=notions), draft, chapters)
+
+
+def plan_folder(draft: Course, course: Course, name: str) -> Plan:
+    """The folder takes the draft's place."""
+    old, changes = {question.id: question for question in draft.questions}, []
+    for question in course.questions:
+        before = old.pop(question.id, None)
+        if before == question:
+            changes.append(Change("same", question))
+        else:
+            changes.append(Change("changed" if before else "new", question, before=before))
+    changes += [Change("missing", question) for question in old.values()]
+    known = {notion.id for notion in draft.notions}
+    plan = Plan(
+        kind="folder",
+        file=name,
+        changes=tuple(changes),
+        new_notions=tuple(notion for notion in course.notions if notion.id not in known),
+        others=tuple(_other_changes(draft, course)),
+    )
+    return _with_chapters(plan, draft, list(course.chapters))
+
+
+def as_in_draft(course: Course, draft: Course) -> Course:
+    """Takes from the draft what a folder cannot say: the order of questions across chapters, and line ends."""
+    same_questions = course.questions_by_chapter() == draft.questions_by_chapter()
+    readings = {
+        chapter: draft.readings[chapter] if _as_read(draft.readings.get(chapter)) == reading else reading
+        for chapter, reading in course.readings.items()
+    }
+    return replace(course, questions=draft.questions if same_questions else course.questions, readings=readings)
+
+
+def _as_read(reading: Reading | None) -> Reading | None:
+    return reading and Reading(tuple(filter(None, map(as_page, reading.lessons))), as_page(reading.essential))
+
+
+def _with_chapters(plan: Plan, draft: Course, chapters: list[Chapter]) -> Plan:
+    old = {chapter.id: chapter for chapter in draft.chapters}
+    return replace(
+        plan,
+        new_chapters=tuple(each for each in chapters if each.id not in old),
+        changed_chapters=tuple((old[each.id], each) for each in chapters if old.get(each.id, each) != each),
+    )
+
+
+def _other_changes(draft: Course, course: Course) -> Iterator[str]:
+    if draft.title != course.title:
+        yield f"The course's title becomes “{course.title}”."
+    if (draft.language, draft.settings) != (course.language, course.settings):
+        yield "The language or the settings change."
+    chapters, notions = {each.id for each in course.chapters}, {each.id: each for each in course.notions}
+    lists = {
+        "Chapters removed": [each.title for each in draft.chapters if each.id not in chapters],
+        "Notions removed": [each.title for each in draft.notions if each.id not in notions],
+        "Notions renamed or regrouped": [each.title for each in draft.notions if notions.get(each.id, each) != each],
+        "Lessons change in": [
+            c.title for c in course.chapters if course.readings.get(c.id) != draft.readings.get(c.id)
+        ],
+        "Files added or replaced": [name for name, data in course.media.items() if draft.media.get(name) != data],
+        "Files removed": [name for name in draft.media if name not in course.media],
+    }
+    for what, names in lists.items():
+        if names:
+            yield f"{what}: {', '.join(names[:10])}{f' and {len(names) - 10:,} more' if names[10:] else ''}."
+    if _order(draft, course) != _order(course, draft):
+        yield "The order of chapters, notions or questions changes."
+
+
+def _order(course: Course, other: Course) -> list[list[str]]:
+    """Of what both have."""
+    orders = []
+    for part in "chapters", "notions", "questions":
+        shared = {each.id for each in getattr(other, part)}
+        kept = [each for each in getattr(course, part) if each.id in shared]
+        orders.append([each.id for each in sorted(kept, key=lambda each: getattr(each, "chapter", ""))])
+    return orders

@@ -1,0 +1,69 @@
+"""A draft as a course folder, or its questions for another program. Nothing that exists is ever written over."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+from notions.course import Course
+from notions.errors import Refused
+from notions.formats.banks.gift_writer import write_gift
+from notions.formats.banks.moodle_xml_writer import write_moodle_xml
+from notions.formats.folder_writer import folder_files
+from notions.formats.zipped_folder import zipped
+from server.courses import models
+from server.courses.drafts import load_draft
+
+FileFormat = Literal["zip", "gift", "xml"]
+FORMAT_OF_SUFFIX: dict[str, FileFormat] = {".zip": "zip", ".gift": "gift", ".txt": "gift", ".xml": "xml"}
+
+
+@dataclass(frozen=True)
+class Exported:
+    course: str
+    path: str
+    format: str
+    chapters: int
+    questions: int
+
+
+def as_file(course: Course, format: FileFormat) -> bytes:
+    if format == "zip":
+        return zipped(folder_files(course))
+    if not course.questions:
+        raise Refused("The course has no questions yet, so there is nothing to export.")
+    return write_gift(course).encode() if format == "gift" else write_moodle_xml(course)
+
+
+def export_course(row: models.Course, path: Path) -> Exported:
+    """The path's suffix picks the format; any other path is a folder, which may exist if it is empty."""
+    format = None if path.is_dir() else FORMAT_OF_SUFFIX.get(path.suffix.lower())
+    if path.is_symlink() or (path.exists() and (not path.is_dir() or any(path.iterdir()))):
+        raise Refused(f"{path} exists already, and an export never writes over anything. Choose a new name.")
+    course = load_draft(row)
+    if format:
+        _write_new(path, as_file(course, format))
+    else:
+        _write_folder(path, folder_files(course))
+    return Exported(row.slug, str(path), format or "folder", len(course.chapters), len(course.questions))
+
+
+def _write_new(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        try:
+            file.write(data)
+            file.flush()
+        except OSError:
+            path.unlink()
+            raise
+
+
+def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
+    """course.toml arrives last, so a folder that was cut short cannot be imported as a smaller course."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=folder) as draft:
+        for name, data in files.items():
+            _write_new(Path(draft, name), data)
+        for entry in sorted(Path(draft).iterdir(), key=lambda entry: entry.name == "course.toml"):
+            entry.rename(folder / entry.name)

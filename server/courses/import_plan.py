@@ -1,0 +1,55 @@
+"""What an import will do. A preview shows it, and confirming carries out this very plan."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from notions.course import Chapter, Notion
+from notions.formats.banks.bank import Skipped
+from notions.question import Question
+from server.courses.lineage import Remembered
+
+# missing: in the file's earlier copy but not in this one. retired: in the file, but retired in the studio since.
+Status = Literal["changed", "new", "missing", "retired", "same"]
+
+
+@dataclass(frozen=True)
+class Options:
+    chapter: str = ""  # the id or title of the chapter for questions without a category
+    grade: int | None = None  # of new chapters
+    corrects: int | None = None  # an earlier file's number; 0 for none; None to find out
+    columns: dict[str, str] | None = None  # what a table's headings hold
+
+
+@dataclass(frozen=True)
+class Change:
+    status: Status
+    question: Question  # as it will be
+    where: str = ""
+    before: Question | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def keeps_statistics(self) -> bool:
+        return self.before is not None and self.before.item == self.question.item
+
+
+@dataclass(frozen=True)
+class Plan:
+    kind: Literal["bank", "chapters", "folder"]
+    file: str
+    changes: tuple[Change, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    new_chapters: tuple[Chapter, ...] = ()
+    changed_chapters: tuple[tuple[Chapter, Chapter], ...] = ()  # before and after
+    new_notions: tuple[Notion, ...] = ()
+    others: tuple[str, ...] = ()  # in words, what else a folder changes
+    corrects: int | None = None
+    remembered: Remembered = field(default_factory=Remembered)
+
+    @property
+    def changes_something(self) -> bool:
+        frame = self.new_chapters or self.changed_chapters or self.new_notions or self.others
+        return bool(frame or self.having("changed", "new", "missing", "retired"))
+
+    def having(self, *statuses: Status) -> list[Change]:
+        return [change for change in self.changes if change.status in statuses]

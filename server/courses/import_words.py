@@ -1,0 +1,37 @@
+"""An import in plain words, for the page and the command alike."""
+
+from collections.abc import Iterator
+
+from server.courses.import_plan import Plan
+from server.courses.importing import Imported
+from server.courses.merging import differences
+
+
+def outcome_words(done: Imported) -> str:
+    rarer = {
+        "unchanged": done.unchanged,
+        "missing but kept": done.missing,
+        "left retired": done.left_retired,
+        "skipped": len(done.skipped),
+    }
+    counts = {"added": done.added, "changed": done.changed, "retired": done.retired}
+    counts |= {what: count for what, count in rarer.items() if count}
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+
+
+def plan_lines(plan: Plan) -> Iterator[str]:
+    """All but the questions that are plainly new or unchanged."""
+    yield from (f"New chapter: {chapter.title} (grade {chapter.grade})" for chapter in plan.new_chapters)
+    yield from (f"Changed chapter: {chapter.title}" for _, chapter in plan.changed_chapters)
+    yield from plan.others
+    for change in plan.changes:
+        name = f"{change.question.id} ({change.where})" if change.where else change.question.id
+        if change.before:
+            statistics = "keeps its statistics" if change.keeps_statistics else "its statistics start again"
+            yield f"Changed: {name}: {', '.join(differences(change.before, change.question))}; {statistics}"
+        elif change.status == "missing":
+            yield f"Missing: {name}"
+        elif change.status == "retired":
+            yield f"Retired earlier: {name}"
+        yield from (f"Note: {name}: {note}" for note in change.notes)
+    yield from (f"Skipped: {each.where}: {each.reason}" for each in plan.skipped)

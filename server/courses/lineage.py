@@ -1,0 +1,99 @@
+"""Finds the earlier file that a question bank corrects, and the draft's question for each of its own.
+
+A file's name proves nothing, since two banks may share one and a correction may be saved under another. So it goes by
+how much of them is the same.
+"""
+
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from notions.course import Course
+from notions.plain import converter, folded
+from notions.question import Question
+from server.courses import models
+from server.courses.recognising import Pairs, Traits, corrected, identical, is_telling, namesakes
+
+_CANDIDATES = 4
+_NEARLY_ALL = 0.8
+
+
+@dataclass(frozen=True)
+class Remembered:
+    questions: dict[str, Question] = field(default_factory=dict)  # by id in the course, each as the file gave it
+    chapters: dict[str, str] = field(default_factory=dict)  # by folded category
+    absent: tuple[str, ...] = ()  # ids that the file's last copy no longer had
+
+
+@dataclass(frozen=True)
+class Lineage:
+    file: models.BankFile | None = None
+    remembered: Remembered = field(default_factory=Remembered)
+    ids: dict[int, str] = field(default_factory=dict)  # by place in the new file
+
+
+def marks_of(questions: Iterable[Question]) -> set[str]:
+    return {f"{zlib.crc32(question.text.encode()):x}" for question in questions}
+
+
+def found_lineage(course: models.Course, name: str, questions: Sequence[Question], new: Sequence[Traits]) -> Lineage:
+    """The earlier file with the most in common, if that is about half of their questions or more."""
+    marks, ranked = marks_of(questions), []
+    for pk, earlier_name, earlier_marks in course.bank_files.values_list("pk", "name", "marks"):
+        shared, same_name = len(marks.intersection(earlier_marks.split())), folded(earlier_name) == folded(name)
+        if shared or same_name:
+            ranked.append((shared, same_name, pk))
+    best, most = Lineage(), (0, False, 0)
+    for _, same_name, pk in sorted(ranked, reverse=True)[:_CANDIDATES]:
+        lineage, telling = _compared(course.bank_files.get(pk=pk), new, trusted=same_name)
+        size = len(lineage.remembered.questions) - len(lineage.remembered.absent)
+        # Under another name, a few questions drawn from a large bank are a selection, not a correction.
+        enough = 2 * telling >= (min if same_name else max)(len(new), size) or telling >= _NEARLY_ALL * size
+        if telling and enough and (telling, same_name, -size) > most:
+            best, most = lineage, (telling, same_name, -size)
+    return best
+
+
+def given_lineage(file: models.BankFile, new: Sequence[Traits]) -> Lineage:
+    return _compared(file, new, trusted=True)[0]
+
+
+def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -> dict[int, str]:
+    """For questions that no earlier file explains: the draft's own, written in the studio or brought by another file.
+
+    They must be identical, unless the file is plainly an export of this draft, with its ids for names.
+    """
+    titles, taken = {chapter.id: chapter.title for chapter in draft.chapters}, set(settled.values())
+    places = [place for place in range(len(new)) if place not in settled]
+    if not places:
+        return {}
+    left, free = [new[place] for place in places], [each for each in draft.questions if each.id not in taken]
+    old = [Traits(replace(each, chapter=titles.get(each.chapter, ""))) for each in free]
+    pairs = identical(left, old, anywhere=False)
+    by_name = {each.name: o for o, each in enumerate(old)}
+    own_names = sum(left[n].name == old[o].name for n, o in pairs.items())
+    own_names += sum(new[place].name == folded(id) for place, id in settled.items())
+    if 2 * own_names >= len(new):
+        paired = set(pairs.values())
+        for n, each in enumerate(left):
+            o = by_name.get(each.name)
+            if n not in pairs and o is not None and o not in paired and _is_corrected(each, old[o]):
+                pairs[n] = o
+                paired.add(o)
+    return {places[n]: free[o].id for n, o in pairs.items()}
+
+
+def _is_corrected(new: Traits, old: Traits) -> bool:
+    return new.category == old.category and bool(corrected([new], [old], {}))
+
+
+def _compared(file: models.BankFile, new: Sequence[Traits], *, trusted: bool) -> tuple[Lineage, int]:
+    """Also gives the number of pairs that are evidence. A name alone pairs questions only in a `trusted` file."""
+    remembered = converter.loads(file.body, Remembered)
+    ids, old = list(remembered.questions), [Traits(each) for each in remembered.questions.values()]
+    pairs: Pairs = identical(new, old)
+    pairs |= corrected(new, old, pairs)
+    telling = sum(is_telling(new[n], old[o]) for n, o in pairs.items())
+    if trusted:
+        pairs |= namesakes(new, old, pairs)
+    return Lineage(file, remembered, {n: ids[o] for n, o in pairs.items()}), telling

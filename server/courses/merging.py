@@ -1,0 +1,79 @@
+"""Takes from a corrected file only what was corrected in it, so that work done in the studio stays."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+from notions.question import Choice, Question
+
+_PARTS = {
+    "text": "wording",
+    "explanation": "explanation",
+    "difficulty": "difficulty",
+    "notions": "notions",
+    "reserved": "use in tests",
+    "order": "order of choices",
+}
+
+
+def merged(draft: Question, was: Question, now: Question) -> tuple[Question, list[str]]:
+    """`was` and `now` are what the file said at its last import, and today. The id and chapter stay the draft's.
+
+    Also gives the parts that were changed on both sides, where the file's word holds.
+    """
+    if was == now:
+        return draft, []
+    changed = {part: getattr(now, part) for part in _PARTS if getattr(now, part) != getattr(was, part)}
+    clashes = [_PARTS[part] for part in changed if getattr(draft, part) not in (getattr(was, part), changed[part])]
+    keyed = draft if _key(now) == _key(was) else now
+    if keyed is now and _key(draft) not in (_key(was), _key(now)):
+        clashes.append("choices and key")
+    if _key(now) == _key(draft) and _listed(now) != _listed(was):
+        keyed = now
+    choices = tuple(_with_details(place, keyed, draft, was, now) for place in range(len(keyed.choices)))
+    return replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, choices=choices, **changed), clashes
+
+
+def as_if_exported(draft: Question) -> Question:
+    """Stands for `was` where no earlier file is known: what a file leaves unsaid is then not a change."""
+    choices = tuple(Choice(choice.text, choice.correct, match=choice.match) for choice in draft.choices)
+    return Question(draft.id, draft.chapter, draft.kind, draft.text, choices, tolerance=draft.tolerance)
+
+
+def differences(before: Question, after: Question) -> list[str]:
+    """In a teacher's words."""
+    parts = [words for part, words in _PARTS.items() if getattr(before, part) != getattr(after, part)]
+    if _key(before) != _key(after):
+        same_choices = {c.text for c in before.choices} == {c.text for c in after.choices}
+        parts.append("key" if same_choices or after.kind in ("numeric", "short") else "choices")
+    elif _listed(before) != _listed(after):
+        parts.append("order of choices")
+    elif before.choices != after.choices:
+        parts.append("feedback")
+    return list(dict.fromkeys(parts + ["chapter"] * (before.chapter != after.chapter)))
+
+
+def _key(question: Question) -> object:
+    return question.kind, sorted(_listed(question)), question.tolerance
+
+
+def _listed(question: Question) -> list[tuple[str, bool, str]]:
+    return [(choice.text, choice.correct, choice.match) for choice in question.choices]
+
+
+def _with_details(place: int, keyed: Question, draft: Question, was: Question, now: Question) -> Choice:
+    ours, earlier, theirs = (_counterpart(place, keyed, each) for each in (draft, was, now))
+    details: dict[str, Any] = {}
+    for part in "feedback", "pinned":
+        corrected = theirs and (not earlier or getattr(theirs, part) != getattr(earlier, part))
+        details[part] = getattr(theirs if corrected or not ours else ours, part)
+    return replace(keyed.choices[place], **details)
+
+
+def _counterpart(place: int, keyed: Question, other: Question) -> Choice | None:
+    """The choice with the same words or, if they were corrected, the one that it was."""
+    by_text = {choice.text: choice for choice in other.choices}
+    if (text := keyed.choices[place].text) in by_text:
+        return by_text[text]
+    gone = by_text.keys() - {choice.text for choice in keyed.choices}
+    return next((by_text[near] for near in get_close_matches(text, gone, n=1, cutoff=0.75)), None)

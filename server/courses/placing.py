@@ -1,0 +1,81 @@
+"""Gives a bank's questions their ids, chapters and notions in a course, without taking any that is in use."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from notions.course import Chapter, Course, Notion
+from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
+from notions.plain import folded
+
+USUAL_GRADE = 7  # for the first chapters of a course
+_ROOM_FOR_A_NUMBER = 8
+
+
+class FreshIds:
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = set(map(folded, taken))
+        self._numbers: Counter[str] = Counter()
+
+    def named(self, name: str) -> str:
+        """The name itself if it is free."""
+        return self._take(name) if folded(name) not in self._taken else self.numbered(name, first=2)
+
+    def numbered(self, stem: str, first: int = 1) -> str:
+        stem = stem[: LONGEST_ID - _ROOM_FOR_A_NUMBER].rstrip()
+        self._numbers[stem] = max(self._numbers[stem], first)
+        while folded(id := f"{stem}-{self._numbers[stem]}") in self._taken:
+            self._numbers[stem] += 1
+        return self._take(id)
+
+    def _take(self, id: str) -> str:
+        self._taken.add(folded(id))
+        return id
+
+
+class Places:
+    """`known` holds the chapter that each category went to last time, which may have been renamed since."""
+
+    def __init__(self, draft: Course, known: Mapping[str, str], grade: int | None) -> None:
+        self.new_chapters: list[Chapter] = []
+        self.new_notions: list[Notion] = []
+        ids = {chapter.id for chapter in draft.chapters}
+        self.by_category = {category: id for category, id in known.items() if id in ids}
+        self._chapters = _by_name(draft.chapters)
+        self._notions = _by_name(draft.notions)
+        self._chapter_ids = FreshIds(ids)
+        self._grade = usual_grade(chapter.grade for chapter in draft.chapters) if grade is None else grade
+        nearest = min(draft.chapters, key=lambda chapter: abs(chapter.grade - self._grade), default=None)
+        self._cycle = nearest.cycle if nearest else ""
+
+    def chapter(self, category: str, otherwise: str) -> str:
+        """`otherwise` names the chapter when there is no category."""
+        if (key := folded(category)) not in self.by_category:
+            title = one_line(category, LONGEST_TITLE) or one_line(otherwise, LONGEST_TITLE) or "Imported questions"
+            self.by_category[key] = self._chapters.get(folded(title)) or self._new_chapter(title)
+        return self.by_category[key]
+
+    def notion(self, name: str) -> str:
+        if folded(name) not in self._notions:
+            id = self._notions[folded(name)] = checked(name, "notion")
+            self.new_notions.append(Notion(id, id))
+        return self._notions[folded(name)]
+
+    def _new_chapter(self, title: str) -> str:
+        id = self._chapter_ids.named("-".join(re.findall(r"\w+", folded(title)))[:60].strip("-") or "chapter")
+        self._chapters[folded(title)] = id
+        self.new_chapters.append(Chapter(id, title, self._grade, cycle=self._cycle))
+        return id
+
+
+def usual_grade(grades: Iterable[int]) -> int:
+    return next((grade for grade, _ in Counter(grades).most_common(1)), USUAL_GRADE)
+
+
+def one_line(text: str, longest: int) -> str:
+    return " ".join(re.sub(r"[\0-\x1f\x7f]", " ", text).split())[:longest].rstrip()
+
+
+def _by_name(named: tuple[Chapter, ...] | tuple[Notion, ...]) -> dict[str, str]:
+    """An id comes before a title, and the first of two equal titles before the second."""
+    return {folded(each.title): each.id for each in reversed(named)} | {folded(each.id): each.id for each in named}

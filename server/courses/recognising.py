@@ -1,0 +1,146 @@
+"""Tells which question of a file is which question of an earlier one.
+
+What a question says comes before what it is called, since names such as Q1 are shared by many files, and shift when
+a question is put in. Where in doubt a question is new: that loses nothing.
+"""
+
+import re
+from bisect import bisect
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter
+
+from notions.plain import folded
+from notions.question import TYPED_KINDS, Question
+
+_NEAR = 0.7  # share of letter pairs in common: two letters swapped in a text of twelve leave 0.77
+_NEIGHBOURS = 8  # compared on each side of a question's place, among those that share a trait with it
+
+Pairs = dict[int, int]  # a place in the new file -> a place in the earlier one
+
+
+class Traits:
+    """Of a question as a file gives it: its id is the file's name for it, and its chapter the file's category."""
+
+    def __init__(self, question: Question) -> None:
+        self.name, self.category = folded(question.id), folded(question.chapter)
+        self.kind = question.kind
+        self.text = " ".join(question.text.split())  # case counts: Co is not CO
+        self.key = frozenset((choice.text, choice.correct, choice.match) for choice in question.choices)
+        self.content = (self.kind, self.text, self.key)
+
+    @cached_property
+    def options(self) -> frozenset[str]:
+        """The words of its choices, whichever are right. True and False tell no question from another."""
+        texts = (text for choice, _, match in self.key for text in (choice, match) if text)
+        return frozenset(() if self.kind == "truefalse" else texts)
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        return re.findall(r"\d+", self.text)
+
+    @cached_property
+    def letter_pairs(self) -> frozenset[str]:
+        return _letter_pairs(self.text)
+
+    @property
+    def offers_choices(self) -> bool:
+        return self.kind not in (*TYPED_KINDS, "truefalse")
+
+
+def identical(new: Sequence[Traits], old: Sequence[Traits], *, anywhere: bool = True) -> Pairs:
+    """The same text, choices and key. Unless `anywhere`, the same category too, if the new one has any."""
+    pairs: Pairs = {}
+    for also in ("category", "name"), ("category",), ("name",), ():
+        wanted = [n for n, each in enumerate(new) if anywhere or "category" in also or not each.category]
+        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
+        trait, taken = attrgetter("content", *also), set(pairs.values())
+        for o, each in enumerate(old):
+            if o not in taken:
+                waiting[trait(each)].append(o)
+        for n in wanted:
+            if n not in pairs and (queue := waiting.get(trait(new[n]))):
+                pairs[n] = queue.popleft()
+    return pairs
+
+
+def corrected(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pairs:
+    """Among those not yet paired, the ones that differ as a correction would. The most alike go first."""
+    scored = [(-likeness(new[n], old[o]), abs(n - o), n, o) for n, o in set(_comparable(new, old, pairs))]
+    found: Pairs = {}
+    taken: set[int] = set()
+    for score, _, n, o in sorted(scored):
+        if score and n not in found and o not in taken:
+            found[n] = o
+            taken.add(o)
+    return found
+
+
+def namesakes(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pairs:
+    """Those left with a name that is theirs alone on both sides. None if names have moved, as numbering does."""
+    if any(new[n].name != old[o].name for n, o in pairs.items()):
+        return {}
+    uses, taken = Counter(each.name for each in (*new, *old)), set(pairs.values())
+    free = {each.name: o for o, each in enumerate(old) if each.name and uses[each.name] == 2 and o not in taken}
+    return {n: free[each.name] for n, each in enumerate(new) if n not in pairs and each.name in free}
+
+
+def likeness(new: Traits, old: Traits) -> float:
+    """0 for different questions. A correction leaves the wording or the answers as they were, or both nearly so."""
+    wording = 1.0 if new.text == old.text else _shared(new.letter_pairs, old.letter_pairs)
+    if wording < _NEAR:
+        return 0.0
+    named = bool(new.name) and new.name == old.name
+    options, same_numbers = _shared(new.options, old.options), new.numbers == old.numbers
+    if new.offers_choices and old.offers_choices:
+        rights = [{text for text, correct, _ in each.key if correct} for each in (new, old)]
+        alike = new.key == old.key or (same_numbers and options >= 0.5 and (named or wording == 1 or options == 1))
+        alike = alike or (same_numbers and options >= 0.5 and rights[0] == rights[1])
+    elif new.kind == "truefalse":
+        alike = new.text == old.text or (same_numbers and (named or new.key == old.key))
+    else:
+        alike = new.text == old.text or new.key == old.key or (named and same_numbers and _near_answers(new, old))
+    return 2 * wording + options + named / 4 + (new.category == old.category) / 4 if alike else 0.0
+
+
+def is_telling(new: Traits, old: Traits) -> bool:
+    """Whether a pair is evidence that two files are one. Drills that differ in a number or a word are not."""
+    if new.text == old.text:
+        return new.options == old.options or new.category == old.category
+    return new.numbers == old.numbers and new.key == old.key
+
+
+def _near_answers(new: Traits, old: Traits) -> bool:
+    answers = (_letter_pairs(" ".join(sorted(each.options))) for each in (new, old))
+    return new.kind == old.kind == "numeric" or _shared(*answers) >= 0.5
+
+
+def _comparable(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Iterator[tuple[int, int]]:
+    """Few enough to keep the work linear, even if every question has changed."""
+    traits: tuple[Callable[[Traits], Hashable], ...] = (
+        attrgetter("text"),
+        attrgetter("name"),
+        attrgetter("options"),
+        lambda each: tuple(each.numbers),
+        attrgetter("kind"),
+    )
+    taken = set(pairs.values())
+    for trait in traits:
+        places = defaultdict(list)
+        for o, each in enumerate(old):
+            if o not in taken:
+                places[trait(each)].append(o)
+        for n, each in enumerate(new):
+            if n not in pairs and (near := places.get(trait(each))):
+                middle = bisect(near, n)
+                yield from ((n, o) for o in near[max(0, middle - _NEIGHBOURS) : middle + _NEIGHBOURS])
+
+
+def _letter_pairs(text: str) -> frozenset[str]:
+    padded = f" {text.casefold()} "
+    return frozenset(map(str.__add__, padded, padded[1:]))
+
+
+def _shared(one: frozenset[str], other: frozenset[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)

@@ -1,0 +1,217 @@
+"""Question banks into a draft, and corrected copies of them."""
+
+from dataclasses import replace
+
+import pytest
+
+from notions.question import Choice
+from server.courses import importing
+from server.courses.drafts import find_course, load_draft
+from server.courses.editing import Stale, editing, put_questions, retire_questions
+from server.courses.models import Course
+
+CAPITAL = "What is the captial of France? {=Paris ~Lyon ~Nice}"
+RIVER = "Which river flows through Cairo? {~Nile =Congo ~Niger}"
+WHALE = "A whale is a mammal. {T}"
+LEGS = "How many legs has a spider? {#8}"
+METAL = "Which metal is liquid at room temperature? {=mercury}"
+MOON = "Which planet has the moon Titan? {=Saturn ~Mars}"
+FIRST = [CAPITAL, RIVER, WHALE, LEGS, METAL]
+NAMINGS = {
+    "unnamed": lambda place, text: text,
+    "numbered": lambda place, text: f"::Q{place + 1}:: {text}",
+    "all alike": lambda place, text: f"::Question:: {text}",
+    "named": lambda place, text: f"::{text.split('{')[0].split()[-1][:-1]}:: {text}",
+}
+
+
+@pytest.fixture
+def bank(cinq, tmp_path):
+    """Call it to import some GIFT questions into the course `quiz`."""
+
+    def send(questions, *options, name="bank.gift", naming="unnamed", category="World"):
+        named = [NAMINGS[naming](*each) for each in enumerate(questions)]
+        (tmp_path / name).write_text("\n\n".join([f"$CATEGORY: {category}"] * bool(category) + named) + "\n")
+        return cinq("import", tmp_path / name, "--course", "quiz", *options)
+
+    return send
+
+
+def draft():
+    return load_draft(find_course("quiz"))
+
+
+def about(word):
+    (question,) = (each for each in draft().questions if word in each.text)
+    return question
+
+
+def in_studio(question, **fields):
+    with editing(find_course("quiz")) as row:
+        put_questions(row, [replace(question, **fields)])
+
+
+def counts(report):
+    return report["added"], report["changed"], report["missing"], report["retired"]
+
+
+def test_categories_become_chapters_and_what_is_skipped_is_listed(bank):
+    report = bank([CAPITAL, "Discuss. {}", "$CATEGORY: Animals", WHALE], "--grade", 9)
+    assert [(chapter.title, chapter.grade) for chapter in draft().chapters] == [("World", 9), ("Animals", 9)]
+    assert [question.chapter for question in draft().questions] == ["world", "animals"]
+    assert ["line 5" in each["where"] for each in report["skipped"]] == [True]
+
+
+@pytest.mark.parametrize("name", ["bank.gift", "bank (1).gift"])
+def test_importing_twice_adds_nothing_even_with_a_question_that_the_file_repeats(bank, name):
+    assert counts(bank([*FIRST, WHALE], category="")) == (6, 0, 0, 0)
+    before = draft()
+    assert counts(bank([*FIRST, WHALE], category="", name=name)) == (0, 0, 0, 0)
+    assert draft() == before
+
+
+@pytest.mark.parametrize("name", ["bank.gift", "final.gift"])
+@pytest.mark.parametrize("naming", NAMINGS)
+def test_a_corrected_file_keeps_each_id(bank, naming, name):
+    bank(FIRST, naming=naming)
+    words = ("France", "Cairo", "whale", "spider", "metal")
+    before = {word: about(word) for word in words}
+    typo, key = CAPITAL.replace("captial", "capital"), RIVER.replace("~Nile =", "=Nile ~")
+    assert counts(bank([MOON, LEGS, key, WHALE, typo], naming=naming, name=name)) == (1, 2, 1, 0)
+    assert {word: about(word).id for word in words} == {word: each.id for word, each in before.items()}
+    assert "capital" in about("France").text
+    assert about("France").item == before["France"].item
+    assert [choice.text for choice in about("Cairo").choices if choice.correct] == ["Nile"]
+
+
+def test_a_named_question_may_be_rewritten_whole(bank):
+    bank(FIRST, naming="numbered")
+    assert counts(bank([MOON, *FIRST[1:]], naming="numbered")) == (0, 1, 0, 0)
+    assert about("Titan").id == "Q1"
+
+
+@pytest.mark.parametrize("name", ["bank.gift", "other.gift"])
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (FIRST[:2], [MOON, METAL]),
+        (["What is 2 + 3? {#5}", "What is 4 + 4? {#8}"], ["What is 1 + 4? {#5}", "What is 4 + 5? {#9}"]),
+        (["7 is prime. {T}"], ["5 is prime. {T}"]),
+        (["Which is a noun? {=cat ~run}"], ["Which is a noun? {=dog ~eat}"]),
+        (["Name the capital of France. {=Paris}"], ["Name the capital of Spain. {=Madrid}"]),
+    ],
+)
+def test_another_file_with_the_same_names_overwrites_nothing(bank, first, second, name):
+    bank(first, naming="numbered")
+    before = draft().questions
+    assert counts(bank(second, naming="numbered", name=name)) == (len(second), 0, 0, 0)
+    assert draft().questions[: len(first)] == before
+    assert counts(bank(first, naming="numbered")) == (0, 0, 0, 0)
+
+
+def test_a_selection_from_a_bank_is_not_its_correction_unless_that_is_said(bank):
+    bank([*FIRST, MOON])
+    assert counts(bank([WHALE], "--dry-run", name="short.gift")) == (0, 0, 0, 0)
+    assert counts(bank([WHALE], "--corrects", "bank.gift", name="short.gift")) == (0, 0, 5, 0)
+
+
+def test_work_done_in_the_studio_outlives_a_correction(bank):
+    bank(FIRST)
+    bank([MOON], name="space.gift", category="Space")
+    find_course("quiz").chapters.filter(key="world").update(title="Our world")
+    nile, congo, niger = about("Cairo").choices
+    ours = {"notions": ("rivers",), "difficulty": "hard", "reserved": True, "order": "written", "chapter": "space"}
+    in_studio(
+        about("Cairo"), text="Cairo is on which river?", choices=(nile, congo, replace(niger, feedback="West.")), **ours
+    )
+    in_studio(about("spider"), choices=(Choice("9", True),))
+    assert counts(bank(FIRST)) == (0, 0, 0, 0)
+    bank(
+        [
+            CAPITAL,
+            RIVER.replace("~Nile =", "=Nile ~"),
+            WHALE,
+            LEGS.replace("has a", "has every"),
+            METAL,
+            "Snow is hot. {F}",
+        ]
+    )
+    assert {name: getattr(about("Cairo is on"), name) for name in ours} == ours
+    assert about("Cairo").choices == (Choice("Nile", True), Choice("Congo"), Choice("Niger", feedback="West."))
+    assert about("every spider").choices == (Choice("9", True),)
+    assert about("Snow").chapter == "world"
+
+
+def test_a_part_changed_on_both_sides_is_named_before_it_is_replaced(bank):
+    bank(FIRST)
+    in_studio(about("France"), text="Name the capital of France.")
+    (change,) = bank([CAPITAL.replace("captial", "capital"), *FIRST[1:]], "--dry-run")["changes"]
+    assert "wording that was made in the studio" in change["notes"][0]
+    assert about("France").text == "Name the capital of France."
+
+
+def test_missing_questions_are_retired_on_request_and_come_back_as_themselves(bank):
+    bank(FIRST)
+    metal = about("metal")
+    assert counts(bank(FIRST[:-1])) == (0, 0, 1, 0)
+    assert counts(bank(FIRST[:-1], "--retire-missing")) == (0, 0, 0, 1)
+    bank([MOON], name="space.gift")
+    assert about("Titan").id != metal.id
+    assert counts(bank(FIRST)) == (1, 0, 0, 0)
+    assert about("metal") == metal
+
+
+def test_a_question_retired_in_the_studio_comes_back_only_on_request(bank):
+    bank(FIRST)
+    whale = about("whale")
+    with editing(find_course("quiz")) as row:
+        retire_questions(row, [whale.id])
+    assert (bank(FIRST)["left_retired"], len(draft().questions)) == (1, 4)
+    bank(FIRST, "--bring-back")
+    assert about("whale") == whale
+
+
+def test_an_import_that_fails_halfway_or_meets_an_edit_leaves_nothing(bank, tmp_path, monkeypatch):
+    bank(FIRST, "--dry-run")
+    prepared = importing.prepare(tmp_path / "bank.gift", "quiz")
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "retire_questions", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            importing.carry_out("quiz", prepared, importing.Consent())
+    assert not Course.objects.exists()
+    bank(FIRST)
+    with pytest.raises(Stale):
+        importing.carry_out("quiz", prepared, importing.Consent())
+
+
+def test_a_file_with_nothing_to_import_is_refused_with_its_reasons(cinq, tmp_path):
+    (tmp_path / "essay.gift").write_text("Discuss. {}\n")
+    assert "essay.gift, line 1" in cinq.refusal("import", tmp_path / "essay.gift", "--course", "quiz")
+    assert not Course.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["out", "out.zip", "out.gift", "out.xml"])
+def test_importing_an_export_changes_nothing(cinq, sums, tmp_path, name):
+    before = load_draft(sums)
+    with editing(sums) as row:
+        put_questions(row, [replace(before.questions[0], id="late", text="Late?", notions=("sums",), reserved=True)])
+    before = load_draft(sums)
+    cinq("export", "sums", tmp_path / name)
+    assert counts(cinq("import", tmp_path / name, "--course", "sums")) == (0, 0, 0, 0)
+    assert load_draft(sums) == before
+
+
+def test_an_export_may_be_corrected_and_imported_back(cinq, sums, tmp_path):
+    cinq("export", "sums", path := tmp_path / "out.gift")
+    path.write_text(path.read_text().replace("Question times-2?", "Questions times-2?"))
+    changes = cinq("import", path, "--course", "sums")["changes"]
+    assert [(each["question"], each["status"]) for each in changes] == [("times-2", "changed")]
+    assert {each.id: each.difficulty for each in load_draft(sums).questions}["times-2"] == "hard"
+
+
+@pytest.mark.parametrize("target", ["mine", "mine/notes.gift"])
+def test_an_export_writes_over_nothing(cinq, sums, tmp_path, target):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/notes.gift").write_text("Mine.")
+    assert "exists already" in cinq.refusal("export", "sums", tmp_path / target)
+    assert [path.read_text() for path in (tmp_path / "mine").iterdir()] == ["Mine."]
