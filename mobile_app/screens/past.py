@@ -122,7 +122,7 @@ def _title(past: PastSitting, outline: Outline) -> str:
     if past.purpose is Purpose.REVIEW:
         return _("Review")
     if past.purpose is Purpose.PRACTICE:
-        notion = outline.notion_titles.get(past.end.notions[0]) if past.end and past.end.notions else None
-        return _("Practice: {notion}").format(notion=notion) if notion else _("Practice")
+        notion = past.notion(outline)
+        return _("Practice: {notion}").format(notion=outline.notion_titles[notion]) if notion else _("Practice")
     chapter = past.chapter(outline)
     return chapter.title if chapter else _("A chapter that has left the course")
