@@ -11,6 +11,7 @@ from notions.outline import Listing, Outline
 from notions.question import Question
 
 _MOST_NAMED = 5
+_OPENING = 80  # characters of a question's text
 
 Where = Literal[
     "chapter", "chapters", "question", "questions", "lessons", "notion", "notions", "merge_notions", "settings"
@@ -25,6 +26,7 @@ class Finding(NamedTuple):
     id: str = ""  # of the chapter, question or notion
     detail: str = ""
     other: str = ""  # the notion to merge with
+    label: str = ""  # what a page calls it, where its name is an id
 
 
 @dataclass(frozen=True)
@@ -63,22 +65,22 @@ def chapter_gaps(chapters: Sequence[Chapter], stock: Mapping[str, Stock]) -> lis
         Gap(
             "No questions, so no quiz",
             "Write or import some. Questions reserved for tests do not count.",
-            [Finding(c.id, "questions", c.id) for c, size in sizes if not size],
+            [about(c, "questions") for c, size in sizes if not size],
         ),
         Gap(
             "Fewer than five questions, so a short quiz",
             "Add questions until there are five to practise on.",
-            [Finding(c.id, "questions", c.id, f"it has {size}.") for c, size in sizes if 0 < size < QUIZ_LENGTH],
+            [about(c, "questions", f"it has {size}.") for c, size in sizes if 0 < size < QUIZ_LENGTH],
         ),
         Gap(
             "No notions, so never ranked",
             "Tag each with what it needs and what it teaches, so that it can be suggested.",
-            [Finding(c.id, "chapter", c.id) for c in chapters if not c.notions],
+            [about(c, "chapter") for c in chapters if not c.notions],
         ),
         Gap(
             "Questions that test no notion, so no mastery",
             "Give the chapter an expected notion.",
-            [Finding(c.id, "chapter", c.id) for c in chapters if c.notions and stock[c.id].without_notions],
+            [about(c, "chapter") for c in chapters if c.notions and stock[c.id].without_notions],
         ),
     )
 
@@ -106,6 +108,20 @@ def notion_gaps(chapters: Sequence[Chapter], notions: Sequence[Notion]) -> list[
             ],
         ),
     )
+
+
+def about(chapter: Chapter, where: Where, detail: str = "") -> Finding:
+    return Finding(chapter.id, where, chapter.id, detail, label=chapter.title)
+
+
+def about_question(question: Question, detail: str = "") -> Finding:
+    label = opening(question) if question.text.strip() else ""
+    return Finding(f"question {question.id}", "question", question.id, detail, label=label)
+
+
+def opening(question: Question) -> str:
+    text = " ".join(question.text.split())
+    return f"“{text[:_OPENING]}{'…' * (len(text) > _OPENING)}”"
 
 
 def found(*gaps: Gap) -> list[Gap]:

@@ -89,7 +89,7 @@ def write_release(
 
 
 def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, CutPoints]:
-    items, settings, cuts = parameters.curves(), outline.settings, {}
+    items, settings, cuts = parameters.curves(), outline.settings, dict[str, CutPoints]()
     grades = {chapter.id: chapter.grade for chapter in outline.chapters}
     alike: dict[tuple[int, int], list[str]] = {}
     for chapter, pool in outline.pools.items():

@@ -7,4 +7,5 @@ NIGHTLY: tuple[str, ...] = (
     "server.accounts.signing_in.prune",
     "server.quality.jobs.nightly",
     "server.releases.used_up.nightly",
+    "server.studio.mapping.searching.nightly",
 )

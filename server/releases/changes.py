@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from notions.advice import Finding, some
+from notions.advice import Finding, opening, some
 from notions.course import Chapter, Course, Notion, Reading, font_among
 from notions.plain import converter
 from notions.question import Question
@@ -16,7 +16,6 @@ from server.releases.preparing import Prepared
 from server.releases.snapshot import Snapshot
 
 _MOST_QUESTIONS = 20  # listed for one chapter
-_OPENING = 80  # characters of a question's text
 _SETTINGS = {
     "practice_target": "Target in practice",
     "test_target": "Target in tests",
@@ -125,7 +124,7 @@ class Changes:
             elif id in homes:
                 lines.append(Finding(f"Question {id}", "question", id, f"moved to {homes[id]}"))
             elif was:
-                words = f"retired, and its answers are kept: {_opening(was)}"
+                words = f"retired, and its answers are kept: {opening(was)}"
                 lines.append(Finding(f"Question {id}", "questions", chapter, words))
         if more := len(differing) - len(listed):
             lines.append(Finding("Other questions", "questions", chapter, f"{more:,} more added, changed or retired"))
@@ -163,11 +162,11 @@ def _notion_changes(was: Sequence[Notion], now: Sequence[Notion]) -> Iterator[Fi
 
 def _question_change(was: Question | None, now: Question) -> str:
     if not was:
-        return f"added: {_opening(now)}"
+        return f"added: {opening(now)}"
     if was.item != now.item:
-        return f"new key or choices, so its statistics start again: {_opening(now)}"
+        return f"new key or choices, so its statistics start again: {opening(now)}"
     aspects = [words for name, words in _ASPECTS.items() if getattr(was, name) != getattr(now, name)]
-    return f"new {', '.join(aspects)}: {_opening(now)}"
+    return f"new {', '.join(aspects)}: {opening(now)}"
 
 
 def _reading_changes(chapter: str, was: Reading, now: Reading) -> Iterator[Finding]:
@@ -177,11 +176,6 @@ def _reading_changes(chapter: str, was: Reading, now: Reading) -> Iterator[Findi
     if was.essential != now.essential:
         words = "edited" if was.essential and now.essential else "added" if now.essential else "removed"
         yield Finding("The Essential", "lessons", chapter, words)
-
-
-def _opening(question: Question) -> str:
-    text = " ".join(question.text.split())
-    return f"“{text[:_OPENING]}{'…' * (len(text) > _OPENING)}”"
 
 
 def _from_to(old: object, new: object) -> str:

@@ -9,7 +9,7 @@ from itertools import chain
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from notions.advice import Finding, Stock
+from notions.advice import Finding, Stock, about_question
 from notions.course import Reading
 from notions.formats.glyphs import odd_characters
 from notions.formats.markdown import images_of, text_faults
@@ -116,13 +116,9 @@ def _typeset(questions: list[Question], reading: Reading) -> ChapterText | None:
 
 
 def _faults(chapter: str, questions: list[Question], reading: Reading) -> Iterator[Finding]:
-    places = [(_of(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts))]) for q in questions]
+    places = [(about_question(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts))]) for q in questions]
     places += [(place, text_faults(page)) for place, page in _pages(chapter, reading)]
     return (place._replace(detail=fault) for place, faults in places for fault in dict.fromkeys(faults))
-
-
-def _of(question: Question) -> Finding:
-    return Finding(f"question {question.id}", "question", question.id)
 
 
 def _pages(chapter: str, reading: Reading) -> list[tuple[Finding, str]]:
@@ -132,11 +128,12 @@ def _pages(chapter: str, reading: Reading) -> list[tuple[Finding, str]]:
 
 
 def _images(chapter: str, questions: Iterable[Question], reading: Reading) -> dict[tuple[Finding, str], None]:
-    texts = [(_of(question), text) for question in questions for text in question.texts] + _pages(chapter, reading)
+    texts = [(about_question(q), text) for q in questions for text in q.texts if "![" in text]
+    texts += _pages(chapter, reading)
     return dict.fromkeys((place, name) for place, text in texts for name in images_of(text))
 
 
 def _characters(chapter: str, text: ChapterText) -> Iterator[tuple[Finding, str]]:
-    shown = [(_of(question), text.spans(question)) for question in text.questions]
+    shown = [(about_question(question), text.spans(question)) for question in text.questions]
     shown += [(place, spans_of(text.typeset.documents[page])) for place, page in _pages(chapter, text.reading)]
     return ((place, odd) for place, spans in shown if (odd := odd_characters(lettering(spans))))

@@ -146,7 +146,10 @@ def _check(course: Course, written: release.Release, live: Release | None) -> No
 
 @transaction.atomic
 def _switch(old: Release | None, new: Release) -> Release:
-    if live_release(Course.objects.select_for_update().get(pk=new.course_id)) != old:
+    now = live_release(Course.objects.select_for_update().get(pk=new.course_id))
+    if now and now.digest == new.digest:  # the button was pressed twice
+        return now
+    if now != old:
         raise Refused(f"Someone else published {new.course.slug} just now. Try again.")
     new.course.releases.update(live=False)
     new.live = True

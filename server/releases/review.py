@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from notions.advice import Finding, Gap, Where, chapter_gaps, found
+from notions.advice import Finding, Gap, Where, about_question, chapter_gaps, found
 from notions.course import font_among
 from notions.formats.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
@@ -58,7 +58,7 @@ def content_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
 
 
 def usage_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
-    return used_up_gaps(draft.course, {id: chapter.stock.practice for id, chapter in chapters.items()})
+    return used_up_gaps(draft.course, {c: chapters[c.id].stock.practice for c in draft.frame.chapters})
 
 
 def character_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
@@ -91,7 +91,7 @@ def _odd(text: str, name: str, where: Where, id: str = "") -> list[tuple[Finding
 def _strays(draft: Snapshot) -> Iterator[Finding]:
     for chapter in sorted(draft.versions.keys() - draft.stamps.keys()):
         for question in draft.questions(chapter):
-            yield Finding(f"question {question.id}", "question", question.id, f"there is no chapter “{chapter}”.")
+            yield about_question(question, f"there is no chapter “{chapter}”.")
 
 
 def _unknown_tags(draft: Snapshot, chapters: Chapters) -> Iterator[Finding]:
@@ -102,4 +102,4 @@ def _unknown_tags(draft: Snapshot, chapters: Chapters) -> Iterator[Finding]:
         if not known.issuperset(chapters[chapter.id].notions):
             for question in draft.questions(chapter.id):
                 for notion in sorted(set(question.notions) - known):
-                    yield Finding(f"question {question.id}", "question", question.id, f"there is no notion “{notion}”.")
+                    yield about_question(question, f"there is no notion “{notion}”.")

@@ -13,7 +13,8 @@ from functools import lru_cache
 
 from django.db.models import Max
 
-from notions.advice import Finding, Gap, found
+from notions.advice import Gap, about, found
+from notions.course import Chapter
 from notions.outline import Listing
 from notions.plain import converter, to_json
 from notions.release import Release
@@ -69,16 +70,20 @@ def nightly() -> None:
         count(course, time.time())
 
 
-def used_up_gaps(course: Course, practice: Mapping[str, int]) -> list[Gap]:
+def used_up_gaps(course: Course, practice: Mapping[Chapter, int]) -> list[Gap]:
     """From the last whole count. `practice` is how many questions each chapter has now: one with more is left out."""
     tally = _read(Usage.objects.filter(course=course).values_list("finished", flat=True).first() or "")
     if not tally:
         return []
-    shares = {chapter: students / tally.began[chapter] for chapter, students in tally.used_up.items()}
+    shares = {
+        chapter: tally.used_up[chapter.id] / tally.began[chapter.id]
+        for chapter, size in practice.items()
+        if 0 < size <= tally.questions.get(chapter.id, 0)
+    }
     findings = [
-        Finding(id, "questions", id, f"{tally.used_up[id]:,} of {tally.began[id]:,} students who began it.")
-        for id in sorted(shares, key=lambda id: (-shares[id], id))
-        if shares[id] >= _SHARE_WORTH_TELLING and 0 < practice.get(id, 0) <= tally.questions[id]
+        about(c, "questions", f"{tally.used_up[c.id]:,} of {tally.began[c.id]:,} students who began it.")
+        for c in sorted(shares, key=lambda chapter: -shares[chapter])
+        if shares[c] >= _SHARE_WORTH_TELLING
     ]
     remedy = "These students have answered every question, and now get repeats. Add new ones."
     return found(Gap("Questions that students have used up", remedy, findings))

@@ -19,7 +19,7 @@ def test_an_expert_sees_errors_changes_and_advice_and_publishes_by_keyboard(tab_
     expect(main).to_contain_text("16–21 of 21")
     page.get_by_text("No notions, so never ranked").click()
     page.get_by_role("link", name="See all 20").click()
-    expect(page.get_by_role("link", name="c19")).to_be_visible()
+    expect(page.get_by_role("link", name="C19")).to_be_visible()
     tab.check()
 
     school.query("UPDATE courses_chapter SET essential = '' WHERE key = 'adding'")

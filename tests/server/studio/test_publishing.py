@@ -2,12 +2,14 @@
 
 import html
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 from django.core.files.storage import default_storage
 
 from notions.course import Chapter, Notion, Reading, Settings
+from notions.errors import Refused
 from notions.formats.release_writer import write_contents
 from notions.question import Choice
 from notions.release import Part, digest_of
@@ -167,6 +169,23 @@ def test_an_edit_made_after_the_page_was_drawn_is_never_published(sums, look, cl
     assert live_release(sums).open().text("adding").questions[-1].id == "seen"
 
 
+@pytest.mark.parametrize("same", [True, False])
+def test_two_publishes_at_once_make_one_release_and_the_older_never_wins(sums, monkeypatch, same):
+    put(sums, question("first"))
+    older, prepare = snapshot(sums), preparing.prepare
+
+    def overtake(draft):
+        monkeypatch.undo()
+        put(sums, question("first" if same else "second"))
+        publish_draft(snapshot(sums))
+        return prepare(draft)
+
+    monkeypatch.setattr(preparing, "prepare", overtake)
+    with nullcontext() if same else pytest.raises(Refused, match="Someone else published"):
+        publish_draft(older)
+    assert live_release(sums).number == 2
+
+
 def test_checking_goes_in_steps_and_later_only_where_something_changed(sums, look, monkeypatch):
     monkeypatch.setattr(views, "STEP", 0)
     sums.prepared_chapters.all().delete()
@@ -214,8 +233,8 @@ def test_advice_links_to_where_each_gap_is_mended_and_stops_nothing(cinq, sums, 
     )
     page = look()
     for link, line in {
-        "chapter/?chapter=bare0": "bare0",
-        "questions/?chapter=needy": "needy: it has 4.",
+        "chapter/?chapter=bare0": "Bare",
+        "questions/?chapter=needy": "Needy: it has 4.",
         "chapter/?chapter=needy": "needy → roots → needy",
         "notions/merge/?notion=sums&notion=sum": "“sums” and “sum”",
     }.items():
@@ -234,7 +253,7 @@ def test_a_chapter_is_used_up_once_students_have_answered_all_of_it(cinq, sums, 
     phone_of("ben").sync(answer())
     assert "used up" not in look()
     phone_of("ada").sync(answer("adding-11", pick=None))
-    assert "adding: 1 of 2 students who began it." in words(look())
+    assert "Adding: 1 of 2 students who began it." in words(look())
     phone_of("ben").sync(*(answer(f"adding-{n}") for n in range(12)))
     used_up.nightly()
     assert "2 of 2 students" in look(f"{PAGE}used-up/")
