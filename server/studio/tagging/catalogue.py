@@ -1,8 +1,9 @@
 """A draft's chapters and notions, held ready to look up and search until its next edit."""
 
 import heapq
+import re
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property, lru_cache
 
 from django.http import Http404
@@ -68,17 +69,17 @@ class Catalogue:
         """Those with every word in their name, id, unit or area."""
         return [self.notions[id] for id in _holding(query, self._notion_words)] if query else [*self.notions.values()]
 
-    def complete(self, typed: str, most: int, besides: Container[str] = ()) -> list[Notion]:
-        """The very name first, then names that start so, then a word that does; among equals, the most used."""
-        start, exact = " ".join(searchable(typed).split()), self.called(typed)
+    def complete(self, typed: str, most: int, held: Container[str] = ()) -> list[Notion]:
+        """The very name first, then names that it begins. Those `held` already give way, as do the little used."""
+        start, exact, begins = searchable(typed).strip(), self.called(typed), beginnings(typed)
 
-        def closeness(notion: Notion) -> tuple[bool, bool, bool, bool, bool, int, int]:
+        def distance(notion: Notion) -> tuple[bool | int | str, ...]:
             title = searchable(notion.title)
-            misses = title != start, not title.startswith(start), f" {start}" not in title, start not in title
-            return notion is not exact, *misses, -self.uses(notion.id), len(title)
+            misses = not begins(notion), notion.id in held, title != start, not title.startswith(start)
+            return notion is not exact, *misses, start not in title, -self.uses(notion.id), len(title), notion.id
 
-        found = (n for n in {*self.find_notions(typed), *filter(None, [exact])} if n is exact or n.id not in besides)
-        return heapq.nsmallest(most, found, key=lambda notion: (closeness(notion), notion.id))
+        found = {notion.id: notion for notion in (*self.find_notions(typed), exact) if notion}
+        return heapq.nsmallest(most, found.values(), key=distance)
 
     @cached_property
     def _carriers(self) -> dict[Kind, dict[str, list[Chapter]]]:
@@ -105,6 +106,12 @@ class Catalogue:
         }
 
 
+def beginnings(typed: str) -> Callable[[Notion], bool]:
+    """Whether each typed word begins a word of a notion's name or id. "ratio" is in "operations", but begins none."""
+    starts = [re.compile(rf"(?<!\w){re.escape(word)}") for word in dict.fromkeys(searchable(typed).split())]
+    return lambda notion: all(start.search(searchable(f"{notion.title} {notion.id}")) for start in starts)
+
+
 def catalogue_of(course: models.Course) -> Catalogue:
     return _at_revision(course, course.revision)
 
@@ -120,6 +127,6 @@ def _at_revision(course: models.Course, _revision: str) -> Catalogue:
 
 def _holding(query: str, texts: dict[str, str]) -> Iterable[str]:
     ids: Iterable[str] = texts
-    for word in searchable(query).split():
+    for word in set(searchable(query).split()):
         ids = [id for id in ids if word in texts[id]]
     return ids

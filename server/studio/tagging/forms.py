@@ -10,9 +10,6 @@ from notions.formats.names import LONGEST_TITLE
 
 
 class _Form(forms.Form):
-    def __init__(self, *args: Any, **named: Any) -> None:
-        super().__init__(*args, label_suffix="", **named)
-
     def read(self) -> dict[str, Any]:
         if not self.is_valid():
             raise Refused(" ".join(f"{self[name].label}: {faults[0]}" for name, faults in self.errors.items()))

@@ -11,22 +11,23 @@ from server.courses.notions import NameTaken, create_notion
 from server.courses.tags import KINDS, Kind
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
-from server.studio.tagging.catalogue import Catalogue, catalogue_of
+from server.studio.tagging.catalogue import Catalogue, beginnings, catalogue_of
 
 _OPTIONS = 8
 
 
 @studio_page
 def options(request: PageRequest, course: Course) -> HttpResponse:
-    """With `chapter` and `kind`, it leaves out the tags that are there already."""
+    """With `chapter` and `kind`, it marks the tags that are there already."""
     catalogue, asked = catalogue_of(course), request.GET
     typed = asked.get("name", "")[:LONGEST_TITLE].strip()
     chapter = catalogue.chapters.get(asked.get("chapter", ""))
     held = getattr(chapter, asked["kind"]) if chapter and asked.get("kind") in KINDS else ()
-    found = catalogue.complete(typed, _OPTIONS, besides=held)
+    found = catalogue.complete(typed, _OPTIONS, held)
     shown = {
         "found": [(notion, catalogue.teaching(notion.id), notion.id in held) for notion in found],
         "new": typed if "creates" in asked and not catalogue.called(typed) else "",
+        "new_first": _is_new(catalogue, typed, found),
     }
     return show(request, course, "tagging/options", shown)
 
@@ -66,7 +67,11 @@ def as_first_option(catalogue: Catalogue, form: QueryDict, held: tuple[str, ...]
     if form.get("notion") or form.get("create") or not typed:
         return form
     form = form.copy()
-    # A tag that is there already is a better guess than a new notion with half its name.
-    found = catalogue.complete(typed, 1, besides=held) or catalogue.complete(typed, 1)
-    form.update({"notion": found[0].id} if found else {"create": "yes"})
+    found = catalogue.complete(typed, 1, held)
+    form.update({"create": "yes"} if _is_new(catalogue, typed, found) else {"notion": found[0].id})
     return form
+
+
+def _is_new(catalogue: Catalogue, typed: str, found: list[Notion]) -> bool:
+    """Whether making a notion is likelier to be meant than the best of those `found`."""
+    return not (found and (catalogue.called(typed) or beginnings(typed)(found[0])))
