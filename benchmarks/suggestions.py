@@ -1,6 +1,6 @@
 """How many hidden links the tag suggestions find again, in the Common Core map and among simulated students.
 
-The map's chapters are shuffled with seed 0. The first third choose the weights (`--tune`); only the others are reported.
+The map's chapters are shuffled with seed 0. The first third choose the weights (`--tune`); the others are reported.
 A trial hides tags of one chapter, rebuilds everything from what is left, and ranks notions for that chapter. A notion
 that no tag names any more is not in the course, so it counts as missed. The text is the title alone: ids are not read.
 The figure is the share of hidden tags among the first five of their kind, with a 95% interval from resampling chapters.
@@ -29,6 +29,8 @@ from server.studio.mapping.answer_links import answer_links
 
 MAP = "ccss_chapters_6_12.csv"
 SAMPLE_COURSE = Path(__file__).parents[1] / "server" / "demo" / "course"
+EFFECTS = (0.0, 0.0), (0.3, 0.0), (0.6, 0.0), (0.0, 0.7)  # dependence on prerequisites, and spread of gifts for areas
+FIRST_SEED = 10  # the search of answers was designed on other seeds
 TRIALS: dict[str, tuple[Kind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once
     "one prerequisite hidden": ("prerequisites", False),
     "untagged chapter, prerequisites": ("prerequisites", True),
@@ -87,6 +89,19 @@ def just_taught(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[s
     return list(dict.fromkeys(n for each in reversed(before) for n in each.expected if n not in chapter.notions))
 
 
+def next_door(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+    """The tags of the chapters nearest in the course's order."""
+    here = left.index(chapter)
+    nearest = sorted(range(len(left)), key=lambda place: abs(place - here))
+    return list(dict.fromkeys(n for place in nearest for n in getattr(left[place], kind) if n not in chapter.notions))
+
+
+def untaught(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+    """What the nearest chapters need and no chapter teaches."""
+    taught = {notion for each in left for notion in each.expected}
+    return [notion for notion in next_door(left, chapter, "prerequisites") if notion not in taught]
+
+
 def best_possible(left: Sequence[Chapter], chapter: Chapter, kind: Kind, whole: dict[str, Chapter]) -> list[str]:
     return [notion for notion in at_random(left, chapter, kind) if notion in getattr(whole[chapter.id], kind)]
 
@@ -102,6 +117,8 @@ def map_figures(chapters: Sequence[Chapter]) -> Iterator[Figure]:
         "suggestions from wording alone": partial(suggested, wording, Weights(tags=0)),
         "most used within a grade": partial(most_used, within=1),
         "most used": most_used,
+        "tags of the nearest chapters": next_door,
+        "needed nearby and taught nowhere": untaught,
         "taught just before": just_taught,
         "at random": at_random,
         "best possible": partial(best_possible, whole={each.id: each for each in chapters}),
@@ -140,26 +157,26 @@ def with_one_hidden(course: Course, seed: int) -> tuple[Course, set[tuple[str, s
     return replace(course, chapters=tuple(left)), hidden
 
 
-def answer_figures(course: Course, students: int, dependence: float, schools: int) -> Iterator[Figure]:
+def answer_figures(course: Course, students: int, dependence: float, areas: float, schools: int) -> Iterator[Figure]:
     made = right = hidden_count = 0
-    for seed in range(schools):
+    for seed in range(FIRST_SEED, FIRST_SEED + schools):
         left, hidden = with_one_hidden(course, seed)
-        answers = dependent_answers(Outline.of(course), students, 2 * QUIZ_LENGTH, dependence, seed)
+        answers = dependent_answers(Outline.of(course), students, 2 * QUIZ_LENGTH, dependence, seed, areas)
         found = {(link.chapter, link.notion) for link in answer_links(Outline.of(left), answers)}
         made, right, hidden_count = made + len(found), right + len(found & hidden), hidden_count + len(hidden)
-    name = f"{students} simulated students, dependence {dependence:g}"
+    name = f"{students} simulated students, dependence {dependence:g}, areas {areas:g}"
     yield Figure(f"{name}: suggestions for the course", made / schools)
     if dependence:
-        yield Figure(f"{name}: share of hidden links found", right / hidden_count)
-        yield Figure(f"{name}: share of suggestions that are hidden links", right / made if made else None)
+        yield Figure(f"{name}: hidden links found", right / hidden_count)
+        yield Figure(f"{name}: suggestions that are right", right / made if made else None)
 
 
 def measure(options: Options) -> Iterator[Figure]:
     if path := options.find(MAP):
         yield from map_figures(read_chapters(path))
     sample = read_course(SAMPLE_COURSE)
-    for students, dependence in product((150, 600) if options.quick else (150, 600, 2400), (0, 0.3, 0.6)):
-        yield from answer_figures(sample, students, dependence, schools=2 if options.quick else 5)
+    for students, effects in product((150, 600) if options.quick else (150, 600, 2400), EFFECTS):
+        yield from answer_figures(sample, students, *effects, schools=2 if options.quick else 5)
 
 
 if __name__ == "__main__":

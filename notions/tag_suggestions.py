@@ -8,7 +8,7 @@ from typing import Literal
 
 from notions.course import Chapter, Course
 from notions.graph import NotionGraph
-from notions.wording_likeness import Wording
+from notions.wording_likeness import Wording, words_of
 
 Kind = Literal["prerequisites", "expected"]
 KINDS: tuple[Kind, ...] = ("prerequisites", "expected")
@@ -26,6 +26,7 @@ class Weights:
     per_grade: float = 1.0  # what is left of a vote after each grade between the two chapters
     spread: float = 0.0  # a vote is divided by the number of notions that it goes to, to this power
     named: float = 0.25  # the vote for a notion whose name is in the chapter's text
+    named_in_title: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -93,13 +94,13 @@ class Suggester:
 
     def _votes_by_name(self, chapter: Chapter) -> Iterator[_Vote]:
         earlier, taught = self._taught_by(chapter.grade - 1), self._taught_by(None)
-        heading = Wording({chapter.id: chapter.title, "": ""})
+        heading = words_of(chapter.title).keys()
         for notion, title in self._titles.items():
-            if self._wording.mentions(chapter.id, title):
-                if heading.mentions(chapter.id, title):
-                    yield _Vote("expected", notion, 4 * self._weights.named)
-                elif notion in earlier or notion not in taught:
-                    yield _Vote("prerequisites" if notion in earlier else "expected", notion, self._weights.named)
+            stems = words_of(title).keys()
+            if stems and stems <= heading:
+                yield _Vote("expected", notion, self._weights.named_in_title)
+            elif self._wording.mentions(chapter.id, stems) and (notion in earlier or notion not in taught):
+                yield _Vote("prerequisites" if notion in earlier else "expected", notion, self._weights.named)
 
     def _taught_by(self, grade: int | None) -> set[str]:
         """The notions that are taught in that grade or before it, or in any."""
@@ -110,7 +111,7 @@ class Suggester:
         strongest = max(votes, key=lambda vote: vote.weight)
         other = strongest.voter
         if not other:
-            return "This chapter’s own text mentions it."
+            return "This chapter’s own text uses the main words of its name."
         role = "teaches" if strongest.notion in other.expected else "needs"
         reason = f"“{other.title}” (grade {other.grade}) {role} it, and {self._what_is_alike(chapter, other)}."
         others = len({vote.voter.id for vote in votes if vote.voter}) - 1

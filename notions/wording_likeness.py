@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from itertools import chain
 
 from notions.graph import inverse_document_frequency
@@ -15,11 +15,12 @@ _MARKS = "\u0300-\u036f\u0900-\u0963\u0980-\u0dff"  # accents and Indic vowel si
 _WORD = re.compile(rf"(?:[^\W\d_{_UNSPACED}]|[{_MARKS}]){{4,}}")
 _PAIR = re.compile(rf"(?=([{_UNSPACED}]{{2}}))")
 _NOT_WORDS = re.compile(r"\$[^$]*\$|\]\([^)]*\)")  # maths, and the addresses of links and images
-_EMPTY_WORDS = frozenset(
+_EMPTY = (
     "about also between both does each every from have into many more much only other same some than that their them "
     "then there these they this those using what when where which will with your "
-    "avec cette comme dans elle entre leur mais pour quel quelle sont tous tout vous".split()
+    "avec cette comme dans elle entre leur mais pour quel quelle sont tous tout vous"
 )
+_EMPTY_WORDS = frozenset(_EMPTY.split())
 
 
 def words_of(text: str) -> dict[str, str]:
@@ -55,7 +56,6 @@ class Wording:
         stems = [stem for stem in self._words[name] if stem in self._words[other] and self._squares[stem]]
         return [self._words[name][stem] for stem in sorted(stems, key=lambda stem: (-self._squares[stem], stem))]
 
-    def mentions(self, name: str, phrase: str) -> bool:
-        """Whether the text has every word of the phrase, and one of them tells it from other texts."""
-        stems = words_of(phrase).keys()
+    def mentions(self, name: str, stems: Set[str]) -> bool:
+        """Whether the text has all of them, and one of them tells it from other texts."""
         return stems <= self._words[name].keys() and any(self._squares[stem] for stem in stems)

@@ -10,6 +10,7 @@ from irt.fitting.answers import Answers
 from irt.parameters import Parameters
 
 FEWEST_LEARNERS = 30  # who answered both sets
+_FEWEST_FOR_A_MEDIAN = 10  # pairs
 _GRID = np.linspace(-4, 4, 25)  # abilities, around the grade's mean
 
 
@@ -55,8 +56,16 @@ def associations(firsts: Answers, left: Floats, first: sparse.csr_array, second:
     return Associations(row, column, learners.data[enough], products / np.sqrt(squares))
 
 
-def discoveries(z: Floats, false_share: float) -> Ints:
-    """The places of those that pass a one-sided Benjamini-Hochberg test."""
+def discoveries(z: Floats, family: Ints, false_share: float) -> Ints:
+    """The places of those that pass a one-sided Benjamini-Hochberg test.
+
+    A learner's residuals sum to about 0, which pulls every z down, and a gift for a whole subject lifts a family of
+    them. Most pairs are unrelated, so medians show both shifts, and each z is measured from the higher.
+    """
     if not len(z):
         return np.zeros(0, dtype=int)
-    return np.flatnonzero(stats.false_discovery_control(stats.norm.sf(z)) <= false_share)
+    usual = np.full(len(z), np.median(z) if len(z) >= _FEWEST_FOR_A_MEDIAN else 0.0)
+    for each in np.flatnonzero(np.bincount(family) >= _FEWEST_FOR_A_MEDIAN):
+        members = family == each
+        usual[members] = np.maximum(usual[members], np.median(z[members]))
+    return np.flatnonzero(stats.false_discovery_control(stats.norm.sf(z - usual)) <= false_share)

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from irt.arrays import Ints
 from irt.fitting.answers import Answers
 from irt.fitting.association import associations, discoveries, residuals
 from irt.fitting.item_layer import fit_items
 from notions.outline import Outline
 
 FALSE_SHARE = 0.05
-MOST_A_CHAPTER = 3
+MOST_A_CHAPTER = 2
 _ROUGH = 0.01  # a tolerance that is enough for curves that are only subtracted
 
 
@@ -41,7 +42,8 @@ def answer_links(outline: Outline, answers: Answers) -> list[AnswerLink]:
         for chapter, notion, students, z in zip(pairs.first, pairs.second, pairs.learners, pairs.z, strict=True)
         if possible.allows(chapters[chapter], notions[notion])
     ]
-    found = [tested[place] for place in discoveries(np.array([link.strength for link in tested]), FALSE_SHARE)]
+    strengths = np.array([link.strength for link in tested])
+    found = [tested[place] for place in discoveries(strengths, _families(outline, tested), FALSE_SHARE)]
     return list(_few_each(sorted(found, key=lambda link: -link.strength)))
 
 
@@ -63,6 +65,14 @@ class _Possible:
     def allows(self, chapter: str, notion: str) -> bool:
         earlier = self._first[notion] < self._place[chapter] and chapter not in self._homes[notion]
         return earlier and self._always_with[notion].isdisjoint(self._chapters[chapter].notions)
+
+
+def _families(outline: Outline, links: Sequence[AnswerLink]) -> Ints:
+    """A number for each area that holds both ends of a link, and 0 for the links across areas."""
+    numbers = {area: n for n, area in enumerate(dict.fromkeys(notion.area for notion in outline.notions), 1)}
+    area = {notion.id: numbers[notion.area] for notion in outline.notions}
+    taught = {chapter.id: {area[notion] for notion in chapter.expected} for chapter in outline.chapters}
+    return np.array([area[link.notion] if area[link.notion] in taught[link.chapter] else 0 for link in links], int)
 
 
 def _members(sets_of_items: Sequence[Iterable[str]], names: Sequence[str]) -> sparse.csr_array:

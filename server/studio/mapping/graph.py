@@ -14,8 +14,9 @@ from server.courses.models import Course
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.mapping.atlas import Atlas
+from server.studio.mapping.focus import focus_on
 
-_A_PAGE = 20  # chapters asked for
+_A_PAGE = 16  # chapters asked for
 _LONGEST_SEARCH = 200
 
 
@@ -35,7 +36,7 @@ def _asked_for(atlas: Atlas, query: QueryDict) -> dict[str, Any]:
     if key := query.get("chapter"):
         if key not in atlas.chapters:
             raise Refused("That chapter is not in the course any more. Here is the whole course.")
-        return {"chapter": atlas.chapters[key], "drawing": atlas.focus(atlas.chapters[key])}
+        return {"chapter": atlas.chapters[key], "drawing": focus_on(atlas, atlas.chapters[key])}
     if notion := query.get("notion"):
         if notion not in atlas.notions:
             raise Refused("That notion has been merged or removed. Here is the whole course.")

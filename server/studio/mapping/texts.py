@@ -1,6 +1,7 @@
 """As much of each chapter's text as a page has time to compare."""
 
 import json
+import re
 from collections import defaultdict
 from functools import lru_cache
 
@@ -10,10 +11,11 @@ from django.db.models.functions import Cast, Left
 from notions.wording_likeness import Wording
 from server.courses.models import Course
 
-_CHARACTERS = 200_000  # over all chapters, besides their titles
+_CHARACTERS = 150_000  # over all chapters, besides their titles
 _OWN_CHARACTERS = 3_000  # of each of the Essential, the lessons and the questions
 _QUESTIONS = 400  # over all chapters
 _OWN_QUESTIONS = 20
+_STRING = re.compile(r'"((?:[^"\\]+|\\u\w{4}|\\[^u])*)"?')  # up to its end, or its last whole character
 
 
 def chapter_wording(course: Course, chapter: str) -> Wording:
@@ -49,10 +51,5 @@ def _questions(course: Course, chapter: str) -> dict[str, list[str]]:
 
 
 def _start_of(cut: str) -> str:
-    """The text of a JSON list of strings that may stop anywhere. A space is never inside an escape."""
-    for whole in (cut, cut.rpartition(" ")[0].removesuffix('",') + '"]', cut.rpartition("\\")[0].rstrip("\\") + '"]'):
-        try:
-            return " ".join(json.loads(whole))
-        except ValueError:
-            continue
-    return ""
+    """The text of a JSON list of strings that may stop anywhere."""
+    return " ".join(json.loads(f'"{text}"') for text in _STRING.findall(cut))

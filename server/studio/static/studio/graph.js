@@ -46,7 +46,7 @@ function enterAt(box) {
 
 if (sheet) {
   const focused = () => sheet.querySelector(".box:focus");
-  const first = sheet.querySelector(".focus, .found") ?? columns[0][0];
+  const first = sheet.querySelector(".focus, .found") ?? columns.flat()[0];
   enterAt(first);
   sheet.parentElement.scrollLeft = first.closest(".column").offsetLeft + first.offsetWidth - sheet.parentElement.clientWidth * 0.9;
   sheet.addEventListener("keydown", move);
