@@ -1,7 +1,8 @@
 """Gives one question of a real test a wrong key, and sees whether it tops "needs attention".
 
 The answers are icar16's (Condon and Revelle), with the option that each person chose. They go through the server's own
-intake, editing, publishing, regrade and analysis. Each question is tried with each wrong option; with --quick, with the next.
+intake, editing, publishing, regrade and analysis. Each question is tried with every wrong option in turn;
+with --quick, only with the one after its key.
 """
 
 import csv
@@ -39,7 +40,7 @@ def measure(options: Options) -> Iterator[Figure]:
 
         open_database()
         answers = [row for row in rows_of(picked) if row[2] != "0"]  # 0: no answer
-        keys = {item: key for item, key in rows_of(keyed)}
+        keys = {row[0]: row[1] for row in rows_of(keyed)}
         first = set(list(dict.fromkeys(student for student, _, _ in answers))[:_PEOPLE_IN_A_SCHOOL])
         yield from _trials("all", answers, keys, every_option=not options.quick)
         yield from _trials("school", [row for row in answers if row[0] in first], keys, every_option=not options.quick)

@@ -30,7 +30,7 @@ def store(answers):
     for number, own in enumerate(answers):
         student = student_without_sign_in(f"simulated-{number}", f"Simulated {number}", Origin.SIMULATED)
         student.save()
-        log.append(student.pk, [log.entry(answer, vouched=True) for answer in own], 7, 1.7e9)
+        log.append(student.pk, [log.entry(answer, vouched=True) for answer in own], 6, 1.7e9)
 
 
 def _answer(question, pick, position):

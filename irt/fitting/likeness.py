@@ -26,7 +26,7 @@ class Likeness:
     places: Floats  # (items, 2), from 0 to 1
 
 
-@threadpool_limits.wrap(limits=1)  # type: ignore[untyped-decorator]
+@threadpool_limits.wrap(limits=1)
 def likeness(person: Ints, item: Ints, surprise: Floats) -> Likeness | None:
     """`surprise` is each answer less its chance. None unless the answers hold a pattern that chance would not."""
     counts = np.bincount(item)

@@ -88,7 +88,7 @@ def _play(folder: Path, port: int, as_json: bool) -> None:
 
 def _serve(folder: Path, port: int) -> None:
     sign_ins = json.loads((folder / _SIGN_INS).read_text()) if (folder / _SIGN_INS).exists() else _found_school(folder)
-    with suppress(KeyboardInterrupt), ServerProcess(port) as server, ExitStack() as stack:
+    with suppress(KeyboardInterrupt), ServerProcess(port, jobs=True) as server, ExitStack() as stack:
         click.echo(
             f"\nThe demo school is at {server.address} (API: {server.address}/api/docs). Its students are simulated."
         )

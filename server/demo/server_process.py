@@ -17,11 +17,17 @@ _PATIENCE = 30.0  # seconds
 
 class ServerProcess:
     def __init__(
-        self, port: int, environment: Mapping[str, str] | None = None, self_signed: bool = False, workers: int = 1
+        self,
+        port: int,
+        environment: Mapping[str, str] | None = None,
+        self_signed: bool = False,
+        workers: int = 1,
+        jobs: bool = False,
     ) -> None:
         self.port = port
         self.address = f"{'https' if self_signed else 'http'}://{HOST}:{port}"
         self._options = ["--self-signed"] if self_signed else []
+        self._jobs = [] if jobs else ["--no-worker"]
         self._environment, self._workers = environment, workers
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -35,8 +41,7 @@ class ServerProcess:
     def start(self) -> None:
         """Returns once it answers."""
         command = module_command("server", "serve", "--port", self.port, "--workers", self._workers, *self._options)
-        command.append("--no-worker")
-        self._process = subprocess.Popen(command, env=self._environment, stdout=subprocess.DEVNULL)
+        self._process = subprocess.Popen([*command, *self._jobs], env=self._environment, stdout=subprocess.DEVNULL)
         deadline = time.monotonic() + _PATIENCE
         try:
             while not self.answers():

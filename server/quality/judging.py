@@ -39,7 +39,7 @@ def judged(question: Question, fitted: Record, observed: Observed) -> Statistics
     if len(observed.correct) >= FEWEST_TO_JUDGE:
         observed = replace(observed, responses=[_plain(question, response) for response in observed.responses])
         given = [_JOINER.join(response) for response in observed.responses]
-        rival, lead = distractors.rival(observed.ability, observed.correct, given) or ("", 0.0)
+        rival, lead = distractors.rival(observed.ability, observed.correct, given, question.guessing_floor) or ("", 0.0)
         bands = distractors.bands(observed.ability, observed.correct)
         details = replace(
             details,

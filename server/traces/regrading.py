@@ -71,6 +71,7 @@ def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[st
     ]
     if any(row.item is None for row in rows) and not _may_see(student, course):
         rows = [row for row in rows if row.item]
+    rows.sort(key=lambda row: row.item or "")  # so that two commits count on the orders in the same sequence
     return sum(_regrade(row, course, orders) for row in rows if row.item is None or row.item in orders)
 
 

@@ -8,6 +8,7 @@ from notions.records import new_id
 from server.courses.editing import draft_question, editing, put_questions
 from server.jobs import queue
 from server.privacy.retention import expire_all
+from server.quality.jobs import after_restore
 from server.releases.models import live_release
 from server.releases.publishing import publish
 from server.traces.evidence import load_evidence
@@ -102,6 +103,17 @@ def test_answers_to_an_earlier_key_that_nobody_regraded_are_left(phone, answer, 
     rekey("wrong", regrade=False)
     rekey("worse")
     assert columns() == before
+
+
+def test_an_order_that_a_restore_lost_waits_for_its_key_to_be_published_again(sums, phone, answer, rekey):
+    new = rekey("wrong")
+    sums.regrades.all().delete()
+    sums.releases.filter(number=2).delete()
+    sums.releases.update(live=True)
+    after_restore()
+    assert phone.sync(answer())["records"] == []
+    publish(sums, content=True)
+    assert (regrade_course(sums), columns()) == (1, [(new.item, False)])
 
 
 def test_a_phone_cannot_write_a_regrade_but_may_send_back_a_true_one(phone, answer, rekey):

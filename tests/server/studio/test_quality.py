@@ -49,7 +49,8 @@ def test_a_wrong_key_tops_the_list_above_a_reported_question_and_a_regrade_mends
     assert sums.statistics.get(question="adding-4").detailed.rival == (Choice("right").id,)
     assert "Stronger students answer" in expert.get(QUALITY).text
     reported = expert.get(f"{PAGE}adding-1").text
-    assert "&lt;b&gt;What?" in reported and "ada" not in reported.split()
+    assert "&lt;b&gt;What?" in reported
+    assert "ada" not in reported.split()
 
     move_key(folder, "right", "adding-4")
     cinq("import", folder, "--course", "sums")
@@ -77,7 +78,8 @@ def test_sound_questions_raise_nothing_and_their_ranges_hold_the_truth(sums):
     assert sum(row.detailed.a.low < 1.7 < row.detailed.a.high for row in rows) >= 10
     for row in rows:
         weak, _, strong = dict(row.detailed.picks)[Choice("right").id]
-        assert weak < strong and sum(point.students for point in row.detailed.points) == 300
+        assert weak < strong
+        assert sum(point.students for point in row.detailed.points) == 300
 
 
 def test_the_map_groups_questions_by_a_skill_that_nobody_tagged(sums, expert):
