@@ -79,8 +79,8 @@ def _opened(request: PageRequest, course: Course) -> tuple[Question, str]:
         return replace(like, id=new_question_id(like.chapter)), ""
     chapters = course.chapters.values_list("key", flat=True)
     chapter = chapters.filter(key=asked.get("chapter")).first() or chapters.first() or ""
-    kind = next((kind for kind in KINDS if kind == asked.get("kind")), "single")
-    return blank_question(new_question_id(chapter), chapter, kind), ""
+    kinds = [kind for kind in KINDS if kind == asked.get("kind")]
+    return blank_question(new_question_id(chapter), chapter, *kinds), ""
 
 
 def _posted(request: PageRequest, course: Course) -> QuestionForm:
@@ -118,7 +118,7 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
     message = "Nothing had changed." if written.version == seen else "Saved in the draft."
     if question_faults(course, written):
         message += " It cannot be published until it is finished."
-    elif then == "another":
+    elif then == "another" and not _has_a_new_key(course, written):
         return done(request, message, address(course, "question", chapter=written.chapter, kind=written.kind))
     return done(request, message, address(course, "question", question=written.id))
 
@@ -144,6 +144,12 @@ def _page(
         "neighbours": _neighbours(course, saved) if saved else {},
     }
     return show(request, course, "writing/question", shown, status)
+
+
+def _has_a_new_key(course: Course, question: Question) -> bool:
+    """Then its author stays, to be offered the regrade."""
+    change = change_of(course, question, None)
+    return change is not None and change.what == "key"
 
 
 def _was_stored(course: Course, form: QuestionForm) -> bool:

@@ -91,7 +91,14 @@ def _page(
     sheets = [_Sheet(str(number), text) for number, text in enumerate(chapter.lessons, 1)]
     essential = _Sheet(ESSENTIAL, chapter.essential)
     sheet = next((each for each in (*sheets, essential) if each.name == name), _Sheet(NEW, ""))
-    shown = {"chapter": chapter, "sheets": sheets, "sheet": sheet, "text": sheet.text, "seen": sheet.seen} | typed
+    shown: dict[str, Any] = {
+        "chapter": chapter,
+        "sheets": sheets,
+        "sheet": sheet,
+        "text": sheet.text,
+        "seen": sheet.seen,
+    }
+    shown |= typed
     return show(request, course, "writing/lessons", shown | _preview(course, shown["text"]), status)
 
 

@@ -9,12 +9,12 @@ from django.http import QueryDict
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.names import LONGEST_ID, checked
-from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number
+from notions.formats.question_rules import LONGEST_TEXT, exact_number
 from notions.numbers import decimal_mark, read_number
 from notions.plain import folded
 from notions.question import Choice, Kind, Question
 from server.courses.models import Course
-from server.studio.writing.rows import BLANK_ROWS, FAMILY, filled, read_rows, with_pasted
+from server.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
 from server.studio.writing.typed import Prose, form_faults, tidy
 
 KINDS: dict[Kind, str] = {
@@ -91,9 +91,10 @@ class QuestionForm(forms.Form):
             notions=self._notions(typed.get("other_notion", "")),
         )
         texts = [*question.texts, *(choice.text for choice in question.choices)]
-        if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices) > MOST_CHOICES:
+        most = MOST_ROWS[FAMILY[question.kind]]
+        if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices) > most:
             self._refusals.append(
-                f"A question holds at most {MOST_CHOICES} choices, and {LONGEST_TEXT:,} characters in each text."
+                f"A question holds at most {most} choices, and {LONGEST_TEXT:,} characters in each text."
             )
             return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
         return self._ordered(question, typed["order"]), self._refusals
@@ -105,12 +106,15 @@ class QuestionForm(forms.Form):
         except Refused as error:
             self._refusals.append(str(error))
         # Stored words may have spaces or line ends that a browser does not send back, and they name a choice.
+        untouched = [Choice(tidy(c.text), c.correct, tidy(c.feedback), tidy(c.match)) for c in self._drawn_rows]
+        if typed["kind"] == self.base.kind and rows == untouched:
+            return self.base.choices
         drawn = zip(self._drawn_rows, self.base.choices, strict=True)
         is_alike = (typed["kind"] == "numeric") == (self.base.kind == "numeric")
         before = {tidy(row.text): choice for row, choice in drawn if is_alike}
-        return tuple(self._choice(row, before.get(row.text), typed["kind"]) for row in filled(rows))
+        return tuple(filter(None, (self._choice(row, before.get(row.text), typed["kind"]) for row in filled(rows))))
 
-    def _choice(self, row: Choice, before: Choice | None, kind: Kind) -> Choice:
+    def _choice(self, row: Choice, before: Choice | None, kind: Kind) -> Choice | None:
         if before:
             return Choice(
                 before.text, row.correct, _kept(before.feedback, row.feedback), _kept(before.match, row.match)
@@ -119,7 +123,7 @@ class QuestionForm(forms.Form):
             return replace(row, text=exact_number(row.text, self.course.language)) if kind == "numeric" else row
         except Refused as error:
             self._refusals.append(str(error))
-            return replace(row, text="0", correct=False)
+            return None
 
     def _tolerance(self, typed: str) -> float:
         if typed == self._drawn["tolerance"]:

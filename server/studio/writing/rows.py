@@ -20,6 +20,7 @@ FAMILY: dict[Kind, str] = {
     "short": "answer",
     "matching": "pair",
 }
+MOST_ROWS = {"choice": MOST_CHOICES, "truth": MOST_CHOICES, "answer": 200, "pair": MOST_CHOICES}
 BLANK_ROWS = {
     "choice": [Choice("")] * 4,
     "truth": [Choice("True"), Choice("False")],
@@ -50,7 +51,7 @@ def rearranged(rows: list[Choice], family: str, action: str) -> tuple[list[Choic
     """The rows after `add`, `remove N` or `up N`, and the place that the keyboard goes to."""
     verb, _, number = action.partition(" ")
     if verb == "add":
-        return _within_limit([*rows, BLANK_ROWS[family][0]]), len(rows)
+        return _within_limit([*rows, BLANK_ROWS[family][0]], family), len(rows)
     place = {str(place): place for place in range(len(rows))}.get(number)
     if verb == "remove" and place is not None:
         return rows[:place] + rows[place + 1 :] or BLANK_ROWS[family][:1], max(place - 1, 0)
@@ -64,12 +65,12 @@ def with_pasted(rows: list[Choice], family: str, pasted: str) -> list[Choice]:
     lines = [line.strip() for line in pasted.split("\n") if line.strip()]
     if not lines:
         return rows
-    return _within_limit(filled(rows) + [_pasted_row(line, family) for line in _unlabelled(lines)])
+    return _within_limit(filled(rows) + [_pasted_row(line, family) for line in _unlabelled(lines)], family)
 
 
-def _within_limit(rows: list[Choice]) -> list[Choice]:
-    if len(rows) > MOST_CHOICES:
-        raise Refused(f"That makes {len(rows):,} rows, and a question holds at most {MOST_CHOICES}.")
+def _within_limit(rows: list[Choice], family: str) -> list[Choice]:
+    if len(rows) > MOST_ROWS[family]:
+        raise Refused(f"That makes {len(rows):,} rows, and a question holds at most {MOST_ROWS[family]}.")
     return rows
 
 

@@ -46,10 +46,10 @@ class SettingsForm(CourseForm):
     font = forms.FileField(label="Font", required=False, widget=forms.FileInput({"accept": ".ttf,.otf"}))
     remove_font = forms.BooleanField(required=False)
 
-    def __init__(self, now: SetUp, *posted: Any) -> None:
+    def __init__(self, now: SetUp, data: Any = None, files: Any = None) -> None:
         initial = {"title": now.title, "language": now.language, **vars(now.settings)}
         initial |= {name: _per_cent(getattr(now.settings, name)) for name in _TARGETS}
-        super().__init__(*posted, initial=initial)
+        super().__init__(data, files, initial=initial)
         self._now = now
         for grade, cycles in now.cycles.items():
             several = f"Several: {', '.join(cycles)}" if len(cycles) > 1 else ""
@@ -103,7 +103,7 @@ def settings(request: PageRequest, course: Course) -> HttpResponse:
     return done(request, "Saved in the draft. Students get it when you publish.", address(course, "settings"))
 
 
-def _stored(course: Course, file: UploadedFile) -> dict[str, str]:
+def _stored(course: Course, file: "UploadedFile[bytes]") -> dict[str, str]:
     if (file.size or 0) > LARGEST_FONT:
         raise Refused(f"The font is over the limit of {LARGEST_FONT // MB} MB.")
     return store_font(course, file.name or "", file.read())

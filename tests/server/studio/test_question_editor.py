@@ -18,6 +18,8 @@ ODD_QUESTIONS = [
     question("no-pins", choices=(Choice("a"), Choice("b", True), Choice("None of these"))),
     question("own-pins", choices=(Choice("a", pinned=True), Choice("b", True)), order="lettered"),
     question("written", order="written", reserved=True, difficulty="hard", notions=("powers", "sums")),
+    question("alike", choices=(Choice("a", True), Choice("a "), Choice(""))),
+    question("spellings", kind="short", choices=tuple(Choice(f"a{n}", True) for n in range(30))),
     question("two-keys", choices=(Choice("a", True), Choice("b", True))),
     question("no-key", text=r"$\frac{1}$", choices=(Choice("a"), Choice("b"))),
     question("several", kind="multiple", choices=(Choice("a", True), Choice("b"), Choice("c", True))),
@@ -99,7 +101,7 @@ def test_the_editor_says_what_becomes_of_the_statistics_and_a_new_key_leads_to_t
     sheet = sheet.send(text="Reworded?")
     assert "regrade them" not in sheet.text
     assert draft_question(sums, "adding-0").item == item
-    sheet = sheet.send(choice_correct=1)
+    sheet = sheet.send(choice_correct=1, then="another")
     assert draft_question(sums, "adding-0").item != item
     assert '/quality/question/?question=adding-0">See its past answers, and regrade them' in sheet.text
     assert "Keeps its statistics" in sheet.send(preview, choice_correct=0).text

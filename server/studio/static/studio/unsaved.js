@@ -8,16 +8,20 @@
         .map(([name, value]) => [name, value.name ?? value]),
     );
   const drawn = contents();
-  let saved = false;
-  const isUnsaved = () => !saved && form() && (form().dataset.unsaved === "yes" || contents() !== drawn);
+  let sent = null;
+  let saved = null;
+  const isUnsaved = () => contents() !== (saved ?? drawn) || (!saved && form()?.dataset.unsaved === "yes");
 
   for (const name of ["input", "htmx:afterSettle"]) {
     document.addEventListener(name, () => {
       for (const sign of document.querySelectorAll("[data-unsaved-sign]")) sign.hidden = !isUnsaved();
     });
   }
+  document.addEventListener("htmx:beforeSend", ({ target }) => {
+    if (target === form()) sent = contents();
+  });
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    saved ||= Boolean(detail.xhr.getResponseHeader("HX-Redirect"));
+    if (detail.xhr.getResponseHeader("HX-Redirect")) saved = sent;
   });
   window.addEventListener("beforeunload", (event) => {
     if (isUnsaved()) event.preventDefault();
