@@ -7,6 +7,7 @@ from django.db import transaction
 
 from notions.course import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
+from notions.formats.question_rules import faults_of
 from notions.plain import converter
 from notions.question import Question
 from server.courses import models
@@ -56,6 +57,13 @@ def load_draft(row: models.Course) -> Course:
         readings={key: Reading(tuple(lessons), essential) for key, lessons, essential in pages if lessons or essential},
         media={name: Parts(row.slug).read(digest) for name, digest in row.media.items()},
     )
+
+
+def load_finished(row: models.Course) -> Course:
+    """The draft without the questions that no model could describe, such as one that has no key yet."""
+    draft = load_draft(row)
+    chapters = {chapter.id for chapter in draft.chapters}
+    return replace(draft, questions=tuple(q for q in draft.questions if q.chapter in chapters and not faults_of(q)))
 
 
 def save_draft(slug: str, course: Course) -> models.Course:

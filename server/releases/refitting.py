@@ -9,10 +9,9 @@ from irt.fitting.rivals import QuestionMean
 from irt.fitting.stack import Progress, fit_stack
 from irt.parameters import Models
 from irt.tracer import Tracer
-from notions.formats.question_rules import faults_of
 from notions.outline import Outline
 from notions.release import pack
-from server.courses.drafts import load_draft
+from server.courses.drafts import load_finished
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.privacy.small_counts import without_small_counts
@@ -68,10 +67,7 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
 
 def _every_question(course: Course, live: Release | None) -> Outline:
     """The draft's finished questions and the live release's, since the models may be published with either."""
-    written = load_draft(course)
-    known = {chapter.id for chapter in written.chapters}
-    finished = (question for question in written.questions if question.chapter in known and not faults_of(question))
-    draft = Outline.of(replace(written, questions=tuple(finished)))
+    draft = Outline.of(load_finished(course))
     if not live:
         return draft
     published = live.open().outline
