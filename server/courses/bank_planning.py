@@ -12,7 +12,7 @@ from notions.question import Question
 from server.courses import models
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
-from server.courses.merging import as_if_exported, merged
+from server.courses.merging import filled_in, merged
 from server.courses.placing import FreshIds, Places, one_line
 from server.courses.recognising import Traits
 
@@ -24,9 +24,17 @@ def plan_bank(row: models.Course | None, draft: Course, bank: QuestionBank, name
     lineage = _lineage(row, name, questions, traits, options.corrects)
     ids = lineage.ids | in_draft(draft, traits, lineage.ids)
     joining = _Joining(row, draft, lineage.remembered, name, options)
-    changes = [joining.change(found, ids.get(place)) for place, found in enumerate(bank.found)]
+    earlier = dict(lineage.remembered.questions)
+    suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
+    if len(suffixes) > 1:
+        for place, id in lineage.ids.items():
+            questions[place] = filled_in(questions[place], earlier[id])
+    changes = [
+        joining.change(replace(found, question=question), ids.get(place))
+        for place, (found, question) in enumerate(zip(bank.found, questions, strict=True))
+    ]
     present = {change.question.id: question for change, question in zip(changes, questions, strict=True)}
-    absent = {id: question for id, question in lineage.remembered.questions.items() if id not in present}
+    absent = {id: question for id, question in earlier.items() if id not in present}
     missing = [Change("missing", question) for question in draft.questions if question.id in absent]
     return Plan(
         kind="bank",
@@ -36,7 +44,7 @@ def plan_bank(row: models.Course | None, draft: Course, bank: QuestionBank, name
         new_chapters=tuple(joining.places.new_chapters),
         new_notions=tuple(joining.places.new_notions),
         corrects=lineage.file.pk if lineage.file else None,
-        remembered=Remembered(present | absent, joining.places.by_category, tuple(absent)),
+        remembered=Remembered(tuple((present | absent).items()), joining.places.by_category, tuple(absent), suffixes),
     )
 
 
@@ -58,7 +66,7 @@ class _Joining:
         self.places = Places(draft, known, options.grade)
         self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
         self._drafts = {question.id: question for question in draft.questions}
-        self._earlier, self._absent = earlier.questions, set(earlier.absent)
+        self._earlier, self._absent = dict(earlier.questions), set(earlier.absent)
         # A retired question's id stays taken, or a stranger would inherit its answers.
         self._ids = FreshIds(row.versions.values_list("question", flat=True).distinct() if row else ())
 
@@ -73,7 +81,7 @@ class _Joining:
 
     def _update(self, found: Found, draft: Question) -> Change:
         now, was = found.question, self._earlier.get(draft.id)
-        question, clashes = merged(draft, was or as_if_exported(draft), now)
+        question, clashes = merged(draft, was, now) if was else merged(draft, draft, filled_in(now, draft))
         if question.notions != draft.notions:
             question = replace(question, notions=self._notions(now))
         if was and now.chapter and folded(now.chapter) != folded(was.chapter):
@@ -82,7 +90,7 @@ class _Joining:
             self.places.by_category.setdefault(folded(now.chapter), draft.chapter)
         if question == draft:
             return Change("same", draft, found.where)
-        notes = (f"This replaces a change to its {part} that was made in the studio." for part in clashes if was)
+        notes = (f"This replaces a change to its {part} that was made in the studio." for part in clashes)
         return Change("changed", question, found.where, draft, (*notes, *found.notes))
 
     def _chapter(self, question: Question) -> str:

@@ -5,26 +5,32 @@ from dataclasses import replace
 from pathlib import Path
 
 from notions.course import Chapter, Course, Notion, Reading
+from notions.formats.banks.sheets_columns import field_of
 from notions.formats.course_folder import as_page
+from notions.formats.faults import BadFile
+from notions.formats.files import LARGEST_COURSE_FILE
 from notions.formats.folder_spelling import NotionSpellings, chapters_in
-from notions.formats.table import MissingColumns, Table
+from notions.formats.grid import read_grids
 from notions.plain import folded
 from server.courses.import_plan import Change, Plan
 
-_OF_CHAPTERS = ("chapter", "title", "grade", "prerequisites", "expected")
-_OF_QUESTIONS = ("question", "text", "answer")
+_OF_CHAPTERS = frozenset({"chapter", "title", "grade", "prerequisites", "expected"})
+_NO_TABLES = (".gift", ".qti", ".xml", ".zip")
 
 
 def is_chapter_table(path: Path) -> bool:
     """Even with a column too few, so that the fault is named in a chapter table's terms."""
-    for column in "chapter", "prerequisites":
-        try:
-            table = Table(path, (column,))
-        except MissingColumns:
-            continue
-        known = sum(map(table.has, _OF_CHAPTERS))
-        return known == len(_OF_CHAPTERS) or (known >= 2 and not any(map(table.has, _OF_QUESTIONS)))
-    return False
+    if path.suffix.lower() in _NO_TABLES:
+        return False
+    try:
+        grids = read_grids(path, lambda cells: len(_OF_CHAPTERS.intersection(map(folded, cells))), LARGEST_COURSE_FILE)
+    except BadFile:  # which the reader of banks will name, if it is a fault for it too
+        return False
+    headers = [set(map(folded, grid.headings)) for grid in grids if not grid.sheet.hidden]
+    return any(
+        headings >= _OF_CHAPTERS or (len(headings & _OF_CHAPTERS) >= 3 and "text" not in map(field_of, headings))
+        for headings in headers
+    )
 
 
 def plan_chapters(draft: Course, path: Path) -> Plan:

@@ -140,7 +140,7 @@ def _edit(course: models.Course, plan: Plan, written: list[Question], media: dic
         row.media = media | row.media
         row.save(update_fields=["media"])
         if plan.kind == "bank":
-            marks = " ".join(sorted(marks_of(plan.remembered.questions.values())))
+            marks = " ".join(sorted(marks_of(question for _, question in plan.remembered.questions)))
             said = {"name": plan.file[:255], "marks": marks, "body": to_json(plan.remembered)}
             models.BankFile(pk=plan.corrects, course=row, **said).save()
 

@@ -20,9 +20,10 @@ _NEARLY_ALL = 0.8
 
 @dataclass(frozen=True)
 class Remembered:
-    questions: dict[str, Question] = field(default_factory=dict)  # by id in the course, each as the file gave it
+    questions: tuple[tuple[str, Question], ...] = ()  # each one's id in the course, and what the file said
     chapters: dict[str, str] = field(default_factory=dict)  # by folded category
     absent: tuple[str, ...] = ()  # ids that the file's last copy no longer had
+    suffixes: tuple[str, ...] = ()  # of its copies; more than one if it has been saved in another format
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,8 @@ class Lineage:
 
 
 def marks_of(questions: Iterable[Question]) -> set[str]:
-    return {f"{zlib.crc32(question.text.encode()):x}" for question in questions}
+    texts = (text for each in questions for text in (each.text, " ".join(choice.text for choice in each.choices)))
+    return {f"{zlib.crc32(text.encode()):x}" for text in texts}
 
 
 def found_lineage(course: models.Course, name: str, questions: Sequence[Question], new: Sequence[Traits]) -> Lineage:
@@ -69,7 +71,7 @@ def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -
         return {}
     left, free = [new[place] for place in places], [each for each in draft.questions if each.id not in taken]
     old = [Traits(replace(each, chapter=titles.get(each.chapter, ""))) for each in free]
-    pairs = identical(left, old, anywhere=False)
+    pairs = identical(left, old, ids=[each.id for each in free], anywhere=False)
     by_name = {each.name: o for o, each in enumerate(old)}
     own_names = sum(left[n].name == old[o].name for n, o in pairs.items())
     own_names += sum(new[place].name == folded(id) for place, id in settled.items())
@@ -90,8 +92,8 @@ def _is_corrected(new: Traits, old: Traits) -> bool:
 def _compared(file: models.BankFile, new: Sequence[Traits], *, trusted: bool) -> tuple[Lineage, int]:
     """Also gives the number of pairs that are evidence. A name alone pairs questions only in a `trusted` file."""
     remembered = converter.loads(file.body, Remembered)
-    ids, old = list(remembered.questions), [Traits(each) for each in remembered.questions.values()]
-    pairs: Pairs = identical(new, old)
+    ids, old = [id for id, _ in remembered.questions], [Traits(each) for _, each in remembered.questions]
+    pairs: Pairs = identical(new, old, ids=ids)
     pairs |= corrected(new, old, pairs)
     telling = sum(is_telling(new[n], old[o]) for n, o in pairs.items())
     if trusted:

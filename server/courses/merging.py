@@ -14,6 +14,7 @@ _PARTS = {
     "reserved": "use in tests",
     "order": "order of choices",
 }
+_BLANK = Question("", "", "single", "", ())
 
 
 def merged(draft: Question, was: Question, now: Question) -> tuple[Question, list[str]]:
@@ -34,10 +35,18 @@ def merged(draft: Question, was: Question, now: Question) -> tuple[Question, lis
     return replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, choices=choices, **changed), clashes
 
 
-def as_if_exported(draft: Question) -> Question:
-    """Stands for `was` where no earlier file is known: what a file leaves unsaid is then not a change."""
-    choices = tuple(Choice(choice.text, choice.correct, match=choice.match) for choice in draft.choices)
-    return Question(draft.id, draft.chapter, draft.kind, draft.text, choices, tolerance=draft.tolerance)
+def filled_in(now: Question, known: Question) -> Question:
+    """For a file in another format than `known` came from: what it leaves unsaid, it may be unable to say."""
+    pinned = {choice.text for choice in known.choices if choice.pinned}
+    if pinned and now.order == "written":  # the nearest that other programs have to one choice that keeps its place
+        now = replace(now, order=known.order)
+    feedback = {choice.text: choice.feedback for choice in known.choices}
+    choices = tuple(
+        replace(c, feedback=c.feedback or feedback[c.text], pinned=c.text in pinned) if c.text in feedback else c
+        for c in now.choices
+    )
+    unsaid = {part: getattr(known, part) for part in _PARTS if getattr(now, part) == getattr(_BLANK, part)}
+    return replace(now, choices=choices, **unsaid)
 
 
 def differences(before: Question, after: Question) -> list[str]:
@@ -48,8 +57,10 @@ def differences(before: Question, after: Question) -> list[str]:
         parts.append("key" if same_choices or after.kind in ("numeric", "short") else "choices")
     elif _listed(before) != _listed(after):
         parts.append("order of choices")
-    elif before.choices != after.choices:
+    elif [c.feedback for c in before.choices] != [c.feedback for c in after.choices]:
         parts.append("feedback")
+    elif before.choices != after.choices:
+        parts.append("order of choices")
     return list(dict.fromkeys(parts + ["chapter"] * (before.chapter != after.chapter)))
 
 

@@ -102,5 +102,5 @@ class BankFile(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="bank_files")
     name = models.CharField(max_length=255)  # not unique: many programs export "questions.xml"
     imported = models.DateTimeField(auto_now=True)
-    marks = models.TextField()  # a short hash of each question's text, split by spaces
+    marks = models.TextField()  # short hashes of its questions' texts and choices, split by spaces
     body = models.TextField()  # a server.courses.lineage.Remembered, as JSON

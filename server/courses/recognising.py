@@ -28,6 +28,7 @@ class Traits:
         self.kind = question.kind
         self.text = " ".join(question.text.split())  # case counts: Co is not CO
         self.key = frozenset((choice.text, choice.correct, choice.match) for choice in question.choices)
+        self.details = (question.choices, question.explanation, question.tolerance)
         self.content = (self.kind, self.text, self.key)
 
     @cached_property
@@ -49,10 +50,20 @@ class Traits:
         return self.kind not in (*TYPED_KINDS, "truefalse")
 
 
-def identical(new: Sequence[Traits], old: Sequence[Traits], *, anywhere: bool = True) -> Pairs:
-    """The same text, choices and key. Unless `anywhere`, the same category too, if the new one has any."""
+def identical(new: Sequence[Traits], old: Sequence[Traits], *, ids: Sequence[str], anywhere: bool = True) -> Pairs:
+    """The same text, choices and key. Unless `anywhere`, the same category too, if the new one has any.
+
+    Among repeats, `ids` settles which is which, for a file that names the old ones by their ids in the course.
+    """
     pairs: Pairs = {}
-    for also in ("category", "name"), ("category",), ("name",), ():
+    by_id = {(folded(id), each.content): o for o, (id, each) in enumerate(zip(ids, old, strict=True))}
+    for n, each in enumerate(new):
+        o = by_id.pop((each.name, each.content), None)
+        if o is not None and (anywhere or each.category in ("", old[o].category)):
+            pairs[n] = o
+    for also in ("category", "name", "details"), ("category", "details"), ("category",), ("name",), ():
+        if len(pairs) == len(new):
+            break
         wanted = [n for n, each in enumerate(new) if anywhere or "category" in also or not each.category]
         waiting: dict[Hashable, deque[int]] = defaultdict(deque)
         trait, taken = attrgetter("content", *also), set(pairs.values())

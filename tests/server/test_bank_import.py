@@ -201,6 +201,23 @@ def test_importing_an_export_changes_nothing(cinq, sums, tmp_path, name):
     assert load_draft(sums) == before
 
 
+def test_a_copy_in_a_poorer_format_removes_nothing_that_it_cannot_say(cinq, tmp_path):
+    table = tmp_path / "bank.csv"
+    table.write_text("Question,Choice A,Choice B,Answer,Difficulty\nWhich is a gas?,Neon,Iron,A,hard\n")
+    cinq("import", table, "--course", "quiz")
+    cinq("export", "quiz", copy := tmp_path / "copy.gift")
+    for typed, corrected in ("a gas", "the gas"), ("the gas", "one gas"):
+        copy.write_text(copy.read_text().replace(typed, corrected))
+        assert counts(cinq("import", copy, "--course", "quiz")) == (0, 1, 0, 0)
+        assert about(corrected).difficulty == "hard"
+
+
+def test_repeats_that_differ_only_in_feedback_are_not_swapped(bank):
+    repeats = [f"Which is a gas? {{=Neon#Well done, {number}. ~Iron}}" for number in range(12)]
+    bank(repeats)
+    assert counts(bank(repeats[::-1])) == (0, 0, 0, 0)
+
+
 def test_an_export_may_be_corrected_and_imported_back(cinq, sums, tmp_path):
     cinq("export", "sums", path := tmp_path / "out.gift")
     path.write_text(path.read_text().replace("Question times-2?", "Questions times-2?"))

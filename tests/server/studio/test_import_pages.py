@@ -1,0 +1,153 @@
+"""Uploading, previewing and confirming, in the studio."""
+
+import io
+import os
+import re
+from dataclasses import replace
+
+import pytest
+from django.test import Client
+
+from notions.formats.folder_writer import folder_files
+from notions.formats.zipped_folder import zipped
+from server.accounts.models import User
+from server.courses.drafts import find_course, load_draft
+from server.courses.editing import editing, put_questions
+from server.home import home
+from server.studio.importing.uploads import sweep
+from server.traces.models import Record
+from tests import builders
+
+START = "/studio/sums/import/"
+BANK = "$CATEGORY: Adding\n\n::one:: What is 1 + 1? {#2}\n\n::two:: Is <b>two</b> even? {T}\n\nDiscuss. {}\n"
+
+
+@pytest.fixture
+def signed_in(cinq, sums):
+    def sign_in(name, role="admin"):
+        cinq("add-user", name, "--role", role)
+        client = Client()
+        client.force_login(User.objects.get(username=name))
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def head(signed_in):
+    return signed_in("head")
+
+
+def send(client, name, content, to=START):
+    file = io.BytesIO(content if isinstance(content, bytes) else content.encode())
+    file.name = name
+    return client.post(to, {"file": file}, follow=True)
+
+
+def act(client, page, step, **fields):
+    address = re.search(rf'action="({START}{step}/\?upload=\w+)"', page.text)[1]
+    return client.post(address, fields, follow=True)
+
+
+def draft():
+    return load_draft(find_course("sums"))
+
+
+def questions():
+    return {question.id: question for question in draft().questions}
+
+
+def edit_question(question):
+    with editing(find_course("sums")) as row:
+        put_questions(row, [question])
+
+
+def test_nothing_changes_until_the_preview_is_confirmed_and_then_only_once(head):
+    page = send(head, "bank.gift", BANK)
+    assert all(words in page.text for words in ("New (2)", "Skipped (1)", "What is 1 + 1?"))
+    assert "<b>" not in page.text
+    assert "one" not in questions()
+    assert "2 added" in act(head, page, "confirm").text
+    assert questions()["one"].chapter == "adding"
+    assert "That preview is over" in act(head, page, "confirm").text
+    assert "already has all" in send(head, "bank.gift", BANK).text
+
+
+def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head):
+    act(head, send(head, "bank.gift", BANK), "confirm")
+    page = send(head, "bank.gift", BANK.replace("What is", "What's"))
+    assert "Keeps its statistics" in page.text
+    edit_question(replace(questions()["one"], text="Add 1 and 1."))
+    again = act(head, page, "confirm")
+    assert (again.status_code, questions()["one"].text) == (409, "Add 1 and 1.")
+    assert "made in the studio" in again.text
+    edit_question(builders.question("elsewhere"))
+    act(head, again, "confirm")
+    assert questions()["one"].text == "What's 1 + 1?"
+
+
+def test_missing_questions_are_retired_only_if_the_box_is_ticked(head):
+    act(head, send(head, "bank.gift", BANK), "confirm")
+    shorter = BANK.partition("::two")[0]
+    act(head, send(head, "bank.gift", shorter), "confirm")
+    assert "two" in questions()
+    act(head, send(head, "bank.gift", shorter), "confirm", retire_missing="on")
+    assert "two" not in questions()
+
+
+def test_unknown_columns_are_asked_for_and_options_make_a_new_preview(head):
+    page = send(head, "mine.csv", "Vraag;Goed;Fout\nWat is een gas?;Neon;IJzer\n")
+    refused = act(head, page, "columns", **{"column-0": "text", "column-2": "wrong"})
+    assert (refused.status_code, 'value="wrong" selected' in refused.text) == (400, True)
+    page = act(head, page, "columns", **{"column-0": "text", "column-1": "key_text", "column-2": "wrong"})
+    assert act(head, page, "preview", grade=99, chapter="Stoffen").status_code == 400
+    page = act(head, page, "preview", grade=9, chapter="Stoffen")
+    assert "Change the columns" in page.text
+    act(head, page, "confirm")
+    assert (draft().chapters[-1].title, draft().chapters[-1].grade) == ("Stoffen", 9)
+    assert {(c.text, c.correct) for c in draft().questions[-1].choices} == {("Neon", True), ("IJzer", False)}
+
+
+def test_the_template_and_the_export_can_be_sent_back(head):
+    assert "New (" in send(head, "questions.xlsx", head.get(f"{START}template/").content).text
+    assert "already has all" in send(head, "sums.zip", head.get("/studio/sums/export/?format=zip").content).text
+
+
+def test_a_chapter_table_and_a_zipped_course_are_previewed_too(head):
+    before = draft()
+    page = send(head, "map.csv", "chapter,title,grade,prerequisites,expected\nADDING,Sums,6,number,carrying\n")
+    act(head, page, "confirm")
+    assert (draft().chapters[1].title, draft().chapters[1].expected) == ("Sums", ("carrying",))
+    assert (draft().questions, draft().readings) == (before.questions, before.readings)
+    smaller = replace(before, questions=before.questions[1:])
+    page = send(head, "sums.zip", zipped(folder_files(smaller)))
+    assert all(words in page.text for words in ("will be retired", "Notions removed: carrying"))
+    act(head, page, "confirm")
+    assert draft() == smaller
+
+
+def test_past_answers_are_added_once(head):
+    for added in "Added 2 answers", "Added 0 answers":
+        answers = "student,item,correct\nada,adding-0,1\nada,adding-1,0\n"
+        assert added in send(head, "past.csv", answers, f"{START}answers/").text
+    assert Record.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "is empty"), (b"PK\x03\x04 cut short", "damaged"), ("chapter,title,grade\na,A,7\n", "lacks prerequisites")],
+)
+def test_a_bad_file_is_refused_by_its_own_name(head, content, cause):
+    page = send(head, "mine.csv", content)
+    assert (page.status_code, cause in page.text, str(home()) in page.text) == (400, True, False)
+
+
+def test_an_upload_is_its_senders_alone_and_lasts_a_day(head, signed_in):
+    page = send(head, "bank.gift", BANK)
+    assert "That preview is over" in act(signed_in("deputy"), page, "confirm").text
+    assert signed_in("stranger", "expert").get("/studio/sums/export/?format=zip").status_code == 404
+    for folder in (home() / "uploads").iterdir():
+        os.utime(folder, (0, 0))
+    sweep()
+    assert "That preview is over" in act(head, page, "confirm").text
+    assert "one" not in questions()
