@@ -129,7 +129,7 @@ class Atlas:
         for name, chapters in members.items():
             for notion in {notion for chapter in chapters for notion in chapter.expected}:
                 teachers[notion].append((name, chapters[0].grade))
-        links = {}
+        links: dict[tuple[str, str], int] = {}
         for name, chapters in members.items():
             grade = chapters[0].grade
             shared = Counter(

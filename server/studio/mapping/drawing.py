@@ -91,7 +91,7 @@ class Drawing:
 
 def untangled(columns: Sequence[Column], links: Links) -> list[Column]:
     """Moves each box toward the mean row of those that it is linked to (the barycentre rule)."""
-    neighbours = defaultdict(list)
+    neighbours: dict[str, list[str]] = defaultdict(list)
     for (start, end), count in links.items():
         neighbours[start] += [end] * count
         neighbours[end] += [start] * count

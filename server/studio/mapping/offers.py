@@ -38,5 +38,5 @@ def offers_for(row: models.Course, frame: Course, chapter: Chapter, dismissed: s
 def _reason(students: int) -> str:
     return (
         f"Among {students:,} students who answered both, those weak in this notion also did worse in this chapter "
-        "than their other results would suggest."
+        "than their other results would suggest. That may mean that it is needed, or only related."
     )
