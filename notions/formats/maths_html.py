@@ -34,8 +34,8 @@ def _clean(element: Element) -> None:
     element.attrib = {k: v for k, v in element.attrib.items() if k in _SHAPING and _PLAIN_VALUE.fullmatch(v)}
     if element.tag == "mspace" and not width.startswith(("-", "negative")):
         element.set("width", "0.17em" if width.startswith("0") else "1em")  # the phone's two spaces
-    if element.tag == "mo" and element.text == "―" and element.get("accent"):  # browsers do not stretch this bar
-        element.text, element.attrib["stretchy"] = "\u0305", "true"
+    if element.tag in ("mover", "munder") and len(element) == 2 and element[1].text == "―":
+        element.set("class", "barred")
     if element.tag == "mi" and len(element.text or "") > 1:
         element.set("class", "function")
     for child in element:
