@@ -12,7 +12,9 @@ from notions.formats.faults import BadFile
 from notions.formats.files import read_text
 from notions.formats.table import ROWS_ABOVE_HEADER, SEPARATORS, csv_records, quoting_fault
 from notions.formats.workbook import Cell, Sheet, cell_text, is_workbook, read_workbook
+from notions.formats.workbook_process import MOST_CELLS
 
+_MOST_ROWS = 1 << 20  # as in a spreadsheet
 Score = Callable[[list[str]], int]  # how much a row looks like the header; 0 if not at all
 
 
@@ -69,7 +71,9 @@ def _csv_sheet(path: Path, score: Score, limit: int) -> Sheet:
 
     rows: list[list[Cell]] = []
     try:
-        rows.extend(map(list, csv_records(text, max(SEPARATORS, key=sureness))))
+        rows.extend(map(list, islice(csv_records(text, max(SEPARATORS, key=sureness)), _MOST_ROWS + 1)))
     except csv.Error as error:
         raise BadFile(f"{path}, row {len(rows) + 1}: {quoting_fault(error)}") from error
+    if len(rows) > _MOST_ROWS or sum(map(any, rows)) * max(map(len, rows), default=0) > MOST_CELLS:
+        raise BadFile(f"{path}: has more than {_MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it.")
     return Sheet("", rows)

@@ -53,15 +53,11 @@ class _Answer:
     correct: bool
 
 
-def read_responses(
-    path: Path, questions: Iterable[Question], language: str
-) -> tuple[AnswersFile, tuple[str, ...]] | None:
-    """The answers to questions of the course, and a line on each thing left out. None if it is no such download."""
-    grids = [grid for grid in read_grids(path, _slots_named, LARGEST_DOWNLOAD) if _slots_named(grid.headings)]
-    if not grids:
-        return None
-    if len(grids) > 1:
-        raise BadFile(f"{path}: has responses on {len(grids)} sheets. Import each download by itself.")
+def read_responses(path: Path, questions: Iterable[Question], language: str) -> tuple[AnswersFile, tuple[str, ...]]:
+    """The answers to questions of the course, and a line on each thing left out."""
+    grids = [grid for grid in read_grids(path, slots_named, LARGEST_DOWNLOAD) if slots_named(grid.headings)]
+    if len(grids) != 1:
+        raise BadFile(f"{path}: has responses on {len(grids)} sheets. It needs them on one.")
     download = _Download(path, grids[0])
     answers = list(download.answers(QuestionFinder(questions, language)))
     if not answers:
@@ -90,7 +86,8 @@ def _in_english(heading: str) -> str:
     return f"{_IN_ENGLISH.get(name, name)} {number}" if number.isdecimal() else _IN_ENGLISH.get(plain, plain)
 
 
-def _slots_named(headings: list[str]) -> int:
+def slots_named(headings: Iterable[str]) -> int:
+    """How many are like “Response 3”, by which a download is known."""
     return sum(bool(_RESPONSE.fullmatch(_in_english(heading))) for heading in headings)
 
 

@@ -21,6 +21,10 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 class MissingColumns(BadFile):
     """The file is not this kind of table, or its header is incomplete."""
 
+    def __init__(self, fault: str, seen: Sequence[str]) -> None:
+        super().__init__(fault)
+        self.seen = seen  # the cells that were tried as headings
+
 
 def csv_records(text: str, separator: str, *, strict: bool = True) -> Iterator[list[str]]:
     lines = map(re.Match.group, _LINE.finditer(text))
@@ -115,10 +119,12 @@ class Table:
         whole: list[tuple[Sheet | str, int, list[str]]] = []
         best: list[str] = []
         best_row = 1
+        seen: list[str] = []
         for source in sources:
             with suppress(csv.Error):
                 for row, cells in enumerate(islice(self._records(source, strict=False), ROWS_ABOVE_HEADER), 1):
                     headings = [folded(cell) for cell in cells]
+                    seen += headings
                     found = [column for column in required if column in headings]
                     if len(found) == len(required):
                         whole.append((source, row, headings))
@@ -130,7 +136,9 @@ class Table:
         if whole:
             return whole[0]
         missing = ", ".join(column for column in required if column not in best)
-        raise MissingColumns(f"{self.place(best_row)}: the header lacks {missing}. It needs: {','.join(required)}.")
+        raise MissingColumns(
+            f"{self.place(best_row)}: the header lacks {missing}. It needs: {','.join(required)}.", seen
+        )
 
     def _refuse_dates(self, sheet: Sheet, columns: set[str]) -> None:
         places = [place for place, heading in enumerate(self._headings) if heading in columns]

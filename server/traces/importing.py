@@ -14,7 +14,7 @@ from irt.arrays import Ints
 from irt.fitting.answers import Runs
 from notions.formats.answers_file import AnswersFile, read_answers
 from notions.formats.faults import Faults
-from notions.formats.responses_file import read_responses
+from notions.formats.responses_file import read_responses, slots_named
 from notions.formats.table import MissingColumns
 from notions.plain import converter, fingerprint, folded
 from notions.question import Question
@@ -74,12 +74,12 @@ def stand_in(course: str, name: str) -> User:
 def _read(path: Path, course: Course) -> tuple[AnswersFile, tuple[str, ...]]:
     try:
         return read_answers(path), ()
-    except MissingColumns:
+    except MissingColumns as missing:
+        if not slots_named(missing.seen):
+            raise
         bodies = course.questions.values_list("draft__body", flat=True)
         questions = (converter.loads(body, Question) for body in bodies.iterator())
-        if not (download := read_responses(path, questions, load_frame(course).language)):
-            raise
-        return download
+        return read_responses(path, questions, load_frame(course).language)
 
 
 def _versions(file: AnswersFile, course: Course) -> list[tuple[str, str]]:

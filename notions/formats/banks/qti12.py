@@ -1,4 +1,4 @@
-"""An item of QTI 1.2, as the standard, Canvas, Blackboard, Brightspace and Respondus write it."""
+"""An item of QTI 1.2, with Canvas's additions to the standard."""
 
 import re
 from collections.abc import Iterable
@@ -57,8 +57,8 @@ class _Reader:
             raise Refused(qti_item.SEVERAL_PARTS)
         parts = list(materials(presentation))
         written = " ".join(part.text or "" for part in parts)
-        blanks = [blank for each in responses if (blank := _blank_of(each)) in written]
-        if len(responses) > 1 and (blanks or self._type in _BLANK_TYPES):
+        blanks = [blank for each in responses if (blank := _blank_of(each)) and blank in written]
+        if len(responses) > 1 and ((blanks and not self._type) or self._type in _BLANK_TYPES):
             raise Refused(qti_item.SEVERAL_PARTS)
         if len(responses) > 1:
             self._match(responses)
@@ -145,13 +145,14 @@ class _Reader:
         for rule in self._rules:
             for test in asked_for(rule.condition) if rule.rewards else ():
                 keys.setdefault(test.get("respident"), set()).add(value_of(test))
-        pairs, offered = [], set()
+        pairs, offered = [], set[str]()
         for response in responses:
             labels = {ident: self._markdown(label) for ident, label in _labels(response).items()}
             prompt, key = self._markdown(response), keys.get(response.get("ident"), set())
-            if not labels or response.get("rcardinality", "Single") != "Single":
+            offered = offered or set(labels.values())
+            # Parts with answers of their own are questions on one page, not things to match.
+            if not labels or set(labels.values()) != offered or response.get("rcardinality", "Single") != "Single":
                 raise Refused(qti_item.SEVERAL_PARTS)
-            offered |= set(labels.values())
             if len(right := [labels[ident] for ident in key if ident in labels]) != 1:
                 if not prompt and not key:
                     continue
@@ -209,7 +210,8 @@ def _labels(response: Element) -> dict[str, Element]:
 
 def _blank_of(response: Element) -> str:
     """How Canvas marks the response's place in the text."""
-    return f"[{response.get('ident', '').removeprefix('response_')}]"
+    prefix, _, name = response.get("ident", "").partition("_")
+    return f"[{name}]" if prefix == "response" and name else ""
 
 
 def _fill_in(parts: Iterable[Element], values: dict[str, str]) -> None:

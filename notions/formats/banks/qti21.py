@@ -68,10 +68,11 @@ def _interaction(body: Element) -> Element:
 
 
 def _feedback(source: Element) -> dict[str, str]:
-    """HTML, by the identifier that brings it up."""
+    """HTML, by the identifier that brings it up. That inside a choice is the choice's own."""
     found: dict[str, str] = {}
+    in_choices = {each for choice in source.iter("simpleChoice") for each in choice.iter()}
     for tag in ("modalFeedback", *_FEEDBACK):
-        for each in source.iter(tag):
+        for each in (each for each in source.iter(tag) if each not in in_choices):
             name = each.get("identifier", "") + ("" if each.get("showHide", "show") == "show" else " hidden")
             found[name] = f"{found.get(name, '')}<div>{inner_html(each)}</div>"
     return found
@@ -84,8 +85,8 @@ def _choose(item: Item, interaction: Element, right: list[str], declaration: Ele
         raise Refused("its key does not name exactly the choices that it has.")
     choices, keys = [], set(right)
     for name, option in zip(names, options, strict=True):
-        own = [each.get("identifier", "") for each in option.iter() if each.tag in _FEEDBACK] if len(option) else []
-        html = "".join(feedback.pop(each, "") for each in (name, *own))
+        own = (each for each in option.iter() if each.tag in _FEEDBACK and each.get("showHide") != "hide")
+        html = "".join(map(inner_html, own)) + feedback.pop(name, "")
         said = html and to_feedback(html, item.images, item.notes)
         choices.append(Choice(to_markdown(inner_html(option, _UNSHOWN), item.images), name in keys, said))
     item.offer(choices, several=declaration.get("cardinality") == "multiple" and interaction.get("maxChoices") != "1")

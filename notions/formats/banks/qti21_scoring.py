@@ -33,7 +33,9 @@ def right_values(item: Element, declaration: Element, notes: list[str]) -> list[
 
 
 def right_ranges(item: Element, declaration: Element, notes: list[str]) -> list[Range]:
-    for test, _ in _rewarded(item):
+    rewarded = list(_rewarded(item))
+    best = max((marks for _, marks in rewarded), default=0)
+    for test in (test for test, marks in rewarded if marks == best):
         lows, highs = (_bounds(test, tags) for tags in (("gte", "gt"), ("lte", "lt")))
         if test.tag == "and" and lows and highs:
             return [Range(max(lows), min(highs))]

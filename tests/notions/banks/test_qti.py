@@ -129,6 +129,7 @@ def test_the_key_is_what_earns_full_marks(read, text, key):
         (item(choices(), rule(equal("a"), "NaN")), "where a number should be"),
         (item(TYPED, rule("<varsubstring>cell</varsubstring>")), "pattern"),
         (item(TYPED + TYPED, rule(equal("x"))), "several blanks"),
+        (item(choices() + choices(ident="s").replace("aa", "dd"), rule(equal("a") + equal("a", "s"))), "or parts"),
         (item(NUMBER, rule("<vargte>3</vargte>")), "beyond a bound"),
         (item(choices(), rule(equal("a")), stem='<img src="https://example.org/a.png">'), "another site"),
         (item21(CHOOSE), "no key"),
@@ -219,6 +220,10 @@ def test_feedback_goes_to_its_choice_and_never_into_the_question(read):
         question = read(text).found[0].question
         assert (question.text, question.explanation) == ("Which?", "Always")
         assert [(choice.text, choice.feedback) for choice in question.choices] == [("aa", "No"), ("bb", ""), ("cc", "")]
+
+
+def test_an_index_in_the_text_is_not_taken_for_a_blank(read):
+    assert read(item(choices(), rule(equal("a")), stem="What is x[r]?")).found[0].question.text == "What is x[r]?"
 
 
 def test_a_blank_and_mathml_keep_their_places(read):
