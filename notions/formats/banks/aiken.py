@@ -67,7 +67,7 @@ def _split(lines: list[tuple[int, str]]) -> list[_Written]:
     first = "A" if any(letter == "A" for letter, _ in lettered[1:]) else "a"
     questions = [written := _Written(lines[0][0], [lines[0][1]])]
     since = 0  # where the latest choice began
-    for place, ((number, line), (letter, words)) in enumerate(zip(lines, lettered, strict=True)):
+    for place, ((_, line), (letter, words)) in enumerate(zip(lines, lettered, strict=True)):
         if not place:
             continue
         is_choice = bool(letter) and letter.isupper() == first.isupper() and (letter == first or bool(written.choices))

@@ -41,7 +41,7 @@ def add_question(
     if any(_CONTROL.search(choice.text) for choice in question.choices) and not faults:
         faults = ["an answer holds a control character."]
     if faults:
-        bank.skipped.append(Skipped(where, " ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
+        bank.skipped.append(Skipped(where, " Also, ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
     else:
         bank.found.append(Found(where, with_order(question, shuffle), tuple(dict.fromkeys(noted))))
 

@@ -20,8 +20,8 @@ _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "center", "section", "figure", "figcaption", "caption", "dl", "dt", "dd", "li"} | _HEADINGS
 _STRUCTURES = {"ul", "ol", "table", "pre", "blockquote", "hr"}
 _PLAYED = {"audio", "video", "iframe", "object", "embed", "applet", "svg", "canvas"}
-_EMPHASES = dict.fromkeys(("b", "strong", "u"), BOLD + BOLD_END) | dict.fromkeys(
-    ("i", "em", "var"), ITALIC + ITALIC_END
+_EMPHASES = dict.fromkeys(("b", "strong", "u"), (BOLD, BOLD_END)) | dict.fromkeys(
+    ("i", "em", "var"), (ITALIC, ITALIC_END)
 )
 _VOID = {"br", "hr", "img", "embed"}
 _MATHML = (
@@ -148,7 +148,7 @@ class _Converter:
             case "blockquote":
                 return [("\n".join(f"> {line}" for line in _joined(self._blocks(node)).splitlines()), True)]
             case "hr":
-                return []
+                return [("---", True)]
         return self._list(node)
 
     def _list(self, node: Element) -> list[tuple[str, bool]]:
@@ -174,10 +174,8 @@ class _Converter:
         caption = [block for each in table.findall("caption") for block in self._blocks(each)]
         cells = table.findall("tr/*")
         rows = [row for row in table.findall("tr") if len(row)]
-        if (
-            len(rows) < 2
-            and len(cells) < 2
-            or any(c.find(f".//{t}") is not None for c in cells for t in ("table", "pre"))
+        if (len(rows) < 2 and len(cells) < 2) or any(
+            c.find(f".//{t}") is not None for c in cells for t in ("table", "pre")
         ):
             return [*caption, *(block for cell in cells for block in self._blocks(cell))]  # a table used for layout
         grid = _grid(rows)

@@ -28,7 +28,7 @@ _SIGNS = re.compile(
 _BLOCK_SIGN = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>|]|[-+*](?: |$)|[-=_:][-=_:| ]*$|~~~))", re.MULTILINE)
 _TITLE_SIGN = re.compile(r"(?:#{1,6}|>) ")
 _NEEDS_CARE = re.compile(rf"[\\`$*_\[\]<&\n\r\t{MARKS}\ufeff]|^\s*[#>]|  ")
-_EMPHASES = [re.compile(rf"{start}([^{start}{end}]*){end}") for start, end in (ITALIC + ITALIC_END, BOLD + BOLD_END)]
+_EMPHASES = [re.compile(rf"{start}([^{start}{end}]*){end}") for start, end in ((ITALIC, ITALIC_END), (BOLD, BOLD_END))]
 
 
 def from_text(text: str) -> str:

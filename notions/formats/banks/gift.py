@@ -72,7 +72,7 @@ class _Reader:
         if any(answer.sign == "~" for answer in written):
             answers = [moodle.Answer(self._shown(a.text), a.mark, self._feedback(a.feedback)) for a in written]
             return moodle.picked(answers, notes, single=any(answer.sign == "=" for answer in written))
-        if len(written) > 1 and any("->" in answer.mask for answer in written):
+        if len(written) > 1 and "->" in mask and not re.match(r"\s*=%\d+%", mask):
             return "matching", moodle.matched([self._pair(answer) for answer in written], notes)
         answers = [moodle.Answer(self._typed(a.text), a.mark, self._feedback(a.feedback)) for a in written]
         return "short", moodle.typed(answers, notes)
@@ -130,7 +130,7 @@ def _braces(source: Source) -> tuple[int, int]:
 
 def _stem(before: str, after: str, kind: Kind) -> str:
     """Answers in the middle of a sentence leave a blank."""
-    if not re.search(r"[\w$]", re.sub("<[^<>]*>", "", after)):
+    if not re.sub("<[^<>]*>", "", after).strip(' \t\n.?!";'):
         ends_sentence = after.strip() in (".", "?", "!") and re.search(r"[\w$=]\s*$", before[-40:])
         if not ends_sentence or kind == "truefalse":
             return before

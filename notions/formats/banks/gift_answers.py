@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from notions.errors import Refused
 from notions.formats.banks.moodle_rules import mark_of
@@ -51,23 +52,25 @@ def _starts(mask: str, signs: list[int], notes: list[str]) -> list[int]:
     leading = {found.end() - 1 for found in re.finditer(r"(?:\A|\n)[^\S\n]*+[=~]", mask)}
     if len(leading) == len(signs):
         return signs
-    if "~" not in mask and mask.count("->") > 1:
+    if "~" not in mask and mask.count("->") > 1 and not _WEIGHT.match(mask, signs[0] + 1):
         return _pair_starts(mask, signs)
     one_a_line = len(leading) > 1
-    tildes = [at for at in signs if mask[at] == "~" and (at in leading or not (one_a_line and _in_feedback(mask, at)))]
+    tildes = [at for at in signs if mask[at] == "~" and (at in leading or not (one_a_line and _means_about(mask, at)))]
     sure = sorted({*tildes, *leading})
     has_key = any(mask[at] == "=" or re.match(r"\s*%0*[1-9]", mask[at + 1 : at + 12]) for at in sure)
     equals = [at for at in signs if mask[at] == "=" and at not in leading and mask[at - 1] != "~"]
-    if one_a_line and has_key:
-        return sure if tildes else sorted({*sure, *(at for at in equals if _spacing(mask, at) == (True, False))})
     starts = [at for at in equals if _spacing(mask, at) == (True, False)]
-    if not starts:
+    if one_a_line and has_key and not starts and not any(_means_about(mask, at) for at in signs if mask[at] == "~"):
+        return sure
+    if one_a_line and has_key:  # "x =2" is text, but HTML wrapped at any width starts its answers mid-line
+        starts = [at for at in starts if not tildes or mask[at + 1 : at + 2] == "<"]
+    elif not starts:
         # An = spaced like the signs around it is one of them, if the question needs it to be.
         alike = [at for at in equals if all(_is_spaced_like(mask, at, other) for other in sure)]
         is_only_key = not has_key and len(equals) == 1
         starts = alike if is_only_key or (not tildes and _spacing(mask, signs[0])[1]) else []
-    if len(starts) < len(equals):
-        notes.append("An = inside an answer is read as part of its text. Check the key.")
+    if len(starts) < len(equals) or len(tildes) < mask.count("~"):
+        notes.append("An = or ~ inside an answer is read as part of its text. Check the choices and the key.")
     if tildes and len(starts) + has_key > 1 and any(re.search(r"[=~]\s*[a-zA-Z] $", mask[:at][-8:]) for at in starts):
         raise Refused(r"an = may start an answer or be part of one, so the key is not certain. Write \= in the text.")
     return sorted({*sure, *starts})
@@ -77,7 +80,7 @@ def _pair_starts(mask: str, signs: list[int]) -> list[int]:
     """Between two arrows, the = that starts a line, or else the first that follows a space."""
     arrows = [found.start() for found in re.finditer("->", mask)][:_MOST_SIGNS]
     starts = [signs[0]]
-    for left, right in zip(arrows, arrows[1:], strict=False):
+    for left, right in pairwise(arrows):
         for sign in (r"\n[^\S\n]*+=", r"\s=(?=\S)", "="):
             if found := re.search(sign, mask[left:right]):
                 starts.append(left + found.end() - 1)
@@ -95,8 +98,10 @@ def _is_spaced_like(mask: str, at: int, other: int) -> bool:
     return _spacing(mask, at) == _spacing(mask, other)
 
 
-def _in_feedback(mask: str, at: int) -> bool:
-    return "#" in mask[mask.rfind("\n", 0, at) + 1 : at] and "#" not in mask[at:].partition("\n")[0]
+def _means_about(mask: str, at: int) -> bool:
+    """As in the feedback "it is ~5 km"."""
+    before, after = mask[mask.rfind("\n", 0, at) + 1 : at], mask[at + 1 :].partition("\n")[0]
+    return "#" in before and "#" not in after and after.lstrip()[:1].isdigit()
 
 
 def _answer(sign: str, text: str, mask: str) -> Written:

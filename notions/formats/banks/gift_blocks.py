@@ -2,22 +2,34 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from notions.formats.banks.gift_signs import masked
 
 TRUE_OR_FALSE = re.compile(r"\s*(T|TRUE|F|FALSE)\s*(?=#|$)", re.IGNORECASE)
+_LONGEST_STEM = 100  # lines
 _CATEGORY = re.compile(r"\s*\$CATEGORY\s*:(.*)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[}.?!>][ \t]*\n")
 _ARGUMENT_OF = re.compile(r"(?:[\^_}]|\\[a-zA-Z]+)$(?<!__)")
 
 
+class Line(NamedTuple):
+    number: int
+    text: str
+    comments: str  # those just above it
+
+
 @dataclass
 class Block:
-    line: int
     category: str
-    comments: str = ""
-    lines: list[str] = field(default_factory=list)
+    lines: list[Line]
+    is_open: bool = False  # its answers have begun, and not ended
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
 
 
 @dataclass(frozen=True)
@@ -34,68 +46,78 @@ class Source:
 
 def sources(text: str) -> Iterator[Source]:
     for block in _rejoined(_blocks(text)):
-        written = "\n".join(block.lines)
+        written = block.text
         mask = masked(written)
-        braces = _answer_braces(mask)
-        line, comments, start, first = block.line, block.comments, 0, 0
-        for place, ((_, closes), (opens, _)) in enumerate(zip(braces, braces[1:], strict=False), 1):
-            if end := _SENTENCE_END.search(mask, closes, opens):
-                own = [(left - start, right - start) for left, right in braces[first:place]]
-                yield Source(line, block.category, comments, written[start : end.end()], mask[start : end.end()], own)
-                line, comments = line + written.count("\n", start, end.end()), ""
-                start, first = end.end(), place
-        own = [(left - start, right - start) for left, right in braces[first:]]
-        yield Source(line, block.category, comments, written[start:], mask[start:], own)
+        row = start = 0
+        for end, braces in _cuts(mask):
+            line = block.lines[row]
+            own = [(opens - start, closes - start) for opens, closes in braces]
+            yield Source(line.number, block.category, line.comments, written[start:end], mask[start:end], own)
+            row, start = row + written.count("\n", start, end), end
+
+
+def _cuts(mask: str) -> Iterator[tuple[int, list[tuple[int, int]]]]:
+    """Where each question of a block ends, with its braces. It ends with the sentence that holds its answers."""
+    braces, first = _answer_braces(mask), 0
+    for place, ((_, closes), (opens, _)) in enumerate(pairwise(braces), 1):
+        if end := _SENTENCE_END.search(mask, closes, opens):
+            yield end.end(), braces[first:place]
+            first = place
+    yield len(mask), braces[first:]
 
 
 def _blocks(text: str) -> Iterator[Block]:
     """Runs of lines between blank lines, categories and titles."""
-    block, in_code = Block(0, ""), False
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+    lines: list[Line] = []
+    comments: list[str] = []
+    category, in_code = "", False
+    for number, line in enumerate(re.split(r"\r\n?|\n", text + "\n\n"), 1):
         words = line.strip()
-        category = _CATEGORY.match(line) if words[:1] == "$" else None
-        if category or not words or words.startswith("::"):
-            in_code = False
-            if block.lines:
-                yield block
-                # A comment just above a title belongs to that title's question.
-                block = Block(0, block.category, block.comments.partition("\0")[2] if words else "")
-        if category:
-            block = Block(0, category[1].strip())
+        heading = _CATEGORY.match(words)
+        if lines and (heading or not words or words.startswith("::")):
+            yield Block(category, lines)
+            lines, in_code = [], False
+        if heading or not words:
+            category, comments = heading[1].strip() if heading else category, []
         elif words.startswith("//") and not in_code:
-            block.comments += ("\0" if block.lines and "\0" not in block.comments else "") + words
-        elif words:
-            block.line = block.line or number
-            block.lines.append(line)
-            in_code = ("<pre" in words or in_code) and "</pre" not in words
-    if block.lines:
-        yield block
+            comments.append(words)
+        else:
+            lines.append(Line(number, line, " ".join(comments)))
+            comments, in_code = [], ("<pre" in words or in_code) and "</pre" not in words
 
 
 def _rejoined(blocks: Iterator[Block]) -> Iterator[Block]:
     """Mends a blank line after a title, before the answers, or among them."""
-    held, last = None, ""
+    held = None
     for block in blocks:
-        if held and block.category == held.category and _continues(held, last, block):
-            held.lines += ["", *block.lines]
+        if held and block.category == held.category and _continues(held, block):
+            held.lines += [Line(0, "", ""), *block.lines]
         else:
             if held:
                 yield held
             held = block
-        last = "\n".join(block.lines)
+        last = block.lines[-1].text.rstrip()
+        if not last.endswith("}") or last.endswith("\\}"):
+            mask = masked(block.text)
+            held.is_open = "}" not in mask.rpartition("{")[2] and (held.is_open or "{" in mask)
+        else:
+            held.is_open = False
     if held:
         yield held
 
 
-def _continues(held: Block, last: str, block: Block) -> bool:
-    opening = block.lines[0].lstrip()
+def _continues(held: Block, block: Block) -> bool:
+    opening = block.lines[0].text.lstrip()
     if opening.startswith("::"):
         return False
-    if opening[0] in "=~#}":
-        return "}" not in masked(last).rpartition("{")[2] and (len(held.lines) > last.count("\n") + 1 or "{" in last)
+    if held.is_open:  # up to the closing brace, unless that belongs to the next question
+        mask = masked(block.text)
+        return opening[0] in "=~#}" or ("}" in mask and "{" not in mask)
+    if len(held.lines) > _LONGEST_STEM:
+        return False
     if opening[0] == "{":
-        return block.lines[-1].rstrip().endswith("}") and not _answer_braces(masked(last))
-    return bool(re.fullmatch(r"\s*::[^\n]*::\s*(?:\[\w+]\s*)?", last[:400]))
+        return not masked(block.text).partition("}")[2].strip() and not _answer_braces(masked(held.text))
+    return len(held.lines) == 1 and bool(re.fullmatch(r"\s*::.*::\s*(?:\[\w+]\s*)?", held.text[:400]))
 
 
 def _answer_braces(mask: str) -> list[tuple[int, int]]:

@@ -20,7 +20,12 @@ def write_gift(course: Course) -> str:
 
 def not_carried(course: Course) -> list[str]:
     fixed = (q for q in course.questions if q.order != "shuffled" or any(choice.pinned for choice in q.choices))
-    return [*to_moodle.not_carried(course), *to_moodle.naming("GIFT cannot keep choices from being shuffled", fixed)]
+    arrows = (q for q in course.questions if q.kind == "short" and any("->" in choice.text for choice in q.choices))
+    return [
+        *to_moodle.not_carried(course),
+        *to_moodle.naming("GIFT cannot keep choices from being shuffled", fixed),
+        *to_moodle.naming("Moodle takes a typed answer with -> in it for a pair to match", arrows),
+    ]
 
 
 class _Writer:

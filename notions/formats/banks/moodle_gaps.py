@@ -39,6 +39,8 @@ def with_gap(question: Question, type: str, written: str, texts: moodle.Texts, l
         choices, tolerance = moodle.numeric(values, texts.notes, language)
         return replace(question, kind="numeric", choices=choices, tolerance=tolerance)
     if type.startswith(("SHORTANSWER", "SA", "MW")):
+        if type.endswith("C"):
+            texts.notes.append(moodle.ANY_CAPITALS)
         plain = [replace(answer, text=to_plain(answer.text)) for answer in answers]
         return replace(question, kind="short", choices=moodle.typed(plain, texts.notes))
     raise Refused(f"its gap is of the kind {type[:40]}, which Cinq does not have.")

@@ -16,6 +16,7 @@ from notions.question import Choice, Kind, Question
 BLANK = "_____"
 RESERVED_TAG = "reserved-for-tests"
 DIFFICULTY_TAG = "difficulty-"
+ANY_CAPITALS = "Capitals no longer matter in its answer."
 ESSAY = "it is an essay, which only a person can mark."
 DESCRIPTION = "it is a passage with no answers, not a question."
 
@@ -155,4 +156,6 @@ def _full_marks(answers: Sequence[Answer], notes: list[str]) -> list[Answer]:
 
 def _number(written: str, language: str) -> str:
     """A point is a decimal point in these formats, whatever the course's language."""
+    if not re.search(r"\d", written):
+        raise Refused(f"it asks for a number, but its answer is “{written.strip()[:40]}”.")
     return exact_number(written.strip(), language if "," in written else "en")

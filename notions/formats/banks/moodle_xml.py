@@ -86,7 +86,7 @@ class _Reader:
             case "shortanswer":
                 kind, choices = "short", moodle.typed(self._answers(), notes)
                 if node.findtext("usecase", "").strip() == "1":
-                    notes.append("Capitals no longer matter in its answer.")
+                    notes.append(moodle.ANY_CAPITALS)
             case "numerical":
                 kind, (choices, tolerance) = "numeric", moodle.numeric(self._answers(), notes, self._language)
                 if unit := node.findtext("units/unit/unit_name", "").strip():

@@ -20,7 +20,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def write_moodle_xml(course: Course) -> bytes:
     """It opens with `not_carried` as comments."""
     quiz = Element("quiz")
-    quiz.extend(Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in not_carried(course))  # type: ignore[misc]
+    quiz.extend(Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in not_carried(course))
     for category, questions in to_moodle.by_category(course):
         _add_text(SubElement(quiz, "question", type="category"), "category", category)
         quiz.extend(_question(question, course.media) for question in questions)
