@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from html import unescape
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
 
 import nh3
 
 from notions.errors import Refused
 from notions.formats.banks.from_mathml import latex_of
 from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, PIECE, Pieces, as_paragraph, is_bare
+from notions.formats.banks.html_tree import VOID, cell_grid, number_of, tree_of
 from notions.formats.banks.pictures import Images
 
 __all__ = ["Images", "to_feedback", "to_markdown", "to_plain"]
 
-_DEEPEST = 60
 _LONGEST = 200_000  # characters, not counting images
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "center", "section", "figure", "figcaption", "caption", "dl", "dt", "dd", "li"} | _HEADINGS
@@ -23,7 +23,6 @@ _PLAYED = {"audio", "video", "iframe", "object", "embed", "applet", "svg", "canv
 _EMPHASES = dict.fromkeys(("b", "strong", "u"), (BOLD, BOLD_END)) | dict.fromkeys(
     ("i", "em", "var"), (ITALIC, ITALIC_END)
 )
-_VOID = {"br", "hr", "img", "embed"}
 _MATHML = (
     "math semantics annotation annotation-xml mrow mi mn mo ms mtext mspace mfrac msqrt mroot msup msub msubsup munder "
     "mover munderover mfenced mtable mtr mtd mstyle mpadded menclose mphantom mmultiscripts apply"
@@ -32,7 +31,7 @@ _OTHERS = "a code tt kbd samp sup sub tr td th s del strike"
 _ATTRIBUTES = (
     "src data href alt start type colspan rowspan display encoding open close separators data-equation-content"
 )
-_KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *_VOID, *_MATHML.split(), *_OTHERS.split()}
+_KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *VOID, *_MATHML.split(), *_OTHERS.split()}
 _UNSHOWN = {"script", "style", "title", "noscript", "template", "xml"}
 _KNOWN = {*_KEPT, *_UNSHOWN, *nh3.ALLOWED_TAGS, "html", "head", "body", "font", "big", "tfoot", "label", "main", "nobr"}
 _NOT_A_TAG = re.compile(r'<(?=(\w+)>|[a-zA-Z] [^<>=/]++>|[a-zA-Z](?!(?:[^<>"]|"[^"]*+")*+>))')
@@ -43,7 +42,6 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"data", "http", "https", "ftp", "file", "blob"},
     link_rel=None,
 )
-_CLEAN_TAG = re.compile(r'<(/?)([\w-]+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 _ONE_PARAGRAPH = re.compile(r"\s*<p(?: [^<>]*)?>([^<>]*)(?:<br ?/?>)?</p>\s*")
 _LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^<>]*)? ?/?>|</?[biu]>")
 _TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
@@ -81,31 +79,12 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
     html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
     html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
     html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
-    return converter.document(_tree(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html))))
+    return converter.document(tree_of(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html))))
 
 
 def _as_text(opening: re.Match[str]) -> str:
     """Browsers drop the rest of "x<y", and the type in "List<String>", which their authors meant to be read."""
     return "<" if (opening[1] or "").lower() in _KNOWN else "&lt;"
-
-
-def _tree(clean: str) -> Element:
-    """The cleaner closes every tag and quotes every attribute, so its output needs no HTML parser."""
-    builder, depth = TreeBuilder(), 0
-    builder.start("div", {})
-    for closing, tag, attributes, text in _CLEAN_TAG.findall(clean):
-        if text:
-            builder.data(unescape(text))
-            continue
-        if not closing:
-            builder.start(tag, {name: unescape(value) for name, value in re.findall(r' (\S+?)="([^"]*)"', attributes)})
-            depth += 1
-        if closing or tag in _VOID:
-            builder.end(tag)
-            depth -= 1
-        if depth > _DEEPEST:
-            raise Refused(f"its HTML is nested more than {_DEEPEST} deep.")
-    return builder.end("div")
 
 
 class _Converter:
@@ -153,7 +132,7 @@ class _Converter:
 
     def _list(self, node: Element) -> list[tuple[str, bool]]:
         items = [blocks for item in node if (blocks := self._item(item))]
-        first, style = _number(node, "start", 10**6), node.get("type", "")
+        first, style = number_of(node, "start", 10**6), node.get("type", "")
         if node.tag == "ol" and style in ("a", "A", "i", "I") and first + len(items) <= len(_ROMAN):
             # Markdown only counts in digits, and the choices may speak of "II" or "b".
             marks = _ROMAN if style in "iI" else "abcdefghijklmnopqrstuvwxyz"
@@ -178,7 +157,7 @@ class _Converter:
             c.find(f".//{t}") is not None for c in cells for t in ("table", "pre")
         ):
             return [*caption, *(block for cell in cells for block in self._blocks(cell))]  # a table used for layout
-        grid = _grid(rows)
+        grid = cell_grid(rows)
         width = max(column for _, column in grid) + 1
         lines = [[self._cell(grid.get((row, column))) for column in range(width)] for row in range(len(rows))]
         lines.insert(1, ["---"] * width)
@@ -272,26 +251,6 @@ def _paragraphs(text: str) -> list[tuple[str, bool]]:
 
 def _joined(blocks: list[tuple[str, bool]]) -> str:
     return "\n\n".join(text if ready else as_paragraph(text, alone=False) for text, ready in blocks)
-
-
-def _grid(rows: list[Element]) -> dict[tuple[int, int], Element | None]:
-    """By row and column. A merged cell leaves the places that it covers empty, so that columns stay in line."""
-    grid: dict[tuple[int, int], Element | None] = {}
-    for top, row in enumerate(rows):
-        left = 0
-        for cell in row:
-            while (top, left) in grid:
-                left += 1
-            down, across = range(_number(cell, "rowspan", 30)), range(_number(cell, "colspan", 30))
-            grid |= {(top + y, left + x): None for y in down for x in across} | {(top, left): cell}
-            if left > 100:
-                raise Refused("its table has more than 100 columns.")
-    return grid
-
-
-def _number(node: Element, attribute: str, most: int) -> int:
-    written = node.get(attribute, "")
-    return min(int(written), most) if re.fullmatch("[1-9][0-9]{0,6}", written) else 1
 
 
 def _code_parts(node: Element) -> Iterator[str]:

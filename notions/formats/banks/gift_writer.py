@@ -52,7 +52,8 @@ class _Writer:
                 case "numeric":
                     answer = f"={to_moodle.moodle_key(question, choice.text)}:{question.tolerance:.15g}"
                 case "short":
-                    answer = f"=%100%{escaped(to_moodle.moodle_key(question, choice.text))}"
+                    format = "[plain]" if choice.text.startswith(("[", "<")) else ""
+                    answer = f"=%100%{format}{escaped(to_moodle.moodle_key(question, choice.text))}"
                 case "multiple":
                     answer = f"~%{mark}%{self._text(choice.text)}"
                 case _:

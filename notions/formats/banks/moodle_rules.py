@@ -21,6 +21,7 @@ ESSAY = "it is an essay, which only a person can mark."
 DESCRIPTION = "it is a passage with no answers, not a question."
 
 _FULL = 99.5  # per cent; three thirds come to 99.99999
+_DEFAULT_CATEGORY = ("Default for ", "Défaut pour ", "Por defecto en ", "Standard für ", "Padrão para ")
 _HTML = re.compile(r"</[a-zA-Z][\w:]*>|<br ?/?>|<img\s", re.IGNORECASE)
 _HTML_BLOCK = re.compile(r"<(?:p|div|br|li|table|pre)\b", re.IGNORECASE)
 
@@ -72,7 +73,7 @@ def chapter_of(category: str) -> str:
     for moodles_own in (r"\$\w+\$", "top"):
         if names and re.fullmatch(moodles_own, names[0]):
             del names[0]
-    if len(names) > 1 and names[0].startswith("Default for "):
+    if len(names) > 1 and names[0].startswith(_DEFAULT_CATEGORY):
         del names[0]
     return " / ".join(filter(None, names))
 

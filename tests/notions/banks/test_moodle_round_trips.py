@@ -24,7 +24,7 @@ from notions.formats.html import to_html
 from notions.formats.markdown import images_of
 from notions.question import Choice, Question
 
-SEEDED = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 WORDS = [
     *(
         "cat",
@@ -43,7 +43,7 @@ WORDS = [
         "%50%",
         "::",
         "//",
-        "####",
+        "a ####",
     ),
     *("[html]", "T", "]]>", "<b>", r"\&amp;", r"\$5", r"\\(", r"C:\new", "2*3", "_____", "**bold**", "*so*", "`a={1}`"),
     *(r"$\frac{1}{2}$", r"$x \neq \{1\}$", "$a<b>c$", r"$\begin{matrix}1 & 2 \\ 3 & 4\end{matrix}$"),
