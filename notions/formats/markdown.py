@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -23,6 +24,7 @@ MAX_LEVELS = 40  # of the parser's own tree, which is walked by recursion
 IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".webp")  # what Kivy reads without Pillow
 BULLETS = "•–"
 
+_SHORT = 2000  # characters
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
 _MAY_BE_FAULTY = re.compile(r"[$\r\n]|!\[")
@@ -52,6 +54,8 @@ def text_faults(text: str) -> list[str]:
     """Why the text cannot be typeset; empty when it can."""
     if _is_plain(text):
         return []
+    if len(text) < _SHORT and _is_phrase(text) and "![" not in text and _has_few_marks(text):
+        return list(_phrase_faults(text))
     reader = _Reader()
     reader.document(text)
     return list(dict.fromkeys(reader.faults))
@@ -65,7 +69,22 @@ def parse(text: str) -> SyntaxTreeNode | None:
 
 def _is_plain(text: str) -> bool:
     """One line with no formula, no image and too few marks to nest deeply. Most of a course is, and needs no parse."""
-    return not _MAY_BE_FAULTY.search(text) and sum(map(text.count, "*_[")) < MAX_LEVELS // 2
+    return not _MAY_BE_FAULTY.search(text) and _has_few_marks(text)
+
+
+def _has_few_marks(text: str) -> bool:
+    return sum(map(text.count, "*_[")) < MAX_LEVELS // 2
+
+
+@lru_cache(maxsize=4096)
+def _phrase_faults(text: str) -> tuple[str, ...]:
+    """Only its formulas can be at fault, and finding them takes no tree."""
+    reader = _Reader()
+    for line in _PARSER.parseInline(text.strip()):
+        for token in line.children or ():
+            if token.type.startswith("math_inline"):
+                reader.formula(token.content)
+    return tuple(dict.fromkeys(reader.faults))
 
 
 def _faultless_document(text: str) -> Document:
