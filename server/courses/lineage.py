@@ -12,7 +12,7 @@ from notions.course import Course
 from notions.plain import converter, folded
 from notions.question import Question
 from server.courses import models
-from server.courses.recognising import Pairs, Traits, corrected, identical, is_telling, namesakes
+from server.courses.recognising import Pairs, Traits, corrected, identical, is_beyond_doubt, namesakes, with_own_answers
 
 _CANDIDATES = 4
 _NEARLY_ALL = 0.8
@@ -90,12 +90,16 @@ def _is_corrected(new: Traits, old: Traits) -> bool:
 
 
 def _compared(file: models.BankFile, new: Sequence[Traits], *, trusted: bool) -> tuple[Lineage, int]:
-    """Also gives the number of pairs that are evidence. A name alone pairs questions only in a `trusted` file."""
+    """Also gives the number of pairs that are evidence. Doubtful ones are made only in a `trusted` file."""
     remembered = converter.loads(file.body, Remembered)
     ids, old = [id for id, _ in remembered.questions], [Traits(each) for _, each in remembered.questions]
     pairs: Pairs = identical(new, old, ids=ids)
-    pairs |= corrected(new, old, pairs)
-    telling = sum(is_telling(new[n], old[o]) for n, o in pairs.items())
+    telling, distinct = len(pairs), with_own_answers(old)
+    for n, o in corrected(new, old, pairs).items():
+        sure, likely = is_beyond_doubt(new[n], old[o]), o in distinct and new[n].numbers == old[o].numbers
+        telling += sure or (trusted and likely and new[n].key == old[o].key)
+        if sure or likely or trusted:
+            pairs[n] = o
     if trusted:
         pairs |= namesakes(new, old, pairs)
     return Lineage(file, remembered, {n: ids[o] for n, o in pairs.items()}), telling

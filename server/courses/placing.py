@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from notions.course import Chapter, Course, Notion
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
@@ -76,6 +76,6 @@ def one_line(text: str, longest: int) -> str:
     return " ".join(re.sub(r"[\0-\x1f\x7f]", " ", text).split())[:longest].rstrip()
 
 
-def _by_name(named: tuple[Chapter, ...] | tuple[Notion, ...]) -> dict[str, str]:
+def _by_name(named: Sequence[Chapter | Notion]) -> dict[str, str]:
     """An id comes before a title, and the first of two equal titles before the second."""
     return {folded(each.title): each.id for each in reversed(named)} | {folded(each.id): each.id for each in named}

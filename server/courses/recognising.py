@@ -8,6 +8,7 @@ import re
 from bisect import bisect
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from difflib import get_close_matches
 from functools import cached_property
 from operator import attrgetter
 
@@ -15,6 +16,7 @@ from notions.plain import folded
 from notions.question import TYPED_KINDS, Question
 
 _NEAR = 0.7  # share of letter pairs in common: two letters swapped in a text of twelve leave 0.77
+_RESPELT = 0.75  # “waht” is “what”, but “bat” is not “cat”
 _NEIGHBOURS = 8  # compared on each side of a question's place, among those that share a trait with it
 
 Pairs = dict[int, int]  # a place in the new file -> a place in the earlier one
@@ -106,8 +108,8 @@ def likeness(new: Traits, old: Traits) -> float:
     options, same_numbers = _shared(new.options, old.options), new.numbers == old.numbers
     if new.offers_choices and old.offers_choices:
         rights = [{text for text, correct, _ in each.key if correct} for each in (new, old)]
-        alike = new.key == old.key or (same_numbers and options >= 0.5 and (named or wording == 1 or options == 1))
-        alike = alike or (same_numbers and options >= 0.5 and rights[0] == rights[1])
+        anchored = named or wording == 1 or options == 1 or rights[0] == rights[1]
+        alike = new.key == old.key or (same_numbers and options >= 0.5 and anchored)
     elif new.kind == "truefalse":
         alike = new.text == old.text or (same_numbers and (named or new.key == old.key))
     else:
@@ -115,11 +117,20 @@ def likeness(new: Traits, old: Traits) -> float:
     return 2 * wording + options + named / 4 + (new.category == old.category) / 4 if alike else 0.0
 
 
-def is_telling(new: Traits, old: Traits) -> bool:
-    """Whether a pair is evidence that two files are one. Drills that differ in a number or a word are not."""
+def is_beyond_doubt(new: Traits, old: Traits) -> bool:
+    """Of two that are alike: whether they cannot be drills on one pattern, which differ in a number or a word."""
     if new.text == old.text:
         return new.options == old.options or new.category == old.category
-    return new.numbers == old.numbers and new.key == old.key
+    ours, theirs = (set(re.findall(r"\w+", each.text.casefold())) for each in (new, old))
+    respelt = all(get_close_matches(word, theirs - ours, n=1, cutoff=_RESPELT) for word in ours - theirs)
+    return new.numbers == old.numbers and new.key == old.key and respelt
+
+
+def with_own_answers(questions: Sequence[Traits]) -> set[int]:
+    """The places of those that their choices and numbers tell from every other, unlike a drill's."""
+    marks = [(each.options, tuple(each.numbers)) for each in questions]
+    uses = Counter(marks)
+    return {place for place, each in enumerate(questions) if each.options and uses[marks[place]] == 1}
 
 
 def _near_answers(new: Traits, old: Traits) -> bool:

@@ -5,6 +5,7 @@ NIGHTLY: tuple[str, ...] = (
     "server.backups.making.nightly",
     "server.privacy.sweeping.sweep",
     "server.accounts.signing_in.prune",
+    "server.studio.importing.uploads.sweep",
     "server.quality.jobs.nightly",
     "server.releases.used_up.nightly",
     "server.studio.mapping.searching.nightly",

@@ -96,6 +96,11 @@ def test_a_named_question_may_be_rewritten_whole(bank):
     [
         (FIRST[:2], [MOON, METAL]),
         (["What is 2 + 3? {#5}", "What is 4 + 4? {#8}"], ["What is 1 + 4? {#5}", "What is 4 + 5? {#9}"]),
+        (["The cat is a mammal. {T}"], ["The bat is a mammal. {T}"]),
+        (
+            [f"Which tense is “he {verb}”? {{=Past ~Present}}" for verb in ("ran", "sang")],
+            [f"Which tense is “he {verb}”? {{=Past ~Present}}" for verb in ("ate", "slept")],
+        ),
         (["7 is prime. {T}"], ["5 is prime. {T}"]),
         (["Which is a noun? {=cat ~run}"], ["Which is a noun? {=dog ~eat}"]),
         (["Name the capital of France. {=Paris}"], ["Name the capital of Spain. {=Madrid}"]),
@@ -203,7 +208,9 @@ def test_importing_an_export_changes_nothing(cinq, sums, tmp_path, name):
 
 def test_a_copy_in_a_poorer_format_removes_nothing_that_it_cannot_say(cinq, tmp_path):
     table = tmp_path / "bank.csv"
-    table.write_text("Question,Choice A,Choice B,Answer,Difficulty\nWhich is a gas?,Neon,Iron,A,hard\n")
+    table.write_text(
+        "Question,Choice A,Choice B,Answer,Difficulty\nWhich is a gas?,Neon,Iron,A,hard\nAnd not?,Air,Tin,B,\n"
+    )
     cinq("import", table, "--course", "quiz")
     cinq("export", "quiz", copy := tmp_path / "copy.gift")
     for typed, corrected in ("a gas", "the gas"), ("the gas", "one gas"):

@@ -84,7 +84,7 @@ def question_template(request: PageRequest, course: Course) -> HttpResponse:
     return _download("questions.xlsx", template())
 
 
-def _chosen(request: PageRequest) -> UploadedFile:
+def _chosen(request: PageRequest) -> "UploadedFile[bytes]":
     if not (file := request.FILES.get("file")):
         raise Refused("Choose a file first.")
     if not file.size:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import wraps
 from typing import Any
 
@@ -32,6 +33,8 @@ from server.studio.access import show, studio_page
 from server.studio.importing.uploads import Summary, Upload
 
 _A_PAGE = 10
+_WORDS_COMPARED = 500
+_EDITS_SHOWN = 5
 _CHAPTERS_LISTED = 200
 _GROUPS = {
     "changed": "Changed",
@@ -93,8 +96,8 @@ def columns(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
     return to_preview(course, upload.again(replace(summary.options, columns=(summary.options.columns or {}) | chosen)))
 
 
-@require_POST
 @_upload_page
+@require_POST
 def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpResponse:
     if "cancel" in request.POST:
         upload.discard()
@@ -154,7 +157,7 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
         "fault": fault,
         "can_import": plan.changes_something or any(counts[each] for each in ("changed", "new", "missing", "retired")),
         "earlier": course.bank_files.order_by("-imported").values("pk", "name", "imported")[:_CHAPTERS_LISTED],
-        "corrected": course.bank_files.filter(pk=plan.corrects).values("name", "imported").first(),
+        "corrected": course.bank_files.filter(pk=plan.corrects or 0).values("name", "imported").first(),
         "new_chapters": plan.new_chapters[:_CHAPTERS_LISTED],
         "changed_chapters": plan.changed_chapters[:_CHAPTERS_LISTED],
         "typed": request.POST if "grade" in request.POST else summary.options,
@@ -175,9 +178,17 @@ def _described(course: Course, plan: Plan, changes: list[Change]) -> list[dict[s
             "change": change,
             "chapter": titles.get(change.question.chapter, ""),
             "differences": differences(change.before, change.question) if change.before else [],
+            "edits": _edits(change.before.text, change.question.text) if change.before else [],
         }
         for change in changes
     ]
+
+
+def _edits(before: str, after: str) -> list[tuple[str, str]]:
+    """The first few runs of words that differ, since a mended typo is hard to spot side by side."""
+    old, new = before.split()[:_WORDS_COMPARED], after.split()[:_WORDS_COMPARED]
+    runs = SequenceMatcher(None, old, new).get_opcodes()
+    return [(" ".join(old[a:b]), " ".join(new[c:d])) for step, a, b, c, d in runs if step != "equal"][:_EDITS_SHOWN]
 
 
 def _columns_page(
