@@ -2,17 +2,33 @@
 
 import asyncio
 import json
+import os
 import re
 import socket
 import socketserver
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 
+from server.startup import open_database
+
 HOST = "127.0.0.1"
+
+
+@contextmanager
+def scratch_home() -> Iterator[Path]:
+    """An empty installation for this process and those that it starts. Import Django's models inside it."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["CINQ_HOME"] = folder
+        for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
+            os.environ.pop(name, None)
+        open_database()
+        yield Path(folder)
 
 
 def cpu_seconds(pid: int) -> float:

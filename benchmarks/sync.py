@@ -6,7 +6,6 @@ import random
 import resource
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -14,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from loopback import HOST, counting_relay, cpu_seconds, fire, http_post
+from loopback import HOST, counting_relay, cpu_seconds, fire, http_post, scratch_home
 from report import Figure, Options, at_least, at_most, note, run
 
 from mobile_app.device import Device
@@ -23,7 +22,6 @@ from notions.records import Answer, to_plain
 from notions.release import Release
 from server.demo.server_process import ServerProcess
 from server.serving import free_port
-from server.startup import open_database
 
 if TYPE_CHECKING:
     from big_school import BigSchool
@@ -133,18 +131,13 @@ def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
 def measure(options: Options) -> Iterator[Figure]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
     students, answers, seconds = (400, 100_000, 2) if options.quick else (2000, 1_000_000, 10)
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["CINQ_HOME"] = folder
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.pop("CINQ_FILES", None)
-        os.environ.pop("CINQ_BACKUPS", None)
-        open_database()
+    with scratch_home() as folder:
         from big_school import BigSchool
 
         note(f"Storing {answers:,} simulated answers")
         school = BigSchool(students, answers)
         with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
-            yield from beside_anki(school, server, Path(folder), options.quick)
+            yield from beside_anki(school, server, folder, options.quick)
             yield from crowd(f"over {seconds} s", school, server.port, seconds)
             yield from crowd("all at once", school, server.port, 0)
             yield from sign_ins(school, server.port)

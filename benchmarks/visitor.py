@@ -38,16 +38,21 @@ class Visitor:
         response = self._connection.getresponse()
         body = response.read().decode(errors="replace")
         if response.status in (302, 303):
-            _, body = self.ask(response.headers["Location"])
+            _, body = self.ask(response.headers["Location"], part=part)
         elif response.status != 200:
             raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
         return 1000 * (time.perf_counter() - began), body
 
-    def time(self, name: str, path: str, most: float = 200, *, part: bool = False) -> Iterator[Figure]:
-        """The page, and each part that it loads by itself."""
-        milliseconds, page = self.ask(path, part=part)
-        yield at_most(f"{name}: ms", milliseconds, most)
-        for tag in _TAG.findall(page):
-            if re.search(r'hx-trigger="load(?! delay)', tag) and (address := re.search(r'hx-get="([^"]+)"', tag)):
-                last_word = address[1].partition("?")[0].strip("/").rpartition("/")[2]
-                yield from self.time(f"{name}, its part “{last_word}”", html.unescape(address[1]), most, part=True)
+    def time(self, name: str, path: str, most: float = 200) -> Figure:
+        """The slowest of the page and the parts that it loads by itself."""
+        return at_most(f"{name}: ms", max(milliseconds for milliseconds, _ in self.load(path)), most)
+
+    def load(self, path: str) -> Iterator[tuple[float, str]]:
+        waiting: list[tuple[str, str]] = [("page", path)]
+        while waiting:
+            method, address = waiting.pop()
+            milliseconds, page = self.ask(address, {} if method == "post" else None, part=method != "page")
+            yield milliseconds, page
+            for tag in _TAG.findall(page):
+                if re.search(r'hx-trigger="load(?! delay)', tag) and (part := re.search(r'hx-(get|post)="(.+?)"', tag)):
+                    waiting.append((part[1], html.unescape(part[2])))

@@ -16,3 +16,16 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     warn();
   }
 });
+
+// Signing in again, in another tab, changes the token that forms must carry.
+document.addEventListener("htmx:confirm", async (event) => {
+  if (unsent.hidden) return;
+  event.preventDefault();
+  const page = await fetch(location.href).then((reply) => reply.text()).catch(() => "");
+  const token = new DOMParser().parseFromString(page, "text/html").querySelector("[name=csrfmiddlewaretoken]");
+  if (token) {
+    document.body.setAttribute("hx-headers", JSON.stringify({ "X-CSRFToken": token.value }));
+    for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = token.value;
+  }
+  event.detail.issueRequest(true);
+});

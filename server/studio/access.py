@@ -12,6 +12,8 @@ from server.accounts.models import Role
 from server.courses.models import Course
 from server.pages.roles import Page, PageRequest, only_for
 
+LARGEST_FORM = 4_900_000  # bytes, under Django's own limit
+
 
 def studio_page(view: Page) -> Page:
     """The view gets the course's row in place of its name."""
@@ -22,6 +24,10 @@ def studio_page(view: Page) -> Page:
         return view(request, get_object_or_404(Course.objects.edited_by(request.user), slug=course))
 
     return with_course
+
+
+def address(course: Course, page: str, **query: Any) -> str:
+    return reverse(f"studio:{page}", args=[course.slug], query=query)
 
 
 def show(request: PageRequest, course: Course, template: str, shown: dict[str, Any], status: int = 200) -> HttpResponse:

@@ -8,10 +8,11 @@ from django.shortcuts import render
 from server.accounts.models import Role
 from server.courses.creating import create_course
 from server.courses.models import Course
+from server.pages.replies import done
 from server.pages.roles import PageRequest, only_for
 from server.releases.models import live_release
+from server.studio.access import address
 from server.studio.writing.course_form import CourseForm
-from server.studio.writing.replies import address, done
 
 
 @only_for(Role.EXPERT, Role.ADMIN)

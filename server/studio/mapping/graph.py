@@ -20,8 +20,8 @@ _A_PAGE = 16  # chapters asked for
 _LONGEST_SEARCH = 200
 
 
-@require_safe
 @studio_page
+@require_safe
 def graph(request: PageRequest, course: Course) -> HttpResponse:
     atlas, status = Atlas(load_frame(course)), 200
     try:

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django_tasks import TaskContext, task
 
 from notions.outline import Outline
-from server.courses.drafts import find_course, load_draft
+from server.courses.drafts import find_course, load_finished
 from server.courses.models import Course
 from server.jobs import queue, schedule
 from server.jobs.models import Job
@@ -40,7 +40,7 @@ def search(context: TaskContext, slug: str) -> str:
     from server.traces.evidence import load_evidence
 
     course = find_course(slug)
-    state, outline = _state(course), Outline.of(load_draft(course))
+    state, outline = _state(course), Outline.of(load_finished(course))
     queue.note_step(context.task_result.id, "Reading the answers")
     answers = load_evidence(slug, outline).answers
     found = answer_links(outline, answers)

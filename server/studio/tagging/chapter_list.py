@@ -13,12 +13,13 @@ from notions.errors import Refused
 from server.courses.chapters import add_chapter, move_chapter, set_grade
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
+from server.pages.replies import page_of, refusal
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.studio.tagging.forms import GradeForm, NewChapterForm
 from server.studio.tagging.picking import chosen, chosen_or_made, kind_of
-from server.studio.tagging.replies import address, page_of, refusal, selection, ticked
+from server.studio.tagging.ticking import selection, ticked
 
 _TAGS_SHOWN = 4
 _MOST_REMOVED = 50  # their ids travel in an address
@@ -32,9 +33,9 @@ def chapters(request: PageRequest, course: Course) -> HttpResponse:
     adding = NewChapterForm(request.POST) if request.POST.get("do") == "add" else None
     try:
         if adding:
-            return redirect(address("chapter", course, chapter=add_chapter(course, **adding.read())))
+            return redirect(address(course, "chapter", chapter=add_chapter(course, **adding.read())))
         if request.POST.get("do") == "remove":
-            return redirect(address("remove_chapters", course, chapter=_to_remove(request, catalogue_of(course))))
+            return redirect(address(course, "remove_chapters", chapter=_to_remove(request, catalogue_of(course))))
         return _list(request, course, {"news": _act(request, course)})
     except Refused as error:
         shown, status = refusal(error)

@@ -13,13 +13,13 @@ from notions.plain import fingerprint
 from server.courses.chapters import Details, cycle_of_grade, edit_chapter, move_chapter
 from server.courses.models import Course
 from server.courses.tags import add_tag, untag_chapters
+from server.pages.replies import refusal
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import catalogue_of
 from server.studio.tagging.forms import ChapterForm
 from server.studio.tagging.picking import as_first_option, chosen, chosen_or_made, kind_of
 from server.studio.tagging.preview import preview_of
-from server.studio.tagging.replies import address, refusal
 
 
 @studio_page
@@ -34,7 +34,7 @@ def chapter(request: PageRequest, course: Course) -> HttpResponse:
         shown, status = refusal(error)
         return _page(request, course, source.id, {"form": form, "form_error": shown["error"]}, status)
     messages.success(request, "Saved.")
-    return redirect(address("chapter", course, chapter=source.id))
+    return redirect(address(course, "chapter", chapter=source.id))
 
 
 @studio_page

@@ -9,10 +9,10 @@ from django.shortcuts import redirect
 from notions.errors import Refused
 from server.courses.chapters import contents_of, remove_chapters
 from server.courses.models import Course
+from server.pages.replies import refusal
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of
-from server.studio.tagging.replies import address, refusal
 
 
 @studio_page
@@ -33,7 +33,7 @@ def remove(request: PageRequest, course: Course) -> HttpResponse:
             what = f"{len(leaving)} chapters" if len(leaving) > 1 else f"“{next(iter(leaving.values())).title}”"
             where = f" The questions and lessons are now in “{catalogue.chapters[heir].title}”." if heir else ""
             messages.success(request, f"Removed {what}.{where}")
-            return redirect(address("chapters", course))
+            return redirect(address(course, "chapters"))
     shown |= {
         "leaving": list(leaving.values()),
         "staying": [chapter for id, chapter in catalogue.chapters.items() if id not in leaving],

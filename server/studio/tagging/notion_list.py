@@ -12,11 +12,12 @@ from notions.errors import Refused
 from notions.plain import searchable
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, create_notion, group_notions
+from server.pages.replies import page_of, refusal
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.studio.tagging.forms import GroupForm
-from server.studio.tagging.replies import address, page_of, refusal, selection, ticked
+from server.studio.tagging.ticking import selection, ticked
 
 _FILTERS: dict[str, tuple[str, Callable[[Catalogue, Notion], bool]]] = {
     "untaught": ("Needed but not taught", lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id))),
@@ -39,7 +40,7 @@ def notions(request: PageRequest, course: Course) -> HttpResponse:
             return _list(request, course, {"news": _group(request, course, ids)})
         if not 2 <= len(ids) <= MOST_MERGED:
             raise Refused(f"Tick from 2 to {MOST_MERGED} notions to merge.")
-        return redirect(address("merge_notions", course, notion=ids))
+        return redirect(address(course, "merge_notions", notion=ids))
     except Refused as error:
         shown, status = refusal(error)
         return _list(request, course, {"adding_error": shown["error"]} if "title" in request.POST else shown, status)

@@ -11,12 +11,12 @@ from notions.errors import Refused
 from notions.plain import fingerprint
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, NameTaken, edit_notion, merge_notions, questions_naming, remove_notion
+from server.pages.replies import refusal
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import catalogue_of
 from server.studio.tagging.forms import NotionForm
 from server.studio.tagging.picking import chosen
-from server.studio.tagging.replies import address, refusal
 
 
 @studio_page
@@ -27,19 +27,19 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
     form = NotionForm(request.POST)
     try:
         if request.POST.get("do") == "merge":
-            return redirect(address("merge_notions", course, notion=[own.id, _other(request, course, own).id]))
+            return redirect(address(course, "merge_notions", notion=[own.id, _other(request, course, own).id]))
         if request.POST.get("do") == "remove":
             remove_notion(course, own.id)
             messages.success(request, f"Removed “{own.title}”.")
-            return redirect(address("notions", course))
+            return redirect(address(course, "notions"))
         edit_notion(course, Notion(own.id, **form.read()), request.POST.get("drawn_from", ""))
     except Refused as error:
         shown, status = refusal(error)
         if isinstance(error, NameTaken):
-            shown["merge_instead"] = address("merge_notions", course, notion=[own.id, error.holder])
+            shown["merge_instead"] = address(course, "merge_notions", notion=[own.id, error.holder])
         return _page(request, course, own, shown if "do" in request.POST else shown | {"form": form}, status)
     messages.success(request, "Saved.")
-    return redirect(address("notion", course, notion=own.id))
+    return redirect(address(course, "notion", notion=own.id))
 
 
 @studio_page
@@ -60,7 +60,7 @@ def merge(request: PageRequest, course: Course) -> HttpResponse:
             shown, status = refusal(error)
         else:
             messages.success(request, f"Merged {len(merged)} notions into “{merged[into].title}”.")
-            return redirect(address("notion", course, notion=into))
+            return redirect(address(course, "notion", notion=into))
     most_used_first = sorted(merged.values(), key=lambda each: -catalogue.uses(each.id))
     shown["rows"] = [(n, len(catalogue.teaching(n.id)), len(catalogue.needing(n.id))) for n in most_used_first]
     return show(request, course, "tagging/merge_notions", shown, status)

@@ -12,10 +12,11 @@ from server.courses.editing import Stale, draft_question
 from server.courses.models import Course
 from server.courses.questions import new_question_id, retire, save_question, stored_question, versions_of
 from server.guards.limits import takes_up_to
+from server.pages.replies import done, status_of
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import LARGEST_FORM, address, show, studio_page
+from server.studio.writing.chapter_options import chapter_options
 from server.studio.writing.question_form import KINDS, QuestionForm, blank_question, shown_rows, written_number
-from server.studio.writing.replies import LARGEST_FORM, address, chapter_options, done, status_of
 from server.studio.writing.rows import rearranged, with_pasted
 from server.studio.writing.typed import sentence, tidy
 from server.studio.writing.verdict import change_of, question_faults

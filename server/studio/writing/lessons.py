@@ -15,9 +15,9 @@ from server.courses import lessons as stored
 from server.courses.editing import Stale
 from server.courses.models import Chapter, Course
 from server.guards.limits import takes_up_to
+from server.pages.replies import done, status_of
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
-from server.studio.writing.replies import LARGEST_FORM, address, done, status_of
+from server.studio.access import LARGEST_FORM, address, show, studio_page
 from server.studio.writing.typed import tidy
 from server.studio.writing.verdict import faults_of_texts
 

@@ -12,8 +12,8 @@ from server.courses.question_search import find_questions, find_retired, questio
 from server.courses.questions import move, retire
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
+from server.studio.writing.chapter_options import chapter_options
 from server.studio.writing.question_form import KINDS
-from server.studio.writing.replies import chapter_options
 from server.studio.writing.typed import tidy
 
 PER_PAGE = 20

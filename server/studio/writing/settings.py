@@ -16,10 +16,10 @@ from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.set_up import SetUp, save_set_up, set_up_of, store_font
 from server.guards.limits import takes_up_to
+from server.pages.replies import done, status_of
 from server.pages.roles import PageRequest
-from server.studio.access import show, studio_page
+from server.studio.access import address, show, studio_page
 from server.studio.writing.course_form import CourseForm
-from server.studio.writing.replies import address, done, status_of
 from server.studio.writing.typed import form_faults, sentence
 
 _TARGETS = "practice_target", "test_target"

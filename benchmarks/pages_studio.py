@@ -1,0 +1,149 @@
+"""The studio on a generated course: importing, every page just after an edit, and publishing one change."""
+
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from big_course import GRADE, big_course, fitted_models
+from report import Figure, at_most, note
+from visitor import Visitor
+
+from notions.course import Course
+from notions.outline import Outline
+from notions.records import Answer, new_id
+from notions.release import pack
+from server.accounts.models import Origin, Role
+from server.accounts.people import add_user, student_without_sign_in
+from server.courses import models
+from server.courses.drafts import save_draft
+from server.courses.editing import draft_question, editing, put_questions
+from server.courses.exporting import as_file
+from server.courses.parts import Parts
+from server.quality.jobs import analyse_here
+from server.releases.models import Fit
+from server.releases.publishing import publish
+from server.traces import log
+
+_PAGES = {
+    "chapters": "",
+    "chapters, searched": "?q=chapter+1",
+    "a chapter, with its preview and suggestions": "chapter/?chapter=c80",
+    "notions": "notions/",
+    "a notion": "notion/?notion=n20",
+    "type-ahead": "notions/options/?name=notion+2&kind=expected&chapter=c80",
+    "the graph": "graph/",
+    "the graph around a chapter": "graph/?chapter=c80",
+    "the graph, searched": "graph/?q=chapter+1",
+    "questions": "questions/",
+    "questions, searched": "questions/?q=puzzle+299",
+    "a question": "question/?question=q7",
+    "lessons": "lessons/?chapter=c80",
+    "images": "images/",
+    "needs attention": "quality/",
+    "every question's figures": "quality/all/",
+    "the map of questions": "quality/map/",
+    "a question's quality": "quality/question/?question=q7",
+    "import and export": "import/",
+    "settings": "settings/",
+    "publishing": "publish/",
+}
+
+
+def measure(port: int, folder: Path, quick: bool) -> Iterator[Figure]:
+    scale = 10 if quick else 1
+    yield from _imports(folder, big_course(500 // scale, 10_000 // scale))
+    course = big_course(1600 // scale, 30_000 // scale, 4000 // scale)
+    note(f"Publishing {len(course.questions):,} questions, with fitted models and simulated answers")
+    row = _published(course)
+    admin = Visitor(add_user("head", Role.ADMIN, "simulated password"), port)
+    size = f"{len(course.questions):,} questions"
+    for path in [*_PAGES.values()] * 2:  # each worker imports its modules and compiles its templates once
+        list(admin.load(f"/studio/big/{path}"))
+    yield admin.time(f"{size}, the list of courses", "/studio/")
+    for number, (name, path) in enumerate(_PAGES.items()):
+        _reword(row, number)
+        yield admin.time(f"{size}, {name}", f"/studio/big/{path}")
+    tag = {"kind": "expected", "name": "Notion n3", "notion": "n3"}
+    yield at_most(
+        f"{size}, adding a tag: ms", admin.ask("/studio/big/chapter/tags/?chapter=c80", tag, part=True)[0], 200
+    )
+    _publish_in_the_studio(admin)
+    _reword(row, 99)
+    yield at_most(f"{size}, publishing one changed question: seconds", _publish_in_the_studio(admin), 2)
+    _reword(row, 100)
+    yield Figure(f"{size}, the same by command, start-up included: seconds", _cinq("publish", "big"))
+
+
+def _imports(folder: Path, course: Course) -> Iterator[Figure]:
+    """With three formulas in each question's text and choices, all checked."""
+    rows = (f'{q.chapter},"{q.text}",{",".join(c.text for c in q.choices)},A\n' for q in course.questions)
+    files = {format: as_file(course, format) for format in ("gift", "xml")}
+    files["csv"] = ("chapter,question,A,B,C,D,answer\n" + "".join(rows)).encode()
+    for format, data in files.items():
+        (path := folder / f"bank.{format}").write_bytes(data)
+        seconds = _cinq("import", str(path), "--course", format)
+        count = models.Question.objects.filter(course__slug=format).count()
+        yield at_most(f"importing {count:,} questions from {path.name}, start-up included: seconds", seconds, 5)
+
+
+def _cinq(*arguments: str) -> float:
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-m", "server", *arguments], check=True, capture_output=True)
+    return time.perf_counter() - began
+
+
+def _published(course: Course) -> models.Course:
+    row, save = save_draft("big", course), Parts("big").save
+    fitted = fitted_models(Outline.of(course))
+    networks = {name: save(onnx).digest for name, onnx in fitted.networks.items()}
+    Fit.objects.create(course=row, parameters=save(pack(fitted.parameters)).digest, networks=networks, report={})
+    _add_answers(course, publish(row, content=True, models=True).digest)
+    analyse_here(row, lambda _: None)
+    return row
+
+
+def _add_answers(course: Course, release: str) -> None:
+    """Ten for each question, so that every one has statistics."""
+    rng, now, questions = np.random.default_rng(0), time.time(), course.questions
+    for number in range(len(questions) // 30):
+        student = student_without_sign_in(f"reader-{number}", f"Reader {number}", Origin.SIMULATED)
+        student.save()
+        ability, entries = rng.uniform(0.3, 0.9), []
+        for position, place in enumerate(rng.choice(len(questions), 300, replace=False).tolist()):
+            question, right = questions[place], bool(rng.random() < ability)
+            picked = question.choices[0 if right else rng.integers(1, 4)]
+            answer = Answer(
+                id=new_id(),
+                course="big",
+                time=now - 3600 * position,
+                sitting=f"s{position // 5}",
+                position=position % 5,
+                question=question.id,
+                version=question.version,
+                release=release,
+                response=(picked.id,),
+                correct=right,
+            )
+            entries.append(log.entry(answer, vouched=True))
+        log.append(student.pk, entries, GRADE, now)
+
+
+def _reword(row: models.Course, number: int) -> None:
+    """Which also empties every cache of the draft."""
+    question = draft_question(row, f"q{100 + number}")
+    assert question
+    with editing(row):
+        put_questions(row, [replace(question, text=f"{question.text} What is $x$?")])
+
+
+def _publish_in_the_studio(admin: Visitor) -> float:
+    pages = "".join(page for _, page in admin.load("/studio/big/publish/"))
+    (revision,) = re.findall(r'name="revision" value="(\w+)"', pages)
+    milliseconds, page = admin.ask("/studio/big/publish/", {"revision": revision})
+    assert "is live. Students get it" in page
+    return milliseconds / 1000

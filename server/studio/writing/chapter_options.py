@@ -1,0 +1,22 @@
+"""The list of chapters to pick from."""
+
+from html import escape
+from itertools import groupby
+
+from django.utils.safestring import SafeString, mark_safe
+
+from server.courses.models import Course
+
+
+def chapter_options(course: Course, picked: str) -> SafeString:
+    """By grade. A template's loop would take longer than the rest of the page, at a thousand chapters."""
+    chapters = course.chapters.order_by("grade", "position").values_list("grade", "key", "title")
+    groups = (
+        f'<optgroup label="Grade {grade}">{"".join(_option(key, title, picked) for _, key, title in group)}</optgroup>'
+        for grade, group in groupby(chapters, lambda chapter: chapter[0])
+    )
+    return mark_safe("".join(groups))
+
+
+def _option(key: str, title: str, picked: str) -> str:
+    return f'<option value="{escape(key)}"{" selected" if key == picked else ""}>{escape(title)}</option>'
