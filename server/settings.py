@@ -34,14 +34,17 @@ INSTALLED_APPS = [
     "django_tasks_db",
     "ninja",  # so that the API's documentation page takes its scripts from this server
     "server.accounts",
+    "server.assignments",
     "server.classes",
     "server.courses",
     "server.jobs",
     "server.joining",
+    "server.outcomes",
     "server.pages",
     "server.quality",
     "server.releases",
     "server.reports",
+    "server.school",
     "server.studio",
     "server.traces",
 ]

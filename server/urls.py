@@ -14,6 +14,8 @@ urlpatterns = [
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("join/", join, name="join"),
     path("join/app/cinq.apk", apk, name="apk"),
+    path("classes/", include("server.classes.urls")),
+    path("school/", include("server.school.urls")),
     path("studio/", include("server.studio.urls")),
     path("api/", api.urls),
 ]

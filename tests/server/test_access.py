@@ -32,6 +32,7 @@ ACCESS = {
     "POST /sign-out/": (302, {}),
     "GET /join/": (200, {}),
     "GET /join/app/cinq.apk": (200, {}),
+    "GET /classes/": (403, {"nobody": 302, "tutor": 200, "strange-tutor": 200, "admin": 200}),
     "GET /studio/": (403, {"nobody": 302, "expert": 200, "strange-expert": 200, "admin": 200}),
     "GET /api/": (404, {}),
     "GET /api/docs": (200, {}),
@@ -48,7 +49,11 @@ SECRETS = {"Ada Insider": {"tutor", "admin"}, "Arithmetic": {"student", "tutor",
 
 
 # Every address under one of these is for the callers named, and tells all others nothing.
-AREAS = {"/studio/{course}/": {"expert", "admin"}}
+AREAS = {
+    "/studio/{course}/": {"expert", "admin"},
+    "/classes/{school_class}/": {"tutor", "admin"},
+    "/school/": {"admin"},
+}
 TURNED_AWAY = (403, 404)
 
 
@@ -82,7 +87,8 @@ def ask(cinq, sums, folder, edit):
     cards = {caller: cinq("add-user", caller, *options) for caller, options in CALLERS.items()}
 
     def request(row, caller, **options):
-        method, path = row.format(course="sums", digest=live_release(sums).digest).split()
+        names = {"course": "sums", "school_class": sums.classes.get().pk, "digest": live_release(sums).digest}
+        method, path = row.format(**names).split()
         client, headers = Client(**options), {}
         if caller in cards:
             client.force_login(user := User.objects.get(username=caller))

@@ -1,0 +1,1 @@
+"""Chapters and tests that tutors set."""

@@ -1,0 +1,11 @@
+from django.urls import path
+
+from server.classes.access import class_page, show
+
+_empty = class_page(lambda request, school_class: show(request, school_class, "classes/class", {}))
+
+urlpatterns = [
+    path("progress/", _empty, name="progress"),
+    path("gain/", _empty, name="gain"),
+    path("diagnosis/", _empty, name="diagnosis"),
+]

@@ -1,0 +1,1 @@
+"""The models of each course, and the server's health."""

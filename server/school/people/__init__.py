@@ -1,0 +1,1 @@
+"""Staff, students and who works on which course."""

@@ -1,0 +1,13 @@
+from django.shortcuts import render
+from django.urls import path
+
+from server.accounts.models import Role
+from server.pages.roles import only_for
+
+_empty = only_for(Role.ADMIN)(lambda request: render(request, "school/school.html"))
+
+urlpatterns = [
+    path("staff/", _empty, name="staff"),
+    path("students/", _empty, name="students"),
+    path("courses/", _empty, name="courses"),
+]

@@ -1,0 +1,6 @@
+"""The addresses of an admin's pages."""
+
+from django.urls import include, path
+
+app_name = "school"
+urlpatterns = [path("", include(f"server.school.{part}.urls")) for part in ("fitting", "people", "year")]

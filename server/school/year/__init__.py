@@ -1,0 +1,1 @@
+"""The step from one school year to the next."""
