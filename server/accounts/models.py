@@ -33,6 +33,7 @@ class Users(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     username = models.CharField(max_length=400, unique=True)  # folded, so Peter and PETER are one pupil
     name = models.CharField(max_length=300)
+    email = models.EmailField(default="", db_default="")  # of staff alone, for a forgotten password
     role = models.CharField(max_length=10, choices=Role)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.PERSON)
     public_id = models.UUIDField(default=uuid.uuid4, unique=True)
@@ -50,6 +51,15 @@ class Device(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="devices")
     token_hash = models.CharField(max_length=64, unique=True)
     signed_in = models.DateTimeField(auto_now_add=True)
+    releases = models.TextField(db_default="")  # course -> digest, as JSON; empty until the app has said
+
+
+class ResetCode(models.Model):
+    """Lets a student choose a new password, once."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="reset_code")
+    code_hash = models.CharField(max_length=64)
+    expires = models.DateTimeField()
 
 
 class Failure(models.Model):

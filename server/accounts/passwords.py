@@ -26,5 +26,10 @@ class ClassroomArgon2(Argon2PasswordHasher):
 
 
 def new_password() -> str:
-    """About 59 bits, in characters that cannot be taken for one another."""
-    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(3))
+    """About 59 bits."""
+    return random_groups(3)
+
+
+def random_groups(count: int) -> str:
+    """Groups of four characters that cannot be taken for one another. Each has nearly 20 bits."""
+    return "-".join("".join(secrets.choice(_UNMISTAKABLE) for _ in range(4)) for _ in range(count))

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE, checked
 from notions.plain import folded
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import Origin, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
 
 
@@ -50,8 +50,9 @@ def find_user(username: str) -> User:
 def change_password(user: User, password: str) -> None:
     """Signs out every device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
     _set_password(user, password)
-    user.save()
+    user.save(update_fields=["password"])
     user.devices.all().delete()
+    ResetCode.objects.filter(user=user).delete()
     allowance_of(user.username).restore()
 
 

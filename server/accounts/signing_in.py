@@ -5,10 +5,11 @@ from typing import Any
 from django.contrib.auth.backends import ModelBackend
 from django.core.management import call_command
 from django.http import HttpRequest
+from django.utils import timezone
 
 from notions.plain import folded
 from server.accounts import throttling
-from server.accounts.models import Role, User
+from server.accounts.models import ResetCode, Role, User
 from server.accounts.throttling import Allowance, Guess, address_of
 
 _MOST_FOR_AN_ACCOUNT = 10
@@ -20,8 +21,7 @@ class ThrottledBackend(ModelBackend):
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **others: Any
     ) -> User | None:
         """Raises `Throttled` before it looks at the account, so an unknown name is treated like any other."""
-        address = Allowance("sign-in address", address_of(request) if request else "", _MOST_FOR_AN_ADDRESS)
-        guess = Guess(allowance_of(username or ""), address)
+        guess = Guess(allowance_of(username or ""), allowance_at(address_of(request) if request else ""))
         if user := super().authenticate(request, username, password, **others):
             guess.was_right()
         return user
@@ -31,11 +31,16 @@ def allowance_of(username: str) -> Allowance:
     return Allowance("sign-in account", folded(username), _MOST_FOR_AN_ACCOUNT)
 
 
+def allowance_at(address: str) -> Allowance:
+    return Allowance("sign-in address", address, _MOST_FOR_AN_ADDRESS)
+
+
 def lacks_admin() -> bool:
     return not User.objects.filter(role=Role.ADMIN, is_active=True).exists()
 
 
 def prune() -> None:
-    """Deletes the failures and browser sessions that have expired."""
+    """Deletes the failures, reset codes and browser sessions that have expired."""
+    ResetCode.objects.filter(expires__lt=timezone.now()).delete()
     throttling.prune()
     call_command("clearsessions")

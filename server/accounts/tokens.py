@@ -19,16 +19,16 @@ def device_with(token: str) -> Device | None:
     return _signed_in(hashed(token)).select_related("user").first()
 
 
-def student_with(token: str) -> int | None:
-    """The key of the user whose device has that token."""
-    return next((student for (student,) in _students(hashed(token))), None)
+def sender_with(token: str) -> tuple[int, int, str] | None:
+    """The keys of the student and of the device that has that token, and the device's `releases`."""
+    return next(iter(_senders(hashed(token))), None)
 
 
 def _signed_in(token_hash: str) -> QuerySet[Device]:
     return Device.objects.filter(token_hash=token_hash, user__is_active=True, user__role=Role.STUDENT)
 
 
-_students = Prepared(lambda token_hash: _signed_in(token_hash).values_list("user_id"), str)
+_senders = Prepared(lambda token_hash: _signed_in(token_hash).values_list("user_id", "pk", "releases"), str)
 
 
 def hashed(token: str) -> str:

@@ -20,11 +20,17 @@ class Courses(models.QuerySet["Course"]):
         if user.role == Role.EXPERT:
             return self.filter(experts=user)
         if user.role == Role.TUTOR:
-            return self.filter(classes__members=user).distinct()
+            return self.filter(Q(pk__in=user.tutored_courses.all()) | Q(classes__members=user)).distinct()
         return self.filter(Q(open=True) | Q(classes__members=user)).distinct()
 
     def edited_by(self, user: User) -> "Courses":
         return self.visible_to(user) if user.role in (Role.ADMIN, Role.EXPERT) else self.none()
+
+    def given_by(self, user: User) -> "Courses":
+        """Those that the user may give to a class: for a tutor, what an admin allowed them or opened to all."""
+        if user.role == Role.TUTOR:
+            return self.filter(Q(open=True) | Q(pk__in=user.tutored_courses.all()))
+        return self if user.role == Role.ADMIN else self.none()
 
 
 class Course(models.Model):
@@ -35,6 +41,7 @@ class Course(models.Model):
     media = models.JSONField(default=dict)  # file name -> digest of its part
     open = models.BooleanField(default=False)  # to every student, in a class or not
     experts = models.ManyToManyField(User, related_name="edited_courses")
+    tutors = models.ManyToManyField(User, related_name="tutored_courses")  # may give it to their classes
     revision = models.CharField(max_length=16, default=new_revision)  # of the draft: every edit changes it
 
     objects = Courses.as_manager()
