@@ -1,15 +1,17 @@
 """Who is in which class, and so in which grade."""
 
+import re
 from collections.abc import Iterable
+from itertools import product
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from notions.errors import Refused
 from notions.formats.names import checked
 from notions.plain import folded
 from server.accounts.models import Role, User
-from server.classes.models import SchoolClass
+from server.classes.models import PastCourse, SchoolClass
 from server.courses.models import Course
 from server.prepared import Prepared
 
@@ -18,16 +20,27 @@ from server.prepared import Prepared
 def add_class(name: str, grade: int, courses: Iterable[Course]) -> SchoolClass:
     """Makes the class or, if it exists, sets its grade and adds the courses."""
     name = checked(name, "class's name")
-    school_class, _ = SchoolClass.objects.update_or_create(key=folded(name), defaults={"name": name, "grade": grade})
+    school_class = _named(name) or SchoolClass(key=folded(name))
+    school_class.name, school_class.grade = name, grade
+    school_class.save()
     school_class.courses.add(*courses)
     return school_class
 
 
 def find_class(name: str) -> SchoolClass:
-    try:
-        return SchoolClass.objects.get(key=folded(name))
-    except SchoolClass.DoesNotExist:
-        raise Refused(f"There is no class “{name}”. Add one with `cinq add-class`.") from None
+    """By its name or, where two share one, by its number: #12."""
+    numbered = re.fullmatch(r"#([0-9]{1,9})", name)
+    if found := _named(name) or (numbered and SchoolClass.objects.current().filter(pk=numbered[1]).first()):
+        return found
+    raise Refused(f"There is no class “{name}”. Add one with `cinq add-class`.")
+
+
+def _named(name: str) -> SchoolClass | None:
+    found = list(SchoolClass.objects.current().filter(key=folded(name)).order_by("pk"))
+    if len(found) > 1:
+        each = [f"#{one.pk} ({', '.join(tutor.name for tutor in one.tutors) or 'no tutor'})" for one in found]
+        raise Refused(f"Several classes are called “{name}”. Give a number in its place: {' or '.join(each)}.")
+    return found[0] if found else None
 
 
 def enrol(school_class: SchoolClass, *users: User) -> None:
@@ -37,8 +50,31 @@ def enrol(school_class: SchoolClass, *users: User) -> None:
     school_class.members.add(*users)
 
 
+@transaction.atomic
+def take_out(school_class: SchoolClass, *users: User) -> None:
+    """Their accounts and answers stay."""
+    remember_courses(school_class.students.filter(pk__in=[user.pk for user in users]), school_class.courses.all())
+    school_class.members.remove(*users)
+
+
+def remember_courses(students: Iterable[User], courses: Iterable[Course]) -> None:
+    """Call it before students lose courses."""
+    rows = [PastCourse(student=student, course=course) for student, course in product(students, courses)]
+    PastCourse.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def past_languages(student: int) -> dict[str, str]:
+    """The language of each course that they once had."""
+    return dict(PastCourse.objects.filter(student=student).values_list("course__slug", "course__language"))
+
+
 _grades = Prepared(
-    lambda student: User.objects.filter(pk=student).values_list("chosen_grade").annotate(Max("classes__grade")), int
+    lambda student: (
+        User.objects.filter(pk=student)
+        .values_list("chosen_grade")
+        .annotate(of_class=Max("classes__grade", filter=Q(classes__archived=False)))
+    ),
+    int,
 )
 
 
