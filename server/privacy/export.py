@@ -24,6 +24,7 @@ def export(student: User) -> Plain:
             {name: getattr(student, name) for name in _ACCOUNT} | {"public_id": student.public_id.hex}
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
+        "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "records": list(_records(student)),
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),

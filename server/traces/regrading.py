@@ -76,7 +76,8 @@ def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[st
 
 
 def _may_see(student: int, course: Course) -> bool:
-    return Course.objects.visible_to(User(pk=student, role=Role.STUDENT)).filter(pk=course.pk).exists()
+    visible = Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
+    return visible.filter(pk=course.pk).exists() or course.past_students.filter(student=student).exists()
 
 
 def _regrade(row: Record, course: Course, orders: Mapping[str, RegradeOrder]) -> bool:

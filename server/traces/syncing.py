@@ -9,7 +9,7 @@ from django.db.models import FilteredRelation, Q
 from notions.errors import Refused
 from notions.records import Regrade
 from server.accounts.models import Role, User
-from server.classes.enrolment import grade_of
+from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import Course
 from server.prepared import Prepared
 from server.privacy.retention import expire_late_arrivals
@@ -39,6 +39,8 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         cursor = None
 
     languages, offset = {slug: language for slug, language, *_ in courses}, intake.clock_offset(request.clock, now)
+    if _names_another_course(request, languages):
+        languages |= past_languages(student)
     read = [_read(plain, offset, now, languages) for plain in request.records]
     read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
     entries = [each for each in read if type(each) is log.Entry]
@@ -67,6 +69,11 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     lacked = ",".join([body for _, id, _, body in rows if body and id not in held])
     rest = reply.model_dump_json(exclude={"records"})
     return f'{{"records":[{lacked}],{rest[1:]}'.encode()
+
+
+def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> bool:
+    sent = request.records + request.resent
+    return any(isinstance(plain, dict) and str(plain.get("course")) not in courses for plain in sent)
 
 
 def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry | Verdict:
