@@ -5,6 +5,7 @@ from ninja import Router
 
 from server.accounts.api import DeviceRequest, Problem
 from server.privacy.api import Erased
+from server.releases.holding import note_held
 from server.traces import syncing
 from server.traces.protocol import SyncReply, SyncRequest
 
@@ -14,4 +15,5 @@ router = Router(tags=["sync"])
 @router.post("/sync", response={200: SyncReply, 401: Problem, 410: Erased, 413: Problem})
 def sync(request: DeviceRequest, message: SyncRequest) -> HttpResponse:
     """Stores the device's outbox, and returns what the device lacks. It is safe to send again."""
+    note_held(request.auth.pk, request.auth.releases, message.releases)
     return HttpResponse(syncing.sync(request.auth.user_id, message, time.time()), content_type="application/json")

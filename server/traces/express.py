@@ -14,7 +14,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 
-from server.accounts.tokens import student_with
+from server.accounts.tokens import sender_with
+from server.releases.holding import note_held
 from server.traces.protocol import SyncRequest
 from server.traces.syncing import sync
 
@@ -39,9 +40,11 @@ def _answer(environ: WSGIEnvironment) -> bytes | None:
     if (
         scheme != "Bearer"
         or not 0 < length <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        or not (student := student_with(token))
+        or not (sender := sender_with(token))
     ):
         return None
     body = environ["wsgi.input"].read(length)
     environ["wsgi.input"] = io.BytesIO(body)
-    return sync(student, SyncRequest.model_validate(json.loads(body)), time.time())
+    (student, device, held), request = sender, SyncRequest.model_validate(json.loads(body))
+    note_held(device, held, request.releases)
+    return sync(student, request, time.time())

@@ -1,6 +1,6 @@
 """The messages of a sync."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -8,6 +8,9 @@ from notions.course import GRADES
 
 MOST_RECORDS = 5000  # in one request, and in one reply
 RECORD_ID = r"[0-9a-f]{32}"
+
+_Slug = Annotated[str, Field(max_length=50)]
+_Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Cursor(BaseModel):
@@ -26,6 +29,9 @@ class SyncRequest(BaseModel):
         [], max_length=MOST_RECORDS, description="Records that a server once stored. Their times are already fixed."
     )
     grade: int | None = Field(None, ge=GRADES[0], le=GRADES[-1], description="Chosen by a student in no class.")
+    releases: dict[_Slug, _Digest] | None = Field(
+        None, max_length=1000, description="For each course on the device, the digest of the manifest that it uses."
+    )
 
 
 class Verdict(BaseModel):
