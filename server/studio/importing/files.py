@@ -14,13 +14,14 @@ from django.views.decorators.http import require_POST
 from notions.errors import Refused
 from notions.formats.banks.sheets import template
 from notions.formats.files import MB
+from server.accounts.models import Role
 from server.cli.command import counted
 from server.courses.drafts import load_draft
 from server.courses.exporting import FORMAT_OF_SUFFIX, as_file
 from server.courses.import_plan import Options
 from server.courses.models import Course
 from server.guards.limits import takes_up_to
-from server.pages.roles import PageRequest
+from server.pages.roles import PageRequest, only_for
 from server.studio.access import show, studio_page
 from server.studio.importing.previews import to_preview
 from server.studio.importing.uploads import Upload, saved
@@ -45,9 +46,11 @@ def start(request: PageRequest, course: Course) -> HttpResponse:
 
 
 @takes_up_to(LARGEST_ANSWERS + _ROOM_FOR_THE_FORM)
+@only_for(Role.ADMIN)
 @studio_page
 @require_POST
 def answers(request: PageRequest, course: Course) -> HttpResponse:
+    """Not for experts: it writes to students' own records, for good."""
     from server.traces.importing import import_answers  # a server that only syncs need not load the fitting code
 
     try:

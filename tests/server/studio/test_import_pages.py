@@ -133,6 +133,14 @@ def test_past_answers_are_added_once(head):
     assert Record.objects.count() == 2
 
 
+def test_an_expert_cannot_write_to_students_records(signed_in):
+    expert = signed_in("writer", "expert")
+    find_course("sums").experts.add(User.objects.get(username="writer"))
+    assert "Add past answers" not in expert.get(START).text
+    assert send(expert, "past.csv", "student,item,correct\nada,adding-0,1\n", f"{START}answers/").status_code == 403
+    assert not Record.objects.exists()
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"", "is empty"), (b"PK\x03\x04 cut short", "damaged"), ("chapter,title,grade\na,A,7\n", "lacks prerequisites")],
