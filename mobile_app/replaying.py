@@ -9,11 +9,9 @@ from zipfile import BadZipFile
 from mobile_app.store import Store
 from notions import snapshot
 from notions.learner import Learner
-from notions.records import Answer, Regrade
 from notions.release import Release
 
 _PATIENCE = 0.1  # seconds; enough for another thread to take in a quiz, not to replay a history
-_WORTH_KEEPING = 50  # records since the last snapshot
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ class Replayer:
     def save(self) -> None:
         """Keeps a snapshot if enough has changed. It is only a cache, so a full disk is no fault."""
         with self._lock, suppress(sqlite3.OperationalError):
-            if (at := self._at) and at.unsaved >= _WORTH_KEEPING:
+            if (at := self._at) and at.unsaved >= snapshot.WORTH_KEEPING:
                 self._store.keep_snapshot(self._course, at.basis, at.row, snapshot.freeze(at.learner))
                 self._at = _Position(at.learner, at.basis, at.row)
 
@@ -64,8 +62,7 @@ class Replayer:
         """From `at` to `row`; from the very start if a record has come in that belongs before `at`, or a regrade."""
         if at:
             records = self._store.records(self._course, at.row, row)
-            in_order = all(record.time > at.learner.latest for record in records if isinstance(record, Answer))
-            if in_order and not any(isinstance(record, Regrade) for record in records):
+            if at.learner.can_take_in(records):
                 return _Position(at.learner.after(records), at.basis, row, at.unsaved + len(records))
         basis, records = self._basis(release, grade), self._store.records(self._course, 0, row)
         return _Position(Learner.new(release, grade).after(records), basis, row, len(records))

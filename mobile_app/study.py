@@ -146,8 +146,7 @@ class Study:
         return sitting
 
     def _grade(self, release: Release) -> int:
-        grade = self.profile.grade
-        return min(chapter.grade for chapter in release.outline.chapters) if grade is None else grade
+        return release.outline.grade_or_first(self.profile.grade)
 
 
 def _spare_from_collection() -> None:

@@ -12,7 +12,7 @@ from irt.arrays import Floats, Ints
 from irt.tracer import DAY, State
 from notions.brief import Purpose
 from notions.memory import Memory, reviewed
-from notions.records import UNDATED, Answer, Record, SittingEnd, Suggested, replay_order
+from notions.records import UNDATED, Answer, Record, Regrade, SittingEnd, Suggested, replay_order
 from notions.regrades import regraded
 from notions.release import Release
 
@@ -52,6 +52,7 @@ class Past:
     suggested: dict[str, float] = field(default_factory=dict)
     last_offer: Suggested | None = None
     met: frozenset[str] = frozenset()
+    tested: dict[str, frozenset[str]] = field(default_factory=dict)  # the ids of the questions that each test asked
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +83,10 @@ class Learner:
             for answer in answers:
                 learner._take_in(answer)
         return learner
+
+    def can_take_in(self, records: Iterable[Record]) -> bool:
+        """False for a regrade, or an answer that belongs before those taken in: replay must then start again."""
+        return not any(isinstance(r, Regrade) or (isinstance(r, Answer) and r.time <= self.latest) for r in records)
 
     def chances(self, places: Ints, now: float) -> Floats:
         return self.release.tracer.chances(self.state, places, now)
@@ -126,4 +131,12 @@ class Learner:
             past.suggested | suggested if suggested else past.suggested,
             offers[-1] if offers else past.last_offer,
             past.met if met <= past.met else past.met | met,
+            _tested_after(past.tested, records),
         )
+
+
+def _tested_after(tested: dict[str, frozenset[str]], records: Iterable[Record]) -> dict[str, frozenset[str]]:
+    for answer in records:
+        if isinstance(answer, Answer) and answer.assignment:
+            tested = tested | {answer.assignment: tested.get(answer.assignment, frozenset()) | {answer.question}}
+    return tested

@@ -93,6 +93,10 @@ class Outline:
     def item_grades(self) -> list[int]:
         return [self.graph.chapters[listing.chapter].grade for listing in self.listings]
 
+    def grade_or_first(self, grade: int | None) -> int:
+        """A student who has no grade starts at the course's lowest."""
+        return min(chapter.grade for chapter in self.chapters) if grade is None else grade
+
     def parameters(self, fitted: Parameters | None = None) -> Parameters:
         """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
         grades = sorted({chapter.grade for chapter in self.chapters})

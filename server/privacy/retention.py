@@ -53,6 +53,9 @@ def _expire(student: User, before: float) -> Expired:
     if refused_ids:
         refused_ids -= set(student.records.values_list("uid", flat=True))
     log.blank(student.pk, due + sorted(refused_ids))
+    if due:
+        student.snapshots.all().delete()
+        student.reportcards.all().delete()
     return Expired(len(due), refused.delete()[0])
 
 

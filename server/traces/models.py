@@ -24,6 +24,7 @@ class Record(models.Model):
     # Set for an answer whose verdict the server vouches for. Only those are fitted on. Both follow a regrade.
     item = models.CharField(max_length=160, null=True)
     correct = models.BooleanField(null=True)  # None for a skip
+    assignment = models.CharField(max_length=32, null=True)  # of a test's answer or end
     body = models.TextField()  # the notions.records.Record that every device replays, as JSON
 
     class Meta:
@@ -31,7 +32,11 @@ class Record(models.Model):
             models.UniqueConstraint(fields=["student", "number"], name="one_record_per_number"),
             models.UniqueConstraint(fields=["student", "uid"], name="one_record_per_id"),
         ]
-        indexes = [models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports")]
+        indexes = [
+            models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports"),
+            models.Index(fields=["assignment"], condition=models.Q(assignment__isnull=False), name="test_records"),
+            models.Index(fields=["student", "time"], condition=models.Q(kind="sitting_end"), name="sitting_ends"),
+        ]
 
 
 class RegradeOrder(models.Model):
@@ -67,3 +72,21 @@ class RefusedRecord(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["student", "fingerprint"], name="one_row_per_refusal")]
+
+
+class Derived(models.Model):
+    """Worked out from a student's log in one course. It can always be worked out again, and goes when records do."""
+
+    student = models.ForeignKey(User, models.CASCADE, related_name="%(class)ss", db_index=False)
+    course = models.CharField(max_length=50)
+    basis = models.CharField(max_length=100)  # the release and the grade
+    number = models.PositiveIntegerField()  # of the last record of the log that it covers
+
+    class Meta:
+        abstract = True
+        constraints = [models.UniqueConstraint(fields=["student", "course"], name="one_%(class)s_per_course")]
+
+
+class Snapshot(Derived):
+    reached = models.FloatField(null=True)  # as in learners.Replay
+    learner = models.BinaryField()

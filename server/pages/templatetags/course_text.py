@@ -12,4 +12,5 @@ register = template.Library()
 
 @register.simple_tag
 def markdown(text: str, media: str) -> SafeString:
-    return mark_safe(to_html(text, lambda name: f"{media}?name={quote(name)}"))
+    joint = "&" if "?" in media else "?"
+    return mark_safe(to_html(text, lambda name: f"{media}{joint}name={quote(name)}"))

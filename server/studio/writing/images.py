@@ -5,17 +5,16 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.http.response import HttpResponseBase
-from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
 from notions.formats.files import MB
 from notions.formats.images import LARGEST_IMAGE
 from notions.plain import folded
-from server.courses.media import add_image, content_type, is_font, remove_image
+from server.courses.media import add_image, is_font, remove_image
 from server.courses.models import Course
-from server.courses.parts import Parts
 from server.guards.limits import takes_up_to
+from server.pages.images import image_response
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.writing.typed import sentence
@@ -28,12 +27,7 @@ def media(request: PageRequest, course: Course) -> HttpResponseBase:
     digest = course.media.get(request.GET.get("name", ""))
     if not digest:
         raise Http404
-    response = get_conditional_response(request, etag=f'"{digest}"')
-    if response is None:
-        data = Parts(course.slug).read(digest)
-        response = HttpResponse(data, content_type=content_type(data))
-    response["ETag"], response["Cache-Control"] = f'"{digest}"', "private, no-cache"
-    return response
+    return image_response(request, course.slug, digest)
 
 
 @takes_up_to(LARGEST_IMAGE + MB)
