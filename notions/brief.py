@@ -9,6 +9,7 @@ class Purpose(StrEnum):
     PLACEMENT = "placement"
     REVIEW = "review"
     PRACTICE = "practice"
+    TEST = "test"
 
 
 class Level(StrEnum):
@@ -23,6 +24,14 @@ class Brief:
     chapter: str = ""  # of a chapter's quiz
     notions: tuple[str, ...] = ()  # the one to practise, or those to review
     level: Level = Level.USUAL
+    # The rest are a test's: see `Assignment`.
+    assignment: str = ""
+    title: str = ""
+    chapters: tuple[str, ...] = ()
+    length: int = 0
+    seconds: float | None = None
+    first: str = ""
+    follows: str = ""
 
     @classmethod
     def of_chapter(cls, chapter: str, *, harder: bool = False) -> "Brief":

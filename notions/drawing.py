@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from irt.arrays import Ints
+from notions import examining
 from notions.brief import Brief, Level, Purpose
 from notions.choosing import Aim
 from notions.course import QUIZ_LENGTH
@@ -20,7 +21,7 @@ _STEPS = {Level.EASIER: 1, Level.USUAL: 0, Level.HARDER: -1}
 
 
 def length(brief: Brief) -> int:
-    return PLACEMENT_LENGTH if brief.purpose is Purpose.PLACEMENT else QUIZ_LENGTH
+    return brief.length or (PLACEMENT_LENGTH if brief.purpose is Purpose.PLACEMENT else QUIZ_LENGTH)
 
 
 def aim(brief: Brief, learner: Learner) -> Aim:
@@ -39,6 +40,8 @@ def groups(brief: Brief, learner: Learner) -> list[Ints]:
             found = [outline.pools[brief.chapter]] if brief.chapter in outline.pools else []
         case Purpose.PLACEMENT:
             found = _placement_pools(learner)
+        case Purpose.TEST:
+            found = examining.pools_of(outline, brief.chapters)
         case Purpose.PRACTICE:
             found = [_practised(learner, notion, met_only=False) for notion in brief.notions]
         case Purpose.REVIEW:

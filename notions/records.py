@@ -42,6 +42,7 @@ class Answer(_OnQuestion):
     response: Response | None  # None when imported without one
     correct: bool
     seconds: float = 0.0
+    assignment: str = ""  # the id of its test
 
     @property
     def skipped(self) -> bool:
@@ -58,6 +59,9 @@ class SittingEnd(_Entry):
     right: int
     asked: int
     strategy: Strategy | None = None
+    assignment: str = ""  # the id of its test
+    title: str = ""  # of its test, which a phone may no longer be sent
+    unanswered: int = 0  # of `asked`, those that a test's time did not reach
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -28,6 +28,7 @@ class Result:
     chapter: Chapter | None = None
     ability: float | None = None
     strategy: Strategy | None = None
+    unanswered: int = 0  # of `asked`, those that a test's time did not reach
 
 
 def chapter_result(chapter: Chapter, answers: Sequence[Answer], before: Learner, started: float, now: float) -> Result:
@@ -40,7 +41,7 @@ def chapter_result(chapter: Chapter, answers: Sequence[Answer], before: Learner,
 
 
 def notions_result(answers: Sequence[Answer], learner: Learner, now: float) -> Result:
-    """For a placement, a review or a practice: the chapters that teach the notions which are weakest now."""
+    """For all but a chapter's quiz: the chapters that teach the notions which are weakest now."""
     outline, tested = learner.release.outline, _tested(answers, learner)
     known = mastery(learner, tested, now)
     missed = _tested([answer for answer in answers if not answer.correct], learner)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
+from notions.assignment import Assignment
 from notions.brief import Brief
 from notions.grading import Response, pairing
 from notions.learner import Learner
@@ -70,10 +71,23 @@ class SimulatedStudent:
             learner = sitting.learner.after(closing)
             offered = [suggestion.chapter.id for suggestion in result.chapters]
 
+    def take(self, assignment: Assignment, learner: Learner, time: float) -> list[Record]:
+        """Sits a test, or one quiz on each assigned chapter, starting at `time`."""
+        playable = [chapter for chapter in assignment.chapters if chapter in learner.release.outline.pools]
+        records: list[Record] = []
+        for brief in [assignment.brief()] if assignment.is_test else map(Brief.of_chapter, playable):
+            sitting = self._sit(Sitting.start(self._new_id(), learner, brief, time))
+            closing = sitting.closing_records(sitting.result())
+            records += [*sitting.answers, *closing]
+            learner, time = sitting.learner.after(closing), sitting.last_time + 1
+        return records
+
     def _sit(self, sitting: Sitting) -> Sitting:
         while not sitting.finished:
             place = sitting.next_pick().place
             question, seconds = sitting.release.question(place), self._rng.uniform(10, 60)
+            if (sitting := sitting.at(sitting.last_time + seconds)).finished:
+                break
             response = respond(question, self._rng.random() < self._chance(place), self._rng)
             answer = sitting.answer(question, response, self._new_id(), sitting.last_time + seconds, seconds)
             sitting = sitting.after(answer)

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, replace
 
 from irt.arrays import Ints
-from notions import drawing
+from notions import drawing, examining
 from notions.brief import Brief, Purpose
 from notions.choosing import Pick, choose
 from notions.course import Chapter
@@ -34,6 +34,7 @@ class Sitting:
     size: int  # different questions in the pools
     answers: tuple[Answer, ...] = ()
     used: tuple[int, ...] = ()  # the places of the questions answered or set aside
+    stopped: float | None = None  # when a test's time ran out
 
     @classmethod
     def start(cls, id: str, learner: Learner, brief: Brief, now: float) -> "Sitting":
@@ -57,7 +58,16 @@ class Sitting:
 
     @property
     def finished(self) -> bool:
-        return len(self.answers) >= self.length
+        return self.stopped is not None or len(self.answers) >= self.length
+
+    @property
+    def is_test(self) -> bool:
+        """If so, no verdict is shown until it is finished."""
+        return self.brief.purpose is Purpose.TEST
+
+    @property
+    def deadline(self) -> float | None:
+        return None if self.brief.seconds is None else self.started + self.brief.seconds
 
     @property
     def last_time(self) -> float:
@@ -65,6 +75,10 @@ class Sitting:
 
     def next_pick(self) -> Pick:
         rng = random.Random(f"{self.id}/{len(self.used)}")
+        if self.is_test and not self.used:
+            return examining.first_pick(self.brief, self.learner, self.pools, self.last_time)
+        if self.is_test:
+            return examining.next_pick(self.brief, self.learner, self.pools, self.used, rng, self.last_time)
         pool = drawing.next_pool(self.brief, self.pools, self.used, rng)
         return choose(self.learner, pool, drawing.aim(self.brief, self.before), rng, self.last_time)
 
@@ -85,6 +99,7 @@ class Sitting:
             response=response,
             correct=is_correct(question, response, language),
             seconds=round(max(seconds, 0.0), 1),
+            assignment=self.brief.assignment,
         )
 
     def report(self, question: Question, problem: Problem, note: str, id: str, now: float) -> ProblemReport:
@@ -110,20 +125,37 @@ class Sitting:
         """The question at that place will not be asked again."""
         return self if place in self.used else replace(self, used=(*self.used, place))
 
+    def at(self, now: float) -> "Sitting":
+        """Finished, if its timer has run out by `now`. A test's closing time never stops one that has begun."""
+        return self.out_of_time(now) if self.deadline is not None and now >= self.deadline else self
+
+    def out_of_time(self, now: float) -> "Sitting":
+        """Questions not reached count against the score. They leave no answer, so mastery and fits never see them."""
+        if self.finished:
+            return self
+        return replace(self, stopped=max(min(now, self.deadline or now), self.last_time))
+
     def result(self) -> Result:
         if self.brief.purpose is Purpose.CHAPTER and self.chapter:
             return chapter_result(self.chapter, self.answers, self.before, self.started, self.last_time)
-        return notions_result(self.answers, self.learner, self.last_time)
+        result = notions_result(self.answers, self.learner, self.last_time)
+        if self.is_test:
+            return replace(result, asked=self.length, unanswered=self.length - len(self.answers))
+        return result
 
     def closing_records(self, result: Result) -> list[Record]:
-        """Their ids come from the last answer's, so closing a sitting twice adds nothing."""
-        if not self.answers:
+        """Their ids come from the last answer's, so closing a sitting twice adds nothing.
+
+        A test ends even with no answer, or letting its time run out would give a second go.
+        """
+        if not self.answers and not self.is_test:
             return []
-        last = self.answers[-1]
+        last, course = self.answers[-1].id if self.answers else self.id, self.release.manifest.course
+        time = self.last_time if self.stopped is None else self.stopped
         end = SittingEnd(
-            id=fingerprint([last.id, "end"], 32),
-            course=last.course,
-            time=last.time,
+            id=fingerprint([last, "end"], 32),
+            course=course,
+            time=time,
             sitting=self.id,
             purpose=self.brief.purpose,
             chapter=self.brief.chapter,
@@ -131,11 +163,14 @@ class Sitting:
             right=result.right,
             asked=result.asked,
             strategy=result.strategy,
+            assignment=self.brief.assignment,
+            title=self.brief.title,
+            unanswered=result.unanswered,
         )
         suggested = Suggested(
-            id=fingerprint([last.id, "suggested"], 32),
-            course=last.course,
-            time=last.time,
+            id=fingerprint([last, "suggested"], 32),
+            course=course,
+            time=time,
             sitting=self.id,
             chapters=tuple(suggestion.chapter.id for suggestion in result.chapters),
         )

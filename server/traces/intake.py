@@ -12,7 +12,7 @@ from notions.errors import Refused
 from notions.grading import Response, is_correct
 from notions.plain import converter
 from notions.question import Question
-from notions.records import UNDATED, Answer, FromDevice
+from notions.records import UNDATED, Answer, FromDevice, SittingEnd
 from server.courses.models import SLUG, QuestionVersion
 from server.prepared import Prepared
 from server.releases.models import Release
@@ -90,6 +90,8 @@ def _read(plain: object) -> FromDevice:
         raise Refused("id: must be 32 hexadecimal digits")
     if not _is_slug(record.course):
         raise Refused("course: is not a course's name")
+    if isinstance(record, Answer | SittingEnd) and record.assignment and not _is_id(record.assignment):
+        raise Refused("assignment: must be 32 hexadecimal digits")
     return record
 
 

@@ -14,7 +14,20 @@ from server.traces.protocol import MOST_RECORDS, Cursor
 
 # Written by hand because building model instances costs several times the insert itself.
 _TABLE = Record._meta.db_table
-_COLUMNS = ("student_id", "number", "uid", "course", "kind", "time", "received", "grade", "item", "correct", "body")
+_COLUMNS = (
+    "student_id",
+    "number",
+    "uid",
+    "course",
+    "kind",
+    "time",
+    "received",
+    "grade",
+    "item",
+    "correct",
+    "assignment",
+    "body",
+)
 _INSERT = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
 _IDS_PER_QUERY = 900
 
@@ -74,7 +87,9 @@ def blank(student: int, ids: Sequence[str]) -> None:
     """
     for first in range(0, len(ids), _IDS_PER_QUERY):
         some, own = ids[first : first + _IDS_PER_QUERY], Record.objects.filter(student=student)
-        own.filter(uid__in=some).update(kind=BLANK, time=0, received=0, grade=None, item=None, correct=None, body="")
+        own.filter(uid__in=some).update(
+            kind=BLANK, time=0, received=0, grade=None, item=None, correct=None, assignment=None, body=""
+        )
         id, number = records.new_id(), own.order_by("-number").values_list("number", flat=True).first() or 0
         body = to_json({"kind": EXPIRY, "id": id, "ids": some}).decode()
         own.create(student_id=student, number=number + 1, uid=id, kind=EXPIRY, time=0, received=0, body=body)
@@ -103,7 +118,9 @@ def _row(student: int, number: int, each: Entry, grade: int | None, now: float) 
     record, item, correct = each.record, None, None
     if each.vouched and isinstance(record, records.Answer):
         item, correct = record.item, None if record.skipped else record.correct
-    return student, number, record.id, record.course, record.kind, record.time, now, grade, item, correct, each.body
+    test = record.assignment or None if isinstance(record, records.Answer | records.SittingEnd) else None
+    placed = student, number, record.id, record.course, record.kind, record.time, now
+    return *placed, grade, item, correct, test, each.body
 
 
 def holds(student: int, cursor: Cursor) -> bool:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from notions.assignment import Assignment
 from notions.course import GRADES
 
 MOST_RECORDS = 5000  # in one request, and in one reply
@@ -56,5 +57,6 @@ class SyncReply(BaseModel):
     more: bool = Field(description="More records follow the new cursor.")
     restored: bool = Field(description="The server does not know the cursor: send every record again.")
     courses: list[Offer]
+    assignments: list[Assignment] = Field([], description="All that the student has now: they replace the last list.")
     grade: int | None
     time: float

@@ -9,6 +9,7 @@ from django.db.models import FilteredRelation, Q
 from notions.errors import Refused
 from notions.records import Regrade
 from server.accounts.models import Role, User
+from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import Course
 from server.prepared import Prepared
@@ -61,6 +62,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         more=len(rows) == MOST_RECORDS,
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
+        assignments=[each for each in assignments_of(student, now) if each.course in languages],
         grade=grade,
         time=now,
     )

@@ -1,0 +1,78 @@
+"""Which question comes next in a test: the same first one for everyone, then the nearest to the course's target."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+
+from irt.arrays import Ints
+from notions.brief import Brief
+from notions.choosing import Pick
+from notions.learner import Learner
+from notions.outline import Outline
+from notions.plain import fingerprint
+from notions.release import Release
+
+_MOST_WEIGHED = 256  # questions; among that many, one is as good as at the target
+
+
+def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
+    """The questions of each chapter that has any, the reserved ones too."""
+    pools: dict[str, list[int]] = {chapter: [] for chapter in chapters}
+    for place, listing in enumerate(outline.listings):
+        if listing.chapter in pools:
+            pools[listing.chapter].append(place)
+    return [np.array(places) for places in pools.values() if places]
+
+
+def question_at(outline: Outline, place: int) -> str:
+    """Its id, which outlasts a new key."""
+    return outline.listings[place].item.rpartition("@")[0]
+
+
+def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
+    """Places, from the best first question down, whoever the student is.
+
+    Reserved ones lead, since nobody has practised them; then the nearest the target for a newcomer of their grade.
+    """
+    outline, places = release.outline, np.concatenate(pools)
+    newcomer = Learner.new(release, max(outline.item_grades[place] for place in places.tolist()))
+    # Rounded, so that machines which differ in the last digit agree.
+    distances = np.abs(newcomer.chances(places, 0.0) - outline.settings.test_target).round(2)
+    ranks = {
+        place: (not outline.listings[place].reserved, distance, fingerprint([seed, question_at(outline, place)]))
+        for place, distance in zip(places.tolist(), distances.tolist(), strict=True)
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def first_pick(brief: Brief, learner: Learner, pools: Sequence[Ints], now: float) -> Pick:
+    """If the question that was set has been retired, all who hold this release get the same other one."""
+    outline = learner.release.outline
+    named = [place for pool in pools for place in pool.tolist() if question_at(outline, place) == brief.first]
+    return _nearest(learner, (named or openers(learner.release, pools, brief.assignment))[:1], now)
+
+
+def next_pick(
+    brief: Brief, learner: Learner, pools: Sequence[Ints], used: Sequence[int], rng: random.Random, now: float
+) -> Pick:
+    """In this order: not the pre-test's; from a chapter that has given the fewest; unseen; nearest the target."""
+    outline, taken = learner.release.outline, set(used)
+    pre_test = learner.past.tested.get(brief.follows, frozenset())
+    ranks = {}
+    for pool in pools:
+        places = pool.tolist()
+        given = len(taken.intersection(places))
+        for place in places:
+            if place not in taken:
+                ranks[place] = question_at(outline, place) in pre_test, given, place in learner.tries
+    best = min(ranks.values())
+    places = [place for place, rank in ranks.items() if rank == best]
+    # Shuffled, since before any fit all questions of one label tie.
+    return _nearest(learner, rng.sample(places, min(len(places), _MOST_WEIGHED)), now)
+
+
+def _nearest(learner: Learner, places: list[int], now: float) -> Pick:
+    chances = learner.chances(np.array(places), now)
+    nearest = int(np.abs(chances - learner.release.outline.settings.test_target).argmin())
+    return Pick(places[nearest], float(chances[nearest]), seen_before=places[nearest] in learner.tries)
