@@ -25,6 +25,10 @@ def export(student: User) -> Plain:
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
+        "assignments_received": [
+            {"title": title, "time": _date(time)}
+            for title, time in student.contacts.order_by("time").values_list("assignment__title", "time")
+        ],
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "records": list(_records(student)),
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),

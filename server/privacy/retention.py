@@ -48,6 +48,7 @@ def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> 
 def _expire(student: User, before: float) -> Expired:
     log.lock(student.pk)
     due = _due(student, before)
+    student.contacts.filter(time__lt=before).delete()
     refused = RefusedRecord.objects.filter(student=student, received__lt=_moment(before))
     refused_ids = {id for body in refused.values_list("body", flat=True) for id in _OWN_ID.findall(body)[:1]}
     if refused_ids:

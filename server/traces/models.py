@@ -36,6 +36,7 @@ class Record(models.Model):
             models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports"),
             models.Index(fields=["assignment"], condition=models.Q(assignment__isnull=False), name="test_records"),
             models.Index(fields=["student", "time"], condition=models.Q(kind="sitting_end"), name="sitting_ends"),
+            models.Index(fields=["course", "time"], condition=models.Q(kind="regrade"), name="regrades"),
         ]
 
 

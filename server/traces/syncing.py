@@ -12,6 +12,7 @@ from server.accounts.models import Role, User
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import Course
+from server.outcomes.contacts import note_contact
 from server.prepared import Prepared
 from server.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
@@ -55,6 +56,8 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     offers = [
         Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
     ]
+    assignments = [each for each in assignments_of(student, now) if each.course in languages]
+    note_contact(student, assignments, now)
     reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),
         records=[],
@@ -62,7 +65,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         more=len(rows) == MOST_RECORDS,
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
-        assignments=[each for each in assignments_of(student, now) if each.course in languages],
+        assignments=assignments,
         grade=grade,
         time=now,
     )

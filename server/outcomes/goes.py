@@ -1,0 +1,67 @@
+"""What the students of a class answered in one test."""
+
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import NamedTuple
+
+from pydantic_core import from_json
+
+from notions.records import Answer, SittingEnd, from_plain
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.traces.models import Record
+
+
+class Reply(NamedTuple):
+    time: float
+    item: str | None  # as regraded; None if the server could not grade it
+    correct: bool
+    skipped: bool
+
+
+@dataclass
+class Go:
+    """One sitting of the test."""
+
+    replies: list[Reply] = field(default_factory=list)  # in the order given
+    end: SittingEnd | None = None
+
+    @property
+    def time(self) -> float:
+        return self.end.time if self.end else self.replies[-1].time
+
+    @property
+    def right(self) -> int:
+        return sum(reply.correct for reply in self.replies)
+
+
+def goes_at(test: Assignment, school_class: SchoolClass) -> dict[int, list[Go]]:
+    """By student. The go that counts leads: the first to be finished."""
+    rows = Record.objects.filter(assignment=test.id).order_by()
+    # Sifted here, since the database might otherwise read each student's whole log.
+    students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
+    found: dict[int, dict[str, Go]] = {}
+    for student, course, item, correct, body in rows.values_list("student", "course", "item", "correct", "body"):
+        if student not in students or course != slug or not body:
+            continue
+        record = from_json(body)
+        go = found.setdefault(student, {}).setdefault(record["sitting"], Go())
+        if record["kind"] == Answer.kind:
+            verdict = bool(correct) if item else record.get("correct", False)
+            go.replies.append(Reply(record["time"], item, verdict, record.get("response") == []))
+        elif isinstance(end := from_plain([record])[0], SittingEnd):
+            go.end = end
+    return {student: _ordered(list(goes.values())) for student, goes in found.items()}
+
+
+def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[Reply]]:
+    """By student, the graded answers of the go that counts. A student with none is left out."""
+    counted = {student: goes[0].replies for student, goes in goes_at(test, school_class).items()}
+    graded = {student: [reply for reply in replies if reply.item] for student, replies in counted.items()}
+    return {student: replies for student, replies in graded.items() if replies}
+
+
+def _ordered(goes: list[Go]) -> list[Go]:
+    for go in goes:
+        go.replies.sort(key=attrgetter("time"))
+    return sorted(goes, key=lambda go: (go.end is None, go.time))
