@@ -11,6 +11,8 @@ from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank
 from irt.fitting import rivals
 from irt.fitting.answers import Answers
+from irt.fitting.dina import train_dina
+from irt.fitting.dina_evidence import CannotDiagnose
 from irt.fitting.item_layer import blind_guess, fit_items
 from irt.fitting.protocols import PROTOCOLS, SEEN, long_records
 from irt.fitting.replay import Predictor
@@ -106,6 +108,16 @@ def _pbbow_paper(task: Task) -> Fitted:
     return rivals.PaperPbBow(task.bank, onnx, len(task.bank)), len(onnx)
 
 
+def _dina(task: Task) -> Fitted:
+    firsts = task.answers.firsts()
+    try:
+        model = train_dina(task.bank, firsts.learner, firsts.item, firsts.correct)
+    except CannotDiagnose as error:
+        raise Refused(str(error)) from error
+    numbers = [np.round(each, 5).tolist() for each in (model.fit.slip, model.fit.guess, model.fit.profiles.shares)]
+    return model, len(pack([task.bank.items, task.bank.notions, numbers]))
+
+
 def _phone(task: Task) -> Fitted:
     guess = blind_guess(task.bank, task.answers)
     return _from_files(task.bank, fit_stack(task.bank, task.answers, guess, None, task.seed, task.progress))
@@ -129,5 +141,6 @@ MODELS: dict[str, Callable[[Task], Fitted]] = {
     "3pl": _three_pl,
     "pbbow-paper": _pbbow_paper,
     "pbbow": _pbbow,
+    "dina": _dina,
     "phone": _phone,
 }

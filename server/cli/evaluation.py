@@ -13,7 +13,7 @@ from server.cli.command import FILE, Outcome, progress, reporting
 if TYPE_CHECKING:
     from irt.fitting.scores import Scores
 
-_MODELS = ["phone", "3pl", "pbbow", "pbbow-paper", "question-mean"]
+_MODELS = ["phone", "3pl", "pbbow", "pbbow-paper", "dina", "question-mean"]
 _PROTOCOLS = ["next", "random", "adaptive"]
 
 

@@ -13,6 +13,7 @@ from server.cli.command import FILE, Outcome, counted, progress, reporting
 
 if TYPE_CHECKING:
     from irt.arrays import Bools, Ints
+    from irt.bank import Bank
 
 _SHOWN = 3
 _FARTHEST_PRIOR_MEAN = 5
@@ -76,7 +77,9 @@ def _normals(
 @reporting("calibrate", database=False)
 @click.argument("answers", type=FILE)
 @click.option(
-    "--model", type=click.Choice(["1pl", "2pl", "3pl"], case_sensitive=False), help="[default: 3pl; with pyirt, 2pl]"
+    "--model",
+    type=click.Choice(["1pl", "2pl", "3pl", "dina"], case_sensitive=False),
+    help="dina fits slip and guess, and needs a skill column.  [default: 3pl; with pyirt, 2pl]",
 )
 @click.option("--no-priors", is_flag=True, help="Plain marginal maximum likelihood, but for any --prior.")
 @click.option(
@@ -91,7 +94,7 @@ def _normals(
 @click.option("--fixed-c", type=float, help="With pyirt: every item's guessing floor.  [default: 0]")
 def calibrate(
     answers: Path,
-    model: Literal["1pl", "2pl", "3pl"] | None,
+    model: Literal["1pl", "2pl", "3pl", "dina"] | None,
     no_priors: bool,
     normals: dict[str, tuple[float, float]],
     engine: str,
@@ -106,11 +109,13 @@ def calibrate(
 
     model = model or ("2pl" if engine == "pyirt" else "3pl")
     _check_calibration(engine, model, normals, fixed_c)
+    if model == "dina":
+        return _calibrate_dina(answers, no_priors)
     try:
         if engine == "pyirt":
             pyirt_engine.require_pyirt()
-        names, firsts = _first_answers(answers)
-        progress(f"Calibrating {counted(len(names), 'item')} on {counted(len(firsts[0]), 'first answer')}")
+        bank, firsts = _first_answers(answers)
+        names = bank.items
         if engine == "pyirt":
             fit, seconds = pyirt_engine.calibrate_with_pyirt(*firsts, len(names), fixed_c or 0.0)
             errors = None
@@ -123,11 +128,30 @@ def calibrate(
     except pyirt_engine.PyirtFailed as error:
         raise Refused(str(error)) from error
     items = item_records(names, fit, errors, item_fit(*firsts, fit))
-    lines = item_table(items)
-    verdict = "Converged" if fit.converged else "Did not converge"
-    lines.append(f"{verdict} in {seconds:.2f} s, at log-likelihood {fit.log_likelihood:,.2f}.")
     value = {"items": items, "log_likelihood": fit.log_likelihood, "converged": fit.converged, "seconds": seconds}
-    return value, "\n".join(lines)
+    return value, "\n".join([*item_table(items), _verdict(fit.converged, seconds, fit.log_likelihood)])
+
+
+def _calibrate_dina(answers: Path, no_priors: bool) -> Outcome:
+    from irt.fitting.dina import DEFAULT_PRIORS, NO_PRIORS, calibrate_dina
+    from irt.fitting.dina_evidence import CannotDiagnose, QMatrix
+    from irt.fitting.dina_report import dina_record, dina_table
+
+    bank, firsts = _first_answers(answers)
+    began = time.perf_counter()
+    try:
+        q = QMatrix.of(bank.notions)
+        fit = calibrate_dina(q, *firsts, NO_PRIORS if no_priors else DEFAULT_PRIORS)
+    except CannotDiagnose as error:
+        raise Refused(f"{answers}: {error}") from error
+    seconds = time.perf_counter() - began
+    value = dina_record(bank, q, fit, seconds)
+    return value, "\n".join([*dina_table(value), _verdict(fit.converged, seconds, fit.log_likelihood)])
+
+
+def _verdict(converged: bool, seconds: float, log_likelihood: float) -> str:
+    verdict = "Converged" if converged else "Did not converge"
+    return f"{verdict} in {seconds:.2f} s, at log-likelihood {log_likelihood:,.2f}."
 
 
 def _check_calibration(engine: str, model: str, normals: Collection[str], fixed_c: float | None) -> None:
@@ -135,7 +159,8 @@ def _check_calibration(engine: str, model: str, normals: Collection[str], fixed_
     faults = {
         "pyirt fits only 2PL. Leave out --model, and give any guessing floor with --fixed-c.": pyirt and model != "2pl",
         "pyirt takes no priors. Leave out --prior.": pyirt and normals,
-        "Only 3PL has a c to put a prior on.": not pyirt and model != "3pl" and "c" in normals,
+        "DINA has no a, b or c. Leave out --prior.": model == "dina" and normals,
+        "Only 3PL has a c to put a prior on.": not pyirt and model in ("1pl", "2pl") and "c" in normals,
         "--fixed-c goes with --engine pyirt.": not pyirt and fixed_c is not None,
         "--fixed-c must be at least 0 and under 1.": not 0 <= (fixed_c or 0) < 1,
     }
@@ -143,10 +168,11 @@ def _check_calibration(engine: str, model: str, normals: Collection[str], fixed_
         raise Refused(" ".join(found))
 
 
-def _first_answers(path: Path) -> "tuple[tuple[str, ...], tuple[Ints, Ints, Bools]]":
-    """The items' names, then person, item and correct. The rest of the file is let go before the fit."""
+def _first_answers(path: Path) -> "tuple[Bank, tuple[Ints, Ints, Bools]]":
+    """The items, then person, item and correct. The rest of the file is let go before the fit."""
     from notions.formats.answers_file import read_answers
 
     file = read_answers(path)
     firsts = file.answers().firsts()
-    return file.bank.items, (firsts.learner, firsts.item, firsts.correct)
+    progress(f"Calibrating {counted(len(file.bank), 'item')} on {counted(len(firsts), 'first answer')}")
+    return file.bank, (firsts.learner, firsts.item, firsts.correct)
