@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-from mobile_app import replaying
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.brief import Brief
@@ -41,7 +40,7 @@ def marks(study):
 def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_restore(
     school, phone, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(replaying, "_WORTH_KEEPING", 1)
+    monkeypatch.setattr("notions.snapshot.WORTH_KEEPING", 1)
     first = phone()
     take_quiz(first, verdicts=[True] * 5)
     sync(first.profile)
