@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,11 @@ from notions.learner import Learner
 
 MASTERED_LEVEL = 0.75  # four in five right, among four choices
 MASTERED_QUESTIONS = 3
+
+
+def is_mastered(level: Any, questions: Any) -> Any:
+    """Takes numbers or arrays."""
+    return (level >= MASTERED_LEVEL) & (questions >= MASTERED_QUESTIONS)
 
 
 class Standing(StrEnum):
@@ -31,8 +37,7 @@ class Mastery:
             return Standing.NOT_ASSESSED
         if not self.questions:
             return Standing.NOT_STARTED
-        mastered = self.level >= MASTERED_LEVEL and self.questions >= MASTERED_QUESTIONS
-        return Standing.MASTERED if mastered else Standing.LEARNING
+        return Standing.MASTERED if is_mastered(self.level, self.questions) else Standing.LEARNING
 
 
 def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, Mastery]:

@@ -8,12 +8,10 @@ from django.db.models import QuerySet
 
 from notions.plain import to_json
 from notions.records import Problem, ProblemReport, from_plain
-from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.traces.models import Record
 
 _LATEST_REPORTS = 1000
-_MOST_QUESTIONS = 20
 _MOST_NOTES = 3
 _WORDS = {
     Problem.CANNOT_SHOW: "does not show",
@@ -32,10 +30,6 @@ class Reported:
     @property
     def students(self) -> int:
         return sum(count for _, count in self.problems)
-
-
-def reported_questions(user: User, course: Course) -> list[Reported]:
-    return open_reports(course)[:_MOST_QUESTIONS] if user.role in (Role.ADMIN, Role.EXPERT) else []
 
 
 def open_reports(course: Course) -> list[Reported]:

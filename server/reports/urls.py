@@ -1,13 +1,12 @@
 from django.urls import path
 
-from server.classes.access import class_page, show
-from server.reports.media import media
-
-_empty = class_page(lambda request, school_class: show(request, school_class, "classes/class", {}))
+from server.reports.pages import mastery, media, missed, steps, student
 
 urlpatterns = [
-    path("", _empty, name="mastery"),
-    path("student/", _empty, name="student"),
-    path("missed/", _empty, name="missed"),
-    path("media/", media, name="media"),
+    path("", mastery.mastery, name="mastery"),
+    path("student/", student.student, name="student"),
+    path("student/sitting/", student.sitting, name="sitting"),
+    path("missed/", missed.missed, name="missed"),
+    path("media/", media.media, name="media"),
+    path("catch-up/", steps.for_class, name="catch_up"),
 ]

@@ -61,6 +61,10 @@ def basis_of(release: Release, grade: int | None) -> str:
     return f"{snapshot.VERSION} {release.id} {release.outline.grade_or_first(grade)}"
 
 
+def release_in(basis: str) -> str:
+    return basis.split()[1]
+
+
 def replayed(student: int, release: Release, grade: int | None, most: int | None = None) -> Replay:
     """With `most`, it stops after about that many records, and the next call goes on from there."""
     last = log.last_number(student)  # first, so that `may_keep` notices an expiry that the snapshot has not seen

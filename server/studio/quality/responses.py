@@ -17,7 +17,7 @@ class Worded:
 
 
 def picks_of(question: Question, details: Details, language: str) -> list[Worded]:
-    words, typed = _words(question), question.kind in TYPED_KINDS
+    words, typed = words_of(question), question.kind in TYPED_KINDS
     keys = {pairing(c, c) if question.kind == "matching" else c.id for c in question.choices if c.correct}
     return [
         Worded(
@@ -33,7 +33,7 @@ def picks_of(question: Question, details: Details, language: str) -> list[Worded
 
 
 def rival_of(question: Question, details: Details) -> list[Worded]:
-    words, typed = _words(question), question.kind in TYPED_KINDS
+    words, typed = words_of(question), question.kind in TYPED_KINDS
     return [Worded(each if typed else words[each], typed, False) for each in details.rival if typed or each in words]
 
 
@@ -46,7 +46,7 @@ def key_of(question: Question) -> list[Worded]:
     ]
 
 
-def _words(question: Question) -> dict[str, str]:
+def words_of(question: Question) -> dict[str, str]:
     choices = question.choices
     if question.kind == "matching":
         return {pairing(one, other): f"{one.text} → {other.match}" for one in choices for other in choices}

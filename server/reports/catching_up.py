@@ -1,0 +1,54 @@
+"""Brings report cards up to date, a little at a time: for the worker, and for a page that cannot wait for it."""
+
+import logging
+import time
+from collections.abc import Iterable
+
+from django.db import Error
+
+from server.accounts.models import Role, User
+from server.classes.models import SchoolClass
+from server.releases.models import Release
+from server.reports.cards import write_card
+from server.reports.sheets import Sheet, sheet_of
+from server.traces.learners import opened
+from server.turns import turn_if_free
+
+_PAGE_SECONDS, _PAGE_RECORDS = 0.06, 120  # of one step, and of the last piece of work that it starts
+_WORKER_SECONDS, _WORKER_RECORDS = 5.0, 5000  # after which queued jobs get their turn
+_AHEAD = 60.0  # the worker renews a card this long before it lapses
+
+_log = logging.getLogger("django.jobs")
+
+
+def step(sheets: Iterable[Sheet]) -> int:
+    """Short enough for a request, and always some progress. Returns how many cards are still out of date."""
+    return _work(sheets, time.monotonic() + _PAGE_SECONDS, _PAGE_RECORDS)
+
+
+def keep_fresh() -> bool:
+    """For every student in a current class. True if there is more to do."""
+    until, left = time.monotonic() + _WORKER_SECONDS, 0
+    with turn_if_free("report-cards") as ours:
+        for slug, digest in Release.objects.filter(live=True).values_list("course__slug", "digest") if ours else ():
+            classes = SchoolClass.objects.current().filter(courses__slug=slug)
+            # From the other end than a page, so that the two do not work on the same students.
+            students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT).order_by("-name")
+            try:
+                left += _work([sheet_of(students, opened(slug, digest), time.time() + _AHEAD)], until, _WORKER_RECORDS)
+            except Error:
+                raise
+            except Exception:  # one damaged course must stop neither the others nor the night's backup
+                _log.exception("Mastery in %s could not be worked out.", slug)
+    return left > 0
+
+
+def _work(sheets: Iterable[Sheet], until: float, most: int) -> int:
+    waiting = [(line, sheet.release) for sheet in sheets for line in sheet.behind][::-1]
+    while waiting:
+        line, release = waiting[-1]
+        if write_card(line.pk, release, line.grade, time.time(), most):
+            waiting.pop()
+        if time.monotonic() > until:
+            break
+    return len(waiting)

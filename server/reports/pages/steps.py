@@ -1,0 +1,41 @@
+"""A page whose figures are out of date asks for one short step after another, and then reads itself again."""
+
+import time
+
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from server.accounts.models import Role
+from server.classes.access import class_page
+from server.classes.models import SchoolClass
+from server.pages.roles import PageRequest, only_for
+from server.reports.catching_up import step
+from server.reports.pages.choosing import chosen_release, chosen_student, freshness
+from server.reports.pages.today import sheets_of
+from server.reports.sheets import Sheet, releases_of, sheet_of
+
+
+@class_page
+@require_POST
+def for_class(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    students = chosen_student(request, school_class) if "student" in request.GET else school_class.students
+    return _step(request, [sheet_of(students, chosen_release(request, releases_of(school_class)), time.time())])
+
+
+@only_for(Role.TUTOR)
+@require_POST
+def for_tutor(request: PageRequest) -> HttpResponse:
+    return _step(request, [sheet for sheets in sheets_of(request.user).values() for sheet in sheets])
+
+
+def _step(request: PageRequest, sheets: list[Sheet]) -> HttpResponse:
+    behind, back = step(sheets), request.POST.get("back", "")
+    back = back if url_has_allowed_host_and_scheme(back, allowed_hosts=None) else "/"
+    if not request.htmx:
+        return HttpResponseRedirect(back)
+    if not behind:
+        return HttpResponse(status=204, headers={"HX-Trigger": "caught-up"})
+    shown = freshness(sheets, request.get_full_path(), behind) | {"back": back}
+    return render(request, "reports/step.html", shown)

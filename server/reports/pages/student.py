@@ -1,0 +1,74 @@
+"""One student's page, and one of their sittings."""
+
+import time
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.utils.timezone import localtime
+
+from notions.progress import past_sittings
+from notions.release import Release
+from server.classes.access import address
+from server.classes.models import SchoolClass
+from server.pages.downloads import csv_response
+from server.pages.roles import PageRequest
+from server.reports import bands
+from server.reports.pages.choosing import UPDATING, chosen_student, freshness, report_page
+from server.reports.sheets import Line, sheet_of
+from server.reports.story import Known, Told, asked_in, known_notions, told
+from server.traces.regrading import records_of
+
+_NOTIONS_A_PAGE = 12
+_SITTINGS_A_PAGE = 12
+
+
+@report_page("student")
+def student(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
+    sheet = sheet_of(chosen_student(request, school_class), release, time.time(), "notions")
+    (line,), course, known = sheet.lines, release.manifest.course, known_notions(sheet)
+    if request.GET.get("csv") == "notions":
+        return _notions_file(line, course, known)
+    sittings = past_sittings(records_of(line.pk, course))
+    if request.GET.get("csv") == "sittings":
+        return _sittings_file(line, course, [told(each, release.outline) for each in sittings])
+    page = Paginator(sittings, _SITTINGS_A_PAGE).get_page(request.GET.get("page"))
+    return freshness([sheet], address(school_class, "catch_up", course=course, student=line.pk)) | {
+        "student": line,
+        "notions": Paginator(known, _NOTIONS_A_PAGE).get_page(request.GET.get("part")),
+        "mastered": sum(each.level.band is bands.MASTERED for each in known),
+        "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
+        "not_started": int(sheet.syllabus.assessed.sum()) - len(known),
+        "page": page,
+        "sittings": [told(each, release.outline) for each in page],
+    }
+
+
+@report_page("sitting")
+def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
+    whose = chosen_student(request, school_class).get()
+    for each in past_sittings(records_of(whose.pk, release.manifest.course)):
+        if each.answers[0].sitting == request.GET.get("sitting"):
+            return {"student": whose, "sitting": told(each, release.outline), "asked": asked_in(each, release)}
+    raise Http404
+
+
+def _notions_file(line: Line, course: str, known: list[Known]) -> HttpResponse:
+    header = ["Notion", "Unit", "Area", "Mastery (%)", "Questions answered", "Standing"]
+    rows: list[list[object]] = [
+        [notion.title, notion.unit, notion.area, level.percent, questions, level.band.words]
+        for notion, level, questions, _ in known
+    ]
+    return csv_response(f"{line.name} {course} mastery", header, rows if line.current else [[*[None] * 5, UPDATING]])
+
+
+def _sittings_file(line: Line, course: str, sittings: list[Told]) -> HttpResponse:
+    header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice"]
+    rows = (
+        [
+            localtime(each.when).strftime("%Y-%m-%d %H:%M") if each.when else None,
+            *(each.kind, each.title, each.right, each.asked, "yes" if each.finished else "no", each.advice),
+        ]
+        for each in sittings
+    )
+    return csv_response(f"{line.name} {course} quizzes", header, rows)
