@@ -122,13 +122,30 @@ class Client:
     def __exit__(self, *_error: object) -> None:
         self._connection.close()
 
-    def sign_in(self, username: str, password: str) -> tuple[str, str, str]:
-        """The student's id, their name, and a token."""
-        reply = self.post("sign-in", encoded({"username": username, "password": password}))
+    def sign_in(self, username: str, password: str, way: str = "sign-in", **more: str) -> tuple[str, str, str]:
+        """The student's id, their name, and a token. The other ways in take `more`, such as a code."""
+        reply = self.post(way, encoded({"username": username, "password": password} | more))
         try:
             return uuid.UUID(reply["student"]).hex, str(reply["name"]), str(reply["token"])
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise Unreachable(_("That address is not a Cinq server.")) from error
+
+    def join_class(self, class_code: str) -> str:
+        """The class's name."""
+        reply = self._post_signed_in("join-class", class_code=class_code)
+        if not (isinstance(reply, dict) and isinstance(name := reply.get("name"), str)):
+            raise _not_cinq()
+        return name
+
+    def change_password(self, password: str, new_password: str) -> None:
+        if self._post_signed_in("change-password", password=password, new_password=new_password) is not None:
+            raise _not_cinq()
+
+    def _post_signed_in(self, path: str, **fields: str) -> Any:
+        try:
+            return self.post(path, encoded(fields))
+        except SignedOut as error:
+            raise SignedOut(_("Sign in again to reach your school.")) from error
 
     def erased_among(self, students: list[str]) -> list[str]:
         reply = self.post("erased", encoded({"students": students}))
@@ -195,6 +212,8 @@ def _refusal(status: int, data: bytes) -> Refused:
         return Erased(gone["erased"])
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         return Unreachable(_("Too many tries. Wait ten minutes, or ask your teacher."))
+    if status == HTTPStatus.BAD_REQUEST and (words := _declined(data)):
+        return Refused(words)
     if status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return Unreachable(_("The school's server is not answering properly (error {status}).").format(status=status))
     problem = _json(data)
@@ -203,6 +222,24 @@ def _refusal(status: int, data: bytes) -> Refused:
     if status == HTTPStatus.FORBIDDEN:
         return Refused(_("The app is for students. Staff sign in with a browser."))
     return SignedOut(_("That username and password do not match."))
+
+
+def _declined(data: bytes) -> str | None:
+    """The server's reason, in the student's language."""
+    words = {
+        "class_code": _("No class has that code. Check it, or ask your teacher."),
+        "full": _("That class is full. Ask your teacher."),
+        "name": _("That name is too long, or has a sign that cannot be used."),
+        "reset_code": _("That code is not for that username, or is used or too old. Ask your teacher."),
+        "taken": _("That username is taken. Choose another or, if it is yours, give its password."),
+        "username": _("Choose a short username, made of letters and digits."),
+        "weak_password": _("That password is too easy to guess. Use 8 characters or more, and not a common word."),
+        "wrong_password": _("That is not your password."),
+    }
+    try:
+        return words[json.loads(data)["reason"]]
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 def _json(data: bytes) -> Any:

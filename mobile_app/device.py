@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mobile_app.pin import Pin
 from mobile_app.profile import Account, Preferences, Profile
 from mobile_app.shelf import Shelf
 from mobile_app.store import Store
@@ -58,12 +59,24 @@ class Device:
 
     def sign_in(self, address: str, username: str, password: str, code: str = "") -> Profile:
         """A student who has been here before finds their unsent answers, even if the address has changed."""
+        return self._let_in(Invitation(address, code, username), password, "sign-in")
+
+    def sign_up(self, card: Invitation, password: str, class_code: str, name: str) -> Profile:
+        return self._let_in(card, password, "sign-up", class_code=class_code, name=name)
+
+    def reset_password(self, card: Invitation, password: str, reset_code: str) -> Profile:
+        """`password` is the new one. The student's work stays; their PIN goes, as it may be forgotten too."""
+        profile = self._let_in(card, password, "reset-password", reset_code=reset_code)
+        Pin(profile.store).remove()
+        return profile
+
+    def _let_in(self, card: Invitation, password: str, way: str, **more: str) -> Profile:
         from mobile_app.client import Client, full_address
 
-        code = read_code(code)
-        address = full_address(address, code)
+        code, username = read_code(card.code), card.username
+        address = full_address(card.address, code)
         with Client(address, code=code) as client:
-            student, name, token = client.sign_in(username, password)
+            student, name, token = client.sign_in(username, password, way, **more)
         profile = self._profile(student)
         with profile.store.transaction():
             profile.set_account(Account(address, username, name, token, code, client.vouched))

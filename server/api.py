@@ -6,7 +6,9 @@ from ninja import NinjaAPI, Status
 from ninja.errors import AuthenticationError
 
 from server.accounts import api as accounts
+from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
+from server.joining import api as joining
 from server.privacy import api as privacy
 from server.releases import api as releases
 from server.traces import api as traces
@@ -15,6 +17,7 @@ api = NinjaAPI(
     title="Cinq", version="1", description="Sign in, download releases and sync records.", auth=accounts.DeviceAuth()
 )
 api.add_router("", accounts.router)
+api.add_router("", joining.router)
 api.add_router("", privacy.router)
 api.add_router("", releases.router)
 api.add_router("", traces.router)
@@ -27,6 +30,12 @@ def throttled(request: HttpRequest, error: Throttled | type[Throttled]) -> HttpR
     response = api.create_response(request, {"detail": str(error)}, status=429)
     response["Retry-After"] = error.seconds
     return response
+
+
+@api.exception_handler(Declined)
+def declined(request: HttpRequest, error: Declined | type[Declined]) -> HttpResponse:
+    assert isinstance(error, Declined)
+    return api.create_response(request, {"detail": str(error), "reason": error.reason}, status=400)
 
 
 @api.get("/health", auth=None, tags=["health"], response={200: dict[str, str], 503: dict[str, str]})

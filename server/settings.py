@@ -9,6 +9,8 @@ import dj_database_url
 
 from notions.errors import Refused
 from server.home import home, private_file, secret_key
+from server.mail_settings import read_mail
+from server.time_zone import school_zone
 
 _PACKAGE = Path(__file__).parent
 _HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "own", "direct" or "proxy"
@@ -20,8 +22,7 @@ SECRET_KEY = secret_key()
 # A school reaches its server by whatever name or address it has. Only the join page repeats the Host header.
 ALLOWED_HOSTS = ["*"]
 ROOT_URLCONF = "server.urls"
-TIME_ZONE = "UTC"
-NIGHT_TIME_ZONE = os.environ.get("CINQ_TIME_ZONE", "")  # empty: the machine's
+TIME_ZONE = school_zone()
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
     "server.school",
     "server.studio",
     "server.traces",
+    "server.usage",
 ]
 MIDDLEWARE = [
     "server.guards.https.spare_localhost",
@@ -144,6 +146,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+MAIL = read_mail(os.environ)
+PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
 SESSION_COOKIE_AGE = 12 * 3600  # a school day: staff share computers

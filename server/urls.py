@@ -5,15 +5,19 @@ from django.urls import include, path
 
 from server.accounts.views import SignIn
 from server.api import api
-from server.joining.views import apk, join
-from server.reports.views import overview
+from server.joining.views import apk, join, sign_up
+from server.reports.pages.steps import for_tutor
+from server.reports.pages.today import overview
 
 urlpatterns = [
     path("", overview, name="overview"),
+    path("catch-up/", for_tutor, name="catch_up"),
     path("sign-in/", SignIn.as_view(), name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     path("join/", join, name="join"),
+    path("join/class/", sign_up, name="sign_up"),
     path("join/app/cinq.apk", apk, name="apk"),
+    path("account/", include("server.accounts.urls")),
     path("classes/", include("server.classes.urls")),
     path("school/", include("server.school.urls")),
     path("studio/", include("server.studio.urls")),

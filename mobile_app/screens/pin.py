@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from mobile_app.pin import Pin
 from mobile_app.profile import Profile
-from mobile_app.screens.sign_in import FormScreen, labelled
+from mobile_app.screens.forms import FormScreen, labelled
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.fields import TextField

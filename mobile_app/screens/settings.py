@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mobile_app.navigation import Screen
+from mobile_app.screens.account import ChangePasswordScreen, JoinClassScreen
 from mobile_app.screens.pin import SetPinScreen
 from mobile_app.theme import TEXT_SCALES
 from mobile_app.visit import Visit
@@ -32,6 +33,8 @@ class SettingsScreen(Screen):
             section(visit.profile.account.name),
             signpost("book", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())),
             signpost("lock", _("My PIN"), "", lambda: visit.navigator.open(SetPinScreen(visit))),
+            signpost("lock", _("My password"), "", lambda: visit.navigator.open(ChangePasswordScreen(visit))),
+            signpost("plus", _("Join a class"), "", lambda: visit.navigator.open(JoinClassScreen(visit))),
             signpost("home", _("Change the school's address"), visit.profile.account.address, visit.sign_in_again),
             signpost("person", _("Switch student"), _("You stay signed in."), visit.leave),
             signpost("back", _("Sign out"), _("Your answers are kept."), visit.sign_out),

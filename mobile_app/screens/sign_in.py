@@ -1,46 +1,26 @@
 """The school's address and code, or its link; then a username and a password."""
 
-import threading
 from collections.abc import Callable
 from functools import partial
 
-from kivy.clock import Clock, mainthread
-from kivy.metrics import dp
+from kivy.clock import Clock
 
-from mobile_app.background import explained
 from mobile_app.device import Device
-from mobile_app.navigation import Screen
 from mobile_app.profile import Profile
-from mobile_app.theme import PALETTE
-from mobile_app.widgets.buttons import PrimaryButton, QuietButton
-from mobile_app.widgets.cards import Column
-from mobile_app.widgets.fields import TextField
-from mobile_app.widgets.listing import caption
+from mobile_app.screens.codes import ResetScreen, SignUpScreen
+from mobile_app.screens.forms import AskingScreen, labelled
+from mobile_app.widgets.buttons import QuietButton
 from mobile_app.widgets.richtext import Text
 from notions.errors import Refused
-from notions.invitation import Invitation, is_link, read_link
+from notions.invitation import Invitation, is_link, read_code, read_link
 from notions.language import LANGUAGES, _
-
-
-def labelled(label: str, field: TextField) -> Column:
-    return Column(caption(label), field, spacing=dp(4))
 
 
 def _identity(school: Invitation) -> str:
     return school.code or school.address.rpartition("://")[2]
 
 
-class FormScreen(Screen):
-    """What went wrong shows over the button, where it cannot be scrolled out of sight."""
-
-    button: PrimaryButton
-
-    def say(self, problem: str) -> None:
-        words = [Column(Text(problem, color=PALETTE.wrong), padding=(0, 0, 0, dp(6)))] if problem else []
-        self.set_actions(*words, self.button)
-
-
-class SignInScreen(FormScreen):
+class SignInScreen(AskingScreen[Profile]):
     def __init__(
         self,
         device: Device,
@@ -49,18 +29,18 @@ class SignInScreen(FormScreen):
         on_back: Callable[[], object] | None = None,
         on_language: Callable[[str, Invitation], object] | None = None,
     ) -> None:
-        super().__init__(_("Join your school"), on_back)
-        self._device, self._on_signed_in = device, on_signed_in
-        field = partial(TextField, on_submit=self._submit, keyboard_suggestions=False)
-        self.address, self.code = field("cinq.school.example"), field("XXXX-XXXX-XXXX-XXXX-XXXX")
-        self.username, self.password = field(), field(password=True)
-        self.button = PrimaryButton(_("Sign in"), self._submit)
+        super().__init__(_("Join your school"), _("Sign in"), on_signed_in, on_back)
+        self._device = device
+        self.address, self.code = self.field("cinq.school.example"), self.field("XXXX-XXXX-XXXX-XXXX-XXXX")
+        self.username, self.password = self.field(), self.field(password=True)
         self.add(
             Text(_("Copy what is on your sign-in card.")),
             labelled(_("School address or link"), self.address),
             labelled(_("School code, if your card has one"), self.code),
             labelled(_("Username"), self.username),
             labelled(_("Password"), self.password),
+            QuietButton(_("I have a class code"), partial(self._open, SignUpScreen)),
+            QuietButton(_("I forgot my password"), self.open_reset),
         )
         for code, name in LANGUAGES.items():
             if on_language and code != device.preferences.language:
@@ -111,29 +91,35 @@ class SignInScreen(FormScreen):
         if known.address and _identity(invitation) != _identity(known):
             self.say(_("This link is not for the school that this device knows. Go on only if your teacher sent it."))
 
-    def _submit(self) -> None:
+    def submit(self) -> None:
+        if is_link(self.address.text):
+            self._take_link(self.address.text)
+        else:
+            super().submit()
+
+    def request(self) -> Callable[[], Profile]:
         typed = self._typed
+        if not (typed.address and typed.username and self.password.text):
+            raise Refused(_("Fill in the address, your username and your password."))
+        return partial(self._device.sign_in, typed.address, typed.username, self.password.text, typed.code)
+
+    def open_reset(self) -> None:
+        self._open(ResetScreen)
+
+    def _open(self, screen: type[SignUpScreen | ResetScreen]) -> None:
+        """The next screen has no box for the school, so a slip in it is caught here."""
+        from mobile_app.client import full_address
+
+        typed, navigator = self._typed, self.parent
         if is_link(typed.address):
             self._take_link(typed.address)
-        elif not (typed.address and typed.username and self.password.text):
-            self.say(_("Fill in the address, your username and your password."))
-        elif not self.button.disabled:
-            self.say("")
-            self.button.text, self.button.disabled = _("Signing in…"), True
-            threading.Thread(target=self._sign_in, args=(typed, self.password.text), daemon=True).start()
-
-    def _sign_in(self, typed: Invitation, password: str) -> None:
+            return
         try:
-            self._finish(self._device.sign_in(typed.address, typed.username, password, typed.code))
-        except Exception as error:
-            self._finish(explained(error) or _("Something went wrong while talking to your school."))
-            if not explained(error):
-                raise
-
-    @mainthread
-    def _finish(self, outcome: Profile | str) -> None:
-        self.button.text, self.button.disabled = _("Sign in"), False
-        if isinstance(outcome, str):
-            self.say(outcome)
-        elif self.parent:  # or the student gave up waiting, and someone else may have the device by now
-            self._on_signed_in(outcome)
+            if not typed.address:
+                raise Refused(_("First fill in your school's address, and its school code if it has one."))
+            full_address(typed.address, read_code(typed.code))
+        except Refused as problem:
+            self.say(str(problem))
+        else:
+            self.say("")
+            navigator.open(screen(self._device, typed, self._on_reply, navigator.back))

@@ -1,3 +1,5 @@
+from typing import Annotated
+
 from django.contrib.auth import authenticate
 from django.http import HttpRequest
 from ninja import Router, Status
@@ -5,10 +7,16 @@ from ninja.errors import HttpError
 from ninja.security import HttpBearer
 from pydantic import BaseModel, Field
 
-from server.accounts.models import Device, Role
+from server.accounts.models import Device, Role, User
+from server.accounts.people import Reason, change_password, confirm_password
+from server.accounts.reset_codes import use_code
+from server.accounts.throttling import address_of
 from server.accounts.tokens import device_with, issue_token
 
 router = Router(tags=["accounts"])
+
+Typed = Annotated[str, Field(max_length=400, pattern=r"^[^\x00]*$")]
+Password = Annotated[str, Field(max_length=1000)]
 
 
 class DeviceRequest(HttpRequest):
@@ -24,9 +32,25 @@ class Problem(BaseModel):
     detail: str
 
 
+class Declination(Problem):
+    reason: Reason
+
+
+DECLINED = {400: Declination | Problem, 429: Problem}
+
+
 class Credentials(BaseModel):
-    username: str = Field(max_length=200, pattern=r"^[^\x00]*$")
-    password: str = Field(max_length=1000)
+    username: Typed
+    password: Password
+
+
+class Reset(Credentials):
+    reset_code: Typed
+
+
+class PasswordChange(BaseModel):
+    password: Password
+    new_password: Password
 
 
 class SignedIn(BaseModel):
@@ -43,7 +67,25 @@ def sign_in(request: HttpRequest, credentials: Credentials) -> SignedIn:
         raise HttpError(401, "That username and password do not match.")
     if user.role != Role.STUDENT:
         raise HttpError(403, "The app is for students. Staff sign in with a browser.")
-    return SignedIn(token=issue_token(user), student=user.public_id.hex, name=user.name)
+    return signed_in(user)
+
+
+def signed_in(student: User) -> SignedIn:
+    return SignedIn(token=issue_token(student), student=student.public_id.hex, name=student.name)
+
+
+@router.post("/reset-password", auth=None, response={200: SignedIn, **DECLINED})
+def reset_password(request: HttpRequest, reset: Reset) -> SignedIn:
+    """Uses up a tutor's code to make `password` the student's own. Signs this device in, and every other out."""
+    return signed_in(use_code(reset.username, reset.reset_code, reset.password, address_of(request)))
+
+
+@router.post("/change-password", response={204: None, 401: Problem, **DECLINED})
+def change_own_password(request: DeviceRequest, change: PasswordChange) -> Status[None]:
+    """Signs out every device but this one."""
+    confirm_password(request, request.auth.user, change.password)
+    change_password(request.auth.user, change.new_password, keeping=request.auth)
+    return Status(204, None)
 
 
 @router.post("/sign-out", response={204: None, 401: Problem})

@@ -25,6 +25,9 @@ class Users(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username=folded(username or ""))
 
+    def staff(self) -> "models.QuerySet[User]":
+        return self.exclude(role=Role.STUDENT)
+
     def create_superuser(self, **_: object) -> NoReturn:
         """Django's habit leads admins to `cinq manage createsuperuser`."""
         raise Refused("Make an admin with `cinq add-user NAME --role admin`.")

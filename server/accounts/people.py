@@ -1,33 +1,51 @@
 """Making and finding accounts."""
 
 import uuid
+from typing import Literal
 
+from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
 
 from notions.errors import Refused
-from notions.formats.names import LONGEST_TITLE, checked
+from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded
-from server.accounts.models import Origin, ResetCode, Role, User
+from server.accounts.models import Device, Origin, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
 
+Reason = Literal["username", "name", "taken", "weak_password", "wrong_password", "reset_code", "class_code", "full"]
 
-def add_user(username: str, role: Role, password: str, name: str = "", origin: Origin = Origin.PERSON) -> User:
+
+class Declined(Refused):
+    """By its `reason` a form finds the field at fault, and the app finds words in the student's language."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def add_user(
+    username: str, role: Role, password: str, name: str = "", origin: Origin = Origin.PERSON, email: str = ""
+) -> User:
     user = User(
-        username=checked(folded(username), "username"),
-        name=checked(name or username, "name", LONGEST_TITLE),
+        username=_checked(folded(username), "username", LONGEST_ID),
+        name=_checked(name.strip() or username, "name", LONGEST_TITLE),
+        email=email,
         role=role,
         origin=origin,
     )
     if "/" in user.username:
-        raise Refused("A username cannot hold “/”.")
+        raise Declined("username", "A username cannot hold “/”.")
+    if email:
+        _check_email(user)
     _set_password(user, password)
     try:
         with transaction.atomic():
             user.save()
     except IntegrityError:
-        raise Refused(f"The username “{user.username}” is taken.") from None
+        raise Declined("taken", f"The username “{user.username}” is taken.") from None
     return user
 
 
@@ -39,26 +57,56 @@ def student_without_sign_in(username: str, name: str, origin: Origin) -> User:
     return student
 
 
+def find_or_none(username: str) -> User | None:
+    return User.objects.filter(username=folded(username)).first()
+
+
 def find_user(username: str) -> User:
-    try:
-        return User.objects.get_by_natural_key(username)
-    except User.DoesNotExist:
-        raise Refused(f"There is no user “{username}”. Add one with `cinq add-user`.") from None
+    if not (user := find_or_none(username)):
+        raise Refused(f"There is no user “{username}”. Add one with `cinq add-user`.")
+    return user
+
+
+def rename(user: User, name: str) -> None:
+    user.name = _checked(name, "name", LONGEST_TITLE)
+    user.save(update_fields=["name"])
+
+
+def confirm_password(request: HttpRequest, user: User, password: str) -> None:
+    """Of someone who is signed in. A wrong one counts as it does at sign-in."""
+    if authenticate(request, username=user.username, password=password) != user:
+        raise Declined("wrong_password", "That is not your password.")
 
 
 @transaction.atomic
-def change_password(user: User, password: str) -> None:
-    """Signs out every device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
+def change_password(user: User, password: str, keeping: Device | None = None) -> None:
+    """Signs out every other device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
     _set_password(user, password)
     user.save(update_fields=["password"])
-    user.devices.all().delete()
+    user.devices.exclude(pk=keeping.pk if keeping else None).delete()
     ResetCode.objects.filter(user=user).delete()
     allowance_of(user.username).restore()
+
+
+def _checked(text: str, what: Literal["username", "name"], longest: int) -> str:
+    try:
+        return checked(text, what, longest)
+    except Refused as error:
+        raise Declined(what, str(error)) from None
+
+
+def _check_email(user: User) -> None:
+    if user.role == Role.STUDENT:
+        raise Refused("Cinq keeps no e-mail address for a student. Their tutor gives them a reset code.")
+    try:
+        User._meta.get_field("email").run_validators(user.email)
+    except ValidationError:
+        raise Refused(f"“{user.email}” is not an e-mail address.") from None
 
 
 def _set_password(user: User, password: str) -> None:
     try:
         validate_password(password, user)
     except ValidationError as error:
-        raise Refused(" ".join(error.messages)) from None
+        raise Declined("weak_password", " ".join(error.messages)) from None
     user.set_password(password)

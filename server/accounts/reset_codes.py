@@ -10,16 +10,12 @@ from notions.errors import Refused
 from notions.plain import folded
 from server.accounts.models import Origin, ResetCode, Role, User
 from server.accounts.passwords import random_groups
-from server.accounts.people import change_password
+from server.accounts.people import Declined, change_password
 from server.accounts.signing_in import allowance_at
 from server.accounts.throttling import Allowance, Guess
 
 LIFETIME = timedelta(days=3)  # one given on a Friday still works on Monday
 _MOST_FOR_AN_ACCOUNT = 10
-
-
-class WrongCode(Refused):
-    pass
 
 
 def issue_code(student: User) -> str:
@@ -43,7 +39,7 @@ def use_code(username: str, code: str, password: str, address: str) -> User:
             if live.filter(pk=found.pk).delete()[0]:  # of two uses at once, one deletes the row
                 change_password(found.user, password)
                 return found.user
-    raise WrongCode("That code does not go with that username, or it is used or too old. Ask your teacher for another.")
+    raise Declined("reset_code", "That code is not for that username, or is used or too old. Ask your teacher.")
 
 
 def _allowance_of(username: str) -> Allowance:

@@ -1,6 +1,5 @@
 """Commands for what is kept and what is not: backups, export, erasure and expiry."""
 
-import json
 import os
 from pathlib import Path
 
@@ -55,10 +54,9 @@ def export_student(username: str, out: Path | None) -> None:
 
     open_database()
     from server.privacy.erasure import find_student
-    from server.privacy.export import export
+    from server.privacy.export import export_file
 
-    text = json.dumps(export(find_student(username)), indent=2, ensure_ascii=False) + "\n"
-    data = text.encode(errors="backslashreplace")
+    data = export_file(find_student(username))
     if out:
         with open(out, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(data)

@@ -16,10 +16,17 @@ _ask_password = click.option("--ask-password", is_flag=True, help="Ask for a pas
 )
 @click.option("--name", default="", help="As shown to others. By default, the username.")
 @click.option("--class", "classes", multiple=True, help="A class for a student or tutor to join.")
-@click.option("--course", "courses", multiple=True, help="A course for a content expert to edit.")
+@click.option("--course", "courses", multiple=True, help="A course that an expert edits, or a tutor may give.")
+@click.option("--email", default="", help="For a member of staff who forgets their password.")
 @_ask_password
 def add_user(
-    username: str, role: str, name: str, classes: tuple[str, ...], courses: tuple[str, ...], ask_password: bool
+    username: str,
+    role: str,
+    name: str,
+    classes: tuple[str, ...],
+    courses: tuple[str, ...],
+    email: str,
+    ask_password: bool,
 ) -> Outcome:
     """Make an account, and print its password."""
     from django.db import transaction
@@ -29,12 +36,12 @@ def add_user(
     from server.classes import enrolment
     from server.courses.drafts import find_course
 
-    if courses and role != Role.EXPERT:
-        raise Refused("--course is for content experts. Students and tutors get their courses from a --class.")
+    if courses and role not in (Role.EXPERT, Role.TUTOR):
+        raise Refused("--course is for content experts and tutors. Students get their courses from a --class.")
     password = _password(ask_password)
     with transaction.atomic():
-        user = people.add_user(username, Role(role), password, name)
-        user.edited_courses.add(*map(find_course, courses))
+        user = people.add_user(username, Role(role), password, name, email=email)
+        (user.tutored_courses if role == Role.TUTOR else user.edited_courses).add(*map(find_course, courses))
         for school_class in classes:
             enrolment.enrol(enrolment.find_class(school_class), user)
     return _sign_in(user.username, None if ask_password else password)
@@ -50,6 +57,18 @@ def reset_password(username: str, ask_password: bool) -> Outcome:
     user, password = people.find_user(username), _password(ask_password)
     people.change_password(user, password)
     return _sign_in(user.username, None if ask_password else password)
+
+
+@reporting("reset-code")
+@click.argument("username")
+def reset_code(username: str) -> Outcome:
+    """Print a code with which a student chooses a new password, once."""
+    from server.accounts.people import find_user
+    from server.accounts.reset_codes import LIFETIME, issue_code
+
+    student = find_user(username)
+    code = issue_code(student)
+    return {"username": student.username, "reset_code": code}, f"{code} works once, for {LIFETIME.days} days."
 
 
 @reporting("add-class")
@@ -91,10 +110,10 @@ def enrol(school_class: str, usernames: tuple[str, ...], undo: bool) -> Outcome:
 def open_(course: str, undo: bool) -> Outcome:
     """Let every student take a course, in a class or not."""
     from server.courses.drafts import find_course
+    from server.courses.opening import set_open
 
     row = find_course(course)
-    row.open = not undo
-    row.save(update_fields=["open"])
+    set_open(row, not undo)
     return {
         "course": row.slug,
         "open": row.open,

@@ -19,12 +19,13 @@ def apk_path() -> Path:
     return Path(default_storage.path("join.public/cinq.apk"))
 
 
-def offer_apk(source: Path) -> None:
+def offer_apk(source: Path, called: str = "") -> None:
     """Replaces the one on offer in one step, so that a download under way still ends whole."""
+    called = called or str(source)
     if source.stat().st_size > LARGEST_APK:
-        raise Refused(f"{source} is larger than {LARGEST_APK // 1_000_000} MB, the most that an APK may be.")
+        raise Refused(f"{called} is larger than {LARGEST_APK // 1_000_000} MB, the most that an APK may be.")
     if not _is_apk(source):
-        raise Refused(f"{source} is not an APK, or is cut short. See docs/packaging.md for how to build one.")
+        raise Refused(f"{called} is not an APK, or is cut short. See docs/packaging.md for how to build one.")
     apk_path().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=apk_path().parent.parent) as drafts:
         Path(shutil.copy(source, drafts)).replace(apk_path())

@@ -1,13 +1,38 @@
 import segno
+from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from notions.formats.names import LONGEST_TITLE
 from notions.invitation import Invitation
+from server.accounts.forms import NewPasswordForm, exact, secret
+from server.joining import signing_up
 from server.joining.apk import apk_path
 from server.joining.certificate import own_code
+
+
+class SignUpForm(NewPasswordForm):
+    class_code = exact("Class code")
+    name = forms.CharField(label="Your name", help_text="As your teacher knows you.", max_length=LONGEST_TITLE)
+    username = exact("Username", autocomplete="username")
+    new_password = secret("Password", "new-password", "At least 8 characters, and not a common one.")
+    field_order = ["class_code", "name", "username"]
+
+
+@never_cache
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = SignUpForm.of(request, initial={"class_code": request.GET.get("code", "")})
+    if form.is_valid():
+        with form.refusing():
+            typed = (form.cleaned_data[name] for name in ("class_code", "username", "new_password", "name"))
+            student, joined = signing_up.sign_up(request, *typed)
+            messages.success(request, f"You are in {joined.name}. Now sign in to the app as {student.username}.")
+            return redirect("join")
+    return form.page(request, "joining/sign_up.html")
 
 
 @require_safe

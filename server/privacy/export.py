@@ -7,8 +7,9 @@ from typing import Any
 
 from notions.plain import converter
 from notions.question import TYPED_KINDS, Question
-from server.accounts.models import User
+from server.accounts.models import ResetCode, User
 from server.courses.models import QuestionVersion
+from server.reports.cards import read_out
 from server.traces.models import BLANK, EXPIRY
 
 _ACCOUNT = ("username", "name", "origin", "public_id", "created", "last_login", "chosen_grade", "is_active")
@@ -17,7 +18,7 @@ Plain = dict[str, Any]
 
 
 def export(student: User) -> Plain:
-    """The hashes of their password and tokens are left out."""
+    """The hashes of their password, reset code and tokens are left out."""
     devices = student.devices.order_by("pk").values()
     return {
         "account": _readable(
@@ -30,10 +31,16 @@ def export(student: User) -> Plain:
             for title, time in student.contacts.order_by("time").values_list("assignment__title", "time")
         ],
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
+        "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
         "records": list(_records(student)),
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
+        "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
         "expired_records": student.records.filter(kind=BLANK).count(),
     }
+
+
+def export_file(student: User) -> bytes:
+    return (json.dumps(export(student), indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
 
 
 def _records(student: User) -> Iterator[Plain]:

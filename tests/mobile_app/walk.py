@@ -115,6 +115,11 @@ def _settings(finger):
     finger.tap(_("My courses"))
     yield "courses"
     _back(finger)
+    for title, action in ("My password", "Save my password"), ("Join a class", "Join the class"):
+        finger.tap(_(title))
+        finger.tap(_(action))
+        yield title.lower()
+        _back(finger)
     finger.tap(_("My PIN"))
     for field in (finger.screen.pin, finger.screen.again):
         finger.type(field, "2468")
@@ -136,3 +141,8 @@ def _profiles(finger):
     finger.tap(_("I forgot my PIN"))
     finger.tap(_("Sign in"))
     yield "sign-in"
+    finger.tap(_("I have a class code"))
+    yield "sign-up"
+    _back(finger)
+    finger.tap(_("I forgot my password"))
+    yield "reset code"

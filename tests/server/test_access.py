@@ -23,14 +23,24 @@ CALLERS = {
     "admin": ["--role", "admin"],
 }
 STUDENTS = {"student": 200, "strange-student": 200}
+OF_CLASS = {"nobody": 302, "tutor": 200, "strange-tutor": 404, "admin": 200}
 
 # The status for anyone not named, and for those who get another. A caller has both a session and a token.
 ACCESS = {
-    "GET /": (200, {"nobody": 302}),
+    "GET /": (302, STUDENTS | {"tutor": 200, "strange-tutor": 200}),
+    "POST /catch-up/": (403, {"nobody": 302, "tutor": 302, "strange-tutor": 302}),
     "GET /sign-in/": (302, {"nobody": 200}),
     "POST /sign-in/": (302, {}),
     "POST /sign-out/": (302, {}),
     "GET /join/": (200, {}),
+    "GET /join/class/": (200, {}),
+    "POST /join/class/": (400, {}),
+    "GET /account/": (200, {"nobody": 302}),
+    "POST /account/": (400, {"nobody": 302}),
+    "GET /account/email/": (200, {"nobody": 302} | dict.fromkeys(STUDENTS, 403)),
+    "GET /account/forgotten/": (200, {}),
+    "GET /account/new-password/": (400, {}),
+    "POST /account/reset-code/": (400, {}),
     "GET /join/app/cinq.apk": (200, {}),
     "GET /classes/": (403, {"nobody": 302, "tutor": 200, "strange-tutor": 200, "admin": 200}),
     "GET /studio/": (403, {"nobody": 302, "expert": 200, "strange-expert": 200, "admin": 200}),
@@ -40,6 +50,10 @@ ACCESS = {
     "GET /api/health": (200, {}),
     "POST /api/erased": (200, {}),
     "POST /api/sign-in": (403, STUDENTS | {"nobody": 401}),
+    "POST /api/sign-up": (400, {}),
+    "POST /api/reset-password": (400, {}),
+    "POST /api/join-class": (401, dict.fromkeys(STUDENTS, 400)),
+    "POST /api/change-password": (401, dict.fromkeys(STUDENTS, 400)),
     "POST /api/sign-out": (401, dict.fromkeys(STUDENTS, 204)),
     "POST /api/sync": (401, STUDENTS),
     "GET /api/courses/{course}/parts/{digest}": (401, {"student": 200, "strange-student": 404}),
@@ -98,6 +112,7 @@ def ask(cinq, sums, folder, edit):
         if not path.startswith("/api/"):
             return client.post(path, cards.get(caller, cards["student"]), headers=headers)
         body = cards.get(caller, {"username": "ada", "password": "guess"}) | {"clock": 0, "students": []}
+        body |= dict.fromkeys(["class_code", "reset_code", "new_password"], "guess")
         return client.post(path, body, content_type="application/json", headers=headers)
 
     return request
@@ -105,7 +120,8 @@ def ask(cinq, sums, folder, edit):
 
 def test_each_caller_gets_what_the_table_says_and_nothing_of_another_class(ask):
     readers = {words: set() for words in SECRETS}
-    for row, (usual, others) in ACCESS.items():
+    roster = {"GET /classes/{school_class}/students/": (403, OF_CLASS)}
+    for row, (usual, others) in (ACCESS | roster).items():
         for caller in ["nobody", *CALLERS]:
             response = ask(row, caller)
             assert response.status_code == others.get(caller, usual), (row, caller)

@@ -61,7 +61,7 @@ def test_an_export_has_all_of_one_students_data_in_words_and_no_secret(cinq, pho
 
 
 def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
-    exported, staff = {"classes", "past_courses", "devices", "records", "refused_records"}, {"edited_courses"}
+    exported, staff = {"classes", "past_courses", "devices", "reset_code", "records", "refused_records"}, {"edited_courses", "tutored_courses"}
     assert {relation.name for relation in User._meta.related_objects} == exported | staff
 
 

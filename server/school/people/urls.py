@@ -1,13 +1,20 @@
-from django.shortcuts import render
 from django.urls import path
 
-from server.accounts.models import Role
-from server.pages.roles import only_for
-
-_empty = only_for(Role.ADMIN)(lambda request: render(request, "school/school.html"))
+from server.school.people import app, courses, staff, students
 
 urlpatterns = [
-    path("staff/", _empty, name="staff"),
-    path("students/", _empty, name="students"),
-    path("courses/", _empty, name="courses"),
+    path("staff/", staff.staff, name="staff"),
+    path("staff/new/", staff.new_member, name="new_member"),
+    path("staff/member/", staff.member, name="member"),
+    path("staff/password/", staff.new_password, name="member_password"),
+    path("staff/test-mail/", staff.test_mail, name="test_mail"),
+    path("students/", students.students, name="students"),
+    path("students/student/", students.student, name="student"),
+    path("students/reset-code/", students.reset_code, name="student_code"),
+    path("students/sign-out/", students.sign_out, name="student_sign_out"),
+    path("students/export/", students.download, name="student_export"),
+    path("students/erase/", students.erase, name="student_erase"),
+    path("courses/", courses.courses, name="courses"),
+    path("courses/course/", courses.course, name="course"),
+    path("app/", app.app, name="app"),
 ]

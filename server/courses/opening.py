@@ -1,0 +1,18 @@
+"""Opening a course to every student."""
+
+from django.db import transaction
+
+from server.accounts.models import User
+from server.classes.enrolment import remember_courses
+from server.courses.models import Course
+from server.traces.models import Record
+
+
+@transaction.atomic
+def set_open(course: Course, is_open: bool) -> None:
+    """After it closes, the answers still on its students' phones are graded when they arrive."""
+    if course.open and not is_open:
+        takers = Record.objects.filter(course=course.slug).values("student")
+        remember_courses(User.objects.filter(pk__in=takers).only("pk"), [course])
+    course.open = is_open
+    course.save(update_fields=["open"])

@@ -1,0 +1,51 @@
+"""Joining a class with its code."""
+
+from django.contrib.auth import authenticate
+from django.db import transaction
+from django.http import HttpRequest
+
+from server.accounts.models import Role, User
+from server.accounts.people import Declined, add_user, find_or_none
+from server.accounts.signing_in import allowance_at
+from server.accounts.throttling import Guess, address_of
+from server.classes.enrolment import enrol
+from server.classes.join_codes import class_with
+from server.classes.models import SchoolClass
+
+LARGEST_CLASS = 500  # so that a code which gets out cannot fill the server with accounts
+
+
+def sign_up(request: HttpRequest, code: str, username: str, password: str, name: str) -> tuple[User, SchoolClass]:
+    """A student who gives their own password joins as they are, so asking again after a lost reply does no harm."""
+    school_class = _class_with(request, code)
+    student = None
+    if find_or_none(username):
+        student = authenticate(request, username=username, password=password)
+        if student is None or student.role != Role.STUDENT:
+            raise Declined("taken", "That username is taken. Choose another or, if it is yours, give its password.")
+    with transaction.atomic():
+        student = student or add_user(username, Role.STUDENT, password, name)
+        _admit(school_class, student)
+    return student, school_class
+
+
+def join_class(request: HttpRequest, code: str, student: User) -> SchoolClass:
+    school_class = _class_with(request, code)
+    _admit(school_class, student)
+    return school_class
+
+
+def _class_with(request: HttpRequest, code: str) -> SchoolClass:
+    guess = Guess(allowance_at(address_of(request)))
+    if not (school_class := class_with(code)):
+        raise Declined("class_code", "No class has that code. Check it, or ask your teacher whether it has changed.")
+    guess.was_right()
+    return school_class
+
+
+@transaction.atomic
+def _admit(school_class: SchoolClass, student: User) -> None:
+    SchoolClass.objects.select_for_update().get(pk=school_class.pk)
+    if school_class.students.exclude(pk=student.pk).count() >= LARGEST_CLASS:
+        raise Declined("full", "That class is full. Ask your teacher.")
+    enrol(school_class, student)
