@@ -14,8 +14,9 @@ from tests.private_postgresql import MISSING, PostgreSQL
 
 os.environ["CINQ_HOME"] = tempfile.mkdtemp(prefix="cinq-tests-")
 atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_TIME_ZONE", "CINQ_BACKUPS"):
+for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
     os.environ.pop(name, None)
+os.environ["CINQ_TIME_ZONE"] = "UTC"
 if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings before pytest reads its options
     _postgresql = PostgreSQL()
     atexit.register(_postgresql.remove)

@@ -2,13 +2,11 @@
 
 from datetime import date, datetime, timedelta
 
-from dateutil import tz
-from django.conf import settings
+from django.utils import timezone
 from django.utils.module_loading import import_string
 from django_tasks import TaskContext, TaskResultStatus, task
 from django_tasks_db.models import DBTaskResult
 
-from notions.errors import Refused
 from server.jobs import nightly, queue, refits
 from server.jobs.models import Job, RefitSchedule
 from server.turns import turn_if_free
@@ -21,10 +19,7 @@ _KEPT = timedelta(days=100)  # longer than the longest schedule, which is read f
 
 def night_of(moment: datetime) -> date:
     """The date of the last night to have begun."""
-    zone = tz.gettz(settings.NIGHT_TIME_ZONE or "/etc/localtime")
-    if settings.NIGHT_TIME_ZONE and not zone:
-        raise Refused(f"CINQ_TIME_ZONE is “{settings.NIGHT_TIME_ZONE}”, which is not a zone such as Europe/Paris.")
-    return (moment.astimezone(zone) - _NIGHT_BEGINS).date()
+    return (timezone.localtime(moment) - _NIGHT_BEGINS).date()
 
 
 def queue_due(now: datetime) -> None:

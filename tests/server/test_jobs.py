@@ -29,7 +29,7 @@ def broken_chore():
 @pytest.fixture(autouse=True)
 def chores(monkeypatch, settings):
     """Call it to name this module's functions as the nightly work, of which there is otherwise none."""
-    settings.NIGHT_TIME_ZONE = "UTC"
+    settings.TIME_ZONE = "UTC"
 
     def choose(*names):
         monkeypatch.setattr(nightly, "NIGHTLY", tuple(f"{__name__}.{name}" for name in names))
@@ -77,7 +77,7 @@ def test_a_background_refit_waits_for_a_worker_shows_its_steps_and_is_not_publis
     assert ("cinq worker" in cinq.run("jobs").stdout, sums.fits.count()) == (True, 0)
     work_at()
     (job,) = cinq("jobs")
-    assert (job["name"], job["state"], job["step"]) == ("refit sums", "done", "Comparing on held-out students")
+    assert (job["name"], job["state"], job["step"]) == ("refit sums", "done", "Working out what would change")
     assert (sums.fits.count(), live_release(sums).number) == (1, 1)
 
 
@@ -170,7 +170,7 @@ def test_old_jobs_are_forgotten(chores, work_at):
 
 
 def test_the_night_is_the_schools_own(settings):
-    settings.NIGHT_TIME_ZONE = "Pacific/Auckland"  # 13 hours ahead in March
+    settings.TIME_ZONE = "Pacific/Auckland"  # 13 hours ahead in March
     assert [schedule.night_of(NOON + timedelta(hours=hours)) for hours in (0.9, 1.1)] == [
         date(2030, 3, 4),
         date(2030, 3, 5),
