@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import compress, count, islice
 from pathlib import Path
@@ -45,8 +45,10 @@ class Table:
         optional: Sequence[str] = (),
         limit: int = LARGEST_COURSE_FILE,
         dates: Sequence[str] = (),
+        heading: Callable[[str], str] = folded,
     ) -> None:
-        self.path = path
+        """`heading` gives the column that a header's cell names."""
+        self.path, self._heading = path, heading
         self._columns = [*required, *optional]
         self._source: Sheet | str  # the sheet that holds the table, or the separator of `_text`
         if is_workbook(path):
@@ -123,7 +125,7 @@ class Table:
         for source in sources:
             with suppress(csv.Error):
                 for row, cells in enumerate(islice(self._records(source, strict=False), ROWS_ABOVE_HEADER), 1):
-                    headings = [folded(cell) for cell in cells]
+                    headings = list(map(self._heading, cells))
                     seen += headings
                     found = [column for column in required if column in headings]
                     if len(found) == len(required):

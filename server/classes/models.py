@@ -3,8 +3,6 @@ from django.db import models
 from server.accounts.models import Role, User
 from server.courses.models import Course
 
-HIGHEST_GRADE = 20
-
 
 class Classes(models.QuerySet["SchoolClass"]):
     def visible_to(self, user: User) -> "Classes":

@@ -14,6 +14,7 @@ from server.cli import (
     keeping,
     people,
     quality,
+    rosters,
     running,
 )
 
@@ -24,7 +25,8 @@ def main() -> None:
     """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names."""
 
 
-for module in (running, importing, courses, quality, jobs, people, devices, joining, keeping, files, banks, evaluation):
+_FOR_A_SCHOOL = (running, importing, courses, quality, jobs, people, rosters, devices, joining, keeping)
+for module in (*_FOR_A_SCHOOL, files, banks, evaluation):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

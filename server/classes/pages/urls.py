@@ -1,10 +1,16 @@
 from django.urls import path
 
-from server.classes.access import class_page, show
-
-_empty = class_page(lambda request, school_class: show(request, school_class, "classes/class", {}))
+from server.classes.pages import cards, rosters, settings, students
 
 urlpatterns = [
-    path("students/", _empty, name="students"),
-    path("settings/", _empty, name="settings"),
+    path("students/", students.students, name="students"),
+    path("students/roster.csv", students.download, name="roster_csv"),
+    path("students/add/", rosters.add_one, name="add_student"),
+    path("students/roster/", rosters.roster, name="roster"),
+    path("students/move/", students.move, name="move"),
+    path("students/take-out/", students.take_out, name="take_out"),
+    path("students/reset-code/", students.reset_code, name="reset_code"),
+    path("students/join-code/", students.join_code, name="join_code"),
+    path("students/cards/", cards.cards, name="cards"),
+    path("settings/", settings.settings, name="settings"),
 ]

@@ -1,11 +1,8 @@
-from django.shortcuts import render
 from django.urls import path
 
-from server.accounts.models import Role
-from server.pages.roles import only_for
-
-_empty = only_for(Role.ADMIN)(lambda request: render(request, "school/school.html"))
+from server.school.year import views
 
 urlpatterns = [
-    path("year-end/", _empty, name="year_end"),
+    path("year-end/", views.year_end, name="year_end"),
+    path("year-end/leavers/", views.leavers, name="leavers"),
 ]

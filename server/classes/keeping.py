@@ -1,0 +1,118 @@
+"""What a class's tutors may do to it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Prefetch, Q, QuerySet
+
+from notions.errors import Refused
+from notions.formats.names import checked
+from notions.plain import folded
+from server.accounts.models import Origin, Role, User
+from server.classes.enrolment import enrol, remember_courses, take_out
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+
+
+def all_students() -> QuerySet[User]:
+    return User.objects.filter(role=Role.STUDENT).exclude(origin=Origin.IMPORTED)
+
+
+def all_tutors() -> QuerySet[User]:
+    return User.objects.filter(role=Role.TUTOR, is_active=True).order_by("name", "username")
+
+
+def told_apart(classes: QuerySet[SchoolClass]) -> dict[int, str]:
+    """Each one's name by its key, with its tutors where two share a name."""
+    listed = list(classes.prefetch_related(Prefetch("members", all_tutors())))
+    times = Counter(each.key for each in listed)
+    tutors = {each: ", ".join(tutor.name for tutor in each.members.all()) or "no tutor" for each in listed}
+    return {each.pk: each.name if times[each.key] == 1 else f"{each.name} ({tutors[each]})" for each in listed}
+
+
+def reachable_by(user: User) -> QuerySet[User]:
+    """A tutor may put in a class only their students of today, and past ones who are in no class now."""
+    if user.role == Role.ADMIN:
+        return all_students()
+    theirs = SchoolClass.objects.filter(pk__in=SchoolClass.objects.visible_to(user))  # or `members` is just the tutor
+    unplaced = Q(pk__in=theirs.values("members")) & ~Q(classes__archived=False)
+    return all_students().filter(Q(pk__in=theirs.current().values("members")) | unplaced)
+
+
+def lock_current(school_class: SchoolClass) -> None:
+    """Call it in a transaction, before a change."""
+    if SchoolClass.objects.select_for_update().get(pk=school_class.pk).archived:
+        raise Refused(f"{school_class.name} is archived, so it cannot be changed.")
+
+
+@transaction.atomic
+def create(name: str, grade: int, courses: Iterable[Course], tutors: Sequence[User]) -> SchoolClass:
+    name = checked(name, "class's name")
+    _check_free(name, tutors)
+    school_class = SchoolClass.objects.create(name=name, key=folded(name), grade=grade)
+    school_class.courses.add(*courses)
+    enrol(school_class, *tutors)
+    return school_class
+
+
+@transaction.atomic
+def rename(school_class: SchoolClass, name: str, grade: int) -> None:
+    name = checked(name, "class's name")
+    if folded(name) != school_class.key:
+        _check_free(name, list(school_class.tutors))
+    SchoolClass.objects.filter(pk=school_class.pk).update(name=name, key=folded(name), grade=grade)
+
+
+def _check_free(name: str, tutors: Sequence[User]) -> None:
+    alike = SchoolClass.objects.current().filter(key=folded(name))
+    for tutor in tutors:
+        if alike.filter(members=tutor).exists():
+            raise Refused(f"{tutor.name} already has a class called “{name}”. Choose another name.")
+    if not tutors and alike.exclude(members__role=Role.TUTOR).exists():
+        raise Refused(f"There is already a class called “{name}” with no tutor. Choose another name.")
+
+
+@transaction.atomic
+def drop_course(school_class: SchoolClass, course: Course) -> None:
+    remember_courses(school_class.students, school_class.courses.filter(pk=course.pk))
+    school_class.courses.remove(course)
+
+
+@transaction.atomic
+def drop_tutor(school_class: SchoolClass, tutor: User, by: User) -> None:
+    lock_current(school_class)
+    if by.role != Role.ADMIN and not school_class.tutors.filter(is_active=True).exclude(pk=tutor.pk).exists():
+        raise Refused("A class needs a tutor. Add another one first.")
+    school_class.members.remove(tutor)
+
+
+@transaction.atomic
+def move(students: Sequence[User], source: SchoolClass, goal: SchoolClass, by: User) -> None:
+    """Their answers go with them. An archived class keeps its list."""
+    lock_current(goal)
+    _check_reachable(students, by)
+    if not source.archived:
+        take_out(source, *students)
+    enrol(goal, *students)
+
+
+def _check_reachable(students: Iterable[User], user: User) -> None:
+    reachable = set(reachable_by(user).values_list("pk", flat=True))
+    for student in students:
+        if student.pk not in reachable and student.origin != Origin.IMPORTED:
+            raise Refused(f"{student.name} is now in another tutor's class. Ask an admin.")
+
+
+@transaction.atomic
+def archive(school_class: SchoolClass) -> None:
+    remember_courses(school_class.students, school_class.courses.all())
+    school_class.archived, school_class.join_code = True, None
+    school_class.save(update_fields=["archived", "join_code"])
+
+
+@transaction.atomic
+def bring_back(school_class: SchoolClass, by: User) -> None:
+    _check_reachable(school_class.students, by)
+    _check_free(school_class.name, list(school_class.tutors))
+    SchoolClass.objects.filter(pk=school_class.pk).update(archived=False, year_ended=None, left_school=False)

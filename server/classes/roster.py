@@ -1,0 +1,200 @@
+"""What a roster would do to a class, and doing it. A roster adds and renames; it takes nobody out."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from typing import Literal
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+
+from notions.errors import Refused
+from notions.formats.faults import BadFile, Faults
+from notions.formats.roster_file import Entry
+from notions.plain import fingerprint, folded, searchable
+from server.accounts.models import Role, User
+from server.classes.keeping import lock_current
+from server.classes.models import SchoolClass
+from server.courses.editing import Stale
+
+_LONGEST_MADE = 24  # characters of a username, which a child has to type
+_CHANGED = "The class has changed since the preview. Nothing was added: check the list again."
+
+
+@dataclass(frozen=True)
+class Line:
+    row: int
+    name: str
+    username: str
+    change: Literal["new", "joins", "renamed", "same"]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    lines: list[Line]
+    unlisted: list[str]  # the names of the class's students whom the roster leaves out
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return dict(Counter(line.change for line in self.lines))
+
+    @property
+    def changes(self) -> list[Line]:
+        return [line for line in self.lines if line.change != "same"]
+
+    @property
+    def mark(self) -> str:
+        return fingerprint(self.changes)
+
+    @property
+    def outcome(self) -> str:
+        renamed = self.counts.get("renamed", 0)
+        added = len(self.changes) - renamed
+        said = [f"Added {added} student{pluralize(added)}."] if added else []
+        said += [f"Changed {renamed} name{pluralize(renamed)}."] if renamed else []
+        return " ".join(said) or "Everyone in the file is in the class."
+
+
+def plan(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySet[User]) -> Plan:
+    """`reachable` has the students who may be brought in. Raises `BadFile`, with each row at fault."""
+    own = {student.username: student for student in school_class.students.order_by("pk")}
+    others = {username: name for username, name in reachable.values_list("username", "name") if username not in own}
+    taken = set(User.objects.values_list("username", flat=True))
+    _check(entries, others, taken - own.keys() - others.keys())
+    given = {entry.username for entry in entries}
+    found = _recognised(entries, [student for student in own.values() if student.username not in given])
+    taken |= given
+    lines = []
+    for entry in entries:
+        if student := found.get(entry.row):
+            note = "" if folded(student.name) == folded(entry.name) else f"The file says “{entry.name}”."
+            lines.append(Line(entry.row, student.name, student.username, "same", note))
+        elif student := own.get(entry.username):
+            lines.append(_kept(entry, student))
+        elif entry.username in others:
+            lines.append(Line(entry.row, others[entry.username], entry.username, "joins"))
+        else:
+            taken.add(username := entry.username or _free_username(entry.name, taken))
+            lines.append(Line(entry.row, entry.name or username, username, "new"))
+    listed = {line.username for line in lines}
+    unlisted = [student for student in own.values() if student.username not in listed]
+    known = others | {student.username: student.name for student in unlisted}
+    return Plan(_with_namesakes(lines, known), sorted(student.name for student in unlisted))
+
+
+@transaction.atomic
+def apply(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySet[User], mark: str = "") -> Plan:
+    """`mark` is that of the plan that was previewed. New students have no password until their cards are made."""
+    lock_current(school_class)
+    planned = plan(school_class, entries, reachable)
+    if mark and planned.changes and planned.mark != mark:
+        raise Stale(_CHANGED)
+    new = [line for line in planned.lines if line.change == "new"]
+    try:
+        User.objects.bulk_create(
+            User(username=line.username, name=line.name, role=Role.STUDENT, password=make_password(None))
+            for line in new
+        )
+    except IntegrityError:
+        raise Stale(_CHANGED) from None
+    for line in planned.lines:
+        if line.change == "renamed":
+            User.objects.filter(username=line.username).update(name=line.name)
+    school_class.members.add(*User.objects.filter(username__in=[line.username for line in planned.changes]))
+    return planned
+
+
+def add_one(school_class: SchoolClass, entry: Entry, reachable: QuerySet[User]) -> Line:
+    """Never renames anyone, and makes a namesake only if a username is given."""
+    try:
+        planned = plan(school_class, [entry], reachable)
+    except BadFile as error:
+        raise Refused(str(error).removeprefix(f"Row {entry.row}: ")) from None
+    if (line := planned.lines[0]).change not in ("new", "joins"):
+        raise Refused(f"“{line.username}” is already in this class. For another student, type a new username.")
+    apply(school_class, [entry], reachable, planned.mark)
+    return line
+
+
+def _check(entries: Sequence[Entry], others: dict[str, str], forbidden: set[str]) -> None:
+    usernames: dict[str, Entry] = {}
+    names: dict[str, Entry] = {}
+    with Faults() as faults:
+        for entry in entries:
+            with faults.at(f"Row {entry.row}"):
+                if not entry.username:
+                    _check_spelling(entry, names.setdefault(folded(entry.name), entry))
+                elif (first := usernames.setdefault(entry.username, entry)) is not entry:
+                    raise Refused(f"the username “{entry.username}” is also in row {first.row}.")
+                elif entry.username in forbidden or _is_another(entry, others):
+                    raise Refused(
+                        f"the username “{entry.username}” is taken. Choose another, or leave it empty. "
+                        "If it is this student's own, an admin can move them to this class."
+                    )
+
+
+def _check_spelling(entry: Entry, first: Entry) -> None:
+    if entry.name != first.name:
+        raise Refused(
+            f"“{entry.name}” is the same name as “{first.name}” in row {first.row}. "
+            "Delete one row or, for two students, write both names alike."
+        )
+
+
+def _is_another(entry: Entry, others: dict[str, str]) -> bool:
+    return bool(entry.name) and entry.username in others and _loosely(others[entry.username]) != _loosely(entry.name)
+
+
+def _loosely(name: str) -> str:
+    """“DUPONT, Zoe” is “Zoé Dupont”."""
+    return " ".join(sorted(re.split(r"[\s,-]+", searchable(name))))
+
+
+def _recognised(entries: Sequence[Entry], students: list[User]) -> dict[int, User]:
+    """By row, for rows with no username. Each student is claimed once, so two of one name need two rows."""
+    found: dict[int, User] = {}
+    spellings: tuple[Callable[[str], str], ...] = (folded, _loosely)
+    for spelt in spellings:
+        claimed = set(found.values())
+        free: dict[str, list[User]] = {}
+        for student in students:
+            if student not in claimed:
+                free.setdefault(spelt(student.name), []).append(student)
+        for entry in entries:
+            if not entry.username and entry.row not in found and (alike := free.get(spelt(entry.name))):
+                found[entry.row] = alike.pop(0)
+    return found
+
+
+def _kept(entry: Entry, student: User) -> Line:
+    if entry.name and folded(entry.name) != folded(student.name):
+        return Line(entry.row, entry.name, student.username, "renamed", f"Was “{student.name}”.")
+    return Line(entry.row, student.name, student.username, "same")
+
+
+def _free_username(name: str, taken: set[str]) -> str:
+    """In plain letters, which every keyboard has."""
+    words = re.findall(r"[a-z0-9]+", re.sub("['-]", "", searchable(name).translate(str.maketrans("łøđı", "lodi"))))
+    stem = ".".join(words[:1] + words[1:][-1:])[:_LONGEST_MADE].rstrip(".") or "student"
+    return next(each for each in chain([stem], (f"{stem}{n}" for n in count(2))) if each not in taken)
+
+
+def _with_namesakes(lines: list[Line], known: dict[str, str]) -> list[Line]:
+    """A new student who shares a name may be a mistake, which only the tutor can tell."""
+    listed = {line.username for line in lines}
+    elsewhere = {_loosely(name): username for username, name in known.items() if username not in listed}
+    times = Counter(folded(line.name) for line in lines)
+
+    def note(line: Line) -> str:
+        if times[folded(line.name)] > 1:
+            return f"{times[folded(line.name)]} students have this name. Each gets their own account."
+        if username := elsewhere.get(_loosely(line.name)):
+            return f"“{username}” has this name too. If that is the same student, give that username."
+        return ""
+
+    return [replace(line, note=note(line)) if line.change == "new" else line for line in lines]
