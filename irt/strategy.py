@@ -55,7 +55,7 @@ def cut_points(pools: Items, newcomer: Belief, length: int, target: float, estim
     return [thirds(abilities) for abilities in estimate(items(), patterns(length), newcomer)]
 
 
-def chapter_prior(earlier: Belief, grade_mean: float) -> Belief:
+def chapter_prior(earlier: Belief, grade_mean: float | Floats) -> Belief:
     """What earlier sittings say of this chapter. Its deviation is at least 0.6, so five answers can move it."""
     return earlier.faded(grade_mean, CHAPTER_CORRELATION)
 

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irt.arrays import Floats, Ints, sigmoid
+from irt.arrays import Bools, Floats, Ints, sigmoid
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor, next_logits, top_chances
-from irt.fitting.scores import Scores, score, surprises
+from irt.fitting.scores import Scores, band_of, score, surprises
 from irt.parameters import Models
 from irt.tracer import Tracer
 
 _LEAST_GAIN = 1e-4  # in log loss; less is not worth a download to every phone
+_FEWEST_IN_A_BAND = 10  # answers
 
 
 @dataclass(frozen=True)
@@ -29,21 +30,52 @@ class Comparison:
         return self.gain > max(self.gain_error, _LEAST_GAIN)
 
 
-def compare(candidate: Tracer, live: Tracer, baseline: Predictor, held_out: Answers) -> Comparison:
-    correct = held_out.correct
-    chances = {name: sigmoid(logits) for name, logits in next_logits(candidate, held_out).items()}
-    layers = {name: score(correct, chance) for name, chance in chances.items()}
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Each model's chance for every held-out answer, given only that learner's earlier ones."""
+
+    correct: Bools
+    learner: Ints
+    baseline: Floats
+    live: Floats
+    layers: dict[str, Floats]  # the candidate after each layer
+
+
+@dataclass(frozen=True)
+class Band:
+    """The answers that were given about the same chance: one point of a calibration plot."""
+
+    predicted: float
+    observed: float
+    answers: int
+
+
+def predict(candidate: Tracer, live: Tracer, baseline: Predictor, held_out: Answers) -> Predictions:
+    layers = {name: sigmoid(logits) for name, logits in next_logits(candidate, held_out).items()}
+    plain, old = (top_chances(next_logits(model, held_out)) for model in (baseline, live))
+    return Predictions(held_out.correct, held_out.learner, plain, old, layers)
+
+
+def compare(predicted: Predictions) -> Comparison:
+    correct = predicted.correct
+    layers = {name: score(correct, chance) for name, chance in predicted.layers.items()}
     kept = min(reversed(layers), key=lambda name: layers[name].log_loss)
-    old = top_chances(next_logits(live, held_out))
-    gains = surprises(correct, old) - surprises(correct, chances[kept])
+    gains = surprises(correct, predicted.live) - surprises(correct, predicted.layers[kept])
     return Comparison(
-        baseline=score(correct, top_chances(next_logits(baseline, held_out))),
-        live=score(correct, old),
+        baseline=score(correct, predicted.baseline),
+        live=score(correct, predicted.live),
         layers=layers,
         kept=kept,
         gain=float(gains.mean()),
-        gain_error=_standard_error(gains, held_out.learner),
+        gain_error=_standard_error(gains, predicted.learner),
     )
+
+
+def bands(correct: Bools, chance: Floats) -> list[Band]:
+    """A band with a handful of answers would show only luck, and is left out."""
+    band = band_of(chance)
+    groups = (band == number for number in np.flatnonzero(np.bincount(band) >= _FEWEST_IN_A_BAND))
+    return [Band(float(chance[rows].mean()), float(correct[rows].mean()), int(rows.sum())) for rows in groups]
 
 
 def up_to(layer: str, models: Models) -> Models:

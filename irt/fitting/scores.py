@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from irt.arrays import Bools, Floats
+from irt.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,13 @@ def log_loss(correct: Bools, chance: Floats) -> float:
     return float(surprises(correct, chance).mean())
 
 
+def band_of(chance: Floats) -> Ints:
+    return np.minimum(chance * 10, 9).astype(int)
+
+
 def calibration_error(correct: Bools, chance: Floats) -> float:
     """Expected calibration error: the gap between predicted and observed success, over ten equal bands of chance."""
-    band = np.minimum(chance * 10, 9).astype(int)
-    return float(np.abs(np.bincount(band, chance - correct)).sum() / len(correct))
+    return float(np.abs(np.bincount(band_of(chance), chance - correct)).sum() / len(correct))
 
 
 def score(correct: Bools, chance: Floats) -> Scores:

@@ -64,6 +64,15 @@ def back_up(path: Path) -> Path:
     return path
 
 
+def last_backup() -> Path | None:
+    """The newest in the backups folder. One that was written elsewhere is not known."""
+    made = {}
+    for path in settings.BACKUPS.glob("*.zip"):
+        with suppress(FileNotFoundError):  # pruned meanwhile
+            made[path] = path.stat().st_mtime
+    return max(made, key=made.__getitem__, default=None)
+
+
 def nightly() -> None:
     automatic("nightly")
 

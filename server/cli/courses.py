@@ -76,7 +76,7 @@ def rollback(course: str) -> Outcome:
 
 
 def _refit_words(done: "Refit") -> str:
-    from server.releases.refitting import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
+    from server.releases.least_data import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
 
     data = (
         f"{counted(done.answers, 'answer')} from {counted(done.students, 'student')}; "

@@ -39,17 +39,14 @@ def jobs(last: int) -> Outcome:
 def schedule(course: str, every: int | None, off: bool) -> Outcome:
     """Show or set how often a course is refitted, and published if better."""
     from server.courses.drafts import find_course
-    from server.jobs.models import RefitSchedule
+    from server.jobs.refits import scheduled_nights, set_schedule
 
     if every and off:
         raise click.UsageError("Give --every or --off, not both.")
     row = find_course(course)
-    saved = RefitSchedule.objects.filter(course=row)
-    if off:
-        saved.delete()
-    elif every:
-        RefitSchedule.objects.update_or_create(course=row, defaults={"nights": every})
-    nights = saved.values_list("nights", flat=True).first()
+    if off or every:
+        set_schedule(row, every)
+    nights = scheduled_nights(row)
     when = f"every {counted(nights, 'night')}, and better models are published" if nights else "only on demand"
     return {"course": row.slug, "every": nights}, f"{row.slug} is refitted {when.replace('every 1 ', 'every ')}."
 

@@ -8,5 +8,6 @@ NIGHTLY: tuple[str, ...] = (
     "server.studio.importing.uploads.sweep",
     "server.quality.jobs.nightly",
     "server.releases.used_up.nightly",
+    "server.usage.jobs.nightly",
     "server.studio.mapping.searching.nightly",
 )

@@ -10,12 +10,14 @@ from django_tasks import TaskContext, task
 from server.courses.drafts import find_course
 from server.courses.models import Course
 from server.jobs import queue
-from server.jobs.models import Job
+from server.jobs.models import Job, RefitSchedule
+from server.releases import steps
 from server.releases.models import live_release
 
 if TYPE_CHECKING:
     from server.releases.refitting import Refit
 
+MOST_NIGHTS = 90  # between scheduled refits
 _OUTCOMES = {
     "better": "Better than the live models. Waits to be published.",
     "no_better": "No better than the live models.",
@@ -31,6 +33,24 @@ def queue_refit(course: Course, seed: int = 0, night: date | None = None) -> Job
     """A night's refit is published if it is better. One that someone asked for never is."""
     scheduled = night is not None
     return queue.enqueue(refit, course.slug, seed, scheduled, name=job_name(course), turn=_turn(course), night=night)
+
+
+def ask_for_refit(course: Course) -> Job:
+    """One that is waiting or running will do."""
+    queue.notice_abandoned()
+    return Job.objects.unfinished().filter(name=job_name(course)).first() or queue_refit(course)
+
+
+def set_schedule(course: Course, nights: int | None) -> None:
+    """None: only on demand."""
+    if nights:
+        RefitSchedule.objects.update_or_create(course=course, defaults={"nights": nights})
+    else:
+        RefitSchedule.objects.filter(course=course).delete()
+
+
+def scheduled_nights(course: Course) -> int | None:
+    return RefitSchedule.objects.filter(course=course).values_list("nights", flat=True).first()
 
 
 def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "Refit":
@@ -56,7 +76,7 @@ def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
     course, progress = find_course(slug), partial(queue.note_step, context.task_result.id)
     done = refitting.refit(course, seed, progress)
     if push and done.outcome == "better" and live_release(course):  # a first release would carry the draft
-        progress("Building the release")
+        progress(steps.BUILDING)
         pushed = publishing.publish(course, models=True)
         if pushed.new_models:
             return f"Better than the live models. Published as release {pushed.release}."

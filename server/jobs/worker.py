@@ -16,6 +16,7 @@ from server.startup import open_database
 _NICENESS = 10  # syncs come first
 _REST = 1.0  # seconds between looks at the queue
 _SCHEDULE_EVERY = 60.0
+_CARDS_EVERY = 15.0
 
 _log = logging.getLogger("django.jobs")
 
@@ -30,11 +31,12 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     open_database()
     from server.jobs import queue, schedule
     from server.releases.models import check_storage
+    from server.reports.catching_up import keep_fresh
 
     check_storage()
     schedule.queue_due(timezone.now())
     if once:
-        while queue.run_next():
+        while queue.run_next() or keep_fresh():
             pass
         return
     if not parent:
@@ -43,19 +45,43 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
 
 
 def _keep_working() -> None:
-    from server.jobs import queue, schedule
+    from server.jobs.presence import attendance
 
-    scheduled, connected = time.monotonic(), True
+    rounds, connected = _Rounds(), True
     while True:
         try:
-            if time.monotonic() - scheduled > _SCHEDULE_EVERY:
-                schedule.queue_due(timezone.now())
-                scheduled = time.monotonic()
-            busy, connected = queue.run_next(), True
+            with attendance() as ours:
+                rounds.do_one()
+                connected = True
+                while ours:  # any other worker asks again after each round, in case this one has gone
+                    rounds.do_one()
         except Error as error:
             if connected:
                 _log.error("The database cannot be used, so jobs wait until it can: %s", error)
-            busy = connected = False
+            connected = False
             connection.close()
-        if not busy:
             time.sleep(_REST)
+
+
+class _Rounds:
+    def __init__(self) -> None:
+        self._scheduled = self._cards_due = time.monotonic()
+
+    def do_one(self) -> None:
+        from server.jobs import queue, schedule
+
+        if time.monotonic() - self._scheduled > _SCHEDULE_EVERY:
+            schedule.queue_due(timezone.now())
+            self._scheduled = time.monotonic()
+        if not (queue.run_next() or self._write_cards()):
+            time.sleep(_REST)
+
+    def _write_cards(self) -> bool:
+        """Between jobs, and not as one, or they would fill the list. True if there are more to write."""
+        from server.reports.catching_up import keep_fresh
+
+        if time.monotonic() < self._cards_due:
+            return False
+        if not (more := keep_fresh()):
+            self._cards_due = time.monotonic() + _CARDS_EVERY
+        return more

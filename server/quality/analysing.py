@@ -47,7 +47,9 @@ def analyse(course: Course, progress: Callable[[str], None] = lambda _: None) ->
         answers, students = int(first.sum()), evidence.answers.learner_count
         if students >= FEWEST_STUDENTS:
             progress("Fitting the questions")
-            firsts = Evidence(evidence.answers[first], evidence.held_out[first], evidence.record[first])
+            firsts = Evidence(
+                evidence.answers[first], evidence.held_out[first], evidence.record[first], evidence.students
+            )
             rows = list(_statistics(course, outline, firsts, answered))
     with transaction.atomic():
         course.statistics.all().delete()

@@ -46,6 +46,17 @@ class Release(models.Model):
         return release.Release(self.digest, Parts(self.course.slug).read)
 
 
+class Candidate(models.Model):
+    """What one refit found, whether or not it was better. Only admins see it, and it names no student."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="candidates")
+    rival = models.ForeignKey(Release, models.PROTECT, null=True, related_name="+")  # live when it began
+    fit = models.OneToOneField(Fit, models.PROTECT, null=True, related_name="candidate")  # None unless better
+    report = models.JSONField()  # a refitting.Refit
+    preview = models.JSONField()  # a preview.Preview; empty if there was too little to fit
+    created = models.DateTimeField(auto_now_add=True)
+
+
 class PreparedChapter(models.Model):
     """A chapter of a draft, checked and typeset once for as long as its questions and lessons stay the same."""
 

@@ -14,6 +14,7 @@ from notions.formats.glyphs import FONT_REMEDY
 from notions.formats.release_writer import bind_contents, write_release
 from notions.outline import Outline
 from notions.release import Part, UnusableRelease
+from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases import preparing, review, used_up
@@ -75,9 +76,24 @@ def publish_draft(draft: Snapshot) -> Published:
     return _release(draft.course, live, _build(draft), live.fit if live else None)
 
 
-def rollback(course: Course) -> Published:
-    """A new release, from the live content and the models that the live ones replaced."""
+def push(course: Course, fit: Fit) -> Published:
+    """Exactly that refit, with the live content. Pushing it twice changes nothing."""
     live = live_release(course)
+    if not live:
+        raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
+    if fit not in (live.fit, waiting_fit(course, live)):
+        raise Stale("Nothing was pushed: there has been a newer refit, a push or a rollback since this one.")
+    return _release(course, live, _live_content(live), fit)
+
+
+def rollback(course: Course, shown: int | None = None) -> Published:
+    """A new release, from the live content and the models that the live ones replaced.
+
+    `shown` is the fit that the admin means to take back, so that a second click cannot go back a second step.
+    """
+    live = live_release(course)
+    if live and shown is not None and shown != live.fit_id:
+        raise Stale("Nothing more was rolled back: the live models have changed since that page was opened.")
     if not live or not live.fit:
         raise Refused(f"{course.slug} has no refitted models that are live, so there is nothing to roll back.")
     return _release(course, live, _live_content(live), live.fit.replaces)

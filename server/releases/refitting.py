@@ -1,30 +1,39 @@
-"""A refit: fit new models, compare them with the live ones on held-out students, and keep them only if better."""
+"""A refit: fit new models, compare them with the live ones on held-out students, and keep them only if better.
+
+What was found is kept either way, as a `Candidate`.
+"""
 
 import time
 from dataclasses import asdict, dataclass, replace
 from typing import Literal
 
-from irt.fitting.comparison import Comparison, compare, up_to
+from django.db import transaction
+
+from irt.fitting.comparison import Comparison, compare, predict, up_to
 from irt.fitting.rivals import QuestionMean
 from irt.fitting.stack import Progress, fit_stack
 from irt.parameters import Models
 from irt.tracer import Tracer
+from notions.course import Course as Draft
 from notions.outline import Outline
 from notions.release import pack
 from server.courses.drafts import load_finished
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.privacy.small_counts import without_small_counts
-from server.releases.models import Fit, Release, live_release
+from server.releases import steps
+from server.releases.least_data import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
+from server.releases.models import Candidate, Fit, Release, live_release
+from server.releases.preview import Preview, Trial, preview
 from server.traces.evidence import load_evidence
 
-FEWEST_TO_FIT = 200  # answers
-FEWEST_TO_JUDGE = 50
-FEWEST_JUDGES = 3  # held-out students
+_MOST_UNKEPT = 50  # reports of refits that were no better, for each course
 
 
 @dataclass(frozen=True)
 class Refit:
+    """It goes into the manifest that every phone downloads. What is for admins alone belongs in `Preview`."""
+
     course: str
     seed: int
     data: str  # a fingerprint of the answers
@@ -40,9 +49,9 @@ class Refit:
 def refit(course: Course, seed: int, progress: Progress) -> Refit:
     """Publishes nothing. A better candidate waits for `publish`."""
     began = time.perf_counter()
-    live = live_release(course)
-    outline = _every_question(course, live)
-    progress("Reading the answers")
+    progress(steps.READING)
+    live, draft = live_release(course), load_finished(course)
+    outline = _every_question(draft, live)
     evidence = load_evidence(course.slug, outline)
     answers = evidence.answers
     training, test = answers[~evidence.held_out], answers[evidence.held_out]
@@ -50,24 +59,28 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
         course.slug, seed, answers.fingerprint(), len(answers), answers.learner_count, len(test), test.learner_count
     )
     if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE or test.learner_count < FEWEST_JUDGES:
+        _record(course, live, report)
         return report
 
     replaces = live.fit if live else None
     old = _tracer(outline, replaces.load() if replaces else None)
     models = fit_stack(outline.bank, training, outline.parameters(), old.parameters, seed, progress)
     models = without_small_counts(models, outline.bank, training, outline.parameters())
-    progress("Comparing on held-out students")
-    scores = compare(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
+    progress(steps.COMPARING)
+    predictions = predict(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
+    scores = compare(predictions)
+    progress(steps.PREVIEWING)
+    trial = Trial(up_to(scores.kept, models), outline, evidence, predictions, scores)
+    changes = preview(course.slug, trial, draft, live.open() if live else None)
     seconds = round(time.perf_counter() - began, 2)
     report = replace(report, outcome="better" if scores.better else "no_better", scores=scores, seconds=seconds)
-    if scores.better:
-        _keep(course, up_to(scores.kept, models), replaces, report)
+    _record(course, live, report, changes, _stored(course, trial.models, replaces, report) if scores.better else None)
     return report
 
 
-def _every_question(course: Course, live: Release | None) -> Outline:
+def _every_question(finished: Draft, live: Release | None) -> Outline:
     """The draft's finished questions and the live release's, since the models may be published with either."""
-    draft = Outline.of(load_finished(course))
+    draft = Outline.of(finished)
     if not live:
         return draft
     published = live.open().outline
@@ -81,12 +94,25 @@ def _tracer(outline: Outline, models: Models | None) -> Tracer:
     return Tracer(outline.bank, outline.models(models))
 
 
-def _keep(course: Course, models: Models, replaces: Fit | None, report: Refit) -> None:
+def _stored(course: Course, models: Models, replaces: Fit | None, report: Refit) -> Fit:
+    """Its files are written, and its row is not yet."""
     save = Parts(course.slug).save
-    Fit.objects.create(
+    return Fit(
         course=course,
         replaces=replaces,
         parameters=save(pack(models.parameters)).digest,
         networks={name: save(onnx).digest for name, onnx in models.networks.items()},
         report=asdict(report),
     )
+
+
+@transaction.atomic
+def _record(
+    course: Course, live: Release | None, report: Refit, changes: Preview | None = None, fit: Fit | None = None
+) -> None:
+    if fit:
+        fit.save()
+    shown = asdict(changes) if changes else {}
+    Candidate.objects.create(course=course, rival=live, fit=fit, report=asdict(report), preview=shown)
+    unkept = course.candidates.filter(fit=None)
+    unkept.filter(pk__in=unkept.order_by("-pk").values("pk")[_MOST_UNKEPT:]).delete()

@@ -32,6 +32,7 @@ class Evidence:
     answers: Answers
     held_out: Bools  # for each row
     record: Ints  # for each row, the key of its `Record`
+    students: Ints  # for each learner, the key of their `User`
 
 
 def load_evidence(course: str, outline: Outline) -> Evidence:
@@ -64,7 +65,7 @@ def load_evidence(course: str, outline: Outline) -> Evidence:
     answers = _with_grades(answers[kept], np.array(outline.item_grades, dtype=int))
     public_ids = dict(User.objects.values_list("pk", "public_id"))
     is_held_out = held_out(public_ids[student].hex for student in students.tolist())
-    return Evidence(answers, is_held_out[answers.learner], rows["pk"][kept])
+    return Evidence(answers, is_held_out[answers.learner], rows["pk"][kept], students)
 
 
 def _with_grades(answers: Answers, item_grades: Ints) -> Answers:

@@ -7,7 +7,7 @@ import pytest
 
 from irt.bank import Bank
 from irt.fitting.answers import Answers
-from irt.fitting.comparison import compare, up_to
+from irt.fitting.comparison import compare, predict, up_to
 from irt.fitting.item_layer import blind_guess
 from irt.fitting.pbbow_training import choose_columns
 from irt.fitting.perceptron import Perceptron
@@ -28,7 +28,7 @@ def fit(answers):
 
 
 def judged(candidate, live):
-    return compare(Tracer(BANK, candidate), Tracer(BANK, live), QuestionMean(BANK, TRAINING), STRANGERS)
+    return compare(predict(Tracer(BANK, candidate), Tracer(BANK, live), QuestionMean(BANK, TRAINING), STRANGERS))
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,114 @@
+"""The admin's first page: whether anything on the server needs looking at."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+from django_tasks import TaskResultStatus
+
+from server.accounts.models import Role
+from server.backups.making import last_backup
+from server.courses.models import Course
+from server.jobs.listing import listed
+from server.jobs.models import Job
+from server.jobs.presence import worker_is_running
+from server.jobs.queue import notice_abandoned
+from server.pages.replies import page_of
+from server.pages.roles import PageRequest, only_for
+from server.releases.models import Candidate
+from server.school.fitting.history import History
+from server.school.fitting.tables import Cell, Column, Table, download
+from server.traces.models import RefusedRecord
+
+_BACKUP_IS_OLD = timedelta(hours=48)
+_RECENT = timedelta(days=7)
+_MOST_FAILURES = 20
+_MOST_REASONS = 5
+_MOST_DOWNLOADED = 10_000  # refused records: the latest
+_LONGEST_CAUSE = 500
+
+
+@dataclass(frozen=True)
+class Backup:
+    name: str
+    made: datetime
+    size: int
+
+    @property
+    def is_old(self) -> bool:
+        return timezone.now() - self.made > _BACKUP_IS_OLD
+
+
+@only_for(Role.ADMIN)
+@require_safe
+def health(request: PageRequest) -> HttpResponse:
+    notice_abandoned()
+    failed, refused = _failed_jobs(), RefusedRecord.objects.all()
+    tables = {"jobs": _failures(failed), "reasons": _reasons()}
+    shown = {
+        "worker": worker_is_running(),
+        "queued": Job.objects.filter(task__status=TaskResultStatus.READY).count(),
+        "backup": _backup(),
+        "backups_folder": settings.BACKUPS,
+        "backups_are_on": bool(settings.BACKUP_DAYS),
+        "still_failing": failed.filter(mended=False).values("name").distinct().count(),
+        "refused": refused.count(),
+        "refused_lately": refused.filter(received__gt=timezone.now() - _RECENT).count(),
+        "waiting": _waiting_refits(),
+        "has_courses": Course.objects.exists(),
+        "tables": tables,
+    }
+    return download(request, tables) or render(request, "school/fitting/health.html", shown)
+
+
+@only_for(Role.ADMIN)
+@require_safe
+def refused_records(request: PageRequest) -> HttpResponse:
+    latest = RefusedRecord.objects.order_by("-pk").values_list("received", "student__username", "reason", "body")
+    columns = [Column(title) for title in ("Received", "Student", "Reason", "Record")]
+    table = Table("Refused records", columns, latest[:_MOST_DOWNLOADED])  # type: ignore[arg-type]
+    shown = {"page": page_of(request, latest)}  # type: ignore[arg-type]
+    return download(request, {"records": table}) or render(request, "school/fitting/refused.html", shown)
+
+
+def _backup() -> Backup | None:
+    if not (path := last_backup()):
+        return None
+    file = path.stat()
+    return Backup(path.name, datetime.fromtimestamp(file.st_mtime, UTC), file.st_size)
+
+
+def _failed_jobs() -> QuerySet[Job]:
+    later = Job.objects.filter(name=OuterRef("name"), pk__gt=OuterRef("pk"), task__status=TaskResultStatus.SUCCESSFUL)
+    return Job.objects.filter(task__status=TaskResultStatus.FAILED).annotate(mended=Exists(later))
+
+
+def _failures(failed: QuerySet[Job]) -> Table:
+    rows = [
+        [
+            Cell(job.name, note=job.step),
+            job.task.finished_at,
+            listed(job).outcome[:_LONGEST_CAUSE],
+            "Has worked since" if getattr(job, "mended", False) else "Not yet mended",
+        ]
+        for job in failed.select_related("task").order_by("mended", "-pk")[:_MOST_FAILURES]
+    ]
+    return Table("Failed jobs", [Column(title) for title in ("Job", "Failed", "Cause", "Now")], rows)
+
+
+def _reasons() -> Table:
+    reasons = RefusedRecord.objects.values_list("reason").annotate(
+        records=Count("pk"), students=Count("student", distinct=True), last=Max("received")
+    )
+    columns = [Column("Reason"), Column("Records", ","), Column("Students", ","), Column("Latest")]
+    return Table("Commonest reasons for refusal", columns, list(reasons.order_by("-records")[:_MOST_REASONS]))
+
+
+def _waiting_refits() -> list[Candidate]:
+    unpushed = Course.objects.filter(fits__isnull=False, fits__releases=None).distinct().order_by("title")
+    return [candidate for course in unpushed if (candidate := History(course).waiting)]

@@ -1,0 +1,1 @@
+"""How much the app is used, and how often its recommendations are followed."""
