@@ -28,6 +28,7 @@ class Assignment:
     seconds: float | None = None  # on its timer
     first: str = ""  # the id of the question that everyone starts with
     follows: str = ""  # the id of its pre-test
+    spared: tuple[str, ...] = ()  # the ids of the questions that its post-tests start with
 
     @property
     def is_test(self) -> bool:
@@ -51,4 +52,5 @@ class Assignment:
             seconds=self.seconds,
             first=self.first,
             follows=self.follows,
+            spared=self.spared,
         )

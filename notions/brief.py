@@ -32,6 +32,7 @@ class Brief:
     seconds: float | None = None
     first: str = ""
     follows: str = ""
+    spared: tuple[str, ...] = ()
 
     @classmethod
     def of_chapter(cls, chapter: str, *, harder: bool = False) -> "Brief":

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from notions.brief import Brief
 from notions.choosing import Pick
 from notions.learner import Learner
 from notions.outline import Outline
-from notions.plain import fingerprint
 from notions.release import Release
 
 _MOST_WEIGHED = 256  # questions; among that many, one is as good as at the target
+_HEAD_START = 0.15  # in chance of a right answer
 
 
 def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
@@ -33,39 +34,45 @@ def question_at(outline: Outline, place: int) -> str:
 def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
     """Places, from the best first question down, whoever the student is.
 
-    Reserved ones lead, since nobody has practised them; then the nearest the target for a newcomer of their grade.
+    That is the nearest the target for a newcomer. Reserved ones have a head start, since nobody has practised them.
     """
     outline, places = release.outline, np.concatenate(pools)
     newcomer = Learner.new(release, max(outline.item_grades[place] for place in places.tolist()))
     # Rounded, so that machines which differ in the last digit agree.
     distances = np.abs(newcomer.chances(places, 0.0) - outline.settings.test_target).round(2)
     ranks = {
-        place: (not outline.listings[place].reserved, distance, fingerprint([seed, question_at(outline, place)]))
+        place: (
+            distance - _HEAD_START * outline.listings[place].reserved,
+            crc32(f"{seed}/{question_at(outline, place)}".encode()),
+        )
         for place, distance in zip(places.tolist(), distances.tolist(), strict=True)
     }
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def first_pick(brief: Brief, learner: Learner, pools: Sequence[Ints], now: float) -> Pick:
+def first_place(question: str, test: str, release: Release, pools: Sequence[Ints]) -> int:
     """If the question that was set has been retired, all who hold this release get the same other one."""
-    outline = learner.release.outline
-    named = [place for pool in pools for place in pool.tolist() if question_at(outline, place) == brief.first]
-    return _nearest(learner, (named or openers(learner.release, pools, brief.assignment))[:1], now)
+    named = [place for pool in pools for place in pool.tolist() if question_at(release.outline, place) == question]
+    return int((named or openers(release, pools, test))[0])
+
+
+def first_pick(brief: Brief, learner: Learner, pools: Sequence[Ints], now: float) -> Pick:
+    return _nearest(learner, [first_place(brief.first, brief.assignment, learner.release, pools)], now)
 
 
 def next_pick(
     brief: Brief, learner: Learner, pools: Sequence[Ints], used: Sequence[int], rng: random.Random, now: float
 ) -> Pick:
-    """In this order: not the pre-test's; from a chapter that has given the fewest; unseen; nearest the target."""
+    """In this order: not its twin test's; from a chapter that has given the fewest; unseen; nearest the target."""
     outline, taken = learner.release.outline, set(used)
-    pre_test = learner.past.tested.get(brief.follows, frozenset())
+    avoided = learner.past.tested.get(brief.follows, frozenset()).union(brief.spared)
     ranks = {}
     for pool in pools:
         places = pool.tolist()
         given = len(taken.intersection(places))
         for place in places:
             if place not in taken:
-                ranks[place] = question_at(outline, place) in pre_test, given, place in learner.tries
+                ranks[place] = question_at(outline, place) in avoided, given, place in learner.tries
     best = min(ranks.values())
     places = [place for place, rank in ranks.items() if rank == best]
     # Shuffled, since before any fit all questions of one label tie.

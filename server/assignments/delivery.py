@@ -1,5 +1,6 @@
 """The assignments that a student's phone is sent."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from django.db.models import OuterRef, Q, Subquery
@@ -34,4 +35,5 @@ def assignments_of(student: int, now: float) -> list[assignment.Assignment]:
 @lru_cache(maxsize=5000)
 def _given(id: str, revision: str, extra_minutes: int) -> assignment.Assignment:
     """A whole class asks for the same few, and `revision` keeps them fresh."""
-    return Assignment.objects.select_related("course").get(pk=id).as_given(extra_minutes)
+    stored = Assignment.objects.select_related("course").get(pk=id)
+    return replace(stored.as_given(extra_minutes), spared=tuple(stored.post_tests.values_list("first", flat=True)))

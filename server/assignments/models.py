@@ -5,9 +5,11 @@ from django.db.models import Q
 
 from notions import assignment
 from notions.records import new_id
-from server.accounts.models import Role, User
+from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.courses.models import Course, new_revision
+
+LONGEST_TITLE = 150
 
 
 class Assignments(models.QuerySet["Assignment"]):
@@ -15,7 +17,7 @@ class Assignments(models.QuerySet["Assignment"]):
         """Goes by today's classes: a student who joins one gets what it was set, and one who leaves loses it."""
         chosen = Assignment.chosen.through.objects.filter(user=student, assignment=models.OuterRef("pk"))
         return self.filter(
-            Q(everyone=True) | models.Exists(chosen), classes__members=student, withdrawn=False
+            Q(everyone=True) | models.Exists(chosen), classes__members=student, classes__archived=False, withdrawn=False
         ).distinct()
 
 
@@ -28,7 +30,7 @@ class Assignment(models.Model):
     everyone = models.BooleanField(default=True)  # in those classes; or else only the chosen among them
     chosen = models.ManyToManyField(User, related_name="chosen_for")
     kind = models.CharField(max_length=10)  # a notions.assignment.Kind
-    title = models.CharField(max_length=150)
+    title = models.CharField(max_length=LONGEST_TITLE)
     chapters = models.JSONField()  # their keys
     opens = models.FloatField()
     closes = models.FloatField(null=True)
@@ -50,8 +52,7 @@ class Assignment(models.Model):
         return self.kind == assignment.Kind.TEST
 
     def students_in(self, school_class: SchoolClass) -> models.QuerySet[User]:
-        students = school_class.members.filter(role=Role.STUDENT)
-        return students if self.everyone else students.filter(chosen_for=self)
+        return school_class.students if self.everyone else school_class.students.filter(chosen_for=self)
 
     def extra_minutes(self) -> dict[int, int]:
         """By student."""

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from server.classes.access import class_page, show
-
-_empty = class_page(lambda request, school_class: show(request, school_class, "classes/class", {}))
+from server.assignments import editor, pages
 
 urlpatterns = [
-    path("assignments/", _empty, name="assignments"),
-    path("assignment/", _empty, name="assignment"),
+    path("assignments/", pages.assignments, name="assignments"),
+    path("assignments/set/", editor.editor, name="set_assignment"),
+    path("assignment/", pages.assignment, name="assignment"),
+    path("assignment/act/", pages.act, name="act_on_assignment"),
 ]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
+from django.db.models import F
+
 from notions.plain import converter
 from notions.question import TYPED_KINDS, Question
 from server.accounts.models import ResetCode, User
@@ -30,6 +32,8 @@ def export(student: User) -> Plain:
             {"title": title, "time": _date(time)}
             for title, time in student.contacts.order_by("time").values_list("assignment__title", "time")
         ],
+        "chosen_for": list(student.chosen_for.order_by("opens").values_list("title", flat=True)),
+        "extra_time": list(student.extra_times.order_by("pk").values("minutes", test=F("assignment__title"))),
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
         "records": list(_records(student)),

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from server.accounts.models import User
+from server.assignments.models import Assignment, ExtraTime
 from server.privacy import ledger
 from server.traces import log
 from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Record, RefusedRecord
@@ -32,6 +33,7 @@ def cutoff(now: float) -> float:
 def expire_all(before: float) -> Expired:
     """One student to a commit, so that syncs go on meanwhile."""
     done = [_expire(student, before) for student in User.objects.filter(created__lt=_moment(before))]
+    _expire_arrangements(before)
     ledger.note_expired(before)
     return Expired(sum(each.records for each in done), sum(each.refused for each in done))
 
@@ -42,6 +44,13 @@ def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> 
     if any(each.record.time < before for each in entries):
         for user in User.objects.filter(pk=student, created__lt=_moment(before)):
             _expire(user, before)
+
+
+def _expire_arrangements(before: float) -> None:
+    """Who was chosen for an assignment, or had extra time, goes when its answers do."""
+    over = Assignment.objects.filter(Q(closes__lt=before) | Q(closes=None, opens__lt=before))
+    ExtraTime.objects.filter(assignment__in=over).delete()
+    Assignment.chosen.through.objects.filter(assignment__in=over).delete()
 
 
 @transaction.atomic

@@ -56,7 +56,8 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     offers = [
         Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
     ]
-    assignments = [each for each in assignments_of(student, now) if each.course in languages]
+    offered = {offer.course for offer in offers}
+    assignments = [each for each in assignments_of(student, now) if each.course in offered]
     note_contact(student, assignments, now)
     reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),

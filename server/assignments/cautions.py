@@ -1,0 +1,40 @@
+"""What a tutor should know of an assignment, given what is published today."""
+
+from collections.abc import Iterator
+
+from django.template.defaultfilters import pluralize
+
+from notions import examining
+from notions.question import Question
+from notions.release import Release
+from server.assignments.models import Assignment
+from server.assignments.setting import question_counts
+
+
+def first_question(test: Assignment, release: Release) -> Question | None:
+    """As phones that hold the release will ask it."""
+    pools = examining.pools_of(release.outline, test.chapters)
+    return release.question(examining.first_place(test.first, test.pk, release, pools)) if pools else None
+
+
+def cautions(assignment: Assignment, release: Release) -> Iterator[str]:
+    counts = question_counts(release, for_a_test=assignment.is_test)
+    questions = sum(counts[chapter] for chapter in assignment.chapters)
+    if not questions:
+        yield "Its chapters no longer have any questions, so nobody can start it."
+        return
+    if emptied := sum(not counts[chapter] for chapter in assignment.chapters):
+        yield f"{emptied} of its chapters no longer {pluralize(emptied, 'has,have')} questions, and will be left out."
+    if assignment.is_test:
+        yield from _of_a_test(assignment, release, questions)
+
+
+def _of_a_test(test: Assignment, release: Release, questions: int) -> Iterator[str]:
+    if questions < test.length:
+        yield f"Its chapters have only {questions} question{pluralize(questions)}, so it asks fewer than {test.length}."
+    if test.length < len(test.chapters):
+        yield "It has more chapters than questions, so no student is asked about all of them."
+    if test.follows and questions < test.length + test.follows.length:
+        yield "There are too few questions to avoid all of the pre-test’s. Meeting one again may flatter the gain."
+    if (first := first_question(test, release)) and first.id != test.first:
+        yield "Its first question has been retired. Phones that have synced since start with the one below."

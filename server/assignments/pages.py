@@ -1,0 +1,114 @@
+"""The pages that show a class's assignments, and the buttons on them."""
+
+import re
+import time
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST, require_safe
+
+from notions.errors import Refused
+from server.assignments import cautions, setting
+from server.assignments.listing import Row, rows_of, state_of
+from server.assignments.models import Assignment
+from server.classes.access import address, class_page, show
+from server.classes.models import SchoolClass
+from server.pages.downloads import csv_response
+from server.pages.replies import done, page_of
+from server.pages.roles import PageRequest
+from server.pages.templatetags.school_time import at_school
+from server.traces.learners import live
+from server.traces.protocol import RECORD_ID
+
+_COLUMNS = ("title", "kind", "course", "state", "opens", "closes", "students", "finished")
+
+
+def named(school_class: SchoolClass, id: str | None) -> Assignment:
+    if not re.fullmatch(RECORD_ID, id or ""):
+        raise Http404
+    return get_object_or_404(school_class.assignments.select_related("course", "follows"), pk=id)
+
+
+def why_fixed(request: PageRequest, school_class: SchoolClass, assignment: Assignment) -> str | None:
+    """Why this tutor cannot change it, if so."""
+    if school_class.archived:
+        return "This class is archived, so its assignments cannot be changed."
+    if not setting.may_change(request.user, assignment):
+        return "It also goes to a class that you do not tutor. A tutor of all its classes, or an admin, can change it."
+    return None
+
+
+@class_page
+@require_safe
+def assignments(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    rows = rows_of(school_class, time.time())
+    if "csv" in request.GET:
+        return csv_response(f"{school_class.name} assignments", _COLUMNS, map(_cells, rows))
+    shown = {"page": page_of(request, rows), "has_a_course": school_class.courses.filter(releases__live=True).exists()}
+    return show(request, school_class, "assignments/list", shown)
+
+
+@class_page
+@require_safe
+def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    if "assignment" not in request.GET:
+        return HttpResponseRedirect(address(school_class, "assignments"))
+    shown = named(school_class, request.GET["assignment"])
+    release = live(shown.course)
+    known = release.outline.graph.chapters if release else {}
+    visible = SchoolClass.objects.visible_to(request.user)
+    facts = {
+        "assignment": shown,
+        "state": state_of(shown, time.time()),
+        "chapters": [known[chapter].title if chapter in known else chapter for chapter in shown.chapters],
+        "classes": shown.classes.filter(pk__in=visible).order_by("key"),
+        "chosen": None if shown.everyone else shown.students_in(school_class).order_by("name"),
+        "extra_times": shown.extra_times.filter(student__classes__in=shown.classes.filter(pk__in=visible))
+        .values_list("student__name", "minutes", "student")
+        .order_by("student__name")
+        .distinct(),
+        "pre_test": school_class.assignments.filter(pk=shown.follows_id or "").first(),
+        "post_tests": school_class.assignments.filter(follows=shown, withdrawn=False).order_by("opens"),
+        "cautions": list(cautions.cautions(shown, release)) if release else [],
+        "first": cautions.first_question(shown, release) if release and shown.is_test else None,
+        "media": address(school_class, "media", course=shown.course.slug),
+        "why_fixed": why_fixed(request, school_class, shown),
+    }
+    return show(request, school_class, "assignments/assignment", facts)
+
+
+@class_page
+@require_POST
+def act(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    if "assignment" not in request.GET:
+        return HttpResponseRedirect(address(school_class, "assignments"))
+    changed = named(school_class, request.GET["assignment"])
+    goal = address(school_class, "assignment", assignment=changed.pk)
+    try:
+        if reason := why_fixed(request, school_class, changed):
+            raise Refused(reason)
+        return done(request, _do(request.POST.get("action"), changed), goal)
+    except Refused as error:
+        messages.error(request, str(error))
+        return HttpResponseRedirect(goal)
+
+
+def _do(action: str | None, changed: Assignment) -> str:
+    match action:
+        case "close":
+            setting.close(changed, time.time())
+            return "Closed. Work that is finished from now on is kept, and marked late. To reopen it, edit its times."
+        case "withdraw":
+            setting.withdraw(changed)
+            return "Withdrawn. It leaves each phone at its next sync, and the answers so far are kept."
+        case "restore":
+            setting.withdraw(changed, withdrawn=False)
+            return "It returns to each phone at its next sync."
+    raise Refused("Nothing was changed. Use one of the buttons below.")
+
+
+def _cells(row: Row) -> tuple[object, ...]:
+    each = row.assignment
+    times = (None if time is None else f"{at_school(time):%Y-%m-%d %H:%M}" for time in (each.opens, each.closes))
+    return each.title, each.kind, each.course.title, row.state.value, *times, row.students, row.finished
