@@ -83,7 +83,7 @@ def change_password(user: User, password: str, keeping: Device | None = None) ->
     """Signs out every other device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
     _set_password(user, password)
     user.save(update_fields=["password"])
-    user.devices.exclude(pk=keeping.pk if keeping else None).delete()
+    user.devices.exclude(pk__in=[keeping.pk] if keeping else []).delete()
     ResetCode.objects.filter(user=user).delete()
     allowance_of(user.username).restore()
 
