@@ -97,7 +97,7 @@ def enrol(school_class: str, usernames: tuple[str, ...], undo: bool) -> Outcome:
 
     row, users = enrolment.find_class(school_class), [find_user(username) for username in usernames]
     if undo:
-        row.members.remove(*users)
+        enrolment.take_out(row, *users)
     else:
         enrolment.enrol(row, *users)
     members = row.members.count()

@@ -1,6 +1,4 @@
-import segno
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,11 +6,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from notions.formats.names import LONGEST_TITLE
-from notions.invitation import Invitation
 from server.accounts.forms import NewPasswordForm, exact, secret
 from server.joining import signing_up
 from server.joining.apk import apk_path
-from server.joining.certificate import own_code
+from server.joining.cards import invitation_at, qr_of
 
 
 class SignUpForm(NewPasswordForm):
@@ -38,10 +35,10 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache  # the address is the one that this visitor used, and must not be shown to another
 def join(request: HttpRequest) -> HttpResponse:
-    invitation = Invitation(request.get_host()[:300], own_code() if settings.OWN_CERTIFICATE else "")
+    invitation = invitation_at(request.get_host())
     shown = {
         "invitation": invitation,
-        "qr": segno.make_qr(invitation.link).svg_data_uri(scale=6, light="white"),
+        "qr": qr_of(invitation),
         "apk_size": apk_path().stat().st_size if apk_path().exists() else None,
     }
     return render(request, "joining/join.html", shown)
