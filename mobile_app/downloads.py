@@ -7,6 +7,7 @@ from functools import partial
 
 from mobile_app.client import Client
 from mobile_app.profile import Offer, Profile
+from mobile_app.tasks import assignments_in
 from notions.release import Contents, Part, Release, UnusableRelease
 
 ASK_OVER = 1_000_000  # bytes
@@ -74,6 +75,8 @@ def bring(profile: Profile, client: Client, offer: Offer, report: Report) -> lis
             release = Release(offer.release, profile.shelf.read)
             release.check()
             profile.install(release)
+            if _assigned_grades(profile, offer.course):  # only now can they be known
+                waiting = _complete(profile, client, offer, report)
     except UnusableRelease:  # neither an update that cannot be used nor one put off may stop images or repairs
         if earlier:
             _complete(profile, client, earlier, report)
@@ -125,8 +128,8 @@ def _open(profile: Profile, id: str) -> Release:
 
 
 def _grades(profile: Profile, course: str, contents: Contents) -> list[int]:
-    """The course's nearest to the student's own, and those that they have asked for."""
-    own, asked = profile.grade, _asked_grades(profile, course)
+    """The course's nearest to the student's own, those that they have asked for, and those of what they were set."""
+    own, asked = profile.grade, [*_asked_grades(profile, course), *_assigned_grades(profile, course)]
     if own is None or not contents.grade_media:
         return asked
     return [min(contents.grade_media, key=lambda grade: (abs(grade - own), grade)), *asked]
@@ -140,6 +143,15 @@ def _media(contents: Contents, grades: list[int]) -> list[Part]:
 
 def _asked_grades(profile: Profile, course: str) -> list[int]:
     return list(profile.store.get(f"media grades {course}", []))
+
+
+def _assigned_grades(profile: Profile, course: str) -> set[int]:
+    assigned = {chapter for each in assignments_in(profile.store) if each.course == course for chapter in each.chapters}
+    if assigned and course in profile.installed:
+        with suppress(UnusableRelease):  # its outline may be the very part that this sync repairs
+            chapters = profile.release(profile.installed[course]).outline.chapters
+            return {chapter.grade for chapter in chapters if chapter.id in assigned}
+    return set()
 
 
 def _allowed(profile: Profile, course: str) -> dict[str, int]:

@@ -1,8 +1,25 @@
 """What the home screen shows. It is kept, so that the first frame can be drawn before the engine has loaded."""
 
 from dataclasses import asdict, dataclass
+from typing import TypedDict
 
 from mobile_app.store import Store
+
+
+class TaskCard(TypedDict):
+    """An assignment or a test, in words."""
+
+    id: str
+    course: str
+    is_test: bool
+    title: str
+    extent: str
+    status: str
+    to_do: bool
+    worth_a_look: bool  # though it is not to do now
+    begun_elsewhere: bool
+    left: list[str]  # chapters
+    next_title: str  # of the first of them
 
 
 @dataclass(frozen=True)
@@ -15,6 +32,7 @@ class Glance:
     next_reason: str
     due: int  # notions
     due_titles: list[str]  # of the faintest few
+    tasks: list[TaskCard]  # the most pressing first
 
 
 def kept_glance(store: Store, course: str) -> Glance | None:

@@ -66,7 +66,7 @@ class Profile:
     def give_up_courses_if_gone(self) -> bool:
         """So that their parts can be deleted. They are downloaded again at the next sign-in."""
         with self.store.transaction():
-            if self.is_present:
+            if self.is_present or any(self.open_test(course) is not None for course in self.installed):
                 return False
             for course in self.installed:
                 self.want(course)
@@ -76,7 +76,14 @@ class Profile:
 
     @property
     def wanted(self) -> set[str]:
-        return {*self.installed, *self.store.get("wanted", [])}
+        """A course in which something is set comes unasked, so that it is here when the network is not."""
+        assigned = (assignment["course"] for assignment in self.store.get("assignments", []))
+        return {*self.installed, *self.store.get("wanted", []), *assigned}
+
+    def open_test(self, course: str) -> str | None:
+        """The title of a test that was begun here, until its result has been shown."""
+        brief = (self.store.get(f"sitting {course}") or {}).get("brief", {})
+        return brief.get("title", "") if brief.get("assignment") else None
 
     def want(self, course: str) -> None:
         self.store.set("wanted", sorted({*self.wanted, course}))

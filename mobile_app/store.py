@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # the engine is slow to load, and the first frame needs only 
 FORMAT = 1
 
 _IS_REGRADE = "json_extract(body, '$.kind') = 'regrade'"
+_SITTING = "json_extract(body, '$.sitting')"
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -114,10 +115,25 @@ class Store:
         return self._records("rowid > ? AND rowid <= ? ORDER BY rowid", course, after_row, up_to_row)
 
     def latest_records(self, course: str, most: int) -> list["Record"]:
-        """Of answers and sitting ends only, and then every regrade."""
-        kinds = "json_extract(body, '$.kind') IN ('answer', 'sitting_end')"
-        latest = self._records(f"{kinds} ORDER BY json_extract(body, '$.time') DESC LIMIT ?", course, most)
-        return latest + self._records(_IS_REGRADE, course)
+        """Of the latest `most` sittings that have answers, and then every regrade."""
+        query = f"""SELECT {_SITTING} FROM records
+            WHERE course = ? AND status != 'refused' AND json_extract(body, '$.response') IS NOT NULL
+            GROUP BY 1 ORDER BY max(json_extract(body, '$.time')) DESC, 1 LIMIT ?"""
+        return self.records_of_sittings(course, [id for (id,) in self._rows(query, course, most)])
+
+    def records_of_sittings(self, course: str, ids: list[str]) -> list["Record"]:
+        """With every regrade."""
+        listed = f"({_SITTING} IN (SELECT value FROM json_each(?)) OR {_IS_REGRADE})"
+        return self._records(listed, course, json.dumps(ids))
+
+    def records_of_tasks(self, course: str, since: float) -> tuple[list["Record"], list["Record"]]:
+        """Tests' records and sitting ends: those whose time the server has fixed, and those with the device's."""
+        of_test, is_end = """instr(body, '"assignment":')""", """instr(body, '"kind":"sitting_end"')"""
+        recent = f"status != 'new' AND ({of_test} OR {is_end} AND json_extract(body, '$.time') >= ?)"
+        with self._lock:
+            return self._records(recent, course, since), self._records(
+                f"status = 'new' AND ({of_test} OR {is_end})", course
+            )
 
     def snapshot(self, course: str, basis: str) -> tuple[int, bytes] | None:
         rows = self._rows("SELECT row, data FROM snapshots WHERE course = ? AND basis = ?", course, basis)

@@ -3,27 +3,33 @@
 import gc
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mobile_app.glance import Glance, keep_glance
 from mobile_app.profile import Profile
 from mobile_app.replaying import Replayer
+from mobile_app.tasks import task_cards, tasks_in
+from mobile_app.timekeeping import Stopwatch, school_time
+from notions.agenda import Task
 from notions.brief import Brief
 from notions.drawing import due_notions
+from notions.errors import Refused
 from notions.grading import Response
 from notions.guidance import next_step
+from notions.language import _
 from notions.learner import Learner
 from notions.plain import converter
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question
 from notions.reasons import plain_reason
-from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, Record, new_id
+from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, Record, SittingEnd, new_id
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
+from notions.taking import Marks, SchoolTime, entry_to, marks_of
+from notions.task_wording import notice
 
 _DUE_NAMED = 3
-_RECORDS_PER_SITTING = 11  # at most: a placement's answers and its end
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Study:
         self.course = course
         self.clock = clock
         self._replayer = Replayer(profile.store, course)
+        self._stopwatch = Stopwatch(profile.store, course)
         self._settled: Release | None = None
         self._sittings: dict[str, Sitting] = {}  # the open one, as far as it has got
 
@@ -71,6 +78,7 @@ class Study:
             next_reason=plain_reason(step.why) if step else "",
             due=len(due),
             due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],
+            tasks=task_cards(self.profile.store, self.course, outline, self.clock()),
         )
         keep_glance(self.profile.store, self.course, glance)
         if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
@@ -86,10 +94,15 @@ class Study:
         return converter.structure(kept, OpenSitting) if kept else None
 
     def start(self, brief: Brief) -> Sitting:
-        """A quiz that was left unfinished is dropped; its answers stay."""
+        """A quiz that was left unfinished is dropped; its answers stay. A test is never dropped."""
+        if self.profile.open_test(self.course) is not None:
+            raise Refused(_("Finish your test first."))
         sitting = Sitting.start(new_id(), self.learner, brief, self.clock())
         opened = OpenSitting(sitting.id, sitting.release.id, brief, sitting.started, self.profile.store.last_row())
-        self.profile.store.set(f"sitting {self.course}", converter.unstructure(opened))
+        with self.profile.store.transaction():
+            self.profile.store.set(f"sitting {self.course}", converter.unstructure(opened))
+            if sitting.is_test:
+                self._stopwatch.start(self.clock())
         self._sittings = {sitting.id: sitting}
         return sitting
 
@@ -101,8 +114,12 @@ class Study:
             before = self._replayer.learner_at(release, self._grade(release), opened.row)
             sitting = Sitting.start(opened.id, before, opened.brief, opened.started)
             for record in self.profile.store.records(self.course, opened.row):
-                if isinstance(record, Answer | ProblemReport) and record.sitting == opened.id and not sitting.finished:
+                if getattr(record, "sitting", "") != opened.id or sitting.finished:
+                    continue
+                if isinstance(record, Answer | ProblemReport):
                     sitting = sitting.after(record)
+                elif isinstance(record, SittingEnd) and sitting.is_test:
+                    sitting = replace(sitting, stopped=record.time)
             return self._sittings.setdefault(opened.id, sitting)  # another thread may have got further meanwhile
         return self._sittings[opened.id]
 
@@ -124,10 +141,45 @@ class Study:
         self.profile.store.set(f"sitting {self.course}", None)
         return sitting.result()
 
+    @property
+    def school_time(self) -> SchoolTime:
+        return school_time(self.profile.store, self.clock())
+
+    def tasks(self) -> list[Task]:
+        return tasks_in(self.profile.store, self.course, self.clock(), self.release.outline.pools)
+
+    def task(self, id: str) -> Task | None:
+        return next((task for task in self.tasks() if task.assignment.id == id), None)
+
+    def start_test(self, id: str) -> Sitting:
+        """Raises `Refused` if it is not open, or has been taken."""
+        if not (task := self.task(id)):
+            raise Refused(_("Your teacher has taken this back. There is nothing to do."))
+        if not (entry := entry_to(task, self.school_time)).may_start:
+            raise Refused(notice(entry))
+        return self.start(task.assignment.brief())
+
+    def time_left(self, sitting: Sitting) -> float | None:
+        """Seconds, which go below nought. None if no timer is running."""
+        if sitting.brief.seconds is None or sitting.finished:
+            return None
+        return sitting.brief.seconds - self._stopwatch.read(self.clock())
+
+    def keep_time(self, sitting: Sitting) -> Sitting:
+        """Ends a test whose time has run out."""
+        left = self.time_left(sitting)
+        return self.hand_in(sitting) if left is not None and left <= 0 else sitting
+
+    def hand_in(self, sitting: Sitting) -> Sitting:
+        return self._go_on(sitting.out_of_time(self.clock()))
+
+    def marks(self, sitting: str) -> Marks | None:
+        records = self.profile.store.records_of_sittings(self.course, [sitting])
+        return marks_of(sitting, records, self.learner, self.clock())
+
     def past_sittings(self, most: int) -> list[PastSitting]:
         """The latest `most`."""
-        records = self.profile.store.latest_records(self.course, _RECORDS_PER_SITTING * (most + 1))
-        return past_sittings(records)[:most]
+        return past_sittings(self.profile.store.latest_records(self.course, most))
 
     def note_followed(self, sitting: str, chapter: str, rank: int) -> None:
         self.profile.store.add(

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from cattrs import BaseValidationError
@@ -11,6 +11,8 @@ from mobile_app.client import Client, Unreachable, encoded
 from mobile_app.downloads import Download, Report, awaited, bring
 from mobile_app.profile import Offer, Profile
 from mobile_app.store import Status, Store, Unsent
+from mobile_app.timekeeping import note_school_time
+from notions.assignment import Assignment
 from notions.plain import converter
 from notions.release import UnusableRelease
 
@@ -37,11 +39,13 @@ class _Reply:
     restored: bool
     courses: list[Offer]
     grade: int | None
+    time: float
+    assignments: list[Assignment] = field(default_factory=list)
 
 
 def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
     """Returns the downloads that wait to be allowed. Raises `Refused` if it stops short; nothing is lost by that."""
-    account, waiting, failure = profile.account, [], None
+    account, held, waiting, failure = profile.account, profile.installed, [], None
     with account.client() as client:
         send(profile.store, client, clock)
         if client.vouched != account.vouched:
@@ -51,6 +55,8 @@ def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: 
                 waiting += bring(profile, client, offer, report)
             except UnusableRelease as error:  # one bad course must not hold the others back
                 failure = error
+        if profile.installed != held:  # an admin is counting the phones that have each release
+            send(profile.store, client, clock)
     if failure:
         raise failure
     return waiting
@@ -80,7 +86,8 @@ def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     new, again = (
         ",".join([each.body for each in outbox if each.status == status]) for status in (Status.NEW, Status.RESEND)
     )
-    rest = encoded({"clock": clock(), "cursor": store.get("cursor"), "grade": store.get("chosen grade")})
+    held = {"cursor": store.get("cursor"), "grade": store.get("chosen grade"), "releases": store.get("installed", {})}
+    rest = encoded({"clock": clock(), **held})
     try:
         reply = converter.structure(
             client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:]), _Reply
@@ -89,11 +96,11 @@ def _exchange(store: Store, client: Client, clock: Clock) -> bool:
         raise Unreachable from error
     if len(reply.verdicts) != len(outbox) or {each.status for each in reply.verdicts} - {*_CONFIRMED, "refused"}:
         raise Unreachable
-    _apply(store, outbox, reply)
+    _apply(store, outbox, reply, clock())
     return reply.more or bool(store.outbox(1))
 
 
-def _apply(store: Store, outbox: list[Unsent], reply: _Reply) -> None:
+def _apply(store: Store, outbox: list[Unsent], reply: _Reply, clock: float) -> None:
     """The outbox drops only what the server has confirmed, and in the same step as the cursor moves."""
     verdicts = {unsent.id: verdict for unsent, verdict in zip(outbox, reply.verdicts, strict=True)}
     with store.transaction():
@@ -107,3 +114,5 @@ def _apply(store: Store, outbox: list[Unsent], reply: _Reply) -> None:
         store.set("cursor", reply.cursor)
         store.set("offers", [asdict(offer) for offer in reply.courses])
         store.set("grade", reply.grade)
+        store.set("assignments", converter.unstructure(reply.assignments))
+        note_school_time(store, reply.time, clock)

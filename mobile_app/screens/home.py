@@ -1,4 +1,4 @@
-"""The first screen: one next step, what is due for review, and the way to everything else.
+"""The first screen: what a tutor has set, one next step, what is due for review, and the way to the rest.
 
 Its first frame comes from the kept glance. The engine and the other screens are slow to import, so they are loaded
 on a thread and named only where they are used.
@@ -6,6 +6,7 @@ on a thread and named only where they are used.
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from kivy.clock import mainthread
 from kivy.metrics import dp
 
 from mobile_app.background import explained
-from mobile_app.glance import Glance, kept_glance
+from mobile_app.glance import Glance, TaskCard, kept_glance
 from mobile_app.navigation import after_a_frame
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.theme import PALETTE, TYPE
@@ -30,12 +31,15 @@ if TYPE_CHECKING:
     from mobile_app.study import Study
 
 
+_MOST_TASKS = 3  # under the one that leads
+
+
 class HomeScreen(SteadyScreen):
     def __init__(self, visit: Visit) -> None:
         super().__init__("")
         self._visit, self._store, self._course = visit, visit.profile.store, visit.course or ""
         self._glance = kept_glance(self._store, self._course)
-        self._trouble = ""
+        self._trouble, self._test_is_over = "", False
         self.is_fresh = False  # whether the engine has loaded, and the glance is no longer the kept one
         self._sync_state = caption("")
         self._shown: object = None
@@ -70,14 +74,23 @@ class HomeScreen(SteadyScreen):
         if self.get_root_window():
             if not trouble:
                 use_course_font(self._study.release)
+                self._keep_time()
             self._draw()
+
+    def _keep_time(self) -> None:
+        """A test whose time ran out while the app was closed is handed in without waiting to be opened."""
+        sitting = self._study.resume()
+        if sitting and self._study.keep_time(sitting) is not sitting:
+            self._visit.syncer.soon()
+        self._test_is_over = bool(sitting and (self._study.resume() or sitting).finished)
 
     def _draw(self) -> None:
         self._sync_state.text = self._visit.sync_state()
-        glance, unfinished = self._glance, bool(self._store.get(f"sitting {self._course}"))
+        glance, unfinished = self._glance, self._store.get(f"sitting {self._course}")
         declined = self._store.get(f"no placement {self._course}")
         syncer = self._visit.syncer
-        state = glance, unfinished, declined, self._trouble, syncer.needs_sign_in, bool(syncer.waiting)
+        troubles = self._trouble, syncer.needs_sign_in, bool(syncer.waiting)
+        state = glance, unfinished, declined, self._test_is_over, troubles
         if state == self._shown:
             return
         self._shown = state
@@ -86,10 +99,10 @@ class HomeScreen(SteadyScreen):
         self.set_actions()
         if self._trouble:
             self.add(Card(Text(self._trouble), fill=PALETTE.wrong_soft, border=PALETTE.wrong))
-        if glance:
-            self._offer_next_step(glance, unfinished, declined)
-            self._offer_review(glance)
-            self.add(self._ways())
+        if (test := self._visit.profile.open_test(self._course)) is not None:
+            self._hold_to_test(test)
+        elif glance:
+            self._offer_all(glance, unfinished["brief"].get("chapter", "") if unfinished else None, declined)
         elif not self._trouble:
             self.add(Text(_("Getting your course ready…"), TYPE.question))
         self.add(self._sync_state)
@@ -102,6 +115,53 @@ class HomeScreen(SteadyScreen):
         if visit.syncer.waiting or self._trouble:
             self.add(signpost("download", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())))
 
+    def _hold_to_test(self, title: str) -> None:
+        """Nothing else is on offer, since mastery and advice move with each answer and would give its verdict away."""
+        if self._test_is_over:
+            self._step(title, _("Your answers are saved."), _("See my result"), self._see_marks, _("Your test"))
+            return
+        self._step(title, _("Pick up where you stopped."), _("Finish my test"), self._resume, _("Your test"))
+        self.add(signpost("lock", _("The rest of the course is back once you have finished.")))
+        self.bottom.add(QuietButton(_("Hand it in now"), self._hand_in))
+
+    def _offer_all(self, glance: Glance, unfinished: str | None, declined: bool) -> None:
+        """`unfinished` is the chapter of an open quiz, or empty if that has none."""
+        own = [task for task in glance.tasks if task["course"] == self._course]
+        to_do = sorted((task for task in own if task["to_do"]), key=lambda task: not task["is_test"])
+        if lead := next(iter(to_do), None):
+            self._lead_with(lead, unfinished)
+            if lead["begun_elsewhere"]:
+                self.add(signpost("lock", _("The rest of the course is back once you have finished.")))
+                return
+        else:
+            self._offer_next_step(glance, unfinished is not None, declined)
+        others = [task for task in glance.tasks if task is not lead and (task["to_do"] or task["worth_a_look"])]
+        self.add(*map(self._task_card, sorted(others, key=lambda task: not task["to_do"])[:_MOST_TASKS]))
+        if lead and unfinished is not None and unfinished not in lead["left"]:
+            self.add(signpost("arrow", _("Finish my quiz"), "", self._resume))
+        self._offer_review(glance)
+        self.add(self._ways())
+        if own:
+            self.add(signpost("person", _("From my teacher"), "", self._open_tasks))
+
+    def _lead_with(self, task: TaskCard, unfinished: str | None) -> None:
+        show, words = partial(self._open_task, task), "\n".join(filter(None, [task["extent"], task["status"]]))
+        self.add(banner(_("Your test") if task["is_test"] else _("From my teacher"), task["title"], words, show))
+        if task["is_test"]:
+            self.set_actions(PrimaryButton(_("Open the test"), show))
+        elif unfinished in task["left"]:
+            self.set_actions(PrimaryButton(_("Finish my quiz"), self._resume))
+        else:
+            label = _("Go to “{chapter}”").format(chapter=task["next_title"])
+            self.set_actions(PrimaryButton(label, partial(self._open_chapter, task["left"][0])))
+
+    def _task_card(self, task: TaskCard) -> Card:
+        elsewhere = (
+            offer.title for offer in self._visit.profile.offers if task["course"] == offer.course != self._course
+        )
+        detail = " · ".join([*elsewhere, task["status"] or task["extent"]])
+        return signpost("flag" if task["is_test"] else "book", task["title"], detail, partial(self._open_task, task))
+
     def _offer_next_step(self, glance: Glance, unfinished: bool, declined: bool) -> None:
         if unfinished:
             self._step(_("Your quiz is waiting"), _("Pick up where you stopped."), _("Finish my quiz"), self._resume)
@@ -110,10 +170,11 @@ class HomeScreen(SteadyScreen):
             self._step(_("Find your starting point"), why, _("Find my level"), self._place)
             self.bottom.add(QuietButton(_("Not now"), self._decline))
         elif glance.next_chapter:
-            self._step(glance.next_title, glance.next_reason, _("Open this chapter"), self._open_next)
+            open_next = partial(self._open_chapter, glance.next_chapter)
+            self._step(glance.next_title, glance.next_reason, _("Open this chapter"), open_next)
 
-    def _step(self, title: str, why: str, action: str, on_tap: Callable[[], object]) -> None:
-        self.add(banner(_("Up next"), title, why, on_tap))
+    def _step(self, title: str, why: str, action: str, on_tap: Callable[[], object], kicker: str = "") -> None:
+        self.add(banner(kicker or _("Up next"), title, why, on_tap))
         self.set_actions(PrimaryButton(action, on_tap))
 
     def _offer_review(self, glance: Glance) -> None:
@@ -137,9 +198,38 @@ class HomeScreen(SteadyScreen):
 
     def _resume(self) -> None:
         from mobile_app.screens.quiz import QuizScreen
+        from mobile_app.screens.testing import TestingScreen
 
         if sitting := self._study.resume():
-            self._visit.navigator.open(QuizScreen(self._visit, self._study, sitting))
+            kind = TestingScreen if sitting.is_test else QuizScreen
+            self._visit.navigator.open(kind(self._visit, self._study, sitting))
+
+    def _hand_in(self) -> None:
+        from mobile_app.screens.testing import HandInScreen
+
+        if sitting := self._study.resume():
+            self._visit.navigator.open(HandInScreen(self._visit, self._study, sitting))
+
+    def _see_marks(self) -> None:
+        from mobile_app.screens.testing import marks_screen
+
+        if sitting := self._study.resume():
+            self._visit.navigator.open(marks_screen(self._visit, self._study, sitting))
+
+    def _open_task(self, task: TaskCard) -> None:
+        from mobile_app.screens.tasks import open_task
+
+        if task["course"] == self._course:
+            open_task(self._visit, self._study, task["id"])
+        elif task["course"] in self._visit.profile.installed:
+            self._visit.switch_course(task["course"])
+        else:
+            self._visit.navigator.open(self._visit.courses_screen())
+
+    def _open_tasks(self) -> None:
+        from mobile_app.screens.tasks import TasksScreen
+
+        self._visit.navigator.open(TasksScreen(self._visit, self._study))
 
     def _place(self) -> None:
         from mobile_app.screens.starting import begin
@@ -153,11 +243,10 @@ class HomeScreen(SteadyScreen):
 
         begin(self._visit, self._study, review_brief(self._study.learner, self._study.clock()))
 
-    def _open_next(self) -> None:
+    def _open_chapter(self, chapter: str) -> None:
         from mobile_app.screens.chapter import ChapterScreen
 
-        if self._glance:
-            self._visit.navigator.open(ChapterScreen(self._visit, self._study, self._glance.next_chapter))
+        self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter))
 
     def _open_chapters(self) -> None:
         from mobile_app.screens.chapters import ChaptersScreen

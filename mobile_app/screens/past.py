@@ -1,6 +1,6 @@
 """Past sittings, the latest first, and each one's questions with the student's answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
 
@@ -21,12 +21,14 @@ from mobile_app.widgets.long_list import LongList
 from mobile_app.widgets.meter import Steps
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.standing import score
+from mobile_app.widgets.tiles import signpost
 from notions.brief import Purpose
 from notions.language import _, ngettext
 from notions.outline import Outline
 from notions.progress import PastSitting, question_of
 from notions.question import Question
 from notions.records import Answer
+from notions.taking import is_held_back
 
 _FIRST_READ = 20  # sittings; twice as many each time that the list runs out
 
@@ -53,13 +55,21 @@ class PastScreen(Screen):
         yield from found[done:]
 
     def _card(self, past: PastSitting, outline: Outline) -> Widget:
-        facts = [how_long_ago(past.time, self._study.clock()), score(past.right, len(past.answers))]
-        marks = Column(Steps([_mark(answer)[1] for answer in past.answers]), padding=(0, dp(4), 0, 0))
+        if is_held_back(past):
+            return signpost("lock", _("Your test"), _("Not finished"))
+        asked = past.end.asked if past.end and past.purpose is Purpose.TEST else len(past.answers)
+        facts = [how_long_ago(past.time, self._study.clock()), score(past.right, asked)]
+        marks = Column(Steps(inks(past.answers)), padding=(0, dp(4), 0, 0))
         words = " · ".join(facts if past.end else [*facts, _("Not finished")])
         return link(_title(past, outline), partial(self._open, past), caption(words), marks)
 
     def _open(self, past: PastSitting) -> None:
-        self._visit.navigator.open(PastSittingScreen(self._visit, self._study, past))
+        from mobile_app.screens.marks import MarksScreen
+
+        if past.purpose is Purpose.TEST:
+            self._visit.navigator.open(MarksScreen(self._visit, self._study, past.answers[0].sitting))
+        else:
+            self._visit.navigator.open(PastSittingScreen(self._visit, self._study, past))
 
 
 class PastSittingScreen(SteadyScreen):
@@ -108,6 +118,10 @@ def how_long_ago(time: float, now: float) -> str:
     return ngettext("{count} month ago", "{count} months ago", days // 30).format(count=days // 30)
 
 
+def inks(answers: Iterable[Answer]) -> list[Colour]:
+    return [_mark(answer)[1] for answer in answers]
+
+
 def _mark(answer: Answer) -> tuple[IconName, Colour, str]:
     if answer.correct:
         return "tick", PALETTE.right, _("You got this right")
@@ -117,6 +131,8 @@ def _mark(answer: Answer) -> tuple[IconName, Colour, str]:
 
 
 def _title(past: PastSitting, outline: Outline) -> str:
+    if past.purpose is Purpose.TEST and past.end:
+        return past.end.title
     if past.purpose is Purpose.PLACEMENT:
         return _("Your starting point")
     if past.purpose is Purpose.REVIEW:

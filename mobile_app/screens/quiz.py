@@ -25,11 +25,14 @@ from notions.grading import Response
 from notions.language import _
 from notions.records import Answer, Problem
 from notions.sitting import Sitting
+from notions.taking import may_report
 
 _ONCE_DRAWN = 0.1  # seconds
 
 
 def sitting_title(sitting: Sitting) -> str:
+    if sitting.is_test:
+        return sitting.brief.title
     if sitting.chapter:
         return sitting.chapter.title
     if sitting.brief.purpose is Purpose.PRACTICE:
@@ -47,7 +50,7 @@ class QuizScreen(SteadyScreen):
         self._steps, self._count, self._problem = Column(), caption(""), Text(color=PALETTE.wrong)
         self._content = Column()
         self._report = QuietButton(_("Report a problem"), self._open_report)
-        self._check = PrimaryButton(_("Check"), self._submit, size_hint_x=2)
+        self._check = PrimaryButton("", self._submit, size_hint_x=2)
         self._asking = Row(QuietButton(_("Skip"), lambda: self._answer(())), self._check)
         self._next = PrimaryButton(_("Next question"), self._go_on)
         self.add(self._steps, self._count, self._content, self._report)
@@ -72,10 +75,14 @@ class QuizScreen(SteadyScreen):
         again = _("You have seen this one before.") if self.pick.seen_before else ""
         self._count.text = " · ".join(filter(None, [count, notice or again]))
         self._content.add(self._posed.text, self.answering)
-        self._report.text, self._report.disabled = _("Report a problem"), False
+        self._report.text, self._report.disabled = _("Report a problem"), not may_report(sitting)
+        self._check.text = self._check_label()
         self._changed()
         self.set_actions(self._problem, self._asking)
         self.scroll.scroll_y = 1
+
+    def _check_label(self) -> str:
+        return _("Check")
 
     def _show_end(self, notice: str) -> None:
         self.body.clear_widgets()
@@ -94,13 +101,20 @@ class QuizScreen(SteadyScreen):
         if self._answered:
             return
         try:
-            self.sitting = self._study.answer(self.sitting, self.question, response, time.monotonic() - self._asked_at)
+            self._record(response)
         except Refused as unreadable:
             self._problem.text = str(unreadable)
-            return
+        else:
+            self._follow_answer()
+
+    def _record(self, response: Response) -> None:
+        self.sitting = self._study.answer(self.sitting, self.question, response, time.monotonic() - self._asked_at)
+        self._answered = True
+
+    def _follow_answer(self) -> None:
         self.hold()
-        self._answered, answer = True, self.sitting.answers[-1]
-        self.answering.reveal(response, answer.correct)
+        answer = self.sitting.answers[-1]
+        self.answering.reveal(answer.response or (), answer.correct)
         self._content.add(*self._posed.explanation())
         self.keep_in_view(self._content.children[0])
         self._offer_to_go_on(_verdict(answer))

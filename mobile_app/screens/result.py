@@ -16,11 +16,12 @@ from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.standing import score
-from mobile_app.widgets.tiles import banner
+from mobile_app.widgets.tiles import Action, banner
 from notions.brief import Brief, Purpose
 from notions.language import N_, _
 from notions.reasons import advice, headline, reason
 from notions.recommendation import Suggestion, Why
+from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
 
@@ -30,6 +31,14 @@ _CLOSING_WORDS = {
     Purpose.REVIEW: (N_("Review done"), N_("These notions will come back when they start to fade.")),
     Purpose.PRACTICE: (N_("Practice done"), N_("Too easy or too hard? Change the level and go again.")),
 }
+
+
+def suggestion_card(suggestion: Suggestion, result: Result, release: Release, on_tap: Action) -> TapCard:
+    titles = release.outline.notion_titles
+    shared = ", ".join(titles[notion] for notion in suggestion.notions[:_MOST_NOTIONS])
+    tags = " · ".join(filter(None, [_("Grade {grade}").format(grade=suggestion.chapter.grade), shared]))
+    why = caption(reason(suggestion, result.chapter, result.strategy, titles))
+    return link(suggestion.chapter.title, on_tap, Text(tags, TYPE.caption, PALETTE.primary), why)
 
 
 class ResultScreen(SteadyScreen):
@@ -88,16 +97,7 @@ class ResultScreen(SteadyScreen):
             self.set_actions(PrimaryButton(label, partial(self._follow, best, 1)))
 
     def _card(self, suggestion: Suggestion, rank: int) -> TapCard:
-        titles = self._sitting.release.outline.notion_titles
-        shared = ", ".join(titles[notion] for notion in suggestion.notions[:_MOST_NOTIONS])
-        tags = " · ".join(filter(None, [_("Grade {grade}").format(grade=suggestion.chapter.grade), shared]))
-        why = caption(reason(suggestion, self.result.chapter, self.result.strategy, titles))
-        return link(
-            suggestion.chapter.title,
-            partial(self._follow, suggestion, rank),
-            Text(tags, TYPE.caption, PALETTE.primary),
-            why,
-        )
+        return suggestion_card(suggestion, self.result, self._sitting.release, partial(self._follow, suggestion, rank))
 
     def _follow(self, suggestion: Suggestion, rank: int) -> None:
         visit, study, id = self._visit, self._study, suggestion.chapter.id

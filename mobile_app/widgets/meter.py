@@ -35,6 +35,6 @@ class Meter(_Bars):
 
 class Steps(_Bars):
     def __init__(self, colours: Sequence[Colour]) -> None:
-        gap = 0.015
+        gap = min(0.015, 0.2 / len(colours))
         step = (1 + gap) / len(colours)
         super().__init__([(n * step, (n + 1) * step - gap, colour) for n, colour in enumerate(colours)])

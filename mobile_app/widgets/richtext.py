@@ -125,14 +125,14 @@ class Text(RichText):
         most_lines: int | None = None,
         **kwargs: Any,
     ) -> None:
-        self._bold, self._most_lines = bold, most_lines
+        self._bold, self.most_lines = bold, most_lines
         super().__init__(_plain(text, bold), {}, None, font_size, color, align, text=text, **kwargs)
         self.bind(text=self._rewrite)
 
     def _laid_out(self, document: Document) -> Sheet:
         """Past `most_lines`, the text is cut short with an ellipsis."""
         sheet = super()._laid_out(document)
-        room = (self._most_lines or math.inf) * self.line_height + 1
+        room = (self.most_lines or math.inf) * self.line_height + 1
         if sheet.height <= room:
             return sheet
         return self._cut(max(0, bisect(range(len(self.text)), room, key=lambda kept: self._cut(kept).height) - 1))

@@ -26,10 +26,11 @@ def phone_size_afterwards(window):
 def screen_classes():
     from mobile_app import screens
     from mobile_app.navigation import Screen
+    from mobile_app.screens.quiz import QuizScreen
 
     modules = [import_module(f"{screens.__name__}.{each.name}") for each in pkgutil.iter_modules(screens.__path__)]
     classes = {kind for each in modules for kind in vars(each).values() if isinstance(kind, type)}
-    return {kind for kind in classes if issubclass(kind, Screen) and not kind.__subclasses__()}
+    return {QuizScreen} | {kind for kind in classes if issubclass(kind, Screen) and not kind.__subclasses__()}
 
 
 def english():

@@ -8,13 +8,14 @@ from mobile_app.downloads import Download
 from notions.language import _
 from notions.simulation import respond
 from tests.mobile_app.full_disk import no_file_over
+from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
 
 def every_screen(finger):
     """For a student with no grade and no answers, who lacks a picture of grade 6, and whose school does not answer."""
     yield "grade"
     finger.tap("7")
-    for part in (_placement, _chapter, _map, _progress, _settings, _profiles):
+    for part in (_placement, _chapter, _map, _progress, _tasks, _settings, _profiles):
         yield from part(finger)
 
 
@@ -105,6 +106,38 @@ def _progress(finger):
     finger.tap(_("Next"))
     yield "past quiz"
     _back(finger, 3)
+
+
+def _tasks(finger):
+    test, later = a_test(seconds=600, length=2), a_test("c", 30 * HOUR, 31 * HOUR, title="Spring check")
+    deliver(finger.app.visit.profile, test, homework(closes=72 * HOUR), later)
+    finger.find(_("Open the test"))
+    yield "home with a test"
+    finger.tap(_("From my teacher"))
+    yield "tasks"
+    finger.tap("Week 3")
+    yield "assignment"
+    _back(finger)
+    finger.tap(test.title)
+    yield "before a test"
+    finger.tap(_("Start the test"))
+    finger.give(respond(finger.screen.question, True, random.Random(0)))
+    yield "test"
+    finger.tap(_("Next"))
+    _back(finger)
+    yield "home in mid-test"
+    finger.tap(_("Hand it in now"))
+    yield "handing in"
+    finger.tap(_("Go back"))
+    finger.tap(_("Finish my test"))
+    finger.tap(_("Skip"))
+    yield "end of a test"
+    finger.tap(_("See my result"))
+    yield "marks"
+    _back(finger)
+    finger.find("Week 3")
+    finger.wait_until(lambda: test.title not in finger.words(), "the assignment to lead")
+    yield "home with an assignment"
 
 
 def _settings(finger):

@@ -1,0 +1,180 @@
+"""What a tutor has set: the list of it all, one assignment's chapters, and the way into a test."""
+
+from functools import partial
+
+from kivy.clock import Clock
+from kivy.uix.widget import Widget
+
+from mobile_app.navigation import Screen
+from mobile_app.screens.chapter import ChapterScreen
+from mobile_app.screens.downloads import MediaCard
+from mobile_app.screens.marks import MarksScreen
+from mobile_app.screens.starting import chapter_lacking_media
+from mobile_app.screens.steady import SteadyScreen
+from mobile_app.screens.testing import TestingScreen
+from mobile_app.study import Study
+from mobile_app.theme import PALETTE
+from mobile_app.visit import Visit
+from mobile_app.widgets.buttons import PrimaryButton
+from mobile_app.widgets.cards import Card
+from mobile_app.widgets.icons import IconName
+from mobile_app.widgets.listing import caption, section
+from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.standing import score
+from mobile_app.widgets.tiles import banner, signpost
+from notions.agenda import Stage, Task
+from notions.assignment import Assignment
+from notions.drawing import groups
+from notions.language import _
+from notions.taking import Entry, entry_to
+from notions.task_wording import extent, notice, question_count, status, time_allowed
+
+
+def open_task(visit: Visit, study: Study, id: str) -> None:
+    """Nothing happens if it has just been withdrawn."""
+    if not (task := study.task(id)):
+        return
+    if not task.assignment.is_test:
+        visit.navigator.open(AssignmentScreen(visit, study, id))
+    elif task.ends:
+        visit.navigator.open(MarksScreen(visit, study, task.ends[0].sitting))
+    else:
+        visit.navigator.open(BeforeTestScreen(visit, study, id))
+
+
+class TasksScreen(Screen):
+    def __init__(self, visit: Visit, study: Study) -> None:
+        super().__init__(_("From my teacher"), visit.navigator.back)
+        self._visit, self._study = visit, study
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        now = self._study.school_time.now
+        tasks = [(task, status(task, now)) for task in self._study.tasks()]
+        if tasks == self._shown:
+            return
+        self._shown = tasks
+        self.body.clear_widgets()
+        parts: dict[str, list[Widget]] = {_("To do"): [], _("Coming up"): [], _("Earlier"): []}
+        for task, words in tasks:
+            part = _("To do") if task.to_do else _("Coming up") if task.stage is Stage.UPCOMING else _("Earlier")
+            parts[part].append(self._card(task, words))
+        for title, cards in parts.items():
+            self.add(*[section(title), *cards] if cards else [])
+        if not tasks:
+            self.add(Text(_("Your teacher has set nothing for now.")))
+
+    def _card(self, task: Task, words: str) -> Card:
+        assignment = task.assignment
+        icon: IconName = "tick" if task.stage is Stage.DONE else "flag" if assignment.is_test else "book"
+        opening = partial(open_task, self._visit, self._study, assignment.id)
+        return signpost(icon, assignment.title, words or extent(task), opening)
+
+
+class _TaskScreen(SteadyScreen):
+    """It follows the tutor's edits, and the clock."""
+
+    def __init__(self, visit: Visit, study: Study, id: str, title: str) -> None:
+        super().__init__(title, visit.navigator.back)
+        self._visit, self._study, self._id = visit, study, id
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        task, time, syncer = self._study.task(self._id), self._study.school_time, self._visit.syncer
+        entry = entry_to(task, time) if task else None
+        words = status(task, time.now) if task else ""
+        showing = task, entry, words, self._study.release, self._lacking(task), syncer.running, syncer.problem
+        if task and task.stage is Stage.UPCOMING:
+            Clock.unschedule(self._wake)
+            Clock.schedule_once(self._wake, max(task.assignment.opens - time.now, 0.1))
+        if showing == self._shown:
+            return
+        self._shown = showing
+        self.body.clear_widgets()
+        self.set_actions()
+        if task and entry:
+            self._draw(task, entry, words)
+        else:
+            self.add(Card(Text(_("Your teacher has taken this back. There is nothing to do."))))
+
+    def _wake(self, *_: object) -> None:
+        if self.get_root_window():
+            self.refresh()
+
+    def _lacking(self, task: Task | None) -> str | None:
+        return None
+
+    def _draw(self, task: Task, entry: Entry, words: str) -> None:
+        raise NotImplementedError
+
+    def _offer_update(self, assignment: Assignment) -> None:
+        visit, release = self._visit, self._study.release
+        is_old = any(
+            offer.course == assignment.course and offer.release != release.id for offer in visit.profile.offers
+        )
+        if is_old and set(assignment.chapters) - release.outline.graph.chapters.keys():
+            why = _("Some of its chapters are not on this device yet.")
+            self.add(signpost("download", _("My courses"), why, lambda: visit.navigator.open(visit.courses_screen())))
+
+
+class AssignmentScreen(_TaskScreen):
+    def __init__(self, visit: Visit, study: Study, id: str) -> None:
+        super().__init__(visit, study, id, _("From my teacher"))
+
+    def _draw(self, task: Task, entry: Entry, words: str) -> None:
+        assignment, chapters = task.assignment, self._study.release.outline.graph.chapters
+        ends = {end.chapter: end for end in task.ends}
+        self.add(banner(extent(task), assignment.title, words))
+        self._offer_update(assignment)
+        for id in (id for id in assignment.chapters if id in chapters):
+            if end := ends.get(id):
+                self.add(signpost("box_on", chapters[id].title, score(end.right, end.asked), partial(self._open, id)))
+            else:
+                self.add(
+                    signpost("box" if id in task.left else "book", chapters[id].title, "", partial(self._open, id))
+                )
+        if task.stage is Stage.UPCOMING:
+            self.add(caption(_("You can read ahead. A quiz counts only once this has opened.")))
+        elif task.left:
+            self.add(caption(_("Finish a chapter's quiz to tick it off.")))
+            label = _("Go to “{chapter}”").format(chapter=chapters[task.left[0]].title)
+            self.set_actions(PrimaryButton(label, partial(self._open, task.left[0])))
+
+    def _open(self, chapter: str) -> None:
+        self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter))
+
+
+class BeforeTestScreen(_TaskScreen):
+    def __init__(self, visit: Visit, study: Study, id: str) -> None:
+        super().__init__(visit, study, id, _("Before you start"))
+
+    def _lacking(self, task: Task | None) -> str | None:
+        return chapter_lacking_media(self._visit, self._study, task.assignment.brief()) if task else None
+
+    def _draw(self, task: Task, entry: Entry, words: str) -> None:
+        test, chapters = task.assignment, self._study.release.outline.graph.chapters
+        self.add(banner(_("Your test"), test.title, words))
+        if warning := notice(entry):
+            self.add(Card(Text(warning), border=PALETTE.outline))
+        if entry in (Entry.CLOSED, Entry.TAKEN):
+            return
+        self._offer_update(test)
+        if lacking := self._lacking(task):
+            left_out = caption(_("Questions that need a missing picture are left out."))
+            self.add(MediaCard(self._visit, self._study.course, lacking), left_out)
+        if not (questions := sum(map(len, groups(test.brief(), self._study.learner)))):
+            self.add(Card(Text(_("There are no questions on this yet. Choose something else."))))
+            return
+        covered = ", ".join(chapters[id].title for id in test.chapters if id in chapters)
+        self.add(signpost("book", question_count(min(test.length, questions)), covered))
+        if allowed := time_allowed(test):
+            self.add(signpost("clock", allowed, _("It keeps running if you leave the app.")))
+        self.add(signpost("flag", _("One go, and no going back"), _("You see the answers at the end.")))
+        label = _("Start again here") if entry is Entry.AGAIN else _("Start the test")
+        self.set_actions(PrimaryButton(label, self._start, disabled=not entry.may_start))
+
+    def _start(self) -> None:
+        """Home is put under it, since any other screen would show mastery move with each answer."""
+        sitting = self._study.start_test(self._id)
+        self._visit.go_home()
+        self._visit.navigator.open(TestingScreen(self._visit, self._study, sitting))

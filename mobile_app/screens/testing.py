@@ -1,0 +1,109 @@
+"""The questions of a test: a timer if it has one, and no verdict until the end."""
+
+from contextlib import suppress
+
+from kivy.clock import Clock
+from kivy.metrics import dp
+
+from mobile_app.screens.marks import MarksScreen
+from mobile_app.screens.quiz import QuizScreen
+from mobile_app.screens.steady import SteadyScreen
+from mobile_app.study import Study
+from mobile_app.theme import PALETTE, TYPE
+from mobile_app.visit import Visit
+from mobile_app.widgets.buttons import PrimaryButton, QuietButton
+from mobile_app.widgets.cards import Column, Row
+from mobile_app.widgets.icons import Icon
+from mobile_app.widgets.listing import caption
+from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.tiles import banner
+from notions.errors import Refused
+from notions.language import _, ngettext
+from notions.sitting import Sitting
+from notions.task_wording import time_left
+
+_TICK = 0.25  # seconds
+_HURRY = 60.0
+_GRACE = 2.0  # an answer that was entered as the time ran out still counts
+
+
+class TestingScreen(QuizScreen):
+    def __init__(self, visit: Visit, study: Study, sitting: Sitting) -> None:
+        self._ticking = Clock.create_trigger(self._tick, _TICK, interval=True)
+        self._timer = Text("", TYPE.caption, bold=True)
+        self._dial = Icon("clock", side=20)
+        super().__init__(visit, study, study.keep_time(sitting))
+        if sitting.brief.seconds is not None and not self.sitting.finished:
+            self._heading = Column(Row(self._dial, self._timer, spacing=dp(6)), spacing=0)
+            self.bar.remove_widget(self.title)
+            self._heading.add_widget(self.title, index=1)
+            self.title.most_lines = 1
+            self.bar.add(self._heading)
+            self._tick()
+
+    def on_parent(self, *_: object) -> None:
+        super().on_parent()
+        if self.parent:
+            self._ticking()
+        else:
+            self._ticking.cancel()
+
+    def _tick(self, *_: object) -> None:
+        if not self.get_root_window() and self.parent:  # the app has stopped
+            self._ticking.cancel()
+        elif (left := self._study.time_left(self.sitting)) is not None:
+            self._timer.text = time_left(left)
+            self._timer.color = self._dial.color = PALETTE.wrong if left <= _HURRY else PALETTE.primary
+            if left <= 0 and self.parent:
+                self._stop(in_time=left > -_GRACE)
+
+    def _stop(self, *, in_time: bool) -> None:
+        if in_time and (response := self.answering.response):
+            with suppress(Refused):
+                self._record(response)
+        self.sitting = self._study.hand_in(self.sitting)
+        self._ask()
+
+    def _follow_answer(self) -> None:
+        self.sitting = self._study.keep_time(self.sitting)
+        self._ask()
+
+    def _check_label(self) -> str:
+        return _("Hand in") if len(self.sitting.answers) + 1 == self.sitting.length else _("Next")
+
+    def _show_end(self, notice: str) -> None:
+        self._visit.syncer.soon()
+        self._timer.text, self._dial.name = "", ""
+        if window := self.get_root_window():
+            window.release_all_keyboards()
+        title = _("All done!") if self.sitting.stopped is None else _("Time is up")
+        self.body.clear_widgets()
+        self.add(banner("", title, _("Your answers are saved.")), caption(notice))
+        self._offer_to_go_on()
+
+    def _go_on(self) -> None:
+        self._visit.navigator.replace(marks_screen(self._visit, self._study, self.sitting))
+
+
+def marks_screen(visit: Visit, study: Study, sitting: Sitting) -> MarksScreen:
+    study.close(sitting)
+    return MarksScreen(visit, study, sitting.id, just_taken=True)
+
+
+class HandInScreen(SteadyScreen):
+    def __init__(self, visit: Visit, study: Study, sitting: Sitting) -> None:
+        super().__init__(sitting.brief.title, visit.navigator.back)
+        self._visit, self._study, self._sitting = visit, study, sitting
+        left = sitting.length - len(sitting.answers)
+        words = ngettext(
+            "{count} question is left. It will earn no point, and you cannot come back to it.",
+            "{count} questions are left. They will earn no points, and you cannot come back to them.",
+            left,
+        )
+        self.add(banner("", _("Stop here?"), words.format(count=left)))
+        self.set_actions(PrimaryButton(_("Go back"), visit.navigator.back), QuietButton(_("Hand in"), self._hand_in))
+
+    def _hand_in(self) -> None:
+        sitting = self._study.hand_in(self._sitting)
+        self._visit.syncer.soon()
+        self._visit.navigator.replace(marks_screen(self._visit, self._study, sitting))

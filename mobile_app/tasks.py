@@ -1,0 +1,57 @@
+"""What a student has been set, as this device knows it."""
+
+from collections.abc import Container
+from dataclasses import replace
+
+from mobile_app.glance import TaskCard
+from mobile_app.store import Store
+from mobile_app.timekeeping import school_time
+from notions import task_wording
+from notions.agenda import Stage, Task, agenda
+from notions.assignment import Assignment
+from notions.outline import Outline
+from notions.plain import converter
+from notions.taking import Entry, SchoolTime, entry_to
+
+
+def assignments_in(store: Store) -> list[Assignment]:
+    return converter.structure(store.get("assignments", []), list[Assignment])
+
+
+def tasks_in(store: Store, course: str, clock: float, playable: Container[str] | None = None) -> list[Task]:
+    """The most pressing first. An unsent record counts at the time that the server is going to give it."""
+    if not (assignments := [each for each in assignments_in(store) if each.course == course]):
+        return []
+    time = school_time(store, clock)
+    sent, unsent = store.records_of_tasks(course, min(each.opens for each in assignments))
+    fixed = [replace(each, time=min(max(each.time + time.now - clock, time.heard), time.now)) for each in unsent]
+    return agenda(assignments, [*sent, *fixed], time.now, playable)
+
+
+def task_cards(store: Store, course: str, outline: Outline, clock: float) -> list[TaskCard]:
+    """Everything set in this course, and then what there is to do in the others."""
+    others = sorted({each.course for each in assignments_in(store)} - {course})
+    time = school_time(store, clock)
+    return [
+        *(_card(task, time, outline) for task in tasks_in(store, course, clock, outline.pools)),
+        *(_card(task, time, None) for other in others for task in tasks_in(store, other, clock) if task.to_do),
+    ]
+
+
+def _card(task: Task, time: SchoolTime, outline: Outline | None) -> TaskCard:
+    assignment = task.assignment
+    entry = entry_to(task, time) if assignment.is_test else None
+    chapter = outline.graph.chapters[task.left[0]] if outline and task.left else None
+    return TaskCard(
+        id=assignment.id,
+        course=assignment.course,
+        is_test=assignment.is_test,
+        title=assignment.title,
+        extent=task_wording.extent(task),
+        status=task_wording.status(task, time.now),
+        to_do=task.to_do and entry is not Entry.CLOSED,
+        worth_a_look=task.stage is Stage.UPCOMING or entry is Entry.MAYBE_LATE,
+        begun_elsewhere=entry is Entry.AGAIN,
+        left=list(task.left),
+        next_title=chapter.title if chapter else "",
+    )

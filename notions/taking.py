@@ -1,0 +1,81 @@
+"""The rules of taking a test, on any screen: who may start, what is held back, and the marks at the end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from notions.agenda import Stage, Task
+from notions.brief import Purpose
+from notions.learner import Learner
+from notions.progress import PastSitting
+from notions.records import Answer, Record, SittingEnd
+from notions.regrades import regraded
+from notions.result import Result, notions_result
+from notions.sitting import Sitting
+
+_MOST_SET_ASIDE = 2
+
+
+@dataclass(frozen=True)
+class SchoolTime:
+    """Seconds since 1970 by the server's clock. On the server itself, `heard` is `now`."""
+
+    now: float
+    heard: float  # the last that the server said; the rest is a device's reckoning
+    lost: bool = False  # the device's clock has gone back since, so any time may have passed
+
+
+class Entry(Enum):
+    OPEN = auto()
+    MAYBE_EARLY = auto()  # a wrong clock must not keep a student out
+    MAYBE_LATE = auto()  # closed, but only by the device's word
+    AGAIN = auto()  # begun on another device; the tutor sees the two goes apart
+    NOT_YET = auto()
+    CLOSED = auto()
+    TAKEN = auto()
+
+    @property
+    def may_start(self) -> bool:
+        return self not in (Entry.NOT_YET, Entry.CLOSED, Entry.TAKEN)
+
+
+def entry_to(test: Task, time: SchoolTime) -> Entry:
+    """For a student who has no sitting of it to resume."""
+    assignment = test.assignment
+    if test.stage is Stage.DONE:
+        return Entry.TAKEN
+    if assignment.is_late(time.heard):
+        return Entry.CLOSED
+    if test.stage is Stage.BEGUN:
+        return Entry.AGAIN
+    if time.now < assignment.opens:
+        return Entry.MAYBE_EARLY if time.lost else Entry.NOT_YET
+    return Entry.MAYBE_LATE if assignment.is_late(time.now) else Entry.OPEN
+
+
+def may_report(sitting: Sitting) -> bool:
+    """A reported question is replaced, so in a test there must be an end to it."""
+    return not sitting.is_test or len(sitting.used) - len(sitting.answers) < _MOST_SET_ASIDE
+
+
+def is_held_back(past: PastSitting) -> bool:
+    return past.purpose is Purpose.TEST and not past.end
+
+
+@dataclass(frozen=True)
+class Marks:
+    end: SittingEnd
+    answers: tuple[Answer, ...]
+    result: Result
+
+
+def marks_of(sitting: str, records: Iterable[Record], learner: Learner, now: float) -> Marks | None:
+    """None until the test has ended. The score follows regrades, and the advice is today's."""
+    own = [record for record in regraded(records) if getattr(record, "sitting", "") == sitting]
+    end = next((record for record in own if isinstance(record, SittingEnd)), None)
+    if not end:
+        return None
+    answers = sorted((record for record in own if isinstance(record, Answer)), key=lambda answer: answer.position)
+    result = notions_result([each for each in answers if each.item in learner.release.outline.bank.index], learner, now)
+    right = sum(answer.correct for answer in answers)
+    return Marks(end, tuple(answers), replace(result, right=right, asked=end.asked, unanswered=end.unanswered))

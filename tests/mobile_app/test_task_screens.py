@@ -1,0 +1,184 @@
+"""Assignments and tests by touch, in the real window."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from mobile_app.device import Device
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.simulation import respond
+from tests.mobile_app import playing
+from tests.mobile_app.holding import install, student
+from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework
+
+SET_A_TEST = """
+import time
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+Assignment.objects.create(
+    course=Course.objects.get(), kind="test", title="Autumn check", chapters=["doubling", "times"],
+    opens=time.time() - 60, closes=time.time() + 3600, length=3, minutes=10, first="times-4",
+).classes.set(SchoolClass.objects.all())
+"""
+
+
+@pytest.fixture
+def opened(offline, tmp_path):
+    def open_with(*assignments):
+        deliver(student(tmp_path / "phone", ""), *assignments)
+        return offline()
+
+    return open_with
+
+
+def start(finger):
+    finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+    finger.tap("Open the test")
+    finger.tap("Start the test")
+
+
+def give(finger, correct, then="Next"):
+    finger.give(respond(finger.screen.question, correct, random.Random(0)))
+    if then:
+        finger.tap(then)
+
+
+def verdict_colours(finger):
+    from kivy.graphics import Color
+
+    from mobile_app.theme import PALETTE
+
+    canvases = (each for w in finger.screen.walk(restrict=True) for each in (w.canvas.before, w.canvas))
+    inks = {tuple(round(x, 2) for x in each.rgba) for c in canvases for each in c.children if isinstance(each, Color)}
+    telling = PALETTE.right, PALETTE.right_soft, PALETTE.wrong_soft
+    return inks & {tuple(round(x, 2) for x in colour) for colour in telling}
+
+
+def test_a_test_comes_by_sync_is_taken_offline_across_a_kill_and_reaches_the_school(school, launch, tmp_path):
+    shell = [sys.executable, "-m", "server", "manage", "shell", "-c", SET_A_TEST]
+    subprocess.run(shell, env=school.environment, check=True, capture_output=True)
+    with launch() as finger:
+        finger.sign_in(school.server.address, "ada", school.passwords["ada"])
+        finger.tap("Ready, with or without a network")  # nobody asked for the download
+        finger.find("Autumn check")
+        finger.wait_until(lambda: finger.app.visit.syncer.rounds, "the first sync to end")
+        held = json.loads(school.query("SELECT releases FROM accounts_device")[0][0])
+        assert list(held.items()) == [("sums", *school.query("SELECT digest FROM releases_release WHERE live")[0])]
+        school.server.stop()
+        start(finger)
+        assert finger.screen.question.id == "times-4"
+        give(finger, True)
+        second = finger.screen.question.id
+    with launch() as finger:
+        finger.tap("Finish my test")
+        assert finger.screen.question.id == second
+        give(finger, False)
+        give(finger, True, "Hand in")
+        finger.tap("See my result")
+        for words in ("2 of 3 right", "Where you stand", "Study next", "3 answers are safe on this device"):
+            finger.find(words)
+        assert verdict_colours(finger)
+        school.server.start()
+        finger.find("Your school has all your answers.")
+    assert school.query("SELECT sum(correct), count(*) FROM traces_record WHERE assignment IS NOT NULL") == [(2, 4)]
+
+    sync(new := school.sign_in(Device(tmp_path / "new phone")))
+    assert [(end.right, end.asked) for task in Study(new, "sums").tasks() for end in task.ends] == [(2, 3)]
+
+
+def test_no_screen_tells_a_right_answer_from_a_wrong_one_until_the_end(opened, launch, tmp_path):
+    def seen_after(correct, test):
+        with opened(test) as finger:
+            start(finger)
+            give(finger, correct)
+            quiz = sorted(words for words in finger.words() if not words.endswith("?")), verdict_colours(finger)
+        with launch() as finger:
+            finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+            home = [words for words in finger.words() if "safe on this device" not in words], verdict_colours(finger)
+            finger.tap("Hand it in now")
+            finger.tap("Hand in")
+            finger.find(f"{int(correct)} of 3 right")
+        return quiz, home
+
+    quiz, home = seen_after(True, a_test("a"))
+    assert (quiz, home) == seen_after(False, a_test("c"))
+    assert not {"Progress", "Map", "Chapters"} & set(home[0])
+    assert not quiz[1]
+
+
+def test_when_the_time_is_up_the_answer_on_the_screen_counts_and_the_result_stays_in_reach(opened, monkeypatch):
+    clocks = Clocks(monkeypatch)
+    with opened(a_test(seconds=90)) as finger:
+        start(finger)
+        finger.find("1:30 left")
+        give(finger, True, then="")
+        clocks.wait(90)
+        finger.find("Time is up")
+        finger.tap("See my result")
+        finger.find("2 questions were not reached.")
+        finger.tap(finger.screen.back)
+        for words in ("Progress", "See my past quizzes", "1 of 3 right", "See my answers"):
+            finger.tap(words)
+        finger.find("You got this right")
+
+
+def test_a_test_whose_time_ran_out_while_the_app_was_closed_is_handed_in_at_launch(opened, launch, monkeypatch):
+    clocks = Clocks(monkeypatch)
+    with opened(a_test(seconds=90)) as finger:
+        start(finger)
+    clocks.wait(HOUR)
+    with launch() as finger:
+        finger.find("See my result")
+        assert [(end.asked, end.unanswered) for end in finger.app.visit.study("sums").tasks()[0].ends] == [(3, 3)]
+
+
+def test_assigned_chapters_lead_home_from_its_first_frame_until_they_are_done(opened, launch):
+    with opened(homework()) as finger:
+        finger.find("Go to “Doubling”")
+        playing.take_quiz(finger.app.visit.study("sums"), "doubling")
+        finger.tap("Week 3")
+        finger.find("3 of 5 right")
+        finger.tap(finger.screen.back)
+        finger.find("Go to “Times tables”")
+    with launch() as finger:
+        from mobile_app.screens.home import HomeScreen
+
+        finger.app.navigator.start_at(home := HomeScreen(finger.app.visit))
+        assert ("Go to “Times tables”" in finger.words(), home.is_fresh) == (True, False)
+        playing.take_quiz(finger.app.visit.study("sums"), "times")
+        finger.find("Open this chapter")
+
+
+def test_a_test_that_is_waited_for_opens_and_one_that_is_withdrawn_says_so(opened, monkeypatch):
+    clocks = Clocks(monkeypatch)
+    with opened(a_test(opens=60)) as finger:
+        finger.tap("Autumn check")
+        finger.tap("Start the test")
+        finger.find("It is not open yet.")
+        clocks.wait(61)
+        finger.wait_until(lambda: not finger.find("Start the test").disabled, "the opening")
+        deliver(finger.app.visit.profile)
+        finger.find("Your teacher has taken this back.")
+
+
+def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_path):
+    install(other := student(tmp_path / "tablet", ""))
+    deliver(other, test := a_test())
+    elsewhere = Study(other, "sums")
+    playing.answer(elsewhere, elsewhere.start_test(test.id))
+    student(tmp_path / "phone", "").store.add(other.store.records("sums"))
+    with opened(test) as finger:
+        finger.find("Open the test")
+        assert "Progress" not in finger.words()
+        finger.tap("Open the test")
+        finger.find("You began this test on another device.")
+        deliver(finger.app.visit.profile)
+        finger.tap(finger.screen.back)
+        for words in ("Progress", "See my past quizzes", "Not finished"):
+            finger.tap(words)
+        assert (finger.words(), verdict_colours(finger)) == (["My past quizzes", "Your test", "Not finished"], set())
