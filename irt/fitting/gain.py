@@ -10,9 +10,10 @@ calibration is thin. The fit is penalised quasi-likelihood (Breslow and Clayton,
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import linalg, sparse, special
 from threadpoolctl import threadpool_limits
 
@@ -168,7 +169,7 @@ class _Blocks:
         self._columns = np.broadcast_to(self.of(np.arange(len(student)))[:, None], self._pairs.shape)[self._pairs]
         self._starts = np.append(0, np.cumsum(counts[student]))
 
-    def of(self, values: Floats | Ints) -> Floats:
+    def of(self, values: NDArray[Any]) -> NDArray[Any]:
         laid = np.zeros(self._filled.shape + values.shape[1:], values.dtype)
         laid[self._filled] = values
         return laid

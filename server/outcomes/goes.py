@@ -17,6 +17,7 @@ class Reply(NamedTuple):
     item: str | None  # as regraded; None if the server could not grade it
     correct: bool
     skipped: bool
+    position: int = 0
 
 
 @dataclass
@@ -48,7 +49,7 @@ def goes_at(test: Assignment, school_class: SchoolClass) -> dict[int, list[Go]]:
         go = found.setdefault(student, {}).setdefault(record["sitting"], Go())
         if record["kind"] == Answer.kind:
             verdict = bool(correct) if item else record.get("correct", False)
-            go.replies.append(Reply(record["time"], item, verdict, record.get("response") == []))
+            go.replies.append(Reply(record["time"], item, verdict, record.get("response") == [], record["position"]))
         elif isinstance(end := from_plain([record])[0], SittingEnd):
             go.end = end
     return {student: _ordered(list(goes.values())) for student, goes in found.items()}
@@ -63,5 +64,5 @@ def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[Re
 
 def _ordered(goes: list[Go]) -> list[Go]:
     for go in goes:
-        go.replies.sort(key=attrgetter("time"))
+        go.replies.sort(key=attrgetter("position"))  # a wrong clock can give them all one time
     return sorted(goes, key=lambda go: (go.end is None, go.time))

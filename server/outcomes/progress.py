@@ -1,0 +1,67 @@
+"""Where each student of a class stands with one assignment."""
+
+from dataclasses import dataclass
+
+from django.db.models import TextChoices
+
+from notions import assignment as given
+from notions.agenda import Stage, Task, task_of
+from notions.release import Release
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.outcomes.contacts import is_fresh
+from server.outcomes.goes import Go, goes_at
+from server.outcomes.quizzes import first_quizzes
+
+
+class State(TextChoices):
+    DONE = "done", "Done"
+    LATE = "late", "Done late"
+    BEGUN = "begun", "Begun"
+    WAITING = "waiting", "Not started"
+    NOT_DONE = "not-done", "Not done"
+    UNHEARD = "unheard", "Not heard from"
+
+
+@dataclass(frozen=True)
+class Progress:
+    student: int
+    name: str
+    username: str
+    extra_minutes: int
+    state: State
+    task: Task
+    goes: list[Go]  # at a test
+
+
+def progress_of(
+    assignment: Assignment, school_class: SchoolClass, release: Release | None, now: float
+) -> list[Progress]:
+    """In the order of their names."""
+    students = assignment.students_in(school_class)
+    extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
+    versions = {minutes: assignment.as_given(minutes) for minutes in {0, *extra.values()}}
+    if assignment.is_test:
+        goes = goes_at(assignment, school_class)
+        ends = {student: [go.end for go in own if go.end] for student, own in goes.items()}
+    else:
+        goes, ends = {}, first_quizzes(assignment, school_class)
+    found = []
+    for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
+        task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
+        state = _state(task, pk in goes) or _silence(task.assignment, contacts.get(pk), now)
+        found.append(Progress(pk, name, username, extra.get(pk, 0), state, task, goes.get(pk, [])))
+    return found
+
+
+def _state(task: Task, has_answers: bool) -> State | None:
+    if task.stage is Stage.DONE:
+        return State.LATE if task.late else State.DONE
+    return State.BEGUN if has_answers or task.ends else None
+
+
+def _silence(assignment: given.Assignment, contact: float | None, now: float) -> State:
+    """Work may be waiting on a phone, unless the student has synced since."""
+    if contact is None or not is_fresh(contact, assignment, now):
+        return State.UNHEARD
+    return State.NOT_DONE if assignment.is_late(now) else State.WAITING
