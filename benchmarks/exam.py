@@ -3,6 +3,7 @@
 The protocol. The exam's marks are read only for scoring: nothing is fitted to them or chosen by them.
 
 * Answers: the file does not date the exam, so only answers from before the last weekly quiz opened are imported.
+* Students: those with one row of marks. The file gives some ids two different rows, and others none.
 * Course: a chapter for each skill. The file gives no texts, so every question is medium, with four choices.
 * Mastery: what a tutor's heat map holds at that moment, first on the authors' labels and then after one refit, which
   is published only if the server finds it better. A student's figure is the mean of the notions that they have begun.
@@ -14,6 +15,7 @@ The protocol. The exam's marks are read only for scoring: nothing is fitted to t
 
 import csv
 import gzip
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -46,13 +48,16 @@ def measure(options: Options) -> Iterator[Figure]:
         return
     rows, cut = _before_last_quiz(_read(answers))
     skills, answered = sorted({row["skill"] for row in rows}, key=int), {row["student"] for row in rows}
-    marks = [row for row in _read(outcomes) if row["student"] in answered]
+    marks = _read(outcomes)
+    listed = Counter(row["student"] for row in marks)
+    marks = [row for row in marks if row["student"] in answered and listed[row["student"]] == 1]
     students = [row["student"] for row in marks]
     exam = Measure(
         np.array([float(row["OverallScorePercentage"]) for row in marks]),
         np.array([[float(row[f"KC{skill}"]) for skill in skills] for row in marks]),
     )
     yield Figure("students", len(students))
+    yield Figure("students left out, for having two rows of marks or none", len(answered) - len(students))
     yield Figure("answers from before the last quiz opened", len(rows))
     with scratch_home() as folder:
         masteries = dict(_masteries(folder, rows, students, skills, cut))

@@ -7,7 +7,7 @@ import numpy as np
 from irt.arrays import Bools
 from notions.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_mastered
 
-LOW_LEVEL = 0.4  # about half right, among four choices
+LOW_LEVEL = 0.395  # under 40% once rounded, which is about half right among four choices
 
 
 class Band(NamedTuple):

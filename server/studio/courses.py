@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from server.accounts.models import Role
+from server.accounts.models import Origin, Role, User
 from server.courses.creating import create_course
 from server.courses.models import Course
 from server.pages.replies import done
@@ -13,6 +13,7 @@ from server.pages.roles import PageRequest, only_for
 from server.releases.models import live_release
 from server.studio.access import address
 from server.studio.writing.course_form import CourseForm
+from server.traces.models import Record
 
 
 @only_for(Role.EXPERT, Role.ADMIN)
@@ -29,4 +30,6 @@ def courses(request: PageRequest) -> HttpResponse:
 
 def _summary(course: Course) -> dict[str, Any]:
     counts = {"chapters": course.chapters.count(), "questions": course.questions.count()}
-    return {"slug": course.slug, "title": course.title, "live": live_release(course)} | counts
+    simulated = Record.objects.filter(course=course.slug, student__in=User.objects.filter(origin=Origin.SIMULATED))
+    shown = {"slug": course.slug, "title": course.title, "live": live_release(course), "simulated": simulated.exists()}
+    return shown | counts

@@ -13,9 +13,9 @@ from server.accounts.models import Origin, User
 
 @pytest.fixture
 def page_of(cinq, sums):
-    def overview(role, *options):
+    def overview(role, *options, name=None):
         browser = Client()
-        return browser.post("/sign-in/", cinq("add-user", role, "--role", role, *options), follow=True).text
+        return browser.post("/sign-in/", cinq("add-user", name or role, "--role", role, *options), follow=True).text
 
     return overview
 
@@ -33,24 +33,17 @@ def test_signing_in_needs_the_forms_own_token(cinq):
     ("role", "options", "shown"),
     [
         ("student", ["--class", "7A"], {"in the app"}),
-        ("expert", ["--course", "sums"], {"Arithmetic"}),
-        ("tutor", ["--class", "7A"], {"Arithmetic", "7A", "<td>ada"}),
-        ("admin", [], {"Arithmetic", "7A", "<td>ada", "8B", "<td>ben", "riddle"}),
+        ("expert", ["--course", "sums"], {"Your courses", "Arithmetic"}),
+        ("tutor", ["--class", "7A"], {"Who needs help", "Arithmetic", "7A"}),
+        ("admin", [], {"riddle"}),
     ],
 )
-def test_the_overview_shows_each_role_its_own(cinq, page_of, phone, role, options, shown):
+def test_signing_in_leads_each_role_to_its_own(cinq, page_of, phone, role, options, shown):
     cinq("add-class", "8B", "--grade", 8)
-    cinq("add-user", "ben", "--class", "8B")
     phone.sync({"kind": "riddle"})
-    page = re.sub(r"<input[^>]*>", "", page_of(role, *options))  # a random token could spell a class's name
-    assert {
-        each for each in ("in the app", "Arithmetic", "7A", "<td>ada", "8B", "<td>ben", "riddle") if each in page
-    } == shown
-
-
-def test_a_name_stays_text(cinq, page_of):
-    cinq("add-user", "ben", "--class", "7A", "--name", "<b>Ben</b>")
-    assert "&lt;b&gt;Ben&lt;/b&gt;" in page_of("admin")
+    page = re.sub(r"<(input|body)[^>]*>", "", page_of(role, *options))  # a random token could spell a class's name
+    words = "in the app", "Your courses", "Who needs help", "Arithmetic", "7A", "8B", "riddle"
+    assert {each for each in words if each in page} == shown
 
 
 def test_an_unknown_address_leads_back_to_the_overview(client):
@@ -63,7 +56,7 @@ def test_every_script_and_style_comes_from_this_server(db, client, page):
     links = set(re.findall(r'(?:src|href)="([^"]+)"', client.get(page).text)) - {"/", "data:,", "#content"}
     assert links
     for link in links:
-        assert link.startswith("/static/") or link in ("/join/", "/sign-in/")
+        assert link.startswith(("/static/", "/join/", "/sign-in/", "/account/"))
         assert client.get(link).status_code == 200
 
 
@@ -79,17 +72,18 @@ def test_the_web_has_the_apps_palette_and_type_scale(client):
 
 def test_simulated_answers_are_called_simulated_even_where_no_student_is_listed(page_of, phone, answer):
     phone.sync(answer(), answer())
+    assert "simulated" not in page_of("expert", "--course", "sums", name="eve")
     User.objects.update(origin=Origin.SIMULATED)
-    assert "2 of its answers come from simulated students" in page_of("expert", "--course", "sums")
+    assert "Some of its answers come from simulated students" in page_of("expert", "--course", "sums")
 
 
-def test_a_reported_question_reaches_its_author_as_text_until_it_is_edited(cinq, page_of, phone, answer, edit, folder):
+def test_a_reported_question_reaches_its_author_as_text_until_it_is_edited(cinq, client, phone, answer, edit, folder):
     report = {key: answer()[key] for key in ("id", "course", "time", "sitting", "question", "version")}
     phone.sync(report | {"kind": "problem_report", "problem": "cannot_show", "note": "<b>no picture</b>"})
-    page = page_of("expert", "--course", "sums")
-    assert all(words in page for words in ("adding-0", "does not show (1)", "&lt;b&gt;no picture"))
-    assert "adding-0" not in page_of("tutor", "--class", "7A")
+    client.post("/sign-in/", cinq("add-user", "eve", "--role", "expert", "--course", "sums"))
+    assert "adding-0" in client.get("/studio/sums/quality/").text
+    assert "&lt;b&gt;no picture" in client.get("/studio/sums/quality/question/?question=adding-0").text
 
     edit("questions/adding.toml", "Question adding-0?", "Mended?")
     cinq("import", folder, "--course", "sums")
-    assert "adding-0" not in page_of("admin")
+    assert "adding-0" not in client.get("/studio/sums/quality/").text

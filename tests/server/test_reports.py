@@ -1,0 +1,225 @@
+"""A tutor's first page, heat map, student's page and most missed questions."""
+
+import csv
+import io
+import re
+import time
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from PIL import Image
+
+from notions.records import new_id
+from server.accounts.models import Origin, User
+from server.courses.parts import Parts
+from server.pages.downloads import csv_response
+from server.releases.models import live_release
+from server.reports.catching_up import keep_fresh
+from server.reports.models import ReportCard
+from server.traces.learners import opened
+
+
+class Tutor(Client):
+    def __init__(self, user):
+        super().__init__()
+        self.force_login(user)
+        self.root = f"/classes/{user.classes.get().pk}/"
+
+    def page(self, path="", **query):
+        response = self.get(path if path == "/" else self.root + path, query)
+        assert response.status_code == 200
+        return response.text
+
+    def table(self, path="", **query):
+        return list(csv.DictReader(io.StringIO(self.page(path, **{"csv": 1} | query).removeprefix("\ufeff"))))
+
+    def catch_up(self):
+        while self.post(f"{self.root}catch-up/", headers={"HX-Request": "true"}).status_code == 200:
+            pass
+
+
+@pytest.fixture
+def tutor(cinq, sums):
+    cinq("add-user", "tom", "--role", "tutor", "--class", "7A")
+    return Tutor(User.objects.get(username="tom"))
+
+
+@pytest.fixture
+def pupil(cinq, sums, phone_of, answer):
+    """Call it for a student who has given those picks to the first questions of each chapter named."""
+
+    def enrol(username, *options, **picks):
+        cinq("add-user", username, *(options or ("--class", "7A")))
+        phone = phone_of(username)
+        asked = [(f"{chapter}-{n}", pick) for chapter, own in picks.items() for n, pick in enumerate(own)]
+        phone.sync(*(answer(*each, time=time.time() - 1000 + n, position=n) for n, each in enumerate(asked)))
+        return phone
+
+    return enrol
+
+
+RIGHT, WRONG = ["right"] * 8, ["wrong"] * 8
+
+
+def test_the_first_page_names_who_is_low_on_enough_evidence_in_the_tutors_own_classes(cinq, tutor, pupil):
+    cinq("add-class", "8B", "--grade", 8, "--course", "sums")
+    pupil("stranger", "--class", "8B", adding=WRONG)
+    pupil("strong", adding=RIGHT)
+    pupil("unlucky", times=WRONG[:2])
+    pupil("explorer", squares=WRONG)
+    pupil("shaky", counting=RIGHT[:3], times=WRONG)
+    pupil("weak", adding=WRONG, times=WRONG)
+    keep_fresh()
+    rows = tutor.table("/")
+    assert [(row["Student"], row["Low notions"]) for row in rows] == [("weak", "2"), ("shaky", "1")]
+    assert rows[1]["Lowest"].startswith("products (")
+    assert re.search(r"products</bdi></a> <span[^>]*>2 of 2 low", tutor.page("/"))
+
+
+@pytest.mark.parametrize("change", ["an answer", "a release", "a grade", "a day"])
+def test_an_old_figure_is_never_shown_and_the_page_catches_up_with_no_worker(
+    cinq, sums, folder, edit, tutor, pupil, answer, monkeypatch, change
+):
+    phone = pupil("ben", adding=WRONG)
+    keep_fresh()
+    assert "up to date" not in tutor.page()
+    if change == "an answer":
+        phone.sync(answer("adding-9", time=time.time()))
+    elif change == "a release":
+        edit("questions/adding.toml", '"easy"', '"hard"')
+        cinq("import", folder, "--course", "sums")
+        cinq("publish", "sums")
+    elif change == "a grade":
+        sums.classes.update(grade=8)
+    else:
+        tomorrow = time.time() + 86_400
+        monkeypatch.setattr(time, "time", lambda: tomorrow)
+    for path in "/", "", "missed/":
+        page = tutor.page(path)
+        assert ("leaves out 1 of 2 students" in page, 'low">' in page, "missed it" in page) == (True, False, False)
+        assert "Still being updated" in tutor.table(path)[-1]["Note"]
+    tutor.catch_up()
+    page = tutor.page()
+    assert ("up to date" in page, '<td class="low">' in page) == (False, True)
+
+
+def test_a_step_without_scripts_leads_back_to_this_server_alone(tutor):
+    backs = [tutor.post("/catch-up/", {"back": back}).url for back in (tutor.root, "//elsewhere.invalid/")]
+    assert backs == [tutor.root, "/"]
+
+
+def test_units_and_areas_average_the_notions_begun(cinq, folder, tutor, pupil):
+    rows = "number,Number,Basics,Sums\nsums,Sums,Basics,Sums\nproducts,Products,Times,Sums\npowers,Powers,,\n"
+    (folder / "notions.csv").write_text(f"notion,title,unit,area\n{rows}")
+    cinq("import", folder, "--course", "sums")
+    cinq("publish", "sums")
+    pupil("ben", counting=RIGHT, adding=WRONG, times=RIGHT)
+    pupil("cy", adding=WRONG)
+    keep_fresh()
+    (ada, notions, few), (_, units, few_units), (_, areas, _) = (
+        tutor.table(by=by) for by in ("notion", "unit", "area")
+    )
+    number, sums, products = (int(notions[f"{title} (%)"]) for title in ("Number", "Sums", "Products"))
+    assert number > sums + 10
+    assert int(units["Basics (%)"]) == pytest.approx((number + sums) / 2, abs=1)
+    assert int(areas["Sums (%)"]) == pytest.approx((number + sums + products) / 3, abs=1)
+    assert (ada["Sums (%)"], few["Number (%)"], few_units["Basics (%)"]) == ("", "", few["Sums (%)"])
+    assert list(tutor.table(area="Sums", unit="Basics")[0])[3:] == ["Number (%)", "Sums (%)"]
+    assert [row["Student"] for row in tutor.table(notion="sums")] == ["cy", "ben", "ada"]
+    assert "Nobody has begun 1 other notion." in tutor.page()
+
+
+def test_the_most_missed_go_by_first_answers_and_name_the_commonest_wrong_one(tutor, pupil, answer):
+    for name, picks in {"ben": ["worst", "wrong"], "cy": ["worse", "right"], "di": ["skip"], "ed": ["right"]}.items():
+        pupil(name, adding=picks)
+    pupil("flo", adding=["worse"]).sync(answer(time=time.time()), answer("adding-5", "wrong", time=1.7e9))
+    keep_fresh()
+    columns = "Question", "Missed", "Answered", "Skipped", "Right answer", "Commonest wrong answer", "Gave it"
+    assert [[row[name] for name in columns] for row in tutor.table("missed/", days=7)] == [
+        ["adding-0", "4", "5", "1", "right", "worse", "2"],
+        ["adding-1", "1", "2", "0", "right", "wrong", "1"],
+    ]
+    assert [row["Question"] for row in tutor.table("missed/")] == ["adding-0", "adding-5", "adding-1"]
+
+
+def test_one_quiz_on_two_tablets_is_two_sittings(tutor, phone, answer):
+    for sitting, pick in ("one", "right"), ("two", "worse"):
+        phone.sync(*(answer(f"adding-{n}", pick, sitting=sitting, position=n) for n in range(3)))
+    end = {"kind": "sitting_end", "id": new_id(), "course": "sums", "time": 1.7e9, "chapter": "adding"}
+    phone.sync(end | {"sitting": "one", "right": 3, "asked": 3})
+    rows = tutor.table("student/", student=phone.user.pk, csv="sittings")
+    assert [(row["On"], row["Right"], row["Asked"], row["Finished"]) for row in rows] == [
+        ("Adding", "3", "3", "yes"),
+        ("Adding", "0", "3", "no"),
+    ]
+    assert tutor.page("student/sitting/", student=phone.user.pk, sitting="two").count(">worse<") == 3
+
+
+def test_no_address_reaches_another_classs_student_or_course(cinq, folder, tutor, pupil):
+    cinq("import", folder, "--course", "other")
+    cinq("publish", "other")
+    cinq("add-class", "8B", "--grade", 8, "--course", "sums", "--course", "other")
+    stranger = pupil("stranger", "--class", "8B", adding=WRONG).user.pk
+    for student in stranger, User.objects.get(username="tom").pk, "", "x", "9" * 30:
+        query = f"?student={student}&sitting=first"
+        assert {tutor.get(tutor.root + path + query).status_code for path in ("student/", "student/sitting/")} == {404}
+        assert tutor.post(f"{tutor.root}catch-up/{query}").status_code == 404
+    assert {tutor.get(f"{tutor.root}{path}?course=other").status_code for path in ("", "missed/", "media/")} == {404}
+
+
+def test_a_live_releases_images_are_served_to_its_class(cinq, folder, edit, tutor):
+    (folder / "media").mkdir()
+    Image.new("RGB", (4, 4)).save(folder / "media" / "dot.png")
+    edit("questions/adding.toml", "Question adding-1?", "![A dot](dot.png)")
+    cinq("import", folder, "--course", "sums")
+    cinq("publish", "sums")
+    image = tutor.get(f"{tutor.root}media/?course=sums&name=dot.png")
+    assert (image["Content-Type"], image.content) == ("image/png", (folder / "media" / "dot.png").read_bytes())
+
+
+def test_a_name_stays_text_and_a_simulated_student_is_called_so(tutor, pupil):
+    ben = pupil("ben", adding=WRONG).user.pk
+    User.objects.filter(pk=ben).update(name="=<b>Ben</b>", origin=Origin.SIMULATED)
+    keep_fresh()
+    for path in "/", "", "missed/", "student/", "student/sitting/":
+        page = tutor.page(path, student=ben, sitting="first")
+        assert ("&lt;b&gt;Ben" in page, "<b>Ben" in page, "simulated" in page) == (True, False, True)
+    for path in "/", "":
+        assert ("'=<b>Ben</b>", "Simulated") in [(row["Student"], row["Note"]) for row in tutor.table(path)]
+
+
+def test_a_download_guards_text_and_leaves_numbers():
+    response = csv_response('7/A "é"', ["Name"], [["\t@x", "+1", -1, None, "Zoé, A"]])
+    assert response.content.decode() == "\ufeffName\r\n'@x,'+1,-1,,\"Zoé, A\"\r\n"
+
+
+def test_queries_do_not_grow_with_the_class(tutor, pupil):
+    def counts():
+        keep_fresh()
+        with CaptureQueriesContext(connection) as queries:
+            return [(tutor.page(path, student=ben), len(queries))[1] for path in ("/", "", "missed/", "student/")]
+
+    ben = pupil("ben", adding=WRONG).user.pk
+    few = counts()
+    for name in "cy", "di", "ed":
+        pupil(name, times=WRONG)
+    assert counts() == few
+
+
+def test_an_empty_page_says_what_to_do_first(sums, tutor):
+    assert all("et some work" in tutor.page(path) for path in ("/", "", "missed/"))
+    User.objects.filter(username="ada").delete()
+    assert all("Add students" in tutor.page(path) for path in ("/", "", "missed/"))
+    sums.classes.get().courses.clear()
+    assert all("Choose a course" in tutor.page(path) for path in ("/", "", "missed/"))
+    User.objects.get(username="tom").classes.update(archived=True)
+    assert "Make a class" in tutor.page("/")
+
+
+def test_a_damaged_release_does_not_stop_the_worker(sums, pupil, tmp_path):
+    pupil("ben", adding=WRONG)
+    (tmp_path / "files" / Parts("sums").name(live_release(sums).digest)).unlink()
+    opened.cache_clear()
+    assert (keep_fresh(), ReportCard.objects.count()) == (False, 0)
