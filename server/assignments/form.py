@@ -26,7 +26,15 @@ _CLOCKS_CHANGE = "The clocks change that night, so this time comes twice or neve
 class _Moment(forms.DateTimeField):
     def __init__(self) -> None:
         widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
-        super().__init__(required=False, widget=widget, error_messages={"ambiguous_timezone": _CLOCKS_CHANGE})
+        super().__init__(required=False, widget=widget)
+
+    def to_python(self, value: Any) -> datetime | None:
+        try:
+            return super().to_python(value)
+        except forms.ValidationError as error:
+            if error.code == "ambiguous_timezone":  # Django's words for it cannot be replaced by `error_messages`
+                raise forms.ValidationError(_CLOCKS_CHANGE) from None
+            raise
 
     def validate(self, value: datetime | None) -> None:
         if value and value.year not in _YEARS:

@@ -65,7 +65,8 @@ def test_everyone_starts_with_the_same_question_then_gets_their_own():
     assert asked(strong)[0] == asked(weak)[0] == "doubling-4"
     labels = {question.id: question.difficulty for question in builders.course().questions}
     hard = [sum(labels[id] == "hard" for id in asked(sitting)) for sitting in (strong, weak)]
-    assert hard[0] >= 6 and hard[1] <= 2
+    assert hard[0] >= 6
+    assert hard[1] <= 2
 
 
 @pytest.mark.parametrize("target", [0.5, 0.75])
@@ -84,7 +85,8 @@ def test_a_test_spreads_over_its_chapters_and_gives_chapters_but_no_strategy():
     assert sorted(Counter(id.partition("-")[0] for id in set(asked(sitting))).values()) == [3, 3, 4]
     result = sitting.result()
     assert (result.right, result.asked, result.strategy, set(result.notions)) == (0, 10, None, {"sums", "products"})
-    assert result.chapters and all({"sums", "products"} & set(each.chapter.expected) for each in result.chapters)
+    assert result.chapters
+    assert all({"sums", "products"} & set(each.chapter.expected) for each in result.chapters)
 
 
 def test_reserved_questions_are_asked_and_a_short_bank_gives_a_short_test():
@@ -110,7 +112,8 @@ def test_a_first_question_that_cannot_be_shown_is_replaced_and_not_counted():
     sitting = start()
     first = RELEASE.question(sitting.next_pick().place)
     sitting = answered(sitting.after(sitting.report(first, Problem.CANNOT_SHOW, "", new_id(), OPENS)))
-    assert first.id not in asked(sitting) and sitting.result().right == sitting.result().asked == 10
+    assert first.id not in asked(sitting)
+    assert sitting.result().right == sitting.result().asked == 10
 
 
 def test_a_post_test_prefers_even_practised_questions_to_the_pre_tests():
@@ -123,7 +126,8 @@ def test_a_post_test_prefers_even_practised_questions_to_the_pre_tests():
     learner = snapshot.thaw(snapshot.freeze(learner), RELEASE, 7)
     assert len({*asked(before), *asked(answered(start(post, learner, OPENS + 9 * DAY)))}) == 12
     longer = answered(start(replace(post, length=8), learner, OPENS + 9 * DAY))
-    assert len(set(asked(longer))) == 8 and set(asked(longer)[6:]) < set(asked(before))
+    assert len(set(asked(longer))) == 8
+    assert set(asked(longer)[6:]) < set(asked(before))
 
 
 def test_questions_that_time_did_not_reach_count_against_the_score_but_leave_no_answer():

@@ -100,7 +100,9 @@ def test_ticking_chapters_is_enough_for_a_test_that_is_open_now(desk, phone, pho
     desk.set(chapters=["times", "doubling"])
     (test,) = given(phone)
     assert (test.title, test.chapters, test.length) == ("Doubling, Times tables", ("doubling", "times"), 10)
-    assert test.is_test and test.is_open(time.time()) and test.first.startswith(test.chapters)
+    assert test.is_test
+    assert test.is_open(time.time())
+    assert test.first.startswith(test.chapters)
     assert given(phone_of("bea")) == []
 
 
@@ -191,7 +193,9 @@ def test_a_refused_form_says_why_and_keeps_what_was_typed(desk, settings, phone)
         ({f"extra-{phone.user.pk}": "-1"}, "whole number of minutes"),
     ]:
         response = desk.send(title="<Fractions>", **fields)
-        assert response.status_code == 400 and words in response.text and "&lt;Fractions&gt;" in response.text
+        assert response.status_code == 400
+        assert words in response.text
+        assert "&lt;Fractions&gt;" in response.text
     assert not Assignment.objects.exists()
 
 
@@ -234,7 +238,8 @@ def test_the_tutor_is_told_of_a_short_test_and_of_a_retired_first_question(desk,
     cinq("import", folder, "--course", "sums")
     cinq("publish", "sums")
     page = desk.get("assignment", assignment=test.pk).text
-    assert "only 11 questions" in page and "has been retired" in page
+    assert "only 11 questions" in page
+    assert "has been retired" in page
 
 
 def test_a_tutor_reaches_no_other_class(desk, a, b, phone_of):
@@ -284,7 +289,8 @@ def test_extra_time_is_exported_and_expires(desk, phone):
     held = export(phone.user)
     assert (held["chosen_for"], held["extra_time"]) == (["Tables"], [{"minutes": 5, "test": "Tables"}])
     expire_all(time.time() + 1)
-    assert not ExtraTime.objects.exists() and not phone.user.chosen_for.exists()
+    assert not ExtraTime.objects.exists()
+    assert not phone.user.chosen_for.exists()
 
 
 def test_a_record_that_misnames_its_test_is_refused_alone(phone, answer):
