@@ -7,12 +7,14 @@ import csv
 import json
 import time
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TypeVar
 
 import numpy as np
 from diagnosis_classes import Design, honesty, sit
 from report import Figure, Options, at_least, at_most, note, run
+from scipy.special import logsumexp
 from threadpoolctl import threadpool_limits
 
 from irt.arrays import Floats
@@ -83,9 +85,7 @@ def beside_mirt(name: str, bank: Bank, firsts: Answers, runs: int) -> Iterator[F
     if not find_spec("mirt"):
         note("Left out, for want of `make install-bench`: mirt")
         return
-    from mirt.models.cdm import fit_cdm
-    from scipy.special import logsumexp
-
+    fit_cdm = import_module("mirt.models.cdm").fit_cdm
     table = np.full((firsts.learner.max() + 1, len(bank)), -1)
     table[firsts.learner, firsts.item] = firsts.correct
     q = np.array([[notion in notions for notion in bank.notion_names] for notions in bank.notions], dtype=int)

@@ -88,6 +88,7 @@ def honesty(design: Design, classes: int) -> Iterator[Figure]:
     yield at_least(f"{design}: “has” is right", truth[has].mean(), 0.75)
     yield Figure(f"{design}: left unsure", 1 - (lacks | has).mean())
     yield Figure(f"{design}: gaps found, of those asked", lacks[~truth].mean())
-    yield Figure(f"{design}: members lacking all their group's", np.mean([not t[gaps].any() for t, gaps in members]))
+    within = [not true[gaps].any() for true, gaps in members]
+    yield Figure(f"{design}: members lacking all their group's", sum(within) / len(within))
     exact = [not true[gaps].any() and (~true).sum() == len(gaps) for true, gaps in members]
-    yield Figure(f"{design}: members lacking just those", np.mean(exact))
+    yield Figure(f"{design}: members lacking just those", sum(exact) / len(exact))

@@ -10,7 +10,7 @@ from irt.fitting.dina_evidence import Evidence, ItemPriors, QMatrix, inside
 from irt.fitting.serial_product import LARGEST_SERIAL
 
 MOST_ATTRIBUTES = 12
-_MOST_WORK = 2e9  # people × demands × profiles, the multiplications of one product in one cycle
+_MOST_WORK = 5e8  # people × demands × profiles, the multiplications of one product in one cycle
 _MOST_CELLS = 3e7  # people × demands, which are held in memory
 _FEWEST_AT_ONCE = 32
 # For each imagined answer. Enough that no profile is ruled out; more would move the guesses that rare profiles decide.
@@ -36,7 +36,7 @@ class Profiles:
 def enumerable(evidence: Evidence) -> bool:
     demands, attributes = evidence.q.needs.shape
     cells = evidence.people * demands
-    return attributes <= MOST_ATTRIBUTES and cells <= _MOST_CELLS and cells * 2**attributes <= _MOST_WORK
+    return bool(attributes <= MOST_ATTRIBUTES and cells <= _MOST_CELLS and cells * 2**attributes <= _MOST_WORK)
 
 
 @dataclass(frozen=True, eq=False)

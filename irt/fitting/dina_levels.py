@@ -110,7 +110,8 @@ def fit_levels(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cyc
     by_attribute = _summing(beliefs.attribute, attributes)
     slip, guess = (inside(np.full(evidence.items, rate)) for rate in (priors.slip, priors.guess))
     ease: Floats = np.zeros(attributes)
-    slope, cycles, last = _SLOPE, 0, np.inf
+    last: Floats = np.full(len(evidence.person), np.inf)
+    slope, cycles = _SLOPE, 0
     while True:
         cycles += 1
         odds, log_likelihood = evidence.weigh(slip, guess)

@@ -39,5 +39,5 @@ def dina_table(record: dict[str, Any]) -> list[str]:
 def _skills(row: dict[str, Any]) -> str:
     if not row["skills"]:
         return "none, so every wrong answer is a slip"
-    useless = row["guess"] >= 1 - row["slip"]
-    return ", ".join(row["skills"]) + useless * " (having them does not help: check the key and the skills)"
+    warning = " (having them does not help: check the key and the skills)" if row["guess"] >= 1 - row["slip"] else ""
+    return ", ".join(row["skills"]) + warning
