@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from irt.arrays import Bools, Floats, Ints, sigmoid
 from irt.fitting.answers import Answers
@@ -51,8 +52,9 @@ class Band:
 
 
 def predict(candidate: Tracer, live: Tracer, baseline: Predictor, held_out: Answers) -> Predictions:
-    layers = {name: sigmoid(logits) for name, logits in next_logits(candidate, held_out).items()}
-    plain, old = (top_chances(next_logits(model, held_out)) for model in (baseline, live))
+    with threadpool_limits(1):  # as in the fit itself
+        layers = {name: sigmoid(logits) for name, logits in next_logits(candidate, held_out).items()}
+        plain, old = (top_chances(next_logits(model, held_out)) for model in (baseline, live))
     return Predictions(held_out.correct, held_out.learner, plain, old, layers)
 
 

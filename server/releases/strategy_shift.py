@@ -16,7 +16,6 @@ from irt.fitting.answers import Answers, Runs
 from irt.parameters import Models, Parameters
 from irt.strategy import SHORTEST_JUDGED_QUIZ, CutPoints, Strategy, chapter_prior, choose_strategy
 from irt.tracer import Tracer
-from notions.brief import Purpose
 from notions.course import QUIZ_LENGTH
 from notions.outline import Outline
 from notions.records import SittingEnd
@@ -27,7 +26,7 @@ from server.traces.models import Record
 _last_end = Prepared(
     lambda student, course: (
         Record.objects.filter(student=student, course=course, kind=SittingEnd.kind)
-        .alias(at=StrIndex("body", Value(f'"purpose":"{Purpose.CHAPTER}"')))
+        .alias(at=StrIndex("body", Value('"chapter":"')))  # no other kind of sitting names one
         .filter(at__gt=0)
         .order_by("-number")
         .values_list("body")[:1]
