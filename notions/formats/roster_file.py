@@ -23,8 +23,8 @@ _NAME = "name"  # whichever part the other columns leave
 _LIST = "students"  # as often a title as a heading
 _SPELLINGS = {
     _FIRST: "first name, first, given name, given names, forename, forenames, prenom, prenoms, prenom de l'eleve, "
-    "prenom eleve, student first name",
-    _LAST: "last name, last, surname, family name, nom de famille, student last name",
+    "prenom eleve, prenom 1, student first name, legal forename",
+    _LAST: "last name, last, surname, family name, nom de famille, student last name, legal surname",
     _FULL: "full name, student, student name, pupil, pupil name, eleve, etudiant, nom complet, nom prenom, "
     "prenom nom, nom et prenom, prenom et nom",
     _NAME: "name, nom, nom de l'eleve, nom eleve",
@@ -32,7 +32,17 @@ _SPELLINGS = {
     _USERNAME: "username, login, identifiant, nom d'utilisateur",
     _CLASS: "class, classe, division, form",
 }
-_LAYOUTS = [(_FIRST, _LAST), (_FIRST, _NAME), (_NAME, _LAST), (_NAME,), (_FULL,), (_FIRST,), (_USERNAME,), (_LIST,)]
+_LAYOUTS = [
+    (_FIRST, _LAST),
+    (_FIRST, _NAME),
+    (_NAME, _LAST),
+    (_NAME,),
+    (_FULL,),
+    (_FIRST,),
+    (_LAST,),
+    (_USERNAME,),
+    (_LIST,),
+]
 _TOTAL = re.compile(r"(total|effectif)\b[^a-z]*(\d+ (students|pupils|eleves))?|\d+ (students|pupils|eleves)")
 _UNSEEN = re.compile("[\u200b\u2060\ufeff\u00ad]")
 

@@ -4,12 +4,14 @@ import base64
 import re
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils.crypto import salted_hmac
 
+from notions.plain import searchable
 from server.accounts.models import Device, Origin, User
 from server.accounts.signing_in import allowance_of
 from server.traces.models import Record
@@ -26,9 +28,10 @@ _STAGE = Case(
 )
 
 
-def with_stage(students: QuerySet[User]) -> QuerySet[User]:
-    """Each gets a `stage`: how far they have come in signing in."""
-    return students.annotate(stage=_STAGE)
+def with_stage(students: QuerySet[User]) -> list[dict[str, Any]]:
+    """In the order of their names, each with a `stage`: how far they have come in signing in."""
+    rows = students.annotate(stage=_STAGE).values("pk", "name", "username", "stage", "is_active")
+    return sorted(map(dict, rows), key=lambda row: searchable(row["name"]))
 
 
 def at_stage(students: QuerySet[User], *stages: str) -> QuerySet[User]:

@@ -55,3 +55,7 @@ def test_usernames_are_folded_and_may_be_left_out(read):
 def test_a_list_that_cannot_be_used_says_where_and_why(read, text, words):
     with pytest.raises(BadFile, match=words):
         read(text)
+
+
+def test_a_row_with_a_last_name_alone_is_not_dropped(read):
+    assert read("Last name,Username\nDupont,zd\nWei,\n") == [("Dupont", "zd"), ("Wei", "")]

@@ -16,7 +16,6 @@ from server.classes.access import address, class_page, show
 from server.classes.first_passwords import NEEDS_CARD, with_stage
 from server.classes.models import SchoolClass
 from server.classes.pages.forms import chosen, ticked
-from server.joining.cards import invitation_at
 from server.pages.downloads import csv_response
 from server.pages.replies import done, refusal
 from server.pages.roles import Page, PageRequest
@@ -30,21 +29,16 @@ def students(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 
 
 def _list(request: PageRequest, school_class: SchoolClass, shown: dict[str, Any], status: int) -> HttpResponse:
-    rows = _rows(school_class)
+    rows = with_stage(school_class.students)
     goals = SchoolClass.objects.visible_to(request.user).current().exclude(pk=school_class.pk)
     shown |= {
         "students": rows,
         "without_card": sum(row["stage"] == NEEDS_CARD for row in rows),
         "goals": keeping.told_apart(goals.order_by("grade", "key")),
-        "invitation": invitation_at(request.get_host()),
         "typed": request.POST,
         "ticked": set(ticked(school_class.students, request.POST, "student").values_list("pk", flat=True)),
     }
     return show(request, school_class, "classes/students", shown, status)
-
-
-def _rows(school_class: SchoolClass) -> list[dict[str, Any]]:
-    return list(with_stage(school_class.students).values("pk", "name", "username", "stage", "is_active"))
 
 
 def list_action(view: View) -> Page:
@@ -66,7 +60,7 @@ def list_action(view: View) -> Page:
 
 @class_page
 def download(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
-    rows = [(row["name"], row["username"], row["stage"]) for row in _rows(school_class)]
+    rows = [(row["name"], row["username"], row["stage"]) for row in with_stage(school_class.students)]
     return csv_response(f"{school_class.name} students", ("Name", "Username", "Sign-in"), rows)
 
 

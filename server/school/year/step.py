@@ -149,4 +149,4 @@ def leavers() -> list[tuple[str, str, str, date]]:
         )
     )
     latest = {row[1]: row for row in rows}
-    return sorted((name, username, last, day) for name, username, last, day, left in latest.values() if left)
+    return sorted((name, username, last, day) for name, username, last, day, left in latest.values() if left and day)

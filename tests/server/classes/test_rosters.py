@@ -1,6 +1,5 @@
 """Filling a class, and its sign-in cards."""
 
-import pytest
 from django.contrib.auth import authenticate
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -107,11 +106,12 @@ def test_a_reset_code_from_the_list_lets_the_student_choose_a_password(tutor):
     assert use_code("ada", code, "a-new-password-42", "192.0.2.1").username == "ada"
 
 
-@pytest.mark.parametrize("page", ["students", "cards", "settings", "roster_csv"])
-def test_three_hundred_students_cost_no_hashing_and_no_more_queries(tutor, page):
+def test_three_hundred_students_cost_no_hashing_and_no_more_queries(tutor):
     def queries():
         with CaptureQueriesContext(connection) as made:
-            assert tutor.open(page).status_code == 200
+            for page in "students", "cards", "settings", "roster_csv":
+                assert tutor.open(page).status_code == 200
+            assert tutor.get("/classes/").status_code == 200
         return len(made)
 
     few = queries()
@@ -119,6 +119,14 @@ def test_three_hundred_students_cost_no_hashing_and_no_more_queries(tutor, page)
     tutor.open("students")  # shows the message
     assert (queries(), len(tutor.listed)) == (few, 301)
     assert [each.username for each in tutor.school_class.students if each.has_usable_password()] == ["ada"]
+
+
+def test_a_large_class_gets_its_cards_in_several_goes(tutor):
+    tutor.add("Name\n" + "".join(f"Pupil {number}\n" for number in range(130)))
+    rows = tutor.open("cards").context["students"]
+    assert sum(row["ticked"] for row in rows) == 120
+    refused = tutor.send("cards", student=[row["pk"] for row in rows], batch="b" * 32, address="school.test")
+    assert (refused.status_code, "at most 120" in refused.text) == (400, True)
 
 
 def test_the_command_previews_then_adds_and_can_give_passwords(cinq, tutor, tmp_path):
