@@ -17,11 +17,16 @@ CODE_HINT = "XXXX-XXXX"
 
 class SignUpScreen(AskingScreen[Profile]):
     def __init__(
-        self, device: Device, school: Invitation, on_in: Callable[[Profile], object], on_back: Callable[[], object]
+        self,
+        device: Device,
+        school: Invitation,
+        on_in: Callable[[Profile], object],
+        on_back: Callable[[], object],
+        class_code: str = "",
     ) -> None:
         super().__init__(_("Join a class"), _("Join the class"), on_in, on_back)
         self._device, self._school = device, school
-        self.class_code, self.name, self.username = self.field(CODE_HINT), self.field(), self.field()
+        self.class_code, self.name, self.username = self.field(CODE_HINT, text=class_code), self.field(), self.field()
         self.password = NewPassword(self.field, _("Choose a password, 8 characters or more"))
         self.add(
             Text(_("Make your account with the code from your teacher.")),

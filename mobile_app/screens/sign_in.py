@@ -1,15 +1,17 @@
 """The school's address and code, or its link; then a username and a password."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from kivy.clock import Clock
 
 from mobile_app.device import Device
 from mobile_app.profile import Profile
-from mobile_app.screens.codes import ResetScreen, SignUpScreen
+from mobile_app.screens.codes import CODE_HINT, ResetScreen, SignUpScreen
 from mobile_app.screens.forms import AskingScreen, labelled
 from mobile_app.widgets.buttons import QuietButton
+from mobile_app.widgets.cards import Row
 from mobile_app.widgets.richtext import Text
 from notions.errors import Refused
 from notions.invitation import Invitation, is_link, read_code, read_link
@@ -33,18 +35,22 @@ class SignInScreen(AskingScreen[Profile]):
         self._device = device
         self.address, self.code = self.field("cinq.school.example"), self.field("XXXX-XXXX-XXXX-XXXX-XXXX")
         self.username, self.password = self.field(), self.field(password=True)
+        languages = [
+            QuietButton(name, partial(self._speak, on_language, code), size_hint_x=0.7)
+            for code, name in LANGUAGES.items()
+            if on_language and code != device.preferences.language
+        ]
         self.add(
-            Text(_("Copy what is on your sign-in card.")),
+            Row(Text(_("Copy what is on your sign-in card.")), *languages),
             labelled(_("School address or link"), self.address),
             labelled(_("School code, if your card has one"), self.code),
             labelled(_("Username"), self.username),
             labelled(_("Password"), self.password),
-            QuietButton(_("I have a class code"), partial(self._open, SignUpScreen)),
-            QuietButton(_("I forgot my password"), self.open_reset),
+            Row(
+                QuietButton(_("I have a class code"), self._open_sign_up),
+                QuietButton(_("I forgot my password"), self.open_reset),
+            ),
         )
-        for code, name in LANGUAGES.items():
-            if on_language and code != device.preferences.language:
-                self.add(QuietButton(name, partial(self._speak, on_language, code)))
         self.fill(invitation)
         self._on_paste = Clock.create_trigger(self._take_pasted_link)
         self._before = ""
@@ -104,13 +110,21 @@ class SignInScreen(AskingScreen[Profile]):
         return partial(self._device.sign_in, typed.address, typed.username, self.password.text, typed.code)
 
     def open_reset(self) -> None:
-        self._open(ResetScreen)
+        self._open(ResetScreen, self._typed)
 
-    def _open(self, screen: type[SignUpScreen | ResetScreen]) -> None:
+    def _open_sign_up(self) -> None:
+        """A child who holds one code types it into the one box for a code, which is the school's."""
+        typed = self._typed
+        if sum(map(str.isalnum, typed.code)) == sum(map(str.isalnum, CODE_HINT)):
+            self._open(partial(SignUpScreen, class_code=typed.code), replace(typed, code=""))
+        else:
+            self._open(SignUpScreen, typed)
+
+    def _open(self, screen: Callable[..., AskingScreen[Profile]], typed: Invitation) -> None:
         """The next screen has no box for the school, so a slip in it is caught here."""
         from mobile_app.client import full_address
 
-        typed, navigator = self._typed, self.parent
+        navigator = self.parent
         if is_link(typed.address):
             self._take_link(typed.address)
             return

@@ -43,9 +43,10 @@ def test_a_newcomer_joins_with_a_class_code_then_changes_their_password(school, 
         finger.tap("I have a class code")
         finger.find("First fill in your school's address")
         finger.type(finger.screen.address, school.server.address)
+        finger.type(finger.screen.code, "abcd 2345")  # the school code's box, by mistake
         finger.tap("I have a class code")
         form = finger.screen
-        for field, text in (form.class_code, "abcd 2345"), (form.name, "Zoé"), (form.username, "ADA"):
+        for field, text in (form.name, "Zoé"), (form.username, "ADA"):
             finger.type(field, text)
         choose(finger, PASSWORD, "a slip")
         finger.find("not the same")
