@@ -19,7 +19,8 @@ from server.classes.models import SchoolClass
 from server.traces.learners import live
 school_class = SchoolClass.objects.get(name="7A")
 release = live(course := school_class.courses.get())
-test = Assignment.objects.create(id="check", course=course, kind="test", title="Check", chapters=sys.argv[2:], opens=0)
+fixed = {"id": "c" * 32, "title": "Check", "opens": 0}  # nothing is left to chance
+test = Assignment.objects.create(**fixed, course=course, kind="test", chapters=sys.argv[2:])
 test.classes.add(school_class)
 for n in range(int(sys.argv[1])):
     school_class.members.add(user := User.objects.create(username=f"s{n}", name=f"Simulated {n + 1}", role="student"))
