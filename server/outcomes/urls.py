@@ -1,11 +1,11 @@
 from django.urls import path
 
-from server.classes.access import class_page, show
-
-_empty = class_page(lambda request, school_class: show(request, school_class, "classes/class", {}))
+from server.outcomes.diagnosis_page import diagnosis
+from server.outcomes.gain_page import gain
+from server.outcomes.progress_page import progress
 
 urlpatterns = [
-    path("progress/", _empty, name="progress"),
-    path("gain/", _empty, name="gain"),
-    path("diagnosis/", _empty, name="diagnosis"),
+    path("progress/", progress, name="progress"),
+    path("gain/", gain, name="gain"),
+    path("diagnosis/", diagnosis, name="diagnosis"),
 ]
