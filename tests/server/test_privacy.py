@@ -61,8 +61,10 @@ def test_an_export_has_all_of_one_students_data_in_words_and_no_secret(cinq, pho
 
 
 def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
-    exported, staff = {"classes", "past_courses", "devices", "reset_code", "records", "refused_records"}, {"edited_courses", "tutored_courses"}
-    assert {relation.name for relation in User._meta.related_objects} == exported | staff
+    exported = {"classes", "past_courses", "devices", "reset_code", "records", "refused_records"}
+    exported |= {"chosen_for", "extra_times", "contacts", "reportcards"}
+    replayed, staff = {"snapshots"}, {"edited_courses", "tutored_courses"}  # a snapshot is made of the records alone
+    assert {relation.name for relation in User._meta.related_objects} == exported | replayed | staff
 
 
 def test_erasing_asks_first_and_is_for_students_alone(cinq, phone, answer):
