@@ -16,7 +16,7 @@ from notions.grading import Response, pairing
 from notions.learner import Learner
 from notions.outline import Outline
 from notions.question import Question
-from notions.records import Record
+from notions.records import Followed, Record
 from notions.sitting import Sitting
 
 _GAIN_PER_GRADE = 0.5
@@ -51,19 +51,22 @@ class SimulatedStudent:
         self._outline = outline
         self._areas = {notion.id: notion.area for notion in outline.notions}
         self._practice: Counter[str] = Counter()
+        self._taught: dict[str, float] = {}
         self._rng = random.Random(name)
 
     def study(self, learner: Learner, times: list[float]) -> Iterator[Record]:
         """Takes a quiz at each of `times`, often one that the last result suggested."""
         chapters = [self._outline.graph.chapters[chapter] for chapter in self._outline.pools]
         appeal = [0.2 ** abs(chapter.grade - self.grade) for chapter in chapters]
-        offered: list[str] = []
+        offered, last = list[str](), ""
         for time in times:
-            if not offered or self._rng.random() > _FOLLOWS_A_SUGGESTION:
+            if not (follows := bool(offered) and self._rng.random() <= _FOLLOWS_A_SUGGESTION):
                 offered = [self._rng.choices(chapters, appeal)[0].id]
-            sitting = self._sit(
-                Sitting.start(self._new_id(), learner, Brief.of_chapter(self._rng.choice(offered)), time)
-            )
+            id, chapter = self._new_id(), self._rng.choice(offered)
+            if follows:
+                course, rank = learner.release.manifest.course, offered.index(chapter) + 1
+                yield Followed(id=id, course=course, time=time, sitting=last, chapter=chapter, rank=rank)
+            sitting, last = self._sit(Sitting.start(id, learner, Brief.of_chapter(chapter), time)), id
             result = sitting.result()
             closing = sitting.closing_records(result)
             yield from sitting.answers
@@ -81,6 +84,10 @@ class SimulatedStudent:
             records += [*sitting.answers, *closing]
             learner, time = sitting.learner.after(closing), sitting.last_time + 1
         return records
+
+    def learn(self, notion: str, gain: float) -> None:
+        """From a lesson in class, which leaves no record. A school year is worth 0.5."""
+        self._taught[notion] = self._taught.get(notion, 0) + gain
 
     def _sit(self, sitting: Sitting) -> Sitting:
         while not sitting.finished:
@@ -104,7 +111,7 @@ class SimulatedStudent:
     def _skill(self, notion: str) -> float:
         gift = _trait("student", self._name) + _trait("area", self._name, self._areas.get(notion, ""))
         learned = _MOST_LEARNED * (1 - 0.9 ** self._practice[notion])
-        return gift + _trait("notion", self._name, notion) + learned
+        return gift + _trait("notion", self._name, notion) + learned + self._taught.get(notion, 0)
 
     def _new_id(self) -> str:
         return self._rng.randbytes(16).hex()

@@ -18,6 +18,7 @@ from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
 from server.courses.importing import import_course
 from server.courses.parts import Parts
+from server.demo.term import Term
 from server.releases.publishing import publish
 from server.traces import log
 
@@ -44,9 +45,10 @@ def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
     progress(f"Simulating {len(GRADES) * CLASS_SIZE} students")
     with transaction.atomic():
         classes = {grade: add_class(f"Class {grade}A", grade, [course]) for grade in GRADES}
+        term = Term(classes[VISITOR_GRADE], course, now)
         for school_class in classes.values():
             for number in range(1, CLASS_SIZE + 1):
-                _add_simulated_student(school_class, number, release, now)
+                _add_simulated_student(school_class, number, release, term)
         sign_ins = [SignIn(role, new_password()) for role in Role.values]
         student, expert, tutor, _ = (
             add_user(each.username, Role(each.username), each.password, f"Demo {each.username}") for each in sign_ins
@@ -56,13 +58,17 @@ def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
     return sign_ins
 
 
-def _add_simulated_student(school_class: SchoolClass, number: int, release: Release, now: float) -> None:
+def _add_simulated_student(school_class: SchoolClass, number: int, release: Release, term: Term) -> None:
     grade = school_class.grade
     student = student_without_sign_in(
         f"simulated-{grade}-{number:02}", f"Student {grade}-{number:02}", Origin.SIMULATED
     )
     student.save()
     enrol(school_class, student)
-    times = [now - 3 * DAY * quiz for quiz in range(QUIZZES_EACH, 0, -1)]
-    records = SimulatedStudent(student.username, grade, release.outline).study(Learner.new(release, grade), times)
-    log.append(student.pk, [log.entry(record, vouched=True) for record in records], grade, now)
+    times = [term.now - 3 * DAY * quiz for quiz in range(QUIZZES_EACH, 0, -1)]
+    simulated, learner = SimulatedStudent(student.username, grade, release.outline), Learner.new(release, grade)
+    if grade == VISITOR_GRADE:
+        records = term.follow(student, number, simulated, learner, times)
+    else:
+        records = list(simulated.study(learner, times))
+    log.append(student.pk, [log.entry(record, vouched=True) for record in records], grade, term.now)
