@@ -10,7 +10,6 @@ from irt.arrays import Floats
 from irt.fitting.comparison import Band, Comparison, Predictions, bands
 from irt.fitting.scores import Scores
 from irt.parameters import Models, Parameters
-from notions.advice import opening
 from notions.course import Course as Draft
 from notions.formats.release_writer import chapter_cut_points
 from notions.outline import Outline
@@ -19,7 +18,8 @@ from server.accounts.models import User
 from server.releases.strategy_shift import Rules, Shift, strategy_shift
 from server.traces.evidence import Evidence
 
-_MOST_MOVED = 15
+_MOST_MOVED = 10
+_LONGEST_TEXT = 1000
 _WORTH_TELLING = 0.01  # of a change in the chance of a right answer
 
 
@@ -33,7 +33,7 @@ class Contender:
 @dataclass(frozen=True)
 class Move:
     question: str
-    opening: str
+    text: str  # Markdown
     chapter: str  # its title
     old: float  # the chance that a student of the chapter's grade answers it right
     new: float
@@ -104,7 +104,8 @@ def _moved(outline: Outline, old: Parameters, new: Parameters, draft: Draft, liv
         listing = outline.listings[place]
         question = live.question(place) if live else drafted[listing.item]
         title = outline.graph.chapters[listing.chapter].title
-        moves.append(Move(question.id, opening(question), title, was[place], now[place], new.answered[place]))
+        text = question.text[:_LONGEST_TEXT]
+        moves.append(Move(question.id, text, title, was[place], now[place], new.answered[place]))
     return moves
 
 

@@ -5,13 +5,13 @@ COMPARING = "Comparing on held-out students"
 PREVIEWING = "Working out what would change"
 BUILDING = "Building the release"
 
-# The share of a large refit's time, in percent, that has gone when each step begins.
+# The share of a large refit's time, in percent, that has roughly gone when each step begins.
 PERCENT_DONE = {
     READING: 2,
-    "Calibrating the questions": 12,
-    "Training PB-BoW": 22,
-    "Training the history layer": 65,
-    COMPARING: 82,
-    PREVIEWING: 92,
+    "Calibrating the questions": 6,
+    "Training PB-BoW": 12,
+    "Training the history layer": 72,
+    COMPARING: 92,
+    PREVIEWING: 95,
     BUILDING: 98,
 }

@@ -114,7 +114,7 @@ def _strategies(outline: Outline, rules: Rules, answers: Answers, quizzes: Seque
     priors, abilities = _priors(outline, tracer, answers, quizzes), np.empty(len(quizzes))
     lengths = np.array([len(quiz.places) for quiz in quizzes])
     for length in np.unique(lengths):
-        alike = np.flatnonzero(lengths == length)
+        alike = np.flatnonzero(lengths == length).tolist()
         places, correct = np.array([quizzes[n].places for n in alike]), np.array([quizzes[n].correct for n in alike])
         prior = Belief(priors.mean[alike], priors.variance[alike])
         abilities[alike] = ESTIMATORS[outline.settings.ability](tracer.items[places], correct, prior)

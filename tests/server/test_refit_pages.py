@@ -126,7 +126,7 @@ def test_a_refit_is_not_found_under_another_course_or_a_bad_number(admin, cinq, 
 
 def test_the_questions_that_moved_are_the_mislabelled_ones_and_phones_get_none_of_the_preview(admin, sums, refit):
     address = refit(60)
-    moved = {int(re.search(r"adding-(\d+)$", row[0])[1]): row[3] for row in table(admin, address, "moved")[:8]}
+    moved = {int(re.search(r"adding-(\d+)", row[0])[1]): row[3] for row in table(admin, address, "moved")[:8]}
     assert moved == {n: "harder" if n % 3 == 0 else "easier" for n in range(12) if n % 3 != 1}
     assert "60 imported" in admin.get(address).text
     admin.post(address)

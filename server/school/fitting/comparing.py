@@ -122,9 +122,10 @@ def _moved(course: str, moves: Sequence[Plain]) -> Table:
     rows = [
         [
             Cell(
-                move["opening"],
+                move["question"],
                 f"{page}?{urlencode({'question': move['question']})}",
-                f"{move['chapter']}, {move['question']}",
+                move["chapter"],
+                text=move["text"],
             ),
             move["old"],
             move["new"],

@@ -48,15 +48,15 @@ class Backup:
 @require_safe
 def health(request: PageRequest) -> HttpResponse:
     notice_abandoned()
-    failed, refused = _failed_jobs(), RefusedRecord.objects.all()
-    tables = {"jobs": _failures(failed), "reasons": _reasons()}
+    refused = RefusedRecord.objects.all()
+    tables = {"jobs": _failures(), "reasons": _reasons()}
     shown = {
         "worker": worker_is_running(),
         "queued": Job.objects.filter(task__status=TaskResultStatus.READY).count(),
         "backup": _backup(),
         "backups_folder": settings.BACKUPS,
         "backups_are_on": bool(settings.BACKUP_DAYS),
-        "still_failing": failed.filter(mended=False).values("name").distinct().count(),
+        "still_failing": _failed().exclude(_mended()).values("name").distinct().count(),
         "refused": refused.count(),
         "refused_lately": refused.filter(received__gt=timezone.now() - _RECENT).count(),
         "waiting": _waiting_refits(),
@@ -83,20 +83,27 @@ def _backup() -> Backup | None:
     return Backup(path.name, datetime.fromtimestamp(file.st_mtime, UTC), file.st_size)
 
 
-def _failed_jobs() -> QuerySet[Job]:
-    later = Job.objects.filter(name=OuterRef("name"), pk__gt=OuterRef("pk"), task__status=TaskResultStatus.SUCCESSFUL)
-    return Job.objects.filter(task__status=TaskResultStatus.FAILED).annotate(mended=Exists(later))
+def _failed() -> QuerySet[Job]:
+    return Job.objects.filter(task__status=TaskResultStatus.FAILED)
 
 
-def _failures(failed: QuerySet[Job]) -> Table:
+def _mended() -> Exists:
+    later = Job.objects.filter(name=OuterRef("name"), pk__gt=OuterRef("pk"))
+    return Exists(later.filter(task__status=TaskResultStatus.SUCCESSFUL))
+
+
+def _failures() -> Table:
     rows = [
         [
             Cell(job.name, note=job.step),
             job.task.finished_at,
             listed(job).outcome[:_LONGEST_CAUSE],
-            "Has worked since" if getattr(job, "mended", False) else "Not yet mended",
+            "Has worked since" if job.mended else "Not yet mended",
         ]
-        for job in failed.select_related("task").order_by("mended", "-pk")[:_MOST_FAILURES]
+        for job in _failed()
+        .select_related("task")
+        .annotate(mended=_mended())
+        .order_by("mended", "-pk")[:_MOST_FAILURES]
     ]
     return Table("Failed jobs", [Column(title) for title in ("Job", "Failed", "Cause", "Now")], rows)
 

@@ -23,6 +23,7 @@ class Cell(NamedTuple):
     link: str = ""
     note: str = ""
     tag: str = ""
+    text: str = ""  # of a course, in Markdown
 
 
 class Shown(NamedTuple):

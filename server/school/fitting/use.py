@@ -54,7 +54,7 @@ def usage(request: PageRequest) -> HttpResponse:
         jobs.queue_count()
         return HttpResponseRedirect(request.get_full_path())
     watched, count = watch(jobs.NAME), UseCount.objects.order_by("pk").last()
-    shown = {"watch": watched, "count": count} | (_figures(request, count) if count else {})
+    shown: dict[str, Any] = {"watch": watched, "count": count} | (_figures(request, count) if count else {})
     return download(request, shown.get("tables", {})) or render(request, "school/fitting/use.html", shown)
 
 
@@ -109,7 +109,7 @@ def _tables(tally: Counter[str], who: str) -> dict[str, Table]:
 
 def _following(tally: Counter[str], who: str, aspect: str, groups: Mapping[str, str]) -> Table:
     counts = [
-        (words, *(tally[f"{n}/{aspect}/{key}"] for n in ("offered", "followed"))) for key, words in groups.items()
+        (words, tally[f"offered/{aspect}/{key}"], tally[f"followed/{aspect}/{key}"]) for key, words in groups.items()
     ]
     columns = [Column(aspect.capitalize()), Column("Shown", ","), Column("Followed", ","), Column("Share", ".0%")]
     rows = [[words, offered, followed, followed / offered] for words, offered, followed in counts if offered]
