@@ -85,8 +85,7 @@ def read_roster(path: Path, class_name: str = "") -> list[Entry]:
 
 
 def entry(row: int, name: str, username: str) -> Entry:
-    if "/" in (username := folded(username)):
-        raise Refused("a username cannot hold “/”.")
+    username = folded(username)
     if not username and not any(map(str.isalpha, name := checked(name, "name", LONGEST_TITLE))):
         raise Refused(f"“{name}” is not a name.")
     return Entry(row, name.strip() and checked(name, "name", LONGEST_TITLE), username and checked(username, "username"))

@@ -65,7 +65,7 @@ def plan(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySe
     own = {student.username: student for student in school_class.students.order_by("pk")}
     others = {username: name for username, name in reachable.values_list("username", "name") if username not in own}
     taken = set(User.objects.values_list("username", flat=True))
-    _check(entries, others, taken - own.keys() - others.keys())
+    _check(entries, own, others, taken)
     given = {entry.username for entry in entries}
     found = _recognised(entries, [student for student in own.values() if student.username not in given])
     taken |= given
@@ -121,7 +121,7 @@ def add_one(school_class: SchoolClass, entry: Entry, reachable: QuerySet[User]) 
     return line
 
 
-def _check(entries: Sequence[Entry], others: dict[str, str], forbidden: set[str]) -> None:
+def _check(entries: Sequence[Entry], own: dict[str, User], others: dict[str, str], taken: set[str]) -> None:
     usernames: dict[str, Entry] = {}
     names: dict[str, Entry] = {}
     with Faults() as faults:
@@ -131,11 +131,8 @@ def _check(entries: Sequence[Entry], others: dict[str, str], forbidden: set[str]
                     _check_spelling(entry, names.setdefault(folded(entry.name), entry))
                 elif (first := usernames.setdefault(entry.username, entry)) is not entry:
                     raise Refused(f"the username “{entry.username}” is also in row {first.row}.")
-                elif entry.username in forbidden or _is_another(entry, others):
-                    raise Refused(
-                        f"the username “{entry.username}” is taken. Choose another, or leave it empty. "
-                        "If it is this student's own, an admin can move them to this class."
-                    )
+                elif entry.username not in own:
+                    _check_username(entry, others, taken)
 
 
 def _check_spelling(entry: Entry, first: Entry) -> None:
@@ -146,8 +143,15 @@ def _check_spelling(entry: Entry, first: Entry) -> None:
         )
 
 
-def _is_another(entry: Entry, others: dict[str, str]) -> bool:
-    return bool(entry.name) and entry.username in others and _loosely(others[entry.username]) != _loosely(entry.name)
+def _check_username(entry: Entry, others: dict[str, str], taken: set[str]) -> None:
+    if "/" in entry.username:
+        raise Refused("a username cannot hold “/”.")
+    theirs = entry.username in others and (not entry.name or _loosely(others[entry.username]) == _loosely(entry.name))
+    if entry.username in taken and not theirs:
+        raise Refused(
+            f"the username “{entry.username}” is taken. Choose another, or leave it empty. "
+            "If it is this student's own, an admin can move them to this class."
+        )
 
 
 def _loosely(name: str) -> str:

@@ -1,9 +1,12 @@
 """Class lists as schools save them."""
 
+from datetime import date
+
 import pytest
 
 from notions.formats.faults import BadFile
 from notions.formats.roster_file import read_roster
+from tests.workbooks import write_xlsx
 
 ZOE_AND_LI = [("Zoé Dupont", ""), ("Li Wei", "")]
 
@@ -48,7 +51,7 @@ def test_usernames_are_folded_and_may_be_left_out(read):
         ("Name\n", "lists no student"),
         ("Name,Class\nZoé,8A\nLi,8B\n", "none is “7A”"),
         ("Name,Class\nZoé,7A\nLi,8B\nSam,\n", "row 4: has no class"),
-        ("Name,Username\nZoé,a/b\nLi,li\n1234,\n", "(?s)row 2: a username.*row 4: “1234” is not a name"),
+        ("Name,Username\n???,\nLi,li\n1234,\n", "(?s)row 2: .*row 4: “1234” is not a name"),
         ("Name\n" + "Li\n" * 501, "the most for one file is 500"),
     ],
 )
@@ -59,3 +62,9 @@ def test_a_list_that_cannot_be_used_says_where_and_why(read, text, words):
 
 def test_a_row_with_a_last_name_alone_is_not_dropped(read):
     assert read("Last name,Username\nDupont,zd\nWei,\n") == [("Dupont", "zd"), ("Wei", "")]
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_names(tmp_path):
+    rows = [["Classe de 5e B"], [], ["Nom", "Prénom", "Né(e) le", "Login"], ["Dupont", "Zoé", date(2014, 1, 2), 1042]]
+    (entry,) = read_roster(write_xlsx(tmp_path / "list.xlsx", {"Notes": [["Nothing here"]], "5B": rows}))
+    assert (entry.row, entry.name, entry.username) == (4, "Zoé Dupont", "1042")

@@ -20,7 +20,7 @@ _BATCH_LENGTH = 32
 _MOST_AT_ONCE = 120  # each costs a slow hash, and a proxy gives up on a long request
 _GETS = {
     NEEDS_CARD: "Their first password",
-    WAITING: "A new password. Their earlier card stops working.",
+    WAITING: "A new password. The earlier one stops working.",
     STARTED: "No password: they have signed in, and keep theirs.",
 }
 

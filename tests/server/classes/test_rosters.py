@@ -30,6 +30,10 @@ def test_a_preview_changes_nothing_and_a_double_click_adds_each_student_once(tut
 def test_an_export_or_the_same_names_respelt_change_nothing(tutor):
     tutor.add(TWINS)
     tutor.add('Name,Username\n"=SUM(A1), Jr",-dash\n李 伟,\nJames Bond,007\n')
+    tutor.school_class.members.add(
+        User.objects.create(username="sums/17", name="17", role="student", origin="imported")
+    )
+    assert tutor.preview("Username\nsums/18\n").status_code == 400
     before, exported = everyone(), tutor.open("roster_csv").text
     assert "'=SUM" in exported
     for text in exported, TWINS, 'Name\n"DUPONT, Zoe"\nléo martin\n', "Username\nADA\n":
