@@ -192,7 +192,8 @@ class Study:
         )
 
     def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
-        closing = sitting.closing_records(sitting.result()) if sitting.finished else []
+        # A test none of whose questions could be shown must not use up the student's go.
+        closing = sitting.closing_records(sitting.result()) if sitting.finished and sitting.length else []
         self.profile.store.add([*records, *closing])
         self._sittings = {sitting.id: sitting}
         return sitting

@@ -99,8 +99,8 @@ class HomeScreen(SteadyScreen):
         self.set_actions()
         if self._trouble:
             self.add(Card(Text(self._trouble), fill=PALETTE.wrong_soft, border=PALETTE.wrong))
-        if (test := self._visit.profile.open_test(self._course)) is not None:
-            self._hold_to_test(test)
+        if unfinished and (test := self._visit.profile.open_test(self._course)) is not None:
+            self._hold_to_test(test, is_timed="seconds" in unfinished["brief"])
         elif glance:
             self._offer_all(glance, unfinished["brief"].get("chapter", "") if unfinished else None, declined)
         elif not self._trouble:
@@ -115,12 +115,13 @@ class HomeScreen(SteadyScreen):
         if visit.syncer.waiting or self._trouble:
             self.add(signpost("download", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())))
 
-    def _hold_to_test(self, title: str) -> None:
+    def _hold_to_test(self, title: str, *, is_timed: bool) -> None:
         """Nothing else is on offer, since mastery and advice move with each answer and would give its verdict away."""
         if self._test_is_over:
             self._step(title, _("Your answers are saved."), _("See my result"), self._see_marks, _("Your test"))
             return
-        self._step(title, _("Pick up where you stopped."), _("Finish my test"), self._resume, _("Your test"))
+        words = _("The timer is still running.") if is_timed else _("Pick up where you stopped.")
+        self._step(title, words, _("Finish my test"), self._resume, _("Your test"))
         self.add(signpost("lock", _("The rest of the course is back once you have finished.")))
         self.bottom.add(QuietButton(_("Hand it in now"), self._hand_in))
 

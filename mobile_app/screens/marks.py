@@ -7,9 +7,8 @@ from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
-from mobile_app.widgets.cards import Card, Column
+from mobile_app.widgets.cards import Card
 from mobile_app.widgets.listing import caption, section
-from mobile_app.widgets.meter import Steps
 from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import banner, signpost
 from notions.language import _, ngettext
@@ -17,6 +16,8 @@ from notions.progress import PastSitting
 from notions.recommendation import Suggestion
 from notions.taking import Marks
 from notions.task_wording import cheer
+
+_MARKS_A_ROW = 10
 
 
 class MarksScreen(SteadyScreen):
@@ -35,6 +36,8 @@ class MarksScreen(SteadyScreen):
         self.set_actions(PrimaryButton(_("Done"), self._visit.navigator.back))
         if marks := self._study.marks(self._sitting):
             self._draw(marks)
+        else:
+            self.add(result.nothing_to_mark())
         self.add(self._sync_state)
 
     def _draw(self, marks: Marks) -> None:
@@ -54,14 +57,12 @@ class MarksScreen(SteadyScreen):
 
     def _score(self, marks: Marks) -> Card:
         right, asked, unanswered = marks.result.right, marks.result.asked, marks.result.unanswered
-        if not asked:
-            return banner("", _("Nothing to mark"), _("Every question was set aside, so this quiz does not count."))
         task = self._study.task(marks.end.assignment)
         kicker = _("Handed in late") if task and task.late else _("Handed in")
         title = score(right, asked).replace("\xa0", " ")  # this large, it has to wrap
         card = banner(kicker, title, cheer(right, asked) if marks.answers else "")
-        if marks.answers:
-            card.add_widget(Column(Steps(past.inks(marks.answers)), padding=(0, 4)), index=1)
+        for first in range(0, len(marks.answers), _MARKS_A_ROW):
+            card.add_widget(result.ticks(marks.answers[first : first + _MARKS_A_ROW], spacing=2), index=1)
         if unanswered:
             words = ngettext("{count} question was not reached.", "{count} questions were not reached.", unanswered)
             card.add(caption(words.format(count=unanswered)))

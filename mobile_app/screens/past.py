@@ -1,6 +1,6 @@
 """Past sittings, the latest first, and each one's questions with the student's answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
@@ -59,7 +59,7 @@ class PastScreen(Screen):
             return signpost("lock", _("Your test"), _("Not finished"))
         asked = past.end.asked if past.end and past.purpose is Purpose.TEST else len(past.answers)
         facts = [how_long_ago(past.time, self._study.clock()), score(past.right, asked)]
-        marks = Column(Steps(inks(past.answers)), padding=(0, dp(4), 0, 0))
+        marks = Column(Steps([_mark(answer)[1] for answer in past.answers]), padding=(0, dp(4), 0, 0))
         words = " · ".join(facts if past.end else [*facts, _("Not finished")])
         return link(_title(past, outline), partial(self._open, past), caption(words), marks)
 
@@ -116,10 +116,6 @@ def how_long_ago(time: float, now: float) -> str:
     if days < 70:
         return ngettext("{count} week ago", "{count} weeks ago", days // 7).format(count=days // 7)
     return ngettext("{count} month ago", "{count} months ago", days // 30).format(count=days // 30)
-
-
-def inks(answers: Iterable[Answer]) -> list[Colour]:
-    return [_mark(answer)[1] for answer in answers]
 
 
 def _mark(answer: Answer) -> tuple[IconName, Colour, str]:

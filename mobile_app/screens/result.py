@@ -1,5 +1,6 @@
 """The end of a sitting: the score, what it shows, and where to go from here."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from kivy.metrics import dp
@@ -21,6 +22,7 @@ from notions.brief import Brief, Purpose
 from notions.language import N_, _
 from notions.reasons import advice, headline, reason
 from notions.recommendation import Suggestion, Why
+from notions.records import Answer
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
@@ -31,6 +33,15 @@ _CLOSING_WORDS = {
     Purpose.REVIEW: (N_("Review done"), N_("These notions will come back when they start to fade.")),
     Purpose.PRACTICE: (N_("Practice done"), N_("Too easy or too hard? Change the level and go again.")),
 }
+
+
+def nothing_to_mark() -> Card:
+    return banner("", _("Nothing to mark"), _("Every question was set aside, so this quiz does not count."))
+
+
+def ticks(answers: Iterable[Answer], spacing: float = 4) -> Row:
+    marks = (Icon("tick", PALETTE.right) if answer.correct else Icon("cross", PALETTE.muted) for answer in answers)
+    return Row(*marks, spacing=dp(spacing))
 
 
 def suggestion_card(suggestion: Suggestion, result: Result, release: Release, on_tap: Action) -> TapCard:
@@ -48,7 +59,7 @@ class ResultScreen(SteadyScreen):
         self._sync_state, self._notions = caption(""), Column()
         self._shown: object = None
         if not result.asked:
-            self.add(banner("", _("Nothing to mark"), _("Every question was set aside, so this quiz does not count.")))
+            self.add(nothing_to_mark())
             self.set_actions(PrimaryButton(_("Done"), visit.navigator.back))
             return
         self.add(self._score())
@@ -76,11 +87,7 @@ class ResultScreen(SteadyScreen):
         else:
             title, words = map(_, _CLOSING_WORDS[self._sitting.brief.purpose])
         card = banner(score(result.right, result.asked), title, words)
-        marks = (
-            Icon("tick", PALETTE.right) if answer.correct else Icon("cross", PALETTE.muted)
-            for answer in self._sitting.answers
-        )
-        card.add_widget(Row(*marks, spacing=dp(4)), index=len(card.children))
+        card.add_widget(ticks(self._sitting.answers), index=len(card.children))
         return card
 
     def _offer_main_action(self) -> None:

@@ -32,13 +32,13 @@ class TestingScreen(QuizScreen):
         self._ticking = Clock.create_trigger(self._tick, _TICK, interval=True)
         self._timer = Text("", TYPE.caption, bold=True)
         self._dial = Icon("clock", side=20)
+        self._countdown = Column()
         super().__init__(visit, study, study.keep_time(sitting))
         if sitting.brief.seconds is not None and not self.sitting.finished:
-            self._heading = Column(Row(self._dial, self._timer, spacing=dp(6)), spacing=0)
-            self.bar.remove_widget(self.title)
-            self._heading.add_widget(self.title, index=1)
+            self._countdown.add(Row(self._dial, self._timer, spacing=dp(6)))
             self.title.most_lines = 1
-            self.bar.add(self._heading)
+            self.bar.remove_widget(self.title)
+            self.bar.add(Column(self.title, self._countdown, spacing=0))
             self._tick()
 
     def on_parent(self, *_: object) -> None:
@@ -73,12 +73,18 @@ class TestingScreen(QuizScreen):
 
     def _show_end(self, notice: str) -> None:
         self._visit.syncer.soon()
-        self._timer.text, self._dial.name = "", ""
+        self._countdown.clear_widgets()
         if window := self.get_root_window():
             window.release_all_keyboards()
-        title = _("All done!") if self.sitting.stopped is None else _("Time is up")
+        in_time = self.sitting.stopped is None
+        cheer = Column(
+            Icon("flag" if in_time else "clock", PALETTE.primary, 72),
+            Text(_("All done!") if in_time else _("Time is up"), TYPE.title, bold=True, align="center"),
+            Text(_("Your answers are saved."), color=PALETTE.muted, align="center"),
+            padding=(0, dp(64), 0, 0),
+        )
         self.body.clear_widgets()
-        self.add(banner("", title, _("Your answers are saved.")), caption(notice))
+        self.add(caption(notice), cheer)
         self._offer_to_go_on()
 
     def _go_on(self) -> None:

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +15,7 @@ from notions.simulation import respond
 from tests.mobile_app import playing
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework
+from tests.mobile_app.test_every_screen import illustrated_course
 
 SET_A_TEST = """
 import time
@@ -164,6 +166,16 @@ def test_a_test_that_is_waited_for_opens_and_one_that_is_withdrawn_says_so(opene
         finger.wait_until(lambda: not finger.find("Start the test").disabled, "the opening")
         deliver(finger.app.visit.profile)
         finger.find("Your teacher has taken this back.")
+
+
+def test_a_test_none_of_whose_pictures_are_here_does_not_use_up_the_go(offline, tmp_path):
+    deliver(student(tmp_path / "phone", ""), a_test(chapters=("counting",)))
+    course = illustrated_course()
+    with offline(replace(course, questions=course.questions[-1:]), ["graph.png"]) as finger:
+        start(finger)
+        finger.tap("See my result")
+        finger.find("Nothing to mark")
+        assert finger.app.visit.study("sums").tasks()[0].to_do
 
 
 def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_path):
