@@ -77,7 +77,7 @@ def _play(folder: Path, port: int, as_json: bool) -> None:
     from server.demo.headless import play
     from server.demo.school import build_school
 
-    student, *_ = build_school(time.time(), progress)
+    student, *_ = build_school(time.time(), progress, set_work=False)  # the tour finds its own way to a quiz
     steps = []
     with ServerProcess(port) as server:
         for step in play(folder, server, student):

@@ -24,7 +24,7 @@ _HAS_DONE_THE_OPEN_WORK = range(2, 31, 2)
 
 
 class Term:
-    def __init__(self, school_class: SchoolClass, course: Course, now: float) -> None:
+    def __init__(self, school_class: SchoolClass, course: Course, now: float, *, for_visitor: bool) -> None:
         self.now, self._class, self._course = now, school_class, course
         past = {"chapters": _TOPIC, "everyone": False}  # the demo's own student joined later
         self._pre = self._set("Percentages and averages: pre-test", Kind.TEST, -17, 1, length=_LENGTH, **past)
@@ -32,16 +32,20 @@ class Term:
         self._post = self._set(
             "Percentages and averages: post-test", Kind.TEST, -4, 1, length=_LENGTH, follows=self._pre, **past
         )
-        self._test = self._set("Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"])
-        self._chapter = self._set("This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"])
+        self._test = self._set(
+            "Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"], everyone=for_visitor
+        )
+        self._chapter = self._set(
+            "This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"], everyone=for_visitor
+        )
 
     def follow(
         self, student: User, number: int, simulated: SimulatedStudent, learner: Learner, quizzes: list[float]
     ) -> list[Record]:
         """One student's records: the set work, between quizzes of their own at the times `quizzes`."""
-        student.chosen_for.add(self._pre, self._homework, self._post)
+        everything = (self._pre, self._homework, self._post, self._test, self._chapter)
+        student.chosen_for.add(*(each for each in everything if not each.everyone))
         if number != _OFFLINE:
-            everything = (self._pre, self._homework, self._post, self._test, self._chapter)
             note_contact(student.pk, [each.as_given() for each in everything], self.now)
         records: list[Record] = []
         for assignment, time in self._diary(number):
