@@ -17,8 +17,8 @@ from notions.course import Course
 from notions.outline import Outline
 from notions.records import Answer, new_id
 from notions.release import pack
-from server.accounts.models import Origin, Role
-from server.accounts.people import add_user, student_without_sign_in
+from server.accounts.models import Origin, User
+from server.accounts.people import student_without_sign_in
 from server.courses import models
 from server.courses.drafts import save_draft
 from server.courses.editing import draft_question, editing, put_questions
@@ -54,13 +54,13 @@ _PAGES = {
 }
 
 
-def measure(port: int, folder: Path, quick: bool) -> Iterator[Figure]:
+def measure(head: User, port: int, folder: Path, quick: bool) -> Iterator[Figure]:
     scale = 10 if quick else 1
     yield from _imports(folder, big_course(500 // scale, 10_000 // scale))
     course = big_course(1600 // scale, 30_000 // scale, 4000 // scale)
     note(f"Publishing {len(course.questions):,} questions, with fitted models and simulated answers")
     row = _published(course)
-    admin = Visitor(add_user("head", Role.ADMIN, "simulated password"), port)
+    admin = Visitor(head, port)
     size = f"{len(course.questions):,} questions"
     for path in [*_PAGES.values()] * 2:  # each worker imports its modules and compiles its templates once
         list(admin.load(f"/studio/big/{path}"))

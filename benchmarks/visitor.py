@@ -39,7 +39,7 @@ class Visitor:
         body = response.read().decode(errors="replace")
         if response.status in (302, 303):
             _, body = self.ask(response.headers["Location"], part=part)
-        elif response.status != 200:
+        elif response.status not in (200, 204):
             raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
         return 1000 * (time.perf_counter() - began), body
 
