@@ -63,7 +63,12 @@ class Sheet:
 
 
 def releases_of(school_class: SchoolClass) -> list[Release]:
-    """The live release of each of its courses that has one."""
+    """The live release of each of its courses that has one.
+
+    None once it is archived: mastery follows students into their next class, which its tutors may not see.
+    """
+    if school_class.archived:
+        return []
     live = school_class.courses.filter(releases__live=True).order_by("title", "slug")
     return [opened(slug, digest) for slug, digest in live.values_list("slug", "releases__digest")]
 

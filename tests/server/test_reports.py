@@ -223,3 +223,12 @@ def test_a_damaged_release_does_not_stop_the_worker(sums, pupil, tmp_path):
     (tmp_path / "files" / Parts("sums").name(live_release(sums).digest)).unlink()
     opened.cache_clear()
     assert (keep_fresh(), ReportCard.objects.count()) == (False, 0)
+
+
+def test_an_archived_class_shows_its_tutor_nothing_of_what_its_students_do_next(tutor, pupil):
+    student = pupil("mover", adding=WRONG).user
+    keep_fresh()
+    pages = [("", {}), ("", {"csv": 1}), ("student/", {"student": student.pk})]
+    assert all("mover" in tutor.page(path, **query) for path, query in pages)
+    tutor.post(f"{tutor.root}settings/", {"do": "archive"})
+    assert not any("mover" in tutor.page(path, **query) for path, query in [*pages, ("/", {}), ("missed/", {})])
