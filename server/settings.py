@@ -40,8 +40,10 @@ INSTALLED_APPS = [
     "server.courses",
     "server.jobs",
     "server.joining",
+    "server.lms",
     "server.outcomes",
     "server.pages",
+    "server.play",
     "server.quality",
     "server.releases",
     "server.reports",
@@ -49,6 +51,7 @@ INSTALLED_APPS = [
     "server.studio",
     "server.traces",
     "server.usage",
+    "server.xapi",
 ]
 MIDDLEWARE = [
     "server.guards.https.spare_localhost",

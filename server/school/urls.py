@@ -3,4 +3,7 @@
 from django.urls import include, path
 
 app_name = "school"
-urlpatterns = [path("", include(f"server.school.{part}.urls")) for part in ("fitting", "people", "year")]
+urlpatterns = [
+    path("", include(f"server.school.{part}.urls"))
+    for part in ("fitting", "people", "year", "platforms", "record_store")
+]

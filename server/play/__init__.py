@@ -1,0 +1,1 @@
+"""The student's side in a browser: a thin view over the engine."""

@@ -1,0 +1,1 @@
+"""The LMS platforms that may launch Cinq."""

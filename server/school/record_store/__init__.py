@@ -1,0 +1,1 @@
+"""The record store that statements go to."""
