@@ -6,6 +6,7 @@ from django.urls import include, path
 from server.accounts.views import SignIn
 from server.api import api
 from server.joining.views import apk, join, sign_up
+from server.pages.language import choose_language
 from server.reports.pages.steps import for_tutor
 from server.reports.pages.today import overview
 
@@ -17,6 +18,8 @@ urlpatterns = [
     path("join/", join, name="join"),
     path("join/class/", sign_up, name="sign_up"),
     path("join/app/cinq.apk", apk, name="apk"),
+    path("language/", choose_language, name="language"),
+    path("play/", include("server.play.urls")),
     path("account/", include("server.accounts.urls")),
     path("classes/", include("server.classes.urls")),
     path("school/", include("server.school.urls")),

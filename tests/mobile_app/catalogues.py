@@ -1,10 +1,11 @@
-"""The phone's messages and their translations. `make messages` runs this, to bring each catalogue up to date."""
+"""Students' messages and their translations. `make messages` runs this, to bring each catalogue up to date."""
 
 import io
+import re
 from pathlib import Path
 
 from babel.messages import Catalog
-from babel.messages.extract import extract_from_dir
+from babel.messages.extract import extract_from_dir, extract_from_file
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -12,6 +13,7 @@ from notions.language import LANGUAGES, LOCALE
 
 TRANSLATED = sorted(LANGUAGES.keys() - {"en"})
 _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+_SAID = re.compile(r'{% say "([^"]+)"(?: "([^"]+)")?')
 
 
 class _Undated(Catalog):
@@ -26,8 +28,13 @@ class _Undated(Catalog):
 def extracted():
     """A string for each message, or a pair for one with a plural."""
     root = Path(__file__).parents[2]
+    speaking = (path for path in sorted((root / "server").rglob("*.py")) if "notions.language" in path.read_text())
     packages = (root / "mobile_app", root / "notions")
-    return list(dict.fromkeys(found[2] for each in packages for found in extract_from_dir(each, keywords=_KEYWORDS)))
+    found = [found[2] for each in packages for found in extract_from_dir(each, keywords=_KEYWORDS)]
+    found += [found[1] for path in speaking for found in extract_from_file("python", path, _KEYWORDS)]
+    for template in sorted((root / "server").rglob("*.html")):
+        found += [(one, several) if several else one for one, several in _SAID.findall(template.read_text())]
+    return list(dict.fromkeys(found))
 
 
 def po_file(language):

@@ -32,6 +32,8 @@ ACCESS = {
     "GET /sign-in/": (302, {"nobody": 200}),
     "POST /sign-in/": (302, {}),
     "POST /sign-out/": (302, {}),
+    "POST /language/": (302, {}),
+    "GET /play/": (403, STUDENTS | {"nobody": 302}),
     "GET /join/": (200, {}),
     "GET /join/class/": (200, {}),
     "POST /join/class/": (400, {}),
@@ -67,6 +69,7 @@ AREAS = {
     "/studio/{course}/": {"expert", "admin"},
     "/classes/{school_class}/": {"tutor", "admin"},
     "/school/": {"admin"},
+    "/play/{course}/": {"student"},
 }
 TURNED_AWAY = (403, 404)
 

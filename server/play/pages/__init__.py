@@ -1,0 +1,1 @@
+"""What a student reads between sittings."""

@@ -1,0 +1,1 @@
+"""Quizzes, reviews and tests in a browser."""
