@@ -48,4 +48,6 @@ def _stand_ins(student: User) -> list[UUID]:
     if student.origin == Origin.IMPORTED:
         return []
     imported = student.records.filter(IMPORTED | Q(kind=BLANK))  # a blank row may have been imported
-    return [stand_in(course, student.username).public_id for course in set(imported.values_list("course", flat=True))]
+    courses = set(imported.values_list("course", flat=True))
+    from_an_lms = student.identities.values_list("mark", flat=True)
+    return [*(stand_in(course, student.username).public_id for course in courses), *from_an_lms]

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from notions.plain import converter
 from notions.question import TYPED_KINDS, Question
-from server.accounts.models import ResetCode, User
+from server.accounts.models import PairingCode, ResetCode, User
 from server.courses.models import QuestionVersion
 from server.reports.cards import read_out
 from server.traces.models import BLANK, EXPIRY
@@ -20,13 +20,14 @@ Plain = dict[str, Any]
 
 
 def export(student: User) -> Plain:
-    """The hashes of their password, reset code and tokens are left out."""
+    """The hashes of their password, codes and tokens are left out."""
     devices = student.devices.order_by("pk").values()
     return {
         "account": _readable(
             {name: getattr(student, name) for name in _ACCOUNT} | {"public_id": student.public_id.hex}
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
+        "lms_identities": list(student.identities.order_by("pk").values("issuer", "subject")),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
         "assignments_received": [
             {"title": title, "time": _date(time)}
@@ -36,6 +37,7 @@ def export(student: User) -> Plain:
         "extra_time": list(student.extra_times.order_by("pk").values("minutes", test=F("assignment__title"))),
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
+        "pairing_code": list(map(_readable, PairingCode.objects.filter(user=student).values("expires"))),
         "records": list(_records(student)),
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
