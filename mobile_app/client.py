@@ -13,6 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import certifi
 
+from notions.declining import declined_words
 from notions.errors import Refused
 from notions.invitation import code_of
 from notions.language import _
@@ -122,9 +123,9 @@ class Client:
     def __exit__(self, *_error: object) -> None:
         self._connection.close()
 
-    def sign_in(self, username: str, password: str, way: str = "sign-in", **more: str) -> tuple[str, str, str]:
-        """The student's id, their name, and a token. The other ways in take `more`, such as a code."""
-        reply = self.post(way, encoded({"username": username, "password": password} | more))
+    def sign_in(self, way: str = "sign-in", **proof: str) -> tuple[str, str, str]:
+        """The student's id, their name, and a token. `proof` is a username and a password, a code, or both."""
+        reply = self.post(way, encoded(proof))
         try:
             return uuid.UUID(reply["student"]).hex, str(reply["name"]), str(reply["token"])
         except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -226,18 +227,8 @@ def _refusal(status: int, data: bytes) -> Refused:
 
 def _declined(data: bytes) -> str | None:
     """The server's reason, in the student's language."""
-    words = {
-        "class_code": _("No class has that code. Check it, or ask your teacher."),
-        "full": _("That class is full. Ask your teacher."),
-        "name": _("That name is too long, or has a sign that cannot be used."),
-        "reset_code": _("That code is not for that username, or is used or too old. Ask your teacher."),
-        "taken": _("That username is taken. Choose another or, if it is yours, give its password."),
-        "username": _("Choose a short username, made of letters and digits."),
-        "weak_password": _("That password is too easy to guess. Use 8 characters or more, and not a common word."),
-        "wrong_password": _("That is not your password."),
-    }
     try:
-        return words[json.loads(data)["reason"]]
+        return declined_words(json.loads(data)["reason"])
     except (KeyError, TypeError, ValueError):
         return None
 

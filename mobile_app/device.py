@@ -5,7 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,24 +59,28 @@ class Device:
 
     def sign_in(self, address: str, username: str, password: str, code: str = "") -> Profile:
         """A student who has been here before finds their unsent answers, even if the address has changed."""
-        return self._let_in(Invitation(address, code, username), password, "sign-in")
+        return self._let_in(Invitation(address, code, username), "sign-in", password=password)
 
     def sign_up(self, card: Invitation, password: str, class_code: str, name: str) -> Profile:
-        return self._let_in(card, password, "sign-up", class_code=class_code, name=name)
+        return self._let_in(card, "sign-up", password=password, class_code=class_code, name=name)
 
     def reset_password(self, card: Invitation, password: str, reset_code: str) -> Profile:
         """`password` is the new one. The student's work stays; their PIN goes, as it may be forgotten too."""
-        profile = self._let_in(card, password, "reset-password", reset_code=reset_code)
+        profile = self._let_in(card, "reset-password", password=password, reset_code=reset_code)
         Pin(profile.store).remove()
         return profile
 
-    def _let_in(self, card: Invitation, password: str, way: str, **more: str) -> Profile:
+    def pair(self, school: Invitation, pairing_code: str) -> Profile:
+        """The profile has no username, as the student has no password to go with one."""
+        return self._let_in(replace(school, username=""), "pair", pairing_code=pairing_code)
+
+    def _let_in(self, card: Invitation, way: str, **proof: str) -> Profile:
         from mobile_app.client import Client, full_address
 
         code, username = read_code(card.code), card.username
         address = full_address(card.address, code)
         with Client(address, code=code) as client:
-            student, name, token = client.sign_in(username, password, way, **more)
+            student, name, token = client.sign_in(way, username=username, **proof)
         profile = self._profile(student)
         with profile.store.transaction():
             profile.set_account(Account(address, username, name, token, code, client.vouched))

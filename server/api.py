@@ -9,6 +9,7 @@ from server.accounts import api as accounts
 from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
 from server.joining import api as joining
+from server.lms.pairing import api as pairing
 from server.privacy import api as privacy
 from server.releases import api as releases
 from server.traces import api as traces
@@ -18,6 +19,7 @@ api = NinjaAPI(
 )
 api.add_router("", accounts.router)
 api.add_router("", joining.router)
+api.add_router("", pairing.router)
 api.add_router("", privacy.router)
 api.add_router("", releases.router)
 api.add_router("", traces.router)

@@ -7,6 +7,7 @@ from server.accounts.views import SignIn
 from server.api import api
 from server.joining.views import apk, join, sign_up
 from server.pages.language import choose_language
+from server.lms.pairing.page import pair_a_phone
 from server.reports.pages.steps import for_tutor
 from server.reports.pages.today import overview
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("join/app/cinq.apk", apk, name="apk"),
     path("language/", choose_language, name="language"),
     path("play/", include("server.play.urls")),
+    path("account/phone/", pair_a_phone, name="pair"),
     path("account/", include("server.accounts.urls")),
     path("classes/", include("server.classes.urls")),
     path("school/", include("server.school.urls")),

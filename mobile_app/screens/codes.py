@@ -1,4 +1,4 @@
-"""Getting in with a code from a teacher: a class's, or one to reset a password."""
+"""Getting in with a code: a class's, one to reset a password, or one that a browser shows."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,11 +22,11 @@ class SignUpScreen(AskingScreen[Profile]):
         school: Invitation,
         on_in: Callable[[Profile], object],
         on_back: Callable[[], object],
-        class_code: str = "",
+        code: str = "",
     ) -> None:
         super().__init__(_("Join a class"), _("Join the class"), on_in, on_back)
         self._device, self._school = device, school
-        self.class_code, self.name, self.username = self.field(CODE_HINT, text=class_code), self.field(), self.field()
+        self.class_code, self.name, self.username = self.field(CODE_HINT, text=code), self.field(), self.field()
         self.password = NewPassword(self.field, _("Choose a password, 8 characters or more"))
         self.add(
             Text(_("Make your account with the code from your teacher.")),
@@ -65,3 +65,26 @@ class ResetScreen(AskingScreen[Profile]):
             raise Refused(_("Fill in every box."))
         card = replace(self._school, username=username)
         return partial(self._device.reset_password, card, self.password.chosen(), reset_code)
+
+
+class PairScreen(AskingScreen[Profile]):
+    def __init__(
+        self,
+        device: Device,
+        school: Invitation,
+        on_in: Callable[[Profile], object],
+        on_back: Callable[[], object],
+        code: str = "",
+    ) -> None:
+        super().__init__(_("Pair this phone"), _("Sign in"), on_in, on_back)
+        self._device, self._school = device, school
+        self.pairing_code = self.field(CODE_HINT, text=code)
+        self.add(
+            Text(_("Open Cinq from your school's site, such as Moodle or Canvas, and choose “Pair a phone”.")),
+            labelled(_("Pairing code"), self.pairing_code),
+        )
+
+    def request(self) -> Callable[[], Profile]:
+        if not (pairing_code := self.pairing_code.text.strip()):
+            raise Refused(_("Fill in every box."))
+        return partial(self._device.pair, self._school, pairing_code)

@@ -22,7 +22,7 @@ class ProfilesScreen(Screen):
 
 def _notes(profile: Profile) -> list[str]:
     account = profile.account
-    notes = [account.username] if account.username.casefold() != account.name.casefold() else []
+    notes = [account.username] if account.username.casefold() not in ("", account.name.casefold()) else []
     if not account.token:
         unsent = profile.store.unsent_answers()
         words = ngettext("Sign in to send {count} answer.", "Sign in to send {count} answers.", unsent)

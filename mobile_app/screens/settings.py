@@ -22,6 +22,7 @@ class SettingsScreen(Screen):
         self._visit = visit
         chosen = visit.preferences
         sizes = dict(zip(TEXT_SCALES, (_("Normal"), _("Large"), _("Huge")), strict=True))
+        password = signpost("lock", _("My password"), "", lambda: visit.navigator.open(ChangePasswordScreen(visit)))
         self.add(
             caption(_("Theme")),
             Tabs({False: _("Light"), True: _("Dark")}, chosen.dark, lambda dark: self._change(dark=dark)),
@@ -33,7 +34,7 @@ class SettingsScreen(Screen):
             section(visit.profile.account.name),
             signpost("book", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())),
             signpost("lock", _("My PIN"), "", lambda: visit.navigator.open(SetPinScreen(visit))),
-            signpost("lock", _("My password"), "", lambda: visit.navigator.open(ChangePasswordScreen(visit))),
+            *([password] if visit.profile.account.username else []),  # a student who paired this phone has neither
             signpost("plus", _("Join a class"), "", lambda: visit.navigator.open(JoinClassScreen(visit))),
             signpost("home", _("Change the school's address"), visit.profile.account.address, visit.sign_in_again),
             signpost("person", _("Switch student"), _("You stay signed in."), visit.leave),

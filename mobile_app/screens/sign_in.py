@@ -8,7 +8,7 @@ from kivy.clock import Clock
 
 from mobile_app.device import Device
 from mobile_app.profile import Profile
-from mobile_app.screens.codes import CODE_HINT, ResetScreen, SignUpScreen
+from mobile_app.screens.codes import CODE_HINT, PairScreen, ResetScreen, SignUpScreen
 from mobile_app.screens.forms import AskingScreen, labelled
 from mobile_app.widgets.buttons import QuietButton
 from mobile_app.widgets.cards import Row
@@ -47,9 +47,10 @@ class SignInScreen(AskingScreen[Profile]):
             labelled(_("Username"), self.username),
             labelled(_("Password"), self.password),
             Row(
-                QuietButton(_("I have a class code"), self._open_sign_up),
-                QuietButton(_("I forgot my password"), self.open_reset),
+                QuietButton(_("I have a class code"), partial(self._open_with_code, SignUpScreen)),
+                QuietButton(_("I have a pairing code"), partial(self._open_with_code, PairScreen)),
             ),
+            QuietButton(_("I forgot my password"), self.open_reset),
         )
         self.fill(invitation)
         self._on_paste = Clock.create_trigger(self._take_pasted_link)
@@ -112,13 +113,13 @@ class SignInScreen(AskingScreen[Profile]):
     def open_reset(self) -> None:
         self._open(ResetScreen, self._typed)
 
-    def _open_sign_up(self) -> None:
+    def _open_with_code(self, screen: type[SignUpScreen | PairScreen]) -> None:
         """A child who holds one code types it into the one box for a code, which is the school's."""
         typed = self._typed
         if sum(map(str.isalnum, typed.code)) == sum(map(str.isalnum, CODE_HINT)):
-            self._open(partial(SignUpScreen, class_code=typed.code), replace(typed, code=""))
+            self._open(partial(screen, code=typed.code), replace(typed, code=""))
         else:
-            self._open(SignUpScreen, typed)
+            self._open(screen, typed)
 
     def _open(self, screen: Callable[..., AskingScreen[Profile]], typed: Invitation) -> None:
         """The next screen has no box for the school, so a slip in it is caught here."""

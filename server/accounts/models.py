@@ -64,6 +64,18 @@ class ResetCode(models.Model):
     code_hash = models.CharField(max_length=64)
     expires = models.DateTimeField()
 
+    salt = "reset code"
+
+
+class PairingCode(models.Model):
+    """Signs a phone in, once, as a student who has no password."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="pairing_code")
+    code_hash = models.CharField(max_length=64, db_index=True)
+    expires = models.DateTimeField()
+
+    salt = "pairing code"
+
 
 class Failure(models.Model):
     """One wrong guess, counted against an account or an address until it expires."""

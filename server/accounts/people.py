@@ -12,10 +12,12 @@ from django.http import HttpRequest
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded
-from server.accounts.models import Device, Origin, ResetCode, Role, User
+from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
 
-Reason = Literal["username", "name", "taken", "weak_password", "wrong_password", "reset_code", "class_code", "full"]
+Reason = Literal[
+    "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"
+]
 
 
 class Declined(Refused):
@@ -85,6 +87,7 @@ def change_password(user: User, password: str, keeping: Device | None = None) ->
     user.save(update_fields=["password"])
     user.devices.exclude(pk__in=[keeping.pk] if keeping else []).delete()
     ResetCode.objects.filter(user=user).delete()
+    PairingCode.objects.filter(user=user).delete()
     allowance_of(user.username).restore()
 
 

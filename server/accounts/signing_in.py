@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from notions.plain import folded
 from server.accounts import throttling
-from server.accounts.models import ResetCode, Role, User
+from server.accounts.models import PairingCode, ResetCode, Role, User
 from server.accounts.throttling import Allowance, Guess, address_of
 
 _MOST_FOR_AN_ACCOUNT = 10
@@ -40,7 +40,8 @@ def lacks_admin() -> bool:
 
 
 def prune() -> None:
-    """Deletes the failures, reset codes and browser sessions that have expired."""
+    """Deletes the failures, short codes and browser sessions that have expired."""
     ResetCode.objects.filter(expires__lt=timezone.now()).delete()
+    PairingCode.objects.filter(expires__lt=timezone.now()).delete()
     throttling.prune()
     call_command("clearsessions")

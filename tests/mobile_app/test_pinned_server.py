@@ -75,7 +75,7 @@ def overheard(pem, **trust):
         with Client(f"https://{HOST}:{listener.getsockname()[1]}", "token", **trust) as client:
             for _ in range(2):
                 with pytest.raises(Unreachable):
-                    client.sign_in("ada", "secret")
+                    client.sign_in(username="ada", password="secret")
         listener.shutdown(socket.SHUT_RDWR)
     return b"".join(heard), client.vouched
 

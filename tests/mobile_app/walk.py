@@ -177,5 +177,8 @@ def _profiles(finger):
     finger.tap(_("I have a class code"))
     yield "sign-up"
     _back(finger)
+    finger.tap(_("I have a pairing code"))
+    yield "pairing code"
+    _back(finger)
     finger.tap(_("I forgot my password"))
     yield "reset code"

@@ -39,7 +39,7 @@ print(peak() - before)
 
 def token_of(school, username):
     with Client(school.server.address) as client:
-        return client.sign_in(username, school.passwords[username])[2]
+        return client.sign_in(username=username, password=school.passwords[username])[2]
 
 
 def reply_to_headers(school, path, headers):

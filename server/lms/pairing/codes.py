@@ -1,0 +1,34 @@
+"""The short code that a browser shows and the app takes."""
+
+from datetime import timedelta
+
+from django.db import transaction
+
+from server.accounts.models import PairingCode, Role, User
+from server.accounts.people import Declined
+from server.accounts.short_codes import live_codes, new_code
+from server.accounts.throttling import Allowance, Guess
+
+MINUTES = 10
+_MOST_FOR_AN_ADDRESS = 300  # a code names no account to count against, and a whole school is often behind one address
+
+
+def issue_code(student: User) -> str:
+    return new_code(PairingCode, student, timedelta(minutes=MINUTES))
+
+
+def use_code(code: str, address: str) -> User:
+    """`address` is the caller's."""
+    guess = Guess(Allowance("pairing address", address, _MOST_FOR_AN_ADDRESS))
+    live = live_codes(PairingCode, code).filter(user__role=Role.STUDENT)
+    if (found := live.first()) and live.filter(pk=found.pk).delete()[0]:
+        guess.was_right()
+        return found.user
+    raise Declined("pairing_code", "That pairing code is wrong, used or too old. Get a new one in your browser.")
+
+
+@transaction.atomic
+def unpair(student: User) -> None:
+    """A phone keeps its unsent answers for the next pairing."""
+    PairingCode.objects.filter(user=student).delete()
+    student.devices.all().delete()
