@@ -3,15 +3,14 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from mobile_app.glance import TaskCard
 from mobile_app.store import Store
 from mobile_app.timekeeping import school_time
-from notions import task_wording
-from notions.agenda import Stage, Task, agenda
+from notions.agenda import Task, agenda
 from notions.assignment import Assignment
+from notions.glance import TaskCard
+from notions.glancing import task_card
 from notions.outline import Outline
 from notions.plain import converter
-from notions.taking import Entry, SchoolTime, entry_to
 
 
 def assignments_in(store: Store) -> list[Assignment]:
@@ -33,25 +32,6 @@ def task_cards(store: Store, course: str, outline: Outline, clock: float) -> lis
     others = sorted({each.course for each in assignments_in(store)} - {course})
     time = school_time(store, clock)
     return [
-        *(_card(task, time, outline) for task in tasks_in(store, course, clock, outline.pools)),
-        *(_card(task, time, None) for other in others for task in tasks_in(store, other, clock) if task.to_do),
+        *(task_card(task, time, outline) for task in tasks_in(store, course, clock, outline.pools)),
+        *(task_card(task, time, None) for other in others for task in tasks_in(store, other, clock) if task.to_do),
     ]
-
-
-def _card(task: Task, time: SchoolTime, outline: Outline | None) -> TaskCard:
-    assignment = task.assignment
-    entry = entry_to(task, time) if assignment.is_test else None
-    chapter = outline.graph.chapters[task.left[0]] if outline and task.left else None
-    return TaskCard(
-        id=assignment.id,
-        course=assignment.course,
-        is_test=assignment.is_test,
-        title=assignment.title,
-        extent=task_wording.extent(task),
-        status=task_wording.status(task, time.now),
-        to_do=task.to_do and entry is not Entry.CLOSED,
-        worth_a_look=task.stage is Stage.UPCOMING or entry is Entry.MAYBE_LATE,
-        begun_elsewhere=entry is Entry.AGAIN,
-        left=list(task.left),
-        next_title=chapter.title if chapter else "",
-    )

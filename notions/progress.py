@@ -16,6 +16,8 @@ from notions.records import Answer, Record, SittingEnd, replay_order
 from notions.regrades import regraded
 from notions.release import Release
 
+WEEKS_SHOWN = 8
+
 
 @dataclass(frozen=True)
 class Week:

@@ -1,12 +1,15 @@
 """What a student is told about their assignments and tests."""
 
 import math
+from collections.abc import Iterable
 from datetime import datetime, tzinfo
 
 from notions.agenda import Stage, Task
 from notions.assignment import Assignment
+from notions.brief import Brief
+from notions.errors import Refused
 from notions.language import N_, _, ngettext
-from notions.taking import Entry
+from notions.taking import Entry, SchoolTime, entry_to
 
 _WEEKDAYS = N_("Monday"), N_("Tuesday"), N_("Wednesday"), N_("Thursday"), N_("Friday"), N_("Saturday"), N_("Sunday")
 _NOTICES = {
@@ -21,6 +24,15 @@ _NOTICES = {
 
 def notice(entry: Entry) -> str:
     return _(_NOTICES[entry]) if entry in _NOTICES else ""
+
+
+def admitted(test: Task | None, time: SchoolTime) -> Brief:
+    """The brief of a test that may be started now. Otherwise it raises `Refused`, with the reason."""
+    if not test:
+        raise Refused(_("Your teacher has taken this back. There is nothing to do."))
+    if not (entry := entry_to(test, time)).may_start:
+        raise Refused(notice(entry))
+    return test.assignment.brief()
 
 
 def when(time: float, now: float, zone: tzinfo | None = None) -> str:
@@ -51,6 +63,15 @@ def status(task: Task, now: float, zone: tzinfo | None = None) -> str:
         return ""
     words = _("Closes {when}") if assignment.is_test else _("Due {when}")
     return words.format(when=when(assignment.closes, now, zone))
+
+
+def in_parts(tasks: Iterable[Task]) -> dict[str, list[Task]]:
+    """By heading, leaving out those with nothing under them."""
+    parts: dict[str, list[Task]] = {_("To do"): [], _("Coming up"): [], _("Earlier"): []}
+    for task in tasks:
+        part = _("To do") if task.to_do else _("Coming up") if task.stage is Stage.UPCOMING else _("Earlier")
+        parts[part].append(task)
+    return {heading: own for heading, own in parts.items() if own}
 
 
 def extent(task: Task) -> str:

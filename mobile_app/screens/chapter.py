@@ -4,7 +4,7 @@ from functools import partial
 
 from mobile_app.screens import practice, quiz
 from mobile_app.screens.downloads import MediaCard
-from mobile_app.screens.reading import ReadingScreen, lesson_title
+from mobile_app.screens.reading import ReadingScreen
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.visit import Visit
@@ -16,6 +16,7 @@ from mobile_app.widgets.tiles import signpost
 from notions.brief import Brief
 from notions.language import _
 from notions.outline import Outline
+from notions.progress_wording import lesson_titles
 
 
 class ChapterScreen(SteadyScreen):
@@ -70,8 +71,7 @@ class ChapterScreen(SteadyScreen):
 
     def _list_reading(self) -> None:
         text = self._study.release.text(self._chapter)
-        for number, lesson in enumerate(text.reading.lessons, 1):
-            title = lesson_title(text.typeset.documents[lesson]) or _("Lesson {number}").format(number=number)
+        for number, title in enumerate(lesson_titles(text), 1):
             self.add(signpost("book", title, _("Lesson"), partial(self._read, number)))
         if text.reading.essential:
             self.add(signpost("box_on", _("The Essential"), _("The key points, on one card"), partial(self._read, 0)))

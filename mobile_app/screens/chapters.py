@@ -8,7 +8,6 @@ from kivy.metrics import dp
 
 from mobile_app.navigation import Screen
 from mobile_app.screens.chapter import ChapterScreen
-from mobile_app.search import find_chapters
 from mobile_app.study import Study
 from mobile_app.visit import Visit
 from mobile_app.widgets.cards import Column, TapCard
@@ -20,6 +19,7 @@ from mobile_app.widgets.tabs import Tabs
 from notions.course import Chapter
 from notions.language import _, ngettext
 from notions.mastery import chapter_mastery
+from notions.search import find_chapters
 
 _TYPING_PAUSE = 0.1  # seconds
 

@@ -14,7 +14,7 @@ from kivy.clock import mainthread
 from kivy.metrics import dp
 
 from mobile_app.background import explained
-from mobile_app.glance import Glance, TaskCard, kept_glance
+from mobile_app.glance import kept_glance
 from mobile_app.navigation import after_a_frame
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.theme import PALETTE, TYPE
@@ -25,13 +25,11 @@ from mobile_app.widgets.fonts import use_course_font
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner, signpost, tile
+from notions.glance import Glance, TaskCard
 from notions.language import _, ngettext
 
 if TYPE_CHECKING:
     from mobile_app.study import Study
-
-
-_MOST_TASKS = 3  # under the one that leads
 
 
 class HomeScreen(SteadyScreen):
@@ -127,22 +125,19 @@ class HomeScreen(SteadyScreen):
 
     def _offer_all(self, glance: Glance, unfinished: str | None, declined: bool) -> None:
         """`unfinished` is the chapter of an open quiz, or empty if that has none."""
-        own = [task for task in glance.tasks if task["course"] == self._course]
-        to_do = sorted((task for task in own if task["to_do"]), key=lambda task: not task["is_test"])
-        if lead := next(iter(to_do), None):
+        if lead := glance.lead(self._course):
             self._lead_with(lead, unfinished)
             if lead["begun_elsewhere"]:
                 self.add(signpost("lock", _("The rest of the course is back once you have finished.")))
                 return
         else:
             self._offer_next_step(glance, unfinished is not None, declined)
-        others = [task for task in glance.tasks if task is not lead and (task["to_do"] or task["worth_a_look"])]
-        self.add(*map(self._task_card, sorted(others, key=lambda task: not task["to_do"])[:_MOST_TASKS]))
+        self.add(*map(self._task_card, glance.under(lead)))
         if lead and unfinished is not None and unfinished not in lead["left"]:
             self.add(signpost("arrow", _("Finish my quiz"), "", self._resume))
         self._offer_review(glance)
         self.add(self._ways())
-        if own:
+        if any(task["course"] == self._course for task in glance.tasks):
             self.add(signpost("person", _("From my teacher"), "", self._open_tasks))
 
     def _lead_with(self, task: TaskCard, unfinished: str | None) -> None:

@@ -9,10 +9,11 @@ from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
 from mobile_app.widgets.cards import Card
 from mobile_app.widgets.listing import caption, section
-from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import banner, signpost
-from notions.language import _, ngettext
+from notions.language import _
 from notions.progress import PastSitting
+from notions.progress_wording import score
+from notions.quiz_wording import not_reached
 from notions.recommendation import Suggestion
 from notions.taking import Marks
 from notions.task_wording import cheer
@@ -64,8 +65,7 @@ class MarksScreen(SteadyScreen):
         for first in range(0, len(marks.answers), _MARKS_A_ROW):
             card.add_widget(result.ticks(marks.answers[first : first + _MARKS_A_ROW], spacing=2), index=1)
         if unanswered:
-            words = ngettext("{count} question was not reached.", "{count} questions were not reached.", unanswered)
-            card.add(caption(words.format(count=unanswered)))
+            card.add(caption(not_reached(unanswered)))
         return card
 
     def _look_back(self, marks: Marks) -> None:

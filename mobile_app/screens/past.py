@@ -1,7 +1,6 @@
 """Past sittings, the latest first, and each one's questions with the student's answers."""
 
 from collections.abc import Iterator
-from datetime import date
 from functools import partial
 
 from kivy.metrics import dp
@@ -20,12 +19,12 @@ from mobile_app.widgets.listing import caption, link
 from mobile_app.widgets.long_list import LongList
 from mobile_app.widgets.meter import Steps
 from mobile_app.widgets.richtext import Text
-from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import signpost
 from notions.brief import Purpose
-from notions.language import _, ngettext
+from notions.language import _
 from notions.outline import Outline
 from notions.progress import PastSitting, question_of
+from notions.progress_wording import sitting_facts, sitting_title, verdict_on
 from notions.question import Question
 from notions.records import Answer
 from notions.taking import is_held_back
@@ -57,11 +56,9 @@ class PastScreen(Screen):
     def _card(self, past: PastSitting, outline: Outline) -> Widget:
         if is_held_back(past):
             return signpost("lock", _("Your test"), _("Not finished"))
-        asked = past.end.asked if past.end and past.purpose is Purpose.TEST else len(past.answers)
-        facts = [how_long_ago(past.time, self._study.clock()), score(past.right, asked)]
         marks = Column(Steps([_mark(answer)[1] for answer in past.answers]), padding=(0, dp(4), 0, 0))
-        words = " · ".join(facts if past.end else [*facts, _("Not finished")])
-        return link(_title(past, outline), partial(self._open, past), caption(words), marks)
+        words = sitting_facts(past, self._study.clock())
+        return link(sitting_title(past, outline), partial(self._open, past), caption(words), marks)
 
     def _open(self, past: PastSitting) -> None:
         from mobile_app.screens.marks import MarksScreen
@@ -77,7 +74,7 @@ class PastSittingScreen(SteadyScreen):
 
     def __init__(self, visit: Visit, study: Study, past: PastSitting) -> None:
         self._visit, self._release, self._answers = visit, study.release, past.answers
-        super().__init__(_title(past, self._release.outline), visit.navigator.back)
+        super().__init__(sitting_title(past, self._release.outline), visit.navigator.back)
         self._turn_to(0)
 
     def _turn_to(self, number: int) -> None:
@@ -106,35 +103,9 @@ class PastSittingScreen(SteadyScreen):
         return [posed.text, posed.answering, *posed.explanation()]
 
 
-def how_long_ago(time: float, now: float) -> str:
-    """By the device's calendar."""
-    days = (date.fromtimestamp(now) - date.fromtimestamp(time)).days
-    if days < 2:
-        return _("Yesterday") if days == 1 else _("Today")
-    if days < 14:
-        return ngettext("{count} day ago", "{count} days ago", days).format(count=days)
-    if days < 70:
-        return ngettext("{count} week ago", "{count} weeks ago", days // 7).format(count=days // 7)
-    return ngettext("{count} month ago", "{count} months ago", days // 30).format(count=days // 30)
-
-
 def _mark(answer: Answer) -> tuple[IconName, Colour, str]:
     if answer.correct:
-        return "tick", PALETTE.right, _("You got this right")
+        return "tick", PALETTE.right, verdict_on(answer)
     if answer.skipped:
-        return "chevron", PALETTE.muted, _("You skipped this")
-    return "cross", PALETTE.wrong, _("You missed this")
-
-
-def _title(past: PastSitting, outline: Outline) -> str:
-    if past.purpose is Purpose.TEST and past.end:
-        return past.end.title
-    if past.purpose is Purpose.PLACEMENT:
-        return _("Your starting point")
-    if past.purpose is Purpose.REVIEW:
-        return _("Review")
-    if past.purpose is Purpose.PRACTICE:
-        notion = past.notion(outline)
-        return _("Practice: {notion}").format(notion=outline.notion_titles[notion]) if notion else _("Practice")
-    chapter = past.chapter(outline)
-    return chapter.title if chapter else _("A chapter that has left the course")
+        return "chevron", PALETTE.muted, verdict_on(answer)
+    return "cross", PALETTE.wrong, verdict_on(answer)

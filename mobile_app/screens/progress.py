@@ -13,7 +13,7 @@ from mobile_app.theme import PALETTE, TYPE
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton
 from mobile_app.widgets.cards import Card, Column, Row
-from mobile_app.widgets.chart import LevelLine, PracticeBars, percent
+from mobile_app.widgets.chart import LevelLine, PracticeBars
 from mobile_app.widgets.footing import Badge
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
@@ -24,9 +24,9 @@ from mobile_app.widgets.standing import mastery_bar
 from notions.guidance import Footing, next_step
 from notions.language import _, ngettext
 from notions.learner import Learner
-from notions.progress import Area, Week, areas, weeks
+from notions.progress import WEEKS_SHOWN, Area, Week, areas, weeks
+from notions.progress_wording import area_title, level_words
 
-_WEEKS = 8
 _MOST_STEPS = 16  # in an area's bar: one a notion, or an even sample of them
 
 
@@ -50,7 +50,7 @@ class ProgressScreen(Screen):
             if not self._study.past_sittings(1):
                 self._offer_a_first_quiz(learner)
             return
-        self.add(_chart(weeks(learner, now, _WEEKS)))
+        self.add(_chart(weeks(learner, now, WEEKS_SHOWN)))
         if begun := areas(learner, now):
             self.add(section(_("What I know")), LongList(map(self._card, begun)))
 
@@ -66,7 +66,7 @@ class ProgressScreen(Screen):
         )
 
     def _card(self, area: Area) -> Widget:
-        return link(_area_title(area), partial(self._open, area), *_tally(area))
+        return link(area_title(area), partial(self._open, area), *_tally(area))
 
     def _open(self, area: Area) -> None:
         self._visit.navigator.open(AreaScreen(self._visit, self._study, area))
@@ -76,7 +76,7 @@ class AreaScreen(Screen):
     """The notions of one area that the student has begun, each leading to practice."""
 
     def __init__(self, visit: Visit, study: Study, area: Area) -> None:
-        super().__init__(_area_title(area), visit.navigator.back)
+        super().__init__(area_title(area), visit.navigator.back)
         self._visit, self._study, self._area = visit, study, area.title
         self._learner: Learner | None = None
 
@@ -110,11 +110,9 @@ def _invitation() -> Column:
 def _chart(shown: list[Week]) -> Card:
     ago = len(shown) - 1
     start = ngettext("{count} week ago", "{count} weeks ago", ago).format(count=ago)
-    level = shown[-1].level
-    words = _("You could answer about {share} of your grade's questions.")
     return Card(
         Text(_("My level"), bold=True),
-        caption("" if level is None else words.format(share=percent(level))),
+        caption(level_words(shown[-1].level)),
         LevelLine([week.level for week in shown]),
         Column(Text(_("Questions I answered"), bold=True), padding=(0, dp(10), 0, 0)),
         PracticeBars([week.answers for week in shown]),
@@ -125,10 +123,6 @@ def _chart(shown: list[Week]) -> Card:
         ),
         spacing=dp(4),
     )
-
-
-def _area_title(area: Area) -> str:
-    return area.title or _("General")
 
 
 def _tally(area: Area) -> list[Widget]:

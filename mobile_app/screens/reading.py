@@ -9,11 +9,6 @@ from mobile_app.widgets.fonts import use_course_font
 from mobile_app.widgets.richtext import RichText
 from notions.language import _
 from notions.release import Release
-from notions.richtext import Document, line_text
-
-
-def lesson_title(document: Document) -> str:
-    return next((line_text(block.spans) for block in document.blocks[:1] if block.kind == "heading"), "")
 
 
 class ReadingScreen(Screen):

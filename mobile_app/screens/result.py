@@ -16,11 +16,12 @@ from mobile_app.widgets.cards import Card, Column, Row, TapCard
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
-from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import Action, banner
 from notions.brief import Brief, Purpose
-from notions.language import N_, _
-from notions.reasons import advice, headline, reason
+from notions.language import _
+from notions.progress_wording import score
+from notions.quiz_wording import closing_words, sitting_title
+from notions.reasons import reason
 from notions.recommendation import Suggestion, Why
 from notions.records import Answer
 from notions.release import Release
@@ -28,11 +29,6 @@ from notions.result import Result
 from notions.sitting import Sitting
 
 _MOST_NOTIONS = 3
-_CLOSING_WORDS = {
-    Purpose.PLACEMENT: (N_("You are all set"), N_("Your next questions will be picked to suit you.")),
-    Purpose.REVIEW: (N_("Review done"), N_("These notions will come back when they start to fade.")),
-    Purpose.PRACTICE: (N_("Practice done"), N_("Too easy or too hard? Change the level and go again.")),
-}
 
 
 def nothing_to_mark() -> Card:
@@ -54,7 +50,7 @@ def suggestion_card(suggestion: Suggestion, result: Result, release: Release, on
 
 class ResultScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, sitting: Sitting, result: Result) -> None:
-        super().__init__(quiz.sitting_title(sitting), visit.navigator.back)
+        super().__init__(sitting_title(sitting), visit.navigator.back)
         self._visit, self._study, self._sitting, self.result = visit, study, sitting, result
         self._sync_state, self._notions = caption(""), Column()
         self._shown: object = None
@@ -82,10 +78,7 @@ class ResultScreen(SteadyScreen):
 
     def _score(self) -> Card:
         result = self.result
-        if result.strategy:
-            title, words = headline(result.strategy), advice(result.strategy)
-        else:
-            title, words = map(_, _CLOSING_WORDS[self._sitting.brief.purpose])
+        title, words = closing_words(self._sitting.brief.purpose, result)
         card = banner(score(result.right, result.asked), title, words)
         card.add_widget(ticks(self._sitting.answers), index=len(card.children))
         return card

@@ -3,7 +3,6 @@
 from functools import partial
 
 from kivy.clock import Clock
-from kivy.uix.widget import Widget
 
 from mobile_app.navigation import Screen
 from mobile_app.screens.chapter import ChapterScreen
@@ -20,14 +19,14 @@ from mobile_app.widgets.cards import Card
 from mobile_app.widgets.icons import IconName
 from mobile_app.widgets.listing import caption, section
 from mobile_app.widgets.richtext import Text
-from mobile_app.widgets.standing import score
 from mobile_app.widgets.tiles import banner, signpost
 from notions.agenda import Stage, Task
 from notions.assignment import Assignment
 from notions.drawing import groups
 from notions.language import _
+from notions.progress_wording import score
 from notions.taking import Entry, entry_to
-from notions.task_wording import extent, notice, question_count, status, time_allowed
+from notions.task_wording import extent, in_parts, notice, question_count, status, time_allowed
 
 
 def open_task(visit: Visit, study: Study, id: str) -> None:
@@ -55,12 +54,8 @@ class TasksScreen(Screen):
             return
         self._shown = tasks
         self.body.clear_widgets()
-        parts: dict[str, list[Widget]] = {_("To do"): [], _("Coming up"): [], _("Earlier"): []}
-        for task, words in tasks:
-            part = _("To do") if task.to_do else _("Coming up") if task.stage is Stage.UPCOMING else _("Earlier")
-            parts[part].append(self._card(task, words))
-        for title, cards in parts.items():
-            self.add(*[section(title), *cards] if cards else [])
+        for heading, own in in_parts(task for task, _words in tasks).items():
+            self.add(section(heading), *(self._card(task, status(task, now)) for task in own))
         if not tasks:
             self.add(Text(_("Your teacher has set nothing for now.")))
 

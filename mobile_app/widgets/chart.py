@@ -8,11 +8,7 @@ from kivy.uix.widget import Widget
 
 from mobile_app.theme import PALETTE, TYPE
 from mobile_app.widgets.richtext import Text
-from notions.language import _
-
-
-def percent(share: float) -> str:
-    return _("{number}%").format(number=round(100 * share))
+from notions.progress_wording import percent
 
 
 class _Plot(Widget):

@@ -15,7 +15,7 @@ def find_chapters(release: Release, query: str, grade: int) -> list[Chapter]:
     return [chapter for chapter, _title in hits]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _index(release: Release) -> list[tuple[Chapter, str, str]]:
     """Each chapter, its title, and its title with the notions that it teaches."""
     notions = {notion: searchable(title) for notion, title in release.outline.notion_titles.items()}

@@ -1,0 +1,50 @@
+"""Works out a `Glance`."""
+
+from datetime import tzinfo
+
+from notions import task_wording
+from notions.agenda import Stage, Task
+from notions.drawing import due_notions
+from notions.glance import Glance, TaskCard
+from notions.guidance import next_step
+from notions.learner import Learner
+from notions.outline import Outline
+from notions.reasons import plain_reason
+from notions.taking import Entry, SchoolTime, entry_to
+
+_DUE_NAMED = 3
+
+
+def glance_at(learner: Learner, tasks: list[TaskCard], now: float) -> Glance:
+    outline, step, due = learner.release.outline, next_step(learner), due_notions(learner, now)
+    return Glance(
+        title=outline.title,
+        newcomer=not learner.tries,
+        next_chapter=step.chapter.id if step else "",
+        next_title=step.chapter.title if step else "",
+        next_grade=step.chapter.grade if step else learner.grade,
+        next_reason=plain_reason(step.why) if step else "",
+        due=len(due),
+        due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],
+        tasks=tasks,
+    )
+
+
+def task_card(task: Task, time: SchoolTime, outline: Outline | None, zone: tzinfo | None = None) -> TaskCard:
+    """A task of another course has no `outline`."""
+    assignment = task.assignment
+    entry = entry_to(task, time) if assignment.is_test else None
+    chapter = outline.graph.chapters[task.left[0]] if outline and task.left else None
+    return TaskCard(
+        id=assignment.id,
+        course=assignment.course,
+        is_test=assignment.is_test,
+        title=assignment.title,
+        extent=task_wording.extent(task),
+        status=task_wording.status(task, time.now, zone),
+        to_do=task.to_do and entry is not Entry.CLOSED,
+        worth_a_look=task.stage is Stage.UPCOMING or entry is Entry.MAYBE_LATE,
+        begun_elsewhere=entry is Entry.AGAIN,
+        left=list(task.left),
+        next_title=chapter.title if chapter else "",
+    )
