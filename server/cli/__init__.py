@@ -16,6 +16,7 @@ from server.cli import (
     quality,
     rosters,
     running,
+    statements,
 )
 
 
@@ -25,7 +26,7 @@ def main() -> None:
     """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names."""
 
 
-_FOR_A_SCHOOL = (running, importing, courses, quality, jobs, people, rosters, devices, joining, keeping)
+_FOR_A_SCHOOL = (running, importing, courses, quality, jobs, people, rosters, devices, joining, keeping, statements)
 for module in (*_FOR_A_SCHOOL, files, banks, evaluation):
     for command in vars(module).values():
         if isinstance(command, click.Command):

@@ -71,16 +71,19 @@ def erase_student(username: str, yes: bool) -> Outcome:
     """Delete a student and all their work, here and on their devices. No backup brings them back."""
     from server.privacy import erasure
     from server.privacy.scrubbing import scrub
+    from server.xapi.choosing import name_in_store
 
     student = erasure.find_student(username)
     records, namesakes = student.records.count(), erasure.namesakes(student)
     whom = f"{student.name} ({student.username}) and {counted(records, 'record')}"
     if not yes:
         click.confirm(f"Erase {whom}? This cannot be undone", abort=True, err=True)
+    pseudonym = name_in_store(student)
     erasure.erase(student)
     scrubbed = scrub()
     lines = [f"Erased {whom}. Their devices will follow when they next reach the server."]
     lines += [f"An answers file also made {name}. If that is the same child, erase it too." for name in namesakes]
+    lines += [f"The record store keeps their statements. Ask it to delete the account {pseudonym}."] * bool(pseudonym)
     lines += [] if scrubbed else [_NOT_SCRUBBED]
     outcome = {"username": student.username, "records": records, "namesakes": namesakes, "scrubbed": scrubbed}
     return outcome, "\n".join(lines)

@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from threading import Thread
 
 from django.db import Error, connection
 from django.utils import timezone
@@ -32,15 +33,18 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     from server.jobs import queue, schedule
     from server.releases.models import check_storage
     from server.reports.catching_up import keep_fresh
+    from server.xapi import sending
 
     check_storage()
     schedule.queue_due(timezone.now())
     if once:
         while queue.run_next() or keep_fresh():
             pass
+        sending.send_due()
         return
     if not parent:
         announce("Waiting for jobs. `cinq jobs` lists them.")
+    Thread(target=sending.keep_sending, daemon=True).start()
     _keep_working()
 
 

@@ -13,6 +13,8 @@ from server.accounts.models import PairingCode, ResetCode, User
 from server.courses.models import QuestionVersion
 from server.reports.cards import read_out
 from server.traces.models import BLANK, EXPIRY
+from server.xapi.models import Cursor
+from server.xapi.names import Names
 
 _ACCOUNT = ("username", "name", "origin", "public_id", "created", "last_login", "chosen_grade", "is_active")
 
@@ -29,6 +31,11 @@ def export(student: User) -> Plain:
         "classes": list(student.classes.order_by("name").values("name", "grade")),
         "lms_identities": list(student.identities.order_by("pk").values("issuer", "subject")),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
+        "courses_ended": [
+            {"course": slug, "time": _date(time)}
+            for slug, time in student.past_courses.order_by("pk").values_list("course__slug", "until")
+            if time
+        ],
         "assignments_received": [
             {"title": title, "time": _date(time)}
             for title, time in student.contacts.order_by("time").values_list("assignment__title", "time")
@@ -41,12 +48,22 @@ def export(student: User) -> Plain:
         "records": list(_records(student)),
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
+        "xapi": _xapi(student),
         "expired_records": student.records.filter(kind=BLANK).count(),
     }
 
 
 def export_file(student: User) -> bytes:
     return (json.dumps(export(student), indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+
+
+def _xapi(student: User) -> Plain:
+    names = Names.of_school()
+    return {
+        "actor": names.agent(names.pseudonym(student.public_id)),
+        "records_passed": Cursor.objects.filter(student=student).values_list("number", flat=True).first() or 0,
+        "refusals": list(student.refused_statements.order_by("pk").values_list("reason", flat=True)),
+    }
 
 
 def _records(student: User) -> Iterator[Plain]:

@@ -66,6 +66,7 @@ def _expire(student: User, before: float) -> Expired:
     if due:
         student.snapshots.all().delete()
         student.reportcards.all().delete()
+        student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
     return Expired(len(due), refused.delete()[0])
 
 

@@ -72,7 +72,7 @@ def verdict(answer: Answer, languages: Mapping[str, str]) -> bool | None:
 @lru_cache(maxsize=20_000)
 def _graded(course: str, id: str, version: str, release: str, response: Response, language: str) -> bool:
     """A school gives the same few responses over and over. `language` serves if the release is not known."""
-    question = _question(course, id, version)
+    question = known_question(course, id, version)
     # “1,500” must be read as it was when the student typed it.
     if question.kind == "numeric" and release.isprintable():
         language = next((known for (known,) in _languages(course, release)), language)
@@ -96,7 +96,7 @@ def _read(plain: object) -> FromDevice:
 
 
 @lru_cache(maxsize=40_000)
-def _question(course: str, id: str, version: str) -> Question:
+def known_question(course: str, id: str, version: str) -> Question:
     """A version never changes, so it can be kept. A miss raises, so that it is not kept."""
     if "\0" in id + version:
         raise LookupError

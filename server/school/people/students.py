@@ -26,6 +26,7 @@ from server.privacy import erasure
 from server.privacy.export import export_file
 from server.privacy.scrubbing import scrub
 from server.school.people.forms import EraseForm, NameForm, person_in
+from server.xapi.choosing import name_in_store
 
 _MOST_WORDS = 10
 
@@ -102,7 +103,8 @@ def erase(request: PageRequest) -> HttpResponse:
             # It names nobody, since a message is kept in the database.
             words = f"The student is erased. Their devices will follow when they next reach the server.{later}"
             return done(request, words, reverse("school:students"))
-    return form.page(request, "school/people/erase.html", student=user, namesakes=erasure.namesakes(user))
+    shown = {"namesakes": erasure.namesakes(user), "pseudonym": name_in_store(user)}
+    return form.page(request, "school/people/erase.html", student=user, **shown)
 
 
 def _students() -> QuerySet[User]:

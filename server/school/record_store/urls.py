@@ -1,9 +1,5 @@
-from django.shortcuts import render
 from django.urls import path
 
-from server.accounts.models import Role
-from server.pages.roles import only_for
+from server.school.record_store.views import record_store
 
-_empty = only_for(Role.ADMIN)(lambda request: render(request, "school/school.html"))
-
-urlpatterns = [path("record-store/", _empty, name="record_store")]
+urlpatterns = [path("record-store/", record_store, name="record_store")]
