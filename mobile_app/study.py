@@ -3,33 +3,30 @@
 import gc
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from mobile_app.glance import Glance, keep_glance
+from mobile_app.glance import keep_glance
 from mobile_app.profile import Profile
 from mobile_app.replaying import Replayer
 from mobile_app.tasks import task_cards, tasks_in
 from mobile_app.timekeeping import Stopwatch, school_time
 from notions.agenda import Task
 from notions.brief import Brief
-from notions.drawing import due_notions
 from notions.errors import Refused
+from notions.glance import Glance
+from notions.glancing import glance_at
 from notions.grading import Response
-from notions.guidance import next_step
 from notions.language import _
 from notions.learner import Learner
 from notions.plain import converter
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question
-from notions.reasons import plain_reason
-from notions.records import Answer, Followed, LessonRead, Problem, ProblemReport, Record, SittingEnd, new_id
+from notions.records import Followed, LessonRead, Problem, Record, new_id
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
-from notions.taking import Marks, SchoolTime, entry_to, marks_of
-from notions.task_wording import notice
-
-_DUE_NAMED = 3
+from notions.taking import Marks, SchoolTime, marks_of
+from notions.task_wording import admitted
 
 
 @dataclass(frozen=True)
@@ -68,18 +65,8 @@ class Study:
     def glance(self) -> Glance:
         """May load the release and replay every answer, so it belongs on a thread. After it, screens are quick."""
         learner = self.learner
-        outline, step, due = learner.release.outline, next_step(learner), due_notions(learner, self.clock())
-        glance = Glance(
-            title=outline.title,
-            newcomer=not learner.tries,
-            next_chapter=step.chapter.id if step else "",
-            next_title=step.chapter.title if step else "",
-            next_grade=step.chapter.grade if step else learner.grade,
-            next_reason=plain_reason(step.why) if step else "",
-            due=len(due),
-            due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],
-            tasks=task_cards(self.profile.store, self.course, outline, self.clock()),
-        )
+        tasks = task_cards(self.profile.store, self.course, learner.release.outline, self.clock())
+        glance = glance_at(learner, tasks, self.clock())
         keep_glance(self.profile.store, self.course, glance)
         if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
             self._replayer.save()
@@ -113,13 +100,7 @@ class Study:
             release = self.profile.release(opened.release)
             before = self._replayer.learner_at(release, self._grade(release), opened.row)
             sitting = Sitting.start(opened.id, before, opened.brief, opened.started)
-            for record in self.profile.store.records(self.course, opened.row):
-                if getattr(record, "sitting", "") != opened.id or sitting.finished:
-                    continue
-                if isinstance(record, Answer | ProblemReport):
-                    sitting = sitting.after(record)
-                elif isinstance(record, SittingEnd) and sitting.is_test:
-                    sitting = replace(sitting, stopped=record.time)
+            sitting = sitting.resumed(self.profile.store.records(self.course, opened.row))
             return self._sittings.setdefault(opened.id, sitting)  # another thread may have got further meanwhile
         return self._sittings[opened.id]
 
@@ -153,11 +134,7 @@ class Study:
 
     def start_test(self, id: str) -> Sitting:
         """Raises `Refused` if it is not open, or has been taken."""
-        if not (task := self.task(id)):
-            raise Refused(_("Your teacher has taken this back. There is nothing to do."))
-        if not (entry := entry_to(task, self.school_time)).may_start:
-            raise Refused(notice(entry))
-        return self.start(task.assignment.brief())
+        return self.start(admitted(self.task(id), self.school_time))
 
     def time_left(self, sitting: Sitting) -> float | None:
         """Seconds, which go below nought. None if no timer is running."""
@@ -192,8 +169,7 @@ class Study:
         )
 
     def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
-        # A test none of whose questions could be shown must not use up the student's go.
-        closing = sitting.closing_records(sitting.result()) if sitting.finished and sitting.length else []
+        closing = sitting.closing_records(sitting.result()) if sitting.is_to_be_closed else []
         self.profile.store.add([*records, *closing])
         self._sittings = {sitting.id: sitting}
         return sitting

@@ -11,6 +11,8 @@ from notions.question import Choice, Question
 # Choice ids; or the text as typed; or `pairing`s. Empty for a skip.
 Response = tuple[str, ...]
 
+LONGEST_TYPED = 200
+
 # Phone keyboards and word processors swap these without being asked.
 _KEYBOARD_SIGNS = str.maketrans("‘’“”−–‐⁄", "''\"\"---/")
 

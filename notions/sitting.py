@@ -1,6 +1,7 @@
 """One go at a quiz, from the first question to the result."""
 
 import random
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from irt.arrays import Ints
@@ -121,6 +122,18 @@ class Sitting:
             return self.without(place)
         return replace(self.without(place), learner=self.learner.after([record]), answers=(*self.answers, record))
 
+    def resumed(self, records: Iterable[Record]) -> "Sitting":
+        """After those of the records that are its own. They come in the order in which they were written."""
+        sitting = self
+        for record in records:
+            if getattr(record, "sitting", "") != self.id or sitting.finished:
+                continue
+            if isinstance(record, Answer | ProblemReport):
+                sitting = sitting.after(record)
+            elif isinstance(record, SittingEnd) and sitting.is_test:
+                sitting = replace(sitting, stopped=record.time)
+        return sitting
+
     def without(self, place: int) -> "Sitting":
         """The question at that place will not be asked again."""
         return self if place in self.used else replace(self, used=(*self.used, place))
@@ -142,6 +155,11 @@ class Sitting:
         if self.is_test:
             return replace(result, asked=self.length, unanswered=self.length - len(self.answers))
         return result
+
+    @property
+    def is_to_be_closed(self) -> bool:
+        """A test none of whose questions could be shown must not use up the student's go."""
+        return self.finished and self.length > 0
 
     def closing_records(self, result: Result) -> list[Record]:
         """Their ids come from the last answer's, so closing a sitting twice adds nothing.

@@ -13,6 +13,7 @@ from notions.regrades import regraded
 from notions.result import Result, notions_result
 from notions.sitting import Sitting
 
+GRACE = 2.0  # seconds; an answer that was entered as the time ran out still counts
 _MOST_SET_ASIDE = 2
 
 

@@ -18,10 +18,11 @@ from mobile_app.widgets.tiles import banner
 from notions.brief import Brief, Level
 from notions.language import _
 from notions.mastery import mastery
+from notions.quiz_wording import LEVELS
 
 
 def level_tabs(chosen: Level) -> Tabs[Level]:
-    return Tabs({Level.EASIER: _("Easier"), Level.USUAL: _("Usual"), Level.HARDER: _("Harder")}, chosen)
+    return Tabs({level: _(words) for level, words in LEVELS.items()}, chosen)
 
 
 def notion_cards(visit: Visit, study: Study, notions: Iterable[str]) -> list[Card]:

@@ -19,25 +19,15 @@ from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.meter import Steps
 from mobile_app.widgets.richtext import Text
-from notions.brief import Purpose
 from notions.errors import Refused
 from notions.grading import Response
 from notions.language import _
+from notions.quiz_wording import check_label, question_number, sitting_title, verdict
 from notions.records import Answer, Problem
 from notions.sitting import Sitting
 from notions.taking import may_report
 
 _ONCE_DRAWN = 0.1  # seconds
-
-
-def sitting_title(sitting: Sitting) -> str:
-    if sitting.is_test:
-        return sitting.brief.title
-    if sitting.chapter:
-        return sitting.chapter.title
-    if sitting.brief.purpose is Purpose.PRACTICE:
-        return sitting.release.outline.notion_titles[sitting.brief.notions[0]]
-    return _("Review") if sitting.brief.purpose is Purpose.REVIEW else _("Your starting point")
 
 
 class QuizScreen(SteadyScreen):
@@ -71,18 +61,15 @@ class QuizScreen(SteadyScreen):
         self.answering = self._posed.answering
         self._steps.clear_widgets()
         self._steps.add(Steps([PALETTE.primary if n <= position else PALETTE.line for n in range(sitting.length)]))
-        count = _("Question {number} of {count}").format(number=position + 1, count=sitting.length)
+        count = question_number(position, sitting)
         again = _("You have seen this one before.") if self.pick.seen_before else ""
         self._count.text = " · ".join(filter(None, [count, notice or again]))
         self._content.add(self._posed.text, self.answering)
         self._report.text, self._report.disabled = _("Report a problem"), not may_report(sitting)
-        self._check.text = self._check_label()
+        self._check.text = check_label(sitting)
         self._changed()
         self.set_actions(self._problem, self._asking)
         self.scroll.scroll_y = 1
-
-    def _check_label(self) -> str:
-        return _("Check")
 
     def _show_end(self, notice: str) -> None:
         self.body.clear_widgets()
@@ -154,6 +141,5 @@ def _set_aside(turn: Turn) -> str:
 
 def _verdict(answer: Answer) -> Row:
     colour = PALETTE.right if answer.correct else PALETTE.muted if answer.skipped else PALETTE.wrong
-    words = _("Right!") if answer.correct else _("Skipped") if answer.skipped else _("Not quite")
     icon = Icon("tick" if answer.correct else "chevron" if answer.skipped else "cross", colour)
-    return Row(icon, Text(words, TYPE.question, colour, bold=True), spacing=dp(6), padding=(0, 0, 0, dp(6)))
+    return Row(icon, Text(verdict(answer), TYPE.question, colour, bold=True), spacing=dp(6), padding=(0, 0, 0, dp(6)))

@@ -13,16 +13,10 @@ from mobile_app.widgets.fields import TextField
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.richtext import Text
-from notions.language import N_, _
+from notions.language import _
+from notions.quiz_wording import PROBLEMS
 from notions.records import Problem
 from notions.sitting import LONGEST_NOTE
-
-_KINDS = {
-    Problem.UNCLEAR: N_("I do not understand the question"),
-    Problem.WRONG_KEY: N_("The answer looks wrong"),
-    Problem.CANNOT_SHOW: N_("Part of it does not show"),
-    Problem.OTHER: N_("Something else"),
-}
 
 
 class ReportScreen(Screen):
@@ -30,11 +24,11 @@ class ReportScreen(Screen):
         super().__init__(_("Report a problem"), navigator.back)
         self._navigator, self._send = navigator, send
         self._problem: Problem | None = None
-        self._rings = {problem: Icon("ring", PALETTE.primary) for problem in _KINDS}
+        self._rings = {problem: Icon("ring", PALETTE.primary) for problem in PROBLEMS}
         self._button = PrimaryButton(_("Send"), self._submit, disabled=True)
         self.note = TextField(_("Add a note (optional)"))
         self.note.input.input_filter = lambda typed, _undo: typed[: LONGEST_NOTE - len(self.note.text)]
-        for problem, words in _KINDS.items():
+        for problem, words in PROBLEMS.items():
             choice = Row(self._rings[problem], Text(_(words)))
             self.add(TapCard(choice, on_tap=partial(self._choose, problem), border=PALETTE.outline))
         self.add(self.note)

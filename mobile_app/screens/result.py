@@ -20,15 +20,13 @@ from mobile_app.widgets.tiles import Action, banner
 from notions.brief import Brief, Purpose
 from notions.language import _
 from notions.progress_wording import score
-from notions.quiz_wording import closing_words, sitting_title
+from notions.quiz_wording import closing_words, shared_notions, sitting_title
 from notions.reasons import reason
 from notions.recommendation import Suggestion, Why
 from notions.records import Answer
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
-
-_MOST_NOTIONS = 3
 
 
 def nothing_to_mark() -> Card:
@@ -42,8 +40,7 @@ def ticks(answers: Iterable[Answer], spacing: float = 4) -> Row:
 
 def suggestion_card(suggestion: Suggestion, result: Result, release: Release, on_tap: Action) -> TapCard:
     titles = release.outline.notion_titles
-    shared = ", ".join(titles[notion] for notion in suggestion.notions[:_MOST_NOTIONS])
-    tags = " · ".join(filter(None, [_("Grade {grade}").format(grade=suggestion.chapter.grade), shared]))
+    tags = shared_notions(suggestion, titles)
     why = caption(reason(suggestion, result.chapter, result.strategy, titles))
     return link(suggestion.chapter.title, on_tap, Text(tags, TYPE.caption, PALETTE.primary), why)
 

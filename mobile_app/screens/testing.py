@@ -18,13 +18,14 @@ from mobile_app.widgets.listing import caption
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner
 from notions.errors import Refused
-from notions.language import _, ngettext
+from notions.language import _
+from notions.quiz_wording import hand_in_warning
 from notions.sitting import Sitting
+from notions.taking import GRACE
 from notions.task_wording import time_left
 
 _TICK = 0.25  # seconds
 _HURRY = 60.0
-_GRACE = 2.0  # an answer that was entered as the time ran out still counts
 
 
 class TestingScreen(QuizScreen):
@@ -55,7 +56,7 @@ class TestingScreen(QuizScreen):
             self._timer.text = time_left(left)
             self._timer.color = self._dial.color = PALETTE.wrong if left <= _HURRY else PALETTE.primary
             if left <= 0 and self.parent:
-                self._stop(in_time=left > -_GRACE)
+                self._stop(in_time=left > -GRACE)
 
     def _stop(self, *, in_time: bool) -> None:
         if in_time and (response := self.answering.response):
@@ -67,9 +68,6 @@ class TestingScreen(QuizScreen):
     def _follow_answer(self) -> None:
         self.sitting = self._study.keep_time(self.sitting)
         self._ask()
-
-    def _check_label(self) -> str:
-        return _("Hand in") if len(self.sitting.answers) + 1 == self.sitting.length else _("Next")
 
     def _show_end(self, notice: str) -> None:
         self._visit.syncer.soon()
@@ -100,13 +98,7 @@ class HandInScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, sitting: Sitting) -> None:
         super().__init__(sitting.brief.title, visit.navigator.back)
         self._visit, self._study, self._sitting = visit, study, sitting
-        left = sitting.length - len(sitting.answers)
-        words = ngettext(
-            "{count} question is left. It will earn no point, and you cannot come back to it.",
-            "{count} questions are left. They will earn no points, and you cannot come back to them.",
-            left,
-        )
-        self.add(banner("", _("Stop here?"), words.format(count=left)))
+        self.add(banner("", _("Stop here?"), hand_in_warning(sitting)))
         self.set_actions(PrimaryButton(_("Go back"), visit.navigator.back), QuietButton(_("Hand in"), self._hand_in))
 
     def _hand_in(self) -> None:

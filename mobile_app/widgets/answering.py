@@ -17,15 +17,14 @@ from mobile_app.widgets.listing import caption
 from mobile_app.widgets.page import keep_in_view
 from mobile_app.widgets.richtext import RichText, Text
 from notions.choice_order import letter_of, shown_choices, shown_matches
-from notions.grading import Response, pairing
+from notions.grading import LONGEST_TYPED, Response, pairing
 from notions.language import _
 from notions.numbers import decimal_mark
 from notions.question import TYPED_KINDS, Choice, Question
+from notions.quiz_wording import choice_note, truth, typed_key
 from notions.release import Release
 
 Show = Callable[[str], RichText]  # typesets some of the question's Markdown
-
-LONGEST_TYPED = 200
 
 
 class Answering(Column):
@@ -116,7 +115,7 @@ class Picking(Answering):
         for choice, option in self.options.items():
             picked = choice.id in response
             if picked or choice.correct:
-                note = [] if correct else [caption(self._note(picked, bool(response)))]
+                note = [] if correct else [caption(choice_note(self.question, picked=picked, answered=bool(response)))]
                 option.mark(
                     choice.correct, *note, *([self._show(choice.feedback)] if picked and choice.feedback else [])
                 )
@@ -128,13 +127,8 @@ class Picking(Answering):
 
     def _label(self, choice: Choice) -> RichText:
         if self.question.kind == "truefalse":
-            return Text({"True": _("True"), "False": _("False")}.get(choice.text, choice.text))
+            return Text(truth(choice.text))
         return self._show(choice.text)
-
-    def _note(self, picked: bool, answered: bool) -> str:
-        if picked:
-            return _("Your answer")
-        return _("You missed this one") if self._several and answered else _("Right answer")
 
     def _pick(self, choice: Choice) -> None:
         self._picked = self._picked ^ {choice.id} if self._several else {choice.id}
@@ -175,9 +169,7 @@ class Typing(Answering):
         self.clear_widgets()
         self.add(*(_Option(Text(typed)).mark(correct, caption(_("Your answer"))) for typed in response))
         if not correct:
-            key = self.question.choices[0].text
-            if self.question.kind == "numeric":
-                key = key.replace(".", decimal_mark(self._language)).replace("-", "−")
+            key = typed_key(self.question, self._language)
             self.add(_Option(Text(key)).mark(True, caption(_("Right answer"))))
 
     def _within_limit(self, typed: str, _from_undo: bool) -> str:

@@ -73,8 +73,10 @@ class _Rounds:
 
     def do_one(self) -> None:
         from server.jobs import queue, schedule
+        from server.play.sittings.moves import end_overdue_tests
 
         if time.monotonic() - self._scheduled > _SCHEDULE_EVERY:
+            end_overdue_tests(time.time())
             schedule.queue_due(timezone.now())
             self._scheduled = time.monotonic()
         if not (queue.run_next() or self._write_cards()):

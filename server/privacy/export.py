@@ -30,6 +30,7 @@ def export(student: User) -> Plain:
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
         "lms_identities": list(student.identities.order_by("pk").values("issuer", "subject")),
+        "lms_grades": list(_lms_grades(student)),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
         "courses_ended": [
             {"course": slug, "time": _date(time)}
@@ -46,6 +47,10 @@ def export(student: User) -> Plain:
         "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
         "pairing_code": list(map(_readable, PairingCode.objects.filter(user=student).values("expires"))),
         "records": list(_records(student)),
+        "browser_sittings": [
+            {"sitting": id, "course": course, "started": _date(started), "brief": json.loads(brief)}
+            for id, course, started, brief in student.openings.values_list("id", "course", "started", "brief")
+        ],
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
         "xapi": _xapi(student),
@@ -64,6 +69,12 @@ def _xapi(student: User) -> Plain:
         "records_passed": Cursor.objects.filter(student=student).values_list("number", flat=True).first() or 0,
         "refusals": list(student.refused_statements.order_by("pk").values_list("reason", flat=True)),
     }
+
+
+def _lms_grades(student: User) -> Iterator[Plain]:
+    scores = student.lms_scores.exclude(given=None).order_by("pk")
+    for score in scores.values("given", "maximum", "finished", "trouble", "line_item"):
+        yield {**score, "finished": _date(score["finished"])}
 
 
 def _records(student: User) -> Iterator[Plain]:

@@ -11,6 +11,7 @@ from django.db.models import Q
 
 from server.accounts.models import User
 from server.assignments.models import Assignment, ExtraTime
+from server.lms.services.models import Score
 from server.privacy import ledger
 from server.traces import log
 from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Record, RefusedRecord
@@ -63,9 +64,12 @@ def _expire(student: User, before: float) -> Expired:
     if refused_ids:
         refused_ids -= set(student.records.values_list("uid", flat=True))
     log.blank(student.pk, due + sorted(refused_ids))
+    student.openings.filter(started__lt=before).delete()
     if due:
+        student.openings.update(basis="", learner=b"")
         student.snapshots.all().delete()
         student.reportcards.all().delete()
+        Score.objects.filter(student=student).expire(before)
         student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
     return Expired(len(due), refused.delete()[0])
 

@@ -92,7 +92,7 @@ def may_keep(student: int, number: int) -> Iterator[bool]:
 
 def _with_arrivals(at: Replay, rows: Rows, last: int) -> Replay | None:
     """None if one of them belongs before what has been taken in."""
-    arrivals = _read(rows.filter(number__gt=at.number))
+    arrivals = records_in(rows.filter(number__gt=at.number))
     if not at.learner.can_take_in(arrivals):
         return None
     if at.reached is None and len(arrivals) < snapshot.WORTH_KEEPING:
@@ -104,18 +104,18 @@ def _with_arrivals(at: Replay, rows: Rows, last: int) -> Replay | None:
 def _further(at: Replay, waiting: Rows, rows: Rows, most: int | None) -> Replay:
     """Records of one moment are never parted, since only the whole record tells their order."""
     cut = waiting.order_by("time").values_list("time", flat=True)[most : most + 1].first() if most else None
-    records = _read(waiting if cut is None else waiting.filter(time__lte=cut))
+    records = records_in(waiting if cut is None else waiting.filter(time__lte=cut))
     ids = {record.id for record in records}
     # A regrade changes its sitting's score, and the sitting's end may come a step later than its answer.
-    regrades = [each for each in _read(rows.filter(kind=Regrade.kind)) if isinstance(each, Regrade)]
+    regrades = [each for each in records_in(rows.filter(kind=Regrade.kind)) if isinstance(each, Regrade)]
     earlier = [each for each in regrades if each.id not in ids]
-    answers = _read(rows.filter(kind=Answer.kind, uid__in=[each.answer for each in earlier])) if earlier else []
+    answers = records_in(rows.filter(kind=Answer.kind, uid__in=[each.answer for each in earlier])) if earlier else []
     folded = regraded([*records, *earlier, *answers], at.learner.release.outline.bank.index)
     learner = at.learner.after(record for record in folded if record.id in ids)
     return replace(at, learner=learner, reached=cut, unsaved=len(records))
 
 
-def _read(rows: Rows) -> list[Record]:
+def records_in(rows: Rows) -> list[Record]:
     return from_plain(json.loads(body) for body in rows.values_list("body", flat=True) if body)
 
 

@@ -1,0 +1,3 @@
+from server.play.sittings.models import Opening
+
+__all__ = ["Opening"]

@@ -1,0 +1,101 @@
+"""The end of a sitting: the score, what it shows, and where to go from here."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from notions.brief import Purpose
+from notions.language import _
+from notions.mastery import Standing, mastery
+from notions.progress_wording import score, standing_words
+from notions.quiz_wording import LEVELS, closing_words, not_reached, shared_notions, verdict
+from notions.reasons import reason
+from notions.recommendation import Suggestion, Why
+from notions.records import Answer
+from notions.regrades import regraded
+from notions.task_wording import cheer
+from server.play.access import Study, StudyRequest
+from server.play.sittings.rebuilding import Go
+from server.play.sittings.screens import frame_of
+from server.play.sittings.starting import test_of
+
+
+@dataclass(frozen=True)
+class Offer:
+    rank: int  # 1 to 3, or 0 for the Essential
+    chapter: str
+    title: str
+    tags: str
+    reason: str
+    address: str
+
+
+def result_page(request: StudyRequest, go: Go) -> HttpResponse:
+    sitting, study, result = go.sitting, request.study, go.step.result
+    if not result.asked:
+        return render(request, "play/sittings/result.html", frame_of(request, go))
+    own = {answer.id for answer in sitting.answers}
+    answers = [record for record in regraded(go.records) if isinstance(record, Answer) and record.id in own]
+    right, offers, brief = sum(answer.correct for answer in answers), suggestions_of(study, go), sitting.brief
+    if sitting.is_test:
+        headline, words = _handed_in(study, go), cheer(right, result.asked) if answers else ""
+    else:
+        headline, words = closing_words(brief.purpose, result)
+    context = frame_of(request, go) | {
+        "score": score(right, result.asked),
+        "headline": headline,
+        "words": words,
+        "not_reached": not_reached(result.unanswered) if result.unanswered else "",
+        "ticks": [(answer.correct, verdict(answer)) for answer in sorted(answers, key=lambda each: each.position)],
+        "offers": [offer for offer in offers if offer.rank],
+        "essential": next((offer for offer in offers if not offer.rank), None),
+        "standings": [] if result.chapter else _standings(study, go),
+        "leads_on": brief.purpose is not Purpose.REVIEW,
+    }
+    if brief.purpose is Purpose.PRACTICE:
+        levels = [(level.value, _(name), level is brief.level) for level, name in LEVELS.items()]
+        context |= {"practised": brief.notions[0], "levels": levels}
+    return render(request, "play/sittings/result.html", context)
+
+
+def suggestions_of(study: Study, go: Go) -> list[Offer]:
+    """Without any chapter that has left the course since the sitting began."""
+    result, live = go.step.result, study.release.outline.graph.chapters
+    ranked = [*enumerate(result.chapters, 1), *([(0, result.essential)] if result.essential else [])]
+    return [_offer(study, go, rank, each) for rank, each in ranked if each.chapter.id in live]
+
+
+def _offer(study: Study, go: Go, rank: int, suggestion: Suggestion) -> Offer:
+    result, titles, chapter = go.step.result, go.sitting.release.outline.notion_titles, suggestion.chapter
+    if suggestion.why is Why.ESSENTIAL:
+        address = study.address("lesson", chapter=chapter.id, lesson=0)
+    else:
+        address = study.address(
+            "chapter", chapter=chapter.id, **({"harder": 1} if suggestion.why is Why.HARDER else {})
+        )
+    why = reason(suggestion, result.chapter, result.strategy, titles)
+    return Offer(rank, chapter.id, chapter.title, shared_notions(suggestion, titles), why, address)
+
+
+def _handed_in(study: Study, go: Go) -> str:
+    sitting = go.sitting
+    if sitting.stopped is not None and sitting.deadline is not None and sitting.stopped >= sitting.deadline:
+        return _("Time is up")
+    task = test_of(study.student.pk, go.key.course, sitting.brief.assignment, study.now)
+    return _("Handed in late") if task and task.late else _("Handed in")
+
+
+def _standings(study: Study, go: Go) -> list[dict[str, Any]]:
+    learner, live = go.sitting.learner, study.release.outline.notion_pools
+    return [
+        {
+            "title": learner.release.outline.notion_titles[notion],
+            "words": standing_words(known),
+            "level": f"{known.level or 0:.2f}" if known.questions else "",
+            "mastered": known.standing is Standing.MASTERED,
+            "address": study.address("practice", notion=notion) if notion in live else "",
+        }
+        for notion, known in mastery(learner, go.step.result.notions, go.sitting.last_time).items()
+    ]

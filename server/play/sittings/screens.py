@@ -1,0 +1,101 @@
+"""A question's page, and the page of its feedback."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from notions.grading import LONGEST_TYPED
+from notions.language import N_, _
+from notions.question import Question
+from notions.quiz_wording import PROBLEMS, check_label, hand_in_warning, question_number, sitting_title, verdict
+from notions.records import Answer, Problem, ProblemReport
+from notions.sitting import LONGEST_NOTE
+from notions.taking import may_report
+from notions.task_wording import time_left
+from server.play.access import Study, StudyRequest
+from server.play.sittings import moves
+from server.play.sittings.posing import Layout
+from server.play.sittings.rebuilding import Go
+from server.play.sittings.showing import html_of
+
+_NOTICES = {
+    "thanks": N_("Thanks for telling us."),
+    "not-shown": N_("A question could not be shown, so it does not count."),
+    "test-first": N_("Finish your test first."),
+    "answered": N_("You had already answered that question. Your first answer counts."),
+}
+
+
+def address_of(study: Study, id: str, **query: str) -> str:
+    """The fragment puts the focus, and a screen reader, on what is new. It needs no script, and works in a frame."""
+    return f"{study.address('sitting', sitting=id, **query)}#now"
+
+
+def question_page(request: StudyRequest, go: Go, error: str = "", status: int = HTTPStatus.OK) -> HttpResponse:
+    sitting, pick, study = go.sitting, go.step.pick, request.study
+    question = sitting.release.question(pick.place)
+    context = _about(request, go, question, len(sitting.answers))
+    context |= {
+        "posed": Layout(sitting.release, question, go.key.secret).posed(request.POST),
+        "action": address_of(study, go.key.id),
+        "error": error,
+        "shown": request.POST.get("shown") or f"{study.now:.1f}",
+        "check": check_label(sitting),
+        "longest_typed": LONGEST_TYPED,
+        "may_report": may_report(sitting),
+        "seen_before": pick.seen_before,
+        "hand_in": hand_in_warning(sitting) if sitting.is_test else "",
+    }
+    if not context["notice"] and _has_just_set_one_aside(go):
+        context["notice"] = _(_NOTICES["not-shown"])
+    if sitting.deadline is not None:
+        left = sitting.deadline - study.now
+        context["timer"] = {"seconds": f"{left:.2f}", "words": time_left(left)}
+    return render(request, "play/sittings/question.html", context, status=status)
+
+
+def feedback_page(request: StudyRequest, go: Go, answer: Answer, question: Question) -> HttpResponse:
+    release = go.sitting.release
+    context = _about(request, go, question, answer.position)
+    context |= {
+        "verdict": verdict(answer),
+        "tone": "right" if answer.correct else "skipped" if answer.skipped else "wrong",
+        "text": html_of(release, question.text),
+        "marked": Layout(release, question, go.key.secret).marked(answer),
+        "explanation": html_of(release, question.explanation),
+        "may_report": not moves.is_reported(go, context["ticket"]),
+        "onward": address_of(request.study, go.key.id),
+        "finished": go.sitting.finished,
+    }
+    return render(request, "play/sittings/feedback.html", context)
+
+
+def frame_of(request: StudyRequest, go: Go) -> dict[str, Any]:
+    """What every page of a sitting shows."""
+    said = request.GET.get("said", "")
+    return {
+        "id": go.key.id,
+        "slug": go.key.course,
+        "title": sitting_title(go.sitting),
+        "language": go.sitting.release.outline.language,
+        "notice": _(_NOTICES[said]) if said in _NOTICES else "",
+    }
+
+
+def _about(request: StudyRequest, go: Go, question: Question, position: int) -> dict[str, Any]:
+    return frame_of(request, go) | {
+        "ticket": moves.ticket(go, question),
+        "count": question_number(position, go.sitting),
+        "steps": [step <= position for step in range(go.sitting.length)],
+        "problems": [(problem.value, _(words)) for problem, words in PROBLEMS.items()],
+        "longest_note": LONGEST_NOTE,
+    }
+
+
+def _has_just_set_one_aside(go: Go) -> bool:
+    last = go.records[-1] if go.records else None
+    if not (isinstance(last, ProblemReport) and last.problem is Problem.CANNOT_SHOW):
+        return False
+    return all(answer.item != last.item for answer in go.sitting.answers)

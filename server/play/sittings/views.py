@@ -1,0 +1,147 @@
+"""The pages of a sitting. Every form is answered with a redirect, so that Reload and Back send nothing again."""
+
+import math
+from contextlib import suppress
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_POST
+
+from notions.brief import PLACEMENT, Brief, Level, Purpose
+from notions.drawing import review_brief
+from notions.errors import Refused
+from notions.language import _
+from notions.records import Problem
+from server.pages.images import image_response
+from server.play.access import Study, StudyRequest, in_course
+from server.play.sittings import moves, screens, starting
+from server.play.sittings.ending import result_page, suggestions_of
+from server.play.sittings.posing import Layout
+from server.play.sittings.rebuilding import Go, find
+from server.traces.learners import opened, replayed
+
+
+@in_course
+@require_POST
+def start(request: StudyRequest, study: Study) -> HttpResponse:
+    """The form has `assignment`; `chapter` and perhaps `harder`; `notion` and perhaps `level`; or only a `purpose`."""
+    student, test = study.student.pk, request.POST.get("assignment", "")
+    if running := starting.running_test(student, study.course.slug):
+        running = moves.settle(running, study.now)
+        if running.sitting.brief.assignment == test:
+            return _go_to(study, running.key.id)
+        if not running.sitting.finished:
+            return _go_to(study, running.key.id, said="test-first")
+    at = replayed(student, study.release, study.grade)
+    try:
+        if test:
+            return _go_to(study, starting.start_test(student, at, test, study.now))
+        brief = _brief(request.POST) or review_brief(at.learner, study.now)
+        return _go_to(study, starting.start_quiz(student, at, brief, study.now))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return HttpResponseRedirect(study.address("course"))
+
+
+@in_course
+def sitting(request: StudyRequest, study: Study) -> HttpResponse:
+    """With `question`, the feedback on that one if it has been answered. Otherwise, wherever the student has got to."""
+    id = request.GET.get("sitting", "")
+    if not (go := find(id, study.student.pk, study.course.slug)):
+        return HttpResponseRedirect(study.address("answers", sitting=id))
+    if request.method == "POST":
+        return _answer(request, study, go)
+    if not go.sitting.is_test and (done := moves.answered(go, request.GET.get("question", ""))):
+        return screens.feedback_page(request, go, *done)
+    go = moves.settle(go, study.now)
+    return result_page(request, go) if go.sitting.finished else screens.question_page(request, go)
+
+
+@in_course
+@require_POST
+def report(request: StudyRequest, study: Study) -> HttpResponse:
+    go, given, named = _own(request, study), request.POST.get("question", ""), request.POST.get("problem", "")
+    problem = Problem(named) if named in tuple(Problem) else Problem.OTHER
+    go = moves.report(go, given, problem, request.POST.get("note", "").strip(), study.now)
+    said = "not-shown" if "automatic" in request.POST else "thanks"
+    return _go_to(study, go.key.id, question=given, said=said if moves.is_reported(go, given) else "")
+
+
+@in_course
+@require_POST
+def hand_in(request: StudyRequest, study: Study) -> HttpResponse:
+    return _go_to(study, moves.hand_in(_own(request, study), study.now).key.id)
+
+
+@in_course
+@require_POST
+def follow(request: StudyRequest, study: Study) -> HttpResponse:
+    go = _own(request, study)
+    for offer in suggestions_of(study, go) if go.sitting.finished else []:
+        if str(offer.rank) == request.POST.get("rank"):
+            moves.follow(go, offer.chapter, offer.rank, study.now)
+            return HttpResponseRedirect(offer.address)
+    raise Http404
+
+
+@in_course
+def picture(request: StudyRequest, study: Study) -> HttpResponseBase:
+    """Of the release that a sitting began with, which may no longer be the live one."""
+    release, part = request.GET.get("release", ""), request.GET.get("part", "")
+    if release.isalnum() and study.course.releases.filter(digest=release).exists():
+        media = opened(study.course.slug, release).contents.media
+        with suppress(FileNotFoundError):
+            if any(each.digest == part for each in media.values()):
+                return image_response(request, study.course.slug, part)
+    raise Http404
+
+
+def _answer(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
+    form, release, secret = request.POST, go.sitting.release, go.key.secret
+    given, said = form.get("question", ""), ""
+    try:
+        go = moves.answer(
+            go, given, lambda asked: Layout(release, asked, secret).response(form), _shown(form), study.now
+        )
+    except Refused as refusal:
+        go = moves.settle(go, study.now)
+        if "time-is-up" in form or go.sitting.finished:
+            return _go_to(study, go.key.id)
+        return screens.question_page(request, go, str(refusal), HTTPStatus.BAD_REQUEST)
+    if done := moves.answered(go, given):
+        with suppress(Refused):
+            said = "" if Layout(release, done[1], secret).response(form) == done[0].response else "answered"
+    return _go_to(study, go.key.id, question=given, said=said)
+
+
+def _shown(form: QueryDict) -> float:
+    """When the question was put on the screen. A page is told, so that showing it need write nothing."""
+    with suppress(ValueError):
+        if math.isfinite(shown := float(form.get("shown", ""))):
+            return shown
+    return 0.0
+
+
+def _brief(form: QueryDict) -> Brief | None:
+    """None for a review, which depends on the learner."""
+    if "chapter" in form:
+        return Brief.of_chapter(form.get("chapter", ""), harder=bool(form.get("harder")))
+    if "notion" in form:
+        level = form.get("level", "")
+        return Brief.of_notion(form.get("notion", ""), Level(level) if level in tuple(Level) else Level.USUAL)
+    if form.get("purpose") not in (Purpose.PLACEMENT, Purpose.REVIEW):
+        raise Refused(_("There are no questions on this yet. Choose something else."))
+    return PLACEMENT if form["purpose"] == Purpose.PLACEMENT else None
+
+
+def _own(request: StudyRequest, study: Study) -> Go:
+    if not (go := find(request.GET.get("sitting", ""), study.student.pk, study.course.slug)):
+        raise Http404
+    return go
+
+
+def _go_to(study: Study, id: str, **query: str) -> HttpResponse:
+    address = screens.address_of(study, id, **{name: value for name, value in query.items() if value})
+    return HttpResponseRedirect(address, status=HTTPStatus.SEE_OTHER)
