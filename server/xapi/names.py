@@ -1,4 +1,4 @@
-"""The names that statements give to students, to things and to themselves. None can be made without the school's key."""
+"""The names that statements give to students, things and themselves. Each needs the school's key."""
 
 import hmac
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import OuterRef, QuerySet, Subquery
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from notions import records
 from notions.records import Answer, Regrade, SittingEnd
@@ -49,17 +49,21 @@ def read(writer: Writer, stretch: Stretch, **only: object) -> Iterator[tuple[int
     """Each record's number and statements. `only` narrows the rows."""
     actor = Actor(writer.names.pseudonym(stretch.public_id), stretch.origin)
     log = Record.objects.filter(student=stretch.student, number__lte=stretch.last)
-    flips = _flips(log)
+    flips, verdicts = _flips(log), dict[str, list[bool]]()  # by sitting
     for number, record in _records(log.filter(kind__in=_KINDS, **only), stretch.after):
         earlier = [flip for flip in flips.get(record.sitting, ()) if flip.number <= number]
         if isinstance(record, Regrade):
             if earlier and earlier[-1].number == number and writer.wants(earlier[-1].answer):
                 yield number, _corrections(writer, actor, log, earlier)
-        elif writer.wants(record):
-            if isinstance(record, Answer):
-                yield number, [writer.answered(actor, record)]
-            else:
-                yield number, [writer.completed(actor, _rescored(record, earlier), len(earlier))]
+        elif not writer.wants(record):
+            continue
+        elif isinstance(record, Answer):
+            verdicts.setdefault(record.sitting, []).append(record.correct)
+            yield number, [writer.answered(actor, record)]
+        else:
+            if not _are_all(given := verdicts.pop(record.sitting, []), record):
+                given = _verdicts(log, record.sitting, number)
+            yield number, [writer.completed(actor, _scored(record, given, earlier), len(earlier))]
 
 
 def _corrections(writer: Writer, actor: Actor, log: QuerySet[Record], flips: list[_Flip]) -> list[Plain]:
@@ -67,16 +71,30 @@ def _corrections(writer: Writer, actor: Actor, log: QuerySet[Record], flips: lis
     flip = flips[-1]
     answer = flip.answer
     said = [writer.voided(actor, answer, flip.edition - 1), writer.answered(actor, answer, flip.edition)]
-    ends = log.filter(kind=SittingEnd.kind, course=answer.course, number__lt=flip.number)
-    for _, end in _records(ends):
-        if isinstance(end, SittingEnd) and end.sitting == answer.sitting:
-            said.append(writer.voided(actor, end, len(flips) - 1))
-            said.append(writer.completed(actor, _rescored(end, flips), len(flips)))
+    for end in _of_sitting(log, answer.sitting, flip.number):
+        if isinstance(end, SittingEnd):
+            scored = _scored(end, _verdicts(log, end.sitting, flip.number), flips)
+            said += [writer.voided(actor, end, len(flips) - 1), writer.completed(actor, scored, len(flips))]
     return said
 
 
-def _rescored(end: SittingEnd, flips: list[_Flip]) -> SittingEnd:
-    return replace(end, right=end.right + sum(1 if flip.answer.correct else -1 for flip in flips)) if flips else end
+def _scored(end: SittingEnd, verdicts: list[bool], flips: list[_Flip]) -> SittingEnd:
+    """By the server's verdicts. The device's count serves only where some answers are missing."""
+    right = sum(verdicts) if _are_all(verdicts, end) else end.right
+    return replace(end, right=right + sum(1 if flip.answer.correct else -1 for flip in flips))
+
+
+def _are_all(verdicts: list[bool], end: SittingEnd) -> bool:
+    return len(verdicts) >= end.asked - end.unanswered
+
+
+def _verdicts(log: QuerySet[Record], sitting: str, before: int) -> list[bool]:
+    return [record.correct for record in _of_sitting(log, sitting, before) if isinstance(record, Answer)]
+
+
+def _of_sitting(log: QuerySet[Record], sitting: str, before: int) -> list[Answer | SittingEnd | Regrade]:
+    rows = log.filter(kind__in=_KINDS, number__lt=before, body__contains=f'"sitting":{to_json(sitting).decode()}')
+    return [record for _, record in _records(rows) if record.sitting == sitting]
 
 
 def _flips(log: QuerySet[Record]) -> dict[str, list[_Flip]]:

@@ -38,11 +38,11 @@ class _Step(NamedTuple):
 def keep_sending() -> None:
     """For a thread of the worker's, so that neither a slow store nor a long refit holds up the other."""
     while True:
-        time.sleep(_EVERY)
         try:
             send_due()
         except Error:  # the worker's own loop says so
             connection.close()
+        time.sleep(_EVERY)
 
 
 def send_due() -> None:

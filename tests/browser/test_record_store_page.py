@@ -1,0 +1,43 @@
+"""An admin sets a record store, and a real worker fills it."""
+
+import json
+import subprocess
+import threading
+import time
+
+from server.launching import module_command
+from tests.record_store import KEY, SECRET, running_store
+
+
+def press(tab, name):
+    with tab.page.expect_navigation():
+        tab.page.get_by_role("button", name=name).click()
+    tab.check()
+
+
+def test_a_store_that_an_admin_sets_gets_statements_from_the_worker(school, tab_of):
+    end = {"kind": "sitting_end", "id": "0" * 32, "course": "sums", "time": 0, "sitting": "s", "right": 0, "asked": 0}
+    school.query(
+        "INSERT INTO traces_record (student_id, number, uid, course, kind, time, received, body)"
+        " SELECT id, 1, ?, 'sums', 'sitting_end', 0, ?, ? FROM accounts_user WHERE username = 'ada'",
+        end["id"],
+        time.time(),
+        json.dumps(end),
+    )
+    tab = tab_of("head", "--role", "admin")
+    tab.page.goto("/school/record-store/")
+    with running_store() as store:
+        tab.page.get_by_label("Address").fill(store.address)
+        tab.page.get_by_label("Key, or username").fill(KEY)
+        for secret in "a slip", SECRET:
+            tab.page.get_by_label("Secret, or password").fill(secret)
+            press(tab, "Test and start sending")
+        assert "is saved" in tab.page.inner_text("main")
+
+        heard = threading.Event()
+        store.objects_to = lambda statement: heard.set()
+        with subprocess.Popen(module_command("server", "worker"), env=school.environment) as worker:
+            try:
+                assert heard.wait(120)
+            finally:
+                worker.terminate()
