@@ -93,13 +93,17 @@ class Outline:
     def item_grades(self) -> list[int]:
         return [self.graph.chapters[listing.chapter].grade for listing in self.listings]
 
+    @cached_property
+    def grades(self) -> list[int]:
+        return sorted({chapter.grade for chapter in self.chapters})
+
     def grade_or_first(self, grade: int | None) -> int:
         """A student who has no grade starts at the course's lowest."""
         return min(chapter.grade for chapter in self.chapters) if grade is None else grade
 
     def parameters(self, fitted: Parameters | None = None) -> Parameters:
         """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
-        grades = sorted({chapter.grade for chapter in self.chapters})
+        grades = self.grades
         middle = (grades[0] + grades[-1]) / 2
         known = fitted or Parameters(grade_means={grade: round(GRADE_STEP * (grade - middle), 3) for grade in grades})
         means = {grade: round(known.grade_mean(grade), 3) for grade in grades}

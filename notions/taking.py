@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from notions.agenda import Stage, Task
+from notions.assignment import Assignment
 from notions.brief import Purpose
+from notions.drawing import groups
 from notions.learner import Learner
 from notions.progress import PastSitting
 from notions.records import Answer, Record, SittingEnd
@@ -52,6 +54,11 @@ def entry_to(test: Task, time: SchoolTime) -> Entry:
     if time.now < assignment.opens:
         return Entry.MAYBE_EARLY if time.lost else Entry.NOT_YET
     return Entry.MAYBE_LATE if assignment.is_late(time.now) else Entry.OPEN
+
+
+def questions_in(test: Assignment, learner: Learner) -> int:
+    """Fewer than its length if its chapters have too few."""
+    return min(test.length, sum(map(len, groups(test.brief(), learner))))
 
 
 def may_report(sitting: Sitting) -> bool:

@@ -56,7 +56,7 @@ class ChaptersScreen(Screen):
         if self._query:
             self._list_matches()
             return
-        grades = sorted({chapter.grade for chapter in self._learner.release.outline.chapters})
+        grades = self._learner.release.outline.grades
         nearest = min(grades, key=lambda grade: abs(grade - self._grade))
         if len(grades) > 1:
             self._heading.add(caption(_("Grade")), Tabs({g: str(g) for g in grades}, nearest, self._list_grade))

@@ -13,7 +13,7 @@ class GradeScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("Which grade are you in?"), lambda: visit.navigator.start_at(visit.courses_screen()))
         self._visit = visit
-        grades = sorted({chapter.grade for chapter in study.release.outline.chapters})
+        grades = study.release.outline.grades
         self.add(caption(_("It helps Cinq choose your first questions. Every chapter stays open to you.")))
         self.add(*(link(_("Grade {grade}").format(grade=grade), partial(self._choose, grade)) for grade in grades))
 

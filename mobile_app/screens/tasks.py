@@ -22,10 +22,9 @@ from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner, signpost
 from notions.agenda import Stage, Task
 from notions.assignment import Assignment
-from notions.drawing import groups
 from notions.language import _
 from notions.progress_wording import score
-from notions.taking import Entry, entry_to
+from notions.taking import Entry, entry_to, questions_in
 from notions.task_wording import extent, in_parts, notice, question_count, status, time_allowed
 
 
@@ -157,11 +156,11 @@ class BeforeTestScreen(_TaskScreen):
         if lacking := self._lacking(task):
             left_out = caption(_("Questions that need a missing picture are left out."))
             self.add(MediaCard(self._visit, self._study.course, lacking), left_out)
-        if not (questions := sum(map(len, groups(test.brief(), self._study.learner)))):
+        if not (questions := questions_in(test, self._study.learner)):
             self.add(Card(Text(_("There are no questions on this yet. Choose something else."))))
             return
         covered = ", ".join(chapters[id].title for id in test.chapters if id in chapters)
-        self.add(signpost("book", question_count(min(test.length, questions)), covered))
+        self.add(signpost("book", question_count(questions), covered))
         if allowed := time_allowed(test):
             self.add(signpost("clock", allowed, _("It keeps running if you leave the app.")))
         self.add(signpost("flag", _("One go, and no going back"), _("You see the answers at the end.")))

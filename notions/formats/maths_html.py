@@ -16,6 +16,8 @@ _SHAPING = {
 }
 _PLAIN_VALUE = re.compile(r"[a-z -]+|[0-3](\.\d+)?(em)?")
 _BREAKS = set("=≠<>≤≥≈⇒⇔+−×÷")
+_ROWS = {"mrow", "mstyle", "mtd", "msqrt", "menclose", "mpadded"}
+_ENDING_A_TERM = set(")}⟩⌋⌉!′″°%…⋯")
 
 
 def formula_html(latex: str, *, display: bool) -> str:
@@ -40,6 +42,24 @@ def _clean(element: Element) -> None:
         element.set("class", "function")
     for child in element:
         _clean(child)
+    if element.tag in _ROWS:
+        _mark_signs(element)
+
+
+def _mark_signs(row: Element) -> None:
+    """A browser spaces the minus of (−3, 2) like a subtraction, unless it is told that no term comes before it."""
+    follows_a_term, bars = False, 0
+    for piece in row:
+        text = piece.text or ""
+        if piece.tag == "mo" and text in ("−", "+", "±", "∓") and not follows_a_term:
+            piece.set("form", "prefix")
+        if text in ("|", "‖"):
+            bars += 1
+            follows_a_term = bars % 2 == 0
+        elif piece.tag == "mo" and text != "]":  # which opens the interval ]−1; 2[, and else follows a term
+            follows_a_term = text in _ENDING_A_TERM
+        elif piece.tag not in ("mo", "mspace"):
+            follows_a_term = text != ";" and piece.get("class") != "function"
 
 
 def _lines(row: Element) -> list[list[Element]]:

@@ -8,9 +8,12 @@ from typing import Any, Self
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 from django.utils.text import capfirst
 
+from notions.declining import declined_words
 from notions.errors import Refused
+from notions.language import N_, _, spoken
 from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
 from server.pages.replies import status_of
@@ -29,6 +32,11 @@ def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharFiel
     return forms.CharField(label=label, help_text=help_text, max_length=1000, strip=False, widget=widget)
 
 
+def _words_for(error: Refused) -> str:
+    """The server's own words are the more exact, but are in English alone."""
+    return declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
+
+
 class RefusableForm(forms.Form):
     refusal: Refused | None = None
 
@@ -44,10 +52,11 @@ class RefusableForm(forms.Form):
         except Refused as error:
             self.refusal = error
             field = _FIELD_AT_FAULT.get(error.reason, error.reason) if isinstance(error, Declined) else None
-            self.add_error(field if field in self.fields else None, capfirst(str(error)))
+            self.add_error(field if field in self.fields else None, _words_for(error))
 
     def page(self, request: HttpRequest, template: str, **shown: Any) -> HttpResponse:
-        response = render(request, template, {"form": self} | shown)
+        with translation.override(spoken()):  # for Django's own words, such as “This field is required”
+            response = render(request, template, {"form": self} | shown)
         if isinstance(self.refusal, Throttled):
             response.status_code, response["Retry-After"] = HTTPStatus.TOO_MANY_REQUESTS, self.refusal.seconds
         elif self.errors:
@@ -56,16 +65,16 @@ class RefusableForm(forms.Form):
 
 
 class NewPasswordForm(RefusableForm):
-    new_password = secret("New password", "new-password", "At least 8 characters, and not a common one.")
-    again = secret("The same password again", "new-password")
+    new_password = secret(N_("New password"), "new-password", N_("At least 8 characters, and not a common one."))
+    again = secret(N_("The same password again"), "new-password")
 
     def clean_again(self) -> None:
         if self.cleaned_data.get("new_password") not in (None, self.cleaned_data["again"]):
-            raise forms.ValidationError("The two passwords are not the same.")
+            raise forms.ValidationError(_("The two passwords are not the same."))
 
 
 class ChangePasswordForm(NewPasswordForm):
-    password = secret("Your password now", "current-password")
+    password = secret(N_("Your password now"), "current-password")
     field_order = ["password"]
 
 
@@ -75,10 +84,10 @@ class EmailForm(RefusableForm):
 
 
 class ForgottenForm(RefusableForm):
-    who = exact("Your username or e-mail address", autocomplete="username")
+    who = exact(N_("Your username or e-mail address"), autocomplete="username")
 
 
 class ResetCodeForm(NewPasswordForm):
-    username = exact("Username", autocomplete="username")
-    reset_code = exact("Reset code", "From your teacher. It works once.", "one-time-code")
+    username = exact(N_("Username"), autocomplete="username")
+    reset_code = exact(N_("Reset code"), N_("From your teacher. It works once."), "one-time-code")
     field_order = ["username", "reset_code"]

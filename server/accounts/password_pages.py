@@ -8,16 +8,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from notions.language import _
 from server.accounts import mail
 from server.accounts.forms import ChangePasswordForm, EmailForm, ForgottenForm, NewPasswordForm, ResetCodeForm
 from server.accounts.models import Role
 from server.accounts.people import change_password, confirm_password
 from server.accounts.reset_codes import use_code
 from server.accounts.throttling import address_of
+from server.pages.language import in_their_language
 from server.pages.roles import PageRequest, only_for
 
 
 @only_for(*Role)
+@in_their_language
 def account(request: PageRequest) -> HttpResponse:
     form = ChangePasswordForm.of(request)
     if form.is_valid():
@@ -25,7 +28,7 @@ def account(request: PageRequest) -> HttpResponse:
             confirm_password(request, request.user, form.cleaned_data["password"])
             change_password(request.user, form.cleaned_data["new_password"])
             update_session_auth_hash(request, request.user)
-            return _done(request, "Your password is changed, and you are signed out everywhere else.", "account")
+            return _done(request, _("Your password is changed, and you are signed out everywhere else."), "account")
     return form.page(request, "accounts/account.html", sends_mail=mail.is_set_up())
 
 
@@ -43,6 +46,7 @@ def email(request: PageRequest) -> HttpResponse:
 
 
 @never_cache
+@in_their_language
 def forgotten(request: HttpRequest) -> HttpResponse:
     form = ForgottenForm.of(request)
     if mail.is_set_up() and form.is_valid():
@@ -67,13 +71,14 @@ def new_password(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
+@in_their_language
 def reset_code(request: HttpRequest) -> HttpResponse:
     form = ResetCodeForm.of(request)
     if form.is_valid():
         with form.refusing():
             typed = form.cleaned_data
             use_code(typed["username"], typed["reset_code"], typed["new_password"], address_of(request))
-            return _done(request, "Your password is changed. Sign in with it: all your answers are kept.", "join")
+            return _done(request, _("Your password is changed. Sign in with it: all your answers are kept."), "login")
     return form.page(request, "accounts/reset_code.html")
 
 

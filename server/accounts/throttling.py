@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from notions.errors import Refused
+from notions.language import ngettext
 from server.accounts.models import Failure
 
 WINDOW = timedelta(minutes=10)
@@ -19,7 +20,12 @@ WINDOW = timedelta(minutes=10)
 class Throttled(Refused):
     def __init__(self, seconds: int) -> None:
         minutes = math.ceil(seconds / 60)
-        super().__init__(f"Too many wrong tries. Try again in {minutes} minute{'' if minutes == 1 else 's'}.")
+        words = ngettext(
+            "Too many wrong tries. Try again in {count} minute.",
+            "Too many wrong tries. Try again in {count} minutes.",
+            minutes,
+        )
+        super().__init__(words.format(count=minutes))
         self.seconds = seconds
 
 

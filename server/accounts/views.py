@@ -3,11 +3,14 @@ from typing import Any
 
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
 
 from server.accounts.signing_in import lacks_admin
 from server.accounts.throttling import Throttled
+from server.pages.language import in_their_language
 
 
+@method_decorator(in_their_language, name="dispatch")
 class SignIn(LoginView):
     redirect_authenticated_user = True
     extra_context = {"lacks_admin": lacks_admin}

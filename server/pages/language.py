@@ -1,4 +1,4 @@
-"""The language of a student's page: the one that they chose, or else their browser's. Staff are spoken to in English."""
+"""The language of a student's page: the one that they chose, or else their browser's. Staff get English."""
 
 from collections.abc import Callable
 from functools import wraps

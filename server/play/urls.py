@@ -1,19 +1,23 @@
 from django.urls import include, path
 
-from server.play.pages import home
+from server.play.pages import chapters, courses, home, past, progress, reading, tasks
 
 app_name = "play"
 
 _of_course = [
-    path("", home.course, name="course"),
-    path("chapters/", home.course, name="chapters"),
-    path("chapter/", home.course, name="chapter"),  # ?chapter= and, for a harder quiz, &harder=1
-    path("lesson/", home.course, name="lesson"),  # ?chapter=&lesson=, where 0 is the Essential
-    path("practice/", home.course, name="practice"),  # ?notion=
-    path("progress/", home.course, name="progress"),
-    path("past/answers/", home.course, name="answers"),  # ?sitting=
-    path("task/", home.course, name="task"),  # ?assignment=
-    path("media/", home.course, name="media"),  # ?name=
+    path("", home.home, name="course"),
+    path("grade/", home.choose_grade, name="grade"),
+    path("not-now/", home.decline_placement, name="not_now"),
+    path("chapters/", chapters.chapters, name="chapters"),
+    path("chapter/", chapters.chapter, name="chapter"),  # ?chapter= and, for a harder quiz, &harder=1
+    path("practice/", chapters.practice, name="practice"),  # ?notion=
+    path("lesson/", reading.lesson, name="lesson"),  # ?chapter=&lesson=, where 0 is the Essential
+    path("media/", reading.media, name="media"),  # ?chapter=&name=
+    path("progress/", progress.progress, name="progress"),
+    path("past/", past.past, name="past"),
+    path("past/answers/", past.answers, name="answers"),  # ?sitting=
+    path("tasks/", tasks.tasks, name="tasks"),
+    path("task/", tasks.task, name="task"),  # ?assignment=
     path("", include("server.play.sittings.urls")),
 ]
-urlpatterns = [path("", home.courses, name="home"), path("<str:course>/", include(_of_course))]
+urlpatterns = [path("", courses.courses, name="home"), path("<str:course>/", include(_of_course))]

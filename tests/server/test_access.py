@@ -27,13 +27,13 @@ OF_CLASS = {"nobody": 302, "tutor": 200, "strange-tutor": 404, "admin": 200}
 
 # The status for anyone not named, and for those who get another. A caller has both a session and a token.
 ACCESS = {
-    "GET /": (302, STUDENTS | {"tutor": 200, "strange-tutor": 200}),
+    "GET /": (302, {"tutor": 200, "strange-tutor": 200}),
     "POST /catch-up/": (403, {"nobody": 302, "tutor": 302, "strange-tutor": 302}),
     "GET /sign-in/": (302, {"nobody": 200}),
     "POST /sign-in/": (302, {}),
     "POST /sign-out/": (302, {}),
     "POST /language/": (302, {}),
-    "GET /play/": (403, STUDENTS | {"nobody": 302}),
+    "GET /play/": (403, dict.fromkeys([*STUDENTS, "nobody"], 302)),
     "GET /join/": (200, {}),
     "GET /join/class/": (200, {}),
     "POST /join/class/": (400, {}),
@@ -45,6 +45,13 @@ ACCESS = {
     "GET /account/new-password/": (400, {}),
     "POST /account/reset-code/": (400, {}),
     "GET /join/app/cinq.apk": (200, {}),
+    "GET /lms/login/": (401, {}),
+    "GET /lms/launch/": (200, {}),
+    "GET /lms/closed/": (200, {}),
+    "GET /lms/keys/": (200, {}),
+    "GET /lms/canvas.json": (200, {}),
+    "GET /lms/set-up/": (403, {"nobody": 302, "tutor": 302, "strange-tutor": 302}),
+    "GET /lms/choose/": (403, {"nobody": 302, "tutor": 302, "strange-tutor": 302}),
     "GET /classes/": (403, {"nobody": 302, "tutor": 200, "strange-tutor": 200, "admin": 200}),
     "GET /studio/": (403, {"nobody": 302, "expert": 200, "strange-expert": 200, "admin": 200}),
     "GET /api/": (404, {}),
@@ -117,7 +124,7 @@ def ask(cinq, sums, folder, edit):
         if not path.startswith("/api/"):
             return client.post(path, cards.get(caller, cards["student"]), headers=headers)
         body = cards.get(caller, {"username": "ada", "password": "guess"}) | {"clock": 0, "students": []}
-        body |= dict.fromkeys(["class_code", "reset_code", "new_password"], "guess")
+        body |= dict.fromkeys(["class_code", "pairing_code", "reset_code", "new_password"], "guess")
         return client.post(path, body, content_type="application/json", headers=headers)
 
     return request

@@ -5,6 +5,7 @@
 <h1 {% in_language course.language %}>
 """
 
+import html
 from typing import Any
 
 from django import template
@@ -23,7 +24,14 @@ _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
 @register.simple_tag
 def say(message: str, several: str = "", /, **values: Any) -> SafeString:
     words = language.ngettext(message, several, values["count"]) if several else language._(message)
+    words = html.escape(words, quote=False)
     return format_html(words, **values) if values else SafeString(words)
+
+
+@register.filter
+def translated(message: str) -> str:
+    """For what was marked with `N_`, such as a field's label."""
+    return message and language._(message)
 
 
 @register.simple_tag

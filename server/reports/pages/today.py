@@ -17,13 +17,11 @@ from server.reports.pages.choosing import UPDATING, freshness, note_on, wants_cs
 from server.reports.sheets import Sheet, releases_of, sheet_of
 
 _NEEDS_A_PAGE = 8
-_ELSEWHERE: dict[str, str] = {Role.EXPERT: "studio:courses", Role.ADMIN: "school:health"}
+_ELSEWHERE: dict[str, str] = {Role.STUDENT: "play:home", Role.EXPERT: "studio:courses", Role.ADMIN: "school:health"}
 
 
 @only_for(*Role)
 def overview(request: PageRequest) -> HttpResponse:
-    if request.user.role == Role.STUDENT:
-        return render(request, "reports/use_the_app.html")
     if request.user.role in _ELSEWHERE:
         return redirect(_ELSEWHERE[request.user.role])
     by_class = sheets_of(request.user, "notions")

@@ -1,0 +1,70 @@
+"""What a student has been set, and the test that keeps the rest of a course from them."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from functools import wraps
+
+from django.db.models import Q
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from notions.agenda import Task, agenda
+from notions.assignment import Assignment
+from notions.glance import TaskCard
+from notions.glancing import task_card
+from notions.outline import Outline
+from notions.records import SittingEnd
+from notions.taking import Entry, SchoolTime, entry_to
+from server.assignments.delivery import assignments_of
+from server.pages.roles import Page
+from server.play.access import Study, StudyRequest, in_course
+from server.play.sittings.moves import settle
+from server.play.sittings.rebuilding import Go
+from server.play.sittings.starting import running_test
+from server.traces.learners import records_in
+from server.traces.models import Record
+
+
+@dataclass(frozen=True)
+class OpenTest:
+    here: Go | None  # in a browser
+    elsewhere: Task | None
+
+
+def tasks_of(study: Study) -> list[Task]:
+    """The most pressing first."""
+    given = [each for each in assignments_of(study.student.pk, study.now) if each.course == study.course.slug]
+    return _agenda(study.student.pk, given, study.now, study.release.outline.pools)
+
+
+def card_of(task: Task, now: float, outline: Outline | None) -> TaskCard:
+    return task_card(task, SchoolTime(now, now), outline, timezone.get_default_timezone())
+
+
+def open_test(study: Study) -> OpenTest | None:
+    """One whose time has run out is handed in, without waiting to be opened."""
+    if (go := running_test(study.student.pk, study.course.slug)) and not (go := settle(go, study.now)).sitting.finished:
+        return OpenTest(go, None)
+    time = SchoolTime(study.now, study.now)
+    begun = (task for task in tasks_of(study) if task.assignment.is_test and entry_to(task, time) is Entry.AGAIN)
+    return next((OpenTest(None, task) for task in begun), None)
+
+
+def between_tests(view: Callable[..., HttpResponseBase]) -> Page:
+    """As `in_course`, but closed during a test: mastery and advice move with each answer, and give its verdict away."""
+
+    @in_course
+    @wraps(view)
+    def guarded(request: StudyRequest, study: Study) -> HttpResponseBase:
+        return redirect(study.address("course")) if open_test(study) else view(request, study)
+
+    return guarded
+
+
+def _agenda(student: int, given: list[Assignment], now: float, playable: Container[str]) -> list[Task]:
+    if not given:
+        return []
+    since, ids = min(each.opens for each in given), [each.id for each in given]
+    rows = Record.objects.filter(Q(kind=SittingEnd.kind, time__gte=since) | Q(assignment__in=ids), student=student)
+    return agenda(given, records_in(rows), now, playable)

@@ -1,0 +1,61 @@
+"""A course's chapters, one chapter, and the way into practising a notion."""
+
+from http import HTTPStatus
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from notions.brief import Level
+from notions.mastery import chapter_mastery, mastery
+from notions.progress_wording import lesson_titles
+from notions.quiz_wording import LEVELS
+from notions.search import find_chapters
+from server.pages.replies import page_of
+from server.pages.roles import PageRequest
+from server.play.access import Study
+from server.play.agenda import between_tests
+from server.play.sittings.starting import unfinished
+
+_LONGEST_QUERY = 200
+
+
+@between_tests
+def chapters(request: PageRequest, study: Study) -> HttpResponse:
+    """One grade at a time, or those of any grade that match a search."""
+    outline, learner = study.release.outline, study.learner
+    query, grades = request.GET.get("q", "")[:_LONGEST_QUERY].strip(), outline.grades
+    nearest = min(grades, key=lambda grade: abs(grade - learner.grade))
+    grade = next((each for each in grades if str(each) == request.GET.get("grade")), nearest)
+    of_grade = [chapter for chapter in outline.chapters if chapter.grade == grade]
+    page = page_of(request, find_chapters(study.release, query, learner.grade) if query else of_grade)
+    known = chapter_mastery(learner, (chapter.id for chapter in page), study.now)
+    shown = {"query": query, "grades": grades, "grade": grade, "page": page, "longest": _LONGEST_QUERY}
+    return render(request, "play/chapters.html", shown | {"rows": [(each, known[each.id]) for each in page]})
+
+
+@between_tests
+def chapter(request: PageRequest, study: Study) -> HttpResponse:
+    outline = study.release.outline
+    if not (found := outline.graph.chapters.get(request.GET.get("chapter", ""))):
+        return render(request, "play/no_chapter.html", status=HTTPStatus.NOT_FOUND)
+    text, quiz = study.release.text(found.id), unfinished(study.student.pk, study.course.slug)
+    shown = {
+        "chapter": found,
+        "lessons": lesson_titles(text),
+        "has_essential": bool(text.reading.essential),
+        "notions": mastery(study.learner, found.expected, study.now),
+        "has_quiz": found.id in outline.pools,
+        "quiz": quiz if quiz and quiz.sitting.brief.chapter == found.id else None,
+        "harder": bool(request.GET.get("harder")),
+    }
+    return render(request, "play/chapter.html", shown)
+
+
+@between_tests
+def practice(request: PageRequest, study: Study) -> HttpResponse:
+    notion = request.GET.get("notion", "")
+    if not (title := study.release.outline.notion_titles.get(notion)):
+        raise Http404
+    known = mastery(study.learner, [notion], study.now)[notion]
+    shown = {"notion": notion, "title": title, "known": known, "levels": LEVELS, "usual": Level.USUAL}
+    return render(request, "play/practice.html", shown)
