@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from report import Figure, at_most, note
 from visitor import Visitor
 
+from irt.tracer import DAY
 from notions.assignment import Kind
 from notions.learner import Learner
 from notions.simulation import SimulatedStudent
@@ -17,7 +18,7 @@ from server.accounts.models import Role, User
 from server.accounts.people import add_user
 from server.assignments.models import Assignment
 from server.assignments.setting import Terms, set_assignment
-from server.classes.enrolment import add_class, enrol
+from server.classes.enrolment import add_class, enrol, take_out
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
 from server.courses.models import Course
@@ -29,6 +30,7 @@ from server.traces import log
 from server.usage.counting import count_use
 
 _GRADE, _SMALL = 8, 10
+_HOMEWORK = "Set long ago"
 _TESTED = ["percent-change", "averages", "circles"]
 
 
@@ -37,6 +39,8 @@ def measure(school: BigSchool, admin: User, port: int, size: int) -> Iterator[Fi
     students = list(User.objects.filter(classes__name=f"Grade {_GRADE}").order_by("pk"))
     large, small = _class("Large", students[:size], course), _class("Small", students[:_SMALL], course)
     post = _tests(school, course, [large, small])
+    long_ago = Terms(title=_HOMEWORK, chapters=_TESTED, classes=[large, small], opens=time.time() - 300 * DAY)
+    set_assignment(course, Kind.CHAPTERS, long_ago)
     note("Refitting, and letting the worker's code catch up")
     refit(course, 0, lambda _: None)
     publish(course, models=True)
@@ -59,6 +63,10 @@ def measure(school: BigSchool, admin: User, port: int, size: int) -> Iterator[Fi
     for student in large.students:
         log.append(student.pk, [log.entry(each, vouched=True) for each in school.quizzes(1)], _GRADE, time.time())
     yield tutor.time(f"class of {size}, the heat map after everyone's quiz, with no worker", f"/classes/{large.pk}/")
+    take_out(large, large.students[0])  # other answers, so the fit that was kept does not serve
+    yield tutor.time(
+        f"class of {size}, before and after, fitted anew", f"/classes/{large.pk}/gain/?assignment={post.pk}"
+    )
 
 
 def _class(name: str, students: list[User], course: Course) -> SchoolClass:
@@ -96,6 +104,7 @@ def _tutors_pages(school_class: SchoolClass, test: Assignment) -> dict[str, str]
         "assignments": "assignments/",
         "setting a test": "assignments/set/?kind=test",
         "a test's live progress": f"progress/{asked}",
+        "progress on chapters set long ago": f"progress/?assignment={school_class.assignments.get(title=_HOMEWORK).pk}",
         "before and after": f"gain/{asked}",
         "diagnosis": f"diagnosis/{asked}",
         "students": "students/",

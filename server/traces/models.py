@@ -2,6 +2,7 @@ from django.db import models
 
 from server.accounts.models import User
 from server.courses.models import Course
+from server.traces.chapter_key import ChapterKey
 
 BLANK = ""  # the kind of a record that has expired
 EXPIRY = "expiry"  # the kind of the entry that tells devices so
@@ -36,6 +37,9 @@ class Record(models.Model):
             models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports"),
             models.Index(fields=["assignment"], condition=models.Q(assignment__isnull=False), name="test_records"),
             models.Index(fields=["student", "time"], condition=models.Q(kind="sitting_end"), name="sitting_ends"),
+            models.Index(
+                "student", ChapterKey("body"), "time", condition=models.Q(kind="sitting_end"), name="chapter_ends"
+            ),
             models.Index(fields=["course", "time"], condition=models.Q(kind="regrade"), name="regrades"),
         ]
 
