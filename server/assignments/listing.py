@@ -6,8 +6,8 @@ from enum import StrEnum
 from django.db.models import Count, Exists, OuterRef, Q
 
 from server.assignments.models import Assignment
+from server.classes.access import records_open_to
 from server.classes.models import SchoolClass
-from server.traces.models import Record
 
 
 class State(StrEnum):
@@ -50,9 +50,8 @@ def _finished(school_class: SchoolClass, tests: list[Assignment]) -> dict[str, i
     """Two goes by one student count once."""
     whole = [test.pk for test in tests if test.everyone]
     chosen = Assignment.chosen.through.objects.filter(assignment=OuterRef("assignment"), user=OuterRef("student"))
-    ends = Record.objects.filter(assignment__in=[test.pk for test in tests], kind="sitting_end").filter(
-        Q(assignment__in=whole) | Exists(chosen), student__in=school_class.students
-    )
+    ends = records_open_to(school_class).filter(assignment__in=[test.pk for test in tests], kind="sitting_end")
+    ends = ends.filter(Q(assignment__in=whole) | Exists(chosen), student__in=school_class.students)
     counts = dict(ends.values_list("assignment").annotate(Count("student", distinct=True)))
     return {test.pk: counts.get(test.pk, 0) for test in tests}
 

@@ -3,6 +3,7 @@
 from functools import wraps
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -11,6 +12,7 @@ from django.urls import reverse
 from server.accounts.models import Role
 from server.classes.models import SchoolClass
 from server.pages.roles import Page, PageRequest, only_for
+from server.traces.models import Record
 
 
 def class_page(view: Page) -> Page:
@@ -22,6 +24,12 @@ def class_page(view: Page) -> Page:
         return view(request, get_object_or_404(SchoolClass.objects.visible_to(request.user), pk=school_class))
 
     return with_class
+
+
+def records_open_to(school_class: SchoolClass) -> QuerySet[Record]:
+    """To be narrowed to its students. What they do after it is archived is their next tutor's to see."""
+    ended = school_class.archived_at
+    return Record.objects.all() if ended is None else Record.objects.filter(time__lte=ended)
 
 
 def address(school_class: SchoolClass, page: str, **query: Any) -> str:

@@ -1,6 +1,7 @@
 """Who is in which class, and so in which grade."""
 
 import re
+import time
 from collections.abc import Iterable
 from itertools import product
 
@@ -53,14 +54,20 @@ def enrol(school_class: SchoolClass, *users: User) -> None:
 @transaction.atomic
 def take_out(school_class: SchoolClass, *users: User) -> None:
     """Their accounts and answers stay."""
-    remember_courses(school_class.students.filter(pk__in=[user.pk for user in users]), school_class.courses.all())
+    leaving = school_class.students.filter(pk__in=[user.pk for user in users])
+    remember_courses(leaving, school_class.courses.all(), time.time())
     school_class.members.remove(*users)
 
 
-def remember_courses(students: Iterable[User], courses: Iterable[Course]) -> None:
-    """Call it before students lose courses."""
-    rows = [PastCourse(student=student, course=course) for student, course in product(students, courses)]
-    PastCourse.objects.bulk_create(rows, ignore_conflicts=True)
+def remember_courses(students: Iterable[User], courses: Iterable[Course], now: float | None = None) -> None:
+    """Call it before students lose courses, with `now` if they had them from a class."""
+    rows = [PastCourse(student=student, course=course, until=now) for student, course in product(students, courses)]
+    if now is None:
+        PastCourse.objects.bulk_create(rows, ignore_conflicts=True)
+    else:
+        PastCourse.objects.bulk_create(
+            rows, update_conflicts=True, update_fields=["until"], unique_fields=["student", "course"]
+        )
 
 
 def past_languages(student: int) -> dict[str, str]:

@@ -1,17 +1,18 @@
 """What a class's tutors may do to it."""
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from notions.errors import Refused
 from notions.formats.names import checked
 from notions.plain import folded
 from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import enrol, remember_courses, take_out
-from server.classes.models import SchoolClass
+from server.classes.models import PastCourse, SchoolClass
 from server.courses.models import Course
 
 
@@ -32,12 +33,21 @@ def told_apart(classes: QuerySet[SchoolClass]) -> dict[int, str]:
 
 
 def reachable_by(user: User) -> QuerySet[User]:
-    """A tutor may put in a class only their students of today, and past ones who are in no class now."""
+    """Those whom a roster may bring into a class."""
+    return _within_reach(user).exclude(origin=Origin.IMPORTED)
+
+
+def _within_reach(user: User) -> QuerySet[User]:
+    """A tutor's students of today, and past ones who are still at the school and have had no class since."""
+    students = User.objects.filter(role=Role.STUDENT)
     if user.role == Role.ADMIN:
-        return all_students()
+        return students
     theirs = SchoolClass.objects.filter(pk__in=SchoolClass.objects.visible_to(user))  # or `members` is just the tutor
-    unplaced = Q(pk__in=theirs.values("members")) & ~Q(classes__archived=False)
-    return all_students().filter(Q(pk__in=theirs.current().values("members")) | unplaced)
+    seats, student, ended = SchoolClass.members.through.objects, OuterRef("user"), OuterRef("schoolclass__archived_at")
+    later = seats.filter(Q(schoolclass__archived=False) | Q(schoolclass__archived_at__gt=ended), user=student)
+    taken_out = PastCourse.objects.filter(student=student, until__gt=ended)
+    unplaced = seats.filter(~Exists(later), ~Exists(taken_out), schoolclass__in=theirs.filter(left_school=False))
+    return students.filter(Q(pk__in=theirs.current().values("members")) | Q(pk__in=unplaced.values("user")))
 
 
 def lock_current(school_class: SchoolClass) -> None:
@@ -75,7 +85,7 @@ def _check_free(name: str, tutors: Sequence[User]) -> None:
 
 @transaction.atomic
 def drop_course(school_class: SchoolClass, course: Course) -> None:
-    remember_courses(school_class.students, school_class.courses.filter(pk=course.pk))
+    remember_courses(school_class.students, school_class.courses.filter(pk=course.pk), time.time())
     school_class.courses.remove(course)
 
 
@@ -98,21 +108,25 @@ def move(students: Sequence[User], source: SchoolClass, goal: SchoolClass, by: U
 
 
 def _check_reachable(students: Iterable[User], user: User) -> None:
-    reachable = set(reachable_by(user).values_list("pk", flat=True))
+    reachable = set(_within_reach(user).values_list("pk", flat=True))
     for student in students:
-        if student.pk not in reachable and student.origin != Origin.IMPORTED:
-            raise Refused(f"{student.name} is now in another tutor's class. Ask an admin.")
+        if student.pk not in reachable:
+            raise Refused(f"{student.name} has since been in another class, or left the school. Ask an admin.")
 
 
 @transaction.atomic
-def archive(school_class: SchoolClass) -> None:
-    remember_courses(school_class.students, school_class.courses.all())
+def archive(school_class: SchoolClass, now: float | None = None) -> None:
+    """Classes that end together are given one time, so that neither counts as a student's later class."""
+    school_class.archived_at = now = now or time.time()
+    remember_courses(school_class.students, school_class.courses.all(), now)
     school_class.archived, school_class.join_code = True, None
-    school_class.save(update_fields=["archived", "join_code"])
+    school_class.save(update_fields=["archived", "archived_at", "join_code"])
 
 
 @transaction.atomic
 def bring_back(school_class: SchoolClass, by: User) -> None:
     _check_reachable(school_class.students, by)
     _check_free(school_class.name, list(school_class.tutors))
-    SchoolClass.objects.filter(pk=school_class.pk).update(archived=False, year_ended=None, left_school=False)
+    SchoolClass.objects.filter(pk=school_class.pk).update(
+        archived=False, archived_at=None, year_ended=None, left_school=False
+    )

@@ -23,6 +23,7 @@ class SchoolClass(models.Model):
     members = models.ManyToManyField(User, related_name="classes")  # its students and its tutors
     join_code = models.CharField(max_length=20, null=True, unique=True)  # None while it is closed
     archived = models.BooleanField(default=False)  # it then gives no grade and no courses
+    archived_at = models.FloatField(null=True)  # its tutors see no work that was done later
     year_ended = models.DateField(null=True)  # when the end-of-year step archived it
     left_school = models.BooleanField(default=False)  # at that step
 
@@ -42,6 +43,7 @@ class PastCourse(models.Model):
 
     student = models.ForeignKey(User, models.CASCADE, related_name="past_courses")
     course = models.ForeignKey(Course, models.CASCADE, related_name="past_students")
+    until = models.FloatField(null=True)  # when they last had it from a class
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["student", "course"], name="one_row_per_past_course")]

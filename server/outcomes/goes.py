@@ -8,8 +8,8 @@ from pydantic_core import from_json
 
 from notions.records import Answer, SittingEnd, from_plain
 from server.assignments.models import Assignment
+from server.classes.access import records_open_to
 from server.classes.models import SchoolClass
-from server.traces.models import Record
 
 
 class Reply(NamedTuple):
@@ -38,7 +38,7 @@ class Go:
 
 def goes_at(test: Assignment, school_class: SchoolClass) -> dict[int, list[Go]]:
     """By student. The go that counts leads: the first to be finished."""
-    rows = Record.objects.filter(assignment=test.id).order_by()
+    rows = records_open_to(school_class).filter(assignment=test.id).order_by()
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
     found: dict[int, dict[str, Go]] = {}

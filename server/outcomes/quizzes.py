@@ -3,13 +3,15 @@
 from collections import defaultdict
 from typing import Any
 
-from django.db.models import Q, QuerySet
-from pydantic_core import from_json, to_json
+from django.db.models import QuerySet
+from pydantic_core import from_json
 
 from notions.records import Regrade, SittingEnd, from_plain
 from notions.regrades import regraded
 from server.assignments.models import Assignment
+from server.classes.access import records_open_to
 from server.classes.models import SchoolClass
+from server.traces.chapter_key import ChapterKey, key_of
 from server.traces.models import Record
 
 Owned = tuple[int, dict[str, Any]]  # a student, and one of their records
@@ -18,9 +20,9 @@ Owned = tuple[int, dict[str, Any]]  # a student, and one of their records
 def first_quizzes(assignment: Assignment, school_class: SchoolClass) -> dict[int, list[SittingEnd]]:
     """By student, the end of their first quiz on each chapter since the opening, with its score as regraded."""
     since = Record.objects.filter(course=assignment.course.slug, time__gte=assignment.opens)
-    named = [Q(body__contains=f'"chapter":{to_json(chapter).decode()}') for chapter in assignment.chapters]
     students = assignment.students_in(school_class).values("pk")
-    rows = since.filter(Q(*named, _connector=Q.OR), kind=SittingEnd.kind, student__in=students)
+    rows = (since & records_open_to(school_class)).alias(chapter=ChapterKey("body"))
+    rows = rows.filter(kind=SittingEnd.kind, student__in=students, chapter__in=list(map(key_of, assignment.chapters)))
     latest_first = sorted(_read(rows), key=lambda owned: -owned[1]["time"])
     ends = {(student, end["chapter"], end.get("purpose")): (student, end) for student, end in latest_first}.values()
     logs = defaultdict(list)

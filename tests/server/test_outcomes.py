@@ -11,10 +11,12 @@ from notions.records import new_id
 from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
 from server.assignments.models import Assignment
+from server.classes import keeping
 from server.classes.access import address
 from server.classes.enrolment import add_class, enrol, find_class
 from server.courses.editing import draft_question
 from server.outcomes.models import Contact
+from server.outcomes.progress import progress_of
 from server.privacy.export import export
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
@@ -28,9 +30,10 @@ HOUR = 3600
 def read(cinq, sums, client):
     cinq("add-user", "tess", "--role", "tutor", "--class", "7A")
     client.force_login(User.objects.get(username="tess"))
+    school_class = find_class("7A")
 
     def get(page, assignment, headers=None, **query):
-        return client.get(address(find_class("7A"), page, assignment=assignment.id, **query), headers=headers)
+        return client.get(address(school_class, page, assignment=assignment.id, **query), headers=headers)
 
     return get
 
@@ -217,3 +220,20 @@ def test_queries_do_not_grow_with_the_class(assign, student, sitting, read):
                 assert read(page, assignment).status_code == 200
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_an_archived_class_shows_no_work_done_since(assign, phone, sitting, table, read):
+    homework, done, later = assign(kind="chapters"), assign(), assign(title="Later")
+    keeping.archive(find_class("7A"), NOW - 2 * HOUR)
+    phone.sync(*sitting(picks([0], "right"), 3 * HOUR, chapter="adding"), *sitting(picks([1], "right"), 3 * HOUR, done))
+    phone.sync(*sitting(picks([0], "right", "times"), chapter="times"), *sitting(picks([2], "right"), test=later))
+    assert table("progress", homework, "chapter", "right") == [("Adding", "1"), ("Times tables", "")]
+    assert (table("progress", done, "right"), table("progress", later, "right")) == ([("1",)], [("",)])
+    assert dict(table("assignments", done, "title", "finished"))["Later"] == "0"
+
+
+@pytest.mark.parametrize("chapter", ["adding", 'a "b" \\ é%', "long" * 30])
+def test_a_quiz_is_found_by_its_chapter_whatever_the_id(assign, phone, sitting, chapter):
+    phone.sync(*sitting({}, 2 * HOUR, chapter=f"{chapter}2", asked=1), *sitting({}, chapter=chapter, asked=2))
+    (ada,) = progress_of(assign(kind="chapters", chapters=[chapter]), find_class("7A"), None, NOW)
+    assert [end.asked for end in ada.task.ends] == [2]

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from server.classes.pages import cards, rosters, settings, students
+from server.lms.services.page import lms
 
 urlpatterns = [
     path("students/", students.students, name="students"),
@@ -12,5 +13,6 @@ urlpatterns = [
     path("students/reset-code/", students.reset_code, name="reset_code"),
     path("students/join-code/", students.join_code, name="join_code"),
     path("students/cards/", cards.cards, name="cards"),
+    path("lms/", lms, name="lms"),
     path("settings/", settings.settings, name="settings"),
 ]

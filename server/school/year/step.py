@@ -1,6 +1,7 @@
 """The end-of-year step: each class is archived, and those that go up are made again one grade higher."""
 
 import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -117,8 +118,9 @@ def _carry_out(step: Step, today: date) -> None:
     ending = [each for each in step.changes if each.fate != Fate.STAY]
     if not ending:
         raise Refused("Every class stays as it is, so there is nothing to do.")
+    now = time.time()
     for each in ending:
-        keeping.archive(each.school_class)
+        keeping.archive(each.school_class, now)
         kept = SchoolClass.objects.filter(pk=each.school_class.pk)
         kept.update(year_ended=today, left_school=each.fate == Fate.LEAVE)
     for each in ending:  # by rising grade, so a student of two classes keeps the higher

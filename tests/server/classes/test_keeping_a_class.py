@@ -1,6 +1,10 @@
 """Making, changing and archiving a class, and moving its students."""
 
+import pytest
+
+from server.accounts.models import Origin
 from server.classes import join_codes, keeping
+from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.traces.models import Record
 
@@ -90,3 +94,24 @@ def test_last_years_tutor_has_no_hold_on_a_student_who_is_now_anothers(tutor, st
         assert tutor.send(page, **fields).status_code == 400, page
     tutor.school_class = own
     assert tutor.preview("Username\nada\n").status_code == 400
+
+
+@pytest.mark.parametrize("since", ["another class ended", "taken out of another", "left the school", "imported"])
+def test_an_old_class_is_no_way_back_to_a_student_who_has_moved_on(tutor, stranger, admin, sums, since):
+    ada, own = tutor.school_class.students.get(), keeping.create("9C", 9, [], [tutor.user])
+    keeping.archive(tutor.school_class, 1000.0)
+    if since == "left the school":
+        SchoolClass.objects.filter(archived=True).update(left_school=True)
+    else:
+        enrol(stranger.school_class, ada)
+    if since == "another class ended":
+        keeping.archive(stranger.school_class)
+    elif since == "taken out of another":
+        stranger.school_class.courses.add(sums)
+        take_out(stranger.school_class, ada)
+    elif since == "imported":
+        tutor.school_class.students.update(origin=Origin.IMPORTED)
+    move = {"student": ada.pk, "class": own.pk}
+    assert (tutor.send("move", **move).status_code, tutor.send("settings", do="bring_back").status_code) == (400, 400)
+    assert not keeping.reachable_by(tutor.user)
+    assert admin.send("move", **move).status_code == 302

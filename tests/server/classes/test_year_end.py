@@ -69,3 +69,9 @@ def test_one_class_that_cannot_go_up_stops_them_all(admin, tutor):
 )
 def test_next_years_name_follows_the_schools_habit(name, grade, expected):
     assert next_name(SchoolClass(name=name, grade=grade)) == expected
+
+
+def test_both_tutors_of_a_student_can_place_them_after_the_step(admin, tutor, stranger):
+    enrol(stranger.school_class, ada := tutor.school_class.students.get())
+    admin.post(PAGE, previewed(admin, of_7A=("regroup", ""), of_8B=("regroup", ""))[1])
+    assert [ada in keeping.reachable_by(each.user) for each in (tutor, stranger)] == [True, True]
