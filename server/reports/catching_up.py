@@ -26,12 +26,13 @@ def step(sheets: Iterable[Sheet]) -> int:
     return _work(sheets, time.monotonic() + _PAGE_SECONDS, _PAGE_RECORDS)
 
 
-def keep_fresh() -> bool:
-    """For every student in a current class. True if there is more to do."""
+def keep_fresh(tutor: User | None = None) -> bool:
+    """For every student in a current class, or in one of that tutor's. True if there is more to do."""
     until, left = time.monotonic() + _WORKER_SECONDS, 0
+    current = (SchoolClass.objects.visible_to(tutor) if tutor else SchoolClass.objects).current()
     with turn_if_free("report-cards") as ours:
         for slug, digest in Release.objects.filter(live=True).values_list("course__slug", "digest") if ours else ():
-            classes = SchoolClass.objects.current().filter(courses__slug=slug)
+            classes = SchoolClass.objects.filter(pk__in=current.values("pk"), courses__slug=slug)
             # From the other end than a page, so that the two do not work on the same students.
             students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT).order_by("-name")
             try:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from irt.arrays import Floats, Ints
+from irt.arrays import Bools, Floats, Ints
 from notions.course import Notion
 from server.reports.bands import Level, are_mastered, level_of
 from server.reports.sheets import Sheet
@@ -30,6 +30,7 @@ class HeatMap:
     levels: Floats  # (students, columns): the mean over the notions begun, and NaN where there is none
     questions: Ints  # behind the best known of those notions
     mastered: np.ndarray  # every notion of the column
+    lowest_first: list[int]  # the students
 
     def cell(self, student: int, column: int) -> Level | None:
         if not (questions := self.questions.item(student, column)):
@@ -40,12 +41,6 @@ class HeatMap:
         """Of the students who have begun it."""
         level, questions = float(np.nanmean(self.levels[:, column])), int(self.questions[:, column].sum())
         return level_of(level, questions, mastered=False)
-
-    def lowest_first(self) -> list[int]:
-        begun = (self.questions > 0).sum(axis=1)
-        means = np.where(begun, np.nansum(self.levels, axis=1) / np.maximum(begun, 1), np.inf)
-        order: list[int] = np.argsort(means, kind="stable").tolist()
-        return order
 
 
 def heat_map(sheet: Sheet, scope: Mapping[str, str], by: str | None) -> HeatMap:
@@ -72,7 +67,19 @@ def heat_map(sheet: Sheet, scope: Mapping[str, str], by: str | None) -> HeatMap:
         int((inside & syllabus.assessed).sum()) - len(begun),
         int((inside & ~syllabus.assessed).sum()),
         *_rolled_up(entries, owners * len(heads) + column_of[entries["notion"]], len(sheet.lines), sizes),
+        _lowest_first(sheet, chosen),
     )
+
+
+def _lowest_first(sheet: Sheet, chosen: Bools) -> list[int]:
+    """By the mean of the chosen entries. Later grades' notions count only where there is nothing else."""
+    due = chosen & ~sheet.ahead
+    counted = due if due.any() else chosen
+    owners, students = sheet.owners[counted], len(sheet.lines)
+    begun = np.bincount(owners, minlength=students)
+    sums = np.bincount(owners, sheet.entries["level"][counted], students)
+    order: list[int] = np.argsort(np.where(begun, sums / np.maximum(begun, 1), np.inf), kind="stable").tolist()
+    return order
 
 
 def _rolled_up(entries: np.ndarray, cells: Ints, students: int, sizes: Ints) -> tuple[Floats, Ints, np.ndarray]:

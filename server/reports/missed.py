@@ -22,6 +22,7 @@ class Tally(NamedTuple):
     place: int  # in the bank
     missed: int  # students
     answered: int
+    ahead: bool  # of the class's grade
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,16 @@ class Missed:
 
 
 def tallies(sheet: Sheet, since: float | None) -> list[Tally]:
-    """The most missed first and, among equals, the one that fewest got right."""
+    """The most missed first and, among equals, the one that fewest got right. Later grades' questions come last."""
     firsts = sheet.entries
     recent = np.ones(len(firsts), bool) if since is None else firsts["time"] >= since
     answered = np.bincount(firsts["question"][recent])
     missed = np.bincount(firsts["question"][recent & ~firsts["right"]], minlength=len(answered))
-    worst = np.lexsort((answered, -missed))[:MOST_LISTED].tolist()
-    return [Tally(place, int(missed[place]), int(answered[place])) for place in worst if missed[place]]
+    ahead = np.array(sheet.release.outline.item_grades)[: len(answered)] > sheet.grades.max(initial=0)
+    worst = np.lexsort((answered, -missed, ahead, missed == 0))[:MOST_LISTED].tolist()
+    return [
+        Tally(place, int(missed[place]), int(answered[place]), bool(ahead[place])) for place in worst if missed[place]
+    ]
 
 
 def explained(sheet: Sheet, some: Sequence[Tally], since: float | None) -> list[Missed]:

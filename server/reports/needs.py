@@ -49,11 +49,9 @@ class ClassNeeds:
 
 
 def needs_of(school_class: SchoolClass, sheet: Sheet) -> ClassNeeds:
-    """A notion of a later grade counts against nobody: a student who looks ahead is not behind."""
+    """A notion of a later grade counts against nobody."""
     entries, notions = sheet.entries, sheet.syllabus.notions
-    grades = np.array([sheet.release.outline.grade_or_first(line.grade) for line in sheet.lines], int)
-    reach = np.maximum(grades, sheet.release.outline.grade_or_first(None))[sheet.owners]
-    judged = (sheet.syllabus.grades[entries["notion"]] <= reach) & (entries["questions"] >= MASTERED_QUESTIONS)
+    judged = ~sheet.ahead & (entries["questions"] >= MASTERED_QUESTIONS)
     low = judged & are_low(entries)
     judged_of = np.bincount(sheet.owners[judged], minlength=len(sheet.lines))
     owners, starts = np.unique(sheet.owners[low], return_index=True)

@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import F, FilteredRelation, Max, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from irt.arrays import Ints
+from irt.arrays import Bools, Ints
 from notions.release import Release
 from server.accounts.models import Origin, User
 from server.classes.models import SchoolClass
@@ -60,6 +60,19 @@ class Sheet:
         """The place in `lines` of each entry's student."""
         counts = np.array([len(line.data) // self.entries.itemsize for line in self.lines], int)
         return np.repeat(np.arange(len(self.lines)), counts)
+
+    @cached_property
+    def grades(self) -> Ints:
+        """For each line, the last grade whose notions the student should know."""
+        outline = self.release.outline
+        own = np.array([outline.grade_or_first(line.grade) for line in self.lines], int)
+        return own.clip(min=outline.grade_or_first(None))
+
+    @cached_property
+    def ahead(self) -> Bools:
+        """For each entry of notions, whether it is of a later grade. A student who looks ahead is not behind."""
+        ahead: Bools = self.syllabus.grades[self.entries["notion"]] > self.grades[self.owners]
+        return ahead
 
 
 def releases_of(school_class: SchoolClass) -> list[Release]:

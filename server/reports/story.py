@@ -59,13 +59,13 @@ class Asked:
 
 
 def known_notions(sheet: Sheet) -> list[Known]:
-    """Of a sheet of one student, the lowest first."""
-    syllabus, grade = sheet.syllabus, sheet.release.outline.grade_or_first(sheet.lines[0].grade)
-    entries = sheet.entries[np.argsort(sheet.entries["level"], kind="stable")]
-    return [
-        Known(syllabus.notions[place], level_of(level, count, mastered=done), count, syllabus.grades[place] > grade)
-        for (place, level, count), done in zip(entries.tolist(), are_mastered(entries).tolist(), strict=True)
+    """Of a sheet of one student: the lowest first, and those of later grades after the rest."""
+    entries, mastered = sheet.entries.tolist(), are_mastered(sheet.entries).tolist()
+    known = [
+        Known(sheet.syllabus.notions[place], level_of(level, count, mastered=done), count, ahead)
+        for (place, level, count), done, ahead in zip(entries, mastered, sheet.ahead.tolist(), strict=True)
     ]
+    return [known[each] for each in np.lexsort((sheet.entries["level"], sheet.ahead))]
 
 
 def told(sitting: PastSitting, outline: Outline) -> Told:

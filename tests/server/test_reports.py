@@ -232,3 +232,16 @@ def test_an_archived_class_shows_its_tutor_nothing_of_what_its_students_do_next(
     assert all("mover" in tutor.page(path, **query) for path, query in pages)
     tutor.post(f"{tutor.root}settings/", {"do": "archive"})
     assert not any("mover" in tutor.page(path, **query) for path, query in [*pages, ("/", {}), ("missed/", {})])
+
+
+def test_a_later_grades_notion_leads_no_page(tutor, pupil):
+    explorer = pupil("explorer", adding=RIGHT, squares=WRONG[:6])
+    pupil("middling", adding=[*WRONG[:4], *RIGHT[:4]])
+    pupil("visitor", squares=WRONG[:1])
+    keep_fresh()
+    own = tutor.table("student/", student=explorer.user.pk, csv="notions")
+    assert [row["Notion"] for row in own] == ["sums", "powers"]
+    assert [row["Student"] for row in tutor.table(order="lowest")][:2] == ["middling", "explorer"]
+    assert tutor.table(notion="powers")[0]["Student"] == "explorer"
+    assert [row["Chapter"] for row in tutor.table("missed/")][:5] == [*["Adding"] * 4, "Squares"]
+    assert "from a later grade" in tutor.page("missed/")

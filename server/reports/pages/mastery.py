@@ -24,7 +24,7 @@ def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -
     scope = {name: request.GET[name] for name in ("area", "unit", "notion") if name in request.GET}
     heat = heat_map(sheet, scope, request.GET.get("by"))
     lowest = request.GET.get("order", "lowest" if "notion" in scope else "") == "lowest"
-    order = heat.lowest_first() if lowest else list(range(len(sheet.lines)))
+    order = heat.lowest_first if lowest else list(range(len(sheet.lines)))
     if wants_csv(request):
         return _download(f"{school_class.name} {course} mastery", sheet, heat, order)
     page = page_of(request, order)
