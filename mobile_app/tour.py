@@ -41,9 +41,8 @@ class Tour:
 
     def download(self, address: str, username: str, password: str) -> Seen:
         self._finger.sign_in(address, username, password)
-        self._finger.tap("Tap to download")
-        self._finger.tap("Ready, with or without a network")
-        self._finger.tap("Not now")
+        self._finger.tap("Ready, with or without a network")  # a course with work set downloads by itself
+        self._finger.find("Open the test")
         self._picture("home")
         return self._holding()
 

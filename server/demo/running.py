@@ -77,7 +77,7 @@ def _play(folder: Path, port: int, as_json: bool) -> None:
     from server.demo.headless import play
     from server.demo.school import build_school
 
-    student, *_ = build_school(time.time(), progress, set_work=False)  # the tour finds its own way to a quiz
+    student, *_ = build_school(time.time(), progress)
     steps = []
     with ServerProcess(port) as server:
         for step in play(folder, server, student):
@@ -94,7 +94,8 @@ def _serve(folder: Path, port: int) -> None:
         )
         click.echo(f"Its data is in {folder}; delete that folder to start afresh.\n")
         for username, password in sign_ins.items():
-            click.echo(f"  {username:8} {password}   {'in the app' if username == 'student' else 'in a browser'}")
+            click.echo(f"  {username:8} {password}   {'in the app, or ' * (username == 'student')}in a browser")
+        click.echo(f"\nThe student's side is at {server.address}/play/")
         if _has_display():
             options = ["--folder", folder / "phone", "--address", server.address, "--username", "student"]
             stack.callback(subprocess.Popen(module_command("mobile_app", *options)).terminate)
@@ -106,16 +107,21 @@ def _serve(folder: Path, port: int) -> None:
 
 
 def _found_school(folder: Path) -> dict[str, str]:
+    from server.accounts.people import find_user
     from server.courses.drafts import find_course
     from server.demo.school import COURSE, build_school
     from server.quality.analysing import analyse
     from server.releases.publishing import publish
     from server.releases.refitting import refit
+    from server.reports.catching_up import keep_fresh
 
     sign_ins = {each.username: each.password for each in build_school(time.time(), progress)}
     refit(find_course(COURSE), seed=0, progress=progress)
     publish(find_course(COURSE), models=True)
     analyse(find_course(COURSE), progress)
+    progress("Working out the tutor's first pages")
+    while keep_fresh(find_user("tutor")):  # the worker does the other classes
+        pass
     (folder / _SIGN_INS).write_text(json.dumps(sign_ins))
     return sign_ins
 

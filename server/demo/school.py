@@ -36,11 +36,8 @@ class SignIn:
     password: str
 
 
-def build_school(now: float, progress: Callable[[str], None], *, set_work: bool = True) -> list[SignIn]:
-    """The course is published but not yet refitted. Returns a sign-in for each role, the student's first.
-
-    With `set_work`, that student has a test and a chapter to do.
-    """
+def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
+    """The course is published but not yet refitted. Returns a sign-in for each role, the student's first."""
     progress("Publishing the sample course")
     import_course(SAMPLE_COURSE, COURSE)
     course = find_course(COURSE)
@@ -48,7 +45,7 @@ def build_school(now: float, progress: Callable[[str], None], *, set_work: bool 
     progress(f"Simulating {len(GRADES) * CLASS_SIZE} students")
     with transaction.atomic():
         classes = {grade: add_class(f"Class {grade}A", grade, [course]) for grade in GRADES}
-        term = Term(classes[VISITOR_GRADE], course, now, for_visitor=set_work)
+        term = Term(classes[VISITOR_GRADE], course, now)
         for school_class in classes.values():
             for number in range(1, CLASS_SIZE + 1):
                 _add_simulated_student(school_class, number, release, term)

@@ -24,7 +24,7 @@ _HAS_DONE_THE_OPEN_WORK = range(2, 31, 2)
 
 
 class Term:
-    def __init__(self, school_class: SchoolClass, course: Course, now: float, *, for_visitor: bool) -> None:
+    def __init__(self, school_class: SchoolClass, course: Course, now: float) -> None:
         self.now, self._class, self._course = now, school_class, course
         past = {"chapters": _TOPIC, "everyone": False}  # the demo's own student joined later
         self._pre = self._set("Percentages and averages: pre-test", Kind.TEST, -17, 1, length=_LENGTH, **past)
@@ -32,12 +32,8 @@ class Term:
         self._post = self._set(
             "Percentages and averages: post-test", Kind.TEST, -4, 1, length=_LENGTH, follows=self._pre, **past
         )
-        self._test = self._set(
-            "Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"], everyone=for_visitor
-        )
-        self._chapter = self._set(
-            "This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"], everyone=for_visitor
-        )
+        self._test = self._set("Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"])
+        self._chapter = self._set("This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"])
 
     def follow(
         self, student: User, number: int, simulated: SimulatedStudent, learner: Learner, quizzes: list[float]

@@ -73,6 +73,8 @@ def serving(school, stop_with):
 
 def test_with_no_display_the_demo_serves_apart_from_a_real_school_and_starts_again(tmp_path):
     real = School(tmp_path)
+    demo = School(tmp_path)
+    demo.home = real.home / "demo"
     real.cinq("add-user", "ada")
     before = (real.home / "cinq.sqlite3").read_bytes()
     (tmp_path / "server.py").write_text("raise SystemExit('This is not Cinq.')")
@@ -82,6 +84,10 @@ def test_with_no_display_the_demo_serves_apart_from_a_real_school_and_starts_aga
 
     with serving(real, signal.SIGTERM) as first:
         assert all(each in first for each in (real.server.address, "simulated", "the app is not opened"))
+        cards = (
+            "SELECT count(*) FROM reports_reportcard JOIN accounts_user u ON u.id = student_id WHERE username LIKE ?"
+        )
+        assert demo.query(cards, "simulated-8-%") == [(30,)]
         passwords = dict(re.findall(r"^  (\w+) +(\S+)", first, re.MULTILINE))
         replies = {
             name: real.request("/api/sign-in", {"username": name, "password": password})[0]
