@@ -188,3 +188,57 @@ def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path)
     assert [path.name for path in left] == ["mine.zip", "nightly-20200103-020000.zip"]
     apps = [dict(archive.unpack(path, tmp_path / path.name).migrations) for path in (before, nightly)]
     assert ["sessions" in each for each in apps] == [False, True]
+
+
+SET_WORK = """
+import time
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.classes import join_codes, keeping
+from server.outcomes.contacts import note_contact
+from server.reports.catching_up import keep_fresh
+from server.usage.counting import count_use
+from notions.records import LessonRead
+from server.traces import log
+
+now = time.time()
+seven = SchoolClass.objects.get()
+ada, course = seven.students[0], seven.courses.get()
+shared = {"course": course, "kind": "test", "chapters": ["adding"], "opens": now}
+pre = Assignment.objects.create(title="Pre", **shared)
+post = Assignment.objects.create(title="Post", follows=pre, everyone=False, **shared)
+post.classes.add(seven)
+post.chosen.add(ada)
+post.extra_times.create(student=ada, minutes=15)
+note_contact(ada.pk, [post.as_given()], now)
+join_codes.renew(seven)
+(old := keeping.create("6A", 6, [course], [])).members.add(ada)
+keeping.archive(old)
+log.append(ada.pk, [log.entry(LessonRead(id="a" * 32, course="sums", time=now, chapter="adding", lesson=1))], 7, now)
+keep_fresh()
+count_use(now)
+"""
+ROWS = """
+from django.core.management import call_command
+call_command("dumpdata", "assignments", "classes", "outcomes", "reports", "usage")
+"""
+LOSE_THEM = """
+from django.apps import apps
+for app in ("assignments", "classes", "outcomes", "reports", "usage"):
+    for model in apps.get_app_config(app).get_models():
+        model.objects.all().delete()
+"""
+
+
+def test_classes_set_work_and_stored_reports_come_back_whole(either_school, tmp_path):
+    def shell(program):
+        done = either_school.run("manage", "shell", "-v", 0, "-c", program)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    backup = tmp_path / "school.zip"
+    back_up = f"from pathlib import Path; from server.backups.making import back_up; back_up(Path({str(backup)!r}))"
+    before = json.loads(shell(SET_WORK + ROWS + back_up + LOSE_THEM))
+    assert len({row["model"] for row in before}) == 7
+    either_school.cinq("restore", backup)
+    assert json.loads(shell(ROWS)) == before
