@@ -46,8 +46,9 @@ def check(store: RecordStore) -> None:
     if isinstance(versions, list) and not any(str(version).startswith("1.0") for version in versions):
         raise StoreFailed(f"It does not speak xAPI {VERSION}.")
     reply = _request(store, "POST", "statements", b"[]")
-    # Stores differ on whether a batch may be empty, but all check the password first.
-    if not (_is_taken(reply) or (versions and reply.status in _ABOUT_THE_STATEMENTS)):
+    # Some stores check the password and then refuse an empty batch. Ralph does, in JSON, and has no About resource.
+    is_a_store = versions or reply.json() is not None
+    if not (_is_taken(reply) or (is_a_store and reply.status in _ABOUT_THE_STATEMENTS)):
         raise _failure(reply)
 
 

@@ -1,12 +1,11 @@
 """Brings the record store up to date with every student's log."""
 
 import logging
-import time
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db import Error, connection, transaction
+from django.db import Error, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
@@ -21,7 +20,6 @@ from server.xapi.reading import Stretch, logs, read
 from server.xapi.statements import Scope, Writer
 
 BATCH = 500
-_EVERY = 15.0  # seconds
 _ALL_REFUSED = 20  # so many, with none taken, say more of the store than of the statements
 _SETTINGS = ("pk", "username", "password", "sending", "typed", "simulated")
 
@@ -33,16 +31,6 @@ class _Step(NamedTuple):
     number: int  # of the record
     statement: Plain | None  # None only moves the cursor
     reached: int | None  # the cursor, once this step is settled
-
-
-def keep_sending() -> None:
-    """For a thread of the worker's, so that neither a slow store nor a long refit holds up the other."""
-    while True:
-        try:
-            send_due()
-        except Error:  # the worker's own loop says so
-            connection.close()
-        time.sleep(_EVERY)
 
 
 def send_due() -> None:

@@ -44,6 +44,13 @@ def test_a_bad_address_is_refused_before_any_request(post, unset_store, address,
     assert (reply.status_code, words in reply.text, unset_store.requests) == (400, True, 0)
 
 
+def test_a_store_need_not_describe_itself_or_take_an_empty_batch_but_must_speak_1_0(post, unset_store):
+    replies = iter([(404, "", {}), (400, {"detail": "empty"}, {}), (200, {"version": ["2.0.0"]}, {})])
+    unset_store.instead = lambda: next(replies)
+    assert "is saved" in post(address=unset_store.address).text
+    assert "does not speak xAPI 1.0.3" in post(action="test").text
+
+
 def test_plain_http_is_only_for_this_machine():
     assert endpoint("https://LRS.example.org/xAPI") == "https://lrs.example.org/xAPI/"
     with pytest.raises(Refused, match="Use https"):
