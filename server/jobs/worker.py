@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from threading import Thread
 
 from django.db import Error, connection
 from django.utils import timezone
@@ -30,7 +29,8 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     if parent:
         end_with(parent)
     open_database()
-    from server.jobs import queue, schedule
+    from server.jobs import aside, queue, schedule
+    from server.lms.services.rounds import serve_platforms
     from server.releases.models import check_storage
     from server.reports.catching_up import keep_fresh
     from server.xapi import sending
@@ -38,13 +38,14 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     check_storage()
     schedule.queue_due(timezone.now())
     if once:
-        while queue.run_next() or keep_fresh():
+        while queue.run_next() or keep_fresh() or serve_platforms():
             pass
         sending.send_due()
         return
     if not parent:
         announce("Waiting for jobs. `cinq jobs` lists them.")
-    Thread(target=sending.keep_sending, daemon=True).start()
+    aside.keep_doing(sending.send_due)
+    aside.keep_doing(serve_platforms)
     _keep_working()
 
 
