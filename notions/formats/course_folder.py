@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from notions.course import FONT_TYPES, Course, Notion, Reading, Settings
+from notions.course import FONT_TYPES, GRADES, Course, Notion, Reading, Settings
 from notions.errors import Refused
 from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
@@ -24,15 +24,18 @@ from notions.question import Question
 
 LARGEST_FONT = 10 * MB
 LARGEST_LESSON = 1 * MB
+LOWEST_TARGET, HIGHEST_TARGET = 0.3, 0.95
+LANGUAGE_CODE = re.compile(r"\A[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}\Z")
+LANGUAGE_HINT = "Use a code such as en, fr or es-MX."
 
 _DEFAULTS = Settings()
 
 
 class _Settings(Section):
-    practice_target: float = Field(default=_DEFAULTS.practice_target, ge=0.3, le=0.95)
-    test_target: float = Field(default=_DEFAULTS.test_target, ge=0.3, le=0.95)
+    practice_target: float = Field(default=_DEFAULTS.practice_target, ge=LOWEST_TARGET, le=HIGHEST_TARGET)
+    test_target: float = Field(default=_DEFAULTS.test_target, ge=LOWEST_TARGET, le=HIGHEST_TARGET)
     ability: Annotated[Literal["eap", "ml"], ANY_CASE] = _DEFAULTS.ability
-    look_ahead: int | None = Field(default=None, ge=0, le=20)
+    look_ahead: int | None = Field(default=None, ge=0, le=GRADES[-1])
 
 
 class _Header(Section):
@@ -45,8 +48,8 @@ class _Header(Section):
     @field_validator("language")
     @classmethod
     def _is_a_language_code(cls, language: str) -> str:
-        if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}", language):
-            raise Refused(f"the language is “{language[:40]}”. Use a code such as en, fr or es-MX.")
+        if not LANGUAGE_CODE.match(language):
+            raise Refused(f"the language is “{language[:40]}”. {LANGUAGE_HINT}")
         return language
 
 

@@ -4,6 +4,7 @@ from django import forms
 from django.conf.locale import LANG_INFO
 
 from notions.errors import Refused
+from notions.formats.course_folder import LANGUAGE_CODE, LANGUAGE_HINT
 from notions.formats.names import LONGEST_TITLE, checked
 from server.studio.writing.typed import sentence
 
@@ -11,11 +12,11 @@ from server.studio.writing.typed import sentence
 class CourseForm(forms.Form):
     title = forms.CharField(label="Title", max_length=LONGEST_TITLE)
     language = forms.RegexField(
-        r"\A[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}\Z",
+        LANGUAGE_CODE,
         label="Language",
         initial="en",
         strip=True,
-        error_messages={"invalid": "Use a code such as en, fr or es-MX."},
+        error_messages={"invalid": LANGUAGE_HINT},
         widget=forms.TextInput({"list": "languages", "autocapitalize": "none"}),
     )
     languages = {code: about["name"] for code, about in LANG_INFO.items() if "name" in about}

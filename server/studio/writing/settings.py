@@ -9,7 +9,7 @@ from django.http import HttpResponse
 
 from notions.course import GRADES, Settings
 from notions.errors import Refused
-from notions.formats.course_folder import LARGEST_FONT
+from notions.formats.course_folder import HIGHEST_TARGET, LARGEST_FONT, LOWEST_TARGET
 from notions.formats.files import MB
 from notions.formats.names import LONGEST_ID, Spellings
 from server.courses.editing import Stale
@@ -35,7 +35,7 @@ def _per_cent(share: float) -> float:
 
 
 def _target(label: str) -> forms.FloatField:
-    return forms.FloatField(label=label, min_value=30, max_value=95)
+    return forms.FloatField(label=label, min_value=_per_cent(LOWEST_TARGET), max_value=_per_cent(HIGHEST_TARGET))
 
 
 class SettingsForm(CourseForm):
