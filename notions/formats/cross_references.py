@@ -23,6 +23,8 @@ _LINKS = re.compile(
     r"|à la fois|et|ou|ni|mais|pas|les|la|le|deux|seule?s?|seulement|uniquement|sont|est"
     r"|(?:correct|vrai|juste|exact)e?s?)\b|[,&]"
 )
+_WORDS_ONLY = re.compile(r"(?:[^\W\d]|[\s,&])*+")
+_UNSPOKEN = str.maketrans("’", "'", "*_().!:")
 
 
 def with_order(question: Question, shuffle: bool | None = None) -> Question:
@@ -34,23 +36,29 @@ def with_order(question: Question, shuffle: bool | None = None) -> Question:
         return replace(question, order="lettered")
     if shuffle is False:
         return replace(question, order="written")
-    pinned = (bool(_BY_PLACE.fullmatch(text)) for text in texts)
+    pinned = [bool(_BY_PLACE.fullmatch(text)) for text in texts]
+    if pinned == [choice.pinned for choice in question.choices]:
+        return question
     return replace(question, choices=tuple(replace(c, pinned=p) for c, p in zip(question.choices, pinned, strict=True)))
 
 
 def _bare(text: str) -> str:
-    return re.sub(r"[*_().!:]", "", folded(text)).replace("’", "'").strip()
+    return folded(text).translate(_UNSPOKEN).strip()
 
 
 def _names_by_letter(texts: list[str]) -> bool:
     """Among "A", "B", "A and B", or among "A and B", "B and C", "A and C", the letters are points or sets."""
     named = [_places_named(text) for text in texts]
+    if not any(named):
+        return False
     plain = {place for place, text in enumerate(texts) if not named[place] and not re.fullmatch("[a-z]", text)}
     return any(places and places <= plain for places in named)
 
 
 def _places_named(text: str) -> set[int]:
     """The places, from 0, of the letters in a choice that is nothing but letters and the words that link them."""
+    if not _WORDS_ONLY.fullmatch(text):
+        return set()
     rest, links = _LINKS.subn(" ", text)
     letters = rest.split()
     is_list = links and all(re.fullmatch("[a-z]", letter) for letter in letters)

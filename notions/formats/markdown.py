@@ -15,7 +15,7 @@ from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from notions.formats.mathml import FormulaError
-from notions.formats.maths import formula_spans
+from notions.formats.maths import check_formula, formula_spans
 from notions.formats.maths_pictures import draw
 from notions.richtext import Alignment, Block, Cell, Document, Span, Typeset, spans_of
 
@@ -28,6 +28,8 @@ _SHORT = 2000  # characters
 _REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
 _MAY_BE_FAULTY = re.compile(r"[$\r\n]|!\[")
+# Nothing in such a line can hide a dollar sign from the parser, or keep it from opening or closing a formula.
+_WORDS_AND_FORMULAS = re.compile(r"(?:[^$\\`\[<\0\r]++|(?<![\w$])\$(?!\s)[^$\0\r]++(?<![\s\\])\$(?![\w$]))*+")
 _STARS_OR_BLANK = re.compile(r"\*+|_{3,}")
 _ALIGNMENTS: dict[object, Alignment] = {"text-align:center": "center", "text-align:right": "right"}
 
@@ -79,12 +81,20 @@ def _has_few_marks(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def _phrase_faults(text: str) -> tuple[str, ...]:
     """Only its formulas can be at fault, and finding them takes no tree."""
-    reader = _Reader()
-    for line in _PARSER.parseInline(text.strip()):
-        for token in line.children or ():
-            if token.type.startswith("math_inline"):
-                reader.formula(token.content)
-    return tuple(dict.fromkeys(reader.faults))
+    faults = []
+    for latex in _formulas_in(text):
+        try:
+            check_formula(latex)
+        except FormulaError as error:
+            faults.append(str(error))
+    return tuple(dict.fromkeys(faults))
+
+
+def _formulas_in(phrase: str) -> list[str]:
+    if _WORDS_AND_FORMULAS.fullmatch(phrase):
+        return phrase.split("$")[1::2]
+    tokens = (token for line in _PARSER.parseInline(phrase.strip()) for token in line.children or ())
+    return [token.content for token in tokens if token.type.startswith("math_inline")]
 
 
 def _faultless_document(text: str) -> Document:

@@ -1,6 +1,8 @@
 """LaTeX formulas as spans: styled text where they fit on a line, and pictures of the stacked parts."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
@@ -18,6 +20,13 @@ _LEAVES = ("mi", "mn", "mo", "mtext")
 _ROWS = ("mrow", "mstyle")
 _SCRIPTS: dict[str, Script] = {"msup": "sup", "msub": "sub"}
 _RAISED_SIGNS = {"∘": "°", "°": "°", "′": "′", "′′": "′′", "″": "″"}
+
+# In a formula with only these commands, a digit is something to draw, never a size or a character's number.
+_ARITHMETIC = re.compile(
+    r"\\(?:[dt]?frac|sqrt|times|div|cdot|pm|leq?|geq?|neq?|approx|left|right|pi|circ|sin|cos|tan|log|ln)(?![a-zA-Z])"
+)
+_FEW_SIGNS = re.compile(r"(?:[{} ]*+[^\\&{} ]){1,24}+[{} ]*")  # too few to come near the widest picture
+_ALIKE_DIGITS = str.maketrans("0123456789", "8" * 10)
 
 
 class _Role(Enum):
@@ -66,6 +75,15 @@ def formula_spans(latex: str) -> tuple[Span, ...]:
         shown = shown if len(shown) <= 60 else f"{shown[:60]}…"
         raise FormulaError(f"the formula ${shown}$ cannot be drawn: {cause}") from error
     return spans
+
+
+def check_formula(latex: str) -> None:
+    """Raises as `formula_spans` does. Sums that differ only in their digits are laid out once between them."""
+    if _FEW_SIGNS.fullmatch(_ARITHMETIC.sub("x", latex)):
+        with suppress(FormulaError):
+            formula_spans(latex.translate(_ALIKE_DIGITS))
+            return
+    formula_spans(latex)
 
 
 def _atoms(element: Element) -> list[_Atom]:

@@ -106,6 +106,7 @@ class _PhoneFont(MathFont):
 
     def __init__(self) -> None:
         super().__init__(zmath.fontname, PIXELS_PER_EM)
+        self._text_glyphs: dict[tuple[str, bool, bool], _TextGlyph] = {}
         self.gsub = None  # or powers would go back to serif forms
         # Full-size fractions, drawn tight enough for a line of text, with the bar level with Roboto's minus.
         self.math.consts = replace(
@@ -121,7 +122,9 @@ class _PhoneFont(MathFont):
     def findglyph(self, char: str, variant: MathVariant) -> SimpleGlyph:
         text_font = _roboto(variant.bold, variant.italic and char.isalpha())
         if (char.isalnum() or char in _TEXT_SIGNS) and text_font.glyphindex(char):
-            return _TextGlyph(text_font.glyph(char), self.glyphindex(char), self)
+            if (key := (char, variant.bold, variant.italic)) not in self._text_glyphs:
+                self._text_glyphs[key] = _TextGlyph(text_font.glyph(char), self.glyphindex(char), self)
+            return self._text_glyphs[key]
         if not self.glyphindex(char):
             raise FormulaError(f"the character {char} (U+{ord(char):04X}) is not in the maths font")
         return super().findglyph(char, variant)

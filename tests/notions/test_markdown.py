@@ -128,6 +128,11 @@ LATEX = [
 ]
 
 
+@pytest.mark.parametrize("text", [r"m²$\oops$", r"`$\oops$`", r"\$\oops$", r"$\oops $", r"$\oops$5"])
+def test_what_only_looks_like_a_formula_has_no_fault(text):
+    assert text_faults(text) == []
+
+
 def pieces_of(alphabet):
     return st.lists(st.sampled_from(alphabet), max_size=8).map("".join)
 

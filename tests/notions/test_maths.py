@@ -4,8 +4,8 @@ import pytest
 from PIL import Image
 
 from notions.formats.mathml import FormulaError
-from notions.formats.maths import formula_spans
-from notions.formats.maths_pictures import draw
+from notions.formats.maths import check_formula, formula_spans
+from notions.formats.maths_pictures import draw, outline
 from notions.richtext import NO_BREAK_SPACE, line_text
 
 
@@ -104,3 +104,18 @@ def test_a_formula_that_cannot_be_drawn_is_named_with_its_cause(latex, cause):
         formula_spans(latex)
     assert latex[:20] in str(raised.value)
     assert cause in str(raised.value)
+
+
+def test_sums_that_differ_only_in_their_digits_are_laid_out_once():
+    before = outline.cache_info().misses
+    for number in range(100, 200):
+        check_formula(rf"\frac{{{number}}}{{7}} z")
+    assert outline.cache_info().misses - before <= 1
+
+
+def test_a_checked_formula_is_named_with_its_own_digits_and_judged_by_its_own_sizes():
+    with pytest.raises(FormulaError, match=r"frac\{12\}\{\}"):
+        check_formula(r"\frac{12}{}")
+    check_formula(r"\frac{1}{\hspace{11em}}")
+    with pytest.raises(FormulaError, match="wide"):
+        check_formula(r"\frac{1}{\hspace{99em}}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from notions.formats.banks.from_text import MATHS
 
@@ -51,6 +52,7 @@ def _parts(text: str) -> Iterator[tuple[str, bool]]:
     yield text[start:], False
 
 
+@lru_cache(maxsize=1024)  # each formula is met when its question is masked, and again when it is unescaped
 def _is_formula(text: str) -> bool:
     """Not so the stretch between two stray dollars that runs into, or out of, the answers."""
     depth = 0
@@ -61,6 +63,7 @@ def _is_formula(text: str) -> bool:
     return not depth and not _NOT_A_FORMULA.search(text)
 
 
+@lru_cache(maxsize=1024)
 def _latex(formula: str) -> str:
     r"""In LaTeX typed as it is, `\{` is a set's brace and `\\` ends a row. Escaped for GIFT, they are `{` and `\`."""
     if formula.startswith("\\\\") or (re.search(r"\\\\[a-zA-Z]{2}", formula) and not _has_bare(formula, "{")):
