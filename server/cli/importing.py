@@ -51,12 +51,13 @@ def import_(
     importing.refuse_if_empty(plan)
     if dry_run:
         done = importing.outcome(slug_of(course), plan, consent)
-        ending = [f"Nothing was imported. Without --dry-run: {outcome_words(done)}."]
+        ending = [f"Nothing was imported. Without --dry-run: {outcome_words(plan, done)}."]
     else:
         done = importing.carry_out(course, prepared, consent)
+        questions = counted(done.questions, "question")
         size = f"{counted(done.chapters, 'chapter')}, {counted(done.notions, 'notion')}"
         ending = [
-            f"The draft of {done.course} has {size} and {counted(done.questions, 'question')} ({outcome_words(done)}).",
+            f"The draft of {done.course} has {size} and {questions} ({outcome_words(plan, done)}).",
             *["To retire the missing ones, add --retire-missing."] * bool(done.missing),
             *["To bring back the retired ones, add --bring-back."] * bool(done.left_retired),
             f"Students get it after `cinq publish {done.course}`.",
@@ -82,7 +83,7 @@ def export(course: str, path: Path) -> Outcome:
     progress(f"Writing {path}")
     done = export_course(row, path)
     words = f"Wrote the draft of {done.course}, with {counted(done.questions, 'question')}, to {done.path}."
-    return done, words + ("\nThe top of the file says what it cannot carry." if done.format in ("gift", "xml") else "")
+    return done, "\n".join([words, *done.not_carried])
 
 
 def _mapping(columns: tuple[str, ...]) -> dict[str, str] | None:

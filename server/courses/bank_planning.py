@@ -8,21 +8,28 @@ from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank
 from notions.formats.names import LONGEST_ID
 from notions.plain import folded
-from notions.question import Question
+from notions.question import Question, item_of
 from server.courses import models
+from server.courses.drafts import load_some
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
 from server.courses.merging import filled_in, merged
 from server.courses.placing import FreshIds, Places, one_line
 from server.courses.recognising import Traits
+from server.courses.respelling import spelt_as
 
 
-def plan_bank(row: models.Course | None, draft: Course, bank: QuestionBank, name: str, options: Options) -> Plan:
-    """`row` is None for a course that does not exist yet."""
+def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name: str, options: Options) -> Plan:
+    """`row` is None for a course that does not exist yet. `frame` is its draft without the questions."""
     questions = [found.question for found in bank.found]
     traits = [Traits(question) for question in questions]
     lineage = _lineage(row, name, questions, traits, options.corrects)
-    ids = lineage.ids | in_draft(draft, traits, lineage.ids)
+    draft = replace(frame, questions=_concerned(row, questions, lineage)) if row else frame
+    namesakes = {question.id: question for question in draft.questions}
+    respelt = [
+        Traits(spelt_as(q, namesakes[q.id])) if q.id in namesakes else t for q, t in zip(questions, traits, strict=True)
+    ]
+    ids = lineage.ids | in_draft(draft, respelt, lineage.ids)
     joining = _Joining(row, draft, lineage.remembered, name, options)
     earlier = dict(lineage.remembered.questions)
     suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
@@ -46,6 +53,19 @@ def plan_bank(row: models.Course | None, draft: Course, bank: QuestionBank, name
         corrects=lineage.file.pk if lineage.file else None,
         remembered=Remembered(tuple((present | absent).items()), joining.places.by_category, tuple(absent), suffixes),
     )
+
+
+def _concerned(row: models.Course, questions: list[Question], lineage: Lineage) -> tuple[Question, ...]:
+    """The draft's questions that the file could be speaking of: its earlier ones, and those of the same name or key."""
+    ids = {id for id, _ in lineage.remembered.questions}
+    if not row.questions.exists():
+        return ()
+    unexplained = [question for place, question in enumerate(questions) if place not in lineage.ids]
+    names = {folded(question.id) for question in unexplained}
+    keys = {item_of("", question.version) for question in unexplained}
+    if any(question.kind == "numeric" for question in unexplained):  # with another tolerance, it is still the same one
+        ids.update(row.questions.filter(draft__body__contains='"kind":"numeric"').values_list("key", flat=True))
+    return load_some(row, lambda id, version: id in ids or item_of("", version) in keys or folded(id) in names)
 
 
 def _lineage(
@@ -81,6 +101,8 @@ class _Joining:
 
     def _update(self, found: Found, draft: Question) -> Change:
         now, was = found.question, self._earlier.get(draft.id)
+        if was != now:
+            now, was = spelt_as(spelt_as(now, was or draft), draft), was and spelt_as(was, draft)
         question, clashes = merged(draft, was, now) if was else merged(draft, draft, filled_in(now, draft))
         if question.notions != draft.notions:
             question = replace(question, notions=self._notions(now))

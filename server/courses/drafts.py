@@ -1,6 +1,7 @@
 """A course's draft, between its rows and the plain `Course` that the engine works on."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from django.db import transaction
@@ -57,6 +58,14 @@ def load_draft(row: models.Course) -> Course:
         readings={key: Reading(tuple(lessons), essential) for key, lessons, essential in pages if lessons or essential},
         media={name: Parts(row.slug).read(digest) for name, digest in row.media.items()},
     )
+
+
+def load_some(row: models.Course, wanted: Callable[[str, str], bool]) -> tuple[Question, ...]:
+    """The draft's questions whose id and version are `wanted`. The others are never read."""
+    listed = row.questions.values_list("key", "draft__version", "draft")
+    ids = [id for key, version, id in listed if wanted(key, version)]
+    versions = models.QuestionVersion.objects.only("body").in_bulk(ids)
+    return tuple(converter.loads(versions[id].body, Question) for id in ids)
 
 
 def load_finished(row: models.Course) -> Course:

@@ -7,9 +7,9 @@ from typing import Literal
 
 from notions.course import Course
 from notions.errors import Refused
-from notions.formats.banks.gift_writer import write_gift
-from notions.formats.banks.moodle_xml_writer import write_moodle_xml
+from notions.formats.banks import gift_writer, moodle_xml_writer
 from notions.formats.folder_writer import folder_files
+from notions.formats.question_rules import faults_of
 from notions.formats.zipped_folder import zipped
 from server.courses import models
 from server.courses.drafts import load_draft
@@ -25,6 +25,7 @@ class Exported:
     format: str
     chapters: int
     questions: int
+    not_carried: list[str]
 
 
 def as_file(course: Course, format: FileFormat) -> bytes:
@@ -32,7 +33,14 @@ def as_file(course: Course, format: FileFormat) -> bytes:
         return zipped(folder_files(course))
     if not course.questions:
         raise Refused("The course has no questions yet, so there is nothing to export.")
-    return write_gift(course).encode() if format == "gift" else write_moodle_xml(course)
+    return gift_writer.write_gift(course).encode() if format == "gift" else moodle_xml_writer.write_moodle_xml(course)
+
+
+def not_carried(course: Course, format: FileFormat) -> list[str]:
+    """What `as_file` leaves out or changes, in sentences."""
+    if format == "zip":
+        return []
+    return gift_writer.not_carried(course) if format == "gift" else moodle_xml_writer.not_carried(course)
 
 
 def export_course(row: models.Course, path: Path) -> Exported:
@@ -45,7 +53,9 @@ def export_course(row: models.Course, path: Path) -> Exported:
         _write_new(path, as_file(course, format))
     else:
         _write_folder(path, folder_files(course))
-    return Exported(row.slug, str(path), format or "folder", len(course.chapters), len(course.questions))
+    written = sum(format in (None, "zip") or not faults_of(question) for question in course.questions)
+    losses = not_carried(course, format) if format else []
+    return Exported(row.slug, str(path), format or "folder", len(course.chapters), written, losses)
 
 
 def _write_new(path: Path, data: bytes) -> None:

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 
+from django.template.defaultfilters import pluralize
+
 from server.courses.import_plan import Plan
 from server.courses.importing import Imported
 from server.courses.merging import differences
 
 
-def outcome_words(done: Imported) -> str:
+def outcome_words(plan: Plan, done: Imported) -> str:
+    if plan.kind == "chapters":
+        added, changed = len(plan.new_chapters), len(plan.changed_chapters)
+        return f"{added:,} chapter{pluralize(added)} added, {changed:,} changed"
     rarer = {
         "unchanged": done.unchanged,
         "missing but kept": done.missing,

@@ -19,7 +19,7 @@ from notions.question import Question
 from server.courses import models
 from server.courses.bank_planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
-from server.courses.drafts import chapter_row, load_draft, save_draft, slug_of
+from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import Stale, editing, put_questions, retire_questions
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import marks_of
@@ -66,14 +66,15 @@ def import_course(path: Path, name: str) -> Imported:
 def prepare(path: Path, name: str, options: Options = _USUAL) -> Prepared:
     """Reads the file and compares it with the draft, changing nothing."""
     row = models.Course.objects.filter(slug=slug_of(name)).first()
-    revision, draft = (row.revision, load_draft(row)) if row else ("", Course(title=name))
+    revision, frame = (row.revision, load_frame(row)) if row else ("", Course(title=name))
     if course := read_course(path) if path.is_dir() else read_zipped_course(path):
+        draft = load_draft(row) if row else frame
         course = as_in_draft(course, draft)
         return Prepared(plan_folder(draft, course, path.name), revision, course=course)
     if options.columns is None and is_chapter_table(path):
-        return Prepared(plan_chapters(draft, path), revision)
-    bank = read_bank(path, draft.language, options.columns)
-    return Prepared(plan_bank(row, draft, bank, path.name, options), revision, bank.media)
+        return Prepared(plan_chapters(frame, path), revision)
+    bank = read_bank(path, frame.language, options.columns)
+    return Prepared(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
 
 
 def carry_out(name: str, prepared: Prepared, consent: Consent) -> Imported:

@@ -4,6 +4,7 @@ A file's name proves nothing, since two banks may share one and a correction may
 how much of them is the same.
 """
 
+import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -47,8 +48,10 @@ def found_lineage(course: models.Course, name: str, questions: Sequence[Question
             ranked.append((shared, same_name, pk))
     best, most = Lineage(), (0, False, 0)
     for _, same_name, pk in sorted(ranked, reverse=True)[:_CANDIDATES]:
-        lineage, telling = _compared(course.bank_files.get(pk=pk), new, trusted=same_name)
-        size = len(lineage.remembered.questions) - len(lineage.remembered.absent)
+        size = _size(file := course.bank_files.get(pk=pk))
+        if not same_name and 2 * len(new) < size:
+            continue  # it could not be enough, and comparing a large file is slow
+        lineage, telling = _compared(file, new, trusted=same_name)
         # Under another name, a few questions drawn from a large bank are a selection, not a correction.
         enough = 2 * telling >= (min if same_name else max)(len(new), size) or telling >= _NEARLY_ALL * size
         if telling and enough and (telling, same_name, -size) > most:
@@ -83,6 +86,12 @@ def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -
                 pairs[n] = o
                 paired.add(o)
     return {places[n]: free[o].id for n, o in pairs.items()}
+
+
+def _size(file: models.BankFile) -> int:
+    """The questions in its last copy."""
+    said = json.loads(file.body)
+    return len(said.get("questions", ())) - len(said.get("absent", ()))
 
 
 def _is_corrected(new: Traits, old: Traits) -> bool:

@@ -27,3 +27,10 @@ def test_a_table_is_mapped_previewed_imported_and_corrected(tab_of):
     preview(TABLE.replace("Vraag;Goed;Fout", "Question;Right answer;Wrong answer").replace("a gas", "the gas"))
     expect(page.locator("article")).to_contain_text("Keeps its statistics")
     tab.check()
+    page.goto("/studio/sums/import/")
+    page.get_by_role("link", name="GIFT").click()
+    expect(page.get_by_role("main")).to_contain_text("Lessons and Essentials are left out.")
+    tab.check()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download sums.gift").click()
+    assert "Which is a gas?" in download.value.path().read_text()

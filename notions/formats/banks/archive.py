@@ -13,6 +13,7 @@ LARGEST_ZIP = 200 * MB
 LARGEST_UNPACKED = 400 * MB
 MOST_FILES = 60_000
 ZIP_START = b"PK\x03\x04"
+EMPTY_ZIP_START = b"PK\x05\x06"
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError, OverflowError)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element
 
@@ -42,6 +43,7 @@ _CLEANER = nh3.Cleaner(
     url_schemes={"data", "http", "https", "ftp", "file", "blob"},
     link_rel=None,
 )
+_MARKUP = re.compile(r"[<&\0\r]")
 _ONE_PARAGRAPH = re.compile(r"\s*<p(?: [^<>]*)?>([^<>]*)(?:<br ?/?>)?</p>\s*")
 _LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^<>]*)? ?/?>|</?[biu]>")
 _TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
@@ -75,11 +77,20 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
         return words.strip()
     if len(html) > _LONGEST and len(re.sub(r"data:[^\"'>]+", "", html)) > _LONGEST:
         raise Refused(f"one of its texts is longer than {_LONGEST:,} characters.")
+    if not _MARKUP.search(html):
+        return _words_and_formulas(html)
     converter = _Converter(images, notes)
     html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
     html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
     html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
     return converter.document(tree_of(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html))))
+
+
+@lru_cache(maxsize=256)  # choices repeat
+def _words_and_formulas(html: str) -> str:
+    """There is nothing to clean, and no tree to walk."""
+    pieces = Pieces()
+    return pieces.put_back(as_paragraph(pieces.without_maths(html).replace("\n", " "), alone=True)).strip()
 
 
 def _as_text(opening: re.Match[str]) -> str:

@@ -28,6 +28,7 @@ _SIGNS = re.compile(
 _BLOCK_SIGN = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[#>|]|[-+*](?: |$)|[-=_:][-=_:| ]*$|~~~))", re.MULTILINE)
 _TITLE_SIGN = re.compile(r"(?:#{1,6}|>) ")
 _NEEDS_CARE = re.compile(rf"[\\`$*_\[\]<&\n\r\t{MARKS}\ufeff]|^\s*[#>]|  ")
+_MAY_BE_MISREAD = re.compile(rf"[\\`$*_\]<&#>\n\r\t\f{BOLD}-{ITALIC_END}]|  ")
 _EMPHASES = [re.compile(rf"{start}([^{start}{end}]*){end}") for start, end in ((ITALIC, ITALIC_END), (BOLD, BOLD_END))]
 
 
@@ -104,10 +105,13 @@ class Pieces:
 
 def as_paragraph(text: str, *, alone: bool) -> str:
     """Escapes only what Markdown would misread. One line that stands `alone` is never taken for a list."""
+    if alone and not _MAY_BE_MISREAD.search(text):
+        return text.strip()
     lines = [line for each in text.split("\n") if (line := re.sub(r"[ \t\r\f]+", " ", each).strip())]
     text = _SIGNS.sub(lambda sign: "".join("\\" + each for each in sign[0]), "\n".join(lines))
     if not alone or len(lines) > 1 or _TITLE_SIGN.match(text):
         text = _BLOCK_SIGN.sub(lambda sign: sign[0] + "\\", text)
+    text = text.replace(BOLD_END + BOLD, "").replace(ITALIC_END + ITALIC, "")  # editors cut one word into runs
     for emphasis in _EMPHASES:
         text = emphasis.sub(_emphasised, text)
     return "  \n".join(line for each in text.split("\n") if (line := each.strip()))
@@ -121,6 +125,9 @@ def _emphasised(found: re.Match[str]) -> str:
     before, _, after = found[1].partition(words)
     left = (found.string[max(found.start() - 3, 0) : found.start()] + before).rstrip(BOLD + ITALIC)[-1:]
     right = (after + found.string[found.end() : found.end() + 3]).lstrip(BOLD_END + ITALIC_END)[:1]
+    if stars == "**":  # between two letters these are never a product
+        left = "" if left.isalpha() and words[0].isalpha() else left
+        right = "" if right.isalpha() and words[-1].isalpha() else right
     if left.isalnum() or right.isalnum() or left in ("*", ")", BOLD_END, ITALIC_END) or right == "*":
         return found[1]
     return f"{before}{stars}{words}{stars}{after}"

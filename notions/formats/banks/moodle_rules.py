@@ -15,6 +15,7 @@ from notions.question import Choice, Kind, Question
 
 BLANK = "_____"
 RESERVED_TAG = "reserved-for-tests"
+PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one
 DIFFICULTY_TAG = "difficulty-"
 ANY_CAPITALS = "Capitals no longer matter in its answer."
 ESSAY = "it is an essay, which only a person can mark."

@@ -41,12 +41,14 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
         where = f"question {number} ({name[:60]})" if name else f"question {number}"
         with skipping(bank, where):
             blank = Question(node.findtext("idnumber", "").strip() or name, chapter, "single", "", ())
-            blank = moodle.with_tags(blank, (_text(tag).strip() for tags in node.findall("tags") for tag in tags))
+            tags = [_text(tag).strip() for holder in node.findall("tags") for tag in holder]
+            blank = moodle.with_tags(blank, tags)
             if node.get("type") in ("cloze", "multianswer"):
                 _add_cloze(bank, where, blank, node, language)
             else:
                 reader = _Reader(node, bank, language)
-                shuffle = False if node.findtext("shuffleanswers", "").strip().lower() in _NO else None
+                in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
+                shuffle = False if in_order and moodle.PINNED_TAG not in tags else None
                 add_question(bank, where, reader.question(blank), reader.texts.notes, shuffle)
     return bank
 

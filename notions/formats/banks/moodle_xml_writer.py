@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from notions.course import Course
 from notions.formats.banks import to_moodle
+from notions.formats.banks.moodle_rules import PINNED_TAG
 from notions.formats.banks.to_moodle import not_carried
 from notions.question import TYPED_KINDS, Question
 
@@ -33,14 +34,16 @@ def _question(question: Question, media: Mapping[str, bytes]) -> Element:
     _add_text(node, "name", question.id)
     _add_html(node, "questiontext", question.text, media)
     _add_html(node, "generalfeedback", question.explanation, media)
+    tags = to_moodle.tags_of(question)
     if question.kind in ("single", "multiple"):
         # Moodle cannot pin one choice, so "all of the above" keeps them all in place.
         shuffled = question.order == "shuffled" and not any(choice.pinned for choice in question.choices)
+        tags += [PINNED_TAG] * (question.order == "shuffled" and not shuffled)
         SubElement(node, "single").text = str(question.kind == "single").lower()
         SubElement(node, "shuffleanswers").text = str(shuffled).lower()
         SubElement(node, "answernumbering").text = "ABCD" if question.order == "lettered" else "none"
     _add_answers(node, question, media)
-    if tags := to_moodle.tags_of(question):
+    if tags:
         holder = SubElement(node, "tags")
         for tag in tags:
             _add_text(holder, "tag", tag)

@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from notions.formats.banks import qti12, qti21
-from notions.formats.banks.archive import LARGEST_ZIP, ZIP_START
+from notions.formats.banks.archive import EMPTY_ZIP_START, LARGEST_ZIP, ZIP_START
 from notions.formats.banks.bank import QuestionBank, Skipped
 from notions.formats.banks.checking import add_question, skipping
 from notions.formats.banks.pictures import Images
@@ -26,7 +26,7 @@ _MISSING = "the package lists this file, but does not hold it."
 def read_qti(path: Path, language: str = "en") -> QuestionBank:
     """QTI writes numbers the same way in every `language`."""
     reader = _Reader()
-    if (data := read_bytes(path, LARGEST_ZIP)).startswith(ZIP_START):
+    if (data := read_bytes(path, LARGEST_ZIP)).startswith((ZIP_START, EMPTY_ZIP_START)):
         reader.read_package(Package(data, path))
     elif (root := read_xml(path)).tag in ("assessmentTest", "manifest"):
         raise BadFile(f"{path}: only lists questions that are in other files. Import the whole zip.")

@@ -7,6 +7,7 @@ from typing import Literal
 
 from notions.formats.banks import qti, sheets
 from notions.formats.banks.aiken import ANSWER, read_aiken
+from notions.formats.banks.archive import EMPTY_ZIP_START, ZIP_START
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.gift import read_gift
 from notions.formats.banks.moodle_xml import read_moodle_xml
@@ -42,7 +43,7 @@ def _read(path: Path, language: str, columns: Mapping[str, str] | None) -> Quest
         return sheets.read_sheets(path, language, columns)
     if _DOCUMENT.search(data if is_zip else data[:8]):
         raise BadFile(f"{path}: is a document, not a question bank. Save it as plain text, in Aiken or GIFT.")
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+    if data.startswith((ZIP_START, EMPTY_ZIP_START)):
         return qti.read_qti(path, language)
     head = re.sub(rb"\0|\A(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", data[:_HEAD])
     if _XML.match(head):

@@ -17,7 +17,7 @@ from notions.formats.files import MB
 from server.accounts.models import Role
 from server.cli.command import counted
 from server.courses.drafts import load_draft
-from server.courses.exporting import FORMAT_OF_SUFFIX, as_file
+from server.courses.exporting import FORMAT_OF_SUFFIX, as_file, not_carried
 from server.courses.import_plan import Options
 from server.courses.models import Course
 from server.guards.limits import takes_up_to
@@ -30,6 +30,7 @@ LARGEST_UPLOAD = 100 * MB
 LARGEST_ANSWERS = 10 * MB  # what a request can store before a browser gives up on it
 _ROOM_FOR_THE_FORM = 10_000
 _MOST_MESSAGES = 20
+_LOSSY_FORMATS = {"gift": "GIFT", "xml": "Moodle XML"}
 
 
 @takes_up_to(LARGEST_UPLOAD + _ROOM_FOR_THE_FORM)
@@ -80,6 +81,16 @@ def export(request: PageRequest, course: Course) -> HttpResponse:
         return _download(f"{course.slug}.{format}", as_file(load_draft(course), format))
     except Refused as error:
         return _page(request, course, export_faults=error)
+
+
+@studio_page
+def before_export(request: PageRequest, course: Course) -> HttpResponse:
+    if (format := request.GET.get("format", "")) not in _LOSSY_FORMATS:
+        raise Http404
+    losses = not_carried(load_draft(course), FORMAT_OF_SUFFIX[f".{format}"])
+    return show(
+        request, course, "importing/export", {"format": format, "name": _LOSSY_FORMATS[format], "not_carried": losses}
+    )
 
 
 @studio_page

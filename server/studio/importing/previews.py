@@ -116,7 +116,8 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
         done = carry_out(course.slug, now, consent)
         fresh.discard()
     upload.discard()
-    messages.success(request, f"Imported {shown.plan.file}: {outcome_words(done)}. Students see it once you publish.")
+    words = outcome_words(shown.plan, done)
+    messages.success(request, f"Imported {shown.plan.file}: {words}. Students see it once you publish.")
     return redirect("studio:chapters", course.slug)
 
 

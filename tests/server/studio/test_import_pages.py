@@ -116,7 +116,7 @@ def test_the_template_and_the_export_can_be_sent_back(head):
 def test_a_chapter_table_and_a_zipped_course_are_previewed_too(head):
     before = draft()
     page = send(head, "map.csv", "chapter,title,grade,prerequisites,expected\nADDING,Sums,6,number,carrying\n")
-    act(head, page, "confirm")
+    assert "0 chapters added, 1 changed" in act(head, page, "confirm").text
     assert (draft().chapters[1].title, draft().chapters[1].expected) == ("Sums", ("carrying",))
     assert (draft().questions, draft().readings) == (before.questions, before.readings)
     smaller = replace(before, questions=before.questions[1:])
@@ -159,3 +159,18 @@ def test_an_upload_is_its_senders_alone_and_lasts_a_day(head, signed_in):
     sweep()
     assert "That preview is over" in act(head, page, "confirm").text
     assert "one" not in questions()
+
+
+def test_an_export_for_another_program_first_says_what_it_cannot_carry(head):
+    for format in "gift", "xml":
+        page = head.get(re.search(rf'href="([^"]*format={format})"', head.get(START).text)[1])
+        assert "Lessons and Essentials are left out." in page.text
+        file = head.get(re.search(rf'href="([^"]*format={format})"', page.text)[1])
+        assert f"sums.{format}" in file["Content-Disposition"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"), [("a.xml", "<quiz/>", "holds no questions"), ("a.zip", zipped({}), "holds no QTI")]
+)
+def test_a_file_with_nothing_in_it_is_said_to_hold_nothing(head, name, content, words):
+    assert words in send(head, name, content).text
