@@ -5,14 +5,17 @@
 
 import csv
 import json
+import re
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from banks_reference import Reading, bare, by_moodle, by_pegjs, in_moodle_xml
+from banks_reference_qti import in_qti, in_table
 from report import Figure, Options, at_most, note, run
 
 from notions.course import Chapter, Course
@@ -50,7 +53,7 @@ def _counts(rows: list[dict[str, str]], banks: dict[str, QuestionBank]) -> Itera
         tally = Counter[str]()
         for row in (row for row in rows if row["file"].startswith(f"{folder}/")):
             bank = banks[row["file"]]
-            places = {each.where.partition(", gap ")[0] for each in (*bank.found, *bank.skipped)}
+            places = {each.where.partition(", gap ")[0] for listing in (bank.found, bank.skipped) for each in listing}
             listed = len(places) if folder == "moodlexml" else len(bank.found) + len(bank.skipped)
             markable = sum(int(row[kind] or 0) for kind in COUNTED)
             found = sum(each.question.kind != "matching" for each in bank.found)
@@ -71,11 +74,15 @@ def _contents(moodle: Path, banks: dict[str, QuestionBank]) -> Iterator[Figure]:
         "Moodle 4.1": {name: by_moodle(each.get("questions") or []) for name, each in recorded.items()},
         "gift-pegjs": {name: by_pegjs(path) for name, path in expected.items() if path.exists()},
         "the XML itself": {name: in_moodle_xml(folder / name) for name in banks if name.startswith("moodlexml/")},
+        "the QTI itself": {name: in_qti(folder / name) for name in banks if name.startswith("qti")},
+        "the cells themselves": {name: in_table(folder / name) for name in banks if name.startswith(("csv/", "xlsx/"))},
     }
     for source, files in sources.items():
         same = compared = 0
         for name, readings in files.items():
             ours, theirs = Counter(_reading(found.question) for found in banks[name].found), Counter(readings)
+            if name.startswith("qti"):
+                ours, theirs = (Counter(map(_without_layout, each.elements())) for each in (ours, theirs))
             same, compared = same + (ours & theirs).total(), compared + theirs.total()
             for missed in theirs - ours:
                 alike = [each for each in ours - theirs if each.text[:20] == missed.text[:20]]
@@ -94,6 +101,12 @@ def _reading(question: Question) -> Reading:
             return Reading(text, (), tuple(sorted(f"{_shown(key.text)}→{_shown(key.match)}" for key in keys)))
     choices = tuple(sorted({_shown(choice.text) for choice in question.choices}))
     return Reading(text, choices, tuple(sorted({_shown(key.text) for key in keys})))
+
+
+def _without_layout(reading: Reading) -> Reading:
+    """QTI files write formulas in MathML and HTML, and Cinq in LaTeX, so only their letters and signs are compared."""
+    plain = partial(re.compile(r"(?:text|mathrm|frac)(?={)|left|right|[{}^]").sub, "")
+    return Reading(plain(reading.text), *(tuple(sorted(map(plain, each))) for each in (reading.choices, reading.keys)))
 
 
 def _shown(markdown: str) -> str:

@@ -23,6 +23,7 @@ from server.courses import models
 from server.courses.drafts import save_draft
 from server.courses.editing import draft_question, editing, put_questions
 from server.courses.exporting import as_file
+from server.courses.importing import prepare
 from server.courses.parts import Parts
 from server.quality.jobs import analyse_here
 from server.releases.models import Fit
@@ -40,7 +41,7 @@ _PAGES = {
     "the graph around a chapter": "graph/?chapter=c80",
     "the graph, searched": "graph/?q=chapter+1",
     "questions": "questions/",
-    "questions, searched": "questions/?q=puzzle+299",
+    "questions, searched": "questions/?words=puzzle+299",
     "a question": "question/?question=q7",
     "lessons": "lessons/?chapter=c80",
     "images": "images/",
@@ -72,6 +73,7 @@ def measure(head: User, port: int, folder: Path, quick: bool) -> Iterator[Figure
     yield at_most(
         f"{size}, adding a tag: ms", admin.ask("/studio/big/chapter/tags/?chapter=c80", tag, part=True)[0], 200
     )
+    yield Figure(f"{size}, comparing a small file with the draft: ms", _compare_small_file(folder))
     _publish_in_the_studio(admin)
     _reword(row, 99)
     yield at_most(f"{size}, publishing one changed question: seconds", _publish_in_the_studio(admin), 2)
@@ -84,11 +86,20 @@ def _imports(folder: Path, course: Course) -> Iterator[Figure]:
     rows = (f'{q.chapter},"{q.text}",{",".join(c.text for c in q.choices)},A\n' for q in course.questions)
     files = {format: as_file(course, format) for format in ("gift", "xml")}
     files["csv"] = ("chapter,question,A,B,C,D,answer\n" + "".join(rows)).encode()
-    for format, data in files.items():
-        (path := folder / f"bank.{format}").write_bytes(data)
-        seconds = _cinq("import", str(path), "--course", format)
-        count = models.Question.objects.filter(course__slug=format).count()
+    distinct = (replace(q, text=f"Solve $\\frac{{{n}}}{{7}} x = {n + 3}$.") for n, q in enumerate(course.questions))
+    files["distinct-fractions.gift"] = as_file(replace(course, questions=tuple(distinct)), "gift")
+    for ending, data in files.items():
+        (path := folder / f"bank.{ending}").write_bytes(data)
+        seconds = _cinq("import", str(path), "--course", slug := ending.partition(".")[0])
+        count = models.Question.objects.filter(course__slug=slug).count()
         yield at_most(f"importing {count:,} questions from {path.name}, start-up included: seconds", seconds, 5)
+
+
+def _compare_small_file(folder: Path) -> float:
+    (path := folder / "small.gift").write_text("Is 7 prime? {T}\n\nWhat is 6 × 7? {#42}\n", "utf-8")
+    began = time.perf_counter()
+    prepare(path, "big")
+    return 1000 * (time.perf_counter() - began)
 
 
 def _cinq(*arguments: str) -> float:
