@@ -44,6 +44,7 @@ class CinqApp(App):
         self._suggested = Invitation(address, "", username)
         self._problems = _Problems(self._show_problem)
         self._paused: tuple[float, float] | None = None
+        self._shown_row = 0  # the store's last, when a screen was last refreshed
 
     @cached_property
     def device(self) -> Device:
@@ -148,6 +149,7 @@ class CinqApp(App):
     def _begin(self, profile: Profile) -> None:
         self._end()
         apply(profile.preferences)
+        self._shown_row = profile.store.last_row()
         syncer = Syncer(self.device, profile, self._after_news, self._sync_every)
         after_a_frame(syncer.start)
         sign_in_again = partial(self._ask_sign_in, profile.account.invitation)
@@ -199,6 +201,14 @@ class CinqApp(App):
         if self.visit and self.visit.profile.store.destroyed:
             self._leave()
         elif self.visit:
+            self._show_news(self.visit)
+
+    def _show_news(self, visit: Visit) -> None:
+        """Answers from a test on another device would give their verdicts away by moving mastery. Home hides it."""
+        before, self._shown_row = self._shown_row, visit.profile.store.last_row()
+        if self._shown_row != before and visit.is_in_a_test_elsewhere():
+            visit.go_home()
+        else:
             self.navigator.screen.refresh()
 
     def _on_key(self, _window: object, key: int, *_: object) -> bool:

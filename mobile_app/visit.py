@@ -49,6 +49,17 @@ class Visit:
             with suppress(Refused, OSError, sqlite3.Error):  # a screen meets it again, and explains it
                 study.catch_up()
 
+    def is_in_a_test_elsewhere(self) -> bool:
+        """False until the course has been opened, since no screen shows mastery before that."""
+        study = self._studies.get(self.course or "")
+        if not study or self.profile.open_test(study.course) is not None:
+            return False
+        from mobile_app.tasks import tasks_in
+        from notions.taking import Entry, entry_to
+
+        tasks = tasks_in(self.profile.store, study.course, study.clock())
+        return any(task.assignment.is_test and entry_to(task, study.school_time) is Entry.AGAIN for task in tasks)
+
     @property
     def course(self) -> str | None:
         """The downloaded course that the student last chose."""

@@ -194,3 +194,18 @@ def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_pat
         for words in ("Progress", "See my past quizzes", "Not finished"):
             finger.tap(words)
         assert (finger.words(), verdict_colours(finger)) == (["My past quizzes", "Your test", "Not finished"], set())
+
+
+@pytest.mark.parametrize("way", ["Progress", "Map"])
+def test_a_screen_of_mastery_is_left_when_answers_arrive_from_a_test_on_another_device(opened, tmp_path, way):
+    install(other := student(tmp_path / "tablet", ""))
+    deliver(other, test := a_test())
+    elsewhere = Study(other, "sums")
+    playing.answer(elsewhere, elsewhere.start_test(test.id))
+    with opened(test) as finger:
+        finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+        finger.tap(way)
+        finger.find(f"My {way.lower()}")
+        finger.app.visit.profile.store.add(other.store.records("sums"))
+        finger.find("The rest of the course is back once you have finished.")
+        assert way not in finger.words()
