@@ -17,6 +17,7 @@ _SHAPING = {
 _PLAIN_VALUE = re.compile(r"[a-z -]+|[0-3](\.\d+)?(em)?")
 _BREAKS = set("=≠<>≤≥≈⇒⇔+−×÷")
 _ROWS = {"mrow", "mstyle", "mtd", "msqrt", "menclose", "mpadded"}
+_BARS = {"|", "‖"}
 _ENDING_A_TERM = set(")}⟩⌋⌉!′″°%…⋯")
 
 
@@ -49,13 +50,16 @@ def _clean(element: Element) -> None:
 def _mark_signs(row: Element) -> None:
     """A browser spaces the minus of (−3, 2) like a subtraction, unless it is told that no term comes before it."""
     follows_a_term, bars = False, 0
+    are_paired = sum(piece.text in _BARS for piece in row) % 2 == 0
     for piece in row:
         text = piece.text or ""
         if piece.tag == "mo" and text in ("−", "+", "±", "∓") and not follows_a_term:
             piece.set("form", "prefix")
-        if text in ("|", "‖"):
+        if text in _BARS:
             bars += 1
             follows_a_term = bars % 2 == 0
+            if are_paired:  # unlike the bar of P(A | B)
+                piece.set("form", "postfix" if follows_a_term else "prefix")
         elif piece.tag == "mo" and text != "]":  # which opens the interval ]−1; 2[, and else follows a term
             follows_a_term = text in _ENDING_A_TERM
         elif piece.tag not in ("mo", "mspace"):
@@ -76,7 +80,7 @@ def _runs(line: list[Element]) -> Iterator[list[Element]]:
     """A long line, cut after each sign that stands between two terms."""
     run: list[Element] = []
     for piece in line:
-        follows_a_term = bool(run) and (run[-1].tag != "mo" or run[-1].text == ")")
+        follows_a_term = bool(run) and (run[-1].tag != "mo" or run[-1].text == ")") and piece.get("form") != "prefix"
         run.append(piece)
         if len(line) > LONG_FORMULA and follows_a_term and piece.tag == "mo" and piece.text in _BREAKS:
             piece.set("form", "infix")

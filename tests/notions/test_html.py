@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -98,3 +99,17 @@ def test_a_page_has_the_words_that_the_phone_has():
     for text, document in typeset(texts).documents.items():
         on_phone = "".join(span.text for span in spans_of(document) if not span.image)
         assert "".join(Page(text).prose.split()) == "".join(on_phone.split())
+
+
+@pytest.mark.parametrize(
+    ("latex", "kinds"),
+    [
+        ("(-3, -2) - 1", "sign sign subtraction"),
+        (r"-x = -3 \times -2", "sign sign sign"),
+        ("|-3| - |x| - 5! - y^{-1}", "sign subtraction subtraction subtraction sign"),
+        (r"]-1; -2[ \cup [a] - \left(-b\right) - c", "sign sign subtraction sign subtraction"),
+    ],
+)
+def test_a_minus_that_follows_no_term_is_spaced_as_a_sign(latex, kinds):
+    minuses = re.findall("<mo([^>]*)>−", to_html(f"${latex}$", str))
+    assert ["sign" if "prefix" in each else "subtraction" for each in minuses] == kinds.split()

@@ -74,7 +74,7 @@ def _marks(marks: Marks, study: Study) -> dict[str, Any]:
     return {
         "title": marks.end.title,
         "late": any(task.late for task in tasks_of(study) if task.assignment.id == marks.end.assignment),
-        "score": score(result.right, result.asked),
+        "score": score(result.right, result.asked).replace("\xa0", " "),  # this large, it has to wrap
         "cheer": cheer(result.right, result.asked) if marks.answers else "",
         "not_reached": not_reached(result.unanswered) if result.unanswered else "",
         "notions": mastery(study.learner, result.notions, study.now),

@@ -16,6 +16,7 @@ from notions.language import _
 from notions.records import Problem
 from server.pages.images import image_response
 from server.play.access import Study, StudyRequest, in_course
+from server.play.agenda import open_test
 from server.play.sittings import moves, screens, starting
 from server.play.sittings.ending import result_page, suggestions_of
 from server.play.sittings.posing import Layout
@@ -34,6 +35,9 @@ def start(request: StudyRequest, study: Study) -> HttpResponse:
             return _go_to(study, running.key.id)
         if not running.sitting.finished:
             return _go_to(study, running.key.id, said="test-first")
+    if (held := open_test(study)) and held.elsewhere and held.elsewhere.assignment.id != test:
+        messages.error(request, _("Finish your test first."))
+        return HttpResponseRedirect(study.address("course"))
     at = replayed(student, study.release, study.grade)
     try:
         if test:
@@ -51,6 +55,8 @@ def sitting(request: StudyRequest, study: Study) -> HttpResponse:
     id = request.GET.get("sitting", "")
     if not (go := find(id, study.student.pk, study.course.slug)):
         return HttpResponseRedirect(study.address("answers", sitting=id))
+    if (go.sitting.finished or not go.sitting.is_test) and open_test(study):  # it may show a key that the test asks for
+        return HttpResponseRedirect(study.address("course"))
     if request.method == "POST":
         return _answer(request, study, go)
     if not go.sitting.is_test and (done := moves.answered(go, request.GET.get("question", ""))):
