@@ -13,6 +13,7 @@ from server.serving import free_port
 def measure(options: Options) -> Iterator[Figure]:
     with scratch_home() as folder:
         import pages_classes
+        import pages_play
         import pages_studio
         from big_school import BigSchool
 
@@ -26,6 +27,7 @@ def measure(options: Options) -> Iterator[Figure]:
             note(f"Storing {answers:,} simulated answers")
             school = BigSchool(students, answers)
             yield from pages_classes.measure(school, admin, server.port, class_size)
+            yield from pages_play.measure(school, server.port, options.quick)
             yield from pages_studio.measure(admin, server.port, folder, options.quick)
 
 

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from http.client import HTTPConnection
-from urllib.parse import urlencode
+from urllib.parse import urldefrag, urlencode
 
 from django.conf import settings
 from django.test import Client
@@ -38,7 +38,7 @@ class Visitor:
         response = self._connection.getresponse()
         body = response.read().decode(errors="replace")
         if response.status in (302, 303):
-            _, body = self.ask(response.headers["Location"], part=part)
+            _, body = self.ask(urldefrag(response.headers["Location"]).url, part=part)
         elif response.status not in (200, 204):
             raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
         return 1000 * (time.perf_counter() - began), body

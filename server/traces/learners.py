@@ -21,12 +21,16 @@ from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.prepared import Prepared
+from server.releases.models import Release as Published
 from server.traces import log, models
 from server.traces.models import BLANK, EXPIRY, Snapshot
 
 _START = float("-inf")
 
 Rows = QuerySet[models.Record]
+
+_live = Prepared(lambda course: Published.objects.filter(course=course, live=True).values_list("digest"), int)
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,7 @@ def opened(course: str, digest: str) -> Release:
 
 
 def live(course: Course) -> Release | None:
-    digest = course.releases.filter(live=True).values_list("digest", flat=True).first()
-    return opened(course.slug, digest) if digest else None
+    return next((opened(course.slug, digest) for (digest,) in _live(course.pk)), None)
 
 
 def learner_of(student: User | int, course: Course) -> Learner:

@@ -1,15 +1,14 @@
 """The end of a sitting: the score, what it shows, and where to go from here."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from notions.brief import Purpose
 from notions.language import _
-from notions.mastery import Standing, mastery
-from notions.progress_wording import score, standing_words
+from notions.mastery import Mastery, mastery
+from notions.progress_wording import score
 from notions.quiz_wording import LEVELS, closing_words, not_reached, shared_notions, verdict
 from notions.reasons import reason
 from notions.recommendation import Suggestion, Why
@@ -51,7 +50,7 @@ def result_page(request: StudyRequest, go: Go) -> HttpResponse:
         "ticks": [(answer.correct, verdict(answer)) for answer in sorted(answers, key=lambda each: each.position)],
         "offers": [offer for offer in offers if offer.rank],
         "essential": next((offer for offer in offers if not offer.rank), None),
-        "standings": [] if result.chapter else _standings(study, go),
+        "notions": {} if result.chapter else _standings(study, go),
         "leads_on": brief.purpose is not Purpose.REVIEW,
     }
     if brief.purpose is Purpose.PRACTICE:
@@ -87,15 +86,6 @@ def _handed_in(study: Study, go: Go) -> str:
     return _("Handed in late") if task and task.late else _("Handed in")
 
 
-def _standings(study: Study, go: Go) -> list[dict[str, Any]]:
-    learner, live = go.sitting.learner, study.release.outline.notion_pools
-    return [
-        {
-            "title": learner.release.outline.notion_titles[notion],
-            "words": standing_words(known),
-            "level": f"{known.level or 0:.2f}" if known.questions else "",
-            "mastered": known.standing is Standing.MASTERED,
-            "address": study.address("practice", notion=notion) if notion in live else "",
-        }
-        for notion, known in mastery(learner, go.step.result.notions, go.sitting.last_time).items()
-    ]
+def _standings(study: Study, go: Go) -> dict[str, Mastery]:
+    still_taught = (notion for notion in go.step.result.notions if notion in study.release.outline.notion_titles)
+    return mastery(go.sitting.learner, still_taught, go.sitting.last_time)

@@ -1,0 +1,141 @@
+"""Whole quizzes and a test in Chromium, by keyboard, and what a phone makes of them."""
+
+import json
+from types import SimpleNamespace
+
+from playwright.sync_api import expect
+
+from mobile_app import study as phone_study
+from notions.brief import Brief
+from notions.records import Answer, SittingEnd, Suggested, new_id
+from tests import every_kind
+from tests.chromium import Tab
+from tests.setting_work import phone_with_course, set_test
+
+_FOCUSED = "(e => [e.name, (e.labels?.[0] ?? e).textContent.trim()])(document.activeElement)"
+
+
+def publish_every_kind(school):
+    every_kind.add_to(school.course_folder)
+    school.cinq("import", school.course_folder, "--course", "sums")
+    school.cinq("publish", "sums")
+
+
+def move_to(page, words="", name="", key="Tab"):
+    for _ in range(40):
+        field, label = page.evaluate(_FOCUSED)
+        if (label == words or not words) and (field == name or not name):
+            return
+        page.keyboard.press(key)
+    raise AssertionError(f"The keyboard does not reach {words or name}")
+
+
+def press(page, words):
+    move_to(page, words)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    expect(page.locator("#now")).to_be_focused()
+
+
+def begin(page, address):
+    page.goto(address)
+    with page.expect_navigation():
+        page.locator("form[action$='/start/'] button").first.press("Enter")
+    expect(page.locator("#now")).to_be_focused()
+
+
+def fill(page, answer=None):
+    answer = answer or every_kind.right_for(page.inner_text("#asked"))
+    if isinstance(answer, str):
+        move_to(page, name="typed")
+        page.keyboard.type(answer)
+        return
+    several, matching = page.locator("#answer [type=checkbox]").count(), page.locator("#match-0").count()
+    shown = [words.strip() for words in page.locator(".option").all_inner_texts()]
+    for place, words in enumerate(sorted(answer, key=shown.index) if several else answer):
+        move_to(page, name=f"match-{place}" if matching else "choice")
+        move_to(page, words, key="Tab" if several else "ArrowDown")
+        page.keyboard.press("Space")
+
+
+def records(profile, kind, sitting):
+    return [each for each in profile.store.records("sums") if isinstance(each, kind) and each.sitting == sitting]
+
+
+def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
+    school, browser, tab_of, tmp_path, monkeypatch
+):
+    publish_every_kind(school)
+    tab = tab_of("ada")
+    begin(tab.page, "/play/sums/chapter/?chapter=kinds")
+    for number in range(1, 6):
+        tab.check()
+        fill(tab.page)
+        press(tab.page, "Check")
+        assert tab.page.title().startswith(f"Right! · Question {number} of 5")
+        if tab.page.locator("math").count():
+            tab.check()
+        press(tab.page, "Next question" if number < 5 else "See my result")
+    tab.check()
+
+    page = Tab(browser, school.server.address, java_script_enabled=False).sign_in("ada", school.passwords["ada"])
+    begin(page, "/play/sums/chapter/?chapter=doubling")
+    for number, words in enumerate(["wrong", "right", "wrong", "wrong", "worse"], 1):
+        fill(page, [words])
+        press(page, "Check")
+        if number == 2:
+            page.reload()
+            page.go_back()
+            page.go_forward()
+        press(page, "Next question" if number < 5 else "See my result")
+    offered = page.locator(".offer b").all_inner_texts()[:3]
+
+    hers, clock = phone_with_course(school, tmp_path / "ada"), SimpleNamespace(now=0)
+    his = phone_study.Study(phone_with_course(school, tmp_path / "ben", "ben"), "sums", lambda: clock.now)
+    for id, brief, clock.now in school.query("SELECT id, brief, started FROM play_opening ORDER BY started"):
+        ids = iter([id])  # the same id draws the same questions
+        monkeypatch.setattr(phone_study, "new_id", lambda ids=ids: next(ids, new_id()))
+        sitting = his.start(Brief.of_chapter(json.loads(brief)["chapter"]))
+        for answer in records(hers, Answer, id):
+            question, clock.now = sitting.release.question(sitting.next_pick().place), answer.time
+            assert question.id == answer.question
+            sitting = his.answer(sitting, question, answer.response, 1)
+        result, (end,), (suggested,) = his.close(sitting), records(hers, SittingEnd, id), records(hers, Suggested, id)
+        assert (end.asked, end.right, end.strategy) == (5, result.right, result.strategy)
+        assert suggested.chapters == tuple(each.chapter.id for each in result.chapters)
+    assert (result.right, offered) == (1, [each.chapter.title for each in result.chapters])
+
+
+def test_a_timer_hands_in_what_was_picked_and_a_broken_picture_is_not_asked(school, tab_of):
+    publish_every_kind(school)
+    test = set_test(school, "Unit test", -60)
+    school.query("UPDATE assignments_assignment SET minutes = 30")
+    tab = tab_of("ada")
+    page = tab.page
+    page.clock.install()
+    begin(page, f"/play/sums/task/?assignment={test.id}")
+    page.get_by_text("Stop here?").press("Enter")
+    page.locator("summary", has_text="Report a problem").press("Enter")
+    tab.check()
+    page.clock.fast_forward("29:10")
+    expect(page.locator("#time-warning")).to_contain_text("left")
+    page.get_by_label("right").check()
+    with page.expect_navigation():
+        page.clock.fast_forward("01:00")
+    # The browser's clock is not the server's, which still has time left.
+    assert "Question 2 of 4" in page.title()
+    page.get_by_text("Stop here?").press("Enter")
+    press(page, "Hand in")
+    assert page.title().startswith("1 of 4 right")
+    tab.check()
+
+    page.route("**/picture/*", lambda route: route.fulfill(body="damaged", content_type="image/png"))
+    page.goto("/play/sums/chapter/?chapter=pictured")
+    page.locator("form[action$='/start/'] button").first.press("Enter")
+    expect(page.locator("#asked")).to_contain_text("a rectangle")
+    fill(page)
+    press(page, "Check")
+    page.locator("a[href$='#now']").press("Enter")
+    expect(page.locator("#outcome")).to_contain_text("1 of 1 right")
+    ((report,),) = school.query("SELECT body FROM traces_record WHERE kind = 'problem_report'")
+    assert json.loads(report)["problem"] == "cannot_show"

@@ -1,0 +1,356 @@
+"""Quizzes and tests in a browser, through the forms that their pages hold."""
+
+import html
+import re
+import time
+from types import SimpleNamespace
+
+import pytest
+from django.core.files.storage import default_storage
+from django.test import Client
+
+from notions.assignment import Kind
+from notions.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
+from server.accounts.models import User
+from server.assignments.setting import Terms, set_assignment
+from server.courses.drafts import load_draft
+from server.courses.parts import Parts
+from server.play import access
+from server.play.sittings import moves, rebuilding
+from server.play.sittings.models import Opening
+from server.privacy.retention import expire_all
+from server.traces.learners import live
+from server.traces.models import Record
+from server.traces.regrading import records_of
+from tests import every_kind
+
+
+class Page:
+    def __init__(self, client, response):
+        self.client, self.status, self.html = client, response.status_code, response.content.decode()
+        self.address = f"{response.request['PATH_INFO']}?{response.request['QUERY_STRING']}"
+        self.words = " ".join(html.unescape(re.sub("<[^>]+>", " ", self.html)).split())
+
+    @property
+    def asked(self):
+        return re.search(r'id="asked"[^>]*>(.*?)</div>', self.html, re.DOTALL)[1]
+
+    @property
+    def options(self):
+        """The field, value and words of each."""
+        return re.findall(r'name="(choice|match-\d)" value="(\d)".*?<span class="text">(.*?)</span>', self.html, re.S)
+
+    def filled(self, answer=None):
+        answer = every_kind.right_for(self.asked) if answer is None else answer
+        if isinstance(answer, str):
+            return {"typed": answer}
+        if "match-0" in self.html:
+            return {name: value for name, value, words in self.options if answer[int(name[-1])] == words}
+        return {"choice": [value for _, value, words in self.options if words in answer]}
+
+    def send(self, to, **fields):
+        action, form = re.search(rf'action="([^"#]*/{to}/[^"#]*)(.*?)</form>', self.html, re.DOTALL).groups()
+        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
+        return Page(self.client, self.client.post(html.unescape(action), hidden | fields, follow=True))
+
+    def answer(self, answer=None):
+        return self.send("sitting", **self.filled(answer))
+
+    def reload(self):
+        return Page(self.client, self.client.get(self.address, follow=True))
+
+    def onward(self):
+        return Page(self.client, self.client.get(html.unescape(re.search(r'href="([^"#]+)#now"', self.html)[1])))
+
+    def skip_to(self, words):
+        return self if words in self.asked else self.send("sitting", skip="").onward().skip_to(words)
+
+
+@pytest.fixture
+def ada(sums):
+    return User.objects.get(username="ada")
+
+
+@pytest.fixture
+def start(ada):
+    def start(student=ada, language="en", **form):
+        client = Client(headers={"Accept-Language": language})
+        client.force_login(student)
+        return Page(client, client.post("/play/sums/start/", form, follow=True))
+
+    return start
+
+
+@pytest.fixture
+def held(ada):
+    return lambda kind: [record for record in records_of(ada.pk, "sums") if isinstance(record, kind)]
+
+
+@pytest.fixture
+def republish(cinq, folder, sums):
+    def republish():
+        cinq("import", folder, "--course", "sums")
+        cinq("publish", "sums")
+
+    return republish
+
+
+@pytest.fixture
+def kinds(folder, republish):
+    every_kind.add_to(folder)
+    republish()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The server's, which stands still until its `now` is moved."""
+    clock = SimpleNamespace(now=time.time())
+    monkeypatch.setattr(access, "time", SimpleNamespace(time=lambda: clock.now))
+    return clock
+
+
+@pytest.fixture
+def timed_test(sums, clock):
+    terms = Terms(
+        chapters=["adding", "times"], classes=list(sums.classes.all()), opens=clock.now - 10, length=5, minutes=2
+    )
+    return set_assignment(sums, Kind.TEST, terms).pk
+
+
+def as_another_process():
+    rebuilding._step.cache_clear()
+
+
+def test_every_kind_is_marked_and_no_page_holds_its_key_before_the_answer(kinds, sums, start, held, phone):
+    questions = [each for each in load_draft(sums).questions if each.chapter == "kinds"]
+    ids = {id for each in questions for choice in each.choices for id in (choice.id, choice.match_id)}
+    page = start(chapter="kinds")
+    telling = {"678.5", "indivisible", "two quarters", "add the bottoms", "kinds-", Opening.objects.get().secret, *ids}
+    for _ in range(5):
+        visible = re.sub(
+            r'(name="(shown|question|csrfmiddlewaretoken)" value=|X-CSRFToken": )"[^"]+"|sitting=\w+', "", page.html
+        )
+        assert [each for each in telling if each in visible] == []
+        feedback = page.answer()
+        assert "<title>Right!" in feedback.html
+        page = feedback.onward()
+    assert "5 of 5 right" in page.words and "Ready to go deeper" in page.words
+    assert Record.objects.filter(item__isnull=False, correct=True, grade=7).count() == 5
+    assert [each["kind"] for each in phone.sync()["records"]] == [*["answer"] * 5, "sitting_end", "suggested"]
+
+
+def test_the_order_of_choices_and_matches_comes_from_a_secret_and_survives_a_reload(kinds, start):
+    page = start(chapter="kinds")
+    for words in sorted(["Which is", "Match each"], key=lambda words: words not in page.asked):
+        Opening.objects.all().delete()
+        page, orders = start(chapter="kinds").skip_to(words), set()
+        assert page.reload().options == page.options
+        for secret in range(25):
+            Opening.objects.update(secret=f"secret{secret}")
+            orders.add(page.reload().options[0][2])
+        assert len(orders) == 3
+
+
+def test_wrong_answers_are_shown_beside_the_right_ones(kinds, start):
+    wrong = {
+        "Which is": (["two sixths"], "two sixths Your answer Do not add the bottoms."),
+        "Which are": (["two"], "four You missed this one"),
+        "half of": ("7", "7 Your answer ✓ 678.5 Right answer"),
+        "two divisors": ("<b>odd", "<b>odd Your answer ✓ indivisible Right answer"),
+        "Match each": (["four", "three", "five"], "triangle Your answer four Right answer three"),
+    }
+    page = start(chapter="kinds")
+    for _ in range(5):
+        answer, told = next(each for words, each in wrong.items() if words in page.asked)
+        feedback = page.answer(answer)
+        assert "<title>Not quite" in feedback.html and told in feedback.words
+        page = feedback.onward()
+    assert "0 of 5 right" in page.words and "Time to revise" in page.words
+
+
+def test_an_answer_that_cannot_be_read_is_asked_again_with_what_was_typed(kinds, edit, republish, start, held):
+    edit("course.toml", "title", 'language = "fr"\ntitle')
+    republish()
+    page = start(chapter="kinds").skip_to("half of")
+    before = len(held(Answer))
+    for typed, told in ("678.500", "can be read two ways"), ("six", "Type just a number"), ("1" * 201, "too long"):
+        again = page.answer(typed)
+        assert (again.status, told in again.words, f'value="{typed}"' in again.html) == (400, True, True)
+    assert len(held(Answer)) == before
+    assert "<title>Right!" in again.answer("678,5").html
+
+
+def test_a_form_without_one_whole_choice_is_asked_again(start, held):
+    page = start(chapter="adding")
+    for choice in [], ["9"], ["0", "1"], ["x"]:
+        assert page.send("sitting", choice=choice).status == 400
+    assert held(Answer) == []
+
+
+def test_a_double_click_back_reload_and_a_second_tab_count_the_first_answer_once(start, held):
+    page = start(chapter="adding")
+    assert start(chapter="adding").address == page.address
+    for position in range(5):
+        as_another_process()
+        assert page.reload().asked == page.asked
+        feedback = page.answer()
+        as_another_process()
+        assert page.answer().words == feedback.words == feedback.reload().words
+        other_tab = page.answer(["wrong"])
+        assert "<title>Right!" in other_tab.html and "Your first answer counts" in other_tab.words
+        assert [answer.position for answer in held(Answer)] == list(range(position + 1))
+        page = feedback.onward()
+    assert page.reload().words == page.words
+    assert (len(held(SittingEnd)), len(held(Suggested))) == (1, 1)
+
+
+def test_of_two_processes_that_read_the_same_log_only_one_writes(start, ada, held):
+    page = start(chapter="adding")
+    stale = rebuilding.find(Opening.objects.get().pk, ada.pk, "sums")
+    ticket = moves.ticket(stale, moves.asked(stale))
+    page.answer()
+    after = moves.answer(stale, ticket, lambda question: (), 0, time.time())
+    assert [answer.correct for answer in held(Answer)] == [answer.correct for answer in after.sitting.answers] == [True]
+
+
+def test_a_sync_between_the_reading_and_the_writing_loses_no_answer(start, ada, held, phone, answer):
+    start(chapter="times")
+    stale = rebuilding.find(Opening.objects.get().pk, ada.pk, "sums")
+    phone.sync(answer(), answer(sitting=stale.key.id, version="unknown.version"))
+    after = moves.answer(stale, moves.ticket(stale, moves.asked(stale)), lambda question: (), 0, time.time())
+    assert (len(after.sitting.answers), len(held(Answer))) == (1, 3)
+
+
+def test_a_sitting_finishes_on_the_release_that_it_began_with(start, sums, folder, republish, held):
+    page, first = start(chapter="adding"), live(sums).id
+    path = folder / "questions" / "adding.toml"
+    path.write_text(path.read_text().replace('"worst"', '"newer"'))
+    republish()
+    for _ in range(5):
+        as_another_process()
+        assert "worst" in page.words
+        page = page.answer().onward()
+    assert {answer.release for answer in held(Answer)} == {first} != {live(sums).id}
+
+
+def test_a_report_replaces_an_unanswered_question_and_is_sent_once(start, held):
+    page = start(chapter="adding")
+    replaced, _ = (page.send("report", problem="unclear", note="Why?") for _ in range(2))
+    assert "Question 1 of 5" in replaced.words and "Thanks" in replaced.words and replaced.asked != page.asked
+    assert page.answer().asked == replaced.asked
+    feedback = replaced.answer()
+    thanked, _ = (feedback.send("report", problem="wrong_key") for _ in range(2))
+    assert "<title>Right!" in thanked.html and "Report a problem" not in thanked.words
+    assert [(each.problem, each.note) for each in held(ProblemReport)] == [("unclear", "Why?"), ("wrong_key", "")]
+    assert len(held(Answer)) == 1
+
+
+def test_a_picture_is_served_without_its_name_and_a_lost_one_sets_its_question_aside(kinds, sums, start, held):
+    page = start(chapter="pictured").skip_to("right angle")
+    address = html.unescape(re.search('<img src="(.*?)"', page.html)[1])
+    assert "yes-it-is" not in page.html and page.client.get(address)["Content-Type"] == "image/png"
+    release = live(sums)
+    assert page.client.get(f"{address}&part={release.contents.chapters['pictured'].digest}").status_code == 404
+    default_storage.delete(Parts("sums").name(release.contents.media["yes-it-is.png"].digest))
+    page = page.reload()
+    if "a rectangle" in page.words:
+        assert "could not be shown" in page.words
+        page = page.answer().onward()
+    assert "of 1 right" in page.words
+    assert [(each.question, each.problem) for each in held(ProblemReport)] == [("pictured-angle", Problem.CANNOT_SHOW)]
+
+
+def test_a_followed_suggestion_is_recorded_once(start, held):
+    page = start(chapter="adding")
+    for _ in range(5):
+        page = page.answer().onward()
+    second = held(Suggested)[0].chapters[1]
+    assert {f"chapter={second}" in page.send("follow", rank=2).address for _ in range(2)} == {True}
+    assert [(each.chapter, each.rank) for each in held(Followed)] == [(second, 2)]
+
+
+def test_placement_practice_and_review_run_to_their_results_in_french(start, held, clock):
+    forms = [({"purpose": "placement"}, 10), ({"notion": "sums", "level": "harder"}, 5), ({"purpose": "review"}, 5)]
+    for form, length in forms:
+        page = start(language="fr", **form)
+        for _ in range(length):
+            assert "Skip" not in page.words
+            page = page.answer().onward()
+        assert f"{length} sur {length}" in page.words or f"sur {length}" in page.words
+        clock.now += 200 * 86_400
+    assert [end.purpose for end in held(SittingEnd)] == ["placement", "practice", "review"]
+
+
+@pytest.mark.parametrize("form", [{"chapter": "none"}, {"notion": "none"}, {"purpose": "review"}, {"purpose": "test"}])
+def test_a_quiz_on_nothing_is_refused_in_words(start, form):
+    assert "There are no questions on this yet" in start(**form).words
+    assert not Opening.objects.exists()
+
+
+def test_the_next_student_at_the_computer_can_neither_see_nor_answer_a_sitting(cinq, start, held):
+    page = start(chapter="adding")
+    assert "no-store" in page.client.get(page.address)["Cache-Control"]
+    cinq("add-user", "ben", "--class", "7A")
+    page.client.force_login(User.objects.get(username="ben"))
+    assert page.asked not in page.reload().html + page.answer().html
+    assert page.send("report", problem="other").status == 404
+    assert not Record.objects.exists()
+
+
+def test_a_test_holds_its_verdicts_back_and_is_taken_once(timed_test, start, held):
+    page = start(assignment=timed_test)
+    assert start(assignment=timed_test).address == page.address
+    assert "Finish your test first" in start(chapter="adding").words
+    for number, answer in enumerate([["right"], ["wrong"], ["right"], ["right"], ["wrong"]], 1):
+        assert f"Question {number} of 5" in page.reload().words
+        assert not re.search("Right!|Not quite|Because|Right answer", page.words)
+        page = page.answer(answer)
+    assert "3 of 5 right" in page.words and "Handed in" in page.words
+    assert Record.objects.filter(assignment=timed_test).count() == 6
+    assert "already taken" in start(assignment=timed_test).words
+    assert "Question 1 of 5" in start(chapter="adding").words
+
+
+def test_the_server_keeps_the_time_and_takes_an_answer_sent_as_it_runs_out(timed_test, start, clock, held):
+    page = start(assignment=timed_test)
+    clock.now += 45
+    page = page.answer()
+    assert "1:15 left" in page.words and held(Answer)[0].seconds == pytest.approx(45, abs=0.11)
+    clock.now += 76
+    result = page.answer()
+    assert "2 of 5 right" in result.words and "Time is up" in result.words and "3 questions were not" in result.words
+
+
+def test_an_answer_after_the_time_does_not_count(timed_test, start, clock, held):
+    page = start(assignment=timed_test)
+    clock.now += 130
+    assert "0 of 5 right" in page.answer().words
+    assert (held(Answer), [end.unanswered for end in held(SittingEnd)]) == ([], [5])
+
+
+def test_a_test_whose_page_was_closed_ends_when_its_time_does(timed_test, start, clock, held):
+    start(assignment=timed_test).answer()
+    moves.end_overdue_tests(clock.now + 119)
+    assert held(SittingEnd) == []
+    moves.end_overdue_tests(clock.now + 500)
+    assert [(end.right, end.unanswered, end.time) for end in held(SittingEnd)] == [(1, 4, clock.now + 120)]
+
+
+def test_a_test_may_be_handed_in_early_and_only_two_questions_set_aside(timed_test, start, held):
+    page = start(assignment=timed_test).send("report", problem="other").send("report", problem="other")
+    assert "Report a problem" not in page.words
+    page = page.answer()
+    assert {"1 of 5 right" in page.send("hand-in").words for _ in range(2)} == {True}
+    page.answer()
+    assert (len(held(Answer)), len(held(SittingEnd))) == (1, 1)
+
+
+def test_expiry_takes_the_saved_learner_and_the_sitting_goes_on(start, ada, phone, answer, clock):
+    User.objects.update(created="2001-01-01T00:00Z")
+    phone.sync(answer(time=clock.now - 1000))
+    page = start(chapter="times")
+    expire_all(clock.now - 500)
+    assert bytes(Opening.objects.get().learner) == b""
+    assert "<title>Right!" in page.reload().answer().html
+    expire_all(clock.now + 500)
+    assert not Opening.objects.exists()
