@@ -7,8 +7,8 @@ from django.views.defaults import page_not_found
 from server.accounts.views import SignIn
 from server.api import api
 from server.joining.views import apk, join, sign_up
-from server.pages.language import choose_language, in_their_language
 from server.lms.pairing.page import pair_a_phone
+from server.pages.language import choose_language, in_their_language
 from server.reports.pages.steps import for_tutor
 from server.reports.pages.today import overview
 

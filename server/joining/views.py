@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from notions.formats.names import LONGEST_TITLE
 from notions.language import N_, _, spoken
 from server.accounts.forms import NewPasswordForm, exact, secret
+from server.accounts.models import Role, User
 from server.joining import signing_up
 from server.joining.apk import apk_path
 from server.joining.cards import invitation_at, qr_of
@@ -32,9 +33,11 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         with form.refusing():
             typed = (form.cleaned_data[name] for name in ("class_code", "username", "new_password", "name"))
             student, joined = signing_up.sign_up(request, *typed)
-            login(request, student)
             words = _("You are in {name}. Here and in the app, you sign in as {username}.")
             messages.success(request, words.format(name=joined.name, username=student.username))
+            if isinstance(request.user, User) and request.user.role != Role.STUDENT:
+                return redirect("join")  # a teacher who helps at their own computer stays signed in
+            login(request, student)
             return redirect("play:home")
     return form.page(request, "joining/sign_up.html")
 

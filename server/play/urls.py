@@ -1,10 +1,10 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from server.play.pages import chapters, courses, home, past, progress, reading, tasks
 
 app_name = "play"
 
-_of_course = [
+_of_course: list[URLPattern | URLResolver] = [
     path("", home.home, name="course"),
     path("grade/", home.choose_grade, name="grade"),
     path("not-now/", home.decline_placement, name="not_now"),

@@ -32,7 +32,7 @@ def test_signing_in_needs_the_forms_own_token(cinq):
 @pytest.mark.parametrize(
     ("role", "options", "shown"),
     [
-        ("student", ["--class", "7A"], {"in the app"}),
+        ("student", ["--class", "7A"], {"Find my level", "Arithmetic"}),
         ("expert", ["--course", "sums"], {"Your courses", "Arithmetic"}),
         ("tutor", ["--class", "7A"], {"Who needs help", "Arithmetic", "7A"}),
         ("admin", [], {"riddle"}),
@@ -42,7 +42,7 @@ def test_signing_in_leads_each_role_to_its_own(cinq, page_of, phone, role, optio
     cinq("add-class", "8B", "--grade", 8)
     phone.sync({"kind": "riddle"})
     page = re.sub(r"<(input|body)[^>]*>", "", page_of(role, *options))  # a random token could spell a class's name
-    words = "in the app", "Your courses", "Who needs help", "Arithmetic", "7A", "8B", "riddle"
+    words = "Find my level", "Your courses", "Who needs help", "Arithmetic", "7A", "8B", "riddle"
     assert {each for each in words if each in page} == shown
 
 
