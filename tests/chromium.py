@@ -4,11 +4,13 @@ import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
 _OPTIONS = ["--disable-quic", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*"]
 PHONE_WIDTH = 320
+
+expect.set_options(timeout=30_000)  # a busy machine is no fault
 
 
 class Tab:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 def test_pages_work_under_a_policy_that_stops_injected_script(tab_of):
     tab = tab_of("head", "--role", "admin")
     page = tab.page
-    expect(page.locator("main")).to_contain_text("Arithmetic")
+    expect(page.locator("main")).to_contain_text("Last backup")
     tab.check()
     page.goto("/join/")
     assert page.evaluate("document.images[0].naturalWidth")

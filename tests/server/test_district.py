@@ -113,7 +113,7 @@ def test_a_worker_killed_as_it_publishes_leaves_the_live_release_and_frees_the_c
     district.cinq("schedule", "sums", "--every", 1)
     live = district.query("SELECT digest FROM releases_release WHERE live")
     with psycopg.connect(district.url) as obstacle:
-        obstacle.execute("LOCK releases_release IN EXCLUSIVE MODE")  # stops it at the last moment, and lets reads by
+        obstacle.execute("LOCK releases_release IN SHARE MODE")  # stops it at the last moment, and lets reads by
         with running(district, "worker"):
             until(lambda: district.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
             assert district.query("SELECT step FROM jobs_job WHERE name = 'refit sums'") == [("Building the release",)]
