@@ -29,7 +29,9 @@ class Courses(models.QuerySet["Course"]):
     def given_by(self, user: User) -> "Courses":
         """Those that the user may give to a class: for a tutor, what an admin allowed them or opened to all."""
         if user.role == Role.TUTOR:
-            return self.filter(Q(open=True) | Q(pk__in=user.tutored_courses.all()))
+            from_an_lms = user.identities.values("platform__courses")  # in place of the open ones
+            usual = Q(pk__in=from_an_lms) if user.identities.exists() else Q(open=True)
+            return self.filter(usual | Q(pk__in=user.tutored_courses.all()))
         return self if user.role == Role.ADMIN else self.none()
 
 

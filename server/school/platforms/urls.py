@@ -1,9 +1,9 @@
-from django.shortcuts import render
 from django.urls import path
 
-from server.accounts.models import Role
-from server.pages.roles import only_for
+from server.school.platforms import pages
 
-_empty = only_for(Role.ADMIN)(lambda request: render(request, "school/school.html"))
-
-urlpatterns = [path("platforms/", _empty, name="platforms")]
+urlpatterns = [
+    path("platforms/", pages.platforms, name="platforms"),
+    path("platforms/platform/", pages.platform, name="platform"),
+    path("platforms/readmit/", pages.readmit, name="readmit"),
+]
