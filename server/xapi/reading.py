@@ -103,10 +103,11 @@ def _flips(log: QuerySet[Record]) -> dict[str, list[_Flip]]:
     for number, regrade in _records(log.filter(kind=Regrade.kind)):
         assert isinstance(regrade, Regrade)
         own = [flip.answer for flip in flips.get(regrade.sitting, ()) if flip.answer.id == regrade.answer]
-        for answer in own[-1:] or [first for _, first in _records(log.filter(kind=Answer.kind, uid=regrade.answer))]:
-            if isinstance(answer, Answer) and answer.correct != regrade.correct:
-                now = replace(answer, version=regrade.version, correct=regrade.correct)
-                flips.setdefault(regrade.sitting, []).append(_Flip(number, now, len(own) + 1))
+        stored = (first for _, first in _records(log.filter(kind=Answer.kind, uid=regrade.answer)))
+        answer = own[-1] if own else next(stored, None)
+        if isinstance(answer, Answer) and answer.correct != regrade.correct:
+            now = replace(answer, version=regrade.version, correct=regrade.correct)
+            flips.setdefault(regrade.sitting, []).append(_Flip(number, now, len(own) + 1))
     return flips
 
 

@@ -52,7 +52,8 @@ def send_due() -> None:
 
 def progress(store: RecordStore) -> "QuerySet[Any]":
     """The students in scope, each with the `last` number of their log and the one that the store has `reached`."""
-    return logs(_scope(store)).annotate(reached=Coalesce("statement_cursor__number", 0))
+    students: QuerySet[Any] = logs(_scope(store)).annotate(reached=Coalesce("statement_cursor__number", 0))
+    return students
 
 
 def _scope(store: RecordStore) -> Scope:
