@@ -48,9 +48,9 @@ class SignInScreen(AskingScreen[Profile]):
             labelled(_("Password"), self.password),
             Row(
                 QuietButton(_("I have a class code"), partial(self._open_with_code, SignUpScreen)),
-                QuietButton(_("I have a pairing code"), partial(self._open_with_code, PairScreen)),
+                QuietButton(_("I forgot my password"), self.open_reset),
             ),
-            QuietButton(_("I forgot my password"), self.open_reset),
+            QuietButton(_("I have a pairing code"), partial(self._open_with_code, PairScreen)),
         )
         self.fill(invitation)
         self._on_paste = Clock.create_trigger(self._take_pasted_link)
