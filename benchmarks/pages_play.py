@@ -22,7 +22,7 @@ from report import Figure, at_most, note
 from visitor import Visitor
 
 from notions.assignment import Kind
-from server.accounts.models import User
+from server.accounts.models import Origin, User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.enrolment import add_class, enrol
 from server.courses.drafts import find_course
@@ -37,7 +37,7 @@ _CHAPTERS = ["percent-change", "averages", "circles"]
 def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
     """The live release should be a refitted one."""
     course = find_course(COURSE)
-    students = list(User.objects.filter(classes__name=f"Grade {_GRADE}").order_by("pk")[:_STUDENTS])
+    students = list(User.objects.filter(origin=Origin.SIMULATED).order_by("pk")[:_STUDENTS])
     note("Giving the students in the computer lab a long history")
     for student in [] if quick else students:
         log.append(student.pk, [log.entry(each, vouched=True) for each in school.quizzes(400)], _GRADE, time.time())

@@ -14,6 +14,7 @@ from notions.records import Answer, Followed, Problem, ProblemReport, SittingEnd
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.courses.drafts import load_draft
+from server.courses.editing import draft_question
 from server.courses.parts import Parts
 from server.play import access
 from server.play.sittings import moves, rebuilding
@@ -21,8 +22,10 @@ from server.play.sittings.models import Opening
 from server.privacy.retention import expire_all
 from server.traces.learners import live
 from server.traces.models import Record
-from server.traces.regrading import records_of
+from server.traces.regrade_orders import follow_release, order_regrade
+from server.traces.regrading import records_of, regrade_course
 from tests import every_kind
+from tests.answering import move_key
 
 
 class Page:
@@ -134,7 +137,8 @@ def test_every_kind_is_marked_and_no_page_holds_its_key_before_the_answer(kinds,
         feedback = page.answer()
         assert "<title>Right!" in feedback.html
         page = feedback.onward()
-    assert "5 of 5 right" in page.words and "Ready to go deeper" in page.words
+    assert "5 of 5 right" in page.words
+    assert "Ready to go deeper" in page.words
     assert Record.objects.filter(item__isnull=False, correct=True, grade=7).count() == 5
     assert [each["kind"] for each in phone.sync()["records"]] == [*["answer"] * 5, "sitting_end", "suggested"]
 
@@ -163,9 +167,11 @@ def test_wrong_answers_are_shown_beside_the_right_ones(kinds, start):
     for _ in range(5):
         answer, told = next(each for words, each in wrong.items() if words in page.asked)
         feedback = page.answer(answer)
-        assert "<title>Not quite" in feedback.html and told in feedback.words
+        assert "<title>Not quite" in feedback.html
+        assert told in feedback.words
         page = feedback.onward()
-    assert "0 of 5 right" in page.words and "Time to revise" in page.words
+    assert "0 of 5 right" in page.words
+    assert "Time to revise" in page.words
 
 
 def test_an_answer_that_cannot_be_read_is_asked_again_with_what_was_typed(kinds, edit, republish, start, held):
@@ -197,7 +203,8 @@ def test_a_double_click_back_reload_and_a_second_tab_count_the_first_answer_once
         as_another_process()
         assert page.answer().words == feedback.words == feedback.reload().words
         other_tab = page.answer(["wrong"])
-        assert "<title>Right!" in other_tab.html and "Your first answer counts" in other_tab.words
+        assert "<title>Right!" in other_tab.html
+        assert "Your first answer counts" in other_tab.words
         assert [answer.position for answer in held(Answer)] == list(range(position + 1))
         page = feedback.onward()
     assert page.reload().words == page.words
@@ -236,11 +243,14 @@ def test_a_sitting_finishes_on_the_release_that_it_began_with(start, sums, folde
 def test_a_report_replaces_an_unanswered_question_and_is_sent_once(start, held):
     page = start(chapter="adding")
     replaced, _ = (page.send("report", problem="unclear", note="Why?") for _ in range(2))
-    assert "Question 1 of 5" in replaced.words and "Thanks" in replaced.words and replaced.asked != page.asked
+    assert "Question 1 of 5" in replaced.words
+    assert "Thanks" in replaced.words
+    assert replaced.asked != page.asked
     assert page.answer().asked == replaced.asked
     feedback = replaced.answer()
     thanked, _ = (feedback.send("report", problem="wrong_key") for _ in range(2))
-    assert "<title>Right!" in thanked.html and "Report a problem" not in thanked.words
+    assert "<title>Right!" in thanked.html
+    assert "Report a problem" not in thanked.words
     assert [(each.problem, each.note) for each in held(ProblemReport)] == [("unclear", "Why?"), ("wrong_key", "")]
     assert len(held(Answer)) == 1
 
@@ -248,7 +258,8 @@ def test_a_report_replaces_an_unanswered_question_and_is_sent_once(start, held):
 def test_a_picture_is_served_without_its_name_and_a_lost_one_sets_its_question_aside(kinds, sums, start, held):
     page = start(chapter="pictured").skip_to("right angle")
     address = html.unescape(re.search('<img src="(.*?)"', page.html)[1])
-    assert "yes-it-is" not in page.html and page.client.get(address)["Content-Type"] == "image/png"
+    assert "yes-it-is" not in page.html
+    assert page.client.get(address)["Content-Type"] == "image/png"
     release = live(sums)
     assert page.client.get(f"{address}&part={release.contents.chapters['pictured'].digest}").status_code == 404
     default_storage.delete(Parts("sums").name(release.contents.media["yes-it-is.png"].digest))
@@ -305,7 +316,8 @@ def test_a_test_holds_its_verdicts_back_and_is_taken_once(timed_test, start, hel
         assert f"Question {number} of 5" in page.reload().words
         assert not re.search("Right!|Not quite|Because|Right answer", page.words)
         page = page.answer(answer)
-    assert "3 of 5 right" in page.words and "Handed in" in page.words
+    assert "3 of 5 right" in page.words
+    assert "Handed in" in page.words
     assert Record.objects.filter(assignment=timed_test).count() == 6
     assert "already taken" in start(assignment=timed_test).words
     assert "Question 1 of 5" in start(chapter="adding").words
@@ -315,10 +327,13 @@ def test_the_server_keeps_the_time_and_takes_an_answer_sent_as_it_runs_out(timed
     page = start(assignment=timed_test)
     clock.now += 45
     page = page.answer()
-    assert "1:15 left" in page.words and held(Answer)[0].seconds == pytest.approx(45, abs=0.11)
+    assert "1:15 left" in page.words
+    assert held(Answer)[0].seconds == pytest.approx(45, abs=0.11)
     clock.now += 76
     result = page.answer()
-    assert "2 of 5 right" in result.words and "Time is up" in result.words and "3 questions were not" in result.words
+    assert "2 of 5 right" in result.words
+    assert "Time is up" in result.words
+    assert "3 questions were not" in result.words
 
 
 def test_an_answer_after_the_time_does_not_count(timed_test, start, clock, held):
@@ -354,3 +369,30 @@ def test_expiry_takes_the_saved_learner_and_the_sitting_goes_on(start, ada, phon
     assert "<title>Right!" in page.reload().answer().html
     expire_all(clock.now + 500)
     assert not Opening.objects.exists()
+
+
+def test_a_test_whose_end_came_back_from_a_phone_after_a_restore_blocks_nothing(timed_test, start):
+    start(assignment=timed_test).send("hand-in")
+    Opening.objects.update(running_test=True)
+    assert "Question 1 of 5" in start(chapter="adding").words
+
+
+def test_a_question_runs_in_the_direction_of_its_course(edit, republish, start):
+    edit("course.toml", "title", 'language = "ar"\ntitle')
+    republish()
+    page = start(chapter="adding")
+    assert 'id="asked" class="text asked" lang="ar" dir="rtl"' in page.html
+    assert '<ul class="options" lang="ar" dir="rtl"' in page.answer().html
+
+
+def test_a_regrade_reaches_an_answer_given_in_a_browser_and_its_result(sums, folder, republish, start):
+    page = start(chapter="adding")
+    for _ in range(5):
+        page = page.answer().onward()
+    old = draft_question(sums, id := Record.objects.earliest("number").item.partition("@")[0])
+    move_key(folder, "wrong", id)
+    republish()
+    order_regrade(sums, id, old.item, draft_question(sums, id).item, "Expert")
+    follow_release(sums)
+    regrade_course(sums)
+    assert "4 of 5 right" in page.reload().words

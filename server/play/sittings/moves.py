@@ -14,8 +14,9 @@ from notions.records import Answer, Followed, Problem, ProblemReport, Record, ne
 from notions.taking import GRACE, may_report
 from server.classes.enrolment import grade_of
 from server.play.sittings.models import Opening
-from server.play.sittings.rebuilding import Go, Key, read
+from server.play.sittings.rebuilding import Go, read
 from server.play.sittings.showing import obstacle_to_showing
+from server.play.sittings.starting import running_test
 from server.traces import log
 from server.traces.regrading import regrade_arrivals
 
@@ -112,9 +113,10 @@ def is_out_of_time(go: Go, now: float) -> bool:
 def end_overdue_tests(now: float) -> None:
     """For students who closed the page: their tutor should not have to wait for them to come back."""
     overdue = Opening.objects.filter(running_test=True, deadline__lt=now - GRACE)
-    for row in overdue.values_list(*Key._fields):
+    for student, course in overdue.values_list("student_id", "course"):
         try:
-            hand_in(read(Key._make(row)), now)
+            if go := running_test(student, course):
+                settle(go, now)
         except (Refused, Opening.DoesNotExist) as error:
             _log.error("A test whose time has run out could not be ended: %s", error)
 

@@ -25,7 +25,11 @@ _SAME_LESSON = 3600.0  # seconds for which starting the same quiz again goes bac
 
 
 def running_test(student: int, course: str) -> Go | None:
-    return _latest(_openings(student, course).filter(running_test=True))
+    go = _latest(_openings(student, course).filter(running_test=True))
+    if go and go.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
+        Opening.objects.filter(pk=go.key.id).update(running_test=False)
+        return None
+    return go
 
 
 def unfinished(student: int, course: str) -> Go | None:
