@@ -29,10 +29,12 @@ def step(sheets: Iterable[Sheet]) -> int:
 def keep_fresh(tutor: User | None = None) -> bool:
     """For every student in a current class, or in one of that tutor's. True if there is more to do."""
     until, left = time.monotonic() + _WORKER_SECONDS, 0
-    current = (SchoolClass.objects.visible_to(tutor) if tutor else SchoolClass.objects).current()
+    current = SchoolClass.objects.current()
+    if tutor:
+        current = current.filter(pk__in=SchoolClass.objects.visible_to(tutor))
     with turn_if_free("report-cards") as ours:
         for slug, digest in Release.objects.filter(live=True).values_list("course__slug", "digest") if ours else ():
-            classes = SchoolClass.objects.filter(pk__in=current.values("pk"), courses__slug=slug)
+            classes = current.filter(courses__slug=slug)
             # From the other end than a page, so that the two do not work on the same students.
             students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT).order_by("-name")
             try:
