@@ -57,11 +57,18 @@ def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
         ("test, paced", {"assignment": test.pk}, _think),
     ]
     for name, form, pause in rounds[:2] if quick else rounds:
-        pages = [visitor.ask(f"/play/{COURSE}/start/", form)[1] for visitor in visitors]
+        pages = [_start(visitor, form) for visitor in visitors]
         with ThreadPoolExecutor(len(visitors)) as pool:
             waits = np.concatenate(list(pool.map(partial(_sit, pause), range(len(visitors)), visitors, pages)))
         for statistic, share in ("median", 50), ("95th percentile", 95):
             yield at_most(f"browser {name}, next page: {statistic} ms", float(np.percentile(waits, share)), _MOST_MS)
+
+
+def _start(visitor: Visitor, form: dict[str, str]) -> str:
+    visitor.hang_up()
+    _, page = visitor.ask(f"/play/{COURSE}/start/", form)
+    visitor.hang_up()
+    return page
 
 
 def _think(rng: random.Random) -> None:

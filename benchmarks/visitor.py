@@ -43,6 +43,10 @@ class Visitor:
             raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
         return 1000 * (time.perf_counter() - began), body
 
+    def hang_up(self) -> None:
+        """The server drops an idle connection. The next request opens another."""
+        self._connection.close()
+
     def time(self, name: str, path: str, most: float = 200) -> Figure:
         """The slowest of the page and the parts that it loads by itself."""
         return at_most(f"{name}: ms", max(milliseconds for milliseconds, _ in self.load(path)), most)
