@@ -8,9 +8,18 @@ from server.lms.addresses import secure_origin
 from server.lms.models import LONGEST_ID
 
 _LTI = "https://purl.imsglobal.org/spec/lti/claim/"
-_DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
-_GRADES = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
-_ROSTER = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
+_NAMES = {
+    "message_type": _LTI + "message_type",
+    "deployment": _LTI + "deployment_id",
+    "roles": _LTI + "roles",
+    "context": _LTI + "context",
+    "link": _LTI + "resource_link",
+    "choice": _LTI + "custom",
+    "presentation": _LTI + "launch_presentation",
+    "deep_linking": "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings",
+    "grades": "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint",
+    "roster": "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice",
+}
 
 
 def _secure(url: str) -> str:
@@ -72,6 +81,8 @@ class Presentation(_Part):
 
 
 class Claims(_Part):
+    model_config = ConfigDict(alias_generator=lambda name: _NAMES.get(name, name))
+
     iss: str
     aud: str | list[str]
     azp: str = ""
@@ -83,16 +94,16 @@ class Claims(_Part):
     name: str = ""
     given_name: str = ""
     family_name: str = ""
-    message_type: str = Field(alias=_LTI + "message_type")
-    deployment: Id = Field(alias=_LTI + "deployment_id")
-    roles: list[str] = Field([], alias=_LTI + "roles")
-    context: Place | None = Field(None, alias=_LTI + "context")
-    link: Place | None = Field(None, alias=_LTI + "resource_link")
-    choice: Choice = Field(Choice(), alias=_LTI + "custom")
-    presentation: Presentation = Field(Presentation(), alias=_LTI + "launch_presentation")
-    deep_linking: DeepLinking | None = Field(None, alias=_DEEP_LINKING)
-    grades: Grades = Field(Grades(), alias=_GRADES)
-    roster: Roster = Field(Roster(), alias=_ROSTER)
+    message_type: str
+    deployment: Id
+    roles: list[str] = []
+    context: Place | None = None
+    link: Place | None = None
+    choice: Choice = Choice()
+    presentation: Presentation = Presentation()
+    deep_linking: DeepLinking | None = None
+    grades: Grades = Grades()
+    roster: Roster = Roster()
 
     @property
     def full_name(self) -> str:
