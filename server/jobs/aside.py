@@ -1,5 +1,6 @@
 """Work that waits on other servers. Each kind has a thread, so that it holds up no job, and no job holds it up."""
 
+import logging
 import time
 from collections.abc import Callable
 from threading import Thread
@@ -7,6 +8,8 @@ from threading import Thread
 from django.db import Error, connection
 
 _REST = 15.0  # seconds
+
+_log = logging.getLogger("django.jobs")
 
 
 def keep_doing(work: Callable[[], bool | None]) -> None:
@@ -21,4 +24,6 @@ def _repeat(work: Callable[[], bool | None]) -> None:
                 pass
         except Error:  # the worker's own loop says so
             connection.close()
+        except Exception:  # nothing would start the thread again
+            _log.exception("%s failed.", work.__name__)
         time.sleep(_REST)

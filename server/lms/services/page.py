@@ -21,13 +21,13 @@ def lms(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     if request.method == "POST":
         return done(request, _act(context, request.POST.get("action")), address(school_class, "lms"))
     roster, columns = Roster.objects.filter(context=context).first(), standing.columns_of(context)
-    outage = context.platform.outages.filter(service=Service.GRADES).first()
+    outages = {each.service: each for each in context.platform.outages.all()}
     shown = {
         "context": context,
         "columns": columns,
-        "outage": outage if any(column.waiting for column in columns) else None,
+        "outage": outages.get(Service.GRADES) if any(column.waiting for column in columns) else None,
         "replaced": standing.replaced_in(context).count(),
-        "roster": roster,
+        "roster": outages.get(Service.ROSTER, roster),
         "read": datetime.fromtimestamp(roster.read, UTC) if roster and roster.read else None,
         "outsiders": school_class.students.exclude(identities__issuer=context.platform.issuer),
         "worker": worker_is_running(),

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.lms.models import Context, Link
-from server.lms.services.models import LASTING, Outage, Roster, Score
+from server.lms.services.models import LASTING, Outage, Roster, Score, Service
 from server.lms.services.noticing import restamp
 from server.traces.learners import live
 
@@ -32,15 +32,11 @@ def columns_of(context: Context) -> list[Column]:
 
 def classes_in_trouble(user: User) -> QuerySet[SchoolClass]:
     """Whose grades or roster were refused, or have been failing for a while."""
-    scores, rosters = Score.objects.wanted().filter(LASTING), Roster.objects.filter(LASTING)
-    held_up = Score.objects.wanted().filter(
-        due__isnull=False, link__context__platform__in=Outage.objects.filter(LASTING).values("platform")
-    )
-    troubled = (
-        Q(lms_context__in=scores.values("link__context"))
-        | Q(lms_context__in=held_up.values("link__context"))
-        | Q(lms_context__in=rosters.values("context"))
-    )
+    down = Outage.objects.filter(LASTING).values("platform")
+    held_up = Q(due__isnull=False, link__context__platform__in=down.filter(service=Service.GRADES))
+    scores = Score.objects.wanted().filter(LASTING | held_up)
+    rosters = Roster.objects.filter(LASTING | Q(context__platform__in=down.filter(service=Service.ROSTER)))
+    troubled = Q(lms_context__in=scores.values("link__context")) | Q(lms_context__in=rosters.values("context"))
     classes = SchoolClass.objects.visible_to(user).current()
     return classes.filter(troubled, lms_context__platform__enabled=True).order_by("name")
 

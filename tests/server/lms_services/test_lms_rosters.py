@@ -110,10 +110,15 @@ def test_a_list_that_is_empty_or_cut_short_takes_nobody_out(lms, read, client, r
     assert (read(), Roster.objects.get().trouble) == (EVERYONE, "")
 
 
-def test_grades_go_although_the_lms_keeps_its_names_to_itself(lms, read, enter, phone_of, quiz):
+def test_grades_go_although_the_lms_keeps_its_names_to_itself(lms, read, enter, phone_of, quiz, client):
     lms.allowed.remove(MEMBERSHIP)
     phone_of(enter("bo").username).sync(*quiz("10000"))
     assert (read(), len(lms.posted)) == (["Bo", "ada"], 1)
+    for _hour in range(4):
+        read()
+    client.force_login(enter("teacher", Role.TUTOR))
+    assert (address := f"/classes/{lms.context.school_class_id}/lms/") in client.get("/").text
+    assert "gave Cinq no access" in client.get(address).text
 
 
 def test_an_archived_class_is_not_read(lms, read):
