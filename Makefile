@@ -8,7 +8,7 @@ APK_TOOLS := .buildozer/tools
 BUILDOZER := . $(APK_TOOLS)/bin/activate && export PIP_CONSTRAINT="$(CURDIR)/apk/constraints.txt" && buildozer
 SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS P4A_RELEASE_KEYALIAS_PASSWD
 
-.PHONY: demo test lint messages apk apk-debug install install-pyirt install-bench
+.PHONY: demo test lint messages apk apk-debug install install-deep install-pyirt install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
@@ -40,6 +40,11 @@ apk-debug: $(APK_TOOLS)/.ready
 	$(BUILDOZER) android debug
 
 install: $(READY)
+
+# Through pip, so that its own settings can point it at a CPU build. docs/deep.md says how.
+install-deep: $(READY)
+	$(BIN)/python -m pip install --quiet torch==2.13.0
+	$(SYNC) --extra deep
 
 install-pyirt: $(READY)
 	$(SYNC) --extra pyirt

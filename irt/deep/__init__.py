@@ -1,0 +1,5 @@
+"""The research models, on PyTorch. Import a module of this package only if `INSTALLED`."""
+
+from importlib.util import find_spec
+
+INSTALLED = find_spec("torch") is not None
