@@ -3,7 +3,7 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -41,14 +41,22 @@ def note(words: str) -> None:
     print(words, file=sys.stderr, flush=True)
 
 
-def run(description: str | None, measure: Callable[[Options], Iterable[Figure]]) -> None:
+Measure = Callable[[Options], Iterable[Figure]]
+
+
+def run(description: str | None, measure: Measure | Mapping[str, Measure]) -> None:
+    """A benchmark that is given as named parts can run some of them alone."""
+    parts = measure if isinstance(measure, Mapping) else {"all": measure}
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--quick", action="store_true", help="smaller inputs, in under a minute")
     parser.add_argument("--data", type=Path, help="a folder of real data")
     parser.add_argument("--json", action="store_true", help="print [{name, value, target, met}]")
+    if len(parts) > 1:
+        parser.add_argument("--only", nargs="+", choices=list(parts), help="run just these parts")
     arguments = parser.parse_args()
+    options, chosen = Options(arguments.quick, arguments.data), getattr(arguments, "only", None) or parts
     figures = []
-    for figure in measure(Options(arguments.quick, arguments.data)):
+    for figure in (figure for name in chosen for figure in parts[name](options)):
         figures.append(asdict(figure))
         print(_row(figure), file=sys.stderr if arguments.json else sys.stdout, flush=True)
     if arguments.json:

@@ -1,11 +1,13 @@
 """How well the tracers predict held-out students of real data, and how well a quiz's strategy is chosen."""
 
 from collections.abc import Iterator
+from importlib import import_module
 from statistics import mean
 
 import strategy
-from report import Figure, Options, at_least, at_most, run
+from report import Figure, Measure, Options, at_least, at_most, note, run
 
+from irt import deep
 from notions.formats.answers_file import AnswersFile, read_answers
 from server.evaluating import Evaluation, evaluate
 
@@ -61,15 +63,36 @@ def pbbow(name: str, file: AnswersFile, seeds: range) -> Iterator[Figure]:
     yield at_least(f"{name}: pbbow trains this many times faster than pbbow-paper", slow / fast, 10)
 
 
-def measure(options: Options) -> Iterator[Figure]:
+def phone_figures(options: Options) -> Iterator[Figure]:
     for name in ["statics_gervet", "forget_se"] if options.quick else [*PHONE_TARGETS, *WITHOUT_TARGETS]:
         if path := options.find(f"{name}.csv.gz"):
             yield from phone(name, read_answers(path))
+
+
+def pbbow_figures(options: Options) -> Iterator[Figure]:
     for name in list(PBBOW_TARGETS)[: 1 if options.quick else None]:
         if path := options.find(f"{name}.csv.gz"):
             yield from pbbow(name, read_answers(path), range(1 if options.quick else 5))
-    yield from strategy.figures(options)
+
+
+def on_torch(module: str) -> Measure:
+    """The `figures` of a module that imports irt.deep."""
+
+    def figures(options: Options) -> Iterator[Figure]:
+        if deep.INSTALLED:
+            yield from import_module(module).figures(options)
+        else:
+            note(f"Left out, for want of the extra deep: {module}")
+
+    return figures
+
+
+PARTS: dict[str, Measure] = {
+    "phone": phone_figures,
+    "pbbow": pbbow_figures,
+    "strategy": strategy.figures,
+}
 
 
 if __name__ == "__main__":
-    run(__doc__, measure)
+    run(__doc__, PARTS)

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from irt import deep
 from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank
 from irt.fitting import rivals
@@ -123,6 +125,19 @@ def _phone(task: Task) -> Fitted:
     return _from_files(task.bank, fit_stack(task.bank, task.answers, guess, None, task.seed, task.progress))
 
 
+def _deep(name: str, task: Task) -> Fitted:
+    if not deep.INSTALLED:
+        raise Refused(
+            f"{name} needs PyTorch, which comes with the extra deep. Install it with `make install-deep`, or with "
+            "`pip install '.[deep]'` in Cinq's folder. docs/deep.md says how to get the small CPU build."
+        )
+    from irt.deep import models
+
+    model, answers = models.MODELS[name], task.answers if task.in_order else task.answers.firsts()
+    weights = model.train(task.bank, answers, task.seed, task.progress)
+    return model.load(weights, task.bank), len(weights)
+
+
 def _items(task: Task) -> Models:
     firsts = task.answers.firsts()
     return Models(fit_items(task.bank, firsts, blind_guess(task.bank, firsts)))
@@ -143,4 +158,5 @@ MODELS: dict[str, Callable[[Task], Fitted]] = {
     "pbbow": _pbbow,
     "dina": _dina,
     "phone": _phone,
+    **{name: partial(_deep, name) for name in deep.NAMES},
 }

@@ -3,3 +3,4 @@
 from importlib.util import find_spec
 
 INSTALLED = find_spec("torch") is not None
+NAMES = ("deep-irt", "forgetting", "neural-cd")  # of `models.MODELS`, for those who must do without torch

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from irt import deep
 from notions.errors import Refused
 from server.cli.command import FILE, Outcome, progress, reporting
 
 if TYPE_CHECKING:
     from irt.fitting.scores import Scores
 
-_MODELS = ["phone", "3pl", "pbbow", "pbbow-paper", "dina", "question-mean"]
+_MODELS = ["phone", "3pl", "pbbow", "pbbow-paper", "dina", "question-mean", *deep.NAMES]
 _PROTOCOLS = ["next", "random", "adaptive"]
 
 

@@ -1,0 +1,101 @@
+"""The training loop of every deep model. It stops early, by the loss of some training learners that it sets aside."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from irt.arrays import Bools
+from irt.deep.sequences import Batch, batches, windows
+from irt.fitting.answers import Answers
+from irt.fitting.stack import Progress
+
+_VALIDATION_SHARE = 0.1
+_FEWEST_BATCHES = 8  # in an epoch, so that a small course still gets enough steps
+
+Forward = Callable[[Batch], Tensor]  # the logit of each cell, from the earlier cells of its window alone
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int = 30  # at most
+    patience: int = 2  # epochs without a better validation loss; each of them halves the rate
+    rate: float = 0.01
+    decay: float = 0.0  # AdamW's
+    window: int = 200  # answers
+    cells: int = 4096  # answers in a batch
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Build and train a network in here: on one thread, which leaves a server its other core, and repeatably."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(seed % 2**63)
+            yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def validating(answers: Answers, seed: int) -> Bools:
+    """The rows of a tenth of the learners, the same for every model. A single learner is never set aside."""
+    learners = np.random.default_rng(seed).permutation(np.unique(answers.learner))
+    return np.isin(answers.learner, learners[: min(int(np.ceil(_VALIDATION_SHARE * len(learners))), len(learners) - 1)])
+
+
+def fit(
+    network: nn.Module,
+    forward: Forward,
+    answers: Answers,
+    schedule: Schedule,
+    seed: int,
+    progress: Progress,
+    *,
+    penalty: Callable[[], Tensor] | None = None,
+    after_step: Callable[[], None] | None = None,
+) -> float:
+    """Leaves `network` at its best epoch, in evaluation mode, and returns that epoch's validation loss.
+
+    `penalty` is minus the log of a prior on the weights: it is weighed against the loss of all the answers together.
+    """
+    rng, aside = np.random.default_rng(seed), validating(answers, seed)
+    runs = windows(answers, schedule.window)
+    learning = [run for run in runs if not aside[run[0]]]
+    checks = batches([run for run in runs if aside[run[0]]] or learning, schedule.cells, rng)
+    count, correct = int((~aside).sum()), torch.from_numpy(answers.correct.astype(np.float32))
+    cells = min(schedule.cells, max(1, count // _FEWEST_BATCHES))
+    optimiser = torch.optim.AdamW(network.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True)
+
+    def surprise(batch: Batch) -> Tensor:
+        real = torch.from_numpy(batch.real).float()
+        return binary_cross_entropy_with_logits(forward(batch), correct[batch.rows], real, reduction="sum")
+
+    best, best_weights, waited = np.inf, deepcopy(network.state_dict()), 0
+    for epoch in range(1, schedule.epochs + 1):
+        network.train()
+        for batch in batches(learning, cells, rng):
+            optimiser.zero_grad()
+            torch.autograd.backward(surprise(batch) / cells + (penalty() / count if penalty else 0))
+            nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+            optimiser.step()
+            if after_step:
+                after_step()
+        network.eval()
+        with torch.no_grad():
+            loss = sum(float(surprise(batch)) for batch in checks) / sum(int(batch.real.sum()) for batch in checks)
+        progress(f"Epoch {epoch}: validation loss {loss:.4f}")
+        if loss < best:
+            best, best_weights, waited = loss, deepcopy(network.state_dict()), 0
+        elif (waited := waited + 1) >= schedule.patience:
+            break
+        else:
+            optimiser.param_groups[0]["lr"] /= 2
+    network.load_state_dict(best_weights)
+    return best
