@@ -54,7 +54,42 @@ class Candidate(models.Model):
     fit = models.OneToOneField(Fit, models.PROTECT, null=True, related_name="candidate")  # None unless better
     report = models.JSONField()  # a refitting.Refit
     preview = models.JSONField()  # a preview.Preview; empty if there was too little to fit
+    last_record = models.PositiveBigIntegerField(null=True)  # the key of the latest answer that it read
     created = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def standard(self) -> Fit | None:
+        """What phones have if its advice is followed, and so what a deep model must beat."""
+        return self.fit or (self.rival.fit if self.rival else None)
+
+
+class Entrant(models.Model):
+    """One model in the ranking that follows a refit.
+
+    Its weights are in the database, not among the course's parts: no phone can ask for them, and they can be deleted.
+    """
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        SCORED = "scored"
+        FAILED = "failed"
+        LEFT_OUT = "left out"
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="entrants", db_index=False)
+    model = models.CharField(max_length=50)  # as `cinq evaluate` names it
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    note = models.CharField(max_length=500, default="")  # its step, or why it has no score
+    scores = models.JSONField(null=True)  # a Scores
+    gain = models.FloatField(null=True)  # log loss saved over the phone's tracer, on the same answers
+    gain_error = models.FloatField(null=True)
+    size = models.PositiveBigIntegerField(null=True)
+    seconds = models.FloatField(null=True)  # of training
+    weights = models.BinaryField(null=True)  # only of a deep model that was clearly better, until it is retired
+    digest = models.CharField(max_length=64, default="")  # of the weights; empty without them
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["candidate", "model"], name="one_entrant_per_model")]
 
 
 class PreparedChapter(models.Model):
