@@ -15,7 +15,7 @@ from irt.parameters import Layer
 
 # Time is counted in ticks, and a gap of one tick as none. An answer is stamped as it is given, so a finer gap
 # would tell a fit how long the student thought, which no phone knows while it is choosing the question.
-_TICK = 600.0  # seconds
+TICK = 600.0  # seconds
 _STEP, _TIME, _COUNT = range(3)  # a trail's first columns: when its last answer came, and how many it has had
 
 
@@ -98,7 +98,7 @@ class History:
         goes_on = np.array([trails.last_item[first] == item, same_notion, correct, ~correct]).T
         trails.streaks[first] = (trails.streaks[first] + 1) * goes_on
         answers = np.array(
-            [step + 1, time // _TICK, np.ones(len(item)), 2.0 * correct - 1, 2 * (correct - expected)], dtype=np.float32
+            [step + 1, time // TICK, np.ones(len(item)), 2.0 * correct - 1, 2 * (correct - expected)], dtype=np.float32
         ).T
         trails.overall[first] = _WIDE.after(trails.overall[first], answers)
         trails.notions[cells] = _WIDE.after(on_notions, answers[:, None])
@@ -111,7 +111,7 @@ class History:
         """The network's features and embedding rows for each (learner, item). `below` is what lower layers know."""
         overall, last_item = trails.overall[learner], trails.last_item[learner]
         present = np.empty((len(item), 2), dtype=np.float32)
-        present[:, _STEP], present[:, _TIME] = overall[:, _COUNT], np.asarray(now) // _TICK - 1
+        present[:, _STEP], present[:, _TIME] = overall[:, _COUNT], np.asarray(now) // TICK - 1
         on_notions = _features(trails.notions[learner[:, None], self._notions[item]], present[:, None])
         features = [
             np.array([*below, last_item == item]).T,
