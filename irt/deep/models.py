@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irt.bank import Bank
+from irt.deep import forgetting, neural_cd
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor
 from irt.fitting.stack import Progress
@@ -15,4 +16,7 @@ class Model:
     load: Callable[[bytes, Bank], Predictor]  # for any bank; raises `weights.Unreadable`
 
 
-MODELS: dict[str, Model] = {}
+MODELS: dict[str, Model] = {
+    "forgetting": Model(forgetting.train, forgetting.load),
+    "neural-cd": Model(neural_cd.train, neural_cd.load),
+}
