@@ -62,15 +62,26 @@ def compare(predicted: Predictions) -> Comparison:
     correct = predicted.correct
     layers = {name: score(correct, chance) for name, chance in predicted.layers.items()}
     kept = min(reversed(layers), key=lambda name: layers[name].log_loss)
-    gains = surprises(correct, predicted.live) - surprises(correct, predicted.layers[kept])
+    gain, gain_error = gain_over(predicted.live, predicted.layers[kept], correct, predicted.learner)
     return Comparison(
         baseline=score(correct, predicted.baseline),
         live=score(correct, predicted.live),
         layers=layers,
         kept=kept,
-        gain=float(gains.mean()),
-        gain_error=_standard_error(gains, predicted.learner),
+        gain=gain,
+        gain_error=gain_error,
     )
+
+
+def gain_over(old: Floats, new: Floats, correct: Bools, learner: Ints) -> tuple[float, float]:
+    """The log loss that the new chances save, and its standard error."""
+    gains = surprises(correct, old) - surprises(correct, new)
+    return float(gains.mean()), _standard_error(gains, learner)
+
+
+def is_clear(gain: float, error: float) -> bool:
+    """A higher bar than `Comparison.better`, for when several models each get a chance to be lucky."""
+    return gain > max(2 * error, _LEAST_GAIN)
 
 
 def bands(correct: Bools, chance: Floats) -> list[Band]:

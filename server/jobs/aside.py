@@ -1,4 +1,4 @@
-"""Work that waits on other servers. Each kind has a thread, so that it holds up no job, and no job holds it up."""
+"""Work that waits on other servers or processes. Each kind has a thread, so it delays no job, nor a job it."""
 
 import logging
 import time

@@ -11,7 +11,7 @@ from server.courses.drafts import find_course
 from server.courses.models import Course
 from server.jobs import queue
 from server.jobs.models import Job, RefitSchedule
-from server.releases import steps
+from server.releases import ranking, steps
 from server.releases.models import live_release
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "R
             progress(step)
 
         done = refitting.refit(course, seed, tell)
+        ranking.follow(course.candidates.latest("pk"))
         job.task.set_successful(_OUTCOMES[done.outcome])
     return done
 
@@ -75,6 +76,7 @@ def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
 
     course, progress = find_course(slug), partial(queue.note_step, context.task_result.id)
     done = refitting.refit(course, seed, progress)
+    ranking.follow(course.candidates.latest("pk"))
     if push and done.outcome == "better" and live_release(course):  # a first release would carry the draft
         progress(steps.BUILDING)
         pushed = publishing.publish(course, models=True)

@@ -31,6 +31,7 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     open_database()
     from server.jobs import aside, queue, schedule
     from server.lms.services.rounds import serve_platforms
+    from server.releases import ranking
     from server.releases.models import check_storage
     from server.reports.catching_up import keep_fresh
     from server.xapi import sending
@@ -41,11 +42,14 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
         while queue.run_next() or keep_fresh() or serve_platforms():
             pass
         sending.send_due()
+        while ranking.try_next():
+            pass
         return
     if not parent:
         announce("Waiting for jobs. `cinq jobs` lists them.")
     aside.keep_doing(sending.send_due)
     aside.keep_doing(serve_platforms)
+    aside.keep_doing(ranking.try_next)
     _keep_working()
 
 

@@ -23,7 +23,8 @@ def choice(course: Course) -> Entrant | None:
 
     A page may ask: this loads neither the weights nor torch.
     """
-    kept = Entrant.objects.filter(candidate__course=course).exclude(digest="").defer("weights")
+    latest = course.candidates.order_by("-pk").values("pk")[:1]
+    kept = Entrant.objects.filter(candidate=latest).exclude(digest="").defer("weights")
     if not (deep.INSTALLED and (best := kept.order_by("-gain", "pk").first())):
         return None
     live = live_release(course)

@@ -17,7 +17,7 @@ from notions.release import Part, UnusableRelease
 from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.releases import preparing, review, used_up
+from server.releases import deep_models, preparing, review, used_up
 from server.releases.models import Fit, Release, live_release
 from server.releases.snapshot import Snapshot, snapshot
 
@@ -96,7 +96,9 @@ def rollback(course: Course, shown: int | None = None) -> Published:
         raise Stale("Nothing more was rolled back: the live models have changed since that page was opened.")
     if not live or not live.fit:
         raise Refused(f"{course.slug} has no refitted models that are live, so there is nothing to roll back.")
-    return _release(course, live, _live_content(live), live.fit.replaces)
+    back = _release(course, live, _live_content(live), live.fit.replaces)
+    deep_models.retire(course, "The models were rolled back first.")
+    return back
 
 
 def _live_content(live: Release) -> _Content:

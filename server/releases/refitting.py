@@ -21,9 +21,9 @@ from server.courses.drafts import load_finished
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.privacy.small_counts import without_small_counts
-from server.releases import steps
+from server.releases import deep_models, steps
 from server.releases.least_data import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
-from server.releases.models import Candidate, Fit, Release, live_release
+from server.releases.models import Fit, Release, live_release
 from server.releases.preview import Preview, Trial, preview
 from server.traces.evidence import load_evidence
 
@@ -51,15 +51,15 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     began = time.perf_counter()
     progress(steps.READING)
     live, draft = live_release(course), load_finished(course)
-    outline = _every_question(draft, live)
+    outline = every_question(draft, live)
     evidence = load_evidence(course.slug, outline)
-    answers = evidence.answers
+    answers, last_record = evidence.answers, int(evidence.record.max(initial=0))
     training, test = answers[~evidence.held_out], answers[evidence.held_out]
     report = Refit(
         course.slug, seed, answers.fingerprint(), len(answers), answers.learner_count, len(test), test.learner_count
     )
     if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE or test.learner_count < FEWEST_JUDGES:
-        _record(course, live, report)
+        _record(course, live, report, last_record)
         return report
 
     replaces = live.fit if live else None
@@ -74,11 +74,12 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     changes = preview(course.slug, trial, draft, live.open() if live else None)
     seconds = round(time.perf_counter() - began, 2)
     report = replace(report, outcome="better" if scores.better else "no_better", scores=scores, seconds=seconds)
-    _record(course, live, report, changes, _stored(course, trial.models, replaces, report) if scores.better else None)
+    fit = _stored(course, trial.models, replaces, report) if scores.better else None
+    _record(course, live, report, last_record, changes, fit)
     return report
 
 
-def _every_question(finished: Draft, live: Release | None) -> Outline:
+def every_question(finished: Draft, live: Release | None) -> Outline:
     """The draft's finished questions and the live release's, since the models may be published with either."""
     draft = Outline.of(finished)
     if not live:
@@ -108,11 +109,17 @@ def _stored(course: Course, models: Models, replaces: Fit | None, report: Refit)
 
 @transaction.atomic
 def _record(
-    course: Course, live: Release | None, report: Refit, changes: Preview | None = None, fit: Fit | None = None
+    course: Course,
+    live: Release | None,
+    report: Refit,
+    last_record: int,
+    changes: Preview | None = None,
+    fit: Fit | None = None,
 ) -> None:
     if fit:
         fit.save()
     shown = asdict(changes) if changes else {}
-    Candidate.objects.create(course=course, rival=live, fit=fit, report=asdict(report), preview=shown)
+    deep_models.retire(course, "A newer refit came first.")
+    course.candidates.create(rival=live, fit=fit, report=asdict(report), preview=shown, last_record=last_record)
     unkept = course.candidates.filter(fit=None)
     unkept.filter(pk__in=unkept.order_by("-pk").values("pk")[_MOST_UNKEPT:]).delete()

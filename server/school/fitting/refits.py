@@ -15,10 +15,11 @@ from server.courses.models import Course
 from server.jobs import refits
 from server.pages.replies import done, page_of, refusal
 from server.pages.roles import PageRequest, only_for
-from server.releases import least_data, publishing
+from server.releases import least_data, publishing, ranking
 from server.releases.models import Candidate
 from server.school.fitting import comparing
 from server.school.fitting.history import History, address, models_in_words
+from server.school.fitting.ranking import Standings
 from server.school.fitting.tables import Cell, Column, Table, download
 from server.school.fitting.watching import watch
 
@@ -77,6 +78,21 @@ def refit(request: PageRequest, course: str) -> HttpResponse:
         return _refit_page(request, candidate, *refusal(error))
     news = f"Release {pushed.release} is live, with the new models. Each phone takes it at its next sync."
     return done(request, news, address("course_models", row))
+
+
+@only_for(Role.ADMIN)
+@require_http_methods(["GET", "HEAD", "POST"])
+def rank(request: PageRequest, course: str) -> HttpResponse:
+    """A GET is polled for the ranking so far, and a POST asks for it."""
+    row = _course(course)
+    candidate = get_object_or_404(row.candidates, pk=_number(request.GET, "refit"))
+    if request.method != "POST":
+        return _show(request, "ranking", _ranked(request, candidate))
+    try:
+        ranking.ask(candidate)
+    except Refused as error:
+        return _refit_page(request, candidate, *refusal(error))
+    return HttpResponseRedirect(f"{address('refit', row, candidate)}#ranking")
 
 
 @only_for(Role.ADMIN)
@@ -149,18 +165,27 @@ def _course_page(
     return download(request, tables) or _show(request, "course", shown | (error or {}), status)
 
 
+def _ranked(request: PageRequest, candidate: Candidate) -> dict[str, Any]:
+    return {
+        "course": candidate.course,
+        "candidate": candidate,
+        "standings": Standings(candidate, request.GET.get("by", "")),
+        "least": least_data,
+        "here": address("refit", candidate.course),
+    }
+
+
 def _refit_page(
     request: PageRequest, candidate: Candidate, error: dict[str, Any] | None = None, status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    history, tables = History(candidate.course), comparing.tables(candidate)
+    history, ranked = History(candidate.course), _ranked(request, candidate)
+    tables = comparing.tables(candidate) | {"ranking": ranked["standings"].table}
     shown = {
-        "course": candidate.course,
-        "candidate": candidate,
+        **ranked,
         "report": candidate.report,
         "preview": candidate.preview,
         "history": history,
         "state": history.state_of(candidate),
         "tables": tables,
-        "least": least_data,
     } | (comparing.findings(candidate) if candidate.preview else {})
     return download(request, tables) or _show(request, "refit", shown | (error or {}), status)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("models/<slug:course>/start/", refits.start, name="start_refit"),
     path("models/<slug:course>/progress/", refits.progress, name="refit_progress"),
     path("models/<slug:course>/refit/", refits.refit, name="refit"),
+    path("models/<slug:course>/ranking/", refits.rank, name="ranking"),
     path("models/<slug:course>/rollback/", refits.rollback, name="rollback"),
     path("models/<slug:course>/schedule/", refits.schedule, name="schedule"),
     path("usage/", use.usage, name="usage"),

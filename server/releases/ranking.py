@@ -1,0 +1,95 @@
+"""The ranking that follows a refit: a queue of models, each tried in a process of its own beside the worker's jobs.
+
+So minutes of training hold up no refit, push or backup, and a model that crashes or runs out of memory fails alone.
+"""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from irt import deep
+from server.courses.editing import Stale
+from server.launching import module_command
+from server.releases.deep_models import UNFINISHED
+from server.releases.least_data import FEWEST_TO_RANK
+from server.releases.models import Candidate, Entrant
+from server.turns import turn_if_free
+
+PHONE = "phone"
+MOST_MINUTES = 30  # for one model
+_SLOW = ("dina", "pbbow-paper")  # on a large course, and never chosen, so they go last
+_LOOK = 1.0  # seconds between looks at whether a model is still wanted
+
+
+def installed() -> list[str]:
+    """Every model of `cinq evaluate` that can run here, in the order in which they are tried."""
+    from server.evaluating import MODELS
+
+    names = [name for name in MODELS if deep.INSTALLED or name not in deep.NAMES]
+    return sorted(names, key=lambda name: (name != PHONE, name in _SLOW))
+
+
+def may_rank(candidate: Candidate) -> bool:
+    later = Candidate.objects.filter(course=candidate.course_id, pk__gt=candidate.pk)
+    return bool(candidate.preview) and not later.exists()
+
+
+def follow(candidate: Candidate) -> None:
+    """After a refit. A small course is ranked only when an admin asks."""
+    if candidate.report["answers"] >= FEWEST_TO_RANK and may_rank(candidate):
+        ask(candidate)
+
+
+def ask(candidate: Candidate) -> None:
+    """Queues each model that has no score yet. Asking twice changes nothing."""
+    if not may_rank(candidate):
+        raise Stale("Models are ranked only for the latest refit, and only if it had enough answers.")
+    entrants = [Entrant(candidate=candidate, model=name) for name in installed()]
+    with transaction.atomic():
+        Entrant.objects.bulk_create(entrants, ignore_conflicts=True)
+        unscored = candidate.entrants.filter(state__in=(Entrant.State.FAILED, Entrant.State.LEFT_OUT))
+        unscored.update(state=Entrant.State.WAITING, note="")
+
+
+def try_next() -> bool:
+    """For the worker. False if nothing waits, or another worker is at it.
+
+    One that is marked as running when the turn is free lost its worker, and begins again.
+    """
+    unfinished = Entrant.objects.filter(state__in=UNFINISHED)
+    if not unfinished.exists():
+        return False
+    with turn_if_free("ranking") as ours:
+        if not (ours and (pk := unfinished.order_by("pk").values_list("pk", flat=True).first())):
+            return False
+        if unfinished.filter(pk=pk).update(state=Entrant.State.RUNNING, note=""):
+            fault = _in_a_process(pk)
+            running(pk).update(state=Entrant.State.FAILED, note=fault)
+        return True
+
+
+def running(pk: int) -> QuerySet[Entrant]:
+    """Empty once a refit, a rollback or an erasure has called it off, so that a late result is written nowhere."""
+    return Entrant.objects.filter(pk=pk, state=Entrant.State.RUNNING)
+
+
+def _in_a_process(pk: int) -> str:
+    """Returns what to say if it left no result."""
+    command = module_command("server.releases.trying", pk, os.getpid())
+    until = time.monotonic() + 60 * MOST_MINUTES
+    try:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    except OSError as error:
+        return f"Its process could not start: {error.strerror}."
+    try:
+        while running(pk).exists() and time.monotonic() < until:
+            with suppress(subprocess.TimeoutExpired):
+                return f"Its process ended with code {process.wait(_LOOK)}, as it may when memory runs out."
+        return f"Stopped after {MOST_MINUTES} minutes."
+    finally:
+        process.kill()
+        process.wait()
