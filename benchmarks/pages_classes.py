@@ -82,11 +82,11 @@ def _tutor_of(school_class: SchoolClass) -> User:
 @transaction.atomic
 def _tests(school: BigSchool, course: Course, classes: list[SchoolClass]) -> Assignment:
     test = None
-    for _ in "pre", "post":
+    for which in "pre", "post":
         now = time.time()
         test = set_assignment(course, Kind.TEST, Terms(chapters=_TESTED, classes=classes, opens=now - 3600), test)
         for student in classes[0].students:
-            simulated = SimulatedStudent(f"{student.username} {test.title}", _GRADE, school.release.outline)
+            simulated = SimulatedStudent(f"{student.username} {which}", _GRADE, school.release.outline)
             records = simulated.take(test.as_given(), Learner.new(school.release, _GRADE), now - 1800)
             log.append(student.pk, [log.entry(each, vouched=True) for each in records], _GRADE, now)
     assert test

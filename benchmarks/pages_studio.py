@@ -63,8 +63,8 @@ def measure(head: User, port: int, folder: Path, quick: bool) -> Iterator[Figure
     row = _published(course)
     admin = Visitor(head, port)
     size = f"{len(course.questions):,} questions"
-    for path in [*_PAGES.values()] * 2:  # each worker imports its modules and compiles its templates once
-        list(admin.load(f"/studio/big/{path}"))
+    for path in ["", *(f"big/{each}" for each in _PAGES.values())] * 2:  # each worker compiles its templates once
+        list(admin.load(f"/studio/{path}"))
     yield admin.time(f"{size}, the list of courses", "/studio/")
     for number, (name, path) in enumerate(_PAGES.items()):
         _reword(row, number)
