@@ -79,11 +79,6 @@ def gain_over(old: Floats, new: Floats, correct: Bools, learner: Ints) -> tuple[
     return float(gains.mean()), _standard_error(gains, learner)
 
 
-def is_clear(gain: float, error: float) -> bool:
-    """A higher bar than `Comparison.better`, for when several models each get a chance to be lucky."""
-    return gain > max(2 * error, _LEAST_GAIN)
-
-
 def bands(correct: Bools, chance: Floats) -> list[Band]:
     """A band with a handful of answers would show only luck, and is left out."""
     band = band_of(chance)

@@ -14,8 +14,14 @@ if TYPE_CHECKING:
     from irt.fitting.replay import Predictor
 
 UNFINISHED = (Entrant.State.WAITING, Entrant.State.RUNNING)
+_LEAST_GAIN = 1e-3  # in log loss; less is not worth a second model
 
 _log = logging.getLogger("django.jobs")
+
+
+def is_clear(gain: float, error: float) -> bool:
+    """A higher bar than a push has, since several models each get a chance to be lucky."""
+    return gain > max(2 * error, _LEAST_GAIN)
 
 
 def choice(course: Course) -> Entrant | None:

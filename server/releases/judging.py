@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from irt import deep
 from irt.fitting.answers import Answers
-from irt.fitting.comparison import gain_over, is_clear
+from irt.fitting.comparison import gain_over
 from irt.fitting.replay import Predictor, next_logits, top_chances
 from irt.fitting.scores import score
 from irt.parameters import Models
@@ -20,6 +20,7 @@ from notions.release import digest_of, pack
 from server import evaluating
 from server.courses.drafts import load_finished
 from server.releases import steps
+from server.releases.deep_models import is_clear
 from server.releases.least_data import FEWEST_JUDGES, FEWEST_JUDGES_OF_DEEP
 from server.releases.models import Candidate, Entrant
 from server.releases.ranking import PHONE, running

@@ -21,16 +21,15 @@ from server.turns import turn_if_free
 
 PHONE = "phone"
 MOST_MINUTES = 30  # for one model
+# Named here, and not read from `evaluating.MODELS`, so that no page loads the fitting libraries.
+_QUICK = (PHONE, "question-mean", "3pl", "pbbow")
 _SLOW = ("dina", "pbbow-paper")  # on a large course, and never chosen, so they go last
 _LOOK = 1.0  # seconds between looks at whether a model is still wanted
 
 
 def installed() -> list[str]:
     """Every model of `cinq evaluate` that can run here, in the order in which they are tried."""
-    from server.evaluating import MODELS
-
-    names = [name for name in MODELS if deep.INSTALLED or name not in deep.NAMES]
-    return sorted(names, key=lambda name: (name != PHONE, name in _SLOW))
+    return [*_QUICK, *(deep.NAMES if deep.INSTALLED else ()), *_SLOW]
 
 
 def may_rank(candidate: Candidate) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from irt import deep
-from irt.fitting.comparison import is_clear
 from server.jobs.presence import worker_is_running
 from server.releases import deep_models, ranking
+from server.releases.deep_models import is_clear
 from server.releases.models import Candidate, Entrant
 from server.school.fitting.tables import Cell, Column, Table
 
