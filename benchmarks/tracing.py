@@ -91,6 +91,10 @@ PARTS: dict[str, Measure] = {
     "phone": phone_figures,
     "pbbow": pbbow_figures,
     "strategy": strategy.figures,
+    "deep-irt": on_torch("tracing_deep_irt"),
+    "forgetting": on_torch("tracing_forgetting"),
+    "reasonable": on_torch("tracing_reasonable"),
+    "neural-cd": on_torch("tracing_diagnosis"),
 }
 
 

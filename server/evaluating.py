@@ -53,8 +53,7 @@ class Evaluation:
 
 
 def evaluate(file: AnswersFile, model: str, protocol: str, seed: int, progress: Progress) -> Evaluation:
-    answers, is_test = file.answers(), _held_out(file)[file.time_order]
-    training, test = answers[~is_test], answers[is_test]
+    training, test, rows = split(file)
     if protocol != "next" and not len(long_records(test)):
         raise Refused(f"{file.path}: protocol {protocol} needs held-out students who answered more than {SEEN} items.")
     task = Task(file.bank, training, protocol == "next", seed, progress)
@@ -68,7 +67,13 @@ def evaluate(file: AnswersFile, model: str, protocol: str, seed: int, progress: 
             PROTOCOLS[protocol](each, test, np.random.default_rng(seed))
             for each in (predictor, _question_mean(task)[0])
         )
-    return Evaluation(score(correct, chances), score(*baseline), seconds, size, chances, file.time_order[is_test])
+    return Evaluation(score(correct, chances), score(*baseline), seconds, size, chances, rows)
+
+
+def split(file: AnswersFile) -> tuple[Answers, Answers, Ints]:
+    """The training answers, the held-out ones, and the data rows of those."""
+    answers, is_test = file.answers(), _held_out(file)[file.time_order]
+    return answers[~is_test], answers[is_test], file.time_order[is_test]
 
 
 def _held_out(file: AnswersFile) -> Bools:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irt.bank import Bank
-from irt.deep import forgetting, neural_cd
+from irt.deep import deep_irt, forgetting, neural_cd
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor
 from irt.fitting.stack import Progress
@@ -17,6 +17,7 @@ class Model:
 
 
 MODELS: dict[str, Model] = {
+    "deep-irt": Model(deep_irt.train, deep_irt.load),
     "forgetting": Model(forgetting.train, forgetting.load),
     "neural-cd": Model(neural_cd.train, neural_cd.load),
 }

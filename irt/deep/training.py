@@ -29,19 +29,26 @@ class Schedule:
     decay: float = 0.0  # AdamW's
     window: int = 200  # answers
     cells: int = 4096  # answers in a batch
+    averaged: bool = False  # whether to judge and keep a moving average of the weights, over about half an epoch
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The tensors are too small to gain from more, and a server's other core is for syncs."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Build and train a network in here: on one thread, which leaves a server its other core, and repeatably."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(seed % 2**63)
-            yield
-    finally:
-        torch.set_num_threads(threads)
+    """Build and train a network in here, and the same seed gives the same weights."""
+    with one_thread(), torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed % 2**63)
+        yield
 
 
 def validating(answers: Answers, seed: int) -> Bools:
@@ -60,16 +67,20 @@ def fit(
     *,
     penalty: Callable[[], Tensor] | None = None,
     after_step: Callable[[], None] | None = None,
+    bag: Bools | None = None,
 ) -> float:
     """Leaves `network` at its best epoch, in evaluation mode, and returns that epoch's validation loss.
 
     `penalty` is minus the log of a prior on the weights: it is weighed against the loss of all the answers together.
+    `bag` narrows the rows that are learnt from, by whole learners.
     """
+    if not len(answers):
+        raise ValueError("there are no answers to train on")
     rng, aside = np.random.default_rng(seed), validating(answers, seed)
     runs = windows(answers, schedule.window)
-    learning = [run for run in runs if not aside[run[0]]]
+    learning = [run for run in runs if not aside[run[0]] and (bag is None or bag[run[0]])]
     checks = batches([run for run in runs if aside[run[0]]] or learning, schedule.cells, rng)
-    count, correct = int((~aside).sum()), torch.from_numpy(answers.correct.astype(np.float32))
+    count, correct = sum(map(len, learning)), torch.from_numpy(answers.correct.astype(np.float32))
     cells = min(schedule.cells, max(1, count // _FEWEST_BATCHES))
     optimiser = torch.optim.AdamW(network.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True)
 
@@ -78,6 +89,7 @@ def fit(
         return binary_cross_entropy_with_logits(forward(batch), correct[batch.rows], real, reduction="sum")
 
     best, best_weights, waited = np.inf, deepcopy(network.state_dict()), 0
+    average = deepcopy(network.state_dict()) if schedule.averaged else None
     for epoch in range(1, schedule.epochs + 1):
         network.train()
         for batch in batches(learning, cells, rng):
@@ -87,15 +99,30 @@ def fit(
             optimiser.step()
             if after_step:
                 after_step()
+            if average:
+                _follow(average, network, 2 * cells / count)
         network.eval()
-        with torch.no_grad():
+        with torch.no_grad(), _wearing(network, average):
             loss = sum(float(surprise(batch)) for batch in checks) / sum(int(batch.real.sum()) for batch in checks)
         progress(f"Epoch {epoch}: validation loss {loss:.4f}")
         if loss < best:
-            best, best_weights, waited = loss, deepcopy(network.state_dict()), 0
+            best, best_weights, waited = loss, deepcopy(average or network.state_dict()), 0
         elif (waited := waited + 1) >= schedule.patience:
             break
         else:
             optimiser.param_groups[0]["lr"] /= 2
     network.load_state_dict(best_weights)
     return best
+
+
+def _follow(average: dict[str, Tensor], network: nn.Module, share: float) -> None:
+    for name, weights in network.named_parameters():
+        average[name].lerp_(weights.detach(), min(share, 1.0))
+
+
+@contextmanager
+def _wearing(network: nn.Module, weights: dict[str, Tensor] | None) -> Iterator[None]:
+    own = deepcopy(network.state_dict())
+    network.load_state_dict(weights or own)
+    yield
+    network.load_state_dict(own)

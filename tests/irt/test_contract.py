@@ -7,7 +7,7 @@ import numpy as np
 import onnxruntime
 import pytest
 
-from irt import onnx_runner
+from irt import deep, onnx_runner
 from irt.bank import Bank
 from irt.fitting import history_training, pbbow_training, rivals
 from irt.fitting.item_layer import blind_guess, fit_items
@@ -37,7 +37,17 @@ def stacked(models):
     return Fitted(on, dict(models.networks))
 
 
+def fit_deep(name, seed):
+    pytest.importorskip("torch", reason="the extra deep is not installed")
+    from irt.deep.models import MODELS
+
+    weights = MODELS[name].train(BANK, TRAINING, seed, lambda _: None)
+    return Fitted(lambda bank: MODELS[name].load(weights, bank), {name: weights})
+
+
 def fit(name, seed):
+    if name in deep.NAMES:
+        return fit_deep(name, seed)
     rng, guess = np.random.default_rng(seed), blind_guess(BANK, TRAINING)
     if name == "question-mean":
         return Fitted(lambda bank: rivals.QuestionMean(bank, TRAINING), {})
@@ -55,7 +65,7 @@ def fit(name, seed):
 
 fitted = cache(fit)
 NETWORKS = ["pbbow-paper", "pbbow", "pbbow-at-random", "phone"]
-every_tracer = pytest.mark.parametrize("name", ["question-mean", "3pl", *NETWORKS])
+every_tracer = pytest.mark.parametrize("name", ["question-mean", "3pl", *NETWORKS, *deep.NAMES])
 
 
 def chances(model, answers=STRANGERS):
@@ -103,14 +113,17 @@ def test_a_question_added_after_the_fit_works_and_changes_no_other(name):
     assert 0.2 < predicted[with_new.item >= 60].mean() < 0.8
 
 
-@pytest.mark.parametrize("name", ["3pl", "pbbow", "pbbow-at-random", "phone"])
+@pytest.mark.parametrize("name", ["3pl", "pbbow", "pbbow-at-random", "phone", *deep.NAMES])
 @pytest.mark.parametrize("length", [5, 500])
 def test_right_answers_raise_the_chances_and_wrong_ones_lower_them_however_many(name, length):
     tracer, everything = fitted(name, 0).on(BANK), np.arange(60)
     items, times = np.arange(length) * 7 % 60, 1e9 + 30 * np.arange(length)
     start = tracer.start(np.array([7]))
     wrong, right = (state_after(tracer, start, items, np.full(length, outcome), times) for outcome in (False, True))
-    low, middle, high = (tracer.chances(state, everything, times[-1]).mean() for state in (wrong, start, right))
+    low, middle, high = (
+        top_chances(tracer.layers(state, 0 * everything, everything, times[-1])).mean()
+        for state in (wrong, start, right)
+    )
     assert 0 < low < middle < high < 1
 
 

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -70,3 +72,28 @@ def test_what_cannot_be_evaluated_is_refused_with_its_cause(tmp_path, answers, s
 def test_a_student_on_both_sides_of_the_split_is_refused(tmp_path):
     (tmp_path / "a.csv").write_text("student,item,correct,split\nx,1,1,train\nx,2,0,test\ny,1,1,test\n")
     assert "“x” is in both splits" in run(tmp_path / "a.csv").stderr
+
+
+@pytest.mark.parametrize("protocol", ["next", "adaptive"])
+def test_deep_irt_is_scored_like_any_other_model(tmp_path, protocol):
+    pytest.importorskip("torch", reason="the extra deep is not installed")
+    path = written(tmp_path / "a.csv", ANSWERS[ANSWERS.learner < 30])
+    report = json.loads(run(path, "--model", "deep-irt", "--protocol", protocol).stdout)
+    assert 0.55 < report["auc"] < 1
+    assert report["model_bytes"] > 10_000
+
+
+def test_without_torch_a_deep_model_says_how_to_install_it(tmp_path):
+    script = """
+import atexit, sys, irt.deep
+irt.deep.INSTALLED = False
+atexit.register(lambda: print("torch" in sys.modules))
+from server.cli import main
+main()
+"""
+    arguments = ["evaluate", written(tmp_path / "a.csv"), "--model", "deep-irt"]
+    done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert done.returncode
+    assert "make install-deep" in done.stderr
+    assert "Traceback" not in done.stderr
+    assert done.stdout == "False\n"
