@@ -6,6 +6,7 @@ urlpatterns = [
     path("", mastery.mastery, name="mastery"),
     path("student/", student.student, name="student"),
     path("student/sitting/", student.sitting, name="sitting"),
+    path("student/trace/", steps.for_timeline, name="trace"),
     path("missed/", missed.missed, name="missed"),
     path("media/", media.media, name="media"),
     path("catch-up/", steps.for_class, name="catch_up"),

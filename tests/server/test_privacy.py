@@ -65,7 +65,7 @@ def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
     exported |= {"chosen_for", "extra_times", "contacts", "openings", "reportcards", "identities", "lms_scores"}
     exported |= {"statement_cursor", "refused_statements"}
     replayed, staff = (
-        {"snapshots", "lms_bookmarks"},
+        {"snapshots", "timelines", "lms_bookmarks"},
         {"edited_courses", "tutored_courses"},
     )  # a snapshot is made of the records alone
     assert {relation.name for relation in User._meta.related_objects} == exported | replayed | staff

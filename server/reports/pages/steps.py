@@ -1,6 +1,7 @@
 """A page whose figures are out of date asks for one short step after another, and then reads itself again."""
 
 import time
+from typing import Any
 
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -11,10 +12,13 @@ from server.accounts.models import Role
 from server.classes.access import class_page
 from server.classes.models import SchoolClass
 from server.pages.roles import PageRequest, only_for
+from server.reports import timeline
 from server.reports.catching_up import step
 from server.reports.pages.choosing import chosen_release, chosen_student, freshness
 from server.reports.pages.today import sheets_of
 from server.reports.sheets import Sheet, releases_of, sheet_of
+
+_TRACING = 0.12  # seconds
 
 
 @class_page
@@ -30,12 +34,26 @@ def for_tutor(request: PageRequest) -> HttpResponse:
     return _step(request, [sheet for sheets in sheets_of(request.user).values() for sheet in sheets])
 
 
+@class_page
+@require_POST
+def for_timeline(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    release = chosen_release(request, releases_of(school_class))
+    (line,) = sheet_of(chosen_student(request, school_class), release, time.time()).lines
+    so_far = timeline.advance(line.pk, release, line.grade, _TRACING)
+    shown = {"tracing": request.get_full_path(), "so_far": so_far}
+    return _reply(request, "reports/student/tracing.html", shown if so_far.taken < so_far.total else None)
+
+
 def _step(request: PageRequest, sheets: list[Sheet]) -> HttpResponse:
-    behind, back = step(sheets), request.POST.get("back", "")
+    behind = step(sheets)
+    return _reply(request, "reports/step.html", freshness(sheets, request.get_full_path(), behind) if behind else None)
+
+
+def _reply(request: PageRequest, template: str, unfinished: dict[str, Any] | None) -> HttpResponse:
+    back = request.POST.get("back", "")
     back = back if url_has_allowed_host_and_scheme(back, allowed_hosts=None) else "/"
     if not request.htmx:
         return HttpResponseRedirect(back)
-    if not behind:
+    if not unfinished:
         return HttpResponse(status=204, headers={"HX-Trigger": "caught-up"})
-    shown = freshness(sheets, request.get_full_path(), behind) | {"back": back}
-    return render(request, "reports/step.html", shown)
+    return render(request, template, unfinished | {"back": back})

@@ -14,6 +14,7 @@ from server.classes.models import SchoolClass
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
 from server.reports import bands
+from server.reports.pages import student_time
 from server.reports.pages.choosing import UPDATING, chosen_student, freshness, report_page
 from server.reports.sheets import Line, sheet_of
 from server.reports.story import Known, Told, asked_in, known_notions, told
@@ -29,11 +30,14 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
     (line,), course, known = sheet.lines, release.manifest.course, known_notions(sheet)
     if request.GET.get("csv") == "notions":
         return _notions_file(line, course, known)
+    if request.GET.get("csv") in student_time.FILES:
+        return student_time.download(request, line, release)
     sittings = past_sittings(records_of(line.pk, course))
     if request.GET.get("csv") == "sittings":
         return _sittings_file(line, course, [told(each, release.outline) for each in sittings])
     page = Paginator(sittings, _SITTINGS_A_PAGE).get_page(request.GET.get("page"))
     return freshness([sheet], address(school_class, "catch_up", course=course, student=line.pk)) | {
+        **(student_time.sections(request, school_class, line, release) if line.current else {}),
         "student": line,
         "notions": Paginator(known, _NOTIONS_A_PAGE).get_page(request.GET.get("part")),
         "mastered": sum(each.level.band is bands.MASTERED for each in known),
