@@ -30,3 +30,8 @@ class Items:
         """Chance of a right answer when ability is only known to be normal (MacKay's approximation)."""
         slope = self.a / np.sqrt(1 + np.pi / 8 * self.a**2 * np.asarray(variance))
         return Items(slope, self.b, self.c).chance(mean)
+
+
+def above_guessing(chances: Floats, floors: Floats) -> Floats:
+    known: Floats = np.maximum(chances - floors, 0) / (1 - floors)
+    return known

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from irt.arrays import Floats, Ints
+from irt.arrays import Ints
+from irt.items import above_guessing
 from notions.learner import Learner
 
 MASTERED_LEVEL = 0.75  # four in five right, among four choices
@@ -48,11 +49,6 @@ def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, M
 def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> dict[str, Mastery]:
     """The same, over each chapter's own questions."""
     return _of_pools(learner, chapters, learner.release.outline.pools, now)
-
-
-def above_guessing(chances: Floats, floors: Floats) -> Floats:
-    known: Floats = np.maximum(chances - floors, 0) / (1 - floors)
-    return known
 
 
 def _of_pools(learner: Learner, names: Iterable[str], pools: Mapping[str, Ints], now: float) -> dict[str, Mastery]:

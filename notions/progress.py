@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from irt.items import above_guessing
 from irt.tracer import DAY
 from notions.brief import Purpose
 from notions.course import Chapter
 from notions.learner import Learner
-from notions.mastery import Mastery, Standing, above_guessing, mastery
+from notions.mastery import Mastery, Standing, mastery
 from notions.outline import Listing, Outline
 from notions.question import Question
 from notions.records import Answer, Record, SittingEnd, replay_order
