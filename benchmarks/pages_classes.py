@@ -28,6 +28,7 @@ from server.releases.refitting import refit
 from server.reports.catching_up import keep_fresh
 from server.traces import log
 from server.usage.counting import count_use
+from server.warning.watching import keep_watch
 
 _GRADE, _SMALL = 8, 10
 _HOMEWORK = "Set long ago"
@@ -50,7 +51,12 @@ def measure(school: BigSchool, admin: User, port: int, size: int) -> Iterator[Fi
         pass
     yield Figure(f"the worker's replay of {len(school.students):,} students: seconds", time.perf_counter() - began)
 
-    tutor, head = Visitor(_tutor_of(large), port), Visitor(admin, port)
+    forewarned, began = _tutor_of(large), time.perf_counter()
+    while keep_watch(forewarned):
+        pass
+    yield Figure(f"the worker's first forecasts for a class of {size}: seconds", time.perf_counter() - began)
+
+    tutor, head = Visitor(forewarned, port), Visitor(admin, port)
     pages = [(tutor, *each) for each in _tutors_pages(large, post).items()]
     pages += [(head, *each) for each in _admins_pages(course).items()]
     for visitor, _, path in pages * 2:  # each worker imports its modules and compiles its templates once
@@ -100,6 +106,8 @@ def _tutors_pages(school_class: SchoolClass, test: Assignment) -> dict[str, str]
         "the heat map by notion": "?by=notion",
         "the heat map as CSV": "?by=notion&csv",
         "one student": f"student/?student={student.pk}",
+        "warnings": "warnings/",
+        "one student's warning": f"warnings/student/?student={student.pk}",
         "most missed": "missed/",
         "assignments": "assignments/",
         "setting a test": "assignments/set/?kind=test",

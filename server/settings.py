@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "server.studio",
     "server.traces",
     "server.usage",
+    "server.warning",
     "server.xapi",
 ]
 MIDDLEWARE = [

@@ -9,6 +9,6 @@ urlpatterns = [
     path("", listing.classes, name="classes"),
     *(
         path("<int:school_class>/", include(f"server.{part}.urls"))
-        for part in ("reports", "assignments", "outcomes", "classes.pages")
+        for part in ("reports", "assignments", "outcomes", "warning", "classes.pages")
     ),
 ]

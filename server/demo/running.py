@@ -114,13 +114,15 @@ def _found_school(folder: Path) -> dict[str, str]:
     from server.releases.publishing import publish
     from server.releases.refitting import refit
     from server.reports.catching_up import keep_fresh
+    from server.warning.watching import keep_watch
 
     sign_ins = {each.username: each.password for each in build_school(time.time(), progress)}
     refit(find_course(COURSE), seed=0, progress=progress)
     publish(find_course(COURSE), models=True)
     analyse(find_course(COURSE), progress)
     progress("Working out the tutor's first pages")
-    while keep_fresh(find_user("tutor")):  # the worker does the other classes
+    tutor = find_user("tutor")
+    while keep_fresh(tutor) or keep_watch(tutor):  # the worker does the other classes
         pass
     (folder / _SIGN_INS).write_text(json.dumps(sign_ins))
     return sign_ins

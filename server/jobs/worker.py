@@ -34,12 +34,13 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     from server.releases import ranking
     from server.releases.models import check_storage
     from server.reports.catching_up import keep_fresh
+    from server.warning.watching import keep_watch
     from server.xapi import sending
 
     check_storage()
     schedule.queue_due(timezone.now())
     if once:
-        while queue.run_next() or keep_fresh() or serve_platforms():
+        while queue.run_next() or keep_fresh() or keep_watch() or serve_platforms():
             pass
         sending.send_due()
         while ranking.try_next():
@@ -90,9 +91,10 @@ class _Rounds:
     def _write_cards(self) -> bool:
         """Between jobs, and not as one, or they would fill the list. True if there are more to write."""
         from server.reports.catching_up import keep_fresh
+        from server.warning.watching import keep_watch
 
         if time.monotonic() < self._cards_due:
             return False
-        if not (more := keep_fresh()):
+        if not (more := keep_fresh() or keep_watch()):
             self._cards_due = time.monotonic() + _CARDS_EVERY
         return more

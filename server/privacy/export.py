@@ -13,6 +13,7 @@ from server.accounts.models import PairingCode, ResetCode, User
 from server.courses.models import QuestionVersion
 from server.reports.cards import read_out
 from server.traces.models import BLANK, EXPIRY
+from server.warning import outlook
 from server.xapi.models import Cursor
 from server.xapi.names import Names
 
@@ -53,6 +54,7 @@ def export(student: User) -> Plain:
         ],
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
+        "forecasts": [_readable(outlook.read_out(each)) for each in student.forecasts.order_by("course")],
         "xapi": _xapi(student),
         "expired_records": student.records.filter(kind=BLANK).count(),
     }

@@ -69,6 +69,7 @@ def _expire(student: User, before: float) -> Expired:
         student.openings.update(basis="", learner=b"")
         student.snapshots.all().delete()
         student.reportcards.all().delete()
+        student.forecasts.all().delete()
         student.timelines.all().delete()
         Score.objects.filter(student=student).expire(before)
         student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()

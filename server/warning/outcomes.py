@@ -1,0 +1,128 @@
+"""A student's tests and first quizzes on a chapter, each beside what was or would have been expected before it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Max
+
+from irt.fitting.forecast import Ask, expected_levels
+from irt.tracer import DAY
+from notions.brief import Purpose
+from notions.progress import PastSitting
+from notions.records import UNDATED, Answer
+from notions.release import Release, UnusableRelease
+from server.assignments.models import Assignment
+from server.outcomes.goes import Go, Reply
+from server.outcomes.levels import levels
+from server.releases.models import Release as Published
+from server.traces.learners import opened
+from server.traces.models import Record
+from server.warning.coming import key_of, questions_of
+from server.warning.history import History
+from server.warning.models import Forecast
+from server.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
+
+_LOOKS_BACK = 180 * DAY
+_MOST_EACH = 20  # the latest, so that the keenest students do not make up the whole record
+
+
+class _Trial(NamedTuple):
+    key: str
+    chapters: tuple[str, ...]
+    sitting: PastSitting
+
+    @property
+    def first(self) -> Answer:
+        return self.sitting.answers[0]
+
+
+def outcomes_of(student: int, history: History, release: Release, last: Forecast | None, now: float) -> list[Outcome]:
+    """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
+    trials = [each for each in _trials(history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
+    settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
+    fresh = [each for each in trials if each.first.sitting not in settled]
+    settled |= {each.sitting: each for each in _settle(student, history, release.manifest.course, fresh, last)}
+    return [
+        replace(settled[each.first.sitting], level=_reached(each, release, history.grade))
+        for each in trials
+        if each.first.sitting in settled
+    ]
+
+
+def _trials(history: History, release: Release) -> list[_Trial]:
+    """The first go at each that was finished, or else the latest, which may still be."""
+    ids = {each.answers[0].assignment for each in history.sittings.values()}
+    tests = dict(
+        Assignment.objects.filter(course__slug=release.manifest.course, pk__in=ids).values_list("pk", "chapters")
+    )
+    found: dict[str, _Trial] = {}
+    for sitting in history.sittings.values():
+        if (test := sitting.answers[0].assignment) in tests:
+            trial = _Trial(key_of(test), tuple(tests[test]), sitting)
+        elif sitting.purpose is Purpose.CHAPTER and (chapter := sitting.chapter(release.outline)):
+            if chapter.grade > max(history.grade, release.outline.grade_or_first(None)):
+                continue
+            trial = _Trial(key_of("", chapter.id), (chapter.id,), sitting)
+        else:
+            continue
+        if trial.key not in found or not found[trial.key].sitting.end:
+            found[trial.key] = trial
+    return sorted(found.values(), key=lambda each: each.first.time)
+
+
+def _settle(
+    student: int, history: History, course: str, trials: list[_Trial], last: Forecast | None
+) -> Iterator[Outcome]:
+    said = {each.key: each.level for each in outlook_in(last.outlook).prospects} if last else {}
+    unsaid = []
+    for trial in trials:
+        if last and trial.key in said and last.made < trial.first.time < last.good_until:
+            yield Outcome(trial.key, trial.first.sitting, trial.first.time, said[trial.key], last.score)
+        else:
+            unsaid.append(trial)
+    if unsaid:
+        yield from _would_have_been(student, history, course, unsaid)
+
+
+def _would_have_been(student: int, history: History, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
+    """By the release that the sitting was taken on: today's models may have been fitted on its very answers."""
+    rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
+    grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
+    # An undated answer is replayed first, but may have been given at any time before its import.
+    undated = rows.filter(time=UNDATED).aggregate(until=Max("received"))["until"] or UNDATED
+    groups = defaultdict(list)
+    for trial in trials:
+        if trial.first.time > undated:
+            groups[trial.first.release, grades.get(trial.first.id)].append(trial)
+    known = set(Published.objects.filter(course__slug=course).values_list("digest", flat=True))
+    for (digest, grade), own in groups.items():
+        try:
+            if digest in known:
+                yield from _replayed(history, opened(course, digest), grade, own)
+        except UnusableRelease:  # an old release's files may be gone, which must not stop today's warnings
+            continue
+
+
+def _replayed(history: History, then: Release, grade: int | None, trials: list[_Trial]) -> Iterator[Outcome]:
+    answers = history.answers(then.outline.bank, 0, then.outline.grade_or_first(grade))
+    asks = {}
+    for trial in trials:
+        seen, places = int(np.searchsorted(answers.time, trial.first.time)), questions_of(then.outline, trial.chapters)
+        if seen >= FEWEST_ANSWERS and len(places):
+            asks[trial.key, trial.first.sitting] = Ask(0, seen, places, then.tracer.items.c[places], trial.first.time)
+    if asks:
+        expected = expected_levels(then.tracer, answers[: max(ask.seen for ask in asks.values())], list(asks.values()))
+        for ((key, sitting), ask), level in zip(asks.items(), expected.tolist(), strict=True):
+            yield Outcome(key, sitting, ask.time, level, float(answers.correct[: ask.seen].mean()))
+
+
+def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
+    """From its own answers alone, as on a test's page of results."""
+    if not trial.sitting.end:
+        return None
+    go = Go([Reply(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers])
+    (level,) = levels([go], trial.chapters, release, grade)
+    return level.likely / 100 if level else None

@@ -1,0 +1,62 @@
+"""Keeps forecasts up to date. It may load a deep model, so it is for the worker and never for a page."""
+
+import logging
+import time
+from functools import lru_cache
+
+from django.db import Error
+from django.db.models import QuerySet
+
+from server.accounts.models import Role, User
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+from server.releases import deep_models
+from server.releases.models import Release as Published
+from server.reports.sheets import sheet_of
+from server.traces.learners import opened
+from server.turns import turn_if_free
+from server.warning.forecasting import Deep, write_forecast
+from server.warning.standings import standings_of
+from server.warning.track_record import recount
+
+_SECONDS = 5.0  # after which queued jobs get their turn
+
+_log = logging.getLogger("django.jobs")
+
+
+def keep_watch(tutor: User | None = None) -> bool:
+    """For every student in a current class, or in one of that tutor's. True if there is more to do."""
+    until, more = time.monotonic() + _SECONDS, False
+    classes = (SchoolClass.objects.visible_to(tutor) if tutor else SchoolClass.objects).current()
+    with turn_if_free("forecasts") as ours:
+        for live in Published.objects.filter(live=True).select_related("course") if ours else ():
+            try:
+                more |= _watch(live, classes.filter(courses=live.course), until)
+            except Error:
+                raise
+            except Exception:  # one damaged course must stop neither the others nor the night's backup
+                _log.exception("The early warning in %s could not be worked out.", live.course.slug)
+    return more
+
+
+def _watch(live: Published, classes: QuerySet[SchoolClass], until: float) -> bool:
+    students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT)
+    release, now, entrant = opened(live.course.slug, live.digest), time.time(), deep_models.choice(live.course)
+    deep = _loaded(live.course, live.digest, entrant.model, entrant.digest) if entrant else None
+    wanted = None, deep.digest if deep else ""
+    standings = standings_of(students, sheet_of(students, release, now), now)
+    waiting = [each for each in standings if not each.current or each.model not in wanted]
+    while waiting:
+        each = waiting.pop()
+        write_forecast(each.student.pk, each.student.grade, each.work, release, deep, time.time())
+        if waiting and time.monotonic() > until:
+            return True
+    recount(live.course, time.time())
+    return False
+
+
+@lru_cache(maxsize=4)
+def _loaded(course: Course, release: str, name: str, digest: str) -> Deep | None:
+    """`release` is part of the key, since the model is loaded for its bank."""
+    model = deep_models.chosen(course)
+    return Deep(name, digest, model) if model else None
