@@ -12,12 +12,12 @@ from irt.bank import Bank
 from irt.deep.forgetting_network import WIDTH, Asked, ForgettingNetwork, causes
 from irt.deep.sequences import UNKNOWN, Vocabulary
 from irt.deep.tagging import Cells, Tagging
-from irt.deep.training import Schedule, fit, seeded
+from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.weights import loaded, saved
 from irt.fitting.answers import Answers
 from irt.fitting.stack import Progress
 
-SCHEDULE = Schedule(epochs=30, patience=3, rate=0.01, decay=0.05, window=300, cells=4096)
+SCHEDULE = Schedule(epochs=30, patience=4, rate=0.007, decay=0.5, window=300, cells=2048, averaged=True)
 
 
 def train(bank: Bank, answers: Answers, seed: int, progress: Progress, *, forgets: bool = True) -> bytes:
@@ -53,6 +53,7 @@ class ForgettingTracer:
         count = len(grades)
         return State(Cells(WIDTH + 3), torch.zeros(2, count, WIDTH), np.zeros(count), np.zeros(count))
 
+    @one_thread()
     def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
         first, (learner, notion, asked) = slice(len(item)), self._ask(item)
         answer = self.network.answered(asked, torch.tensor(correct))
@@ -65,9 +66,11 @@ class ForgettingTracer:
         _, overall = self.network.overall(answer[:, None], state.overall[:, first].split(1))
         state.overall[:, first] = torch.cat(overall)
 
+    @one_thread()
     def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         return {"forgetting": self._logits(state, learner, *self._ask(item), now)}
 
+    @one_thread()
     def mastery(self, state: State, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
         """Equations 16 to 18, for each (learner, notion): the chance at `now` on an item of which nothing is known.
 
@@ -77,6 +80,7 @@ class ForgettingTracer:
         asked = self.network.attend(np.full(len(notion), UNKNOWN), owner, self.tagging.notion_rows[notion])
         return sigmoid(self._logits(state, learner, owner, notion, asked, now))
 
+    @one_thread()
     def attention(self, item: Ints) -> tuple[Ints, Ints, Floats]:
         """For each notion of each item: the item's place in `item`, the notion, and its share of the item."""
         owner, notion, asked = self._ask(item)

@@ -19,16 +19,16 @@ from irt.history import TICK
 
 WIDTH = 32
 _CAUSES = 4
-_UNKNOWN_ITEMS, _UNKNOWN_NOTIONS = 0.1, 0.02  # the shares hidden in training
+_UNKNOWN_ITEMS, _UNKNOWN_NOTIONS = 0.05, 0.1  # the shares hidden in training
 _DROPOUT = 0.2
-_DIFFICULTY_PACE = 4.0  # a rare item has few steps in which to reach its difficulty
-_DIFFICULTY_SPREAD, _EMBEDDING_SPREAD = 0.8, 0.1  # of their normal priors
+_DIFFICULTY_PACE = 8.0  # a rare item has few steps in which to reach its difficulty
+_DIFFICULTY_SPREAD, _EMBEDDING_SPREAD = 0.8, 0.04  # of their normal priors
 
 
 def causes(now: Floats, last_on_notion: Floats, last_on_any: Floats, repeats: Floats, between: Floats) -> Tensor:
     """What forgetting goes by: two gaps in time, the tries at the notion, and the other answers since the last one."""
     gaps = [np.maximum(now // TICK - last // TICK - 1, 0) * (last > 0) for last in (last_on_notion, last_on_any)]
-    return torch.from_numpy(np.log1p(np.stack([*gaps, repeats, between], axis=1)) / 3).float()
+    return torch.from_numpy(np.log1p(np.stack([*gaps, repeats, between], axis=1))).float()
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from irt.bank import Bank
 from irt.deep.neural_cd_network import DiagnosisNetwork
 from irt.deep.sequences import Vocabulary
 from irt.deep.tagging import Cells, Tagging
-from irt.deep.training import Schedule, fit, seeded
+from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.weights import loaded, saved
 from irt.fitting.answers import Answers
 from irt.fitting.stack import Progress
@@ -52,21 +52,25 @@ class Diagnosis:
     def start(self, grades: Ints) -> State:
         return State(np.zeros((len(grades), 2)), Cells(2))
 
+    @one_thread()
     def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
         learner, notion = self.tagging.touches(item)
         evidence = self.network.evidence(self._traits(item), torch.tensor(correct)).numpy()
         state.overall[: len(item)] += evidence
         state.notions.write(learner, notion, state.notions.read(learner, notion) + evidence[learner])
 
+    @one_thread()
     def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         owner, notion = self.tagging.touches(item)
         return {"neural-cd": self.logits_at(item, self.mastery(state, learner[owner], notion, now))}
 
+    @one_thread()
     def mastery(self, state: State, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
         """From 0 to 1, for each (learner, notion). A notion is a place in `bank.notion_names`."""
         overall, own = state.overall[learner], state.notions.read(learner, notion)
         return self.network.mastery(self._rows(notion), _tensor(overall), _tensor(own)).double().numpy()
 
+    @one_thread()
     def logits_at(self, item: Ints, mastery: Floats) -> Floats:
         """`mastery` has an entry for each of `tagging.touches(item)`."""
         owner, notion = self.tagging.touches(item)

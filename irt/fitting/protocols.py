@@ -13,6 +13,7 @@ _DRAWS = 20
 _ROWS_AT_ONCE = 200_000
 
 Trial = tuple[Bools, Floats]
+Scored = tuple[Ints, Floats]  # rows, and their chances
 
 
 def next_answer(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
@@ -23,12 +24,20 @@ def next_answer(model: Predictor, answers: Answers, rng: np.random.Generator) ->
 def random_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
     """A learner's other first answers from ten drawn at random, twenty times over."""
     firsts = long_records(answers)
+    rows, chances = random_ten_by_row(model, firsts, rng)
+    return firsts.correct[rows], chances
+
+
+def random_ten_by_row(model: Predictor, firsts: Answers, rng: np.random.Generator) -> Scored:
+    """Takes `long_records`."""
     return _joined([_from_ten(model, firsts, rng) for _ in range(_DRAWS)])
 
 
 def adaptive_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
     """A learner's other first answers from ten, each the one whose chance was nearest a half."""
-    return _from_ten(model, long_records(answers), None)
+    firsts = long_records(answers)
+    rows, chances = _from_ten(model, firsts, None)
+    return firsts.correct[rows], chances
 
 
 def long_records(answers: Answers) -> Answers:
@@ -37,12 +46,12 @@ def long_records(answers: Answers) -> Answers:
     return firsts[np.bincount(firsts.learner)[firsts.learner] > SEEN]
 
 
-def _from_ten(model: Predictor, firsts: Answers, rng: np.random.Generator | None) -> Trial:
+def _from_ten(model: Predictor, firsts: Answers, rng: np.random.Generator | None) -> Scored:
     size = min(learners_at_once(model.bank), max(1, _ROWS_AT_ONCE // int(firsts.runs.lengths[0])))
     return _joined([_ask_ten(model, firsts, runs, rng) for runs in firsts.runs.batches(size)])
 
 
-def _ask_ten(model: Predictor, firsts: Answers, runs: Runs, rng: np.random.Generator | None) -> Trial:
+def _ask_ten(model: Predictor, firsts: Answers, runs: Runs, rng: np.random.Generator | None) -> Scored:
     # (learners, longest record): each learner's rows, and which of them are still unasked.
     places = np.arange(runs.lengths[0])
     unasked = places < runs.lengths[:, None]
@@ -58,16 +67,16 @@ def _ask_ten(model: Predictor, firsts: Answers, runs: Runs, rng: np.random.Gener
         unasked[everyone, picked] = False
         asked = rows[everyone, picked]
         model.observe(state, firsts.item[asked], firsts.correct[asked], np.zeros(len(asked)))
-    return firsts.correct[rows[unasked]], _chances(model, state, firsts.item[rows], unasked)
+    return rows[unasked], _chances(model, state, firsts.item[rows], unasked)
 
 
 def _chances(model: Predictor, state: Any, items: Ints, wanted: Bools) -> Floats:
     return top_chances(model.layers(state, np.nonzero(wanted)[0], items[wanted], 0.0))
 
 
-def _joined(trials: list[Trial]) -> Trial:
-    correct, chance = zip(*trials, strict=True)
-    return np.concatenate(correct), np.concatenate(chance)
+def _joined(parts: list[Scored]) -> Scored:
+    rows, chance = zip(*parts, strict=True)
+    return np.concatenate(rows), np.concatenate(chance)
 
 
 PROTOCOLS = {"next": next_answer, "random": random_ten, "adaptive": adaptive_ten}
