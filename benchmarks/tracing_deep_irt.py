@@ -8,6 +8,7 @@ from intervals import auc_figure, auc_gain, with_interval
 from report import Figure, Options, at_most
 from threadpoolctl import threadpool_limits
 
+from irt import deep
 from irt.arrays import Floats, sigmoid
 from irt.deep.deep_irt import Reading
 from irt.deep.deep_irt_network import HEADS
@@ -21,7 +22,7 @@ from server.evaluating import MODELS, Task, split
 SEED = 0
 DKVMN = {"assist2009_collapsed": 0.747, "assist2015_pykt": 0.723}  # published AUC
 COMBINATION_TARGETS = {"assist2009_collapsed": 0.795, "assist2017_pid": 0.790}
-COMBINED = ["phone", "deep-irt"]
+COMBINED = ["phone", *deep.NAMES]
 
 
 def fitted(model: str, file: AnswersFile, answers: Answers) -> tuple[Predictor, int]:

@@ -15,7 +15,7 @@ ABILITY_WEIGHT = 3.0  # Deep-IRT's λ
 SLOTS, VALUES = 16, 32
 _KEY, _HIDDEN = 32, 32
 # Standard deviations of the priors on what an item has of its own.
-_DIFFICULTY_SPREAD, _DISCRIMINATION_SPREAD, _KEY_SPREAD = 0.8, 0.25, 0.15
+_DIFFICULTY_SPREAD, _DISCRIMINATION_SPREAD, _KEY_SPREAD = 1.0, 0.25, 0.1
 
 
 class Asked(NamedTuple):
