@@ -3,7 +3,8 @@
 Attention is (..., slots), what is erased, added or read is (..., values), and a memory is (..., slots, values).
 """
 
-from typing import Any, cast
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -21,7 +22,8 @@ def written(memory: Tensor, attention: Tensor, erase: Tensor, add: Tensor, out: 
 
 def reads(attention: Tensor, erase: Tensor, add: Tensor) -> Tensor:
     """What each step reads before it writes, from an empty memory. The first two axes are (steps, windows)."""
-    return cast(Tensor, _Window.apply(attention, erase, add))  # type: ignore[no-untyped-call]
+    window: Callable[..., Tensor] = _Window.apply
+    return window(attention, erase, add)
 
 
 class _Window(torch.autograd.Function):
@@ -32,8 +34,8 @@ class _Window(torch.autograd.Function):
         before = attention.new_empty(*attention.shape, add.shape[-1])
         before[0] = 0
         memories = before.unbind()
-        for memory, after, *step in zip(memories, memories[1:], attention, erase, add, strict=False):
-            written(memory, *step, out=after)  # type: ignore[misc]
+        for memory, after, where, erased, added in zip(memories, memories[1:], attention, erase, add, strict=False):
+            written(memory, where, erased, added, out=after)
         context.save_for_backward(attention, erase, add, before)
         return read(before, attention)
 
@@ -45,8 +47,8 @@ class _Window(torch.autograd.Function):
         after[-1] = 0
         slopes = after.unbind()
         steps = zip(slopes[1:], slopes, attention[1:], erase[1:], of_read[1:], strict=False)
-        for later, earlier, *step in reversed(list(steps)):
-            written(later, *step, out=earlier)  # type: ignore[misc]
-        erased = after * before
-        of_attention = read(before.mT, of_read) + read(after.mT, add) - read(erased.mT, erase)
-        return of_attention, -read(erased, attention), read(after, attention)
+        for later, earlier, where, erased, added in reversed(list(steps)):
+            written(later, where, erased, added, out=earlier)
+        held = after * before
+        of_attention = read(before.mT, of_read) + read(after.mT, add) - read(held.mT, erase)
+        return of_attention, -read(held, attention), read(after, attention)
