@@ -46,11 +46,9 @@ def measure(options: Options) -> Iterator[Figure]:
     answers, outcomes = options.find("forget_se.csv.gz"), options.find("forget_se.outcomes.csv.gz")
     if not (answers and outcomes):
         return
-    rows, cut = _before_last_quiz(_read(answers))
+    rows, cut = before_last_quiz(read_rows(answers))
     skills, answered = sorted({row["skill"] for row in rows}, key=int), {row["student"] for row in rows}
-    marks = _read(outcomes)
-    listed = Counter(row["student"] for row in marks)
-    marks = [row for row in marks if row["student"] in answered and listed[row["student"]] == 1]
+    marks = [row for row in single_marks(outcomes) if row["student"] in answered]
     students = [row["student"] for row in marks]
     exam = Measure(
         np.array([float(row["OverallScorePercentage"]) for row in marks]),
@@ -74,12 +72,18 @@ def measure(options: Options) -> Iterator[Figure]:
             yield from _with_interval(f"{name}: its lead, {models}", scores - baseline)
 
 
-def _read(path: Path) -> list[Row]:
+def read_rows(path: Path) -> list[Row]:
     with gzip.open(path, "rt", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def _before_last_quiz(rows: list[Row]) -> tuple[list[Row], float]:
+def single_marks(path: Path) -> list[Row]:
+    marks = read_rows(path)
+    listed = Counter(row["student"] for row in marks)
+    return [row for row in marks if listed[row["student"]] == 1]
+
+
+def before_last_quiz(rows: list[Row]) -> tuple[list[Row], float]:
     """An item's number is its quiz's times 1,000, and then its place in the quiz."""
     last = max(int(row["item"]) // 1000 for row in rows)
     cut = min(float(row["timestamp"]) for row in rows if int(row["item"]) // 1000 == last)

@@ -5,6 +5,7 @@ from importlib import import_module
 from statistics import mean
 
 import strategy
+import tracing_warning
 from report import Figure, Measure, Options, at_least, at_most, note, run
 
 from irt import deep
@@ -91,6 +92,7 @@ PARTS: dict[str, Measure] = {
     "phone": phone_figures,
     "pbbow": pbbow_figures,
     "strategy": strategy.figures,
+    "warning": tracing_warning.figures,
     "deep-irt": on_torch("tracing_deep_irt"),
     "forgetting": on_torch("tracing_forgetting"),
     "reasonable": on_torch("tracing_reasonable"),
