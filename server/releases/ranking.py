@@ -44,14 +44,13 @@ def follow(candidate: Candidate) -> None:
 
 
 def ask(candidate: Candidate) -> None:
-    """Queues each model that has no score yet. Asking twice changes nothing."""
+    """Queues each model that is new or has failed. Asking twice changes nothing."""
     if not may_rank(candidate):
         raise Stale("Models are ranked only for the latest refit, and only if it had enough answers.")
     entrants = [Entrant(candidate=candidate, model=name) for name in installed()]
     with transaction.atomic():
         Entrant.objects.bulk_create(entrants, ignore_conflicts=True)
-        unscored = candidate.entrants.filter(state__in=(Entrant.State.FAILED, Entrant.State.LEFT_OUT))
-        unscored.update(state=Entrant.State.WAITING, note="")
+        candidate.entrants.filter(state=Entrant.State.FAILED).update(state=Entrant.State.WAITING, note="")
 
 
 def try_next() -> bool:

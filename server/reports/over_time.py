@@ -17,7 +17,7 @@ from server.reports.models import Timeline
 from server.reports.timeline import LEVEL, STEP
 
 SPANS = {"answer": "Answers", "day": "Days", "week": "Weeks", "month": "Months"}
-MEASURES = {"ability": "Mastery", "difficulty": "Difficulty", "chance": "Predicted chance"}  # of one notion
+MEASURES = {"ability": "Mastery", "difficulty": "Difficulty", "chance": "Chance"}  # of one notion
 _FEWEST_DAYS = 3  # for days to be the usual span
 _SHADES = 5
 

@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Sequence
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def advance(student: int, release: Release, grade: int | None, seconds: float) -
         learner, taken = _noted(learner, answer, steps, levels), taken + 1
         if time.monotonic() > until:
             break
-    whose = {"student_id": student, "course": release.manifest.course}
+    whose: dict[str, Any] = {"student_id": student, "course": release.manifest.course}
     fields = {
         "basis": basis_of(release, grade),
         "number": number,

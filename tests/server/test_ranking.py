@@ -145,6 +145,8 @@ def test_only_a_better_deep_model_is_used_once_its_refit_is_live_and_a_failure_s
     page = admin.get(refitted).text
     assert ("MemoryError: no room" in page, "push this refit first" in page) == (True, True)
     assert (deep_models.chosen(sums), kept()) == (None, 1)
+    admin.post(refitted.replace("refit/", "ranking/"))
+    assert [each.model for each in Entrant.objects.filter(state="waiting")] == ["deep-irt"]
     admin.post(refitted)
     assert deep_models.chosen(sums).bank == live_release(sums).open().outline.bank
     assert "Early warning uses forgetting" in admin.get(refitted).text
@@ -185,7 +187,9 @@ def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(sums, r
 
 
 def test_weights_that_cannot_be_loaded_give_way_to_the_phones_tracer(sums, in_use, monkeypatch):
-    monkeypatch.undo()  # the real model cannot read them
+    from irt.deep import forgetting, models
+
+    monkeypatch.setitem(models.MODELS, "forgetting", models.Model(forgetting.train, forgetting.load))
     assert (deep_models.chosen(sums), deep_models.choice(sums)) == (None, None)
 
 

@@ -16,9 +16,10 @@ from server.accounts.models import Origin, User
 from server.courses.parts import Parts
 from server.pages.downloads import csv_response
 from server.releases.models import live_release
+from server.reports import timeline
 from server.reports.catching_up import keep_fresh
 from server.reports.models import ReportCard
-from server.traces.learners import opened
+from server.traces.learners import live, opened
 
 
 class Tutor(Client):
@@ -195,13 +196,14 @@ def test_a_download_guards_text_and_leaves_numbers():
     assert response.content.decode() == "\ufeffName\r\n'@x,'+1,-1,,\"Zoé, A\"\r\n"
 
 
-def test_queries_do_not_grow_with_the_class(tutor, pupil):
+def test_queries_do_not_grow_with_the_class(sums, tutor, pupil):
     def counts():
         keep_fresh()
         with CaptureQueriesContext(connection) as queries:
             return [(tutor.page(path, student=ben), len(queries))[1] for path in ("/", "", "missed/", "student/")]
 
     ben = pupil("ben", adding=WRONG).user.pk
+    timeline.advance(ben, live(sums), 7, seconds=1e6)  # or the first visit alone would store it
     few = counts()
     for name in "cy", "di", "ed":
         pupil(name, times=WRONG)

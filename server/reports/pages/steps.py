@@ -18,7 +18,7 @@ from server.reports.pages.choosing import chosen_release, chosen_student, freshn
 from server.reports.pages.today import sheets_of
 from server.reports.sheets import Sheet, releases_of, sheet_of
 
-_TRACING = 0.12  # seconds
+_TRACING = 0.1  # seconds
 
 
 @class_page

@@ -124,7 +124,7 @@ def _fading_file(name: str, stored: Timeline, release: Release, grade: int | Non
         [
             each.notion.title,
             localdate(each.due) if each.due else None,
-            *([shade.percent for shade in each.recall] or [None] * len(fading.AHEAD)),
+            *(each.recall[n].percent if each.recall else None for n in range(len(fading.AHEAD))),
             *(shade.percent for shade in each.mastery),
         ]
         for each in fading.fading_of(learner, fading.faintest_first(learner, now), now)

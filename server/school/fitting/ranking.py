@@ -24,11 +24,11 @@ _KINDS = {
 }
 _COLUMNS = [
     Column("Model"),
-    Column("Error (log loss)", ".4f"),
-    Column("Ranking (AUC)", ".3f"),
-    Column("Against the phone’s"),
+    Column("Error", ".4f"),
+    Column("AUC", ".3f"),
+    Column("Versus phone"),
     Column("Size (kB)", ",.1f"),
-    Column("Training (s)", ",.1f"),
+    Column("Time (s)", ",.1f"),
 ]
 
 
@@ -63,8 +63,8 @@ class Standings:
 
     @property
     def can_ask(self) -> bool:
-        lacking = self.unscored or len(self.entrants) < len(ranking.installed())
-        return bool(lacking) and not self.busy and ranking.may_rank(self.candidate)
+        settled = {each.model for each in self.entrants if each.state != Entrant.State.FAILED}
+        return not settled.issuperset(ranking.installed()) and not self.busy and ranking.may_rank(self.candidate)
 
     @cached_property
     def in_use(self) -> Entrant | None:
