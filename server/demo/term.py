@@ -1,4 +1,4 @@
-"""What the demo's tutor has set: a pre-test, homework and a post-test that are over, and a test and a chapter now."""
+"""What the demo's tutor has set: a pre-test, homework and a post-test that are over, and work for now and to come."""
 
 from irt.tracer import DAY
 from notions.assignment import Kind
@@ -34,12 +34,13 @@ class Term:
         )
         self._test = self._set("Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"])
         self._chapter = self._set("This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"])
+        self._next = self._set("Next week’s chapter", Kind.CHAPTERS, 5, 25, chapters=["lines"])
 
     def follow(
         self, student: User, number: int, simulated: SimulatedStudent, learner: Learner, quizzes: list[float]
     ) -> list[Record]:
         """One student's records: the set work, between quizzes of their own at the times `quizzes`."""
-        everything = (self._pre, self._homework, self._post, self._test, self._chapter)
+        everything = (self._pre, self._homework, self._post, self._test, self._chapter, self._next)
         student.chosen_for.add(*(each for each in everything if not each.everyone))
         if number != _OFFLINE:
             note_contact(student.pk, [each.as_given() for each in everything], self.now)

@@ -8,6 +8,7 @@ import numpy as np
 from irt.arrays import Ints
 from notions.agenda import Stage, agenda
 from notions.assignment import Assignment
+from notions.course import Chapter
 from notions.examining import pools_of
 from notions.guidance import next_step
 from notions.learner import Learner
@@ -20,6 +21,11 @@ _MOST_QUESTIONS = 200  # an even spread of a larger pool gives the same mean
 
 def key_of(test: str, chapter: str = "") -> str:
     return f"test {test}" if test else f"chapter {chapter}"
+
+
+def is_ahead(chapter: Chapter, grade: int, outline: Outline) -> bool:
+    """A student who looks ahead is not behind."""
+    return chapter.grade > max(grade, outline.grade_or_first(None))
 
 
 def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
@@ -45,8 +51,8 @@ def coming(learner: Learner, assignments: list[Assignment], records: list[Record
 
 
 def _next_chapters(learner: Learner) -> list[Prospect]:
-    """What their phone suggests, and where their grade goes on. A student who looks ahead is not behind."""
+    """What their phone suggests, and where their grade goes on."""
     unprompted = replace(learner, past=replace(learner.past, last_offer=None))
     steps = dict.fromkeys(step.chapter for step in map(next_step, (learner, unprompted)) if step)
-    own = max(learner.grade, learner.release.outline.grade_or_first(None))
-    return [Prospect(key_of("", each.id), "next", each.title, (each.id,)) for each in steps if each.grade <= own]
+    own = (each for each in steps if not is_ahead(each, learner.grade, learner.release.outline))
+    return [Prospect(key_of("", each.id), "next", each.title, (each.id,)) for each in own]

@@ -38,6 +38,11 @@ class Watch:
         return sum(each.current and each.answers < FEWEST_ANSWERS for each in self.standings)
 
     @property
+    def idle(self) -> int:
+        """Those for whom nothing is coming."""
+        return len(self.standings) - self.waiting - self.too_new - self.judged
+
+    @property
     def judged(self) -> int:
         return sum(each.lowest is not None for each in self.standings)
 

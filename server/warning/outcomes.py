@@ -1,4 +1,4 @@
-"""A student's tests and first quizzes on a chapter, each beside what was or would have been expected before it."""
+"""A student's results, each beside what was or would have been expected before it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from django.db.models import Max
 
 from irt.fitting.forecast import Ask, expected_levels
 from irt.tracer import DAY
+from notions.assignment import Kind
 from notions.brief import Purpose
 from notions.progress import PastSitting
 from notions.records import UNDATED, Answer
@@ -20,7 +21,7 @@ from server.outcomes.levels import levels
 from server.releases.models import Release as Published
 from server.traces.learners import opened
 from server.traces.models import Record
-from server.warning.coming import key_of, questions_of
+from server.warning.coming import is_ahead, key_of, questions_of
 from server.warning.history import History
 from server.warning.models import Forecast
 from server.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
@@ -41,7 +42,7 @@ class _Trial(NamedTuple):
 
 def outcomes_of(student: int, history: History, release: Release, last: Forecast | None, now: float) -> list[Outcome]:
     """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
-    trials = [each for each in _trials(history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
+    trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
     fresh = [each for each in trials if each.first.sitting not in settled]
     settled |= {each.sitting: each for each in _settle(student, history, release.manifest.course, fresh, last)}
@@ -52,24 +53,26 @@ def outcomes_of(student: int, history: History, release: Release, last: Forecast
     ]
 
 
-def _trials(history: History, release: Release) -> list[_Trial]:
+def _trials(student: int, history: History, release: Release) -> list[_Trial]:
     """The first go at each that was finished, or else the latest, which may still be."""
-    ids = {each.answers[0].assignment for each in history.sittings.values()}
-    tests = dict(
-        Assignment.objects.filter(course__slug=release.manifest.course, pk__in=ids).values_list("pk", "chapters")
-    )
-    found: dict[str, _Trial] = {}
+    outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
+    taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
+    tests = dict(taken.values_list("pk", "chapters"))
+    homework = list(of_course.given_to(student).filter(kind=Kind.CHAPTERS).values_list("chapters", "opens"))
+    found: dict[tuple[str, int], _Trial] = {}
     for sitting in history.sittings.values():
-        if (test := sitting.answers[0].assignment) in tests:
-            trial = _Trial(key_of(test), tuple(tests[test]), sitting)
-        elif sitting.purpose is Purpose.CHAPTER and (chapter := sitting.chapter(release.outline)):
-            if chapter.grade > max(history.grade, release.outline.grade_or_first(None)):
+        first, times_set = sitting.answers[0], 0
+        if first.assignment in tests:
+            trial = _Trial(key_of(first.assignment), tuple(tests[first.assignment]), sitting)
+        elif sitting.purpose is Purpose.CHAPTER and (chapter := sitting.chapter(outline)):
+            times_set = sum(chapter.id in chapters and opens <= first.time for chapters, opens in homework)
+            if is_ahead(chapter, history.grade, outline) and not times_set:
                 continue
             trial = _Trial(key_of("", chapter.id), (chapter.id,), sitting)
         else:
             continue
-        if trial.key not in found or not found[trial.key].sitting.end:
-            found[trial.key] = trial
+        if not ((earlier := found.get((trial.key, times_set))) and earlier.sitting.end):
+            found[trial.key, times_set] = trial
     return sorted(found.values(), key=lambda each: each.first.time)
 
 

@@ -72,7 +72,7 @@ class Outlook:
 
 @dataclass(frozen=True)
 class Outcome:
-    """A test or a first quiz on a chapter, with what was known before its first answer."""
+    """A test, or the first quiz on a chapter or since it was assigned, with what was known before it began."""
 
     key: str
     sitting: str

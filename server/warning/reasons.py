@@ -26,13 +26,13 @@ def reasons_for(
     """The most telling first. There is always one."""
     outline = learner.release.outline
     answers = history.in_bank(outline.bank)
-    return (
+    telling = (
         *_low_notions(prospect, learner, history, answers, now),
         *_recent_failures(history, outline, outcomes),
         *_absence(history, outline, now),
         *_hard_for_all(prospect),
-        _recent_answers(history, outline, answers[-_RECENT_ANSWERS:]),
     )
+    return telling or (_recent_answers(history, outline, answers[-_RECENT_ANSWERS:]),)
 
 
 def _low_notions(
@@ -40,8 +40,8 @@ def _low_notions(
 ) -> Iterator[Reason]:
     outline = learner.release.outline
     chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
-    ties = {notion: "builds on" for each in chapters for notion in each.prerequisites}
-    ties |= {notion: "covers" for each in chapters for notion in each.expected}
+    ties = {notion: ", which it builds on" for each in chapters for notion in each.prerequisites}
+    ties |= {notion: "" for each in chapters for notion in each.expected}
     low = sorted(
         (known.level, notion)
         for notion, known in mastery(learner, ties, now).items()
@@ -49,7 +49,7 @@ def _low_notions(
     )
     for level, notion in low[:_MOST_NOTIONS]:
         own = [each for each in answers if notion in outline.bank.notions[outline.bank.index[each.item]]]
-        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({level:.0%}), which it {ties[notion]}"
+        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({level:.0%}){ties[notion]}"
         yield Reason(f"{words}: {_right(own)}", _sources(history, outline, own))
 
 
@@ -60,7 +60,7 @@ def _recent_failures(history: History, outline: Outline, outcomes: list[Outcome]
             replace(_source(history, outline, history.sittings[id].answers), level=round(100 * level))
             for id, level in reversed(recent)
         )
-        yield Reason(f"Failed {failed} of their last {len(recent)} tests and new chapters", tuple(sources))
+        yield Reason(f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources))
 
 
 def _absence(history: History, outline: Outline, now: float) -> Iterator[Reason]:
@@ -97,8 +97,8 @@ def _sources(history: History, outline: Outline, answers: list[Answer]) -> tuple
 
 
 def _source(history: History, outline: Outline, answers: Sequence[Answer]) -> Source:
-    counts = answers[0].time, sum(each.correct for each in answers), len(answers)
+    counts = sum(each.correct for each in answers), len(answers)
     if not (sitting := history.sittings.get(answers[0].sitting)):
-        return Source("", "Imported answers", *counts)
+        return Source("", "Imported answers", answers[0].time, *counts)
     shown = told(sitting, outline)
-    return Source(shown.id, shown.title or shown.kind, *counts)
+    return Source(shown.id, shown.title or shown.kind, sitting.time, *counts)

@@ -27,7 +27,9 @@ _log = logging.getLogger("django.jobs")
 def keep_watch(tutor: User | None = None) -> bool:
     """For every student in a current class, or in one of that tutor's. True if there is more to do."""
     until, more = time.monotonic() + _SECONDS, False
-    classes = (SchoolClass.objects.visible_to(tutor) if tutor else SchoolClass.objects).current()
+    classes = SchoolClass.objects.current()
+    if tutor:
+        classes = classes.filter(pk__in=SchoolClass.objects.visible_to(tutor))
     with turn_if_free("forecasts") as ours:
         for live in Published.objects.filter(live=True).select_related("course") if ours else ():
             try:

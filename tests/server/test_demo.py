@@ -88,6 +88,7 @@ def test_with_no_display_the_demo_serves_apart_from_a_real_school_and_starts_aga
             "SELECT count(*) FROM reports_reportcard JOIN accounts_user u ON u.id = student_id WHERE username LIKE ?"
         )
         assert demo.query(cards, "simulated-8-%") == [(30,)]
+        assert demo.query("SELECT count(*) > 0 FROM warning_forecast WHERE lowest < 0.39") == [(1,)]
         passwords = dict(re.findall(r"^  (\w+) +(\S+)", first, re.MULTILINE))
         replies = {
             name: real.request("/api/sign-in", {"username": name, "password": password})[0]

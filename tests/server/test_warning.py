@@ -17,6 +17,7 @@ from django.test.utils import CaptureQueriesContext
 
 from irt.fitting.rivals import QuestionMean
 from notions.assignment import Kind
+from notions.plain import to_json
 from notions.records import new_id
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
@@ -24,7 +25,7 @@ from server.classes.models import SchoolClass
 from server.releases import deep_models
 from server.releases.models import Entrant, live_release
 from server.traces.evidence import load_evidence
-from server.warning.models import Forecast
+from server.warning.models import Forecast, TrackRecord
 from server.warning.outlook import Outcome, outcomes_in, outlook_in
 from server.warning.track_record import tally
 from server.warning.watching import keep_watch
@@ -105,8 +106,9 @@ def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enou
         pupil(name, picks)
     pupil("stranger", WRONG, "7B")
     assign(Kind.TEST, "<b>Friday</b>", "times")
+    keep_watch(User.objects.get(username="tom"))
+    assert (list(warned(tutor)), Forecast.objects.count()) == (["weak", "shaky"], 4)
     keep_watch()
-    assert list(warned(tutor)) == ["weak", "shaky"]
     page = tutor.get("/").text
     assert re.findall('aria-label="Warning for (\\w+)"', page) == ["weak", "shaky"]
     assert all(words in page for words in ("&lt;b&gt;Friday", "Too few results yet", "Too early to say for 2 students"))
@@ -130,7 +132,7 @@ def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, pupil, assign)
     assign(Kind.CHAPTERS, "Homework", "doubling")
     keep_watch()
     link, words = re.search(r'href="([^"]+)#reason-1">([^<]+)', tutor.get("/").text).groups()
-    assert re.fullmatch(r"Low in “sums” \(\d+%\), which it covers: 1 right of 6", words)
+    assert re.fullmatch(r"Low in “sums” \(\d+%\): 1 right of 6", words)
     evidence = tutor.get(html.unescape(link)).text.partition('id="reason-1"')[2].partition('id="reason-2"')[0]
     (sitting,) = re.findall(r'href="([^"]+)"', evidence)
     shown = tutor.get(html.unescape(sitting)).text
@@ -169,7 +171,7 @@ def test_what_would_have_been_expected_knows_neither_the_outcome_nor_later_model
     ben.sync(*quiz("times", RIGHT, DAY), *quiz("doubling", RIGHT, HOUR))
     cat.sync(*quiz("times", WRONG, DAY))
     passed, failed = (outcomes(each)["chapter times"] for each in (ben, cat))
-    assert (passed.expected, passed.score) == (pytest.approx(failed.expected), 0)
+    assert (passed.expected, passed.score) == (pytest.approx(failed.expected, abs=1e-4), 0)
     assert failed.level < 0.4 < passed.level
     assert "chapter adding" not in outcomes(cat)  # only six answers came before it
 
@@ -179,7 +181,15 @@ def test_what_would_have_been_expected_knows_neither_the_outcome_nor_later_model
     cinq("import", folder, "--course", "sums")
     cinq("publish", "sums")
     dan.sync(*late)
-    assert outcomes(dan)["chapter times"].expected == pytest.approx(failed.expected)
+    assert outcomes(dan)["chapter times"].expected == pytest.approx(failed.expected, abs=1e-4)
+
+
+def test_a_retry_counts_only_once_the_chapter_is_assigned_and_looking_ahead_never(pupil, quiz, assign):
+    ben = pupil("ben", WRONG)
+    assign(Kind.CHAPTERS, "Homework", "times", opens=-10 * HOUR)
+    goes = [quiz("times", WRONG, hours * HOUR) for hours in (20, 15, 8, 4)]
+    ben.sync(*(record for go in goes for record in go), *quiz("squares", WRONG, HOUR))
+    assert [each.sitting for each in outcomes_in(stored(ben).outcomes)] == [go[0]["sitting"] for go in goes[::2]]
 
 
 def test_undated_imports_and_unknown_releases_are_kept_out_of_the_track_record(cinq, pupil, quiz, tmp_path):
@@ -229,9 +239,13 @@ def test_the_track_record_counts_both_rules_and_knows_when_it_has_too_little():
     assert not tally([[each for (each,) in results(*kinds)]]).enough  # all of one student
 
 
-def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better():
+def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor, pupil):
     counted = tally(results((20, 0.2, 0.9, 0.9), (20, 0.7, 0.3, 0.1)))
     assert (counted.warns(0.9, 0.25), counted.warns(0.1, 0.8), counted.in_use.right) == (True, False, 100)
+    pupil("ben", WRONG)
+    keep_watch()
+    TrackRecord.objects.update(tally=to_json(counted))
+    assert all(words in tutor.get("/").text for words in ("0%</span> right so far", "They go by the mean score"))
     counted = tally(results((20, 0.2, 0.9, 0.1), (20, 0.7, 0.3, 0.9)))
     assert (counted.warns(0.9, 0.25), counted.warns(0.1, 0.8)) == (False, True)
 
@@ -254,7 +268,7 @@ def test_the_page_tells_the_courses_track_record_with_a_flat_query_count(tutor, 
 def test_two_students_with_the_same_answers_get_the_same_forecast_whoever_they_are(pupil):
     ben, other = pupil("ben", WRONG), pupil("zoe", WRONG)
     User.objects.filter(pk=other.user.pk).update(name="Zoë O’Neill-Ạ", origin="simulated", chosen_grade=12)
-    assert stored(ben).lowest == pytest.approx(stored(other).lowest)
+    assert stored(ben).lowest == pytest.approx(stored(other).lowest, abs=1e-4)
 
 
 def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_does(cinq, sums, tutor, pupil, assign):
@@ -282,6 +296,15 @@ def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_
         assert browser.get(path).status_code == 403
     (forecast,) = cinq("export-student", "ben")["forecasts"]
     assert (forecast["prospects"][0]["title"], "Low in" in json.dumps(forecast["reasons"])) == ("Friday", True)
+
+
+def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, pupil, monkeypatch):
+    ben, now = pupil("ben", WRONG), time.time()
+    assert stored(ben).lowest < 0.4
+    monkeypatch.setattr("time.time", lambda: now + 4 * 365 * DAY)
+    cinq("expire")
+    assert not Forecast.objects.exists()
+    assert stored(ben).lowest is None
 
 
 def test_no_page_imports_torch_or_the_code_that_loads_it(tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from server.reports.needs import ClassNeeds
 from server.warning.lists import explained, most_at_risk, watch_of
 
 _SHOWN = 4
+_COUNTS = ("waiting", "too_new", "idle", "judged")
 
 register = template.Library()
 
@@ -20,5 +21,5 @@ def early_warning(classes: dict[SchoolClass, list[ClassNeeds]]) -> dict[str, Any
         "watches": watches,
         "cases": explained(most_at_risk(watches)[:_SHOWN]),
         "courses": list({watch.course: watch for watch in watches}.values()),
-        **{count: sum(getattr(watch, count) for watch in watches) for count in ("waiting", "too_new", "judged")},
+        **{count: sum(getattr(watch, count) for watch in watches) for count in _COUNTS},
     }

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+from mobile_app.device import Device
+from mobile_app.downloads import want
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from tests.mobile_app.playing import take_quiz
+
+
+def test_a_tutor_follows_the_workers_warning_to_the_answers_behind_it(school, tab_of, tmp_path):
+    profile = school.sign_in(Device(tmp_path / "phone"))
+    want(profile, "sums")
+    sync(profile)
+    study = Study(profile, "sums")
+    for chapter in "counting", "adding":
+        take_quiz(study, chapter, verdicts=[False] * 5)
+    sync(profile)
+    school.run("worker", "--once")
+
+    tab = tab_of("tom", "--role", "tutor", "--class", "7A")
+    page = tab.page
+    tab.check()
+    page.get_by_role("link", name="1 warning in 7A").press("Enter")
+    expect(page.locator("#track-record")).to_contain_text("Too few results")
+    tab.check()
+    page.locator(".reasons a").first.click()
+    expect(page.locator("h3:target")).to_contain_text("0 right of 5")
+    tab.check()
+    page.locator("h3:target + ul a").click()
+    expect(page.locator(".asked .wrong")).to_have_count(5)
