@@ -34,7 +34,7 @@ class Term:
         )
         self._test = self._set("Ratio and equations: check-up", Kind.TEST, -1, 30, chapters=["ratio", "equations"])
         self._chapter = self._set("This week’s chapter", Kind.CHAPTERS, -2, 30, chapters=["circles"])
-        self._next = self._set("Next week’s chapter", Kind.CHAPTERS, 5, 25, chapters=["lines"])
+        self._next = self._set("Next week’s chapter", Kind.CHAPTERS, 5, 25, chapters=["lines"], everyone=False)
 
     def follow(
         self, student: User, number: int, simulated: SimulatedStudent, learner: Learner, quizzes: list[float]
