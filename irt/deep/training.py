@@ -68,11 +68,13 @@ def fit(
     penalty: Callable[[], Tensor] | None = None,
     after_step: Callable[[], None] | None = None,
     bag: Bools | None = None,
+    loss: Callable[[Tensor, Batch], Tensor] | None = None,
 ) -> float:
     """Leaves `network` at its best epoch, in evaluation mode, and returns that epoch's validation loss.
 
     `penalty` is minus the log of a prior on the weights: it is weighed against the loss of all the answers together.
     `bag` narrows the rows that are learnt from, by whole learners.
+    `loss` sums over a batch's real cells, for a `forward` that predicts something other than a right answer.
     """
     if not len(answers):
         raise ValueError("there are no answers to train on")
@@ -85,6 +87,8 @@ def fit(
     optimiser = torch.optim.AdamW(network.parameters(), schedule.rate, weight_decay=schedule.decay, fused=True)
 
     def surprise(batch: Batch) -> Tensor:
+        if loss:
+            return loss(forward(batch), batch)
         real = torch.from_numpy(batch.real).float()
         return binary_cross_entropy_with_logits(forward(batch), correct[batch.rows], real, reduction="sum")
 
@@ -103,10 +107,10 @@ def fit(
                 _follow(average, network, 2 * cells / count)
         network.eval()
         with torch.no_grad(), _wearing(network, average):
-            loss = sum(float(surprise(batch)) for batch in checks) / sum(int(batch.real.sum()) for batch in checks)
-        progress(f"Epoch {epoch}: validation loss {loss:.4f}")
-        if loss < best:
-            best, best_weights, waited = loss, deepcopy(average or network.state_dict()), 0
+            mean = sum(float(surprise(batch)) for batch in checks) / sum(int(batch.real.sum()) for batch in checks)
+        progress(f"Epoch {epoch}: validation loss {mean:.4f}")
+        if mean < best:
+            best, best_weights, waited = mean, deepcopy(average or network.state_dict()), 0
         elif (waited := waited + 1) >= schedule.patience:
             break
         else:

@@ -1,0 +1,110 @@
+"""Which chapter a learner turns to next, from their history and the course's graph.
+
+In the `Answers` that this module takes, an item is a chapter: its place in `chapters`. `links` is (links, 2): the
+places of a prerequisite and of a chapter that needs it. Cycles are fine.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from irt.arrays import Floats, Ints
+from irt.deep import weights
+from irt.deep.next_chapter_network import WIDTH, WINDOW, Layout, Network
+from irt.deep.sequences import Batch, Vocabulary
+from irt.deep.training import Schedule, fit, one_thread, seeded
+from irt.deep.visits import FEATURES, Visits
+from irt.fitting.answers import Answers
+from irt.fitting.stack import Progress
+
+SCHEDULE = Schedule(epochs=15, rate=0.01, decay=0.05, window=WINDOW, cells=1024, averaged=True)
+CONTEXT = 48  # the latest visits, which a prediction reads
+_AT_ONCE = 128  # histories
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    summaries: Floats  # (learners, WIDTH): each history as a vector
+    chances: Floats  # (learners, chapters): of being the next one. They sum to 1, with none for the present chapter.
+
+
+class NextChapter:
+    def __init__(self, network: Network, layout: Layout) -> None:
+        self.network, self.layout = network, layout
+
+    def outlook(self, answers: Answers, learners: int) -> Outlook:
+        """For the learners numbered from 0, after all their answers. One who has none gets a newcomer's outlook."""
+        _check("learner", answers.learner, learners)
+        visits = Visits.of(answers)
+        return self.after(visits, visits.latest(learners))
+
+    @one_thread()
+    def after(self, visits: Visits, rows: Ints) -> Outlook:
+        """As things stood at the end of each of these visits. Row -1 is before any."""
+        _check("chapter", visits.chapter, self.layout.start)
+        chapter, features = _inputs(visits, self.layout)
+        made = np.append(visits.place + 1, 0)[rows]
+        length = np.minimum(made + 1, CONTEXT)  # with the opening step, while that is in reach
+        summaries, chances = (np.empty((len(rows), size), np.float32) for size in (WIDTH, self.layout.start))
+        by_length = np.argsort(length, kind="stable")
+        for first in range(0, len(rows), _AT_ONCE):
+            some = by_length[first : first + _AT_ONCE]
+            last = length[some, None] - 1
+            ago = np.maximum(last - np.arange(last.max() + 1), 0)
+            steps = np.where(ago < made[some, None], rows[some, None] - ago, -1)
+            summary, logits = self.network(self.layout, chapter[steps], features[steps], torch.from_numpy(last))
+            summaries[some], chances[some] = summary[:, 0].numpy(), logits[:, 0].softmax(-1).numpy()
+        return Outlook(summaries, chances)
+
+
+def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, progress: Progress) -> bytes:
+    """With no answers, the model leans towards the chapters that the graph puts next, and that is all."""
+    _check("chapter", answers.item, len(chapters))
+    visits = Visits.of(answers)
+    vocabulary = Vocabulary(tuple(chapters[place] for place in np.unique(visits.chapter).tolist()), ())
+    layout = _layout(chapters, links, vocabulary)
+    chapter, features = _inputs(visits, layout)
+    previous = visits.previous
+
+    def forward(batch: Batch) -> Tensor:
+        steps = previous[batch.rows]
+        every_step = torch.arange(steps.shape[1]).expand(steps.shape)
+        return network.forward(layout, chapter[steps], features[steps], every_step)[1]
+
+    def loss(logits: Tensor, batch: Batch) -> Tensor:
+        return cross_entropy(logits[batch.real], chapter[batch.rows[batch.real]], reduction="sum")
+
+    with seeded(seed):
+        network = Network(vocabulary)
+        if len(visits):
+            fit(network, forward, visits.openings, SCHEDULE, seed, progress, loss=loss)
+    return weights.saved(network, vocabulary)
+
+
+def load(data: bytes, chapters: Sequence[str], links: Ints) -> NextChapter:
+    """Chapters go by name, so the course may have changed since the training."""
+    network, vocabulary = weights.loaded(data, Network)
+    return NextChapter(network, _layout(chapters, links, vocabulary))
+
+
+def _layout(chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> Layout:
+    if not chapters:
+        raise ValueError("there is no chapter to predict")
+    links = np.asarray(links, dtype=np.intp).reshape(-1, 2)
+    _check("chapter", links, len(chapters))
+    return Layout(chapters, links, vocabulary)
+
+
+def _inputs(visits: Visits, layout: Layout) -> tuple[Tensor, Tensor]:
+    """Each visit's chapter and features, and last, so at row -1, the step that opens every history."""
+    features = np.concatenate([visits.features, np.zeros((1, FEATURES), np.float32)])
+    return torch.from_numpy(np.append(visits.chapter, layout.start).astype(np.int64)), torch.from_numpy(features)
+
+
+def _check(kind: str, numbers: Ints, count: int) -> None:
+    if len(outside := numbers[(numbers < 0) | (numbers >= count)]):
+        raise ValueError(f"there is no {kind} {outside[0]}: there are {count}, numbered from 0")
