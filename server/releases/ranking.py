@@ -4,15 +4,13 @@ So minutes of training hold up no refit, push or backup, and a model that crashe
 """
 
 import os
-import subprocess
-import time
-from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from irt import deep
 from server.courses.editing import Stale
+from server.jobs.apart import run_apart
 from server.launching import module_command
 from server.releases.deep_models import UNFINISHED
 from server.releases.least_data import FEWEST_TO_RANK
@@ -24,7 +22,6 @@ MOST_MINUTES = 30  # for one model
 # Named here, and not read from `evaluating.MODELS`, so that no page loads the fitting libraries.
 _QUICK = (PHONE, "question-mean", "3pl", "pbbow")
 _SLOW = ("dina", "pbbow-paper")  # on a large course, and never chosen, so they go last
-_LOOK = 1.0  # seconds between looks at whether a model is still wanted
 
 
 def installed() -> list[str]:
@@ -78,16 +75,4 @@ def running(pk: int) -> QuerySet[Entrant]:
 def _in_a_process(pk: int) -> str:
     """Returns what to say if it left no result."""
     command = module_command("server.releases.trying", pk, os.getpid())
-    until = time.monotonic() + 60 * MOST_MINUTES
-    try:
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    except OSError as error:
-        return f"Its process could not start: {error.strerror}."
-    try:
-        while running(pk).exists() and time.monotonic() < until:
-            with suppress(subprocess.TimeoutExpired):
-                return f"Its process ended with code {process.wait(_LOOK)}, as it may when memory runs out."
-        return f"Stopped after {MOST_MINUTES} minutes."
-    finally:
-        process.kill()
-        process.wait()
+    return run_apart(command, lambda: running(pk).exists(), MOST_MINUTES)

@@ -1,19 +1,9 @@
-"""The process that tries one model of a ranking. Its arguments are the entrant's key and the worker's process id."""
+"""The process that tries one model of a ranking."""
 
-import os
-import sys
-
-from server.launching import end_with
-from server.startup import open_database
-
-_NICENESS = 9  # on top of the worker's own: refits come first
+from server.jobs.apart import begin_apart
 
 if __name__ == "__main__":
-    entrant, worker = map(int, sys.argv[1:])
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
-    end_with(worker)
-    open_database()
+    entrant = begin_apart()
     from server.releases.judging import judge
 
     judge(entrant)

@@ -1,0 +1,41 @@
+"""Training in a process of its own, so that a model that crashes or runs out of memory fails alone."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from server.launching import end_with
+from server.startup import open_database
+
+_LOOK = 1.0  # seconds between looks at whether the work is still wanted
+_NICENESS = 9  # on top of the worker's own: refits come first
+
+
+def run_apart(command: list[str], wanted: Callable[[], bool], minutes: int) -> str:
+    """Returns what to say if the process left no result."""
+    until = time.monotonic() + 60 * minutes
+    try:
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    except OSError as error:
+        return f"Its process could not start: {error.strerror}."
+    try:
+        while wanted() and time.monotonic() < until:
+            with suppress(subprocess.TimeoutExpired):
+                return f"Its process ended with code {process.wait(_LOOK)}, as it may when memory runs out."
+        return f"Stopped after {minutes} minutes."
+    finally:
+        process.kill()
+        process.wait()
+
+
+def begin_apart() -> int:
+    """In that process, whose arguments are the key of its work and the worker's process id. Returns the key."""
+    key, worker = map(int, sys.argv[1:])
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    end_with(worker)
+    open_database()
+    return key
