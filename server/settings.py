@@ -44,6 +44,7 @@ INSTALLED_APPS = [
     "server.lms.services",
     "server.outcomes",
     "server.pages",
+    "server.planning",
     "server.play",
     "server.quality",
     "server.releases",

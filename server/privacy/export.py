@@ -55,6 +55,10 @@ def export(student: User) -> Plain:
         "refused_records": list(map(_readable, student.refused_records.values("received", "reason", "body"))),
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
         "forecasts": [_readable(outlook.read_out(each)) for each in student.forecasts.order_by("course")],
+        "learned_plans": [
+            {"course": each.course, "made": _date(each.made), "plan": json.loads(each.body or "null")}
+            for each in student.plans.order_by("course")
+        ],
         "xapi": _xapi(student),
         "expired_records": student.records.filter(kind=BLANK).count(),
     }

@@ -70,6 +70,7 @@ def _expire(student: User, before: float) -> Expired:
         student.snapshots.all().delete()
         student.reportcards.all().delete()
         student.forecasts.all().delete()
+        student.plans.all().delete()
         student.timelines.all().delete()
         Score.objects.filter(student=student).expire(before)
         student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
