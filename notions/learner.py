@@ -12,11 +12,12 @@ from irt.arrays import Floats, Ints
 from irt.tracer import DAY, State
 from notions.brief import Purpose
 from notions.memory import Memory, reviewed
-from notions.records import UNDATED, Answer, Record, Regrade, SittingEnd, Suggested, replay_order
+from notions.records import UNDATED, Answer, Goal, LessonRead, Record, Regrade, SittingEnd, Suggested, replay_order
 from notions.regrades import regraded
 from notions.release import Release
 
 _JUST_SHOWN = 3600.0  # seconds
+_SCORES_KEPT = 6  # for each chapter
 
 
 def was_just_shown(time: Any, previous_time: Any) -> Any:
@@ -44,6 +45,15 @@ class Day(NamedTuple):
     variance: float
 
 
+@dataclass(frozen=True, order=True)
+class Score:
+    """Of a chapter's quiz."""
+
+    time: float
+    right: int
+    asked: int
+
+
 @dataclass(frozen=True)
 class Past:
     """The chapters that a student has finished, been offered, or answered in outside a placement."""
@@ -53,6 +63,9 @@ class Past:
     last_offer: Suggested | None = None
     met: frozenset[str] = frozenset()
     tested: dict[str, frozenset[str]] = field(default_factory=dict)  # the ids of the questions that each test asked
+    scores: dict[str, tuple[Score, ...]] = field(default_factory=dict)  # each chapter's last few, the latest last
+    read: dict[str, dict[int, float]] = field(default_factory=dict)  # when each lesson of a chapter was last read
+    goal: Goal | None = None  # the latest, even if it clears the one before
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +77,7 @@ class Learner:
     memories: dict[str, Memory] = field(default_factory=dict)  # by notion
     days: dict[int, Day] = field(default_factory=dict)  # by days since 1970
     past: Past = field(default_factory=Past)
-    latest: float = UNDATED  # the time of the last record that changed any of this
+    latest: float = UNDATED  # the time of the last record whose place in the order matters
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
@@ -73,10 +86,11 @@ class Learner:
     def after(self, records: Iterable[Record]) -> "Learner":
         """Takes in records that are later than any taken in so far. A regrade must come with its answer."""
         records = regraded(records, self.release.outline.bank.index)
+        past = _with_goals_and_lessons(self.past, records)
         records = sorted((r for r in records if isinstance(r, Answer | SittingEnd | Suggested)), key=replay_order)
         if not records:
-            return self
-        learner = replace(self, past=self._past_after(records), latest=max(self.latest, records[-1].time))
+            return self if past is self.past else replace(self, past=past)
+        learner = replace(self, past=self._past_after(past, records), latest=max(self.latest, records[-1].time))
         if answers := [record for record in records if isinstance(record, Answer)]:
             copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days")}
             learner = replace(learner, state=deepcopy(self.state), **copies)
@@ -96,6 +110,10 @@ class Learner:
 
     def unseen(self, places: Ints) -> Ints:
         return places[[place not in self.tries for place in places.tolist()]]
+
+    @property
+    def goal(self) -> Goal | None:
+        return self.past.goal if self.past.goal and self.past.goal.chapters else None
 
     @property
     def is_newcomer(self) -> bool:
@@ -119,8 +137,8 @@ class Learner:
             for notion in outline.bank.notions[place]:
                 self.memories[notion] = reviewed(self.memories.get(notion), answer.correct, answer.time)
 
-    def _past_after(self, records: list[Answer | SittingEnd | Suggested]) -> Past:
-        outline, past = self.release.outline, self.past
+    def _past_after(self, past: Past, records: list[Answer | SittingEnd | Suggested]) -> Past:
+        outline = self.release.outline
         ends = {r.chapter: r for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.CHAPTER}
         offers = [record for record in records if isinstance(record, Suggested)]
         items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
@@ -132,7 +150,31 @@ class Learner:
             offers[-1] if offers else past.last_offer,
             past.met if met <= past.met else past.met | met,
             _tested_after(past.tested, records),
+            _scores_after(past.scores, records) if ends else past.scores,
+            past.read,
+            past.goal,
         )
+
+
+def _with_goals_and_lessons(past: Past, records: Iterable[Record]) -> Past:
+    """In whatever order they come, so a goal that arrives late never forces a replay."""
+    for record in records:
+        if isinstance(record, Goal):
+            past = replace(past, goal=max(record, past.goal or record, key=replay_order))
+        elif isinstance(record, LessonRead):
+            read = past.read.get(record.chapter, {})
+            read = read | {record.lesson: max(record.time, read.get(record.lesson, UNDATED))}
+            past = replace(past, read=past.read | {record.chapter: read})
+    return past
+
+
+def _scores_after(scores: dict[str, tuple[Score, ...]], records: Iterable[Record]) -> dict[str, tuple[Score, ...]]:
+    scores = scores.copy()
+    for end in records:
+        if isinstance(end, SittingEnd) and end.purpose is Purpose.CHAPTER and end.asked > 0:
+            every = {*scores.get(end.chapter, ()), Score(end.time, end.right, end.asked)}
+            scores[end.chapter] = tuple(sorted(every)[-_SCORES_KEPT:])
+    return scores
 
 
 def _tested_after(tested: dict[str, frozenset[str]], records: Iterable[Record]) -> dict[str, frozenset[str]]:

@@ -110,7 +110,19 @@ class Regrade(_OnQuestion):
     turn: int  # of one answer's regrades, the highest stands
 
 
-FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport
+@dataclass(frozen=True, kw_only=True)
+class Goal(_Entry):
+    """A chapter to reach, or a test's chapters and its date. The latest stands; one with no chapters clears it."""
+
+    kind: Literal["goal"] = "goal"
+    chapters: tuple[str, ...] = ()
+    due: float | None = None
+    assignment: str = ""  # the id of its test
+    title: str = ""  # of its test
+    by_tutor: bool = False  # only the server may say so
+
+
+FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal
 Record = FromDevice | Regrade
 
 _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}

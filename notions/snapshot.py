@@ -13,7 +13,7 @@ from notions.memory import Memory
 from notions.plain import converter, to_json
 from notions.release import Release
 
-VERSION = 1  # raise it whenever replay would give another learner
+VERSION = 2  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 

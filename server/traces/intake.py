@@ -12,7 +12,7 @@ from notions.errors import Refused
 from notions.grading import Response, is_correct
 from notions.plain import converter
 from notions.question import Question
-from notions.records import UNDATED, Answer, FromDevice, SittingEnd
+from notions.records import UNDATED, Answer, FromDevice, Goal, SittingEnd
 from server.courses.models import SLUG, QuestionVersion
 from server.prepared import Prepared
 from server.releases.models import Release
@@ -20,6 +20,7 @@ from server.traces import log
 from server.traces.protocol import RECORD_ID
 
 LARGEST_RECORD = 8000  # characters of JSON
+_LATEST_DATE = 32_503_680_000.0  # the year 3000
 _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the clock
 
 _READER: TypeAdapter[FromDevice] = TypeAdapter(
@@ -48,6 +49,8 @@ def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, s
     sent = record = _read(plain)
     if (time := min(max(record.time + offset, UNDATED), now)) != record.time:
         record = replace(record, time=time)
+    if isinstance(record, Goal) and record.by_tutor:
+        record = replace(record, by_tutor=False)
     correct = verdict(record, languages) if isinstance(record, Answer) else None
     if isinstance(record, Answer) and correct not in (None, record.correct):
         record = replace(record, correct=not record.correct)
@@ -90,8 +93,10 @@ def _read(plain: object) -> FromDevice:
         raise Refused("id: must be 32 hexadecimal digits")
     if not _is_slug(record.course):
         raise Refused("course: is not a course's name")
-    if isinstance(record, Answer | SittingEnd) and record.assignment and not _is_id(record.assignment):
+    if isinstance(record, Answer | SittingEnd | Goal) and record.assignment and not _is_id(record.assignment):
         raise Refused("assignment: must be 32 hexadecimal digits")
+    if isinstance(record, Goal) and record.due is not None and not 0 <= record.due < _LATEST_DATE:
+        raise Refused("due: is not a date")
     return record
 
 
