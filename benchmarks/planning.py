@@ -37,9 +37,14 @@ the same luck, and 95% intervals resample learners, paired. The target: the bett
 than the best of the three baselines.
 """
 
+import planning_goals
+import planning_replan
 from report import Measure, run
 
-PARTS: dict[str, Measure] = {}
+PARTS: dict[str, Measure] = {
+    "goals": planning_goals.figures,
+    "replan": planning_replan.figures,
+}
 
 if __name__ == "__main__":
     run(__doc__, PARTS)

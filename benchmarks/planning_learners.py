@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from irt.parameters import Models
 from notions.course import Chapter, Course, Notion
 from notions.formats.release_writer import write_contents, write_release
 from notions.outline import Outline
@@ -48,17 +49,21 @@ class Curriculum:
     @cached_property
     def release(self) -> Release:
         """As first published: the engine has the authors' labels and no fitted model."""
-        chapters, parts = tuple(self.chapters.values()), dict[str, bytes]()
+        chapters = tuple(self.chapters.values())
         notions = tuple(Notion(id, id) for id in sorted({id for chapter in chapters for id in chapter.notions}))
         questions = tuple(question for chapter in chapters for question in _questions(chapter))
-        course = Course("Simulated", notions=notions, chapters=chapters, questions=questions)
+        return published(Course("Simulated", notions=notions, chapters=chapters, questions=questions))
 
-        def save(data: bytes) -> Part:
-            parts[digest_of(data)] = data
-            return Part(digest_of(data), len(data))
 
-        manifest = write_release("simulated", 1, write_contents(course, save), Outline.of(course), None, save)
-        return Release(manifest.digest, parts.__getitem__)
+def published(course: Course, models: Models | None = None) -> Release:
+    parts: dict[str, bytes] = {}
+
+    def save(data: bytes) -> Part:
+        parts[digest_of(data)] = data
+        return Part(digest_of(data), len(data))
+
+    manifest = write_release("simulated", 1, write_contents(course, save), Outline.of(course), models, save)
+    return Release(manifest.digest, parts.__getitem__)
 
 
 def _needs_first(ids: Iterable[str], needs: Mapping[str, list[str]]) -> list[str]:

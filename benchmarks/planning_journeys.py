@@ -1,0 +1,167 @@
+"""One simulated learner's way to a goal, through real sittings, under each method of choosing the next quiz."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from planning_learners import CHOICES, Curriculum, Mind
+
+from irt.tracer import DAY
+from notions.brief import Brief, Purpose
+from notions.learner import Learner
+from notions.plan import LearnedPlan, chapter_goal
+from notions.planning import moves_on, plan
+from notions.records import Answer
+from notions.result import Result
+from notions.sitting import Sitting
+
+CAP = 150
+QUIZZES_A_DAY = 4
+KNOWN_SHARE = 0.25, 0.75
+_START = 21_000 * DAY
+_BETWEEN_QUIZZES = 2 * 3600.0
+_SECONDS_AN_ANSWER = 40.0
+
+
+@dataclass(frozen=True)
+class Case:
+    """What learners know at the start, and the chances that the engine has seen a quiz on a chapter."""
+
+    name: str
+    share: tuple[float, float] = KNOWN_SHARE
+    coherent: bool = True
+    seen_if_known: float = 0.5
+    seen_if_unknown: float = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    name: str
+    curriculum: Curriculum
+    goal: str
+    known: frozenset[str]
+    learner: Learner
+    answers: tuple[Answer, ...]
+
+    @classmethod
+    def draw(cls, name: str, curriculum: Curriculum, goal: str, case: Case) -> "Start":
+        rng, way, grade = random.Random(name), curriculum.ways[goal], curriculum.chapters[goal].grade
+        share = rng.uniform(*case.share)
+        others = [id for id in curriculum.order if curriculum.chapters[id].grade <= grade and id not in (*way, goal)]
+        known = curriculum.known_part(way, share, rng, coherent=case.coherent)
+        missing = curriculum.chapters.keys() - {*known, *others} if case.coherent else set()
+        open_to_them = [id for id in others if missing.isdisjoint(curriculum.ways[id])]
+        share_of_those = min(1.0, share * len(others) / max(len(open_to_them), 1))
+        known |= curriculum.known_part(open_to_them, share_of_those, rng, coherent=case.coherent)
+        chances = {id: case.seen_if_known if id in known else case.seen_if_unknown for id in (*way, *others)}
+        seen = [id for id in curriculum.order if rng.random() < chances.get(id, 0)]
+        mind, learner = Mind(f"{name}/before", curriculum, known), Learner.new(curriculum.release, grade)
+        answers: list[Answer] = []
+        for number, id in enumerate(seen, -len(seen)):
+            sitting = _sit(f"{name}/{number}", learner, Brief.of_chapter(id), time_of(number), mind, teaches=False)
+            learner = sitting.learner.after(sitting.closing_records(sitting.result()))
+            answers += sitting.answers
+        return cls(name, curriculum, goal, frozenset(known), learner, tuple(answers))
+
+
+class Journey:
+    """All that a method may look at. What the learner truly knows is not here."""
+
+    def __init__(self, start: Start) -> None:
+        self.curriculum, self.goal, self.learner = start.curriculum, start.goal, start.learner
+        self.answers = list(start.answers)
+        self.quizzes = 0
+        self.result: Result | None = None
+
+    @property
+    def now(self) -> float:
+        return time_of(self.quizzes)
+
+    def passes(self, chapter: str) -> bool:
+        return moves_on(self.learner, chapter, self.now)
+
+
+Method = Callable[[Journey], Iterator[Brief | None]]  # None, or an end, when it has nothing to offer
+
+
+class Outcome(NamedTuple):
+    quizzes: int
+    reached: bool
+    told_too_soon: bool  # at some point the rule passed a goal that was not known
+    reviews: int
+
+
+def travel(start: Start, method: Method) -> Outcome:
+    journey, mind = Journey(start), Mind(start.name, start.curriculum, start.known)
+    briefs, told_too_soon, reviews = method(journey), False, 0
+    while journey.quizzes < CAP:
+        brief = next(briefs, None) or Brief.of_chapter(start.goal)
+        sitting = _sit(f"{start.name}/{journey.quizzes}", journey.learner, brief, journey.now, mind, teaches=True)
+        journey.result = sitting.result()
+        journey.learner = sitting.learner.after(sitting.closing_records(journey.result))
+        journey.answers += sitting.answers
+        journey.quizzes += 1
+        reviews += brief.purpose is Purpose.REVIEW
+        if moves_on(journey.learner, start.goal, sitting.last_time):
+            if start.goal in mind.known:
+                return Outcome(journey.quizzes, True, told_too_soon, reviews)
+            told_too_soon = True
+        if journey.quizzes % QUIZZES_A_DAY == 0:
+            mind.sleep()
+    return Outcome(CAP, False, told_too_soon, reviews)
+
+
+def time_of(quiz: int) -> float:
+    day, turn = divmod(quiz, QUIZZES_A_DAY)
+    return _START + day * DAY + turn * _BETWEEN_QUIZZES
+
+
+def _sit(id: str, learner: Learner, brief: Brief, now: float, mind: Mind, *, teaches: bool) -> Sitting:
+    sitting = Sitting.start(id, learner, brief, now)
+    while not sitting.finished:
+        question = sitting.release.question(sitting.next_pick().place)
+        response = (CHOICES[0 if mind.answers(question) else 1].id,)
+        answer_id, time = f"{id}/{len(sitting.answers)}", sitting.last_time + _SECONDS_AN_ANSWER
+        sitting = sitting.after(sitting.answer(question, response, answer_id, time, _SECONDS_AN_ANSWER))
+        if teaches:
+            mind.practise(question.chapter, int(now // DAY))
+    return sitting
+
+
+def course_order(journey: Journey, *, goes_back: bool) -> Iterator[Brief | None]:
+    order = journey.curriculum.order
+    return _in_order(journey, order[: order.index(journey.goal)], goes_back)
+
+
+def prerequisites_in_order(journey: Journey, *, goes_back: bool) -> Iterator[Brief | None]:
+    return _in_order(journey, journey.curriculum.ways[journey.goal], goes_back)
+
+
+def _in_order(journey: Journey, chapters: Sequence[str], goes_back: bool) -> Iterator[Brief | None]:
+    while goes_back:
+        yield next((Brief.of_chapter(chapter) for chapter in chapters if not journey.passes(chapter)), None)
+    for chapter in chapters:
+        while not journey.passes(chapter):
+            yield Brief.of_chapter(chapter)
+
+
+def top_recommendation(journey: Journey) -> Iterator[Brief | None]:
+    while True:
+        result = journey.result
+        offered = result.chapters if result and result.chapter and not journey.passes(result.chapter.id) else ()
+        yield next((Brief.of_chapter(s.chapter.id) for s in offered if not journey.passes(s.chapter.id)), None)
+
+
+def goal_alone(journey: Journey) -> Iterator[Brief | None]:
+    return iter(())
+
+
+def planned(journey: Journey, order: Callable[[Journey], Sequence[str]] | None = None) -> Iterator[Brief | None]:
+    """With `order`, the server sends a learned plan each night. The course has no lessons, so every step is a quiz."""
+    goal, learned = chapter_goal("goal", journey.learner.release.manifest.course, journey.now, journey.goal), None
+    while True:
+        if order and journey.quizzes % QUIZZES_A_DAY == 0:
+            learned = LearnedPlan.of(journey.learner, goal, order(journey), journey.now)
+        steps = plan(journey.learner, goal, journey.now, learned).steps
+        yield steps[0].brief if steps else None
