@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from notions.assignment import Assignment
 from notions.course import GRADES
+from notions.plan import LearnedPlan
 
 MOST_RECORDS = 5000  # in one request, and in one reply
 RECORD_ID = r"[0-9a-f]{32}"
@@ -58,5 +59,6 @@ class SyncReply(BaseModel):
     restored: bool = Field(description="The server does not know the cursor: send every record again.")
     courses: list[Offer]
     assignments: list[Assignment] = Field([], description="All that the student has now: they replace the last list.")
+    plans: list[LearnedPlan] = Field([], description="At most one for each course: they replace the last list.")
     grade: int | None
     time: float

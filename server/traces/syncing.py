@@ -13,6 +13,7 @@ from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import Course
 from server.outcomes.contacts import note_contact
+from server.planning.delivery import plans_of
 from server.prepared import Prepared
 from server.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
@@ -56,7 +57,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     offers = [
         Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
     ]
-    offered = {offer.course for offer in offers}
+    offered = {offer.course: offer.release for offer in offers}
     assignments = [each for each in assignments_of(student, now) if each.course in offered]
     note_contact(student, assignments, now)
     reply = SyncReply(
@@ -67,6 +68,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
         assignments=assignments,
+        plans=[each for each in plans_of(student) if each.release == offered.get(each.course)],
         grade=grade,
         time=now,
     )
