@@ -3,7 +3,9 @@
 import gc
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from cattrs import BaseValidationError
 
 from mobile_app.glance import keep_glance
 from mobile_app.profile import Profile
@@ -11,22 +13,27 @@ from mobile_app.replaying import Replayer
 from mobile_app.tasks import task_cards, tasks_in
 from mobile_app.timekeeping import Stopwatch, school_time
 from notions.agenda import Task
+from notions.assignment import Assignment
 from notions.brief import Brief
 from notions.errors import Refused
 from notions.glance import Glance
-from notions.glancing import glance_at
+from notions.glancing import glance_at, plan_card
 from notions.grading import Response
 from notions.language import _
 from notions.learner import Learner
 from notions.plain import converter
+from notions.plan import LearnedPlan, Plan, chapter_goal, goal_of_test, no_goal
+from notions.planning import plan_of
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question
-from notions.records import Followed, LessonRead, Problem, Record, new_id
+from notions.records import Followed, Goal, LessonRead, Problem, Record, new_id
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
 from notions.taking import Marks, SchoolTime, marks_of
 from notions.task_wording import admitted
+
+_JUST_AFTER = 0.001  # seconds
 
 
 @dataclass(frozen=True)
@@ -66,7 +73,8 @@ class Study:
         """May load the release and replay every answer, so it belongs on a thread. After it, screens are quick."""
         learner = self.learner
         tasks = task_cards(self.profile.store, self.course, learner.release.outline, self.clock())
-        glance = glance_at(learner, tasks, self.clock())
+        plan = self.plan()
+        glance = glance_at(learner, tasks, self.clock(), plan_card(plan, self.school_time.now) if plan else None)
         keep_glance(self.profile.store, self.course, glance)
         if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
             self._replayer.save()
@@ -158,6 +166,30 @@ class Study:
         """The latest `most`."""
         return past_sittings(self.profile.store.latest_records(self.course, most))
 
+    @property
+    def learned_plan(self) -> LearnedPlan | None:
+        """From the last sync. One that this version cannot read is as good as none."""
+        try:
+            kept = self.profile.store.get("plans", {}).get(self.course)
+            return converter.structure(kept, LearnedPlan) if kept else None
+        except BaseValidationError:
+            return None
+
+    def plan(self) -> Plan | None:
+        return plan_of(self.learner, self.clock(), self.learned_plan)
+
+    def aim_at_chapter(self, chapter: str) -> None:
+        self._aim(chapter_goal(new_id(), self.course, self.clock(), chapter))
+
+    def aim_at_test(self, test: Assignment) -> None:
+        self._aim(goal_of_test(new_id(), test, self.school_time.now))
+
+    def aim_again(self, goal: Goal) -> None:
+        self._aim(replace(goal, id=new_id(), by_tutor=False))
+
+    def drop_goal(self) -> None:
+        self._aim(no_goal(new_id(), self.course, self.clock()))
+
     def note_followed(self, sitting: str, chapter: str, rank: int) -> None:
         self.profile.store.add(
             [Followed(id=new_id(), course=self.course, time=self.clock(), sitting=sitting, chapter=chapter, rank=rank)]
@@ -167,6 +199,11 @@ class Study:
         self.profile.store.add(
             [LessonRead(id=new_id(), course=self.course, time=self.clock(), chapter=chapter, lesson=lesson)]
         )
+
+    def _aim(self, goal: Goal) -> None:
+        """The latest goal stands, so it is dated after the last one even if this device's clock is behind."""
+        last = self.learner.past.goal
+        self.profile.store.add([replace(goal, time=max(self.clock(), last.time + _JUST_AFTER if last else 0))])
 
     def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
         closing = sitting.closing_records(sitting.result()) if sitting.is_to_be_closed else []

@@ -41,6 +41,7 @@ class _Reply:
     grade: int | None
     time: float
     assignments: list[Assignment] = field(default_factory=list)
+    plans: list[dict[str, Any]] = field(default_factory=list)  # read later, so that a bad one holds up no answer
 
 
 def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
@@ -115,4 +116,5 @@ def _apply(store: Store, outbox: list[Unsent], reply: _Reply, clock: float) -> N
         store.set("offers", [asdict(offer) for offer in reply.courses])
         store.set("grade", reply.grade)
         store.set("assignments", converter.unstructure(reply.assignments))
+        store.set("plans", {each.get("course", ""): each for each in reply.plans})
         note_school_time(store, reply.time, clock)

@@ -22,6 +22,17 @@ class TaskCard(TypedDict):
     next_title: str  # of the first of them
 
 
+class PlanCard(TypedDict):
+    """A study plan and its first step, in words. The step's are empty if there is none."""
+
+    goal: str
+    from_tutor: str  # empty if the student chose it
+    outlook: str
+    step: str
+    reason: str
+    action: str
+
+
 @dataclass(frozen=True)
 class Glance:
     title: str  # of the course
@@ -33,6 +44,7 @@ class Glance:
     due: int  # notions
     due_titles: list[str]  # of the faintest few
     tasks: list[TaskCard]  # the most pressing first
+    plan: PlanCard | None = None
 
     def lead(self, course: str) -> TaskCard | None:
         """What is to do first in that course: a test before any chapters."""

@@ -5,17 +5,20 @@ from datetime import tzinfo
 from notions import task_wording
 from notions.agenda import Stage, Task
 from notions.drawing import due_notions
-from notions.glance import Glance, TaskCard
+from notions.glance import Glance, PlanCard, TaskCard
+from notions.goal_wording import step_action, whose_goal
 from notions.guidance import next_step
 from notions.learner import Learner
 from notions.outline import Outline
+from notions.plan import Plan
+from notions.plan_wording import goal_title, outlook, step_reason, step_title
 from notions.reasons import plain_reason
 from notions.taking import Entry, SchoolTime, entry_to
 
 _DUE_NAMED = 3
 
 
-def glance_at(learner: Learner, tasks: list[TaskCard], now: float) -> Glance:
+def glance_at(learner: Learner, tasks: list[TaskCard], now: float, plan: PlanCard | None = None) -> Glance:
     outline, step, due = learner.release.outline, next_step(learner), due_notions(learner, now)
     return Glance(
         title=outline.title,
@@ -27,6 +30,19 @@ def glance_at(learner: Learner, tasks: list[TaskCard], now: float) -> Glance:
         due=len(due),
         due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],
         tasks=tasks,
+        plan=plan,
+    )
+
+
+def plan_card(plan: Plan, now: float, zone: tzinfo | None = None) -> PlanCard:
+    step = plan.steps[0] if plan.steps else None
+    return PlanCard(
+        goal=goal_title(plan),
+        from_tutor=whose_goal(plan) if plan.goal.by_tutor else "",
+        outlook=outlook(plan, now, zone),
+        step=step_title(step) if step else "",
+        reason=step_reason(step) if step else "",
+        action=step_action(step) if step else "",
     )
 
 

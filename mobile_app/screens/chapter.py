@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mobile_app.screens import practice, quiz
+from mobile_app.screens import plan, practice, quiz
 from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.reading import ReadingScreen
 from mobile_app.screens.steady import SteadyScreen
@@ -55,7 +55,8 @@ class ChapterScreen(SteadyScreen):
                 section(_("Practise a notion")), *practice.notion_cards(self._visit, self._study, chapter.expected)
             )
         if chapter.id in outline.pools:
-            self.set_actions(PrimaryButton(self._action(), self._start))
+            aim = plan.chapter_goal_button(self._visit, self._study, chapter.id)
+            self.set_actions(PrimaryButton(self._action(), self._start), aim)
         else:
             self.set_actions(caption(_("This chapter has no questions yet.")))
 

@@ -135,8 +135,17 @@ class HomeScreen(SteadyScreen):
         self.add(*map(self._task_card, glance.under(lead)))
         if lead and unfinished is not None and unfinished not in lead["left"]:
             self.add(signpost("arrow", _("Finish my quiz"), "", self._resume))
+        if plan := glance.plan:
+            title = _("My plan: {goal}").format(goal=plan["goal"])
+            self.add(
+                signpost(
+                    "target", title, "\n".join(filter(None, [plan["from_tutor"], plan["outlook"]])), self._open_plan
+                )
+            )
         self._offer_review(glance)
         self.add(self._ways())
+        if not plan:
+            self.add(signpost("target", _("Set a goal"), _("Get a plan in five-minute steps."), self._open_plan))
         if any(task["course"] == self._course for task in glance.tasks):
             self.add(signpost("person", _("From my teacher"), "", self._open_tasks))
 
@@ -161,6 +170,8 @@ class HomeScreen(SteadyScreen):
     def _offer_next_step(self, glance: Glance, unfinished: bool, declined: bool) -> None:
         if unfinished:
             self._step(_("Your quiz is waiting"), _("Pick up where you stopped."), _("Finish my quiz"), self._resume)
+        elif (plan := glance.plan) and plan["step"]:
+            self._step(plan["step"], plan["reason"], plan["action"], self._take_step, _("Next in your plan"))
         elif glance.newcomer and glance.next_chapter and not declined:
             why = _("Ten quick questions show what you already know.")
             self._step(_("Find your starting point"), why, _("Find my level"), self._place)
@@ -238,6 +249,19 @@ class HomeScreen(SteadyScreen):
         from notions.drawing import review_brief
 
         begin(self._visit, self._study, review_brief(self._study.learner, self._study.clock()))
+
+    def _take_step(self) -> None:
+        from mobile_app.screens.steps import step_screen
+
+        if (plan := self._study.plan()) and plan.steps:
+            self._visit.navigator.open(step_screen(self._visit, self._study, plan.steps[0]))
+        else:
+            self._open_plan()
+
+    def _open_plan(self) -> None:
+        from mobile_app.screens.plan import PlanScreen
+
+        self._visit.navigator.open(PlanScreen(self._visit, self._study))
 
     def _open_chapter(self, chapter: str) -> None:
         from mobile_app.screens.chapter import ChapterScreen

@@ -18,7 +18,7 @@ from mobile_app.widgets.map import Nodes, Trail
 from mobile_app.widgets.pager import Paged, Stepper
 from mobile_app.widgets.richtext import Text
 from notions.course import Chapter
-from notions.guidance import next_step, places
+from notions.guidance import places
 from notions.language import _, ngettext
 from notions.learner import Learner
 from notions.mastery import Standing, chapter_mastery
@@ -30,18 +30,18 @@ class MapScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My map"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._learner: Learner | None = None
+        self._shown: object = None
         self._grade: int | None = None
 
     def refresh(self) -> None:
         learner = self._study.learner
-        if learner is self._learner:
+        if (showing := (learner, self._study.learned_plan)) == self._shown:
             return
-        self._learner, step = learner, next_step(learner)
-        self._nodes = Nodes(step.chapter if step else None, self._look_at)
-        self.set_actions(*[PrimaryButton(_("Show what is next"), partial(self._look_at, step.chapter))] if step else [])
+        self._shown, self._nodes = showing, Nodes.for_student(learner, self._study.plan(), self._look_at)
+        ahead = self._nodes.suggested
+        self.set_actions(*[PrimaryButton(_("Show what is next"), partial(self._look_at, ahead))] if ahead else [])
         if self._grade is None:
-            self._show(learner, step.chapter.grade if step else learner.grade)
+            self._show(learner, ahead.grade if ahead else learner.grade)
         else:
             self._show(learner, self._grade, self.pages.first)
 
@@ -51,7 +51,8 @@ class MapScreen(Screen):
         self._grade = grade = min(grades, key=lambda grade: abs(grade - wanted))
         chapters = [chapter for chapter in every if chapter.grade == grade]
         if at is None:
-            at = chapters.index(self._nodes.suggested) if self._nodes.suggested in chapters else 0
+            marked = (self._nodes.suggested, *self._nodes.way)
+            at = next((chapters.index(each) for each in marked if each and each.grade == grade), 0)
         lower, higher = [g for g in grades if g < grade], [g for g in grades if g > grade]
         self.grades = Stepper(
             self._heading(learner, chapters),

@@ -6,6 +6,7 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from mobile_app.screens.plan import chapter_goal_button
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
 from mobile_app.theme import PALETTE, TYPE
@@ -19,7 +20,7 @@ from mobile_app.widgets.map import Neighbourhood, Node, Nodes
 from mobile_app.widgets.pager import Paged
 from mobile_app.widgets.richtext import Text
 from notions.course import Chapter
-from notions.guidance import Links, Need, Place, next_step, places
+from notions.guidance import Links, Need, Place, places
 from notions.language import _, ngettext
 from notions.learner import Learner
 
@@ -41,13 +42,14 @@ class NeighbourhoodScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, chapter: str) -> None:
         super().__init__(_("My map"), visit.navigator.back)
         self._visit, self._study, self._chapter = visit, study, chapter
-        self._learner: Learner | None = None
+        self._shown: object = None
         self._turns = {"above": 0, "below": 0}  # how often each side has been asked for more
 
     def refresh(self) -> None:
-        if (learner := self._study.learner) is not self._learner:
-            self._learner, step = learner, next_step(learner)
-            self._nodes = Nodes(step.chapter if step else None, partial(self._move_to, learner))
+        learner = self._study.learner
+        if (showing := (learner, self._study.learned_plan)) != self._shown:
+            self._shown = showing
+            self._nodes = Nodes.for_student(learner, self._study.plan(), partial(self._move_to, learner))
             self._show(learner)
 
     def _move_to(self, learner: Learner, chapter: Chapter) -> None:
@@ -68,7 +70,8 @@ class NeighbourhoodScreen(SteadyScreen):
         [place] = places(learner, [chapter], self._study.clock())
         self.title.text = _("My map · Grade {grade}").format(grade=chapter.grade)
         self.add(self._drawing(learner, place), *self._panel(place, outline.notion_titles), legend())
-        self.set_actions(PrimaryButton(_("Open this chapter"), self._open))
+        aim = [chapter_goal_button(self._visit, self._study, chapter.id)] if chapter.id in outline.pools else []
+        self.set_actions(PrimaryButton(_("Open this chapter"), self._open), *aim)
         if not keep_place:
             self.hold()
             self.scroll.scroll_y = 1
@@ -77,7 +80,7 @@ class NeighbourhoodScreen(SteadyScreen):
     def _drawing(self, learner: Learner, place: Place) -> Neighbourhood:
         outline, chapter = learner.release.outline, place.chapter
         title, notes = Text(chapter.title, TYPE.question, bold=True), first_things(place, outline.notion_titles)
-        focus = Node(place, title, chapter == self._nodes.suggested, self._open, *notes)
+        focus = Node(place, title, self._nodes, self._open, *notes)
         self.drawing = Neighbourhood(focus, self._visit.navigator.width)
         teachers, opened = place.teachers, Links(outline).opened_by(chapter)
         above, more_above = self._side(learner, "above", teachers, chapter.grade)

@@ -5,7 +5,7 @@ from functools import partial
 
 from kivy.metrics import dp
 
-from mobile_app.screens import chapter, practice, quiz
+from mobile_app.screens import chapter, plan, practice, quiz, steps
 from mobile_app.screens.reading import ReadingScreen
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.study import Study
@@ -16,9 +16,11 @@ from mobile_app.widgets.cards import Card, Column, Row, TapCard
 from mobile_app.widgets.icons import Icon
 from mobile_app.widgets.listing import caption, link, section
 from mobile_app.widgets.richtext import Text
-from mobile_app.widgets.tiles import Action, banner
+from mobile_app.widgets.tiles import Action, banner, signpost
 from notions.brief import Brief, Purpose
 from notions.language import _
+from notions.plan import Plan, Step
+from notions.plan_wording import goal_title, outlook, step_reason, step_title
 from notions.progress_wording import score
 from notions.quiz_wording import closing_words, shared_notions, sitting_title
 from notions.reasons import reason
@@ -57,6 +59,8 @@ class ResultScreen(SteadyScreen):
             return
         self.add(self._score())
         self._offer_main_action()
+        if planned := study.plan():
+            self._offer_plan(planned)
         if result.chapters:
             self.add(
                 section(_("Study next")), *(self._card(each, rank) for rank, each in enumerate(result.chapters, 1))
@@ -92,6 +96,24 @@ class ResultScreen(SteadyScreen):
             best = self.result.chapters[0]
             label = _("Go to “{chapter}”").format(chapter=best.chapter.title)
             self.set_actions(PrimaryButton(label, partial(self._follow, best, 1)))
+
+    def _offer_plan(self, planned: Plan) -> None:
+        """Its next step takes the place of the main action, but for practice, which goes in rounds."""
+        if planned.steps:
+            step = planned.steps[0]
+            take = partial(self._take, step)
+            self.add(section(_("Next in your plan")), signpost("target", step_title(step), step_reason(step), take))
+            if self._sitting.brief.purpose is not Purpose.PRACTICE:
+                self.set_actions(PrimaryButton(_("Go on with my plan"), take))
+        elif planned.reached and self._sitting.brief.chapter in planned.goal.chapters:
+            words = outlook(planned, self._study.school_time.now)
+            self.add(signpost("target", words, goal_title(planned), self._open_plan))
+
+    def _take(self, step: Step) -> None:
+        self._visit.navigator.replace(steps.step_screen(self._visit, self._study, step))
+
+    def _open_plan(self) -> None:
+        self._visit.navigator.replace(plan.PlanScreen(self._visit, self._study))
 
     def _card(self, suggestion: Suggestion, rank: int) -> TapCard:
         return suggestion_card(suggestion, self.result, self._sitting.release, partial(self._follow, suggestion, rank))

@@ -1,5 +1,6 @@
 """Before a sitting that spans chapters: the pictures that its questions may need."""
 
+from mobile_app.navigation import Screen
 from mobile_app.screens import quiz
 from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.steady import SteadyScreen
@@ -23,10 +24,13 @@ def chapter_lacking_media(visit: Visit, study: Study, brief: Brief) -> str | Non
 
 
 def begin(visit: Visit, study: Study, brief: Brief) -> None:
+    visit.navigator.open(first_screen(visit, study, brief))
+
+
+def first_screen(visit: Visit, study: Study, brief: Brief) -> Screen:
     if chapter_lacking_media(visit, study, brief):
-        visit.navigator.open(PicturesFirstScreen(visit, study, brief))
-    else:
-        visit.navigator.open(quiz.QuizScreen(visit, study, study.start(brief)))
+        return PicturesFirstScreen(visit, study, brief)
+    return quiz.QuizScreen(visit, study, study.start(brief))
 
 
 class PicturesFirstScreen(SteadyScreen):

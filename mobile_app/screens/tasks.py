@@ -8,6 +8,7 @@ from mobile_app.navigation import Screen
 from mobile_app.screens.chapter import ChapterScreen
 from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.marks import MarksScreen
+from mobile_app.screens.plan import goal_card_of_test
 from mobile_app.screens.starting import chapter_lacking_media
 from mobile_app.screens.steady import SteadyScreen
 from mobile_app.screens.testing import TestingScreen
@@ -77,7 +78,7 @@ class _TaskScreen(SteadyScreen):
         task, time, syncer = self._study.task(self._id), self._study.school_time, self._visit.syncer
         entry = entry_to(task, time) if task else None
         words = status(task, time.now) if task else ""
-        showing = task, entry, words, self._study.release, self._lacking(task), syncer.running, syncer.problem
+        showing = task, entry, words, self._study.learner, self._lacking(task), syncer.running, syncer.problem
         if task and task.stage is Stage.UPCOMING:
             Clock.unschedule(self._wake)
             Clock.schedule_once(self._wake, max(task.assignment.opens - time.now, 0.1))
@@ -159,6 +160,8 @@ class BeforeTestScreen(_TaskScreen):
         if not (questions := questions_in(test, self._study.learner)):
             self.add(Card(Text(_("There are no questions on this yet. Choose something else."))))
             return
+        if entry is not Entry.AGAIN:  # a plan would move with the answers given on the other device
+            self.add(goal_card_of_test(self._visit, self._study, test))
         covered = ", ".join(chapters[id].title for id in test.chapters if id in chapters)
         self.add(signpost("book", question_count(questions), covered))
         if allowed := time_allowed(test):

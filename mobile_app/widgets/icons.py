@@ -13,7 +13,7 @@ from mobile_app.theme import PALETTE, Colour
 IconName = Literal[
     "back", "chevron", "down", "tick", "cross", "dot", "plus", "search", "settings", "map", "chart", "book", "repeat",
     "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space", "arrow",
-    "clock", "",
+    "clock", "target", "",
 ]  # fmt: skip
 Stroke = list[tuple[float, float]]  # points, counted from the middle of the grid with y running up
 
@@ -60,6 +60,7 @@ _STROKES: dict[str, list[Stroke]] = {
     "box_on": [_frame(-8, -8, 8, 8), [(-4, 0), (-1.2, -3.2), (4.2, 3.5)]],
     "erase": [[(-10, 0), (-4, 7), (10, 7), (10, -7), (-4, -7), (-10, 0)], [(-1, -3), (5, 3)], [(-1, 3), (5, -3)]],
     "clock": [_arc(0, 0, 9), [(0, 5), (0, 0), (3.5, -2.5)]],
+    "target": [_arc(0, 0, radius) for radius in (1, 5.2, 9.5)],
     "space": [[(-8, 0), (-8, -5), (8, -5), (8, 0)]],
     "": [],
 }  # fmt: skip

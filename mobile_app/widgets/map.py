@@ -1,6 +1,6 @@
 """Chapters drawn as nodes, with an arrow from each to those that build on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,11 +12,13 @@ from kivy.uix.widget import Widget
 from mobile_app.theme import MARGIN, PALETTE, TYPE
 from mobile_app.widgets.cards import Column, Row, TapCard
 from mobile_app.widgets.footing import Badge, Point, arrow, footing_ink, footing_word
-from mobile_app.widgets.icons import Icon
+from mobile_app.widgets.icons import Icon, IconName
 from mobile_app.widgets.richtext import Text
 from notions.course import Chapter
-from notions.guidance import Footing, Place
+from notions.guidance import Footing, Place, next_step
 from notions.language import _
+from notions.learner import Learner
+from notions.plan import Plan
 
 _TITLE_LINES = 4  # in a node that is not in focus
 _NARROWEST_PAIR = 24  # em of a node's title: two nodes side by side, the gutter and the margins
@@ -24,20 +26,17 @@ _GUTTER, _FIRST_LANE, _LANE, _PADDING = 48, 11, 9, 10  # dp
 _MOST_LANES = 5
 
 
+Mark = tuple[IconName, str]
+
+
 class Node(TapCard):
-    def __init__(
-        self, place: Place, title: Text, suggested: bool, on_tap: Callable[[], object], *notes: Widget
-    ) -> None:
+    def __init__(self, place: Place, title: Text, nodes: "Nodes", on_tap: Callable[[], object], *notes: Widget) -> None:
+        suggested, marks = place.chapter == nodes.suggested, nodes.marks_on(place.chapter)
         self.place, footing = place, place.footing
         state = Row(Badge(footing), Text(footing_word(footing), TYPE.caption, footing_ink(footing)), spacing=dp(6))
-        mark = Row(
-            Icon("flag", PALETTE.primary, 20),
-            Text(_("Up next"), TYPE.caption, PALETTE.primary, bold=True),
-            spacing=dp(6),
-        )
         ground = PALETTE.right_soft if footing is Footing.KNOWN else PALETTE.surface
         super().__init__(
-            *[mark] * suggested,
+            *map(_mark, marks),
             title,
             state,
             *notes,
@@ -45,8 +44,13 @@ class Node(TapCard):
             padding=dp(_PADDING),
             spacing=dp(4),
             fill=PALETTE.primary_soft if suggested else ground,
-            border=PALETTE.primary if suggested else PALETTE.outline,
+            border=PALETTE.primary if marks else PALETTE.outline,
         )
+
+
+def _mark(mark: Mark) -> Row:
+    icon, words = mark
+    return Row(Icon(icon, PALETTE.primary, 20), Text(words, TYPE.caption, PALETTE.primary, bold=True), spacing=dp(6))
 
 
 @dataclass(frozen=True)
@@ -55,10 +59,23 @@ class Nodes:
 
     suggested: Chapter | None
     on_tap: Callable[[Chapter], object]
+    way: Mapping[Chapter, Mark]  # to the goal
+
+    @classmethod
+    def for_student(cls, learner: Learner, plan: Plan | None, on_tap: Callable[[Chapter], object]) -> "Nodes":
+        """With a plan, what is next is its first chapter."""
+        ahead, step = plan.chapters if plan else [], next_step(learner)
+        way: dict[Chapter, Mark] = dict.fromkeys(ahead[1:], ("arrow", _("On your way")))
+        way.update(dict.fromkeys(plan.targets if plan else (), ("target", _("Your goal"))))
+        return cls(ahead[0] if ahead else step.chapter if step else None, on_tap, way)
+
+    def marks_on(self, chapter: Chapter) -> list[Mark]:
+        marks: list[Mark] = [("flag", _("Up next"))] if chapter == self.suggested else []
+        return [*marks, self.way[chapter]] if chapter in self.way else marks
 
     def of(self, place: Place, size: float, *notes: Widget) -> Node:
         title = Text(place.chapter.title, size, bold=True, most_lines=_TITLE_LINES)
-        return Node(place, title, place.chapter == self.suggested, partial(self.on_tap, place.chapter), *notes)
+        return Node(place, title, self, partial(self.on_tap, place.chapter), *notes)
 
 
 @dataclass(frozen=True)

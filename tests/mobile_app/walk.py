@@ -15,7 +15,7 @@ def every_screen(finger):
     """For a student with no grade and no answers, who lacks a picture of grade 6, and whose school does not answer."""
     yield "grade"
     finger.tap("7")
-    for part in (_placement, _chapter, _map, _progress, _tasks, _settings, _profiles):
+    for part in (_placement, _chapter, _map, _progress, _tasks, _plan, _settings, _profiles):
         yield from part(finger)
 
 
@@ -138,6 +138,19 @@ def _tasks(finger):
     finger.find("Week 3")
     finger.wait_until(lambda: test.title not in finger.words(), "the assignment to lead")
     yield "home with an assignment"
+
+
+def _plan(finger):
+    finger.tap(_("Set a goal"))
+    yield "no goal"
+    finger.tap("Spring check")
+    yield "plan for a test"
+    finger.tap(_("See the way on the map"))
+    yield "map with a plan"
+    _back(finger, 2)
+    deliver(finger.app.visit.profile)
+    finger.find(_("Next in your plan"))
+    yield "home with a plan"
 
 
 def _settings(finger):
