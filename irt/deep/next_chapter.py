@@ -14,6 +14,7 @@ from torch.nn.functional import cross_entropy
 
 from irt.arrays import Floats, Ints
 from irt.deep import weights
+from irt.deep.chapter_moves import Moves, counted
 from irt.deep.next_chapter_network import WIDTH, WINDOW, Layout, Network
 from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded
@@ -35,6 +36,7 @@ class Outlook:
 class NextChapter:
     def __init__(self, network: Network, layout: Layout) -> None:
         self.network, self.layout = network, layout
+        self.moves = Moves(network.moves.numpy(), layout.places, layout.start)
 
     def outlook(self, answers: Answers, learners: int) -> Outlook:
         """For the learners numbered from 0, after all their answers. One who has none gets a newcomer's outlook."""
@@ -57,7 +59,8 @@ class NextChapter:
             ago = np.maximum(last - np.arange(last.max() + 1), 0)
             steps = np.where(ago < made[some, None], rows[some, None] - ago, -1)
             summary, logits = self.network(self.layout, chapter[steps], features[steps], torch.from_numpy(last))
-            summaries[some], chances[some] = summary[:, 0].numpy(), logits[:, 0].softmax(-1).numpy()
+            summaries[some] = summary[:, 0].numpy()
+            chances[some] = self.moves.blended(chapter.numpy()[rows[some]], logits[:, 0].softmax(-1).numpy())
         return Outlook(summaries, chances)
 
 
@@ -68,7 +71,8 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
     vocabulary = Vocabulary(tuple(chapters[place] for place in np.unique(visits.chapter).tolist()), ())
     layout = _layout(chapters, links, vocabulary)
     chapter, features = _inputs(visits, layout)
-    previous = visits.previous
+    previous, own_row = visits.previous, layout.rows[chapter].numpy()
+    moves = counted(own_row[previous], own_row[:-1])
 
     def forward(batch: Batch) -> Tensor:
         steps = previous[batch.rows]
@@ -79,10 +83,11 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
         return cross_entropy(logits[batch.real], chapter[batch.rows[batch.real]], reduction="sum")
 
     with seeded(seed):
-        network = Network(vocabulary)
+        network = Network(vocabulary, len(moves))
+        network.moves.copy_(torch.from_numpy(moves))
         if len(visits):
             fit(network, forward, visits.openings, SCHEDULE, seed, progress, loss=loss)
-    return weights.saved(network, vocabulary)
+    return weights.saved(network, vocabulary, moves=len(moves))
 
 
 def load(data: bytes, chapters: Sequence[str], links: Ints) -> NextChapter:

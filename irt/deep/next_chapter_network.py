@@ -8,12 +8,14 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding, scaled_dot_product_attention
 
 from irt.arrays import Ints
+from irt.bank import numbered
 from irt.deep.encoder import Encoder
 from irt.deep.sequences import UNKNOWN, Vocabulary
 
 WIDTH = 64
 WINDOW = 64  # visits
 _HEADS = 4
+_POINTER = 8  # the width of the vectors by which the present picks out earlier visits
 _DROPOUT = 0.1
 _UNRELATED, _SAME, _EARLIER, _LATER = _RELATIONS = range(4)
 _NEVER = -1e4  # a finite logit, so that a course of one chapter still has chances
@@ -25,8 +27,10 @@ class Layout:
 
     def __init__(self, chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> None:
         self.start = start = len(chapters)
-        own = {name: row for row, name in enumerate(vocabulary.items, 1)}
+        own = numbered(vocabulary.items, 1)
         self.rows = torch.tensor([*(own.get(name, UNKNOWN) for name in chapters), len(own) + 1])
+        self.places = np.full(len(own) + 2, -1)  # of each row, or -1 for a chapter that is gone
+        self.places[self.rows.numpy()] = np.arange(start + 1)
         links = links[links[:, 0] != links[:, 1]]
         roots = np.setdiff1d(np.arange(start), links[:, 1])
         links = np.unique(np.concatenate([links, np.column_stack([np.full(len(roots), start), roots])]), axis=0)
@@ -43,8 +47,9 @@ class Layout:
 
 
 class Network(nn.Module):
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, moves: int) -> None:
         super().__init__()
+        self.moves = nn.Buffer(torch.zeros(moves, 3, dtype=torch.int64))  # only kept here: see `chapter_moves`
         rows = len(vocabulary.items) + 2
         self.own = nn.Parameter(torch.randn(rows, WIDTH).index_fill(0, torch.tensor(UNKNOWN), 0))
         self.neighbours = nn.Linear(2 * WIDTH, WIDTH, bias=False)
@@ -58,7 +63,7 @@ class Network(nn.Module):
         # then what the visit adds to the logits of its chapter, of those after it and of those before it.
         self.by_distance = nn.Parameter(torch.zeros(WINDOW, _HEADS + 3))
         self.by_relation = nn.Parameter(torch.zeros(len(_RELATIONS), _HEADS + 3))
-        self.pointing, self.pointed = nn.Linear(WIDTH, 3 * 8), nn.Linear(WIDTH, 3 * 8)
+        self.pointing, self.pointed = nn.Linear(WIDTH, 3 * _POINTER), nn.Linear(WIDTH, 3 * _POINTER)
         self.wanted = nn.Linear(WIDTH, WIDTH)
         with torch.no_grad():
             self.by_distance[:, :_HEADS] = -torch.arange(WINDOW)[:, None] / 4.0 ** torch.arange(_HEADS)
@@ -84,8 +89,9 @@ class Network(nn.Module):
         bias = embedding(distance.clamp(min=0) * len(_RELATIONS) + relation, table).movedim(-1, 1)
         future = distance[:, None] < 0
         summary = self._attend(encoded, asked, bias[:, :_HEADS].masked_fill(future, -torch.inf))
-        pointers = _split(self.pointing(summary), 3) @ _split(self.pointed(encoded), 3).mT / 8 + bias[:, _HEADS:]
-        logits = self.wanted(summary) @ vectors.T / WIDTH**0.5 + _spread(layout, chapter, pointers * ~future)
+        pointers = _split(self.pointing(summary), 3) @ _split(self.pointed(encoded), 3).mT / _POINTER
+        pointers = (pointers + bias[:, _HEADS:]) * ~future
+        logits = self.wanted(summary) @ vectors.T / WIDTH**0.5 + _spread(layout, chapter, pointers)
         return summary, logits.scatter(-1, present[..., None], _NEVER)[..., : layout.start]
 
     def _attend(self, encoded: Tensor, asked: Tensor, bias: Tensor) -> Tensor:
