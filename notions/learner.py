@@ -66,6 +66,7 @@ class Past:
     scores: dict[str, tuple[Score, ...]] = field(default_factory=dict)  # each chapter's last few, the latest last
     read: dict[str, dict[int, float]] = field(default_factory=dict)  # when each lesson of a chapter was last read
     goal: Goal | None = None  # the latest, even if it clears the one before
+    reviewed: float = UNDATED  # the end of the last review
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +141,7 @@ class Learner:
     def _past_after(self, past: Past, records: list[Answer | SittingEnd | Suggested]) -> Past:
         outline = self.release.outline
         ends = {r.chapter: r for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.CHAPTER}
+        reviews = (r.time for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.REVIEW)
         offers = [record for record in records if isinstance(record, Suggested)]
         items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
         met = {outline.listings[outline.bank.index[item]].chapter for item in items if item in outline.bank.index}
@@ -153,6 +155,7 @@ class Learner:
             _scores_after(past.scores, records) if ends else past.scores,
             past.read,
             past.goal,
+            max([past.reviewed, *reviews]),
         )
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from notions.learner import Learner, Score
 from notions.mastery import MASTERED_QUESTIONS, Standing, chapter_mastery
 from notions.plan_ways import ways_of
 
-PASS_MARK = 0.8
+STUCK_AFTER = 3  # quizzes in a row on one chapter
 _SLIPS = 2  # wrong answers that it takes to put a chapter in doubt
 
 
@@ -26,7 +27,8 @@ def passed(learner: Learner, chapters: Iterable[str], now: float) -> set[str]:
 
 
 def is_pass(score: Score) -> bool:
-    return score.right >= PASS_MARK * score.asked
+    """Four in five."""
+    return 5 * score.right >= 4 * score.asked
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Survey:
     way: int  # the goal's chapters and all under them
     passed: int
     unmet: int  # tried, and not passed
+    doubted: int  # taken as known, until a chapter that builds on them went badly again and again
     left: int  # still between the student and the goal
 
 
@@ -50,11 +53,38 @@ def survey(learner: Learner, targets: Sequence[str], now: float) -> Survey:
     unmet = ways.set_of(c for c in on_the_way - done if c in learner.past.scores or _went_badly(_verdicts(learner, c)))
     beside = [c for c in tried - on_the_way if ways.under[c] & way and _passed_its_quiz(learner, c)]
     settled = ways.with_all_under([*done, *beside]) & ~unmet
-    left = ways.set_of(target for target in targets if target not in done)
+    ahead = [target for target in targets if target not in done]
+    left, doubted, walked = ways.set_of(ahead), 0, set(ahead)
     for chapter in reversed(ways.listed(way)):
-        if ways.bit[chapter] & left:
-            left |= ways.set_of(ways.needs[chapter]) & ~settled
-    return Survey(way, ways.set_of(done), unmet, left)
+        if chapter in walked:
+            walked.update(need for need in ways.needs[chapter] if need not in done)
+            if needs := ways.set_of(ways.needs[chapter]) & ~settled:
+                left |= needs
+            elif ways.bit[chapter] & unmet:
+                doubted |= ways.set_of(_unproven(learner, chapter, now))
+    return Survey(way, ways.set_of(done), unmet, doubted, left | doubted)
+
+
+def misses(learner: Learner, chapter: str) -> list[Score]:
+    """Its quizzes since it was last passed, but for those that a prerequisite learned later accounts for."""
+    scores, needs = learner.past.scores, ways_of(learner.release).needs[chapter]
+    own = scores.get(chapter, ())
+    learned = (b.time for need in needs for a, b in pairwise(scores.get(need, ())) if is_pass(b) and not is_pass(a))
+    since = max([-1.0, *learned, *(score.time for score in own if is_pass(score))])
+    return [score for score in own if score.time > since]
+
+
+def _unproven(learner: Learner, chapter: str, now: float) -> list[str]:
+    """If it keeps going badly: prerequisites only vouched for, or else those that one lucky quiz may have passed."""
+    scores = learner.past.scores
+    if len(scores.get(chapter, ())) < STUCK_AFTER or len(missed := misses(learner, chapter)) < STUCK_AFTER:
+        return []
+    levels = chapter_mastery(learner, ways_of(learner.release).needs[chapter], now)
+    needs = [need for need, held in levels.items() if held.standing is not Standing.MASTERED]
+    if vouched := [need for need in needs if need not in scores]:
+        return vouched
+    since = missed[-STUCK_AFTER].time
+    return [need for need in needs if scores[need][-1].time < since and sum(map(is_pass, scores[need][-2:])) == 1]
 
 
 def _passed_its_quiz(learner: Learner, chapter: str) -> bool:

@@ -16,6 +16,7 @@ class Ways:
         teachers = self._teachers(outline)
         self.order = tuple(_prerequisites_first(teachers))
         self.bit = {chapter: 1 << place for place, chapter in enumerate(self.order)}
+        self.grade = {chapter.id: chapter.grade for chapter in outline.chapters}
         self.needs: dict[str, tuple[str, ...]] = {}  # direct prerequisites, seen through those with no questions
         self.readings: dict[str, tuple[str, ...]] = {}  # direct prerequisites with no questions
         self.under: dict[str, int] = {}  # prerequisites with questions, however indirect

@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from notions.brief import Brief, Purpose
-from notions.course import QUIZ_LENGTH, Chapter
+from notions.brief import Brief
+from notions.course import Chapter
 from notions.learner import Learner
 from notions.plan import Activity, LearnedPlan, Plan, Reason, Step
 from notions.plan_checks import route
+from notions.plan_reviews import with_reviews
 from notions.plan_standing import Survey, moves_on, survey
 from notions.plan_ways import ways_of
 from notions.records import Goal
 
 __all__ = ["moves_on", "plan", "plan_of"]
 
+_LIKELY_STEPS = {Activity.QUIZ: 3, Activity.LESSON: 0, Activity.CHECK: 1, Activity.REVIEW: 1}  # a lesson and two goes
 _LESSONS_AHEAD = 3  # chapters; a lesson is looked up in its chapter's file, so only for those that come soon
-_STEPS_BETWEEN_REVIEWS = 3
-_MOST_REVIEWS = 3
 
 
 def plan_of(learner: Learner, now: float, learned: LearnedPlan | None = None) -> Plan | None:
@@ -30,9 +30,9 @@ def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None =
     targets = [chapter for chapter in dict.fromkeys(goal.chapters) if chapter in ways.bit]
     found = survey(learner, targets, now)
     order = _followed(learner, learned, found, targets) if learned and learned.is_fresh(learner, goal, now) else None
-    chosen = order or route(learner, found)
-    steps = list(_steps(learner, chosen, found, set(targets)))
-    steps = _with_reviews(steps, _reviews(learner, found, now), learner)
+    chosen = order or route(learner, found, targets)
+    tested = [each for each in targets if ways.bit[each] & found.passed] if goal.due and now < goal.due else []
+    steps = with_reviews(learner, list(_steps(learner, chosen, found, set(targets))), tested, now)
 
     def chapters(ids: Sequence[str]) -> tuple[Chapter, ...]:
         return tuple(outline.graph.chapters[id] for id in ids)
@@ -46,7 +46,7 @@ def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None =
         behind=chapters(ways.listed(found.way & ~found.left & ~found.unmet)),
         assumed=chapters(assumed),
         untaught=tuple(dict.fromkeys(notion for chapter in chosen for notion in ways.untaught[chapter])),
-        likely_steps=len(steps) + sum(step.activity is Activity.QUIZ for step in steps) + len(assumed),
+        likely_steps=max(len(steps), sum(_LIKELY_STEPS[step.activity] for step in steps) + len(assumed)),
         learned=bool(order),
     )
 
@@ -56,7 +56,7 @@ def _followed(learner: Learner, learned: LearnedPlan, found: Survey, targets: li
     ways = ways_of(learner.release)
     order = [chapter for chapter in dict.fromkeys(learned.chapters) if ways.bit.get(chapter, 0) & found.left]
     waiting = ways.set_of(order)
-    if found.left & (found.unmet | ways.set_of(targets)) & ~waiting:
+    if found.left & (found.unmet | found.doubted | ways.set_of(targets)) & ~waiting:
         return None
     for chapter in order:
         if ways.under[chapter] & waiting:
@@ -68,12 +68,15 @@ def _followed(learner: Learner, learned: LearnedPlan, found: Survey, targets: li
 def _steps(learner: Learner, chosen: Mapping[str, int], found: Survey, targets: set[str]) -> Iterator[Step]:
     outline, ways = learner.release.outline, ways_of(learner.release)
     chapters = outline.graph.chapters
-    needed_by = {need: id for id in reversed(ways.listed(found.left)) for need in ways.needs[id]}
+    users = [*reversed(ways.listed(found.left)), *ways.listed(found.left & found.unmet)]
+    needed_by = {need: id for id in users for need in ways.needs[id]}
+    likely = {id for id in chosen if chapters[id].grade < learner.grade and not ways.under[id] & found.unmet} - targets
     offered: set[str] = set()
     for place, (id, skips) in enumerate(chosen.items()):
         chapter, leads_to = chapters[id], chapters.get(needed_by.get(id, ""))
         unmet, playable = bool(ways.bit[id] & found.unmet), id in outline.pools
-        is_check = playable and not unmet and (skips > 0 or (chapter.grade < learner.grade and id not in targets))
+        doubted = bool(ways.bit[id] & found.doubted)
+        is_check = playable and not unmet and (skips > 0 or doubted or id in likely)
         if not is_check and (place < _LESSONS_AHEAD or not playable):
             for each in (*ways.readings[id], id):
                 if each not in offered and (lesson := _lesson(learner, chapters[each])):
@@ -81,7 +84,7 @@ def _steps(learner: Learner, chosen: Mapping[str, int], found: Survey, targets: 
                     yield replace(lesson, leads_to=leads_to if each == id else chapter)
         if playable:
             reason = Reason.GOAL if id in targets else Reason.NEEDED
-            reason = Reason.AGAIN if unmet else Reason.SHORTCUT if skips else reason
+            reason = Reason.AGAIN if unmet else Reason.DOUBT if doubted else Reason.SHORTCUT if skips else reason
             activity = Activity.CHECK if is_check else Activity.QUIZ
             yield Step(activity, reason, chapter, Brief.of_chapter(id), leads_to=leads_to, skips=skips)
 
@@ -97,18 +100,3 @@ def _lesson(learner: Learner, chapter: Chapter) -> Step | None:
         return None
     reason = Reason.READ_AGAIN if scores else Reason.READ_FIRST
     return Step(Activity.LESSON, reason, chapter, None, min(lessons, key=lambda lesson: read.get(lesson, -1.0)))
-
-
-def _reviews(learner: Learner, found: Survey, now: float) -> list[Step]:
-    """Of fading notions that the chapters left build on, and do not teach themselves; the longest due first."""
-    outline, memories = learner.release.outline, learner.memories
-    left = [outline.graph.chapters[chapter] for chapter in ways_of(learner.release).listed(found.left)]
-    used = {n for chapter in left for n in chapter.prerequisites} - {n for chapter in left for n in chapter.expected}
-    due = sorted((memories[n].due, n) for n in used if n in memories and memories[n].due <= now)
-    notions = [notion for _, notion in due[: _MOST_REVIEWS * QUIZ_LENGTH]]
-    groups = (tuple(notions[first : first + QUIZ_LENGTH]) for first in range(0, len(notions), QUIZ_LENGTH))
-    return [Step(Activity.REVIEW, Reason.FADING, None, Brief(Purpose.REVIEW, notions=group)) for group in groups]
-
-
-def _with_reviews(steps: list[Step], reviews: list[Step], learner: Learner) -> list[Step]:
-    return steps[:1] + reviews + steps[1:] if steps else []
