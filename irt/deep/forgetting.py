@@ -63,7 +63,7 @@ class ForgettingTracer:
         state.time[first] = time
         stamps = time[learner], state.answered[learner], repeats + 1
         state.notions.write(learner, notion, np.column_stack([memory.numpy(), *stamps]))
-        _, overall = self.network.overall(answer[:, None], state.overall[:, first].split(1))
+        _, overall = self.network.overall(answer[:, None], torch.split(state.overall[:, first], 1))
         state.overall[:, first] = torch.cat(overall)
 
     @one_thread()

@@ -134,7 +134,7 @@ class ForgettingNetwork(nn.Module):
         """What each touch finds. A chain is one learner's touches of one notion, and all chains move in step."""
         steps = list(chains.steps())
         order, sizes = torch.from_numpy(np.concatenate(steps)), [len(touches) for touches in steps]
-        inputs = (each.split(sizes) for each in (why[order], answer[asked.owner[order]], asked.weights[order]))
+        inputs = (torch.split(each, sizes) for each in (why[order], answer[asked.owner[order]], asked.weights[order]))
         memory, found = self.first_memories[asked.notion_rows[steps[0]]], []
         for reasons, taught, weights in zip(*inputs, strict=True):
             found.append(self.forget(memory[: len(reasons)], reasons))

@@ -175,7 +175,8 @@ class _Blocks:
         return laid
 
     def diagonal(self, values: Floats) -> Floats:
-        return self.of(values)[:, :, None] * np.eye(self._filled.shape[1])
+        matrices: Floats = self.of(values)[:, :, None] * np.eye(self._filled.shape[1])
+        return matrices
 
     def inverse(self, covariance: Floats, noise: Floats) -> sparse.csr_array:
         """(answers, answers). The padding is made an identity, which leaves the rest alone."""

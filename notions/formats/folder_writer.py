@@ -37,7 +37,8 @@ def folder_files(course: Course) -> dict[str, bytes]:
 
 
 def _header(course: Course) -> str:
-    texts = (text for each in (*course.questions, *course.readings.values()) for text in each.texts)
+    written: list[Question | Reading] = [*course.questions, *course.readings.values()]
+    texts = (text for each in written for text in each.texts)
     spare = course.media.keys() - {name for text in texts for name in images_of(text)} - {course.font}
     header = {"title": course.title, "language": course.language, "font": course.font, "spare_images": sorted(spare)}
     settings = converter.unstructure(course.settings)
