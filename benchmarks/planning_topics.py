@@ -20,9 +20,9 @@ from pathlib import Path
 
 import numpy as np
 from intervals import with_interval
-from report import Figure, Options, run
+from report import Figure, Options
 
-from irt.arrays import Floats, Ints
+from irt.arrays import Bools, Floats, Ints
 from irt.deep import next_chapter
 from irt.deep.visits import Visits
 from irt.fitting.answers import Answers
@@ -31,7 +31,7 @@ from server.evaluating import split
 
 FILES = ["assist2009_collapsed", "assist2017_pid"]
 MOST_LINKS, FEWEST_MOVES = 5, 3
-QUICK_STUDENTS = 300
+FEW_STUDENTS = 30  # one class to train on
 
 
 def by_topic(path: Path) -> tuple[list[str], Answers, Answers]:
@@ -97,6 +97,9 @@ class Ranking:
         order = np.argsort(-scores, axis=1, kind="stable")
         return cls(true, order[:, 0], (order == true[:, None]).argmax(axis=1) + 1)
 
+    def __getitem__(self, cases: Bools) -> "Ranking":
+        return Ranking(self.true[cases], self.chosen[cases], self.rank[cases])
+
     def f1(self, weights: Floats) -> float:
         topics = max(self.true.max(), self.chosen.max()) + 1
         either = np.bincount(self.true, weights, topics) + np.bincount(self.chosen, weights, topics)
@@ -115,34 +118,64 @@ class Ranking:
         }
 
 
-def compared(name: str, topics: list[str], training: Answers, test: Answers) -> Iterator[Figure]:
-    counts, visits = moves(Visits.of(training), len(topics)), Visits.of(test)
-    links, left, began = derived_links(counts), changes(visits), time.process_time()
-    weights = next_chapter.train(topics, links, training, 0, lambda _: None)
-    yield Figure(f"{name}: CPU seconds to train on {training.learner_count} students", time.process_time() - began)
-    yield Figure(f"{name}: kB, for {len(topics)} topics and {len(links)} derived links", len(weights) / 1000)
-    student = visits.openings.learner[left]
-    yield Figure(f"{name}: changes of topic, by {len(np.unique(student))} held-out students", len(left))
-    ours = Ranking.of(next_chapter.load(weights, topics, links).after(visits, left).chances, visits).measures()
-    rivals = {rival: Ranking.of(scores, visits).measures() for rival, scores in baselines(counts, visits).items()}
-    for measure, own in ours.items():
+def beside(name: str, student: Ints, ours: Ranking, rivals: dict[str, Ranking], *measures: str) -> Iterator[Figure]:
+    """Each gain is on the same draws of students for both methods."""
+    for measure in measures or ours.measures():
+        own = ours.measures()[measure]
         yield with_interval(f"{name}: {measure}, model", student, own)
-        for rival, measures in rivals.items():
-            other = measures[measure]
-            yield Figure(f"{name}: {measure}, {rival}", other(np.ones(len(left))))
+        for rival, ranking in rivals.items():
+            other = ranking.measures()[measure]
+            yield Figure(f"{name}: {measure}, {rival}", other(np.ones(len(student))))
             yield with_interval(
                 f"{name}: {measure}, gain over {rival}", student, lambda w, own=own, other=other: own(w) - other(w)
             )
 
 
+def predicted(topics: list[str], links: Ints, training: Answers, visits: Visits) -> Ranking:
+    model = next_chapter.load(next_chapter.train(topics, links, training, 0, lambda _: None), topics, links)
+    return Ranking.of(model.after(visits, changes(visits)).chances, visits)
+
+
+def compared(name: str, topics: list[str], training: Answers, visits: Visits, *, whole: bool) -> Iterator[Figure]:
+    counts, left, began = moves(Visits.of(training), len(topics)), changes(visits), time.process_time()
+    links, student = derived_links(counts), visits.openings.learner[left]
+    ours = predicted(topics, links, training, visits)
+    yield Figure(f"{name}: CPU seconds to train and predict, with {len(links)} links", time.process_time() - began)
+    rivals = {rival: Ranking.of(scores, visits) for rival, scores in baselines(counts, visits).items()}
+    if whole:
+        rivals["no graph"] = predicted(topics, links[:0], training, visits)
+    yield from beside(name, student, ours, rivals)
+    skills = [set(topic.split("|")) for topic in topics]
+    apart = np.array([one.isdisjoint(other) for one in skills for other in skills]).reshape(counts.shape)
+    if whole and not (clean := apart[visits.chapter[left], ours.true]).all():
+        name = f"{name}, {clean.sum()} changes that keep no skill"
+        yield from beside(name, student[clean], ours[clean], {"Markov": rivals["Markov"][clean]}, "HITS@3")
+
+
+def speed() -> Figure:
+    """Simulated: histories longer than the model reads, in a course with three prerequisites to a chapter."""
+    rng, chapters, learners, each = np.random.default_rng(0), [str(place) for place in range(1600)], 2000, 100
+    links, rows = rng.integers(1600, size=(4800, 2)), learners * each
+    answers = Answers(
+        np.arange(rows) // each, rng.integers(1600, size=rows), rng.random(rows) < 0.7, *np.zeros((2, rows), int)
+    )
+    model = next_chapter.load(next_chapter.train(chapters, links, answers[:1000], 0, lambda _: None), chapters, links)
+    began = time.process_time()
+    model.outlook(answers, learners)
+    return Figure("simulated histories read in a CPU second, 1,600 chapters", learners / (time.process_time() - began))
+
+
 def figures(options: Options) -> Iterator[Figure]:
+    yield speed()
     for name in FILES[: 1 if options.quick else None]:
         if path := options.find(f"{name}.csv.gz"):
             topics, training, test = by_topic(path)
-            if options.quick:
-                training = training[np.isin(training.learner, np.unique(training.learner)[:QUICK_STUDENTS])]
-            yield from compared(name, topics, training, test)
-
-
-if __name__ == "__main__":
-    run(__doc__, figures)
+            visits = Visits.of(test)
+            yield Figure(
+                f"{name}: changes among {len(topics)} topics, {test.learner_count} held out", len(changes(visits))
+            )
+            few = np.random.default_rng(0).permutation(np.unique(training.learner))[:FEW_STUDENTS]
+            some = training[np.isin(training.learner, few)]
+            yield from compared(f"{name}, {FEW_STUDENTS} students", topics, some, visits, whole=False)
+            if not options.quick:
+                yield from compared(f"{name}, {training.learner_count} students", topics, training, visits, whole=True)

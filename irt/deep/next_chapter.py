@@ -5,7 +5,7 @@ places of a prerequisite and of a chapter that needs it. Cycles are fine.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -24,6 +24,7 @@ from irt.fitting.stack import Progress
 
 SCHEDULE = Schedule(epochs=15, rate=0.01, decay=0.05, window=WINDOW, cells=1024, averaged=True)
 CONTEXT = 48  # the latest visits, which a prediction reads
+_MOST_READ = 3_000_000  # visits, over all epochs: a large school needs fewer of them
 _AT_ONCE = 128  # histories
 
 
@@ -80,13 +81,15 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
         return network.forward(layout, chapter[steps], features[steps], every_step)[1]
 
     def loss(logits: Tensor, batch: Batch) -> Tensor:
-        return cross_entropy(logits[batch.real], chapter[batch.rows[batch.real]], reduction="sum")
+        real = torch.from_numpy(batch.real)
+        return cross_entropy(logits[real], chapter[batch.rows][real], reduction="sum")
 
     with seeded(seed):
         network = Network(vocabulary, len(moves))
         network.moves.copy_(torch.from_numpy(moves))
         if len(visits):
-            fit(network, forward, visits.openings, SCHEDULE, seed, progress, loss=loss)
+            schedule = replace(SCHEDULE, epochs=min(SCHEDULE.epochs, max(1, _MOST_READ // len(visits))))
+            fit(network, forward, visits.openings, schedule, seed, progress, loss=loss)
     return weights.saved(network, vocabulary, moves=len(moves))
 
 
