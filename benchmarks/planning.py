@@ -40,10 +40,12 @@ than the best of the three baselines.
 import planning_goals
 import planning_replan
 from report import Measure, run
+from tracing import on_torch
 
 PARTS: dict[str, Measure] = {
     "goals": planning_goals.figures,
     "replan": planning_replan.figures,
+    "topics": on_torch("planning_topics"),
 }
 
 if __name__ == "__main__":
