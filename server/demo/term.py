@@ -4,6 +4,7 @@ from irt.tracer import DAY
 from notions.assignment import Kind
 from notions.learner import Learner
 from notions.plain import fingerprint
+from notions.plan import chapter_goal, goal_of_test
 from notions.records import Record
 from notions.simulation import SimulatedStudent
 from server.accounts.models import User
@@ -21,6 +22,8 @@ _LENGTH = 12
 # By a student's number in the class.
 _MISSES_THE_POST_TEST, _OFFLINE, _LATE = 7, 19, 12
 _HAS_DONE_THE_OPEN_WORK = range(2, 31, 2)
+_AIMS_AT = {1: "lines", 5: "pythagoras", 9: "quadratics"}
+_TOLD_TO_PREPARE = (3, 13, 17)  # for the open test
 
 
 class Term:
@@ -39,7 +42,7 @@ class Term:
     def follow(
         self, student: User, number: int, simulated: SimulatedStudent, learner: Learner, quizzes: list[float]
     ) -> list[Record]:
-        """One student's records: the set work, between quizzes of their own at the times `quizzes`."""
+        """One student's records: the set work, between quizzes of their own at the times `quizzes`; and any goal."""
         everything = (self._pre, self._homework, self._post, self._test, self._chapter, self._next)
         student.chosen_for.add(*(each for each in everything if not each.everyone))
         if number != _OFFLINE:
@@ -55,7 +58,13 @@ class Term:
             taken = simulated.take(assignment.as_given(), learner, time)
             learner = learner.after(taken)
             records += own + taken
-        return records
+        return records + self._goals(number)
+
+    def _goals(self, number: int) -> list[Record]:
+        id, time = fingerprint(["goal", number], 32), self.now - _HOUR
+        if number in _AIMS_AT:
+            return [chapter_goal(id, self._course.slug, time, _AIMS_AT[number])]
+        return [goal_of_test(id, self._test.as_given(), time, by_tutor=True)] if number in _TOLD_TO_PREPARE else []
 
     def _diary(self, number: int) -> list[tuple[Assignment, float]]:
         done = [self._pre, self._homework]

@@ -15,6 +15,7 @@ from notions.glance import TaskCard
 from notions.glancing import task_card
 from notions.outline import Outline
 from notions.records import SittingEnd
+from notions.release import Release
 from notions.taking import Entry, SchoolTime, entry_to
 from server.assignments.delivery import assignments_of
 from server.pages.roles import Page
@@ -33,9 +34,13 @@ class OpenTest:
 
 
 def tasks_of(study: Study) -> list[Task]:
+    return tasks_in(study.student.pk, study.release, study.now)
+
+
+def tasks_in(student: int, release: Release, now: float) -> list[Task]:
     """The most pressing first."""
-    given = [each for each in assignments_of(study.student.pk, study.now) if each.course == study.course.slug]
-    return _agenda(study.student.pk, given, study.now, study.release.outline.pools)
+    given = [each for each in assignments_of(student, now) if each.course == release.manifest.course]
+    return _agenda(student, given, now, release.outline.pools)
 
 
 def card_of(task: Task, now: float, outline: Outline | None) -> TaskCard:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from server.play.pages import chapters, courses, home, past, progress, reading, tasks
+from server.play.pages import chapters, courses, home, past, plan, progress, reading, tasks
 
 app_name = "play"
 
@@ -8,6 +8,8 @@ _of_course: list[URLPattern | URLResolver] = [
     path("", home.home, name="course"),
     path("grade/", home.choose_grade, name="grade"),
     path("not-now/", home.decline_placement, name="not_now"),
+    path("plan/", plan.plan, name="plan"),
+    path("goal/", plan.goal, name="goal"),
     path("chapters/", chapters.chapters, name="chapters"),
     path("chapter/", chapters.chapter, name="chapter"),  # ?chapter= and, for a harder quiz, &harder=1
     path("practice/", chapters.practice, name="practice"),  # ?notion=

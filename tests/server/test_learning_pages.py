@@ -26,6 +26,8 @@ from server.play.sittings.models import Opening
 HOME = "/play/sums/"
 FRENCH = {"Accept-Language": "de, fr-CA;q=0.8, en;q=0.5"}
 CLOSED_IN_A_TEST = [
+    "plan/",
+    "goal/",
     "chapters/",
     "chapter/?chapter=adding",
     "lesson/?chapter=adding&lesson=1",

@@ -1,6 +1,7 @@
 """A course's chapters, one chapter, and the way into practising a notion."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -21,6 +22,10 @@ _LONGEST_QUERY = 200
 
 @between_tests
 def chapters(request: PageRequest, study: Study) -> HttpResponse:
+    return render(request, "play/chapters.html", listing(request, study))
+
+
+def listing(request: PageRequest, study: Study) -> dict[str, Any]:
     """One grade at a time, or those of any grade that match a search."""
     outline, learner = study.release.outline, study.learner
     query, grades = request.GET.get("q", "")[:_LONGEST_QUERY].strip(), outline.grades
@@ -30,7 +35,7 @@ def chapters(request: PageRequest, study: Study) -> HttpResponse:
     page = page_of(request, find_chapters(study.release, query, learner.grade) if query else of_grade)
     known = chapter_mastery(learner, (chapter.id for chapter in page), study.now)
     shown = {"query": query, "grades": grades, "grade": grade, "page": page, "longest": _LONGEST_QUERY}
-    return render(request, "play/chapters.html", shown | {"rows": [(each, known[each.id]) for each in page]})
+    return shown | {"rows": [(each, known[each.id]) for each in page]}
 
 
 @between_tests
@@ -46,6 +51,7 @@ def chapter(request: PageRequest, study: Study) -> HttpResponse:
         "notions": mastery(study.learner, found.expected, study.now),
         "has_quiz": found.id in outline.pools,
         "quiz": quiz if quiz and quiz.sitting.brief.chapter == found.id else None,
+        "is_goal": bool((goal := study.learner.goal) and goal.chapters == (found.id,)),
         "harder": bool(request.GET.get("harder")),
     }
     return render(request, "play/chapter.html", shown)

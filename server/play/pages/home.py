@@ -1,4 +1,4 @@
-"""A course's first page: what a tutor has set, one next step, and what is due for review."""
+"""A course's first page: what a tutor has set, one next step, the plan, and what is due for review."""
 
 from typing import Any
 
@@ -13,6 +13,7 @@ from server.pages.roles import PageRequest
 from server.play.access import Study, in_course
 from server.play.agenda import between_tests, card_of, open_test, tasks_of
 from server.play.pages.courses import studies_of
+from server.play.pages.plan import shown_plan
 from server.play.sittings.starting import unfinished
 
 
@@ -45,7 +46,10 @@ def _offers(request: PageRequest, study: Study) -> dict[str, Any]:
     others = {each.course.slug: each for each in studies_of(request) if each.course != study.course}
     glance = glance_at(study.learner, [*own, *_to_do_in(list(others.values()))], study.now)
     lead, quiz = glance.lead(study.course.slug), unfinished(study.student.pk, study.course.slug)
+    plan = shown_plan(study)
     return {
+        "plan": plan,
+        "plan_leads": bool(plan and plan.steps and not lead and not quiz),
         "glance": glance,
         "lead": lead,
         "quiz": quiz,

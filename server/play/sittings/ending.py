@@ -51,6 +51,7 @@ def result_page(request: StudyRequest, go: Go) -> HttpResponse:
         "offers": [offer for offer in offers if offer.rank],
         "essential": next((offer for offer in offers if not offer.rank), None),
         "notions": {} if result.chapter else _standings(study, go),
+        "has_goal": bool(sitting.learner.goal) and not sitting.is_test,
         "leads_on": brief.purpose is not Purpose.REVIEW,
     }
     if brief.purpose is Purpose.PRACTICE:

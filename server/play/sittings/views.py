@@ -15,19 +15,21 @@ from notions.errors import Refused
 from notions.language import _
 from notions.records import Problem
 from server.pages.images import image_response
+from server.planning.goals import plan_for
 from server.play.access import Study, StudyRequest, in_course
 from server.play.agenda import open_test
 from server.play.sittings import moves, screens, starting
 from server.play.sittings.ending import result_page, suggestions_of
 from server.play.sittings.posing import Layout
 from server.play.sittings.rebuilding import Go, find
+from server.play.steps import brief_of_step
 from server.traces.learners import opened, replayed
 
 
 @in_course
 @require_POST
 def start(request: StudyRequest, study: Study) -> HttpResponse:
-    """The form has `assignment`; `chapter` and perhaps `harder`; `notion` and perhaps `level`; or only a `purpose`."""
+    """The form has `assignment`; `step`; `chapter` and perhaps `harder`; `notion` and perhaps `level`; or `purpose`."""
     student, test = study.student.pk, request.POST.get("assignment", "")
     if running := starting.running_test(student, study.course.slug):
         running = moves.settle(running, study.now)
@@ -42,7 +44,10 @@ def start(request: StudyRequest, study: Study) -> HttpResponse:
     try:
         if test:
             return _go_to(study, starting.start_test(student, at, test, study.now))
-        brief = _brief(request.POST) or review_brief(at.learner, study.now)
+        if "step" in request.POST:
+            brief = brief_of_step(plan_for(student, at.learner, study.now), request.POST.get("step", ""))
+        else:
+            brief = _brief(request.POST) or review_brief(at.learner, study.now)
         return _go_to(study, starting.start_quiz(student, at, brief, study.now))
     except Refused as refusal:
         messages.error(request, str(refusal))

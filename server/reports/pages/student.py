@@ -39,6 +39,7 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
     return freshness([sheet], address(school_class, "catch_up", course=course, student=line.pk)) | {
         **(student_time.sections(request, school_class, line, release) if line.current else {}),
         "student": line,
+        "plan_address": address(school_class, "plan", course=course, student=line.pk),
         "notions": Paginator(known, _NOTIONS_A_PAGE).get_page(request.GET.get("part")),
         "mastered": sum(each.level.band is bands.MASTERED for each in known),
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),

@@ -1,0 +1,176 @@
+"""Goals and plans on a student's pages and on their tutor's."""
+
+import html
+import re
+import time
+
+import pytest
+
+from irt.tracer import DAY
+from notions.assignment import Kind
+from notions.brief import Purpose
+from notions.plain import to_json
+from notions.plan import LearnedPlan
+from server.accounts.models import User
+from server.assignments.setting import Terms, set_assignment, withdraw
+from server.planning.models import Plan, Policy
+from server.play.sittings.starting import unfinished
+from server.reports.pages import student_plan
+from server.traces.learners import learner_of
+from server.traces.models import Record
+from tests.server.test_learning_pages import FRENCH, HOME, end, signed_in, words
+
+
+@pytest.fixture
+def ada(sums):
+    return signed_in("ada")
+
+
+@pytest.fixture
+def tutor(cinq, sums):
+    cinq("add-user", "tess", "--role", "tutor", "--class", "7A")
+    return signed_in("tess")
+
+
+@pytest.fixture
+def part(sums):
+    """The address of the tutor's view of Ada's plan."""
+    return f"/classes/{sums.classes.get().pk}/student/plan/?student={User.objects.get(username='ada').pk}"
+
+
+@pytest.fixture
+def set_test(sums):
+    def set_test(title, opens):
+        terms = Terms(title=title, chapters=["times"], classes=list(sums.classes.all()), opens=time.time() + opens)
+        return set_assignment(sums, Kind.TEST, terms)
+
+    return set_test
+
+
+def aim(client, goal):
+    return client.post(f"{HOME}goal/", {"goal": goal}, follow=True)
+
+
+def ticket_of(response, title):
+    return re.search(rf'name="step" value="(\w+)">\s*<span[^>]*>\d+</span> <b>[^<]*{title}', response.text)[1]
+
+
+def goals():
+    return Record.objects.filter(kind="goal").count()
+
+
+def test_a_goal_gives_a_plan_on_home_and_on_its_page_until_it_is_dropped(ada):
+    assert ada.get(f"{HOME}plan/")["Location"] == f"{HOME}goal/"
+    assert 'value="chapter:squares"' in ada.get(f"{HOME}goal/?q=squ").text
+    assert re.search("Your goal Squares .*Quiz: Squares This is what you are", words(aim(ada, "chapter:squares")))
+    assert re.search("Next in your plan .*Your goal Squares", words(ada.get(HOME)))
+    assert "See my plan" in words(ada.get(f"{HOME}chapter/?chapter=squares"))
+    assert "Make this my goal instead" in words(ada.get(f"{HOME}chapter/?chapter=adding"))
+    assert re.search("You have no goal now.*Find my level.*Set a goal", words(aim(ada, "none")))
+
+
+def test_a_lesson_leads_back_to_the_plan_and_leaves_it(ada):
+    first = re.search(r'class="button" href="([^"]+)">Read the lesson', aim(ada, "chapter:counting").text)[1]
+    assert re.search("About Counting .*Go on with my plan", words(ada.get(html.unescape(first))))
+    assert "Read: Counting" not in words(ada.get(f"{HOME}plan/"))
+
+
+def test_a_step_starts_its_own_quiz_once_and_not_after_it_has_left_the_plan(ada, phone):
+    step = {"step": ticket_of(aim(ada, "chapter:counting"), "Counting")}
+    sitting = ada.post(f"{HOME}start/", step)["Location"]
+    assert ada.post(f"{HOME}start/", step)["Location"] == sitting
+    assert unfinished(phone.user.pk, "sums").sitting.brief.chapter == "counting"
+    assert "Your quiz is waiting" in words(ada.get(HOME))
+    phone.sync(end(chapter="counting", right=5, asked=5))
+    assert re.search("Your plan has changed.*reached your goal", words(ada.post(f"{HOME}start/", step, follow=True)))
+
+
+def test_a_review_step_asks_only_what_the_goal_builds_on(ada, phone, answer):
+    long_ago = time.time() - 200 * DAY
+    for chapter in "counting", "squares":
+        answers = [answer(f"{chapter}-{n}", time=long_ago + n, sitting=chapter, position=n) for n in range(5)]
+        phone.sync(*answers, end(chapter=chapter, sitting=chapter, right=5, asked=5, time=long_ago + 9))
+    phone.sync(end(chapter="adding", right=1, asked=5))
+    ada.post(f"{HOME}start/", {"step": ticket_of(aim(ada, "chapter:adding"), "review")})
+    brief = unfinished(phone.user.pk, "sums").sitting.brief
+    assert (brief.purpose, brief.notions) == (Purpose.REVIEW, ("number",))
+
+
+def test_a_test_to_come_is_a_goal_with_its_date(ada, sums, phone, set_test):
+    test = set_test("Friday <test>", 20 * DAY)
+    assert "Get ready for a test Friday <test>" in words(ada.get(f"{HOME}goal/"))
+    assert re.search(r"Your goal Friday <test> The test is in \d+ days", words(aim(ada, f"test:{test.id}")))
+    goal = learner_of(phone.user, sums).goal
+    assert (goal.chapters, goal.due, goal.by_tutor) == (("times",), test.opens, False)
+
+
+def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_test):
+    withdraw(gone := set_test("Gone", DAY))
+    causes = {"": "Pick a chapter or a test", "chapter:\0": "no longer part", f"test:{gone.id}": "no longer to come"}
+    for goal, cause in causes.items():
+        for response in aim(ada, goal), tutor.post(part, {"goal": goal}):
+            assert (response.status_code, cause in words(response)) == (400, True)
+    assert goals() == 0
+
+
+def test_no_goal_is_set_and_no_step_starts_during_a_test(ada, phone, answer, set_test):
+    step = {"step": ticket_of(aim(ada, "chapter:squares"), "Squares")}
+    phone.sync(answer(purpose="test", assignment=set_test("Friday", -60).id))
+    for response in aim(ada, "none"), ada.post(f"{HOME}start/", step, follow=True):
+        assert ("The rest of the course is back" in words(response), "Squares" in words(response)) == (True, False)
+    assert (goals(), unfinished(phone.user.pk, "sums")) == (1, None)
+
+
+def test_the_plan_is_in_french_for_a_student_who_reads_it_and_not_for_their_tutor(ada, tutor, part):
+    aim(ada, "chapter:squares")
+    for page in "", "plan/", "goal/":
+        french = words(ada.get(HOME + page, headers=FRENCH))
+        assert ("objectif" in french, "goal" in french) == (True, False)
+    assert "This is what you are aiming for" in words(tutor.get(part, headers=FRENCH))
+
+
+def test_a_tutor_sets_and_clears_a_goal_with_no_script(ada, tutor, part):
+    assert "No goal yet" in words(tutor.get(part))
+    assert "The goal is set" in words(tutor.post(part, {"goal": "chapter:squares"}, follow=True))
+    assert "Goal: Squares set by a tutor" in words(tutor.get(part))
+    assert "A goal from your teacher Squares" in words(ada.get(HOME))
+    aim(ada, "chapter:times")
+    assert "Goal: Times tables their own choice" in words(tutor.get(part))
+    tutor.post(part, {"goal": "none"})
+    assert "Set a goal" in words(ada.get(HOME))
+
+
+def test_a_tutor_has_no_say_outside_their_current_class(cinq, sums, tutor, part):
+    cinq("add-user", "zed")
+    stranger = re.sub(r"student=\d+", f"student={User.objects.get(username='zed').pk}", part)
+    for address in stranger, f"{part}&course=other":
+        assert {tutor.get(address).status_code, tutor.post(address, {"goal": "none"}).status_code} == {404}
+    sums.classes.update(archived=True)
+    assert {tutor.get(part).status_code, tutor.post(part, {"goal": "none"}).status_code} == {404}
+    assert goals() == 0
+
+
+def test_a_long_history_is_gone_through_before_a_plan_is_shown(ada, tutor, part, phone, answer, monkeypatch):
+    monkeypatch.setattr(student_plan, "_RECORDS_A_REQUEST", 4)
+    phone.sync(*(answer(f"adding-{n}", time=1_700_000_000.0 + n) for n in range(6)))
+    tutor.post(part, {"goal": "chapter:squares"})
+    assert "Still going through their answers" in words(tutor.get(part))
+    assert "Goal: Squares" in words(tutor.get(part))
+
+
+def test_both_pages_follow_a_learned_plan_only_while_it_is_switched_on(ada, tutor, part, sums, phone):
+    aim(ada, "chapter:squares")
+    learner, now = learner_of(phone.user, sums), time.time()
+    body = to_json(LearnedPlan.of(learner, learner.goal, ["squares"], now))
+    policy = Policy.objects.create(course=sums, on=True, digest="weights", state=Policy.State.TRAINED)
+    kept = {"student": phone.user, "course": "sums", "basis": "", "number": 1}
+    Plan.objects.create(policy=policy, digest="weights", made=now, body=body, **kept)
+
+    def steps():
+        pages = ada.get(f"{HOME}plan/"), tutor.get(part)
+        return [re.findall(r"<(?:b|strong)>(?:Quiz|Quick check): (.*?)<", page.text) for page in pages]
+
+    assert steps() == [["Squares"], ["Squares"]]
+    assert "learned on the server" in words(tutor.get(part))
+    Policy.objects.update(on=False)
+    assert all(len(each) > 1 for each in steps())
