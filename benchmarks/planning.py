@@ -35,6 +35,9 @@ before then is given the goal's quiz, which counts. A run stops at 150 quizzes a
 The figures. Mean quizzes, and the share of learners who reached the goal. Every method meets the same learners with
 the same luck, and 95% intervals resample learners, paired. The target: the better of the two planners needs 30% fewer
 than the best of the three baselines.
+
+Changed after first results were seen, with no effect on the target: a second control, which is told what the learner
+knew at the start; course order is left out of the three other cases; and a quick run has learners of its own.
 """
 
 import planning_goals

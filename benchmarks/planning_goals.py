@@ -13,12 +13,14 @@ from planning_journeys import (
     goal_alone,
     planned,
     prerequisites_in_order,
+    told_the_start,
     top_recommendation,
     travel,
 )
 from planning_learners import Curriculum
-from report import Figure, Options
+from report import Figure, Options, note
 
+from irt import deep
 from irt.arrays import Floats
 from notions.formats.chapter_table import read_chapters
 
@@ -31,14 +33,16 @@ OTHER_CASES = (
     Case("scattered", coherent=False),
     Case("nothing known", share=(0, 0)),
 )
-BASELINES: dict[str, Method] = {
+COURSE_ORDERS: dict[str, Method] = {  # far the slowest, so run in the main case alone
     "course order, never back": partial(course_order, goes_back=False),
     "course order, going back": partial(course_order, goes_back=True),
+}
+BASELINES: dict[str, Method] = {
     "prerequisites, never back": partial(prerequisites_in_order, goes_back=False),
     "prerequisites, going back": partial(prerequisites_in_order, goes_back=True),
     "top recommendation": top_recommendation,
 }
-GRAPH, PPO = "graph planner", "PPO"
+GRAPH, PPO, TOLD = "graph planner", "PPO", "told the start (control)"
 
 
 def fewer(ours: list[Floats], theirs: list[Floats], weights: Floats) -> float:
@@ -52,7 +56,8 @@ def case_figures(case: Case, starts: list[Start], methods: Mapping[str, Method])
     unknown = [len({*start.curriculum.ways[start.goal], start.goal} - start.known) for start in starts]
     yield Figure(f"{label}: chapters on the way that are not known, with the goal", float(np.mean(unknown)))
     for name, method in methods.items():
-        quizzes[name], reached, too_soon, reviews = np.array([travel(start, method) for start in starts], float).T
+        outcomes = np.array([travel(start, method) for start in starts], float)
+        quizzes[name], reached, too_soon, reviews, learned = outcomes.T
         yield with_interval(f"{label}: {name}, quizzes", learner, partial(_mean, quizzes[name]))
         yield Figure(f"{label}: {name}, % reached", 100 * reached.mean())
         if case is MAIN:
@@ -60,10 +65,15 @@ def case_figures(case: Case, starts: list[Start], methods: Mapping[str, Method])
             yield Figure(f"{label}: {name}, % told too soon", 100 * too_soon.mean())
         if case is MAIN and reviews.any():
             yield Figure(f"{label}: {name}, reviews among the quizzes", reviews.mean())
-    baselines = [quizzes[name] for name in BASELINES]
+        if name == PPO:
+            yield Figure(
+                f"{label}: {name}, % of steps from the learned order", 100 * learned.sum() / quizzes[name].sum()
+            )
+    baselines = [quizzes[name] for name in quizzes if name in COURSE_ORDERS | BASELINES]
     planners = {name: quizzes[name] for name in (GRAPH, PPO) if name in quizzes}
-    for name, own in planners.items():
-        yield with_interval(f"{label}: {name}, % fewer than best baseline", learner, partial(fewer, [own], baselines))
+    for name in (name for name in (GRAPH, PPO, TOLD) if name in quizzes):
+        saving = partial(fewer, [quizzes[name]], baselines)
+        yield with_interval(f"{label}: {name}, % fewer than best baseline", learner, saving)
     if PPO in planners:
         yield with_interval(f"{label}: PPO less graph planner", learner, partial(_mean, quizzes[PPO] - quizzes[GRAPH]))
     if case is MAIN:
@@ -75,13 +85,25 @@ def _mean(values: Floats, weights: Floats) -> float:
     return float(np.average(values, weights=weights))
 
 
+def _controls(starts: list[Start]) -> dict[str, Method]:
+    known = {start.name: start.known for start in starts}
+    return {"goal alone (control)": goal_alone, TOLD: partial(told_the_start, known)}
+
+
 def figures(options: Options) -> Iterator[Figure]:
     if not (path := options.find(MAP)):
         return
     curriculum = Curriculum(read_chapters(path))
     methods = BASELINES | {GRAPH: planned}
-    goals = curriculum.goals[::2] if options.quick else curriculum.goals
+    if deep.INSTALLED:
+        from planning_learned import trained
+
+        methods[PPO] = trained(curriculum.release, quick=options.quick)
+    else:
+        note("Left out, for want of the extra deep: PPO")
+    # A quick run has learners of its own, so that trying things out never touches those who give the figures.
+    goals, run = (curriculum.goals[::3], "quick") if options.quick else (curriculum.goals, "full")
     for case in (MAIN,) if options.quick else (MAIN, *OTHER_CASES):
         rounds = LEARNERS_A_GOAL if case is MAIN and not options.quick else 1
-        starts = [Start.draw(f"{goal}/{n}", curriculum, goal, case) for n in range(rounds) for goal in goals]
-        yield from case_figures(case, starts, methods | ({"goal alone (control)": goal_alone} if case is MAIN else {}))
+        starts = [Start.draw(f"{run}/{goal}/{n}", curriculum, goal, case) for n in range(rounds) for goal in goals]
+        yield from case_figures(case, starts, COURSE_ORDERS | methods | _controls(starts) if case is MAIN else methods)

@@ -1,7 +1,7 @@
 """One simulated learner's way to a goal, through real sittings, under each method of choosing the next quiz."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from notions.brief import Brief, Purpose
 from notions.learner import Learner
 from notions.plan import LearnedPlan, chapter_goal
 from notions.planning import moves_on, plan
-from notions.records import Answer
+from notions.records import Answer, Goal
 from notions.result import Result
 from notions.sitting import Sitting
 
@@ -69,9 +69,10 @@ class Journey:
     """All that a method may look at. What the learner truly knows is not here."""
 
     def __init__(self, start: Start) -> None:
-        self.curriculum, self.goal, self.learner = start.curriculum, start.goal, start.learner
+        self.name, self.curriculum, self.goal, self.learner = start.name, start.curriculum, start.goal, start.learner
         self.answers = list(start.answers)
         self.quizzes = 0
+        self.learned_steps = 0
         self.result: Result | None = None
 
     @property
@@ -90,6 +91,7 @@ class Outcome(NamedTuple):
     reached: bool
     told_too_soon: bool  # at some point the rule passed a goal that was not known
     reviews: int
+    learned_steps: int  # taken from the server's order
 
 
 def travel(start: Start, method: Method) -> Outcome:
@@ -105,11 +107,11 @@ def travel(start: Start, method: Method) -> Outcome:
         reviews += brief.purpose is Purpose.REVIEW
         if moves_on(journey.learner, start.goal, sitting.last_time):
             if start.goal in mind.known:
-                return Outcome(journey.quizzes, True, told_too_soon, reviews)
+                return Outcome(journey.quizzes, True, told_too_soon, reviews, journey.learned_steps)
             told_too_soon = True
         if journey.quizzes % QUIZZES_A_DAY == 0:
             mind.sleep()
-    return Outcome(CAP, False, told_too_soon, reviews)
+    return Outcome(CAP, False, told_too_soon, reviews, journey.learned_steps)
 
 
 def time_of(quiz: int) -> float:
@@ -157,11 +159,20 @@ def goal_alone(journey: Journey) -> Iterator[Brief | None]:
     return iter(())
 
 
-def planned(journey: Journey, order: Callable[[Journey], Sequence[str]] | None = None) -> Iterator[Brief | None]:
-    """With `order`, the server sends a learned plan each night. The course has no lessons, so every step is a quiz."""
+def told_the_start(known: Mapping[str, frozenset[str]], journey: Journey) -> Iterator[Brief | None]:
+    """No method could do this: it is told what each learner, by name, truly knew at the start, and skips it."""
+    way = journey.curriculum.ways[journey.goal]
+    return _in_order(journey, [chapter for chapter in way if chapter not in known[journey.name]], goes_back=True)
+
+
+def planned(
+    journey: Journey, from_server: Callable[[Journey, Goal], LearnedPlan] | None = None
+) -> Iterator[Brief | None]:
+    """A learned plan comes each night. The course has no lessons, so every step is a quiz."""
     goal, learned = chapter_goal("goal", journey.learner.release.manifest.course, journey.now, journey.goal), None
     while True:
-        if order and journey.quizzes % QUIZZES_A_DAY == 0:
-            learned = LearnedPlan.of(journey.learner, goal, order(journey), journey.now)
-        steps = plan(journey.learner, goal, journey.now, learned).steps
-        yield steps[0].brief if steps else None
+        if from_server and journey.quizzes % QUIZZES_A_DAY == 0:
+            learned = from_server(journey, goal)
+        made = plan(journey.learner, goal, journey.now, learned)
+        journey.learned_steps += made.learned
+        yield made.steps[0].brief if made.steps else None
