@@ -29,14 +29,8 @@ class Episode:
 def episodes(graph: Graph, next_chapter: NextChapter, count: int, rng: np.random.Generator) -> list[Episode]:
     learners = [drawn(graph, rng) for _ in range(count)]
     chances = next_chapter.outlook(histories(learners, rng), count).chances
-    return [
-        Episode(
-            each,
-            dict(zip(each.way, features(graph, each.way, each.mastery, own), strict=True)),
-            outcome(graph, each, each.way),
-        )
-        for each, own in zip(learners, chances, strict=True)
-    ]
+    rows = iter(features(graph, [each.way for each in learners], [each.mastery for each in learners], chances))
+    return [Episode(each, {c: next(rows) for c in each.way}, outcome(graph, each, each.way)) for each in learners]
 
 
 class PathEnv(gymnasium.Env[Floats, np.int64]):
@@ -54,12 +48,12 @@ class PathEnv(gymnasium.Env[Floats, np.int64]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
         super().reset(seed=seed)
-        self._begin(self._episodes[self.np_random.integers(len(self._episodes))])
+        self._begin(self._episodes[int(self.np_random.integers(len(self._episodes)))])
         return self._observation(), {}
 
     def step(self, action: np.int64) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         learner, reward = self.episode.learner, 0.0
-        if action < len(offered := self._offered()):
+        if 0 <= action < len(offered := self._offered()):
             self.walk.take(offered[action])
             if not self.walk.open:
                 reward = (outcome(self._graph, learner, self.walk.order) - self.episode.par) * len(learner.way)

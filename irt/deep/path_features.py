@@ -1,11 +1,11 @@
 """What the policy sees of a chapter on a student's way. None of it names a chapter, so it suits any course."""
 
-import math
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
-from irt.arrays import Floats
+from irt.arrays import Floats, Ints
 from irt.deep.path_graph import Graph, Walk
 
 FEATURES = 10
@@ -14,36 +14,50 @@ _FRESH_AFTER_A_STEP = 0.6
 _LEAST_CHANCE = 1e-6
 
 
-def features(graph: Graph, way: Sequence[int], mastery: Mapping[int, float], next_chances: Floats) -> Floats:
-    """(way, FEATURES), each of about the size of 1. `next_chances` are the next-chapter model's, for every chapter."""
-    pupils, height = dict.fromkeys(way, 0), dict.fromkeys(way, 0)
-    rows = []
-    for rank, chapter in reversed(list(enumerate(way))):
-        needs = graph.needs[chapter]
-        ahead = [need for need in needs if need in pupils]
-        for need in ahead:
-            pupils[need] += 1
-            height[need] = max(height[need], height[chapter] + 1)
-        behind = [mastery.get(need, UNKNOWN_MASTERY) for need in needs if need not in pupils]
-        rows.append(
-            (
-                4 * mastery.get(chapter, UNKNOWN_MASTERY) - 2,
-                2 - 2 * sum(behind) / len(behind) if behind else 0,
-                len(ahead) / (len(needs) or 1),
-                math.log1p(len(needs)),
-                math.log1p(pupils[chapter]),
-                math.log1p(height[chapter]),
-                2 * rank / len(way) - 1,
-                2 * chapter / len(graph.needs) - 1,
-                math.log(len(way)) / 3,
-            )
-        )
-    found = np.empty((len(way), FEATURES), np.float32)
-    if rows:
-        found[:, :-1] = rows[::-1]
-        chances = next_chances[way] + _LEAST_CHANCE
-        found[:, -1] = np.log(chances / chances.mean()) / 3
-    return found
+def features(
+    graph: Graph, ways: Sequence[Sequence[int]], masteries: Sequence[Mapping[int, float]], next_chances: Floats
+) -> Floats:
+    """(chapters of all the ways in turn, FEATURES), each of about the size of 1.
+
+    `next_chances` are the next-chapter model's: (students, chapters).
+    """
+    lengths = np.array([len(way) for way in ways])
+    student, chapter = np.repeat(np.arange(len(ways)), lengths), np.fromiter(chain(*ways), np.intp)
+    rows, length = len(chapter), lengths[student]
+    mastery, row_of = np.full(next_chances.shape, UNKNOWN_MASTERY), np.full(next_chances.shape, -1)
+    row_of[student, chapter] = np.arange(rows)
+    for levels, told in zip(mastery, masteries, strict=True):
+        levels[list(told)] = list(told.values())
+    own_needs = [graph.needs[each] for each in chain(*ways)]
+    need_count = np.fromiter(map(len, own_needs), np.intp)
+    # These have one entry for each direct prerequisite of each row.
+    pupil, need = np.repeat(np.arange(rows), need_count), np.fromiter(chain.from_iterable(own_needs), np.intp)
+    need_row, need_mastery = row_of[student[pupil], need], mastery[student[pupil], need]
+    ahead = need_row >= 0
+    met_count = np.bincount(pupil[~ahead], minlength=rows)
+    chances = next_chances[student, chapter] + _LEAST_CHANCE
+    columns = [
+        4 * mastery[student, chapter] - 2,
+        2 * np.bincount(pupil[~ahead], 1 - need_mastery[~ahead], rows) / np.maximum(met_count, 1),
+        (need_count - met_count) / np.maximum(need_count, 1),
+        np.log1p(need_count),
+        np.log1p(np.bincount(need_row[ahead], minlength=rows)),
+        np.log1p(_heights(rows, need_row[ahead], pupil[ahead])),
+        2 * (np.arange(rows) - np.searchsorted(student, student)) / length - 1,
+        2 * chapter / len(graph.chapters) - 1,
+        np.log(length) / 3,
+        np.log(chances * length / np.bincount(student, chances)[student]) / 3,
+    ]
+    return np.stack(columns, axis=1, dtype=np.float32)
+
+
+def _heights(rows: int, needs: Ints, pupils: Ints) -> list[int]:
+    """The longest chain of chapters that wait on each row. The links are sorted by pupil."""
+    heights = [0] * rows
+    for need, pupil in zip(needs[::-1].tolist(), pupils[::-1].tolist(), strict=True):
+        if heights[need] <= heights[pupil]:
+            heights[need] = heights[pupil] + 1
+    return heights
 
 
 def freshness(walk: Walk) -> dict[int, float]:

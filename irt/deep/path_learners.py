@@ -32,7 +32,7 @@ class Simulated:
 
 def drawn(graph: Graph, rng: np.random.Generator) -> Simulated:
     count = len(graph.chapters)
-    goal = rng.choice(count, min(count, rng.integers(1, 4)), replace=False).tolist()
+    goal = rng.choice(count, min(count, int(rng.integers(1, 4))), replace=False).tolist()
     whole, ability = graph.way(goal, ()), rng.normal()
     known = rng.random(len(whole)) < rng.uniform(0, 0.6)
     met = {chapter for chapter, knows in zip(whole, known.tolist(), strict=True) if knows} - set(goal)

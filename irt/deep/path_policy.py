@@ -52,10 +52,10 @@ class PathPolicy:
     def _plans(self, students: Sequence[Student], histories: Answers) -> Iterator[tuple[str, ...]]:
         graph, chances = self.graph, self.next_chapter.outlook(histories, len(students)).chances
         ways = [graph.way(graph.places(each.goal), set(graph.places(each.met))) for each in students]
-        seen = [features(graph, *each) for each in zip(ways, map(self._mastery, students), chances, strict=True)]
-        terms = iter(self.scorer(torch.from_numpy(np.concatenate(seen))).tolist())
+        seen = features(graph, ways, [self._mastery(each) for each in students], chances)
+        terms = iter(self.scorer(torch.from_numpy(seen)).tolist())
         for way in ways:
-            yield tuple(graph.chapters[chapter] for chapter in best_order(graph, dict(zip(way, terms, strict=False))))
+            yield tuple(graph.chapters[chapter] for chapter in best_order(graph, {c: next(terms) for c in way}))
 
     def _mastery(self, student: Student) -> dict[int, float]:
         for chapter, level in student.mastery.items():
@@ -68,7 +68,10 @@ def best_order(graph: Graph, terms: Mapping[int, Sequence[float]]) -> list[int]:
     """Always the open chapter with the highest score, by the scorer's terms for the way. Ties go to the earliest."""
     walk = Walk(graph, list(terms))
     while walk.open:
-        walk.take(-max([(terms[c][0] + terms[c][1] * fresh, -c) for c, fresh in freshness(walk).items()])[1])
+        if len(walk.open) == 1:
+            walk.take(*walk.open)
+        else:
+            walk.take(-max([(terms[c][0] + terms[c][1] * fresh, -c) for c, fresh in freshness(walk).items()])[1])
     return walk.order
 
 

@@ -1,8 +1,11 @@
 """Tuning the scorer with sb3-contrib's maskable PPO."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 
+import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
@@ -53,6 +56,18 @@ class _Policy(MaskableActorCriticPolicy):
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), fused=True)
 
 
+@contextmanager
+def _generators_restored() -> Iterator[None]:
+    """The library seeds the global generators, which would leave the rest of the process predictable."""
+    python, numpy = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+
+
+@_generators_restored()
 def tuned(graph: Graph, episodes: Sequence[Episode], steps: int, seed: int, progress: Progress) -> Scorer:
     """Call it under `training.seeded`."""
     rounds = -(-steps // ROUND)
