@@ -31,6 +31,8 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     open_database()
     from server.jobs import aside, queue, schedule
     from server.lms.services.rounds import serve_platforms
+    from server.planning import policies
+    from server.planning.refreshing import keep_planning
     from server.releases import ranking
     from server.releases.models import check_storage
     from server.reports.catching_up import keep_fresh
@@ -43,7 +45,7 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
         while queue.run_next() or keep_fresh() or keep_watch() or serve_platforms():
             pass
         sending.send_due()
-        while ranking.try_next():
+        while ranking.try_next() or policies.train_next() or keep_planning():
             pass
         return
     if not parent:
@@ -51,6 +53,7 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     aside.keep_doing(sending.send_due)
     aside.keep_doing(serve_platforms)
     aside.keep_doing(ranking.try_next)
+    aside.keep_doing(policies.train_next)
     _keep_working()
 
 
@@ -90,11 +93,12 @@ class _Rounds:
 
     def _write_cards(self) -> bool:
         """Between jobs, and not as one, or they would fill the list. True if there are more to write."""
+        from server.planning.refreshing import keep_planning
         from server.reports.catching_up import keep_fresh
         from server.warning.watching import keep_watch
 
         if time.monotonic() < self._cards_due:
             return False
-        if not (more := keep_fresh() or keep_watch()):
+        if not (more := keep_fresh() or keep_watch() or keep_planning()):
             self._cards_due = time.monotonic() + _CARDS_EVERY
         return more

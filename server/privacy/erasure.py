@@ -8,6 +8,7 @@ from django.db.models import Q
 from notions.errors import Refused
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import find_user
+from server.planning import policies
 from server.privacy import ledger
 from server.releases import deep_models
 from server.traces.importing import stand_in
@@ -33,7 +34,9 @@ def erase(student: User) -> None:
     for locked in User.objects.select_for_update().filter(pk=student.pk):
         token_hashes = list(locked.devices.values_list("token_hash", flat=True))
         ledger.note_erased(locked.public_id, token_hashes, _stand_ins(locked))
-        deep_models.unlearn(locked.records.values_list("course", flat=True))
+        courses = locked.records.values_list("course", flat=True)
+        deep_models.unlearn(courses)
+        policies.unlearn(courses)
         locked.delete()
 
 

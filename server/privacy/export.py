@@ -56,8 +56,8 @@ def export(student: User) -> Plain:
         "mastery": [_readable(row) for card in student.reportcards.order_by("course") for row in read_out(card)],
         "forecasts": [_readable(outlook.read_out(each)) for each in student.forecasts.order_by("course")],
         "learned_plans": [
-            {"course": each.course, "made": _date(each.made), "plan": json.loads(each.body or "null")}
-            for each in student.plans.order_by("course")
+            {"course": each.course, "made": _date(each.made), "plan": json.loads(each.body)}
+            for each in student.plans.exclude(body="").order_by("course")
         ],
         "xapi": _xapi(student),
         "expired_records": student.records.filter(kind=BLANK).count(),

@@ -5,5 +5,5 @@ from django.urls import include, path
 app_name = "school"
 urlpatterns = [
     path("", include(f"server.school.{part}.urls"))
-    for part in ("fitting", "people", "year", "platforms", "record_store")
+    for part in ("fitting", "planning", "people", "year", "platforms", "record_store")
 ]

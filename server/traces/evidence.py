@@ -1,5 +1,6 @@
 """A course's stored answers, as arrays for a refit."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,10 +36,16 @@ class Evidence:
     students: Ints  # for each learner, the key of their `User`
 
 
-def load_evidence(course: str, outline: Outline) -> Evidence:
-    """The answers that a phone's tracer would take in: no skips, and none given just after the key was shown."""
+def load_evidence(course: str, outline: Outline, only: Collection[int] | None = None) -> Evidence:
+    """The answers that a phone's tracer would take in: no skips, and none given just after the key was shown.
+
+    `only` names the students to read, if not all.
+    """
     places = outline.bank.index
     stored = Record.objects.filter(course=course, item__isnull=False)
+    accounts = User.objects.all()
+    if only is not None:
+        stored, accounts = stored.filter(student__in=only), accounts.filter(pk__in=only)
     columns = stored.values_list("pk", "student_id", "number", "item", "correct", "time", "grade").iterator(20_000)
     rows = np.fromiter(
         (
@@ -63,7 +70,7 @@ def load_evidence(course: str, outline: Outline) -> Evidence:
     repeated = was_just_shown(answers.time, np.where(previous < 0, UNDATED, answers.time[previous]))
     kept = (rows["correct"] != _MISSING) & ~repeated
     answers = _with_grades(answers[kept], np.array(outline.item_grades, dtype=int))
-    public_ids = dict(User.objects.values_list("pk", "public_id"))
+    public_ids = dict(accounts.values_list("pk", "public_id"))
     is_held_out = held_out(public_ids[student].hex for student in students.tolist())
     return Evidence(answers, is_held_out[answers.learner], rows["pk"][kept], students)
 
