@@ -1,7 +1,6 @@
 """The reviews in a study plan: only of what is fading and will be needed, and never so many as to hold it up."""
 
 from collections.abc import Sequence
-from itertools import islice
 
 from irt.tracer import DAY
 from notions.brief import Brief, Purpose
@@ -9,24 +8,33 @@ from notions.course import QUIZ_LENGTH
 from notions.learner import Learner
 from notions.memory import fading
 from notions.plan import Activity, Reason, Step
+from notions.records import UNDATED
 
 _FAINT = 0.8  # chance of recall
 _SOON = 8  # steps
-_QUIZZES_BETWEEN = 4
+_A_WHILE = 14 * DAY  # fsrs brings a notion back within a day of one slip, which would crowd out the way to the goal
+_QUIZZES_BETWEEN = 8
 
 
 def with_reviews(learner: Learner, steps: list[Step], tested: Sequence[str], now: float) -> list[Step]:
     """`tested` are chapters already passed that a test to come will ask about. At most one review a day."""
     if now - learner.past.reviewed < DAY or not (notions := _fading(learner, steps, tested, now)):
         return steps
-    quizzes = (each for each in learner.past.scores.values() for score in each if score.time > learner.past.reviewed)
-    to_wait = _QUIZZES_BETWEEN - len(list(islice(quizzes, _QUIZZES_BETWEEN))) if learner.past.reviewed else 0
+    to_wait = _quizzes_to_wait(learner, now)
     after_quizzes = [0, *(place + 1 for place, step in enumerate(steps) if step.brief)]
     if to_wait >= len(after_quizzes) - 1 and to_wait and not tested:
-        return steps
+        return steps  # the goal comes first
     place = after_quizzes[min(to_wait, len(after_quizzes) - 1)]
     review = Step(Activity.REVIEW, Reason.FADING, None, Brief(Purpose.REVIEW, notions=notions))
     return [*steps[:place], review, *steps[place:]]
+
+
+def _quizzes_to_wait(learner: Learner, now: float) -> int:
+    last = learner.past.reviewed
+    if last == UNDATED or now - learner.latest >= _A_WHILE:
+        return 0
+    since = sum(score.time > last for scores in learner.past.scores.values() for score in scores)
+    return max(_QUIZZES_BETWEEN - since, 0)
 
 
 def _fading(learner: Learner, steps: list[Step], tested: Sequence[str], now: float) -> tuple[str, ...]:
@@ -35,5 +43,5 @@ def _fading(learner: Learner, steps: list[Step], tested: Sequence[str], now: flo
     needed = {notion for step in steps[:_SOON] if step.chapter for notion in step.chapter.prerequisites}
     needed |= {notion for chapter in tested for notion in outline.graph.chapters[chapter].expected}
     needed -= {notion for step in steps if step.chapter for notion in step.chapter.expected}
-    due = fading({notion: memories[notion] for notion in needed if notion in memories}, now)
+    due = fading({n: memories[n] for n in needed if n in memories and now - memories[n].reviewed >= _A_WHILE}, now)
     return tuple(notion for notion in due[:QUIZ_LENGTH] if memories[notion].recall(now) < _FAINT)

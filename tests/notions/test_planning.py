@@ -169,6 +169,20 @@ def test_what_is_fading_and_needed_is_reviewed_once(ladder):
     assert Activity.REVIEW not in {step.activity for step in student.plan().steps}
 
 
+def test_a_second_review_waits_its_turn(ladder):
+    student = Student(ladder, "c1")
+    for chapter in ("c0", "c7"):
+        student.sits(Brief.of_chapter(chapter), right=5 if chapter == "c0" else 0)
+    student.now += 60 * DAY
+    student.sits(Brief(Purpose.REVIEW, notions=("n7",)), right=0)
+    student.now += 2 * DAY
+    for _ in range(2):
+        assert Activity.REVIEW not in {step.activity for step in student.plan().steps}
+        for chapter in ("c8", "c9", "c10", "c11"):
+            student.scores(chapter, 1)
+    assert student.plan().steps[0].activity is Activity.REVIEW
+
+
 def test_a_test_keeps_its_passed_chapters_fresh_until_its_date(ladder):
     student = Student(ladder, "c0", due=START + 70 * DAY)
     student.sits(Brief.of_chapter("c0"), right=5)
