@@ -49,6 +49,7 @@ PARTS: dict[str, Measure] = {
     "goals": planning_goals.figures,
     "replan": planning_replan.figures,
     "topics": on_torch("planning_topics"),
+    "speed": on_torch("planning_speed"),
 }
 
 if __name__ == "__main__":

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 from big_course import big_course
-from report import Figure, Options, at_least, at_most, note, run
+from report import Figure, Options, at_least, at_most
 
-from irt import deep
+from irt.deep import path_learners, path_policy
 from irt.fitting.answers import Answers
 from notions.course import QUIZ_LENGTH, Course
 from notions.formats.chapter_table import read_chapters
@@ -44,8 +44,6 @@ def histories(students: int, chapters: int, rng: np.random.Generator) -> Answers
 
 def planned(data: bytes, needs: Needs, count: int) -> tuple[float, float, float, float]:
     """Plans a second by the clock and by CPU time, their mean length, and this process's peak memory in MB."""
-    from irt.deep import path_policy
-
     rng, planner = np.random.default_rng(1), path_policy.load(data, needs)
     graph, students = planner.graph, []
     for goal in rng.integers(len(needs), size=count).tolist():
@@ -64,8 +62,6 @@ def planned(data: bytes, needs: Needs, count: int) -> tuple[float, float, float,
 
 
 def course_figures(name: str, needs: Needs, options: Options) -> Iterator[Figure]:
-    from irt.deep import path_policy
-
     steps, count = (4000, 2000) if options.quick else (path_policy.STEPS, 10_000)
     began = time.process_time()
     data = path_policy.train(needs, histories(100, len(needs), np.random.default_rng(0)), 0, lambda _: None, steps)
@@ -81,8 +77,6 @@ def course_figures(name: str, needs: Needs, options: Options) -> Iterator[Figure
 
 def order_figures(name: str, data: bytes, needs: Needs) -> Iterator[Figure]:
     """Whether PPO learnt its own task: new learners, under the rules that it was trained on."""
-    from irt.deep import path_learners, path_policy
-
     rng, planner = np.random.default_rng(2), path_policy.load(data, needs)
     graph = planner.graph
     learners = [path_learners.drawn(graph, rng) for _ in range(1000)]
@@ -103,14 +97,7 @@ def order_figures(name: str, data: bytes, needs: Needs) -> Iterator[Figure]:
         yield Figure(f"{name}: reward under the training rules, {method}", float(np.mean(outcomes)))
 
 
-def measure(options: Options) -> Iterator[Figure]:
-    if not deep.INSTALLED:
-        note("Left out, for want of the extra deep: the speed of learned plans")
-        return
+def figures(options: Options) -> Iterator[Figure]:
     if path := options.find(MAP):
         yield from course_figures("Common Core", needs_of(Course("Map", chapters=tuple(read_chapters(path)))), options)
     yield from course_figures("1,600 chapters", needs_of(big_course(1600, 0)), options)
-
-
-if __name__ == "__main__":
-    run(__doc__, measure)
