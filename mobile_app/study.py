@@ -18,12 +18,13 @@ from notions.brief import Brief
 from notions.errors import Refused
 from notions.glance import Glance
 from notions.glancing import glance_at, plan_card
+from notions.goal_following import as_it_stands
 from notions.grading import Response
 from notions.language import _
 from notions.learner import Learner
 from notions.plain import converter
 from notions.plan import LearnedPlan, Plan, chapter_goal, goal_of_test, no_goal
-from notions.planning import plan_of
+from notions.planning import plan
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question
 from notions.records import Followed, Goal, LessonRead, Problem, Record, new_id
@@ -73,8 +74,8 @@ class Study:
         """May load the release and replay every answer, so it belongs on a thread. After it, screens are quick."""
         learner = self.learner
         tasks = task_cards(self.profile.store, self.course, learner.release.outline, self.clock())
-        plan = self.plan()
-        glance = glance_at(learner, tasks, self.clock(), plan_card(plan, self.school_time.now) if plan else None)
+        card = plan_card(planned, self.school_time.now) if (planned := self.plan()) else None
+        glance = glance_at(learner, tasks, self.clock(), card)
         keep_glance(self.profile.store, self.course, glance)
         if not self.resume():  # a quiz is resumed from a snapshot that is no later than its start
             self._replayer.save()
@@ -176,7 +177,11 @@ class Study:
             return None
 
     def plan(self) -> Plan | None:
-        return plan_of(self.learner, self.clock(), self.learned_plan)
+        learner, now = self.learner, self.school_time.now
+        if not (goal := learner.goal):
+            return None
+        goal = as_it_stands(goal, self.tasks() if goal.assignment else (), now)
+        return plan(learner, goal, now, self.learned_plan)
 
     def aim_at_chapter(self, chapter: str) -> None:
         self._aim(chapter_goal(new_id(), self.course, self.clock(), chapter))

@@ -39,16 +39,14 @@ _ICONS: dict[Activity, IconName] = {
 
 def chapter_goal_button(visit: Visit, study: Study, chapter: str) -> QuietButton:
     goal = study.learner.goal
-    if goal and goal.chapters == (chapter,):
+    if goal and goal.chapters == (chapter,) and not goal.assignment:
         return _plan_button(visit, study, _("See my plan"))
     words = _("Make this my goal instead") if goal else _("Make this my goal")
     return _plan_button(visit, study, words, partial(study.aim_at_chapter, chapter))
 
 
 def goal_card_of_test(visit: Visit, study: Study, test: Assignment) -> Card:
-    """If the tutor has since changed the test's chapters or date, it offers to plan again."""
-    goal = study.learner.goal
-    if goal and (goal.assignment, goal.chapters) == (test.id, test.chapters) and goal.due in (test.opens, test.closes):
+    if (goal := study.learner.goal) and goal.assignment == test.id:
         return signpost("target", _("See my plan"), _("This test is your goal."), partial(_show, visit, study))
     aim = partial(_show, visit, study, partial(study.aim_at_test, test))
     return signpost("target", _("Get ready for this test"), _("Make it your goal, and get a plan."), aim)

@@ -1,0 +1,206 @@
+"""Goals and the study plan by touch, in the real window."""
+
+import random
+import subprocess
+import sys
+import time
+from dataclasses import replace
+
+import pytest
+
+from mobile_app.client import Client
+from mobile_app.study import Study
+from mobile_app.sync import sync
+from notions.plain import converter
+from notions.plan import LearnedPlan, chapter_goal
+from notions.records import new_id
+from notions.simulation import respond
+from tests.mobile_app.holding import install, student
+from tests.mobile_app.playing import answer
+from tests.mobile_app.setting import HOUR, a_test, deliver, homework
+
+FIRST_FRAME = """
+import sys
+from pathlib import Path
+from mobile_app.display import open_window
+open_window(offscreen=True)
+from mobile_app.app import CinqApp
+from mobile_app.widgets.richtext import Text
+home = CinqApp(Path(sys.argv[1])).build()
+print([each.text for each in home.walk() if isinstance(each, Text)])
+assert not {"notions.planning", "notions.learner", "mobile_app.study"} & sys.modules.keys()
+"""
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Of the student whom `offline` opens the app for. In grade 6, every chapter is still to be taught."""
+    profile = student(tmp_path / "phone", "")
+    profile.store.set("grade", 6)
+    install(profile)
+    yield Study(profile, "sums")
+    profile.store.close()
+
+
+def at_home(finger):
+    finger.app.visit.go_home()
+    finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+    return finger.words()
+
+
+def main_action(finger):
+    from mobile_app.widgets.buttons import PrimaryButton
+
+    [button] = (each for each in finger.screen.bottom.walk(restrict=True) if isinstance(each, PrimaryButton))
+    return button
+
+
+def play(finger, correct):
+    """From the main action, through any lessons, to the result of one quiz. Returns its chapter."""
+    for _tap in range(5):
+        if type(finger.screen).__name__ != "QuizScreen":
+            finger.tap(main_action(finger))
+    sitting = finger.screen.sitting
+    while type(finger.screen).__name__ == "QuizScreen":
+        finger.give(respond(finger.screen.question, correct, random.Random(0)))
+        finger.tap("Check")
+        finger.tap(main_action(finger))
+    return sitting.brief.chapter
+
+
+def marks(finger):
+    from mobile_app.widgets.richtext import Text
+
+    nodes = {node.place.chapter.id: node for node in finger.screen.drawing.children}
+    words = {id: {w.text for w in node.walk(restrict=True) if isinstance(w, Text)} for id, node in nodes.items()}
+    return {id: own & {"Up next", "On your way", "Your goal"} for id, own in words.items()}
+
+
+def test_a_chapter_made_the_goal_is_reached_offline_and_the_plan_moves_with_each_quiz(offline):
+    with offline(grade=6) as finger:
+        finger.tap("Chapters")
+        finger.tap("Adding")
+        finger.tap("Make this my goal")
+        assert {"Your goal", "Adding", "0 of 2 chapters behind you"} <= set(finger.words())
+        assert play(finger, False) == "counting"
+        finger.tap("Go on with my plan")
+        assert finger.screen.title.text in ("Lesson", "The Essential")
+        finger.app.navigator.back()
+        assert "0 of 2 chapters behind you" in finger.words()
+        assert play(finger, True) == "counting"
+        finger.app.navigator.back()
+        assert "1 of 2 chapters behind you" in finger.words()
+        assert play(finger, True) == "adding"
+        finger.tap("You have reached your goal")
+        assert main_action(finger).text == "Pick a goal on the map"
+        assert "Next in your plan" not in at_home(finger)
+
+
+def test_the_map_sets_a_goal_and_marks_the_way_and_a_dropped_goal_can_be_brought_back(offline, study):
+    with offline(grade=6) as finger:
+        finger.tap("Set a goal")
+        finger.tap("Pick a goal on the map")
+        finger.tap(finger.screen.grades.next)
+        finger.tap("Times tables")
+        finger.tap("Make this my goal")
+        planned = [chapter.id for chapter in study.plan().chapters]
+        finger.tap("See the way on the map")
+        seen = marks(finger)
+        grades = finger.screen.grades
+        finger.tap(grades.next if "counting" in seen else grades.previous)
+        seen |= marks(finger)
+        assert "Your goal" in seen["times"]
+        assert "Up next" in seen[planned[0]]
+        assert {id for id, own in seen.items() if own} == set(planned)
+        finger.app.navigator.back()
+        finger.tap("Drop this goal")
+        assert study.plan() is None
+        finger.tap("Bring back my goal")
+        assert study.learner.goal.chapters == ("times",)
+
+
+def test_a_test_becomes_the_goal_from_its_card_and_set_work_still_leads_at_home(offline, study):
+    deliver(study.profile, test := a_test(opens=240 * HOUR, closes=241 * HOUR))
+    with offline(grade=6) as finger:
+        finger.tap("Autumn check")
+        finger.tap("Get ready for this test")
+        finger.find("minutes a day")
+        assert (study.learner.goal.chapters, study.learner.goal.due) == (("doubling", "times"), test.opens)
+        assert {"Next in your plan", "My plan: Autumn check"} <= set(at_home(finger))
+        for work, action in (homework(), "Go to “Doubling”"), (a_test("c"), "Open the test"):
+            deliver(study.profile, test, work)
+            assert "My plan: Autumn check" in at_home(finger)
+            assert main_action(finger).text == action
+
+
+def test_an_unfinished_test_hides_the_plan(offline, study):
+    deliver(study.profile, a_test())
+    study.aim_at_chapter("times")
+    with offline(grade=6) as finger:
+        assert "My plan: Times tables" in at_home(finger)
+        finger.tap("Open the test")
+        finger.tap("Start the test")
+        finger.tap("Skip")
+        assert [words for words in at_home(finger) if "plan" in words or "goal" in words] == []
+
+
+def test_a_step_that_was_left_goes_on_where_it_stopped(offline, study):
+    study.aim_at_chapter("counting")
+    study.note_read("counting", 1)
+    with offline(grade=6) as finger:
+        finger.tap("My plan: Counting")
+        finger.tap(main_action(finger))
+        finger.tap("Skip")
+        finger.app.navigator.back()
+        finger.tap("Finish my quiz")
+        assert len(finger.screen.sitting.answers) == 1
+
+
+def test_the_first_frame_shows_the_plan_without_the_engine(study, tmp_path):
+    study.aim_at_chapter("adding")
+    study.glance()
+    done = subprocess.run([sys.executable, "-c", FIRST_FRAME, tmp_path / "phone"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "My plan: Adding" in done.stdout
+
+
+def test_a_goal_replaces_the_tutors_even_when_the_clock_is_behind(study):
+    study.profile.store.add([chapter_goal(new_id(), "sums", time.time() + HOUR, "squares", by_tutor=True)])
+    assert study.glance().plan["from_tutor"] == "A goal from your teacher"
+    study.aim_at_chapter("adding")
+    assert (study.glance().plan["goal"], study.glance().plan["from_tutor"]) == ("Adding", "")
+
+
+def test_a_goal_follows_its_test_when_that_is_moved_taken_or_withdrawn(study):
+    deliver(study.profile, test := a_test(opens=HOUR, closes=2 * HOUR))
+    study.aim_at_test(test)
+    deliver(study.profile, moved := replace(test, opens=test.opens + HOUR / 2, chapters=("adding",)))
+    assert (study.plan().goal.due, [each.id for each in study.plan().targets]) == (moved.opens, ["adding"])
+    deliver(study.profile)
+    assert study.plan().goal.due is None
+    deliver(study.profile, replace(test, opens=test.opens - 2 * HOUR))
+    assert study.plan().goal.due == test.closes
+    study.close(study.hand_in(answer(study, study.start_test(test.id))))
+    assert study.plan().goal.due is None
+
+
+def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is_stale(phone, monkeypatch):
+    study, post = phone(), Client.post
+
+    def hear(*plans):
+        with monkeypatch.context() as patch:
+            patch.setattr(Client, "post", lambda *arguments: post(*arguments) | {"plans": list(plans)})
+            sync(study.profile)
+        return Study(study.profile, "sums").plan()
+
+    study.aim_at_chapter("times")
+    order = ["counting", "adding", "times"]
+    learned = converter.unstructure(LearnedPlan.of(study.learner, study.learner.goal, order, time.time()))
+    plan = hear(learned)
+    assert (plan.learned, [chapter.id for chapter in plan.chapters]) == (True, order)
+    study.aim_at_chapter("squares")
+    assert (study.plan().learned, study.plan().chapters[-1].id) == (False, "squares")
+    assert hear({"course": "sums", "chapters": 7}).steps
+    hear()
+    assert study.learned_plan is None
+    assert phone("second").plan().goal.chapters == ("squares",)
