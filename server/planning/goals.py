@@ -2,10 +2,11 @@
 
 from notions.agenda import Stage, Task
 from notions.errors import Refused
+from notions.goal_following import as_it_stands
 from notions.language import _
 from notions.learner import Learner
 from notions.plan import Plan, chapter_goal, goal_of_test, no_goal
-from notions.planning import plan_of
+from notions.planning import plan
 from notions.records import Goal, new_id
 from notions.release import Release
 from server.classes.enrolment import grade_of
@@ -16,7 +17,10 @@ from server.traces import log
 
 def plan_for(student: int, learner: Learner, now: float) -> Plan | None:
     """What their phone shows once it has synced. None without a goal."""
-    return plan_of(learner, now, learned_plan(student, learner.goal.course)) if learner.goal else None
+    if not (goal := learner.goal):
+        return None
+    goal = as_it_stands(goal, tasks_in(student, learner.release, now) if goal.assignment else (), now)
+    return plan(learner, goal, now, learned_plan(student, goal.course))
 
 
 def tests_ahead(student: int, release: Release, now: float) -> list[Task]:

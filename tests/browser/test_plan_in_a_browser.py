@@ -45,6 +45,8 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
 
     tutor.page.get_by_label("New goal").select_option(label="Squares")
     press(tutor.page, "button", "Set the goal")
+    expect(tutor.page.locator("#over-time table").first).to_be_visible()  # the page has stopped loading parts
+    expect(tutor.page.locator("#plan h3")).to_have_text("Goal: Squares set by a tutor")
     assert agreed()[-1] == "Quiz: Squares"
     assert Study(phone, "sums").plan().goal.by_tutor
     tutor.check()

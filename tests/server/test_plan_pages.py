@@ -104,6 +104,16 @@ def test_a_test_to_come_is_a_goal_with_its_date(ada, sums, phone, set_test):
     assert (goal.chapters, goal.due, goal.by_tutor) == (("times",), test.opens, False)
 
 
+def test_a_goal_loses_its_date_when_its_test_is_withdrawn(ada, tutor, part, set_test):
+    test = set_test("Friday", 20 * DAY)
+    assert f'value="test:{test.id}"' in tutor.get(part).text
+    tutor.post(part, {"goal": f"test:{test.id}"})
+    assert "The test is" in words(tutor.get(part))
+    withdraw(test)
+    for page in words(ada.get(f"{HOME}plan/")), words(tutor.get(part)):
+        assert ("The test is" in page, "Quiz: Times tables" in page) == (False, True)
+
+
 def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_test):
     withdraw(gone := set_test("Gone", DAY))
     causes = {"": "Pick a chapter or a test", "chapter:\0": "no longer part", f"test:{gone.id}": "no longer to come"}
@@ -138,6 +148,15 @@ def test_a_tutor_sets_and_clears_a_goal_with_no_script(ada, tutor, part):
     assert "Goal: Times tables their own choice" in words(tutor.get(part))
     tutor.post(part, {"goal": "none"})
     assert "Set a goal" in words(ada.get(HOME))
+
+
+def test_a_tutor_turns_the_pages_of_a_long_plan(ada, tutor, part, monkeypatch):
+    monkeypatch.setattr(student_plan, "_STEPS_A_PAGE", 1)
+    aim(ada, "chapter:counting")
+    first = tutor.get(part, headers={"HX-Request": "true"})
+    assert re.search("^Study plan .*Read: Counting .* 1.1 of 2", words(first))
+    later = html.unescape(re.search('href="([^"]+)"[^>]*>Later', first.text)[1])
+    assert re.search("Quiz: Counting .*Earlier 2.2 of 2", words(tutor.get(later)))
 
 
 def test_a_tutor_has_no_say_outside_their_current_class(cinq, sums, tutor, part):
