@@ -34,6 +34,7 @@ class Race:
     graph: Travelled
     learned: Travelled
     luck: float  # two standard errors of the difference in quizzes
+    untrained: Travelled  # the same way in the course's order, which shows what the training adds
 
     @property
     def saved(self) -> float:

@@ -33,7 +33,7 @@ def learned_plans(
 
 
 def _student(learner: Learner, goal: Goal, now: float) -> Student:
-    """Their way is the one that the graph planner finds, so the two differ only in its order."""
+    """What they have met is settled by the same rule as on their phone."""
     ways = ways_of(learner.release)
     targets = [chapter for chapter in dict.fromkeys(goal.chapters) if chapter in ways.bit]
     found = survey(learner, targets, now)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from irt.arrays import Floats
 from irt.fitting.answers import Answers
 from irt.fitting.stack import Progress
 from irt.tracer import DAY
@@ -17,6 +18,7 @@ from notions.brief import Brief
 from notions.errors import Refused
 from notions.learner import Learner
 from notions.plan import STEPS_A_DAY, LearnedPlan, chapter_goal
+from notions.plan_standing import survey
 from notions.plan_ways import ways_of
 from notions.planning import moves_on, plan
 from notions.records import Goal
@@ -25,7 +27,7 @@ from notions.simulation import respond
 from notions.sitting import Sitting
 from server.planning.evaluation import MOST_QUIZZES, Race, Travelled
 
-LEARNERS = 40
+LEARNERS = 150
 _WAY = range(1, 26)  # chapters under a goal
 _KNOWN_SHARE = 0.25, 0.75
 _SEEN = 0.5  # the chance that the engine has seen a quiz on a known chapter
@@ -84,10 +86,19 @@ def race(release: Release, ask: Ask, seed: int, progress: Progress) -> Race:
     for number in range(LEARNERS):
         progress(f"Simulating learner {number + 1} of {LEARNERS}")
         start = _drawn(f"{seed}/{number}", release, goals)
-        outcomes.append([_travel(replace(start), each) for each in (None, ask)])
-    graph, learned = np.array(outcomes, float).swapaxes(0, 1)  # each is (learners, 2)
+        outcomes.append([_travel(replace(start), each) for each in (None, ask, _in_course_order)])
+    graph, learned, untrained = np.array(outcomes, float).swapaxes(0, 1)  # each is (learners, 2)
     luck = 2 * np.std(graph[:, 0] - learned[:, 0], ddof=1) / LEARNERS**0.5
-    return Race(LEARNERS, Travelled(*graph.mean(0).tolist()), Travelled(*learned.mean(0).tolist()), float(luck))
+    return Race(LEARNERS, _mean(graph), _mean(learned), float(luck), _mean(untrained))
+
+
+def _mean(outcomes: Floats) -> Travelled:
+    return Travelled(*outcomes.mean(axis=0).tolist())
+
+
+def _in_course_order(learner: Learner, goal: Goal, _: Answers, now: float) -> LearnedPlan:
+    left = ways_of(learner.release).listed(survey(learner, goal.chapters, now).left)
+    return LearnedPlan.of(learner, goal, left, now)
 
 
 def _drawn(name: str, release: Release, goals: list[str]) -> _Traveller:

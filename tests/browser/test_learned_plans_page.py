@@ -18,7 +18,7 @@ def test_an_admin_waits_for_the_evaluation_and_then_switches_learned_plans_on_an
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     tab.check()
 
-    race = Race(40, Travelled(20, 1), Travelled(19, 1), luck=2)
+    race = Race(40, Travelled(20, 1), Travelled(19, 1), luck=2, untrained=Travelled(21, 1))
     found = Evaluation(80, 20, 300, (Guesses("Model", 0.7, 0.6, 0.3), Guesses("Markov", 0.8, 0.7, 0.4)), race)
     school.query(
         "UPDATE planning_policy SET state = 'trained', digest = 'abc', evaluation = ?", json.dumps(asdict(found))

@@ -80,7 +80,7 @@ def quick_work(work, monkeypatch):
     weights, best = small_weights(), path_policy.best_order
     monkeypatch.setattr(path_policy, "train", lambda *_: weights)
     monkeypatch.setattr(path_policy, "best_order", lambda graph, terms: best(graph, {c: (c, 0) for c in terms}))
-    monkeypatch.setattr(racing, "race", lambda *_: Race(40, Travelled(20, 1), Travelled(19, 1), 2))
+    monkeypatch.setattr(racing, "race", lambda *_: Race(40, Travelled(20, 1), Travelled(19, 1), 2, Travelled(21, 1)))
     return work
 
 

@@ -67,7 +67,11 @@ class Review:
     def tables(self) -> dict[str, Table]:
         if not (found := self.evaluation):
             return {}
-        ways = {"Graph planner": found.race.graph, "Learned plans": found.race.learned}
+        ways = {
+            "Graph planner": found.race.graph,
+            "Learned plans": found.race.learned,
+            "Prerequisites in order": found.race.untrained,
+        }
         race = [[name, each.quizzes, each.reached] for name, each in ways.items()]
         guesses = [[each.method, each.hits, each.ndcg, each.f1] for each in found.guesses]
         return {
