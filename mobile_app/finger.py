@@ -96,6 +96,9 @@ class Finger:
         ):
             scroll.scroll_to(widget, animate=False)
             self.settle()
+        if isinstance(target, str) and not widget.get_root_window():  # the screen was drawn anew meanwhile
+            self.tap(target, twice=twice)
+            return
         place = widget.to_window(*widget.center)
         self.touch(place)
         if twice:

@@ -96,6 +96,7 @@ class Tour:
     def _restart(self) -> None:
         self._finger.__exit__()
         self._finger = self._launch()
+        self._finger.wait_until(lambda: self._finger.screen.is_fresh, "the engine")  # home is then drawn anew
         self._finger.tap("Finish my quiz")
 
     def _holding(self) -> Seen:

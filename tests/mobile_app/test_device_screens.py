@@ -158,6 +158,7 @@ def test_a_student_in_no_class_chooses_a_grade_and_is_asked_before_its_pictures_
         open_courses(finger)
         finger.tap("Download 1.2 MB")
         finger.wait_until(lambda: not visit.missing_media("sums", "squares"), "the pictures")
+        finger.wait_until(lambda: not visit.syncer.running, "the download to end")
 
         finger.app.navigator.open(Screen())
         finger.screen.add(MediaCard(visit, "sums", "adding"))
