@@ -157,8 +157,9 @@ def test_a_student_in_no_class_chooses_a_grade_and_is_asked_before_its_pictures_
         assert school.query("SELECT chosen_grade FROM accounts_user WHERE username = 'cy'") == [(8,)]
         open_courses(finger)
         finger.tap("Download 1.2 MB")
-        finger.wait_until(lambda: not visit.missing_media("sums", "squares"), "the pictures")
-        finger.wait_until(lambda: not visit.syncer.running, "the download to end")
+        finger.wait_until(lambda: not visit.profile.store.get("allowed sums"), "the download to be complete")
+        finger.wait_until(lambda: not visit.syncer.running, "its round to end")
+        assert not visit.missing_media("sums", "squares")
 
         finger.app.navigator.open(Screen())
         finger.screen.add(MediaCard(visit, "sums", "adding"))
