@@ -23,10 +23,12 @@ from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
 from server.courses.models import Course
 from server.demo.school import COURSE
+from server.planning.goals import set_goal
 from server.releases.publishing import publish
 from server.releases.refitting import refit
 from server.reports.catching_up import keep_fresh
 from server.traces import log
+from server.traces.learners import opened
 from server.usage.counting import count_use
 from server.warning.watching import keep_watch
 
@@ -44,8 +46,10 @@ def measure(school: BigSchool, admin: User, port: int, size: int) -> Iterator[Fi
     set_assignment(course, Kind.CHAPTERS, long_ago)
     note("Refitting, and letting the worker's code catch up")
     refit(course, 0, lambda _: None)
-    publish(course, models=True)
+    pushed = publish(course, models=True)
     count_use(time.time())
+    goal = "chapter:trigonometry"  # for the student whose page is timed
+    set_goal(students[0].pk, opened(COURSE, pushed.digest), goal, time.time(), by_tutor=True)
     began = time.perf_counter()
     while keep_fresh():
         pass
