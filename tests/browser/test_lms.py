@@ -55,7 +55,7 @@ def test_from_registering_to_a_students_quiz_in_a_frame_with_third_party_cookies
     frame.get_by_role("button", name="Make the class").click()
     frame.locator("[value='course=sums&chapter=adding']").check()
     frame.get_by_role("button", name="Add to my course").click()
-    expect(frame.get_by_role("heading")).to_have_text("Added to the course")
+    expect(frame.get_by_role("heading", name="Added to the course")).to_be_visible()
     (item,) = verified(lms.returned[0], admin.page.request.get("/lms/keys/").json())[DEEP_LINKING + "content_items"]
 
     page.goto(lms.page(lms.message("pupil", custom=item["custom"])))

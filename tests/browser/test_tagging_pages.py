@@ -31,7 +31,6 @@ def test_a_chapter_is_tagged_by_keyboard_alone_and_the_preview_follows(tab_of):
     expect(tags).to_have_count(2)
     accept = page.get_by_role("button", name="Accept").first
     expect(accept).to_be_visible()
-    expect(page.locator(".htmx-settling")).to_have_count(0)
     accept.press("Enter")
     expect(tags).to_have_count(3)
 

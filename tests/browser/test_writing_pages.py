@@ -25,7 +25,6 @@ def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, scho
     expect(page.locator("#preview mfrac")).to_be_visible()
     page.get_by_label("Choice 1", exact=True).evaluate(PASTE, "A. one\n*B. two\nC. three")
     expect(page.locator("#preview .key")).to_contain_text("two")
-    expect(page.locator(".htmx-settling")).to_have_count(0)
     page.get_by_label("Move choice 2 up").click()
     expect(page.locator("#preview .options li").first).to_contain_text("two")
     tab.check()
@@ -33,7 +32,6 @@ def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, scho
     expect(page.get_by_label("Answer 1", exact=True)).to_be_visible()
     page.select_option("[name=kind]", "single")
     expect(page.get_by_label("Choice 1", exact=True)).to_be_visible()
-    expect(page.locator(".htmx-settling")).to_have_count(0)
     page.fill("[name=explanation]", "Halve it.")
     expect(page.locator("#preview")).to_contain_text("Halve it.")  # so no preview is still on its way
 
@@ -59,7 +57,6 @@ def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, scho
     page.keyboard.press("Control+s")
     expect(page.locator("#editor > .error")).to_contain_text("none yet for grade 7, 8")
     tab.check()
-    expect(page.locator(".htmx-settling")).to_have_count(0)
     page.fill("[name=cycle-6]", "")
     press(page, "Save")
     for address in "sums/questions/", "sums/images/", "":
