@@ -4,30 +4,47 @@ import click
 
 from server.cli import (
     banks,
-    courses,
+    calibration,
+    classes,
     devices,
     evaluation,
-    files,
     importing,
-    jobs,
-    joining,
     keeping,
     people,
-    quality,
-    rosters,
+    ranking,
+    releases,
     running,
-    statements,
 )
 
+_SECTIONS = {
+    "Running": [running],
+    "People and classes": [people, classes, devices],
+    "Courses and their models": [importing, releases],
+    "Keeping and erasing": [keeping],
+    "On files, with no database": [banks, ranking, calibration, evaluation],
+}
+_COMMANDS = {
+    heading: [each for module in modules for each in vars(module).values() if isinstance(each, click.Command)]
+    for heading, modules in _SECTIONS.items()
+}
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+
+class _BySection(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for heading, commands in _COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(limit=200)) for each in commands])
+
+
+@click.group(
+    cls=_BySection,
+    commands=[command for commands in _COMMANDS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 @click.version_option(package_name="cinq")
 def main() -> None:
-    """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names."""
+    """Offline-first micro-learning. The server's state lives in the folder that CINQ_HOME names.
 
-
-_FOR_A_SCHOOL = (running, importing, courses, quality, jobs, people, rosters, devices, joining, keeping, statements)
-for module in (*_FOR_A_SCHOOL, files, banks, evaluation):
-    for command in vars(module).values():
-        if isinstance(command, click.Command):
-            main.add_command(command)
+    To look around, run `cinq demo`. To start a school, run `cinq add-user NAME --role admin`, then `cinq serve`.
+    """

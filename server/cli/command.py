@@ -9,10 +9,12 @@ from typing import Any
 
 import click
 
+from notions.course import GRADES
 from notions.errors import Refused
 
 PATH = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+GRADE = click.IntRange(GRADES[0], GRADES[-1])
 
 Outcome = tuple[object, str]  # for programs, and for people
 

@@ -1,15 +1,15 @@
-"""Commands that bring files into a course's draft, and take the draft out as files."""
+"""Commands that bring files into a course, and take its draft out as files."""
 
 import gc
+import time
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
 import click
 
-from notions.course import GRADES
 from notions.errors import Refused
-from server.cli.command import PATH, Outcome, counted, progress, reporting
+from server.cli.command import FILE, GRADE, PATH, Outcome, counted, progress, reporting
 
 
 @reporting("import")
@@ -17,7 +17,7 @@ from server.cli.command import PATH, Outcome, counted, progress, reporting
 @click.option("--course", required=True, help="The course's short name, such as maths. A new name makes a course.")
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--chapter", default="", help="The id or title of the chapter for questions that have no category.")
-@click.option("--grade", type=click.IntRange(GRADES[0], GRADES[-1]), help="The grade of a bank's new chapters.")
+@click.option("--grade", type=GRADE, help="The grade of a bank's new chapters.")
 @click.option("--column", "columns", multiple=True, metavar="HEADING=FIELD", help="What a table's column holds.")
 @click.option("--corrects", metavar="NAME", help="The earlier file that this one corrects, if it is not recognised.")
 @click.option("--as-new", is_flag=True, help="This file corrects no earlier one, however alike they are.")
@@ -69,6 +69,25 @@ def import_(
     ]
     details = plan_lines(plan) if dry_run or plan.kind == "bank" else ()
     return asdict(done) | {"changes": changes}, "\n".join([*details, *ending])
+
+
+@reporting("import-answers")
+@click.argument("file", type=FILE)
+@click.option("--course", required=True)
+def import_answers(file: Path, course: str) -> Outcome:
+    """Add past answers, or Moodle's Responses download, to a course."""
+    from server.courses.drafts import find_course
+    from server.traces import importing
+
+    row = find_course(course)
+    progress(f"Reading {file}")
+    done = importing.import_answers(file, row, time.time(), progress)
+    return done, (
+        f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.\n"
+        f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account."
+        + (f"\nLeft out {counted(done.erased, 'erased student')}." if done.erased else "")
+        + "".join(f"\nLeft out: {line}" for line in done.left_out)
+    )
 
 
 @reporting("export")

@@ -1,4 +1,4 @@
-"""Commands for what is kept and what is not: backups, export, erasure and expiry."""
+"""Commands for what is kept and what is not: backups, exports, erasure and expiry."""
 
 import os
 from pathlib import Path
@@ -97,3 +97,23 @@ def expire() -> Outcome:
     done = sweep()
     words = f"Deleted {counted(done.records, 'record')} and {counted(done.refused, 'refused record')}."
     return done, words if done.scrubbed else f"{words}\n{_NOT_SCRUBBED}"
+
+
+@reporting("export-statements")
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--course", help="Only this course.")
+@click.option("--typed", is_flag=True, help="Include typed answers, which may hold a name.")
+@click.option("--imported", is_flag=True, help="Include answers that came from a file.")
+@click.option("--simulated", is_flag=True, help="Include simulated students.")
+def export_statements(path: Path, course: str | None, typed: bool, imported: bool, simulated: bool) -> Outcome:
+    """Write answers and finished sittings to a new file, as xAPI statements, one to a line."""
+    from server.courses.drafts import find_course
+    from server.xapi.file import write_file
+    from server.xapi.statements import Scope
+
+    slug = find_course(course).slug if course else None
+    count = write_file(path.absolute(), Scope(typed, imported, simulated), slug, progress)
+    words = f"Wrote {counted(count, 'statement')} to {path}."
+    if not (imported and simulated):
+        words += " Imported answers need --imported, and simulated students --simulated."
+    return {"path": str(path.absolute()), "statements": count}, words

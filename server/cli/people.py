@@ -1,11 +1,10 @@
-"""Commands for accounts and classes."""
+"""Commands for accounts."""
 
 import click
 
 from notions.errors import Refused
-from server.cli.command import Outcome, counted, reporting
+from server.cli.command import Outcome, reporting
 
-_GRADE = click.IntRange(0, 20)
 _ask_password = click.option("--ask-password", is_flag=True, help="Ask for a password instead of making one.")
 
 
@@ -69,55 +68,6 @@ def reset_code(username: str) -> Outcome:
     student = find_user(username)
     code = issue_code(student)
     return {"username": student.username, "reset_code": code}, f"{code} works once, for {LIFETIME.days} days."
-
-
-@reporting("add-class")
-@click.argument("name")
-@click.option("--grade", type=_GRADE, required=True)
-@click.option("--course", "courses", multiple=True, help="A course that the class takes.")
-def add_class(name: str, grade: int, courses: tuple[str, ...]) -> Outcome:
-    """Make a class, or add courses to one."""
-    from server.classes import enrolment
-    from server.courses.drafts import find_course
-
-    done = enrolment.add_class(name, grade, [find_course(course) for course in courses])
-    slugs = sorted(done.courses.values_list("slug", flat=True))
-    words = f"{done.name} is in grade {grade} and takes {', '.join(slugs) or 'no course yet'}."
-    return {"class": done.name, "grade": grade, "courses": slugs}, words
-
-
-@reporting("enrol")
-@click.argument("school_class", metavar="CLASS")
-@click.argument("usernames", nargs=-1, required=True)
-@click.option("--undo", is_flag=True, help="Take them out of it. Their answers stay.")
-def enrol(school_class: str, usernames: tuple[str, ...], undo: bool) -> Outcome:
-    """Put students or tutors in a class."""
-    from server.accounts.people import find_user
-    from server.classes import enrolment
-
-    row, users = enrolment.find_class(school_class), [find_user(username) for username in usernames]
-    if undo:
-        enrolment.take_out(row, *users)
-    else:
-        enrolment.enrol(row, *users)
-    members = row.members.count()
-    return {"class": row.name, "members": members}, f"{row.name} has {counted(members, 'member')}."
-
-
-@reporting("open")
-@click.argument("course")
-@click.option("--undo", is_flag=True, help="Keep it to its classes again.")
-def open_(course: str, undo: bool) -> Outcome:
-    """Let every student take a course, in a class or not."""
-    from server.courses.drafts import find_course
-    from server.courses.opening import set_open
-
-    row = find_course(course)
-    set_open(row, not undo)
-    return {
-        "course": row.slug,
-        "open": row.open,
-    }, f"{row.slug} is open to {'its classes only' if undo else 'every student'}."
 
 
 def _password(ask: bool) -> str:

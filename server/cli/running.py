@@ -1,4 +1,4 @@
-"""Commands that keep running: the demo, the server and the app."""
+"""Commands that keep running: the demo, the server, its worker and the app."""
 
 import os
 import subprocess
@@ -46,6 +46,16 @@ def serve(host: str, port: int, workers: int, no_worker: bool, **https: Any) -> 
     listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, **https)
     listener.check()
     serving.serve(listener, workers, lambda news: click.echo(news, err=True), own_worker=not no_worker)
+
+
+@click.command(cls=Command)
+@click.option("--once", is_flag=True, help="Do what is due or queued now, then exit.")
+@click.option("--parent", type=int, hidden=True)
+def worker(once: bool, parent: int | None) -> None:
+    """Run refits and nightly work. `cinq serve` has a worker of its own."""
+    from server.jobs.worker import work
+
+    work(lambda news: click.echo(news, err=True), once=once, parent=parent)
 
 
 @click.command(context_settings=_PASS_ON)

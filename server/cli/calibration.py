@@ -1,8 +1,7 @@
-"""Commands that work on files, with no database."""
+"""Calibrating an answers file, with no database."""
 
 import time
 from collections.abc import Collection
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -15,42 +14,8 @@ if TYPE_CHECKING:
     from irt.arrays import Bools, Ints
     from irt.bank import Bank
 
-_SHOWN = 3
 _FARTHEST_PRIOR_MEAN = 5
 _PRIOR_SPREADS = (0.01, 5)
-
-
-@reporting("recommend", database=False)
-@click.argument("chapters", type=FILE)
-@click.option("--chapter", help="Only after this chapter.")
-@click.option("--strategy", type=click.Choice(["revision", "continuation", "deepening"], case_sensitive=False))
-def recommend(chapters: Path, chapter: str | None, strategy: str | None) -> Outcome:
-    """Rank what to study after each chapter of a chapter table."""
-    from irt.strategy import Strategy
-    from notions.formats.chapter_table import read_chapters
-    from notions.graph import NotionGraph
-    from notions.plain import folded
-
-    table = read_chapters(chapters)
-    sources = [source for source in table if chapter is None or folded(source.id) == folded(chapter)]
-    if not sources:
-        alike = get_close_matches(chapter or "", [source.id for source in table])
-        hint = f"Did you mean {' or '.join(alike)}?" if alike else "Leave out --chapter to see them all."
-        raise Refused(f"{chapters} has no chapter “{chapter}”. {hint}")
-    graph = NotionGraph(table)
-    rankings, lines = [], []
-    for source in sources:
-        lines.append(f"{source.id}  {source.title} (grade {source.grade})")
-        for each in [Strategy(strategy)] if strategy else Strategy:
-            ranked = graph.rank(source, each)
-            scored = [{"chapter": c.chapter.id, "score": c.score, "notions": c.notions} for c in ranked]
-            rankings.append({"chapter": source.id, "strategy": each, "ranked": scored})
-            shown = ranked if chapter else ranked[:_SHOWN]
-            lines.append(f"  {each}: {counted(len(ranked), 'candidate')}")
-            lines += [
-                f"    {c.score:.3f}  {c.chapter.id} (grade {c.chapter.grade}): {', '.join(c.notions)}" for c in shown
-            ]
-    return rankings, "\n".join(lines)
 
 
 def _normals(
