@@ -61,6 +61,7 @@ class ResetCode(models.Model):
     """Lets a student choose a new password, once."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="reset_code")
+    given_by = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")  # None at the command line
     code_hash = models.CharField(max_length=64)
     expires = models.DateTimeField()
 

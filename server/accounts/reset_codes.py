@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 
 from notions.errors import Refused
 from notions.plain import folded
@@ -16,11 +17,11 @@ LIFETIME = timedelta(days=3)  # one given on a Friday still works on Monday
 _MOST_FOR_AN_ACCOUNT = 10
 
 
-def issue_code(student: User) -> str:
+def issue_code(student: User, by: User | None = None) -> str:
     """Replaces any earlier one. Until it is used, the password and the devices go on working."""
     if student.role != Role.STUDENT or student.origin == Origin.IMPORTED:
         raise Refused(f"“{student.username}” is not a student who signs in, so cannot have a reset code.")
-    code = new_code(ResetCode, student, LIFETIME)
+    code = new_code(ResetCode, student, LIFETIME, given_by=by)
     _allowance_of(student.username).restore()
     return code
 
@@ -29,13 +30,19 @@ def use_code(username: str, code: str, password: str, address: str) -> User:
     """A password that is refused leaves the code unused. `address` is the caller's."""
     guess = Guess(_allowance_of(username), allowance_at(address))
     live = live_codes(ResetCode, code)
-    if found := live.filter(user__username=folded(username)).first():
+    if (found := live.filter(user__username=folded(username)).first()) and _could_still_be_given(found):
         guess.was_right()
         with transaction.atomic():
             if live.filter(pk=found.pk).delete()[0]:
                 change_password(found.user, password)
                 return found.user
     raise Declined("reset_code", "That code is not for that username, or is used or too old. Ask your teacher.")
+
+
+def _could_still_be_given(code: ResetCode) -> bool:
+    """Whoever gave a code has seen it, so it must not outlast their charge of the student."""
+    in_charge = Q(role=Role.ADMIN) | Q(role=Role.TUTOR, classes__members=code.user, classes__archived=False)
+    return code.given_by_id is None or User.objects.filter(in_charge, pk=code.given_by_id, is_active=True).exists()
 
 
 def _allowance_of(username: str) -> Allowance:

@@ -14,11 +14,11 @@ from server.accounts.passwords import random_groups
 Code = TypeVar("Code", ResetCode, PairingCode)
 
 
-def new_code(kind: type[Code], student: User, lifetime: timedelta) -> str:
+def new_code(kind: type[Code], student: User, lifetime: timedelta, **fields: object) -> str:
     """Replaces the student's earlier one of that kind."""
     code = random_groups(2).upper()
     kept = {"code_hash": _hashed(kind.salt, code), "expires": timezone.now() + lifetime}
-    kind.objects.update_or_create(user=student, defaults=kept)
+    kind.objects.update_or_create(user=student, defaults=kept | fields)
     return code
 
 

@@ -8,8 +8,8 @@ from django.test import Client
 from django.utils import timezone
 
 from server.accounts import signing_in
-from server.accounts.models import ResetCode, User
-from server.classes import join_codes
+from server.accounts.models import ResetCode, Role, User
+from server.classes import enrolment, join_codes, keeping
 from server.classes.models import SchoolClass
 from server.joining import signing_up
 
@@ -114,6 +114,22 @@ def test_a_reset_code_ends_with_time_or_a_new_password_and_staff_get_none(cinq, 
     assert not ResetCode.objects.exists()
     cinq("add-user", "head", "--role", "admin")
     assert "not a student" in cinq.refusal("reset-code", "head")
+
+
+@pytest.mark.parametrize("since", ["nothing", "moved", "moved, same tutor", "archived", "tutor left", "tutor disabled"])
+def test_a_tutors_reset_code_works_only_while_the_student_is_still_theirs(seventh, client, since):
+    ada, tutor = seventh.students.get(), User.objects.create(username="tutor", role=Role.TUTOR)
+    enrolment.enrol(seventh, tutor)
+    client.force_login(tutor)
+    code = client.post(f"/classes/{seventh.pk}/students/reset-code/", {"student": ada.pk}).context["code"]
+    if since.startswith("moved"):
+        keeping.move([ada], seventh, keeping.create("7B", 7, [], [tutor] if "same" in since else []), tutor)
+    if since == "archived":
+        keeping.archive(seventh)
+    if since == "tutor left":
+        enrolment.take_out(seventh, tutor)
+    User.objects.filter(pk=tutor.pk).update(is_active=since != "tutor disabled")
+    assert reset(code) == (200 if since in ("nothing", "moved, same tutor") else "reset_code")
 
 
 def test_guessing_a_reset_code_stops_for_that_student_until_the_tutor_gives_another(cinq, sums):

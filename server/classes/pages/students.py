@@ -87,7 +87,7 @@ def take_out(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 def reset_code(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     keeping.lock_current(school_class)  # a past student may now be another tutor's
     student = chosen(school_class.students, request.POST, "student")
-    shown = {"student": student, "code": issue_code(student), "days": LIFETIME.days}
+    shown = {"student": student, "code": issue_code(student, request.user), "days": LIFETIME.days}
     return show(request, school_class, "classes/reset_code", shown)
 
 

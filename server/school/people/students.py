@@ -69,7 +69,7 @@ def student(request: PageRequest) -> HttpResponse:
 def reset_code(request: PageRequest) -> HttpResponse:
     user = _student(request)
     try:
-        shown = {"student": user, "code": reset_codes.issue_code(user), "days": reset_codes.LIFETIME.days}
+        shown = {"student": user, "code": reset_codes.issue_code(user, request.user), "days": reset_codes.LIFETIME.days}
     except Refused as error:
         messages.error(request, str(error))
         return redirect(_address(user))
