@@ -3,17 +3,44 @@
 import json
 import os
 import shutil
+import socket
 import sqlite3
-import subprocess
 import sys
+import weakref
 from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 
+from server.cli import main
 from server.demo.server_process import HOST, ServerProcess
-from server.serving import free_port
+from server.startup import open_database
 from tests import builders
+from tests.forking import Forked, completed
+
+
+def _cinq(*arguments):
+    main([str(each) for each in arguments], "cinq")
+
+
+def _with_database(work, *arguments):
+    open_database()
+    print(json.dumps(work(*arguments)))
+
+
+class ForkedServer(ServerProcess):
+    def __init__(self, environment, **options):
+        """On Linux its port is bound until it is forgotten, so that no other test is given it while it is stopped."""
+        reservation = socket.socket()
+        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reservation.bind((HOST, 0))
+        super().__init__(reservation.getsockname()[1], environment, **options)
+        weakref.finalize(self, reservation.close)
+        if sys.platform != "linux":
+            reservation.close()
+
+    def _launch(self, *arguments):
+        return Forked(self._environment, _cinq, *arguments)
 
 
 class School:
@@ -24,11 +51,23 @@ class School:
         self.course_folder = folder / "course"
         self.passwords = dict(passwords or {})
         self.environment = os.environ | {"CINQ_HOME": str(self.home)}
-        self.server = ServerProcess(free_port(HOST, 0), self.environment)
+        self.server = self.new_server()
+
+    def new_server(self, **options):
+        return ForkedServer(self.environment, **options)
 
     def run(self, *arguments):
-        command = [sys.executable, "-m", "server", *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        return completed(self.environment, _cinq, *arguments)
+
+    def start(self, *arguments):
+        """A command that keeps running, until the end of its `with` block."""
+        return Forked(self.environment, _cinq, *arguments)
+
+    def do(self, work, *arguments):
+        """Calls a module's function in a process that has this school's database. What it returns must be JSON."""
+        done = completed(self.environment, _with_database, work, *arguments)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
 
     def cinq(self, *arguments):
         done = self.run(*arguments, "--json")

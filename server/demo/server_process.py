@@ -40,17 +40,20 @@ class ServerProcess:
 
     def start(self) -> None:
         """Returns once it answers."""
-        command = module_command("server", "serve", "--port", self.port, "--workers", self._workers, *self._options)
-        self._process = subprocess.Popen([*command, *self._jobs], env=self._environment, stdout=subprocess.DEVNULL)
+        options = "--port", self.port, "--workers", self._workers, *self._options, *self._jobs
+        self._process = self._launch("serve", *options)
         deadline = time.monotonic() + _PATIENCE
         try:
             while not self.answers():
                 if self._process.poll() is not None or time.monotonic() > deadline:
                     raise Refused("The server did not start.")
-                time.sleep(0.05)
+                time.sleep(0.02)
         except BaseException:  # Ctrl-C too: no `with` block holds the process yet
             self.stop()
             raise
+
+    def _launch(self, *arguments: object) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(module_command("server", *arguments), env=self._environment, stdout=subprocess.DEVNULL)
 
     @property
     def pid(self) -> int:

@@ -1,6 +1,5 @@
 """A student's phone: the app's own device, study and sync code, without its screens."""
 
-import multiprocessing
 import random
 import shutil
 import sqlite3
@@ -18,8 +17,6 @@ from tests.faults.ledger import Given
 from tests.faults.office import COURSE, PASSWORD
 
 YEAR = 365 * 86_400
-PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__, "mobile_app.sync"])
 
 
 class Phone:

@@ -18,8 +18,9 @@ from unittest.mock import patch
 from mobile_app import client
 from tests.faults import audit, office
 from tests.faults.ledger import Ledger
-from tests.faults.phone import PROCESSES, YEAR, Phone, work_until_killed
+from tests.faults.phone import YEAR, Phone, work_until_killed
 from tests.faults.relay import PART, SYNC, Exchange, Relay, Trap
+from tests.forking import PROCESSES
 from tests.live_school import School
 
 PHONES_EACH = 3
