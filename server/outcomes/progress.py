@@ -46,11 +46,12 @@ def progress_of(
         ends = {student: [go.end for go in own if go.end] for student, own in goes.items()}
     else:
         goes, ends = {}, first_quizzes(assignment, school_class)
+    shown = {} if school_class.archived else extra  # a later tutor may have given it, on a test that they share
     found = []
     for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
         task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
         state = _state(task, pk in goes) or _silence(task.assignment, contacts.get(pk), now)
-        found.append(Progress(pk, name, username, extra.get(pk, 0), state, task, goes.get(pk, [])))
+        found.append(Progress(pk, name, username, shown.get(pk, 0), state, task, goes.get(pk, [])))
     return found
 
 

@@ -1,5 +1,6 @@
 """A tutor sets work on the pages, and phones get it by sync."""
 
+import re
 import time
 from datetime import UTC, datetime
 
@@ -16,6 +17,7 @@ from notions.records import Answer, new_id, to_plain
 from notions.simulation import SimulatedStudent
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment, ExtraTime
+from server.classes import keeping
 from server.classes.access import address
 from server.classes.models import SchoolClass
 from server.privacy.export import export
@@ -256,6 +258,23 @@ def test_a_tutor_reaches_no_other_class(desk, a, b, phone_of):
     assert only_a.send(who="chosen", chosen=[bea.pk]).status_code == 400
     own = only_a.set(id=theirs.pk, classes=[b.pk], **{f"extra-{bea.pk}": "5"})
     assert (own.pk != theirs.pk, list(own.classes.all()), own.extra_minutes()) == (True, [a], {})
+
+
+def test_a_former_tutor_does_not_see_extra_time_on_a_shared_test(desk, a, b, phone):
+    test = desk.set(classes=[b.pk], **{f"extra-{phone.user.pk}": "437"})
+    former = Desk(person("former", Role.TUTOR, a), a)
+
+    def pages_that_tell(desk):
+        pages = [("assignment", {}), ("progress", {}), ("progress", {"csv": 1})]
+        return [
+            bool(re.search(r"[ +,]437[ ,]", desk.get(page, assignment=test.pk, **more).text)) for page, more in pages
+        ]
+
+    assert pages_that_tell(former) == [True] * 3
+    keeping.archive(a)
+    b.members.add(phone.user)
+    assert pages_that_tell(former) == [False] * 3
+    assert pages_that_tell(Desk(User.objects.get(username="tutor"), b)) == [True] * 3
 
 
 def test_the_list_counts_two_goes_once_and_downloads(desk, sums, a, phone):
