@@ -39,6 +39,8 @@ def _from_a_platform(view: View) -> Page:
         try:
             response = view(request)
         except Refused as error:
+            if request.session.get(FRAMED_BY):  # or the newcomer would be one click from the last person's work
+                auth.logout(request)
             response = _page(request, "refused", HTTPStatus.UNAUTHORIZED, fault=error)
         allow_framing(response, (each.origin for each in Platform.objects.only("site")))
         return response
@@ -69,16 +71,15 @@ def launch(request: HttpRequest) -> HttpResponse:
     begun = Login.from_state(request.POST.get("state", ""))
     if not begun.began_in(request.COOKIES):
         raise Refused("This launch began in another browser, or has been used already.")
-    if error := request.POST.get("error"):
-        raise Refused(f"The platform refused the login: {error:.100} {request.POST.get('error_description', ''):.300}")
-    claims = verified_claims(begun, request.POST.get("id_token", ""))
+    try:
+        claims = _claims_in(request, begun)
+    except Refused as fault:
+        return _turned_away(request, HTTPStatus.UNAUTHORIZED, fault=fault)
     Platform.objects.filter(pk=begun.platform.pk).update(launched=timezone.now(), refusal="")
     try:
         response: HttpResponse = HttpResponseRedirect(_enter(request, begun.platform, claims))
     except Refused as reason:
-        auth.logout(request)
-        response = _page(request, "refused", HTTPStatus.FORBIDDEN, reason=reason)
-        response.delete_cookie(settings.SESSION_COOKIE_NAME)  # a post from another site comes without it
+        response = _turned_away(request, HTTPStatus.FORBIDDEN, reason=reason)
     set_partitioned(response, begun.cookie, "", 0)
     return response
 
@@ -86,6 +87,20 @@ def launch(request: HttpRequest) -> HttpResponse:
 @_from_a_platform
 def closed(request: HttpRequest) -> HttpResponse:
     return _page(request, "closed")
+
+
+def _claims_in(request: HttpRequest, begun: Login) -> Claims:
+    if error := request.POST.get("error"):
+        raise Refused(f"The platform refused the login: {error:.100} {request.POST.get('error_description', ''):.300}")
+    return verified_claims(begun, request.POST.get("id_token", ""))
+
+
+def _turned_away(request: HttpRequest, status: int, **shown: Refused) -> HttpResponse:
+    """Someone new is at this browser, so whoever was signed in no longer is."""
+    auth.logout(request)
+    response = _page(request, "refused", status, **shown)
+    response.delete_cookie(settings.SESSION_COOKIE_NAME)  # a post from another site comes without it
+    return response
 
 
 def _enter(request: HttpRequest, platform: Platform, claims: Claims) -> str:

@@ -14,7 +14,7 @@ from tests.platform import GRADES, INSTRUCTOR, LTI, encoded, key_called, signed
 def assert_refused(response, why):
     assert response.status_code == 401
     assert why in response.text
-    assert not [name for name in response.cookies if "sessionid" in name]
+    assert not [name for name, cookie in response.cookies.items() if "sessionid" in name and cookie.value]
 
 
 def unsigned(claims):

@@ -1,6 +1,7 @@
 """An admin registers a platform."""
 
 import pytest
+from django.test import Client
 
 from server.accounts.models import User
 from server.lms.models import Platform, ToolKey
@@ -46,7 +47,7 @@ def test_saving_tries_the_keys_and_a_refused_launch_shows_what_to_mend(lms, admi
     assert "registered already" in admin.post(PAGE, typed).text
     own_page = f"{PAGE}?platform={Platform.objects.get().pk}"
     assert "keys were fetched" in admin.post(own_page, typed, follow=True).text
-    lms.launch(admin, lms.message("teacher", INSTRUCTOR))
+    lms.launch(Client(), lms.message("teacher", INSTRUCTOR))
     assert "“deployment-1” is not registered" in admin.get("/school/platforms/").text
     assert 'value="7 8"' in admin.get(own_page).text
 

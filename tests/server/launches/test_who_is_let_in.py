@@ -113,6 +113,21 @@ def test_a_launch_replaces_whoever_was_signed_in_even_if_the_newcomer_is_turned_
         client.cookies.clear()
 
 
+def test_a_launch_that_fails_does_not_leave_the_newcomer_in_the_last_persons_account(lms, teacher):
+    for framed in (False, True):
+        lms.launch(browser := Client(), lms.message("First"), framed=framed)
+        assert lms.launch(browser, lms.message("Second") | {"exp": 1}, framed=framed).status_code == 401
+        assert signed_in(browser) is None
+    lms.launch(browser, lms.message("First"), framed=True)
+    assert (browser.post("/lms/launch/", {"state": "too old"}).status_code, signed_in(browser)) == (401, None)
+
+
+def test_no_link_leads_from_a_frame_to_a_tab_where_someone_else_may_be_signed_in(lms, teacher):
+    for framed in (False, True):
+        lms.launch(browser := Client(), lms.message("pupil"), framed=framed)
+        assert ('target="_blank"' in browser.get("/play/", follow=True).text) is not framed
+
+
 def test_only_a_framed_launch_gets_cookies_for_a_frame_and_only_its_platform_may_frame_it(lms, teacher):
     models.Platform.objects.create(**lms.details | {"client_id": "other", "site": "https://other.example/moodle"})
     plain = lms.launch(browser := Client(), lms.message("pupil")).cookies
