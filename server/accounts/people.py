@@ -14,6 +14,7 @@ from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
+from server.backups.student_ids import id_for
 
 Reason = Literal[
     "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"
@@ -40,6 +41,8 @@ def add_user(
     )
     if "/" in user.username:
         raise Declined("username", "A username cannot hold “/”.")
+    if role == Role.STUDENT:
+        user.public_id = id_for(user.username, user.name)
     if email:
         _check_email(user)
     _set_password(user, password)

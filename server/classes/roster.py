@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Literal
 
-from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
@@ -17,6 +16,7 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.roster_file import Entry
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
+from server.backups.student_ids import id_for
 from server.classes.keeping import lock_current
 from server.classes.models import SchoolClass
 from server.courses.editing import Stale
@@ -94,12 +94,8 @@ def apply(school_class: SchoolClass, entries: Sequence[Entry], reachable: QueryS
     planned = plan(school_class, entries, reachable)
     if mark and planned.changes and planned.mark != mark:
         raise Stale(_CHANGED)
-    new = [line for line in planned.lines if line.change == "new"]
     try:
-        User.objects.bulk_create(
-            User(username=line.username, name=line.name, role=Role.STUDENT, password=make_password(None))
-            for line in new
-        )
+        User.objects.bulk_create(_account(line) for line in planned.lines if line.change == "new")
     except IntegrityError:
         raise Stale(_CHANGED) from None
     for line in planned.lines:
@@ -119,6 +115,14 @@ def add_one(school_class: SchoolClass, entry: Entry, reachable: QuerySet[User]) 
         raise Refused(f"“{line.username}” is already in this class. For another student, type a new username.")
     apply(school_class, [entry], reachable, planned.mark)
     return line
+
+
+def _account(line: Line) -> User:
+    student = User(
+        username=line.username, name=line.name, role=Role.STUDENT, public_id=id_for(line.username, line.name)
+    )
+    student.set_unusable_password()
+    return student
 
 
 def _check(entries: Sequence[Entry], own: dict[str, User], others: dict[str, str], taken: set[str]) -> None:

@@ -40,7 +40,8 @@ def restore(path: Path) -> Outcome:
     return done, (
         f"Restored the backup of {done.made}, less {counted(done.removed.students, 'erased student')} "
         f"and {counted(done.removed.records, 'expired record')}.\n"
-        f"What it replaced is in {done.kept}.\nStart the server, and phones will send back the answers that it lacks."
+        f"What it replaced is in {done.kept}.\nStart the server, and phones will send back the answers that it lacks.\n"
+        "Add any newer students again, with the same username and name: their phones still hold their work."
     )
 
 

@@ -13,6 +13,7 @@ from django.utils.text import slugify
 from notions.errors import Refused
 from notions.language import _
 from server.accounts.models import Role, User
+from server.backups.student_ids import id_from_lms
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.lms.models import Identity, Platform, Readmission
@@ -85,6 +86,8 @@ def _new_identity(platform: Platform, subject: str, role: Role, name: str) -> Id
     username = f"{slugify(name)[:30].strip('-') or 'lms'}-{secrets.token_hex(4)}"
     user = User(username=username, name=one_line(name) or username, role=role)
     user.set_unusable_password()
+    if role == Role.STUDENT:
+        user.public_id = id_from_lms(mark)
     who = {"issuer": platform.issuer, "subject": subject, "role": role}
     try:
         with transaction.atomic():

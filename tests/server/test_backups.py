@@ -67,8 +67,8 @@ def syncing_all_along(profile):
         working.result()
 
 
-def exported_ids(school):
-    return [record["id"] for record in school.cinq("export-student", "ada")["records"]]
+def exported_ids(school, username="ada"):
+    return [record["id"] for record in school.cinq("export-student", username)["records"]]
 
 
 def test_a_backup_made_under_syncs_restores_and_phones_refill_it_but_for_the_erased(either_school, tmp_path):
@@ -103,6 +103,28 @@ def test_a_backup_made_under_syncs_restores_and_phones_refill_it_but_for_the_era
             sync(later)
     assert type(refusal.value) is SignedOut
     assert (exported_ids(school), list(ada.installed)) == (everything, ["sums"])
+
+
+def test_a_student_added_since_the_backup_loses_nothing_even_on_a_new_machine(founded_school, backup, tmp_path):
+    def add_cleo(school):
+        school.passwords["cleo"] = school.cinq("add-user", "cleo", "--class", "7A")["password"]
+
+    school, phone = stopped_copy(founded_school, tmp_path), Device(tmp_path / "phone")
+    add_cleo(school)
+    with school.server:
+        read_a_lesson(cleo := school.sign_in(phone, "cleo"))
+    shutil.rmtree(school.home)
+    school.cinq("restore", backup)
+
+    with school.server:
+        with pytest.raises(SignedOut), phone.heeding_erasure(cleo):
+            read_a_lesson(cleo)
+        sent_and_unsent = [record.id for record in cleo.store.records("sums")]
+        assert len(sent_and_unsent) == 2
+        add_cleo(school)
+        sync(school.sign_in(phone, "cleo"))
+    assert exported_ids(school, "cleo") == sent_and_unsent
+    assert len(phone.profiles()) == 1
 
 
 def test_erasures_travel_in_backups_and_what_expired_stays_so_under_a_longer_retention(founded_school, tmp_path):
