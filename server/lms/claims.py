@@ -39,10 +39,10 @@ class _Part(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, sent: Any) -> Any:
-        """For "nothing", Canvas sends null and PHP an empty list."""
+        """For "nothing", Canvas sends null and PHP an empty list. `data` must go back as it came."""
         if not isinstance(sent, dict):
             return sent
-        return {name: value for name, value in sent.items() if value not in (None, "", [])}
+        return {name: value for name, value in sent.items() if name == "data" or value not in (None, "", [])}
 
 
 class Place(_Part):
@@ -68,7 +68,6 @@ class DeepLinking(_Part):
 
 class Grades(_Part):
     scope: list[Id] = []
-    lineitems: Url = ""
     lineitem: Url = ""
 
 

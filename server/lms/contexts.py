@@ -25,7 +25,6 @@ def note_context(platform: Platform, claims: Claims, place: Place) -> Context:
     told = {
         "title": one_line(place.title or place.label),
         "members_url": claims.roster.context_memberships_url,
-        "line_items_url": claims.grades.lineitems,
         "scopes": claims.grades.scope,
     }
     known = {name: value for name, value in told.items() if value}

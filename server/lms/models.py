@@ -54,6 +54,7 @@ class Identity(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="identities")
     platform = models.ForeignKey(Platform, models.SET_NULL, null=True, related_name="identities")  # the latest
     mark = models.UUIDField()  # goes on the list of the erased, to keep a launch from making the account again
+    former_id = models.UUIDField(null=True)  # the public id of the account that it had before a merge
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["issuer", "subject", "role"], name="one_account_per_identity")]
@@ -74,7 +75,6 @@ class Context(models.Model):
     title = models.CharField(max_length=150)
     school_class = models.OneToOneField(SchoolClass, models.SET_NULL, null=True, related_name="lms_context")
     members_url = models.CharField(max_length=LONGEST_URL, default="")  # names and roles
-    line_items_url = models.CharField(max_length=LONGEST_URL, default="")
     scopes = models.JSONField(default=list)  # of the grade service, as last granted
 
     class Meta:

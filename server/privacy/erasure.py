@@ -54,5 +54,5 @@ def _stand_ins(student: User) -> list[UUID]:
         return []
     imported = student.records.filter(IMPORTED | Q(kind=BLANK))  # a blank row may have been imported
     courses = set(imported.values_list("course", flat=True))
-    from_an_lms = student.identities.values_list("mark", flat=True)
+    from_an_lms = [id for ids in student.identities.values_list("mark", "former_id") for id in ids if id]
     return [*(stand_in(course, student.username).public_id for course in courses), *from_an_lms]

@@ -13,7 +13,7 @@ _DAY = 86_400
 
 
 def note_erased(student: UUID, token_hashes: list[str], stand_ins: list[UUID]) -> None:
-    """`stand_ins` are the accounts that importing the student's answers again would make."""
+    """`stand_ins` are the accounts that an import, a launch or a restore would otherwise bring back."""
     for token_hash in token_hashes:
         _note(f"tokens/{token_hash}", student.hex)
     for each in (*stand_ins, student):

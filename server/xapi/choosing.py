@@ -46,7 +46,10 @@ def try_again() -> None:
 
 def name_in_store(student: User) -> str:
     """What to ask the store to delete when the student is erased. Empty if it was sent nothing of theirs."""
-    return Names.of_school().pseudonym(student.public_id) if Cursor.objects.filter(student=student).exists() else ""
+    ids = [student.public_id] * Cursor.objects.filter(student=student).exists()
+    if RecordStore.objects.exists():
+        ids += filter(None, student.identities.values_list("former_id", flat=True))
+    return " and ".join(Names.of_school().pseudonym(id) for id in ids)
 
 
 def _is_this_machine(host: str) -> bool:

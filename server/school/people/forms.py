@@ -97,6 +97,10 @@ class NameForm(RefusableForm):
     name = forms.CharField(label="Name", max_length=LONGEST_TITLE)
 
 
+class MergeForm(RefusableForm):
+    username = exact("Username of the account to keep")
+
+
 class EraseForm(RefusableForm):
     username = forms.CharField(label="To confirm, type their username", widget=forms.TextInput({"autocomplete": "off"}))
 

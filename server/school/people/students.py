@@ -17,15 +17,16 @@ from notions.errors import Refused
 from notions.plain import folded, searchable
 from server.accounts import reset_codes
 from server.accounts.models import Role, User
-from server.accounts.people import Declined, rename
+from server.accounts.people import Declined, find_or_none, rename
 from server.classes.models import SchoolClass
+from server.lms import merging
 from server.pages.downloads import csv_response
 from server.pages.replies import done, page_of
 from server.pages.roles import PageRequest, only_for
 from server.privacy import erasure
 from server.privacy.export import export_file
 from server.privacy.scrubbing import scrub
-from server.school.people.forms import EraseForm, NameForm, person_in
+from server.school.people.forms import EraseForm, MergeForm, NameForm, person_in
 from server.xapi.choosing import name_in_store
 
 _MOST_WORDS = 10
@@ -61,7 +62,23 @@ def student(request: PageRequest) -> HttpResponse:
             rename(user, form.cleaned_data["name"])
             return done(request, "The name is saved.", _address(user))
     classes = user.classes.order_by("archived", "name")
-    return form.page(request, "school/people/student.html", student=user, classes=classes)
+    may_merge = user.identities.filter(former_id=None).exists()
+    return form.page(request, "school/people/student.html", student=user, classes=classes, may_merge=may_merge)
+
+
+@only_for(Role.ADMIN)
+def merge(request: PageRequest) -> HttpResponse:
+    """The form first shows whose username was typed, and is sent again to confirm."""
+    user, form, kept = _student(request), MergeForm.of(request), None
+    if form.is_valid():
+        with form.refusing():
+            if not (found := find_or_none(form.cleaned_data["username"])):
+                raise Declined("username", "Nobody has that username.")
+            merging.check(user, found)
+            if request.POST.get("sure") == str((kept := found).pk):
+                merging.merge(user, kept)
+                return done(request, "The accounts are merged. The LMS now opens this one.", _address(kept))
+    return form.page(request, "school/people/merge.html", student=user, kept=kept)
 
 
 @only_for(Role.ADMIN)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("students/student/", students.student, name="student"),
     path("students/reset-code/", students.reset_code, name="student_code"),
     path("students/sign-out/", students.sign_out, name="student_sign_out"),
+    path("students/merge/", students.merge, name="student_merge"),
     path("students/export/", students.download, name="student_export"),
     path("students/erase/", students.erase, name="student_erase"),
     path("courses/", courses.courses, name="courses"),

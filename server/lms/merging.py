@@ -1,0 +1,40 @@
+"""Making one account of two, for a student who had a password before they came from the LMS."""
+
+from django.db import transaction
+from django.db.models import F
+
+from notions.errors import Refused
+from server.accounts.models import Origin, Role, User
+from server.classes.enrolment import remember_courses
+from server.courses.models import Course
+from server.traces import log
+
+
+@transaction.atomic
+def merge(from_lms: User, kept: User) -> None:
+    """`kept` gets the other's work, classes and launches. Only an admin can know that the two are one child."""
+    list(User.objects.select_for_update().filter(pk__in=[from_lms.pk, kept.pk]).order_by("pk"))
+    check(from_lms, kept)
+    last = log.last_number(kept.pk)  # the moved records come after every phone's cursor
+    from_lms.records.update(student=kept, number=F("number") + last)
+    from_lms.openings.update(student=kept, number=F("number") + last, basis="", learner=b"")
+    from_lms.lms_scores.update(student=kept)
+    from_lms.identities.update(user=kept, former_id=from_lms.public_id)
+    from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)
+    kept.classes.add(*from_lms.classes.all())
+    kept.chosen_for.add(*from_lms.chosen_for.all())
+    remember_courses([kept], Course.objects.filter(past_students__student=from_lms))
+    from_lms.delete()
+
+
+def check(from_lms: User, kept: User) -> None:
+    if from_lms.role != Role.STUDENT or not from_lms.identities.filter(former_id=None).exists():
+        raise Refused(f"“{from_lms.username}” is not a student’s account that an LMS made.")
+    if (kept.role, kept.origin) != (Role.STUDENT, Origin.PERSON):
+        raise Refused(f"“{kept.username}” is not a student who signs in.")
+    if kept.identities.exists():
+        raise Refused(f"“{kept.username}” already belongs to someone in an LMS.")
+    if from_lms.devices.exists():
+        raise Refused("A phone is signed in to this account. Let it sync, sign out their devices, then merge.")
+    if from_lms.openings.filter(running_test=True).exists():
+        raise Refused("They are in the middle of a test. Merge the accounts once it is over.")
