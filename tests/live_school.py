@@ -89,12 +89,16 @@ class School:
         return device.sign_in(self.server.address, username, self.passwords[username])
 
 
+def found_sums(cinq, course_folder):
+    cinq("import", builders.write_folder(course_folder), "--course", "sums")
+    cinq("publish", "sums")
+    cinq("add-class", "7A", "--grade", 7, "--course", "sums")
+
+
 @pytest.fixture(scope="session")
 def founded_school(tmp_path_factory):
     school = School(tmp_path_factory.mktemp("founded"))
-    school.cinq("import", builders.write_folder(school.course_folder), "--course", "sums")
-    school.cinq("publish", "sums")
-    school.cinq("add-class", "7A", "--grade", 7, "--course", "sums")
+    found_sums(school.cinq, school.course_folder)
     for username in ("ada", "ben"):
         school.passwords[username] = school.cinq("add-user", username, "--class", "7A")["password"]
     return school

@@ -2,10 +2,14 @@
 
 import json
 import time
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
-from django.test import Client
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.test import Client, override_settings
 
 from notions.records import new_id
 from server.accounts.models import User
@@ -14,6 +18,8 @@ from server.cli import main
 from server.courses.drafts import find_course, load_draft
 from server.releases.models import live_release
 from tests import builders
+from tests.live_school import found_sums
+from tests.server.snapshot import Snapshot
 
 
 class Admin:
@@ -50,11 +56,21 @@ class Phone:
         return self.client.get(f"/api/courses/{course}/parts/{digest}")
 
 
-@pytest.fixture
-def cinq(db, settings, tmp_path):
+def storages_in(folder):
     files = settings.STORAGES["default"]
-    files = files | {"OPTIONS": files["OPTIONS"] | {"location": tmp_path / "files"}}
-    settings.STORAGES = settings.STORAGES | {"default": files}
+    return settings.STORAGES | {"default": files | {"OPTIONS": files["OPTIONS"] | {"location": folder}}}
+
+
+@cache
+def _migrations():
+    """Every command would read them all again."""
+    return MigrationExecutor(connection)
+
+
+@pytest.fixture
+def cinq(db, settings, tmp_path, monkeypatch):
+    monkeypatch.setattr("server.startup.MigrationExecutor", lambda _: _migrations())
+    settings.STORAGES = storages_in(tmp_path / "files")
     return Admin()
 
 
@@ -63,13 +79,19 @@ def folder(tmp_path):
     return builders.write_folder(tmp_path / "course")
 
 
+@pytest.fixture(scope="session")
+def founded_sums(django_db_setup, django_db_blocker, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sums")
+    with django_db_blocker.unblock(), override_settings(STORAGES=storages_in(folder / "files")):
+        found_sums(Admin(), folder / "course")
+        Admin()("add-user", "ada", "--class", "7A")
+        return Snapshot(folder / "files")
+
+
 @pytest.fixture
-def sums(cinq, folder):
-    """The course, published, and taken by the class 7A, which has the student `ada`."""
-    cinq("import", folder, "--course", "sums")
-    cinq("publish", "sums")
-    cinq("add-class", "7A", "--grade", 7, "--course", "sums")
-    cinq("add-user", "ada", "--class", "7A")
+def sums(founded_sums, cinq, folder, tmp_path):
+    """The course in `folder`, published, and taken by the class 7A, which has the student `ada`."""
+    founded_sums.restore(tmp_path / "files")
     return find_course("sums")
 
 
