@@ -1,7 +1,7 @@
 """Fifty simulated students answer in a browser at once, on fitted models, each with a long history.
 
-A wait runs from sending an answer until the next page has come, through the redirect: the feedback in a quiz, and the
-next question or the result in a test. Each student has a connection of their own, from this same machine.
+A wait runs from sending an answer until the next page has come: the feedback in a quiz, and the next question or the
+result in a test. Each student has a connection of their own, from this same machine.
 
 * paced: everyone thinks for 1 to 3 seconds before each answer, which is about ten times as fast as a real class;
 * same instant: all fifty send each answer together.
@@ -32,6 +32,7 @@ from server.traces.learners import live
 
 _STUDENTS, _GRADE, _MOST_MS = 50, 7, 50
 _CHAPTERS = ["percent-change", "averages", "circles"]
+_ADDED = {"typed": "12", "scripted": ""}  # to a form, by the student and by sitting.js
 
 
 def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
@@ -78,7 +79,7 @@ def _think(rng: random.Random) -> None:
 def _sit(pause: Callable[[random.Random], object], seed: int, visitor: Visitor, page: str) -> list[float]:
     rng, waits = random.Random(seed), []
     while action := re.search(r'id="answer"[^>]* action="([^"#]+)', page):
-        form = dict(re.findall(r'name="(question|shown|choice|match-\d+)" value="(.*?)"', page)) | {"typed": "12"}
+        form = dict(re.findall(r'name="(question|shown|choice|match-\d+)" value="(.*?)"', page)) | _ADDED
         pause(rng)
         milliseconds, page = visitor.ask(html.unescape(action[1]), form)
         waits.append(milliseconds)

@@ -21,7 +21,9 @@ class Courses(models.QuerySet["Course"]):
             return self.filter(experts=user)
         if user.role == Role.TUTOR:
             return self.filter(Q(pk__in=user.tutored_courses.all()) | Q(classes__members=user)).distinct()
-        return self.filter(Q(open=True) | Q(classes__members=user, classes__archived=False)).distinct()
+        # As a join, the database would go through every member of every class.
+        taken = Course.objects.filter(classes__members=user, classes__archived=False)
+        return self.filter(Q(open=True) | Q(pk__in=taken))
 
     def edited_by(self, user: User) -> "Courses":
         return self.visible_to(user) if user.role in (Role.ADMIN, Role.EXPERT) else self.none()

@@ -11,7 +11,7 @@ from notions.regrades import regraded
 from server.assignments.models import Assignment
 from server.classes.access import records_open_to
 from server.classes.models import SchoolClass
-from server.traces.chapter_key import ChapterKey, key_of
+from server.traces.body_keys import ChapterKey, key_of
 from server.traces.models import Record
 
 Owned = tuple[int, dict[str, Any]]  # a student, and one of their records

@@ -9,7 +9,6 @@ from urllib.parse import urlencode
 
 from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from notions.learner import Learner
@@ -19,7 +18,16 @@ from server.classes.enrolment import grade_of
 from server.courses.models import Course
 from server.pages.language import in_their_language
 from server.pages.roles import Page, PageRequest, only_for
+from server.prepared import Prepared
 from server.traces.learners import live, replayed
+
+_courses = Prepared(
+    lambda student, slug: (
+        Course.objects.visible_to(User(pk=student, role=Role.STUDENT)).filter(slug=slug).only("slug", "title")
+    ),
+    int,
+    str,
+)
 
 
 @dataclass(frozen=True)
@@ -58,8 +66,8 @@ def in_course(view: Callable[..., HttpResponseBase]) -> Page:
     @for_students
     @wraps(view)
     def guarded(request: StudyRequest, course: str, **named: Any) -> HttpResponseBase:
-        found = get_object_or_404(Course.objects.visible_to(request.user), slug=course)
-        if not (release := live(found)):
+        found = _courses.first(request.user.pk, course) if course.isprintable() else None
+        if not found or not (release := live(found)):
             raise Http404
         request.study = Study(request.user, found, release, time.time())
         return view(request, request.study, **named)

@@ -1,10 +1,9 @@
 """What a student has been set, and the test that keeps the rest of a course from them."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 
-from django.db.models import Q
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -14,7 +13,6 @@ from notions.assignment import Assignment
 from notions.glance import TaskCard
 from notions.glancing import task_card
 from notions.outline import Outline
-from notions.records import SittingEnd
 from notions.release import Release
 from notions.taking import Entry, SchoolTime, entry_to
 from server.assignments.delivery import assignments_of
@@ -23,8 +21,7 @@ from server.play.access import Study, StudyRequest, in_course
 from server.play.sittings.moves import settle
 from server.play.sittings.rebuilding import Go
 from server.play.sittings.starting import running_test
-from server.traces.learners import records_in
-from server.traces.models import Record
+from server.traces.set_work import has_ended, records_for
 
 
 @dataclass(frozen=True)
@@ -39,8 +36,8 @@ def tasks_of(study: Study) -> list[Task]:
 
 def tasks_in(student: int, release: Release, now: float) -> list[Task]:
     """The most pressing first."""
-    given = [each for each in assignments_of(student, now) if each.course == release.manifest.course]
-    return _agenda(student, given, now, release.outline.pools)
+    given = _given(student, release, now)
+    return agenda(given, records_for(student, given), now, release.outline.pools) if given else []
 
 
 def card_of(task: Task, now: float, outline: Outline | None) -> TaskCard:
@@ -49,11 +46,12 @@ def card_of(task: Task, now: float, outline: Outline | None) -> TaskCard:
 
 def open_test(study: Study) -> OpenTest | None:
     """One whose time has run out is handed in, without waiting to be opened."""
-    if (go := running_test(study.student.pk, study.course.slug)) and not (go := settle(go, study.now)).sitting.finished:
+    student, now = study.student.pk, study.now
+    if (go := running_test(student, study.course.slug)) and not (go := settle(go, now)).sitting.finished:
         return OpenTest(go, None)
-    time = SchoolTime(study.now, study.now)
-    begun = (task for task in tasks_of(study) if task.assignment.is_test and entry_to(task, time) is Entry.AGAIN)
-    return next((OpenTest(None, task) for task in begun), None)
+    tests = [each for each in _given(student, study.release, now) if each.is_test and not has_ended(student, each)]
+    tasks = agenda(tests, records_for(student, tests), now)
+    return next((OpenTest(None, task) for task in tasks if entry_to(task, SchoolTime(now, now)) is Entry.AGAIN), None)
 
 
 def between_tests(view: Callable[..., HttpResponseBase]) -> Page:
@@ -67,9 +65,5 @@ def between_tests(view: Callable[..., HttpResponseBase]) -> Page:
     return guarded
 
 
-def _agenda(student: int, given: list[Assignment], now: float, playable: Container[str]) -> list[Task]:
-    if not given:
-        return []
-    since, ids = min(each.opens for each in given), [each.id for each in given]
-    rows = Record.objects.filter(Q(kind=SittingEnd.kind, time__gte=since) | Q(assignment__in=ids), student=student)
-    return agenda(given, records_in(rows), now, playable)
+def _given(student: int, release: Release, now: float) -> list[Assignment]:
+    return [each for each in assignments_of(student, now) if each.course == release.manifest.course]

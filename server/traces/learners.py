@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -119,7 +119,11 @@ def _further(at: Replay, waiting: Rows, rows: Rows, most: int | None) -> Replay:
 
 
 def records_in(rows: Rows) -> list[Record]:
-    return from_plain(json.loads(body) for body in rows.values_list("body", flat=True) if body)
+    return records_from(rows.values_list("body"))
+
+
+def records_from(bodies: Iterable[tuple[str]]) -> list[Record]:
+    return from_plain(json.loads(body) for (body,) in bodies if body)
 
 
 def _thawed(student: int, release: Release, grade: int | None) -> Replay | None:

@@ -2,12 +2,13 @@ from django.db import models
 
 from server.accounts.models import User
 from server.courses.models import Course
-from server.traces.chapter_key import ChapterKey
+from server.traces.body_keys import ChapterKey
 
 BLANK = ""  # the kind of a record that has expired
 EXPIRY = "expiry"  # the kind of the entry that tells devices so
 IMPORTED_SITTING = "imported-"  # and then the time of the import
 IMPORTED = models.Q(body__contains=f'"sitting":"{IMPORTED_SITTING}')
+WITHOUT_RESPONSE = models.Q(body__contains='"response":null')
 
 
 class Record(models.Model):
@@ -35,7 +36,9 @@ class Record(models.Model):
         ]
         indexes = [
             models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports"),
-            models.Index(fields=["assignment"], condition=models.Q(assignment__isnull=False), name="test_records"),
+            models.Index(
+                fields=["assignment", "student"], condition=models.Q(assignment__isnull=False), name="test_records"
+            ),
             models.Index(fields=["student", "time"], condition=models.Q(kind="sitting_end"), name="sitting_ends"),
             models.Index(
                 "student", ChapterKey("body"), "time", condition=models.Q(kind="sitting_end"), name="chapter_ends"

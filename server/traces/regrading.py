@@ -19,7 +19,7 @@ from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.prepared import Prepared
 from server.traces import intake, log
-from server.traces.models import BLANK, EXPIRY, Record, RegradeOrder
+from server.traces.models import BLANK, EXPIRY, WITHOUT_RESPONSE, Record, RegradeOrder
 
 _IN_FORCE = RegradeOrder.objects.filter(state=RegradeOrder.State.IN_FORCE)
 _ROWS_A_QUERY = 900
@@ -51,7 +51,7 @@ def regrade_course(course: Course) -> int:
     """
     orders, due = _orders(course), dict[int, list[str]]()
     rows = Record.objects.filter(Q(item__in=orders) | Q(item__isnull=True), course=course.slug, kind=Answer.kind)
-    for student, id in rows.exclude(body__contains='"response":null').values_list("student_id", "uid"):
+    for student, id in rows.exclude(WITHOUT_RESPONSE).values_list("student_id", "uid"):
         due.setdefault(student, []).append(id)
     return sum(_settle(student, ids, course, orders) for student, ids in due.items())
 

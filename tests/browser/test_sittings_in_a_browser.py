@@ -75,6 +75,10 @@ def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
         assert tab.page.title().startswith(f"Right! · Question {number} of 5")
         if tab.page.locator("math").count():
             tab.check()
+        if number == 2:  # a browser refuses to go back to the reply to a form, unless it has forgotten the form
+            tab.page.go_back()
+            assert tab.page.go_forward().request.method == tab.page.reload().request.method == "GET"
+            assert tab.page.title().startswith("Right! · Question 2 of 5")
         press(tab.page, "Next question" if number < 5 else "See my result")
     tab.check()
 

@@ -14,8 +14,8 @@ from notions.records import Answer, Followed, Problem, ProblemReport, SittingEnd
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.courses.drafts import load_draft
-from server.courses.editing import draft_question
 from server.courses.parts import Parts
+from server.courses.stored import draft_question
 from server.play import access
 from server.play.sittings import moves, rebuilding
 from server.play.sittings.models import Opening
@@ -31,6 +31,7 @@ from tests.answering import move_key
 class Page:
     def __init__(self, client, response):
         self.client, self.status, self.html = client, response.status_code, response.content.decode()
+        self.method = response.request["REQUEST_METHOD"]
         self.address = f"{response.request['PATH_INFO']}?{response.request['QUERY_STRING']}"
         self.words = " ".join(html.unescape(re.sub("<[^>]+>", " ", self.html)).split())
 
@@ -56,8 +57,8 @@ class Page:
         hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
         return Page(self.client, self.client.post(html.unescape(action), hidden | fields, follow=True))
 
-    def answer(self, answer=None):
-        return self.send("sitting", **self.filled(answer))
+    def answer(self, answer=None, **fields):
+        return self.send("sitting", **self.filled(answer), **fields)
 
     def reload(self):
         return Page(self.client, self.client.get(self.address, follow=True))
@@ -193,16 +194,18 @@ def test_a_form_without_one_whole_choice_is_asked_again(start, held):
     assert held(Answer) == []
 
 
-def test_a_double_click_back_reload_and_a_second_tab_count_the_first_answer_once(start, held):
+@pytest.mark.parametrize("script", [{}, {"scripted": ""}])
+def test_a_double_click_back_reload_and_a_second_tab_count_the_first_answer_once(start, held, script):
     page = start(chapter="adding")
     assert start(chapter="adding").address == page.address
     for position in range(5):
         as_another_process()
         assert page.reload().asked == page.asked
-        feedback = page.answer()
+        feedback = page.answer(**script)
+        assert feedback.method == ("POST" if script else "GET")
         as_another_process()
-        assert page.answer().words == feedback.words == feedback.reload().words
-        other_tab = page.answer(["wrong"])
+        assert page.answer(**script).words == feedback.words == feedback.reload().words
+        other_tab = page.answer(["wrong"], **script)
         assert "<title>Right!" in other_tab.html
         assert "Your first answer counts" in other_tab.words
         assert [answer.position for answer in held(Answer)] == list(range(position + 1))
@@ -315,7 +318,8 @@ def test_a_test_holds_its_verdicts_back_and_is_taken_once(timed_test, start, hel
     for number, answer in enumerate([["right"], ["wrong"], ["right"], ["right"], ["wrong"]], 1):
         assert f"Question {number} of 5" in page.reload().words
         assert not re.search("Right!|Not quite|Because|Right answer", page.words)
-        page = page.answer(answer)
+        assert " checked" not in page.html
+        page = page.answer(answer, scripted="")
     assert "3 of 5 right" in page.words
     assert "Handed in" in page.words
     assert Record.objects.filter(assignment=timed_test).count() == 6

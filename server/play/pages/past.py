@@ -1,6 +1,5 @@
 """Past sittings from any device, the latest first, and each one's questions with the student's answers."""
 
-import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,15 +16,13 @@ from notions.reasons import reason
 from notions.records import Answer
 from notions.taking import Marks, is_held_back, marks_of
 from notions.task_wording import cheer
-from server.pages.replies import page_of
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.play.access import Study
 from server.play.agenda import between_tests, tasks_of
 from server.play.sittings.posing import Layout, Marked
 from server.play.sittings.showing import html_of
-from server.traces.learners import records_in
-from server.traces.models import Record
-from server.traces.regrading import records_of
+from server.traces.sittings import records_of_sitting, records_under, sitting_keys
 
 
 @dataclass(frozen=True)
@@ -39,17 +36,16 @@ class Asked:
 
 @between_tests
 def past(request: PageRequest, study: Study) -> HttpResponse:
-    page = page_of(request, past_sittings(records_of(study.student.pk, study.course.slug)))
-    rows = [None if is_held_back(each) else _heading(each, study) for each in page]
+    page = page_of(request, sitting_keys(study.student.pk, study.course.slug))
+    sittings = past_sittings(records_under(study.student.pk, study.course.slug, page))
+    rows = [None if is_held_back(each) else _heading(each, study) for each in sittings]
     return render(request, "play/past.html", {"page": page, "rows": rows})
 
 
 @between_tests
 def answers(request: PageRequest, study: Study) -> HttpResponse:
     id = request.GET.get("sitting", "")
-    own = Record.objects.filter(student=study.student, course=study.course.slug)
-    rows = own.filter(body__contains=json.dumps(id, ensure_ascii=False))
-    records = [record for record in records_in(rows) if getattr(record, "sitting", None) == id]
+    records = records_of_sitting(study.student.pk, study.course.slug, id)
     marks = marks_of(id, records, study.learner, study.now)
     if marks and marks.end.purpose is Purpose.TEST:
         return render(request, "play/marks.html", _marks(marks, study))

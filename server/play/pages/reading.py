@@ -8,14 +8,12 @@ from django.shortcuts import render
 
 from notions.formats.markdown import images_of
 from notions.progress_wording import lesson_titles
-from notions.records import LessonRead, new_id
+from notions.records import UNDATED, LessonRead, new_id
 from server.pages.images import image_response
 from server.pages.roles import PageRequest
 from server.play.access import Study
 from server.play.agenda import between_tests
 from server.traces import log
-from server.traces.learners import records_in
-from server.traces.models import Record
 
 _SAME_READING = 3600.0  # seconds within which Reload and Back are not another reading
 
@@ -52,10 +50,6 @@ def media(request: PageRequest, study: Study) -> HttpResponseBase:
 
 
 def _note_read(study: Study, chapter: str, lesson: int) -> None:
-    student, course = study.student.pk, study.course.slug
-    lately = Record.objects.filter(
-        student=student, course=course, kind=LessonRead.kind, time__gt=study.now - _SAME_READING
-    )
-    if (chapter, lesson) not in {(r.chapter, r.lesson) for r in records_in(lately) if isinstance(r, LessonRead)}:
-        read = LessonRead(id=new_id(), course=course, time=study.now, chapter=chapter, lesson=lesson)
-        log.append(student, [log.entry(read)], study.grade, study.now)
+    if study.learner.past.read.get(chapter, {}).get(lesson, UNDATED) <= study.now - _SAME_READING:
+        read = LessonRead(id=new_id(), course=study.course.slug, time=study.now, chapter=chapter, lesson=lesson)
+        log.append(study.student.pk, [log.entry(read)], study.grade, study.now)

@@ -17,7 +17,6 @@ from notions.sitting import Sitting
 from server.play.sittings.models import Opening
 from server.prepared import Prepared
 from server.traces import learners, models
-from server.traces.models import BLANK
 
 _KEPT = 300  # steps of sittings, each with a learner: a few for everyone in two computer labs
 
@@ -113,5 +112,4 @@ def _before(opening: Opening) -> Learner:
     if opening.basis == learners.basis_of(release, opening.grade):
         return snapshot.thaw(zlib.decompress(opening.learner), release, opening.grade)
     rows = models.Record.objects.filter(student=opening.student_id, course=opening.course, number__lte=opening.number)
-    bodies = rows.exclude(kind=BLANK).values_list("body", flat=True)
-    return Learner.new(release, opening.grade).after(from_plain(map(json.loads, bodies)))
+    return Learner.new(release, opening.grade).after(learners.records_in(rows))

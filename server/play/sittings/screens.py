@@ -3,7 +3,7 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 
 from notions.grading import LONGEST_TYPED
@@ -33,15 +33,16 @@ def address_of(study: Study, id: str, **query: str) -> str:
     return f"{study.address('sitting', sitting=id, **query)}#now"
 
 
-def question_page(request: StudyRequest, go: Go, error: str = "", status: int = HTTPStatus.OK) -> HttpResponse:
+def question_page(request: StudyRequest, go: Go, error: str = "") -> HttpResponse:
+    """With an `error`, it is the question that was just sent, and keeps what its form held."""
     sitting, pick, study = go.sitting, go.step.pick, request.study
-    question = sitting.release.question(pick.place)
+    question, form = sitting.release.question(pick.place), request.POST if error else QueryDict()
     context = _about(request, go, question, len(sitting.answers))
     context |= {
-        "posed": Layout(sitting.release, question, go.key.secret).posed(request.POST),
-        "action": address_of(study, go.key.id),
+        "posed": Layout(sitting.release, question, go.key.secret).posed(form),
+        "action": address_of(study, go.key.id, question=context["ticket"]),
         "error": error,
-        "shown": request.POST.get("shown") or f"{study.now:.1f}",
+        "shown": form.get("shown") or f"{study.now:.1f}",
         "check": check_label(sitting),
         "longest_typed": LONGEST_TYPED,
         "may_report": may_report(sitting),
@@ -53,7 +54,9 @@ def question_page(request: StudyRequest, go: Go, error: str = "", status: int = 
     if sitting.deadline is not None:
         left = sitting.deadline - study.now
         context["timer"] = {"seconds": f"{left:.2f}", "words": time_left(left)}
-    return render(request, "play/sittings/question.html", context, status=status)
+    return render(
+        request, "play/sittings/question.html", context, status=HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK
+    )
 
 
 def feedback_page(request: StudyRequest, go: Go, answer: Answer, question: Question) -> HttpResponse:

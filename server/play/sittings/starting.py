@@ -17,15 +17,20 @@ from server.assignments.delivery import assignments_of
 from server.outcomes.contacts import note_contact
 from server.play.sittings.models import Opening
 from server.play.sittings.rebuilding import Go, Key, read
+from server.prepared import Prepared
 from server.traces import learners, log
-from server.traces.models import Record
+from server.traces.set_work import records_for
 
 _MOST_KEPT = 10  # openings of one student in one course; the answers of older ones stay in the log
 _SAME_LESSON = 3600.0  # seconds for which starting the same quiz again goes back to it
 
+_running = Prepared(
+    lambda student, course: _openings(student, course).filter(running_test=True).values_list(*Key._fields), int, str
+)
+
 
 def running_test(student: int, course: str) -> Go | None:
-    go = _latest(_openings(student, course).filter(running_test=True))
+    go = next((read(Key._make(row)) for row in _running(student, course)), None)
     if go and go.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
         Opening.objects.filter(pk=go.key.id).update(running_test=False)
         return None
@@ -66,7 +71,7 @@ def start_test(student: int, at: learners.Replay, assignment: str, now: float) -
 def test_of(student: int, course: str, id: str, now: float) -> Task | None:
     for given in assignments_of(student, now):
         if (given.id, given.course) == (id, course) and given.is_test:
-            return task_of(given, learners.records_in(Record.objects.filter(student=student, assignment=id)), now)
+            return task_of(given, records_for(student, [given]), now)
     return None
 
 

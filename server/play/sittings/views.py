@@ -1,4 +1,8 @@
-"""The pages of a sitting. Every form is answered with a redirect, so that Reload and Back send nothing again."""
+"""The pages of a sitting.
+
+A form is answered with a redirect, so that Reload and Back send nothing again. Where sitting.js runs it sees to that
+itself, and an answer gets its next page at once: a class that answers together would otherwise queue twice.
+"""
 
 import math
 from contextlib import suppress
@@ -64,10 +68,7 @@ def sitting(request: StudyRequest, study: Study) -> HttpResponse:
         return HttpResponseRedirect(study.address("course"))
     if request.method == "POST":
         return _answer(request, study, go)
-    if not go.sitting.is_test and (done := moves.answered(go, request.GET.get("question", ""))):
-        return screens.feedback_page(request, go, *done)
-    go = moves.settle(go, study.now)
-    return result_page(request, go) if go.sitting.finished else screens.question_page(request, go)
+    return _page(request, study, go)
 
 
 @in_course
@@ -109,6 +110,13 @@ def picture(request: StudyRequest, study: Study) -> HttpResponseBase:
     raise Http404
 
 
+def _page(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
+    if not go.sitting.is_test and (done := moves.answered(go, request.GET.get("question", ""))):
+        return screens.feedback_page(request, go, *done)
+    go = moves.settle(go, study.now)
+    return result_page(request, go) if go.sitting.finished else screens.question_page(request, go)
+
+
 def _answer(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
     form, release, secret = request.POST, go.sitting.release, go.key.secret
     given, said = form.get("question", ""), ""
@@ -120,10 +128,13 @@ def _answer(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
         go = moves.settle(go, study.now)
         if "time-is-up" in form or go.sitting.finished:
             return _go_to(study, go.key.id)
-        return screens.question_page(request, go, str(refusal), HTTPStatus.BAD_REQUEST)
+        return screens.question_page(request, go, str(refusal))
     if done := moves.answered(go, given):
         with suppress(Refused):
             said = "" if Layout(release, done[1], secret).response(form) == done[0].response else "answered"
+    # A test's result waits for a request of its own, which checks that no other test is open.
+    if "scripted" in form and not said and not (go.sitting.is_test and go.sitting.finished):
+        return _page(request, study, go)
     return _go_to(study, go.key.id, question=given, said=said)
 
 

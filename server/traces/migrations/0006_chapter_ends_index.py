@@ -1,6 +1,6 @@
 from django.db import migrations, models
 
-from server.traces.chapter_key import ChapterKey
+from server.traces.body_keys import ChapterKey
 
 
 class Migration(migrations.Migration):

@@ -1,14 +1,22 @@
-// A sitting works without this. It makes the timer tick, and reports a picture that does not load.
+// A sitting works without this. It makes the timer tick, saves a redirect, and reports a picture that does not load.
 const answer = document.getElementById("answer");
 const timer = document.getElementById("timer");
 const report = document.getElementById("report");
 const WARNINGS = [300, 60, 10]; // seconds left, at which a screen reader is told
 const HURRY = 60;
 
-function send(form, flag) {
+function mark(form, flag) {
   form.append(Object.assign(document.createElement("input"), { type: "hidden", name: flag }));
+}
+
+function send(form, flag) {
+  mark(form, flag);
   form.submit();
 }
+
+// The browser forgets the form that led here, so that Reload and Back only ask for the page.
+history.replaceState(null, "", location.href);
+if (answer) mark(answer, "scripted");
 
 function tick(end, before) {
   const left = Math.max(Math.ceil((end - Date.now()) / 1000), 0);

@@ -1,0 +1,34 @@
+"""The records of a student's log that bear on what they were set, found without reading the rest."""
+
+from collections.abc import Sequence
+
+from notions import records
+from notions.assignment import Assignment
+from notions.records import SittingEnd
+from server.prepared import Prepared
+from server.traces.body_keys import ChapterKey, key_of
+from server.traces.learners import records_from
+from server.traces.models import Record
+
+_ENDS = Record.objects.filter(kind=SittingEnd.kind)
+
+_of_test = Prepared(
+    lambda student, test: Record.objects.filter(student=student, assignment=test).values_list("body"), int, str
+)
+_ends_of_test = Prepared(
+    lambda student, test: _ENDS.filter(student=student, assignment=test).values_list("course"), int, str
+)
+
+
+def records_for(student: int, given: Sequence[Assignment]) -> list[records.Record]:
+    """In no order: the answers and ends of tests, and the ends of quizzes on assigned chapters."""
+    bodies = {row for each in given if each.is_test for row in _of_test(student, each.id)}
+    if studied := [each for each in given if not each.is_test]:
+        keys = {key_of(chapter) for each in studied for chapter in each.chapters}
+        ends = _ENDS.filter(student=student, time__gte=min(each.opens for each in studied))
+        bodies.update(ends.alias(chapter=ChapterKey("body")).filter(chapter__in=keys).values_list("body"))
+    return records_from(bodies)
+
+
+def has_ended(student: int, test: Assignment) -> bool:
+    return (test.course,) in _ends_of_test(student, test.id)
