@@ -1,22 +1,32 @@
-"""Finding chapters by the words of their titles and notions."""
+"""Finding chapters by their grade, or by the words of their titles and notions."""
 
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from notions.course import Chapter
+from notions.outline import Outline
 from notions.plain import searchable
 from notions.release import Release
+
+_Index = list[tuple[Chapter, str, str]]
+_indexes: WeakKeyDictionary[Release, _Index] = WeakKeyDictionary()  # weak, or a search would keep an old release alive
+
+
+def chapters_of_grade(outline: Outline, grade: int) -> list[Chapter]:
+    """In the course's order, but for those with no quiz yet, which would hide the rest and so come last."""
+    of_grade = (chapter for chapter in outline.chapters if chapter.grade == grade)
+    return sorted(of_grade, key=lambda chapter: chapter.id not in outline.pools)
 
 
 def find_chapters(release: Release, query: str, grade: int) -> list[Chapter]:
     """Those that hold every word: matches in a title first, and then the nearest to `grade`."""
     words = searchable(query).split()
-    hits = [(chapter, title) for chapter, title, text in _index(release) if all(word in text for word in words)]
+    index = _indexes.get(release) or _indexes.setdefault(release, _index(release))
+    hits = [(chapter, title) for chapter, title, text in index if all(word in text for word in words)]
     hits.sort(key=lambda hit: (not all(word in hit[1] for word in words), abs(hit[0].grade - grade)))
     return [chapter for chapter, _title in hits]
 
 
-@lru_cache(maxsize=8)
-def _index(release: Release) -> list[tuple[Chapter, str, str]]:
+def _index(release: Release) -> _Index:
     """Each chapter, its title, and its title with the notions that it teaches."""
     notions = {notion: searchable(title) for notion, title in release.outline.notion_titles.items()}
     titled = ((chapter, searchable(chapter.title)) for chapter in release.outline.chapters)

@@ -1,12 +1,13 @@
 """Runs the production server."""
 
 import ipaddress
+import logging
 import os
 import socket
 import ssl
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from django.db import connections
@@ -51,6 +52,14 @@ class Listener:
     def address(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{'https' if self.https in ('own', 'direct') else 'http'}://{host}:{self.port}"
+
+    @property
+    def whereabouts(self) -> str:
+        """In words. 0.0.0.0 is no address to type into a browser."""
+        if ipaddress.ip_address(self.host).is_unspecified:
+            here = replace(self, host="127.0.0.1", self_signed=self.https == "own").address
+            return f"{here}, and at this machine's addresses on the network. Students start at /join/."
+        return f"{self.address}. Students start at /join/."
 
     @property
     def card_address(self) -> str:
@@ -102,7 +111,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
     check_storage()
     own, code = (own_certificate(), own_code()) if listener.https == "own" else (None, "")
     note_serving(listener.card_address, code)
-    announce(f"Serving {home()} at {listener.address}. Students start at /join/.")
+    announce(f"Serving {home()} at {listener.whereabouts}")
     if lacks_admin():
         announce("There is no admin yet. Make one with `cinq add-user NAME --role admin`.")
     if own:
@@ -129,6 +138,8 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
         ssl_cert=own or listener.certificate,
         ssl_key=own or listener.key,
     )
+    # Granian warns of more threads than cores, but these mostly wait for phones.
+    logging.getLogger("_granian").addFilter(lambda record: "Python threads" not in record.getMessage())
     with OwnWorker() if own_worker else nullcontext():
         server.serve(target_loader=_application, wrap_loader=False)
 

@@ -19,7 +19,7 @@ from mobile_app.widgets.tabs import Tabs
 from notions.course import Chapter
 from notions.language import _, ngettext
 from notions.mastery import chapter_mastery
-from notions.search import find_chapters
+from notions.search import chapters_of_grade, find_chapters
 
 _TYPING_PAUSE = 0.1  # seconds
 
@@ -64,7 +64,7 @@ class ChaptersScreen(Screen):
 
     def _list_grade(self, grade: int) -> None:
         self._grade = grade
-        self._show([chapter for chapter in self._learner.release.outline.chapters if chapter.grade == grade])
+        self._show(chapters_of_grade(self._learner.release.outline, grade))
 
     def _list_matches(self) -> None:
         found = find_chapters(self._learner.release, self._query, self._learner.grade)

@@ -68,7 +68,7 @@ def find_or_none(username: str) -> User | None:
 
 def find_user(username: str) -> User:
     if not (user := find_or_none(username)):
-        raise Refused(f"There is no user “{username}”. Add one with `cinq add-user`.")
+        raise Refused(f"There is no user “{username}”. Check the spelling, or add one with `cinq add-user`.")
     return user
 
 

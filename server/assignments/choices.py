@@ -67,9 +67,10 @@ def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[Roll]:
 
 
 def shelves(release: Release, grade: int, ticked: Container[str], *, for_a_test: bool) -> list[Shelf]:
-    """The grade nearest the class's comes first, unfolded."""
+    """The grade nearest the class's comes first, unfolded. A chapter with nothing to ask is left out."""
     counts, found = question_counts(release, for_a_test=for_a_test), list[Shelf]()
-    ordered = sorted(release.outline.chapters, key=lambda chapter: (abs(chapter.grade - grade), chapter.grade))
+    usable = [chapter for chapter in release.outline.chapters if counts[chapter.id] or chapter.id in ticked]
+    ordered = sorted(usable, key=lambda chapter: (abs(chapter.grade - grade), chapter.grade))
     for of_grade, chapters in groupby(ordered, lambda chapter: chapter.grade):
         offered = [Offered(each.id, each.title, counts[each.id], each.id in ticked) for each in chapters]
         found.append(Shelf(of_grade, offered, not found or any(each.ticked for each in offered)))

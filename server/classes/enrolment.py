@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable
+from difflib import get_close_matches
 from itertools import product
 
 from django.db import transaction
@@ -33,7 +34,9 @@ def find_class(name: str) -> SchoolClass:
     numbered = re.fullmatch(r"#([0-9]{1,9})", name)
     if found := _named(name) or (numbered and SchoolClass.objects.current().filter(pk=numbered[1]).first()):
         return found
-    raise Refused(f"There is no class “{name}”. Add one with `cinq add-class`.")
+    alike = get_close_matches(name, SchoolClass.objects.current().values_list("name", flat=True), cutoff=0.4)
+    way_out = f"Did you mean {' or '.join(alike)}?" if alike else "Add one with `cinq add-class`."
+    raise Refused(f"There is no class “{name}”. {way_out}")
 
 
 def _named(name: str) -> SchoolClass | None:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from datetime import datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,12 @@ def reporting(name: str, *, database: bool = True) -> Callable[[Callable[..., Ou
 
 def progress(step: str) -> None:
     click.echo(f"{step}…", err=True)
+
+
+def school_time(iso: str) -> str:
+    from server.pages.templatetags.school_time import moment
+
+    return moment(datetime.fromisoformat(iso).timestamp())
 
 
 def counted(number: int, noun: str) -> str:

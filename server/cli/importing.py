@@ -106,7 +106,7 @@ def export(course: str, path: Path) -> Outcome:
 
 
 def _mapping(columns: tuple[str, ...]) -> dict[str, str] | None:
-    from notions.formats.banks.sheets import FIELDS
+    from notions.formats.banks.sheets_columns import FIELDS
 
     mapping = {heading: field for heading, _, field in (column.rpartition("=") for column in columns)}
     if "" in mapping or not set(mapping.values()) <= {"", *FIELDS}:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from server.cli.command import FILE, Command, Outcome, counted, progress, reporting
+from server.cli.command import FILE, Command, Outcome, counted, progress, reporting, school_time
 
 _NOT_SCRUBBED = "A long read kept the old pages in the database's files. `cinq expire` clears them, as does each night."
 
@@ -38,7 +38,7 @@ def restore(path: Path) -> Outcome:
     progress(f"Checking and restoring {path}")
     done = restoring.restore(path)
     return done, (
-        f"Restored the backup of {done.made}, less {counted(done.removed.students, 'erased student')} "
+        f"Restored the backup of {school_time(done.made)}, less {counted(done.removed.students, 'erased student')} "
         f"and {counted(done.removed.records, 'expired record')}.\n"
         f"What it replaced is in {done.kept}.\nStart the server, and phones will send back the answers that it lacks.\n"
         "Add any newer students again, with the same username and name: their phones still hold their work."

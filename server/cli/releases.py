@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from server.cli.command import Outcome, counted, progress, reporting
+from server.cli.command import Outcome, counted, progress, reporting, school_time
 from server.cli.evaluation import score_table
 
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ def jobs(last: int) -> Outcome:
 
     found = recent_jobs(last)
     width = max((len(job.name) for job in found), default=0)
-    lines = [f"{job.id:>5}  {job.queued}  {job.name:<{width}}  {job.state:<7}  {_news(job)}".rstrip() for job in found]
-    return found, "\n".join(lines) or "There have been no jobs yet."
+    lines = [f"{j.id:>5}  {school_time(j.queued):17}  {j.name:{width}}  {j.state:7}  {_news(j)}" for j in found]
+    return found, "\n".join(map(str.rstrip, lines)) or "There have been no jobs yet."
 
 
 @reporting("quality")
@@ -116,7 +116,7 @@ def _refit_words(done: "Refit") -> str:
         )
     new = {f"new, up to {layer}": each for layer, each in scores.layers.items()}
     table = score_table({"question-mean": scores.baseline, "live": scores.live} | new)
-    gain = f"Up to {scores.kept}, the new models save {scores.gain:.4f} ± {scores.gain_error:.4f} of log loss."
+    gain = f"Up to {scores.kept}, the new models save {scores.gain:z.4f} ± {scores.gain_error:.4f} of log loss."
     verdict = (
         f"They are better. Push them with `cinq publish {done.course}`."
         if scores.better

@@ -27,8 +27,8 @@ def queue_due(now: datetime) -> None:
     with turn_if_free("schedule") as ours:
         if not ours:
             return
-        for path in nightly.NIGHTLY:
-            name = f"nightly {path.removeprefix('server.')}"
+        for chore, path in nightly.NIGHTLY.items():
+            name = f"nightly {chore}"
             if _is_due(name, 1, now):
                 queue.enqueue(call, path, name=name, turn="nightly", night=night)
         for schedule in RefitSchedule.objects.select_related("course"):

@@ -108,6 +108,14 @@ def test_ticking_chapters_is_enough_for_a_test_that_is_open_now(desk, phone, pho
     assert given(phone_of("bea")) == []
 
 
+def test_a_chapter_with_no_questions_is_not_offered(desk, cinq, tmp_path):
+    (tmp_path / "more.csv").write_text("chapter,title,grade,prerequisites,expected\nhalves,Halves,7,,\n")
+    cinq("import", tmp_path / "more.csv", "--course", "sums")
+    cinq("publish", "sums")
+    page = desk.get("set_assignment").text
+    assert ("Doubling" in page, "Halves" in page) == (True, False)
+
+
 def test_several_classes_get_one_test_ahead_of_time_each_student_with_only_their_own_extra_time(
     desk, b, phone, phone_of
 ):

@@ -202,7 +202,7 @@ def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path)
         os.utime(folder / name, (time.time() - days * DAY,) * 2)
 
     program = "; ".join(
-        f"import {name.rpartition('.')[0]}; {name}()" for name in ("server.startup.open_database", *NIGHTLY)
+        f"import {name.rpartition('.')[0]}; {name}()" for name in ("server.startup.open_database", *NIGHTLY.values())
     )
     subprocess.run([sys.executable, "-c", program], env=school.environment, check=True)
 

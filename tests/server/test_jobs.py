@@ -32,7 +32,7 @@ def chores(monkeypatch, settings):
     settings.TIME_ZONE = "UTC"
 
     def choose(*names):
-        monkeypatch.setattr(nightly, "NIGHTLY", tuple(f"{__name__}.{name}" for name in names))
+        monkeypatch.setattr(nightly, "NIGHTLY", {name: f"{__name__}.{name}" for name in names})
 
     choose()
     return choose

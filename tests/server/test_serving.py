@@ -89,6 +89,7 @@ def test_unsafe_or_broken_listeners_are_refused_before_any_socket_opens(tmp_path
 def test_beyond_loopback_there_is_no_plain_http(host, on_card):
     listener = Listener(host, 8000)
     assert (listener.https, listener.address[:6], listener.card_address) == ("own", "https:", on_card)
+    assert listener.whereabouts.startswith(f"https://{on_card or '127.0.0.1:8000'}")
 
 
 def test_a_certificate_gives_https_with_secure_cookies(founded_school, tmp_path):

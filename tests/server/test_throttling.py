@@ -93,7 +93,7 @@ def test_failures_name_nobody_and_are_pruned_each_night_once_expired(db, in_app)
     in_app("early", "guess")
     let_pass(11)
     in_app("plum-tree", "guess")
-    assert signing_in.prune in map(import_string, NIGHTLY)
+    assert signing_in.prune in map(import_string, NIGHTLY.values())
     signing_in.prune()
     assert Failure.objects.count() == 2
     assert not any(words in str(list(Failure.objects.values())) for words in ("plum", "127.0.0.1"))

@@ -10,8 +10,8 @@ from notions.brief import Level
 from notions.mastery import chapter_mastery, mastery
 from notions.progress_wording import lesson_titles
 from notions.quiz_wording import LEVELS
-from notions.search import find_chapters
-from server.pages.replies import page_of
+from notions.search import chapters_of_grade, find_chapters
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.play.access import Study
 from server.play.agenda import between_tests
@@ -31,8 +31,8 @@ def listing(request: PageRequest, study: Study) -> dict[str, Any]:
     query, grades = request.GET.get("q", "")[:_LONGEST_QUERY].strip(), outline.grades
     nearest = min(grades, key=lambda grade: abs(grade - learner.grade))
     grade = next((each for each in grades if str(each) == request.GET.get("grade")), nearest)
-    of_grade = [chapter for chapter in outline.chapters if chapter.grade == grade]
-    page = page_of(request, find_chapters(study.release, query, learner.grade) if query else of_grade)
+    listed = find_chapters(study.release, query, learner.grade) if query else chapters_of_grade(outline, grade)
+    page = page_of(request, listed)
     known = chapter_mastery(learner, (chapter.id for chapter in page), study.now)
     shown = {"query": query, "grades": grades, "grade": grade, "page": page, "longest": _LONGEST_QUERY}
     return shown | {"rows": [(each, known[each.id]) for each in page]}

@@ -117,8 +117,10 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
         fresh.discard()
     upload.discard()
     words = outcome_words(shown.plan, done)
-    messages.success(request, f"Imported {shown.plan.file}: {words}. Students see it once you publish.")
-    return redirect("studio:chapters", course.slug)
+    untagged = any(not chapter.expected for chapter in shown.plan.new_chapters)
+    then = "Now tag these chapters, and then publish." if untagged else "Students see it once you publish."
+    messages.success(request, f"Imported {shown.plan.file}: {words}. {then}")
+    return redirect(reverse("studio:chapters", args=[course.slug], query={"lacks": "expected"} if untagged else None))
 
 
 @studio_page

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from notions.advice import Gap, notion_gaps
 from notions.errors import Refused
-from server.courses.drafts import load_frame
 from server.courses.models import Course
 from server.pages.roles import PageRequest
 from server.releases import preparing, review, used_up
@@ -22,6 +21,7 @@ from server.releases.publishing import publish_draft, waiting_fit
 from server.releases.snapshot import Snapshot, snapshot
 from server.studio.access import show, studio_page
 from server.studio.publishing.links import linked
+from server.studio.tagging.catalogue import catalogue_of
 
 STEP = 0.06  # seconds of work in one request
 LAST_STEP = 5.0  # that a publish spends on chapters which the page has not checked
@@ -47,6 +47,8 @@ def publish(request: PageRequest, course: Course) -> HttpResponse:
         return _page(request, course, str(refusal), 400)
     if done.new_content:
         messages.success(request, f"Release {done.release} is live. Students get it at their next sync.")
+        if not (course.open or course.classes.exists()):
+            messages.info(request, "No class takes this course yet. A tutor or an admin gives it one under Classes.")
     else:
         messages.success(request, f"Nothing had changed, so release {done.release} stays live.")
     return redirect("studio:publish", course.slug)
@@ -146,7 +148,7 @@ def _once_checked(gaps: Callable[[Snapshot, review.Chapters], list[Gap]]) -> Cal
 
 
 def _notion_gaps(course: Course) -> list[Gap]:
-    frame = load_frame(course)
+    frame = catalogue_of(course).frame
     return notion_gaps(frame.chapters, frame.notions)
 
 

@@ -73,6 +73,12 @@ def test_nothing_changes_until_the_preview_is_confirmed_and_then_only_once(head)
     assert "already has all" in send(head, "bank.gift", BANK).text
 
 
+def test_a_bank_that_brings_chapters_leads_to_tagging_them(head):
+    page = act(head, send(head, "bank.gift", "$CATEGORY: Halves\n\nHalf of 8? {#4}"), "confirm")
+    assert all(words in page.text for words in ("Now tag these chapters", "Halves"))
+    assert "Times tables" not in page.text
+
+
 def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head):
     act(head, send(head, "bank.gift", BANK), "confirm")
     page = send(head, "bank.gift", BANK.replace("What is", "What's"))

@@ -159,6 +159,14 @@ def test_the_button_leaves_a_refit_waiting_and_unfinished_questions_do_not_hold_
     assert len(live_release(sums).open().outline.listings) == 60
 
 
+def test_publishing_says_when_no_class_would_get_the_course(sums, look, client):
+    put(sums, question("first"))
+    assert "No class takes" not in client.post(PAGE, button(look()), follow=True).text
+    sums.classes.clear()
+    put(sums, question("second"))
+    assert "No class takes" in client.post(PAGE, button(look()), follow=True).text
+
+
 def test_an_edit_made_after_the_page_was_drawn_is_never_published(sums, look, client):
     put(sums, question("seen"))
     page, begun = look(), snapshot(sums)
