@@ -24,7 +24,7 @@ def open_database() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if executor.loader.applied_migrations:
-                from server.backups import before_migration
+                from server.backups.making import automatic
 
-                before_migration()
+                automatic("before-migration")
             call_command("migrate", verbosity=0)

@@ -12,7 +12,7 @@ from server.assignments.setting import question_counts
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 
-_MOST_SEATS = 500  # each is a field, and Django reads a thousand
+_MOST_SEATS = 500  # each is a field of the form
 
 
 class Seat(NamedTuple):

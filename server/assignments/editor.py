@@ -11,10 +11,10 @@ from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from notions.assignment import Kind
 from notions.errors import Refused
 from server.assignments import setting, starting_points
+from server.assignments.asked import named
 from server.assignments.choices import shelves
 from server.assignments.form import AssignmentForm, as_typed
 from server.assignments.models import Assignment
-from server.assignments.pages import named, why_fixed
 from server.classes.access import address, class_page, show
 from server.classes.models import SchoolClass
 from server.courses.models import Course
@@ -55,7 +55,7 @@ def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Cour
     query = request.GET
     if "assignment" in query:
         stored = named(school_class, query["assignment"])
-        if reason := why_fixed(request, school_class, stored):
+        if reason := setting.why_fixed(request.user, school_class, stored):
             raise Refused(reason)
         return stored
     if school_class.archived:

@@ -1,42 +1,26 @@
 """The pages that show a class's assignments, and the buttons on them."""
 
-import re
 import time
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
 from notions.errors import Refused
 from server.assignments import cautions, setting
+from server.assignments.asked import named
 from server.assignments.listing import Row, rows_of, state_of
 from server.assignments.models import Assignment
 from server.classes.access import address, class_page, show
 from server.classes.models import SchoolClass
+from server.pages.asking import page_of
 from server.pages.downloads import csv_response
-from server.pages.replies import done, page_of
+from server.pages.replies import done
 from server.pages.roles import PageRequest
 from server.pages.templatetags.school_time import at_school
 from server.traces.learners import live
-from server.traces.protocol import RECORD_ID
 
 _COLUMNS = ("title", "kind", "course", "state", "opens", "closes", "students", "finished")
-
-
-def named(school_class: SchoolClass, id: str | None) -> Assignment:
-    if not re.fullmatch(RECORD_ID, id or ""):
-        raise Http404
-    return get_object_or_404(school_class.assignments.select_related("course", "follows"), pk=id)
-
-
-def why_fixed(request: PageRequest, school_class: SchoolClass, assignment: Assignment) -> str | None:
-    """Why this tutor cannot change it, if so."""
-    if school_class.archived:
-        return "This class is archived, so its assignments cannot be changed."
-    if not setting.may_change(request.user, assignment):
-        return "It also goes to a class that you do not tutor. A tutor of all its classes, or an admin, can change it."
-    return None
 
 
 @class_page
@@ -73,7 +57,7 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         "cautions": list(cautions.cautions(shown, release)) if release else [],
         "first": cautions.first_question(shown, release) if release and shown.is_test else None,
         "media": address(school_class, "media", course=shown.course.slug),
-        "why_fixed": why_fixed(request, school_class, shown),
+        "why_fixed": setting.why_fixed(request.user, school_class, shown),
     }
     return show(request, school_class, "assignments/assignment", facts)
 
@@ -86,7 +70,7 @@ def act(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     changed = named(school_class, request.GET["assignment"])
     goal = address(school_class, "assignment", assignment=changed.pk)
     try:
-        if reason := why_fixed(request, school_class, changed):
+        if reason := setting.why_fixed(request.user, school_class, changed):
             raise Refused(reason)
         return done(request, _do(request.POST.get("action"), changed), goal)
     except Refused as error:
@@ -110,5 +94,5 @@ def _do(action: str | None, changed: Assignment) -> str:
 
 def _cells(row: Row) -> tuple[object, ...]:
     each = row.assignment
-    times = (None if time is None else f"{at_school(time):%Y-%m-%d %H:%M}" for time in (each.opens, each.closes))
+    times = (None if time is None else at_school(time) for time in (each.opens, each.closes))
     return each.title, each.kind, each.course.title, row.state.value, *times, row.students, row.finished

@@ -76,9 +76,13 @@ def withdraw(assignment: Assignment, *, withdrawn: bool = True) -> None:
     assignment.save(update_fields=["withdrawn", "revision"])
 
 
-def may_change(user: User, assignment: Assignment) -> bool:
-    """A change reaches every class that has it, so it takes a tutor of them all."""
-    return not assignment.classes.current().exclude(pk__in=SchoolClass.objects.visible_to(user)).exists()
+def why_fixed(user: User, school_class: SchoolClass, assignment: Assignment) -> str | None:
+    """Why they cannot change it, if so. A change reaches every class that has it, so it takes a tutor of them all."""
+    if school_class.archived:
+        return "This class is archived, so its assignments cannot be changed."
+    if assignment.classes.current().exclude(pk__in=SchoolClass.objects.visible_to(user)).exists():
+        return "It also goes to a class that you do not tutor. A tutor of all its classes, or an admin, can change it."
+    return None
 
 
 def is_begun(assignment: Assignment) -> bool:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from typing import IO
 from pydantic import BaseModel
 
 from notions.errors import Refused
+from server.backups.drafting import flush
 
 FORMAT = 1
 DATABASE = "database"
@@ -53,11 +53,6 @@ def unpack(path: Path, folder: Path) -> Index:
             cause = str(error).partition("\n")[0]
             raise Refused(f"{path} is damaged, or is not a Cinq backup ({cause}). Nothing was changed.") from error
     return index
-
-
-def flush(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())
 
 
 def _index(path: Path, text: bytes) -> Index:

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,13 +14,12 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from notions.disk import flush_names
 from notions.errors import Refused
 from server.backups import archive
 from server.backups.databases import database
+from server.backups.drafting import UNFINISHED, new_private_file
 from server.home import home
 
-UNFINISHED = ".cinq-unfinished-"
 _STAMP = "%Y%m%d-%H%M%S"
 _PRUNED = re.compile(r"(cinq|nightly|before-migration|before-restore)-\d{8}-\d{6}(-\d+)?(\.zip|\.damaged)")
 _DAY = 86_400
@@ -43,24 +41,13 @@ def new_name(folder: Path, occasion: str, ending: str = ".zip") -> Path:
 
 
 def back_up(path: Path) -> Path:
-    """The file appears whole or not at all, and only its owner can read it."""
-    if path.exists():
-        raise Refused(f"{path} exists already. A backup never replaces a file.")
-    if not path.parent.is_dir():
-        raise Refused(f"There is no folder {path.parent}.")
     if path.resolve().is_relative_to(Path(default_storage.path("")).resolve()):
         raise Refused(f"{path} is among the files that the server hands out. Choose another folder.")
-    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=path.parent) as folder:
-        dump, draft = Path(folder, archive.DATABASE), Path(folder, "draft")
-        database().dump(dump)
+    with new_private_file(path) as file:
+        database().dump(dump := Path(file.name).with_name(archive.DATABASE))
         applied = sorted(MigrationRecorder(connection).applied_migrations())
         made = datetime.now(UTC).isoformat(timespec="seconds")
-        draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            archive.pack(file, archive.Index(made=made, database=connection.vendor, migrations=applied), _members(dump))
-            archive.flush(file)
-        draft.replace(path)
-    flush_names(path.parent)
+        archive.pack(file, archive.Index(made=made, database=connection.vendor, migrations=applied), _members(dump))
     return path
 
 

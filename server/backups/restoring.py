@@ -17,7 +17,8 @@ from notions.errors import Refused
 from notions.release import digest_of
 from server.backups import archive, holding
 from server.backups.databases import DamagedDatabase, database
-from server.backups.making import UNFINISHED, back_up, backups_folder, new_name
+from server.backups.drafting import UNFINISHED
+from server.backups.making import back_up, backups_folder, new_name
 from server.home import home
 from server.privacy import ledger
 from server.privacy.sweeping import Swept, sweep

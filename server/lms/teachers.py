@@ -11,7 +11,6 @@ from django.urls import reverse
 
 from notions.errors import Refused
 from server.accounts.models import Role
-from server.classes.pages.forms import grade_in
 from server.guards.framing import allow
 from server.lms import contexts
 from server.lms.addresses import secure_origin
@@ -19,6 +18,7 @@ from server.lms.claims import Claims
 from server.lms.configuration import launch_url
 from server.lms.deep_linking import offers_in, signed_reply
 from server.lms.models import Context
+from server.pages.asking import grade_in
 from server.pages.replies import refusal
 from server.pages.roles import Page, PageRequest, only_for
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from irt.fitting.dina_class import HAS_OVER, LACKS_UNDER
 from irt.fitting.dina_evidence import CannotDiagnose
+from server.assignments.asked import assignment_asked
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
-from server.outcomes.asked import assignment_asked
 from server.outcomes.diagnosing import ClassDiagnosis, Student, diagnose_class
+from server.pages.asking import page_of
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
 
@@ -54,12 +54,12 @@ def diagnosis(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         else:
             if (table := request.GET.get("csv", "")) in _TABLES:
                 return csv_response(f"{school_class.name} {test.title} {table}", *_TABLES[table](found))
-            shown |= _shown(found, request.GET.get("page"))
+            shown |= _shown(request, found)
     return show(request, school_class, "outcomes/diagnosis", shown)
 
 
-def _shown(found: ClassDiagnosis, page_number: str | None) -> dict[str, object]:
-    page = Paginator(range(len(found.students)), _STUDENTS_A_PAGE).get_page(page_number)
+def _shown(request: PageRequest, found: ClassDiagnosis) -> dict[str, object]:
+    page = page_of(request, range(len(found.students)), _STUDENTS_A_PAGE)
     groups, asked = _groups(found), found.diagnosis.asked
     return {
         "found": found,

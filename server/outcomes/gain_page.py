@@ -8,10 +8,10 @@ from django.db.models import Q
 from django.http import HttpResponse
 
 from notions.assignment import Kind
+from server.assignments.asked import assignment_asked
 from server.assignments.models import Assignment
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
-from server.outcomes.asked import assignment_asked
 from server.outcomes.comparing import Change, compare
 from server.outcomes.goes import answers_in
 from server.pages.charts import Axis

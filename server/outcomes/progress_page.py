@@ -11,15 +11,15 @@ from django.http import HttpResponse
 
 from notions.plain import fingerprint
 from notions.release import Release
+from server.assignments.asked import assignment_asked
 from server.assignments.models import Assignment
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
-from server.outcomes.asked import assignment_asked
 from server.outcomes.goes import Go
 from server.outcomes.levels import Level, levels
 from server.outcomes.progress import Progress, State, progress_of
+from server.pages.asking import choice_asked, page_of
 from server.pages.downloads import csv_response
-from server.pages.replies import page_of
 from server.pages.roles import PageRequest
 from server.pages.templatetags.school_time import at_school
 from server.traces.learners import live
@@ -51,7 +51,7 @@ def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     everyone = progress_of(assignment, school_class, release, now)
     if "csv" in request.GET:
         return _download(assignment, school_class, everyone, _lines(assignment, everyone, release, school_class.grade))
-    chosen = request.GET.get("state") if request.GET.get("state") in State.values else None
+    chosen = choice_asked(request, "state", State.values) or None
     page = page_of(request, [each for each in everyone if chosen in (None, each.state)])
     lines = _lines(assignment, list(page), release, school_class.grade)
     counts = Counter(each.state for each in everyone)
@@ -109,6 +109,6 @@ def _download(
 
 
 def _cells(line: Line, of_a_test: bool) -> list[object]:
-    finished = None if line.finished is None else f"{at_school(line.finished):%Y-%m-%d %H:%M}"
+    finished = None if line.finished is None else at_school(line.finished)
     shared: list[object] = [line.label, finished, "late" if line.late else None, line.right]
     return [*shared, len(line.marks), line.asked, *(line.level or [None] * 3)] if of_a_test else [*shared, line.asked]

@@ -4,10 +4,12 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.timezone import localtime
 
 from notions.formats.folder_spelling import guarded
 
@@ -15,7 +17,7 @@ from notions.formats.folder_spelling import guarded
 def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
     """`name` has no suffix. Give numbers as numbers: a `str` is kept from running as a formula, and None is empty."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cells, (header, *rows)))
+    csv.writer(text).writerows(map(_cell, row) for row in (header, *rows))
     # Without the mark, Excel reads accented names in the machine's own code page.
     response = HttpResponse(codecs.BOM_UTF8 + text.getvalue().encode(errors="replace"), "text/csv; charset=utf-8")
     stem = slugify(name, allow_unicode=True)[:100] or "table"
@@ -23,6 +25,8 @@ def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[objec
     return response
 
 
-def _cells(row: Sequence[object]) -> list[object]:
-    """Some spreadsheets look past a leading tab or line break for a formula."""
-    return [guarded(cell.lstrip("\t\r\n")) if isinstance(cell, str) else cell for cell in row]
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{localtime(value):%Y-%m-%d %H:%M}"
+    # Some spreadsheets look past a leading tab or line break for a formula.
+    return guarded(value.lstrip("\t\r\n")) if isinstance(value, str) else value

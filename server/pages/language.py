@@ -1,6 +1,5 @@
 """The language of a student's page: the one that they chose, or else their browser's. Staff get English."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -15,11 +14,10 @@ from django.views.decorators.http import require_POST
 
 from notions.language import LANGUAGES, speaking
 from server.accounts.models import Role, User
+from server.pages.roles import Page
 
 CHOSEN = "language"  # the name of a cookie, and a key of the session
 _KEPT_FOR = 365 * 86_400  # seconds
-
-Page = Callable[..., HttpResponseBase]
 
 
 def language_of(request: HttpRequest) -> str:

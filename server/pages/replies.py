@@ -1,11 +1,9 @@
-"""What pages share in answering a form and in listing rows."""
+"""What pages share in answering a form."""
 
-from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils.text import capfirst
 from django_htmx.http import HttpResponseClientRedirect
@@ -13,8 +11,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from notions.errors import Refused
 from server.courses.editing import Stale
 from server.pages.roles import PageRequest
-
-_ROWS_A_PAGE = 50
 
 
 def done(request: PageRequest, message: str, goal: str) -> HttpResponse:
@@ -30,7 +26,3 @@ def status_of(error: Refused) -> int:
 def refusal(error: Refused) -> tuple[dict[str, Any], int]:
     """What to show, and with which status."""
     return {"error": capfirst(str(error))}, status_of(error)
-
-
-def page_of(request: PageRequest, rows: Sequence[Any]) -> "Page[Any]":
-    return Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))

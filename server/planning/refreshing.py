@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db import Error
-from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q
 
 from irt import deep
 from notions.plan import FRESH_FOR, LearnedPlan
@@ -22,6 +22,7 @@ from server.planning.models import Plan, Policy
 from server.planning.policies import fail
 from server.traces import log
 from server.traces.learners import Replay, basis_of, live, may_keep, replayed
+from server.traces.log import last_numbers
 from server.traces.models import Record
 from server.turns import turn_if_free
 
@@ -69,14 +70,13 @@ def _behind(policy: Policy, release: Release, now: float) -> list[int]:
     students = User.objects.filter(role=Role.STUDENT, is_active=True)
     if not policy.course.open:
         students = students.filter(pk__in=SchoolClass.objects.current().filter(courses=policy.course).values("members"))
-    last = Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1]
     current = Plan.objects.filter(
         Q(body="") | Q(digest=policy.digest, basis__contains=release.id, made__range=(now - _RENEWED_AFTER, now)),
         student=OuterRef("pk"),
         course=policy.course.slug,
         number=OuterRef("last"),
     )
-    behind = students.annotate(last=Subquery(last)).filter(~Exists(current), last__isnull=False)
+    behind = students.annotate(last=last_numbers()).filter(~Exists(current), last__isnull=False)
     return list(behind.values_list("pk", flat=True))
 
 

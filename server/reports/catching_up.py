@@ -1,13 +1,11 @@
 """Brings report cards up to date, a little at a time: for the worker, and for a page that cannot wait for it."""
 
-import logging
 import time
 from collections.abc import Iterable
 
-from django.db import Error
-
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
+from server.jobs.containing import contained
 from server.releases.models import Release
 from server.reports.cards import write_card
 from server.reports.sheets import Sheet, sheet_of
@@ -17,8 +15,6 @@ from server.turns import turn_if_free
 _PAGE_SECONDS, _PAGE_RECORDS = 0.06, 120  # of one step, and of the last piece of work that it starts
 _WORKER_SECONDS, _WORKER_RECORDS = 5.0, 5000  # after which queued jobs get their turn
 _AHEAD = 60.0  # the worker renews a card this long before it lapses
-
-_log = logging.getLogger("django.jobs")
 
 
 def step(sheets: Iterable[Sheet]) -> int:
@@ -37,12 +33,8 @@ def keep_fresh(tutor: User | None = None) -> bool:
             classes = current.filter(courses__slug=slug)
             # From the other end than a page, so that the two do not work on the same students.
             students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT).order_by("-name")
-            try:
+            with contained(f"Mastery in {slug} could not be worked out."):
                 left += _work([sheet_of(students, opened(slug, digest), time.time() + _AHEAD)], until, _WORKER_RECORDS)
-            except Error:
-                raise
-            except Exception:  # one damaged course must stop neither the others nor the night's backup
-                _log.exception("Mastery in %s could not be worked out.", slug)
     return left > 0
 
 

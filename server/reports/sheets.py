@@ -15,7 +15,7 @@ from server.accounts.models import Origin, User
 from server.classes.models import SchoolClass
 from server.reports.cards import FIRST, NOTION, Syllabus, syllabus_of
 from server.traces.learners import basis_of, opened
-from server.traces.models import Record
+from server.traces.log import last_numbers
 
 _KINDS = {"notions": NOTION, "firsts": FIRST}
 
@@ -88,12 +88,11 @@ def releases_of(school_class: SchoolClass) -> list[Release]:
 
 def sheet_of(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> Sheet:
     """One query, however many students."""
-    last = Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1]
     of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
     card = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
     stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
     rows = students.annotate(
-        card=card, last=Subquery(last), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
+        card=card, last=last_numbers(), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
     ).values_list("pk", "name", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
     lines = []
     for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:

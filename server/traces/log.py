@@ -1,9 +1,13 @@
 """Adding to a student's log, and reading it past a cursor."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from django.db import connection, transaction
+from django.db.models import OuterRef, Subquery
 from pydantic_core import to_json
 
 from notions import records
@@ -11,6 +15,8 @@ from server.accounts.models import User
 from server.prepared import Prepared, rows
 from server.traces.models import BLANK, EXPIRY, Record
 from server.traces.protocol import MOST_RECORDS, Cursor
+
+T = TypeVar("T")
 
 # Written by hand because building model instances costs several times the insert itself.
 _TABLE = Record._meta.db_table
@@ -28,9 +34,10 @@ _COLUMNS = (
     "assignment",
     "body",
 )
-_INSERT = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join(['%s'] * len(_COLUMNS))})"
-_IDS_PER_QUERY = 900
+_INSERT, _ROW = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ", f"({', '.join(['%s'] * len(_COLUMNS))})"
+_VALUES_A_QUERY = 900  # some builds of SQLite allow 999
 
+_writer = threading.Lock()
 _lock = Prepared(lambda student: User.objects.select_for_update().filter(pk=student).values_list("pk"), int)
 _last = Prepared(
     lambda student: Record.objects.filter(student=student).order_by("-number").values_list("number")[:1], int
@@ -69,28 +76,27 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
     fresh: dict[str, Entry] = {}
     for each in entries:
         fresh.setdefault(each.record.id, each)
-    with transaction.atomic(savepoint=False):
-        lock(student)
+    with locked(student):
         for known in known_ids(student, list(fresh)):
             del fresh[known]
         last = last_number(student)
         added = [_row(student, number, each, grade, now) for number, each in enumerate(fresh.values(), last + 1)]
-        with connection.cursor() as cursor:
-            cursor.executemany(_INSERT, added)
+        for some in batches(added, _VALUES_A_QUERY // len(_COLUMNS)):
+            rows(_INSERT + ", ".join([_ROW] * len(some)), list(chain.from_iterable(some)))
     return set(fresh)
 
 
 def blank(student: int, ids: Sequence[str]) -> None:
-    """Empties those records, and adds entries that tell every device to delete them. Call it under `lock`.
+    """Empties those records, and adds entries that tell every device to delete them. Call it inside `locked`.
 
     A blank row keeps its number, so that cursors stay valid, and its id, so that it cannot be sent or imported again.
     """
-    for first in range(0, len(ids), _IDS_PER_QUERY):
-        some, own = ids[first : first + _IDS_PER_QUERY], Record.objects.filter(student=student)
+    own = Record.objects.filter(student=student)
+    for some in batches(ids):
         own.filter(uid__in=some).update(
             kind=BLANK, time=0, received=0, grade=None, item=None, correct=None, assignment=None, body=""
         )
-        id, number = records.new_id(), own.order_by("-number").values_list("number", flat=True).first() or 0
+        id, number = records.new_id(), last_number(student)
         body = to_json({"kind": EXPIRY, "id": id, "ids": some}).decode()
         own.create(student_id=student, number=number + 1, uid=id, kind=EXPIRY, time=0, received=0, body=body)
 
@@ -99,19 +105,39 @@ def last_number(student: int) -> int:
     return next((int(number) for (number,) in _last(student)), 0)
 
 
+def last_numbers() -> Subquery:
+    """To annotate students with. None for an empty log."""
+    return Subquery(Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1])
+
+
+@contextmanager
+def locked(student: int) -> Iterator[None]:
+    """A transaction in which nobody else adds to the log. Numbers then follow commit order, as a sequence would not."""
+    if connection.features.has_select_for_update:
+        with transaction.atomic(savepoint=False):
+            _lock(student)
+            yield
+    else:
+        # SQLite has one writer anyway, but those who wait for it poll, ever more slowly, and so lose their place.
+        with nullcontext() if connection.in_atomic_block else _writer, transaction.atomic(savepoint=False):
+            yield
+
+
 def lock(student: int) -> None:
-    """Makes numbers follow commit order, which a sequence would not. SQLite has one writer anyway."""
     if connection.features.has_select_for_update:
         _lock(student)
 
 
 def known_ids(student: int, ids: list[str]) -> list[str]:
     known = []
-    for first in range(0, len(ids), _IDS_PER_QUERY):
-        some = ids[first : first + _IDS_PER_QUERY]
+    for some in batches(ids):
         query = f"SELECT uid FROM {_TABLE} WHERE student_id = %s AND uid IN ({', '.join(['%s'] * len(some))})"
         known += [uid for (uid,) in rows(query, [student, *some])]
     return known
+
+
+def batches(values: Sequence[T], size: int = _VALUES_A_QUERY) -> list[Sequence[T]]:
+    return [values[first : first + size] for first in range(0, len(values), size)]
 
 
 def _row(student: int, number: int, each: Entry, grade: int | None, now: float) -> tuple[str | float | None, ...]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from django.db.models import FilteredRelation, OuterRef, Q, QuerySet, Subquery
+from django.db.models import FilteredRelation, Q, QuerySet
 
 from notions.plain import fingerprint
 from server.accounts.models import User
@@ -13,7 +13,7 @@ from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.reports.sheets import Line, Sheet
 from server.traces.learners import basis_of
-from server.traces.models import Record
+from server.traces.log import last_numbers
 
 _STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest", "score")
 
@@ -31,9 +31,8 @@ class Standing(NamedTuple):
 def standings_of(students: QuerySet[User], sheet: Sheet, now: float) -> list[Standing]:
     """Three queries, however many students. `sheet` is of the same students."""
     course, lines = sheet.release.manifest.course, {line.pk: line for line in sheet.lines}
-    last = Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1]
     own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))
-    rows = students.annotate(own=own, last=Subquery(last)).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
+    rows = students.annotate(own=own, last=last_numbers()).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
     work_of, standings = _work(students, course), []
     for pk, logged, basis, number, work, good_until, *figures in rows:
         if line := lines.get(pk):

@@ -1,15 +1,14 @@
 """Keeps forecasts up to date. It may load a deep model, so it is for the worker and never for a page."""
 
-import logging
 import time
 from functools import lru_cache
 
-from django.db import Error
 from django.db.models import QuerySet
 
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.jobs.containing import contained
 from server.releases import deep_models
 from server.releases.models import Release as Published
 from server.reports.sheets import sheet_of
@@ -21,8 +20,6 @@ from server.warning.track_record import recount
 
 _SECONDS = 5.0  # after which queued jobs get their turn
 
-_log = logging.getLogger("django.jobs")
-
 
 def keep_watch(tutor: User | None = None) -> bool:
     """For every student in a current class, or in one of that tutor's. True if there is more to do."""
@@ -32,12 +29,8 @@ def keep_watch(tutor: User | None = None) -> bool:
         classes = classes.filter(pk__in=SchoolClass.objects.visible_to(tutor))
     with turn_if_free("forecasts") as ours:
         for live in Published.objects.filter(live=True).select_related("course") if ours else ():
-            try:
+            with contained(f"The early warning in {live.course.slug} could not be worked out."):
                 more |= _watch(live, classes.filter(courses=live.course), until)
-            except Error:
-                raise
-            except Exception:  # one damaged course must stop neither the others nor the night's backup
-                _log.exception("The early warning in %s could not be worked out.", live.course.slug)
     return more
 
 

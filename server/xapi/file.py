@@ -1,13 +1,11 @@
 """Statements as a file, one to a line."""
 
-import os
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pydantic_core import to_json
 
-from notions.errors import Refused
+from server.backups.drafting import new_private_file
 from server.xapi.names import Plain
 from server.xapi.reading import Stretch, logs, read
 from server.xapi.statements import Scope, Writer
@@ -23,20 +21,11 @@ def statements(scope: Scope, course: str | None = None) -> Iterator[Plain]:
 
 
 def write_file(path: Path, scope: Scope, course: str | None, progress: Callable[[str], None]) -> int:
-    """The file appears whole or not at all, and only its owner can read it. Returns how many statements it holds."""
-    if path.exists():
-        raise Refused(f"{path} exists already. Choose another name.")
-    if not path.parent.is_dir():
-        raise Refused(f"There is no folder {path.parent}.")
+    """Returns how many statements it holds."""
     count = 0
-    with tempfile.TemporaryDirectory(prefix=".cinq-statements-", dir=path.parent) as folder:
-        (draft := Path(folder, "draft")).touch(mode=0o600)
-        with draft.open("wb") as file:
-            for count, statement in enumerate(statements(scope, course), 1):
-                file.write(to_json(statement) + b"\n")
-                if count % _TELL_EVERY == 0:
-                    progress(f"Wrote {count:,} statements")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    with new_private_file(path) as file:
+        for count, statement in enumerate(statements(scope, course), 1):
+            file.write(to_json(statement) + b"\n")
+            if count % _TELL_EVERY == 0:
+                progress(f"Wrote {count:,} statements")
     return count

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from pydantic_core import from_json, to_json
 
 from notions import records
 from notions.records import Answer, Regrade, SittingEnd
 from server.accounts.models import Origin, Role, User
+from server.traces.log import last_numbers
 from server.traces.models import Record
 from server.xapi.names import Plain
 from server.xapi.statements import Actor, Scope, Writer
@@ -41,8 +42,7 @@ class _Flip:
 def logs(scope: Scope) -> "QuerySet[Any]":
     """The students in scope, each with the `last` number of their log."""
     origins = [Origin.PERSON] + [Origin.IMPORTED] * scope.imported + [Origin.SIMULATED] * scope.simulated
-    last = Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1]
-    return User.objects.filter(role=Role.STUDENT, origin__in=origins).annotate(last=Subquery(last)).order_by("pk")
+    return User.objects.filter(role=Role.STUDENT, origin__in=origins).annotate(last=last_numbers()).order_by("pk")
 
 
 def read(writer: Writer, stretch: Stretch, **only: object) -> Iterator[tuple[int, list[Plain]]]:

@@ -11,8 +11,8 @@ from notions.plain import searchable
 from server.classes.access import class_page, show
 from server.classes.first_passwords import IMPORTED, NEEDS_CARD, STARTED, WAITING, at_stage, give_passwords, with_stage
 from server.classes.models import SchoolClass
-from server.classes.pages.forms import ticked
 from server.joining.cards import checked_address, invitation_at, is_this_machine, qr_of
+from server.pages.asking import ticked
 from server.pages.replies import refusal
 from server.pages.roles import PageRequest
 

@@ -11,8 +11,8 @@ from server.accounts.models import Role, User
 from server.classes import keeping
 from server.classes.access import address
 from server.classes.models import SchoolClass
-from server.classes.pages.forms import grade_in, ticked
 from server.courses.models import Course
+from server.pages.asking import grade_in, ticked
 from server.pages.replies import done, refusal
 from server.pages.roles import PageRequest, only_for
 

@@ -11,8 +11,8 @@ from server.classes import keeping
 from server.classes.access import address, class_page, show
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
-from server.classes.pages.forms import chosen, grade_in
 from server.courses.models import Course
+from server.pages.asking import chosen, grade_in
 from server.pages.replies import done, refusal
 from server.pages.roles import PageRequest
 

@@ -15,7 +15,7 @@ from server.classes import enrolment, join_codes, keeping
 from server.classes.access import address, class_page, show
 from server.classes.first_passwords import NEEDS_CARD, with_stage
 from server.classes.models import SchoolClass
-from server.classes.pages.forms import chosen, ticked
+from server.pages.asking import chosen, ticked
 from server.pages.downloads import csv_response
 from server.pages.replies import done, refusal
 from server.pages.roles import Page, PageRequest

@@ -2,40 +2,60 @@
 
 import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import QuerySet
 
-from server.accounts.models import Role
+from server.accounts.models import Role, User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.lms.models import Context, Link
+from server.lms.models import Context, Link, Platform
 from server.lms.services.marks import Mark, mark_of_chapter, mark_of_test
-from server.lms.services.models import Score
+from server.lms.services.models import Bookmark, Score
 from server.outcomes.goes import Go, goes_at
 from server.traces.learners import live, may_keep
-from server.traces.models import Record
+from server.traces.log import last_numbers
 from server.traces.regrading import records_of
 
 _APART = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
 _LARGEST = 32_767
+_GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
 
 
-def notice_grades(context: Context, school_class: SchoolClass) -> None:
-    graded = context.links.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None)
-    if not (links := list(graded.select_related("course", "assignment").order_by("pk"))):
-        return
-    targets = [(each.pk, each.course_id, each.chapter, each.assignment_id, each.line_item) for each in links]
-    digest = hashlib.sha256(ascii([school_class.pk, targets]).encode()).hexdigest()
+class Unread(NamedTuple):
+    """What is new in one LMS course."""
+
+    context: int
+    digest: str  # of its class and its graded activities
+    students: list[tuple[int, int]]  # whose log has grown, each with its last number
+
+
+def unread_in(platform: Platform, contexts: QuerySet[Context]) -> list[Unread]:
+    """Three queries for all its courses, since the worker asks several times a minute."""
+    digests, behind = _digests(contexts), defaultdict[int, list[tuple[int, int]]](list)
+    read = set(Bookmark.objects.filter(context__in=contexts).values_list("context", "links", "student", "number"))
+    known = User.objects.filter(role=Role.STUDENT, identities__issuer=platform.issuer).annotate(last=last_numbers())
+    for context, student, number in known.values_list("classes__lms_context", "pk", "last"):
+        if number and context in digests and (context, digests[context], student, number) not in read:
+            behind[context].append((student, number))
+    return [Unread(context, digests[context], students) for context, students in behind.items()]
+
+
+def notice_grades(unread: Unread) -> None:
+    links = list(_GRADED.filter(context=unread.context).select_related("course", "assignment"))
+    school_class = SchoolClass.objects.get(lms_context=unread.context)
     goes = cache(lambda test: goes_at(test, school_class))  # read after every student's number, so never older
-    for student, number in _behind(context, school_class, digest):
+    for student, number in unread.students:
         marks = list(_marks(student, links, school_class, goes))
         with may_keep(student, number) as allowed:
             if allowed:
                 for link, mark in marks:
                     _keep(link, student, mark)
-                context.bookmarks.update_or_create(student_id=student, defaults={"number": number, "links": digest})
+                reached = {"number": number, "links": unread.digest}
+                Bookmark.objects.update_or_create(reached, context_id=unread.context, student_id=student)
 
 
 def restamp(score: Score) -> None:
@@ -44,13 +64,15 @@ def restamp(score: Score) -> None:
     score.start_afresh(due=0.0)
 
 
-def _behind(context: Context, school_class: SchoolClass, digest: str) -> list[tuple[int, int]]:
-    """The students whose log has grown, each with its last number."""
-    last = Record.objects.filter(student=OuterRef("pk")).order_by("-number").values("number")[:1]
-    known = school_class.members.filter(role=Role.STUDENT, identities__issuer=context.platform.issuer)
-    read = set(context.bookmarks.filter(links=digest).values_list("student", "number"))
-    numbers = known.annotate(last=Subquery(last)).values_list("pk", "last")
-    return [(student, number) for student, number in numbers if number and (student, number) not in read]
+def _digests(contexts: QuerySet[Context]) -> dict[int, str]:
+    targets = defaultdict(list)
+    columns = "context", "context__school_class", "pk", "course", "chapter", "assignment", "line_item"
+    for row in _GRADED.filter(context__in=contexts).values_list(*columns):
+        targets[row[:2]].append(row[2:])
+    return {
+        context: hashlib.sha256(ascii([school_class, own]).encode()).hexdigest()
+        for (context, school_class), own in targets.items()
+    }
 
 
 def _marks(

@@ -1,26 +1,24 @@
 """The worker's round of every LMS: rosters, then grades."""
 
-import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from django.db import Error
 from django.db.models import Q, QuerySet
 
-from server.lms.models import Context, Platform
+from server.jobs.containing import contained
+from server.lms.models import Platform
 from server.lms.services import grades, rosters
 from server.lms.services.connection import OutOfReach, Trouble
 from server.lms.services.models import Outage, Retried, Roster, Score, Service
-from server.lms.services.noticing import notice_grades
+from server.lms.services.noticing import notice_grades, unread_in
 from server.turns import turn_if_free
 
 _SECONDS = 10.0  # for one service of one platform, after which the next gets its turn
 _AFTER_ARCHIVING = 60 * 86_400.0  # for so long, work that was done in time may still arrive from a phone
 _OUTCOME = ("due", "failures", "refused", "trouble")
 
-_log = logging.getLogger("django.jobs")
+_FAILED = "Work for an LMS failed."
 
 Row = TypeVar("Row", bound=Retried)
 
@@ -32,24 +30,16 @@ def serve_platforms() -> bool:
         return sum(map(_serve, platforms)) > 0
 
 
-def graded_contexts() -> QuerySet[Context]:
-    lately = Q(school_class__archived_at__gt=time.time() - _AFTER_ARCHIVING)
-    return Context.objects.filter(Q(school_class__archived=False) | lately)
-
-
-def listed_contexts() -> QuerySet[Context]:
-    return Context.objects.filter(school_class__archived=False).exclude(members_url="")
-
-
 def _serve(platform: Platform) -> bool:
-    listed, graded = listed_contexts().filter(platform=platform), graded_contexts().filter(platform=platform)
+    current, lately = Q(school_class__archived=False), Q(school_class__archived_at__gt=time.time() - _AFTER_ARCHIVING)
+    listed = platform.contexts.filter(current).exclude(members_url="")
+    graded = platform.contexts.filter(current | lately)
     for context in listed.filter(roster=None):
         Roster.objects.create(context=context)
     more = _work(platform, Service.ROSTER, Roster.objects.filter(context__in=listed), _read_roster)
-    for context in graded.select_related("platform", "school_class"):
-        with _contained():
-            assert context.school_class
-            notice_grades(context, context.school_class)
+    for unread in unread_in(platform, graded):
+        with contained(_FAILED):
+            notice_grades(unread)
     scores = (
         Score.objects.wanted().filter(link__context__in=graded).select_related("link__context__platform", "student")
     )
@@ -84,7 +74,7 @@ def _each_due(rows: QuerySet[Row]) -> Iterable[Row]:
 def _try(row: Row, do: Callable[[Row], None]) -> Trouble | None:
     unchanged = type(row)._default_manager.filter(pk=row.pk, due=row.due)  # by a tutor's button, or an expiry
     trouble: Trouble | None = Trouble("Cinq had a fault of its own. The server's log has the details.")
-    with _contained():
+    with contained(_FAILED):
         try:
             do(row)
             trouble = None
@@ -107,14 +97,3 @@ def _read_roster(roster: Roster) -> None:
 def _send_grade(score: Score) -> None:
     grades.send(score)
     score.start_afresh(due=None)
-
-
-@contextmanager
-def _contained() -> Iterator[None]:
-    """One damaged course or odd address must not stop the others."""
-    try:
-        yield
-    except Error:
-        raise
-    except Exception:
-        _log.exception("Work for an LMS failed.")

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from notions.errors import Refused
 from notions.language import _
-from server.pages.replies import page_of
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.planning.goals import plan_for, set_goal, tests_ahead
 from server.play.access import Study

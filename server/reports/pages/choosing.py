@@ -11,6 +11,7 @@ from notions.release import Release
 from server.accounts.models import User
 from server.classes.access import address, class_page, show
 from server.classes.models import SchoolClass
+from server.pages.asking import row_asked
 from server.pages.roles import Page, PageRequest
 from server.reports.sheets import Line, Sheet, releases_of
 
@@ -52,10 +53,7 @@ def chosen_release(request: PageRequest, releases: list[Release]) -> Release:
 
 def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[User]:
     """As a set of one."""
-    pk = request.GET.get("student", "")
-    if pk.isdecimal() and len(pk) < 19 and (found := school_class.students.filter(pk=int(pk))).exists():
-        return found
-    raise Http404
+    return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
 
 
 def freshness(sheets: list[Sheet], step: str, behind: int | None = None) -> dict[str, Any]:
@@ -69,10 +67,6 @@ def freshness(sheets: list[Sheet], step: str, behind: int | None = None) -> dict
         "total": total,
         "oldest": min(filter(None, (sheet.oldest for sheet in sheets)), default=None),
     }
-
-
-def wants_csv(request: PageRequest) -> bool:
-    return "csv" in request.GET
 
 
 def note_on(line: Line) -> str:

@@ -4,17 +4,16 @@ import time
 from typing import Any
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from notions.release import Release
 from server.classes.access import address
 from server.classes.models import SchoolClass
+from server.pages.asking import page_of
 from server.pages.downloads import csv_response
-from server.pages.replies import page_of
 from server.pages.roles import PageRequest
 from server.reports.heat import COLUMNS_A_PAGE, HeatMap, heat_map
-from server.reports.pages.choosing import freshness, note_on, report_page, wants_csv
+from server.reports.pages.choosing import freshness, note_on, report_page
 from server.reports.sheets import Sheet, sheet_of
 
 
@@ -25,10 +24,10 @@ def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -
     heat = heat_map(sheet, scope, request.GET.get("by"))
     lowest = request.GET.get("order", "lowest" if "notion" in scope else "") == "lowest"
     order = heat.lowest_first if lowest else list(range(len(sheet.lines)))
-    if wants_csv(request):
+    if "csv" in request.GET:
         return _download(f"{school_class.name} {course} mastery", sheet, heat, order)
     page = page_of(request, order)
-    across = Paginator(range(len(heat.columns)), COLUMNS_A_PAGE).get_page(request.GET.get("part"))
+    across = page_of(request, range(len(heat.columns)), COLUMNS_A_PAGE, "part")
     columns = [
         (heat.columns[n].title, address(school_class, "mastery", course=course, **heat.columns[n].scope))
         for n in across

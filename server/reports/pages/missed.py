@@ -3,17 +3,17 @@
 import time
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from irt.tracer import DAY
 from notions.release import Release
 from server.classes.access import address
 from server.classes.models import SchoolClass
+from server.pages.asking import choice_asked, page_of
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
 from server.reports.missed import Missed, explained, tallies
-from server.reports.pages.choosing import UPDATING, freshness, report_page, wants_csv
+from server.reports.pages.choosing import UPDATING, freshness, report_page
 from server.reports.sheets import sheet_of
 from server.reports.wording import as_text
 
@@ -25,15 +25,15 @@ _HEADER = ("Question", "Chapter", "Text", "Missed", "Answered", "Skipped", "Righ
 @report_page("missed")
 def missed(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     now, course = time.time(), release.manifest.course
-    days = request.GET["days"] if request.GET.get("days") in _PERIODS else ""
+    days = choice_asked(request, "days", _PERIODS)
     sheet, since = sheet_of(school_class.students, release, now, "firsts"), now - int(days) * DAY if days else None
     worst = tallies(sheet, since)
-    if wants_csv(request):
+    if "csv" in request.GET:
         note = f"Leaves out {len(sheet.behind)} of the students. {UPDATING}" if sheet.behind else ""
         rows = [[*_row(each), note] for each in explained(sheet, worst, since)]
         rows = rows or ([[*[None] * (len(_HEADER) + 1), note]] if note else [])
         return csv_response(f"{school_class.name} {course} most missed", [*_HEADER, "Gave it", "Note"], rows)
-    page = Paginator(worst, _A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, worst, _A_PAGE)
     shown = {"page": page, "missed": explained(sheet, list(page), since), "days": days, "periods": _PERIODS}
     return freshness([sheet], address(school_class, "catch_up", course=course)) | shown
 

@@ -3,14 +3,13 @@
 import time
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.utils.timezone import localtime
 
 from notions.progress import past_sittings
 from notions.release import Release
 from server.classes.access import address
 from server.classes.models import SchoolClass
+from server.pages.asking import page_of, row_asked
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
 from server.reports import bands
@@ -35,12 +34,12 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
     sittings = past_sittings(records_of(line.pk, course))
     if request.GET.get("csv") == "sittings":
         return _sittings_file(line, course, [told(each, release.outline) for each in sittings])
-    page = Paginator(sittings, _SITTINGS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, sittings, _SITTINGS_A_PAGE)
     return freshness([sheet], address(school_class, "catch_up", course=course, student=line.pk)) | {
         **(student_time.sections(request, school_class, line, release) if line.current else {}),
         "student": line,
         "plan_address": address(school_class, "plan", course=course, student=line.pk),
-        "notions": Paginator(known, _NOTIONS_A_PAGE).get_page(request.GET.get("part")),
+        "notions": page_of(request, known, _NOTIONS_A_PAGE, "part"),
         "mastered": sum(each.level.band is bands.MASTERED for each in known),
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
         "not_started": int(sheet.syllabus.assessed.sum()) - len(known),
@@ -51,7 +50,7 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
 
 @report_page("sitting")
 def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
-    whose = chosen_student(request, school_class).get()
+    whose = row_asked(request, "student", school_class.students)
     for each in past_sittings(records_of(whose.pk, release.manifest.course)):
         if each.answers[0].sitting == request.GET.get("sitting"):
             return {"student": whose, "sitting": told(each, release.outline), "asked": asked_in(each, release)}
@@ -70,10 +69,7 @@ def _notions_file(line: Line, course: str, known: list[Known]) -> HttpResponse:
 def _sittings_file(line: Line, course: str, sittings: list[Told]) -> HttpResponse:
     header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice"]
     rows = (
-        [
-            localtime(each.when).strftime("%Y-%m-%d %H:%M") if each.when else None,
-            *(each.kind, each.title, each.right, each.asked, "yes" if each.finished else "no", each.advice),
-        ]
+        [each.when, each.kind, each.title, each.right, each.asked, "yes" if each.finished else "no", each.advice]
         for each in sittings
     )
     return csv_response(f"{line.name} {course} quizzes", header, rows)

@@ -6,7 +6,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from notions.errors import Refused
@@ -15,11 +14,12 @@ from server.accounts.models import User
 from server.classes.access import address, class_page, show
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
+from server.pages.asking import page_of, row_asked
 from server.pages.replies import done
 from server.pages.roles import PageRequest
 from server.planning.goals import plan_for, set_goal, tests_ahead
 from server.play.steps import ShownPlan
-from server.reports.pages.choosing import chosen_release, chosen_student
+from server.reports.pages.choosing import chosen_release
 from server.reports.sheets import releases_of
 from server.traces.learners import replayed
 
@@ -31,7 +31,7 @@ _RECORDS_A_REQUEST = 300  # a longer way behind is made up over several requests
 def plan(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     """A part of the student's page; or, without JavaScript, a page of its own."""
     release = chosen_release(request, releases_of(school_class))
-    student, now, error = chosen_student(request, school_class).get(), time.time(), ""
+    student, now, error = row_asked(request, "student", school_class.students), time.time(), ""
     whose = {"course": release.manifest.course, "student": student.pk}
     links = {"here": address(school_class, "plan", **whose), "back": address(school_class, "student", **whose)}
     if request.method == "POST":
@@ -56,7 +56,7 @@ def _section(request: PageRequest, student: User, release: Release, now: float) 
     chapters = groupby(sorted(release.outline.chapters, key=by_grade), by_grade)
     return {
         "plan": shown,
-        "steps": Paginator(shown.steps if shown else [], _STEPS_A_PAGE).get_page(request.GET.get("steps")),
+        "steps": page_of(request, shown.steps if shown else [], _STEPS_A_PAGE, "steps"),
         "tests": [task.assignment for task in tests_ahead(student.pk, release, now)],
         "grades": [(grade, list(own)) for grade, own in chapters],
     }

@@ -1,16 +1,16 @@
 """The parts of a student's page that look back and ahead: the heat maps over time, and how notions will fade."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.utils.timezone import localdate
 
 from notions.release import Release
 from server.classes.access import address
 from server.classes.models import SchoolClass
+from server.pages.asking import choice_asked, page_of
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
 from server.reports import fading, timeline
@@ -36,7 +36,7 @@ def sections(request: PageRequest, school_class: SchoolClass, line: Line, releas
     if not stored.steps:
         return {}
     learner, now = timeline.learner_in(stored, release, line.grade), time.time()
-    notions = Paginator(fading.faintest_first(learner, now), _FADING_A_PAGE).get_page(request.GET.get("fading"))
+    notions = page_of(request, fading.faintest_first(learner, now), _FADING_A_PAGE, "fading")
     return {
         "maps": _maps(request, OverTime(stored, release, learner.grade)),
         "fading": {"page": notions, "rows": fading.fading_of(learner, list(notions), now), "ahead": fading.AHEAD},
@@ -53,7 +53,7 @@ def download(request: PageRequest, line: Line, release: Release) -> HttpResponse
     over_time = OverTime(stored, release, release.outline.grade_or_first(line.grade))
     header = ["From", "First answer", "Notion", "Answers", "Right (%)", "Ability (% of grade behind them)"]
     header += ["Mastery (%)", "Difficulty (%)", "Predicted chance (%)"]
-    return csv_response(name, header, _rows(over_time, _chosen(request, "by", SPANS, over_time.usual_span)))
+    return csv_response(name, header, _rows(over_time, choice_asked(request, "by", SPANS, over_time.usual_span)))
 
 
 def _at_a_glance(line: Line, release: Release) -> Timeline | None:
@@ -62,13 +62,10 @@ def _at_a_glance(line: Line, release: Release) -> Timeline | None:
     return stored if stored.taken == stored.total else None
 
 
-def _chosen(request: PageRequest, name: str, choices: Mapping[str, str], usual: str) -> str:
-    return asked if (asked := request.GET.get(name, "")) in choices else usual
-
-
 def _maps(request: PageRequest, over_time: OverTime) -> dict[str, Any]:
-    span, measure = _chosen(request, "by", SPANS, over_time.usual_span), _chosen(request, "map", MEASURES, "ability")
-    page = Paginator(over_time.periods(span)[::-1], _PERIODS_A_PAGE).get_page(request.GET.get("earlier"))
+    span = choice_asked(request, "by", SPANS, over_time.usual_span)
+    measure = choice_asked(request, "map", MEASURES, "ability")
+    page = page_of(request, over_time.periods(span)[::-1], _PERIODS_A_PAGE, "earlier")
     periods: list[Period] = list(page)[::-1]
     overall, columns = (
         [over_time.overall(each) for each in periods],

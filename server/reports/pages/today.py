@@ -3,17 +3,17 @@
 import time
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
+from server.pages.asking import page_of
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest, only_for
 from server.reports.needs import Need, most_in_need, needs_of
-from server.reports.pages.choosing import UPDATING, freshness, note_on, wants_csv
+from server.reports.pages.choosing import UPDATING, freshness, note_on
 from server.reports.sheets import Sheet, releases_of, sheet_of
 
 _NEEDS_A_PAGE = 8
@@ -28,7 +28,7 @@ def overview(request: PageRequest) -> HttpResponse:
     classes = {each: [needs_of(each, sheet) for sheet in sheets] for each, sheets in by_class.items()}
     courses = [course for own in classes.values() for course in own]
     needs = most_in_need(courses)
-    if wants_csv(request):
+    if "csv" in request.GET:
         header = ["Student", "Username", "Class", "Course", "Low notions", "Notions judged", "Lowest", "Note"]
         behind = [
             [line.name, line.username, each.school_class.name, each.sheet.release.outline.title, *[None] * 3, UPDATING]
@@ -38,7 +38,7 @@ def overview(request: PageRequest) -> HttpResponse:
         return csv_response("who needs help", header, [*map(_row, needs), *behind])
     shown = {
         "classes": classes,
-        "page": Paginator(needs, _NEEDS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, needs, _NEEDS_A_PAGE),
         "begun": any(len(each.sheet.entries) for each in courses),
         "many_courses": len({each.sheet.release for each in courses}) > 1,
     }

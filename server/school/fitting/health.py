@@ -18,7 +18,7 @@ from server.jobs.listing import listed
 from server.jobs.models import Job
 from server.jobs.presence import worker_is_running
 from server.jobs.queue import notice_abandoned
-from server.pages.replies import page_of
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest, only_for
 from server.releases.models import Candidate
 from server.school.fitting.history import History

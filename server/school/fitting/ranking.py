@@ -35,15 +35,8 @@ _COLUMNS = [
 @dataclass(frozen=True)
 class Standings:
     candidate: Candidate
-    asked_order: str = ""
-
-    @property
-    def order(self) -> str:
-        return self.asked_order if self.asked_order in ORDERS else "score"
-
-    @property
-    def orders(self) -> dict[str, str]:
-        return ORDERS
+    order: str = "score"
+    orders = ORDERS
 
     @cached_property
     def entrants(self) -> list[Entrant]:

@@ -13,13 +13,14 @@ from notions.errors import Refused
 from server.accounts.models import Role
 from server.courses.models import Course
 from server.jobs import refits
-from server.pages.replies import done, page_of, refusal
+from server.pages.asking import choice_asked, page_of, row_asked
+from server.pages.replies import done, refusal
 from server.pages.roles import PageRequest, only_for
 from server.releases import least_data, publishing, ranking
 from server.releases.models import Candidate
 from server.school.fitting import comparing
 from server.school.fitting.history import History, address, models_in_words
-from server.school.fitting.ranking import Standings
+from server.school.fitting.ranking import ORDERS, Standings
 from server.school.fitting.tables import Cell, Column, Table, download
 from server.school.fitting.watching import watch
 
@@ -67,7 +68,7 @@ def progress(request: PageRequest, course: str) -> HttpResponse:
 def refit(request: PageRequest, course: str) -> HttpResponse:
     """The form pushes the refit that the address names, and so the one that is shown."""
     row = _course(course)
-    candidate = get_object_or_404(row.candidates, pk=_number(request.GET, "refit"))
+    candidate = row_asked(request, "refit", row.candidates.all())
     if request.method != "POST":
         return _refit_page(request, candidate)
     try:
@@ -85,7 +86,7 @@ def refit(request: PageRequest, course: str) -> HttpResponse:
 def rank(request: PageRequest, course: str) -> HttpResponse:
     """A GET is polled for the ranking so far, and a POST asks for it."""
     row = _course(course)
-    candidate = get_object_or_404(row.candidates, pk=_number(request.GET, "refit"))
+    candidate = row_asked(request, "refit", row.candidates.all())
     if request.method != "POST":
         return _show(request, "ranking", _ranked(request, candidate))
     try:
@@ -169,7 +170,7 @@ def _ranked(request: PageRequest, candidate: Candidate) -> dict[str, Any]:
     return {
         "course": candidate.course,
         "candidate": candidate,
-        "standings": Standings(candidate, request.GET.get("by", "")),
+        "standings": Standings(candidate, choice_asked(request, "by", ORDERS, "score")),
         "least": least_data,
         "here": address("refit", candidate.course),
     }

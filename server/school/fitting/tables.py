@@ -70,8 +70,6 @@ def _text(value: object, form: str) -> str:
 
 
 def _plain(cell: Cell) -> object:
-    if isinstance(cell.value, datetime):
-        return timezone.localtime(cell.value).isoformat(" ", "seconds")
     if isinstance(cell.value, str):
         return " · ".join(filter(None, [cell.value, cell.tag, cell.note]))
     return round(cell.value, 5) if isinstance(cell.value, float) else cell.value

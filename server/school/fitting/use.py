@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from irt.strategy import Strategy
 from server.accounts.models import Origin, Role
 from server.courses.models import Course
+from server.pages.asking import choice_asked
 from server.pages.charts import Axis, Plot
 from server.pages.roles import PageRequest, only_for
 from server.school.fitting.tables import Column, Table, download
@@ -70,9 +71,9 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
     courses = {EVERY_COURSE: "All courses"} | dict(Course.objects.order_by("title").values_list("slug", "title"))
     origins = [each for each in _ORIGINS if str(Scope(each, EVERY_COURSE, 0)) in count.tallies] or [Origin.PERSON]
     scope = Scope(
-        origin=_chosen(request, "who", [*origins, *_ORIGINS], origins[0]),
-        course=_chosen(request, "course", list(courses), EVERY_COURSE),
-        days=int(_chosen(request, "days", [str(days) for days in PERIODS], str(_USUAL_DAYS))),
+        origin=choice_asked(request, "who", _ORIGINS, origins[0]),
+        course=choice_asked(request, "course", courses, EVERY_COURSE),
+        days=int(choice_asked(request, "days", [str(days) for days in PERIODS], str(_USUAL_DAYS))),
     )
     tally, ever = (Counter[str](count.tallies.get(str(each), {})) for each in (scope, scope._replace(days=0)))
     weekly = [ever[f"week/{ago}"] for ago in range(WEEKS)]
@@ -88,11 +89,6 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
         "is_behind": (Record.objects.aggregate(last=Max("pk"))["last"] or 0) != count.last_record,
         "gap": MINUTES_BETWEEN_VISITS,
     } | _chart(weekly)
-
-
-def _chosen(request: PageRequest, name: str, choices: list[str], usual: str) -> str:
-    asked = request.GET.get(name, usual)
-    return asked if asked in choices else usual
 
 
 def _tables(tally: Counter[str], who: str) -> dict[str, Table]:

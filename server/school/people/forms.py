@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.db.models import Prefetch, QuerySet
-from django.http import Http404, HttpRequest
 
 from notions.formats.names import LONGEST_TITLE
 from server.accounts.forms import RefusableForm, exact
@@ -19,14 +18,6 @@ _ROLES = {
     Role.EXPERT: "Content expert: writes courses",
     Role.ADMIN: "Admin: sees and manages everything",
 }
-
-
-def person_in(request: HttpRequest, name: str, people: QuerySet[User]) -> User:
-    """The one whose number is in the query."""
-    number = request.GET.get(name, "")
-    if not (number.isdecimal() and len(number) < 18 and (found := people.filter(pk=int(number)).first())):
-        raise Http404
-    return found
 
 
 class Ticks(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]

@@ -18,10 +18,11 @@ from server.accounts.people import add_user, change_password, rename
 from server.accounts.staff import courses_of, set_duties, set_standing
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.pages.asking import row_asked
 from server.pages.downloads import csv_response
 from server.pages.replies import done
 from server.pages.roles import PageRequest, only_for
-from server.school.people.forms import MemberForm, NewMemberForm, person_in
+from server.school.people.forms import MemberForm, NewMemberForm
 
 _HEADER = ["name", "username", "e-mail", "role", "may sign in", "courses", "classes"]
 
@@ -57,7 +58,7 @@ def new_member(request: PageRequest) -> HttpResponse:
 
 @only_for(Role.ADMIN)
 def member(request: PageRequest) -> HttpResponse:
-    user = person_in(request, "member", User.objects.staff())
+    user = row_asked(request, "member", User.objects.staff())
     form = MemberForm.of(request, initial=_as_saved(user))
     if form.is_valid():
         with form.refusing():
@@ -72,7 +73,7 @@ def member(request: PageRequest) -> HttpResponse:
 @require_POST
 def new_password(request: PageRequest) -> HttpResponse:
     """Never their own, which would sign them out with a password that they might not have noted."""
-    user = person_in(request, "member", User.objects.staff())
+    user = row_asked(request, "member", User.objects.staff())
     if user == request.user:
         return redirect("account")
     change_password(user, password := passwords.new_password())

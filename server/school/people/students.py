@@ -20,13 +20,14 @@ from server.accounts.models import Role, User
 from server.accounts.people import Declined, find_or_none, rename
 from server.classes.models import SchoolClass
 from server.lms import merging
+from server.pages.asking import page_of, row_asked
 from server.pages.downloads import csv_response
-from server.pages.replies import done, page_of
+from server.pages.replies import done
 from server.pages.roles import PageRequest, only_for
 from server.privacy import erasure
 from server.privacy.export import export_file
 from server.privacy.scrubbing import scrub
-from server.school.people.forms import EraseForm, MergeForm, NameForm, person_in
+from server.school.people.forms import EraseForm, MergeForm, NameForm
 from server.xapi.choosing import name_in_store
 
 _MOST_WORDS = 10
@@ -129,7 +130,7 @@ def _students() -> QuerySet[User]:
 
 
 def _student(request: PageRequest) -> User:
-    return person_in(request, "student", _students())
+    return row_asked(request, "student", _students())
 
 
 def _address(user: User) -> str:

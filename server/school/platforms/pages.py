@@ -2,18 +2,18 @@
 
 from django.contrib import messages
 from django.db.models import Count
-from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 
 from notions.errors import Refused
 from server.accounts.models import Role
-from server.classes.pages.forms import ticked
 from server.lms import people
 from server.lms.configuration import tool_urls
 from server.lms.keys import tool_key
 from server.lms.models import Platform
 from server.lms.tokens import fetch_keys
+from server.pages.asking import row_asked
 from server.pages.replies import done
 from server.pages.roles import PageRequest, only_for
 from server.school.platforms.form import PlatformForm, ReadmissionForm
@@ -28,7 +28,7 @@ def platforms(request: PageRequest) -> HttpResponse:
 
 @only_for(Role.ADMIN)
 def platform(request: PageRequest) -> HttpResponse:
-    row = _asked_for(request) if "platform" in request.GET else Platform()
+    row = row_asked(request, "platform", Platform.objects.all()) if "platform" in request.GET else Platform()
     form = PlatformForm.of(request, initial=PlatformForm.initial_for(row))
     if form.is_valid():
         with form.refusing():
@@ -40,18 +40,12 @@ def platform(request: PageRequest) -> HttpResponse:
 
 @only_for(Role.ADMIN)
 def readmit(request: PageRequest) -> HttpResponse:
-    row, form = _asked_for(request), ReadmissionForm.of(request)
+    row, form = row_asked(request, "platform", Platform.objects.all()), ReadmissionForm.of(request)
     if form.is_valid():
         with form.refusing():
             people.readmit(row, form.cleaned_data["subject"])
             return done(request, "Their next launch makes a new, empty account.", reverse("school:platforms"))
     return form.page(request, "school/platforms/readmit.html", platform=row)
-
-
-def _asked_for(request: PageRequest) -> Platform:
-    if not (row := ticked(Platform.objects.all(), request.GET, "platform").first()):
-        raise Http404
-    return row
 
 
 def _try_keys(request: PageRequest, row: Platform) -> None:

@@ -13,8 +13,9 @@ from notions.errors import Refused
 from server.accounts.models import Role
 from server.classes.models import SchoolClass
 from server.guards.limits import takes_up_to
+from server.pages.asking import page_of
 from server.pages.downloads import csv_response
-from server.pages.replies import done, page_of, refusal
+from server.pages.replies import done, refusal
 from server.pages.roles import PageRequest, only_for
 from server.school.year import step
 

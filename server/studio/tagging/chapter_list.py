@@ -13,7 +13,8 @@ from notions.errors import Refused
 from server.courses.chapters import add_chapter, move_chapter, set_grade
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
-from server.pages.replies import page_of, refusal
+from server.pages.asking import page_of
+from server.pages.replies import refusal
 from server.pages.roles import PageRequest
 from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of

@@ -12,7 +12,8 @@ from notions.errors import Refused
 from notions.plain import searchable
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, create_notion, group_notions
-from server.pages.replies import page_of, refusal
+from server.pages.asking import page_of
+from server.pages.replies import refusal
 from server.pages.roles import PageRequest
 from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of
