@@ -107,8 +107,8 @@ def move(students: Sequence[User], source: SchoolClass, goal: SchoolClass, by: U
     enrol(goal, *students)
 
 
-def _check_reachable(students: Iterable[User], user: User) -> None:
-    reachable = set(_within_reach(user).values_list("pk", flat=True))
+def _check_reachable(students: Sequence[User], user: User) -> None:
+    reachable = set(_within_reach(user).filter(pk__in=[each.pk for each in students]).values_list("pk", flat=True))
     for student in students:
         if student.pk not in reachable:
             raise Refused(f"{student.name} has since been in another class, or left the school. Ask an admin.")
@@ -125,7 +125,7 @@ def archive(school_class: SchoolClass, now: float | None = None) -> None:
 
 @transaction.atomic
 def bring_back(school_class: SchoolClass, by: User) -> None:
-    _check_reachable(school_class.students, by)
+    _check_reachable(list(school_class.students), by)
     _check_free(school_class.name, list(school_class.tutors))
     SchoolClass.objects.filter(pk=school_class.pk).update(
         archived=False, archived_at=None, year_ended=None, left_school=False

@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import F
 
-from notions.plain import converter
 from notions.question import TYPED_KINDS, Question
 from server.accounts.models import PairingCode, ResetCode, User
-from server.courses.models import QuestionVersion
 from server.reports.cards import read_out
+from server.traces.intake import known_question
 from server.traces.models import BLANK, EXPIRY
 from server.warning import outlook
 from server.xapi.models import Cursor
@@ -84,27 +84,16 @@ def _lms_grades(student: User) -> Iterator[Plain]:
 
 
 def _records(student: User) -> Iterator[Plain]:
-    questions: dict[tuple[str, str, str], Question | None] = {}
     for row in student.records.exclude(kind__in=(BLANK, EXPIRY)).order_by("time", "number"):
         record = json.loads(row.body) | {"time": _date(row.time), "received": _date(row.received), "grade": row.grade}
         if "question" in record:
-            key = row.course, record["question"], record["version"]
-            if key not in questions:
-                questions[key] = _question(*key)
-            record |= _in_words(questions[key], record.get("response"))
+            with suppress(LookupError):
+                question = known_question(row.course, record["question"], record["version"])
+                record |= _in_words(question, record.get("response"))
         yield record
 
 
-def _question(course: str, id: str, version: str) -> Question | None:
-    if "\0" in id + version:
-        return None
-    row = QuestionVersion.objects.filter(course__slug=course, question=id, version=version).first()
-    return converter.loads(row.body, Question) if row else None
-
-
-def _in_words(question: Question | None, response: list[str] | None) -> Plain:
-    if not question:
-        return {}
+def _in_words(question: Question, response: list[str] | None) -> Plain:
     texts = {} if question.kind in TYPED_KINDS else {choice.id: choice.text for choice in question.choices}
     said = {"response_text": [texts.get(each, each) for each in response]} if response else {}
     return {"question_text": question.text} | said

@@ -4,19 +4,24 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from server.accounts.models import User
 from server.assignments.models import Assignment, ExtraTime
 from server.lms.services.models import Score
+from server.outcomes.models import Contact
+from server.play.models import Opening
 from server.privacy import ledger
 from server.traces import log
 from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Record, RefusedRecord
 from server.traces.protocol import RECORD_ID
 
+_HELD = Record.objects.exclude(kind__in=(BLANK, EXPIRY))
 _OWN_ID = re.compile(f'"id": "({RECORD_ID})"')  # a refused record may have been cut short, and be no longer JSON
 
 
@@ -33,7 +38,7 @@ def cutoff(now: float) -> float:
 
 def expire_all(before: float) -> Expired:
     """One student to a commit, so that syncs go on meanwhile."""
-    done = [_expire(student, before) for student in User.objects.filter(created__lt=_moment(before))]
+    done = [_expire(student, before) for student in _holding_anything_old(before)]
     _expire_arrangements(before)
     ledger.note_expired(before)
     return Expired(sum(each.records for each in done), sum(each.refused for each in done))
@@ -45,6 +50,18 @@ def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> 
     if any(each.record.time < before for each in entries):
         for user in User.objects.filter(pk=student, created__lt=_moment(before)):
             _expire(user, before)
+
+
+def _holding_anything_old(before: float) -> QuerySet[User]:
+    """Found in one read, since each student's turn keeps syncs waiting."""
+    old = [
+        _HELD.filter(Q(received__lt=before) | Q(time__lt=before)),
+        Contact.objects.filter(time__lt=before),
+        RefusedRecord.objects.filter(received__lt=_moment(before)),
+        Opening.objects.filter(started__lt=before),
+    ]
+    any_of = reduce(or_, (Q(Exists(rows.filter(student=OuterRef("pk")))) for rows in old))
+    return User.objects.filter(any_of, created__lt=_moment(before))
 
 
 def _expire_arrangements(before: float) -> None:
@@ -79,7 +96,7 @@ def _expire(student: User, before: float) -> Expired:
 
 def _due(student: User, before: float) -> list[str]:
     """A record counts from its time, or from receipt if it was imported or is dated before the account existed."""
-    held = Record.objects.filter(student=student).exclude(kind__in=(BLANK, EXPIRY))
+    held = _HELD.filter(student=student)
     old = Q(received__lt=before) | Q(time__gte=student.created.timestamp(), time__lt=before) & ~IMPORTED
     due = set(held.filter(old).values_list("uid", flat=True))
     # An imported answer that a phone has sent back was received twice. Its sitting tells the first time.
