@@ -7,6 +7,10 @@ SYNC := $(BIN)/uv sync --locked --inexact --compile-bytecode --python $(BIN)/pyt
 APK_TOOLS := .buildozer/tools
 BUILDOZER := . $(APK_TOOLS)/bin/activate && export PIP_CONSTRAINT="$(CURDIR)/apk/constraints.txt" && buildozer
 SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS P4A_RELEASE_KEYALIAS_PASSWD
+TEST_PROCESSES ?= 2
+
+# Or each process that the tests and the demo start would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint messages apk apk-debug install install-deep install-pyirt install-bench
 
@@ -16,7 +20,7 @@ demo: $(READY)
 # The server's in-process tests also run on PostgreSQL, beside the whole suite, and report after it.
 test: $(READY)
 	@report=$$(mktemp); $(BIN)/pytest -q --postgresql tests/server >$$report 2>&1 & \
-	$(BIN)/pytest; suite=$$?; wait $$!; postgresql=$$?; \
+	$(BIN)/pytest -n $(TEST_PROCESSES); suite=$$?; wait $$!; postgresql=$$?; \
 	echo "On PostgreSQL:"; cat $$report; rm $$report; exit $$((suite || postgresql))
 
 # Some of mypy's inferences follow the order of a set, so its verdict is only repeatable with a fixed hash seed.
@@ -63,4 +67,5 @@ $(BIN)/uv:
 
 $(READY): pyproject.toml uv.lock | $(BIN)/uv
 	$(SYNC)
+	$(BIN)/python -m compileall -q irt mobile_app notions server
 	touch $@

@@ -1,9 +1,10 @@
 """Headless Chromium, which can reach nothing but loopback."""
 
+import asyncio
 import shutil
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium")
@@ -35,9 +36,19 @@ class Tab:
             self.page.keyboard.press("Enter")
         return self.page
 
+    def press(self, name, role="button", exact=False):
+        """By keyboard, on the first so named, and waits for the page that it leads to."""
+        with self.page.expect_navigation():
+            self.page.get_by_role(role, name=name, exact=exact).first.press("Enter")
+
+    def follow(self, name, exact=False):
+        self.press(name, "link", exact)
+
     def check(self):
         """The page that is open has no serious fault of accessibility or of script, and fits a phone."""
-        found = Axe().run(self.page).response["violations"]
+        self.page.wait_for_load_state()
+        self.page.evaluate(AXE_SCRIPT)
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(results => results.violations)")
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         assert [(each["id"], [node["html"] for node in each["nodes"]]) for each in serious] == [], self.page.url
         size = self.page.viewport_size
@@ -51,17 +62,32 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=CHROMIUM, args=_OPTIONS)
 
 
-# For a module only: while Playwright runs, its event loop makes Django refuse queries in this process.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def chromium():
+    """Playwright leaves its event loop marked as running, for which Django would refuse later tests' queries."""
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        browser, loop = launch(playwright), asyncio.get_running_loop()
+        asyncio._set_running_loop(None)
+        yield browser, loop
+        asyncio._set_running_loop(loop)
 
 
 @pytest.fixture
-def tab_of(browser, school):
+def browser(chromium):
+    browser, loop = chromium
+    asyncio._set_running_loop(loop)
+    try:
+        yield browser
+        for context in browser.contexts:
+            context.close()
+    finally:
+        asyncio._set_running_loop(None)
+
+
+@pytest.fixture
+def tab_of(school, browser):
     """Call it with a new person's username and options for `cinq add-user`, for a tab in which they are signed in."""
 
     def open_tab(username, *options):
@@ -71,6 +97,4 @@ def tab_of(browser, school):
         tab.sign_in(username, school.passwords[username])
         return tab
 
-    yield open_tab
-    for context in browser.contexts:
-        context.close()
+    return open_tab

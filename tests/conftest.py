@@ -1,6 +1,7 @@
 """Keeps every test away from a real installation, and seeds the property tests."""
 
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -9,9 +10,13 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+# Before numpy is imported. Beside other tests, threads that spin as they wait take more time than they save.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
 from server.startup import set_up_django
 from tests.private_postgresql import MISSING, PostgreSQL
 
+gc.disable()  # until the tests are collected
 os.environ["CINQ_HOME"] = tempfile.mkdtemp(prefix="cinq-tests-")
 atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
 for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
@@ -29,20 +34,35 @@ settings.load_profile("quick")
 
 pytest_plugins = ["tests.chromium", "tests.live_school", "tests.windows"]
 
+# So that the run ends with short files, and no process waits for another.
+_LONGEST_FIRST = ("server/test_demo", "faults/", "server/test_district", "browser/", "mobile_app/", "packaging/")
+
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="Run the in-process database tests, on PostgreSQL.")
 
 
+@pytest.hookimpl(trylast=True)  # after pytest-django's own sorting
 def pytest_collection_modifyitems(config, items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{start}") for start in _LONGEST_FIRST])
     if config.getoption("--postgresql"):
-        items[:] = [item for item in items if _is_in_process(set(item.fixturenames))]
+        items[:] = filter(_is_in_process, items)
         for item in items if MISSING else []:
             item.add_marker(pytest.mark.skip(MISSING))
 
 
-def _is_in_process(fixtures):
-    return fixtures & {"db", "transactional_db"} and not fixtures & {"founded_school", "postgresql"}
+def _is_in_process(item):
+    fixtures = set(item.fixturenames)
+    return ("db" in fixtures or item.get_closest_marker("django_db")) and not fixtures & {
+        "founded_school",
+        "postgresql",
+    }
+
+
+def pytest_collection_finish():
+    """Or every full collection of garbage would walk all the modules that the tests import."""
+    gc.freeze()
+    gc.enable()
 
 
 @pytest.fixture(scope="session")

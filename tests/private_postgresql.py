@@ -30,7 +30,7 @@ class PostgreSQL:
         self.start()
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self._port} -k '' -c fsync=off -c full_page_writes=off -c jit=off"
         self._run("pg_ctl", "start", "--wait", "--log", "log", "-o", options)
 
     def stop(self):
