@@ -4,10 +4,9 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from enum import StrEnum
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from notions.errors import Refused
 from notions.language import _
@@ -17,14 +16,18 @@ if TYPE_CHECKING:  # the engine is slow to load, and the first frame needs only 
 
 FORMAT = 1
 
-_IS_REGRADE = "json_extract(body, '$.kind') = 'regrade'"
-_SITTING = "json_extract(body, '$.sitting')"
+_KIND, _TIME, _SITTING = (f"json_extract(body, '$.{field}')" for field in ("kind", "time", "sitting"))
+_OF_A_TEST = """instr(body, '"assignment":')"""
+_UNSENT = "status IN ('new', 'resend')"
+_READ_AT_ONCE = 2000  # rows
+
+# A record is new, stored, refused, or to resend: stored once, by a server that has since been restored from a backup.
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
     id TEXT PRIMARY KEY, course TEXT NOT NULL, body TEXT NOT NULL, status TEXT NOT NULL, reason TEXT
 );
-CREATE INDEX IF NOT EXISTS outbox ON records (status) WHERE status IN ('new', 'resend');
+CREATE INDEX IF NOT EXISTS outbox ON records (status) WHERE {_UNSENT};
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS snapshots (
     course TEXT PRIMARY KEY, basis TEXT NOT NULL, row INTEGER NOT NULL, data BLOB NOT NULL
@@ -32,20 +35,16 @@ CREATE TABLE IF NOT EXISTS snapshots (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# They only save time, so they are no part of the format.
+_INDEXES = f"""
+CREATE INDEX IF NOT EXISTS by_kind ON records (course, {_KIND}, {_TIME});
+CREATE INDEX IF NOT EXISTS by_sitting ON records ({_SITTING});
+CREATE INDEX IF NOT EXISTS of_tests ON records (course) WHERE {_OF_A_TEST};
+"""
 
+_text = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
-class Status(StrEnum):
-    NEW = "new"
-    STORED = "stored"
-    RESEND = "resend"  # stored once, by a server that has since been restored from a backup
-    REFUSED = "refused"
-    MARK = "mark"  # no record: see `Store.forget`
-
-
-class Unsent(NamedTuple):
-    id: str
-    body: str  # JSON
-    status: str
+Unsent = tuple[int, str, bool]  # its row, its JSON, and whether it is new
 
 
 class Store:
@@ -61,6 +60,8 @@ class Store:
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
         if version < FORMAT:
             self._db.executescript(_SCHEMA)
+        with suppress(sqlite3.OperationalError):  # a full device must still open
+            self._db.executescript(_INDEXES)
 
     def close(self) -> None:
         with self._lock:
@@ -99,8 +100,8 @@ class Store:
     def add(self, records: Iterable["Record"]) -> None:
         from notions.records import to_plain
 
-        rows = [(record.id, record.course, _text(to_plain(record)), Status.NEW) for record in records]
-        self._write("INSERT OR IGNORE INTO records (id, course, body, status) VALUES (?, ?, ?, ?)", rows)
+        rows = [(record.id, record.course, _text(to_plain(record))) for record in records]
+        self._write("INSERT OR IGNORE INTO records VALUES (?, ?, ?, 'new', NULL)", rows)
 
     @property
     def revision(self) -> int:
@@ -112,28 +113,39 @@ class Store:
         return int(self._rows("SELECT coalesce(max(rowid), 0) FROM records")[0][0])
 
     def records(self, course: str, after_row: int = 0, up_to_row: int = 2**62) -> list["Record"]:
-        return self._records("rowid > ? AND rowid <= ? ORDER BY rowid", course, after_row, up_to_row)
+        """Read a slice at a time, so that a long history neither holds the lock nor is in memory twice."""
+        last, found = min(up_to_row, self.last_row()), []
+        for row in range(after_row, last, _READ_AT_ONCE):
+            # The plus keeps SQLite from an index on the course, which would have it read every row.
+            between = "+course = ? AND rowid > ? AND rowid <= ? ORDER BY rowid"
+            found += self._records(between, course, row, min(row + _READ_AT_ONCE, last))
+        return found
 
     def latest_records(self, course: str, most: int) -> list["Record"]:
         """Of the latest `most` sittings that have answers, and then every regrade."""
-        query = f"""SELECT {_SITTING} FROM records
-            WHERE course = ? AND status != 'refused' AND json_extract(body, '$.response') IS NOT NULL
-            GROUP BY 1 ORDER BY max(json_extract(body, '$.time')) DESC, 1 LIMIT ?"""
-        return self.records_of_sittings(course, [id for (id,) in self._rows(query, course, most)])
+        query = f"""SELECT {_SITTING} FROM records WHERE course = ? AND {_KIND} = 'answer' AND status != 'refused'
+            AND json_extract(body, '$.response') IS NOT NULL ORDER BY {_TIME} DESC, 1"""
+        ids: set[str] = set()
+        with self._lock, closing(self._db.execute(query, (course,))) as answers:
+            while len(ids) < most and (answer := answers.fetchone()):
+                ids.add(answer[0])
+        return self.records_of_sittings(course, list(ids))
 
     def records_of_sittings(self, course: str, ids: list[str]) -> list["Record"]:
         """With every regrade."""
-        listed = f"({_SITTING} IN (SELECT value FROM json_each(?)) OR {_IS_REGRADE})"
-        return self._records(listed, course, json.dumps(ids))
+        listed = f"+course = ? AND {_SITTING} IN (SELECT value FROM json_each(?)) AND {_KIND} != 'regrade'"
+        regrades = f"course = ? AND {_KIND} = 'regrade'"
+        with self._lock:
+            return self._records(listed, course, json.dumps(ids)) + self._records(regrades, course)
 
     def records_of_tasks(self, course: str, since: float) -> tuple[list["Record"], list["Record"]]:
         """Tests' records and sitting ends: those whose time the server has fixed, and those with the device's."""
-        of_test, is_end = """instr(body, '"assignment":')""", """instr(body, '"kind":"sitting_end"')"""
-        recent = f"status != 'new' AND ({of_test} OR {is_end} AND json_extract(body, '$.time') >= ?)"
+        is_end, sent = f"{_KIND} = 'sitting_end'", "course = ? AND status != 'new'"
         with self._lock:
-            return self._records(recent, course, since), self._records(
-                f"status = 'new' AND ({of_test} OR {is_end})", course
-            )
+            of_tests = self._records(f"{sent} AND {_OF_A_TEST}", course)
+            ends = self._records(f"{sent} AND {is_end} AND {_TIME} >= ? AND NOT {_OF_A_TEST}", course, since)
+            unsent = f"+course = ? AND {_UNSENT} AND status = 'new' AND ({_OF_A_TEST} OR {is_end})"
+            return of_tests + ends, self._records(unsent, course)
 
     def snapshot(self, course: str, basis: str) -> tuple[int, bytes] | None:
         rows = self._rows("SELECT row, data FROM snapshots WHERE course = ? AND basis = ?", course, basis)
@@ -144,48 +156,51 @@ class Store:
 
     def outbox(self, most: int) -> list[Unsent]:
         """The new records first, oldest first, and then those to send again."""
-        query = "SELECT id, body, status FROM records WHERE status IN ('new', 'resend') ORDER BY status, rowid LIMIT ?"
-        return list(map(Unsent._make, self._rows(query, most)))
+        query = f"SELECT rowid, body, status = 'new' FROM records WHERE {_UNSENT} ORDER BY status, rowid LIMIT ?"
+        return self._rows(query, most)
 
     def unsent_answers(self) -> int:
-        query = "SELECT count(*) FROM records WHERE status IN ('new', 'resend') AND json_extract(body, '$.kind') = ?"
-        return int(self._rows(query, "answer")[0][0])
+        return int(self._rows(f"SELECT count(*) FROM records WHERE {_UNSENT} AND {_KIND} = 'answer'")[0][0])
 
-    def confirm(self, ids: Iterable[str]) -> None:
+    def confirm(self, rows: list[int]) -> None:
         listed = "SELECT value FROM json_each(?)"
-        self._write(f"UPDATE records SET status = 'stored' WHERE id IN ({listed})", [(json.dumps(list(ids)),)])
+        self._write(f"UPDATE records SET status = 'stored' WHERE rowid IN ({listed})", [(json.dumps(rows),)])
 
-    def refuse(self, reasons: Mapping[str, str]) -> None:
-        """The records stay on the device, but leave the outbox and the replay."""
-        rows = [(reason, id) for id, reason in reasons.items()]
-        self._revise("UPDATE records SET status = 'refused', reason = ? WHERE id = ?", rows)
+    def refuse(self, reasons: Mapping[int, str]) -> None:
+        """By row. The records stay on the device, but leave the outbox and the replay."""
+        self._revise("UPDATE records SET status = 'refused', reason = ?2 WHERE rowid = ?1", list(reasons.items()))
 
     def adopt(self, bodies: list[dict[str, Any]]) -> None:
         """Takes the server's copies, whose times and verdicts are the ones that every device replays."""
-        rows = [{"id": body["id"], "course": body["course"], "body": _text(body)} for body in bodies]
-        self._revise("UPDATE records SET body = :body WHERE id = :id AND body != :body", rows)
-        self._write("INSERT OR IGNORE INTO records VALUES (:id, :course, :body, 'stored', NULL)", rows)
-        self.confirm(body["id"] for body in bodies)
+        rows = [(body["id"], body["course"], _text(body)) for body in bodies]
+        self._revise("UPDATE records SET body = ?3 WHERE id = ?1 AND body != ?3", rows)
+        insert = "INSERT INTO records VALUES (?, ?, ?, 'stored', NULL) ON CONFLICT (id) DO UPDATE SET status = 'stored'"
+        self._write(insert, rows)
 
     def forget(self, ids: list[str]) -> None:
         """Deletes records that have expired or been withdrawn, and the snapshots that took them in."""
         if ids:
             # Without a row above them, SQLite would give their numbers out again, under a quiz that counts on them.
-            mark = "INSERT OR REPLACE INTO records VALUES ('mark', '', '{}', ?, NULL)"
-            self._write(mark, [(Status.MARK,)])
+            self._write("INSERT OR REPLACE INTO records VALUES ('mark', '', '{}', 'mark', NULL)", [()])
             self._revise("DELETE FROM records WHERE id = ?", [(id,) for id in ids])
             self._write("DELETE FROM snapshots", [()])
 
     def resend_everything(self) -> None:
         """But for regrades, which only the server writes: it sends again those that stand."""
-        self.forget([id for (id,) in self._rows(f"SELECT id FROM records WHERE {_IS_REGRADE}")])
+        self.forget([id for (id,) in self._rows(f"SELECT id FROM records WHERE {_KIND} = 'regrade'")])
         self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])
 
-    def _records(self, condition: str, course: str, *values: object) -> list["Record"]:
+    def _records(self, condition: str, *values: object) -> list["Record"]:
         from notions.records import from_plain
 
-        query = f"SELECT body FROM records WHERE course = ? AND status != 'refused' AND {condition}"
-        return from_plain(json.loads(body) for (body,) in self._rows(query, course, *values))
+        words: dict[str, str] = {}
+
+        def lean(body: dict[str, Any]) -> dict[str, Any]:
+            """Records repeat their course, release and sitting, which would otherwise be most of their memory."""
+            return {key: words.setdefault(value, value) if type(value) is str else value for key, value in body.items()}
+
+        rows = self._rows(f"SELECT body FROM records WHERE status != 'refused' AND {condition}", *values)
+        return from_plain(json.loads(f"[{','.join([body for (body,) in rows])}]", object_hook=lean))
 
     def _revise(self, statement: str, rows: list[Any]) -> None:
         with self.transaction():
@@ -202,7 +217,3 @@ class Store:
             return 0
         with self.transaction():
             return self._db.executemany(statement, rows).rowcount
-
-
-def _text(body: Mapping[str, Any]) -> str:
-    return json.dumps(body, sort_keys=True, separators=(",", ":"))

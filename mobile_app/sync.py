@@ -1,8 +1,10 @@
 """One round with the server: answers go up first, then the releases that changed come down."""
 
 import time
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from itertools import accumulate
 from typing import Any
 
 from cattrs import BaseValidationError
@@ -10,7 +12,7 @@ from cattrs import BaseValidationError
 from mobile_app.client import Client, Unreachable, encoded
 from mobile_app.downloads import Download, Report, awaited, bring
 from mobile_app.profile import Offer, Profile
-from mobile_app.store import Status, Store, Unsent
+from mobile_app.store import Store, Unsent
 from mobile_app.timekeeping import note_school_time
 from notions.assignment import Assignment
 from notions.plain import converter
@@ -24,15 +26,8 @@ _CONFIRMED = ("stored", "already_had")
 Clock = Callable[[], float]
 
 
-@dataclass
-class _Verdict:
-    status: str
-    reason: str | None = None
-
-
 @dataclass(frozen=True)
 class _Reply:
-    verdicts: list[_Verdict]
     records: list[dict[str, Any]]
     cursor: dict[str, Any] | None
     more: bool
@@ -70,46 +65,51 @@ def send(store: Store, client: Client, clock: Clock = time.time) -> None:
 
 def _batch(store: Store) -> list[Unsent]:
     """A record that no request could carry is set aside, or it would hold back all the others."""
-    batch, room = [], BATCH_BYTES
-    for unsent in store.outbox(BATCH):
-        size = len(unsent.body) + 1
-        if size > BATCH_BYTES:
-            store.refuse({unsent.id: "Too large to send."})
-        elif (room := room - size) >= 0:
-            batch.append(unsent)
-    return batch
+    outbox = store.outbox(BATCH)
+    fitting = bisect(list(accumulate([len(body) + 1 for _row, body, _is_new in outbox])), BATCH_BYTES)
+    if outbox and not fitting:
+        store.refuse({outbox[0][0]: "Too large to send."})
+    return outbox[:fitting]
 
 
 def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     """One request and its reply. Returns whether there is more to send or to fetch."""
     outbox = _batch(store)
     # The records are stored as JSON, so they go out as they are.
-    new, again = (
-        ",".join([each.body for each in outbox if each.status == status]) for status in (Status.NEW, Status.RESEND)
-    )
+    new = ",".join([body for _row, body, is_new in outbox if is_new])
+    again = ",".join([body for _row, body, is_new in outbox if not is_new])
     held = {"cursor": store.get("cursor"), "grade": store.get("chosen grade"), "releases": store.get("installed", {})}
     rest = encoded({"clock": clock(), **held})
+    plain = client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:])
     try:
-        reply = converter.structure(
-            client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:]), _Reply
-        )
-    except (BaseValidationError, TypeError) as error:
+        reply, (confirmed, refused) = converter.structure(plain, _Reply), _verdicts(outbox, plain["verdicts"])
+    except (BaseValidationError, KeyError, TypeError, ValueError) as error:
         raise Unreachable from error
-    if len(reply.verdicts) != len(outbox) or {each.status for each in reply.verdicts} - {*_CONFIRMED, "refused"}:
-        raise Unreachable
-    _apply(store, outbox, reply, clock())
+    _apply(store, confirmed, refused, reply, clock())
     return reply.more or bool(store.outbox(1))
 
 
-def _apply(store: Store, outbox: list[Unsent], reply: _Reply, clock: float) -> None:
+def _verdicts(outbox: list[Unsent], verdicts: list[dict[str, Any]]) -> tuple[list[int], dict[int, str]]:
+    """The rows that are confirmed, and those that are refused with their reasons."""
+    confirmed, refused = [], {}
+    for (row, _body, _is_new), verdict in zip(outbox, verdicts, strict=True):
+        if verdict["status"] in _CONFIRMED:
+            confirmed.append(row)
+        elif verdict["status"] == "refused":
+            refused[row] = str(verdict.get("reason") or "")
+        else:
+            raise ValueError(f"{verdict['status']} is no verdict.")
+    return confirmed, refused
+
+
+def _apply(store: Store, confirmed: list[int], refused: dict[int, str], reply: _Reply, clock: float) -> None:
     """The outbox drops only what the server has confirmed, and in the same step as the cursor moves."""
-    verdicts = {unsent.id: verdict for unsent, verdict in zip(outbox, reply.verdicts, strict=True)}
     with store.transaction():
         if reply.restored:
             store.resend_everything()
         if not reply.more:  # or they would lie past the cursor, where a restored server's loss of them goes unseen
-            store.confirm(id for id, verdict in verdicts.items() if verdict.status in _CONFIRMED)
-        store.refuse({id: verdict.reason or "" for id, verdict in verdicts.items() if verdict.status == "refused"})
+            store.confirm(confirmed)
+        store.refuse(refused)
         store.adopt([each for each in reply.records if each.get("kind") != "expiry"])
         store.forget([id for each in reply.records if each.get("kind") == "expiry" for id in each["ids"]])
         store.set("cursor", reply.cursor)

@@ -18,7 +18,7 @@ def test_the_simulation_catches_a_phone_that_clears_its_outbox_before_the_reply(
 
     def hasty_batch(store):
         outbox = batch(store)
-        store.confirm(each.id for each in outbox)
+        store.confirm([row for row, *_ in outbox])
         return outbox
 
     monkeypatch.setattr(sync, "_batch", hasty_batch)

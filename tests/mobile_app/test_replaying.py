@@ -86,7 +86,7 @@ def test_the_snapshot_is_set_aside_when_the_past_changes(store, release, records
     elif change == "a verdict changes":
         store.adopt([to_plain(replace(answer, correct=not answer.correct))])
     elif change == "a record is refused":
-        store.refuse({answer.id: "unreadable"})
+        store.refuse({records[7:].index(answer) + 1: "unreadable"})
     elif change == "release":
         release = builders.release()
 

@@ -123,9 +123,9 @@ def test_a_restore_is_noticed_even_if_a_phones_last_record_comes_back_at_the_sam
     for study in (first, second, third):
         answer(study, study.start(Brief.of_chapter("adding")))
     sync(first.profile)
-    (unsent,) = second.profile.store.outbox(1)
+    ((_row, body, _is_new),) = second.profile.store.outbox(1)
     school.request(
-        "/api/sync", {"clock": time.time(), "records": [json.loads(unsent.body)]}, second.profile.account.token
+        "/api/sync", {"clock": time.time(), "records": [json.loads(body)]}, second.profile.account.token
     )
     sync(first.profile)
 
