@@ -60,6 +60,8 @@ def _set_environment(offscreen: bool, density: float | None) -> None:
     os.environ.update(KIVY_NO_ARGS="1", KIVY_NO_CONFIG="1", KIVY_NO_FILELOG="1")
     # Kivy's own mode would take over the root logger and standard error.
     os.environ.setdefault("KIVY_LOG_MODE", "PYTHON")
+    # The engine's matrices are small: more threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # What a phone has, so that nothing comes to depend on Pillow.
     os.environ.update(KIVY_WINDOW="sdl2", KIVY_TEXT="sdl2", KIVY_IMAGE="sdl2")
     if offscreen:

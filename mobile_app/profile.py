@@ -120,6 +120,7 @@ class Profile:
 
     def install(self, release: "Release") -> None:
         """The one step in which a course switches to a new release."""
+        self.shelf.flush()
         with self.store.transaction():
             self._opened = {id: kept for id, kept in self._opened.copy().items() if id in self.releases_in_use} | {
                 release.id: release

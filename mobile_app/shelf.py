@@ -55,6 +55,9 @@ class Shelf:
                 partial.unlink()
                 raise _unusable(_("The download was damaged on the way."))
             partial.replace(self._path(digest))
+
+    def flush(self) -> None:
+        """Once before a release is switched to, since a course may be thousands of parts."""
         flush_names(self._folder)
 
     def keep_only(self, digests: Container[str]) -> None:

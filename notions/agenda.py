@@ -1,6 +1,7 @@
 """Where a student stands with what they were set: a function of their assignments, their records and the time."""
 
 import math
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -46,8 +47,17 @@ def agenda(
 
     `playable` has the chapters that the release can give a quiz on (`outline.pools`). No other is asked for.
     """
-    telling = [r for r in records if isinstance(r, SittingEnd) or (isinstance(r, Answer) and r.assignment)]
-    return sorted((task_of(assignment, telling, now, playable) for assignment in assignments), key=_urgency)
+    of_test, of_chapter = defaultdict[str, list[Record]](list), defaultdict[str, list[Record]](list)
+    for record in records:
+        if isinstance(record, Answer | SittingEnd) and record.assignment:
+            of_test[record.assignment].append(record)
+        if isinstance(record, SittingEnd):
+            of_chapter[record.chapter].append(record)
+
+    def telling(given: Assignment) -> list[Record]:
+        return of_test[given.id] if given.is_test else [end for id in given.chapters for end in of_chapter[id]]
+
+    return sorted((task_of(given, telling(given), now, playable) for given in assignments), key=_urgency)
 
 
 def task_of(

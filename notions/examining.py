@@ -19,11 +19,7 @@ _HEAD_START = 0.15  # in chance of a right answer
 
 def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
     """The questions of each chapter that has any, the reserved ones too."""
-    pools: dict[str, list[int]] = {chapter: [] for chapter in chapters}
-    for place, listing in enumerate(outline.listings):
-        if listing.chapter in pools:
-            pools[listing.chapter].append(place)
-    return [np.array(places) for places in pools.values() if places]
+    return [outline.whole_pools[chapter] for chapter in dict.fromkeys(chapters) if chapter in outline.whole_pools]
 
 
 def question_at(outline: Outline, place: int) -> str:

@@ -1,8 +1,9 @@
 """A published course without its text: enough to trace a learner, choose a question and rank chapters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from irt.items import Items
 from irt.parameters import GRADE_STEP, Models, Parameters
 from notions.course import Chapter, Course, Notion, Settings
 from notions.graph import NotionGraph
+from notions.plain import converter
 from notions.question import Difficulty, Question
 
 _NOTION_STEP = 0.3
@@ -33,6 +35,17 @@ class Listing(NamedTuple):
         """`expected` are its chapter's notions, which it tests unless it names its own."""
         notions, floor = question.notions or expected, question.guessing_floor
         return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved)
+
+
+_read_listing = converter.get_structure_hook(Listing)
+_one_copy = lru_cache(maxsize=4096, typed=True)(lambda value: value)
+
+
+@converter.register_structure_hook
+def _lean_listing(plain: Any, _kind: object) -> Listing:
+    """All but its item is the same in many listings, and copies of that would be most of a large outline."""
+    item, *shared = _read_listing(plain, Listing)
+    return Listing(item, *map(_one_copy, shared))
 
 
 @dataclass(frozen=True)
@@ -74,20 +87,17 @@ class Outline:
     @cached_property
     def pools(self) -> dict[str, Ints]:
         """For each chapter that can be practised, its questions' places in the bank."""
-        pools: dict[str, list[int]] = {}
-        for place, listing in enumerate(self.listings):
-            if not listing.reserved:
-                pools.setdefault(listing.chapter, []).append(place)
-        return {chapter: np.array(places) for chapter, places in pools.items()}
+        return _places_by(() if listing.reserved else (listing.chapter,) for listing in self.listings)
+
+    @cached_property
+    def whole_pools(self) -> dict[str, Ints]:
+        """The same with the reserved questions, for tests."""
+        return _places_by((listing.chapter,) for listing in self.listings)
 
     @cached_property
     def notion_pools(self) -> dict[str, Ints]:
         """For each notion that has questions, their places in the bank."""
-        pools: dict[str, list[int]] = {}
-        for place, listing in enumerate(self.listings):
-            for notion in listing.notions:
-                pools.setdefault(notion, []).append(place)
-        return {notion: np.array(places) for notion, places in pools.items()}
+        return _places_by(listing.notions for listing in self.listings)
 
     @cached_property
     def item_grades(self) -> list[int]:
@@ -99,7 +109,7 @@ class Outline:
 
     def grade_or_first(self, grade: int | None) -> int:
         """A student who has no grade starts at the course's lowest."""
-        return min(chapter.grade for chapter in self.chapters) if grade is None else grade
+        return self.grades[0] if grade is None else grade
 
     def parameters(self, fitted: Parameters | None = None) -> Parameters:
         """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
@@ -121,3 +131,11 @@ class Outline:
         if fitted and fitted.networks:
             return Models(parameters, fitted.networks)
         return Models(replace(parameters, notion_step=_NOTION_STEP))
+
+
+def _places_by(names_of_each: Iterable[tuple[str, ...]]) -> dict[str, Ints]:
+    pools: dict[str, list[int]] = {}
+    for place, names in enumerate(names_of_each):
+        for name in names:
+            pools.setdefault(name, []).append(place)
+    return {name: np.array(places) for name, places in pools.items()}

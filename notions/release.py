@@ -13,7 +13,7 @@ import json
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
 from cattrs import BaseValidationError, transform_error
@@ -113,7 +113,7 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes, kind: type[T]) -> T:
     try:
-        plain = json.loads(gzip.decompress(data))
+        plain = json.loads(gzip.decompress(data), parse_float=cache(float))  # rounded parameters repeat a lot
         if kind is Manifest and plain["format"] > FORMAT:
             raise _too_new()
         return converter.structure(plain, kind)

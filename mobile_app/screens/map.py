@@ -46,8 +46,7 @@ class MapScreen(Screen):
             self._show(learner, self._grade, self.pages.first)
 
     def _show(self, learner: Learner, wanted: int, at: int | None = None) -> None:
-        every = learner.release.outline.chapters
-        grades = sorted({chapter.grade for chapter in every})
+        every, grades = learner.release.outline.chapters, learner.release.outline.grades
         self._grade = grade = min(grades, key=lambda grade: abs(grade - wanted))
         chapters = [chapter for chapter in every if chapter.grade == grade]
         if at is None:

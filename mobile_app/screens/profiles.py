@@ -8,6 +8,7 @@ from mobile_app.pin import Pin
 from mobile_app.profile import Profile
 from mobile_app.widgets.buttons import QuietButton
 from mobile_app.widgets.listing import caption, link
+from mobile_app.widgets.long_list import LongList
 from notions.language import _, ngettext
 
 
@@ -16,7 +17,8 @@ class ProfilesScreen(Screen):
         self, profiles: list[Profile], on_choose: Callable[[Profile], object], on_add: Callable[[], object]
     ) -> None:
         super().__init__(_("Who is studying?"))
-        self.add(*(link(each.account.name, partial(on_choose, each), *map(caption, _notes(each))) for each in profiles))
+        cards = (link(each.account.name, partial(on_choose, each), *map(caption, _notes(each))) for each in profiles)
+        self.add(LongList(cards))
         self.set_actions(QuietButton(_("Add a student"), on_add))
 
 

@@ -1,8 +1,10 @@
 """What a tutor has set: the list of it all, one assignment's chapters, and the way into a test."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from kivy.clock import Clock
+from kivy.uix.widget import Widget
 
 from mobile_app.navigation import Screen
 from mobile_app.screens.chapter import ChapterScreen
@@ -19,10 +21,12 @@ from mobile_app.widgets.buttons import PrimaryButton
 from mobile_app.widgets.cards import Card
 from mobile_app.widgets.icons import IconName
 from mobile_app.widgets.listing import caption, section
+from mobile_app.widgets.long_list import LongList
 from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner, signpost
 from notions.agenda import Stage, Task
 from notions.assignment import Assignment
+from notions.course import Chapter
 from notions.language import _
 from notions.progress_wording import score
 from notions.taking import Entry, entry_to, questions_in
@@ -49,15 +53,17 @@ class TasksScreen(Screen):
 
     def refresh(self) -> None:
         now = self._study.school_time.now
-        tasks = [(task, status(task, now)) for task in self._study.tasks()]
+        tasks = {task: status(task, now) for task in self._study.tasks()}
         if tasks == self._shown:
             return
         self._shown = tasks
         self.body.clear_widgets()
-        for heading, own in in_parts(task for task, _words in tasks).items():
-            self.add(section(heading), *(self._card(task, status(task, now)) for task in own))
-        if not tasks:
-            self.add(Text(_("Your teacher has set nothing for now.")))
+        self.add(LongList(self._rows(tasks)) if tasks else Text(_("Your teacher has set nothing for now.")))
+
+    def _rows(self, tasks: dict[Task, str]) -> Iterator[Widget]:
+        for heading, own in in_parts(tasks).items():
+            yield section(heading)
+            yield from (self._card(task, tasks[task]) for task in own)
 
     def _card(self, task: Task, words: str) -> Card:
         assignment = task.assignment
@@ -118,22 +124,21 @@ class AssignmentScreen(_TaskScreen):
 
     def _draw(self, task: Task, entry: Entry, words: str) -> None:
         assignment, chapters = task.assignment, self._study.release.outline.graph.chapters
-        ends = {end.chapter: end for end in task.ends}
         self.add(banner(extent(task), assignment.title, words))
         self._offer_update(assignment)
-        for id in (id for id in assignment.chapters if id in chapters):
-            if end := ends.get(id):
-                self.add(signpost("box_on", chapters[id].title, score(end.right, end.asked), partial(self._open, id)))
-            else:
-                self.add(
-                    signpost("box" if id in task.left else "book", chapters[id].title, "", partial(self._open, id))
-                )
         if task.stage is Stage.UPCOMING:
             self.add(caption(_("You can read ahead. A quiz counts only once this has opened.")))
         elif task.left:
             self.add(caption(_("Finish a chapter's quiz to tick it off.")))
             label = _("Go to “{chapter}”").format(chapter=chapters[task.left[0]].title)
             self.set_actions(PrimaryButton(label, partial(self._open, task.left[0])))
+        self.add(LongList(self._card(task, chapters[id]) for id in assignment.chapters if id in chapters))
+
+    def _card(self, task: Task, chapter: Chapter) -> Card:
+        opening = partial(self._open, chapter.id)
+        if end := next((end for end in task.ends if end.chapter == chapter.id), None):
+            return signpost("box_on", chapter.title, score(end.right, end.asked), opening)
+        return signpost("box" if chapter.id in task.left else "book", chapter.title, "", opening)
 
     def _open(self, chapter: str) -> None:
         self._visit.navigator.open(ChapterScreen(self._visit, self._study, chapter))
