@@ -45,7 +45,7 @@ apk-debug: $(APK_TOOLS)/.ready
 
 install: $(READY)
 
-# Through pip, so that its own settings can point it at a CPU build. docs/deep.md says how.
+# Through pip, so that its own settings can point it at a CPU build. docs/fitting.md says how.
 install-deep: $(READY)
 	$(BIN)/python -m pip install --quiet torch==2.13.0
 	$(SYNC) --extra deep

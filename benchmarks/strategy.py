@@ -1,6 +1,6 @@
 """How often a simulated student is given the strategy of their true ability: Cinq's default against the paper's quiz.
 
-The default is the real engine, told nothing but answers. docs/strategy.md states the simulation's rules.
+The default is the real engine, told nothing but answers. docs/figures.md states the simulation's rules.
 """
 
 from collections.abc import Iterator

@@ -134,7 +134,7 @@ def _deep(name: str, task: Task) -> Fitted:
     if not deep.INSTALLED:
         raise Refused(
             f"{name} needs PyTorch, which comes with the extra deep. Install it with `make install-deep`, or with "
-            "`pip install '.[deep]'` in Cinq's folder. docs/deep.md says how to get the small CPU build."
+            "`pip install '.[deep]'` in Cinq's folder. docs/fitting.md says how to get the small CPU build."
         )
     from irt.deep import models
 
