@@ -10,15 +10,18 @@ from irt.arrays import Bools, Floats, Ints
 from irt.fitting.expansion import ExpandedStep
 from irt.fitting.m_step import m_step
 from irt.fitting.marginal import Marginal
+from irt.fitting.own_peak import own_peak
 
 MEMORY = 12  # past steps that inform the next one
 LONGEST_STEP = 2.0
 SUFFICIENT_GAIN = 1e-4  # Armijo's share of the gain that the gradient promises
-ROUNDING = 1e-14  # relative noise in the objective
+ROUNDING, ROUGH_ROUNDING = 1e-14, 1e-7  # relative noise in the objective
 BACKTRACKING = 0.3 ** np.arange(8)
 SHARES_WITH_STRAGGLERS = BACKTRACKING[:2]
 # An item straggles when its step is longer than so much and than so many times the median item's, by either pair.
 STRAGGLING = ((0.1, 1.5), (0.003, 100))
+ANSWERS_PER_OWN_PEAK = 200_000  # a pass over so many takes about as long as finding one
+SHARE_FOR_OWN_PEAKS = 0.01  # of the answers; items that hold more would move one another's peaks
 NO_ITEMS = np.empty(0, int)
 
 
@@ -44,7 +47,7 @@ class Ascent:
         """Forget the way so far, as when the objective has changed."""
         self._low, self._high = self._marginal.bounds()
         self._secants.clear()
-        self.at = self._marginal.evaluate(np.clip(start, self._low, self._high))
+        self.at = self._marginal.evaluate(np.clip(start, self._low, self._high), rough=True)
         self.cycles += 1
 
     def climb(self, tolerance: float, max_cycles: int) -> bool:
@@ -56,15 +59,19 @@ class Ascent:
             step = _quasi_newton(gradient, em_step, self._secants) * free
             plain = em_step(gradient)
             # Where EM crawls its step is short however far the optimum is; the quasi-Newton step is not.
-            if self._length(step) < tolerance and self._length(plain) < tolerance:
+            if not self.at.rough and self._length(step) < tolerance and self._length(plain) < tolerance:
                 return True
-            stragglers = self._stragglers(plain)
+            stragglers = self._stragglers(plain, step, tolerance)
             if len(stragglers) and self._advance(step, stragglers, SHARES_WITH_STRAGGLERS, max_cycles):
                 continue
-            if not self._advance(step, NO_ITEMS, BACKTRACKING, max_cycles):
-                if self.cycles >= max_cycles or not self._secants:
-                    return False
-                self._secants.clear()
+            if self._advance(step, NO_ITEMS, BACKTRACKING, max_cycles):
+                continue
+            if self.cycles >= max_cycles or not (self._secants or self.at.rough):
+                return False
+            self._secants.clear()
+            if self.at.rough:
+                self.at = self._marginal.evaluate(self.at.point)
+                self.cycles += 1
 
     def _free(self) -> Bools:
         """The coordinates that the gradient does not press against a bound."""
@@ -85,13 +92,21 @@ class Ascent:
     def _length(self, step: Floats) -> float:
         return float(max(self._item_lengths(step).max(), np.abs(self._marginal.split(step)[1]).max()))
 
-    def _stragglers(self, step: Floats) -> Ints:
-        """The items that have much further to go than most. A shared slope lets none go alone."""
+    def _stragglers(self, plain: Floats, step: Floats, tolerance: float) -> Ints:
+        """The items that have much further to go than most, or the last few. A shared slope lets none go alone."""
         if self._marginal.model == "1pl":
             return NO_ITEMS
-        lengths = self._item_lengths(step)
+        lengths = self._item_lengths(plain)
+        unsettled = np.flatnonzero(np.maximum(lengths, self._item_lengths(step)) >= tolerance)
+        if self._are_few(unsettled):
+            return unsettled
         usual = float(np.median(lengths[self._marginal.answer_counts > 0]))
         return np.flatnonzero(lengths > min(max(least, times * usual) for least, times in STRAGGLING))
+
+    def _are_few(self, items: Ints) -> bool:
+        """Whether finding each one's own peak is cheaper than a pass, and leaves the others' peaks where they are."""
+        answers = self._marginal.answer_counts
+        return bool(answers.sum() >= max(len(items) * ANSWERS_PER_OWN_PEAK, answers[items].sum() / SHARE_FOR_OWN_PEAKS))
 
     def _advance(self, step: Floats, stragglers: Ints, shares: Floats, max_cycles: int) -> bool:
         """Take the first share of the step that goes uphill, if any does. Stragglers head for their own peaks."""
@@ -112,18 +127,28 @@ class Ascent:
             promised = _dot(here.gradient, point - here.point)
             if promised <= 0:
                 continue
-            there = self._marginal.evaluate(point)
+            # Single precision serves until a step's gain would be lost in its noise.
+            there = self._marginal.evaluate(point, rough=here.rough and promised > ROUGH_ROUNDING * abs(here.value))
             self.cycles += 1
-            if there.value - here.value >= SUFFICIENT_GAIN * promised - ROUNDING * abs(here.value):
+            noise = (ROUNDING if there.rough == here.rough else ROUGH_ROUNDING) * abs(here.value)
+            if there.value - here.value >= SUFFICIENT_GAIN * promised - noise:
                 self._remember((point - here.point) * telling, (here.gradient - there.gradient) * telling)
                 self.at = there
                 return True
         return False
 
     def _leap(self, items: Ints) -> Floats:
-        """The way (items, 3) to each item's peak, with the abilities held still."""
+        """The way (items, 3) to each item's peak. The abilities follow a few items, and are held still for many."""
         start, low, high = (self._marginal.split(each)[0][items] for each in (self.at.point, self._low, self._high))
-        return m_step(self.at.complete_data[items], start, low, high) - start if len(items) else start
+        if not len(items):
+            return start
+        data = self.at.complete_data[items]
+        if not self._are_few(items):
+            return m_step(data, start, low, high) - start
+        answerers = enumerate(self._marginal.answerers(self.at.point, items))
+        return (
+            np.array([own_peak(data[np.array([n])], start[n], *both, low[n], high[n]) for n, both in answerers]) - start
+        )
 
     def _remember(self, step: Floats, fall: Floats) -> None:
         curvature = _dot(step, fall)

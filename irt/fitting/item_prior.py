@@ -11,13 +11,18 @@ from irt.items import Items
 
 @dataclass(frozen=True, eq=False)
 class ItemPrior:
-    """Normal densities of each item's log a, b and logit c."""
+    """Normal densities of each item's log a, b and logit c.
+
+    With a `shared_slope`, b's gap from its centre counts in logits, a (b - centre). Otherwise every item would gain
+    from a steeper slope, which draws all the b together, and a large bank would outvote its students.
+    """
 
     centres: Items
     weights: Floats  # (items, 3): one over each spread, and 0 where there is no prior
+    shared_slope: bool
 
     def __getitem__(self, items: Ints) -> "ItemPrior":
-        return ItemPrior(self.centres[items], self.weights[items])
+        return ItemPrior(self.centres[items], self.weights[items], self.shared_slope)
 
     @property
     def guessable(self) -> Bools:
@@ -34,8 +39,8 @@ class ItemPrior:
         on_a, on_b, on_c = self.weights.T
         jacobian = np.zeros((len(a), 3, 3))
         jacobian[:, 0, SLOPE] = on_a / a
-        jacobian[:, 1, SLOPE] = -on_b * b / a
-        jacobian[:, 1, INTERCEPT] = -on_b / a
+        jacobian[:, 1, SLOPE] = -on_b * (self.centres.b if self.shared_slope else b / a)
+        jacobian[:, 1, INTERCEPT] = -on_b if self.shared_slope else -on_b / a
         jacobian[:, 2, FLOOR] = on_c
         return -np.einsum("ij,ijk->ik", self._gaps(coordinates), jacobian), jacobian.mT @ jacobian
 
@@ -43,6 +48,7 @@ class ItemPrior:
         """What the true curvature (items, 3, 3) has beyond Gauss-Newton's. Nothing, at the centre."""
         a, b = _slope_and_difficulty(coordinates)
         on_a, on_b, _ = (self._gaps(coordinates) * self.weights).T / a**2
+        on_b *= not self.shared_slope  # a gap in logits is linear in the coordinates
         rest = np.zeros((len(a), 3, 3))
         rest[:, SLOPE, SLOPE] = 2 * b * on_b - on_a
         rest[:, SLOPE, INTERCEPT] = rest[:, INTERCEPT, SLOPE] = on_b
@@ -54,7 +60,7 @@ class ItemPrior:
         # Only an item with no prior can have a negative slope.
         gaps = [
             np.log(np.abs(a) / centres.a),
-            b - centres.b,
+            (b - centres.b) * (a if self.shared_slope else 1),
             (coordinates[:, FLOOR] - logit(centres.c)) * self.guessable,
         ]
         in_spreads: Floats = self.weights * np.column_stack(gaps)

@@ -32,6 +32,7 @@ class Evaluation:
     log_likelihood: float
     complete_data: CompleteData
     items: Derivatives
+    rough: bool  # summed in single precision, which takes about half the time
 
 
 class Marginal:
@@ -74,7 +75,7 @@ class Marginal:
         weights = 1 / np.where(lent, DEFAULT_PRIORS.spreads, self._spreads)
         if self.model == "1pl":
             weights[:, SLOPE] /= np.sqrt(self.item_count)  # one slope, so one prior between them all
-        return ItemPrior(self.centres, weights)
+        return ItemPrior(self.centres, weights, shared_slope=self.model == "1pl")
 
     def bounds(self) -> tuple[Floats, Floats]:
         low, high = (np.tile(bound, (self.item_count, 1)) for bound in (LOWEST, HIGHEST))
@@ -95,11 +96,12 @@ class Marginal:
         densities = -0.5 * ((curves.abilities - means[:, None]) ** 2 + np.log(2 * np.pi))
         return np.concatenate([np.log(curves.wrong), np.log(curves.right), densities])
 
-    def evaluate(self, point: Floats) -> Evaluation:
+    def evaluate(self, point: Floats, *, rough: bool = False) -> Evaluation:
         coordinates, means = self.split(point)
         knots = self.quadrature.knots
         curves = Curves(to_items(coordinates, self.guessable), knots)
-        counts, log_likelihood = self.quadrature.expected_counts(self.log_terms(curves, means))
+        log_terms = self.log_terms(curves, means).astype(np.float32 if rough else float, copy=False)
+        counts, log_likelihood = self.quadrature.expected_counts(log_terms)
         wrong, right, people = split_terms(counts, self.item_count)
         prior = self.item_prior()
         complete_data = CompleteData(knots, wrong, right, prior)
@@ -113,7 +115,15 @@ class Marginal:
             log_likelihood=log_likelihood,
             complete_data=complete_data,
             items=items,
+            rough=rough,
         )
+
+    def answerers(self, point: Floats, items: Ints) -> list[tuple[Floats, Floats]]:
+        """For each of a few items, the posteriors (people, knots) of those who were wrong and who were right."""
+        coordinates, means = self.split(point)
+        log_terms = self.log_terms(Curves(to_items(coordinates, self.guessable), self.quadrature.knots), means)
+        posteriors = self.quadrature.posteriors_behind(np.append(items, items + self.item_count), log_terms)
+        return list(zip(posteriors[: len(items)], posteriors[len(items) :], strict=True))
 
 
 def _check(person: Ints, item: Ints, correct: Bools, item_count: int, model: Model, groups: Groups) -> None:

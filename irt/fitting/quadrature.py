@@ -6,7 +6,7 @@ person's sum is interpolated onto *nodes* as fine as the length of their record 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +16,8 @@ from irt.fitting.priors import Groups
 from irt.fitting.serial_product import serial_product
 
 KNOT_SPACING = 1 / 3
-REACH = 6.0  # beyond the lowest and the highest group mean
+LANES = 4  # the knots come in multiples of this, which the processor sums at once
+REACH = 5.8  # at least, beyond the lowest and the highest group mean
 STENCIL = 10  # knots behind each interpolated value
 BLOCK_PEOPLE = 2048  # few enough for their posteriors to stay in the processor's cache
 ANSWERS_PER_TERM = 16  # in a block, at least: each block costs a whole table of counts
@@ -66,7 +67,7 @@ class Block:
         np.exp(np.maximum(weights, NEGLIGIBLE_LOG, out=weights), out=weights)
         total = weights.sum(axis=1, keepdims=True)
         weights *= 1 / total
-        return weights, float(np.sum(peak + np.log(total * (self.nodes[1] - self.nodes[0]))))
+        return weights, float(np.sum(peak + np.log(total * float(self.nodes[1] - self.nodes[0])), dtype=float))
 
 
 class Quadrature:
@@ -87,13 +88,25 @@ class Quadrature:
         """How many people stand behind each term at each knot, and the marginal log-likelihood.
 
         Both arrays are (terms, knots). Interpolation can leave a count slightly negative.
+        The work is done in the precision of `log_terms`.
         """
-        counts, log_likelihood = np.zeros_like(log_terms), 0.0
+        counts, log_likelihood = np.zeros(log_terms.shape), 0.0
         for block in self.blocks:
             weights, share = block.posterior_at_knots(log_terms)
             counts += block.terms.T @ weights
             log_likelihood += share
         return counts, log_likelihood
+
+    def posteriors_behind(self, terms: Ints, log_terms: Floats) -> list[Floats]:
+        """For each of a few terms, the weights (people, knots) of those who have it."""
+        tables, columns = [], []
+        for block in self.blocks:
+            people, column = block.terms[:, terms].nonzero()
+            few = replace(block, terms=block.terms[people], group=block.group[people])
+            tables.append(few.posterior_at_knots(log_terms)[0])
+            columns.append(column)
+        table, column = np.concatenate(tables), np.concatenate(columns)
+        return [table[column == each] for each in range(len(terms))]
 
 
 def split_terms(table: Floats, item_count: int) -> tuple[Floats, Floats, Floats]:
@@ -102,8 +115,9 @@ def split_terms(table: Floats, item_count: int) -> tuple[Floats, Floats, Floats]
 
 
 def _knots(means: Floats) -> Floats:
-    low, high = means.min() - REACH, means.max() + REACH
-    return np.linspace(low, high, round((high - low) / KNOT_SPACING) + 1)
+    count = LANES * np.ceil(((np.ptp(means) + 2 * REACH) / KNOT_SPACING + 1) / LANES)
+    knots: Floats = (means.min() + means.max()) / 2 + KNOT_SPACING * (np.arange(count) - (count - 1) / 2)
+    return knots
 
 
 def _terms(person: Ints, item: Ints, correct: Bools, item_count: int, groups: Groups) -> sparse.csr_array:
@@ -126,7 +140,7 @@ def _blocks(terms: sparse.csr_array, group: Ints, knots: Floats) -> list[Block]:
         people = np.flatnonzero(refinement == level)
         count = min(len(people) // BLOCK_PEOPLE, lengths[people].sum() // (ANSWERS_PER_TERM * terms.shape[1]))
         for some in np.array_split(people, max(1, count)):
-            blocks.append(Block(terms[some].tocsc().astype(float), group[some], nodes, interpolation))
+            blocks.append(Block(terms[some].tocsc(), group[some], nodes, interpolation))
     return blocks
 
 

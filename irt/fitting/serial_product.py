@@ -12,8 +12,9 @@ LARGEST_SERIAL = 2**18
 
 
 def serial_product(tall: Floats, small: Floats, order: Literal["C", "F"] = "C") -> Floats:
-    """`tall @ small`, a few rows at a time."""
-    product = np.empty((len(tall), small.shape[1]), order=order)
+    """`tall @ small`, a few rows at a time, in the precision of `tall`."""
+    product = np.empty((len(tall), small.shape[1]), tall.dtype, order=order)
+    small = small.astype(tall.dtype, copy=False)
     rows = max(1, LARGEST_SERIAL // small.size)
     for first in range(0, len(tall), rows):
         np.matmul(tall[first : first + rows], small, out=product[first : first + rows])

@@ -9,6 +9,8 @@ from scipy.special import expit, logsumexp
 
 from irt.fitting.calibration import Groups, Priors, calibrate
 from irt.fitting.item_fit import item_fit
+from irt.fitting.marginal import Marginal
+from irt.fitting.own_peak import own_peak
 from irt.fitting.standard_errors import standard_errors
 from irt.items import Items
 
@@ -223,12 +225,17 @@ def awkward_answers():
     return person[kept], item[kept], correct[kept]
 
 
+def farthest(fit, model):
+    """A sensible difficulty. 1PL's prior counts in logits, since its slope is not the item's to choose."""
+    return 6 / fit.items.a[0] if model == "1pl" else 8
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_awkward_items_are_sensible_under_priors(awkward_answers, model):
     fit = calibrate(*awkward_answers, 21, model=model)
     average_student = fit.items.chance(0)
     assert fit.converged
-    assert np.all((fit.items.a >= 0.2) & (fit.items.a < 4) & (np.abs(fit.items.b) < 8))
+    assert np.all((fit.items.a >= 0.2) & (fit.items.a < 4) & (np.abs(fit.items.b) < farthest(fit, model)))
     assert average_student[0] > 0.95
     assert average_student[1] < 0.1
     assert abs(fit.items.b[2]) < 2
@@ -242,7 +249,7 @@ def test_awkward_items_are_steadied_without_priors(awkward_answers, model):
     assert np.isfinite([*values(fit.items), *values(errors), fit.log_likelihood]).all()
     assert fit.steadied[[0, 1, 2, 20]].all()
     assert fit.steadied.sum() == 4 or model == "3pl"
-    assert np.all((fit.items.a[:3] < 4) & (np.abs(fit.items.b[:3]) < 8))
+    assert np.all((fit.items.a[:3] < 4) & (np.abs(fit.items.b[:3]) < farthest(fit, model)))
     assert fit.items.chance(0)[0] > 0.95
     assert fit.items.chance(0)[1] < 0.1
 
@@ -276,6 +283,28 @@ def test_wrong_keys_do_not_hold_up_the_fit(sparse_course):
     assert np.flatnonzero(item_fit(*answers, fit).likely_wrong_key).tolist() == list(range(12))
 
 
+def test_an_items_own_peak_is_that_of_the_plain_likelihood_with_the_other_items_held():
+    held = bank(5, c=0)
+    answers = simulate(held, 800, share=0.8)
+    marginal, likelihood = Marginal(*answers, 5, "2pl", None, None), plain_likelihood(*answers)
+    at, second = marginal.evaluate(marginal.join(held, np.zeros(1))), np.arange(5) == 1
+    a, b = maximise(lambda x: likelihood(np.where(second, x[0], held.a), np.where(second, x[1], held.b), 0), [1, 0])
+    _, answerers = marginal.answerers(at.point, np.array([3, 1]))
+    start, low, high = (marginal.split(each)[0][1] for each in (at.point, *marginal.bounds()))
+    peak = own_peak(at.complete_data[np.array([1])], start, *answerers, low, high)
+    assert peak[:2] == pytest.approx([a, -a * b], abs=1e-3)
+
+
+def test_taking_the_last_few_items_alone_ends_in_the_same_place_sooner(sparse_course, monkeypatch):
+    _, answers, fit = sparse_course
+    monkeypatch.setattr("irt.fitting.ascent.ANSWERS_PER_OWN_PEAK", 1)
+    monkeypatch.setattr("irt.fitting.ascent.SHARE_FOR_OWN_PEAKS", 0.05)
+    alone = calibrate(*answers, 250)
+    assert alone.converged
+    assert alone.cycles < fit.cycles
+    assert values(alone.items) == pytest.approx(values(fit.items), abs=5e-4)
+
+
 def test_errors_taken_item_by_item_are_near_those_of_the_whole_matrix(monkeypatch):
     answers = simulate(bank(40), 1500, share=0.6)
     fit = calibrate(*answers, 40)
@@ -288,6 +317,13 @@ def test_1pl_shares_one_slope_even_with_unanswered_items(awkward_answers):
     fit = calibrate(*awkward_answers, 21, model="1pl", start=bank(21))
     assert np.ptp(fit.items.a) == 0
     assert not fit.items.c.any()
+
+
+@pytest.mark.parametrize("slope", [0.7, 1.5])
+def test_1pl_finds_its_slope_when_items_outnumber_students(slope):
+    truth = Items(np.full(800, slope), bank(800).b, np.zeros(800))
+    fit = calibrate(*simulate(truth, 300, share=0.1), 800, model="1pl")
+    assert fit.items.a[0] == pytest.approx(slope, rel=0.15)
 
 
 def test_errors_in_a_large_bank_match_the_scatter_of_the_estimates():
