@@ -115,6 +115,7 @@ def _database(url: str | None) -> dict[str, Any]:
 DATABASES = {"default": {**_database(os.environ.get("DATABASE_URL")), "CONN_MAX_AGE": None}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the end of the year takes two for each class
 
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 

@@ -56,6 +56,11 @@ def test_a_change_after_the_preview_stops_the_step(admin, stranger):
     assert (admin.post(PAGE, form).status_code, classes()) == (409, [("7A", 7, False), ("8B", 8, False)])
 
 
+def test_a_school_of_600_classes_can_send_the_form(admin):
+    others = {f"{field}-{number}": "" for field in ("fate", "name") for number in range(1000, 1600)}
+    assert admin.post(PAGE, previewed(admin)[1] | others).status_code == 302
+
+
 def test_one_class_that_cannot_go_up_stops_them_all(admin, tutor):
     keeping.create("7B", 7, [], [tutor.user])
     preview, form = previewed(admin, of_7B=("up", "8a"))
