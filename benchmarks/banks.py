@@ -24,7 +24,7 @@ from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.gift_writer import write_gift
 from notions.formats.banks.moodle_xml_writer import write_moodle_xml
 from notions.formats.banks.reading import read_bank
-from notions.formats.markdown import parse
+from notions.formats.markdown_parser import parse
 from notions.question import Choice, Question
 
 COUNTED = ("choice_single", "choice_multi", "truefalse", "numeric", "short")

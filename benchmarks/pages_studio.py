@@ -21,10 +21,11 @@ from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
 from server.courses import models
 from server.courses.drafts import save_draft
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
 from server.courses.exporting import as_file
 from server.courses.importing import prepare
 from server.courses.parts import Parts
+from server.courses.stored import draft_question
 from server.quality.jobs import analyse_here
 from server.releases.models import Fit
 from server.releases.publishing import publish

@@ -50,7 +50,8 @@ def _trials(slug: str, answers: list[list[str]], keys: dict[str, str], every_opt
     from django.db import transaction
     from sklearn.metrics import adjusted_rand_score
 
-    from server.courses.editing import draft_question, editing, put_questions
+    from server.courses.editing import editing, put_questions
+    from server.courses.stored import draft_question
     from server.quality.analysing import analyse
     from server.quality.attention import needs_attention
     from server.quality.models import Concern

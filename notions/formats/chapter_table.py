@@ -6,6 +6,7 @@ from pathlib import Path
 from notions.course import GRADES, Chapter, Notion
 from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
+from notions.formats.folder_spelling import NO_CYCLE, unguarded
 from notions.formats.names import LONGEST_TITLE, Spellings, checked
 from notions.formats.table import Table
 
@@ -31,12 +32,12 @@ def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter
             with faults.at(table.place(row)):
                 chapters.append(
                     Chapter(
-                        id=ids.declare(id, f"row {row}"),
-                        title=checked(title, "title", LONGEST_TITLE),
-                        grade=read_grade(grade),
+                        id=ids.declare(unguarded(id), f"row {row}"),
+                        title=checked(unguarded(title), "title", LONGEST_TITLE),
+                        grade=_grade(grade),
                         prerequisites=_tags(prerequisites, notions),
                         expected=_tags(expected, notions),
-                        cycle=cycle and cycles.spell(cycle),
+                        cycle="" if cycle in ("", NO_CYCLE) else cycles.spell(unguarded(cycle)),
                     )
                 )
         for row in without_cycle if cycles.all else ():
@@ -50,14 +51,15 @@ def read_notions(path: Path, ids: Spellings) -> list[Notion]:
     table = Table(path, ("notion",), ("title", "unit", "area"))
     notions = []
     with Faults() as faults:
-        for row, (id, *labels) in table:
+        for row, cells in table:
+            id, *labels = map(unguarded, cells)
             with faults.at(table.place(row)):
                 title, unit, area = (label and checked(label, "name", LONGEST_TITLE) for label in labels)
                 notions.append(Notion(ids.declare(id, f"row {row}"), title or id, unit, area))
     return notions
 
 
-def read_grade(text: str) -> int:
+def _grade(text: str) -> int:
     number = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else -1
     if number not in GRADES:
         raise Refused(f"the grade is “{text[:40]}”. Use a whole number from {GRADES[0]} to {GRADES[-1]}.")
@@ -68,4 +70,4 @@ def _tags(cell: str, notions: Spellings) -> tuple[str, ...]:
     tags = [tag for tag in re.split(r"[;\r\n]", cell) if tag.strip()]
     if len(tags) > MOST_TAGS:
         raise Refused(f"a cell names more than {MOST_TAGS} notions.")
-    return tuple(dict.fromkeys(notions.spell(tag) for tag in tags))
+    return tuple(dict.fromkeys(notions.spell(unguarded(tag.strip())) for tag in tags))

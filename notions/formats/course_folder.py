@@ -9,13 +9,14 @@ from pydantic import Field, field_validator
 
 from notions.course import FONT_TYPES, GRADES, Course, Notion, Reading, Settings
 from notions.errors import Refused
+from notions.formats.chapter_table import read_chapters, read_notions
 from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
-from notions.formats.folder_spelling import UNFINISHED, NotionSpellings, chapters_in, file_stem, notions_in
+from notions.formats.folder_spelling import UNFINISHED, file_stem
 from notions.formats.glyphs import font_characters
 from notions.formats.images import LARGEST_IMAGE, checked_image
 from notions.formats.markdown import images_of, text_faults
-from notions.formats.names import LONGEST_TITLE, Spellings
+from notions.formats.names import LONGEST_TITLE, Spellings, in_natural_order
 from notions.formats.question_file import question_tables, read_question
 from notions.formats.toml_file import ANY_CASE, Section, parse_toml
 from notions.formats.verbatim_question import is_verbatim, read_verbatim
@@ -54,13 +55,13 @@ class _Header(Section):
 
 
 def read_course(folder: Path) -> Course:
-    notions = NotionSpellings()
+    notions = Spellings("notion")
     with Faults() as faults:
         with faults.at(path := _entry(folder, "course.toml")):
             header = _Header.read(parse_toml(read_text(path), path))
         with faults.at(path := _entry(folder, "notions.csv")):
-            described = notions_in(path, notions) if path.exists() else []
-        chapters = chapters_in(_entry(folder, "chapters.csv"), notions)
+            described = read_notions(path, notions) if path.exists() else []
+        chapters = read_chapters(_entry(folder, "chapters.csv"), notions)
     with Faults() as faults:
         content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)
         questions, readings = content.questions(), content.readings()
@@ -86,9 +87,7 @@ def read_course(folder: Path) -> Course:
 class _Content:
     """Reads the questions and lessons, and with them the images that they show."""
 
-    def __init__(
-        self, folder: Path, language: str, chapters: list[str], notions: NotionSpellings, faults: Faults
-    ) -> None:
+    def __init__(self, folder: Path, language: str, chapters: list[str], notions: Spellings, faults: Faults) -> None:
         self.media: dict[str, bytes] = {}
         self._folder = folder
         self._language = language
@@ -158,7 +157,7 @@ class _Content:
                 raise Refused(f"the notion “{notion}” is in neither chapters.csv nor notions.csv.")
         for text in question.texts:
             self._check_text(text, unfinished)
-        return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.add, question.notions))))
+        return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.spell, question.notions))))
 
     def _page(self, path: Path) -> str:
         if path.suffix.lower() != ".md":
@@ -194,4 +193,4 @@ def _entries(folder: Path) -> list[Path]:
     paths = folder.iterdir() if folder.is_dir() else ()
     litter = ("thumbs.db", "desktop.ini")
     kept = [p for p in paths if p.name[0] not in ".~" and p.name[-1] != "~" and p.name.lower() not in litter]
-    return sorted(kept, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name.lower()))
+    return sorted(kept, key=lambda path: in_natural_order(path.name.lower()))

@@ -1,12 +1,8 @@
 """How a course folder spells what a file system or a spreadsheet would take for something else."""
 
 import re
-from dataclasses import replace
-from pathlib import Path
 
-from notions.course import Chapter, Notion
-from notions.formats.chapter_table import read_chapters, read_notions
-from notions.formats.names import LONGEST_ID, Spellings
+from notions.formats.names import LONGEST_ID
 from notions.plain import fingerprint, folded
 
 NO_CYCLE = "(none)"  # in a table whose other chapters have one
@@ -32,28 +28,3 @@ def guarded(text: str) -> str:
 
 def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) and len(cell) <= LONGEST_ID else cell
-
-
-class NotionSpellings(Spellings):
-    def __init__(self) -> None:
-        super().__init__("notion")
-
-    def spell(self, text: str) -> str:
-        return super().spell(unguarded(text.strip()))
-
-    def add(self, id: str) -> str:
-        """An id that does not come from a cell."""
-        return super().spell(id)
-
-
-def chapters_in(path: Path, notions: NotionSpellings) -> tuple[Chapter, ...]:
-    return tuple(
-        replace(
-            c, id=unguarded(c.id), title=unguarded(c.title), cycle="" if c.cycle == NO_CYCLE else unguarded(c.cycle)
-        )
-        for c in read_chapters(path, notions)
-    )
-
-
-def notions_in(path: Path, notions: NotionSpellings) -> list[Notion]:
-    return [Notion(n.id, *map(unguarded, (n.title, n.unit, n.area))) for n in read_notions(path, notions)]

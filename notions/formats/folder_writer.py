@@ -11,7 +11,7 @@ from typing import Any
 from notions.course import Course, Reading
 from notions.errors import Refused
 from notions.formats.folder_spelling import NO_CYCLE, UNFINISHED, file_stem, guarded
-from notions.formats.markdown import images_of, text_faults
+from notions.formats.markdown import images_in, images_of, text_faults
 from notions.formats.question_file import read_question
 from notions.formats.question_rules import faults_of
 from notions.formats.verbatim_question import verbatim_table
@@ -39,7 +39,7 @@ def folder_files(course: Course) -> dict[str, bytes]:
 def _header(course: Course) -> str:
     written: list[Question | Reading] = [*course.questions, *course.readings.values()]
     texts = (text for each in written for text in each.texts)
-    spare = course.media.keys() - {name for text in texts for name in images_of(text)} - {course.font}
+    spare = course.media.keys() - images_in(texts) - {course.font}
     header = {"title": course.title, "language": course.language, "font": course.font, "spare_images": sorted(spare)}
     settings = converter.unstructure(course.settings)
     return _pairs(_given(header)) + (f"\n[settings]\n{_pairs(settings)}" if settings else "")

@@ -5,7 +5,8 @@ from html import escape
 
 from markdown_it.tree import SyntaxTreeNode
 
-from notions.formats.markdown import images_of, parse
+from notions.formats.markdown import images_of
+from notions.formats.markdown_parser import parse
 from notions.formats.maths_html import formula_html
 
 _CONTAINERS = {"p", "ul", "li", "blockquote", "thead", "tbody", "tr", "strong", "em"}

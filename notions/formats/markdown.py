@@ -8,29 +8,21 @@ from itertools import groupby
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from notions.formats.markdown_parser import MAX_LEVELS, formulas_in, is_phrase, parse
 from notions.formats.mathml import FormulaError
 from notions.formats.maths import check_formula, formula_spans
 from notions.formats.maths_pictures import draw
-from notions.richtext import Alignment, Block, Cell, Document, Span, Typeset, spans_of
+from notions.richtext import Alignment, Block, Cell, Document, Script, Span, Typeset, spans_of
 
 MAX_NESTING = 4  # lists and quotes inside one another; deeper leaves a phone no room for words
-MAX_LEVELS = 40  # of the parser's own tree, which is walked by recursion
 IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".webp")  # what Kivy reads without Pillow
 BULLETS = "•–"
 
 _SHORT = 2000  # characters
-_REMOTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
-_TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
+REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)  # C: is a drive
 _MAY_BE_FAULTY = re.compile(r"[$\r\n]|!\[")
-# Nothing in such a line can hide a dollar sign from the parser, or keep it from opening or closing a formula.
-_WORDS_AND_FORMULAS = re.compile(r"(?:[^$\\`\[<\0\r]++|(?<![\w$])\$(?!\s)[^$\0\r]++(?<![\s\\])\$(?![\w$]))*+")
-_STARS_OR_BLANK = re.compile(r"\*+|_{3,}")
 _ALIGNMENTS: dict[object, Alignment] = {"text-align:center": "center", "text-align:right": "right"}
 
 
@@ -48,25 +40,20 @@ def images_of(text: str) -> list[str]:
     """Names of the media files that the text shows, each once, in order."""
     if "![" not in text:
         return []
-    document = _Reader().document(text)
-    return list(dict.fromkeys(span.image for span in spans_of(document) if span.image))
+    return list(dict.fromkeys(span.image for span in spans_of(_read(text)[0]) if span.image))
+
+
+def images_in(texts: Iterable[str]) -> set[str]:
+    return {name for text in texts for name in images_of(text)}
 
 
 def text_faults(text: str) -> list[str]:
     """Why the text cannot be typeset; empty when it can."""
     if _is_plain(text):
         return []
-    if len(text) < _SHORT and _is_phrase(text) and "![" not in text and _has_few_marks(text):
+    if len(text) < _SHORT and is_phrase(text) and "![" not in text and _has_few_marks(text):
         return list(_phrase_faults(text))
-    reader = _Reader()
-    reader.document(text)
-    return list(dict.fromkeys(reader.faults))
-
-
-def parse(text: str) -> SyntaxTreeNode | None:
-    """None if the formatting is nested too deep to walk."""
-    tokens = _PARSER.parseInline(text.strip()) if _is_phrase(text) else _PARSER.parse(text)
-    return None if _depth(tokens) > MAX_LEVELS else SyntaxTreeNode(tokens)
+    return list(_read(text)[1])
 
 
 def _is_plain(text: str) -> bool:
@@ -82,7 +69,7 @@ def _has_few_marks(text: str) -> bool:
 def _phrase_faults(text: str) -> tuple[str, ...]:
     """Only its formulas can be at fault, and finding them takes no tree."""
     faults = []
-    for latex in _formulas_in(text):
+    for latex in formulas_in(text):
         try:
             check_formula(latex)
         except FormulaError as error:
@@ -90,19 +77,24 @@ def _phrase_faults(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(faults))
 
 
-def _formulas_in(phrase: str) -> list[str]:
-    if _WORDS_AND_FORMULAS.fullmatch(phrase):
-        return phrase.split("$")[1::2]
-    tokens = (token for line in _PARSER.parseInline(phrase.strip()) for token in line.children or ())
-    return [token.content for token in tokens if token.type.startswith("math_inline")]
-
-
 def _faultless_document(text: str) -> Document:
-    reader = _Reader()
-    document = reader.document(text)
-    if reader.faults:
-        raise ValueError("; ".join(dict.fromkeys(reader.faults)))
+    document, faults = _read(text)
+    if faults:
+        raise ValueError("; ".join(faults))
     return document
+
+
+def _read(text: str) -> tuple[Document, tuple[str, ...]]:
+    """Its document and its faults. Short texts are remembered, since choices repeat."""
+    return (_remembered if len(text) < _SHORT else _walked)(text)
+
+
+def _walked(text: str) -> tuple[Document, tuple[str, ...]]:
+    reader = _Reader()
+    return reader.document(text), tuple(dict.fromkeys(reader.faults))
+
+
+_remembered = lru_cache(maxsize=1024)(_walked)
 
 
 @dataclass
@@ -175,7 +167,7 @@ class _Reader:
     def spans(self, node: SyntaxTreeNode, style: Span) -> Iterator[Span]:
         match node.type:
             case "text" | "text_special":
-                yield replace(style, text=node.content.replace("\t", " "))
+                yield Span(node.content.replace("\t", " "), style.bold, style.italic)
             case "softbreak":
                 yield replace(style, text=" ")
             case "hardbreak":
@@ -203,7 +195,7 @@ class _Reader:
         address = unquote(str(node.attrs["src"]))
         path = PurePosixPath(address)
         folders = path.parts[:-1]
-        if _REMOTE.match(address):
+        if REMOTE.match(address):
             self.faults.append(
                 f"the image {address[:80]} is not part of the course, so it would not show offline: "
                 "put the file in the media folder"
@@ -216,79 +208,23 @@ class _Reader:
             yield Span(node.content, image=path.name)
 
 
-def _is_phrase(text: str) -> bool:
-    """One line, such as the choice "1." or "> 5", is no list or quote unless a capital says so."""
-    line = text.strip()
-    opening = _TITLE_OR_QUOTE.match(line)
-    return "\n" not in line and not (opening and opening[1].isupper())
-
-
-def _depth(tokens: list[Token]) -> int:
-    return max((token.level + 1 + _depth(token.children or []) for token in tokens), default=0)
-
-
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
     """Neighbours in one style as one span."""
     merged: list[Span] = []
-    for span in spans:
-        if span.formula or span.image:
-            merged.append(span)
-        elif merged and replace(merged[-1], text=span.text) == span:
-            merged[-1] = replace(span, text=merged[-1].text + span.text)
-        elif span.text:
-            merged.append(span)
+    for style, run in groupby((span for span in spans if span.text or span.formula or span.image), _style):
+        alike = list(run)
+        merged += [Span("".join(span.text for span in alike), *style)] if style and len(alike) > 1 else alike
     return tuple(merged)
 
 
+def _style(span: Span) -> tuple[bool, bool, bool, Script] | None:
+    return None if span.formula or span.image else (span.bold, span.italic, span.code, span.script)
+
+
 def _trimmed(spans: tuple[Span, ...]) -> tuple[Span, ...]:
-    if not spans:
-        return ()
+    if not spans or (spans[0].text[:1] not in " \n" and spans[-1].text[-1:] not in " \n"):
+        return spans
     line = list(spans)
     line[0] = replace(line[0], text=line[0].text.lstrip(" \n"))
     line[-1] = replace(line[-1], text=line[-1].text.rstrip(" \n"))
     return _merged(line)
-
-
-def _literal_signs(state: StateInline, silent: bool) -> bool:
-    """Keep the stars of 2*3*4 and a blank such as ___ from being read as emphasis."""
-    run = _STARS_OR_BLANK.match(state.src, state.pos, state.posMax)
-    if not run or (run[0][0] == "*" and not _is_product(state, run)):
-        return False
-    if not silent:
-        state.pending += run[0]
-    state.pos = run.end()
-    return True
-
-
-def _is_product(state: StateInline, stars: re.Match[str]) -> bool:
-    before, after = state.src[: stars.start()][-1:], state.src[stars.end() :][:1]
-    if before.isdigit() and after.isdigit():
-        return True
-    between_operands = (before.isalnum() or before == ")") and (after.isalnum() or after == "(")
-    # The second star of "*n*th" closes emphasis.
-    inside_emphasis = sum(mark.open - mark.close for mark in state.delimiters) > 0
-    return stars[0] == "*" and between_operands and not inside_emphasis
-
-
-class _Parser(MarkdownIt):
-    def __init__(self) -> None:
-        super().__init__("js-default", {"html": False})
-        # A reference would swallow a line such as "[a]: the first term".
-        self.disable(["reference", "strikethrough"])
-        # Without spaces inside the dollars or digits outside them, "$5 and $10" stays text.
-        self.use(
-            dollarmath_plugin,
-            allow_space=False,
-            allow_digits=False,
-            double_inline=True,
-            allow_labels=False,
-            allow_blank_lines=False,
-        )
-        self.inline.ruler.before("emphasis", "literal_signs", _literal_signs)
-
-    def validateLink(self, url: str) -> bool:
-        """No link is ever followed, and an image at any address must reach the check that refuses it."""
-        return True
-
-
-_PARSER = _Parser()

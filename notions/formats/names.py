@@ -23,6 +23,15 @@ def checked(text: str, what: str, longest: int = LONGEST_ID) -> str:
     return text
 
 
+def in_natural_order(name: str) -> str:
+    """A key that sorts item2 before item10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+
+
+def one_line(text: str, longest: int) -> str:
+    return " ".join(_CONTROL.sub(" ", text).split())[:longest].rstrip()
+
+
 class Spellings:
     """Ids that differ only in case or spacing are one id, spelt as it was first met."""
 

@@ -11,7 +11,7 @@ from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
-from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number, faults_of
+from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number, faults_of, true_or_false
 from notions.formats.toml_file import ANY_CASE, Section, parse_toml
 from notions.question import Choice, Difficulty, Kind, Question
 
@@ -102,7 +102,7 @@ def _choices(source: _Question, language: str) -> list[Choice]:
     if source.kind == "truefalse":
         if not isinstance(source.answer, bool):
             raise Refused("the answer must be true or false, without quotation marks.")
-        return [Choice("True", source.answer), Choice("False", not source.answer)]
+        return list(true_or_false(source.answer))
     answers = source.answer if isinstance(source.answer, list) else [source.answer]
     if not all(type(answer) in (str, int, float) and str(answer).strip() for answer in answers):
         raise Refused("the answer must be a text or a number, or a list of them.")

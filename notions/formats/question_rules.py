@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from notions.errors import Refused
 from notions.numbers import read_number
-from notions.question import TYPED_KINDS, Question
+from notions.question import TYPED_KINDS, Choice, Question
 
 MOST_CHOICES = 26
 LONGEST_TEXT = 10_000
@@ -37,6 +37,11 @@ def faults_of(question: Question) -> list[str]:
         > LONGEST_TEXT,
     }
     return [fault for fault, present in faults.items() if present]
+
+
+def true_or_false(answer: bool, if_true: str = "", if_false: str = "") -> tuple[Choice, Choice]:
+    """The choices of a true/false question, with the feedback for picking each."""
+    return Choice("True", answer, if_true), Choice("False", not answer, if_false)
 
 
 def exact_number(answer: str | float, language: str) -> str:

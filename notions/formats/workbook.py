@@ -17,7 +17,7 @@ LARGEST_WORKBOOK = 100 * MB
 MOMENTS = (date, time, timedelta)
 Cell = str | float | bool | date | time | timedelta
 
-_XLS_START = b"\xd0\xcf\x11\xe0"
+XLS_START = b"\xd0\xcf\x11\xe0"
 _LONGEST_READ = 120  # seconds
 
 
@@ -32,7 +32,7 @@ def is_workbook(path: Path) -> bool:
     """Going by its first bytes, since a CSV file is often named .xls."""
     try:
         with path.open("rb") as file:
-            return file.read(4) in (ZIP_START, _XLS_START)
+            return file.read(4) in (ZIP_START, XLS_START)
     except OSError:
         return False
 

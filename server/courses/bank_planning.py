@@ -6,17 +6,17 @@ from pathlib import PurePath
 from notions.course import Course
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank
-from notions.formats.names import LONGEST_ID
+from notions.formats.names import LONGEST_ID, one_line
 from notions.plain import folded
 from notions.question import Question, item_of
 from server.courses import models
-from server.courses.drafts import load_some
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
 from server.courses.merging import filled_in, merged
-from server.courses.placing import FreshIds, Places, one_line
+from server.courses.placing import FreshIds, Places
 from server.courses.recognising import Traits
 from server.courses.respelling import spelt_as
+from server.courses.stored import questions_at
 
 
 def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name: str, options: Options) -> Plan:
@@ -65,7 +65,9 @@ def _concerned(row: models.Course, questions: list[Question], lineage: Lineage) 
     keys = {item_of("", question.version) for question in unexplained}
     if any(question.kind == "numeric" for question in unexplained):  # with another tolerance, it is still the same one
         ids.update(row.questions.filter(draft__body__contains='"kind":"numeric"').values_list("key", flat=True))
-    return load_some(row, lambda id, version: id in ids or item_of("", version) in keys or folded(id) in names)
+    listed = row.questions.values_list("key", "draft__version", "draft")
+    wanted = [pk for id, version, pk in listed if id in ids or item_of("", version) in keys or folded(id) in names]
+    return tuple(questions_at(wanted))
 
 
 def _lineage(

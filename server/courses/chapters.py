@@ -11,11 +11,11 @@ from notions.course import GRADES
 from notions.errors import Refused
 from notions.formats.chapter_table import MOST_CHAPTERS
 from notions.formats.names import LONGEST_TITLE, checked
-from notions.plain import converter, fingerprint, folded
-from notions.question import Question
+from notions.plain import fingerprint
 from server.courses import models
-from server.courses.editing import Stale, editing, put_questions
-from server.courses.notions import free_id, next_position
+from server.courses.editing import Stale, editing, next_position, put_questions
+from server.courses.placing import FreshIds
+from server.courses.stored import drafts_in
 from server.courses.tags import chapter_rows
 
 _LONGEST_STEM = 50  # of an id, which also names files in a course folder
@@ -31,10 +31,10 @@ def add_chapter(course: models.Course, title: str, grade: int) -> str:
     """It goes last in its grade. Gives its id."""
     title = checked(title, "title", LONGEST_TITLE)
     with editing(course):
-        taken = set(map(folded, course.chapters.values_list("key", flat=True)))
+        taken = list(course.chapters.values_list("key", flat=True))
         if len(taken) >= MOST_CHAPTERS:
             raise Refused(f"A course holds at most {MOST_CHAPTERS:,} chapters. Start another course.")
-        id = free_id(slugify(title, allow_unicode=True)[:_LONGEST_STEM].strip("-") or "chapter", taken, "-")
+        id = FreshIds(taken).named(slugify(title, allow_unicode=True)[:_LONGEST_STEM].strip("-") or "chapter")
         course.chapters.create(
             key=id, title=title, prerequisites=[], expected=[], lessons=[], **_last_in(course, grade)
         )
@@ -133,8 +133,7 @@ def remove_chapters(course: models.Course, ids: Collection[str], heir: str | Non
 def _hand_over_questions(course: models.Course, leaving: Sequence[models.Chapter], heir: models.Chapter) -> None:
     """Each goes on testing the notions that it did, or students' mastery of them would be lost."""
     tested = {row.key: () if set(row.expected) == set(heir.expected) else tuple(row.expected) for row in leaving}
-    bodies = course.questions.filter(chapter__in=tested).values_list("draft__body", flat=True)
-    questions = (converter.loads(body, Question) for body in bodies)
+    questions = drafts_in(course.questions.filter(chapter__in=tested))
     put_questions(course, [replace(q, chapter=heir.key, notions=q.notions or tested[q.chapter]) for q in questions])
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from notions.advice import some
 from notions.course import Chapter, Course, Notion, Reading
 from notions.formats.banks.sheets_columns import field_of
+from notions.formats.chapter_table import read_chapters
 from notions.formats.course_folder import as_page
 from notions.formats.faults import BadFile
 from notions.formats.files import LARGEST_COURSE_FILE
-from notions.formats.folder_spelling import NotionSpellings, chapters_in
 from notions.formats.grid import read_grids
+from notions.formats.names import Spellings
 from notions.plain import folded
 from server.courses.import_plan import Change, Plan
 
@@ -35,11 +37,11 @@ def is_chapter_table(path: Path) -> bool:
 
 def plan_chapters(draft: Course, path: Path) -> Plan:
     """Adds and updates chapters, and leaves all else as it is."""
-    spellings, known = NotionSpellings(), {notion.id for notion in draft.notions}
+    spellings, known = Spellings("notion"), {notion.id for notion in draft.notions}
     for notion in draft.notions:
-        spellings.add(notion.id)
+        spellings.spell(notion.id)
     ids = {folded(chapter.id): chapter.id for chapter in draft.chapters}
-    chapters = [replace(each, id=ids.get(folded(each.id), each.id)) for each in chapters_in(path, spellings)]
+    chapters = [replace(each, id=ids.get(folded(each.id), each.id)) for each in read_chapters(path, spellings)]
     notions = tuple(Notion(id, id) for id in spellings.all if id not in known)
     return _with_chapters(Plan("chapters", path.name, new_notions=notions), draft, chapters)
 
@@ -106,7 +108,7 @@ def _other_changes(draft: Course, course: Course) -> Iterator[str]:
     }
     for what, names in lists.items():
         if names:
-            yield f"{what}: {', '.join(names[:10])}{f' and {len(names) - 10:,} more' if names[10:] else ''}."
+            yield f"{what}: {some(names)}."
     if _order(draft, course) != _order(course, draft):
         yield "The order of chapters, notions or questions changes."
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from django.db import transaction
 
@@ -10,10 +11,12 @@ from notions.course import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from notions.plain import converter
-from notions.question import Question
 from server.courses import models
 from server.courses.editing import put_questions
 from server.courses.parts import Parts
+from server.courses.stored import from_body
+
+Read = TypeVar("Read")
 
 
 def slug_of(name: str) -> str:
@@ -46,26 +49,28 @@ def load_frame(row: models.Course) -> Course:
     )
 
 
-def load_draft(row: models.Course) -> Course:
-    with transaction.atomic():  # so that an edit cannot land between the queries
-        row = models.Course.objects.select_for_update().get(pk=row.pk)
-        frame = load_frame(row)
-        pages = list(row.chapters.values_list("key", "lessons", "essential"))
+def load_readings(row: models.Course) -> dict[str, Reading]:
+    pages = row.chapters.values_list("key", "lessons", "essential")
+    return {key: Reading(tuple(lessons), essential) for key, lessons, essential in pages if lessons or essential}
+
+
+def at_one_revision(course: models.Course, read: Callable[[models.Course], Read]) -> Read:
+    """Reads again if an edit lands between the queries. A lock would hold up every sync on SQLite."""
+    rows = models.Course.objects.filter(pk=course.pk)
+    while True:
+        found = read(row := rows.get())
+        if rows.filter(revision=row.revision).exists():
+            return found
+
+
+def load_draft(course: models.Course) -> Course:
+    def read(row: models.Course) -> tuple[Course, list[str], dict[str, str]]:
         bodies = list(row.questions.values_list("draft__body", flat=True))
-    return replace(
-        frame,
-        questions=tuple(converter.loads(body, Question) for body in bodies),
-        readings={key: Reading(tuple(lessons), essential) for key, lessons, essential in pages if lessons or essential},
-        media={name: Parts(row.slug).read(digest) for name, digest in row.media.items()},
-    )
+        return replace(load_frame(row), readings=load_readings(row)), bodies, row.media
 
-
-def load_some(row: models.Course, wanted: Callable[[str, str], bool]) -> tuple[Question, ...]:
-    """The draft's questions whose id and version are `wanted`. The others are never read."""
-    listed = row.questions.values_list("key", "draft__version", "draft")
-    ids = [id for key, version, id in listed if wanted(key, version)]
-    versions = models.QuestionVersion.objects.only("body").in_bulk(ids)
-    return tuple(converter.loads(versions[id].body, Question) for id in ids)
+    frame, bodies, digests = at_one_revision(course, read)
+    media = {name: Parts(course.slug).read(digest) for name, digest in digests.items()}
+    return replace(frame, questions=tuple(map(from_body, bodies)), media=media)
 
 
 def load_finished(row: models.Course) -> Course:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from notions.errors import Refused
-from notions.plain import converter, to_json
+from notions.plain import to_json
 from notions.question import Question
 from server.courses import models
-
-_KEYS_A_QUERY = 900  # under SQLite's oldest limit on a query's values
+from server.courses.stored import batches
 
 
 class Stale(Refused):
@@ -28,16 +27,14 @@ def editing(course: models.Course) -> Iterator[models.Course]:
         row.save(update_fields=["revision"])
 
 
-def draft_question(course: models.Course, key: str) -> Question | None:
-    body = course.questions.filter(key=key).values_list("draft__body", flat=True).first()
-    return converter.loads(body, Question) if body else None
+def next_position(rows: QuerySet[models.Keyed]) -> int:
+    last: int = rows.aggregate(last=Max("position", default=-1))["last"]
+    return last + 1
 
 
 def put_questions(course: models.Course, questions: Sequence[Question]) -> None:
     """New ones go last, and the others keep their places. Call it inside `editing`."""
-    last = course.questions.aggregate(last=Max("position"))["last"]
-    first_free = 0 if last is None else last + 1
-    versions = _stored_versions(course, questions)
+    first_free, versions = next_position(course.questions.all()), _stored_versions(course, questions)
     models.Question.objects.bulk_create(
         [
             models.Question(course=course, key=q.id, chapter=q.chapter, position=at, draft_id=versions[q.id, q.version])
@@ -51,14 +48,14 @@ def put_questions(course: models.Course, questions: Sequence[Question]) -> None:
 
 def retire_questions(course: models.Course, keys: Sequence[str]) -> None:
     """Their versions and their answers stay. Call it inside `editing`."""
-    for some in _batches(keys):
+    for some in batches(keys):
         course.questions.filter(key__in=some).delete()
 
 
 def _stored_versions(course: models.Course, questions: Sequence[Question]) -> dict[tuple[str, str], int]:
     ids = {
         (question, version): id
-        for some in _batches([question.version for question in questions])
+        for some in batches([question.version for question in questions])
         for question, version, id in course.versions.filter(version__in=some).values_list("question", "version", "id")
     }
     added = models.QuestionVersion.objects.bulk_create(
@@ -67,7 +64,3 @@ def _stored_versions(course: models.Course, questions: Sequence[Question]) -> di
         if (q.id, q.version) not in ids
     )
     return ids | {(version.question, version.version): version.pk for version in added}
-
-
-def _batches(keys: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (keys[start : start + _KEYS_A_QUERY] for start in range(0, len(keys), _KEYS_A_QUERY))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from notions.course import Course
 from notions.errors import Refused
-from notions.formats.banks import gift_writer, moodle_xml_writer
+from notions.formats.banks import gift_writer, moodle_xml_writer, to_moodle
 from notions.formats.folder_writer import folder_files
 from notions.formats.question_rules import faults_of
 from notions.formats.zipped_folder import zipped
@@ -40,7 +40,7 @@ def not_carried(course: Course, format: FileFormat) -> list[str]:
     """What `as_file` leaves out or changes, in sentences."""
     if format == "zip":
         return []
-    return gift_writer.not_carried(course) if format == "gift" else moodle_xml_writer.not_carried(course)
+    return gift_writer.not_carried(course) if format == "gift" else to_moodle.not_carried(course)
 
 
 def export_course(row: models.Course, path: Path) -> Exported:

@@ -1,18 +1,16 @@
 """Brings a course folder, a chapter table or a question bank into a draft: whole, or not at all."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import Max
 
 from notions.course import Course, Reading
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.reading import read_bank
 from notions.formats.course_folder import read_course
 from notions.formats.faults import BadFile
-from notions.formats.markdown import images_of
+from notions.formats.markdown import images_in
 from notions.formats.zipped_folder import read_zipped_course
 from notions.plain import to_json
 from notions.question import Question
@@ -20,7 +18,7 @@ from server.courses import models
 from server.courses.bank_planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
-from server.courses.editing import Stale, editing, put_questions, retire_questions
+from server.courses.editing import Stale, editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import marks_of
 from server.courses.parts import Parts
@@ -82,7 +80,8 @@ def carry_out(name: str, prepared: Prepared, consent: Consent) -> Imported:
     slug, plan = slug_of(name), prepared.plan
     refuse_if_empty(plan)
     written = [change.question for change in _written(plan, consent)]
-    media = {name: Parts(slug).save(prepared.media[name]).digest for name in _shown(written, prepared.media)}
+    shown = images_in(text for question in written for text in question.texts) if prepared.media else set()
+    media = {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in shown}
     with transaction.atomic():
         row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults={"title": name})
         if prepared.revision != ("" if created else row.revision):
@@ -127,12 +126,6 @@ def _retired(plan: Plan, consent: Consent) -> list[Change]:
     return plan.having("missing") if consent.retire_missing or plan.kind == "folder" else []
 
 
-def _shown(questions: Sequence[Question], media: Mapping[str, bytes]) -> set[str]:
-    if not media:
-        return set()
-    return {name for each in questions for text in each.texts for name in images_of(text)} & media.keys()
-
-
 def _edit(course: models.Course, plan: Plan, written: list[Question], media: dict[str, str], consent: Consent) -> None:
     with editing(course) as row:
         _put_frame(row, plan, written)
@@ -150,9 +143,7 @@ def _put_frame(row: models.Course, plan: Plan, written: list[Question]) -> None:
     used = {question.chapter for question in written}
     chapters = [chapter for chapter in plan.new_chapters if plan.kind != "bank" or chapter.id in used]
     chapters += [after for _, after in plan.changed_chapters]
-    first_notion, first_chapter = (
-        rows.aggregate(last=Max("position", default=-1))["last"] + 1 for rows in (row.notions, row.chapters)
-    )
+    first_notion, first_chapter = next_position(row.notions.all()), next_position(row.chapters.all())
     models.Notion.objects.bulk_create(
         models.Notion(course=row, position=position, key=notion.id, title=notion.title)
         for position, notion in enumerate(plan.new_notions, first_notion)

@@ -13,11 +13,11 @@ from notions.course import FONT_TYPES
 from notions.errors import Refused
 from notions.formats.images import checked_image
 from notions.formats.markdown import images_of
-from notions.plain import converter, folded
-from notions.question import Question
+from notions.plain import folded
 from server.courses.editing import editing
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.courses.stored import drafts_in
 
 # By content and never by name, so that no file can be made to open as a page.
 _TYPES = {b"\x89PNG\r\n\x1a\n": ("image/png", (".png",)), b"\xff\xd8\xff": ("image/jpeg", (".jpg", ".jpeg"))}
@@ -73,8 +73,7 @@ def _type_of(data: bytes) -> tuple[str, tuple[str, ...]]:
 def _uses(course: Course, name: str) -> Iterator[str]:
     clue = max(re.findall("[A-Za-z0-9]*", PurePosixPath(name).stem), key=len)  # no escape changes these signs
     questions = course.questions.filter(Q(draft__body__contains="!["), draft__body__contains=clue)
-    for body in questions.values_list("draft__body", flat=True):
-        question = converter.loads(body, Question)
+    for question in drafts_in(questions):
         if any(name in images_of(text) for text in question.texts):
             yield f"question {question.id}"
     chapters = course.chapters.annotate(pages=Cast("lessons", TextField()))

@@ -1,19 +1,21 @@
 """A draft's notions. An id never changes, since students' records and fitted models name notions by it."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import count
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from notions.course import Notion
 from notions.errors import Refused
-from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
-from notions.plain import converter, fingerprint, folded, to_json
+from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
+from notions.plain import fingerprint, folded, to_json
 from notions.question import Question
+from notions.tag_suggestions import KINDS
 from server.courses import models
-from server.courses.editing import Stale, editing, put_questions
-from server.courses.tags import KINDS, retag
+from server.courses.editing import Stale, editing, next_position, put_questions
+from server.courses.placing import FreshIds
+from server.courses.stored import drafts_in
+from server.courses.tags import retag
 
 MOST_MERGED = 20  # at once: each costs a pass over the questions
 
@@ -24,24 +26,13 @@ class NameTaken(Refused):
         self.holder = holder
 
 
-def free_id(stem: str, taken: Container[str], joint: str) -> str:
-    """`taken` holds folded ids."""
-    stem = stem[: LONGEST_ID - 10].strip()
-    ids = (f"{stem}{joint}{number}" if number > 1 else stem for number in count(1))
-    return next(id for id in ids if folded(id) not in taken)
-
-
-def next_position(rows: QuerySet[models.Notion] | QuerySet[models.Chapter]) -> int:
-    last: int | None = rows.aggregate(last=Max("position"))["last"]
-    return 0 if last is None else last + 1
-
-
 def create_notion(course: models.Course, title: str) -> Notion:
     """Its id is its name, as in a chapter table, where a semicolon would split it in two."""
     title = checked(title, "name", LONGEST_TITLE)
     with editing(course):
         _refuse_taken(course, title)
-        id = free_id(title.replace(";", ","), set(map(folded, course.notions.values_list("key", flat=True))), " ")
+        ids = FreshIds(course.notions.values_list("key", flat=True), joint=" ")
+        id = ids.named(one_line(title.replace(";", ","), LONGEST_ID))
         course.notions.create(key=id, title=title, position=next_position(course.notions.all()))
     return Notion(id, title)
 
@@ -94,8 +85,7 @@ def remove_notion(course: models.Course, id: str) -> None:
 def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:
     """Those that name one of the notions as their own."""
     mentions = Q(*(Q(draft__body__contains=to_json(id)) for id in ids), _connector=Q.OR)
-    bodies = course.questions.filter(mentions).order_by().values_list("draft__body", flat=True)
-    questions = (converter.loads(body, Question) for body in bodies)
+    questions = drafts_in(course.questions.filter(mentions).order_by())
     return [question for question in questions if any(notion in ids for notion in question.notions)]
 
 

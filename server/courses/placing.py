@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from statistics import mode
 
 from notions.course import Chapter, Course, Notion
-from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
+from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import folded
 
-USUAL_GRADE = 7  # for the first chapters of a course
+_USUAL_GRADE = 7  # for the first chapters of a course
 _ROOM_FOR_A_NUMBER = 8
 
 
 class FreshIds:
-    def __init__(self, taken: Iterable[str]) -> None:
-        self._taken = set(map(folded, taken))
+    def __init__(self, taken: Iterable[str], joint: str = "-") -> None:
+        self._taken, self._joint = set(map(folded, taken)), joint
         self._numbers: Counter[str] = Counter()
 
     def named(self, name: str) -> str:
@@ -24,7 +25,7 @@ class FreshIds:
     def numbered(self, stem: str, first: int = 1) -> str:
         stem = stem[: LONGEST_ID - _ROOM_FOR_A_NUMBER].rstrip()
         self._numbers[stem] = max(self._numbers[stem], first)
-        while folded(id := f"{stem}-{self._numbers[stem]}") in self._taken:
+        while folded(id := f"{stem}{self._joint}{self._numbers[stem]}") in self._taken:
             self._numbers[stem] += 1
         return self._take(id)
 
@@ -44,7 +45,7 @@ class Places:
         self._chapters = _by_name(draft.chapters)
         self._notions = _by_name(draft.notions)
         self._chapter_ids = FreshIds(ids)
-        self._grade = usual_grade(chapter.grade for chapter in draft.chapters) if grade is None else grade
+        self._grade = mode([chapter.grade for chapter in draft.chapters] or [_USUAL_GRADE]) if grade is None else grade
         nearest = min(draft.chapters, key=lambda chapter: abs(chapter.grade - self._grade), default=None)
         self._cycle = nearest.cycle if nearest else ""
 
@@ -66,14 +67,6 @@ class Places:
         self._chapters[folded(title)] = id
         self.new_chapters.append(Chapter(id, title, self._grade, cycle=self._cycle))
         return id
-
-
-def usual_grade(grades: Iterable[int]) -> int:
-    return next((grade for grade, _ in Counter(grades).most_common(1)), USUAL_GRADE)
-
-
-def one_line(text: str, longest: int) -> str:
-    return " ".join(re.sub(r"[\0-\x1f\x7f]", " ", text).split())[:longest].rstrip()
 
 
 def _by_name(named: Sequence[Chapter | Notion]) -> dict[str, str]:

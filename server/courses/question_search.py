@@ -1,14 +1,11 @@
 """Finds questions in the database, without reading the others."""
 
 import json
-from collections.abc import Sequence
 
 from django.db.models import F, Func, Max, Q, TextField, Value
 from django.db.models.functions import Replace
 from django.db.models.lookups import IContains
 
-from notions.plain import converter
-from notions.question import Question
 from server.courses.models import Course, QuestionVersion
 
 MOST_WORDS = 6
@@ -32,11 +29,6 @@ def find_retired(course: Course, *, words: str = "", chapter: str = "", kind: st
     if chapter:
         rows = rows.filter(body__contains=f'"chapter":"{_as_stored(chapter)}"')
     return list(rows.order_by("-id").values_list("id", flat=True))
-
-
-def questions_at(ids: Sequence[int]) -> list[Question]:
-    bodies = dict(QuestionVersion.objects.filter(id__in=ids).values_list("id", "body"))
-    return [converter.loads(bodies[id], Question) for id in ids]
 
 
 def _conditions(body: str, words: str, kind: str) -> list[Q]:

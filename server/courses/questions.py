@@ -7,28 +7,15 @@ from dataclasses import replace
 from django.utils.text import slugify
 
 from notions.errors import Refused
-from notions.plain import converter
 from notions.question import Question
-from server.courses.editing import Stale, draft_question, editing, put_questions, retire_questions
+from server.courses.editing import Stale, editing, put_questions, retire_questions
 from server.courses.models import Course
+from server.courses.stored import draft_question, drafts_in
 
 
 def new_question_id(chapter: str) -> str:
     """Random and not counted, so that it never takes over the answers of a retired question."""
     return f"{slugify(chapter)[:40] or 'question'}-{secrets.token_hex(4)}"
-
-
-def stored_question(course: Course, key: str, version: str) -> Question | None:
-    body = course.versions.filter(question=key, version=version).values_list("body", flat=True).first()
-    return converter.loads(body, Question) if body else None
-
-
-def versions_of(course: Course, key: str) -> list[Question]:
-    """Every version that was ever saved, the newest first."""
-    # Ids first, since an index holds them all and no body is read in the search.
-    ids = list(course.versions.filter(question=key).values_list("id", flat=True))
-    bodies = course.versions.model.objects.filter(id__in=ids).order_by("-id").values_list("body", flat=True)
-    return [converter.loads(body, Question) for body in bodies]
 
 
 def save_question(course: Course, question: Question, seen: str) -> None:
@@ -59,8 +46,7 @@ def move(course: Course, seen: Mapping[str, str], chapter: str) -> None:
 
 
 def _as_seen(course: Course, seen: Mapping[str, str]) -> list[Question]:
-    bodies = course.questions.filter(key__in=seen).values_list("draft__body", flat=True)
-    questions = [converter.loads(body, Question) for body in bodies]
+    questions = list(drafts_in(course.questions.filter(key__in=seen)))
     if {question.id: question.version for question in questions} != seen:
         raise Stale("Someone else changed or retired a question just now, so nothing was done. Look again first.")
     return questions

@@ -1,17 +1,14 @@
 """A chapter's prerequisite and expected notions. Chapters and notions are named by their ids."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Literal
 
 from django.db.models import QuerySet
 
 from notions.errors import Refused
 from notions.formats.chapter_table import MOST_TAGS
+from notions.tag_suggestions import Kind
 from server.courses import models
 from server.courses.editing import Stale, editing
-
-Kind = Literal["prerequisites", "expected"]
-KINDS: tuple[Kind, ...] = ("prerequisites", "expected")
 
 _NEVER_WRITTEN: dict[str, object] = {"position": 0, "grade": 0, "prerequisites": [], "expected": [], "lessons": []}
 

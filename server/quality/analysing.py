@@ -17,10 +17,10 @@ from irt.fitting.likeness import likeness
 from irt.fitting.standard_errors import standard_errors
 from notions.grading import Response
 from notions.outline import Outline
-from notions.plain import converter
 from notions.question import Question, item_of
 from server.courses.drafts import load_frame
 from server.courses.models import Course
+from server.courses.stored import from_body
 from server.privacy.small_counts import FEWEST_STUDENTS
 from server.quality.judging import Observed, judged
 from server.quality.models import Analysis, Statistics
@@ -70,7 +70,7 @@ def _answered(course: Course) -> _Answered:
     questions = {}
     for key, version, body in course.versions.order_by("pk").values_list("question", "version", "body").iterator():
         if (item := item_of(key, version)) in items and key in drafts and drafts[key][0] in chapters:
-            question = converter.loads(body, Question)
+            question = from_body(body)
             if any(choice.correct for choice in question.choices) and question.guessing_floor < 1:
                 questions[item] = replace(question, chapter=drafts[key][0])
     return _Answered(questions, {item_of(key, version) for key, (_, version) in drafts.items()})

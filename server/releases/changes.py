@@ -11,6 +11,7 @@ from notions.course import Chapter, Course, Notion, Reading, font_among
 from notions.plain import converter
 from notions.question import Question
 from notions.release import Release
+from server.courses.merging import differences
 from server.releases.live_parts import frame_of, plain_part
 from server.releases.preparing import Prepared
 from server.releases.snapshot import Snapshot
@@ -21,15 +22,6 @@ _SETTINGS = {
     "test_target": "Target in tests",
     "ability": "Ability estimate",
     "look_ahead": "Grades to look ahead",
-}
-_ASPECTS = {
-    "text": "wording",
-    "choices": "feedback or order of choices",
-    "explanation": "explanation",
-    "difficulty": "difficulty",
-    "notions": "notions",
-    "reserved": "use in tests",
-    "order": "shuffling",
 }
 
 
@@ -165,8 +157,7 @@ def _question_change(was: Question | None, now: Question) -> str:
         return f"added: {opening(now)}"
     if was.item != now.item:
         return f"new key or choices, so its statistics start again: {opening(now)}"
-    aspects = [words for name, words in _ASPECTS.items() if getattr(was, name) != getattr(now, name)]
-    return f"new {', '.join(aspects)}: {opening(now)}"
+    return f"new {', '.join(differences(was, now))}: {opening(now)}"
 
 
 def _reading_changes(chapter: str, was: Reading, now: Reading) -> Iterator[Finding]:

@@ -1,13 +1,19 @@
 """Quick looks into a release, for pages that need only a little of a large one."""
 
 import gzip
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
 from notions.course import Course
+from notions.plain import converter
+from notions.question import Question
 from notions.release import Part, Release
+from server.courses.parts import Parts
+from server.releases import models
 
 _FRAME = TypeAdapter(Course)
 
@@ -21,3 +27,18 @@ def plain_part(release: Release, part: Part) -> dict[str, Any]:
 def frame_of(release: Release) -> Course:
     """Its settings, notions and chapters, which an outline names as a course does. The listings are passed over."""
     return _FRAME.validate_json(gzip.decompress(release.part(release.contents.outline)))
+
+
+def published_question(live: models.Release, versions: Sequence[Question]) -> Question | None:
+    """Which of a question's versions students have. It reads only the chapters that the question has been in."""
+    for chapter in {version.chapter for version in versions}:
+        if plain := _questions_of(live.course.slug, live.digest, chapter).get(versions[0].id):
+            return converter.structure(plain, Question)
+    return None
+
+
+@lru_cache(maxsize=16)
+def _questions_of(course: str, digest: str, chapter: str) -> dict[str, Any]:
+    release = Release(digest, Parts(course).read)
+    part = release.contents.chapters.get(chapter)
+    return {question["id"]: question for question in plain_part(release, part)["questions"]} if part else {}

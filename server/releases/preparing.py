@@ -20,6 +20,7 @@ from notions.question import Question
 from notions.release import ChapterText
 from notions.richtext import lettering, spans_of
 from server.courses.parts import Parts
+from server.courses.stored import batches
 from server.releases.models import PreparedChapter
 from server.releases.snapshot import Snapshot
 
@@ -76,8 +77,8 @@ def forget_others(draft: Snapshot) -> None:
     """Drops what was prepared for other revisions."""
     rows, stamps = draft.course.prepared_chapters, set(draft.stamps.values())
     others = [pk for pk, stamp in rows.values_list("pk", "stamp") if stamp not in stamps]
-    for first in range(0, len(others), _STORED_AT_ONCE):
-        rows.filter(pk__in=others[first : first + _STORED_AT_ONCE]).delete()
+    for some in batches(others):
+        rows.filter(pk__in=some).delete()
 
 
 def _column(draft: Snapshot, name: str) -> dict[str, str]:

@@ -2,24 +2,21 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from importlib.metadata import version
 
 from notions import course as plain
 from notions.course import Reading
-from notions.plain import converter
 from notions.question import Question
-from server.courses.drafts import load_frame
-from server.courses.models import Course, QuestionVersion
+from server.courses.drafts import at_one_revision, load_frame, load_readings
+from server.courses.models import Course
+from server.courses.stored import bodies_at, from_body
 from server.prepared import Prepared
-
-_IDS_A_QUERY = 900
 
 _placed = Prepared(
     lambda course: Course(pk=course).questions.order_by("position").values_list("chapter", "draft_id"), int
 )
-_latest: dict[int, "Snapshot"] = {}  # of the one course that was last asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +35,10 @@ class Snapshot:
 
     def bodies(self, chapter: str) -> list[str]:
         """Its questions, as JSON."""
-        ids, bodies = self.versions.get(chapter, []), dict[int, str]()
-        for first in range(0, len(ids), _IDS_A_QUERY):
-            bodies.update(QuestionVersion.objects.filter(pk__in=ids[first:][:_IDS_A_QUERY]).values_list("pk", "body"))
-        return [bodies[id] for id in ids]
+        return bodies_at(self.versions.get(chapter, []))
 
     def questions(self, chapter: str) -> list[Question]:
-        return [converter.loads(body, Question) for body in self.bodies(chapter)]
+        return list(map(from_body, self.bodies(chapter)))
 
     def _stamp(self, chapter: str) -> str:
         reading = self.reading(chapter)
@@ -53,25 +47,20 @@ class Snapshot:
 
 
 def snapshot(course: Course) -> Snapshot:
-    """The draft as it is now. It takes no lock, which on SQLite would hold up syncs: it reads again after an edit."""
-    taken = _latest.get(course.pk)
-    while True:
-        now = Course.objects.get(pk=course.pk)
-        if taken and taken.course.revision == now.revision:
-            break
-        taken = _read(now)
-    _latest.clear()
-    _latest[course.pk] = taken
-    return taken
+    """The draft as it is now."""
+    return _at_revision(course, Course.objects.values_list("revision", flat=True).get(pk=course.pk))
+
+
+@lru_cache(maxsize=1)
+def _at_revision(course: Course, _revision: str) -> Snapshot:
+    return at_one_revision(course, _read)
 
 
 def _read(course: Course) -> Snapshot:
     versions = defaultdict[str, list[int]](list)
     for chapter, id in _placed(course.pk):
         versions[chapter].append(id)
-    pages = course.chapters.values_list("key", "lessons", "essential")
-    readings = {key: Reading(tuple(lessons), essential) for key, lessons, essential in pages}
-    return Snapshot(course, replace(load_frame(course), readings=readings), dict(versions))
+    return Snapshot(course, replace(load_frame(course), readings=load_readings(course)), dict(versions))
 
 
 @cache

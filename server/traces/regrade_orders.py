@@ -15,9 +15,10 @@ from notions.errors import Refused
 from notions.plain import converter, fingerprint
 from notions.question import Question
 from notions.regrades import can_regrade
-from notions.release import ChapterText, Release, unpack
-from server.courses.editing import Stale, draft_question
+from server.courses.editing import Stale
 from server.courses.models import Course
+from server.courses.stored import draft_question, versions_of
+from server.releases.live_parts import published_question
 from server.releases.models import live_release
 from server.traces.models import RegradeOrder
 
@@ -38,9 +39,9 @@ def key_history(course: Course, question: str) -> KeyHistory | None:
     """None if the draft has no such question."""
     if not (draft := draft_question(course, question)):
         return None
-    versions, live = _versions(course, question), live_release(course)
+    versions, live = versions_of(course, question)[::-1], live_release(course)
     earlier = {each.item: each for each in versions if each.item != draft.item}
-    return KeyHistory(draft, list(earlier.values())[::-1], _published(live.open(), versions) if live else None)
+    return KeyHistory(draft, list(earlier.values())[::-1], published_question(live, versions) if live else None)
 
 
 @transaction.atomic
@@ -76,11 +77,11 @@ def follow_release(course: Course) -> bool:
     orders = list(course.regrades.filter(state__in=(State.WAITING, State.IN_FORCE)))
     if not orders or not (live := live_release(course)):
         return False
-    release, versions = live.open(), {order.question: list[Question]() for order in orders}
+    versions = {order.question: list[Question]() for order in orders}
     for body in course.versions.filter(question__in=versions).values_list("body", flat=True):
         version = converter.loads(body, Question)
         versions[version.id].append(version)
-    began = [_follow(order, _published(release, versions[order.question])) for order in orders]
+    began = [_follow(order, published_question(live, versions[order.question])) for order in orders]
     return any(began)
 
 
@@ -116,19 +117,3 @@ def _follow(order: RegradeOrder, live: Question | None) -> bool:
 
 def _file_of(course: Course, old_item: str) -> str:
     return f"{_FOLDER}/{fingerprint([course.slug, old_item])}.json"
-
-
-def _versions(course: Course, question: str) -> list[Question]:
-    # Sorted here: asked to, SQLite would read every version of the course in order and not use its index.
-    ids = list(course.versions.filter(question=question).values_list("pk", flat=True))
-    rows = course.versions.model.objects.filter(pk__in=ids).values_list("pk", "body")
-    return [converter.loads(body, Question) for _, body in sorted(rows)]
-
-
-def _published(release: Release, versions: list[Question]) -> Question | None:
-    """Reads only the chapters that the question has been in, since a large course's outline is slow to load."""
-    for chapter in {version.chapter for version in versions} & release.contents.chapters.keys():
-        for question in unpack(release.part(release.contents.chapters[chapter]), ChapterText).questions:
-            if question.id == versions[0].id:
-                return question
-    return None

@@ -9,7 +9,8 @@ import pytest
 from notions.learner import Learner
 from notions.records import from_plain, new_id
 from server.accounts.models import User
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
+from server.courses.stored import draft_question
 from server.privacy.erasure import erase
 from server.privacy.export import export
 from server.privacy.retention import expire_all

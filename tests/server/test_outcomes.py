@@ -14,7 +14,7 @@ from server.assignments.models import Assignment
 from server.classes import keeping
 from server.classes.access import address
 from server.classes.enrolment import add_class, enrol, find_class
-from server.courses.editing import draft_question
+from server.courses.stored import draft_question
 from server.outcomes.models import Contact
 from server.outcomes.progress import progress_of
 from server.privacy.export import export

@@ -5,7 +5,8 @@ import pytest
 
 from notions.question import Choice
 from notions.records import new_id
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
+from server.courses.stored import draft_question
 from server.jobs import queue
 from server.privacy.retention import expire_all
 from server.quality.jobs import after_restore

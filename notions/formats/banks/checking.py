@@ -13,6 +13,9 @@ from notions.formats.question_rules import LONGEST_TEXT, faults_of
 from notions.question import TYPED_KINDS, Choice, Question
 
 MOST_QUESTIONS = 100_000
+BLANK = "_____"
+ANY_CAPITALS = "Capitals no longer matter in its answer."
+
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -44,11 +47,6 @@ def add_question(
         bank.skipped.append(Skipped(where, " Also, ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
     else:
         bank.found.append(Found(where, with_order(question, shuffle), tuple(dict.fromkeys(noted))))
-
-
-def true_or_false(answer: bool, if_true: str = "", if_false: str = "") -> tuple[Choice, Choice]:
-    """The choices of a true/false question, with the feedback for picking each."""
-    return Choice("True", answer, if_true), Choice("False", not answer, if_false)
 
 
 def _faults(text: str, media: Mapping[str, bytes]) -> list[str]:

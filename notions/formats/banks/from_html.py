@@ -14,8 +14,6 @@ from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, 
 from notions.formats.banks.html_tree import VOID, cell_grid, number_of, tree_of
 from notions.formats.banks.pictures import Images
 
-__all__ = ["Images", "to_feedback", "to_markdown", "to_plain"]
-
 _LONGEST = 200_000  # characters, not counting images
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "center", "section", "figure", "figcaption", "caption", "dl", "dt", "dd", "li"} | _HEADINGS

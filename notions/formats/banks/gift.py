@@ -6,11 +6,12 @@ from dataclasses import replace
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules as moodle
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.checking import add_question, skipping, true_or_false
-from notions.formats.banks.from_html import Images, to_plain
+from notions.formats.banks.checking import BLANK, add_question, skipping
 from notions.formats.banks.gift_answers import Written, written_answers
 from notions.formats.banks.gift_blocks import TRUE_OR_FALSE, Source, sources
 from notions.formats.banks.gift_signs import unescaped
+from notions.formats.banks.pictures import Images
+from notions.formats.question_rules import true_or_false
 from notions.question import Choice, Kind, Question
 
 _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
@@ -115,7 +116,7 @@ class _Reader:
 
     def _typed(self, text: str) -> str:
         format, words = self._formatted(text)
-        return to_plain(words) if format == "html" and words.lstrip().startswith("<p>") else " ".join(words.split())
+        return moodle.to_type(words) if format == "html" else " ".join(words.split())
 
 
 def _braces(source: Source) -> tuple[int, int]:
@@ -134,4 +135,4 @@ def _stem(before: str, after: str, kind: Kind) -> str:
         ends_sentence = after.strip() in (".", "?", "!") and re.search(r"[\w$=]\s*$", before[-40:])
         if not ends_sentence or kind == "truefalse":
             return before
-    return before + after if kind in ("truefalse", "matching") else before + moodle.BLANK + after
+    return before + after if kind in ("truefalse", "matching") else before + BLANK + after

@@ -27,8 +27,10 @@ _ARGUMENT = re.compile(
 
 def masked(text: str) -> str:
     """The text at the same length, in which only the signs that GIFT acts on are left."""
-    parts = (_hidden(part) if is_formula else _QUOTED.sub(_hide, part) for part, is_formula in _parts(text))
-    return "".join(parts)
+    return "".join(
+        "x" * len(part) if is_formula else _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), part)
+        for part, is_formula in _parts(text)
+    )
 
 
 def unescaped(text: str) -> str:
@@ -66,26 +68,18 @@ def _is_formula(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def _latex(formula: str) -> str:
     r"""In LaTeX typed as it is, `\{` is a set's brace and `\\` ends a row. Escaped for GIFT, they are `{` and `\`."""
-    if formula.startswith("\\\\") or (re.search(r"\\\\[a-zA-Z]{2}", formula) and not _has_bare(formula, "{")):
+    if formula.startswith("\\\\") or (re.search(r"\\\\[a-zA-Z]{2}", formula) and not _has_bare_brace(formula)):
         return _ESCAPE.sub(_sign, formula)
-    if _has_bare(formula, "{") or not _ARGUMENT.search(formula):
+    if _has_bare_brace(formula) or not _ARGUMENT.search(formula):
         return re.sub(r"\\\\|\\([~=:])", lambda found: found[1] or found[0], formula)
     return _ESCAPE_BY_HAND.sub(
         _sign, re.sub(r"\\\\(?=\s)", r"\\\\\\\\", formula) if "\\\\\\\\" not in formula else formula
     )
 
 
-def _has_bare(text: str, sign: str) -> bool:
-    return sign in _ESCAPE.sub("", text)
+def _has_bare_brace(text: str) -> bool:
+    return "{" in _ESCAPE.sub("", text)
 
 
 def _sign(escape: re.Match[str]) -> str:
     return "\n" if escape[1] == "n" else escape[1]
-
-
-def _hide(found: re.Match[str]) -> str:
-    return _hidden(found[0])
-
-
-def _hidden(text: str) -> str:
-    return "x" * len(text)

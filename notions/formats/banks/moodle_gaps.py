@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules as moodle
+from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.question_rules import MOST_CHOICES
 from notions.question import Choice, Question
@@ -24,7 +25,7 @@ def cloze_gaps(text: str) -> Iterator[tuple[str, str, str]]:
     if not 0 < len(types) <= _MOST_GAPS:
         raise Refused(f"it has more than {_MOST_GAPS} gaps." if types else "it is a cloze question with no gap.")
     for place, (type, written) in enumerate(zip(types, answers, strict=True), 1):
-        yield OTHER_GAP.join(words[:place]) + moodle.BLANK + OTHER_GAP.join(words[place:]), type, written or ""
+        yield OTHER_GAP.join(words[:place]) + BLANK + OTHER_GAP.join(words[place:]), type, written or ""
 
 
 def with_gap(question: Question, type: str, written: str, texts: moodle.Texts, language: str) -> Question:
@@ -40,7 +41,7 @@ def with_gap(question: Question, type: str, written: str, texts: moodle.Texts, l
         return replace(question, kind="numeric", choices=choices, tolerance=tolerance)
     if type.startswith(("SHORTANSWER", "SA", "MW")):
         if type.endswith("C"):
-            texts.notes.append(moodle.ANY_CAPITALS)
+            texts.notes.append(ANY_CAPITALS)
         plain = [replace(answer, text=to_plain(answer.text)) for answer in answers]
         return replace(question, kind="short", choices=moodle.typed(plain, texts.notes))
     raise Refused(f"its gap is of the kind {type[:40]}, which Cinq does not have.")
@@ -55,9 +56,9 @@ def with_missing_words(question: Question, node: Element, text: str, texts: mood
     if len(keys) == 1:
         word, group = options[keys[0]]
         choices = tuple(Choice(each, each == word) for each, its_group in options if its_group == group)
-        return replace(question, text=texts.shown(_NUMBERED_GAP.sub(moodle.BLANK, text), "html"), choices=choices)
+        return replace(question, text=texts.shown(_NUMBERED_GAP.sub(BLANK, text), "html"), choices=choices)
     numbers = iter(range(1, len(keys) + 1))
-    stem = texts.shown(_NUMBERED_GAP.sub(lambda _: f"({next(numbers)}) {moodle.BLANK}", text), "html")
+    stem = texts.shown(_NUMBERED_GAP.sub(lambda _: f"({next(numbers)}) {BLANK}", text), "html")
     pairs = [(f"({number})", options[key][0]) for number, key in enumerate(keys, 1)]
     spare = [("", word) for place, (word, _) in enumerate(options) if place not in keys]
     return replace(question, kind="matching", text=stem, choices=moodle.matched(pairs + spare, texts.notes))

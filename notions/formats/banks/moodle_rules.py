@@ -7,17 +7,16 @@ from fractions import Fraction
 from html import unescape
 
 from notions.errors import Refused
-from notions.formats.banks.from_html import Images, to_feedback, to_markdown
+from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.from_text import from_markdown, from_text, is_bare
+from notions.formats.banks.pictures import Images
 from notions.formats.question_rules import exact_number
 from notions.plain import folded
 from notions.question import Choice, Kind, Question
 
-BLANK = "_____"
 RESERVED_TAG = "reserved-for-tests"
 PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one
 DIFFICULTY_TAG = "difficulty-"
-ANY_CAPITALS = "Capitals no longer matter in its answer."
 ESSAY = "it is an essay, which only a person can mark."
 DESCRIPTION = "it is a passage with no answers, not a question."
 
@@ -66,6 +65,11 @@ class Texts:
             return f"{image[1]}media/{self.images.name(image[2])}"
         except Refused:
             return image[0]  # the check of the whole question names it
+
+
+def to_type(text: str) -> str:
+    """An answer that is typed, which an editor may have put in a paragraph."""
+    return to_plain(text) if text.lstrip().startswith("<p>") else " ".join(text.split())
 
 
 def chapter_of(category: str) -> str:

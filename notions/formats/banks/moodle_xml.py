@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element, tostring
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules as moodle
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.checking import add_question, skipping, true_or_false
-from notions.formats.banks.from_html import Images, to_plain
+from notions.formats.banks.checking import ANY_CAPITALS, add_question, skipping
 from notions.formats.banks.moodle_gaps import OTHER_GAP, cloze_gaps, with_gap, with_missing_words
-from notions.formats.banks.pictures import from_base64
+from notions.formats.banks.pictures import Images, from_base64
+from notions.formats.question_rules import true_or_false
 from notions.question import Choice, Question
 
 _NO = ("0", "false")
@@ -88,7 +88,7 @@ class _Reader:
             case "shortanswer":
                 kind, choices = "short", moodle.typed(self._answers(), notes)
                 if node.findtext("usecase", "").strip() == "1":
-                    notes.append(moodle.ANY_CAPITALS)
+                    notes.append(ANY_CAPITALS)
             case "numerical":
                 kind, (choices, tolerance) = "numeric", moodle.numeric(self._answers(), notes, self._language)
                 if unit := node.findtext("units/unit/unit_name", "").strip():
@@ -130,7 +130,7 @@ class _Reader:
     def _answers(self, *, shown: bool = False) -> list[moodle.Answer]:
         return [
             moodle.Answer(
-                self._shown(part) if shown else _typed(_text(part)),
+                self._shown(part) if shown else moodle.to_type(_text(part)),
                 # Before Moodle 1.6 the mark was an element, and a share of one.
                 moodle.mark_of(part.get("fraction") or "0") or 100 * moodle.mark_of(part.findtext("fraction") or "0"),
                 self.feedback("feedback", part),
@@ -171,7 +171,3 @@ def _text(part: Element | None) -> str:
     if not len(text):
         return text.text or ""
     return tostring(text, "unicode", method="html").partition(">")[2].rpartition("</text>")[0]
-
-
-def _typed(text: str) -> str:
-    return to_plain(text) if text.lstrip().startswith("<p>") else " ".join(text.split())

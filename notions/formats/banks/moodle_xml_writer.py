@@ -2,31 +2,34 @@
 
 import base64
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from notions.course import Course
 from notions.formats.banks import to_moodle
 from notions.formats.banks.moodle_rules import PINNED_TAG
-from notions.formats.banks.to_moodle import not_carried
 from notions.question import TYPED_KINDS, Question
-
-__all__ = ["not_carried", "write_moodle_xml"]
 
 _TYPES = {"single": "multichoice", "multiple": "multichoice", "numeric": "numerical", "short": "shortanswer"}
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_moodle_xml(course: Course) -> bytes:
-    """It opens with `not_carried` as comments."""
-    quiz = Element("quiz")
-    quiz.extend(Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in not_carried(course))
+    """It opens with `not_carried` as comments. One question at a time is a tree, which takes far more room."""
+    lines = (_NOT_IN_XML.sub("", f"  {tostring(node, 'unicode')}\n").encode() for node in _nodes(course))
+    return b"".join([b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', *lines, b"</quiz>\n"])
+
+
+def _nodes(course: Course) -> Iterator["Element[Any]"]:
+    yield from (Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in to_moodle.not_carried(course))
     for category, questions in to_moodle.by_category(course):
-        _add_text(SubElement(quiz, "question", type="category"), "category", category)
-        quiz.extend(_question(question, course.media) for question in questions)
-    indent(quiz)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{_NOT_IN_XML.sub("", tostring(quiz, "unicode"))}\n'.encode()
+        _add_text(heading := Element("question", type="category"), "category", category)
+        for node in chain([heading], (_question(question, course.media) for question in questions)):
+            indent(node, level=1)
+            yield node
 
 
 def _question(question: Question, media: Mapping[str, bytes]) -> Element:
@@ -86,7 +89,6 @@ def _add_html(parent: Element, tag: str, markdown: str, media: Mapping[str, byte
     part.set("format", "html")
     for name in dict.fromkeys(shown):
         if name in media:
-            SubElement(part, "file", name=name, path="/", encoding="base64").text = base64.b64encode(
-                media[name]
-            ).decode()
+            file = SubElement(part, "file", name=name, path="/", encoding="base64")
+            file.text = base64.b64encode(media[name]).decode()
     return part

@@ -3,17 +3,16 @@
 import base64
 import hashlib
 import io
-import re
 from collections.abc import Callable
 from urllib.parse import unquote, unquote_to_bytes
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from notions.errors import Refused
 from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image
+from notions.formats.markdown import REMOTE
 
 _MOST_PIXELS = 40_000_000
-_REMOTE = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
 
 class Images:
@@ -29,7 +28,7 @@ class Images:
         if address[:5].lower() == "data:":
             head, _, body = address.partition(",")
             return self._keep("in its text", from_base64(unquote(body)) if "base64" in head else unquote_to_bytes(body))
-        if _REMOTE.match(address):
+        if REMOTE.match(address):
             raise Refused(f"the image {address[:80]} is on another site, and is never fetched.")
         label = f"“{unquote(address).rpartition('/')[2][:80]}”"
         if (data := self._packaged(unquote(address))) is None:
@@ -63,7 +62,7 @@ def _for_phones(label: str, data: bytes) -> bytes:
             if image.format != "MPO" and getattr(image, "is_animated", False):
                 raise Refused(f"the image {label} is an animation, which a phone would not play.")
             mode, kind = ("RGB", "JPEG") if image.format in ("JPEG", "MPO") else ("RGBA", "PNG")
-            still = image.convert(mode)
+            still = ImageOps.exif_transpose(image).convert(mode)  # the copy will not say which way is up
     except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
         raise Refused(f"the image {label} is not a whole PNG, JPEG, GIF, BMP or WebP file.") from error
     still.thumbnail((LONGEST_IMAGE_SIDE // 2,) * 2)

@@ -23,8 +23,7 @@ _UNNAMED_SECTION = re.compile(r"(main|root|default|section|part|group)?[ _]*(sec
 _MISSING = "the package lists this file, but does not hold it."
 
 
-def read_qti(path: Path, language: str = "en") -> QuestionBank:
-    """QTI writes numbers the same way in every `language`."""
+def read_qti(path: Path) -> QuestionBank:
     reader = _Reader()
     if (data := read_bytes(path, LARGEST_ZIP)).startswith((ZIP_START, EMPTY_ZIP_START)):
         reader.read_package(Package(data, path))

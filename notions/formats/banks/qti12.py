@@ -7,11 +7,12 @@ from xml.etree.ElementTree import Element
 from notions.errors import Refused
 from notions.formats.banks import qti12_scoring as scoring
 from notions.formats.banks import qti_item
+from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.qti12_material import RESPONSES, markdown_of, materials
-from notions.formats.banks.qti12_scoring import asked_for, value_of
-from notions.formats.banks.qti_item import BLANK, Item
+from notions.formats.banks.qti12_scoring import asked_for
+from notions.formats.banks.qti_item import Item, value_of
 from notions.formats.banks.qti_numbers import Range, number, numeric_key
 from notions.question import Choice
 
@@ -108,7 +109,7 @@ class _Reader:
 
     def _typed(self, response: Element) -> None:
         if not any(rule.rewards for rule in self._rules) and not self._type:
-            raise Refused(f"{scoring.NO_KEY} An essay needs a person to mark it.")
+            raise Refused(f"{qti_item.NO_KEY} An essay needs a person to mark it.")
         rules = scoring.best_rules(self._rules, self._item.notes)
         tests = [(test, rule) for rule in rules for test in asked_for(rule.condition)]
         is_number = any(fib.get("fibtype", "String") != "String" for fib in response.findall("render_fib"))
@@ -120,7 +121,7 @@ class _Reader:
         if any(test.tag != "varequal" for test, _ in tests) or response.get("rcardinality") == "Multiple":
             raise Refused("it accepts answers by a pattern or in several parts, and Cinq compares whole answers.")
         if any(test.get("case") == "Yes" for test, _ in tests):
-            self._item.notes.append("Capital letters no longer matter in the answer.")
+            self._item.notes.append(ANY_CAPITALS)
         said = self._feedback_by_value()
         answers = ((value_of(test), said.get(value_of(test), []) + rule.feedback) for test, rule in tests)
         self._item.kind = "short"

@@ -6,11 +6,11 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
+from notions.formats.banks.checking import BLANK
 from notions.formats.banks.from_html import to_markdown
 from notions.formats.banks.from_text import from_text
 from notions.formats.banks.pictures import Images
-from notions.formats.banks.qti12_scoring import value_of
-from notions.formats.banks.qti_item import BLANK, inner_html
+from notions.formats.banks.qti_item import inner_html, value_of
 
 RESPONSES = ("response_lid", "response_str", "response_num", "response_grp", "response_xy", "response_extension")
 _NOT_STEM = (*RESPONSES, "altmaterial", "qticomment")

@@ -6,10 +6,8 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
+from notions.formats.banks.qti_item import NO_KEY, PARTIAL_CREDIT, value_of
 from notions.formats.banks.qti_numbers import Range, number
-
-NO_KEY = "it has no key: no answer earns a mark."
-PARTIAL_CREDIT = "Partial credit is left out: only a fully right answer counts."
 
 _MOST_TESTS = 2000
 _LOWER, _UPPER = ("vargte", "vargt"), ("varlte", "varlt")
@@ -60,10 +58,6 @@ def _rule(rule: Element, scores: Set[str]) -> Rule:
     # By the standard any rule ends the scoring unless it says otherwise, but exporters mean marks that add to add up.
     goes_on = action != "set" or rule.get("continue", "No").lower() == "yes"
     return Rule(Element("conditionvar") if condition is None else condition, marks, action != "set", goes_on, shown)
-
-
-def value_of(test: Element) -> str:
-    return (test.text or "").strip()
 
 
 def asked_for(condition: Element) -> Iterator[Element]:

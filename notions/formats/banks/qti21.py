@@ -4,10 +4,11 @@ from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
 from notions.formats.banks import qti_item
+from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.qti21_scoring import note_loose_tests, right_ranges, right_values
-from notions.formats.banks.qti_item import BLANK, Item, inner_html
+from notions.formats.banks.qti_item import Item, inner_html
 from notions.formats.banks.qti_numbers import numeric_key
 from notions.question import Choice
 
@@ -43,13 +44,11 @@ def read_item(source: Element, images: Images) -> Item:
         item.kind = "numeric"
         item.choices, item.tolerance = numeric_key(right_ranges(source, declaration, item.notes), item.notes)
     else:
-        item.kind, item.choices = (
-            "short",
-            [Choice(each, True) for each in right_values(source, declaration, item.notes)],
-        )
+        item.kind = "short"
+        item.choices = [Choice(each, True) for each in right_values(source, declaration, item.notes)]
         note_loose_tests(source, item.notes)
         if any(test.get("caseSensitive") == "true" for test in source.iter()):
-            item.notes.append("Capital letters no longer matter in the answer.")
+            item.notes.append(ANY_CAPITALS)
     general = [feedback.pop(name) for name in list(feedback) if any(word in name.lower() for word in _GENERAL)]
     item.explanation = to_feedback("".join(general), images, item.notes)
     if feedback:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
-from notions.formats.banks.qti12_scoring import NO_KEY, PARTIAL_CREDIT, value_of
+from notions.formats.banks.qti_item import NO_KEY, PARTIAL_CREDIT, value_of
 from notions.formats.banks.qti_numbers import Range, number
 
 _EXACT_TESTS = ("match", "stringMatch", "equal")

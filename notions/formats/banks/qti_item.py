@@ -6,16 +6,17 @@ from html import escape
 from xml.etree.ElementTree import Element
 
 from notions.errors import Refused
-from notions.formats.banks.checking import true_or_false
 from notions.formats.banks.pictures import Images
+from notions.formats.question_rules import true_or_false
 from notions.question import Choice, Kind
 
-BLANK = "_____"
 ESSAY = "it is an essay or an upload, which needs a person to mark it."
 NO_QUESTION = "it is only text, with nothing to answer."
 SEVERAL_PARTS = "it has several blanks or parts, and a question in Cinq has one answer."
 ORDERING = "it asks for an order, which Cinq has no kind of question for."
 LOST_FEEDBACK = "Feedback on the answer as a whole, such as “Well done”, is left out."
+NO_KEY = "it has no key: no answer earns a mark."
+PARTIAL_CREDIT = "Partial credit is left out: only a fully right answer counts."
 MOST_LABELS = 100
 
 _VOID = ("br", "hr", "img")
@@ -50,6 +51,10 @@ class Item:
         self.kind, self.choices = "matching", [Choice(prompt, True, match=match) for prompt, match in pairs]
         if unused:
             self.notes.append(f"Answers that match nothing are left out: {unused}.")
+
+
+def value_of(test: Element) -> str:
+    return (test.text or "").strip()
 
 
 def inner_html(element: Element, leave_out: Sequence[str] = ()) -> str:

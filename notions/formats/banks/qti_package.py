@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from notions.formats.banks.archive import Archive, beside
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
 from notions.formats.images import LARGEST_IMAGE
+from notions.formats.names import in_natural_order
 
 _FILE_BASE = re.compile(r"\$IMS[-_]CC[-_]FILE_?BASE\$/?")
 _ROOTS = re.compile(rb"<(?:\w+:)?(?:questestinterop|assessment(?:Item|Test|Section)|qti-assessment-item|manifest)\b")
@@ -24,9 +25,8 @@ class Package:
         return name in self._archive
 
     def ending_in(self, *suffixes: str) -> list[str]:
-        """With item2 before item10."""
         names = (name for name in self._archive.names if name.lower().endswith(suffixes))
-        return sorted(names, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name))
+        return sorted(names, key=in_natural_order)
 
     def document(self, name: str) -> Element | None:
         """None if it is no part of QTI."""

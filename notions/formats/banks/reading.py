@@ -14,7 +14,8 @@ from notions.formats.banks.moodle_xml import read_moodle_xml
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes, read_text
-from notions.formats.markdown import images_of
+from notions.formats.markdown import images_in
+from notions.formats.workbook import XLS_START
 
 LARGEST_TEXT_BANK = 50 * MB
 FORMATS = "GIFT, Aiken, Moodle XML, QTI or a spreadsheet"
@@ -31,30 +32,30 @@ def read_bank(path: Path, language: str = "en", columns: Mapping[str, str] | Non
     """Raises `Refused` if the file as a whole cannot be read. `columns` is as for `sheets.read_sheets`."""
     bank = _read(path, language, columns)
     if bank.media:  # without the images of skipped questions
-        shown = {name for found in bank.found for text in found.question.texts for name in images_of(text)}
+        shown = images_in(text for found in bank.found for text in found.question.texts)
         bank.media = {name: data for name, data in bank.media.items() if name in shown}
     return bank
 
 
 def _read(path: Path, language: str, columns: Mapping[str, str] | None) -> QuestionBank:
-    data = read_bytes(path, max(LARGEST_XML, LARGEST_TEXT_BANK))
+    data = read_bytes(path, LARGEST_XML)
     is_zip = data.startswith(b"PK")
-    if data.startswith(b"\xd0\xcf\x11\xe0") or (is_zip and _WORKBOOK.search(data)):
+    if data.startswith(XLS_START) or (is_zip and _WORKBOOK.search(data)):
         return sheets.read_sheets(path, language, columns)
     if _DOCUMENT.search(data if is_zip else data[:8]):
         raise BadFile(f"{path}: is a document, not a question bank. Save it as plain text, in Aiken or GIFT.")
     if data.startswith((ZIP_START, EMPTY_ZIP_START)):
-        return qti.read_qti(path, language)
+        return qti.read_qti(path)
     head = re.sub(rb"\0|\A(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", data[:_HEAD])
     if _XML.match(head):
         if re.search(rb"<(?:\w+:)?(?:questestinterop|assessment[A-Z]|qti-|manifest)", head):
-            return qti.read_qti(path, language)
+            return qti.read_qti(path)
         root = parse_xml(data, str(path))
         if root.tag == "quiz":
             return read_moodle_xml(root, language)
         if root.tag == "Workbook" or root.tag.lower() == "html":
             raise BadFile(f"{path}: is not a question bank. Cinq reads {FORMATS} (xlsx, xls, ods or CSV).")
-        return qti.read_qti(path, language)
+        return qti.read_qti(path)
     text = read_text(path, LARGEST_TEXT_BANK).removeprefix("\ufeff")
     match _text_format(text, path):
         case "aiken":

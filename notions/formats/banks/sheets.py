@@ -15,15 +15,12 @@ from notions.formats.banks.pictures import Images
 from notions.formats.banks.sheets_columns import FIELDS, UnknownColumns, fault_of, field_of, hint_of
 from notions.formats.banks.sheets_keys import KeyColumn
 from notions.formats.banks.sheets_row import Layout, Row
-from notions.formats.banks.sheets_template import template
 from notions.formats.banks.sheets_xlsx import Pictures, Xlsx
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes
 from notions.formats.grid import Grid, read_grids
 from notions.formats.images import LARGEST_IMAGE
 from notions.formats.workbook import cell_text
-
-__all__ = ["FIELDS", "UnknownColumns", "read_sheets", "template"]
 
 LARGEST_TABLE = 50 * MB
 MOST_COLUMNS = 200

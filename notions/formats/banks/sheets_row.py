@@ -7,12 +7,11 @@ from datetime import date
 from typing import TypeVar
 
 from notions.errors import Refused
-from notions.formats.banks.checking import true_or_false
 from notions.formats.banks.from_text import from_text
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.sheets_columns import KEYS, places_of
 from notions.formats.banks.sheets_keys import KeyColumn, Readings, readings_of
-from notions.formats.question_rules import LONGEST_TEXT, exact_number
+from notions.formats.question_rules import LONGEST_TEXT, exact_number, true_or_false
 from notions.formats.workbook import MOMENTS, Cell, cell_text, turned_into_date
 from notions.numbers import read_number
 from notions.plain import folded

@@ -7,10 +7,11 @@ from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
+from notions.advice import some
 from notions.course import Course
 from notions.formats.banks.from_text import is_bare
 from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG
-from notions.formats.markdown import parse
+from notions.formats.markdown_parser import parse
 from notions.formats.question_rules import faults_of
 from notions.question import Question
 
@@ -49,9 +50,8 @@ def marks_of(question: Question) -> list[str]:
 
 
 def tags_of(question: Question) -> list[str]:
-    return [DIFFICULTY_TAG + question.difficulty] * (question.difficulty != "medium") + [
-        RESERVED_TAG
-    ] * question.reserved
+    tags = {DIFFICULTY_TAG + question.difficulty: question.difficulty != "medium", RESERVED_TAG: question.reserved}
+    return [tag for tag, applies in tags.items() if applies]
 
 
 def moodle_key(question: Question, text: str) -> str:
@@ -86,8 +86,7 @@ def not_carried(course: Course) -> list[str]:
 
 def naming(loss: str, questions: Iterable[Question]) -> list[str]:
     ids = [question.id for question in questions]
-    more = f" and {len(ids) - 10:,} more" if len(ids) > 10 else ""
-    return [f"{loss}: {', '.join(ids[:10])}{more}."] if ids else []
+    return [f"{loss}: {some(ids)}."] if ids else []
 
 
 def _words(text: str) -> str:

@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
-from notions.formats.banks.sheets import template
+from notions.formats.banks.sheets_template import template
 from notions.formats.files import MB
 from server.accounts.models import Role
 from server.cli.command import counted

@@ -10,15 +10,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import get_args
 
-from notions.formats.banks.sheets import UnknownColumns
+from notions.formats.banks.sheets_columns import UnknownColumns
 from notions.formats.faults import BadFile
+from notions.formats.names import one_line
 from notions.plain import converter, fingerprint, to_json
 from server.accounts.models import User
 from server.courses.import_plan import Options, Plan, Status
 from server.courses.importing import Prepared, prepare
 from server.courses.lineage import Remembered
 from server.courses.models import Course
-from server.courses.placing import one_line
 from server.home import home
 
 _LIFE = 86_400  # seconds

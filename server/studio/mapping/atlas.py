@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from math import ceil
 
-from notions.course import Chapter, Course
+from notions.course import Chapter
 from notions.plain import searchable
 from server.studio.mapping.drawing import LONG_TITLE, Box, Column, Drawing, Links, untangled
+from server.studio.tagging.catalogue import Catalogue
 
 MOST_BOXES = 120  # beyond this, chapters are drawn in groups
 MOST_ROWS = 24
@@ -25,17 +26,9 @@ class Group:
 
 
 class Atlas:
-    def __init__(self, course: Course) -> None:
-        self.chapters = {chapter.id: chapter for chapter in sorted(course.chapters, key=lambda each: each.grade)}
-        self.notions = {notion.id: notion for notion in course.notions}
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue, self.chapters, self.notions = catalogue, catalogue.chapters, catalogue.notions
         self.place = {chapter: place for place, chapter in enumerate(self.chapters)}
-        self.teachers: dict[str, list[Chapter]] = defaultdict(list)
-        self.needers: dict[str, list[Chapter]] = defaultdict(list)
-        for chapter in self.chapters.values():
-            for notion in chapter.expected:
-                self.teachers[notion].append(chapter)
-            for notion in chapter.prerequisites:
-                self.needers[notion].append(chapter)
 
     @property
     def fits(self) -> bool:
@@ -43,25 +36,20 @@ class Atlas:
         return len(self.chapters) <= MOST_BOXES and max(grades.values(), default=0) <= MOST_ROWS
 
     def title_of(self, notion: str) -> str:
-        return self.notions[notion].title if notion in self.notions else notion
+        return self.catalogue.titles.get(notion, notion)
 
     def feeds(self, notion: str, taught_in: int, needed_in: int) -> bool:
         """A later grade's teaching counts only where nothing earlier teaches the notion."""
-        return taught_in <= max(needed_in, self.teachers[notion][0].grade)
+        return taught_in <= max(needed_in, self.catalogue.teaching(notion)[0].grade)
 
     def search(self, words: str) -> list[Chapter]:
-        """The chapters that have every word in their title, their id or their notions. Titles come first."""
-        wanted, names = searchable(words).split(), {id: searchable(f"{id} {n.title}") for id, n in self.notions.items()}
-        texts = (
-            (each, " ".join([searchable(f"{each.id} {each.title}"), *(names.get(n, n) for n in each.notions)]))
-            for each in self.chapters.values()
-        )
-        found = [chapter for chapter, text in texts if all(word in text for word in wanted)]
-        return sorted(found, key=lambda chapter: " ".join(wanted) not in searchable(chapter.title))
+        """Those with the words in their title come first."""
+        wanted = " ".join(searchable(words).split())
+        return sorted(self.catalogue.find_chapters(words), key=lambda chapter: wanted not in searchable(chapter.title))
 
     def carrying(self, notion: str) -> list[Chapter]:
         """Those that teach it come first."""
-        return list(dict.fromkeys(self.teachers[notion] + self.needers[notion]))
+        return list(dict.fromkeys(self.catalogue.teaching(notion) + self.catalogue.needing(notion)))
 
     def groups(self, grade: int) -> list[Group]:
         """By unit or by area where that gives a few groups, or else in runs that follow the course's order."""
@@ -102,9 +90,9 @@ class Atlas:
         needed = Counter(notion for chapter in chapters for notion in chapter.prerequisites)
         taught = Counter(notion for chapter in chapters for notion in chapter.expected)
         asked, ties = {chapter.id for chapter in chapters}, Counter[str]()
-        for wanted, carriers in ((needed, self.teachers), (taught, self.needers)):
+        for wanted, carriers in ((needed, self.catalogue.teaching), (taught, self.catalogue.needing)):
             for notion, count in wanted.items():
-                for other in carriers[notion]:
+                for other in carriers(notion):
                     ties[other.id] += count
         heights, near = Counter(chapter.grade for chapter in chapters), []
         for other in (self.chapters[id] for id, _ in ties.most_common() if id not in asked):

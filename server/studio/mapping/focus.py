@@ -20,8 +20,10 @@ class _Side:
 
 def focus_on(atlas: Atlas, chapter: Chapter) -> Drawing:
     grade = chapter.grade
-    teachers = {n: [c for c in atlas.teachers[n] if atlas.feeds(n, c.grade, grade)] for n in chapter.prerequisites}
-    needers = {n: [c for c in atlas.needers[n] if atlas.feeds(n, grade, c.grade)] for n in chapter.expected}
+    teachers = {
+        n: [c for c in atlas.catalogue.teaching(n) if atlas.feeds(n, c.grade, grade)] for n in chapter.prerequisites
+    }
+    needers = {n: [c for c in atlas.catalogue.needing(n) if atlas.feeds(n, grade, c.grade)] for n in chapter.expected}
     before, after = _side(atlas, chapter, "before", teachers), _side(atlas, chapter, "after", needers)
     columns = (
         replace(before.chapters, heading="Builds on"),
@@ -71,6 +73,6 @@ def _nearest_first(atlas: Atlas, chapter: Chapter, others: Mapping[str, list[str
 
 def _notion_box(atlas: Atlas, name: str, notion: str, left_out: int) -> Box:
     box = Box(name, atlas.title_of(notion), {"notion": notion}, look="notion")
-    if not atlas.teachers[notion]:
+    if not atlas.catalogue.teaching(notion):
         return replace(box, detail="Not taught here", look="notion gap")
     return replace(box, detail=f"+ {counted(left_out, 'chapter')}") if left_out else box

@@ -9,12 +9,12 @@ from django.views.decorators.http import require_safe
 
 from notions.course import Chapter
 from notions.errors import Refused
-from server.courses.drafts import load_frame
 from server.courses.models import Course
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.mapping.atlas import Atlas
 from server.studio.mapping.focus import focus_on
+from server.studio.tagging.catalogue import catalogue_of
 
 _A_PAGE = 16  # chapters asked for
 _LONGEST_SEARCH = 200
@@ -23,7 +23,7 @@ _LONGEST_SEARCH = 200
 @studio_page
 @require_safe
 def graph(request: PageRequest, course: Course) -> HttpResponse:
-    atlas, status = Atlas(load_frame(course)), 200
+    atlas, status = Atlas(catalogue_of(course)), 200
     try:
         shown = _asked_for(atlas, request.GET)
     except Refused as refusal:

@@ -2,35 +2,34 @@
 
 from typing import Any
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
 from notions.errors import Refused
 from notions.tag_suggestions import KINDS
-from server.courses.drafts import load_frame
 from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.tags import add_tag
 from server.jobs.listing import listed
+from server.pages.replies import status_of
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.mapping import searching
 from server.studio.mapping.offers import offers_for
 from server.studio.models import AnswerSearch, Dismissal
+from server.studio.tagging.catalogue import catalogue_of
 
 
 @require_http_methods(["GET", "POST"])
 @studio_page
 def suggestions(request: PageRequest, course: Course) -> HttpResponse:
-    chapter = request.GET.get("chapter", "")
-    if "\0" in chapter or not course.chapters.filter(key=chapter).exists():
-        raise Http404
+    chapter = catalogue_of(course).chapter(request.GET.get("chapter", "")).id
     said, status = {}, 200
     try:
         said = {"done": _act(request, course, chapter)} if request.method == "POST" else {}
     except Refused as refusal:
-        said, status = {"error": str(refusal)}, 409 if isinstance(refusal, Stale) else 400
+        said, status = {"error": str(refusal)}, status_of(refusal)
     shown = _shown(course, chapter, request.POST.get("place", ""))
     response = show(request, course, "mapping/suggestions", shown | said, status)
     if "done" in said and request.POST["do"] == "accept":
@@ -61,12 +60,10 @@ def _act(request: PageRequest, course: Course, chapter: str) -> str:
 
 
 def _shown(course: Course, key: str, pressed: str) -> dict[str, Any]:
-    frame, job = load_frame(course), searching.jobs_of(course).first()
-    chapter = next((chapter for chapter in frame.chapters if chapter.id == key), None)
-    if not chapter:
-        raise Http404
+    catalogue, job = catalogue_of(course), searching.jobs_of(course).first()
+    chapter = catalogue.chapter(key)
     dismissed = set(course.dismissals.filter(chapter=key).values_list("notion", flat=True))
-    offers = offers_for(course, frame, chapter, dismissed)
+    offers = offers_for(course, catalogue.frame, chapter, dismissed)
     return {
         "chapter": chapter,
         "lists": [(kind, offers[kind]) for kind in KINDS if offers[kind]],

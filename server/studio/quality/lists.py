@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from notions.plain import converter
 from notions.question import Question
 from server.courses.models import Course
+from server.courses.stored import drafts_in
 from server.jobs.listing import listed
 from server.pages.roles import PageRequest
 from server.quality.attention import changed_since_flagged, needs_attention
@@ -112,8 +112,7 @@ def _state(course: Course) -> dict[str, Any]:
 
 
 def _drafts(course: Course, keys: Iterable[str]) -> dict[str, Question]:
-    rows = course.questions.filter(key__in=list(keys)).order_by().values_list("key", "draft__body")
-    return {key: converter.loads(body, Question) for key, body in rows}
+    return {each.id: each for each in drafts_in(course.questions.filter(key__in=list(keys)).order_by())}
 
 
 def _with_drafts(course: Course, rows: Iterable[Any]) -> list[tuple[Any, Question]]:

@@ -5,8 +5,8 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from notions.errors import Refused
-from server.courses.editing import Stale
 from server.courses.models import Course
+from server.pages.replies import status_of
 from server.pages.roles import PageRequest
 from server.privacy.small_counts import FEWEST_STUDENTS
 from server.quality.details import FEWEST_TO_JUDGE
@@ -30,7 +30,7 @@ def question_quality(request: PageRequest, course: Course) -> HttpResponse:
         messages.success(request, _decide(request, course, key))
     except Refused as error:
         messages.error(request, str(error))
-        return _page(request, course, history, 409 if isinstance(error, Stale) else 400)
+        return _page(request, course, history, status_of(error))
     return redirect(request.get_full_path())
 
 

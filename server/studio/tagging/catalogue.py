@@ -11,14 +11,14 @@ from django.http import Http404
 from notions.course import Chapter, Course, Notion
 from notions.graph import NotionGraph
 from notions.plain import folded, searchable
+from notions.tag_suggestions import Kind
 from server.courses import models
-from server.courses.drafts import load_frame
-from server.courses.tags import Kind
+from server.courses.drafts import at_one_revision, load_frame
 
 
 class Catalogue:
     def __init__(self, frame: Course) -> None:
-        self.settings = frame.settings
+        self.frame = frame
         self.chapters = {chapter.id: chapter for chapter in sorted(frame.chapters, key=lambda chapter: chapter.grade)}
         self.notions = {notion.id: notion for notion in frame.notions}
         self.titles = {notion.id: notion.title for notion in frame.notions}
@@ -40,7 +40,7 @@ class Catalogue:
 
     @cached_property
     def graph(self) -> NotionGraph:
-        return NotionGraph(list(self.chapters.values()), self.settings.look_ahead)
+        return NotionGraph(list(self.chapters.values()), self.frame.settings.look_ahead)
 
     def teaching(self, notion: str) -> list[Chapter]:
         return self._carriers["expected"].get(notion, [])
@@ -99,9 +99,11 @@ class Catalogue:
 
     @cached_property
     def _chapter_words(self) -> dict[str, str]:
-        names = {id: searchable(title) for id, title in self.titles.items()}
+        names = {id: searchable(f"{title} {id}") for id, title in self.titles.items()}
         return {
-            id: " ".join([searchable(f"{chapter.title} {id}"), *(names[notion] for notion in chapter.notions)])
+            id: " ".join(
+                [searchable(f"{chapter.title} {id}"), *(names.get(notion, notion) for notion in chapter.notions)]
+            )
             for id, chapter in self.chapters.items()
         }
 
@@ -118,11 +120,7 @@ def catalogue_of(course: models.Course) -> Catalogue:
 
 @lru_cache(maxsize=3)
 def _at_revision(course: models.Course, _revision: str) -> Catalogue:
-    while True:  # the chapters and the notions are two queries, between which a merge could land
-        course = models.Course.objects.get(pk=course.pk)
-        frame = load_frame(course)
-        if models.Course.objects.filter(pk=course.pk, revision=course.revision).exists():
-            return Catalogue(frame)
+    return Catalogue(at_one_revision(course, load_frame))
 
 
 def _holding(query: str, texts: dict[str, str]) -> Iterable[str]:

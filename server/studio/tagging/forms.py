@@ -7,12 +7,13 @@ from django import forms
 from notions.course import GRADES
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE
+from server.studio.writing.typed import form_faults
 
 
 class _Form(forms.Form):
     def read(self) -> dict[str, Any]:
         if not self.is_valid():
-            raise Refused(" ".join(f"{self[name].label}: {faults[0]}" for name, faults in self.errors.items()))
+            raise Refused(" ".join(form_faults(self)))
         return self.cleaned_data
 
 

@@ -5,10 +5,10 @@ from django.http import HttpResponse, QueryDict
 from notions.course import Notion
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE
+from notions.tag_suggestions import KINDS, Kind
 from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.notions import NameTaken, create_notion
-from server.courses.tags import KINDS, Kind
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.tagging.catalogue import Catalogue, beginnings, catalogue_of

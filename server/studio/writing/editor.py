@@ -8,9 +8,10 @@ from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
 from notions.question import Question
-from server.courses.editing import Stale, draft_question
+from server.courses.editing import Stale
 from server.courses.models import Course
-from server.courses.questions import new_question_id, retire, save_question, stored_question, versions_of
+from server.courses.questions import new_question_id, retire, save_question
+from server.courses.stored import draft_question, stored_question, versions_of
 from server.guards.limits import takes_up_to
 from server.pages.replies import done, status_of
 from server.pages.roles import PageRequest

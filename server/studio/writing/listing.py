@@ -8,8 +8,9 @@ from django.template.defaultfilters import pluralize
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from server.courses.models import Course
-from server.courses.question_search import find_questions, find_retired, questions_at
+from server.courses.question_search import find_questions, find_retired
 from server.courses.questions import move, retire
+from server.courses.stored import questions_at
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.writing.chapter_options import chapter_options

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from notions.formats.markdown import text_faults
 from notions.formats.question_rules import faults_of
 from notions.question import TYPED_KINDS, Question
-from notions.release import Release
 from server.courses.media import missing_images
 from server.courses.models import Course
-from server.courses.parts import Parts
-from server.courses.questions import versions_of
+from server.courses.stored import versions_of
+from server.releases.live_parts import published_question
 from server.releases.models import live_release
 from server.studio.writing.typed import sentence
 
@@ -34,7 +32,8 @@ def question_faults(course: Course, question: Question) -> list[str]:
 
 def change_of(course: Course, question: Question, saved: Question | None) -> Change | None:
     """None for a new question."""
-    published = published_question(course, question.id)
+    live = live_release(course)
+    published = published_question(live, versions_of(course, question.id)) if live else None
     if not (before := published or saved):
         return None
     if before.item == question.item:
@@ -43,16 +42,3 @@ def change_of(course: Course, question: Question, saved: Question | None) -> Cha
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
     return Change(bool(published), "key" if is_a_new_key else "choices")
-
-
-def published_question(course: Course, key: str) -> Question | None:
-    live = live_release(course)
-    chapters = {version.chapter for version in versions_of(course, key)} if live else set()
-    found = (_published(course.slug, live.digest, chapter).get(key) for chapter in chapters if live)
-    return next(filter(None, found), None)
-
-
-@lru_cache(maxsize=16)
-def _published(course: str, release: str, chapter: str) -> dict[str, Question]:
-    opened = Release(release, Parts(course).read)
-    return {q.id: q for q in opened.text(chapter).questions} if chapter in opened.contents.chapters else {}

@@ -13,12 +13,13 @@ from PIL import Image
 from notions.course import Chapter, Course
 from notions.formats.banks.aiken import read_aiken
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.from_html import Images, to_markdown
+from notions.formats.banks.from_html import to_markdown
 from notions.formats.banks.from_text import from_text
 from notions.formats.banks.gift import read_gift
 from notions.formats.banks.gift_writer import write_gift
 from notions.formats.banks.moodle_xml import read_moodle_xml
 from notions.formats.banks.moodle_xml_writer import write_moodle_xml
+from notions.formats.banks.pictures import Images
 from notions.formats.banks.xml_tree import parse_xml
 from notions.formats.html import to_html
 from notions.formats.markdown import images_of

@@ -4,7 +4,9 @@ from datetime import date, time
 
 import pytest
 
-from notions.formats.banks.sheets import UnknownColumns, read_sheets, template
+from notions.formats.banks.sheets import read_sheets
+from notions.formats.banks.sheets_columns import UnknownColumns
+from notions.formats.banks.sheets_template import template
 from notions.formats.faults import BadFile
 from notions.formats.markdown import images_of
 from tests.workbooks import png, write_xlsx

@@ -12,8 +12,9 @@ from PIL import Image
 from notions.errors import Refused
 from notions.formats.banks.aiken import read_aiken
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.from_html import Images, to_markdown
+from notions.formats.banks.from_html import to_markdown
 from notions.formats.banks.moodle_xml import read_moodle_xml
+from notions.formats.banks.pictures import Images
 from notions.formats.banks.reading import read_bank
 from notions.formats.banks.xml_tree import parse_xml
 from notions.formats.markdown import images_of

@@ -10,7 +10,8 @@ from notions.question import Choice
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
+from server.courses.stored import draft_question
 from server.lms.models import Context, Platform
 from server.lms.services.models import Score
 from server.lms.services.rounds import serve_platforms

@@ -4,7 +4,8 @@ import pytest
 
 from notions.grading import is_correct
 from notions.question import Choice
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
+from server.courses.stored import draft_question
 from server.releases.models import live_release
 from server.traces.models import Record
 from tests.builders import question

@@ -6,7 +6,8 @@ import pytest
 
 from notions.question import Choice
 from notions.records import new_id
-from server.courses.editing import draft_question, editing, put_questions
+from server.courses.editing import editing, put_questions
+from server.courses.stored import draft_question
 from server.releases.publishing import publish
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
