@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from irt.strategy import Strategy
 from notions.course import Chapter
@@ -57,7 +58,6 @@ class NotionGraph:
             notion: inverse_document_frequency(len(chapters), len(carriers))
             for notion, carriers in self._carriers.items()
         }
-        self._norms = {chapter.id: self._norm(chapter.notions) for chapter in chapters}
         grades = [chapter.grade for chapter in chapters]
         self.grade_span = max(grades) - min(grades) + 1
 
@@ -98,6 +98,10 @@ class NotionGraph:
     def before(self, source: Chapter) -> list[Chapter]:
         """The chapters that precede `source`, nearest first."""
         return list(self.chapters.values())[: self._place[source.id]][::-1]
+
+    @cached_property
+    def _norms(self) -> dict[str, float]:
+        return {id: self._norm(chapter.notions) for id, chapter in self.chapters.items()}
 
     def _norm(self, notions: Iterable[str]) -> float:
         return math.sqrt(math.fsum(self.weights[notion] ** 2 for notion in notions))

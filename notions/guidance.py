@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 
 from notions.course import Chapter
+from notions.digraph import strong_components
 from notions.learner import Learner
 from notions.mastery import Mastery, Standing, chapter_mastery, mastery
 from notions.outline import Outline
@@ -71,7 +72,7 @@ class Links:
         self._outline, self._graph = outline, outline.graph
         self._order = {chapter: place for place, chapter in enumerate(self._graph.chapters)}
         self._teacher = cache(self._latest_teacher)
-        self._classmates = cache(self._teachers_in_grade)
+        self._knots = cache(self._knots_in)
 
     def teacher(self, chapter: Chapter, notion: str) -> Chapter | None:
         """A chapter that takes a notion further builds on an earlier grade, not on others that take it further."""
@@ -91,21 +92,16 @@ class Links:
         """Of chapters that need each other, the earliest in the course comes first, so that there is a way in."""
         if teacher.id not in self._outline.pools:
             return False
-        return self._order[teacher.id] < self._order[chapter.id] or not self._builds_on(teacher.id, chapter.id)
+        is_earlier = self._order[teacher.id] < self._order[chapter.id]
+        return is_earlier or teacher.id not in self._knots(chapter.grade)[chapter.id]
 
-    def _builds_on(self, chapter: str, other: str) -> bool:
-        """However indirectly. No link leads to a lower grade, so a cycle stays within one."""
-        seen, waiting = {chapter}, [chapter]
-        while waiting and other not in seen:
-            found = self._classmates(waiting.pop()) - seen
-            seen |= found
-            waiting += found
-        return other in seen
-
-    def _teachers_in_grade(self, id: str) -> set[str]:
-        chapter = self._graph.chapters[id]
-        teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
-        return {teacher.id for teacher in teachers if teacher and teacher.grade == chapter.grade}
+    def _knots_in(self, grade: int) -> dict[str, set[str]]:
+        """Each chapter, with those that it needs and that need it. A cycle stays within a grade: no link leads up."""
+        needs = {}
+        for chapter in (each for each in self._graph.chapters.values() if each.grade == grade):
+            teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
+            needs[chapter.id] = [teacher.id for teacher in teachers if teacher and teacher.grade == grade]
+        return {id: knot for knot in strong_components(needs) for id in knot}
 
     def _latest_teacher(self, notion: str, grade: int) -> Chapter | None:
         """Up to that grade. One with questions is preferred, then one that teaches the notion from its start."""

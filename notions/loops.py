@@ -1,10 +1,11 @@
 """Chapters that need each other, so that none of them can come first."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from notions.course import Chapter
+from notions.digraph import strong_components
 
 Node = int | str  # a chapter's place in the course, or a notion
 Edges = dict[Node, list[Node]]
@@ -21,7 +22,7 @@ class Loop:
 def loops(chapters: Sequence[Chapter]) -> list[Loop]:
     """A notion closes no loop if it can be learnt elsewhere first, or if the chapter that needs it teaches it too."""
     needs = _unmet_needs(chapters)
-    knots = [knot for knot in _strong_components(needs) if len(knot) > 1]
+    knots = [knot for knot in strong_components(needs) if len(knot) > 1]
     found = []
     for knot in sorted(knots, key=lambda knot: min(_places(knot))):
         way = _way_round(min(_places(knot)), needs, knot)
@@ -53,31 +54,6 @@ def _unmet_needs(chapters: Sequence[Chapter]) -> Edges:
                     ready.append(pupil)
     needs: Edges = {place: list(notions) for place, notions in enumerate(unmet) if notions}
     return needs | {notion: teachers[notion] for notion in pupils}
-
-
-def _strong_components(edges: Edges) -> Iterator[set[Node]]:
-    """Kosaraju's algorithm."""
-    backwards: Edges = {node: [] for node in edges}
-    for node, targets in edges.items():
-        for target in targets:
-            backwards[target].append(node)
-    seen: set[Node] = set()
-    order = [node for start in edges for node in _depth_first(start, edges, seen)]
-    seen.clear()
-    return (set(_depth_first(start, backwards, seen)) for start in reversed(order))
-
-
-def _depth_first(start: Node, edges: Edges, seen: set[Node]) -> Iterator[Node]:
-    """Unseen nodes, each after all that it leads to. It has its own stack, since a chain may be a whole course long."""
-    stack = [] if start in seen else [(start, iter(edges[start]))]
-    seen.add(start)
-    while stack:
-        node = next((target for target in stack[-1][1] if target not in seen), None)
-        if node is None:
-            yield stack.pop()[0]
-        else:
-            seen.add(node)
-            stack.append((node, iter(edges[node])))
 
 
 def _way_round(start: Node, edges: Edges, knot: set[Node]) -> list[Node]:

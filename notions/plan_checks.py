@@ -115,7 +115,7 @@ def _imagined(ways: Ways, targets: tuple[str, ...], grade: int) -> tuple[int, di
         for need in ways.needs[chapter]:
             above[need] |= above[chapter] | ways.bit[chapter]
     along = (under + 1) / (under + np.array([each.bit_count() for each in above.values()]) + 2)
-    along += _HEAD_START * np.clip([ways.grade[chapter] - grade for chapter in way], -_MOST_GRADES, _MOST_GRADES)
+    along += _HEAD_START * np.clip([ways.chapters[id].grade - grade for id in way], -_MOST_GRADES, _MOST_GRADES)
     along += _GOAL_IS_NEW * np.array([not each for each in above.values()])
     luck = np.random.default_rng(0).uniform(-_UNEVEN, _UNEVEN, (len(way), count))
     rows = np.packbits(along[:, None] + luck < np.linspace(-0.1, 1.1, count), axis=1, bitorder="little")

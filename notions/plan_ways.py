@@ -1,8 +1,11 @@
 """Which chapters lie under which, with every cycle opened. It is worked out once for a release."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
+from irt.bank import numbered
+from notions.course import Chapter
+from notions.digraph import depth_first
 from notions.guidance import Links
 from notions.outline import Outline
 from notions.release import Release
@@ -12,20 +15,27 @@ class Ways:
     """A set of chapters is an integer with one bit for each, so that a long course costs little."""
 
     def __init__(self, outline: Outline) -> None:
-        self.untaught: dict[str, tuple[str, ...]] = {}  # the notions that a chapter needs and nothing teaches by then
-        teachers = self._teachers(outline)
-        self.order = tuple(_prerequisites_first(teachers))
+        self.chapters, self._pools, self._links = outline.graph.chapters, outline.pools, Links(outline)
+        self._place = numbered(self.chapters)
+        self._direct = {id: self._comes_after(chapter) for id, chapter in self.chapters.items()}
+        self.order = depth_first(self._direct)
         self.bit = {chapter: 1 << place for place, chapter in enumerate(self.order)}
-        self.grade = {chapter.id: chapter.grade for chapter in outline.chapters}
         self.needs: dict[str, tuple[str, ...]] = {}  # direct prerequisites, seen through those with no questions
-        self.readings: dict[str, tuple[str, ...]] = {}  # direct prerequisites with no questions
         self.under: dict[str, int] = {}  # prerequisites with questions, however indirect
         for chapter in self.order:
-            own = teachers[chapter]
-            needs = (need for each in own for need in ((each,) if each in outline.pools else self.needs[each]))
-            self.needs[chapter] = tuple(dict.fromkeys(needs))
-            self.readings[chapter] = tuple(each for each in own if each not in outline.pools)
-            self.under[chapter] = self.with_all_under(self.needs[chapter])
+            needs: list[str] = []
+            for each in self._direct[chapter]:
+                needs += (each,) if each in self._pools else self.needs[each]
+            self.needs[chapter], self.under[chapter] = tuple(dict.fromkeys(needs)), self.with_all_under(needs)
+
+    def readings(self, chapter: str) -> list[str]:
+        """Its direct prerequisites that have no questions."""
+        return [each for each in self._direct[chapter] if each not in self._pools]
+
+    def untaught(self, id: str) -> list[str]:
+        """The notions that it needs and that nothing teaches by then."""
+        chapter = self.chapters[id]
+        return [n for n in chapter.prerequisites if n not in chapter.expected and not self._links.teacher(chapter, n)]
 
     def set_of(self, chapters: Iterable[str]) -> int:
         found = 0
@@ -43,15 +53,13 @@ class Ways:
         """Prerequisites first, and otherwise in the course's order."""
         return [chapter for chapter, digit in zip(self.order, f"{chapters:b}"[::-1], strict=False) if digit == "1"]
 
-    def _teachers(self, outline: Outline) -> dict[str, list[str]]:
-        links, place = Links(outline), {chapter: place for place, chapter in enumerate(outline.graph.chapters)}
-        teachers = {}
-        for id, chapter in outline.graph.chapters.items():
-            found = {notion: links.teacher(chapter, notion) for notion in chapter.prerequisites}
-            self.untaught[id] = tuple(n for n, teacher in found.items() if not teacher and n not in chapter.expected)
-            first = {t.id for t in found.values() if t and (place[t.id] < place[id] or links.comes_first(t, chapter))}
-            teachers[id] = sorted(first, key=place.__getitem__)
-        return teachers
+    def _comes_after(self, chapter: Chapter) -> list[str]:
+        place, links, found = self._place, self._links, set()
+        for notion in chapter.prerequisites:
+            first = links.teacher(chapter, notion)
+            if first and (place[first.id] < place[chapter.id] or links.comes_first(first, chapter)):
+                found.add(first.id)
+        return sorted(found, key=place.__getitem__)
 
 
 _known: WeakKeyDictionary[Release, Ways] = WeakKeyDictionary()
@@ -61,15 +69,3 @@ def ways_of(release: Release) -> Ways:
     if release not in _known:
         _known[release] = Ways(release.outline)
     return _known[release]
-
-
-def _prerequisites_first(teachers: dict[str, list[str]]) -> Iterator[str]:
-    """Depth first, which keeps the course's order where it can; graphlib would go level by level."""
-    seen: set[str] = set()
-    path: list[tuple[str, Iterator[str]]] = [("", iter(teachers))]
-    while path:
-        if (below := next((each for each in path[-1][1] if each not in seen), None)) is not None:
-            seen.add(below)
-            path.append((below, iter(teachers[below])))
-        elif done := path.pop()[0]:
-            yield done

@@ -45,7 +45,7 @@ def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None =
         reached=not steps and any(each in outline.pools or each in learner.past.read for each in targets),
         behind=chapters(ways.listed(found.way & ~found.left & ~found.unmet)),
         assumed=chapters(assumed),
-        untaught=tuple(dict.fromkeys(notion for chapter in chosen for notion in ways.untaught[chapter])),
+        untaught=tuple(dict.fromkeys(notion for chapter in chosen for notion in ways.untaught(chapter))),
         likely_steps=max(len(steps), sum(_LIKELY_STEPS[step.activity] for step in steps) + len(assumed)),
         learned=bool(order),
     )
@@ -78,7 +78,7 @@ def _steps(learner: Learner, chosen: Mapping[str, int], found: Survey, targets: 
         doubted = bool(ways.bit[id] & found.doubted)
         is_check = playable and not unmet and (skips > 0 or doubted or id in likely)
         if not is_check and (place < _LESSONS_AHEAD or not playable):
-            for each in (*ways.readings[id], id):
+            for each in (*ways.readings(id), id):
                 if each not in offered and (lesson := _lesson(learner, chapters[each])):
                     offered.add(each)
                     yield replace(lesson, leads_to=leads_to if each == id else chapter)
