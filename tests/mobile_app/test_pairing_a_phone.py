@@ -1,8 +1,6 @@
 """A pairing code in the real app, by touch, against a real server with its own certificate."""
 
 from notions.invitation import Invitation
-from server.demo.server_process import HOST, ServerProcess
-from server.serving import free_port
 
 ISSUE = "from server.lms.pairing.codes import issue_code; print(issue_code(User.objects.get(username='ada')))"
 
@@ -10,7 +8,7 @@ ISSUE = "from server.lms.pairing.codes import issue_code; print(issue_code(User.
 def test_a_pairing_code_signs_a_phone_in_and_goes_only_to_the_schools_own_server(school, launch):
     from mobile_app.screens.settings import SettingsScreen
 
-    with ServerProcess(free_port(HOST, 0), school.environment, self_signed=True) as server:
+    with school.new_server(self_signed=True) as server:
         code = school.run("manage", "shell", "--command", ISSUE).stdout.split()[-1]
         card = school.cinq("card", "ada")
         with launch() as finger:

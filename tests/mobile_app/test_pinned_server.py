@@ -20,14 +20,13 @@ from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.errors import Refused
 from notions.invitation import code_of
-from server.demo.server_process import HOST, ServerProcess
+from server.demo.server_process import HOST
 from server.joining.certificate import own_certificate, own_code
-from server.serving import free_port
 from tests.mobile_app.playing import take_quiz
 
 
 def serve_with_own_certificate(school):
-    return ServerProcess(free_port(HOST, 0), school.environment, self_signed=True)
+    return school.new_server(self_signed=True)
 
 
 def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp_path):
