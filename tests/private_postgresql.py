@@ -40,11 +40,11 @@ class PostgreSQL:
         self.stop()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, copy_of="template1"):
         """Its DATABASE_URL."""
         name, address = f"school_{secrets.token_hex(4)}", f"postgresql://cinq:{self._password}@127.0.0.1:{self._port}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of}")
         return f"{address}/{name}"
 
     def _run(self, program, *arguments):

@@ -1,10 +1,9 @@
 """Backups and restores of a real installation."""
 
+import io
 import json
 import os
 import shutil
-import subprocess
-import sys
 import threading
 import time
 import zipfile
@@ -13,6 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.utils.module_loading import import_string
 
 from mobile_app.client import Erased, SignedOut
 from mobile_app.device import Device
@@ -20,11 +22,29 @@ from mobile_app.downloads import want
 from mobile_app.sync import sync
 from notions.errors import Refused
 from notions.records import LessonRead, new_id
+from server.assignments.models import Assignment
 from server.backups import archive, making
+from server.classes import join_codes, keeping
+from server.classes.models import SchoolClass
 from server.jobs.nightly import NIGHTLY
+from server.outcomes.contacts import note_contact
+from server.reports.catching_up import keep_fresh
+from server.traces import log
+from server.usage.counting import count_use
 from tests.live_school import School
 
 DAY = 86_400
+TUTORS_APPS = ("assignments", "classes", "outcomes", "reports", "usage")
+
+
+@pytest.fixture(scope="module")
+def founded_on_postgresql(founded_school, postgresql, tmp_path_factory):
+    """The name of a database to copy."""
+    school = stopped_copy(founded_school, folder := tmp_path_factory.mktemp("postgresql"))
+    (folder / "rows.json").write_text(json.dumps(school.do(rows_of, "accounts", "classes", "courses", "releases")))
+    school.environment["DATABASE_URL"] = postgresql.new_database()
+    school.do(call_command, "loaddata", str(folder / "rows.json"), "--verbosity=0")
+    return school.environment["DATABASE_URL"].rpartition("/")[2]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
@@ -32,12 +52,14 @@ def either_school(request, founded_school, tmp_path):
     """Not yet serving."""
     school = stopped_copy(founded_school, tmp_path)
     if request.param == "postgresql":
-        rows = school.run("manage", "dumpdata", "accounts", "classes", "courses", "releases").stdout
-        (tmp_path / "rows.json").write_text(rows)
-        school.environment["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database()
-        school.cinq("expire")
-        assert school.run("manage", "loaddata", tmp_path / "rows.json").returncode == 0
+        founded = request.getfixturevalue("founded_on_postgresql")
+        school.environment["DATABASE_URL"] = request.getfixturevalue("postgresql").new_database(founded)
     return school
+
+
+def rows_of(*labels):
+    call_command("dumpdata", *labels, stdout=(text := io.StringIO()))
+    return json.loads(text.getvalue())
 
 
 def stopped_copy(founded_school, tmp_path):
@@ -191,6 +213,11 @@ def test_a_refused_restore_changes_nothing(founded_school, backup, tmp_path):
         making.back_up(backup)
 
 
+def do_the_nights_work():
+    for path in NIGHTLY.values():
+        import_string(path)()
+
+
 def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path):
     school = stopped_copy(founded_school, tmp_path)
     school.query("DROP TABLE django_session")
@@ -201,66 +228,43 @@ def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path)
         (folder / name).touch()
         os.utime(folder / name, (time.time() - days * DAY,) * 2)
 
-    program = "; ".join(
-        f"import {name.rpartition('.')[0]}; {name}()" for name in ("server.startup.open_database", *NIGHTLY.values())
-    )
-    subprocess.run([sys.executable, "-c", program], env=school.environment, check=True)
+    school.do(do_the_nights_work)
 
     before, *left, nightly = sorted(folder.iterdir())
     assert [path.name for path in left] == ["mine.zip", "nightly-20200103-020000.zip"]
-    apps = [dict(archive.unpack(path, tmp_path / path.name).migrations) for path in (before, nightly)]
-    assert ["sessions" in each for each in apps] == [False, True]
+    held = [dict(archive.unpack(path, tmp_path / path.name).migrations) for path in (before, nightly)]
+    assert ["sessions" in each for each in held] == [False, True]
 
 
-SET_WORK = """
-import time
-from server.assignments.models import Assignment
-from server.classes.models import SchoolClass
-from server.classes import join_codes, keeping
-from server.outcomes.contacts import note_contact
-from server.reports.catching_up import keep_fresh
-from server.usage.counting import count_use
-from notions.records import LessonRead
-from server.traces import log
-
-now = time.time()
-seven = SchoolClass.objects.get()
-ada, course = seven.students[0], seven.courses.get()
-shared = {"course": course, "kind": "test", "chapters": ["adding"], "opens": now}
-pre = Assignment.objects.create(title="Pre", **shared)
-post = Assignment.objects.create(title="Post", follows=pre, everyone=False, **shared)
-post.classes.add(seven)
-post.chosen.add(ada)
-post.extra_times.create(student=ada, minutes=15)
-note_contact(ada.pk, [post.as_given()], now)
-join_codes.renew(seven)
-(old := keeping.create("6A", 6, [course], [])).members.add(ada)
-keeping.archive(old)
-log.append(ada.pk, [log.entry(LessonRead(id="a" * 32, course="sums", time=now, chapter="adding", lesson=1))], 7, now)
-keep_fresh()
-count_use(now)
-"""
-ROWS = """
-from django.core.management import call_command
-call_command("dumpdata", "assignments", "classes", "outcomes", "reports", "usage")
-"""
-LOSE_THEM = """
-from django.apps import apps
-for app in ("assignments", "classes", "outcomes", "reports", "usage"):
-    for model in apps.get_app_config(app).get_models():
-        model.objects.all().delete()
-"""
+def set_work_back_up_and_lose_it(backup):
+    """Returns the rows that were lost."""
+    now, seven = time.time(), SchoolClass.objects.get()
+    ada, course = seven.students[0], seven.courses.get()
+    shared = {"course": course, "kind": "test", "chapters": ["adding"], "opens": now}
+    pre = Assignment.objects.create(title="Pre", **shared)
+    post = Assignment.objects.create(title="Post", follows=pre, everyone=False, **shared)
+    post.classes.add(seven)
+    post.chosen.add(ada)
+    post.extra_times.create(student=ada, minutes=15)
+    note_contact(ada.pk, [post.as_given()], now)
+    join_codes.renew(seven)
+    (old := keeping.create("6A", 6, [course], [])).members.add(ada)
+    keeping.archive(old)
+    log.append(
+        ada.pk, [log.entry(LessonRead(id="a" * 32, course="sums", time=now, chapter="adding", lesson=1))], 7, now
+    )
+    keep_fresh()
+    count_use(now)
+    rows = rows_of(*TUTORS_APPS)
+    making.back_up(Path(backup))
+    for label in TUTORS_APPS:
+        for model in apps.get_app_config(label).get_models():
+            model.objects.all().delete()
+    return rows
 
 
 def test_classes_set_work_and_stored_reports_come_back_whole(either_school, tmp_path):
-    def shell(program):
-        done = either_school.run("manage", "shell", "-v", 0, "-c", program)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    backup = tmp_path / "school.zip"
-    back_up = f"from pathlib import Path; from server.backups.making import back_up; back_up(Path({str(backup)!r}))"
-    before = json.loads(shell(SET_WORK + ROWS + back_up + LOSE_THEM))
+    before = either_school.do(set_work_back_up_and_lose_it, str(tmp_path / "school.zip"))
     assert len({row["model"] for row in before}) == 7
-    either_school.cinq("restore", backup)
-    assert json.loads(shell(ROWS)) == before
+    either_school.cinq("restore", tmp_path / "school.zip")
+    assert either_school.do(rows_of, *TUTORS_APPS) == before

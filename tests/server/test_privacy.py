@@ -8,7 +8,11 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
+from notions.assignment import Kind
 from server.accounts.models import User
+from server.assignments.setting import Terms, set_assignment
+from server.outcomes.models import Contact
+from server.play.models import Opening
 from server.releases.models import live_release
 from server.traces.evidence import load_evidence
 from server.traces.models import Record, RefusedRecord
@@ -147,6 +151,26 @@ def test_what_has_expired_is_in_no_reply_and_no_fit_and_cannot_be_sent_back(cinq
     assert len(load_evidence("sums", live_release(sums).open().outline).answers) == 0
     assert "adding" not in str(list(Record.objects.values()))
     assert not RefusedRecord.objects.exists()
+
+
+def test_what_is_held_of_a_student_who_never_answered_expires_too(cinq, sums, phone_of, years_pass):
+    for name in ("ben", "cleo"):
+        cinq("add-user", name, "--class", "7A")
+    terms = Terms(chapters=["adding"], classes=list(sums.classes.all()), opens=0, chosen=[phone_of("ada").user.pk])
+    set_assignment(sums, Kind.TEST, terms)
+    phone_of("ada").sync()
+    phone_of("ben").sync({"kind": "scribble"})
+    began = {"course": "sums", "grade": 7, "started": time.time(), "number": 0, "running_test": False}
+    phone_of("cleo").user.openings.create(id="a" * 32, **began)
+
+    def counts():
+        cinq("expire")
+        return [model.objects.count() for model in (Contact, RefusedRecord, Opening)]
+
+    years_pass(2.99)
+    assert counts() == [1, 1, 1]
+    years_pass(3.01)
+    assert counts() == [0, 0, 0]
 
 
 def test_what_is_already_too_old_when_it_arrives_is_not_kept(phone, answer):

@@ -13,13 +13,11 @@ from PIL import Image
 
 from notions.records import new_id
 from server.accounts.models import Origin, User
-from server.courses.parts import Parts
 from server.pages.downloads import csv_response
-from server.releases.models import live_release
 from server.reports import timeline
 from server.reports.catching_up import keep_fresh
 from server.reports.models import ReportCard
-from server.traces.learners import live, opened
+from server.traces.learners import live
 
 
 class Tutor(Client):
@@ -220,10 +218,9 @@ def test_an_empty_page_says_what_to_do_first(sums, tutor):
     assert "Make a class" in tutor.page("/")
 
 
-def test_a_damaged_release_does_not_stop_the_worker(sums, pupil, tmp_path):
+def test_a_damaged_release_does_not_stop_the_worker(sums, pupil):
     pupil("ben", adding=WRONG)
-    (tmp_path / "files" / Parts("sums").name(live_release(sums).digest)).unlink()
-    opened.cache_clear()
+    sums.releases.update(digest="0" * 64)  # of a file that is not there
     assert (keep_fresh(), ReportCard.objects.count()) == (False, 0)
 
 
