@@ -9,11 +9,14 @@ from report import Figure, Options, note, run
 from server.demo.server_process import ServerProcess
 from server.serving import free_port
 
+_ANSWERS_EACH = 400  # in the classes that are timed
+
 
 def measure(options: Options) -> Iterator[Figure]:
     with scratch_home() as folder:
         import pages_classes
         import pages_play
+        import pages_school
         import pages_studio
         from big_school import BigSchool
 
@@ -23,12 +26,16 @@ def measure(options: Options) -> Iterator[Figure]:
         admin = add_user("head", Role.ADMIN, "simulated password")
 
         with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
-            students, answers, class_size = (150, 30_000, 30) if options.quick else (1500, 1_000_000, 300)
-            note(f"Storing {answers:,} simulated answers")
-            school = BigSchool(students, answers)
-            yield from pages_classes.measure(school, admin, server.port, class_size)
+            sizes, other_classes = ((30, 10), 20) if options.quick else ((300, 30), 400)
+            note("Storing simulated answers")
+            school = BigSchool(sum(sizes), _ANSWERS_EACH * sum(sizes))
+            classes = pages_classes.set_up(school, sizes)
+            pages_school.grow(school, other_classes)
+            yield from pages_classes.measure(school, classes, server.port)
+            yield from pages_school.measure_pages(admin, classes[0], server.port)
             yield from pages_play.measure(school, server.port, options.quick)
             yield from pages_studio.measure(admin, server.port, folder, options.quick)
+            yield from pages_school.measure_upkeep(admin, server.port, folder)
 
 
 if __name__ == "__main__":

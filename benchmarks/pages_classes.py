@@ -1,7 +1,8 @@
-"""The tutor's and the admin's pages, for one large class on a server that holds many simulated answers."""
+"""A tutor's pages and downloads, for a large class and a small one, on a server that holds many simulated answers."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from big_school import BigSchool
 from django.db import connection, transaction
@@ -16,7 +17,6 @@ from notions.learner import Learner
 from notions.simulation import SimulatedStudent
 from server.accounts.models import Role, User
 from server.accounts.people import add_user
-from server.assignments.models import Assignment
 from server.assignments.setting import Terms, set_assignment
 from server.classes.enrolment import add_class, enrol, take_out
 from server.classes.models import SchoolClass
@@ -29,54 +29,49 @@ from server.releases.refitting import refit
 from server.reports.catching_up import keep_fresh
 from server.traces import log
 from server.traces.learners import opened
-from server.usage.counting import count_use
 from server.warning.watching import keep_watch
 
-_GRADE, _SMALL = 8, 10
+_GRADE, _ASSIGNMENTS = 8, 200
 _HOMEWORK = "Set long ago"
 _TESTED = ["percent-change", "averages", "circles"]
 
 
-def measure(school: BigSchool, admin: User, port: int, size: int) -> Iterator[Figure]:
-    course = find_course(COURSE)
-    students = list(User.objects.filter(classes__name=f"Grade {_GRADE}").order_by("pk"))
-    large, small = _class("Large", students[:size], course), _class("Small", students[:_SMALL], course)
-    post = _tests(school, course, [large, small])
-    long_ago = Terms(title=_HOMEWORK, chapters=_TESTED, classes=[large, small], opens=time.time() - 300 * DAY)
-    set_assignment(course, Kind.CHAPTERS, long_ago)
-    note("Refitting, and letting the worker's code catch up")
+def set_up(school: BigSchool, sizes: Sequence[int]) -> list[SchoolClass]:
+    """Shares the school's students out, sets them a year's work, and pushes a refit."""
+    course, students = find_course(COURSE), iter(User.objects.filter(role=Role.STUDENT).order_by("pk"))
+    SchoolClass.objects.all().delete()
+    classes = [_class(f"class of {size}", list(islice(students, size)), course) for size in sizes]
+    _set_work(course, classes)
+    _tests(school, course, classes)
+    note("Refitting")
     refit(course, 0, lambda _: None)
-    pushed = publish(course, models=True)
-    count_use(time.time())
-    goal = "chapter:trigonometry"  # for the student whose page is timed
-    set_goal(students[0].pk, opened(COURSE, pushed.digest), goal, time.time(), by_tutor=True)
-    began = time.perf_counter()
-    while keep_fresh():
-        pass
-    yield Figure(f"the worker's replay of {len(school.students):,} students: seconds", time.perf_counter() - began)
+    release = opened(COURSE, publish(course, models=True).digest)
+    for each in classes:
+        set_goal(_timed_student(each).pk, release, "chapter:trigonometry", time.time(), by_tutor=True)
+    return classes
 
-    forewarned, began = _tutor_of(large), time.perf_counter()
-    while keep_watch(forewarned):
-        pass
-    yield Figure(f"the worker's first forecasts for a class of {size}: seconds", time.perf_counter() - began)
 
-    tutor, head = Visitor(forewarned, port), Visitor(admin, port)
-    pages = [(tutor, *each) for each in _tutors_pages(large, post).items()]
-    pages += [(head, *each) for each in _admins_pages(course).items()]
-    for visitor, _, path in pages * 2:  # each worker imports its modules and compiles its templates once
-        list(visitor.load(path))
-    for visitor, name, path in pages:
-        yield visitor.time(f"class of {size}, {name}", path)
-    few, many = (_queries(each, post) for each in (small, large))
+def measure(school: BigSchool, classes: Sequence[SchoolClass], port: int) -> Iterator[Figure]:
+    """The larger class comes first."""
+    for each in classes:
+        for name, work in ("replay", keep_fresh), ("first forecasts", keep_watch):
+            began = time.process_time()
+            while work(_tutor_of(each)):
+                pass
+            yield Figure(f"{each.name}, the worker's {name}: CPU seconds", time.process_time() - began)
+        yield from Visitor(_tutor_of(each), port).time_all(each.name, _pages(each))
+    large, small = classes
+    many, few = _queries(large), _queries(small)
     growth = max(many[name] - few[name] for name in many)
-    yield at_most(f"most extra queries on a page, for a class of {size} over one of {_SMALL}", growth, 0)
+    yield at_most(f"most extra queries on a page, for a {large.name} over a {small.name}", growth, 0)
+
+    tutor = Visitor(_tutor_of(large), port)
     for student in large.students:
         log.append(student.pk, [log.entry(each, vouched=True) for each in school.quizzes(1)], _GRADE, time.time())
-    yield tutor.time(f"class of {size}, the heat map after everyone's quiz, with no worker", f"/classes/{large.pk}/")
-    take_out(large, large.students[0])  # other answers, so the fit that was kept does not serve
-    yield tutor.time(
-        f"class of {size}, before and after, fitted anew", f"/classes/{large.pk}/gain/?assignment={post.pk}"
-    )
+    tutor.hang_up()
+    yield tutor.time(f"{large.name}, the heat map after everyone's quiz, with no worker", f"/classes/{large.pk}/")
+    take_out(large, large.students.latest("pk"))  # other answers, so the fit that was kept does not serve
+    yield tutor.time(f"{large.name}, before and after, fitted anew", _pages(large)["before and after"])
 
 
 def _class(name: str, students: list[User], course: Course) -> SchoolClass:
@@ -89,38 +84,62 @@ def _tutor_of(school_class: SchoolClass) -> User:
     return school_class.members.get(role=Role.TUTOR)
 
 
+def _timed_student(school_class: SchoolClass) -> User:
+    return school_class.students.order_by("pk")[0]
+
+
 @transaction.atomic
-def _tests(school: BigSchool, course: Course, classes: list[SchoolClass]) -> Assignment:
+def _set_work(course: Course, classes: list[SchoolClass]) -> None:
+    """Half of it is tests, and half of it is never closed."""
+    for days in range(_ASSIGNMENTS, 2, -1):
+        opens, title = time.time() - days * DAY, _HOMEWORK if days == _ASSIGNMENTS else ""
+        closes = opens + DAY if days % 4 > 1 else None
+        terms = Terms(title=title, chapters=_TESTED, classes=classes, opens=opens, closes=closes)
+        set_assignment(course, Kind.TEST if days % 2 else Kind.CHAPTERS, terms)
+
+
+@transaction.atomic
+def _tests(school: BigSchool, course: Course, classes: list[SchoolClass]) -> None:
     test = None
     for which in "pre", "post":
         now = time.time()
         test = set_assignment(course, Kind.TEST, Terms(chapters=_TESTED, classes=classes, opens=now - 3600), test)
-        for student in classes[0].students:
+        for student in User.objects.filter(role=Role.STUDENT):
             simulated = SimulatedStudent(f"{student.username} {which}", _GRADE, school.release.outline)
             records = simulated.take(test.as_given(), Learner.new(school.release, _GRADE), now - 1800)
-            log.append(student.pk, [log.entry(each, vouched=True) for each in records], _GRADE, now)
-    assert test
-    return test
+            stored = log.append(student.pk, [log.entry(each, vouched=True) for each in records], _GRADE, now)
+            assert len(stored) > test.length
 
 
-def _tutors_pages(school_class: SchoolClass, test: Assignment) -> dict[str, str]:
-    student, asked = school_class.students.order_by("pk")[0], f"?assignment={test.pk}"
+def _pages(school_class: SchoolClass) -> dict[str, str]:
+    whose = f"?student={_timed_student(school_class).pk}"
+    test = f"?assignment={school_class.assignments.get(follows__isnull=False).pk}"
+    homework = f"?assignment={school_class.assignments.get(title=_HOMEWORK).pk}"
     own = {
         "the heat map": "",
         "the heat map by notion": "?by=notion",
         "the heat map as CSV": "?by=notion&csv",
-        "one student": f"student/?student={student.pk}",
+        "one student, with heat maps and plan": f"student/{whose}",
+        "one student's heat maps as CSV": f"student/{whose}&csv=over-time&by=answer",
+        "one student's fading as CSV": f"student/{whose}&csv=fading",
+        "one student's quizzes as CSV": f"student/{whose}&csv=sittings",
+        "one student's plan": f"student/plan/{whose}",
         "warnings": "warnings/",
-        "one student's warning": f"warnings/student/?student={student.pk}",
+        "warnings as CSV": "warnings/?csv",
+        "one student's warning": f"warnings/student/{whose}",
         "most missed": "missed/",
-        "assignments": "assignments/",
+        "most missed as CSV": "missed/?csv",
+        f"{_ASSIGNMENTS} assignments": "assignments/",
+        "one test": f"assignment/{test}",
         "setting a test": "assignments/set/?kind=test",
-        "a test's live progress": f"progress/{asked}",
-        "progress on chapters set long ago": f"progress/?assignment={school_class.assignments.get(title=_HOMEWORK).pk}",
-        "before and after": f"gain/{asked}",
-        "diagnosis": f"diagnosis/{asked}",
+        "a test's live progress": f"progress/{test}",
+        "a test's results as CSV": f"progress/{test}&csv",
+        "progress on chapters set long ago": f"progress/{homework}",
+        "before and after": f"gain/{test}",
+        "diagnosis": f"diagnosis/{test}",
+        "diagnosis as CSV": f"diagnosis/{test}&csv=chances",
         "students": "students/",
-        "sign-in cards": "students/cards/",
+        "choosing sign-in cards": "students/cards/",
         "settings": "settings/",
     }
     return {"who needs help": "/", "classes": "/classes/"} | {
@@ -128,27 +147,10 @@ def _tutors_pages(school_class: SchoolClass, test: Assignment) -> dict[str, str]
     }
 
 
-def _admins_pages(course: Course) -> dict[str, str]:
-    models = f"models/{course.slug}/"
-    paths = {
-        "health": "",
-        "models": "models/",
-        "a course's models": models,
-        "a refit": f"{models}refit/?refit={course.candidates.latest('pk').pk}",
-        "rolling back": f"{models}rollback/",
-        "use": "usage/",
-        "courses": "courses/",
-        "staff": "staff/",
-        "students": "students/",
-        "end of year": "year-end/",
-    }
-    return {f"admin's {name}": f"/school/{path}" for name, path in paths.items()}
-
-
-def _queries(school_class: SchoolClass, test: Assignment) -> dict[str, int]:
+def _queries(school_class: SchoolClass) -> dict[str, int]:
     client, counts = Client(), {}
     client.force_login(_tutor_of(school_class))
-    for name, path in _tutors_pages(school_class, test).items():
+    for name, path in _pages(school_class).items():
         with CaptureQueriesContext(connection) as queries:
             assert client.get(path).status_code == 200
         counts[name] = len(queries)

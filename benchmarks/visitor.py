@@ -51,6 +51,12 @@ class Visitor:
         """The slowest of the page and the parts that it loads by itself."""
         return at_most(f"{name}: ms", max(milliseconds for milliseconds, _ in self.load(path)), most)
 
+    def time_all(self, whose: str, pages: Mapping[str, str]) -> Iterator[Figure]:
+        """Each is loaded twice first, since each worker imports its modules and compiles its templates once."""
+        for path in [*pages.values()] * 2:
+            list(self.load(path))
+        return (self.time(f"{whose}, {name}", path) for name, path in pages.items())
+
     def load(self, path: str) -> Iterator[tuple[float, str]]:
         waiting: list[tuple[str, str]] = [("page", path)]
         while waiting:
