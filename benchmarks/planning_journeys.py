@@ -11,7 +11,8 @@ from irt.tracer import DAY
 from notions.brief import Brief, Purpose
 from notions.learner import Learner
 from notions.plan import LearnedPlan, chapter_goal
-from notions.planning import moves_on, plan
+from notions.plan_standing import moves_on
+from notions.planning import plan
 from notions.records import Answer, Goal
 from notions.result import Result
 from notions.sitting import Sitting

@@ -14,16 +14,17 @@ The files have no topic graph, so one is derived from the training students alon
 import csv
 import gzip
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from intervals import with_interval
 from report import Figure, Options
 
-from irt.arrays import Bools, Floats, Ints
+from irt.arrays import Floats, Ints
 from irt.deep import next_chapter
+from irt.deep.next_chapter_scores import Ranking, baselines, changes, moves
 from irt.deep.visits import Visits
 from irt.fitting.answers import Answers
 from notions.formats.answers_file import read_answers
@@ -42,18 +43,6 @@ def by_topic(path: Path) -> tuple[list[str], Answers, Answers]:
     return topics.tolist(), training, test
 
 
-def changes(visits: Visits) -> Ints:
-    """The rows of the visits that the same student follows with another."""
-    return np.flatnonzero(visits.place > 0) - 1
-
-
-def moves(visits: Visits, topics: int) -> Floats:
-    """(topics, topics): how often the first was left for the second."""
-    left, counts = changes(visits), np.zeros((topics, topics))
-    np.add.at(counts, (visits.chapter[left], visits.chapter[left + 1]), 1)
-    return counts
-
-
 def derived_links(counts: Floats) -> Ints:
     """From each topic to the five that most often came next, if they did at least three times. Habits, not needs."""
     likeliest = np.argsort(-counts, axis=1, kind="stable")[:, :MOST_LINKS]
@@ -61,16 +50,12 @@ def derived_links(counts: Floats) -> Ints:
     return links[counts[links[:, 0], links[:, 1]] >= FEWEST_MOVES]
 
 
-def baselines(counts: Floats, visits: Visits) -> dict[str, Floats]:
-    """Scores, (cases, topics). Popularity settles the Markov chain's ties, and the chain settles those of recency."""
+def rivals_of(counts: Floats, visits: Visits) -> dict[str, Ranking]:
+    """The Markov chain settles the ties of recency."""
     left = changes(visits)
-    popularity = counts.sum(axis=0) / (counts.sum() + 1)
-    markov = counts[visits.chapter[left]] + popularity
-    return {
-        "popularity": np.broadcast_to(popularity, markov.shape),
-        "Markov": markov,
-        "recency": _last_visits(visits, len(counts))[left] + markov / (markov.max() + 1),
-    }
+    scores = baselines(counts, visits.chapter[left])
+    scores["recency"] = _last_visits(visits, len(counts))[left] + scores["Markov"] / (scores["Markov"].max() + 1)
+    return {rival: Ranking.of(each, visits, left) for rival, each in scores.items()}
 
 
 def _last_visits(visits: Visits, topics: int) -> Ints:
@@ -79,43 +64,6 @@ def _last_visits(visits: Visits, topics: int) -> Ints:
     last = np.zeros((len(visits), topics), dtype=np.intp)
     last[rows, visits.chapter] = rows + 1
     return np.maximum(np.maximum.accumulate(last) - (rows - visits.place)[:, None], 0)
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """An entry for each case. Each measure takes the cases' weights."""
-
-    true: Ints
-    chosen: Ints
-    rank: Ints  # of the true topic, from 1
-
-    @classmethod
-    def of(cls, scores: Floats, visits: Visits) -> "Ranking":
-        left = changes(visits)
-        true, scores = visits.chapter[left + 1], scores.copy()
-        scores[np.arange(len(left)), visits.chapter[left]] = -np.inf
-        order = np.argsort(-scores, axis=1, kind="stable")
-        return cls(true, order[:, 0], (order == true[:, None]).argmax(axis=1) + 1)
-
-    def __getitem__(self, cases: Bools) -> "Ranking":
-        return Ranking(self.true[cases], self.chosen[cases], self.rank[cases])
-
-    def f1(self, weights: Floats) -> float:
-        topics = max(self.true.max(), self.chosen.max()) + 1
-        either = np.bincount(self.true, weights, topics) + np.bincount(self.chosen, weights, topics)
-        both = np.bincount(self.true, weights * (self.rank == 1), topics)
-        return float(np.mean(2 * both[either > 0] / either[either > 0]))
-
-    def measures(self) -> dict[str, Callable[[Floats], float]]:
-        def mean(values: Floats) -> Callable[[Floats], float]:
-            return lambda weights: float(values @ weights / weights.sum())
-
-        return {
-            "HITS@3": mean(1.0 * (self.rank <= 3)),
-            "NDCG": mean(1 / np.log2(1 + self.rank)),
-            "F1": self.f1,
-            "HITS@1": mean(1.0 * (self.rank == 1)),
-        }
 
 
 def beside(name: str, student: Ints, ours: Ranking, rivals: dict[str, Ranking], *measures: str) -> Iterator[Figure]:
@@ -133,7 +81,7 @@ def beside(name: str, student: Ints, ours: Ranking, rivals: dict[str, Ranking], 
 
 def predicted(topics: list[str], links: Ints, training: Answers, visits: Visits) -> Ranking:
     model = next_chapter.load(next_chapter.train(topics, links, training, 0, lambda _: None), topics, links)
-    return Ranking.of(model.after(visits, changes(visits)).chances, visits)
+    return Ranking.of(model.after(visits, left := changes(visits)), visits, left)
 
 
 def compared(name: str, topics: list[str], training: Answers, visits: Visits, *, whole: bool) -> Iterator[Figure]:
@@ -141,7 +89,7 @@ def compared(name: str, topics: list[str], training: Answers, visits: Visits, *,
     links, student = derived_links(counts), visits.openings.learner[left]
     ours = predicted(topics, links, training, visits)
     yield Figure(f"{name}: CPU seconds to train and predict, with {len(links)} links", time.process_time() - began)
-    rivals = {rival: Ranking.of(scores, visits) for rival, scores in baselines(counts, visits).items()}
+    rivals = rivals_of(counts, visits)
     if whole:
         rivals["no graph"] = predicted(topics, links[:0], training, visits)
     yield from beside(name, student, ours, rivals)
@@ -161,7 +109,7 @@ def speed() -> Figure:
     )
     model = next_chapter.load(next_chapter.train(chapters, links, answers[:1000], 0, lambda _: None), chapters, links)
     began = time.process_time()
-    model.outlook(answers, learners)
+    model.chances(answers, learners)
     return Figure("simulated histories read in a CPU second, 1,600 chapters", learners / (time.process_time() - began))
 
 

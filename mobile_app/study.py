@@ -18,12 +18,11 @@ from notions.brief import Brief
 from notions.errors import Refused
 from notions.glance import Glance
 from notions.glancing import glance_at, plan_card
-from notions.goal_following import as_it_stands
 from notions.grading import Response
 from notions.language import _
 from notions.learner import Learner
 from notions.plain import converter
-from notions.plan import LearnedPlan, Plan, chapter_goal, goal_of_test, no_goal
+from notions.plan import LearnedPlan, Plan, as_it_stands, chapter_goal, goal_of_test, no_goal
 from notions.planning import plan
 from notions.progress import PastSitting, past_sittings
 from notions.question import Question

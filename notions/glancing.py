@@ -6,12 +6,11 @@ from notions import task_wording
 from notions.agenda import Stage, Task
 from notions.drawing import due_notions
 from notions.glance import Glance, PlanCard, TaskCard
-from notions.goal_wording import step_action, whose_goal
 from notions.guidance import next_step
 from notions.learner import Learner
 from notions.outline import Outline
 from notions.plan import Plan
-from notions.plan_wording import goal_title, outlook, step_reason, step_title
+from notions.plan_wording import goal_title, outlook, step_action, step_reason, step_title, whose_goal
 from notions.reasons import plain_reason
 from notions.taking import Entry, SchoolTime, entry_to
 

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from irt.tracer import DAY
+from notions.agenda import Task
 from notions.assignment import Assignment
 from notions.brief import Brief
 from notions.course import Chapter
@@ -125,6 +126,18 @@ def goal_of_test(id: str, test: Assignment, now: float, *, by_tutor: bool = Fals
         title=test.title,
         by_tutor=by_tutor,
     )
+
+
+def as_it_stands(goal: Goal, tasks: Iterable[Task], now: float) -> Goal:
+    """With the tutor's latest chapters, title and date. Once the test is taken or withdrawn, there is no date."""
+    if not goal.assignment:
+        return goal
+    task = next((task for task in tasks if task.assignment.id == goal.assignment), None)
+    if not task or task.ends:
+        return replace(goal, due=None)
+    test = task.assignment
+    due = goal.due if goal.due in (test.opens, test.closes) else goal_of_test(goal.id, test, now).due
+    return replace(goal, chapters=test.chapters, title=test.title, due=due)
 
 
 def no_goal(id: str, course: str, now: float, *, by_tutor: bool = False) -> Goal:

@@ -14,6 +14,12 @@ _TITLES = {
     Activity.CHECK: N_("Quick check: {chapter}"),
     Activity.REVIEW: N_("Quick review"),
 }
+_ACTIONS = {
+    Activity.LESSON: N_("Read the lesson"),
+    Activity.QUIZ: N_("Start the quiz"),
+    Activity.CHECK: N_("Start the check"),
+    Activity.REVIEW: N_("Start the review"),
+}
 _REASONS = {
     Reason.GOAL: N_("This is what you are aiming for. Get four out of five and it is done."),
     Reason.NEEDED: N_("You need this for “{chapter}”."),
@@ -39,6 +45,14 @@ def step_reason(step: Step) -> str:
     return _(_REASONS[step.reason]).format(chapter=step.leads_to.title if step.leads_to else "")
 
 
+def step_action(step: Step) -> str:
+    return _(_ACTIONS[step.activity])
+
+
+def whose_goal(plan: Plan) -> str:
+    return _("A goal from your teacher") if plan.goal.by_tutor else _("Your goal")
+
+
 def goal_title(plan: Plan) -> str:
     return plan.goal.title or ", ".join(chapter.title for chapter in plan.targets) or _("Your goal")
 
@@ -59,6 +73,26 @@ def outlook(plan: Plan, now: float, zone: tzinfo | None = None) -> str:
         return words.format(when=date, minutes=STEP_MINUTES * pace)
     words = _("The test is {when}, and this takes about {minutes} minutes. It may not all fit, so start at the top.")
     return words.format(when=date, minutes=plan.minutes)
+
+
+def headway(plan: Plan) -> tuple[float, str]:
+    """The share of the way that is behind the student, and the same in words; none if there is no way."""
+    done = len(plan.behind)
+    if not (count := len({*plan.behind, *plan.assumed, *plan.chapters})):
+        return 0.0, ""
+    words = ngettext("{done} of {count} chapter behind you", "{done} of {count} chapters behind you", count)
+    return done / count, words.format(done=done, count=count)
+
+
+def assumed_note(plan: Plan) -> str:
+    """Empty if the plan leaves nothing out."""
+    if not (count := len(plan.assumed)):
+        return ""
+    return ngettext(
+        "{count} earlier chapter is left out, unless a quiz shows that you need it.",
+        "{count} earlier chapters are left out, unless a quiz shows that you need them.",
+        count,
+    ).format(count=count)
 
 
 def untaught_note(plan: Plan, notion_titles: Mapping[str, str]) -> str:

@@ -9,19 +9,12 @@ from notions.learner import Learner
 from notions.plan import Activity, LearnedPlan, Plan, Reason, Step
 from notions.plan_checks import route
 from notions.plan_reviews import with_reviews
-from notions.plan_standing import Survey, moves_on, survey
+from notions.plan_standing import Survey, survey
 from notions.plan_ways import ways_of
 from notions.records import Goal
 
-__all__ = ["moves_on", "plan", "plan_of"]
-
 _LIKELY_STEPS = {Activity.QUIZ: 3, Activity.LESSON: 0, Activity.CHECK: 1, Activity.REVIEW: 1}  # a lesson and two goes
 _LESSONS_AHEAD = 3  # chapters; a lesson is looked up in its chapter's file, so only for those that come soon
-
-
-def plan_of(learner: Learner, now: float, learned: LearnedPlan | None = None) -> Plan | None:
-    """For the student's own goal, if they have one."""
-    return plan(learner, learner.goal, now, learned) if learner.goal else None
 
 
 def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None = None) -> Plan:

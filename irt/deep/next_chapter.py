@@ -5,7 +5,7 @@ places of a prerequisite and of a chapter that needs it. Cycles are fine.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ from torch.nn.functional import cross_entropy
 from irt.arrays import Floats, Ints
 from irt.deep import weights
 from irt.deep.chapter_moves import Moves, counted
-from irt.deep.next_chapter_network import WIDTH, WINDOW, Layout, Network
+from irt.deep.next_chapter_network import WINDOW, Layout, Network
 from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.visits import FEATURES, Visits
@@ -28,41 +28,34 @@ _MOST_READ = 3_000_000  # visits, over all epochs: a large school needs fewer of
 _AT_ONCE = 128  # histories
 
 
-@dataclass(frozen=True, eq=False)
-class Outlook:
-    summaries: Floats  # (learners, WIDTH): each history as a vector
-    chances: Floats  # (learners, chapters): of being the next one. They sum to 1, with none for the present chapter.
-
-
 class NextChapter:
     def __init__(self, network: Network, layout: Layout) -> None:
         self.network, self.layout = network, layout
         self.moves = Moves(network.moves.numpy(), layout.places, layout.start)
 
-    def outlook(self, answers: Answers, learners: int) -> Outlook:
-        """For the learners numbered from 0, after all their answers. One who has none gets a newcomer's outlook."""
+    def chances(self, answers: Answers, learners: int) -> Floats:
+        """(learners, chapters), after all their answers. A row sums to 1, with nothing for the present chapter."""
         _check("learner", answers.learner, learners)
         visits = Visits.of(answers)
         return self.after(visits, visits.latest(learners))
 
     @one_thread()
-    def after(self, visits: Visits, rows: Ints) -> Outlook:
+    def after(self, visits: Visits, rows: Ints) -> Floats:
         """As things stood at the end of each of these visits. Row -1 is before any."""
         _check("chapter", visits.chapter, self.layout.start)
         chapter, features = _inputs(visits, self.layout)
         made = np.append(visits.place + 1, 0)[rows]
         length = np.minimum(made + 1, CONTEXT)  # with the opening step, while that is in reach
-        summaries, chances = (np.empty((len(rows), size), np.float32) for size in (WIDTH, self.layout.start))
+        chances = np.empty((len(rows), self.layout.start), np.float32)
         by_length = np.argsort(length, kind="stable")
         for first in range(0, len(rows), _AT_ONCE):
             some = by_length[first : first + _AT_ONCE]
             last = length[some, None] - 1
             ago = np.maximum(last - np.arange(last.max() + 1), 0)
             steps = np.where(ago < made[some, None], rows[some, None] - ago, -1)
-            summary, logits = self.network(self.layout, chapter[steps], features[steps], torch.from_numpy(last))
-            summaries[some] = summary[:, 0].numpy()
+            logits = self.network(self.layout, chapter[steps], features[steps], torch.from_numpy(last))
             chances[some] = self.moves.blended(chapter.numpy()[rows[some]], logits[:, 0].softmax(-1).numpy())
-        return Outlook(summaries, chances)
+        return chances
 
 
 def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, progress: Progress) -> bytes:
@@ -78,7 +71,7 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
     def forward(batch: Batch) -> Tensor:
         steps = previous[batch.rows]
         every_step = torch.arange(steps.shape[1]).expand(steps.shape)
-        return network.forward(layout, chapter[steps], features[steps], every_step)[1]
+        return network.forward(layout, chapter[steps], features[steps], every_step)
 
     def loss(logits: Tensor, batch: Batch) -> Tensor:
         real = torch.from_numpy(batch.real)

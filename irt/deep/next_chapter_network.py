@@ -78,8 +78,8 @@ class Network(nn.Module):
         vectors: Tensor = own + self.neighbours(torch.cat(sides, -1))
         return vectors
 
-    def forward(self, layout: Layout, chapter: Tensor, features: Tensor, asked: Tensor) -> tuple[Tensor, Tensor]:
-        """The summary and the next chapter's logits after some steps, `asked`, of (histories, steps) visits."""
+    def forward(self, layout: Layout, chapter: Tensor, features: Tensor, asked: Tensor) -> Tensor:
+        """The next chapter's logits after some steps, `asked`, of (histories, steps) visits."""
         vectors = self.chapters(layout)
         encoded = self.norm(self.encoder(embedding(chapter, vectors), features))
         present = chapter.gather(1, asked)
@@ -91,8 +91,8 @@ class Network(nn.Module):
         summary = self._attend(encoded, asked, bias[:, :_HEADS].masked_fill(future, -torch.inf))
         pointers = _split(self.pointing(summary), 3) @ _split(self.pointed(encoded), 3).mT / _POINTER
         pointers = (pointers + bias[:, _HEADS:]) * ~future
-        logits = self.wanted(summary) @ vectors.T / WIDTH**0.5 + _spread(layout, chapter, pointers)
-        return summary, logits.scatter(-1, present[..., None], _NEVER)[..., : layout.start]
+        logits: Tensor = self.wanted(summary) @ vectors.T / WIDTH**0.5 + _spread(layout, chapter, pointers)
+        return logits.scatter(-1, present[..., None], _NEVER)[..., : layout.start]
 
     def _attend(self, encoded: Tensor, asked: Tensor, bias: Tensor) -> Tensor:
         now = encoded.gather(1, asked[..., None].expand(-1, -1, WIDTH))

@@ -28,7 +28,7 @@ class Episode:
 
 def episodes(graph: Graph, next_chapter: NextChapter, count: int, rng: np.random.Generator) -> list[Episode]:
     learners = [drawn(graph, rng) for _ in range(count)]
-    chances = next_chapter.outlook(histories(learners, rng), count).chances
+    chances = next_chapter.chances(histories(learners, rng), count)
     rows = iter(features(graph, [each.way for each in learners], [each.mastery for each in learners], chances))
     return [Episode(each, {c: next(rows) for c in each.way}, outcome(graph, each, each.way)) for each in learners]
 

@@ -31,18 +31,18 @@ def features(
     own_needs = [graph.needs[each] for each in chain(*ways)]
     need_count = np.fromiter(map(len, own_needs), np.intp)
     # These have one entry for each direct prerequisite of each row.
-    pupil, need = np.repeat(np.arange(rows), need_count), np.fromiter(chain.from_iterable(own_needs), np.intp)
-    need_row, need_mastery = row_of[student[pupil], need], mastery[student[pupil], need]
+    above, need = np.repeat(np.arange(rows), need_count), np.fromiter(chain.from_iterable(own_needs), np.intp)
+    need_row, need_mastery = row_of[student[above], need], mastery[student[above], need]
     ahead = need_row >= 0
-    met_count = np.bincount(pupil[~ahead], minlength=rows)
+    met_count = np.bincount(above[~ahead], minlength=rows)
     chances = next_chances[student, chapter] + _LEAST_CHANCE
     columns = [
         4 * mastery[student, chapter] - 2,
-        2 * np.bincount(pupil[~ahead], 1 - need_mastery[~ahead], rows) / np.maximum(met_count, 1),
+        2 * np.bincount(above[~ahead], 1 - need_mastery[~ahead], rows) / np.maximum(met_count, 1),
         (need_count - met_count) / np.maximum(need_count, 1),
         np.log1p(need_count),
         np.log1p(np.bincount(need_row[ahead], minlength=rows)),
-        np.log1p(_heights(rows, need_row[ahead], pupil[ahead])),
+        np.log1p(_heights(rows, need_row[ahead], above[ahead])),
         2 * (np.arange(rows) - np.searchsorted(student, student)) / length - 1,
         2 * chapter / len(graph.chapters) - 1,
         np.log(length) / 3,
@@ -51,12 +51,12 @@ def features(
     return np.stack(columns, axis=1, dtype=np.float32)
 
 
-def _heights(rows: int, needs: Ints, pupils: Ints) -> list[int]:
-    """The longest chain of chapters that wait on each row. The links are sorted by pupil."""
+def _heights(rows: int, needs: Ints, rows_above: Ints) -> list[int]:
+    """The longest chain of chapters that wait on each row. The links are sorted by the row above."""
     heights = [0] * rows
-    for need, pupil in zip(needs[::-1].tolist(), pupils[::-1].tolist(), strict=True):
-        if heights[need] <= heights[pupil]:
-            heights[need] = heights[pupil] + 1
+    for need, above in zip(needs[::-1].tolist(), rows_above[::-1].tolist(), strict=True):
+        if heights[need] <= heights[above]:
+            heights[need] = heights[above] + 1
     return heights
 
 

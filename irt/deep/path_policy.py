@@ -50,7 +50,7 @@ class PathPolicy:
         return made
 
     def _plans(self, students: Sequence[Student], histories: Answers) -> Iterator[tuple[str, ...]]:
-        graph, chances = self.graph, self.next_chapter.outlook(histories, len(students)).chances
+        graph, chances = self.graph, self.next_chapter.chances(histories, len(students))
         ways = [graph.way(graph.places(each.goal), set(graph.places(each.met))) for each in students]
         seen = features(graph, ways, [self._mastery(each) for each in students], chances)
         terms = iter(self.scorer(torch.from_numpy(seen)).tolist())

@@ -21,10 +21,19 @@ from mobile_app.widgets.richtext import Text
 from mobile_app.widgets.tiles import banner, signpost
 from notions.agenda import Stage
 from notions.assignment import Assignment
-from notions.goal_wording import assumed_note, headway, step_action, whose_goal
 from notions.language import _
 from notions.plan import Activity, Plan, Step
-from notions.plan_wording import goal_title, outlook, step_reason, step_title, untaught_note
+from notions.plan_wording import (
+    assumed_note,
+    goal_title,
+    headway,
+    outlook,
+    step_action,
+    step_reason,
+    step_title,
+    untaught_note,
+    whose_goal,
+)
 from notions.records import Goal
 from notions.task_wording import status
 

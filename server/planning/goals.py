@@ -2,10 +2,9 @@
 
 from notions.agenda import Stage, Task
 from notions.errors import Refused
-from notions.goal_following import as_it_stands
 from notions.language import _
 from notions.learner import Learner
-from notions.plan import Plan, chapter_goal, goal_of_test, no_goal
+from notions.plan import Plan, as_it_stands, chapter_goal, goal_of_test, no_goal
 from notions.planning import plan
 from notions.records import Goal, new_id
 from notions.release import Release

@@ -18,9 +18,9 @@ from notions.brief import Brief
 from notions.errors import Refused
 from notions.learner import Learner
 from notions.plan import STEPS_A_DAY, LearnedPlan, chapter_goal
-from notions.plan_standing import survey
+from notions.plan_standing import moves_on, survey
 from notions.plan_ways import ways_of
-from notions.planning import moves_on, plan
+from notions.planning import plan
 from notions.records import Goal
 from notions.release import Release
 from notions.simulation import respond

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-from django.db import Error
 from django.db.models import Exists, OuterRef, Q
 
 from irt import deep
@@ -17,6 +16,7 @@ from notions.release import Release
 from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
+from server.jobs.containing import contained
 from server.planning.delivery import BODY
 from server.planning.models import Plan, Policy
 from server.planning.policies import fail
@@ -44,12 +44,8 @@ def keep_planning() -> bool:
     until, more = time.monotonic() + _SECONDS, False
     with turn_if_free("learned-plans") as ours:
         for policy in policies if ours else ():
-            try:
+            with contained(f"The learned plans of {policy.course.slug} could not be worked out."):
                 more |= _refresh(policy, until)
-            except Error:
-                raise
-            except Exception:  # one damaged course must stop neither the others nor the night's backup
-                _log.exception("The learned plans of %s could not be worked out.", policy.course.slug)
     return more
 
 

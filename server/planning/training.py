@@ -4,10 +4,13 @@ import logging
 from dataclasses import asdict
 from functools import partial
 
+import numpy as np
 from django.utils import timezone
 from threadpoolctl import threadpool_limits
 
+from irt.arrays import Ints
 from irt.deep import path_policy
+from irt.deep.next_chapter_scores import Ranking, baselines, changes, moves
 from irt.deep.visits import Visits
 from irt.fitting.answers import Answers
 from irt.fitting.stack import Progress
@@ -19,16 +22,22 @@ from notions.records import Goal
 from notions.release import digest_of
 from server.courses.models import Course
 from server.planning import racing
-from server.planning.evaluation import Evaluation, stamp_of
-from server.planning.guessing import changes_in, guesses
+from server.planning.evaluation import FEWEST_CHANGES, Evaluation, Guesses, stamp_of
 from server.planning.models import Policy
 from server.planning.ordering import by_chapter, learned_plans
 from server.planning.policies import fail, running
 from server.releases import steps
+from server.releases.least_data import FEWEST_JUDGES
 from server.traces.evidence import load_evidence
 from server.traces.learners import live
 
 _SEED = 0
+_MOST_CHANGES = 5000  # each takes a row of scores as long as the course
+_METHODS = {
+    "model": "The learned model",
+    "popularity": "The most popular chapters",
+    "Markov": "What most often follows (Markov)",
+}
 
 _log = logging.getLogger("django.jobs")
 
@@ -62,16 +71,29 @@ def _trained(course: Course, progress: Progress) -> dict[str, object]:
     answers = by_chapter(evidence.answers, release)
     training, test = answers[~evidence.held_out], Visits.of(answers[evidence.held_out])
     weights = path_policy.train(needs, training, _SEED, progress, path_policy.STEPS)
-    policy, left = path_policy.load(weights, needs), changes_in(test, _SEED)
+    policy = path_policy.load(weights, needs)
+    left = np.random.default_rng(_SEED).permutation(changes(test))[:_MOST_CHANGES]
     evaluation = Evaluation(
         students=training.learner_count,
         held_out_students=test.openings[left].learner_count,
         changes=len(left),
-        guesses=guesses(policy, training, test, left),
+        guesses=_guesses(policy, training, test, left),
         race=racing.race(release, partial(_one_plan, policy), _SEED, progress),
     )
     stamps = {"digest": digest_of(weights), "chapters": stamp_of(release)}
     return {"weights": weights, "evaluation": asdict(evaluation), **stamps}
+
+
+def _guesses(policy: path_policy.PathPolicy, training: Answers, test: Visits, left: Ints) -> tuple[Guesses, ...]:
+    if len(left) < FEWEST_CHANGES or test.openings[left].learner_count < FEWEST_JUDGES:
+        return ()
+    scores = baselines(moves(Visits.of(training), len(policy.graph.chapters)), test.chapter[left])
+    scores["model"] = policy.next_chapter.after(test, left)
+    measures = {words: Ranking.of(scores[method], test, left).measures() for method, words in _METHODS.items()}
+    return tuple(
+        Guesses(words, *(own[name](np.ones(len(left))) for name in ("HITS@3", "NDCG", "F1")))
+        for words, own in measures.items()
+    )
 
 
 def _one_plan(

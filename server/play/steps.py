@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils import timezone
 
-from notions import goal_wording, plan_wording
+from notions import plan_wording
 from notions.brief import Brief
 from notions.errors import Refused
 from notions.language import _
@@ -29,7 +29,7 @@ class ShownStep:
 
     @property
     def action(self) -> str:
-        return goal_wording.step_action(self.step)
+        return plan_wording.step_action(self.step)
 
     @property
     def ticket(self) -> str:
@@ -50,14 +50,14 @@ class ShownPlan:
 
     @classmethod
     def of(cls, plan: Plan, outline: Outline, now: float) -> "ShownPlan":
-        notes = goal_wording.assumed_note(plan), plan_wording.untaught_note(plan, outline.notion_titles)
+        notes = plan_wording.assumed_note(plan), plan_wording.untaught_note(plan, outline.notion_titles)
         return cls(
             plan.goal.by_tutor,
             plan.learned,
-            goal_wording.whose_goal(plan),
+            plan_wording.whose_goal(plan),
             plan_wording.goal_title(plan),
             plan_wording.outlook(plan, now, timezone.get_default_timezone()),
-            goal_wording.headway(plan),
+            plan_wording.headway(plan),
             [note for note in notes if note],
             [ShownStep(step) for step in plan.steps],
         )

@@ -12,8 +12,9 @@ from notions.course import Chapter
 from notions.learner import Learner
 from notions.mastery import Standing, chapter_mastery
 from notions.plan import Activity, LearnedPlan, Reason, chapter_goal, goal_of_test, no_goal
+from notions.plan_standing import moves_on
 from notions.plan_wording import outlook, step_reason, step_title, untaught_note
-from notions.planning import moves_on, plan, plan_of
+from notions.planning import plan
 from notions.records import Goal, LessonRead, SittingEnd, from_plain, to_plain
 from notions.simulation import respond
 from notions.sitting import Sitting
@@ -38,7 +39,7 @@ class Student:
         self.learner = Learner.new(release, 7).after([self.goal])
 
     def plan(self, learned=None):
-        return plan_of(self.learner, self.now, learned)
+        return plan(self.learner, self.goal, self.now, learned)
 
     def order(self, learned=None):
         return [chapter.id for chapter in self.plan(learned).chapters]
@@ -84,14 +85,15 @@ def test_the_latest_goal_stands_whatever_order_they_arrive_in(ladder):
     assert from_plain([to_plain(second)]) == [second]
     learner = Learner.new(ladder, 7).after([second]).after([first])
     assert learner.goal == second
-    assert plan_of(learner.after([no_goal("c", "sums", 30)]), 40) is None
+    assert learner.after([no_goal("c", "sums", 30)]).goal is None
 
 
 def test_a_snapshot_gives_the_same_plan(ladder):
     student = Student(ladder, "c4", due=START + DAY)
     student.sits(Brief.of_chapter("c0"), right=1)
     student.takes(student.plan().steps[0], 0)
-    assert plan_of(snapshot.thaw(snapshot.freeze(student.learner), ladder, 7), student.now) == student.plan()
+    thawed = snapshot.thaw(snapshot.freeze(student.learner), ladder, 7)
+    assert plan(thawed, thawed.goal, student.now) == student.plan()
 
 
 @pytest.mark.parametrize(("right", "moved_on"), [(3, False), (4, True)])

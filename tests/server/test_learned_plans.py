@@ -35,12 +35,15 @@ LATEST_FIRST = ["counting", "adding", "times", "doubling", "squares"]
 
 
 @pytest.fixture
-def folder(folder):
+def sums(sums, cinq, folder):
     """The last chapter needs the two before it, in either order."""
     table = folder / "chapters.csv"
     forked = table.read_text().replace("sums;products", "doubles").replace("8,products", "8,doubles;products")
     table.write_text(forked)
-    return folder
+    cinq("import", folder, "--course", "sums")
+    cinq("publish", "sums")
+    sums.refresh_from_db()
+    return sums
 
 
 @pytest.fixture
@@ -176,14 +179,6 @@ def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, a
     assert "Graph planner" in admin.get(f"{PAGE}?csv=simulated").getvalue().decode()
     phone.sync(goal())
     assert (keep_planning(), sent(phone)) == (False, [])
-
-
-def test_scores_are_those_worked_out_by_hand(work):
-    from server.planning.guessing import scored
-
-    scores = np.tile([9.0, 5, 4, 3, 2], (2, 1))
-    found = scored("", scores, present=np.array([0, 0]), true=np.array([1, 4]))
-    assert (found.hits, found.ndcg, found.f1) == pytest.approx((1 / 2, (1 + 1 / np.log2(5)) / 2, (2 / 3 + 0) / 2))
 
 
 def test_the_simulation_gives_both_planners_the_same_learners_and_luck(sums, work):

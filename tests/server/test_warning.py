@@ -22,13 +22,14 @@ from notions.records import new_id
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.models import SchoolClass
-from server.releases import deep_models
+from server.releases import deep_models, judging
 from server.releases.models import Entrant, live_release
 from server.traces.evidence import load_evidence
 from server.warning.models import Forecast, TrackRecord
 from server.warning.outlook import Outcome, outcomes_in, outlook_in
 from server.warning.track_record import tally
 from server.warning.watching import keep_watch
+from tests.server.test_ranking import write_alternating
 
 HOUR, DAY = 3600, 86_400
 RIGHT, WRONG = ["right"] * 6, ["wrong"] * 6
@@ -60,16 +61,16 @@ def quiz(answer):
 
 
 @pytest.fixture
-def pupil(cinq, phone_of, quiz):
+def enrol(cinq, phone_of, quiz):
     """Call it for a student who gave those picks in two quizzes, two days ago."""
 
-    def enrol(username, picks, school_class="7A"):
+    def with_two_quizzes(username, picks, school_class="7A"):
         cinq("add-user", username, "--class", school_class)
         phone = phone_of(username)
         phone.sync(*quiz("counting", picks, 2 * DAY + HOUR), *quiz("adding", picks, 2 * DAY))
         return phone
 
-    return enrol
+    return with_two_quizzes
 
 
 @pytest.fixture
@@ -100,11 +101,11 @@ def outcomes(phone):
     return {each.key: each for each in outcomes_in(stored(phone).outcomes)}
 
 
-def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enough_answers(cinq, tutor, pupil, assign):
+def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enough_answers(cinq, tutor, enrol, assign):
     cinq("add-class", "7B", "--grade", 7, "--course", "sums")
     for name, picks in ("strong", RIGHT), ("shaky", ["right", *WRONG[1:]]), ("weak", WRONG), ("new", WRONG[:4]):
-        pupil(name, picks)
-    pupil("stranger", WRONG, "7B")
+        enrol(name, picks)
+    enrol("stranger", WRONG, "7B")
     assign(Kind.TEST, "<b>Friday</b>", "times")
     keep_watch(User.objects.get(username="tom"))
     assert (list(warned(tutor)), Forecast.objects.count()) == (["weak", "shaky"], 4)
@@ -114,8 +115,8 @@ def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enou
     assert all(words in page for words in ("&lt;b&gt;Friday", "Too few results yet", "Too early to say for 2 students"))
 
 
-def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(pupil, assign, quiz):
-    ben = pupil("ben", WRONG)
+def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(enrol, assign, quiz):
+    ben = enrol("ben", WRONG)
     offer = {"kind": "suggested", "id": new_id(), "course": "sums", "sitting": "s", "chapters": ["squares"]}
     ben.sync(offer | {"time": time.time() - DAY})
     assert coming(ben) == {("next", "Doubling")}  # not the chapter of a later grade
@@ -127,8 +128,8 @@ def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(pupil, as
     assert coming(ben) == {("test", "Sooner"), ("assigned", "Times tables")}
 
 
-def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, pupil, assign):
-    pupil("ben", ["right", *WRONG[1:]])
+def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign):
+    enrol("ben", ["right", *WRONG[1:]])
     assign(Kind.CHAPTERS, "Homework", "doubling")
     keep_watch()
     link, words = re.search(r'href="([^"]+)#reason-1">([^<]+)', tutor.get("/").text).groups()
@@ -140,8 +141,8 @@ def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, pupil, assign)
 
 
 @pytest.mark.parametrize("change", ["an answer", "new work", "a grade", "a day"])
-def test_an_old_warning_is_never_shown(tutor, pupil, assign, quiz, monkeypatch, change):
-    ben, now = pupil("ben", WRONG), time.time()
+def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, change):
+    ben, now = enrol("ben", WRONG), time.time()
     keep_watch()
     assert "Warning for ben" in tutor.get("/").text
     {
@@ -156,18 +157,18 @@ def test_an_old_warning_is_never_shown(tutor, pupil, assign, quiz, monkeypatch, 
     assert "Warning for ben" in tutor.get("/").text
 
 
-def test_failing_goes_by_level_so_one_score_passes_on_hard_questions_and_fails_on_easy_ones(pupil, quiz, assign):
+def test_failing_goes_by_level_so_one_score_passes_on_hard_questions_and_fails_on_easy_ones(enrol, quiz, assign):
     test, picks = assign(Kind.TEST, "Friday", "times"), ["right", "wrong"] * 2
     reached = {}
     for name, questions in ("easy", range(0, 12, 3)), ("hard", range(2, 12, 3)):
-        phone = pupil(name, RIGHT)
+        phone = enrol(name, RIGHT)
         phone.sync(*quiz("times", picks, HOUR, questions, purpose="test", assignment=test.id))
         reached[name] = outcomes(phone)[f"test {test.id}"].level
     assert reached["easy"] < 0.4 < reached["hard"]
 
 
-def test_what_would_have_been_expected_knows_neither_the_outcome_nor_later_models(cinq, folder, edit, pupil, quiz):
-    ben, cat, dan = (pupil(name, WRONG) for name in ("ben", "cat", "dan"))
+def test_what_would_have_been_expected_knows_neither_the_outcome_nor_later_models(cinq, folder, edit, enrol, quiz):
+    ben, cat, dan = (enrol(name, WRONG) for name in ("ben", "cat", "dan"))
     ben.sync(*quiz("times", RIGHT, DAY), *quiz("doubling", RIGHT, HOUR))
     cat.sync(*quiz("times", WRONG, DAY))
     passed, failed = (outcomes(each)["chapter times"] for each in (ben, cat))
@@ -184,16 +185,16 @@ def test_what_would_have_been_expected_knows_neither_the_outcome_nor_later_model
     assert outcomes(dan)["chapter times"].expected == pytest.approx(failed.expected, abs=1e-4)
 
 
-def test_a_retry_counts_only_once_the_chapter_is_assigned_and_looking_ahead_never(pupil, quiz, assign):
-    ben = pupil("ben", WRONG)
+def test_a_retry_counts_only_once_the_chapter_is_assigned_and_looking_ahead_never(enrol, quiz, assign):
+    ben = enrol("ben", WRONG)
     assign(Kind.CHAPTERS, "Homework", "times", opens=-10 * HOUR)
     goes = [quiz("times", WRONG, hours * HOUR) for hours in (20, 15, 8, 4)]
     ben.sync(*(record for go in goes for record in go), *quiz("squares", WRONG, HOUR))
     assert [each.sitting for each in outcomes_in(stored(ben).outcomes)] == [go[0]["sitting"] for go in goes[::2]]
 
 
-def test_undated_imports_and_unknown_releases_are_kept_out_of_the_track_record(cinq, pupil, quiz, tmp_path):
-    ben, cat = pupil("ben", WRONG), pupil("cat", WRONG)
+def test_undated_imports_and_unknown_releases_are_kept_out_of_the_track_record(cinq, enrol, quiz, tmp_path):
+    ben, cat = enrol("ben", WRONG), enrol("cat", WRONG)
     ben.sync(*quiz("times", WRONG, DAY))
     cat.sync(*quiz("times", WRONG, DAY, release="0" * 64))
     (tmp_path / "answers.csv").write_text("student,item,correct\nben,times-11,0\n")
@@ -202,9 +203,9 @@ def test_undated_imports_and_unknown_releases_are_kept_out_of_the_track_record(c
 
 
 def test_a_chosen_deep_model_warns_and_is_judged_only_on_what_it_said_beforehand(
-    sums, tutor, pupil, assign, quiz, monkeypatch
+    sums, tutor, enrol, assign, quiz, monkeypatch
 ):
-    ben = pupil("ben", RIGHT)
+    ben = enrol("ben", RIGHT)
     assign(Kind.CHAPTERS, "Homework", "times", "doubling")
     keep_watch()
     assert not warned(tutor)
@@ -225,6 +226,24 @@ def test_a_chosen_deep_model_warns_and_is_judged_only_on_what_it_said_beforehand
     assert expected["chapter doubling"] > 0.5
 
 
+def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(cinq, sums, tutor, enrol, assign, tmp_path):
+    """In the past answers a right one is always followed by a wrong one, which the phone's tracer cannot learn."""
+    pytest.importorskip("torch", reason="the extra deep is not installed")
+    cinq("import-answers", write_alternating(tmp_path / "a.csv", 140), "--course", "sums")
+    cinq("refit", "sums")
+    cinq("publish", "sums", "--models")
+    just_right = enrol("just_right", ["wrong", "right"] * 3)
+    just_wrong = enrol("just_wrong", ["right", "wrong"] * 3)
+    assign(Kind.CHAPTERS, "Homework", "adding")
+    assert stored(just_wrong).model == ""
+    judging.judge(Entrant.objects.create(candidate=sums.candidates.get(), model="forgetting", state="running").pk)
+    assert (stored(just_right).lowest < 0.1, stored(just_wrong).lowest > 0.9) == (True, True)
+    assert list(warned(tutor)) == ["just_right"]
+    assert "“forgetting”" in tutor.get(f"{tutor.list}student/", {"student": just_right.user.pk}).text
+    cinq("rollback", "sums")
+    assert outlook_in(stored(just_right).outlook).model == ""
+
+
 def results(*kinds):
     """A student for each result. A kind is how many, the level expected, the score so far, and the level reached."""
     return [[Outcome("", "", 0, *figures)] for count, *figures in kinds for _ in range(count)]
@@ -239,10 +258,10 @@ def test_the_track_record_counts_both_rules_and_knows_when_it_has_too_little():
     assert not tally([[each for (each,) in results(*kinds)]]).enough  # all of one student
 
 
-def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor, pupil):
+def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor, enrol):
     counted = tally(results((20, 0.2, 0.9, 0.9), (20, 0.7, 0.3, 0.1)))
     assert (counted.warns(0.9, 0.25), counted.warns(0.1, 0.8), counted.in_use.right) == (True, False, 100)
-    pupil("ben", WRONG)
+    enrol("ben", WRONG)
     keep_watch()
     TrackRecord.objects.update(tally=to_json(counted))
     assert all(words in tutor.get("/").text for words in ("0%</span> right so far", "They go by the mean score"))
@@ -250,29 +269,29 @@ def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor,
     assert (counted.warns(0.9, 0.25), counted.warns(0.1, 0.8)) == (False, True)
 
 
-def test_the_page_tells_the_courses_track_record_with_a_flat_query_count(tutor, pupil, quiz):
+def test_the_page_tells_the_courses_track_record_with_a_flat_query_count(tutor, enrol, quiz):
     def queries():
         keep_watch()
         with CaptureQueriesContext(connection) as made:
             assert tutor.get("/").status_code == tutor.get(tutor.list).status_code == 200
         return len(made)
 
-    pupil("first", WRONG)
+    enrol("first", WRONG)
     few = queries()
     for number, (before, after) in enumerate([(WRONG, WRONG)] * 10 + [(RIGHT, RIGHT)] * 10):
-        pupil(f"s{number}", before).sync(*quiz("times", after, DAY), *quiz("doubling", after, HOUR))
+        enrol(f"s{number}", before).sync(*quiz("times", after, DAY), *quiz("doubling", after, HOUR))
     assert queries() == few
     assert "Of 20 past warnings, 100% came true; with no warning, 0% failed" in tutor.get("/").text
 
 
-def test_two_students_with_the_same_answers_get_the_same_forecast_whoever_they_are(pupil):
-    ben, other = pupil("ben", WRONG), pupil("zoe", WRONG)
+def test_two_students_with_the_same_answers_get_the_same_forecast_whoever_they_are(enrol):
+    ben, other = enrol("ben", WRONG), enrol("zoe", WRONG)
     User.objects.filter(pk=other.user.pk).update(name="Zoë O’Neill-Ạ", origin="simulated", chosen_grade=12)
     assert stored(ben).lowest == pytest.approx(stored(other).lowest, abs=1e-4)
 
 
-def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_does(cinq, sums, tutor, pupil, assign):
-    ben, browser = pupil("ben", WRONG), Client()
+def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_does(cinq, sums, tutor, enrol, assign):
+    ben, browser = enrol("ben", WRONG), Client()
     assign(Kind.TEST, "Friday", "times")
     browser.force_login(ben.user)
 
@@ -298,8 +317,8 @@ def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_
     assert (forecast["prospects"][0]["title"], "Low in" in json.dumps(forecast["reasons"])) == ("Friday", True)
 
 
-def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, pupil, monkeypatch):
-    ben, now = pupil("ben", WRONG), time.time()
+def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, enrol, monkeypatch):
+    ben, now = enrol("ben", WRONG), time.time()
     assert stored(ben).lowest < 0.4
     monkeypatch.setattr("time.time", lambda: now + 4 * 365 * DAY)
     cinq("expire")
