@@ -28,7 +28,7 @@ class Forked:
         self._process = PROCESSES.Process(target=_begin, args=orders, daemon=True)  # so that it ends with the tests
         with _exit_codes:
             self._process.start()
-        self.pid, self.terminate = self._process.pid, self._process.terminate
+        self.pid, self.terminate, self.kill = self._process.pid, self._process.terminate, self._process.kill
 
     def poll(self):
         with _exit_codes:

@@ -48,5 +48,6 @@ with tempfile.TemporaryDirectory(prefix="cinq-preloading-") as _home:
     _import_everything()
 _forget_the_settings()
 WorkerProcess._spawn_method = "fork"  # or a server's workers would be new interpreters
+os.nice = lambda _: 0  # a worker that gave way to other tests would keep its own waiting
 gc.freeze()
 gc.enable()

@@ -1,11 +1,7 @@
-"""The school's staff, as a process that stays up: starting `cinq` for every release would take most of the run."""
+"""What the school's staff do, each through `School.do`. The phones' side imports this without Django."""
 
-import json
 import random
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 from PIL import Image
 
@@ -13,20 +9,6 @@ from tests import builders
 
 COURSE, PASSWORD = "sums", "simulated-pupil"
 _SIDE = 200  # of a picture of noise: 120 kB, so that a cut falls within it
-
-
-class Office:
-    def __init__(self, school):
-        command = [sys.executable, "-m", "tests.faults.office", school.course_folder]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        self._process = subprocess.Popen(command, env=school.environment, cwd=Path(__file__).parents[2], **pipes)
-
-    def __call__(self, order, argument):
-        print(json.dumps([order.__name__, argument]), file=self._process.stdin, flush=True)
-        return json.loads(self._process.stdout.readline())
-
-    def close(self):
-        self._process.communicate()
 
 
 def found(folder, usernames):
@@ -82,16 +64,3 @@ def _course():
     from server.courses.drafts import find_course
 
     return find_course(COURSE)
-
-
-if __name__ == "__main__":
-    from django.db import connections
-
-    from server.startup import open_database
-
-    open_database()
-    for line in sys.stdin:
-        name, argument = json.loads(line)
-        done = globals()[name](Path(sys.argv[1]), argument)
-        connections.close_all()  # the database may be swapped for an earlier copy
-        print(json.dumps(done), flush=True)

@@ -78,8 +78,7 @@ class Simulation:
 
     def run(self, progress=lambda _: None):
         with ExitStack() as stack:
-            self.office = stack.enter_context(closing(office.Office(self.school)))
-            self.live = self.office(office.found, self.students)
+            self.live = self._order(office.found, self.students)
             stack.enter_context(self.school.server)
             self.relay = stack.enter_context(closing(Relay(self.school.server.port, self._count)))
             stack.callback(lambda: [phone.close() for phone in self.phones])
@@ -93,6 +92,9 @@ class Simulation:
         return {"faults": self.fired.total(), "fired": dict(self.fired.most_common()), **report} | {
             "downloads resumed within a part": self.relay.resumed
         }
+
+    def _order(self, work, argument):
+        return self.school.do(work, self.school.course_folder, argument)
 
     def _cause_the_missing(self):
         """A rollback or a bad download needs a release before it, which the shuffle may not have brought."""
@@ -193,7 +195,7 @@ class Simulation:
 
     def _release(self, order, name, phone):
         self._get_into_quiz(phone)
-        if (release := self.office(order, self.rng.randrange(1, 2**32))) not in (None, self.live):
+        if (release := self._order(order, self.rng.randrange(1, 2**32))) not in (None, self.live):
             self.live = release
             self._count(name)
 

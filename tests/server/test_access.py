@@ -1,6 +1,9 @@
 """Every address against every kind of caller. An address with no row in `ACCESS` fails."""
 
 import re
+from copy import deepcopy
+from functools import cache
+from http.cookies import SimpleCookie
 
 import pytest
 from django.test import Client
@@ -112,13 +115,22 @@ def ask(cinq, sums, folder, edit):
     apk_path().write_bytes(b"app")
     cards = {caller: cinq("add-user", caller, *options) for caller, options in CALLERS.items()}
 
-    def request(row, caller, **options):
-        names = {"course": "sums", "school_class": sums.classes.get().pk, "digest": live_release(sums).digest}
+    names = {"course": "sums", "school_class": sums.classes.get().pk, "digest": live_release(sums).digest}
+    client = Client()
+
+    @cache
+    def credentials(caller):
+        if caller not in cards:
+            return {}, {}
+        (browser := Client()).force_login(user := User.objects.get(username=caller))
+        return browser.cookies, {"Authorization": f"Bearer {issue_token(user)}"}
+
+    def request(row, caller, enforce_csrf_checks=False):
         method, path = row.format(**names).split()
-        client, headers = Client(**options), {}
-        if caller in cards:
-            client.force_login(user := User.objects.get(username=caller))
-            headers = {"Authorization": f"Bearer {issue_token(user)}"}
+        cookies, headers = credentials(caller)
+        if row in ACCESS and method == "POST":  # it may sign the caller out
+            credentials.cache_clear()
+        client.cookies, client.handler.enforce_csrf_checks = SimpleCookie(deepcopy(cookies)), enforce_csrf_checks
         if method != "POST":
             return client.generic(method, path, headers=headers)
         if not path.startswith("/api/"):

@@ -44,6 +44,15 @@ def test_commands_that_start_together_share_one_new_private_database(tmp_path):
     assert (school.home / "cinq.sqlite3").stat().st_mode & 0o077 == 0
 
 
+def test_a_new_interpreter_restores_a_backup_and_does_the_jobs(founded_school, tmp_path):
+    """Other tests' commands find every module loaded, which would hide one that imports a model too early."""
+    school = School(tmp_path)
+    founded_school.cinq("backup", tmp_path / "made.zip")
+    for arguments in ["restore", tmp_path / "made.zip"], ["worker", "--once"]:
+        subprocess.run(module_command("server", *arguments), env=school.environment, check=True)
+    assert school.query("SELECT username FROM accounts_user ORDER BY 1") == [("ada",), ("ben",)]
+
+
 @pytest.mark.parametrize("url", ["", "secret-nonsense"], ids=["a damaged file", "a bad DATABASE_URL"])
 def test_an_unusable_database_gets_one_line(tmp_path, url):
     school = School(tmp_path)

@@ -4,12 +4,14 @@ import json
 import re
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 
 import pytest
 
+from server.cli import main
+from server.demo import school as demo_school
 from server.launching import module_command
+from tests.forking import completed
 from tests.live_school import School
 
 STEPS = ["download", "server stopped", "quiz by touch", "recommendation", "server back", "sync", "refit", "push"]
@@ -30,15 +32,14 @@ def test_the_headless_demo_runs_the_whole_loop(kivy_window, tmp_path):
     assert demo.query("SELECT count(*) FROM traces_refusedrecord") == [(0,)]
 
 
+def demo_with_no_students():
+    demo_school.CLASS_SIZE = 0
+    main(["demo", "--headless", "--port", "0"])
+
+
 def test_the_headless_demo_fails_when_a_step_does(kivy_window, tmp_path):
-    """With no simulated students, the refit has too little to learn from."""
-    empty_school = (
-        "from server.cli import main; from server.demo import running; open_database = running.open_database\n"
-        "def emptied(): open_database(); from server.demo import school; school.CLASS_SIZE = 0\n"
-        "running.open_database = emptied; main()"
-    )
-    command = [sys.executable, "-c", empty_school, "demo", "--headless", "--port", "0"]
-    done = subprocess.run(command, env=School(tmp_path).environment, capture_output=True, text=True)
+    """The refit has too little to learn from."""
+    done = completed(School(tmp_path).environment, demo_with_no_students)
     assert (done.returncode, "6. sync" in done.stdout, "whole loop" in done.stdout) == (1, True, False)
     assert done.stderr.endswith("Error: The demo failed: the refit's outcome is too_little_data.\n")
 

@@ -6,7 +6,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -19,30 +18,16 @@ import pytest
 from notions.records import new_id
 from server.demo.server_process import HOST
 from server.launching import module_command
-from server.serving import free_port
 from tests import builders
 from tests.live_school import School
+from tests.waiting import until
 
 STUDENTS = ("ada", "ben", "cy")
-FOUNDING = """
-import json, sys
-from server.cli import main
-for line in json.loads(sys.argv[1]):
-    main([*line, "--json"], standalone_mode=False)
-"""
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
 
 
 @contextmanager
 def running(school, *arguments):
-    """In a process group of its own, which stands for its machine."""
+    """A new interpreter, in a process group of its own, which stands for its machine."""
     process = subprocess.Popen(module_command("server", *arguments), env=school.environment, start_new_session=True)
     try:
         yield process
@@ -75,16 +60,11 @@ class District(School):
 
     def found(self):
         answers = builders.write_answers(self.course_folder.with_name("simulated.csv"), 60)
-        lines = [
-            *(["add-user", name] for name in STUDENTS),
-            ["import", str(builders.write_folder(self.course_folder)), "--course", "sums"],
-            ["import-answers", str(answers), "--course", "sums"],
-            ["open", "sums"],
-            ["publish", "sums"],
-        ]
-        printed = subprocess.check_output([sys.executable, "-c", FOUNDING, json.dumps(lines)], env=self.environment)
-        for name, line in zip(STUDENTS, printed.splitlines(), strict=False):
-            self.passwords[name] = json.loads(line)["password"]
+        self.passwords = {name: self.cinq("add-user", name)["password"] for name in STUDENTS}
+        self.cinq("import", builders.write_folder(self.course_folder), "--course", "sums")
+        self.cinq("import-answers", answers, "--course", "sums")
+        self.cinq("open", "sums")
+        self.cinq("publish", "sums")
 
     def sync(self, port, student, *records):
         return ask(port, "/api/sync", {"clock": time.time(), "records": records}, self.tokens[student])
@@ -95,7 +75,8 @@ def district(postgresql, tmp_path_factory):
     """Its servers and its first command all start together, on an empty database."""
     district = District(tmp_path_factory.mktemp("district"), postgresql.new_database())
     with ExitStack() as machines:
-        district.ports = list({free_port(HOST, 0) for _ in range(5)})[:2]
+        reserved = district.server, district.new_server()
+        district.ports = [each.port for each in reserved]
         for port in district.ports:
             options = "--port", port, "--workers", 1, "--no-worker"
             district.servers.append(machines.enter_context(running(district, "serve", *options)))
@@ -114,9 +95,10 @@ def test_a_worker_killed_as_it_publishes_leaves_the_live_release_and_frees_the_c
     live = district.query("SELECT digest FROM releases_release WHERE live")
     with psycopg.connect(district.url) as obstacle:
         obstacle.execute("LOCK releases_release IN SHARE MODE")  # stops it at the last moment, and lets reads by
-        with running(district, "worker"):
+        with district.start("worker") as worker:
             until(lambda: district.query("SELECT 1 FROM pg_locks WHERE NOT granted"))
             assert district.query("SELECT step FROM jobs_job WHERE name = 'refit sums'") == [("Building the release",)]
+            worker.kill()
     district.cinq("refit", "sums")
     states = [job["state"] for job in district.cinq("jobs") if job["name"] == "refit sums"]
     assert (states, district.query("SELECT digest FROM releases_release WHERE live")) == (["done", "failed"], live)
@@ -175,7 +157,7 @@ def test_every_answer_is_stored_once_without_gaps_though_a_server_is_killed_unde
                 os.killpg(district.servers[1].pid, signal.SIGKILL)
                 assert len(connections) <= 2 * 6 + 2  # the servers', the worker's and this one
 
-    with running(district, "worker"), ThreadPoolExecutor(40) as phones:
+    with district.start("worker"), ThreadPoolExecutor(40) as phones:
         list(phones.map(finish_quiz, range(180)))
     assert (set(answered_by), bool(cut_off)) == ({doomed, survivor}, True)
     for name, ids in sent.items():
@@ -192,13 +174,11 @@ def test_a_servers_own_worker_does_jobs_at_low_priority_and_ends_with_it(founded
         lines = subprocess.check_output(["ps", "-A", "-ww", "-o", "nice=,args="], text=True).splitlines()
         return [int(line.split()[0]) for line in lines if line.endswith(f"worker --parent {server.pid}")]
 
-    port = free_port(HOST, 0)
-    with running(school, "serve", "--port", port, "--workers", 1) as server:
-        until(lambda: ask(port, "/api/health")[0] == 200)
+    with school.new_server(jobs=True) as server:
         if ending == signal.SIGTERM:
             school.cinq("refit", "sums", "--background")
             done = "SELECT 1 FROM django_tasks_database_dbtaskresult WHERE return_value LIKE '%Too few%'"
             until(lambda: school.query(done))
         until(lambda: workers() == [min(os.nice(0) + 10, 19)])
-        server.send_signal(ending)
-        until(lambda: not workers() and ask(port, "/api/health")[0] is None)
+        os.kill(server.pid, ending)
+        until(lambda: not workers() and ask(server.port, "/api/health")[0] is None)

@@ -17,7 +17,7 @@ from server.demo import server_process
 from server.demo.server_process import HOST, ServerProcess
 from server.home import secret_key
 from server.launching import module_command
-from server.serving import Listener, free_port
+from server.serving import Listener
 from tests.live_school import School
 
 LOCK_PROBE = """
@@ -93,13 +93,14 @@ def test_beyond_loopback_there_is_no_plain_http(host, on_card):
 
 
 def test_a_certificate_gives_https_with_secure_cookies(founded_school, tmp_path):
-    certificate, key, port = tmp_path / "certificate.pem", tmp_path / "key.pem", free_port(HOST, 0)
+    certificate, key, port = tmp_path / "certificate.pem", tmp_path / "key.pem", founded_school.server.port
     request = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=cinq -addext subjectAltName=IP:{HOST}"
     try:
         subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
     except FileNotFoundError:
         pytest.skip("openssl is not installed")
     command = module_command("server", "serve", "--port", port, "--certificate", certificate, "--key", key)
+    command += ["--workers", "1", "--no-worker"]
     with subprocess.Popen(command, env=founded_school.environment) as server:
         try:
             response = sign_in_page(port, ssl.create_default_context(cafile=certificate), server)
@@ -124,7 +125,7 @@ def test_ctrl_c_while_the_server_starts_leaves_no_process_behind(founded_school,
         monkeypatch.undo()
         raise KeyboardInterrupt
 
-    server = ServerProcess(free_port(HOST, 0), founded_school.environment)
+    server = ServerProcess(founded_school.server.port, founded_school.environment)
     monkeypatch.setattr(server_process.time, "sleep", interrupt)
     with pytest.raises(KeyboardInterrupt):
         server.start()
