@@ -46,5 +46,5 @@ def rows(sql: str, parameters: Sequence[Any]) -> list[Any]:
         database.ensure_connection()
     with database.wrap_database_errors:
         marked = sql.replace("%s", "?") if database.vendor == "sqlite" else sql
-        found: list[Any] = database.connection.execute(marked, parameters).fetchall()
-    return found
+        cursor = database.connection.execute(marked, parameters)
+        return cursor.fetchall() if cursor.description else []

@@ -6,13 +6,13 @@ safe to run twice, and errors are worded in one place.
 """
 
 import io
-import json
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
+from pydantic_core import from_json
 
 from server.accounts.tokens import sender_with
 from server.releases.holding import note_held
@@ -45,6 +45,6 @@ def _answer(environ: WSGIEnvironment) -> bytes | None:
         return None
     body = environ["wsgi.input"].read(length)
     environ["wsgi.input"] = io.BytesIO(body)
-    (student, device, held), request = sender, SyncRequest.model_validate(json.loads(body))
+    (student, device, held), request = sender, SyncRequest.model_validate(from_json(body))
     note_held(device, held, request.releases)
     return sync(student, request, time.time())

@@ -12,7 +12,7 @@ from notions.errors import Refused
 from notions.grading import Response, is_correct
 from notions.plain import converter
 from notions.question import Question
-from notions.records import UNDATED, Answer, FromDevice, Goal, SittingEnd
+from notions.records import UNDATED, Answer, FromDevice, Goal
 from server.courses.models import SLUG, QuestionVersion
 from server.prepared import Prepared
 from server.releases.models import Release
@@ -47,13 +47,14 @@ def clock_offset(device_time: float, now: float) -> float:
 def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry:
     """`languages` has the draft's language of each course that the student may see. Raises `Refused`."""
     sent = record = _read(plain)
+    correct = None
     if (time := min(max(record.time + offset, UNDATED), now)) != record.time:
         record = replace(record, time=time)
-    if isinstance(record, Goal) and record.by_tutor:
+    if isinstance(record, Answer):
+        if (correct := verdict(record, languages)) not in (None, record.correct):
+            record = replace(record, correct=not record.correct)
+    elif isinstance(record, Goal) and record.by_tutor:
         record = replace(record, by_tutor=False)
-    correct = verdict(record, languages) if isinstance(record, Answer) else None
-    if isinstance(record, Answer) and correct not in (None, record.correct):
-        record = replace(record, correct=not record.correct)
     entry = log.entry(record, vouched=correct is not None, as_sent=record is sent)
     if len(entry.body) > LARGEST_RECORD:
         raise Refused(f"longer than {LARGEST_RECORD} characters")
@@ -93,7 +94,7 @@ def _read(plain: object) -> FromDevice:
         raise Refused("id: must be 32 hexadecimal digits")
     if not _is_slug(record.course):
         raise Refused("course: is not a course's name")
-    if isinstance(record, Answer | SittingEnd | Goal) and record.assignment and not _is_id(record.assignment):
+    if (test := getattr(record, "assignment", "")) and not _is_id(test):
         raise Refused("assignment: must be 32 hexadecimal digits")
     if isinstance(record, Goal) and record.due is not None and not 0 <= record.due < _LATEST_DATE:
         raise Refused("due: is not a date")

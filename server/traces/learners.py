@@ -1,6 +1,6 @@
 """A student as their phone knows them: the same replay, carried on from a stored snapshot."""
 
-import json
+import threading
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,17 +8,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from zipfile import BadZipFile
 
-from django.db import transaction
 from django.db.models import QuerySet
+from pydantic_core import from_json
 
 from notions import snapshot
-from notions.errors import Refused
 from notions.learner import Learner
 from notions.records import Answer, Record, Regrade, from_plain
 from notions.regrades import regraded
 from notions.release import Release
 from server.accounts.models import User
-from server.classes.enrolment import grade_of
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.prepared import Prepared
@@ -27,6 +25,8 @@ from server.traces import log, models
 from server.traces.models import BLANK, EXPIRY, Snapshot
 
 _START = float("-inf")
+_RELEASES_KEPT = 32  # one for each of a school's courses
+_opening = threading.Lock()
 
 Rows = QuerySet[models.Record]
 
@@ -41,22 +41,19 @@ class Replay:
     unsaved: int = 0  # records taken in since the snapshot
 
 
-@lru_cache(maxsize=8)
 def opened(course: str, digest: str) -> Release:
-    """A release never changes, so a process reads each once."""
+    """A release never changes, so a process reads each once, even if a whole class asks for it in the same instant."""
+    with _opening:
+        return _release(course, digest)
+
+
+@lru_cache(maxsize=_RELEASES_KEPT)
+def _release(course: str, digest: str) -> Release:
     return Release(digest, Parts(course).read)
 
 
 def live(course: Course) -> Release | None:
     return next((opened(course.slug, digest) for (digest,) in _live(course.pk)), None)
-
-
-def learner_of(student: User | int, course: Course) -> Learner:
-    """On the live release, with every record that the server holds."""
-    if not (release := live(course)):
-        raise Refused(f"“{course.title}” has not been published yet.")
-    pk = student if isinstance(student, int) else student.pk
-    return replayed(pk, release, grade_of(pk)).learner
 
 
 def basis_of(release: Release, grade: int | None) -> str:
@@ -87,8 +84,7 @@ def replayed(student: int, release: Release, grade: int | None, most: int | None
 @contextmanager
 def may_keep(student: int, number: int) -> Iterator[bool]:
     """Whether what was worked out from the log up to `number` may be stored: no erasure or expiry came meanwhile."""
-    with transaction.atomic():
-        log.lock(student)
+    with log.locked(student):
         kinds = models.Record.objects.filter(student=student, number__gt=number).values_list("kind", flat=True)
         yield User.objects.filter(pk=student).exists() and EXPIRY not in kinds
 
@@ -119,11 +115,11 @@ def _further(at: Replay, waiting: Rows, rows: Rows, most: int | None) -> Replay:
 
 
 def records_in(rows: Rows) -> list[Record]:
-    return records_from(rows.values_list("body"))
+    return records_from(rows.values_list("body", flat=True))
 
 
-def records_from(bodies: Iterable[tuple[str]]) -> list[Record]:
-    return from_plain(json.loads(body) for (body,) in bodies if body)
+def records_from(bodies: Iterable[str]) -> list[Record]:
+    return from_plain(from_json(body) for body in bodies if body)
 
 
 def _thawed(student: int, release: Release, grade: int | None) -> Replay | None:

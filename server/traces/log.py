@@ -87,7 +87,7 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
 
 
 def blank(student: int, ids: Sequence[str]) -> None:
-    """Empties those records, and adds entries that tell every device to delete them. Call it inside `locked`.
+    """Empties those records, and adds entries that tell every device to delete them. Call it under `lock`.
 
     A blank row keeps its number, so that cursors stay valid, and its id, so that it cannot be sent or imported again.
     """
@@ -112,18 +112,15 @@ def last_numbers() -> Subquery:
 
 @contextmanager
 def locked(student: int) -> Iterator[None]:
-    """A transaction in which nobody else adds to the log. Numbers then follow commit order, as a sequence would not."""
-    if connection.features.has_select_for_update:
-        with transaction.atomic(savepoint=False):
-            _lock(student)
-            yield
-    else:
-        # SQLite has one writer anyway, but those who wait for it poll, ever more slowly, and so lose their place.
-        with nullcontext() if connection.in_atomic_block else _writer, transaction.atomic(savepoint=False):
-            yield
+    """A transaction under `lock`. Threads queue for SQLite here, since its own waiters poll, ever more slowly."""
+    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _writer if queues else nullcontext(), transaction.atomic():
+        lock(student)
+        yield
 
 
 def lock(student: int) -> None:
+    """Makes numbers follow commit order, which a sequence would not. SQLite has one writer anyway."""
     if connection.features.has_select_for_update:
         _lock(student)
 

@@ -4,7 +4,6 @@ An answer's body is never changed: a `Regrade` joins the log and goes to every d
 change in the same commit, so that queries need not know of regrades.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -19,18 +18,17 @@ from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.prepared import Prepared
 from server.traces import intake, log
-from server.traces.models import BLANK, EXPIRY, WITHOUT_RESPONSE, Record, RegradeOrder
+from server.traces.learners import records_from, records_in
+from server.traces.models import WITHOUT_RESPONSE, Record, RegradeOrder
 
 _IN_FORCE = RegradeOrder.objects.filter(state=RegradeOrder.State.IN_FORCE)
-_ROWS_A_QUERY = 900
 
 _old_items = Prepared(lambda course: _IN_FORCE.filter(course__slug=course).values_list("old_item"), str)
 
 
 def records_of(student: int, course: str) -> list[records.Record]:
     """A student's records as their devices replay them: in order, with regrades applied."""
-    rows = Record.objects.filter(student=student, course=course).exclude(kind__in=(BLANK, EXPIRY))
-    stored = records.from_plain(map(json.loads, rows.values_list("body", flat=True)))
+    stored = records_in(Record.objects.filter(student=student, course=course))
     return sorted(regraded(stored), key=records.replay_order)
 
 
@@ -64,11 +62,7 @@ def _orders(course: Course) -> dict[str, RegradeOrder]:
 def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> int:
     log.lock(student)
     own = Record.objects.filter(student=student, course=course.slug)
-    rows = [
-        row
-        for first in range(0, len(ids), _ROWS_A_QUERY)
-        for row in own.filter(kind=Answer.kind, uid__in=ids[first : first + _ROWS_A_QUERY])
-    ]
+    rows = [row for some in log.batches(ids) for row in own.filter(kind=Answer.kind, uid__in=some)]
     if any(row.item is None for row in rows) and not _may_see(student, course):
         rows = [row for row in rows if row.item]
     rows.sort(key=lambda row: row.item or "")  # so that two commits count on the orders in the same sequence
@@ -81,7 +75,7 @@ def _may_see(student: int, course: Course) -> bool:
 
 
 def _regrade(row: Record, course: Course, orders: Mapping[str, RegradeOrder]) -> bool:
-    (answer,) = records.from_plain([json.loads(row.body)])
+    (answer,) = records_from([row.body])
     assert isinstance(answer, Answer)
     followed = _followed(row.item or answer.item, orders)
     new = replace(answer, version=followed[-1].version) if followed else answer

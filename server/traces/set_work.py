@@ -22,11 +22,11 @@ _ends_of_test = Prepared(
 
 def records_for(student: int, given: Sequence[Assignment]) -> list[records.Record]:
     """In no order: the answers and ends of tests, and the ends of quizzes on assigned chapters."""
-    bodies = {row for each in given if each.is_test for row in _of_test(student, each.id)}
+    bodies = {body for each in given if each.is_test for (body,) in _of_test(student, each.id)}
     if studied := [each for each in given if not each.is_test]:
         keys = {key_of(chapter) for each in studied for chapter in each.chapters}
         ends = _ENDS.filter(student=student, time__gte=min(each.opens for each in studied))
-        bodies.update(ends.alias(chapter=ChapterKey("body")).filter(chapter__in=keys).values_list("body"))
+        bodies.update(ends.alias(chapter=ChapterKey("body")).filter(chapter__in=keys).values_list("body", flat=True))
     return records_from(bodies)
 
 

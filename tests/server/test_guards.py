@@ -12,7 +12,6 @@ from django.test import Client as Browser
 
 from mobile_app.client import Client
 from notions.errors import Refused
-from server.launching import module_command
 from server.traces import syncing
 from server.traces.models import RefusedRecord
 
@@ -129,7 +128,9 @@ def test_a_failure_is_logged_without_the_token_password_or_answer_that_it_quotes
 
 
 @pytest.mark.parametrize(("https", "hsts"), [("proxy", True), ("direct", True), ("own", False)])
-def test_the_deploy_check_is_clean_and_hsts_spares_an_own_certificate_and_localhost(founded_school, https, hsts):
-    command = module_command("server", "manage", "shell", "-c", HEADERS_PROBE)
-    done = subprocess.run(command, env=founded_school.environment | {"CINQ_HTTPS": https}, capture_output=True)
-    assert done.stdout.decode().endswith(f"{hsts} False True 301 200\n"), done.stderr
+def test_the_deploy_check_is_clean_and_hsts_spares_an_own_certificate_and_localhost(
+    founded_school, monkeypatch, https, hsts
+):
+    monkeypatch.setitem(founded_school.environment, "CINQ_HTTPS", https)
+    done = founded_school.run("manage", "shell", "-c", HEADERS_PROBE)
+    assert done.stdout.endswith(f"{hsts} False True 301 200\n"), done.stderr

@@ -11,7 +11,6 @@ from django.db import connection
 
 from irt import deep
 from mobile_app.client import Client
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from mobile_app.timekeeping import uptime
@@ -26,9 +25,9 @@ from server.planning.refreshing import keep_planning
 from server.privacy.erasure import erase
 from server.privacy.retention import expire_all
 from server.releases.models import live_release
-from server.traces.learners import learner_of
 from tests.mobile_app.holding import student
 from tests.mobile_app.playing import take_quiz
+from tests.replaying import learner_of
 
 PAGE = "/school/models/sums/plans/"
 LATEST_FIRST = ["counting", "adding", "times", "doubling", "squares"]
@@ -123,7 +122,7 @@ def study(phone, tmp_path, monkeypatch):
     monkeypatch.setattr(Client, "post", post)
     monkeypatch.setattr(Client, "part", lambda _, course, digest, start=0: [phone.part(course, digest).getvalue()])
     profile = student(tmp_path / "phone", "http://127.0.0.1")
-    want(profile, "sums")
+    profile.want("sums")
     sync(profile)
     return Study(profile, "sums")
 

@@ -18,10 +18,11 @@ from server.releases.publishing import publish
 from server.reports.catching_up import keep_fresh
 from server.reports.models import ReportCard
 from server.traces import log
-from server.traces.learners import learner_of, live, may_keep, replayed
+from server.traces.learners import live, may_keep, replayed
 from server.traces.models import Snapshot
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
+from tests.replaying import learner_of
 from tests.server.test_regrading import keyed
 
 

@@ -258,3 +258,14 @@ def test_a_courses_direction_follows_its_script_and_its_words_stay_text():
     directions = {"ar": "rtl", "he-IL": "rtl", "az-Arab": "rtl", "ks-Deva": "ltr", "fr": "ltr"}
     assert {tag: in_language(tag)[-4:-1] for tag in directions} == directions
     assert say("Grade {grade}", grade="<b>{x}") == "Grade &lt;b&gt;{x}"
+
+
+def test_past_quizzes_are_listed_whole_and_latest_first_across_pages(ada, phone, answer):
+    hours = [*range(0, 60, 2), *range(1, 60, 2)]  # not in the order in which they were taken
+    for position, pick in enumerate(["right", "wrong"]):
+        quizzes = [{"sitting": f"s{hour}", "time": 1.7e9 + 3600 * hour + position} for hour in hours]
+        phone.sync(*(answer(f"adding-{position}", pick, position=position, **each) for each in quizzes))
+    phone.sync(answer(sitting="imported", response=None, time=1.7e9 + 1e6))
+    first, second = (ada.get(f"{HOME}past/?page={page}").context["rows"] for page in (1, 2))
+    assert (len(first), [row["id"] for row in first + second]) == (50, [f"s{hour}" for hour in range(59, -1, -1)])
+    assert {tuple(each.correct for each in row["answers"]) for row in first + second} == {(True, False)}

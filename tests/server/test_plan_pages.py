@@ -16,8 +16,8 @@ from server.assignments.setting import Terms, set_assignment, withdraw
 from server.planning.models import Plan, Policy
 from server.play.sittings.starting import unfinished
 from server.reports.pages import student_plan
-from server.traces.learners import learner_of
 from server.traces.models import Record
+from tests.replaying import learner_of
 from tests.server.test_learning_pages import FRENCH, HOME, end, signed_in, words
 
 

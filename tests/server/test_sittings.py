@@ -6,12 +6,15 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from django.test import Client
+from django.utils import timezone
 
 from notions.assignment import Kind
 from notions.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import User
+from server.accounts.sessions import SessionStore
 from server.assignments.setting import Terms, set_assignment
 from server.courses.drafts import load_draft
 from server.courses.parts import Parts
@@ -400,3 +403,26 @@ def test_a_regrade_reaches_an_answer_given_in_a_browser_and_its_result(sums, fol
     follow_release(sums)
     regrade_course(sums)
     assert "4 of 5 right" in page.reload().words
+
+
+@pytest.mark.parametrize("since", ["signed out", "session lapsed", "disabled", "new password", "left", "archived"])
+def test_an_open_question_takes_no_answer_once_access_has_gone(cinq, sums, ada, start, held, since):
+    page = start(chapter="adding").answer(scripted="").onward()
+    {
+        "signed out": lambda: Session.objects.all().delete(),
+        "session lapsed": lambda: Session.objects.update(expire_date=timezone.now()),
+        "disabled": lambda: User.objects.update(is_active=False),
+        "new password": lambda: cinq("reset-password", "ada"),
+        "left": ada.classes.clear,
+        "archived": lambda: sums.classes.update(archived=True),
+    }[since]()
+    refused = page.answer(scripted="")
+    assert refused.status == 404 if since in ("left", "archived") else refused.address.startswith("/sign-in/")
+    assert len(held(Answer)) == 1
+
+
+def test_a_session_key_that_a_visitor_made_up_is_never_kept(db):
+    session = SessionStore("a" * 32)
+    session["language"] = "fr"
+    session.save()
+    assert Session.objects.get().pk != "a" * 32

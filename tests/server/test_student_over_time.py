@@ -18,8 +18,9 @@ from server.reports import timeline
 from server.reports.catching_up import keep_fresh
 from server.reports.models import Timeline
 from server.reports.pages import steps, student_time
-from server.traces.learners import learner_of, live
+from server.traces.learners import live
 from server.traces.regrading import records_of
+from tests.replaying import learner_of
 from tests.server.test_reports import Tutor
 
 MONDAY = datetime(2024, 1, 29, 12, tzinfo=UTC).timestamp()

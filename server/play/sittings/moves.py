@@ -4,8 +4,6 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from django.db import transaction
-
 from notions.errors import Refused
 from notions.grading import Response
 from notions.plain import fingerprint
@@ -151,8 +149,7 @@ def _with(go: Go, entries: Sequence[log.Entry]) -> Go:
 def _write(go: Go, entries: Sequence[log.Entry], now: float, *, ends_test: bool) -> bool:
     """False if the log has grown since it was read: another click, tab or process may have got there first."""
     student, grade = go.key.student_id, grade_of(go.key.student_id)
-    with transaction.atomic():
-        log.lock(student)
+    with log.locked(student):
         if log.last_number(student) > go.number:
             return False
         log.append(student, entries, grade, now)

@@ -1,6 +1,5 @@
 """A sitting, rebuilt from its opening and its records, so that any server process can take the next request."""
 
-import json
 import zlib
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -11,7 +10,7 @@ from notions.brief import Brief
 from notions.choosing import Pick
 from notions.learner import Learner
 from notions.plain import converter
-from notions.records import Answer, ProblemReport, Record, from_plain
+from notions.records import Answer, ProblemReport, Record
 from notions.result import Result
 from notions.sitting import Sitting
 from server.play.sittings.models import Opening
@@ -73,7 +72,7 @@ class Go:
 
     @cached_property
     def records(self) -> list[Record]:
-        return from_plain(map(json.loads, self.bodies))
+        return learners.records_from(self.bodies)
 
     @property
     def sitting(self) -> Sitting:
@@ -100,7 +99,7 @@ def _step(key: Key, bodies: tuple[str, ...]) -> Step:
     # A device may send any record under the sitting's id.
     records = [
         record
-        for record in from_plain([json.loads(bodies[-1])])
+        for record in learners.records_from(bodies[-1:])
         if not isinstance(record, Answer | ProblemReport) or record.item in bank
     ]
     sitting = earlier.sitting.resumed(records)

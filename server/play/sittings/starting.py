@@ -2,7 +2,6 @@
 
 import zlib
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from notions import snapshot
@@ -47,8 +46,7 @@ def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> s
     """The id of the sitting to go to. Raises `Refused` if there is nothing to ask."""
     course = at.learner.release.manifest.course
     opening = _opening(student, at, brief, now)
-    with transaction.atomic():
-        log.lock(student)
+    with log.locked(student):
         same = _latest(_openings(student, course).filter(brief=opening.brief, started__gt=now - _SAME_LESSON))
         if go := running_test(student, course) or (same if same and not same.sitting.finished else None):
             return go.key.id
@@ -58,8 +56,7 @@ def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> s
 def start_test(student: int, at: learners.Replay, assignment: str, now: float) -> str:
     """The id of the sitting to go to. Raises `Refused` if the test is not open, or has been taken."""
     course = at.learner.release.manifest.course
-    with transaction.atomic():
-        log.lock(student)
+    with log.locked(student):
         if go := running_test(student, course):
             return go.key.id
         task = test_of(student, course, assignment, now)
