@@ -1,6 +1,7 @@
 """Workbooks and zips, as other programs save them."""
 
 import io
+import struct
 from datetime import date, datetime, time
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -53,3 +54,52 @@ def write_ods(path, rows):
     )
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     return write_zip(path, {"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
+
+
+def write_xls(path, rows):
+    """Excel 97: BIFF8 records ([MS-XLS]) as the one stream of a compound file ([MS-CFB]). Style 1 shows a date."""
+
+    def record(kind, data=b""):
+        return struct.pack("<HH", kind, len(data)) + data
+
+    def cell(row, column, value):
+        if isinstance(value, str):
+            return record(0x204, struct.pack("<4HB", row, column, 0, len(value), 1) + value.encode("utf-16-le"))
+        is_date = isinstance(value, date)
+        number = (value - date(1899, 12, 30)).days if is_date else value
+        return record(0x203, struct.pack("<3Hd", row, column, is_date, number))
+
+    def part(kind, records):
+        return record(0x809, struct.pack("<HH12x", 0x600, kind)) + records + record(0xA)
+
+    def book(sheet_at):
+        styles = b"".join(record(0xE0, struct.pack("<HH16x", 0, format)) for format in (0, 14))
+        return part(0x5, styles + record(0x85, struct.pack("<IHBB", sheet_at, 0, 6, 0) + b"Sheet1"))
+
+    cells = (cell(y, x, value) for y, row in enumerate(rows) for x, value in enumerate(row) if value != "")
+    path.write_bytes(_compound_file(book(len(book(0))) + part(0x10, b"".join(cells))))
+    return path
+
+
+def _compound_file(workbook):
+    """Sector 0 is the allocation table, 1 the directory, and 2 to 9 the stream, padded to count as large."""
+    free, end, table, size = -1, -2, -3, 4096
+
+    def entry(name, kind, child, start, size):
+        return struct.pack(
+            "<64sHBB3i36xiQ", name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, free, free, child, start, size
+        )
+
+    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
+        "<16x5H6x9i", 0x3E, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, size, end, 0, end, 0
+    )
+    sectors = struct.pack("<128i", table, end, *range(3, 10), end, *[free] * 118)
+    directory = entry("Root Entry", 5, 1, end, 0) + entry("Workbook", 2, free, 2, size)
+    assert len(workbook) <= size
+    return (
+        header
+        + struct.pack("<109i", 0, *[free] * 108)
+        + sectors
+        + directory.ljust(512, b"\0")
+        + workbook.ljust(size, b"\0")
+    )

@@ -16,6 +16,15 @@ class BadFile(Refused):
         super().__init__("\n".join([*faults[:_MOST_LISTED], *more]))
 
 
+@contextmanager
+def known_as(path: str | Path, name: str | Path) -> Iterator[None]:
+    """Faults in the block give the name that a person knows, in place of the path of a temporary copy."""
+    try:
+        yield
+    except BadFile as error:
+        raise BadFile(*(fault.replace(str(path), str(name)) for fault in error.faults)) from None
+
+
 class Faults:
     """Collects faults in a `with` block, and raises them together at its end."""
 

@@ -11,7 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from notions.course import Course
 from notions.formats.banks.archive import LARGEST_ZIP, ZIP_START, Archive
 from notions.formats.course_folder import read_course
-from notions.formats.faults import BadFile
+from notions.formats.faults import BadFile, known_as
 from notions.formats.files import LARGEST_COURSE_FILE, read_bytes
 
 _MEMBER = re.compile(r"course\.toml|(chapters|notions)\.csv|(questions|media)/[^/]+|lessons/[^/]+(/[^/]+)?", re.I)
@@ -36,12 +36,9 @@ def read_zipped_course(path: Path) -> Course | None:
         raise BadFile(f"{path}: holds {len(headers)} course folders. Zip only one.")
     if not headers:
         return None
-    with TemporaryDirectory() as folder:
-        try:
-            _unpack(archive, headers[0][: -len("course.toml")], Path(folder))
-            return read_course(Path(folder))
-        except BadFile as error:
-            raise BadFile(*(fault.replace(folder, str(path)) for fault in error.faults)) from None
+    with TemporaryDirectory() as folder, known_as(folder, path):
+        _unpack(archive, headers[0][: -len("course.toml")], Path(folder))
+        return read_course(Path(folder))
 
 
 def _unpack(archive: Archive, root: str, folder: Path) -> None:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from server.cli.command import FILE, Outcome, counted, reporting
+from server.cli.command import FILE, Outcome, reporting
+from server.wording import counted
 
 if TYPE_CHECKING:
     from notions.formats.banks.bank import Found

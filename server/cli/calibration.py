@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 import click
 
 from notions.errors import Refused
-from server.cli.command import FILE, Outcome, counted, progress, reporting
+from server.cli.command import FILE, Outcome, progress, reporting
+from server.wording import counted
 
 if TYPE_CHECKING:
     from irt.arrays import Bools, Ints

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.command import FILE, GRADE, Outcome, counted, reporting
+from server.cli.command import FILE, GRADE, Outcome, reporting
+from server.wording import counted
 
 
 @reporting("add-class")

@@ -74,7 +74,3 @@ def school_time(iso: str) -> str:
     from server.pages.templatetags.school_time import moment
 
     return moment(datetime.fromisoformat(iso).timestamp())
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from notions.errors import Refused
-from server.cli.command import FILE, Outcome, counted, reporting
+from server.cli.command import FILE, Outcome, reporting
+from server.wording import counted
 
 
 @reporting("card")

@@ -9,7 +9,8 @@ from pathlib import Path
 import click
 
 from notions.errors import Refused
-from server.cli.command import FILE, GRADE, PATH, Outcome, counted, progress, reporting
+from server.cli.command import FILE, GRADE, PATH, Outcome, progress, reporting
+from server.wording import counted
 
 
 @reporting("import")
@@ -45,8 +46,10 @@ def import_(
     # A bank makes many objects that all stay, and looking them over for garbage would take a seventh of the time.
     click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
     gc.set_threshold(100_000)
-    progress(f"Reading {path}")
-    prepared, consent = importing.prepare(path, course, options), importing.Consent(retire_missing, bring_back)
+    prepared, consent = (
+        importing.prepare(path, course, options, progress),
+        importing.Consent(retire_missing, bring_back),
+    )
     plan = prepared.plan
     importing.refuse_if_empty(plan)
     if dry_run:

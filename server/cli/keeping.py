@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from server.cli.command import FILE, Command, Outcome, counted, progress, reporting, school_time
+from server.cli.command import FILE, Command, Outcome, progress, reporting, school_time
+from server.wording import counted
 
 _NOT_SCRUBBED = "A long read kept the old pages in the database's files. `cinq expire` clears them, as does each night."
 

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from server.cli.command import Outcome, counted, progress, reporting, school_time
+from server.cli.command import Outcome, progress, reporting, school_time
 from server.cli.evaluation import score_table
+from server.wording import counted
 
 if TYPE_CHECKING:
     from server.jobs.listing import Listed

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-from django.template.defaultfilters import pluralize
-
 from server.courses.import_plan import Plan
 from server.courses.importing import Imported
 from server.courses.merging import differences
+from server.wording import counted
 
 
 def outcome_words(plan: Plan, done: Imported) -> str:
     if plan.kind == "chapters":
         added, changed = len(plan.new_chapters), len(plan.changed_chapters)
-        return f"{added:,} chapter{pluralize(added)} added, {changed:,} changed"
+        return f"{counted(added, 'chapter')} added, {changed:,} changed"
     rarer = {
         "unchanged": done.unchanged,
         "missing but kept": done.missing,

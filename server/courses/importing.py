@@ -1,6 +1,7 @@
 """Brings a course folder, a chapter table or a question bank into a draft: whole, or not at all."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from django.db import transaction
@@ -24,14 +25,15 @@ from server.courses.lineage import marks_of
 from server.courses.parts import Parts
 
 _USUAL = Options()
+_COMPARING = "Comparing it with the draft"
 
 
 @dataclass(frozen=True)
 class Prepared:
     plan: Plan
     revision: str  # of the draft that the plan was made for; empty for a course that does not exist yet
-    media: dict[str, bytes] = field(default_factory=dict)  # a bank's images
-    course: Course | None = None  # a folder's whole content
+    media: dict[str, bytes] = field(default_factory=dict)
+    course: Course | None = None  # all of a folder but its `media`
 
 
 @dataclass(frozen=True)
@@ -61,17 +63,22 @@ def import_course(path: Path, name: str) -> Imported:
     return carry_out(name, prepare(path, name), Consent())
 
 
-def prepare(path: Path, name: str, options: Options = _USUAL) -> Prepared:
+def prepare(
+    path: Path, name: str, options: Options = _USUAL, progress: Callable[[str], None] = lambda _: None
+) -> Prepared:
     """Reads the file and compares it with the draft, changing nothing."""
     row = models.Course.objects.filter(slug=slug_of(name)).first()
     revision, frame = (row.revision, load_frame(row)) if row else ("", Course(title=name))
+    progress(f"Reading {path.name}")
     if course := read_course(path) if path.is_dir() else read_zipped_course(path):
+        progress(_COMPARING)
         draft = load_draft(row) if row else frame
         course = as_in_draft(course, draft)
-        return Prepared(plan_folder(draft, course, path.name), revision, course=course)
+        return Prepared(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
     if options.columns is None and is_chapter_table(path):
         return Prepared(plan_chapters(frame, path), revision)
     bank = read_bank(path, frame.language, options.columns)
+    progress(_COMPARING)
     return Prepared(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
 
 
@@ -80,14 +87,13 @@ def carry_out(name: str, prepared: Prepared, consent: Consent) -> Imported:
     slug, plan = slug_of(name), prepared.plan
     refuse_if_empty(plan)
     written = [change.question for change in _written(plan, consent)]
-    shown = images_in(text for question in written for text in question.texts) if prepared.media else set()
-    media = {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in shown}
+    media = _stored_media(slug, prepared, written)
     with transaction.atomic():
         row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults={"title": name})
         if prepared.revision != ("" if created else row.revision):
             raise Stale("The draft changed while the file was being read, so nothing was imported. Try again.")
         if prepared.course and (created or plan.changes_something):
-            save_draft(slug, prepared.course)
+            save_draft(slug, replace(prepared.course, media=prepared.media))
         elif not prepared.course:
             _edit(row, plan, written, media, consent)
         return outcome(slug, plan, consent)
@@ -124,6 +130,12 @@ def _written(plan: Plan, consent: Consent) -> list[Change]:
 
 def _retired(plan: Plan, consent: Consent) -> list[Change]:
     return plan.having("missing") if consent.retire_missing or plan.kind == "folder" else []
+
+
+def _stored_media(slug: str, prepared: Prepared, written: list[Question]) -> dict[str, str]:
+    """Ahead of the transaction, for which every sync waits on SQLite. Gives their digests."""
+    wanted = prepared.media.keys() if prepared.course else images_in(text for each in written for text in each.texts)
+    return {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in wanted}
 
 
 def _edit(course: models.Course, plan: Plan, written: list[Question], media: dict[str, str], consent: Consent) -> None:

@@ -6,7 +6,7 @@ NIGHTLY = {
     "backup": "server.backups.making.nightly",
     "expiry of old records": "server.privacy.sweeping.sweep",
     "expiry of sign-ins": "server.accounts.signing_in.prune",
-    "clearing of uploads": "server.studio.importing.uploads.sweep",
+    "clearing of uploads": "server.studio.importing.trays.sweep",
     "question statistics": "server.quality.jobs.nightly",
     "count of used-up chapters": "server.releases.used_up.nightly",
     "count of use": "server.usage.jobs.nightly",

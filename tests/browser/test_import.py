@@ -12,7 +12,7 @@ def test_a_table_is_mapped_previewed_imported_and_corrected(tab_of):
         page.get_by_label("File, up to 100").set_input_files(
             {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode()}
         )
-        page.get_by_role("button", name="Preview the import").click()
+        tab.click("Preview the import")
 
     page.goto("/studio/sums/import/")
     tab.check()
@@ -20,7 +20,7 @@ def test_a_table_is_mapped_previewed_imported_and_corrected(tab_of):
     for heading, field in ("Vraag", "text"), ("Goed", "key_text"), ("Fout", "wrong"):
         page.get_by_label(heading).select_option(field)
     tab.check()
-    page.get_by_role("button", name="Preview the import").click()
+    tab.click("Preview the import")
     expect(page.locator("article mfrac")).to_be_visible()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_role("status").first).to_contain_text("2 added")
@@ -28,7 +28,7 @@ def test_a_table_is_mapped_previewed_imported_and_corrected(tab_of):
     expect(page.locator("article")).to_contain_text("Keeps its statistics")
     tab.check()
     page.goto("/studio/sums/import/")
-    page.get_by_role("link", name="GIFT").click()
+    tab.click("GIFT")
     expect(page.get_by_role("main")).to_contain_text("Lessons and Essentials are left out.")
     tab.check()
     with page.expect_download() as download:

@@ -165,3 +165,9 @@ def test_an_unclear_time_is_refused_and_never_guessed(file, time, cause):
 def test_a_file_that_cannot_be_text_is_refused(file, name, content, cause):
     with pytest.raises(BadFile, match=cause):
         read_text(file(content, name), limit=1000)
+
+
+def test_an_exported_chapter_table_reads_alone_as_it_does_in_its_folder(tmp_path):
+    rows = "chapter,title,grade,prerequisites,expected,cycle\n'-1,'=signs,7,,'+1,(none)\nb,B,8,'+1,,upper\n"
+    (path := tmp_path / "chapters.csv").write_text(rows)
+    assert read_chapters(path)[0] == Chapter("-1", "=signs", 7, (), ("+1",), "")

@@ -9,10 +9,11 @@ from xlsxwriter import Workbook
 from notions.course import Chapter
 from notions.formats.answers_file import read_answers
 from notions.formats.banks.archive import Archive
+from notions.formats.banks.reading import read_bank
 from notions.formats.banks.xml_tree import parse_xml
 from notions.formats.chapter_table import read_chapters
 from notions.formats.faults import BadFile
-from tests.workbooks import write_ods, write_xlsx, write_zip
+from tests.workbooks import write_ods, write_xls, write_xlsx, write_zip
 
 HEADER = ["Chapter", "Title", "Grade", "Prerequisites", "Expected"]
 ROWS = [["Our map"], [], HEADER, [1.1, "Adding, fast", 6, "", "sums"], [], [2, "Times", 7, "sums", "products; area"]]
@@ -22,6 +23,17 @@ CHAPTERS = (Chapter("1.1", "Adding, fast", 6, (), ("sums",)), Chapter("2", "Time
 def test_a_chapter_table_reads_the_same_from_any_workbook_whatever_its_name(tmp_path):
     assert read_chapters(write_xlsx(tmp_path / "a.csv", {"Notes": [["Read me"]], "Map": ROWS})) == CHAPTERS
     assert read_chapters(write_ods(tmp_path / "a.ods", ROWS)) == CHAPTERS
+    assert read_chapters(write_xls(tmp_path / "a.xls", ROWS)) == CHAPTERS
+
+
+def test_an_old_excel_bank_keeps_accents_and_numbers_and_flags_a_date_and_damage(tmp_path):
+    rows = [["Question", "Answer"], ["Moitié de π ?", 1.57], ["Three quarters?", date(2026, 3, 4)]]
+    bank = read_bank(path := write_xls(tmp_path / "old.xls", rows))
+    assert [(f.question.text, f.question.choices[0].text) for f in bank.found] == [("Moitié de π ?", "1.57")]
+    assert [(each.where, "date 2026-03-04" in each.reason) for each in bank.skipped] == [("sheet Sheet1, row 3", True)]
+    path.write_bytes(path.read_bytes()[:1100])
+    with pytest.raises(BadFile, match="damaged"):
+        read_bank(path)
 
 
 def test_a_table_spread_over_two_sheets_is_refused_rather_than_half_read(tmp_path):

@@ -9,6 +9,7 @@ from django.core import signing
 from django.http import HttpResponse
 
 from notions.errors import Refused
+from notions.formats.faults import known_as
 from notions.formats.roster_file import LARGEST_ROSTER, Entry, entry, read_roster
 from server.classes import roster as planning
 from server.classes.access import address, class_page, show
@@ -49,8 +50,10 @@ def roster(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 def _uploaded(request: PageRequest, school_class: SchoolClass) -> list[Entry]:
     if not (file := request.FILES.get("file")):
         raise Refused("Choose a file first.")
-    with tempfile.TemporaryDirectory() as folder, saved(Path(folder), file.name or "", file.chunks()) as path:
-        return read_roster(path, school_class.name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = saved(Path(folder), file.name or "", file.chunks())
+        with known_as(path, path.name):
+            return read_roster(path, school_class.name)
 
 
 def _preview(

@@ -1,109 +1,101 @@
 """The page that takes a file in and hands files out."""
 
-import time
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
+from io import BytesIO
+from typing import BinaryIO
 
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
 from notions.formats.banks.sheets_template import template
 from notions.formats.files import MB
 from server.accounts.models import Role
-from server.cli.command import counted
-from server.courses.drafts import load_draft
-from server.courses.exporting import FORMAT_OF_SUFFIX, as_file, not_carried
+from server.courses.exporting import FORMAT_OF_SUFFIX
 from server.courses.import_plan import Options
 from server.courses.models import Course
 from server.guards.limits import takes_up_to
 from server.pages.roles import PageRequest, only_for
 from server.studio.access import show, studio_page
-from server.studio.importing.previews import to_preview
-from server.studio.importing.uploads import Upload, saved
+from server.studio.importing import errands, work
+from server.studio.importing.previews import planned
+from server.studio.importing.trays import Tray
+from server.studio.importing.uploads import Upload
 
 LARGEST_UPLOAD = 100 * MB
-LARGEST_ANSWERS = 10 * MB  # what a request can store before a browser gives up on it
+LARGEST_ANSWERS = 10 * MB
 _ROOM_FOR_THE_FORM = 10_000
-_MOST_MESSAGES = 20
-_LOSSY_FORMATS = {"gift": "GIFT", "xml": "Moodle XML"}
+_FORMAT_NAMES = {"zip": "a course folder", "gift": "GIFT", "xml": "Moodle XML"}
 
 
 @takes_up_to(LARGEST_UPLOAD + _ROOM_FOR_THE_FORM)
 @studio_page
 def start(request: PageRequest, course: Course) -> HttpResponse:
-    if request.method != "POST":
-        return _page(request, course)
-    try:
-        file = _chosen(request)
-        options = Options(chapter=request.GET.get("chapter", ""))
-        return to_preview(course, Upload.receive(course, request.user, file.name or "", file.chunks(), options))
-    except Refused as error:
-        return _page(request, course, file_faults=error)
+    return _form(request, course, "file_faults", lambda: planned(request, _received(request, course)))
 
 
 @takes_up_to(LARGEST_ANSWERS + _ROOM_FOR_THE_FORM)
 @only_for(Role.ADMIN)
 @studio_page
-@require_POST
 def answers(request: PageRequest, course: Course) -> HttpResponse:
     """Not for experts: it writes to students' own records, for good."""
-    from server.traces.importing import import_answers  # a server that only syncs need not load the fitting code
 
-    try:
-        file = _chosen(request)
-        with TemporaryDirectory() as folder, saved(Path(folder), file.name or "", file.chunks()) as path:
-            done = import_answers(path, course, time.time(), lambda step: None)
-    except Refused as error:
-        return _page(request, course, answers_faults=error)
-    messages.success(
-        request,
-        f"Added {counted(done.added, 'answer')} from {counted(done.students, 'student')}. "
-        f"The course already had {done.answers - done.added:,} of the file's answers."
-        + (f" Left out {counted(done.erased, 'erased student')}." if done.erased else ""),
-    )
-    for line in done.left_out[:_MOST_MESSAGES]:
-        messages.error(request, f"Left out: {line}")
-    if more := done.left_out[_MOST_MESSAGES:]:
-        messages.error(request, f"…and {len(more):,} more. `cinq import-answers` lists them all.")
-    return redirect("studio:import", course.slug)
+    def add() -> HttpResponse:
+        upload = _received(request, course)
+        size = upload.path.stat().st_size + errands.size_of(course)
+        return errands.run(request, course, size, work.add_answers, upload.token)
+
+    return _form(request, course, "answers_faults", add)
 
 
 @studio_page
 def export(request: PageRequest, course: Course) -> HttpResponse:
-    if not (format := FORMAT_OF_SUFFIX.get(f".{request.GET.get('format', '')}")):
-        raise Http404
+    def write() -> HttpResponse:
+        if not (format := FORMAT_OF_SUFFIX.get(f".{request.POST.get('format')}")):
+            raise Refused("Choose a format first.")
+        return errands.run(request, course, errands.size_of(course), work.export_draft, format)
+
+    return _form(request, course, "export_faults", write)
+
+
+@studio_page
+def exported(request: PageRequest, course: Course) -> HttpResponseBase:
+    """What the file could not carry, or with `download` the file itself."""
+    if not (tray := Tray.find(course, request.user, request.GET.get("export", ""), "export")):
+        messages.error(request, "That file is no longer kept. Export the draft again.")
+        return redirect("studio:import", course.slug)
+    done = tray.read("export", work.Export)
+    name = f"{course.slug}.{done.format}"
+    if "download" in request.GET:
+        return _download(name, (tray.folder / "exported").open("rb"))
+    shown = {"export": done, "token": tray.token, "file": name, "format": _FORMAT_NAMES[done.format]}
+    return show(request, course, "importing/export", shown)
+
+
+@studio_page
+def question_template(request: PageRequest, course: Course) -> HttpResponseBase:
+    return _download("questions.xlsx", BytesIO(template()))
+
+
+def _form(request: PageRequest, course: Course, faults: str, begin: Callable[[], HttpResponse]) -> HttpResponse:
+    """One of the page's three. A refusal comes back in that form, at once or when its errand ends."""
     try:
-        return _download(f"{course.slug}.{format}", as_file(load_draft(course), format))
+        if request.method == "POST":
+            return begin()
+        return errands.follow(request, course) if "errand" in request.GET else _page(request, course)
     except Refused as error:
-        return _page(request, course, export_faults=error)
+        return _page(request, course, **{faults: error})
 
 
-@studio_page
-def before_export(request: PageRequest, course: Course) -> HttpResponse:
-    if (format := request.GET.get("format", "")) not in _LOSSY_FORMATS:
-        raise Http404
-    losses = not_carried(load_draft(course), FORMAT_OF_SUFFIX[f".{format}"])
-    return show(
-        request, course, "importing/export", {"format": format, "name": _LOSSY_FORMATS[format], "not_carried": losses}
-    )
-
-
-@studio_page
-def question_template(request: PageRequest, course: Course) -> HttpResponse:
-    return _download("questions.xlsx", template())
-
-
-def _chosen(request: PageRequest) -> "UploadedFile[bytes]":
+def _received(request: PageRequest, course: Course) -> Upload:
     if not (file := request.FILES.get("file")):
         raise Refused("Choose a file first.")
     if not file.size:
         raise Refused(f"{file.name} is empty.")
-    return file
+    options = Options(chapter=request.GET.get("chapter", ""))
+    return Upload.receive(course, request.user, file.name or "", file.chunks(), options)
 
 
 def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpResponse:
@@ -118,6 +110,5 @@ def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpRespon
     return show(request, course, "importing/start", shown | lines, 400 if faults else 200)
 
 
-def _download(name: str, data: bytes) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(data, content_type="application/octet-stream", headers={"Content-Disposition": disposition})
+def _download(name: str, file: BinaryIO) -> FileResponse:
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")

@@ -8,10 +8,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from notions.course import GRADES
@@ -20,22 +19,22 @@ from notions.formats.banks.bank import Skipped
 from notions.formats.banks.sheets_columns import FIELDS, fault_of
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
-from server.courses.editing import Stale
 from server.courses.import_plan import Change, Options, Plan
-from server.courses.import_words import outcome_words
-from server.courses.importing import Consent, carry_out
 from server.courses.media import content_type
 from server.courses.merging import differences
 from server.courses.models import Course
-from server.courses.parts import Parts
+from server.pages.asking import page_of
+from server.pages.images import image_response
 from server.pages.roles import Page, PageRequest
-from server.studio.access import show, studio_page
-from server.studio.importing.uploads import Summary, Upload
+from server.studio.access import address, show, studio_page
+from server.studio.importing import errands, work
+from server.studio.importing.uploads import GONE, Summary, Upload
 
 _A_PAGE = 10
 _WORDS_COMPARED = 500
 _EDITS_SHOWN = 5
 _CHAPTERS_LISTED = 200
+_STALE = "The draft changed after this preview was made, so nothing was imported. Here it is again."
 _GROUPS = {
     "changed": "Changed",
     "new": "New",
@@ -53,20 +52,31 @@ class _OptionsForm(forms.Form):
     corrects = forms.IntegerField(required=False, min_value=0, max_value=2**62)
 
 
-def to_preview(course: Course, upload: Upload) -> HttpResponse:
-    return redirect(_address("import_preview", course, upload))
+def planned(request: PageRequest, upload: Upload) -> HttpResponse:
+    """Leads to the preview of an upload that was just received."""
+    return errands.run(request, upload.course, _size(upload), work.preview_file, upload.token)
+
+
+def _size(upload: Upload) -> int:
+    """A zip may be a whole course, which is compared with the whole draft."""
+    is_zip = upload.path.suffix.lower() == ".zip"
+    return upload.path.stat().st_size + (errands.size_of(upload.course) if is_zip else 0)
 
 
 def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) -> Page:
     @studio_page
     @wraps(view)
     def with_upload(request: PageRequest, course: Course) -> HttpResponse:
-        if upload := Upload.find(course, request.user, request.GET.get("upload", "")):
-            try:
+        upload = Upload.find(course, request.user, request.GET.get("upload", ""), "summary")
+        try:
+            if request.method != "POST" and "errand" in request.GET:
+                return errands.follow(request, course)
+            if upload:
                 return view(request, course, upload)
-            except Refused as error:
+        except Refused as error:
+            if upload:
                 return _page(request, course, upload, 400, str(error))
-        messages.error(request, "That preview is over: it was imported, cancelled, or left for a day.")
+        messages.error(request, GONE)
         return redirect("studio:import", course.slug)
 
     return with_upload
@@ -75,25 +85,26 @@ def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) ->
 @_upload_page
 def preview(request: PageRequest, course: Course, upload: Upload) -> HttpResponse:
     if request.method != "POST":
-        return _page(request, course, upload)
+        status, fault = (409, _STALE) if "stale" in request.GET else (200, "")
+        return _page(request, course, upload, status, fault)
     form = _OptionsForm(request.POST)
     if not form.is_valid():
         raise Refused(f"Give a grade from {GRADES[0]} to {GRADES[-1]}, and a title of up to {LONGEST_TITLE} letters.")
-    return to_preview(course, upload.again(Options(**form.cleaned_data, columns=upload.summary().options.columns)))
+    return planned(request, upload.again(Options(**form.cleaned_data, columns=upload.summary().options.columns)))
 
 
 @_upload_page
 def columns(request: PageRequest, course: Course, upload: Upload) -> HttpResponse:
     summary = upload.summary()
     if not summary.columns:
-        return to_preview(course, upload)
+        return redirect(address(course, "import_preview", upload=upload.token))
     if request.method != "POST":
         return _columns_page(request, course, upload, summary, summary.options.columns or {})
     fields = [request.POST.get(f"column-{place}", "") for place in range(len(summary.columns.headings))]
     chosen = {h: field if field in FIELDS else "" for h, field in zip(summary.columns.headings, fields, strict=True)}
     if fault := fault_of(list(chosen.values())):
         return _columns_page(request, course, upload, summary, chosen, fault)
-    return to_preview(course, upload.again(replace(summary.options, columns=(summary.options.columns or {}) | chosen)))
+    return planned(request, upload.again(replace(summary.options, columns=(summary.options.columns or {}) | chosen)))
 
 
 @_upload_page
@@ -103,40 +114,21 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
         upload.discard()
         return redirect("studio:import", course.slug)
     if not upload.summary().plan:
-        return to_preview(course, upload)
-    consent, shown = Consent("retire_missing" in request.POST, "bring_back" in request.POST), upload.prepared()
-    try:
-        done = carry_out(course.slug, shown, consent)
-    except Stale:
-        # An edit elsewhere in the course is no reason to ask twice.
-        fresh = upload.again(upload.summary().options)
-        if not fresh.summary().plan or (now := fresh.prepared()).plan != shown.plan:
-            fault = "The draft changed after this preview was made, so nothing was imported. Here it is again."
-            return _page(request, course, fresh, 409, fault)
-        done = carry_out(course.slug, now, consent)
-        fresh.discard()
-    upload.discard()
-    words = outcome_words(shown.plan, done)
-    untagged = any(not chapter.expected for chapter in shown.plan.new_chapters)
-    then = "Now tag these chapters, and then publish." if untagged else "Students see it once you publish."
-    messages.success(request, f"Imported {shown.plan.file}: {words}. {then}")
-    return redirect(reverse("studio:chapters", args=[course.slug], query={"lacks": "expected"} if untagged else None))
+        return redirect(address(course, "import_preview", upload=upload.token))
+    ticked = {name: name in request.POST for name in ("retire_missing", "bring_back")}
+    return errands.run(request, course, _size(upload), work.import_file, upload.token, **ticked)
 
 
 @studio_page
-def image(request: PageRequest, course: Course) -> HttpResponse:
+def image(request: PageRequest, course: Course) -> HttpResponseBase:
     """The file's own, or else the draft's."""
-    token, _, name = request.GET.get("of", "").partition("?name=")
-    upload = Upload.find(course, request.user, token)
-    data = upload.image(name) if upload else None
-    if data is None and name not in course.media:
+    token, name = request.GET.get("upload", ""), request.GET.get("name", "")
+    if (upload := Upload.find(course, request.user, token, "summary")) and upload.image(name).exists():
+        data = upload.image(name).read_bytes()
+        return HttpResponse(data, content_type=content_type(data))
+    if name not in course.media:
         raise Http404
-    data = data or Parts(course.slug).read(course.media[name])
-    return HttpResponse(data, content_type=content_type(data))
-
-
-def _address(name: str, course: Course, upload: Upload) -> str:
-    return f"{reverse(f'studio:{name}', args=[course.slug])}?upload={upload.token}"
+    return image_response(request, course.slug, course.media[name])
 
 
 def _page(request: PageRequest, course: Course, upload: Upload, status: int = 200, fault: str = "") -> HttpResponse:
@@ -146,11 +138,11 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
     counts = summary.counts
     groups = [(group, label, counts[group]) for group, label in _GROUPS.items() if counts[group]]
     group = next((each for each, _, _ in groups if each == request.GET.get("show")), groups[0][0] if groups else "new")
-    page = Paginator(upload.listed(group), _A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, upload.listed(group), _A_PAGE)
     shown = {
         "upload": upload.token,
-        "here": _address("import_preview", course, upload),
-        "new_media": f"{reverse('studio:import_image', args=[course.slug])}?of={upload.token}",
+        "here": address(course, "import_preview", upload=upload.token),
+        "new_media": address(course, "import_image", upload=upload.token),
         "summary": summary,
         "plan": plan,
         "counts": counts,

@@ -11,5 +11,5 @@ urlpatterns = [
     path("import/template/", files.question_template, name="import_template"),
     path("import/answers/", files.answers, name="import_answers"),
     path("export/", files.export, name="export"),
-    path("export/review/", files.before_export, name="before_export"),
+    path("export/file/", files.exported, name="exported"),
 ]

@@ -10,6 +10,7 @@ from notions.course import Chapter
 from notions.plain import searchable
 from server.studio.mapping.drawing import LONG_TITLE, Box, Column, Drawing, Links, untangled
 from server.studio.tagging.catalogue import Catalogue
+from server.wording import counted
 
 MOST_BOXES = 120  # beyond this, chapters are drawn in groups
 MOST_ROWS = 24
@@ -128,7 +129,3 @@ class Atlas:
             )
             links |= {(teacher, name): count for teacher, count in shared.most_common(_LINKS_IN)}
         return links
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from notions.course import Chapter
-from server.studio.mapping.atlas import Atlas, counted
+from server.studio.mapping.atlas import Atlas
 from server.studio.mapping.drawing import Box, Column, Drawing
+from server.wording import counted
 
 _A_SIDE = 12  # chapters
 

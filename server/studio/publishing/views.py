@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -13,6 +12,7 @@ from django.views.decorators.http import require_POST
 from notions.advice import Gap, notion_gaps
 from notions.errors import Refused
 from server.courses.models import Course
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.releases import preparing, review, used_up
 from server.releases.changes import Changes
@@ -77,7 +77,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
         return show(request, course, "publishing/changes", {"moved_on": True})
     chapters = preparing.prepared(draft)
     found = Changes(draft, chapters, live.open() if live else None)
-    page = Paginator(found.chapters, _CHAPTERS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, found.chapters, _CHAPTERS_A_PAGE)
     shown = {
         "revision": draft.course.revision,
         "moved_on": request.GET.get("revision", draft.course.revision) != draft.course.revision,
@@ -125,7 +125,7 @@ def findings(request: PageRequest, course: Course) -> HttpResponse:
         raise Http404
     if not (gap := next((gap for gap in gaps(course) if gap.title == request.GET.get("title")), None)):
         return redirect("studio:publish", course.slug)  # it has been mended
-    page = Paginator(gap.findings, _FINDINGS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, gap.findings, _FINDINGS_A_PAGE)
     return show(request, course, "publishing/findings", {"gap": gap, "page": page, "lines": linked(course, page)})
 
 

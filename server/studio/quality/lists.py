@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -13,6 +12,7 @@ from notions.question import Question
 from server.courses.models import Course
 from server.courses.stored import drafts_in
 from server.jobs.listing import listed
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.quality.attention import changed_since_flagged, needs_attention
 from server.quality.details import FEWEST_TO_JUDGE
@@ -33,7 +33,7 @@ _ORDERS = {
 
 @studio_page
 def attention(request: PageRequest, course: Course) -> HttpResponse:
-    page = Paginator(needs_attention(course), _A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, needs_attention(course), _A_PAGE)
     drafts = _drafts(course, (flagged.question for flagged in page))
     statistics = {row.item: row for row in course.statistics.filter(question__in=drafts)}
     rows = []
@@ -52,7 +52,7 @@ def figures(request: PageRequest, course: Course) -> HttpResponse:
     order, search = order if order in _ORDERS else "students", request.GET.get("search", "").replace("\0", "")[:150]
     rows = course.statistics.filter(current__in=[True]).defer("details").order_by(_ORDERS[order][1], "pk")
     found = rows.filter(question__icontains=search.strip()) if search else rows
-    page = Paginator(found, _A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, found, _A_PAGE)
     shown = {"page": page, "rows": _with_drafts(course, page), "order": order, "orders": _ORDERS, "search": search}
     return _show(request, course, "figures", shown)
 
@@ -69,7 +69,7 @@ def question_map(request: PageRequest, course: Course) -> HttpResponse:
         groups.append((number, len(own), drawing.centre_of(own), [each for each in usual if each[0]]))
     chosen = next((number for number, *_ in groups if str(number) == request.GET.get("group")), 0)
     members = course.statistics.filter(group=chosen).defer("details").order_by("question")
-    page = Paginator(members, _A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, members, _A_PAGE)
     plot, scatter = drawing.scatter_of(course)
     shown = {
         "dots": dots,

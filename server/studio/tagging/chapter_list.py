@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 
 from notions.course import Chapter
 from notions.errors import Refused
@@ -21,6 +20,7 @@ from server.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.studio.tagging.forms import GradeForm, NewChapterForm
 from server.studio.tagging.picking import chosen, chosen_or_made, kind_of
 from server.studio.tagging.ticking import selection, ticked
+from server.wording import counted
 
 _TAGS_SHOWN = 4
 _MOST_REMOVED = 50  # their ids travel in an address
@@ -64,21 +64,18 @@ def _act(request: PageRequest, course: Course) -> str:
     ids = _ticked(request, catalogue)
     if form.get("do") == "grade":
         grade = GradeForm(form).read()["grade"]
-        return f"Moved {_chapters(set_grade(course, ids, grade))} to grade {grade}."
+        return f"Moved {counted(set_grade(course, ids, grade), 'chapter')} to grade {grade}."
     kind = kind_of(form)
     role = "an expected notion" if kind == "expected" else "a prerequisite"
     if form.get("do") == "untag":
         notion = chosen(catalogue, form)
-        return f"“{notion.title}” is no longer {role} of {_chapters(untag_chapters(course, ids, kind, notion.id))}."
+        removed = untag_chapters(course, ids, kind, notion.id)
+        return f"“{notion.title}” is no longer {role} of {counted(removed, 'chapter')}."
     with transaction.atomic():
         notion = chosen_or_made(course, catalogue, form)
         added = tag_chapters(course, ids, kind, notion.id)
-    others = f" {_chapters(len(ids) - added)} had it already." if added < len(ids) else ""
-    return f"“{notion.title}” is now {role} of {_chapters(added)}.{others}"
-
-
-def _chapters(count: int) -> str:
-    return f"{count:,} chapter{pluralize(count)}"
+    others = f" {counted(len(ids) - added, 'chapter')} had it already." if added < len(ids) else ""
+    return f"“{notion.title}” is now {role} of {counted(added, 'chapter')}.{others}"
 
 
 def _found(request: PageRequest, catalogue: Catalogue) -> list[Chapter]:

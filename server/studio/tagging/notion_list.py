@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 
 from notions.course import Notion
 from notions.errors import Refused
@@ -19,6 +18,7 @@ from server.studio.access import address, show, studio_page
 from server.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.studio.tagging.forms import GroupForm
 from server.studio.tagging.ticking import selection, ticked
+from server.wording import counted
 
 _FILTERS: dict[str, tuple[str, Callable[[Catalogue, Notion], bool]]] = {
     "untaught": ("Needed but not taught", lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id))),
@@ -48,15 +48,15 @@ def notions(request: PageRequest, course: Course) -> HttpResponse:
 
 
 def _group(request: PageRequest, course: Course, ids: list[str]) -> str:
-    counted = f"{len(ids):,} notion{pluralize(len(ids))}"
+    count = counted(len(ids), "notion")
     if request.POST.get("do") == "ungroup":
         group_notions(course, ids, {"unit": "", "area": ""})
-        return f"Took {counted} out of any unit and area."
+        return f"Took {count} out of any unit and area."
     groups = {field: name for field, name in GroupForm(request.POST).read().items() if name}
     if not groups:
         raise Refused("Type the name of a unit, of an area, or of both.")
     group_notions(course, ids, groups)
-    return f"Put {counted} in " + " and ".join(f"the {field} “{name}”" for field, name in groups.items()) + "."
+    return f"Put {count} in " + " and ".join(f"the {field} “{name}”" for field, name in groups.items()) + "."
 
 
 def _found(request: PageRequest, catalogue: Catalogue) -> list[Notion]:

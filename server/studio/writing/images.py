@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_POST
@@ -14,6 +13,7 @@ from notions.plain import folded
 from server.courses.media import add_image, is_font, remove_image
 from server.courses.models import Course
 from server.guards.limits import takes_up_to
+from server.pages.asking import page_of
 from server.pages.images import image_response
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
@@ -55,7 +55,7 @@ def images(request: PageRequest, course: Course) -> HttpResponse:
         return HttpResponseRedirect(request.get_full_path())
     words = request.GET.get("words", "")
     names = sorted((name for name in course.media if not is_font(name) and folded(words) in folded(name)), key=folded)
-    page = Paginator(names, _PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, names, _PER_PAGE)
     return show(request, course, "writing/images", {"page": page, "words": words, "largest": LARGEST_IMAGE})
 
 

@@ -1,9 +1,7 @@
 """The list of a course's questions."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseRedirect
-from django.template.defaultfilters import pluralize
 
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
@@ -11,11 +9,13 @@ from server.courses.models import Course
 from server.courses.question_search import find_questions, find_retired
 from server.courses.questions import move, retire
 from server.courses.stored import questions_at
+from server.pages.asking import page_of
 from server.pages.roles import PageRequest
 from server.studio.access import show, studio_page
 from server.studio.writing.chapter_options import chapter_options
 from server.studio.writing.question_form import KINDS
 from server.studio.writing.typed import tidy
+from server.wording import counted
 
 PER_PAGE = 20
 _LONGEST_SEARCH = 200
@@ -31,7 +31,7 @@ def questions(request: PageRequest, course: Course) -> HttpResponse:
         return HttpResponseRedirect(request.get_full_path())
     asked = {name: tidy(request.GET.get(name, ""))[:_LONGEST_SEARCH] for name in ("words", "chapter", "kind")}
     find = find_retired if request.GET.get("retired") else find_questions
-    page = Paginator(find(course, **asked), PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, find(course, **asked), PER_PAGE)
     found = questions_at(list(page))
     keys = {asked["chapter"], *(question.chapter for question in found)}
     titles = dict(course.chapters.filter(key__in=keys).values_list("key", "title"))
@@ -51,7 +51,7 @@ def _act_on_ticked(request: PageRequest, course: Course) -> str:
     ticks = (tidy(tick).partition(" ") for tick in request.POST.getlist("ticked"))
     if not (seen := {key: version for version, _, key in ticks}):
         raise Refused("Tick some questions first.")
-    count = f"{len(seen)} question{pluralize(len(seen))}"
+    count = counted(len(seen), "question")
     if request.POST.get("do") == "retire":
         retire(course, seen)
         return f"Retired {count}. Past answers are kept, and the Retired list can bring a question back."

@@ -194,3 +194,11 @@ def test_inspect_lists_every_question_and_keeps_no_image_of_a_skipped_one(tmp_pa
     assert (question["kind"], question["text"]) == ("single", "Pick")
     assert [(choice["text"], choice["correct"]) for choice in question["choices"]] == [("a", True), ("b", False)]
     assert ([skipped["where"] for skipped in printed["skipped"]], printed["images"]) == (["line 3"], [])
+
+
+def test_a_photograph_that_is_shrunk_stays_upright():
+    taken_sideways = Image.Exif()
+    taken_sideways[0x0112] = 6  # orientation
+    Image.new("RGB", (5000, 50)).save(file := io.BytesIO(), "JPEG", exif=taken_sideways)
+    name = Images(media := {}, lambda _: file.getvalue()).name("photo.jpg")
+    assert Image.open(io.BytesIO(media[name])).size == (20, 2048)

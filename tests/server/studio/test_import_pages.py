@@ -1,11 +1,13 @@
 """Uploading, previewing and confirming, in the studio."""
 
+import html
 import io
 import os
 import re
 from dataclasses import replace
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from notions.formats.folder_writer import folder_files
@@ -13,10 +15,15 @@ from notions.formats.zipped_folder import zipped
 from server.accounts.models import User
 from server.courses.drafts import find_course, load_draft
 from server.courses.editing import editing, put_questions
+from server.courses.exporting import as_file
 from server.home import home
-from server.studio.importing.uploads import sweep
+from server.jobs import queue
+from server.jobs.models import Job
+from server.studio.importing import errands
+from server.studio.importing.trays import sweep
 from server.traces.models import Record
 from tests import builders
+from tests.server.studio.authoring import picture
 
 START = "/studio/sums/import/"
 BANK = "$CATEGORY: Adding\n\n::one:: What is 1 + 1? {#2}\n\n::two:: Is <b>two</b> even? {T}\n\nDiscuss. {}\n"
@@ -26,16 +33,38 @@ BANK = "$CATEGORY: Adding\n\n::one:: What is 1 + 1? {#2}\n\n::two:: Is <b>two</b
 def signed_in(cinq, sums):
     def sign_in(name, role="admin"):
         cinq("add-user", name, "--role", role)
-        client = Client()
+        client = Patient()
         client.force_login(User.objects.get(username=name))
         return client
 
     return sign_in
 
 
+class Patient(Client):
+    """Waits for an errand as a browser would, and does the worker's part meanwhile."""
+
+    def post(self, *arguments, **named):
+        page = super().post(*arguments, **named)
+        if "Waiting for its turn" in page.text and queue.run_next():
+            return self.get(page.wsgi_request.get_full_path(), follow=True)
+        return page
+
+
 @pytest.fixture
 def head(signed_in):
     return signed_in("head")
+
+
+@pytest.fixture(params=["at once", "by the worker"])
+def either_way(request, monkeypatch):
+    if request.param == "by the worker":
+        monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+
+
+def export(client, format):
+    page = client.post("/studio/sums/export/", {"format": format}, follow=True)
+    link = html.unescape(re.search(r'href="(\?export=.*?)"', page.text)[1])
+    return page, client.get(page.wsgi_request.path + link)
 
 
 def send(client, name, content, to=START):
@@ -62,7 +91,7 @@ def edit_question(question):
         put_questions(row, [question])
 
 
-def test_nothing_changes_until_the_preview_is_confirmed_and_then_only_once(head):
+def test_nothing_changes_until_the_preview_is_confirmed_and_then_only_once(head, either_way):
     page = send(head, "bank.gift", BANK)
     assert all(words in page.text for words in ("New (2)", "Skipped (1)", "What is 1 + 1?"))
     assert "<b>" not in page.text
@@ -79,7 +108,7 @@ def test_a_bank_that_brings_chapters_leads_to_tagging_them(head):
     assert "Times tables" not in page.text
 
 
-def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head):
+def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head, either_way):
     act(head, send(head, "bank.gift", BANK), "confirm")
     page = send(head, "bank.gift", BANK.replace("What is", "What's"))
     assert "Keeps its statistics" in page.text
@@ -92,7 +121,7 @@ def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head):
     assert questions()["one"].text == "What's 1 + 1?"
 
 
-def test_missing_questions_are_retired_only_if_the_box_is_ticked(head):
+def test_missing_questions_are_retired_only_if_the_box_is_ticked(head, either_way):
     act(head, send(head, "bank.gift", BANK), "confirm")
     shorter = BANK.partition("::two")[0]
     act(head, send(head, "bank.gift", shorter), "confirm")
@@ -101,7 +130,7 @@ def test_missing_questions_are_retired_only_if_the_box_is_ticked(head):
     assert "two" not in questions()
 
 
-def test_unknown_columns_are_asked_for_and_options_make_a_new_preview(head):
+def test_unknown_columns_are_asked_for_and_options_make_a_new_preview(head, either_way):
     page = send(head, "mine.csv", "Vraag;Goed;Fout\nWat is een gas?;Neon;IJzer\n")
     refused = act(head, page, "columns", **{"column-0": "text", "column-2": "wrong"})
     assert (refused.status_code, 'value="wrong" selected' in refused.text) == (400, True)
@@ -115,8 +144,8 @@ def test_unknown_columns_are_asked_for_and_options_make_a_new_preview(head):
 
 
 def test_the_template_and_the_export_can_be_sent_back(head):
-    assert "New (" in send(head, "questions.xlsx", head.get(f"{START}template/").content).text
-    assert "already has all" in send(head, "sums.zip", head.get("/studio/sums/export/?format=zip").content).text
+    assert "New (" in send(head, "questions.xlsx", head.get(f"{START}template/").getvalue()).text
+    assert "already has all" in send(head, "sums.zip", export(head, "zip")[1].getvalue()).text
 
 
 def test_a_chapter_table_and_a_zipped_course_are_previewed_too(head):
@@ -132,7 +161,7 @@ def test_a_chapter_table_and_a_zipped_course_are_previewed_too(head):
     assert draft() == smaller
 
 
-def test_past_answers_are_added_once(head):
+def test_past_answers_are_added_once(head, either_way):
     for added in "Added 2 answers", "Added 0 answers":
         answers = "student,item,correct\nada,adding-0,1\nada,adding-1,0\n"
         assert added in send(head, "past.csv", answers, f"{START}answers/").text
@@ -151,7 +180,7 @@ def test_an_expert_cannot_write_to_students_records(signed_in):
     ("content", "cause"),
     [(b"", "is empty"), (b"PK\x03\x04 cut short", "damaged"), ("chapter,title,grade\na,A,7\n", "lacks prerequisites")],
 )
-def test_a_bad_file_is_refused_by_its_own_name(head, content, cause):
+def test_a_bad_file_is_refused_by_its_own_name(head, either_way, content, cause):
     page = send(head, "mine.csv", content)
     assert (page.status_code, cause in page.text, str(home()) in page.text) == (400, True, False)
 
@@ -159,7 +188,9 @@ def test_a_bad_file_is_refused_by_its_own_name(head, content, cause):
 def test_an_upload_is_its_senders_alone_and_lasts_a_day(head, signed_in):
     page = send(head, "bank.gift", BANK)
     assert "That preview is over" in act(signed_in("deputy"), page, "confirm").text
-    assert signed_in("stranger", "expert").get("/studio/sums/export/?format=zip").status_code == 404
+    assert signed_in("stranger", "expert").post("/studio/sums/export/", {"format": "zip"}).status_code == 404
+    ready = head.post("/studio/sums/export/", {"format": "zip"}).url
+    assert "no longer kept" in signed_in("other").get(f"{ready}&download=yes", follow=True).text
     for folder in (home() / "uploads").iterdir():
         os.utime(folder, (0, 0))
     sweep()
@@ -167,12 +198,11 @@ def test_an_upload_is_its_senders_alone_and_lasts_a_day(head, signed_in):
     assert "one" not in questions()
 
 
-def test_an_export_for_another_program_first_says_what_it_cannot_carry(head):
+def test_an_export_for_another_program_first_says_what_it_cannot_carry(head, either_way):
     for format in "gift", "xml":
-        page = head.get(re.search(rf'href="([^"]*format={format})"', head.get(START).text)[1])
+        page, file = export(head, format)
         assert "Lessons and Essentials are left out." in page.text
-        file = head.get(re.search(rf'href="([^"]*format={format})"', page.text)[1])
-        assert f"sums.{format}" in file["Content-Disposition"]
+        assert (f"sums.{format}" in file["Content-Disposition"], b"adding-0" in file.getvalue()) == (True, True)
 
 
 @pytest.mark.parametrize(
@@ -180,3 +210,33 @@ def test_an_export_for_another_program_first_says_what_it_cannot_carry(head):
 )
 def test_a_file_with_nothing_in_it_is_said_to_hold_nothing(head, name, content, words):
     assert words in send(head, name, content).text
+
+
+def test_a_large_file_is_left_to_the_worker_and_a_small_one_needs_none(head):
+    send(head, "small.gift", BANK)
+    assert not Job.objects.exists()
+    large = SimpleUploadedFile("large.gift", (BANK + "\n// A comment." * 3000).encode())
+    waiting = head.post(START, {"file": large}).url
+    assert "Waiting for its turn" in head.get(waiting, headers={"HX-Request": "true"}).text
+    queue.run_next()
+    assert head.get(waiting, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    assert "New (2)" in head.get(waiting, follow=True).text
+
+
+def test_work_that_lost_its_worker_says_so(head, monkeypatch):
+    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    waiting = head.post("/studio/sums/export/", {"format": "zip"}).url
+    Job.objects.get().task.claim("a worker that was killed")
+    queue.run_next()
+    assert "stopped before its end" in head.get(waiting).text
+
+
+@pytest.mark.parametrize("format", ["zip", "xml"])
+def test_a_picture_is_shown_in_the_preview_and_arrives_whole(head, format):
+    kite = picture().read()
+    pictured = replace(builders.question("kite"), text="What is this? ![](media/kite.png)")
+    course = replace(draft(), questions=(pictured,), media=draft().media | {"kite.png": kite})
+    page = send(head, f"kite.{format}", as_file(course, format))
+    assert head.get(html.unescape(re.search(r'<img src="(/studio.*?)"', page.text)[1])).content == kite
+    act(head, page, "confirm")
+    assert kite in draft().media.values()
