@@ -8,6 +8,8 @@ APK_TOOLS := .buildozer/tools
 BUILDOZER := . $(APK_TOOLS)/bin/activate && export PIP_CONSTRAINT="$(CURDIR)/apk/constraints.txt" && buildozer
 SIGNING := P4A_RELEASE_KEYSTORE P4A_RELEASE_KEYSTORE_PASSWD P4A_RELEASE_KEYALIAS P4A_RELEASE_KEYALIAS_PASSWD
 TEST_PROCESSES ?= 2
+# The types of irt/deep are checked only after `make install-deep`, as they are in CI.
+WITHOUT_TORCH = $(shell $(BIN)/python -c "import irt.deep as d; d.INSTALLED or print('--exclude irt/deep/ --follow-imports silent')")
 
 # Or each process that the tests and the demo start would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -27,7 +29,7 @@ test: $(READY)
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PYTHONHASHSEED=1 CINQ_HOME=.mypy_cache/home $(BIN)/mypy
+	PYTHONHASHSEED=1 CINQ_HOME=.mypy_cache/home $(BIN)/mypy $(WITHOUT_TORCH)
 	$(BIN)/lint-imports
 
 messages: $(READY)

@@ -60,8 +60,9 @@ def _is_in_process(item):
 
 
 def pytest_collection_finish():
-    """Or every full collection of garbage would walk all the modules that the tests import."""
+    """Or every collection of garbage, of which the app asks for many, would walk all the modules that tests import."""
     gc.freeze()
+    gc.freeze = gc.unfreeze = lambda: None
     gc.enable()
 
 

@@ -50,4 +50,5 @@ _forget_the_settings()
 WorkerProcess._spawn_method = "fork"  # or a server's workers would be new interpreters
 os.nice = lambda _: 0  # a worker that gave way to other tests would keep its own waiting
 gc.freeze()
+gc.freeze = gc.unfreeze = lambda: None  # as in tests/conftest.py
 gc.enable()
