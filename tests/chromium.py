@@ -37,12 +37,14 @@ class Tab:
         return self.page
 
     def press(self, name, role="button", exact=False):
-        """By keyboard, on the first so named, and waits for the page that it leads to."""
+        """Enter, on the first so named. Returns once the next page and its scripts have loaded."""
         with self.page.expect_navigation():
             self.page.get_by_role(role, name=name, exact=exact).first.press("Enter")
 
-    def follow(self, name, exact=False):
-        self.press(name, "link", exact)
+    def click(self, name, role="button", exact=False):
+        """As `press`, with the mouse."""
+        with self.page.expect_navigation():
+            self.page.get_by_role(role, name=name, exact=exact).first.click()
 
     def check(self):
         """The page that is open has no serious fault of accessibility or of script, and fits a phone."""

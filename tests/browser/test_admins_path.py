@@ -1,28 +1,14 @@
 """From a refit to a rollback, with a phone that follows both."""
 
-import subprocess
-import sys
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
-from notions.brief import Brief
 from tests.builders import write_answers
+from tests.mobile_app.playing import take_quiz
 
 PATIENCE = 120_000  # milliseconds, for a worker to start and finish
-
-
-@contextmanager
-def worker_of(school):
-    with subprocess.Popen([sys.executable, "-m", "server", "worker"], env=school.environment) as process:
-        try:
-            yield
-        finally:
-            process.terminate()
 
 
 def follow(profile):
@@ -35,28 +21,20 @@ def follow(profile):
     return release.manifest.number, difficulty[place["adding-0"]] > difficulty[place["adding-2"]]
 
 
-def take_a_quiz(profile):
-    study = Study(profile, "sums")
-    sitting = study.start(Brief.of_chapter("adding"))
-    while not sitting.finished:
-        question = sitting.release.question(sitting.next_pick().place)
-        sitting = study.answer(sitting, question, (question.choices[0].id,), 5.0)
-    study.close(sitting)
-
-
 def test_an_admin_refits_pushes_and_rolls_back_and_a_phone_follows_both(tab_of, school, tmp_path):
     school.cinq("import-answers", write_answers(tmp_path / "simulated.csv", 60), "--course", "sums")
     profile = school.sign_in(Device(tmp_path / "phone"))
-    want(profile, "sums")
+    profile.want("sums")
     assert follow(profile) == (1, False)
-    take_a_quiz(profile)
+    take_quiz(Study(profile, "sums"), "adding", [True] * 5)
     sync(profile)
     school.request("/api/sync", {"clock": 0, "records": [{"kind": "scribble" * 40}]}, profile.account.token)
     tab = tab_of("head", "--role", "admin")
     page, main = tab.page, tab.page.locator("main")
 
     def go_to(name):
-        main.get_by_role("link", name=name, exact=True).click()
+        with page.expect_navigation():
+            main.get_by_role("link", name=name, exact=True).click()
 
     def phones_on(release):
         page.reload()
@@ -69,7 +47,7 @@ def test_an_admin_refits_pushes_and_rolls_back_and_a_phone_follows_both(tab_of, 
     expect(page.get_by_role("progressbar")).to_be_visible()
     expect(main).to_contain_text("No worker is running")
     tab.check()
-    with worker_of(school):
+    with school.start("worker"):
         expect(main).to_contain_text("The new models are", timeout=PATIENCE)
         tab.check()
         assert follow(profile) == (1, False)

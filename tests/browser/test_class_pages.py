@@ -14,9 +14,8 @@ def test_a_tutor_makes_a_class_and_its_cards_and_an_admin_ends_its_year(tab_of, 
     page, main = tab.page, tab.page.locator("main")
 
     def press(name, words, role="button"):
-        page.get_by_role(role, name=name).first.click()
+        tab.click(name, role)
         expect(main).to_contain_text(words)
-        page.wait_for_load_state()
         tab.check()
 
     def upload(text, words):
@@ -28,7 +27,7 @@ def test_a_tutor_makes_a_class_and_its_cards_and_an_admin_ends_its_year(tab_of, 
     press("Classes", "There is no class yet", "link")
     page.get_by_label("Name").fill("7A")
     page.get_by_label("Grade").fill("7")
-    page.get_by_role("button", name="Create the class").click()
+    tab.click("Create the class")
     upload("Nom\n1234\n", "a.csv, row 2")
     upload(ROSTER, "Check the list")
     press("Add to 7A", "9 students need a sign-in card")
@@ -37,10 +36,9 @@ def test_a_tutor_makes_a_class_and_its_cards_and_an_admin_ends_its_year(tab_of, 
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
     username, password, address = page.locator(".sign-in-card").first.locator("dd").all_inner_texts()
     assert Device(tmp_path).sign_in(f"http://{address}", username, password)
-    page.get_by_role("link", name="Back to the students").click()
+    tab.click("Back to the students", "link")
     press("Reset code for", "It works once")
-    page.get_by_role("link", name="Back to the students").click()
-    page.wait_for_url("**/students/")
+    tab.click("Back to the students", "link")
     page.get_by_label("Everyone").check()
     press("Take out of the class", "Take 9 students out of 7A?")
     press("Settings", "Name and grade", "link")

@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.brief import Brief
@@ -17,7 +16,7 @@ BANK = "".join(
 
 def offered_after_a_perfect_quiz(school, folder, title):
     profile = school.sign_in(Device(folder))
-    want(profile, "everyday-maths")
+    profile.want("everyday-maths")
     sync(profile)
     study = Study(profile, "everyday-maths")
     (chapter,) = (each for each in study.release.outline.chapters if each.title == title)
@@ -35,7 +34,8 @@ def test_an_expert_creates_imports_tags_and_publishes_and_the_phone_offers_the_t
     page, main = tab.page, tab.page.locator("main")
 
     def go_to(name):
-        page.get_by_role("navigation", name="Course").get_by_role("link", name=name).click()
+        with page.expect_navigation():
+            page.get_by_role("navigation", name="Course").get_by_role("link", name=name).click()
 
     def publish(number):
         go_to("Publish")
@@ -44,17 +44,17 @@ def test_an_expert_creates_imports_tags_and_publishes_and_the_phone_offers_the_t
 
     def tag(title, kind):
         go_to("Chapters")
-        page.get_by_role("link", name=title, exact=True).click()
+        tab.click(title, "link", exact=True)
         page.locator(f"#add-{kind}").press_sequentially("Fractions\n")
         expect(page.locator(f"#{kind} li a")).to_have_text(["Fractions"])
 
-    page.get_by_role("link", name="Studio").first.click()
+    tab.click("Studio", "link")
     page.get_by_label("Title").fill("Everyday maths")
-    page.get_by_role("button", name="Create the course").click()
+    tab.click("Create the course")
     go_to("Import")
     file = {"name": "bank.gift", "mimeType": "text/plain", "buffer": BANK.encode()}
     page.get_by_label("File, up to 100").set_input_files(file)
-    page.get_by_role("button", name="Preview the import").click()
+    tab.click("Preview the import")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(main).to_contain_text("25 added")
     publish(1)
@@ -63,7 +63,7 @@ def test_an_expert_creates_imports_tags_and_publishes_and_the_phone_offers_the_t
 
     tag("Percentages", "prerequisites")
     go_to("Chapters")
-    page.get_by_role("link", name="Halves", exact=True).click()
+    tab.click("Halves", "link", exact=True)
     expect(page.locator("#deepening")).not_to_contain_text("Percentages")
     tag("Halves", "expected")
     expect(page.locator("#deepening")).to_contain_text("Percentages")

@@ -30,7 +30,7 @@ def test_the_graph_is_explored_and_suggestions_are_judged_by_keyboard(tab_of):
     assert page.evaluate(_LOOSE_ENDS) == 0
     tab.check()
 
-    page.get_by_role("link", name="Edit this chapter’s tags").press("Enter")
+    tab.press("Edit this chapter’s tags", "link")
     page.get_by_label("Accept sums").press("Enter")
     expect(page.locator("#prerequisites li a")).to_have_text(["products", "sums"])
     expect(page.get_by_label("Accept number")).to_be_focused()

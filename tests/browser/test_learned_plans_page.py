@@ -13,7 +13,7 @@ def test_an_admin_waits_for_the_evaluation_and_then_switches_learned_plans_on_an
     tab = tab_of("head", "--role", "admin")
     page = tab.page
     page.goto("/school/models/sums/")
-    page.get_by_role("link", name="Compare the two planners").press("Enter")
+    tab.press("Compare the two planners", "link")
     page.get_by_role("button", name="Train and evaluate").press("Enter")
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     tab.check()

@@ -1,32 +1,27 @@
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.mastery import chapter_mastery
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
+from tests.setting_work import phone_with_course
 
 
 def follow(tab, name):
-    with tab.page.expect_navigation():
-        tab.page.get_by_role("link", name=name).first.press("Enter")
+    tab.press(name, "link")
     tab.check()
 
 
 def test_a_student_reads_in_french_by_keyboard_what_their_phone_knows(school, tab_of, tmp_path):
-    profile = school.sign_in(Device(tmp_path / "phone"))
-    want(profile, "sums")
-    sync(profile)
+    profile = phone_with_course(school, tmp_path / "phone")
     study = Study(profile, "sums")
     take_quiz(study, "times", verdicts=[False, True, False, True, False])
     sync(profile)
     on_phone = int(100 * chapter_mastery(study.learner, ["times"], study.clock())["times"].level)
 
     tab = tab_of("ada")
-    with tab.page.expect_navigation():
-        tab.page.get_by_role("button", name="Français").press("Enter")
+    tab.press("Français")
     tab.check()
     follow(tab, "Chapitres")
     expect(tab.page.get_by_role("link", name="Times tables")).to_contain_text(f"{on_phone} %")
@@ -47,4 +42,3 @@ def test_a_right_to_left_lesson_keeps_its_maths_left_to_right_with_no_script(sch
     boxes = [(minus.bounding_box(), three.bounding_box()) for minus, three in zip(minuses, threes, strict=True)]
     sign, subtraction = (three["x"] - minus["x"] for minus, three in boxes)
     assert 0 < sign < subtraction - 2
-    page.context.close()

@@ -23,7 +23,7 @@ def register(tab, lms):
     page = tab.page
     page.goto("/school/platforms/")
     tab.check()
-    page.get_by_role("link", name="Register an LMS").click()
+    tab.click("Register an LMS", "link")
     page.select_option("[name=kind]", "other")
     page.locator("summary").click()
     for name, value in (lms.details | {"deployments": lms.deployment}).items():
@@ -68,9 +68,15 @@ def test_from_registering_to_a_students_quiz_in_a_frame_with_third_party_cookies
 
     with Platform("127.0.0.3") as stranger:
         stranger.routes["/course"] = lambda _request: (200, {}, f'<iframe src="{lms.tool}/lms/closed/"></iframe>')
-        page.goto(f"{stranger.address}/course")
-        assert page.frames[1].url.startswith("chrome-error:")
+        with page.expect_event("framenavigated", lambda frame: frame.url.startswith("chrome-error:")):
+            page.goto(f"{stranger.address}/course")
 
+    admin.page.goto("/school/students/?q=pupil")
+    for link in ("Pupil", "merge the two"):
+        admin.click(link, "link")
+    admin.page.fill("[name=username]", "ada")
+    admin.click("Find it")
+    admin.check()
     admin.page.goto("/school/platforms/readmit/?platform=1")
     admin.check()
     admin.page.goto(lms.page(lms.message("pupil"), framed=False))
@@ -100,12 +106,11 @@ def test_a_frame_that_keeps_no_cookie_at_all_offers_a_new_tab(browser, school, l
     tab.page = opened.value
     tab.page.get_by_label("Grade").fill("7")
     tab.check()
-    tab.page.get_by_role("button", name="Make the class").click()
+    tab.click("Make the class")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Choose what to add")
     tab.check()
     tab.page.goto("/lms/login/")
     tab.check()
-    tab.page.context.close()
 
 
 def test_of_one_launch_sent_four_times_at_once_one_gets_in(school, lms):

@@ -4,20 +4,22 @@ import json
 from urllib.request import urlopen
 
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.invitation import Invitation
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+from server.lms import models
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.platform import INSTRUCTOR, Platform
 from tests.platform_services import Services, member
 
-REGISTER = """
-platform = Platform.objects.create(**{details}, deployments=["deployment-1"])
-platform.courses.set(Course.objects.all())
-platform.contexts.create(deployment="deployment-1", key="maths-7", school_class=SchoolClass.objects.get())
-"""
+
+def register(details):
+    platform = models.Platform.objects.create(**details, deployments=["deployment-1"])
+    platform.courses.set(Course.objects.all())
+    platform.contexts.create(deployment="deployment-1", key="maths-7", school_class=SchoolClass.objects.get())
 
 
 def launched(browser, lms, subject, **who):
@@ -30,16 +32,17 @@ def launched(browser, lms, subject, **who):
 
 def test_a_quiz_on_a_paired_phone_reaches_the_gradebook(school, browser, tmp_path):
     with Platform(tool=school.server.address) as site, urlopen(f"{site.tool}/lms/keys/") as keys:
-        assert school.run("manage", "shell", "--command", REGISTER.format(details=site.details)).returncode == 0
+        school.do(register, site.details)
         lms = Services(site, json.load(keys))
         lms.members = [member("zoe"), member("yan"), member("teacher", INSTRUCTOR)]
         student = launched(browser, lms, "zoe")
-        student.page.get_by_role("link", name="Pair a phone").click()
+        student.click("Pair a phone", "link")
         student.page.get_by_role("button", name="Show my pairing code").press("Enter")
         code = student.page.inner_text(".pairing-code")
         student.check()
 
-        want(phone := Device(tmp_path / "phone").pair(Invitation(site.tool), code), "sums")
+        phone = Device(tmp_path / "phone").pair(Invitation(site.tool), code)
+        phone.want("sums")
         sync(phone)
         take_quiz(Study(phone, "sums"), "adding", [True, True, False, True, False])
         sync(phone)
@@ -47,7 +50,7 @@ def test_a_quiz_on_a_paired_phone_reaches_the_gradebook(school, browser, tmp_pat
         assert [(each["userId"], each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted] == [("zoe", 3, 5)]
 
         tutor = launched(browser, lms, "teacher", role=INSTRUCTOR)
-        tutor.page.get_by_role("link", name="LMS").click()
+        tutor.click("LMS", "link", exact=True)
         tutor.page.get_by_text("1 sent").wait_for()
         tutor.check()
     assert school.query("SELECT count(*) FROM accounts_user WHERE name = 'Yan'") == [(1,)]

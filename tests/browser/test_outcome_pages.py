@@ -20,11 +20,11 @@ def test_a_tutor_watches_answers_arrive_and_compares_two_tests(tab_of, school, t
         sit(phone, pre, verdicts, lambda: time.time() - 600)
         sync(phone)
     page.clock.fast_forward(4000)
-    expect(main).to_contain_text("1 of 2 so far", timeout=30_000)
+    expect(main).to_contain_text("1 of 2 so far")
     expect(page.get_by_role("link", name="Download as CSV")).to_be_focused()
     tab.check()
 
-    page.get_by_role("link", name="Before and after").click()
+    tab.click("Before and after", "link")
     expect(page.get_by_role("link", name="Set a post-test")).to_be_visible()
     post = set_test(school, "Post-test", -60, follows=pre.id)
     sit(phones[0], post, [True] * 4)

@@ -3,11 +3,6 @@
 PASSWORD = "violet ladder 9"
 
 
-def press(tab, name, role="button"):
-    with tab.page.expect_navigation():
-        tab.page.get_by_role(role, name=name, exact=True).click()
-
-
 def fill(page, **fields):
     for name, text in fields.items():
         page.fill(f"[name={name}]", text)
@@ -21,41 +16,41 @@ def test_an_admin_adds_a_tutor_and_looks_after_a_student_who_joined_by_code(scho
     fill(page, name="Tutor", username="tutor")
     page.get_by_label("Arithmetic").check()
     tab.check()
-    press(tab, "Make the account")
+    tab.click("Make the account", exact=True)
     tab.check()
     password = page.inner_text("#password")
 
     page.goto("/join/class/?code=ABCD-2345")
     fill(page, name="Zoé", username="zoe", new_password=PASSWORD, again="a slip")
-    press(tab, "Join the class")
+    tab.click("Join the class", exact=True)
     tab.check()
     fill(page, new_password=PASSWORD, again=PASSWORD)
-    press(tab, "Join the class")
+    tab.click("Join the class", exact=True)
     page.goto("/school/students/?q=zoe")
     tab.check()
-    press(tab, "Zoé", "link")
+    tab.click("Zoé", "link", exact=True)
     tab.check()
     student = page.url
-    press(tab, "Make a reset code")
+    tab.click("Make a reset code", exact=True)
     code = page.inner_text("#code")
     page.goto("/account/reset-code/")
     fill(page, username="zoe", reset_code=code, new_password=PASSWORD, again=PASSWORD)
-    press(tab, "Save my password")
+    tab.click("Save my password", exact=True)
     assert "Your password is changed" in page.inner_text("main")
     page.goto(student)
-    press(tab, "Erase…", "link")
+    tab.click("Erase…", "link", exact=True)
     tab.check()
     fill(page, username="zoe")
-    press(tab, "Erase for good")
+    tab.click("Erase for good", exact=True)
     assert "is erased" in page.inner_text("main")
     assert not any("Zoé".encode() in file.read_bytes() for file in school.home.glob("cinq.sqlite3*"))
 
     for address in "staff/", "courses/", "courses/course/?course=sums", "app/":
         page.goto(f"/school/{address}")
         tab.check()
-    press(tab, "Sign out")
-    press(tab, "I forgot my password", "link")
+    tab.click("Sign out", exact=True)
+    tab.click("I forgot my password", "link", exact=True)
     tab.check()
     tab.sign_in("tutor", password)
-    press(tab, "Tutor", "link")
+    tab.click("Tutor", "link", exact=True)
     tab.check()

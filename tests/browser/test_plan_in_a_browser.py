@@ -14,18 +14,14 @@ def on_the_phone(profile):
     return plan and [words for step in plan.steps for words in (step_title(step), step_reason(step))]
 
 
-def press(page, role, name):
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).first.press("Enter")
-
-
 def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, browser, tab_of, tmp_path):
     phone = phone_with_course(school, tmp_path / "phone")
     take_quiz(Study(phone, "sums"), "counting", [True] * 5)
     take_quiz(Study(phone, "sums"), "adding", [False] * 5)
     sync(phone)
     tutor, student = tab_of("tom", "--role", "tutor", "--class", "7A"), tab_of("ada")
-    scriptless = Tab(browser, school.server.address, java_script_enabled=False).sign_in("ada", school.passwords["ada"])
+    scriptless = Tab(browser, school.server.address, java_script_enabled=False)
+    scriptless.sign_in("ada", school.passwords["ada"])
     ((ada,),) = school.query("SELECT id FROM accounts_user WHERE username = 'ada'")
 
     def agreed():
@@ -37,14 +33,14 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
         expect(tutor.page.locator("#plan li > *")).to_have_text(steps)
         return steps[::2]
 
-    press(scriptless, "link", "Set a goal")
-    press(scriptless, "button", "Times tables")
+    scriptless.press("Set a goal", "link")
+    scriptless.press("Times tables")
     titles = agreed()
     assert titles.index("Quiz: Adding") < titles.index("Quiz: Times tables")
     assert not any("Counting" in title for title in titles)
 
     tutor.page.get_by_label("New goal").select_option(label="Squares")
-    press(tutor.page, "button", "Set the goal")
+    tutor.press("Set the goal")
     expect(tutor.page.locator("#over-time table").first).to_be_visible()  # the page has stopped loading parts
     expect(tutor.page.locator("#plan h3")).to_have_text("Goal: Squares set by a tutor")
     assert agreed()[-1] == "Quiz: Squares"
@@ -54,21 +50,21 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
         student.page.goto(f"/play/sums/{page}")
         student.check()
 
-    press(tutor.page, "button", "Clear the goal")
+    tutor.press("Clear the goal")
     assert on_the_phone(phone) is None
 
     Study(phone, "sums").aim_at_chapter("adding")
     assert agreed() == ["Read: Adding", "Quiz: Adding"]
-    scriptless.goto("/play/sums/")
-    press(scriptless, "link", "Read the lesson")
-    press(scriptless, "link", "Go on with my plan")
+    scriptless.page.goto("/play/sums/")
+    scriptless.press("Read the lesson", "link")
+    scriptless.press("Go on with my plan", "link")
     assert agreed() == ["Quiz: Adding"]
-    press(scriptless, "button", "Start the quiz")
+    scriptless.press("Start the quiz")
     for _ in range(5):
-        scriptless.get_by_role("radio", name="right").press("Space")
-        press(scriptless, "button", "Check")
-        with scriptless.expect_navigation():
-            scriptless.locator(".actions a").press("Enter")
-    press(scriptless, "link", "Go on with my plan")
-    expect(scriptless.locator(".banner")).to_contain_text("You have reached your goal")
+        scriptless.page.get_by_role("radio", name="right").press("Space")
+        scriptless.press("Check")
+        with scriptless.page.expect_navigation():
+            scriptless.page.locator(".actions a").press("Enter")
+    scriptless.press("Go on with my plan", "link")
+    expect(scriptless.page.locator(".banner")).to_contain_text("You have reached your goal")
     assert on_the_phone(phone) == []

@@ -24,7 +24,7 @@ def test_an_expert_sees_errors_changes_and_advice_and_publishes_by_keyboard(tab_
 
     school.query("UPDATE courses_chapter SET essential = '' WHERE key = 'adding'")
     school.query("UPDATE courses_course SET revision = 'mended'")
-    page.get_by_role("link", name="Back to publishing").click()
+    tab.click("Back to publishing", "link")
     button.press("Enter")
     expect(main).to_contain_text("Release 2 is live")
     expect(main).to_contain_text("students already have everything")

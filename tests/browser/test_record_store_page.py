@@ -1,18 +1,10 @@
 """An admin sets a record store, and a real worker fills it."""
 
 import json
-import subprocess
 import threading
 import time
 
-from server.launching import module_command
 from tests.record_store import KEY, SECRET, running_store
-
-
-def press(tab, name):
-    with tab.page.expect_navigation():
-        tab.page.get_by_role("button", name=name).click()
-    tab.check()
 
 
 def test_a_store_that_an_admin_sets_gets_statements_from_the_worker(school, tab_of):
@@ -31,13 +23,11 @@ def test_a_store_that_an_admin_sets_gets_statements_from_the_worker(school, tab_
         tab.page.get_by_label("Key, or username").fill(KEY)
         for secret in "a slip", SECRET:
             tab.page.get_by_label("Secret, or password").fill(secret)
-            press(tab, "Test and start sending")
+            tab.click("Test and start sending")
+            tab.check()
         assert "is saved" in tab.page.inner_text("main")
 
         heard = threading.Event()
         store.objects_to = lambda statement: heard.set()
-        with subprocess.Popen(module_command("server", "worker"), env=school.environment) as worker:
-            try:
-                assert heard.wait(120)
-            finally:
-                worker.terminate()
+        with school.start("worker"):
+            assert heard.wait(120)

@@ -2,18 +2,15 @@ import time
 
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.mastery import mastery
 from tests.mobile_app.playing import take_quiz
+from tests.setting_work import phone_with_course
 
 
 def test_a_tutor_sees_the_mastery_that_the_phone_shows_with_no_worker(school, tab_of, tmp_path):
-    profile = school.sign_in(Device(tmp_path / "phone"))
-    want(profile, "sums")
-    sync(profile)
+    profile = phone_with_course(school, tmp_path / "phone")
     study = Study(profile, "sums")
     take_quiz(study, "adding", verdicts=[False, True, False, False, False])
     take_quiz(study, "times", verdicts=[False] * 5)
@@ -26,7 +23,7 @@ def test_a_tutor_sees_the_mastery_that_the_phone_shows_with_no_worker(school, ta
     expect(page.locator(".gaps")).to_contain_text(f"{shown['products']}% products")
     expect(page.locator(".catching-up")).to_have_count(0)
     tab.check()
-    page.get_by_role("link", name="ada").press("Enter")
+    tab.press("ada", "link")
     expect(page.locator("#notions .level")).to_have_text([f"{percent}%" for percent in sorted(shown.values())])
     expect(page.locator("#fading tbody tr")).to_have_count(2)
     expect(page.locator("#plan")).to_contain_text("No goal yet")
@@ -38,11 +35,11 @@ def test_a_tutor_sees_the_mastery_that_the_phone_shows_with_no_worker(school, ta
     page.get_by_role("link", name="Times tables").click()
     expect(page.locator(".asked .wrong")).to_have_count(5)
     tab.check()
-    page.get_by_role("link", name="Mastery").click()
+    tab.click("Mastery", "link")
     for notion, percent in shown.items():
         column = page.locator(".heat thead th").filter(has_text=notion).evaluate("cell => cell.cellIndex")
         expect(page.locator(".heat tr", has_text="ada").locator("td").nth(column - 1)).to_contain_text(str(percent))
     tab.check()
-    page.get_by_role("link", name="Most missed").click()
+    tab.click("Most missed", "link")
     expect(page.locator(".asked")).to_have_count(9)
     tab.check()

@@ -26,15 +26,14 @@ def test_a_tutor_goes_from_an_empty_class_to_the_gain_between_two_tests(tab_of, 
     page, main = tab.page, tab.page.locator("main")
 
     def follow(name, words, role="link"):
-        page.get_by_role(role, name=name).first.click()
-        expect(main).to_contain_text(words, timeout=30_000)
-        page.wait_for_load_state()
+        tab.click(name, role)
+        expect(main).to_contain_text(words)
 
     follow("Classes", "There is no class yet")
     page.get_by_label("Name").fill("7C")
     page.get_by_label("Grade").fill("7")
     page.get_by_label("Arithmetic").check()
-    page.get_by_role("button", name="Create the class").click()
+    tab.click("Create the class")
     roster = "\n".join(["Name", *NAMES]).encode()
     page.get_by_label("Class list").set_input_files({"name": "7c.csv", "mimeType": "text/csv", "buffer": roster})
     follow("Preview the list", "Check the list", "button")

@@ -1,26 +1,23 @@
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from tests.mobile_app.playing import take_quiz
+from tests.setting_work import phone_with_course
 
 
 def test_a_tutor_follows_the_workers_warning_to_the_answers_behind_it(school, tab_of, tmp_path):
-    profile = school.sign_in(Device(tmp_path / "phone"))
-    want(profile, "sums")
-    sync(profile)
+    profile = phone_with_course(school, tmp_path / "phone")
     study = Study(profile, "sums")
     for chapter in "counting", "adding":
         take_quiz(study, chapter, verdicts=[False] * 5)
     sync(profile)
-    school.run("worker", "--once")
+    assert school.run("worker", "--once").returncode == 0
 
     tab = tab_of("tom", "--role", "tutor", "--class", "7A")
     page = tab.page
     tab.check()
-    page.get_by_role("link", name="1 warning in 7A").press("Enter")
+    tab.press("1 warning in 7A", "link")
     expect(page.locator("#track-record")).to_contain_text("Too few results")
     tab.check()
     page.locator(".reasons a").first.click()

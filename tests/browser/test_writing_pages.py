@@ -9,11 +9,6 @@ PASTE = """(field, text) => {
 }"""
 
 
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
 def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, school):
     tab = tab_of("eve", "--role", "expert", "--course", "sums")
     page, warnings = tab.page, []
@@ -43,7 +38,7 @@ def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, scho
     tab.page = page.context.new_page()
     tab.sign_in("eve", school.passwords["eve"]).close()
     tab.page = page
-    press(page, "Save")
+    tab.click("Save", exact=True)
     expect(page.locator("h1")).to_have_text("Question 13 of 13")
     expect(page.locator("#preview .key")).to_contain_text("two")
 
@@ -51,17 +46,17 @@ def test_an_expert_writes_a_question_and_a_lesson_and_loses_no_text(tab_of, scho
     page.fill("[name=text]", "# Mine\n\n|a|b|\n|-|-|\n|$x^2$|2|")
     expect(page.locator("#preview td msup")).to_be_visible()
     tab.check()
-    press(page, "Save")
+    tab.click("Save", exact=True)
     page.goto("/studio/sums/settings/")
     page.fill("[name=cycle-6]", "Lower")
     page.keyboard.press("Control+s")
     expect(page.locator("#editor > .error")).to_contain_text("none yet for grade 7, 8")
     tab.check()
     page.fill("[name=cycle-6]", "")
-    press(page, "Save")
+    tab.click("Save", exact=True)
     for address in "sums/questions/", "sums/images/", "":
         page.goto(f"/studio/{address}")
         tab.check()
     page.fill("[name=title]", "Geometry")
-    press(page, "Create the course")
+    tab.click("Create the course", exact=True)
     assert (page.url.endswith("/studio/geometry/"), warnings) == (True, ["beforeunload"])

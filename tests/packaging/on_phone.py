@@ -39,14 +39,13 @@ def quiz(address, username, password):
 
     from irt.arrays import sigmoid
     from mobile_app.device import Device
-    from mobile_app.downloads import want
     from mobile_app.study import Study
     from mobile_app.sync import sync
     from notions.brief import Brief
     from notions.simulation import respond
 
     profile = Device(Path.home() / "phone").sign_in(address, username, password)
-    want(profile, "sums")
+    profile.want("sums")
     sync(profile)
     study, asked = Study(profile, "sums"), []
     sitting = study.start(Brief.of_chapter("adding"))

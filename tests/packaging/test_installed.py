@@ -15,8 +15,15 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 
+from irt.fitting.stack import fit_stack
+from notions.release import pack
+from server.courses.drafts import find_course
+from server.courses.parts import Parts
+from server.releases.models import live_release
+from server.releases.publishing import publish
+from tests.irt.cohort import cohort
 from tests.packaging import android
-from tests.packaging.android import DESKTOP_ONLY, PROJECT, files_in
+from tests.packaging.android import DESKTOP_ONLY, files_in
 
 BARE_PYTHON = [sys.executable, "-S", "-I", "-OO"]  # phones run with -OO: no docstrings, no asserts
 SCRIPT = Path(__file__).with_name("on_phone.py")
@@ -53,11 +60,19 @@ def libraries(build, tmp_path):
     return tmp_path / "libraries"
 
 
+def push_models():
+    """Both networks, fitted to simulated answers."""
+    course, save = find_course("sums"), Parts("sums").save
+    outline = live_release(course).open().outline
+    models = fit_stack(outline.bank, cohort(60), outline.parameters(), None, 0, lambda _: None)
+    networks = {name: save(onnx).digest for name, onnx in models.networks.items()}
+    course.fits.create(parameters=save(pack(models.parameters)).digest, networks=networks, report={})
+    publish(course, models=True)
+
+
 @pytest.mark.usefixtures("kivy_window")
 def test_the_packed_app_draws_downloads_quizzes_with_its_networks_and_syncs(installed, libraries, school, tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "tests.packaging.push_models"], env=school.environment, cwd=PROJECT, check=True
-    )
+    school.do(push_models)
     modules = {name.removesuffix(".pyc").replace("/", ".") for name in files_in(installed) if name.endswith(".pyc")}
     orders = {
         "libraries": str(libraries),
