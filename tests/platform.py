@@ -2,15 +2,15 @@
 
 import base64
 import json
-import threading
 import time
 from functools import cache
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 from cryptography.hazmat.primitives.hashes import SHA256
+
+from tests.web_site import web_site
 
 LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING = "https://purl.imsglobal.org/spec/lti-dl/claim/"
@@ -66,17 +66,14 @@ class Platform:
         self.tool, self.kid = tool, "first"
         self.waiting, self.returned, self.key_fetches = {}, [], 0
         self.routes = {"/keys": self._keys, "/course": self._course, "/auth": self._auth, "/return": self._return}
-        self._server = ThreadingHTTPServer((host, 0), _Handler)
-        self._server.platform = self
-        self.address = self.issuer = f"http://{host}:{self._server.server_port}"
+        self._site = web_site(self._reply, host)
 
     def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
+        self.address = self.issuer = self._site.__enter__()
         return self
 
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+    def __exit__(self, *error):
+        self._site.__exit__(*error)
 
     @property
     def details(self):
@@ -145,6 +142,10 @@ class Platform:
         headers = {"Sec-Fetch-Dest": "iframe" if framed else "document"}
         return client.post("/lms/launch/", self.answer(client, message, sign), headers=headers)
 
+    def _reply(self, request):
+        status, headers, text = self.routes.get(urlsplit(request.path).path, lambda _request: (204, {}, ""))(request)
+        return status, {"Content-Type": "text/html", "Content-Length": len(text.encode())} | headers, text.encode()
+
     def _keys(self, _request):
         self.key_fetches += 1
         numbers = key_called(self.kid).public_key().public_numbers()
@@ -163,22 +164,3 @@ class Platform:
     def _return(self, request):
         self.returned.append(dict(parse_qsl(request.body.decode()))["JWT"])
         return 200, {}, "<h1>Added to the course</h1>"
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        address = urlsplit(self.path)
-        self.query = dict(parse_qsl(address.query))
-        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        route = self.server.platform.routes.get(address.path, lambda _request: (204, {}, ""))
-        status, headers, body = route(self)
-        self.send_response(status)
-        for name, value in ({"Content-Type": "text/html", "Content-Length": len(body.encode())} | headers).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body.encode())
-
-    do_POST = do_GET
-
-    def log_message(self, *_):
-        pass

@@ -1,12 +1,12 @@
 """A record store on loopback, written from xAPI 1.0.3, part three. It checks statements with Ralph's models."""
 
 import json
-import threading
 from base64 import b64encode
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import contextmanager
 
 from ralph.models.xapi.base.statements import BaseXapiStatement
+
+from tests.web_site import web_site
 
 KEY, SECRET = "school", "a sécret"
 
@@ -56,26 +56,12 @@ class Store:
 def running_store():
     store = Store()
 
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"] or 0))
-            if reply := store.reply(self.path, self.headers, body):
-                status, said, headers = reply
-                with suppress(ConnectionError):
-                    self.send_response(status)
-                    for header in headers.items():
-                        self.send_header(*header)
-                    self.end_headers()
-                    self.wfile.write(json.dumps(said).encode())
+    def reply(request):
+        if answer := store.reply(request.path, request.headers, request.body):
+            status, said, headers = answer
+            return status, headers, json.dumps(said).encode()
+        return None
 
-        def do_GET(self):
-            self.do_POST()
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        store.address = f"http://127.0.0.1:{server.server_port}/xapi/"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with web_site(reply) as address:
+        store.address = f"{address}/xapi/"
         yield store
-        server.shutdown()

@@ -1,11 +1,9 @@
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
-
 import pytest
 
 from mobile_app.client import Unreachable, full_address
 from mobile_app.device import Device
 from notions.errors import Refused
+from tests.web_site import web_site
 
 
 @pytest.mark.parametrize(
@@ -40,15 +38,6 @@ def test_what_is_not_an_address_is_named_as_such(typed):
     [(200, b"<html>Log in to the Wi-Fi</html>"), (302, b""), (401, b"<html></html>"), (200, b"[]"), (500, b"")],
 )
 def test_a_server_that_is_not_cinq_signs_nobody_in(status, body, tmp_path):
-    class Portal(BaseHTTPRequestHandler):
-        def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(body)
-
-    with HTTPServer(("127.0.0.1", 0), Portal) as portal:
-        threading.Thread(target=portal.handle_request).start()
-        with pytest.raises(Unreachable):
-            Device(tmp_path).sign_in(f"127.0.0.1:{portal.server_port}", "ada", "secret")
+    with web_site(lambda _: (status, {}, body)) as portal, pytest.raises(Unreachable):
+        Device(tmp_path).sign_in(portal.removeprefix("http://"), "ada", "secret")
     assert Device(tmp_path).current() is None
