@@ -1,7 +1,7 @@
 """Many learners' answers as parallel arrays, and the ways a fit walks through them."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +19,12 @@ class Answers:
     correct: Bools
     time: Floats  # seconds; 0 where undated
     grade: Ints  # the learner's, at that time
+
+    @classmethod
+    def joined(cls, parts: Iterable["Answers"]) -> "Answers":
+        """Of one or more, end to end. Learners keep their numbers."""
+        columns = ((each.learner, each.item, each.correct, each.time, each.grade) for each in parts)
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
     def __len__(self) -> int:
         return len(self.item)

@@ -1,26 +1,28 @@
-"""Works out one student's forecast."""
+"""Works out students' forecasts."""
 
-from dataclasses import replace
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from irt.arrays import Ints
+from irt.fitting.answers import Answers
 from irt.fitting.forecast import Ask, expected_level, expected_levels
 from irt.fitting.replay import Predictor
 from irt.tracer import DAY
+from notions.assignment import Assignment
 from notions.learner import Learner
 from notions.plain import to_json
 from notions.release import Release
 from server.assignments.delivery import assignments_of
-from server.traces.learners import basis_of, may_keep, replayed
+from server.traces.learners import Replay, basis_of, may_keep, replayed
 from server.traces.regrading import records_of
 from server.warning.coming import coming, questions_of
 from server.warning.history import History
 from server.warning.models import Forecast
 from server.warning.outcomes import outcomes_of
-from server.warning.outlook import FEWEST_ANSWERS, Outlook, Prospect
+from server.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Prospect
 from server.warning.reasons import reasons_for
+from server.warning.standings import Standing
 
 
 class Deep(NamedTuple):
@@ -29,54 +31,81 @@ class Deep(NamedTuple):
     model: Predictor
 
 
-def write_forecast(student: int, grade: int | None, work: str, release: Release, deep: Deep | None, now: float) -> None:
-    """`work` is the stamp of what they had been set, read before this call."""
-    course, replay = release.manifest.course, replayed(student, release, grade)
-    learner = replay.learner
-    history = History(records_of(student, course), learner.grade)
+@dataclass(frozen=True)
+class _Draft:
+    """What has been read of one student. Their stamp of set work was read before the rest."""
+
+    standing: Standing
+    now: float
+    replay: Replay
+    history: History
+    answers: Answers
+    outcomes: list[Outcome]
+    assignments: list[Assignment]
+    ahead: list[Prospect]
+
+
+def write_forecasts(students: Sequence[Standing], release: Release, deep: Deep | None) -> None:
+    """Several at once, since a deep model reads many histories in little more time than one."""
+    drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
+    levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
+    for draft in drafts:
+        prospects = sorted((replace(each, level=next(levels)) for each in draft.ahead), key=lambda each: each.level)
+        outlook = Outlook()
+        if prospects:
+            reasons = reasons_for(prospects[0], draft.replay.learner, draft.history, draft.outcomes, draft.now)
+            outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
+        _keep(draft, outlook, release, deep)
+
+
+def _draft(place: int, standing: Standing, release: Release, now: float) -> _Draft:
+    student, course = standing.student.pk, release.manifest.course
+    replay = replayed(student, release, standing.student.grade)
+    history = History(records_of(student, course), grade := replay.learner.grade)
     last = Forecast.objects.filter(student=student, course=course).first()
-    outcomes, answers = outcomes_of(student, history, release, last, now), history.in_bank(release.outline.bank)
+    outcomes = outcomes_of(student, history, release, last, now)
+    answers = history.answers(release.outline.bank, place, grade)
     assignments = [each for each in assignments_of(student, now) if each.course == course]
-    outlook = Outlook()
-    if len(answers) >= FEWEST_ANSWERS and (ahead := coming(learner, assignments, history.records, now)):
-        prospects = sorted(_with_levels(ahead, learner, history, deep, now), key=lambda each: each.level)
-        reasons = reasons_for(prospects[0], learner, history, outcomes, now)
-        outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
-    turns = [time for each in assignments for time in (each.opens, each.closes) if time and time > now]
+    ahead = coming(replay.learner, assignments, history.records, now) if len(answers) >= FEWEST_ANSWERS else []
+    ahead = [replace(each, usual=_level(Learner.new(release, grade), each, now)) for each in ahead]
+    return _Draft(standing, now, replay, history, answers, outcomes, assignments, ahead)
+
+
+def _level(learner: Learner, prospect: Prospect, now: float) -> float:
+    places = questions_of(learner.release.outline, prospect.chapters)
+    return expected_level(learner.chances(places, now), learner.release.tracer.items.c[places])
+
+
+def _phone_levels(drafts: list[_Draft]) -> list[float]:
+    return [_level(draft.replay.learner, each, draft.now) for draft in drafts for each in draft.ahead]
+
+
+def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> list[float]:
+    asks = []
+    for place, draft in enumerate(drafts):
+        pools = (questions_of(release.outline, each.chapters) for each in draft.ahead)
+        asks += [Ask(place, len(draft.answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
+    if not asks:
+        return []
+    return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())
+
+
+def _keep(draft: _Draft, outlook: Outlook, release: Release, deep: Deep | None) -> None:
+    student, now = draft.standing.student, draft.now
+    turns = [turn for each in draft.assignments for turn in (each.opens, each.closes) if turn and turn > now]
     fields = {
-        "basis": basis_of(release, grade),
-        "number": replay.number,
-        "work": work,
+        "basis": basis_of(release, student.grade),
+        "number": draft.replay.number,
+        "work": draft.standing.work,
         "model": deep.digest if deep else "",
         "made": now,
         "good_until": min([now + DAY, *turns]),
-        "answers": len(answers),
+        "answers": len(draft.answers),
         "lowest": outlook.prospects[0].level if outlook.prospects else None,
-        "score": sum(each.correct for each in answers) / max(len(answers), 1),
+        "score": int(draft.answers.correct.sum()) / max(len(draft.answers), 1),
         "outlook": to_json(outlook),
-        "outcomes": to_json(outcomes),
+        "outcomes": to_json(draft.outcomes),
     }
-    with may_keep(student, replay.number) as allowed:
+    with may_keep(student.pk, draft.replay.number) as allowed:
         if allowed:
-            Forecast.objects.update_or_create(student_id=student, course=course, defaults=fields)
-
-
-def _with_levels(
-    ahead: list[Prospect], learner: Learner, history: History, deep: Deep | None, now: float
-) -> list[Prospect]:
-    release = learner.release
-    pools, floors = [questions_of(release.outline, each.chapters) for each in ahead], release.tracer.items.c
-
-    def on_phone(whose: Learner, places: Ints) -> float:
-        return expected_level(whose.chances(places, now), floors[places])
-
-    if deep:
-        answers = history.answers(release.outline.bank, 0, learner.grade)
-        levels = expected_levels(deep.model, answers, [Ask(0, len(answers), each, floors[each], now) for each in pools])
-    else:
-        levels = np.array([on_phone(learner, places) for places in pools])
-    newcomer = Learner.new(release, learner.grade)
-    return [
-        replace(prospect, level=level, usual=on_phone(newcomer, places))
-        for prospect, places, level in zip(ahead, pools, levels.tolist(), strict=True)
-    ]
+            Forecast.objects.update_or_create(student_id=student.pk, course=release.manifest.course, defaults=fields)

@@ -44,7 +44,8 @@ def outcomes_of(student: int, history: History, release: Release, last: Forecast
     """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
     trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
-    fresh = [each for each in trials if each.first.sitting not in settled]
+    too_early = {each.sitting for each in history.evidence[:FEWEST_ANSWERS]}
+    fresh = [each for each in trials if not (each.first.sitting in settled or each.first.sitting in too_early)]
     settled |= {each.sitting: each for each in _settle(student, history, release.manifest.course, fresh, last)}
     return [
         replace(settled[each.first.sitting], level=_reached(each, release, history.grade))

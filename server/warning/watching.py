@@ -14,11 +14,12 @@ from server.releases.models import Release as Published
 from server.reports.sheets import sheet_of
 from server.traces.learners import opened
 from server.turns import turn_if_free
-from server.warning.forecasting import Deep, write_forecast
+from server.warning.forecasting import Deep, write_forecasts
 from server.warning.standings import standings_of
 from server.warning.track_record import recount
 
 _SECONDS = 5.0  # after which queued jobs get their turn
+_AT_ONCE = 32  # students for a deep model, whose records are all in memory
 
 
 def keep_watch(tutor: User | None = None) -> bool:
@@ -41,11 +42,11 @@ def _watch(live: Published, classes: QuerySet[SchoolClass], until: float) -> boo
     wanted = None, deep.digest if deep else ""
     standings = standings_of(students, sheet_of(students, release, now), now)
     waiting = [each for each in standings if not each.current or each.model not in wanted]
-    while waiting:
-        each = waiting.pop()
-        write_forecast(each.student.pk, each.student.grade, each.work, release, deep, time.time())
-        if waiting and time.monotonic() > until:
+    at_once = _AT_ONCE if deep else 1
+    for first in range(0, len(waiting), at_once):
+        if first and time.monotonic() > until:
             return True
+        write_forecasts(waiting[first : first + at_once], release, deep)
     recount(live.course, time.time())
     return False
 

@@ -25,6 +25,7 @@ from server.classes.models import SchoolClass
 from server.releases import deep_models, judging
 from server.releases.models import Entrant, live_release
 from server.traces.evidence import load_evidence
+from server.warning import watching
 from server.warning.models import Forecast, TrackRecord
 from server.warning.outlook import Outcome, outcomes_in, outlook_in
 from server.warning.track_record import tally
@@ -157,6 +158,13 @@ def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, 
     assert "Warning for ben" in tutor.get("/").text
 
 
+def test_a_round_that_runs_out_of_time_is_carried_on(enrol, monkeypatch):
+    for name in "ben", "cat":
+        enrol(name, WRONG)
+    monkeypatch.setattr(watching, "_SECONDS", -1)
+    assert [(keep_watch(), Forecast.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
+
+
 def test_failing_goes_by_level_so_one_score_passes_on_hard_questions_and_fails_on_easy_ones(enrol, quiz, assign):
     test, picks = assign(Kind.TEST, "Friday", "times"), ["right", "wrong"] * 2
     reached = {}
@@ -232,6 +240,7 @@ def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(cinq,
     cinq("import-answers", write_alternating(tmp_path / "a.csv", 140), "--course", "sums")
     cinq("refit", "sums")
     cinq("publish", "sums", "--models")
+    enrol("too_new", WRONG[:2])
     just_right = enrol("just_right", ["wrong", "right"] * 3)
     just_wrong = enrol("just_wrong", ["right", "wrong"] * 3)
     assign(Kind.CHAPTERS, "Homework", "adding")
