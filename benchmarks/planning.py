@@ -40,14 +40,35 @@ Changed after first results were seen, with no effect on the target: a second co
 knew at the start; course order is left out of the three other cases; and a quick run has learners of its own.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
 import planning_goals
 import planning_replan
-from report import Measure, run
+from loopback import scratch_home
+from report import Figure, Measure, Options, run
 from tracing import on_torch
+
+
+def jobs(options: Options) -> Iterator[Figure]:
+    """Each school in a process of its own, since Django opens one database."""
+    for size in (60,) if options.quick else (300, 3000):
+        with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+            yield from apart.submit(_jobs_in_a_school, size).result()
+
+
+def _jobs_in_a_school(size: int) -> list[Figure]:
+    with scratch_home():
+        import planning_jobs
+
+        return list(planning_jobs.measure(size))
+
 
 PARTS: dict[str, Measure] = {
     "goals": planning_goals.figures,
     "replan": planning_replan.figures,
+    "jobs": jobs,
     "topics": on_torch("planning_topics"),
     "speed": on_torch("planning_speed"),
 }

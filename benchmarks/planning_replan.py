@@ -3,6 +3,7 @@
 import random
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from big_course import GRADE, big_course, fitted_models
@@ -10,6 +11,7 @@ from planning_learners import published
 from report import Figure, Options, at_most
 
 from irt.tracer import DAY
+from notions.course import Chapter
 from notions.learner import Learner
 from notions.outline import Outline
 from notions.plan import LearnedPlan
@@ -35,7 +37,10 @@ def figures(options: Options) -> Iterator[Figure]:
         return Goal(id="goal", course="simulated", time=_START, chapters=tuple(rng.sample(last, chapters)))
 
     learner, student = Learner.new(release, GRADE), SimulatedStudent("timed", GRADE, release.outline)
-    yield Figure("first plan after a release is opened, ms", _milliseconds(learner, goal(1), _START))
+    for name, chapters in ("", course.chapters), (", in one grade and no order", _jumbled(course.chapters)):
+        opened = (published(replace(course, chapters=chapters)) for _ in range(1 if options.quick else 5))
+        firsts = [_milliseconds(Learner.new(each, GRADE), goal(1), _START) for each in opened]
+        yield at_most(f"first plan after a release is opened{name}, median ms", float(np.median(firsts)), TARGET_MS)
     ways = ways_of(release)
     yield Figure("chapters under a goal", float(np.mean([ways.under[chapter].bit_count() for chapter in last])))
     now = _START
@@ -52,6 +57,10 @@ def figures(options: Options) -> Iterator[Figure]:
             name = f"replan at {CHAPTERS:,} chapters, {history}, {kind}"
             yield Figure(f"{name}, median ms", float(np.median(each)))
             yield at_most(f"{name}, 95th centile ms", float(np.percentile(each, 95)), TARGET_MS)
+
+
+def _jumbled(chapters: tuple[Chapter, ...]) -> tuple[Chapter, ...]:
+    return tuple(replace(each, grade=GRADE) for each in random.Random(0).sample(chapters, len(chapters)))
 
 
 def _milliseconds(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None = None) -> float:
