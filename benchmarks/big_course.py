@@ -48,6 +48,19 @@ def _question(number: int, chapter: Chapter, rng: random.Random) -> Question:
     )
 
 
+def shaped_formula(seed: int) -> str:
+    """An equation of fractions, roots, powers and sums, nested at random."""
+    rng = random.Random(seed)
+
+    def term(depth: int) -> str:
+        if not depth:
+            return rng.choice([*"abckntxyz", r"\pi", str(rng.randint(2, 99))])
+        shape = rng.choice([r"\frac{{{}}}{{{}}}", r"\sqrt{{{}}}", "({})^{{{}}}", "{} + {}", "{} - {}"])
+        return shape.format(term(depth - 1), term(depth - 1))
+
+    return f"{term(2)} = {term(1)}"
+
+
 def fitted_models(outline: Outline) -> Models:
     """All three layers, so that the phone does all its work. How good they are does not matter here."""
     rng, guess = np.random.default_rng(0), outline.parameters()

@@ -1,15 +1,17 @@
 """The studio on a generated course: importing, every page just after an edit, and publishing one change."""
 
+import html
 import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from big_course import GRADE, big_course, fitted_models
+from big_course import GRADE, big_course, fitted_models, shaped_formula
+from django.core.files.uploadedfile import SimpleUploadedFile
 from report import Figure, at_most, note
 from visitor import Visitor
 
@@ -23,9 +25,9 @@ from server.courses import models
 from server.courses.drafts import save_draft
 from server.courses.editing import editing, put_questions
 from server.courses.exporting import as_file
-from server.courses.importing import prepare
 from server.courses.parts import Parts
 from server.courses.stored import draft_question
+from server.jobs import queue
 from server.quality.jobs import analyse_here
 from server.releases.models import Fit
 from server.releases.publishing import publish
@@ -59,6 +61,7 @@ _PAGES = {
 def measure(head: User, port: int, folder: Path, quick: bool) -> Iterator[Figure]:
     scale = 10 if quick else 1
     yield from _imports(folder, big_course(500 // scale, 10_000 // scale))
+    yield from _formulas(folder, big_course(100 // scale, 2000 // scale))
     course = big_course(1600 // scale, 30_000 // scale, 4000 // scale)
     note(f"Publishing {len(course.questions):,} questions, with fitted models and simulated answers")
     row = _published(course)
@@ -74,7 +77,7 @@ def measure(head: User, port: int, folder: Path, quick: bool) -> Iterator[Figure
     yield at_most(
         f"{size}, adding a tag: ms", admin.ask("/studio/big/chapter/tags/?chapter=c80", tag, part=True)[0], 200
     )
-    yield Figure(f"{size}, comparing a small file with the draft: ms", _compare_small_file(folder))
+    yield from _files(admin, course, size)
     _publish_in_the_studio(admin)
     _reword(row, 99)
     yield at_most(f"{size}, publishing one changed question: seconds", _publish_in_the_studio(admin), 2)
@@ -96,11 +99,38 @@ def _imports(folder: Path, course: Course) -> Iterator[Figure]:
         yield at_most(f"importing {count:,} questions from {path.name}, start-up included: seconds", seconds, 5)
 
 
-def _compare_small_file(folder: Path) -> float:
-    (path := folder / "small.gift").write_text("Is 7 prime? {T}\n\nWhat is 6 × 7? {#42}\n", "utf-8")
-    began = time.perf_counter()
-    prepare(path, "big")
-    return 1000 * (time.perf_counter() - began)
+def _files(admin: Visitor, course: Course, size: str) -> Iterator[Figure]:
+    """The slowest request of each, and the work that this process does in the worker's place."""
+    small = SimpleUploadedFile("small.gift", "Is 7 prime? {T}\n\nWhat is 6 × 7? {#42}\n".encode())
+    for _ in range(4):  # each worker imports the readers once
+        admin.ask("/studio/big/import/", {"file": SimpleUploadedFile("warm.gift", b"Is 2 even? {T}")})
+    yield at_most(f"{size}, previewing a small file: ms", admin.ask("/studio/big/import/", {"file": small})[0], 200)
+    whole = SimpleUploadedFile("big.zip", as_file(course, "zip"))
+    yield from _errand(admin, f"{size}, previewing the zipped course", "import/", {"file": whole}, "Replace the draft")
+    for format in ("zip", "xml"):
+        yield from _errand(admin, f"{size}, exporting as {format}", "export/", {"format": format}, "Download big.")
+
+
+def _errand(admin: Visitor, name: str, page: str, form: Mapping[str, object], expected: str) -> Iterator[Figure]:
+    sending, waiting = admin.ask(f"/studio/big/{page}", form)
+    began = time.process_time()
+    while queue.run_next():
+        pass
+    seconds = time.process_time() - began
+    admin.hang_up()
+    arriving, last = admin.ask(html.unescape(re.findall(r'hx-get="(.+?errand=.+?)"', waiting)[0]))
+    assert expected in last
+    yield at_most(f"{name}: ms", max(sending, arriving), 200)
+    yield Figure(f"{name}, in the worker: processor seconds", seconds)
+
+
+def _formulas(folder: Path, course: Course) -> Iterator[Figure]:
+    """No two have the same shape but by chance, so each is laid out and drawn."""
+    questions = tuple(replace(q, text=f"Solve ${shaped_formula(n)}$.") for n, q in enumerate(course.questions))
+    (path := folder / "formulas.gift").write_bytes(as_file(replace(course, questions=questions), "gift"))
+    name = f"{len(questions):,} differently shaped formulas"
+    yield Figure(f"importing {name}: seconds", _cinq("import", str(path), "--course", "formulas"))
+    yield Figure(f"publishing {name}: seconds", _cinq("publish", "formulas"))
 
 
 def _cinq(*arguments: str) -> float:

@@ -9,6 +9,7 @@ from urllib.parse import urldefrag, urlencode
 
 from django.conf import settings
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from loopback import HOST
 from report import Figure, at_most
 
@@ -32,6 +33,9 @@ class Visitor:
         began = time.perf_counter()
         if form is None:
             self._connection.request("GET", path, headers=headers)
+        elif "file" in form:
+            headers["Content-Type"] = MULTIPART_CONTENT
+            self._connection.request("POST", path, encode_multipart(BOUNDARY, dict(form)), headers)
         else:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
             self._connection.request("POST", path, urlencode(form, doseq=True), headers)

@@ -24,6 +24,8 @@ from server.courses.stored import batches
 from server.releases.models import PreparedChapter
 from server.releases.snapshot import Snapshot
 
+LONGEST_STEP = 500  # questions of one chapter, which is prepared whole
+
 _STORED_AT_ONCE = 100
 
 
@@ -43,20 +45,29 @@ _PREPARED = TypeAdapter(Prepared)
 _LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool]])
 
 
-def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
-    """Works for about that long, and on one chapter at least. Returns how many chapters are left."""
-    until = time.monotonic() + seconds
+def unprepared(draft: Snapshot) -> list[str]:
     done = set(draft.course.prepared_chapters.values_list("stamp", flat=True))
-    waiting, rows = [chapter for chapter, stamp in draft.stamps.items() if stamp not in done], []
-    for count, chapter in enumerate(waiting, 1):
+    return [chapter for chapter, stamp in draft.stamps.items() if stamp not in done]
+
+
+def is_long(draft: Snapshot, chapter: str) -> bool:
+    return len(draft.versions.get(chapter, ())) > LONGEST_STEP
+
+
+def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
+    """Works for about that long, and under a limit passes over long chapters. Returns how many are left."""
+    until, waiting, rows = time.monotonic() + seconds, unprepared(draft), list[PreparedChapter]()
+    left = len(waiting)
+    for chapter in (each for each in waiting if seconds == math.inf or not is_long(draft, each)):
         rows.append(_row(draft, chapter))
-        stopping = count == len(waiting) or time.monotonic() >= until
-        if stopping or len(rows) == _STORED_AT_ONCE:
+        left -= 1
+        if len(rows) == _STORED_AT_ONCE:
             PreparedChapter.objects.bulk_create(rows, ignore_conflicts=True)
             rows = []
-        if stopping:
-            return len(waiting) - count
-    return 0
+        if time.monotonic() >= until:
+            break
+    PreparedChapter.objects.bulk_create(rows, ignore_conflicts=True)
+    return left
 
 
 def prepared(draft: Snapshot) -> dict[str, Prepared]:

@@ -1,4 +1,4 @@
-"""The page is a frame. Its parts load one by one, and long work goes in short steps, so it needs no worker."""
+"""The page is a frame. Its parts load one by one, and long work goes in short steps."""
 
 import time
 from collections.abc import Callable
@@ -21,6 +21,7 @@ from server.releases.publishing import publish_draft, waiting_fit
 from server.releases.snapshot import Snapshot, snapshot
 from server.studio.access import show, studio_page
 from server.studio.publishing.links import linked
+from server.studio.publishing.long_chapters import waits_for_worker
 from server.studio.tagging.catalogue import catalogue_of
 
 STEP = 0.06  # seconds of work in one request
@@ -60,7 +61,8 @@ def check(request: PageRequest, course: Course) -> HttpResponse:
     """One step of checking, or once that is done, the errors and the advice."""
     draft = snapshot(course)
     if left := preparing.prepare(draft, STEP):
-        return show(request, course, "publishing/checking", {"done": len(draft.stamps) - left, "of": len(draft.stamps)})
+        step = {"done": len(draft.stamps) - left, "of": len(draft.stamps), "waits": waits_for_worker(draft)}
+        return show(request, course, "publishing/checking", step)
     chapters = preparing.prepared(draft)
     shown = {
         "errors": _shown(course, "errors", review.errors(draft, chapters)),

@@ -17,6 +17,8 @@ from server.accounts.models import User
 from server.courses.drafts import load_draft, save_draft
 from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.parts import Parts
+from server.jobs import queue
+from server.jobs.models import Job
 from server.releases import preparing, used_up
 from server.releases.models import live_release
 from server.releases.publishing import publish_draft
@@ -25,6 +27,7 @@ from server.studio.publishing import views
 from server.traces.models import Record
 from tests import builders
 from tests.builders import question
+from tests.server.studio.authoring import Author
 
 PAGE = "/studio/sums/publish/"
 UNFINISHED = {
@@ -268,3 +271,18 @@ def test_a_chapter_is_used_up_once_students_have_answered_all_of_it(cinq, sums, 
     assert cinq("publish", "sums")["advice"] == ["Questions that students have used up: adding."]
     put(sums, question("new"))
     assert "used up" not in look()
+
+
+@pytest.mark.parametrize("worker_survives", [True, False])
+def test_a_chapter_too_long_for_a_request_is_checked_by_the_worker(sums, monkeypatch, worker_survives):
+    monkeypatch.setattr(preparing, "LONGEST_STEP", 1)
+    sums.prepared_chapters.all().delete()
+    author = Author(sums)
+    for _ in range(2):
+        assert "in the background" in author.client.post(author.at("publish/check")).text
+    job = Job.objects.get()
+    if not worker_survives:
+        job.task.claim("a worker that was killed")
+    queue.run_next()
+    author.client.post(author.at("publish/check"))
+    assert "Checking the draft" not in author.client.post(author.at("publish/check")).text
