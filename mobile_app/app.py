@@ -162,6 +162,7 @@ class CinqApp(App):
             account = self.device.sign_out(visit.profile) if sign_out else visit.profile.account
             self.visit = None
             visit.syncer.stop()
+            visit.profile.close_releases()
             part_with(self.device, visit.profile, account, revoke=sign_out)
             self.device.set_preferences(visit.preferences)
 

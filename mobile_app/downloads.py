@@ -24,11 +24,6 @@ class Download:
 Report = Callable[[Download], object]
 
 
-def want(profile: Profile, course: str) -> None:
-    """The next sync downloads the course, or finds that it must ask first."""
-    profile.want(course)
-
-
 def allow(profile: Profile, download: Download) -> None:
     """Holds until that release is complete, however often the download is cut."""
     allowed = _allowed(profile, download.course) | {download.release: download.size}

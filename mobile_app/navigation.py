@@ -15,8 +15,15 @@ _INSETS_EVERY = 0.15  # seconds
 
 
 class Screen(Page):
+    _shown: tuple[object, ...] | None = None
+
     def refresh(self) -> None:
         """Called when the screen comes to the top, and after each sync while it is there."""
+
+    def has_changed(self, *showing: object) -> bool:
+        """Since it was last asked. Drawing the same again would lose the student's place, or their tap."""
+        before, self._shown = self._shown, showing
+        return showing != before
 
 
 class Navigator(BoxLayout):

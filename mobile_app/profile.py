@@ -86,6 +86,7 @@ class Profile:
         return brief.get("title", "") if brief.get("assignment") else None
 
     def want(self, course: str) -> None:
+        """The next sync downloads the course, or finds that it must ask first."""
         self.store.set("wanted", sorted({*self.wanted, course}))
 
     def change_account(self, **changes: str) -> None:
@@ -136,6 +137,10 @@ class Profile:
     def opened(self) -> list["Release"]:
         """The releases in use and the one that each has just replaced, which a screen may still be showing."""
         return list(self._opened.values())
+
+    def close_releases(self) -> None:
+        """When the student leaves, or a shared device would keep a course in memory for each who has been."""
+        self._opened = {}
 
     @property
     def releases_in_use(self) -> set[str]:

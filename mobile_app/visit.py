@@ -83,18 +83,8 @@ class Visit:
         apply(preferences)
         self.go_home()
 
-    def missing_media(self, course: str, chapter: str) -> int:
-        """How many bytes of images the chapter's grade lacks."""
-        from mobile_app.downloads import missing_media
-
-        return missing_media(self.profile, course, chapter)
-
-    def fetch_media(self, course: str, chapter: str) -> None:
-        """Call it once the student has seen the size. `screens.downloads.MediaCard` does both."""
-        from mobile_app.downloads import want_media
-
-        want_media(self.profile, course, chapter)
-        self.syncer.soon()
+    def open_courses(self) -> None:
+        self.navigator.open(self.courses_screen())
 
     def courses_screen(self) -> Screen:
         from mobile_app.screens.courses import CoursesScreen

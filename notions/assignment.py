@@ -34,9 +34,6 @@ class Assignment:
     def is_test(self) -> bool:
         return self.kind is Kind.TEST
 
-    def is_open(self, now: float) -> bool:
-        return self.opens <= now and not self.is_late(now)
-
     def is_late(self, time: float) -> bool:
         """`time` is a record's own, never that of its arrival."""
         return self.closes is not None and time > self.closes

@@ -39,7 +39,6 @@ class Glance:
     newcomer: bool  # has answered nothing
     next_chapter: str  # empty if the course has no questions
     next_title: str
-    next_grade: int
     next_reason: str
     due: int  # notions
     due_titles: list[str]  # of the faintest few

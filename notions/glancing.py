@@ -24,7 +24,6 @@ def glance_at(learner: Learner, tasks: list[TaskCard], now: float, plan: PlanCar
         newcomer=not learner.tries,
         next_chapter=step.chapter.id if step else "",
         next_title=step.chapter.title if step else "",
-        next_grade=step.chapter.grade if step else learner.grade,
         next_reason=plain_reason(step.why) if step else "",
         due=len(due),
         due_titles=[outline.notion_titles[notion] for notion in due[:_DUE_NAMED]],

@@ -103,6 +103,10 @@ def _too_new() -> UnusableRelease:
     return UnusableRelease(_("This course needs a newer version of the app. Please update it."))
 
 
+def _damaged(cause: object) -> UnusableRelease:
+    return UnusableRelease(_("The course is damaged: {cause}").format(cause=cause))
+
+
 def digest_of(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -119,9 +123,9 @@ def unpack(data: bytes, kind: type[T]) -> T:
         return converter.structure(plain, kind)
     except BaseValidationError as error:
         faults = transform_error(error, format_exception=lambda cause, _: str(cause))
-        raise UnusableRelease(_("The course is damaged: {cause}").format(cause="; ".join(faults[:3]))) from error
+        raise _damaged("; ".join(faults[:3])) from error
     except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
-        raise UnusableRelease(_("The course is damaged: {cause}").format(cause=error)) from error
+        raise _damaged(error) from error
 
 
 class Release:
@@ -157,7 +161,7 @@ class Release:
         except Unsupported as error:
             raise _too_new() from error
         except ValueError as error:
-            raise UnusableRelease(_("The course is damaged: {cause}").format(cause=error)) from error
+            raise _damaged(error) from error
 
     @property
     def digests(self) -> set[str]:
@@ -185,9 +189,6 @@ class Release:
 
     def part(self, part: Part) -> bytes:
         return self._checked(part.digest)
-
-    def font(self) -> bytes | None:
-        return self._checked(self.contents.font.digest) if self.contents.font else None
 
     def _text(self, chapter: str) -> ChapterText:
         return unpack(self._checked(self.contents.chapters[chapter].digest), ChapterText)

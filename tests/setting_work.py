@@ -3,7 +3,6 @@
 import time
 
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.assignment import Assignment, Kind
@@ -32,7 +31,7 @@ def set_test(school, title, opens, closes=None, follows=""):
 
 def phone_with_course(school, folder, username="ada"):
     profile = school.sign_in(Device(folder), username)
-    want(profile, "sums")
+    profile.want("sums")
     sync(profile)
     return profile
 

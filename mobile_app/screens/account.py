@@ -5,11 +5,10 @@ from functools import partial
 
 from mobile_app.profile import Account
 from mobile_app.screens.codes import CODE_HINT
-from mobile_app.screens.forms import AskingScreen, NewPassword, labelled
+from mobile_app.screens.forms import AskingScreen, NewPassword, filled, labelled
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.richtext import Text
-from notions.errors import Refused
 from notions.language import _
 
 
@@ -39,9 +38,7 @@ class JoinClassScreen(_AccountScreen):
         )
 
     def request(self) -> Callable[[], str]:
-        if not (class_code := self.class_code.text.strip()):
-            raise Refused(_("Fill in every box."))
-        return partial(_join, self._visit.profile.account, class_code)
+        return partial(_join, self._visit.profile.account, *filled(self.class_code.text.strip()))
 
 
 class ChangePasswordScreen(_AccountScreen):
@@ -56,9 +53,8 @@ class ChangePasswordScreen(_AccountScreen):
         )
 
     def request(self) -> Callable[[], str]:
-        if not self.current.text:
-            raise Refused(_("Fill in every box."))
-        return partial(_change, self._visit.profile.account, self.current.text, self.password.chosen())
+        (current,) = filled(self.current.text)
+        return partial(_change, self._visit.profile.account, current, self.password.chosen())
 
     def _forgot(self) -> None:
         self._visit.sign_in_again()

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from mobile_app.downloads import missing_media
 from mobile_app.screens import plan, practice, quiz
 from mobile_app.screens.downloads import MediaCard
 from mobile_app.screens.reading import ReadingScreen
@@ -23,13 +24,11 @@ class ChapterScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, chapter: str, *, harder: bool = False) -> None:
         super().__init__("", visit.navigator.back)
         self._visit, self._study, self._chapter, self._harder = visit, study, chapter, harder
-        self._shown: object = None
         self._media = Column()
 
     def refresh(self) -> None:
         learner = self._study.learner
-        if (showing := (learner, self._under_way)) != self._shown:
-            self._shown = showing
+        if self.has_changed(learner, self._under_way):
             self._draw(learner.release.outline)
         self._offer_media(learner.release.outline)
 
@@ -37,7 +36,7 @@ class ChapterScreen(SteadyScreen):
         self._media.clear_widgets()
         if chapter := outline.graph.chapters.get(self._chapter):
             self._media.add(caption(_("Grade {grade}").format(grade=chapter.grade)))
-            if self._visit.missing_media(self._study.course, chapter.id):
+            if missing_media(self._study.profile, self._study.course, chapter.id):
                 self._media.add(MediaCard(self._visit, self._study.course, chapter.id))
 
     def _draw(self, outline: Outline) -> None:

@@ -6,9 +6,8 @@ from functools import partial
 
 from mobile_app.device import Device
 from mobile_app.profile import Profile
-from mobile_app.screens.forms import AskingScreen, NewPassword, labelled
+from mobile_app.screens.forms import AskingScreen, NewPassword, filled, labelled
 from mobile_app.widgets.richtext import Text
-from notions.errors import Refused
 from notions.invitation import Invitation
 from notions.language import _
 
@@ -37,9 +36,9 @@ class SignUpScreen(AskingScreen[Profile]):
         )
 
     def request(self) -> Callable[[], Profile]:
-        class_code, name, username = (each.text.strip() for each in (self.class_code, self.name, self.username))
-        if not (class_code and name and username):
-            raise Refused(_("Fill in every box."))
+        class_code, name, username = filled(
+            *(each.text.strip() for each in (self.class_code, self.name, self.username))
+        )
         card = replace(self._school, username=username)
         return partial(self._device.sign_up, card, self.password.chosen(), class_code, name)
 
@@ -60,9 +59,7 @@ class ResetScreen(AskingScreen[Profile]):
         )
 
     def request(self) -> Callable[[], Profile]:
-        username, reset_code = self.username.text.strip(), self.reset_code.text.strip()
-        if not (username and reset_code):
-            raise Refused(_("Fill in every box."))
+        username, reset_code = filled(self.username.text.strip(), self.reset_code.text.strip())
         card = replace(self._school, username=username)
         return partial(self._device.reset_password, card, self.password.chosen(), reset_code)
 
@@ -85,6 +82,4 @@ class PairScreen(AskingScreen[Profile]):
         )
 
     def request(self) -> Callable[[], Profile]:
-        if not (pairing_code := self.pairing_code.text.strip()):
-            raise Refused(_("Fill in every box."))
-        return partial(self._device.pair, self._school, pairing_code)
+        return partial(self._device.pair, self._school, *filled(self.pairing_code.text.strip()))

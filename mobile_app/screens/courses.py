@@ -4,7 +4,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from mobile_app.downloads import awaited, want
+from mobile_app.downloads import awaited
 from mobile_app.navigation import Screen
 from mobile_app.profile import Offer
 from mobile_app.screens.downloads import progress, question_card
@@ -20,7 +20,6 @@ class CoursesScreen(Screen):
     def __init__(self, visit: Visit) -> None:
         super().__init__(_("My courses"), self._go_back if visit.course else None)
         self._visit = visit
-        self._shown: object = None
         self._switch = Row(QuietButton(_("Switch student"), visit.leave), QuietButton(_("Sign out"), visit.sign_out))
         self._again = PrimaryButton(_("Sign in again"), visit.sign_in_again)
         self._moved = QuietButton(_("Change the school's address"), visit.sign_in_again)
@@ -28,10 +27,8 @@ class CoursesScreen(Screen):
     def refresh(self) -> None:
         visit, profile, syncer = self._visit, self._visit.profile, self._visit.syncer
         states = {offer: self._state(offer) for offer in profile.offers}
-        showing = states, visit.sync_state(), bool(syncer.rounds), syncer.running, syncer.waiting
-        if showing == self._shown:
+        if not self.has_changed(states, visit.sync_state(), bool(syncer.rounds), syncer.running, syncer.waiting):
             return
-        self._shown = showing
         self.body.clear_widgets()
         self.add(caption(_("Signed in as {name}").format(name=profile.account.name)))
         for offer, state in states.items():
@@ -66,7 +63,7 @@ class CoursesScreen(Screen):
         if offer.course in visit.profile.installed:
             visit.switch_course(offer.course)
         else:
-            want(visit.profile, offer.course)
+            visit.profile.want(offer.course)
             visit.syncer.soon()
             self.refresh()
 

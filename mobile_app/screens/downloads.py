@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from kivy.uix.widget import Widget
 
-from mobile_app.downloads import Download, allow
+from mobile_app.downloads import Download, allow, missing_media, want_media
 from mobile_app.visit import Visit
 from mobile_app.widgets.buttons import PrimaryButton, QuietButton
 from mobile_app.widgets.cards import Card
@@ -45,7 +45,7 @@ def question_card(visit: Visit, download: Download, title: str, on_allowed: Call
 
 
 class MediaCard(Card):
-    """For a chapter whose `visit.missing_media` is not 0. Make it anew at each `refresh`."""
+    """For a chapter whose `missing_media` is not 0. Make it anew at each `refresh`."""
 
     def __init__(self, visit: Visit, course: str, chapter: str) -> None:
         grade = visit.study(course).release.outline.graph.chapters[chapter].grade
@@ -55,10 +55,11 @@ class MediaCard(Card):
         if running and running.course == course:
             self.add(*progress(running))
             return
-        label = _("Download {size}").format(size=megabytes(visit.missing_media(course, chapter)))
+        label = _("Download {size}").format(size=megabytes(missing_media(visit.profile, course, chapter)))
         self._button = QuietButton(label, self._fetch)
         self.add(*[caption(visit.syncer.problem)] if visit.syncer.problem else [], self._button)
 
     def _fetch(self) -> None:
-        self._visit.fetch_media(self._course, self._chapter)
+        want_media(self._visit.profile, self._course, self._chapter)
+        self._visit.syncer.soon()
         self._button.text, self._button.disabled = _("Downloading…"), True

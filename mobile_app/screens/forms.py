@@ -26,6 +26,12 @@ def labelled(label: str, field: TextField) -> Column:
     return Column(caption(label), field, spacing=dp(4))
 
 
+def filled(*texts: str) -> tuple[str, ...]:
+    if not all(texts):
+        raise Refused(_("Fill in every box."))
+    return texts
+
+
 class FormScreen(Screen):
     """What went wrong shows over the button, where it cannot be scrolled out of sight."""
 
@@ -89,8 +95,7 @@ class NewPassword:
         self.rows = labelled(label, self.first), labelled(_("The same password again"), self.again)
 
     def chosen(self) -> str:
-        if not self.first.text:
-            raise Refused(_("Fill in every box."))
-        if self.first.text != self.again.text:
+        (password,) = filled(self.first.text)
+        if password != self.again.text:
             raise Refused(_("The two passwords are not the same."))
-        return str(self.first.text)
+        return password

@@ -40,7 +40,6 @@ class HomeScreen(SteadyScreen):
         self._trouble, self._test_is_over = "", False
         self.is_fresh = False  # whether the engine has loaded, and the glance is no longer the kept one
         self._sync_state = caption("")
-        self._shown: object = None
         self._glancing, self._queued = threading.Lock(), False
         self.settings = IconButton("settings", self._open_settings)
         self.bar.add(self.settings)
@@ -88,10 +87,8 @@ class HomeScreen(SteadyScreen):
         declined = self._store.get(f"no placement {self._course}")
         syncer = self._visit.syncer
         troubles = self._trouble, syncer.needs_sign_in, bool(syncer.waiting)
-        state = glance, unfinished, declined, self._test_is_over, troubles
-        if state == self._shown:
+        if not self.has_changed(glance, unfinished, declined, self._test_is_over, troubles):
             return
-        self._shown = state
         self.title.text = glance.title if glance else ""
         self.body.clear_widgets()
         self.set_actions()
@@ -111,7 +108,7 @@ class HomeScreen(SteadyScreen):
         if visit.syncer.needs_sign_in:
             self.add(signpost("person", _("Sign in again"), "", visit.sign_in_again))
         if visit.syncer.waiting or self._trouble:
-            self.add(signpost("download", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())))
+            self.add(signpost("download", _("My courses"), "", visit.open_courses))
 
     def _hold_to_test(self, title: str, *, is_timed: bool) -> None:
         """Nothing else is on offer, since mastery and advice move with each answer and would give its verdict away."""
@@ -231,7 +228,7 @@ class HomeScreen(SteadyScreen):
         elif task["course"] in self._visit.profile.installed:
             self._visit.switch_course(task["course"])
         else:
-            self._visit.navigator.open(self._visit.courses_screen())
+            self._visit.open_courses()
 
     def _open_tasks(self) -> None:
         from mobile_app.screens.tasks import TasksScreen

@@ -30,14 +30,13 @@ class MapScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My map"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._shown: object = None
         self._grade: int | None = None
 
     def refresh(self) -> None:
         learner = self._study.learner
-        if (showing := (learner, self._study.learned_plan)) == self._shown:
+        if not self.has_changed(learner, self._study.learned_plan):
             return
-        self._shown, self._nodes = showing, Nodes.for_student(learner, self._study.plan(), self._look_at)
+        self._nodes = Nodes.for_student(learner, self._study.plan(), self._look_at)
         ahead = self._nodes.suggested
         self.set_actions(*[PrimaryButton(_("Show what is next"), partial(self._look_at, ahead))] if ahead else [])
         if self._grade is None:

@@ -26,13 +26,11 @@ class MarksScreen(SteadyScreen):
         super().__init__("", visit.navigator.back)
         self._visit, self._study, self._sitting, self._just_taken = visit, study, sitting, just_taken
         self._sync_state = caption("")
-        self._shown: object = None
 
     def refresh(self) -> None:
         self._sync_state.text = self._visit.sync_state()
-        if (learner := self._study.learner) is self._shown:
+        if not self.has_changed(self._study.learner):
             return
-        self._shown = learner
         self.body.clear_widgets()
         self.set_actions(PrimaryButton(_("Done"), self._visit.navigator.back))
         if marks := self._study.marks(self._sitting):

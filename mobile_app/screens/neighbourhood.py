@@ -42,13 +42,11 @@ class NeighbourhoodScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, chapter: str) -> None:
         super().__init__(_("My map"), visit.navigator.back)
         self._visit, self._study, self._chapter = visit, study, chapter
-        self._shown: object = None
         self._turns = {"above": 0, "below": 0}  # how often each side has been asked for more
 
     def refresh(self) -> None:
         learner = self._study.learner
-        if (showing := (learner, self._study.learned_plan)) != self._shown:
-            self._shown = showing
+        if self.has_changed(learner, self._study.learned_plan):
             self._nodes = Nodes.for_student(learner, self._study.plan(), partial(self._move_to, learner))
             self._show(learner)
 

@@ -36,12 +36,11 @@ class PastScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My past quizzes"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._shown: object = None
 
     def refresh(self) -> None:
-        if (learner := self._study.learner) is self._shown:
+        if not self.has_changed(learner := self._study.learner):
             return
-        self._shown, outline = learner, learner.release.outline
+        outline = learner.release.outline
         self.body.clear_widgets()
         cards = LongList(self._card(past, outline) for past in self._sittings())
         self.add(cards if cards.children else Text(_("Take a quiz, and you can look back at your answers here.")))

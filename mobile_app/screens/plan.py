@@ -76,16 +76,14 @@ class PlanScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My plan"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._shown: object = None
         self._dropped: Plan | None = None
 
     def refresh(self) -> None:
         study = self._study
         plan = study.plan()
         words = outlook(plan, study.school_time.now) if plan else ""
-        if (showing := (plan, words, study.unfinished, study.tasks())) == self._shown:
+        if not self.has_changed(plan, words, study.unfinished, study.tasks()):
             return
-        self._shown = showing
         self.hold()
         self.body.clear_widgets()
         self.scroll.scroll_y = 1

@@ -59,7 +59,7 @@ class PracticeScreen(SteadyScreen):
 
     def refresh(self) -> None:
         self._media.clear_widgets()
-        if lacking := starting.chapter_lacking_media(self._visit, self._study, Brief.of_notion(self._notion)):
+        if lacking := starting.chapter_lacking_media(self._study, Brief.of_notion(self._notion)):
             self._media.add(MediaCard(self._visit, self._study.course, lacking))
 
     def _start(self) -> None:

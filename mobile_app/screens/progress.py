@@ -34,12 +34,11 @@ class ProgressScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("My progress"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._learner: Learner | None = None
 
     def refresh(self) -> None:
-        if (learner := self._study.learner) is self._learner:
+        if not self.has_changed(learner := self._study.learner):
             return
-        self._learner, now = learner, self._study.clock()
+        now = self._study.clock()
         self.body.clear_widgets()
         past = PrimaryButton(
             _("See my past quizzes"), lambda: self._visit.navigator.open(PastScreen(self._visit, self._study))
@@ -78,12 +77,11 @@ class AreaScreen(Screen):
     def __init__(self, visit: Visit, study: Study, area: Area) -> None:
         super().__init__(area_title(area), visit.navigator.back)
         self._visit, self._study, self._area = visit, study, area.title
-        self._learner: Learner | None = None
 
     def refresh(self) -> None:
-        if (learner := self._study.learner) is self._learner:
+        if not self.has_changed(learner := self._study.learner):
             return
-        self._learner, titles = learner, learner.release.outline.notion_titles
+        titles = learner.release.outline.notion_titles
         own = [area for area in areas(learner, self._study.clock()) if area.title == self._area]
         notions = [entry for area in own for entry in (area.learning | area.mastered).items()]
         cards = (link(titles[id], partial(self._practise, id), mastery_bar(held)) for id, held in notions)

@@ -52,7 +52,6 @@ class ResultScreen(SteadyScreen):
         super().__init__(sitting_title(sitting), visit.navigator.back)
         self._visit, self._study, self._sitting, self.result = visit, study, sitting, result
         self._sync_state, self._notions = caption(""), Column()
-        self._shown: object = None
         if not result.asked:
             self.add(nothing_to_mark())
             self.set_actions(PrimaryButton(_("Done"), visit.navigator.back))
@@ -71,8 +70,7 @@ class ResultScreen(SteadyScreen):
 
     def refresh(self) -> None:
         self._sync_state.text = self._visit.sync_state()
-        if not self.result.chapter and (learner := self._study.learner) is not self._shown:
-            self._shown = learner
+        if not self.result.chapter and self.has_changed(self._study.learner):
             self._notions.clear_widgets()
             cards = practice.notion_cards(self._visit, self._study, self.result.notions)
             self._notions.add(section(_("Where you stand")), *cards)

@@ -32,7 +32,7 @@ class SettingsScreen(Screen):
             caption(_("Language")),
             Tabs(LANGUAGES, chosen.language, lambda language: self._change(language=language)),
             section(visit.profile.account.name),
-            signpost("book", _("My courses"), "", lambda: visit.navigator.open(visit.courses_screen())),
+            signpost("book", _("My courses"), "", visit.open_courses),
             signpost("lock", _("My PIN"), "", lambda: visit.navigator.open(SetPinScreen(visit))),
             *([password] if visit.profile.account.username else []),  # a student who paired this phone has neither
             signpost("plus", _("Join a class"), "", lambda: visit.navigator.open(JoinClassScreen(visit))),

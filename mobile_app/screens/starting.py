@@ -1,5 +1,6 @@
 """Before a sitting that spans chapters: the pictures that its questions may need."""
 
+from mobile_app.downloads import missing_media
 from mobile_app.navigation import Screen
 from mobile_app.screens import quiz
 from mobile_app.screens.downloads import MediaCard
@@ -14,13 +15,13 @@ from notions.drawing import groups
 from notions.language import _
 
 
-def chapter_lacking_media(visit: Visit, study: Study, brief: Brief) -> str | None:
+def chapter_lacking_media(study: Study, brief: Brief) -> str | None:
     """Of a grade that the sitting may draw on. Pictures come a grade at a time, so any chapter stands for it."""
     learner = study.learner
     outline = learner.release.outline
     by_grade = {outline.item_grades[place]: place for group in groups(brief, learner) for place in group.tolist()}
     chapters = (outline.listings[place].chapter for place in by_grade.values())
-    return next((chapter for chapter in chapters if visit.missing_media(study.course, chapter)), None)
+    return next((chapter for chapter in chapters if missing_media(study.profile, study.course, chapter)), None)
 
 
 def begin(visit: Visit, study: Study, brief: Brief) -> None:
@@ -28,7 +29,7 @@ def begin(visit: Visit, study: Study, brief: Brief) -> None:
 
 
 def first_screen(visit: Visit, study: Study, brief: Brief) -> Screen:
-    if chapter_lacking_media(visit, study, brief):
+    if chapter_lacking_media(study, brief):
         return PicturesFirstScreen(visit, study, brief)
     return quiz.QuizScreen(visit, study, study.start(brief))
 
@@ -41,7 +42,7 @@ class PicturesFirstScreen(SteadyScreen):
         self.set_actions(self._button)
 
     def refresh(self) -> None:
-        lacking = chapter_lacking_media(self._visit, self._study, self._brief)
+        lacking = chapter_lacking_media(self._study, self._brief)
         self._button.text = _("Start without them") if lacking else _("Start the quiz")
         self.body.clear_widgets()
         if lacking:

@@ -49,14 +49,12 @@ class TasksScreen(Screen):
     def __init__(self, visit: Visit, study: Study) -> None:
         super().__init__(_("From my teacher"), visit.navigator.back)
         self._visit, self._study = visit, study
-        self._shown: object = None
 
     def refresh(self) -> None:
         now = self._study.school_time.now
         tasks = {task: status(task, now) for task in self._study.tasks()}
-        if tasks == self._shown:
+        if not self.has_changed(tasks):
             return
-        self._shown = tasks
         self.body.clear_widgets()
         self.add(LongList(self._rows(tasks)) if tasks else Text(_("Your teacher has set nothing for now.")))
 
@@ -78,7 +76,6 @@ class _TaskScreen(SteadyScreen):
     def __init__(self, visit: Visit, study: Study, id: str, title: str) -> None:
         super().__init__(title, visit.navigator.back)
         self._visit, self._study, self._id = visit, study, id
-        self._shown: object = None
 
     def refresh(self) -> None:
         task, time, syncer = self._study.task(self._id), self._study.school_time, self._visit.syncer
@@ -88,9 +85,8 @@ class _TaskScreen(SteadyScreen):
         if task and task.stage is Stage.UPCOMING:
             Clock.unschedule(self._wake)
             Clock.schedule_once(self._wake, max(task.assignment.opens - time.now, 0.1))
-        if showing == self._shown:
+        if not self.has_changed(*showing):
             return
-        self._shown = showing
         self.body.clear_widgets()
         self.set_actions()
         if task and entry:
@@ -115,7 +111,7 @@ class _TaskScreen(SteadyScreen):
         )
         if is_old and set(assignment.chapters) - release.outline.graph.chapters.keys():
             why = _("Some of its chapters are not on this device yet.")
-            self.add(signpost("download", _("My courses"), why, lambda: visit.navigator.open(visit.courses_screen())))
+            self.add(signpost("download", _("My courses"), why, visit.open_courses))
 
 
 class AssignmentScreen(_TaskScreen):
@@ -149,7 +145,7 @@ class BeforeTestScreen(_TaskScreen):
         super().__init__(visit, study, id, _("Before you start"))
 
     def _lacking(self, task: Task | None) -> str | None:
-        return chapter_lacking_media(self._visit, self._study, task.assignment.brief()) if task else None
+        return chapter_lacking_media(self._study, task.assignment.brief()) if task else None
 
     def _draw(self, task: Task, entry: Entry, words: str) -> None:
         test, chapters = task.assignment, self._study.release.outline.graph.chapters

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from mobile_app.theme import PALETTE, Colour
 
 IconName = Literal[
-    "back", "chevron", "down", "tick", "cross", "dot", "plus", "search", "settings", "map", "chart", "book", "repeat",
+    "back", "chevron", "down", "tick", "cross", "plus", "search", "settings", "map", "chart", "book", "repeat",
     "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space", "arrow",
     "clock", "target", "",
 ]  # fmt: skip
@@ -36,7 +36,6 @@ _STROKES: dict[str, list[Stroke]] = {
     "down": [[(-6, 3), (0, -3), (6, 3)]],
     "tick": [[(-7, 0), (-2.5, -5), (7.5, 6)]],
     "cross": [[(-6, -6), (6, 6)], [(-6, 6), (6, -6)]],
-    "dot": [_arc(0, 0, radius) for radius in (1, 3, 5)],
     "plus": [[(-7, 0), (7, 0)], [(0, -7), (0, 7)]],
     "search": [_arc(-2, 2, 6.5), [(3, -3), (8.5, -8.5)]],
     "settings": [

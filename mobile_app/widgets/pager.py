@@ -12,10 +12,10 @@ from mobile_app.theme import PALETTE, TOUCH_TARGET, TYPE
 from mobile_app.widgets.buttons import IconButton
 from mobile_app.widgets.cards import Column, Row
 from mobile_app.widgets.richtext import Text
+from mobile_app.widgets.tiles import Action
 from notions.language import _
 
 T = TypeVar("T")
-Action = Callable[[], object]
 
 
 class Stepper(Row):

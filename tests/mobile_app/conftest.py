@@ -4,7 +4,6 @@ from contextlib import contextmanager
 import pytest
 
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.language import use_language
@@ -23,7 +22,7 @@ def phone(school, tmp_path):
 
     def signed_in(device="phone", username="ada"):
         profile = school.sign_in(Device(tmp_path / device), username)
-        want(profile, "sums")
+        profile.want("sums")
         sync(profile)
         return Study(profile, "sums")
 

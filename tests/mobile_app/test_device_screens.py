@@ -1,11 +1,15 @@
 """Joining, profiles, PINs, downloads and problems, in the real app by touch."""
 
+import gc
 import socket
 import sys
+import weakref
 from types import SimpleNamespace
 
+from mobile_app.downloads import missing_media
 from mobile_app.profile import Preferences
 from notions.invitation import Invitation, code_of
+from notions.search import find_chapters
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.pictures import illustrate
 from tests.mobile_app.playing import take_quiz
@@ -106,6 +110,16 @@ def test_two_students_share_a_device_offline_behind_a_pin(school, in_course, lau
         finger.wait_until(lambda: school.query("SELECT count(*) FROM accounts_device") == [(1,)], "the revocation")
 
 
+def test_a_student_who_leaves_takes_their_course_out_of_memory(offline):
+    with offline() as finger:
+        finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+        release = weakref.ref(finger.app.visit.study("sums").release)
+        assert find_chapters(release(), "adding", 7)
+        finger.app.visit.leave()
+        gc.unfreeze()
+        finger.wait_until(lambda: (gc.collect(), not release())[1], "the release to go")
+
+
 def test_a_damaged_course_and_signing_out_offline_lose_no_answer(school, in_course, launch, tmp_path):
     with in_course() as finger:
         school.server.stop()
@@ -159,12 +173,12 @@ def test_a_student_in_no_class_chooses_a_grade_and_is_asked_before_its_pictures_
         finger.tap("Download 1.2 MB")
         finger.wait_until(lambda: not visit.profile.store.get("allowed sums"), "the download to be complete")
         finger.wait_until(lambda: not visit.syncer.running, "its round to end")
-        assert not visit.missing_media("sums", "squares")
+        assert not missing_media(visit.profile, "sums", "squares")
 
         finger.app.navigator.open(Screen())
         finger.screen.add(MediaCard(visit, "sums", "adding"))
         finger.tap("Download 0.3 MB")
-        finger.wait_until(lambda: not visit.missing_media("sums", "adding"), "another grade's pictures")
+        finger.wait_until(lambda: not missing_media(visit.profile, "sums", "adding"), "another grade's pictures")
 
 
 def test_a_school_that_never_answers_holds_up_no_screen(phone, launch):

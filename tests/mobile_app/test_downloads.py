@@ -6,7 +6,7 @@ import pytest
 
 from mobile_app.client import Unreachable
 from mobile_app.device import Device
-from mobile_app.downloads import allow, missing_media, want, want_media
+from mobile_app.downloads import allow, missing_media, want_media
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.brief import Brief
@@ -25,7 +25,7 @@ def test_a_large_download_asks_with_its_true_size_goes_on_after_a_cut_and_comes_
     illustrate(school, doubling=4, squares=4)
     device = Device(tmp_path / "phone")
     profile = school.sign_in(device)
-    want(profile, "sums")
+    profile.want("sums")
 
     (asked,) = sync(profile)
     before = held(tmp_path)

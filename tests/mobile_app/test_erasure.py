@@ -8,7 +8,6 @@ import pytest
 from mobile_app.background import Syncer
 from mobile_app.client import Erased, SignedOut
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.profile import Account
 from mobile_app.store import Store
 from mobile_app.study import Study
@@ -27,7 +26,7 @@ def one_round(device, profile):
 
 def with_a_quiz(school, device, username):
     profile = school.sign_in(device, username)
-    want(profile, "sums")
+    profile.want("sums")
     sync(profile)
     take_quiz(Study(profile, "sums"))
     sync(profile)

@@ -15,7 +15,6 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from mobile_app.client import Client, Unreachable
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.study import Study
 from mobile_app.sync import sync
 from notions.errors import Refused
@@ -41,7 +40,7 @@ def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp
             browser.request("GET", "/join/")
             assert card["code"] in browser.getresponse().read().decode()
         ada = device.sign_in(card["address"], "ada", password, card["code"].lower().replace("-", " "))
-        want(ada, "sums")
+        ada.want("sums")
         sync(ada)
     take_quiz(Study(ada, "sums"))
 

@@ -95,7 +95,7 @@ def test_images_are_listed_by_grade_and_a_phone_may_lack_them_but_not_the_font()
     media, parts = {"a.png": b"a", "b.png": b"b", "own.ttf": square_font("水")}, {}
     made = release(course(questions=questions, media=media), parts=parts)
     assert made.contents.grade_media == {6: ("a.png",), 7: (), 8: ("b.png",)}
-    assert made.font() == media["own.ttf"]
+    assert made.part(made.contents.font) == media["own.ttf"]
     parts[digest_of(b"a")] = b"changed"
     made.check()
     with pytest.raises(UnusableRelease):

@@ -103,7 +103,8 @@ def test_ticking_chapters_is_enough_for_a_test_that_is_open_now(desk, phone, pho
     (test,) = given(phone)
     assert (test.title, test.chapters, test.length) == ("Doubling, Times tables", ("doubling", "times"), 10)
     assert test.is_test
-    assert test.is_open(time.time())
+    assert test.opens <= time.time()
+    assert not test.is_late(time.time())
     assert test.first.startswith(test.chapters)
     assert given(phone_of("bea")) == []
 
@@ -154,7 +155,7 @@ def test_editing_closing_and_withdrawing_reach_the_phone_and_lose_no_answer(desk
     (held,) = given(phone)
     desk.act(test, "close")
     (closed,) = given(phone)
-    assert not closed.is_open(time.time() + 1)
+    assert closed.is_late(time.time() + 1)
     assert desk.edit(test, title="Renamed").status_code == 302
     assert [(each.title, each.closes, each.first) for each in given(phone)] == [("Renamed", closed.closes, held.first)]
     desk.act(test, "withdraw")

@@ -18,7 +18,6 @@ from django.utils.module_loading import import_string
 
 from mobile_app.client import Erased, SignedOut
 from mobile_app.device import Device
-from mobile_app.downloads import want
 from mobile_app.sync import sync
 from notions.errors import Refused
 from notions.records import LessonRead, new_id
@@ -117,7 +116,7 @@ def test_a_backup_made_under_syncs_restores_and_phones_refill_it_but_for_the_era
     private = backup, Path(restored["kept"]), school.home / "secret-key"
     assert {path.stat().st_mode & 0o777 for path in private} == {0o600}
     with school.server:
-        want(ada, "sums")
+        ada.want("sums")
         sync(ada)
         with pytest.raises(Erased):
             read_a_lesson(ben)

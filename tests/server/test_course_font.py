@@ -41,7 +41,8 @@ def test_publishing_names_what_a_phone_cannot_draw_until_a_font_has_it(folder):
     ]
     name_font(folder, "own.ttf", FONT)
     assert published(folder) == []
-    assert live_release(find_course("sums")).open().font() == FONT
+    release = live_release(find_course("sums")).open()
+    assert release.part(release.contents.font) == FONT
 
 
 def test_publishing_warns_of_right_to_left_text(folder):

@@ -130,7 +130,7 @@ def test_settings_cycles_and_a_font_are_saved_together_and_published(eve, sums, 
     assert (release.outline.title, release.outline.language) == ("Calcul", "fr")
     assert release.outline.settings == Settings(practice_target=0.57, look_ahead=0)
     assert [chapter.cycle for chapter in release.outline.chapters] == ["Lower"] * 4 + ["Upper"]
-    assert release.font() == kivy_font("Roboto-Italic").read_bytes()
+    assert release.part(release.contents.font) == kivy_font("Roboto-Italic").read_bytes()
     assert eve.client.get(eve.at("media"), {"name": "Roboto-Italic.ttf"})["Content-Type"] == "application/octet-stream"
     sheet.send(remove_font="on")
     assert load_draft(sums).font is None
