@@ -1,16 +1,21 @@
 """A phone that holds a generated course, fitted models, and a simulated student's history."""
 
+import random
 import time
-
-from big_course import GRADE
+from collections.abc import Iterable
+from dataclasses import replace
 
 from irt.parameters import Models
 from irt.tracer import DAY
 from mobile_app.profile import Profile
+from notions.assignment import Assignment, Kind
 from notions.course import Course
 from notions.formats.release_writer import write_contents, write_release
 from notions.learner import Learner
 from notions.outline import Outline
+from notions.plain import converter
+from notions.plan import chapter_goal
+from notions.records import Answer, Record, SittingEnd, Suggested, new_id, replay_order, to_plain
 from notions.release import Part, Release, digest_of
 from notions.simulation import SimulatedStudent
 
@@ -28,8 +33,41 @@ def install(profile: Profile, course: Course, fitted: Models | None) -> Release:
     return release
 
 
-def add_history(profile: Profile, release: Release, answer_count: int) -> None:
+def add_history(profile: Profile, release: Release, answer_count: int, grade: int) -> None:
     times = [time.time() - DAY - quiz * DAY / 3 for quiz in range(answer_count // 5, 0, -1)]
-    records = list(SimulatedStudent("simulated", GRADE, release.outline).study(Learner.new(release, GRADE), times))
-    profile.store.add(records)
-    profile.store.confirm(record.id for record in records)
+    _add_sent(profile, SimulatedStudent("simulated", grade, release.outline).study(Learner.new(release, grade), times))
+
+
+def repeat_history(profile: Profile, times: int) -> None:
+    """Each quiz is taken again about every hour, which is far quicker than simulating as many new ones."""
+    once = [record for record in profile.store.records(COURSE) if isinstance(record, Answer | SittingEnd | Suggested)]
+    again = (
+        replace(record, id=new_id(), sitting=f"{turn}{record.sitting[1:]}", time=record.time + 4000 * turn)
+        for turn in range(1, times)
+        for record in once
+    )
+    _add_sent(profile, sorted(again, key=replay_order))
+
+
+def add_tasks(profile: Profile, count: int) -> None:
+    """One a day until now, of which every fifth is a test; and the last chapter as a goal."""
+    outline, rng, now = profile.release(profile.installed[COURSE]).outline, random.Random(0), time.time()
+    own = [chapter for chapter in outline.pools if outline.graph.chapters[chapter].grade == profile.grade]
+    assignments = [
+        Assignment(
+            id=new_id(),
+            course=COURSE,
+            kind=Kind.CHAPTERS if days % 5 else Kind.TEST,
+            title=f"Week {days}",
+            chapters=tuple(rng.sample(own, 3)),
+            opens=now - (days + 1) * DAY,
+            closes=now - (days - 1) * DAY,
+        )
+        for days in range(count)
+    ]
+    profile.store.set("assignments", converter.unstructure(assignments))
+    _add_sent(profile, [chapter_goal(new_id(), COURSE, now, list(outline.pools)[-1])])
+
+
+def _add_sent(profile: Profile, records: Iterable[Record]) -> None:
+    profile.store.adopt([to_plain(record) for record in records])

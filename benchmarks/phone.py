@@ -1,18 +1,20 @@
 """The app on one core, with a generated course of 1,600 chapters and a simulated student of 10,000 answers.
 
-Linux only.
+Then every screen: there, on the sample course, and with ten times the answers. Linux only.
 """
 
 import compileall
 import json
 import os
 import random
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -20,13 +22,16 @@ from typing import Any
 import big_phone
 import numpy as np
 from big_course import GRADE, big_course, fitted_models
+from phone_sync import cpu_seconds, syncing
 from report import Figure, Options, at_most, note, run
 
 from mobile_app.profile import Account, Profile
 from mobile_app.shelf import Shelf
 from mobile_app.store import Store
 from mobile_app.study import Study
+from notions import snapshot
 from notions.brief import PLACEMENT, Brief
+from notions.course import Course
 from notions.drawing import review_brief
 from notions.formats.course_folder import read_course
 from notions.learner import Learner
@@ -34,6 +39,8 @@ from notions.outline import Outline
 from notions.simulation import respond
 from notions.sitting import Sitting
 from server import demo
+
+_SLOWEST = 4  # screens that are named
 
 
 def profile_in(folder: Path) -> Profile:
@@ -65,10 +72,10 @@ def engine(learner: Learner, count: int) -> Iterator[Figure]:
     yield at_most("strategy and ranking: p99 ms", 1000 * np.percentile(results, 99), 10)
 
 
-def probe(*arguments: object, **environment: str) -> Any:
+def probe(*arguments: object, script: str = "phone_probe.py", **environment: str) -> Any:
     """With its moments counted from when the process was started."""
     began = time.time()
-    command = [sys.executable, Path(__file__).with_name("phone_probe.py"), *map(str, arguments)]
+    command = [sys.executable, Path(__file__).with_name(script), *map(str, arguments)]
     done = subprocess.run(command, capture_output=True, env=os.environ | environment)
     if done.returncode:
         raise RuntimeError(done.stderr.decode())
@@ -85,7 +92,7 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
     yield Figure("cold start, the home screen drawn: seconds", drawn)
     yield at_most("cold start, as a multiple of the empty window's", drawn / empty, 1.5)
     yield Figure("cold start, the engine loaded behind it: seconds", median(pair[1]["loaded"] for pair in starts))
-    seen = probe("taps", folder, 2 if quick else 10)
+    seen = probe("taps", folder, quizzes := 2 if quick else 10)
     yield Figure("tap to the next question drawn: median ms", 1000 * median(seen["to_question"]))
     yield at_most(
         f"tap to the next question drawn: worst of {len(seen['to_question'])}, ms", 1000 * max(seen["to_question"]), 50
@@ -93,35 +100,70 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
     yield Figure("tap to the result drawn: median ms", 1000 * median(seen["to_result"]))
     yield Figure("peak memory of an empty Kivy window, with software OpenGL: MB", starts[0][0]["megabytes"])
     yield at_most("peak memory of the app, with software OpenGL: MB", seen["megabytes"], 200)
-    undrawn = probe("taps", folder, 2 if quick else 10, KIVY_GL_BACKEND="mock")
-    yield Figure("peak memory of the app, with that driver loaded but not drawing: MB", undrawn["megabytes"])
+    for copy in ("flushed", "undrawn"):
+        shutil.copytree(folder, folder.with_name(copy))
+    with ThreadPoolExecutor() as pool:  # together, since neither is timed
+        flushed = pool.submit(probe, "taps", folder.with_name("flushed"), quizzes, "flushed")
+        undrawn = pool.submit(probe, "taps", folder.with_name("undrawn"), quizzes, KIVY_GL_BACKEND="mock")
+    yield Figure("peak memory of the app, if each frame is flushed: MB", flushed.result()["megabytes"])
+    yield Figure("peak memory of the app, with that driver loaded but not drawing: MB", undrawn.result()["megabytes"])
 
 
-def sample_release(folder: Path) -> Figure:
+def replay(profile: Profile, answers: int) -> Iterator[Figure]:
+    study = Study(profile, big_phone.COURSE)
+    yield Figure(f"replay {answers:,} answers, as after a new release: CPU seconds", cpu_seconds(study.glance))
+    frozen = snapshot.freeze(learner := study.learner)
+    yield Figure("make a snapshot of them: CPU ms", 1000 * cpu_seconds(lambda: snapshot.freeze(learner)))
+    seconds = cpu_seconds(lambda: snapshot.thaw(frozen, learner.release, learner.grade))
+    yield Figure("start from that snapshot: CPU ms", 1000 * seconds)
+
+
+def screens(whose: str, folder: Path) -> Iterator[Figure]:
+    seconds: dict[str, float] = probe(folder, script="phone_screens.py")
+    yield Figure(f"{whose}, median of {len(seconds)} screens: CPU ms", 1000 * median(seconds.values()))
+    for name in sorted(seconds, key=lambda name: -seconds[name])[:_SLOWEST]:
+        yield Figure(f"{whose}, {name}: CPU ms", 1000 * seconds[name])
+
+
+def student_of(course: Course, grade: int, answers: int, folder: Path, address: str) -> Profile:
+    profile = profile_in(folder)
+    profile.set_account(Account(address, "simulated", "Simulated", "token"))
+    profile.store.set("grade", grade)
+    release = big_phone.install(profile, course, fitted_models(Outline.of(course)))
+    big_phone.add_history(profile, release, answers, grade)
+    return profile
+
+
+def sample(folder: Path, address: str, quick: bool) -> Iterator[Figure]:
     course = read_course(Path(demo.__file__).parent / "course")
-    big_phone.install(profile_in(folder), course, fitted_models(Outline.of(course)))
+    profile = student_of(course, course.chapters[len(course.chapters) // 2].grade, 500, folder, address)
     size = sum(path.stat().st_size for path in (folder / "parts").iterdir())
-    return at_most("the sample course's release, with all three layers: MB", size / 1e6, 2)
+    yield at_most("the sample course's release, with all three layers: MB", size / 1e6, 2)
+    if not quick:
+        big_phone.add_tasks(profile, 10)
+        yield from screens("the sample course", folder)
 
 
 def measure(options: Options) -> Iterator[Figure]:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     chapters, questions, answers = (160, 3000, 1000) if options.quick else (1600, 30_000, 10_000)
     # The phone is offline: its school's port is held, and nothing listens there.
-    with tempfile.TemporaryDirectory() as scratch, socket.socket() as school:
+    with tempfile.TemporaryDirectory() as name, socket.socket() as school:
         school.bind(("127.0.0.1", 0))
+        scratch, address = Path(name), f"http://127.0.0.1:{school.getsockname()[1]}"
         note(f"Generating {chapters:,} chapters, {questions:,} questions and {answers:,} simulated answers")
-        profile, course = profile_in(folder := Path(scratch) / "phone"), big_course(chapters, questions)
-        profile.set_account(Account(f"http://127.0.0.1:{school.getsockname()[1]}", "simulated", "Simulated", "token"))
-        profile.store.set("grade", GRADE)
-        release = big_phone.install(profile, course, fitted_models(Outline.of(course)))
-        big_phone.add_history(profile, release, answers)
-        study, began = Study(profile, big_phone.COURSE), time.perf_counter()
-        study.glance()
-        yield Figure("replay every answer, as after a new release: seconds", time.perf_counter() - began)
-        yield from engine(study.learner, 50 if options.quick else 400)
+        profile = student_of(big_course(chapters, questions), GRADE, answers, folder := scratch / "phone", address)
+        yield from replay(profile, answers)
+        yield from engine(Study(profile, big_phone.COURSE).learner, 50 if options.quick else 400)
+        yield from syncing(profile, profile_in(scratch / "new"))
         yield from app(folder, options.quick)
-        yield sample_release(Path(scratch) / "sample")
+        big_phone.add_tasks(profile, 100)
+        yield from screens(f"{answers:,} answers", shutil.copytree(folder, scratch / "copy"))
+        if not options.quick:
+            big_phone.repeat_history(profile, 10)
+            yield from replay(profile, 10 * answers)
+            yield from screens(f"{10 * answers:,} answers", folder)
+        yield from sample(scratch / "sample", address, options.quick)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mobile_app.display import open_window
 
-_READING = 0.5  # seconds that a student spends on the feedback, at the least
+READING = 0.5  # seconds that a student spends on a screen, at the least
 
 
 def finish(**figures: object) -> None:
@@ -50,7 +50,8 @@ def cold_start(folder: Path) -> None:
     app.run()
 
 
-def taps(folder: Path, quizzes: str) -> None:
+def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
+    """Off screen a flip flushes nothing, so Mesa keeps frame after frame until they fill its scene buffer."""
     os.environ["KCFG_GRAPHICS_MAXFPS"] = "0"  # so that no frame sleeps
     window = open_window(offscreen=True)
     import random
@@ -62,9 +63,12 @@ def taps(folder: Path, quizzes: str) -> None:
     from mobile_app.finger import Finger
     from notions.simulation import respond
 
+    if flushed:
+        window.bind(on_flip=lambda _: glFinish())
+
     def timed_tap(words: str) -> float:
         button = finger.find(words)
-        time.sleep(_READING)
+        time.sleep(READING)
         finger.settle()
         glFinish()
         began = time.perf_counter()

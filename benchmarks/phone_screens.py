@@ -1,0 +1,129 @@
+"""How long each screen takes from its tap until it is drawn, in a fresh process. benchmarks/phone.py runs it.
+
+It counts the CPU time of the screen's thread. The student needs a history, a goal and some tasks.
+A screen counts at its first opening, but without its imports.
+"""
+
+import json
+import os
+import pkgutil
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from phone_probe import READING
+
+from mobile_app.display import open_window
+
+if TYPE_CHECKING:
+    from mobile_app.finger import Finger
+
+Steps = Iterator[tuple[str, Callable[[], object]]]
+
+
+def tapping(finger: "Finger", words: str) -> Callable[[], object]:
+    """The tap's action, which is found before the clock starts."""
+    widget = finger.find(words)
+    while not hasattr(widget, "action"):
+        widget = widget.parent
+    action: Callable[[], object] = widget.action
+    return action
+
+
+def studying(finger: "Finger") -> Steps:
+    from notions.simulation import respond
+
+    yield "chapters", tapping(finger, "Chapters")
+    yield "search", lambda: (setattr(finger.screen.search, "text", "e"), finger.screen._list())
+    yield "chapter", tapping(finger, "Grade ")
+    yield "lesson", tapping(finger, "Lesson")
+    finger.tap("Done")
+    yield "first question", tapping(finger, "Start the quiz")
+    while True:
+        finger.give(respond(finger.screen.question, False, random.Random(0)))
+        yield "feedback", tapping(finger, "Check")
+        if finger.screen.sitting.finished:
+            break
+        finger.tap("Next question")
+    yield "result", tapping(finger, "See my result")
+
+
+def looking_back(finger: "Finger") -> Steps:
+    yield "progress", tapping(finger, "Progress")
+    yield "an area's notions", tapping(finger, "Learning: ")
+    yield "practice", tapping(finger, "%")
+    yield "first question of practice", tapping(finger, "Start practising")
+    finger.app.navigator.back()
+    finger.app.navigator.back()
+    yield "past sittings", tapping(finger, "See my past quizzes")
+    yield "one past sitting", tapping(finger, "right")
+
+
+def planning(finger: "Finger") -> Steps:
+    yield "plan", tapping(finger, "My plan")
+    finger.app.navigator.back()
+    yield "map", tapping(finger, "Map")
+    yield "map around a chapter", tapping(finger, "Show what is next")
+
+
+def reviewing(finger: "Finger") -> Steps:
+    yield "first question of a review", tapping(finger, "Review ")
+
+
+def testing(finger: "Finger") -> Steps:
+    yield "before a test", tapping(finger, "Open the test")
+    yield "first question of a test", tapping(finger, "Start the test")
+    yield "next question of a test", tapping(finger, "Skip")
+    finger.app.navigator.back()
+    finger.tap("Hand it in now")
+    yield "a test's marks", tapping(finger, "Hand in")
+
+
+def managing(finger: "Finger") -> Steps:
+    assert finger.app.visit
+    yield "tasks", finger.screen._open_tasks
+    yield "assignment", tapping(finger, "Week")
+    yield "home", finger.app.visit.go_home
+    yield "settings", finger.screen.settings.action
+    yield "courses", tapping(finger, "My courses")
+    yield "profiles", tapping(finger, "Switch student")
+
+
+def main(folder: Path) -> None:
+    os.environ["KCFG_GRAPHICS_MAXFPS"] = "0"  # so that no frame sleeps
+    window = open_window(offscreen=True)
+    from kivy.base import EventLoop
+    from kivy.graphics.opengl import glFinish
+
+    from mobile_app import screens
+    from mobile_app.app import CinqApp
+    from mobile_app.finger import Finger
+
+    for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
+        import_module(module.name)
+    finger, seconds = Finger(CinqApp(folder)), dict[str, float]()
+    for part in (studying, looking_back, planning, reviewing, testing, managing):
+        assert finger.app.visit
+        finger.app.visit.go_home()
+        finger.wait_until(lambda: finger.screen.is_fresh, "the home screen")
+        for name, step in part(finger):
+            finger.settle()
+            time.sleep(READING)
+            finger.settle()
+            began = time.thread_time()
+            step()
+            EventLoop.idle()
+            while window.canvas.needs_redraw:
+                EventLoop.idle()
+            glFinish()
+            seconds[name] = max(seconds.get(name, 0), time.thread_time() - began)
+    print(json.dumps(seconds), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
