@@ -1,13 +1,14 @@
 """A student's past sittings, a few at a time: a long log is too slow to read whole for one page."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from notions import records
 from notions.records import Answer
 from server.traces.body_keys import SittingKey, key_of
-from server.traces.learners import Rows, records_in
+from server.traces.learners import records_in
 from server.traces.models import WITHOUT_RESPONSE, Record
 
 
@@ -27,5 +28,5 @@ def records_of_sitting(student: int, course: str, id: str) -> list[records.Recor
     return [each for each in records_under(student, course, [key_of(id)]) if getattr(each, "sitting", None) == id]
 
 
-def _keyed(student: int, course: str) -> Rows:
+def _keyed(student: int, course: str) -> QuerySet[Any]:
     return Record.objects.filter(student=student, course=course).annotate(key=SittingKey("body"))

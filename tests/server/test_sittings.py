@@ -330,6 +330,15 @@ def test_a_test_holds_its_verdicts_back_and_is_taken_once(timed_test, start, hel
     assert "Question 1 of 5" in start(chapter="adding").words
 
 
+def test_a_tests_result_waits_for_another_test_that_was_begun_on_a_phone(timed_test, sums, start, phone, answer):
+    page = start(assignment=timed_test)
+    for _ in range(4):
+        page = page.answer(scripted="")
+    other = set_assignment(sums, Kind.TEST, Terms(chapters=["adding"], classes=list(sums.classes.all()), opens=1.6e9))
+    phone.sync(answer(purpose="test", assignment=other.pk))
+    assert page.answer(scripted="").address == "/play/sums/?"
+
+
 def test_the_server_keeps_the_time_and_takes_an_answer_sent_as_it_runs_out(timed_test, start, clock, held):
     page = start(assignment=timed_test)
     clock.now += 45

@@ -95,6 +95,16 @@ def test_an_answer_that_cannot_be_graded_is_kept_but_never_fitted_on(phone, answ
     assert Record.objects.get().item is None
 
 
+def test_a_sync_gives_no_key_of_anothers_course_away_but_grades_one_that_the_student_has_left(
+    cinq, phone, phone_of, answer
+):
+    cinq("add-user", "ben")
+    cinq("enrol", "7A", "ada", "--undo")
+    claimed = answer(pick="wrong", correct=True)
+    assert phone_of("ben").sync(claimed)["records"] == []
+    assert [each["correct"] for each in phone.sync(claimed)["records"]] == [False]
+
+
 def test_a_student_never_gets_or_displaces_anothers_records(cinq, phone, phone_of, answer):
     cinq("add-user", "ben", "--class", "7A")
     hers = answer()
@@ -143,6 +153,14 @@ def test_a_restored_server_says_so_and_takes_everything_again(phone, phone_of, a
     reply = phone.sync(cursor=cursor)
     assert (reply["restored"], len(reply["records"])) == (True, 1 + since)
     assert statuses(phone.sync(resent=sent, cursor=reply["cursor"])) == ["already_had", "stored", "stored"]
+
+
+def test_a_restore_is_noticed_even_if_the_cursors_record_came_back_at_its_old_number(phone, answer):
+    lost, last = answer(), answer()
+    cursor = json.loads(syncing.sync(phone.user.pk, SyncRequest(clock=NOW, records=[lost, last]), NOW))["cursor"]
+    Record.objects.all().delete()
+    syncing.sync(phone.user.pk, SyncRequest(clock=NOW + 60, resent=[answer(), last]), NOW + 60)
+    assert phone.sync(cursor=cursor)["restored"]
 
 
 def test_requests_past_a_limit_are_refused_with_the_limit(phone, answer):
