@@ -40,12 +40,11 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         return HttpResponseRedirect(address(school_class, "assignments"))
     shown = named(school_class, request.GET["assignment"])
     release = live(shown.course)
-    known = release.outline.graph.chapters if release else {}
     theirs = shown.classes.filter(pk__in=SchoolClass.objects.visible_to(request.user))
     facts = {
         "assignment": shown,
         "state": state_of(shown, time.time()),
-        "chapters": [known[chapter].title if chapter in known else chapter for chapter in shown.chapters],
+        "chapters": [setting.chapter_title(release, chapter) for chapter in shown.chapters],
         "classes": theirs.order_by("key"),
         "chosen": None if shown.everyone else shown.students_in(school_class).order_by("name"),
         "extra_times": shown.extra_times.filter(student__classes__in=theirs.current())

@@ -95,6 +95,12 @@ def published(course: Course) -> Release:
     return release
 
 
+def chapter_title(release: Release | None, chapter: str) -> str:
+    """Its key, once it has left the course."""
+    known = release.outline.graph.chapters.get(chapter) if release else None
+    return known.title if known else chapter
+
+
 def question_counts(release: Release, *, for_a_test: bool) -> Counter[str]:
     """By chapter. Only a test asks reserved questions."""
     return Counter(each.chapter for each in release.outline.listings if for_a_test or not each.reserved)
@@ -129,10 +135,8 @@ def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, st
         return list(stored.chapters)
     if not wanted:
         raise Refused("Tick at least one chapter.")
-    known, counts = release.outline.graph.chapters, question_counts(release, for_a_test=assignment.is_test)
-    if empty := sorted(wanted - counts.keys()):
-        title = known[empty[0]].title if empty[0] in known else empty[0]
-        raise Refused(f"“{title}” has no published questions to ask. Leave it out.")
+    if empty := wanted - question_counts(release, for_a_test=assignment.is_test).keys():
+        raise Refused(f"“{chapter_title(release, min(empty))}” has no published questions to ask. Leave it out.")
     return [chapter.id for chapter in release.outline.chapters if chapter.id in wanted]
 
 
@@ -148,8 +152,7 @@ def _first_question(test: Assignment, chapters: Sequence[str], release: Release)
 
 
 def _title_from(chapters: Sequence[str], release: Release) -> str:
-    known = release.outline.graph.chapters
-    titles = [known[chapter].title if chapter in known else chapter for chapter in chapters]
+    titles = [chapter_title(release, chapter) for chapter in chapters]
     named = ", ".join(titles) if len(titles) <= 2 else f"{titles[0]} … {titles[-1]}"
     return Truncator(named).chars(LONGEST_TITLE)
 

@@ -21,6 +21,7 @@ def merge(from_lms: User, kept: User) -> None:
     from_lms.lms_scores.update(student=kept)
     from_lms.identities.update(user=kept, former_id=from_lms.public_id)
     from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)
+    from_lms.refused_records.exclude(fingerprint__in=kept.refused_records.values("fingerprint")).update(student=kept)
     kept.classes.add(*from_lms.classes.all())
     kept.chosen_for.add(*from_lms.chosen_for.all())
     remember_courses([kept], Course.objects.filter(past_students__student=from_lms))

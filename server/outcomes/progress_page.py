@@ -13,6 +13,7 @@ from notions.plain import fingerprint
 from notions.release import Release
 from server.assignments.asked import assignment_asked
 from server.assignments.models import Assignment
+from server.assignments.setting import chapter_title
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
 from server.outcomes.goes import Go
@@ -75,8 +76,7 @@ def _lines(
     assignment: Assignment, students: Sequence[Progress], release: Release | None, grade: int
 ) -> list[list[Line]]:
     if not assignment.is_test:
-        titles = {chapter.id: chapter.title for chapter in release.outline.chapters} if release else {}
-        return [list(_chapter_lines(each, titles)) for each in students]
+        return [list(_chapter_lines(each, release)) for each in students]
     found = iter(levels([go for each in students for go in each.goes], assignment.chapters, release, grade))
     return [[_go_line(each, number, go, next(found)) for number, go in enumerate(each.goes, 1)] for each in students]
 
@@ -87,13 +87,13 @@ def _go_line(student: Progress, number: int, go: Go, level: Level | None) -> Lin
     return Line(number, finished, test.is_late(go.time), go.right, asked, marks, level)
 
 
-def _chapter_lines(student: Progress, titles: dict[str, str]) -> Iterator[Line]:
+def _chapter_lines(student: Progress, release: Release | None) -> Iterator[Line]:
     assignment, ends = student.task.assignment, {end.chapter: end for end in student.task.ends}
     for chapter in assignment.chapters:
         if end := ends.get(chapter):
-            yield Line(titles.get(chapter, chapter), end.time, assignment.is_late(end.time), end.right, end.asked)
+            yield Line(chapter_title(release, chapter), end.time, assignment.is_late(end.time), end.right, end.asked)
         elif ends and chapter in student.task.left:
-            yield Line(titles.get(chapter, chapter))
+            yield Line(chapter_title(release, chapter))
 
 
 def _download(

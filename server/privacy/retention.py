@@ -18,7 +18,7 @@ from server.outcomes.models import Contact
 from server.play.models import Opening
 from server.privacy import ledger
 from server.traces import log
-from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Record, RefusedRecord
+from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Derived, Record, RefusedRecord
 from server.traces.protocol import RECORD_ID
 
 _HELD = Record.objects.exclude(kind__in=(BLANK, EXPIRY))
@@ -84,11 +84,8 @@ def _expire(student: User, before: float) -> Expired:
     student.openings.filter(started__lt=before).delete()
     if due:
         student.openings.update(basis="", learner=b"")
-        student.snapshots.all().delete()
-        student.reportcards.all().delete()
-        student.forecasts.all().delete()
-        student.plans.all().delete()
-        student.timelines.all().delete()
+        for derived in Derived.__subclasses__():
+            derived._default_manager.filter(student=student).delete()
         Score.objects.filter(student=student).expire(before)
         student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
     return Expired(len(due), refused.delete()[0])

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from server.accounts.models import User
+from server.assignments.setting import chapter_title
 from server.classes.models import SchoolClass
 from server.lms.models import Context, Link
 from server.lms.services.models import LASTING, Outage, Roster, Score, Service
@@ -79,6 +80,4 @@ def _column(link: Link) -> Column:
 def _title(link: Link) -> str:
     if link.assignment:
         return link.assignment.title
-    release = live(link.course) if link.course else None
-    chapter = release.outline.graph.chapters.get(link.chapter) if release else None
-    return chapter.title if chapter else link.chapter
+    return chapter_title(live(link.course) if link.course else None, link.chapter)

@@ -10,6 +10,7 @@ from server.accounts.forms import RefusableForm, exact
 from server.courses.models import Course
 from server.lms.addresses import secure_origin
 from server.lms.models import LONGEST_ID, LONGEST_URL, Platform
+from server.school.people.forms import Ticks
 
 _CANVAS = "https://canvas.instructure.com"
 _ENDPOINTS = ("issuer", "login_url", "token_url", "keys_url")
@@ -44,11 +45,6 @@ def _address(label: str, help_text: str = "", longest: int = LONGEST_URL, *, req
     )
 
 
-class _Courses(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    def label_from_instance(self, obj: Course) -> str:
-        return obj.title
-
-
 class PlatformForm(RefusableForm):
     kind = forms.ChoiceField(label="Which LMS", choices=_KINDS, required=False)
     name = forms.CharField(label="A name for it", max_length=100)
@@ -64,9 +60,7 @@ class PlatformForm(RefusableForm):
     login_url = _address("Authentication request URL")
     token_url = _address("Access token URL")
     keys_url = _address("Public keyset URL")
-    courses = _Courses(
-        Course.objects.defer("media").order_by("title"), widget=forms.CheckboxSelectMultiple, required=False
-    )
+    courses = Ticks(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
     enabled = forms.BooleanField(label="People may open Cinq from it", required=False)
 
     @staticmethod
