@@ -11,6 +11,19 @@ LARGEST_IMAGE = 10 * MB
 LONGEST_IMAGE_SIDE = 4096  # pixels: the largest texture that a cheap phone holds
 
 
+# By content and never by name, so that no file can be made to open as a page.
+_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
+
+
+def content_type(data: bytes) -> str:
+    return next((type for start, type in _TYPES.items() if data.startswith(start)), "application/octet-stream")
+
+
+def suffixes_for(data: bytes) -> tuple[str, ...]:
+    """The usual one first. Any image but a JPEG is kept as PNG."""
+    return (".jpg", ".jpeg") if content_type(data) == "image/jpeg" else (".png",)
+
+
 def checked_image(name: str, data: bytes) -> bytes:
     """The same bytes, if every phone can show them."""
     if len(data) > LARGEST_IMAGE:

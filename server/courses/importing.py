@@ -29,7 +29,7 @@ _COMPARING = "Comparing it with the draft"
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedImport:
     plan: Plan
     revision: str  # of the draft that the plan was made for; empty for a course that does not exist yet
     media: dict[str, bytes] = field(default_factory=dict)
@@ -65,7 +65,7 @@ def import_course(path: Path, name: str) -> Imported:
 
 def prepare(
     path: Path, name: str, options: Options = _USUAL, progress: Callable[[str], None] = lambda _: None
-) -> Prepared:
+) -> PreparedImport:
     """Reads the file and compares it with the draft, changing nothing."""
     row = models.Course.objects.filter(slug=slug_of(name)).first()
     revision, frame = (row.revision, load_frame(row)) if row else ("", Course(title=name))
@@ -74,15 +74,15 @@ def prepare(
         progress(_COMPARING)
         draft = load_draft(row) if row else frame
         course = as_in_draft(course, draft)
-        return Prepared(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
+        return PreparedImport(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
     if options.columns is None and is_chapter_table(path):
-        return Prepared(plan_chapters(frame, path), revision)
+        return PreparedImport(plan_chapters(frame, path), revision)
     bank = read_bank(path, frame.language, options.columns)
     progress(_COMPARING)
-    return Prepared(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
+    return PreparedImport(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
 
 
-def carry_out(name: str, prepared: Prepared, consent: Consent) -> Imported:
+def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported:
     """Raises `Stale` if the draft is no longer the one that the plan was made for."""
     slug, plan = slug_of(name), prepared.plan
     refuse_if_empty(plan)
@@ -132,7 +132,7 @@ def _retired(plan: Plan, consent: Consent) -> list[Change]:
     return plan.having("missing") if consent.retire_missing or plan.kind == "folder" else []
 
 
-def _stored_media(slug: str, prepared: Prepared, written: list[Question]) -> dict[str, str]:
+def _stored_media(slug: str, prepared: PreparedImport, written: list[Question]) -> dict[str, str]:
     """Ahead of the transaction, for which every sync waits on SQLite. Gives their digests."""
     wanted = prepared.media.keys() if prepared.course else images_in(text for each in written for text in each.texts)
     return {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in wanted}

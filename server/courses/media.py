@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from notions.advice import some
 from notions.course import FONT_TYPES
 from notions.errors import Refused
-from notions.formats.images import checked_image
+from notions.formats.images import checked_image, suffixes_for
 from notions.formats.markdown import images_of
 from notions.plain import folded
 from server.courses.editing import editing
@@ -19,15 +19,8 @@ from server.courses.models import Course
 from server.courses.parts import Parts
 from server.courses.stored import drafts_in
 
-# By content and never by name, so that no file can be made to open as a page.
-_TYPES = {b"\x89PNG\r\n\x1a\n": ("image/png", (".png",)), b"\xff\xd8\xff": ("image/jpeg", (".jpg", ".jpeg"))}
-_UNKNOWN = "application/octet-stream", ()
 _LONGEST_STEM = 50
 _ENOUGH_USES = 3
-
-
-def content_type(data: bytes) -> str:
-    return _type_of(data)[0]
 
 
 def is_font(name: str) -> bool:
@@ -44,7 +37,7 @@ def plain_name(name: str, suffixes: tuple[str, ...]) -> str:
 def add_image(course: Course, name: str, data: bytes) -> str:
     """Gives its name in the course. It never takes the place of another image."""
     checked_image(name, data)
-    name, digest = plain_name(name, _type_of(data)[1]), Parts(course.slug).save(data).digest
+    name, digest = plain_name(name, suffixes_for(data)), Parts(course.slug).save(data).digest
     with editing(course) as row:
         if row.media.get(name) != digest and folded(name) in map(folded, row.media):
             path = PurePosixPath(name)
@@ -64,10 +57,6 @@ def remove_image(course: Course, name: str) -> None:
 
 def missing_images(course: Course, texts: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(name for text in texts for name in images_of(text) if name not in course.media))
-
-
-def _type_of(data: bytes) -> tuple[str, tuple[str, ...]]:
-    return next((found for start, found in _TYPES.items() if data.startswith(start)), _UNKNOWN)
 
 
 def _uses(course: Course, name: str) -> Iterator[str]:

@@ -37,7 +37,9 @@ def choice_asked(request: HttpRequest, name: str, choices: Container[str], usual
     return asked if (asked := request.GET.get(name, usual)) in choices else usual
 
 
-def page_of(request: HttpRequest, rows: Sequence[Any], size: int = _ROWS_A_PAGE, name: str = "page") -> "Page[Any]":
+def page_of(
+    request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = _ROWS_A_PAGE, name: str = "page"
+) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get(name))
 
 

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.cache import get_conditional_response
 
-from server.courses.media import content_type
+from notions.formats.images import content_type
 from server.courses.parts import Parts
 
 

@@ -13,7 +13,7 @@ from notions.question import Question
 from notions.release import Release
 from server.courses.merging import differences
 from server.releases.live_parts import frame_of, plain_part
-from server.releases.preparing import Prepared
+from server.releases.preparing import ChapterSummary
 from server.releases.snapshot import Snapshot
 
 _MOST_QUESTIONS = 20  # listed for one chapter
@@ -36,7 +36,7 @@ class ChapterChange:
 class Changes:
     """Which chapters differ is cheap to know. How they differ is worked out only for those that are asked about."""
 
-    def __init__(self, draft: Snapshot, chapters: Mapping[str, Prepared], live: Release | None) -> None:
+    def __init__(self, draft: Snapshot, chapters: Mapping[str, ChapterSummary], live: Release | None) -> None:
         self._draft, self._prepared, self._live = draft, chapters, live
         self._was = frame_of(live) if live else Course(title=draft.frame.title, language=draft.frame.language)
         self._old, self._new = ({c.id: c for c in frame.chapters} for frame in (self._was, draft.frame))

@@ -97,7 +97,7 @@ class PreparedChapter(models.Model):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="prepared_chapters", db_index=False)
     stamp = models.CharField(max_length=32)  # names what it was made from
-    summary = models.TextField()  # a preparing.Prepared, as JSON
+    summary = models.TextField()  # a preparing.ChapterSummary, as JSON
     listings = models.TextField()  # its questions' notions.outline.Listing, as JSON, without the chapter's notions
 
     class Meta:

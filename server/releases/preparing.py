@@ -30,7 +30,7 @@ _STORED_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
-class Prepared:
+class ChapterSummary:
     """What is known of a chapter from its questions and lessons alone, whatever its tags and the course's images."""
 
     written: WrittenChapter | None  # None if it has faults
@@ -41,7 +41,7 @@ class Prepared:
     characters: tuple[tuple[Finding, str], ...] = ()  # each place, and its odd characters
 
 
-_PREPARED = TypeAdapter(Prepared)
+_SUMMARY = TypeAdapter(ChapterSummary)
 _LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool]])
 
 
@@ -70,8 +70,8 @@ def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
     return left
 
 
-def prepared(draft: Snapshot) -> dict[str, Prepared]:
-    return {chapter: _PREPARED.validate_json(text) for chapter, text in _column(draft, "summary").items()}
+def prepared(draft: Snapshot) -> dict[str, ChapterSummary]:
+    return {chapter: _SUMMARY.validate_json(text) for chapter, text in _column(draft, "summary").items()}
 
 
 def listings(draft: Snapshot) -> tuple[Listing, ...]:
@@ -101,7 +101,7 @@ def _column(draft: Snapshot, name: str) -> dict[str, str]:
 def _row(draft: Snapshot, chapter: str) -> PreparedChapter:
     questions, reading = draft.questions(chapter), draft.reading(chapter)
     text = _typeset(questions, reading)
-    summary = Prepared(
+    summary = ChapterSummary(
         written=write_chapter(text, Parts(draft.course.slug).save) if text else None,
         stock=Stock.of(questions),
         notions=tuple(sorted({notion for question in questions for notion in question.notions})),
@@ -112,7 +112,7 @@ def _row(draft: Snapshot, chapter: str) -> PreparedChapter:
     return PreparedChapter(
         course=draft.course,
         stamp=draft.stamps[chapter],
-        summary=_PREPARED.dump_json(summary, exclude_defaults=True).decode(),
+        summary=_SUMMARY.dump_json(summary, exclude_defaults=True).decode(),
         listings=to_json([Listing.of(question, ()) for question in questions] if text else []).decode(),
     )
 

@@ -9,11 +9,11 @@ from notions.course import font_among
 from notions.formats.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.releases.preparing import Prepared
+from server.releases.preparing import ChapterSummary
 from server.releases.snapshot import Snapshot
 from server.releases.used_up import used_up_gaps
 
-Chapters = Mapping[str, Prepared]
+Chapters = Mapping[str, ChapterSummary]
 
 
 def errors(draft: Snapshot, chapters: Chapters) -> list[Gap]:

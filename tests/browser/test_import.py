@@ -34,3 +34,6 @@ def test_a_table_is_mapped_previewed_imported_and_corrected(tab_of):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download sums.gift").click()
     assert "Which is a gas?" in download.value.path().read_text()
+    preview(TABLE * 500)
+    expect(page.get_by_role("main")).to_contain_text("Waiting for its turn")
+    tab.check()

@@ -3,7 +3,8 @@
 import pytest
 
 from server.accounts.models import User
-from server.courses.drafts import load_draft
+from server.courses.chapters import add_chapter
+from server.courses.drafts import at_one_revision, load_draft
 from server.courses.models import Course, QuestionVersion
 from server.traces.models import Record
 from tests import builders
@@ -114,3 +115,15 @@ def test_an_unknown_item_is_named_and_nothing_is_imported(cinq, past):
         "import-answers", past, "--course", "sums"
     )
     assert (Record.objects.count(), User.objects.count()) == (0, 1)
+
+
+def test_a_draft_is_read_again_if_an_edit_lands_between_its_queries(sums):
+    counts = []
+
+    def read(row):
+        counts.append(row.chapters.count())
+        if len(counts) == 1:
+            add_chapter(sums, "Meanwhile", 7)
+        return counts[-1], row.chapters.count()
+
+    assert at_one_revision(sums, read) == (counts[0] + 1,) * 2

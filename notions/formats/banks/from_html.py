@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 import nh3
 
 from notions.errors import Refused
-from notions.formats.banks.from_mathml import latex_of
+from notions.formats.banks.from_mathml import latex_of, literal
 from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, PIECE, Pieces, as_paragraph, is_bare
 from notions.formats.banks.html_tree import VOID, cell_grid, number_of, tree_of
 from notions.formats.banks.pictures import Images
@@ -47,6 +47,7 @@ _LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^
 _TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
 _RECORDING = re.compile(r"\.(?:mp[34]|ogg|wav|m4a|webm|flv|swf)$", re.IGNORECASE)
 _SMALL = {"sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "sub": "₀₁₂₃₄₅₆₇₈₉₊₋₋"}
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")
 _DIGITS = "0123456789+-−"
 
 
@@ -247,9 +248,6 @@ class _Converter:
         return self.pieces.keep(ticks + padded + ticks, code) if code.strip() else code
 
 
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")
-
-
 def _spaced(text: str | None) -> str:
     return re.sub(r"[ \t\r\n]+", " ", text) if text else ""
 
@@ -274,5 +272,4 @@ def _longest_ticks(code: str) -> int:
 
 
 def _as_latex(words: str) -> str:
-    words = re.sub(r"[{}$%&#_]", r"\\\g<0>", words.replace("\\", ""))
-    return re.sub(r"[^\W\d_]{2,}", r"\\text{\g<0>}", words)
+    return re.sub(r"[^\W\d_]{2,}", r"\\text{\g<0>}", literal(words.replace("\\", "")))

@@ -52,5 +52,10 @@ def latex_of(node: Element) -> str:
     raise Refused(f"its maths uses <{node.tag}> in a way that cannot be read.")
 
 
+def literal(text: str) -> str:
+    """With the signs that LaTeX acts on escaped."""
+    return re.sub(r"[{}$%&#_]", r"\\\g<0>", text)
+
+
 def _escaped(text: str) -> str:
-    return re.sub(r"[{}$%&#_]", r"\\\g<0>", re.sub("[\u2061-\u2064]", "", text).strip()).replace("\\ ", r"\backslash ")
+    return literal(re.sub("[\u2061-\u2064]", "", text).strip()).replace("\\ ", r"\backslash ")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from notions.course import Course
 from notions.formats.banks import to_moodle
 from notions.formats.banks.gift_signs import escaped
+from notions.formats.images import content_type
 from notions.question import Question
 
 
@@ -68,5 +69,4 @@ class _Writer:
     def _address(self, name: str) -> str:
         if name not in self._media:
             return name
-        type = "png" if self._media[name].startswith(b"\x89PNG") else "jpeg"
-        return f"data:image/{type};base64,{base64.b64encode(self._media[name]).decode()}"
+        return f"data:{content_type(self._media[name])};base64,{base64.b64encode(self._media[name]).decode()}"

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from PIL import Image, ImageOps
 
 from notions.errors import Refused
-from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image
+from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image, suffixes_for
 from notions.formats.markdown import REMOTE
 
 _MOST_PIXELS = 40_000_000
@@ -36,7 +36,7 @@ class Images:
         return self._keep(label, data)
 
     def _keep(self, label: str, data: bytes) -> str:
-        name = hashlib.sha256(data).hexdigest()[:16] + (".jpg" if data.startswith(b"\xff\xd8") else ".png")
+        name = hashlib.sha256(data).hexdigest()[:16] + suffixes_for(data)[0]
         if name not in self._media:
             try:
                 self._media[name] = checked_image(name, data)

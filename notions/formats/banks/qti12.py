@@ -132,10 +132,8 @@ class _Reader:
         if (values := calculated.find("var_sets/var_set")) is None:
             raise Refused("its numbers are drawn at random, and the file holds no worked set of them.")
         _fill_in(stem, {f"[{each.get('name')}]": value_of(each).removesuffix(".0") for each in values.findall("var")})
-        answer, tolerance = (
-            number(values.findtext("answer")),
-            calculated.findtext("answer_tolerance", "").strip() or "0",
-        )
+        answer = number(values.findtext("answer"))
+        tolerance = calculated.findtext("answer_tolerance", "").strip() or "0"
         margin = abs(number(tolerance.rstrip("%")) * (answer / 100 if tolerance.endswith("%") else 1))
         self._item.kind = "numeric"
         self._item.choices, self._item.tolerance = numeric_key([Range(answer - margin, answer + margin)], [])

@@ -17,10 +17,10 @@ from notions.course import GRADES
 from notions.errors import Refused
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.sheets_columns import FIELDS, fault_of
+from notions.formats.images import content_type
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
 from server.courses.import_plan import Change, Options, Plan
-from server.courses.media import content_type
 from server.courses.merging import differences
 from server.courses.models import Course
 from server.pages.asking import page_of

@@ -13,7 +13,7 @@ from notions.formats.names import one_line
 from notions.plain import fingerprint, to_json
 from server.accounts.models import User
 from server.courses.import_plan import Options, Plan, Status
-from server.courses.importing import Prepared, prepare
+from server.courses.importing import PreparedImport, prepare
 from server.courses.lineage import Remembered
 from server.courses.models import Course
 from server.studio.importing.trays import Tray
@@ -97,14 +97,14 @@ class Upload(Tray):
         """The JSON of each change with that status, or of each skipped question."""
         return (self.folder / group).read_bytes().splitlines()
 
-    def prepared(self) -> Prepared:
-        prepared = self.read("prepared", Prepared)
+    def prepared(self) -> PreparedImport:
+        prepared = self.read("prepared", PreparedImport)
         return replace(prepared, media={name: self.image(name).read_bytes() for name in prepared.media})
 
     def image(self, name: str) -> Path:
         return self.folder / f"image-{fingerprint(name)}"
 
-    def _keep(self, prepared: Prepared, summary: Summary) -> Summary:
+    def _keep(self, prepared: PreparedImport, summary: Summary) -> Summary:
         plan = prepared.plan
         groups: dict[str, list[object]] = {status: [*plan.having(status)] for status in get_args(Status)}
         groups["skipped"] = [*plan.skipped]

@@ -95,11 +95,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def notion_advice(request: PageRequest, course: Course) -> HttpResponse:
-    shown = {
-        "gaps": _shown(course, "notions", _notion_gaps(course)),
-        "all_clear": "The prerequisites and notions fit together.",
-    }
-    return show(request, course, "publishing/gaps", shown)
+    return _advice(request, course, "notions", "The prerequisites and notions fit together.")
 
 
 @studio_page
@@ -113,11 +109,7 @@ def count_answers(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def used_up_advice(request: PageRequest, course: Course) -> HttpResponse:
-    shown = {
-        "gaps": _shown(course, "usage", _usage_gaps(course)),
-        "all_clear": "Students are not running out of questions.",
-    }
-    return show(request, course, "publishing/gaps", shown)
+    return _advice(request, course, "usage", "Students are not running out of questions.")
 
 
 @studio_page
@@ -137,6 +129,11 @@ def _page(request: PageRequest, course: Course, refusal: str = "", status: int =
     return show(request, course, "publishing/publish", shown, status)
 
 
+def _advice(request: PageRequest, course: Course, topic: str, all_clear: str) -> HttpResponse:
+    shown = {"gaps": _shown(course, topic, _TOPICS[topic](course)), "all_clear": all_clear}
+    return show(request, course, "publishing/gaps", shown)
+
+
 def _shown(course: Course, topic: str, gaps: list[Gap]) -> list[dict[str, Any]]:
     return [{"gap": gap, "topic": topic, "lines": linked(course, gap.findings[:_FINDINGS_A_GAP])} for gap in gaps]
 
@@ -154,10 +151,9 @@ def _notion_gaps(course: Course) -> list[Gap]:
     return notion_gaps(frame.chapters, frame.notions)
 
 
-_usage_gaps = _once_checked(review.usage_advice)
 _TOPICS: dict[str, Callable[[Course], list[Gap]]] = {
     "errors": _once_checked(review.errors),
     "content": _once_checked(review.content_advice),
     "notions": _notion_gaps,
-    "usage": _usage_gaps,
+    "usage": _once_checked(review.usage_advice),
 }

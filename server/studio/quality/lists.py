@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from notions.question import Question
 from server.courses.models import Course
@@ -93,11 +94,7 @@ def update(request: PageRequest, course: Course) -> HttpResponse:
 def progress(request: PageRequest, course: Course) -> HttpResponse:
     """Asked for again and again while the job runs."""
     state = _state(course)
-    return (
-        show(request, course, "quality/progress", state)
-        if state["busy"]
-        else HttpResponse(headers={"HX-Refresh": "true"})
-    )
+    return show(request, course, "quality/progress", state) if state["busy"] else HttpResponseClientRefresh()
 
 
 def _show(request: PageRequest, course: Course, template: str, shown: dict[str, Any]) -> HttpResponse:
