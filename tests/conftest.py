@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 
+import django.conf
 import pytest
 from hypothesis import settings
 
@@ -28,6 +29,7 @@ if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings befo
     os.environ["DATABASE_URL"] = _postgresql.new_database()
 set_up_django()
 os.environ.pop("DATABASE_URL", None)  # the processes that tests start choose their own
+django.conf.settings.WHITENOISE_AUTOREFRESH = True  # or each new test client would list every static file
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
@@ -35,7 +37,7 @@ settings.load_profile("quick")
 pytest_plugins = ["tests.chromium", "tests.live_school", "tests.windows"]
 
 # So that the run ends with short files, and no process waits for another.
-_LONGEST_FIRST = ("server/test_demo", "faults/", "server/test_district", "browser/", "mobile_app/", "packaging/")
+_LONGEST_FIRST = ("server/demo/test_demo", "faults/", "server/test_district", "browser/", "mobile_app/", "packaging/")
 
 
 def pytest_addoption(parser):

@@ -1,7 +1,5 @@
 """Erasure and expiry, with real phone stores and a real server."""
 
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -16,6 +14,7 @@ from notions.brief import Brief
 from notions.errors import Refused
 from notions.mastery import mastery
 from tests.mobile_app.playing import answer, take_quiz
+from tests.web_site import web_site
 
 YEARS_4 = 4 * 365 * 86_400
 
@@ -77,22 +76,13 @@ def test_an_erased_student_leaves_the_servers_files_and_every_device_and_nobody_
     ],
 )
 def test_no_other_reply_wipes_anything(tmp_path, status, body):
-    class Portal(BaseHTTPRequestHandler):
-        def do_POST(self):
-            self.rfile.read(int(self.headers["Content-Length"]))
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(body)
-
-    with HTTPServer(("127.0.0.1", 0), Portal) as portal:
-        threading.Thread(target=portal.serve_forever, args=[0.01], daemon=True).start()
+    with web_site(lambda _: (status, {}, body)) as portal:
         for letter in "ab":
-            account = Account(f"http://127.0.0.1:{portal.server_port}", letter, letter, "token")
+            account = Account(portal, letter, letter, "token")
             Store(tmp_path / f"student-{letter * 32}.sqlite3").set("account", vars(account))
         device = Device(tmp_path)
         with pytest.raises(Refused):
             one_round(device, device.profiles()[0])
-        portal.shutdown()
     assert len(Device(tmp_path).profiles()) == 2
 
 

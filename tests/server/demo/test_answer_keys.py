@@ -34,9 +34,9 @@ from types import FunctionType
 import pytest
 from sympy import Lambda, Rational
 
-from tests.sample_course.maths import read, same, work_out
+from tests.server.demo.maths import read, same, work_out
 
-QUESTIONS = Path(__file__).parents[2] / "server/demo/course/questions"
+QUESTIONS = Path(__file__).parents[3] / "server/demo/course/questions"
 WORKINGS = Path(__file__).parent / "workings"
 
 each_chapter = pytest.mark.parametrize(
