@@ -3,10 +3,7 @@
 import json
 import os
 import shutil
-import socket
 import sqlite3
-import sys
-import weakref
 from contextlib import closing
 from http.client import HTTPConnection
 
@@ -17,6 +14,7 @@ from server.demo.server_process import HOST, ServerProcess
 from server.startup import open_database
 from tests import builders
 from tests.forking import Forked, completed
+from tests.ports import reserve_port
 
 
 def _cinq(*arguments):
@@ -30,14 +28,7 @@ def _with_database(work, *arguments):
 
 class ForkedServer(ServerProcess):
     def __init__(self, environment, **options):
-        """On Linux its port is bound until it is forgotten, so that no other test is given it while it is stopped."""
-        reservation = socket.socket()
-        reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        reservation.bind((HOST, 0))
-        super().__init__(reservation.getsockname()[1], environment, **options)
-        weakref.finalize(self, reservation.close)
-        if sys.platform != "linux":
-            reservation.close()
+        super().__init__(reserve_port(self), environment, **options)
 
     def _launch(self, *arguments):
         return Forked(self._environment, _cinq, *arguments)

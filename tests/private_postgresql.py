@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psycopg
 
-from server.serving import free_port
+from tests.ports import reserve_port
 
 _DEBIANS = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
 _INITDB = _DEBIANS[-1] if _DEBIANS else shutil.which("initdb")
@@ -20,7 +20,7 @@ _OWNER = {"user": "postgres", "group": "postgres", "extra_groups": []} if os.get
 class PostgreSQL:
     def __init__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="cinq-postgresql-"))
-        self._port, self._password = free_port("127.0.0.1", 0), secrets.token_hex()
+        self._port, self._password = reserve_port(self), secrets.token_hex()
         (self._folder / "password").write_text(self._password)
         if _OWNER:
             for path in (self._folder, self._folder / "password"):
