@@ -28,13 +28,13 @@ class Moments:
     item: Ints
     correct: Bools
     logits: Floats  # the 3PL layer's, at that moment
-    real: Bools  # False past a learner's last answer
+    weights: Floats  # every moment counts the same, and nothing counts past a learner's last answer
 
     @classmethod
     def of(cls, tracer: Tracer, bags: Floats, belief: Belief, answers: Answers, rows: Ints, real: Bools) -> "Moments":
         item = answers.item[rows]
         chance = tracer.items[item].expected_chance(belief.mean[:, None], belief.variance[:, None])
-        return cls(bags, item, answers.correct[rows], logit(chance), real)
+        return cls(bags, item, answers.correct[rows], logit(chance), real / real.sum(axis=1, keepdims=True) / len(real))
 
 
 def moments_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[Moments]:

@@ -27,10 +27,12 @@ class Perceptron:
     def parameters(self) -> list[Floats]:
         return [*self.weights, *self.biases]
 
-    def activations(self, inputs: Floats) -> list[Floats]:
-        """The inputs, each hidden layer, then the outputs."""
+    def activations(self, inputs: Floats, dropout: float = 0.0, rng: np.random.Generator | None = None) -> list[Floats]:
+        """The inputs, each hidden layer, then the outputs. `dropout` silences that share of the last hidden layer."""
         layers = [inputs]
         for weights, biases in zip(self.weights, self.biases, strict=True):
+            if dropout and rng and weights is self.weights[-1]:
+                layers[-1] *= (rng.random(layers[-1].shape, np.float32) > dropout) / np.float32(1 - dropout)
             layers.append(layers[-1] @ weights + biases)
             if weights is not self.weights[-1]:
                 np.maximum(layers[-1], 0, out=layers[-1])
@@ -39,15 +41,21 @@ class Perceptron:
     def __call__(self, inputs: Floats) -> Floats:
         return self.activations(inputs)[-1]
 
-    def gradients(self, activations: list[Floats], slope: Floats) -> tuple[list[Floats], Floats]:
-        """Given a loss's slope at the outputs: its gradient for `parameters`, and its slope at the first layer."""
+    def gradients(
+        self, activations: list[Floats], slope: Floats, aside: Floats | float = 0.0
+    ) -> tuple[list[Floats], Floats]:
+        """Given a loss's slope at the outputs: its gradient for `parameters`, and its slope at the first layer.
+
+        `aside` is another loss's slope at the last hidden layer.
+        """
         of_weights: list[Floats] = []
         of_biases: list[Floats] = []
         for layer in reversed(range(len(self.weights))):
             of_weights.insert(0, activations[layer].T @ slope)
             of_biases.insert(0, slope.sum(axis=0))
             if layer:
-                slope = np.dot(slope, self.weights[layer].T) * (activations[layer] > 0)
+                slope = (np.dot(slope, self.weights[layer].T) + aside) * (activations[layer] > 0)
+                aside = 0.0
         return of_weights + of_biases, slope
 
 

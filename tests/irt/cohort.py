@@ -1,10 +1,12 @@
 """Simulated answers with the structure that each layer exists to find."""
 
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 
 from irt.bank import Bank
+from irt.fitting import history_training, pbbow_training
 from irt.fitting.answers import Answers
 
 DAY = 86_400.0
@@ -37,3 +39,10 @@ def state_after(tracer, state, item, correct, time):
     for row in range(len(item)):
         tracer.observe(state, item[[row]], correct[[row]], time[[row]])
     return state
+
+
+def train_briefly(monkeypatch, steps):
+    """For a test of something other than how well the networks learn."""
+    monkeypatch.setattr(history_training, "_FEWEST_STEPS", steps)
+    for name in ("_IN_ORDER", "_AT_RANDOM"):
+        monkeypatch.setattr(pbbow_training, name, replace(getattr(pbbow_training, name), fewest_steps=steps))

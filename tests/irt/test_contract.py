@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from importlib import import_module
 
 import numpy as np
 import onnxruntime
@@ -17,7 +18,7 @@ from irt.fitting.stack import fit_stack, with_pbbow
 from irt.items import Items
 from irt.parameters import Models
 from irt.tracer import Tracer
-from tests.irt.cohort import BANK, cohort, state_after
+from tests.irt.cohort import BANK, cohort, state_after, train_briefly
 
 TRAINING, STRANGERS = cohort(60), cohort(12, seed=1)
 GROWN = Bank((*BANK.items, "new", "newer"), (*BANK.notions, ("n1",), ("unheard of",)))
@@ -73,8 +74,13 @@ def chances(model, answers=STRANGERS):
 
 
 @every_tracer
-def test_the_same_seed_gives_the_same_fit(name):
-    first, again = fitted(name, 0), fit(name, 0)
+def test_the_same_seed_gives_the_same_fit(name, monkeypatch):
+    train_briefly(monkeypatch, 10)
+    monkeypatch.setattr(rivals, "_PAPER_EPOCHS", 2)
+    if name in deep.NAMES and deep.INSTALLED:
+        module = import_module(f"irt.deep.{name.replace('-', '_')}")
+        monkeypatch.setattr(module, "SCHEDULE", replace(module.SCHEDULE, epochs=2))
+    first, again = fit(name, 0), fit(name, 0)
     assert first.files == again.files
     np.testing.assert_array_equal(chances(first.on(BANK)), chances(again.on(BANK)))
 
@@ -162,7 +168,8 @@ def trained_networks():
     yield rivals.paper_onnx(paper), [bags], paper(bags)
 
 
-def test_each_export_equals_the_trained_network_to_the_precision_of_its_weights():
+def test_each_export_equals_the_trained_network_to_the_precision_of_its_weights(monkeypatch):
+    train_briefly(monkeypatch, 100)
     for onnx, inputs, outputs in trained_networks():
         assert np.abs(outputs).max() > 0.1
         np.testing.assert_allclose(onnx_runner.Network(onnx)(*inputs), outputs, atol=2e-3 * np.abs(outputs).max())

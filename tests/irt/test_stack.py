@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from irt.bank import Bank
+from irt.fitting import pbbow_training
 from irt.fitting.answers import Answers
 from irt.fitting.comparison import compare, predict, up_to
 from irt.fitting.item_layer import blind_guess
@@ -14,10 +15,10 @@ from irt.fitting.perceptron import Perceptron
 from irt.fitting.replay import next_logits, top_chances
 from irt.fitting.rivals import QuestionMean
 from irt.fitting.stack import fit_stack
-from irt.parameters import Models
+from irt.parameters import Layer, Models
 from irt.pbbow import paired_bipolar
 from irt.tracer import Tracer
-from tests.irt.cohort import BANK, DAY, cohort, state_after
+from tests.irt.cohort import BANK, DAY, cohort, state_after, train_briefly
 
 TRAINING, STRANGERS = cohort(400), cohort(150, seed=1)
 GUESS = blind_guess(BANK, TRAINING)
@@ -75,7 +76,8 @@ def test_how_long_a_student_thinks_never_reaches_a_prediction(models):
     )
 
 
-def test_a_fit_on_undated_answers_makes_nothing_of_a_phones_time_gaps():
+def test_a_fit_on_undated_answers_makes_nothing_of_a_phones_time_gaps(monkeypatch):
+    train_briefly(monkeypatch, 100)
     tracer = Tracer(BANK, fit(replace(TRAINING, time=np.zeros(len(TRAINING)))[TRAINING.learner < 80]))
     dated, undated = (next_logits(tracer, replace(STRANGERS, time=STRANGERS.time * scale)) for scale in (1, 0))
     corrections = [logits["history"] - logits["pbbow"] for logits in (dated, undated)]
@@ -118,6 +120,18 @@ def test_a_large_bank_runs_pbbow_over_notions():
     assert (len(layer.items), len(layer.notions)) == (0, 9)
 
 
+def test_a_wide_pbbow_takes_fewer_steps_however_many_answers(monkeypatch):
+    taken = []
+    monkeypatch.setattr(pbbow_training, "schedule", lambda steps: taken.append(steps) or [])
+    rows = np.arange(400_000)
+    for width in (50, 500):
+        bank = Bank(tuple(map(str, range(width))), ((),) * width)
+        answers = Answers(rows // width, rows % width, rows % 2 == 0, rows * 0.0, rows * 0)
+        models = Models(blind_guess(bank, answers[:1000])).with_layer("pbbow", Layer(bank.items, ()))
+        pbbow_training.train(Tracer(bank, models), answers, np.random.default_rng(0), in_order=True)
+    assert taken == [2000, 1000]
+
+
 def test_answers_are_encoded_as_in_the_paper():
     assert paired_bipolar(np.array([-1.0, 1.0, 0.0])).tolist() == [1, -1, -1, 1, 0, 0]
 
@@ -127,9 +141,14 @@ def test_the_perceptrons_gradients_match_finite_differences():
     network, inputs, slope = Perceptron([4, 5, 3, 2], rng), rng.normal(size=(6, 4)), rng.normal(size=(6, 2))
     network.biases = [rng.normal(size=len(biases)) for biases in network.biases]
     network.weights = [weights.astype(float) for weights in network.weights]
-    for parameter, gradient in zip(
-        network.parameters, network.gradients(network.activations(inputs), slope)[0], strict=True
-    ):
-        nudge, before = rng.normal(size=parameter.shape) * 1e-7, (network(inputs) * slope).sum()
+    aside = rng.normal(size=(6, 3))
+
+    def loss():
+        *_, hidden, outputs = network.activations(inputs)
+        return (outputs * slope).sum() + (hidden * aside).sum()
+
+    gradients, _ = network.gradients(network.activations(inputs), slope, aside)
+    for parameter, gradient in zip(network.parameters, gradients, strict=True):
+        nudge, before = rng.normal(size=parameter.shape) * 1e-7, loss()
         parameter += nudge
-        assert (network(inputs) * slope).sum() - before == pytest.approx((gradient * nudge).sum(), rel=1e-3)
+        assert loss() - before == pytest.approx((gradient * nudge).sum(), rel=1e-3)
