@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from irt.arrays import Bools, Floats, Ints
+from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.fitting.dina_evidence import Evidence, ItemPriors, QMatrix
 from irt.fitting.dina_levels import fit_levels
 from irt.items import Items
@@ -16,6 +16,8 @@ LACKS_UNDER, HAS_OVER = 0.25, 0.75
 # A class gives each item a handful of answers, so what was known of it before must count for more.
 _IMAGINED_ANSWERS = 20
 _ABILITY_GAP = 1.5  # from the grade's mean to someone who has an item's notions, and to someone who does not
+# DINA takes a notion as had or not, and is too sure of those who half have it. Its log odds are cut to this share.
+_SURENESS = 0.8
 _TOLERANCE, _MOST_CYCLES = 0.005, 25
 
 
@@ -67,4 +69,4 @@ def diagnose(
     fit = fit_levels(evidence, priors, _TOLERANCE, _MOST_CYCLES)
     answer, attribute = np.nonzero(q.needs[q.demand[item]])
     np.add.at(asked, (person[answer], attribute), 1)
-    return Diagnosis(q.attributes, fit.chances(), asked)
+    return Diagnosis(q.attributes, sigmoid(_SURENESS * logit(fit.chances())), asked)

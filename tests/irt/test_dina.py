@@ -118,6 +118,15 @@ def test_small_classes_get_calibrated_chances_and_mostly_right_groups():
     assert np.concatenate(members).mean() > 0.85
 
 
+def test_chances_are_not_much_too_sure_when_knowledge_comes_by_degrees():
+    rng, (person, item) = np.random.default_rng(0), np.divmod(np.arange(30 * 18), 18)
+    priors = priors_from_curves(Items(np.ones(18), np.zeros(18), np.zeros(18)), 0.0)
+    skills = (rng.normal(size=(40, 30, 1)) + rng.normal(size=(40, 30, 6))) / 2**0.5
+    rights = rng.random((40, len(item))) < expit(1.7 * skills[:, person, item % 6])
+    chances = [diagnose([*"abcdef"] * 3, person, item, right, priors).chances for right in rights]
+    assert calibration_error(skills.ravel() > 0, np.ravel(chances)) < 0.065
+
+
 def test_missing_a_hard_item_says_less_than_missing_an_easy_one():
     priors = priors_from_curves(Items(np.ones(2), np.array([-1.0, 2.0]), np.zeros(2)), 0.0)
     found = diagnose(["a", "a"], np.arange(2), np.arange(2), np.zeros(2, bool), priors)
