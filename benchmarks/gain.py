@@ -8,20 +8,18 @@ import random
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
+from publisher import SAMPLE_COURSE, Publisher
 from report import Figure, Options, at_least, at_most, run
 
 from irt.tracer import DAY
 from notions.assignment import Assignment, Kind
 from notions.examining import pools_of
 from notions.formats.course_folder import read_course
-from notions.formats.release_writer import write_contents, write_release
 from notions.learner import Learner
-from notions.outline import Outline
 from notions.records import Answer, Record
-from notions.release import Part, Release, digest_of
+from notions.release import Release
 from notions.simulation import SimulatedStudent
 from server.startup import set_up_django
 
@@ -38,17 +36,6 @@ class _Student(SimulatedStudent):
     def known(self, places: Sequence[int]) -> list[float]:
         floors = [self._outline.listings[place].guessing_floor for place in places]
         return [(self._chance(place) - floor) / (1 - floor) for place, floor in zip(places, floors, strict=True)]
-
-
-def _release() -> Release:
-    course, parts = read_course(Path(__file__).parents[1] / "server/demo/course"), dict[str, bytes]()
-
-    def save(data: bytes) -> Part:
-        parts[digest_of(data)] = data
-        return Part(digest_of(data), len(data))
-
-    manifest = write_release("maths", 1, write_contents(course, save), Outline.of(course), None, save)
-    return Release(manifest.digest, parts.__getitem__)
 
 
 def _one_class(release: Release, seed: str, lesson: float) -> tuple[list[bool], bool, bool, float]:
@@ -88,7 +75,7 @@ def _one_class(release: Release, seed: str, lesson: float) -> tuple[list[bool], 
 
 
 def measure(options: Options) -> Iterator[Figure]:
-    release, classes = _release(), 40 if options.quick else 200
+    release, classes = Publisher(read_course(SAMPLE_COURSE), "maths").release(), 40 if options.quick else 200
     for name, lesson in (("learned nothing", 0.0), ("were taught", 0.8)):
         held, overall, told, truth = zip(
             *(_one_class(release, f"{name} {n}", lesson) for n in range(classes)), strict=True

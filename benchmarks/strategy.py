@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from publisher import Publisher
 from report import Figure, Options, at_least, run
 
 from irt.ability import Belief, log_likelihood, ml_ability
@@ -21,11 +22,9 @@ from irt.strategy import Strategy, choose_strategy, patterns, thirds
 from irt.tracer import DAY
 from notions.brief import Brief
 from notions.course import QUIZ_LENGTH, Chapter, Course, Notion
-from notions.formats.release_writer import write_contents, write_release
 from notions.learner import Learner
-from notions.outline import Outline
 from notions.question import Choice, Question
-from notions.release import Part, Release, digest_of
+from notions.release import Release
 from notions.sitting import Sitting
 
 SEED = 0
@@ -40,6 +39,7 @@ PILOT_STUDENTS = 3000  # with ten quizzes each: about 50 answers a question
 TARGET_GAIN = 10
 
 _START, _BETWEEN_SITTINGS = 1.8e9, 3 * DAY
+_GRID = np.linspace(-4, 4, 161)  # abilities around the grade's mean
 _TERTILE = 0.4307  # of a standard normal
 _STEP = {strategy: step for step, strategy in enumerate(Strategy)}
 _PATTERNS = patterns(QUIZ_LENGTH)
@@ -61,9 +61,8 @@ class School:
         a, b, c = rng.lognormal(np.log(1.2), 0.3, shape), self.means[:, None] + above_grade, rng.beta(5, 15, shape)
         self.items = Items(a.ravel(), b.ravel(), c.ravel())
         course = self._course(labels=np.digitize(above_grade + rng.normal(0, 1, shape), [-0.6, 0.6]))
-        self.outline = Outline.of(course)
-        self._parts: dict[str, bytes] = {}
-        self._contents = write_contents(course, self._save)
+        self._publisher = Publisher(course)
+        self.outline = self._publisher.outline
 
     def true_parameters(self) -> Parameters:
         return Parameters(grade_means=GRADE_MEANS).with_items(self.outline.bank, self.items, [1] * len(self.items))
@@ -90,8 +89,7 @@ class School:
         return chapters, GRADE_MEANS[grade] + correlation * general + np.sqrt(1 - correlation**2) * specific
 
     def publish(self, parameters: Parameters) -> "Methods":
-        manifest = write_release("simulated", 1, self._contents, self.outline, Models(parameters), self._save)
-        release = Release(manifest.digest, self._parts.__getitem__)
+        release = self._publisher.release(Models(parameters))
         grade_means = Belief.newcomer([[parameters.grade_mean(chapter.grade)] for chapter in self.chapters])
         return Methods(release, ml_ability(release.tracer.items[self.fixed_quizzes[:, None]], _PATTERNS, grade_means))
 
@@ -110,10 +108,6 @@ class School:
         )
         notions = tuple(Notion(chapter.expected[0], chapter.title) for chapter in self.chapters)
         return Course("Simulated", notions=notions, chapters=self.chapters, questions=questions)
-
-    def _save(self, data: bytes) -> Part:
-        self._parts[digest_of(data)] = data
-        return Part(digest_of(data), len(data))
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,6 +138,13 @@ class Trial:
     ability: Floats  # the true one
     results: NDArray[Any]  # of `Result`
     pattern_chances: Floats  # on the fixed quiz: summing over patterns leaves none of the noise of drawing one
+    posteriors: Floats  # over `_GRID`, from the same answers, by the very rules that simulate the students
+
+    def best_possible(self, truth: Ints, cuts: Floats, grade_means: Floats) -> Floats:
+        """Bayes's rule gives the likeliest strategy. No rule that sees these answers can expect more matches."""
+        step = steps(grade_means[self.chapter, None] + _GRID, cuts[self.chapter, None])
+        chances = [(self.posteriors * (step == each)).sum(axis=-1) for each in _STEP.values()]
+        return percentages(np.argmax(chances, axis=0) == truth)
 
     def truth(self, cuts: Floats) -> Ints:
         return steps(self.ability, cuts[self.chapter])
@@ -194,17 +195,21 @@ def sit(
 def simulate(school: School, methods: Methods, students: int, earlier: int, correlation: float) -> Trial:
     rng = np.random.default_rng([SEED, 1 + earlier])
     rows = []
+    in_chapter = np.exp(-0.5 * (_GRID - correlation * _GRID[:, None]) ** 2 / (1 - correlation**2))  # (general, own)
     for student in range(students):
         # A newcomer has no history to share between sittings, so each sitting is a student of its own.
         chapters, abilities = school.student(student, earlier + (SCORED_SITTINGS if earlier else 1), correlation, rng)
         learner = Learner.new(methods.release, school.chapters[chapters[0]].grade)
+        general = np.exp(-0.5 * _GRID**2)
         for n, (chapter, ability) in enumerate(zip(chapters, abilities, strict=True)):
             sitting = sit(school, learner, chapter, ability, _START + min(n, earlier) * _BETWEEN_SITTINGS, rng)
+            correct = np.array([answer.correct for answer in sitting.answers])
+            shown = np.exp(log_likelihood(school.items[np.array(sitting.used)], correct, school.means[chapter] + _GRID))
             if n < earlier:
-                learner = sitting.learner
+                learner, general = sitting.learner, general * (in_chapter @ shown)
                 continue
             fixed = log_likelihood(school.items[school.fixed_quizzes[chapter]], _PATTERNS, np.array([ability]))
-            rows.append((chapter, ability, sitting.result(), np.exp(fixed[:, 0])))
+            rows.append((chapter, ability, sitting.result(), np.exp(fixed[:, 0]), general @ in_chapter * shown))
     columns = map(np.array, zip(*rows, strict=True))
     return Trial(methods, *(column.reshape(students, -1, *column.shape[1:]) for column in columns))
 
@@ -251,6 +256,8 @@ def figures(options: Options) -> Iterator[Figure]:
     yield from on_own_cuts("newcomers", simulate(school, true, 6 * students, 0, CORRELATION), true)
     trial = simulate(school, true, students, EARLIER_SITTINGS, CORRELATION)
     yield from on_own_cuts("history", trial, true, TARGET_GAIN)
+    best = trial.best_possible(trial.truth(true.default_cuts), true.default_cuts, school.means)
+    yield estimate("history: the best possible rule on the default's answers, % matched", best)
     yield from on_common_cuts(trial, school)
     if options.quick:
         return

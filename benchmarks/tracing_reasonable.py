@@ -1,10 +1,10 @@
 """The forgetting paper's check, on the questions that Cinq picks for simulated students of the sample course."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from intervals import with_interval
+from publisher import SAMPLE_COURSE, Publisher
 from report import Figure, Options
 
 from irt.arrays import Bools, Floats, Ints
@@ -14,37 +14,16 @@ from irt.deep.reasonable import THRESHOLD, Margins, margins
 from irt.fitting.answers import Answers
 from irt.fitting.replay import replay
 from irt.fitting.stack import fit_stack
-from irt.parameters import Models
 from irt.tracer import DAY
 from notions.formats.course_folder import read_course
-from notions.formats.release_writer import write_contents, write_release
 from notions.learner import Learner
-from notions.outline import Outline
 from notions.records import Answer
-from notions.release import Part, Release, digest_of
+from notions.release import Release
 from notions.simulation import SimulatedStudent
-from server import demo
 
-SAMPLE_COURSE = Path(demo.__file__).parent / "course"
 QUIZZES = 20
 GRADES = range(6, 11)
 THRESHOLDS = 0.3, THRESHOLD, 0.7
-
-
-class Publisher:
-    def __init__(self) -> None:
-        course = read_course(SAMPLE_COURSE)
-        self.outline = Outline.of(course)
-        self._parts: dict[str, bytes] = {}
-        self._contents = write_contents(course, self._save)
-
-    def release(self, models: Models | None) -> Release:
-        manifest = write_release("simulated", 1, self._contents, self.outline, models, self._save)
-        return Release(manifest.digest, self._parts.__getitem__)
-
-    def _save(self, data: bytes) -> Part:
-        self._parts[digest_of(data)] = data
-        return Part(digest_of(data), len(data))
 
 
 def term(release: Release, students: range) -> Answers:
@@ -70,9 +49,13 @@ def checked(tracer: ForgettingTracer, answers: Answers, items: Ints) -> Margins:
 
 
 def figures(options: Options) -> Iterator[Figure]:
-    count, publisher, rng = 50 if options.quick else 300, Publisher(), np.random.default_rng(0)
+    count, publisher, rng = (
+        50 if options.quick else 300,
+        Publisher(read_course(SAMPLE_COURSE)),
+        np.random.default_rng(0),
+    )
     outline, bank = publisher.outline, publisher.outline.bank
-    earlier = term(publisher.release(None), range(count))
+    earlier = term(publisher.release(), range(count))
     refitted = publisher.release(fit_stack(bank, earlier, outline.parameters(), None, 0, lambda _: None))
     tracer = forgetting.load(forgetting.train(bank, earlier, 0, lambda _: None), bank)
     later = term(refitted, range(count, count + count // 2))
