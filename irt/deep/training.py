@@ -66,7 +66,6 @@ def fit(
     progress: Progress,
     *,
     penalty: Callable[[], Tensor] | None = None,
-    after_step: Callable[[], None] | None = None,
     bag: Bools | None = None,
     loss: Callable[[Tensor, Batch], Tensor] | None = None,
 ) -> float:
@@ -101,8 +100,6 @@ def fit(
             torch.autograd.backward(surprise(batch) / cells + (penalty() / count if penalty else 0))
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
-            if after_step:
-                after_step()
             if average:
                 _follow(average, network, 2 * cells / count)
         network.eval()
