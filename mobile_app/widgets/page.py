@@ -21,12 +21,14 @@ _LEAST_HEIGHT_WITH_BAR = 240  # dp; a keyboard leaves less on a phone held on it
 _READING_PAUSE = 0.4  # seconds
 
 _collect_garbage = Clock.create_trigger(lambda _: gc.collect(), _READING_PAUSE, release_ref=False)
+# The pause counts from the next frame: a slow phone spends all of it on building the page.
+_start_pause = Clock.create_trigger(_collect_garbage, release_ref=False)
 
 
 def _collect_while_reading(*_: object) -> None:
     """Discarded widgets are all cycles. Left to pile up, they would be collected in the middle of some later tap."""
     _collect_garbage.cancel()
-    _collect_garbage()
+    _start_pause()
 
 
 class Page(BoxLayout):
