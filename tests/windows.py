@@ -1,5 +1,7 @@
 """A real Kivy window, off screen. Import widgets inside a test that asks for it, never at the top."""
 
+import os
+
 import pytest
 
 from mobile_app.display import DisplayError, open_window
@@ -8,6 +10,7 @@ from mobile_app.theme import use_look
 
 @pytest.fixture(scope="session")
 def kivy_window():
+    os.environ.update(KCFG_GRAPHICS_MULTISAMPLES="0", LP_NUM_THREADS="0")  # a software driver then draws for less
     try:
         window = open_window(offscreen=True)
     except DisplayError as error:

@@ -1,8 +1,13 @@
+import json
+
 import pytest
 
 from mobile_app.client import Unreachable, full_address
 from mobile_app.device import Device
+from mobile_app.sync import sync
 from notions.errors import Refused
+from notions.records import Goal
+from tests.mobile_app.holding import student
 from tests.web_site import web_site
 
 
@@ -41,3 +46,14 @@ def test_a_server_that_is_not_cinq_signs_nobody_in(status, body, tmp_path):
     with web_site(lambda _: (status, {}, body)) as portal, pytest.raises(Unreachable):
         Device(tmp_path).sign_in(portal.removeprefix("http://"), "ada", "secret")
     assert Device(tmp_path).current() is None
+
+
+@pytest.mark.parametrize("verdicts", [[], [{"status": "queued"}], [{}], ["stored"], [{"status": "stored"}] * 2, None])
+def test_nothing_but_a_known_verdict_for_each_record_empties_the_outbox(verdicts, tmp_path):
+    reply = {"records": [], "cursor": None, "more": False, "restored": False, "courses": [], "grade": 7, "time": 1}
+    with web_site(lambda _: (200, {}, json.dumps(reply | {"verdicts": verdicts}).encode())) as address:
+        profile = student(tmp_path, address)
+        profile.store.add([Goal(id="g", course="sums", time=1)])
+        with pytest.raises(Unreachable):
+            sync(profile)
+    assert len(profile.store.outbox(2)) == 1

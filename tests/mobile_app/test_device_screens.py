@@ -116,7 +116,6 @@ def test_a_student_who_leaves_takes_their_course_out_of_memory(offline):
         release = weakref.ref(finger.app.visit.study("sums").release)
         assert find_chapters(release(), "adding", 7)
         finger.app.visit.leave()
-        gc.unfreeze()
         finger.wait_until(lambda: (gc.collect(), not release())[1], "the release to go")
 
 

@@ -124,9 +124,7 @@ def test_a_restore_is_noticed_even_if_a_phones_last_record_comes_back_at_the_sam
         answer(study, study.start(Brief.of_chapter("adding")))
     sync(first.profile)
     ((_row, body, _is_new),) = second.profile.store.outbox(1)
-    school.request(
-        "/api/sync", {"clock": time.time(), "records": [json.loads(body)]}, second.profile.account.token
-    )
+    school.request("/api/sync", {"clock": time.time(), "records": [json.loads(body)]}, second.profile.account.token)
     sync(first.profile)
 
     restore_server()
