@@ -31,6 +31,13 @@ def test_an_unknown_operator_is_refused_by_name():
         Network(exported("Softmax"))
 
 
+def test_a_known_operator_in_another_form_is_refused_and_not_misread():
+    model = onnx.load_from_string(exported())
+    model.graph.node[0].attribute[0].i = onnx.TensorProto.INT64
+    with pytest.raises(UnusableNetwork, match="another form of the operator Cast"):
+        Network(model.SerializeToString())
+
+
 @pytest.mark.parametrize("kept", [0, 10, 200, 500])
 def test_a_file_cut_short_is_refused(kept):
     with pytest.raises(UnusableNetwork):

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from irt.bank import Bank
-from irt.fitting import pbbow_training
+from irt.fitting import pbbow_training, stack
 from irt.fitting.answers import Answers
-from irt.fitting.comparison import compare, predict, up_to
-from irt.fitting.item_layer import blind_guess
+from irt.fitting.comparison import Predictions, compare, predict, up_to
+from irt.fitting.item_layer import blind_guess, fit_items
 from irt.fitting.pbbow_training import choose_columns
 from irt.fitting.perceptron import Perceptron
 from irt.fitting.replay import next_logits, top_chances
@@ -107,6 +107,44 @@ def test_a_layer_that_harms_held_out_students_is_not_shipped(models):
 def test_models_that_are_worse_or_the_same_do_not_replace_the_live_ones(models):
     assert not judged(models.without("history"), models).better
     assert not judged(models, models).better
+
+
+@pytest.mark.parametrize(("helped", "better"), [(1, False), (20, True)])
+def test_a_gain_that_rests_on_one_student_could_be_luck(helped, better):
+    learner, correct, even = np.arange(400) // 20, np.arange(400) % 2 == 0, np.full(400, 0.5)
+    candidate = np.where(learner < helped, np.where(correct, 0.9, 0.1), np.where(correct, 0.499, 0.501))
+    scores = compare(Predictions(correct, learner, even, even, {"3pl": candidate}))
+    assert scores.gain > 0.02
+    assert scores.better == better
+
+
+def test_answers_given_after_seeing_the_solution_move_no_curve():
+    firsts = STRANGERS.firsts()
+    twice = firsts[np.tile(np.arange(len(firsts)), 2)]
+    twice.correct[len(firsts) :] = True
+    assert fit_items(BANK, twice, GUESS) == fit_items(BANK, firsts, GUESS)
+
+
+def test_what_is_known_of_an_ability_halves_in_a_year():
+    state = after(Tracer(BANK, Models(GUESS)), np.arange(10), True)
+    now, later = (state.belief(np.array([0]), 1e9 + days * DAY).mean - state.grade_mean for days in (0, 365))
+    assert now > 0.5
+    assert later == pytest.approx(now / 2, rel=1e-3)
+
+
+def test_the_history_layer_learns_from_lower_layers_that_never_saw_the_student(monkeypatch):
+    trained_on, folds = [], []
+
+    def gather(parts, count):
+        folds.extend((set(part.learner), trained_on[-1]) for _, part in parts)
+        raise InterruptedError
+
+    monkeypatch.setattr(stack, "with_pbbow", lambda _, below, rows, rng: trained_on.append(set(rows.learner)) or below)
+    monkeypatch.setattr(stack.history_training, "gather", gather)
+    with pytest.raises(InterruptedError):
+        fit(STRANGERS)
+    assert len(folds) == 4
+    assert all(others == set(range(150)) - own for own, others in folds)
 
 
 def test_too_few_answers_give_the_item_layer_alone():
