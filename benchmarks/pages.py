@@ -17,6 +17,7 @@ def measure(options: Options) -> Iterator[Figure]:
         import pages_classes
         import pages_play
         import pages_school
+        import pages_student
         import pages_studio
         from big_school import BigSchool
 
@@ -34,6 +35,7 @@ def measure(options: Options) -> Iterator[Figure]:
             yield from pages_classes.measure(school, classes, server.port)
             yield from pages_school.measure_pages(admin, classes[0], server.port)
             yield from pages_play.measure(school, server.port, options.quick)
+            yield from pages_student.measure(school, server.port, options.quick)
             yield from pages_studio.measure(admin, server.port, folder, options.quick)
             yield from pages_school.measure_upkeep(admin, server.port, folder)
 

@@ -5,7 +5,6 @@ import os
 import random
 import resource
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -18,9 +17,11 @@ from report import Figure, Options, at_least, at_most, note, run
 
 from mobile_app.device import Device
 from mobile_app.sync import sync
+from notions.assignment import Kind
 from notions.records import Answer, to_plain
 from notions.release import Release
 from server.demo.server_process import ServerProcess
+from server.launching import module_command
 from server.serving import free_port
 
 if TYPE_CHECKING:
@@ -32,8 +33,9 @@ _BACKLOG, _BACKLOGS = 20_000, 3  # answers; the best of a few tries counts, for 
 def finish_quizzes(school: "BigSchool", port: int, moments: list[float]) -> tuple[list[float], int]:
     """Each student syncs one quiz. Returns their waits, and how many did not have all seven records stored."""
     students, quizzes = school.students[: len(moments)], [school.quizzes(1) for _ in moments]
+    held = {"releases": {school.release.manifest.course: school.release.id}}
     messages = [
-        {"clock": time.time() + at, "cursor": student.cursor, "records": [to_plain(record) for record in quiz]}
+        {"clock": time.time() + at, "cursor": student.cursor, "records": [to_plain(record) for record in quiz]} | held
         for student, quiz, at in zip(students, quizzes, moments, strict=True)
     ]
     requests = [http_post("/api/sync", each, student.token) for each, student in zip(messages, students, strict=True)]
@@ -114,7 +116,7 @@ def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
     from server.courses.parts import Parts
     from server.demo.school import COURSE
 
-    cinq = [sys.executable, "-m", "server"]
+    cinq = module_command("server")
     began = time.perf_counter()
     with subprocess.Popen([*cinq, "refit", COURSE, "--json"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as job:
         yield from crowd(f"over {seconds:g} s, during a refit", school, port, seconds)
@@ -128,6 +130,30 @@ def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
     yield at_most("a parameter refresh of the sample course: kB", refresh / 1000, 150)
 
 
+def set_work(school: "BigSchool") -> None:
+    """A test and some chapters for every class, since each sync carries them."""
+    from server.assignments.setting import Terms, set_assignment
+    from server.courses.drafts import find_course
+
+    course = find_course(school.release.manifest.course)
+    terms = Terms(
+        chapters=list(school.release.outline.pools)[:3], classes=list(course.classes.all()), opens=time.time()
+    )
+    for kind in Kind:
+        set_assignment(course, kind, terms)
+
+
+def past_answers(school: "BigSchool", folder: Path, count: int) -> Iterator[Figure]:
+    rng = random.Random(0)
+    questions = [school.release.question(place).id for place in range(len(school.release.outline.bank))]
+    rows = (f"past-{row // 200},{rng.choice(questions)},{rng.randrange(2)}\n" for row in range(count))
+    (path := folder / "past.csv").write_text("student,item,correct\n" + "".join(rows))
+    began = time.perf_counter()
+    command = module_command("server", "import-answers", path, "--course", school.release.manifest.course)
+    subprocess.run(command, capture_output=True, check=True)
+    yield Figure(f"cinq import-answers, {count:,} simulated answers: seconds", time.perf_counter() - began)
+
+
 def measure(options: Options) -> Iterator[Figure]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
     students, answers, seconds = (400, 100_000, 2) if options.quick else (2000, 1_000_000, 10)
@@ -136,12 +162,14 @@ def measure(options: Options) -> Iterator[Figure]:
 
         note(f"Storing {answers:,} simulated answers")
         school = BigSchool(students, answers)
+        set_work(school)
         with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
             yield from beside_anki(school, server, folder, options.quick)
             yield from crowd(f"over {seconds} s", school, server.port, seconds)
             yield from crowd("all at once", school, server.port, 0)
             yield from sign_ins(school, server.port)
             yield from refit(school, server.port, seconds)
+        yield from past_answers(school, folder, answers // 10)
 
 
 if __name__ == "__main__":
