@@ -72,7 +72,8 @@ class Links:
         self._outline, self._graph = outline, outline.graph
         self._order = {chapter: place for place, chapter in enumerate(self._graph.chapters)}
         self._teacher = cache(self._latest_teacher)
-        self._knots = cache(self._knots_in)
+        self._preferred = cache(self._teachers_by_preference)
+        self._knots: dict[str, set[str]] = {}  # a chapter, with those that it needs and that need it
 
     def teacher(self, chapter: Chapter, notion: str) -> Chapter | None:
         """A chapter that takes a notion further builds on an earlier grade, not on others that take it further."""
@@ -92,22 +93,27 @@ class Links:
         """Of chapters that need each other, the earliest in the course comes first, so that there is a way in."""
         if teacher.id not in self._outline.pools:
             return False
-        is_earlier = self._order[teacher.id] < self._order[chapter.id]
-        return is_earlier or teacher.id not in self._knots(chapter.grade)[chapter.id]
+        return self._order[teacher.id] < self._order[chapter.id] or chapter.id not in self._knot_of(teacher)
 
-    def _knots_in(self, grade: int) -> dict[str, set[str]]:
-        """Each chapter, with those that it needs and that need it. A cycle stays within a grade: no link leads up."""
-        needs = {}
-        for chapter in (each for each in self._graph.chapters.values() if each.grade == grade):
-            teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
-            needs[chapter.id] = [teacher.id for teacher in teachers if teacher and teacher.grade == grade]
-        return {id: knot for knot in strong_components(needs) for id in knot}
+    def _knot_of(self, start: Chapter) -> set[str]:
+        """No link leads to a higher grade, so a cycle stays within one. No chapter is walked twice."""
+        needs, waiting = dict[str, list[str]](), [start]
+        while waiting:
+            if (chapter := waiting.pop()).id not in needs and chapter.id not in self._knots:
+                teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
+                found = [each for each in teachers if each and each.grade == start.grade and each.id not in self._knots]
+                needs[chapter.id] = [each.id for each in found]
+                waiting += found
+        self._knots |= {id: knot for knot in strong_components(needs) for id in knot}
+        return self._knots[start.id]
 
     def _latest_teacher(self, notion: str, grade: int) -> Chapter | None:
-        """Up to that grade. One with questions is preferred, then one that teaches the notion from its start."""
-        teachers = (c for c in self._graph.carriers(notion) if notion in c.expected and c.grade <= grade)
-        pools = self._outline.pools
-        return max(teachers, key=lambda c: (c.id in pools, notion not in c.prerequisites, c.grade), default=None)
+        return next((chapter for chapter in self._preferred(notion) if chapter.grade <= grade), None)
+
+    def _teachers_by_preference(self, notion: str) -> list[Chapter]:
+        """One with questions comes first, then one that teaches the notion from its start, then the latest."""
+        teachers, pools = [c for c in self._graph.carriers(notion) if notion in c.expected], self._outline.pools
+        return sorted(teachers, key=lambda c: (c.id not in pools, notion in c.prerequisites, -c.grade))
 
 
 def places(learner: Learner, chapters: Sequence[Chapter], now: float) -> list[Place]:

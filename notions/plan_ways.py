@@ -1,6 +1,7 @@
 """Which chapters lie under which, with every cycle opened. It is worked out once for a release."""
 
 from collections.abc import Iterable
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 from irt.bank import numbered
@@ -23,10 +24,8 @@ class Ways:
         self.needs: dict[str, tuple[str, ...]] = {}  # direct prerequisites, seen through those with no questions
         self.under: dict[str, int] = {}  # prerequisites with questions, however indirect
         for chapter in self.order:
-            needs: list[str] = []
-            for each in self._direct[chapter]:
-                needs += (each,) if each in self._pools else self.needs[each]
-            self.needs[chapter], self.under[chapter] = tuple(dict.fromkeys(needs)), self.with_all_under(needs)
+            self.needs[chapter] = self._with_questions(self._direct[chapter])
+            self.under[chapter] = self.with_all_under(self.needs[chapter])
 
     def readings(self, chapter: str) -> list[str]:
         """Its direct prerequisites that have no questions."""
@@ -52,6 +51,13 @@ class Ways:
     def listed(self, chapters: int) -> list[str]:
         """Prerequisites first, and otherwise in the course's order."""
         return [chapter for chapter, digit in zip(self.order, f"{chapters:b}"[::-1], strict=False) if digit == "1"]
+
+    def _with_questions(self, chapters: list[str]) -> tuple[str, ...]:
+        """One that has none gives way to its own needs."""
+        if all(map(self._pools.__contains__, chapters)):
+            return tuple(chapters)
+        own = ((each,) if each in self._pools else self.needs[each] for each in chapters)
+        return tuple(dict.fromkeys(chain.from_iterable(own)))
 
     def _comes_after(self, chapter: Chapter) -> list[str]:
         place, links, found = self._place, self._links, set()
