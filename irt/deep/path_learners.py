@@ -13,7 +13,7 @@ from irt.fitting.answers import Answers
 COMPLETION_WEIGHT, GAIN_WEIGHT = 0.7, 0.3
 LONGEST_WAY = 40  # chapters; a longer one is met from its start until this many are left
 _PASS = math.log(4)  # the skill that gets four in five right
-_LEARNT_IN_A_QUIZ = 1.6  # logits, for an average learner who has every prerequisite at hand
+_LEARNED_IN_A_QUIZ = 1.6  # logits, for an average learner who has every prerequisite at hand
 _LEAST_READINESS = 0.2
 _FADES, _HALF_LIFE = 1.5, 6.0  # logits; quizzes
 _PATIENCE = 6.0  # quizzes for each chapter of the way, on average
@@ -71,7 +71,7 @@ def _studied(graph: Graph, learner: Simulated, order: Iterable[int]) -> Iterator
             _chance(skills[need] - _faded(now - passed_at.get(need, -math.inf))) for need in graph.needs[chapter]
         ]
         readiness = max(sum(at_hand) / len(at_hand), _LEAST_READINESS) if at_hand else _chance(_PASS)
-        pace = _LEARNT_IN_A_QUIZ * math.exp(0.3 * learner.ability) * readiness
+        pace = _LEARNED_IN_A_QUIZ * math.exp(0.3 * learner.ability) * readiness
         now += 1 + max(_PASS - skills[chapter], 0) / pace
         yield now, _chance(_PASS) - _chance(skills[chapter])
         skills[chapter], passed_at[chapter] = _PASS, now

@@ -47,7 +47,7 @@ class Race:
 
 @dataclass(frozen=True)
 class Evaluation:
-    students: int  # that it learnt from
+    students: int  # that it learned from
     held_out_students: int  # of those held out, the ones who changed chapter
     changes: int
     guesses: tuple[Guesses, ...]  # none with too few changes

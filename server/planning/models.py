@@ -19,7 +19,7 @@ class Policy(models.Model):
     on = models.BooleanField(default=False)  # an admin's choice
     weights = models.BinaryField(null=True)
     digest = models.CharField(max_length=64, default="")  # of the weights; empty without them
-    chapters = models.CharField(max_length=64, default="")  # a stamp of the chapters and links that it learnt
+    chapters = models.CharField(max_length=64, default="")  # a stamp of the chapters and links that it learned
     evaluation = models.JSONField(null=True)  # totals only: it names no student
     trained = models.DateTimeField(null=True)
 

@@ -86,5 +86,5 @@ def fail(policies: QuerySet[Policy], why: str) -> None:
 
 
 def _in_a_process(pk: int) -> str:
-    command = module_command("server.planning.trying", pk, os.getpid())
+    command = module_command("server.planning.training_process", pk, os.getpid())
     return run_apart(command, lambda: running(pk).exists(), MOST_MINUTES)

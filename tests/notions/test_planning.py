@@ -128,6 +128,12 @@ def test_a_pass_vouches_for_what_lies_under_it_but_not_for_what_went_badly():
     assert student.order() == ["counting", "times"]
 
 
+def test_a_pass_beyond_the_goal_vouches_for_the_way_but_not_for_the_goal_itself(ladder):
+    student = Student(ladder, "c3")
+    student.scores("c5", 5)
+    assert (student.order(), student.plan().assumed) == (["c3"], ())
+
+
 def test_a_student_who_knows_most_of_the_way_is_not_walked_through_it(ladder):
     in_order = 10 + 2 * 2
     assert len(Student(ladder, "c11").quizzes_to_goal(set(range(10)))) <= in_order * 0.6
@@ -183,6 +189,17 @@ def test_a_second_review_waits_its_turn(ladder):
         for chapter in ("c8", "c9", "c10", "c11"):
             student.scores(chapter, 1)
     assert student.plan().steps[0].activity is Activity.REVIEW
+
+
+def test_there_is_at_most_one_review_a_day_even_before_a_test(ladder):
+    student = Student(ladder, "c0", due=START + 70 * DAY)
+    student.sits(Brief.of_chapter("c0"), right=5)
+    student.sits(Brief.of_chapter("c7"), right=0)
+    student.now += 60 * DAY
+    student.sits(Brief(Purpose.REVIEW, notions=("n7",)), right=0)
+    assert not student.plan().steps
+    student.now += DAY + 3600
+    assert [step.activity for step in student.plan().steps] == [Activity.REVIEW]
 
 
 def test_a_test_keeps_its_passed_chapters_fresh_until_its_date(ladder):

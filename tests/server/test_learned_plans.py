@@ -218,6 +218,20 @@ def test_only_students_whose_log_changed_or_whose_plan_is_old_are_planned_again(
     assert (sent(phone), len(sent(ben))) == ([], 1)
 
 
+def test_each_student_is_planned_from_their_own_history(cinq, switched_on, phone, phone_of, answer, monkeypatch):
+    from irt.deep.path_policy import PathPolicy
+
+    def plans(_, students, histories):
+        return [("times",) * int(np.sum(histories.learner == place)) for place in range(len(students))]
+
+    monkeypatch.setattr(PathPolicy, "plans", plans)
+    cinq("add-user", "ben", "--class", "7A")
+    phone.sync(goal())
+    (ben := phone_of("ben")).sync(answer(), goal())
+    keep_planning()
+    assert (sent(phone), sent(ben)) == ([[]], [["times"]])
+
+
 def test_a_round_that_runs_out_of_time_is_carried_on(cinq, switched_on, phone, phone_of, monkeypatch):
     cinq("add-user", "ben", "--class", "7A")
     for each in phone, phone_of("ben"):

@@ -22,6 +22,7 @@ from notions.records import new_id
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.models import SchoolClass
+from server.privacy.erasure import erase
 from server.releases import deep_models, judging
 from server.releases.models import Entrant, live_release
 from server.traces.evidence import load_evidence
@@ -333,6 +334,13 @@ def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, enrol, monkeypa
     cinq("expire")
     assert not Forecast.objects.exists()
     assert stored(ben).lowest is None
+
+
+def test_no_forecast_is_stored_for_a_student_who_was_erased_meanwhile(enrol, monkeypatch):
+    ben = enrol("ben", WRONG)
+    monkeypatch.setattr("server.warning.forecasting.reasons_for", lambda *_: (erase(ben.user), ())[1])
+    keep_watch()
+    assert (User.objects.filter(username="ben").exists(), Forecast.objects.exists()) == (False, False)
 
 
 def test_no_page_imports_torch_or_the_code_that_loads_it(tmp_path, monkeypatch):
