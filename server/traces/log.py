@@ -1,8 +1,7 @@
 """Adding to a student's log, and reading it past a cursor."""
 
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -37,7 +36,6 @@ _COLUMNS = (
 _INSERT, _ROW = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ", f"({', '.join(['%s'] * len(_COLUMNS))})"
 _VALUES_A_QUERY = 900  # some builds of SQLite allow 999
 
-_writer = threading.Lock()
 _lock = Prepared(lambda student: User.objects.select_for_update().filter(pk=student).values_list("pk"), int)
 _last = Prepared(
     lambda student: Record.objects.filter(student=student).order_by("-number").values_list("number")[:1], int
@@ -76,7 +74,8 @@ def append(student: int, entries: Sequence[Entry], grade: int | None, now: float
     fresh: dict[str, Entry] = {}
     for each in entries:
         fresh.setdefault(each.record.id, each)
-    with locked(student):
+    with transaction.atomic(savepoint=False):
+        lock(student)
         for known in known_ids(student, list(fresh)):
             del fresh[known]
         last = last_number(student)
@@ -112,9 +111,7 @@ def last_numbers() -> Subquery:
 
 @contextmanager
 def locked(student: int) -> Iterator[None]:
-    """A transaction under `lock`. Threads queue for SQLite here, since its own waiters poll, ever more slowly."""
-    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _writer if queues else nullcontext(), transaction.atomic():
+    with transaction.atomic():
         lock(student)
         yield
 
