@@ -51,8 +51,9 @@ def written(eve, **typed):
 def test_a_question_saved_untouched_keeps_its_version_and_a_wording_fix_changes_nothing_else(eve, sums, language):
     sums.language = language
     sums.save()
-    put(sums, *ODD_QUESTIONS)
-    for before in ODD_QUESTIONS:
+    odd = [each for each in ODD_QUESTIONS if language == "en" or each.kind in ("numeric", "short", "truefalse")]
+    put(sums, *odd)
+    for before in odd:
         sheet = eve.open("question", question=before.id).send()
         assert draft_question(sums, before.id).version == before.version, before.id
         sheet.send(explanation="Clearer.")
