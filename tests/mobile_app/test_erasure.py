@@ -1,6 +1,5 @@
 """Erasure and expiry, with real phone stores and a real server."""
 
-
 import pytest
 
 from mobile_app.background import Syncer
