@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import import_module
+from unittest.mock import patch
 
 import numpy as np
 import onnxruntime
@@ -38,11 +39,20 @@ def stacked(models):
     return Fitted(on, dict(models.networks))
 
 
+@pytest.fixture(autouse=True)
+def brief_training(monkeypatch):
+    """A promise holds however long a model has trained."""
+    train_briefly(monkeypatch, 60)
+    monkeypatch.setattr(rivals, "_PAPER_EPOCHS", 4)
+
+
 def fit_deep(name, seed):
     pytest.importorskip("torch", reason="the extra deep is not installed")
     from irt.deep.models import MODELS
 
-    weights = MODELS[name].train(BANK, TRAINING, seed, lambda _: None)
+    module = import_module(f"irt.deep.{name.replace('-', '_')}")
+    with patch.object(module, "SCHEDULE", replace(module.SCHEDULE, epochs=3)):
+        weights = MODELS[name].train(BANK, TRAINING, seed, lambda _: None)
     return Fitted(lambda bank: MODELS[name].load(weights, bank), {name: weights})
 
 
@@ -74,13 +84,8 @@ def chances(model, answers=STRANGERS):
 
 
 @every_tracer
-def test_the_same_seed_gives_the_same_fit(name, monkeypatch):
-    train_briefly(monkeypatch, 10)
-    monkeypatch.setattr(rivals, "_PAPER_EPOCHS", 2)
-    if name in deep.NAMES and deep.INSTALLED:
-        module = import_module(f"irt.deep.{name.replace('-', '_')}")
-        monkeypatch.setattr(module, "SCHEDULE", replace(module.SCHEDULE, epochs=2))
-    first, again = fit(name, 0), fit(name, 0)
+def test_the_same_seed_gives_the_same_fit(name):
+    first, again = fitted(name, 0), fit(name, 0)
     assert first.files == again.files
     np.testing.assert_array_equal(chances(first.on(BANK)), chances(again.on(BANK)))
 
@@ -168,8 +173,7 @@ def trained_networks():
     yield rivals.paper_onnx(paper), [bags], paper(bags)
 
 
-def test_each_export_equals_the_trained_network_to_the_precision_of_its_weights(monkeypatch):
-    train_briefly(monkeypatch, 100)
+def test_each_export_equals_the_trained_network_to_the_precision_of_its_weights():
     for onnx, inputs, outputs in trained_networks():
         assert np.abs(outputs).max() > 0.1
         np.testing.assert_allclose(onnx_runner.Network(onnx)(*inputs), outputs, atol=2e-3 * np.abs(outputs).max())
