@@ -1,9 +1,7 @@
 """Commands that bring files into a course, and take its draft out as files."""
 
-import gc
 import time
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 import click
@@ -43,9 +41,6 @@ def import_(
     from server.courses.import_words import outcome_words, plan_lines
 
     options = Options(chapter, grade, _earlier_file(course, corrects, as_new), _mapping(columns))
-    # A bank makes many objects that all stay, and looking them over for garbage would take a seventh of the time.
-    click.get_current_context().call_on_close(partial(gc.set_threshold, *gc.get_threshold()))
-    gc.set_threshold(100_000)
     prepared, consent = (
         importing.prepare(path, course, options, progress),
         importing.Consent(retire_missing, bring_back),

@@ -9,6 +9,7 @@ from django.db import transaction
 from notions.course import Course, Reading
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.reading import read_bank
+from notions.formats.collecting import collecting_rarely
 from notions.formats.course_folder import read_course
 from notions.formats.faults import BadFile
 from notions.formats.markdown import images_in
@@ -63,6 +64,7 @@ def import_course(path: Path, name: str) -> Imported:
     return carry_out(name, prepare(path, name), Consent())
 
 
+@collecting_rarely()
 def prepare(
     path: Path, name: str, options: Options = _USUAL, progress: Callable[[str], None] = lambda _: None
 ) -> PreparedImport:
@@ -82,6 +84,7 @@ def prepare(
     return PreparedImport(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
 
 
+@collecting_rarely()
 def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported:
     """Raises `Stale` if the draft is no longer the one that the plan was made for."""
     slug, plan = slug_of(name), prepared.plan

@@ -12,6 +12,7 @@ from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.gift import read_gift
 from notions.formats.banks.moodle_xml import read_moodle_xml
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
+from notions.formats.collecting import collecting_rarely
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.markdown import images_in
@@ -28,6 +29,7 @@ _GIFT = re.compile(r"\{\s*+(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*+[#}])|^::|^\$CATEGORY
 _TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 
+@collecting_rarely()
 def read_bank(path: Path, language: str = "en", columns: Mapping[str, str] | None = None) -> QuestionBank:
     """Raises `Refused` if the file as a whole cannot be read. `columns` is as for `sheets.read_sheets`."""
     bank = _read(path, language, columns)

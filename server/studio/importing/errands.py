@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_tasks import TaskContext, task
 
 from notions.errors import Refused
+from notions.formats.collecting import collecting_rarely
 from server.accounts.models import User
 from server.courses.models import Course
 from server.jobs import queue
@@ -93,7 +94,8 @@ def errand(
     tray = Tray(Course.objects.get(pk=course), User.objects.get(pk=user), token)
     progress = partial(queue.note_step, context.task_result.id)
     try:
-        ending: Ending = import_string(work)(Errand(tray.course, tray.user, progress), *arguments, **named)
+        with collecting_rarely():
+            ending: Ending = import_string(work)(Errand(tray.course, tray.user, progress), *arguments, **named)
     except Refused as error:
         ending = Ending(refusal=str(error))
     with suppress(FileNotFoundError):  # its sender has begun too much else since
