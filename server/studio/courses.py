@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -24,12 +25,19 @@ def courses(request: PageRequest) -> HttpResponse:
         message = "Your course is made. Add a chapter, or import the questions that you have."
         return done(request, message, address(course, "chapters"))
     rows = Course.objects.edited_by(request.user).defer("media").order_by("title")
-    shown = {"courses": [_summary(course) for course in rows], "form": form}
+    simulated = _simulated_courses()
+    shown = {"courses": [_summary(course) | {"simulated": course.slug in simulated} for course in rows], "form": form}
     return render(request, "studio/courses.html", shown, status=400 if form.is_bound else 200)
 
 
 def _summary(course: Course) -> dict[str, Any]:
     counts = {"chapters": course.chapters.count(), "questions": course.questions.count()}
-    simulated = Record.objects.filter(course=course.slug, student__in=User.objects.filter(origin=Origin.SIMULATED))
-    shown = {"slug": course.slug, "title": course.title, "live": live_release(course), "simulated": simulated.exists()}
-    return shown | counts
+    return {"slug": course.slug, "title": course.title, "live": live_release(course)} | counts
+
+
+def _simulated_courses() -> set[str | None]:
+    """A simulated student takes one course, so their first record tells it. The log has no index by course."""
+    first = Record.objects.filter(student=OuterRef("pk")).order_by("number").values("course")[:1]
+    return set(
+        User.objects.filter(origin=Origin.SIMULATED).annotate(takes=Subquery(first)).values_list("takes", flat=True)
+    )

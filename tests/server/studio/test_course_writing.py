@@ -6,7 +6,7 @@ import pytest
 
 from notions.course import Reading, Settings
 from notions.formats.glyphs import kivy_font
-from server.accounts.models import Role, User
+from server.accounts.models import Origin, Role, User
 from server.courses.drafts import load_draft
 from server.courses.models import Course
 from server.releases.models import live_release
@@ -155,3 +155,11 @@ def test_refused_or_stale_settings_change_nothing_and_keep_what_was_typed(eve, s
     assert (caught.status, "Title: Theirs" in caught.text, load_draft(sums).title) == (409, True, "Theirs")
     caught.send()
     assert load_draft(sums).title == "Mine"
+
+
+def test_the_list_of_courses_says_which_hold_simulated_answers(sums, phone, answer):
+    client = Author(sums).client
+    phone.sync(answer())
+    assert "simulated" not in client.get("/studio/").text.lower()
+    User.objects.filter(username="ada").update(origin=Origin.SIMULATED)
+    assert "simulated" in client.get("/studio/").text.lower()
