@@ -15,7 +15,7 @@ from report import Figure, Options, at_least, at_most, run
 
 from irt.tracer import DAY
 from notions.assignment import Assignment, Kind
-from notions.examining import pools_of
+from notions.choosing_in_tests import pools_of
 from notions.formats.course_folder import read_course
 from notions.learner import Learner
 from notions.records import Answer, Record
@@ -41,7 +41,7 @@ class _Student(SimulatedStudent):
 def _one_class(release: Release, seed: str, lesson: float) -> tuple[list[bool], bool, bool, float]:
     """Whether each notion's range held, whether the overall one did, whether anything was “Up”, and the truth."""
     from server.outcomes.comparing import compare
-    from server.outcomes.goes import Reply
+    from server.outcomes.sittings import Reply
 
     def replies(records: list[Record]) -> list[Reply]:
         return [Reply(each.time, each.item, each.correct, False) for each in records if isinstance(each, Answer)]

@@ -32,10 +32,10 @@ from mobile_app.study import Study
 from notions import snapshot
 from notions.brief import PLACEMENT, Brief
 from notions.course import Course
-from notions.drawing import review_brief
 from notions.formats.course_folder import read_course
 from notions.learner import Learner
 from notions.outline import Outline
+from notions.question_pools import review_brief
 from notions.simulation import respond
 from notions.sitting import Sitting
 from server import demo

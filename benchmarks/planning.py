@@ -10,7 +10,7 @@ The learners, all simulated. A chapter is known or it is not: there is no abilit
 PPO's training and in the engine. A known chapter is answered right 95, 90 or 85 times in 100, by label, and an unknown
 one 35, 25 or 20. Each question teaches its chapter with chance 0.2, divided by 10 for each direct prerequisite that is
 not known; chapters in one cycle do not hold each other back, and prerequisites that nothing teaches are known. A newly
-learnt chapter is forgotten with chance 0.01 a night, until it is practised on a later day. Four quizzes a day.
+learned chapter is forgotten with chance 0.01 a night, until it is practised on a later day. Four quizzes a day.
 
 Starting knowledge. A share drawn evenly from 25% to 75% of the way, and the same share of the other chapters up to the
 goal's grade; never the goal. Each known chapter is drawn at random from those whose prerequisites are known already.

@@ -105,7 +105,7 @@ class Mind:
         self.known = set(known)
         self._name = name
         self._gates = curriculum.gates
-        self._fragile: dict[str, int] = {}  # the day on which each was learnt
+        self._fragile: dict[str, int] = {}  # the day on which each was learned
         self._luck: dict[tuple[str, str], random.Random] = {}
 
     def answers(self, question: Question) -> bool:

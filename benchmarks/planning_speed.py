@@ -76,7 +76,7 @@ def course_figures(name: str, needs: Needs, options: Options) -> Iterator[Figure
 
 
 def order_figures(name: str, data: bytes, needs: Needs) -> Iterator[Figure]:
-    """Whether PPO learnt its own task: new learners, under the rules that it was trained on."""
+    """Whether PPO learned its own task: new learners, under the rules that it was trained on."""
     rng, planner = np.random.default_rng(2), path_policy.load(data, needs)
     graph = planner.graph
     learners = [path_learners.drawn(graph, rng) for _ in range(1000)]

@@ -13,7 +13,7 @@ from urllib.parse import quote, urlsplit
 
 import certifi
 
-from notions.declining import declined_words
+from notions.account_wording import declined_words
 from notions.errors import Refused
 from notions.invitation import code_of
 from notions.language import _

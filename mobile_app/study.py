@@ -30,7 +30,7 @@ from notions.records import Followed, Goal, LessonRead, Problem, Record, new_id
 from notions.release import Release
 from notions.result import Result
 from notions.sitting import Sitting
-from notions.taking import Marks, SchoolTime, marks_of
+from notions.taking_tests import Marks, SchoolTime, marks_of
 from notions.task_wording import admitted
 
 _JUST_AFTER = 0.001  # seconds

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mobile_app.store import Store
-from notions.taking import SchoolTime
+from notions.taking_tests import SchoolTime
 
 _SAVE_EVERY = 10.0  # seconds
 

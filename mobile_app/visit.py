@@ -55,7 +55,7 @@ class Visit:
         if not study or self.profile.open_test(study.course) is not None:
             return False
         from mobile_app.tasks import tasks_in
-        from notions.taking import Entry, entry_to
+        from notions.taking_tests import Entry, entry_to
 
         tasks = tasks_in(self.profile.store, study.course, study.clock())
         return any(task.assignment.is_test and entry_to(task, study.school_time) is Entry.AGAIN for task in tasks)

@@ -95,7 +95,7 @@ def notion_gaps(chapters: Sequence[Chapter], notions: Sequence[Notion]) -> list[
         ),
         Gap(
             "Prerequisites that nothing teaches",
-            "A student who lacks one has no chapter to go back to. That is fine if it is learnt before this course.",
+            "A student who lacks one has no chapter to go back to. That is fine if it is learned before this course.",
             _untaught(chapters, titles),
         ),
         Gap(
@@ -149,8 +149,8 @@ def _untaught(chapters: Sequence[Chapter], titles: Mapping[str, str]) -> list[Fi
 def _loop_finding(loop: Loop, titles: Mapping[str, str]) -> Finding:
     ids = [chapter.id for chapter, _ in loop.steps]
     links = [
-        f"{chapter.id} needs “{titles.get(notion, notion)}” from {teacher}"
-        for (chapter, notion), teacher in zip(loop.steps, ids[1:] + ids[:1], strict=True)
+        f"{chapter.id} needs “{titles.get(notion, notion)}” from {provider}"
+        for (chapter, notion), provider in zip(loop.steps, ids[1:] + ids[:1], strict=True)
     ]
     way = [*ids[:_MOST_NAMED], *["…"] * (len(ids) > _MOST_NAMED), ids[0]]
     others = f" Other chapters in cycles with these: {loop.others:,}." if loop.others else ""

@@ -4,15 +4,15 @@ from datetime import tzinfo
 
 from notions import task_wording
 from notions.agenda import Stage, Task
-from notions.drawing import due_notions
 from notions.glance import Glance, PlanCard, TaskCard
 from notions.guidance import next_step
 from notions.learner import Learner
 from notions.outline import Outline
 from notions.plan import Plan
 from notions.plan_wording import goal_title, outlook, step_action, step_reason, step_title, whose_goal
+from notions.question_pools import due_notions
 from notions.reasons import plain_reason
-from notions.taking import Entry, SchoolTime, entry_to
+from notions.taking_tests import Entry, SchoolTime, entry_to
 
 _DUE_NAMED = 3
 

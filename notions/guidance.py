@@ -28,7 +28,7 @@ class Need:
     """A chapter's prerequisite, and the chapter to learn it in."""
 
     notion: str
-    teacher: Chapter | None  # None if the course has not taught it by then
+    provider: Chapter | None  # None if the course has not taught it by then
     mastery: Mastery
     in_the_way: bool
 
@@ -57,12 +57,12 @@ class Place:
         return Footing.STARTED if self.mastery.questions else Footing.READY
 
     @property
-    def teachers(self) -> list[Chapter]:
+    def providers(self) -> list[Chapter]:
         """The chapters that it builds on, first those that teach an obstacle."""
-        return list(dict.fromkeys(need.teacher for need in (*self.obstacles, *self.needs) if need.teacher))
+        return list(dict.fromkeys(need.provider for need in (*self.obstacles, *self.needs) if need.provider))
 
     def is_held_up_by(self, chapter: Chapter) -> bool:
-        return any(need.teacher == chapter for need in self.obstacles)
+        return any(need.provider == chapter for need in self.obstacles)
 
 
 class Links:
@@ -71,13 +71,13 @@ class Links:
     def __init__(self, outline: Outline) -> None:
         self._outline, self._graph = outline, outline.graph
         self._order = {chapter: place for place, chapter in enumerate(self._graph.chapters)}
-        self._teacher = cache(self._latest_teacher)
-        self._preferred = cache(self._teachers_by_preference)
+        self._provider = cache(self._latest_provider)
+        self._preferred = cache(self._providers_by_preference)
         self._knots: dict[str, set[str]] = {}  # a chapter, with those that it needs and that need it
 
-    def teacher(self, chapter: Chapter, notion: str) -> Chapter | None:
+    def provider(self, chapter: Chapter, notion: str) -> Chapter | None:
         """A chapter that takes a notion further builds on an earlier grade, not on others that take it further."""
-        return self._teacher(notion, chapter.grade - (notion in chapter.expected))
+        return self._provider(notion, chapter.grade - (notion in chapter.expected))
 
     def opened_by(self, chapter: Chapter) -> list[Chapter]:
         """The chapters that build on it, in the course's order."""
@@ -85,35 +85,37 @@ class Links:
             other.id: other
             for notion in chapter.expected
             for other in self._graph.carriers(notion)
-            if notion in other.prerequisites and self.teacher(other, notion) is chapter
+            if notion in other.prerequisites and self.provider(other, notion) is chapter
         }
         return sorted(opened.values(), key=lambda other: self._order[other.id])
 
-    def comes_first(self, teacher: Chapter, chapter: Chapter) -> bool:
+    def comes_first(self, provider: Chapter, chapter: Chapter) -> bool:
         """Of chapters that need each other, the earliest in the course comes first, so that there is a way in."""
-        if teacher.id not in self._outline.pools:
+        if provider.id not in self._outline.pools:
             return False
-        return self._order[teacher.id] < self._order[chapter.id] or chapter.id not in self._knot_of(teacher)
+        return self._order[provider.id] < self._order[chapter.id] or chapter.id not in self._knot_of(provider)
 
     def _knot_of(self, start: Chapter) -> set[str]:
         """No link leads to a higher grade, so a cycle stays within one. No chapter is walked twice."""
         needs, waiting = dict[str, list[str]](), [start]
         while waiting:
             if (chapter := waiting.pop()).id not in needs and chapter.id not in self._knots:
-                teachers = (self.teacher(chapter, notion) for notion in chapter.prerequisites)
-                found = [each for each in teachers if each and each.grade == start.grade and each.id not in self._knots]
+                providers = (self.provider(chapter, notion) for notion in chapter.prerequisites)
+                found = [
+                    each for each in providers if each and each.grade == start.grade and each.id not in self._knots
+                ]
                 needs[chapter.id] = [each.id for each in found]
                 waiting += found
         self._knots |= {id: knot for knot in strong_components(needs) for id in knot}
         return self._knots[start.id]
 
-    def _latest_teacher(self, notion: str, grade: int) -> Chapter | None:
+    def _latest_provider(self, notion: str, grade: int) -> Chapter | None:
         return next((chapter for chapter in self._preferred(notion) if chapter.grade <= grade), None)
 
-    def _teachers_by_preference(self, notion: str) -> list[Chapter]:
+    def _providers_by_preference(self, notion: str) -> list[Chapter]:
         """One with questions comes first, then one that teaches the notion from its start, then the latest."""
-        teachers, pools = [c for c in self._graph.carriers(notion) if notion in c.expected], self._outline.pools
-        return sorted(teachers, key=lambda c: (c.id not in pools, notion in c.prerequisites, -c.grade))
+        providers, pools = [c for c in self._graph.carriers(notion) if notion in c.expected], self._outline.pools
+        return sorted(providers, key=lambda c: (c.id not in pools, notion in c.prerequisites, -c.grade))
 
 
 def places(learner: Learner, chapters: Sequence[Chapter], now: float) -> list[Place]:
@@ -122,16 +124,16 @@ def places(learner: Learner, chapters: Sequence[Chapter], now: float) -> list[Pl
     levels = chapter_mastery(learner, [chapter.id for chapter in chapters], now)
 
     def need(chapter: Chapter, notion: str) -> Need:
-        teacher, held = links.teacher(chapter, notion), known[notion]
+        provider, held = links.provider(chapter, notion), known[notion]
         if held.level is None or held.questions:
-            return Need(notion, teacher, held, held.level is not None and held.level < SHAKY_BELOW)
+            return Need(notion, provider, held, held.level is not None and held.level < SHAKY_BELOW)
         # What an earlier grade teaches is taken as known until answers say otherwise.
-        to_come = teacher is not None and teacher.grade >= learner.grade and links.comes_first(teacher, chapter)
-        return Need(notion, teacher, held, to_come)
+        to_come = provider is not None and provider.grade >= learner.grade and links.comes_first(provider, chapter)
+        return Need(notion, provider, held, to_come)
 
     def needs(chapter: Chapter) -> tuple[Need, ...]:
         every = (need(chapter, notion) for notion in chapter.prerequisites)
-        return tuple(need for need in every if need.teacher or need.notion not in chapter.expected)
+        return tuple(need for need in every if need.provider or need.notion not in chapter.expected)
 
     return [Place(chapter, levels[chapter.id], needs(chapter)) for chapter in chapters]
 
@@ -155,7 +157,7 @@ def _way_in(links: Links, chapters: list[Chapter]) -> Chapter:
     ids = {chapter.id for chapter in chapters}
 
     def waits(chapter: Chapter) -> bool:
-        teachers = (links.teacher(chapter, notion) for notion in chapter.prerequisites)
-        return any(teacher and teacher.id in ids and links.comes_first(teacher, chapter) for teacher in teachers)
+        providers = (links.provider(chapter, notion) for notion in chapter.prerequisites)
+        return any(provider and provider.id in ids and links.comes_first(provider, chapter) for provider in providers)
 
     return next((chapter for chapter in chapters if not waits(chapter)), chapters[0])

@@ -20,7 +20,7 @@ class Loop:
 
 
 def loops(chapters: Sequence[Chapter]) -> list[Loop]:
-    """A notion closes no loop if it can be learnt elsewhere first, or if the chapter that needs it teaches it too."""
+    """A notion closes no loop if it can be learned elsewhere first, or if the chapter that needs it teaches it too."""
     needs = _unmet_needs(chapters)
     knots = [knot for knot in strong_components(needs) if len(knot) > 1]
     found = []
@@ -37,23 +37,23 @@ def _places(knot: set[Node]) -> list[int]:
 
 def _unmet_needs(chapters: Sequence[Chapter]) -> Edges:
     """Studies every chapter that can be. What is left points from chapter to needed notion to teaching chapter."""
-    teachers, pupils = defaultdict[str, list[Node]](list), defaultdict[str, list[int]](list)
+    providers, needers = defaultdict[str, list[Node]](list), defaultdict[str, list[int]](list)
     for place, chapter in enumerate(chapters):
         for notion in chapter.expected:
-            teachers[notion].append(place)
-    unmet = [dict.fromkeys(n for n in c.prerequisites if n in teachers and n not in c.expected) for c in chapters]
+            providers[notion].append(place)
+    unmet = [dict.fromkeys(n for n in c.prerequisites if n in providers and n not in c.expected) for c in chapters]
     for place, notions in enumerate(unmet):
         for notion in notions:
-            pupils[notion].append(place)
+            needers[notion].append(place)
     ready = [place for place, notions in enumerate(unmet) if not notions]
     while ready:
         for notion in chapters[ready.pop()].expected:
-            for pupil in pupils.pop(notion, ()):
-                del unmet[pupil][notion]
-                if not unmet[pupil]:
-                    ready.append(pupil)
+            for needer in needers.pop(notion, ()):
+                del unmet[needer][notion]
+                if not unmet[needer]:
+                    ready.append(needer)
     needs: Edges = {place: list(notions) for place, notions in enumerate(unmet) if notions}
-    return needs | {notion: teachers[notion] for notion in pupils}
+    return needs | {notion: providers[notion] for notion in needers}
 
 
 def _way_round(start: Node, edges: Edges, knot: set[Node]) -> list[Node]:

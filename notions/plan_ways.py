@@ -34,7 +34,7 @@ class Ways:
     def untaught(self, id: str) -> list[str]:
         """The notions that it needs and that nothing teaches by then."""
         chapter = self.chapters[id]
-        return [n for n in chapter.prerequisites if n not in chapter.expected and not self._links.teacher(chapter, n)]
+        return [n for n in chapter.prerequisites if n not in chapter.expected and not self._links.provider(chapter, n)]
 
     def set_of(self, chapters: Iterable[str]) -> int:
         found = 0
@@ -62,7 +62,7 @@ class Ways:
     def _comes_after(self, chapter: Chapter) -> list[str]:
         place, links, found = self._place, self._links, set()
         for notion in chapter.prerequisites:
-            first = links.teacher(chapter, notion)
+            first = links.provider(chapter, notion)
             if first and (place[first.id] < place[chapter.id] or links.comes_first(first, chapter)):
                 found.add(first.id)
         return sorted(found, key=place.__getitem__)

@@ -86,12 +86,12 @@ def suggest_essential(graph: NotionGraph, source: Chapter, grade: int, essential
     return Suggestion(source, Why.ESSENTIAL) if source.id in essentials else None
 
 
-def teacher_of(
+def provider_of(
     graph: NotionGraph, notion: str, grade: int, playable: Container[str], besides: str = ""
 ) -> Chapter | None:
     """Where a student of `grade` would learn the notion: the latest such chapter up to that grade, else the next."""
-    teachers = [c for c in graph.carriers(notion) if notion in c.expected and c.id in playable and c.id != besides]
-    return min(teachers, key=lambda chapter: (chapter.grade > grade, abs(chapter.grade - grade)), default=None)
+    providers = [c for c in graph.carriers(notion) if notion in c.expected and c.id in playable and c.id != besides]
+    return min(providers, key=lambda chapter: (chapter.grade > grade, abs(chapter.grade - grade)), default=None)
 
 
 def suggest_for_notions(
@@ -99,6 +99,6 @@ def suggest_for_notions(
 ) -> tuple[Suggestion, ...]:
     offered: dict[str, Suggestion] = {}
     for notion in weakest_first:
-        if teacher := teacher_of(graph, notion, grade, playable):
-            offered.setdefault(teacher.id, Suggestion(teacher, Why.WEAK_NOTION, (notion,)))
+        if provider := provider_of(graph, notion, grade, playable):
+            offered.setdefault(provider.id, Suggestion(provider, Why.WEAK_NOTION, (notion,)))
     return tuple(offered.values())[:OFFERED]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from irt.arrays import Ints
-from notions import drawing, examining
+from notions import choosing_in_tests, question_pools
 from notions.brief import Brief, Purpose
 from notions.choosing import Pick, choose
 from notions.course import Chapter
@@ -39,7 +39,7 @@ class Sitting:
 
     @classmethod
     def start(cls, id: str, learner: Learner, brief: Brief, now: float) -> "Sitting":
-        pools = tuple(drawing.groups(brief, learner))
+        pools = tuple(question_pools.groups(brief, learner))
         if not pools:
             raise Refused(_("There are no questions on this yet. Choose something else."))
         return cls(id, brief, now, learner, learner, pools, len({place for pool in pools for place in pool.tolist()}))
@@ -55,7 +55,7 @@ class Sitting:
     @property
     def length(self) -> int:
         """A question that is set aside is replaced, as long as there is another."""
-        return min(drawing.length(self.brief), self.size - len(self.used) + len(self.answers))
+        return min(question_pools.length(self.brief), self.size - len(self.used) + len(self.answers))
 
     @property
     def finished(self) -> bool:
@@ -77,11 +77,11 @@ class Sitting:
     def next_pick(self) -> Pick:
         rng = random.Random(f"{self.id}/{len(self.used)}")
         if self.is_test and not self.used:
-            return examining.first_pick(self.brief, self.learner, self.pools, self.last_time)
+            return choosing_in_tests.first_pick(self.brief, self.learner, self.pools, self.last_time)
         if self.is_test:
-            return examining.next_pick(self.brief, self.learner, self.pools, self.used, rng, self.last_time)
-        pool = drawing.next_pool(self.brief, self.pools, self.used, rng)
-        return choose(self.learner, pool, drawing.aim(self.brief, self.before), rng, self.last_time)
+            return choosing_in_tests.next_pick(self.brief, self.learner, self.pools, self.used, rng, self.last_time)
+        pool = question_pools.next_pool(self.brief, self.pools, self.used, rng)
+        return choose(self.learner, pool, question_pools.aim(self.brief, self.before), rng, self.last_time)
 
     def answer(self, question: Question, response: Response, id: str, now: float, seconds: float) -> Answer:
         """The record of a response. Raises `Refused` if it cannot be read and should be asked for again."""

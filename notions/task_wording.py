@@ -9,7 +9,7 @@ from notions.assignment import Assignment
 from notions.brief import Brief
 from notions.errors import Refused
 from notions.language import N_, _, ngettext
-from notions.taking import Entry, SchoolTime, entry_to
+from notions.taking_tests import Entry, SchoolTime, entry_to
 
 _WEEKDAYS = N_("Monday"), N_("Tuesday"), N_("Wednesday"), N_("Thursday"), N_("Friday"), N_("Saturday"), N_("Sunday")
 _NOTICES = {

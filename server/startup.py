@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from server.backups.holding import hold_shared
+from server.backups.restore_lock import hold_shared
 from server.turns import turn
 
 

@@ -72,7 +72,7 @@ def fit(
     """Leaves `network` at its best epoch, in evaluation mode, and returns that epoch's validation loss.
 
     `penalty` is minus the log of a prior on the weights: it is weighed against the loss of all the answers together.
-    `bag` narrows the rows that are learnt from, by whole learners.
+    `bag` narrows the rows that are learned from, by whole learners.
     `loss` sums over a batch's real cells, for a `forward` that predicts something other than a right answer.
     """
     if not len(answers):

@@ -15,7 +15,7 @@ class Blend:
 
     @classmethod
     def of(cls, chances: Floats, correct: Bools) -> "Blend":
-        """`chances` is (models, answers), for learners whom no model has learnt from."""
+        """`chances` is (models, answers), for learners whom no model has learned from."""
         logits, count = logit(chances), len(chances)
 
         def cost(weights: Floats) -> tuple[float, Floats]:

@@ -243,7 +243,7 @@ class HomeScreen(SteadyScreen):
 
     def _review(self) -> None:
         from mobile_app.screens.starting import begin
-        from notions.drawing import review_brief
+        from notions.question_pools import review_brief
 
         begin(self._visit, self._study, review_brief(self._study.learner, self._study.clock()))
 

@@ -15,7 +15,7 @@ from notions.progress import PastSitting
 from notions.progress_wording import score
 from notions.quiz_wording import not_reached
 from notions.recommendation import Suggestion
-from notions.taking import Marks
+from notions.taking_tests import Marks
 from notions.task_wording import cheer
 
 _MARKS_A_ROW = 10

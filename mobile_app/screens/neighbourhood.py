@@ -80,11 +80,11 @@ class NeighbourhoodScreen(SteadyScreen):
         title, notes = Text(chapter.title, TYPE.question, bold=True), first_things(place, outline.notion_titles)
         focus = Node(place, title, self._nodes, self._open, *notes)
         self.drawing = Neighbourhood(focus, self._visit.navigator.width)
-        teachers, opened = place.teachers, Links(outline).opened_by(chapter)
-        above, more_above = self._side(learner, "above", teachers, chapter.grade)
+        providers, opened = place.providers, Links(outline).opened_by(chapter)
+        above, more_above = self._side(learner, "above", providers, chapter.grade)
         below, more_below = self._side(learner, "below", opened, chapter.grade)
         headings = (
-            Row(caption(_("It builds on") if teachers else _("No other chapter comes before it.")), *more_above),
+            Row(caption(_("It builds on") if providers else _("No other chapter comes before it.")), *more_above),
             Column(caption(_("It opens") if opened else _("No other chapter builds on it.")), padding=(0, dp(2))),
         )
         self.drawing.show(above, below, headings)
@@ -118,7 +118,7 @@ class NeighbourhoodScreen(SteadyScreen):
             panel.append(Paged(obstacles, _OBSTACLES_A_PAGE, cards))
         elif place.mastery.level is None:
             panel = [_verdict("book", _("This chapter has no questions yet."))]
-        if untaught := [titles[need.notion] for need in place.needs if not need.teacher]:
+        if untaught := [titles[need.notion] for need in place.needs if not need.provider]:
             named = ", ".join(untaught[:_UNTAUGHT_NAMED] + ["…"] * (len(untaught) > _UNTAUGHT_NAMED))
             panel.append(caption(_("It also uses what no earlier chapter teaches: {notions}").format(notions=named)))
         return panel
@@ -146,5 +146,5 @@ def _grade_note(chapter: Chapter, grade: int) -> list[Text]:
 def _why(need: Need) -> str:
     state = _("This has been hard so far.") if need.mastery.questions else _("You have not tried this yet.")
     return " ".join(
-        [state, *([_("It is taught in “{chapter}”.").format(chapter=need.teacher.title)] if need.teacher else [])]
+        [state, *([_("It is taught in “{chapter}”.").format(chapter=need.provider.title)] if need.provider else [])]
     )

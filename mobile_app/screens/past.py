@@ -27,7 +27,7 @@ from notions.progress import PastSitting, question_of
 from notions.progress_wording import sitting_facts, sitting_title, verdict_on
 from notions.question import Question
 from notions.records import Answer
-from notions.taking import is_held_back
+from notions.taking_tests import is_held_back
 
 _FIRST_READ = 20  # sittings; twice as many each time that the list runs out
 

@@ -25,7 +25,7 @@ from notions.language import _
 from notions.quiz_wording import check_label, question_number, sitting_title, verdict
 from notions.records import Answer, Problem
 from notions.sitting import Sitting
-from notions.taking import may_report
+from notions.taking_tests import may_report
 
 _ONCE_DRAWN = 0.1  # seconds
 

@@ -11,8 +11,8 @@ from mobile_app.widgets.buttons import PrimaryButton
 from mobile_app.widgets.listing import caption
 from mobile_app.widgets.tiles import signpost
 from notions.brief import Brief
-from notions.drawing import groups
 from notions.language import _
+from notions.question_pools import groups
 
 
 def chapter_lacking_media(study: Study, brief: Brief) -> str | None:

@@ -29,7 +29,7 @@ from notions.assignment import Assignment
 from notions.course import Chapter
 from notions.language import _
 from notions.progress_wording import score
-from notions.taking import Entry, entry_to, questions_in
+from notions.taking_tests import Entry, entry_to, questions_in
 from notions.task_wording import extent, in_parts, notice, question_count, status, time_allowed
 
 

@@ -21,7 +21,7 @@ from notions.errors import Refused
 from notions.language import _
 from notions.quiz_wording import hand_in_warning
 from notions.sitting import Sitting
-from notions.taking import GRACE
+from notions.taking_tests import GRACE
 from notions.task_wording import time_left
 
 _TICK = 0.25  # seconds

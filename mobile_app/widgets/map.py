@@ -80,13 +80,13 @@ class Nodes:
 
 @dataclass(frozen=True)
 class Edge:
-    teacher: Node
-    learner: Node
+    provider: Node
+    needer: Node
     lane: int  # counted from the nodes outwards
 
     @property
     def in_the_way(self) -> bool:
-        return self.learner.place.is_held_up_by(self.teacher.place.chapter)
+        return self.needer.place.is_held_up_by(self.provider.place.chapter)
 
 
 class _Drawing(Column):
@@ -101,7 +101,7 @@ class _Drawing(Column):
 
     def _join(self, edge: Edge) -> None:
         self.edges.append(edge)
-        for node in (edge.teacher, edge.learner):
+        for node in (edge.provider, edge.needer):
             node.bind(pos=self._draw_soon, size=self._draw_soon)
 
     def _draw(self, *_: object) -> None:
@@ -123,9 +123,9 @@ class Trail(_Drawing):
         lanes: list[set[int]] = [set() for _lane in range(_MOST_LANES)]  # the rows that each passes
         targets: dict[int, list[int]] = {}
         for row, node in enumerate(nodes):
-            for teacher in node.place.teachers:
-                if teacher.id in rows:
-                    targets.setdefault(rows[teacher.id], []).append(row)
+            for provider in node.place.providers:
+                if provider.id in rows:
+                    targets.setdefault(rows[provider.id], []).append(row)
         self._lanes_in: dict[Node, list[int]] = {node: [] for node in nodes}
         # The arrows from one chapter share a lane, and short ones keep closest. With no lane free, a tap shows them.
         spans = {row: set(range(min(row, *ends), max(row, *ends) + 1)) for row, ends in targets.items()}
@@ -140,7 +140,7 @@ class Trail(_Drawing):
 
     def _route(self, edge: Edge) -> list[Point]:
         """It leaves a node low down, and each arrow enters at a height of its own."""
-        source, target, entries = edge.teacher, edge.learner, sorted(self._lanes_in[edge.learner])
+        source, target, entries = edge.provider, edge.needer, sorted(self._lanes_in[edge.needer])
         x, leaves = source.x - dp(_FIRST_LANE + _LANE * (edge.lane + 0.7)), source.y + dp(15)
         enters = target.y + target.height - dp(15) - entries.index(edge.lane) * min(dp(_LANE), dp(28) / len(entries))
         return [(source.x, leaves), (x, leaves), (x, enters), (target.x, enters)]
@@ -176,10 +176,10 @@ class Neighbourhood(_Drawing):
 
     def _route(self, edge: Edge) -> list[Point]:
         """The further a node is from the focus, the further out is its lane, so that no two arrows cross."""
-        node = edge.learner if edge.teacher is self.focus else edge.teacher
+        node = edge.needer if edge.provider is self.focus else edge.provider
         on_left = self._columns == 2 and node.x < self.x + self.width / 2
         side, reach = (node.x + node.width, 1) if on_left else (node.x, -1)
         x, y = side + reach * dp(_FIRST_LANE + _LANE * edge.lane), node.y + node.height / 2
-        if node is edge.teacher:
+        if node is edge.provider:
             return [(side, y), (x, y), (x, self.focus.y + self.focus.height)]
         return [(x, self.focus.y), (x, y), (side, y)]

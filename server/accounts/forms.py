@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.utils import translation
 from django.utils.text import capfirst
 
-from notions.declining import declined_words
+from notions.account_wording import declined_words
 from notions.errors import Refused
 from notions.language import N_, _, spoken
 from server.accounts.people import Declined

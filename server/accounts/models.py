@@ -34,7 +34,7 @@ class Users(BaseUserManager["User"]):
 
 
 class User(AbstractBaseUser):
-    username = models.CharField(max_length=400, unique=True)  # folded, so Peter and PETER are one pupil
+    username = models.CharField(max_length=400, unique=True)  # folded, so Peter and PETER are one student
     name = models.CharField(max_length=300)
     email = models.EmailField(default="", db_default="")  # of staff alone, for a forgotten password
     role = models.CharField(max_length=10, choices=Role)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.template.defaultfilters import pluralize
 
-from notions import examining
+from notions import choosing_in_tests
 from notions.question import Question
 from notions.release import Release
 from server.assignments.models import Assignment
@@ -13,8 +13,8 @@ from server.assignments.setting import question_counts
 
 def first_question(test: Assignment, release: Release) -> Question | None:
     """As phones that hold the release will ask it."""
-    pools = examining.pools_of(release.outline, test.chapters)
-    return release.question(examining.first_place(test.first, test.pk, release, pools)) if pools else None
+    pools = choosing_in_tests.pools_of(release.outline, test.chapters)
+    return release.question(choosing_in_tests.first_place(test.first, test.pk, release, pools)) if pools else None
 
 
 def cautions(assignment: Assignment, release: Release) -> Iterator[str]:

@@ -47,7 +47,7 @@ def rows_of(school_class: SchoolClass, now: float) -> list[Row]:
 
 
 def _finished(school_class: SchoolClass, tests: list[Assignment]) -> dict[str, int]:
-    """Two goes by one student count once."""
+    """Two sittings by one student count once."""
     whole = [test.pk for test in tests if test.everyone]
     chosen = Assignment.chosen.through.objects.filter(assignment=OuterRef("assignment"), user=OuterRef("student"))
     ends = records_open_to(school_class).filter(assignment__in=[test.pk for test in tests], kind="sitting_end")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.utils.text import Truncator
 
-from notions import examining
+from notions import choosing_in_tests
 from notions.assignment import TEST_LENGTH, Kind
 from notions.errors import Refused
 from notions.release import Release
@@ -142,8 +142,8 @@ def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, st
 
 def _first_question(test: Assignment, chapters: Sequence[str], release: Release) -> str:
     """A post-test starts with one that the fewest students met in the pre-test."""
-    places = examining.openers(release, examining.pools_of(release.outline, chapters), test.pk)
-    questions = [examining.question_at(release.outline, place) for place in places]
+    places = choosing_in_tests.openers(release, choosing_in_tests.pools_of(release.outline, chapters), test.pk)
+    questions = [choosing_in_tests.question_at(release.outline, place) for place in places]
     if not (pre_test := test.follows):
         return questions[0]
     items = Record.objects.filter(assignment=pre_test.pk).values_list("item", flat=True)

@@ -15,7 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from notions.disk import flush_names
 from notions.errors import Refused
 from notions.release import digest_of
-from server.backups import archive, holding
+from server.backups import archive, restore_lock
 from server.backups.databases import DamagedDatabase, database
 from server.backups.drafting import UNFINISHED
 from server.backups.making import back_up, backups_folder, new_name
@@ -35,7 +35,7 @@ class Restored:
 
 
 def restore(path: Path) -> Restored:
-    if not holding.hold_alone() or database().is_in_use():
+    if not restore_lock.hold_alone() or database().is_in_use():
         raise Refused("A server, a worker or another command is using this database. Stop them all, then restore.")
     with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=home()) as name:
         folder = Path(name)
@@ -44,7 +44,7 @@ def restore(path: Path) -> Restored:
         database().check(folder / archive.DATABASE)
         kept = _keep_what_is_there()
 
-        holding.unfinished_restore().touch()
+        restore_lock.unfinished_restore().touch()
         flush_names(home())
         _add_files(folder / archive.FILES)
         for own in index.members.keys() & archive.HOME_FILES:
@@ -54,7 +54,7 @@ def restore(path: Path) -> Restored:
     call_command("migrate", verbosity=0)
     removed = sweep(restored=True)
     after_restore()
-    holding.unfinished_restore().unlink()
+    restore_lock.unfinished_restore().unlink()
     return Restored(index.made, str(kept), removed)
 
 

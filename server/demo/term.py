@@ -15,7 +15,7 @@ from server.outcomes.contacts import note_contact
 from server.pages.templatetags.school_time import at_school
 
 _HOUR = 3600
-_TOPIC = ["percent-change", "averages"]
+_CHAPTERS = ["percent-change", "averages"]
 _LESSONS = (1.4, 0.4)  # what a student gains on each chapter's notions: one lesson went well, the other less so
 _LENGTH = 12
 
@@ -29,7 +29,7 @@ _TOLD_TO_PREPARE = (3, 13, 17)  # for the open test
 class Term:
     def __init__(self, school_class: SchoolClass, course: Course, now: float) -> None:
         self.now, self._class, self._course = now, school_class, course
-        past = {"chapters": _TOPIC, "everyone": False}  # the demo's own student joined later
+        past = {"chapters": _CHAPTERS, "everyone": False}  # the demo's own student joined later
         self._pre = self._set("Percentages and averages: pre-test", Kind.TEST, -17, 1, length=_LENGTH, **past)
         self._homework = self._set("Percentages and averages: homework", Kind.CHAPTERS, -12, 7, **past)
         self._post = self._set(
@@ -52,7 +52,7 @@ class Term:
             own = list(simulated.study(learner, [each for each in quizzes if learner.latest < each < time]))
             learner = learner.after(own)
             if assignment is self._homework:
-                for chapter, gain in zip(_TOPIC, _LESSONS, strict=True):
+                for chapter, gain in zip(_CHAPTERS, _LESSONS, strict=True):
                     for notion in learner.release.outline.graph.chapters[chapter].expected:
                         simulated.learn(notion, gain)
             taken = simulated.take(assignment.as_given(), learner, time)

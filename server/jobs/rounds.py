@@ -6,7 +6,7 @@ import time
 from django.db import Error, connection
 from django.utils import timezone
 
-from server.jobs import aside, queue, schedule
+from server.jobs import own_thread, queue, schedule
 from server.jobs.presence import attendance
 from server.lms.services.rounds import serve_platforms
 from server.planning import policies
@@ -35,7 +35,7 @@ def do_all_that_waits() -> None:
 
 def keep_working() -> None:
     for work in _ASIDE:
-        aside.keep_doing(work)
+        own_thread.keep_doing(work)
     rounds, connected = _Rounds(), True
     while True:
         try:

@@ -8,10 +8,10 @@ import numpy as np
 from django.core.cache import cache
 
 from irt.arrays import Ints
-from notions.examining import pools_of
+from notions.choosing_in_tests import pools_of
 from notions.plain import fingerprint
 from notions.release import Release
-from server.outcomes.goes import Reply
+from server.outcomes.sittings import Reply
 
 if TYPE_CHECKING:
     from irt.fitting.gain import Gain

@@ -11,7 +11,7 @@ from irt.items import Items
 from notions.release import Release
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.outcomes.goes import Reply, answers_in
+from server.outcomes.sittings import Reply, answers_in
 from server.traces.learners import live, opened
 
 _EARLIER_RELEASES = 3  # searched for questions that have since been retired or given a new key

@@ -13,7 +13,7 @@ from server.assignments.models import Assignment
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
 from server.outcomes.comparing import Change, compare
-from server.outcomes.goes import answers_in
+from server.outcomes.sittings import answers_in
 from server.pages.charts import Axis
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest

@@ -1,4 +1,4 @@
-"""What one go at an adaptive test says of a student, once the difficulty of their questions is allowed for."""
+"""What one sitting of an adaptive test says of a student, once the difficulty of their questions is allowed for."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,9 +8,9 @@ import numpy as np
 from irt.ability import Belief, posterior
 from irt.bank import padded
 from irt.items import Items
-from notions.examining import pools_of
+from notions.choosing_in_tests import pools_of
 from notions.release import Release
-from server.outcomes.goes import Go
+from server.outcomes.sittings import StoredSitting
 
 _FEWEST_ANSWERS = 3
 _PRIOR_VARIANCE = 1.5  # wider than a grade's spread, since a student is better at some chapters than at others
@@ -26,20 +26,22 @@ class Level(NamedTuple):
     high: int
 
 
-def levels(goes: Sequence[Go], chapters: Sequence[str], release: Release | None, grade: int) -> list[Level | None]:
-    """From each go's own answers alone. None for a go with too few."""
-    if not (goes and release and (pools := pools_of(release.outline, chapters))):
-        return [None] * len(goes)
+def levels(
+    sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
+) -> list[Level | None]:
+    """From each sitting's own answers alone. None for a sitting with too few."""
+    if not (sittings and release and (pools := pools_of(release.outline, chapters))):
+        return [None] * len(sittings)
     parameters, index = release.tuning.parameters, release.outline.bank.index
     curves = parameters.curves()
     known = [
-        [(index[reply.item], reply.correct) for reply in go.replies if reply.item and reply.item in index]
-        for go in goes
+        [(index[reply.item], reply.correct) for reply in sitting.replies if reply.item and reply.item in index]
+        for sitting in sittings
     ]
     places = padded([[place for place, _ in own] for own in known], -1)
     right = padded([[correct for _, correct in own] for own in known], 0).astype(bool)
     asked = Items(curves.a[places] * (places >= 0), curves.b[places], curves.c[places])  # a flat curve says nothing
-    prior = Belief(np.full(len(goes), parameters.grade_mean(grade)), np.full(len(goes), _PRIOR_VARIANCE))
+    prior = Belief(np.full(len(sittings), parameters.grade_mean(grade)), np.full(len(sittings), _PRIOR_VARIANCE))
     belief = posterior(asked, right, prior)
     abilities = belief.mean[:, None] + np.sqrt(belief.variance)[:, None] * [0, -_REACH, _REACH]
     pool = np.concatenate(pools)

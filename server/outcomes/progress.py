@@ -10,8 +10,8 @@ from notions.release import Release
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.outcomes.contacts import is_fresh
-from server.outcomes.goes import Go, goes_at
 from server.outcomes.quizzes import first_quizzes
+from server.outcomes.sittings import StoredSitting, sittings_of
 
 
 class State(TextChoices):
@@ -31,7 +31,7 @@ class Progress:
     extra_minutes: int
     state: State
     task: Task
-    goes: list[Go]  # at a test
+    sittings: list[StoredSitting]  # at a test
 
 
 def progress_of(
@@ -42,16 +42,16 @@ def progress_of(
     extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
     versions = {minutes: assignment.as_given(minutes) for minutes in {0, *extra.values()}}
     if assignment.is_test:
-        goes = goes_at(assignment, school_class)
-        ends = {student: [go.end for go in own if go.end] for student, own in goes.items()}
+        sittings = sittings_of(assignment, school_class)
+        ends = {student: [sitting.end for sitting in own if sitting.end] for student, own in sittings.items()}
     else:
-        goes, ends = {}, first_quizzes(assignment, school_class)
+        sittings, ends = {}, first_quizzes(assignment, school_class)
     shown = {} if school_class.archived else extra  # a later tutor may have given it, on a test that they share
     found = []
     for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
         task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
-        state = _state(task, pk in goes) or _silence(task.assignment, contacts.get(pk), now)
-        found.append(Progress(pk, name, username, shown.get(pk, 0), state, task, goes.get(pk, [])))
+        state = _state(task, pk in sittings) or _silence(task.assignment, contacts.get(pk), now)
+        found.append(Progress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, [])))
     return found
 
 

@@ -16,9 +16,9 @@ from server.assignments.models import Assignment
 from server.assignments.setting import chapter_title
 from server.classes.access import class_page, show
 from server.classes.models import SchoolClass
-from server.outcomes.goes import Go
 from server.outcomes.levels import Level, levels
 from server.outcomes.progress import Progress, State, progress_of
+from server.outcomes.sittings import StoredSitting
 from server.pages.asking import choice_asked, page_of
 from server.pages.downloads import csv_response
 from server.pages.roles import PageRequest
@@ -27,15 +27,16 @@ from server.traces.learners import live
 
 _TONES = {State.DONE: "good", State.LATE: "good", State.BEGUN: "new", State.NOT_DONE: "bad"}
 _WHO = ("name", "username", "state", "extra minutes")
-_TEST_COLUMNS = ("go", "finished", "late", "right", "answered", "asked", "level", "level at least", "level at most")
+_LEVEL = ("level", "level at least", "level at most")
+_TEST_COLUMNS = ("sitting", "finished", "late", "right", "answered", "asked", *_LEVEL)
 _CHAPTER_COLUMNS = ("chapter", "finished", "late", "right", "asked")
 
 
 @dataclass(frozen=True)
 class Line:
-    """A go at a test, or a quiz on an assigned chapter."""
+    """A sitting of a test, or a quiz on an assigned chapter."""
 
-    label: int | str  # the go's number, or the chapter's title
+    label: int | str  # the sitting's number, or the chapter's title
     finished: float | None = None
     late: bool = False
     right: int | None = None
@@ -77,14 +78,19 @@ def _lines(
 ) -> list[list[Line]]:
     if not assignment.is_test:
         return [list(_chapter_lines(each, release)) for each in students]
-    found = iter(levels([go for each in students for go in each.goes], assignment.chapters, release, grade))
-    return [[_go_line(each, number, go, next(found)) for number, go in enumerate(each.goes, 1)] for each in students]
+    found = iter(
+        levels([sitting for each in students for sitting in each.sittings], assignment.chapters, release, grade)
+    )
+    return [
+        [_sitting_line(each, number, sitting, next(found)) for number, sitting in enumerate(each.sittings, 1)]
+        for each in students
+    ]
 
 
-def _go_line(student: Progress, number: int, go: Go, level: Level | None) -> Line:
-    test, marks = student.task.assignment, tuple(reply.correct for reply in go.replies)
-    finished, asked = (go.end.time, go.end.asked) if go.end else (None, test.length)
-    return Line(number, finished, test.is_late(go.time), go.right, asked, marks, level)
+def _sitting_line(student: Progress, number: int, sitting: StoredSitting, level: Level | None) -> Line:
+    test, marks = student.task.assignment, tuple(reply.correct for reply in sitting.replies)
+    finished, asked = (sitting.end.time, sitting.end.asked) if sitting.end else (None, test.length)
+    return Line(number, finished, test.is_late(sitting.time), sitting.right, asked, marks, level)
 
 
 def _chapter_lines(student: Progress, release: Release | None) -> Iterator[Line]:

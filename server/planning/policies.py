@@ -13,7 +13,7 @@ from irt import deep
 from notions.errors import Refused
 from server.courses.editing import Stale
 from server.courses.models import Course
-from server.jobs.apart import run_apart
+from server.jobs.own_process import run_apart
 from server.launching import module_command
 from server.planning.models import Plan, Policy
 from server.releases.models import live_release

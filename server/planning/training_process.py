@@ -1,6 +1,6 @@
 """The process that trains and evaluates one course's policy."""
 
-from server.jobs.apart import begin_apart
+from server.jobs.own_process import begin_apart
 
 if __name__ == "__main__":
     policy = begin_apart()

@@ -14,19 +14,19 @@ from notions.glance import TaskCard
 from notions.glancing import task_card
 from notions.outline import Outline
 from notions.release import Release
-from notions.taking import Entry, SchoolTime, entry_to
+from notions.taking_tests import Entry, SchoolTime, entry_to
 from server.assignments.delivery import assignments_of
 from server.pages.roles import Page
 from server.play.access import Study, StudyRequest, in_course
 from server.play.sittings.moves import settle
-from server.play.sittings.rebuilding import Go
+from server.play.sittings.rebuilding import LoggedSitting
 from server.play.sittings.starting import running_test
 from server.traces.set_work import has_ended, records_for
 
 
 @dataclass(frozen=True)
 class OpenTest:
-    here: Go | None  # in a browser
+    here: LoggedSitting | None  # in a browser
     elsewhere: Task | None
 
 
@@ -47,8 +47,8 @@ def card_of(task: Task, now: float, outline: Outline | None) -> TaskCard:
 def open_test(study: Study) -> OpenTest | None:
     """One whose time has run out is handed in, without waiting to be opened."""
     student, now = study.student.pk, study.now
-    if (go := running_test(student, study.course.slug)) and not (go := settle(go, now)).sitting.finished:
-        return OpenTest(go, None)
+    if (logged := running_test(student, study.course.slug)) and not (logged := settle(logged, now)).sitting.finished:
+        return OpenTest(logged, None)
     tests = [each for each in _given(student, study.release, now) if each.is_test and not has_ended(student, each)]
     tasks = agenda(tests, records_for(student, tests), now)
     return next((OpenTest(None, task) for task in tasks if entry_to(task, SchoolTime(now, now)) is Entry.AGAIN), None)

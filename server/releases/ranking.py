@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from irt import deep
 from server.courses.editing import Stale
-from server.jobs.apart import run_apart
+from server.jobs.own_process import run_apart
 from server.launching import module_command
 from server.releases.deep_models import UNFINISHED
 from server.releases.least_data import FEWEST_TO_RANK
@@ -74,5 +74,5 @@ def running(pk: int) -> QuerySet[Entrant]:
 
 def _in_a_process(pk: int) -> str:
     """Returns what to say if it left no result."""
-    command = module_command("server.releases.trying", pk, os.getpid())
+    command = module_command("server.releases.ranking_process", pk, os.getpid())
     return run_apart(command, lambda: running(pk).exists(), MOST_MINUTES)

@@ -5,7 +5,7 @@ from ninja import Router
 
 from server.accounts.api import DeviceRequest, Problem
 from server.privacy.api import Erased
-from server.releases.holding import note_held
+from server.releases.held_releases import note_held
 from server.traces import syncing
 from server.traces.protocol import SyncReply, SyncRequest
 

@@ -15,7 +15,7 @@ from django.conf import settings
 from pydantic_core import from_json
 
 from server.accounts.tokens import sender_with
-from server.releases.holding import note_held
+from server.releases.held_releases import note_held
 from server.traces.protocol import SyncRequest
 from server.traces.syncing import sync
 

@@ -8,8 +8,8 @@ import numpy as np
 from irt.arrays import Ints
 from notions.agenda import Stage, agenda
 from notions.assignment import Assignment
+from notions.choosing_in_tests import pools_of
 from notions.course import Chapter
-from notions.examining import pools_of
 from notions.guidance import next_step
 from notions.learner import Learner
 from notions.outline import Outline

@@ -16,8 +16,8 @@ from notions.progress import PastSitting
 from notions.records import UNDATED, Answer
 from notions.release import Release, UnusableRelease
 from server.assignments.models import Assignment
-from server.outcomes.goes import Go, Reply
 from server.outcomes.levels import levels
+from server.outcomes.sittings import Reply, StoredSitting
 from server.releases.models import Release as Published
 from server.traces.learners import opened
 from server.traces.models import Record
@@ -55,7 +55,7 @@ def outcomes_of(student: int, history: History, release: Release, last: Forecast
 
 
 def _trials(student: int, history: History, release: Release) -> list[_Trial]:
-    """The first go at each that was finished, or else the latest, which may still be."""
+    """The first sitting of each that was finished, or else the latest, which may still be."""
     outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
     taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
     tests = dict(taken.values_list("pk", "chapters"))
@@ -127,6 +127,6 @@ def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
     """From its own answers alone, as on a test's page of results."""
     if not trial.sitting.end:
         return None
-    go = Go([Reply(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers])
-    (level,) = levels([go], trial.chapters, release, grade)
+    sitting = StoredSitting([Reply(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers])
+    (level,) = levels([sitting], trial.chapters, release, grade)
     return level.likely / 100 if level else None

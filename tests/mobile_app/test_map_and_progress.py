@@ -53,12 +53,12 @@ def showing(unpaced, study):
 
 def arrows(finger):
     edges = finger.screen.drawing.edges
-    return {(edge.teacher.place.chapter.id, edge.learner.place.chapter.id, edge.in_the_way) for edge in edges}
+    return {(edge.provider.place.chapter.id, edge.needer.place.chapter.id, edge.in_the_way) for edge in edges}
 
 
 def assert_nodes_can_be_tapped(finger):
     edges = finger.screen.drawing.edges
-    nodes = {node for edge in edges for node in (edge.teacher, edge.learner)}
+    nodes = {node for edge in edges for node in (edge.provider, edge.needer)}
     assert all(min(node.size) >= 48 and 0 <= node.x < node.right <= finger.screen.width for node in nodes)
     assert not any(one.collide_widget(other) for one, other in combinations(nodes, 2))
 

@@ -10,7 +10,7 @@ from notions.agenda import Stage
 from notions.brief import Brief
 from notions.errors import Refused
 from notions.records import Problem
-from notions.taking import Entry, entry_to, may_report
+from notions.taking_tests import Entry, entry_to, may_report
 from notions.task_wording import when
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.playing import answer, take_quiz

@@ -28,7 +28,7 @@ def map_of(learner):
 def test_mastering_a_chapter_clears_the_way_to_the_next():
     learner = learner_in()
     assert [place.footing for place in map_of(learner).values()] == [Footing.READY] + [Footing.BLOCKED] * 4
-    assert [(need.notion, need.teacher.id) for need in map_of(learner)["adding"].obstacles] == [("number", "counting")]
+    assert [(need.notion, need.provider.id) for need in map_of(learner)["adding"].obstacles] == [("number", "counting")]
     after = map_of(learner.after(mastering(learner.release, "counting")))
     assert [place.footing for place in after.values()][:3] == [Footing.KNOWN, Footing.READY, Footing.BLOCKED]
 
@@ -39,7 +39,7 @@ def test_an_earlier_grade_is_taken_as_known_until_answers_say_otherwise():
     after = map_of(learner.after(answers_in(learner.release, "counting", correct=False)))
     assert after["counting"].footing is Footing.STARTED
     assert [need.notion for need in after["times"].obstacles] == ["number"]
-    assert [teacher.id for teacher in after["times"].teachers] == ["counting", "adding"]
+    assert [provider.id for provider in after["times"].providers] == ["counting", "adding"]
 
 
 def test_a_cycle_has_a_way_in_and_the_next_step_takes_it():
@@ -51,13 +51,13 @@ def test_a_cycle_has_a_way_in_and_the_next_step_takes_it():
 def test_chapters_that_take_one_notion_further_do_not_wait_for_each_other():
     chapters = (Chapter("base", "Base", 6, (), ("x",)), *(Chapter(id, id, 7, ("x",), ("x",)) for id in "pq"))
     found = map_of(learner_in(chapters, grade=7))
-    assert [(found[id].footing, found[id].teachers) for id in "pq"] == [(Footing.READY, [chapters[0]])] * 2
+    assert [(found[id].footing, found[id].providers) for id in "pq"] == [(Footing.READY, [chapters[0]])] * 2
 
 
 def test_what_no_earlier_chapter_teaches_is_listed_but_not_in_the_way():
     chapters = (Chapter("one", "One", 6, ("never", "later", "own"), ("own",)), Chapter("two", "Two", 7, (), ("later",)))
     place = map_of(learner_in(chapters))["one"]
-    assert [(need.notion, need.teacher) for need in place.needs] == [("never", None), ("later", None)]
+    assert [(need.notion, need.provider) for need in place.needs] == [("never", None), ("later", None)]
     assert place.footing is Footing.READY
 
 
@@ -65,7 +65,7 @@ def test_a_chapter_without_questions_is_linked_but_holds_nothing_up():
     learner = learner_in(without_questions=["counting"])
     found = map_of(learner)
     assert (found["counting"].footing, found["adding"].footing) == (Footing.NO_QUESTIONS, Footing.READY)
-    assert [teacher.id for teacher in found["adding"].teachers] == ["counting"]
+    assert [provider.id for provider in found["adding"].providers] == ["counting"]
     assert next_step(learner).chapter.id == "adding"
 
 
@@ -74,4 +74,4 @@ def test_a_chapter_opens_just_those_that_build_on_it(chapters):
     learner = learner_in(chapters)
     outline, found = learner.release.outline, map_of(learner).values()
     for chapter in outline.chapters:
-        assert Links(outline).opened_by(chapter) == [place.chapter for place in found if chapter in place.teachers]
+        assert Links(outline).opened_by(chapter) == [place.chapter for place in found if chapter in place.providers]

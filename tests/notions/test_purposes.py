@@ -12,10 +12,10 @@ from fsrs import Card, Rating, Scheduler
 from irt.parameters import Models
 from irt.tracer import DAY
 from notions.brief import PLACEMENT, Brief, Level
-from notions.drawing import due_notions, review_brief
 from notions.errors import Refused
 from notions.learner import Learner
 from notions.outline import Outline
+from notions.question_pools import due_notions, review_brief
 from notions.records import Problem
 from notions.simulation import respond
 from notions.sitting import Sitting

@@ -20,6 +20,7 @@ from server.assignments.setting import Terms, set_assignment, withdraw
 from server.classes.join_codes import renew
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.outcomes.progress import progress_of
 from server.pages.templatetags.words import in_language, say
 from server.play.sittings.models import Opening
 
@@ -101,6 +102,16 @@ def test_a_test_leads_set_chapters_and_other_courses_work_follows(cinq, read, se
     assert re.search("10 questions in all Adding Timer: 10 min .*Start the test", read(f"task/?assignment={test.id}"))
     withdraw(test)
     assert "taken this back" in read(f"task/?assignment={test.id}")
+
+
+def test_a_visit_is_news_of_a_student_unless_a_phone_may_hold_their_work(cinq, read, set_work, sums, phone_of):
+    cinq("add-user", "ben", "--class", "7A")
+    test = set_work(Kind.TEST, "Friday")
+    phone_of("ben")
+    read()
+    signed_in("ben").get(HOME)
+    states = {each.username: each.state.label for each in progress_of(test, sums.classes.get(), time.time())}
+    assert states == {"ada": "Not started", "ben": "Not heard from"}
 
 
 def test_a_test_to_come_cannot_be_started_and_a_finished_chapter_is_ticked(read, set_work, phone):
@@ -193,7 +204,7 @@ def test_an_open_test_closes_every_page_that_could_give_a_verdict_away(ada, read
     assert not Opening.objects.filter(brief__contains="practice").exists()
 
 
-def test_a_go_that_was_never_finished_stays_shut_once_the_test_is_withdrawn(ada, read, phone, answer, set_work):
+def test_a_sitting_that_was_never_finished_stays_shut_once_the_test_is_withdrawn(ada, read, phone, answer, set_work):
     test = set_work(Kind.TEST, "Friday")
     phone.sync(answer(purpose="test", assignment=test.id))
     withdraw(test)

@@ -47,7 +47,7 @@ def test_one_test_on_two_tablets_is_two_goes_and_the_first_finished_leads(school
     sit(second, test, [True, True, True, False])
     for tablet in (second, first, second):
         sync(tablet)
-    assert results(test, "state", "go", "right", "asked") == [
+    assert results(test, "state", "sitting", "right", "asked") == [
         ("ada", "Done", "1", "1", "4"),
         ("ada", "Done", "2", "3", "4"),
         ("ben", "Not heard from", "", "", ""),

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from notions.brief import Purpose
 from notions.records import Answer, Record, SittingEnd
 from notions.release import Release
-from server.outcomes.goes import Go
 from server.outcomes.levels import levels
+from server.outcomes.sittings import StoredSitting
 
 
 class Mark(NamedTuple):
@@ -31,16 +31,17 @@ def mark_of_chapter(records: Sequence[Record], chapter: str) -> Mark | None:
     return max(marks, key=lambda mark: (mark.given / mark.maximum, -mark.finished), default=None)
 
 
-def mark_of_test(go: Go, chapters: Sequence[str], release: Release | None, grade: int) -> Mark | None:
+def mark_of_test(sitting: StoredSitting, chapters: Sequence[str], release: Release | None, grade: int) -> Mark | None:
     """The level that the tutor sees, since a test adapts until everyone has about half right.
 
     Questions that the time did not reach count for nothing, or stopping after a good start would pay.
     """
-    if not (go.end and (asked := max(go.end.asked, len(go.replies)))):
+    if not (sitting.end and (asked := max(sitting.end.asked, len(sitting.replies)))):
         return None
-    (level,) = levels([go], chapters, release, grade)
-    percent = level.likely * len(go.replies) / asked if level else 100 * go.right / asked
-    return Mark(round(percent), 100, go.end.time, _evidence(go.end, [reply.correct for reply in go.replies]))
+    (level,) = levels([sitting], chapters, release, grade)
+    percent = level.likely * len(sitting.replies) / asked if level else 100 * sitting.right / asked
+    verdicts = [reply.correct for reply in sitting.replies]
+    return Mark(round(percent), 100, sitting.end.time, _evidence(sitting.end, verdicts))
 
 
 def _evidence(end: SittingEnd, verdicts: list[bool]) -> str:

@@ -15,7 +15,7 @@ from server.classes.models import SchoolClass
 from server.lms.models import Context, Link, Platform
 from server.lms.services.marks import Mark, mark_of_chapter, mark_of_test
 from server.lms.services.models import Bookmark, Score
-from server.outcomes.goes import Go, goes_at
+from server.outcomes.sittings import StoredSitting, sittings_of
 from server.traces.learners import live, may_keep
 from server.traces.log import last_numbers
 from server.traces.regrading import records_of
@@ -47,9 +47,9 @@ def unread_in(platform: Platform, contexts: QuerySet[Context]) -> list[Unread]:
 def notice_grades(unread: Unread) -> None:
     links = list(_GRADED.filter(context=unread.context).select_related("course", "assignment"))
     school_class = SchoolClass.objects.get(lms_context=unread.context)
-    goes = cache(lambda test: goes_at(test, school_class))  # read after every student's number, so never older
+    sittings = cache(lambda test: sittings_of(test, school_class))  # read after every student's number, so never older
     for student, number in unread.students:
-        marks = list(_marks(student, links, school_class, goes))
+        marks = list(_marks(student, links, school_class, sittings))
         with may_keep(student, number) as allowed:
             if allowed:
                 for link, mark in marks:
@@ -76,13 +76,16 @@ def _digests(contexts: QuerySet[Context]) -> dict[int, str]:
 
 
 def _marks(
-    student: int, links: list[Link], school_class: SchoolClass, goes: Callable[[Assignment], dict[int, list[Go]]]
+    student: int,
+    links: list[Link],
+    school_class: SchoolClass,
+    sittings: Callable[[Assignment], dict[int, list[StoredSitting]]],
 ) -> Iterator[tuple[Link, Mark]]:
     records, ended = cache(lambda course: records_of(student, course)), school_class.archived_at
     for link in links:
         assert link.course
         if test := link.assignment:
-            own = goes(test).get(student)
+            own = sittings(test).get(student)
             mark = mark_of_test(own[0], test.chapters, live(link.course), school_class.grade) if own else None
         else:
             in_time = [each for each in records(link.course.slug) if ended is None or each.time <= ended]

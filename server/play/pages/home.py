@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from notions.glance import TaskCard
 from notions.glancing import glance_at
 from server.classes.enrolment import grade_of
+from server.outcomes.contacts import note_contact
 from server.pages.roles import PageRequest
 from server.play.access import Study, in_course
 from server.play.agenda import between_tests, card_of, open_test, tasks_of
@@ -42,7 +43,10 @@ def decline_placement(request: PageRequest, study: Study) -> HttpResponse:
 
 
 def _offers(request: PageRequest, study: Study) -> dict[str, Any]:
-    own = [card_of(task, study.now, study.release.outline) for task in tasks_of(study)]
+    tasks = tasks_of(study)
+    if tasks and not study.student.devices.exists():  # so no work of theirs is waiting on a phone
+        note_contact(study.student.pk, [task.assignment for task in tasks], study.now)
+    own = [card_of(task, study.now, study.release.outline) for task in tasks]
     others = {each.course.slug: each for each in studies_of(request) if each.course != study.course}
     glance = glance_at(study.learner, [*own, *_to_do_in(list(others.values()))], study.now)
     lead, quiz = glance.lead(study.course.slug), unfinished(study.student.pk, study.course.slug)

@@ -14,7 +14,7 @@ from notions.progress_wording import score, sitting_facts, sitting_title, verdic
 from notions.quiz_wording import not_reached
 from notions.reasons import reason
 from notions.records import Answer
-from notions.taking import Marks, is_held_back, marks_of
+from notions.taking_tests import Marks, is_held_back, marks_of
 from notions.task_wording import cheer
 from server.pages.asking import page_of
 from server.pages.roles import PageRequest

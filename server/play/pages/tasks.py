@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from notions import task_wording
 from notions.agenda import Task
 from notions.progress_wording import score
-from notions.taking import Entry, SchoolTime, entry_to, questions_in
+from notions.taking_tests import Entry, SchoolTime, entry_to, questions_in
 from server.pages.roles import PageRequest
 from server.play.access import Study, in_course
 from server.play.agenda import between_tests, card_of, open_test, tasks_of

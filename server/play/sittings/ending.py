@@ -16,7 +16,7 @@ from notions.records import Answer
 from notions.regrades import regraded
 from notions.task_wording import cheer
 from server.play.access import Study, StudyRequest
-from server.play.sittings.rebuilding import Go
+from server.play.sittings.rebuilding import LoggedSitting
 from server.play.sittings.screens import frame_of
 from server.play.sittings.starting import test_of
 
@@ -31,18 +31,18 @@ class Offer:
     address: str
 
 
-def result_page(request: StudyRequest, go: Go) -> HttpResponse:
-    sitting, study, result = go.sitting, request.study, go.step.result
+def result_page(request: StudyRequest, logged: LoggedSitting) -> HttpResponse:
+    sitting, study, result = logged.sitting, request.study, logged.step.result
     if not result.asked:
-        return render(request, "play/sittings/result.html", frame_of(request, go))
+        return render(request, "play/sittings/result.html", frame_of(request, logged))
     own = {answer.id for answer in sitting.answers}
-    answers = [record for record in regraded(go.records) if isinstance(record, Answer) and record.id in own]
-    right, offers, brief = sum(answer.correct for answer in answers), suggestions_of(study, go), sitting.brief
+    answers = [record for record in regraded(logged.records) if isinstance(record, Answer) and record.id in own]
+    right, offers, brief = sum(answer.correct for answer in answers), suggestions_of(study, logged), sitting.brief
     if sitting.is_test:
-        headline, words = _handed_in(study, go), cheer(right, result.asked) if answers else ""
+        headline, words = _handed_in(study, logged), cheer(right, result.asked) if answers else ""
     else:
         headline, words = closing_words(brief.purpose, result)
-    context = frame_of(request, go) | {
+    context = frame_of(request, logged) | {
         "score": score(right, result.asked),
         "headline": headline,
         "words": words,
@@ -50,7 +50,7 @@ def result_page(request: StudyRequest, go: Go) -> HttpResponse:
         "ticks": [(answer.correct, verdict(answer)) for answer in sorted(answers, key=lambda each: each.position)],
         "offers": [offer for offer in offers if offer.rank],
         "essential": next((offer for offer in offers if not offer.rank), None),
-        "notions": {} if result.chapter else _standings(study, go),
+        "notions": {} if result.chapter else _standings(study, logged),
         "has_goal": bool(sitting.learner.goal) and not sitting.is_test,
         "leads_on": brief.purpose is not Purpose.REVIEW,
     }
@@ -60,15 +60,15 @@ def result_page(request: StudyRequest, go: Go) -> HttpResponse:
     return render(request, "play/sittings/result.html", context)
 
 
-def suggestions_of(study: Study, go: Go) -> list[Offer]:
+def suggestions_of(study: Study, logged: LoggedSitting) -> list[Offer]:
     """Without any chapter that has left the course since the sitting began."""
-    result, live = go.step.result, study.release.outline.graph.chapters
+    result, live = logged.step.result, study.release.outline.graph.chapters
     ranked = [*enumerate(result.chapters, 1), *([(0, result.essential)] if result.essential else [])]
-    return [_offer(study, go, rank, each) for rank, each in ranked if each.chapter.id in live]
+    return [_offer(study, logged, rank, each) for rank, each in ranked if each.chapter.id in live]
 
 
-def _offer(study: Study, go: Go, rank: int, suggestion: Suggestion) -> Offer:
-    result, titles, chapter = go.step.result, go.sitting.release.outline.notion_titles, suggestion.chapter
+def _offer(study: Study, logged: LoggedSitting, rank: int, suggestion: Suggestion) -> Offer:
+    result, titles, chapter = logged.step.result, logged.sitting.release.outline.notion_titles, suggestion.chapter
     if suggestion.why is Why.ESSENTIAL:
         address = study.address("lesson", chapter=chapter.id, lesson=0)
     else:
@@ -79,14 +79,14 @@ def _offer(study: Study, go: Go, rank: int, suggestion: Suggestion) -> Offer:
     return Offer(rank, chapter.id, chapter.title, shared_notions(suggestion, titles), why, address)
 
 
-def _handed_in(study: Study, go: Go) -> str:
-    sitting = go.sitting
+def _handed_in(study: Study, logged: LoggedSitting) -> str:
+    sitting = logged.sitting
     if sitting.stopped is not None and sitting.deadline is not None and sitting.stopped >= sitting.deadline:
         return _("Time is up")
-    task = test_of(study.student.pk, go.key.course, sitting.brief.assignment, study.now)
+    task = test_of(study.student.pk, logged.key.course, sitting.brief.assignment, study.now)
     return _("Handed in late") if task and task.late else _("Handed in")
 
 
-def _standings(study: Study, go: Go) -> dict[str, Mastery]:
-    still_taught = (notion for notion in go.step.result.notions if notion in study.release.outline.notion_titles)
-    return mastery(go.sitting.learner, still_taught, go.sitting.last_time)
+def _standings(study: Study, logged: LoggedSitting) -> dict[str, Mastery]:
+    still_taught = (notion for notion in logged.step.result.notions if notion in study.release.outline.notion_titles)
+    return mastery(logged.sitting.learner, still_taught, logged.sitting.last_time)

@@ -59,7 +59,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Go:
+class LoggedSitting:
     """A sitting as the log had it when its last record was `number`."""
 
     key: Key
@@ -79,14 +79,14 @@ class Go:
         return self.step.sitting
 
 
-def find(id: str, student: int, course: str) -> Go | None:
+def find(id: str, student: int, course: str) -> LoggedSitting | None:
     keys = map(Key._make, _keys(id) if id.isalnum() else [])
     return next((read(key) for key in keys if (key.student_id, key.course) == (student, course)), None)
 
 
-def read(key: Key) -> Go:
+def read(key: Key) -> LoggedSitting:
     rows, own = _since(key.student_id, key.number), f'"sitting":"{key.id}"'
-    return Go(key, tuple(body for _, body in rows if own in body), rows[-1][0] if rows else key.number)
+    return LoggedSitting(key, tuple(body for _, body in rows if own in body), rows[-1][0] if rows else key.number)
 
 
 @lru_cache(maxsize=_KEPT)

@@ -12,12 +12,12 @@ from notions.question import Question
 from notions.quiz_wording import PROBLEMS, check_label, hand_in_warning, question_number, sitting_title, verdict
 from notions.records import Answer, Problem, ProblemReport
 from notions.sitting import LONGEST_NOTE
-from notions.taking import may_report
+from notions.taking_tests import may_report
 from notions.task_wording import time_left
 from server.play.access import Study, StudyRequest
 from server.play.sittings import moves
 from server.play.sittings.posing import Layout
-from server.play.sittings.rebuilding import Go
+from server.play.sittings.rebuilding import LoggedSitting
 from server.play.sittings.showing import html_of
 
 _NOTICES = {
@@ -33,14 +33,14 @@ def address_of(study: Study, id: str, **query: str) -> str:
     return f"{study.address('sitting', sitting=id, **query)}#now"
 
 
-def question_page(request: StudyRequest, go: Go, error: str = "") -> HttpResponse:
+def question_page(request: StudyRequest, logged: LoggedSitting, error: str = "") -> HttpResponse:
     """With an `error`, it is the question that was just sent, and keeps what its form held."""
-    sitting, pick, study = go.sitting, go.step.pick, request.study
+    sitting, pick, study = logged.sitting, logged.step.pick, request.study
     question, form = sitting.release.question(pick.place), request.POST if error else QueryDict()
-    context = _about(request, go, question, len(sitting.answers))
+    context = _about(request, logged, question, len(sitting.answers))
     context |= {
-        "posed": Layout(sitting.release, question, go.key.secret).posed(form),
-        "action": address_of(study, go.key.id, question=context["ticket"]),
+        "posed": Layout(sitting.release, question, logged.key.secret).posed(form),
+        "action": address_of(study, logged.key.id, question=context["ticket"]),
         "error": error,
         "shown": form.get("shown") or f"{study.now:.1f}",
         "check": check_label(sitting),
@@ -49,7 +49,7 @@ def question_page(request: StudyRequest, go: Go, error: str = "") -> HttpRespons
         "seen_before": pick.seen_before,
         "hand_in": hand_in_warning(sitting) if sitting.is_test else "",
     }
-    if not context["notice"] and _has_just_set_one_aside(go):
+    if not context["notice"] and _has_just_set_one_aside(logged):
         context["notice"] = _(_NOTICES["not-shown"])
     if sitting.deadline is not None:
         left = sitting.deadline - study.now
@@ -59,46 +59,46 @@ def question_page(request: StudyRequest, go: Go, error: str = "") -> HttpRespons
     )
 
 
-def feedback_page(request: StudyRequest, go: Go, answer: Answer, question: Question) -> HttpResponse:
-    release = go.sitting.release
-    context = _about(request, go, question, answer.position)
+def feedback_page(request: StudyRequest, logged: LoggedSitting, answer: Answer, question: Question) -> HttpResponse:
+    release = logged.sitting.release
+    context = _about(request, logged, question, answer.position)
     context |= {
         "verdict": verdict(answer),
         "tone": "right" if answer.correct else "skipped" if answer.skipped else "wrong",
         "text": html_of(release, question.text),
-        "marked": Layout(release, question, go.key.secret).marked(answer),
+        "marked": Layout(release, question, logged.key.secret).marked(answer),
         "explanation": html_of(release, question.explanation),
-        "may_report": not moves.is_reported(go, context["ticket"]),
-        "onward": address_of(request.study, go.key.id),
-        "finished": go.sitting.finished,
+        "may_report": not moves.is_reported(logged, context["ticket"]),
+        "onward": address_of(request.study, logged.key.id),
+        "finished": logged.sitting.finished,
     }
     return render(request, "play/sittings/feedback.html", context)
 
 
-def frame_of(request: StudyRequest, go: Go) -> dict[str, Any]:
+def frame_of(request: StudyRequest, logged: LoggedSitting) -> dict[str, Any]:
     """What every page of a sitting shows."""
     said = request.GET.get("said", "")
     return {
-        "id": go.key.id,
-        "slug": go.key.course,
-        "title": sitting_title(go.sitting),
-        "language": go.sitting.release.outline.language,
+        "id": logged.key.id,
+        "slug": logged.key.course,
+        "title": sitting_title(logged.sitting),
+        "language": logged.sitting.release.outline.language,
         "notice": _(_NOTICES[said]) if said in _NOTICES else "",
     }
 
 
-def _about(request: StudyRequest, go: Go, question: Question, position: int) -> dict[str, Any]:
-    return frame_of(request, go) | {
-        "ticket": moves.ticket(go, question),
-        "count": question_number(position, go.sitting),
-        "steps": [step <= position for step in range(go.sitting.length)],
+def _about(request: StudyRequest, logged: LoggedSitting, question: Question, position: int) -> dict[str, Any]:
+    return frame_of(request, logged) | {
+        "ticket": moves.ticket(logged, question),
+        "count": question_number(position, logged.sitting),
+        "steps": [step <= position for step in range(logged.sitting.length)],
         "problems": [(problem.value, _(words)) for problem, words in PROBLEMS.items()],
         "longest_note": LONGEST_NOTE,
     }
 
 
-def _has_just_set_one_aside(go: Go) -> bool:
-    last = go.records[-1] if go.records else None
+def _has_just_set_one_aside(logged: LoggedSitting) -> bool:
+    last = logged.records[-1] if logged.records else None
     if not (isinstance(last, ProblemReport) and last.problem is Problem.CANNOT_SHOW):
         return False
-    return all(answer.item != last.item for answer in go.sitting.answers)
+    return all(answer.item != last.item for answer in logged.sitting.answers)

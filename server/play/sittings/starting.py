@@ -10,12 +10,12 @@ from notions.brief import Brief, Purpose
 from notions.plain import to_json
 from notions.records import new_id
 from notions.sitting import Sitting
-from notions.taking import SchoolTime
+from notions.taking_tests import SchoolTime
 from notions.task_wording import admitted
 from server.assignments.delivery import assignments_of
 from server.outcomes.contacts import note_contact
 from server.play.sittings.models import Opening
-from server.play.sittings.rebuilding import Go, Key, read
+from server.play.sittings.rebuilding import Key, LoggedSitting, read
 from server.prepared import Prepared
 from server.traces import learners, log
 from server.traces.set_work import records_for
@@ -28,18 +28,18 @@ _running = Prepared(
 )
 
 
-def running_test(student: int, course: str) -> Go | None:
-    go = next((read(Key._make(row)) for row in _running(student, course)), None)
-    if go and go.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
-        Opening.objects.filter(pk=go.key.id).update(running_test=False)
+def running_test(student: int, course: str) -> LoggedSitting | None:
+    logged = next((read(Key._make(row)) for row in _running(student, course)), None)
+    if logged and logged.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
+        Opening.objects.filter(pk=logged.key.id).update(running_test=False)
         return None
-    return go
+    return logged
 
 
-def unfinished(student: int, course: str) -> Go | None:
+def unfinished(student: int, course: str) -> LoggedSitting | None:
     """A test that is running, or else the latest quiz if it has not ended."""
-    go = running_test(student, course) or _latest(_openings(student, course))
-    return go if go and not go.sitting.finished else None
+    logged = running_test(student, course) or _latest(_openings(student, course))
+    return logged if logged and not logged.sitting.finished else None
 
 
 def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> str:
@@ -48,8 +48,8 @@ def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> s
     opening = _opening(student, at, brief, now)
     with log.locked(student):
         same = _latest(_openings(student, course).filter(brief=opening.brief, started__gt=now - _SAME_LESSON))
-        if go := running_test(student, course) or (same if same and not same.sitting.finished else None):
-            return go.key.id
+        if logged := running_test(student, course) or (same if same and not same.sitting.finished else None):
+            return logged.key.id
         return _keep(opening)
 
 
@@ -57,8 +57,8 @@ def start_test(student: int, at: learners.Replay, assignment: str, now: float) -
     """The id of the sitting to go to. Raises `Refused` if the test is not open, or has been taken."""
     course = at.learner.release.manifest.course
     with log.locked(student):
-        if go := running_test(student, course):
-            return go.key.id
+        if logged := running_test(student, course):
+            return logged.key.id
         task = test_of(student, course, assignment, now)
         brief = admitted(task, SchoolTime(now, now))
         note_contact(student, [task.assignment] if task else [], now)
@@ -76,7 +76,7 @@ def _openings(student: int, course: str) -> QuerySet[Opening]:
     return Opening.objects.filter(student=student, course=course).order_by("-started")
 
 
-def _latest(openings: QuerySet[Opening]) -> Go | None:
+def _latest(openings: QuerySet[Opening]) -> LoggedSitting | None:
     return next((read(Key._make(row)) for row in openings.values_list(*Key._fields)[:1]), None)
 
 

@@ -14,9 +14,9 @@ from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_POST
 
 from notions.brief import PLACEMENT, Brief, Level, Purpose
-from notions.drawing import review_brief
 from notions.errors import Refused
 from notions.language import _
+from notions.question_pools import review_brief
 from notions.records import Problem
 from server.pages.images import image_response
 from server.planning.goals import plan_for
@@ -25,7 +25,7 @@ from server.play.agenda import open_test
 from server.play.sittings import moves, screens, starting
 from server.play.sittings.ending import result_page, suggestions_of
 from server.play.sittings.posing import Layout
-from server.play.sittings.rebuilding import Go, find
+from server.play.sittings.rebuilding import LoggedSitting, find
 from server.play.steps import brief_of_step
 from server.traces.learners import opened, replayed
 
@@ -62,23 +62,25 @@ def start(request: StudyRequest, study: Study) -> HttpResponse:
 def sitting(request: StudyRequest, study: Study) -> HttpResponse:
     """With `question`, the feedback on that one if it has been answered. Otherwise, wherever the student has got to."""
     id = request.GET.get("sitting", "")
-    if not (go := find(id, study.student.pk, study.course.slug)):
+    if not (logged := find(id, study.student.pk, study.course.slug)):
         return HttpResponseRedirect(study.address("answers", sitting=id))
-    if (go.sitting.finished or not go.sitting.is_test) and open_test(study):  # it may show a key that the test asks for
+    if (logged.sitting.finished or not logged.sitting.is_test) and open_test(
+        study
+    ):  # it may show a key that the test asks for
         return HttpResponseRedirect(study.address("course"))
     if request.method == "POST":
-        return _answer(request, study, go)
-    return _page(request, study, go)
+        return _answer(request, study, logged)
+    return _page(request, study, logged)
 
 
 @in_course
 @require_POST
 def report(request: StudyRequest, study: Study) -> HttpResponse:
-    go, given, named = _own(request, study), request.POST.get("question", ""), request.POST.get("problem", "")
+    logged, given, named = _own(request, study), request.POST.get("question", ""), request.POST.get("problem", "")
     problem = Problem(named) if named in tuple(Problem) else Problem.OTHER
-    go = moves.report(go, given, problem, request.POST.get("note", "").strip(), study.now)
+    logged = moves.report(logged, given, problem, request.POST.get("note", "").strip(), study.now)
     said = "not-shown" if "automatic" in request.POST else "thanks"
-    return _go_to(study, go.key.id, question=given, said=said if moves.is_reported(go, given) else "")
+    return _go_to(study, logged.key.id, question=given, said=said if moves.is_reported(logged, given) else "")
 
 
 @in_course
@@ -90,10 +92,10 @@ def hand_in(request: StudyRequest, study: Study) -> HttpResponse:
 @in_course
 @require_POST
 def follow(request: StudyRequest, study: Study) -> HttpResponse:
-    go = _own(request, study)
-    for offer in suggestions_of(study, go) if go.sitting.finished else []:
+    logged = _own(request, study)
+    for offer in suggestions_of(study, logged) if logged.sitting.finished else []:
         if str(offer.rank) == request.POST.get("rank"):
-            moves.follow(go, offer.chapter, offer.rank, study.now)
+            moves.follow(logged, offer.chapter, offer.rank, study.now)
             return HttpResponseRedirect(offer.address)
     raise Http404
 
@@ -110,32 +112,32 @@ def picture(request: StudyRequest, study: Study) -> HttpResponseBase:
     raise Http404
 
 
-def _page(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
-    if not go.sitting.is_test and (done := moves.answered(go, request.GET.get("question", ""))):
-        return screens.feedback_page(request, go, *done)
-    go = moves.settle(go, study.now)
-    return result_page(request, go) if go.sitting.finished else screens.question_page(request, go)
+def _page(request: StudyRequest, study: Study, logged: LoggedSitting) -> HttpResponse:
+    if not logged.sitting.is_test and (done := moves.answered(logged, request.GET.get("question", ""))):
+        return screens.feedback_page(request, logged, *done)
+    logged = moves.settle(logged, study.now)
+    return result_page(request, logged) if logged.sitting.finished else screens.question_page(request, logged)
 
 
-def _answer(request: StudyRequest, study: Study, go: Go) -> HttpResponse:
-    form, release, secret = request.POST, go.sitting.release, go.key.secret
+def _answer(request: StudyRequest, study: Study, logged: LoggedSitting) -> HttpResponse:
+    form, release, secret = request.POST, logged.sitting.release, logged.key.secret
     given, said = form.get("question", ""), ""
     try:
-        go = moves.answer(
-            go, given, lambda asked: Layout(release, asked, secret).response(form), _shown(form), study.now
+        logged = moves.answer(
+            logged, given, lambda asked: Layout(release, asked, secret).response(form), _shown(form), study.now
         )
     except Refused as refusal:
-        go = moves.settle(go, study.now)
-        if "time-is-up" in form or go.sitting.finished:
-            return _go_to(study, go.key.id)
-        return screens.question_page(request, go, str(refusal))
-    if done := moves.answered(go, given):
+        logged = moves.settle(logged, study.now)
+        if "time-is-up" in form or logged.sitting.finished:
+            return _go_to(study, logged.key.id)
+        return screens.question_page(request, logged, str(refusal))
+    if done := moves.answered(logged, given):
         with suppress(Refused):
             said = "" if Layout(release, done[1], secret).response(form) == done[0].response else "answered"
     # A test's result waits for a request of its own, which checks that no other test is open.
-    if "scripted" in form and not said and not (go.sitting.is_test and go.sitting.finished):
-        return _page(request, study, go)
-    return _go_to(study, go.key.id, question=given, said=said)
+    if "scripted" in form and not said and not (logged.sitting.is_test and logged.sitting.finished):
+        return _page(request, study, logged)
+    return _go_to(study, logged.key.id, question=given, said=said)
 
 
 def _shown(form: QueryDict) -> float:
@@ -158,10 +160,10 @@ def _brief(form: QueryDict) -> Brief | None:
     return PLACEMENT if form["purpose"] == Purpose.PLACEMENT else None
 
 
-def _own(request: StudyRequest, study: Study) -> Go:
-    if not (go := find(request.GET.get("sitting", ""), study.student.pk, study.course.slug)):
+def _own(request: StudyRequest, study: Study) -> LoggedSitting:
+    if not (logged := find(request.GET.get("sitting", ""), study.student.pk, study.course.slug)):
         raise Http404
-    return go
+    return logged
 
 
 def _go_to(study: Study, id: str, **query: str) -> HttpResponse:

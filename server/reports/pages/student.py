@@ -18,6 +18,7 @@ from server.reports.pages.choosing import UPDATING, chosen_student, freshness, r
 from server.reports.sheets import Line, sheet_of
 from server.reports.story import Known, Told, asked_in, known_notions, told
 from server.traces.regrading import records_of
+from server.traces.sittings import records_of_sitting, records_under, sitting_keys
 
 _NOTIONS_A_PAGE = 12
 _SITTINGS_A_PAGE = 12
@@ -31,10 +32,11 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
         return _notions_file(line, course, known)
     if request.GET.get("csv") in student_time.FILES:
         return student_time.download(request, line, release)
-    sittings = past_sittings(records_of(line.pk, course))
     if request.GET.get("csv") == "sittings":
-        return _sittings_file(line, course, [told(each, release.outline) for each in sittings])
-    page = page_of(request, sittings, _SITTINGS_A_PAGE)
+        every = past_sittings(records_of(line.pk, course))
+        return _sittings_file(line, course, [told(each, release.outline) for each in every])
+    page = page_of(request, sitting_keys(line.pk, course), _SITTINGS_A_PAGE)
+    sittings = past_sittings(records_under(line.pk, course, page))
     return freshness([sheet], address(school_class, "catch_up", course=course, student=line.pk)) | {
         **(student_time.sections(request, school_class, line, release) if line.current else {}),
         "student": line,
@@ -44,16 +46,15 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
         "not_started": int(sheet.syllabus.assessed.sum()) - len(known),
         "page": page,
-        "sittings": [told(each, release.outline) for each in page],
+        "sittings": [told(each, release.outline) for each in sittings],
     }
 
 
 @report_page("sitting")
 def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
     whose = row_asked(request, "student", school_class.students)
-    for each in past_sittings(records_of(whose.pk, release.manifest.course)):
-        if each.answers[0].sitting == request.GET.get("sitting"):
-            return {"student": whose, "sitting": told(each, release.outline), "asked": asked_in(each, release)}
+    for each in past_sittings(records_of_sitting(whose.pk, release.manifest.course, request.GET.get("sitting", ""))):
+        return {"student": whose, "sitting": told(each, release.outline), "asked": asked_in(each, release)}
     raise Http404
 
 

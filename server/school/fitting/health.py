@@ -72,7 +72,7 @@ def refused_records(request: PageRequest) -> HttpResponse:
     latest = RefusedRecord.objects.order_by("-pk").values_list("received", "student__username", "reason", "body")
     columns = [Column(title) for title in ("Received", "Student", "Reason", "Record")]
     table = Table("Refused records", columns, latest[:_MOST_DOWNLOADED])  # type: ignore[arg-type]
-    shown = {"page": page_of(request, latest)}  # type: ignore[arg-type]
+    shown = {"page": page_of(request, latest)}
     return download(request, {"records": table}) or render(request, "school/fitting/refused.html", shown)
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import formats, timezone
 
 from server.courses.models import Course
-from server.releases.holding import LACKING, UNSAID, phones_by_release
+from server.releases.held_releases import LACKING, UNSAID, phones_by_release
 from server.releases.models import Candidate, Fit, Release, live_release
 from server.releases.publishing import waiting_fit
 from server.school.fitting.tables import Cell, Column, Table

@@ -114,18 +114,18 @@ class Atlas:
 
     def _links(self, members: Mapping[str, Sequence[Chapter]]) -> Links:
         """Between boxes that each stand for one chapter or many, of one grade."""
-        teachers = defaultdict(list)
+        providers = defaultdict(list)
         for name, chapters in members.items():
             for notion in {notion for chapter in chapters for notion in chapter.expected}:
-                teachers[notion].append((name, chapters[0].grade))
+                providers[notion].append((name, chapters[0].grade))
         links: dict[tuple[str, str], int] = {}
         for name, chapters in members.items():
             grade = chapters[0].grade
             shared = Counter(
-                teacher
+                provider
                 for notion in dict.fromkeys(notion for chapter in chapters for notion in chapter.prerequisites)
-                for teacher, taught_in in teachers[notion]
-                if teacher != name and self.feeds(notion, taught_in, grade)
+                for provider, taught_in in providers[notion]
+                if provider != name and self.feeds(notion, taught_in, grade)
             )
-            links |= {(teacher, name): count for teacher, count in shared.most_common(_LINKS_IN)}
+            links |= {(provider, name): count for provider, count in shared.most_common(_LINKS_IN)}
         return links

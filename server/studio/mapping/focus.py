@@ -21,11 +21,11 @@ class _Side:
 
 def focus_on(atlas: Atlas, chapter: Chapter) -> Drawing:
     grade = chapter.grade
-    teachers = {
+    providers = {
         n: [c for c in atlas.catalogue.teaching(n) if atlas.feeds(n, c.grade, grade)] for n in chapter.prerequisites
     }
     needers = {n: [c for c in atlas.catalogue.needing(n) if atlas.feeds(n, grade, c.grade)] for n in chapter.expected}
-    before, after = _side(atlas, chapter, "before", teachers), _side(atlas, chapter, "after", needers)
+    before, after = _side(atlas, chapter, "before", providers), _side(atlas, chapter, "after", needers)
     columns = (
         replace(before.chapters, heading="Builds on"),
         Column("Prerequisites", before.notions),

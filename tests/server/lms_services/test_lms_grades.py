@@ -15,8 +15,8 @@ from server.courses.stored import draft_question
 from server.lms.models import Context, Platform
 from server.lms.services.models import Score
 from server.lms.services.rounds import serve_platforms
-from server.outcomes.goes import goes_at
 from server.outcomes.levels import levels
+from server.outcomes.sittings import goes_at
 from server.privacy.retention import expire_all
 from server.releases.publishing import publish
 from server.traces.learners import live

@@ -21,7 +21,7 @@ class Reply(NamedTuple):
 
 
 @dataclass
-class Go:
+class StoredSitting:
     """One sitting of the test."""
 
     replies: list[Reply] = field(default_factory=list)  # in the order given
@@ -36,33 +36,34 @@ class Go:
         return sum(reply.correct for reply in self.replies)
 
 
-def goes_at(test: Assignment, school_class: SchoolClass) -> dict[int, list[Go]]:
-    """By student. The go that counts leads: the first to be finished."""
+def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[StoredSitting]]:
+    """By student. The sitting that counts leads: the first to be finished."""
     rows = records_open_to(school_class).filter(assignment=test.id).order_by()
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
-    found: dict[int, dict[str, Go]] = {}
+    found: dict[int, dict[str, StoredSitting]] = {}
     for student, course, item, correct, body in rows.values_list("student", "course", "item", "correct", "body"):
         if student not in students or course != slug or not body:
             continue
         record = from_json(body)
-        go = found.setdefault(student, {}).setdefault(record["sitting"], Go())
+        sitting = found.setdefault(student, {}).setdefault(record["sitting"], StoredSitting())
         if record["kind"] == Answer.kind:
             verdict = bool(correct) if item else record.get("correct", False)
-            go.replies.append(Reply(record["time"], item, verdict, record.get("response") == [], record["position"]))
+            skipped = record.get("response") == []
+            sitting.replies.append(Reply(record["time"], item, verdict, skipped, record["position"]))
         elif isinstance(end := from_plain([record])[0], SittingEnd):
-            go.end = end
-    return {student: _ordered(list(goes.values())) for student, goes in found.items()}
+            sitting.end = end
+    return {student: _ordered(list(sittings.values())) for student, sittings in found.items()}
 
 
 def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[Reply]]:
-    """By student, the graded answers of the go that counts. A student with none is left out."""
-    counted = {student: goes[0].replies for student, goes in goes_at(test, school_class).items()}
+    """By student, the graded answers of the sitting that counts. A student with none is left out."""
+    counted = {student: sittings[0].replies for student, sittings in sittings_of(test, school_class).items()}
     graded = {student: [reply for reply in replies if reply.item] for student, replies in counted.items()}
     return {student: replies for student, replies in graded.items() if replies}
 
 
-def _ordered(goes: list[Go]) -> list[Go]:
-    for go in goes:
-        go.replies.sort(key=attrgetter("position"))  # a wrong clock can give them all one time
-    return sorted(goes, key=lambda go: (go.end is None, go.time))
+def _ordered(sittings: list[StoredSitting]) -> list[StoredSitting]:
+    for sitting in sittings:
+        sitting.replies.sort(key=attrgetter("position"))  # a wrong clock can give them all one time
+    return sorted(sittings, key=lambda sitting: (sitting.end is None, sitting.time))

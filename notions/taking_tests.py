@@ -7,9 +7,9 @@ from enum import Enum, auto
 from notions.agenda import Stage, Task
 from notions.assignment import Assignment
 from notions.brief import Purpose
-from notions.drawing import groups
 from notions.learner import Learner
 from notions.progress import PastSitting
+from notions.question_pools import groups
 from notions.records import Answer, Record, SittingEnd
 from notions.regrades import regraded
 from notions.result import Result, notions_result

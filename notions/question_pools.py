@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from irt.arrays import Ints
-from notions import examining
+from notions import choosing_in_tests
 from notions.brief import Brief, Level, Purpose
 from notions.choosing import Aim
 from notions.course import QUIZ_LENGTH
@@ -41,7 +41,7 @@ def groups(brief: Brief, learner: Learner) -> list[Ints]:
         case Purpose.PLACEMENT:
             found = _placement_pools(learner)
         case Purpose.TEST:
-            found = examining.pools_of(outline, brief.chapters)
+            found = choosing_in_tests.pools_of(outline, brief.chapters)
         case Purpose.PRACTICE:
             found = [_practised(learner, notion, met_only=False) for notion in brief.notions]
         case Purpose.REVIEW:

@@ -1,6 +1,6 @@
 """The process that tries one model of a ranking."""
 
-from server.jobs.apart import begin_apart
+from server.jobs.own_process import begin_apart
 
 if __name__ == "__main__":
     entrant = begin_apart()
