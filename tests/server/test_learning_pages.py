@@ -110,7 +110,7 @@ def test_a_visit_is_news_of_a_student_unless_a_phone_may_hold_their_work(cinq, r
     phone_of("ben")
     read()
     signed_in("ben").get(HOME)
-    states = {each.username: each.state.label for each in progress_of(test, sums.classes.get(), time.time())}
+    states = {each.username: each.state.label for each in progress_of(test, sums.classes.get(), None, test.opens)}
     assert states == {"ada": "Not started", "ben": "Not heard from"}
 
 
