@@ -11,8 +11,8 @@ import django.conf
 import pytest
 from hypothesis import settings
 
-# Before numpy is imported. Beside other tests, threads that spin as they wait take more time than they save.
-os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+# Before numpy and OpenGL load. Beside other tests, threads that spin as they wait take more time than they save.
+os.environ.update(LP_NUM_THREADS="0", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 from server.startup import set_up_django
 from tests.private_postgresql import MISSING, PostgreSQL
