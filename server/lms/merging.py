@@ -6,7 +6,6 @@ from django.db.models import F
 from notions.errors import Refused
 from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import remember_courses
-from server.courses.models import Course
 from server.traces import log
 
 
@@ -15,16 +14,19 @@ def merge(from_lms: User, kept: User) -> None:
     """`kept` gets the other's work, classes and launches. Only an admin can know that the two are one child."""
     list(User.objects.select_for_update().filter(pk__in=[from_lms.pk, kept.pk]).order_by("pk"))
     check(from_lms, kept)
-    last = log.last_number(kept.pk)  # the moved records come after every phone's cursor
-    from_lms.records.update(student=kept, number=F("number") + last)
-    from_lms.openings.update(student=kept, number=F("number") + last, basis="", learner=b"")
+    _move_work(from_lms, kept)
     from_lms.lms_scores.update(student=kept)
     from_lms.identities.update(user=kept, former_id=from_lms.public_id)
     from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)
     from_lms.refused_records.exclude(fingerprint__in=kept.refused_records.values("fingerprint")).update(student=kept)
     kept.classes.add(*from_lms.classes.all())
     kept.chosen_for.add(*from_lms.chosen_for.all())
-    remember_courses([kept], Course.objects.filter(past_students__student=from_lms))
+    for past in from_lms.past_courses.all():
+        if not kept.past_courses.filter(course=past.course, until__gte=past.until or 0).exists():
+            remember_courses([kept], [past.course], past.until)
+    kept.created = min(kept.created, from_lms.created)  # expiry passes over an account that is too new
+    kept.last_login = kept.last_login or from_lms.last_login  # a card is only for one who has never signed in
+    kept.save(update_fields=["created", "last_login"])
     from_lms.delete()
 
 
@@ -39,3 +41,12 @@ def check(from_lms: User, kept: User) -> None:
         raise Refused("A phone is signed in to this account. Let it sync, sign out their devices, then merge.")
     if from_lms.openings.filter(running_test=True).exists():
         raise Refused("They are in the middle of a test. Merge the accounts once it is over.")
+
+
+def _move_work(from_lms: User, kept: User) -> None:
+    # If a restore has undone a merge, the kept account's phones have sent back what that merge gave them.
+    if from_lms.records.filter(uid__in=kept.records.values("uid")).delete()[0]:
+        from_lms.openings.all().delete()  # each finds its answers by their place in the log
+    last = log.last_number(kept.pk)  # the moved records come after every phone's cursor
+    from_lms.records.update(student=kept, number=F("number") + last)
+    from_lms.openings.update(student=kept, number=F("number") + last, basis="", learner=b"")

@@ -31,6 +31,7 @@ def export(student: User) -> Plain:
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
         "lms_identities": list(student.identities.order_by("pk").values("issuer", "subject")),
+        "merged_accounts": list(_merged_accounts(student)),
         "lms_grades": list(_lms_grades(student)),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
         "courses_ended": [
@@ -75,6 +76,12 @@ def _xapi(student: User) -> Plain:
         "records_passed": Cursor.objects.filter(student=student).values_list("number", flat=True).first() or 0,
         "refusals": list(student.refused_statements.order_by("pk").values_list("reason", flat=True)),
     }
+
+
+def _merged_accounts(student: User) -> Iterator[Plain]:
+    for id in filter(None, student.identities.order_by("pk").values_list("former_id", flat=True)):
+        names = Names.of_school()
+        yield {"public_id": id.hex, "xapi_actor": names.agent(names.pseudonym(id))}
 
 
 def _lms_grades(student: User) -> Iterator[Plain]:

@@ -1,11 +1,20 @@
 """A student who had a password before the LMS made them a second account."""
 
+import time
+from datetime import timedelta
+
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from server.accounts.models import User
+from server.classes import keeping
+from server.classes.enrolment import enrol, take_out
+from server.classes.first_passwords import give_passwords
 from server.classes.models import SchoolClass
 from server.privacy import ledger
+from server.privacy.export import export
+from server.xapi.names import Names
 
 
 @pytest.fixture
@@ -53,3 +62,50 @@ def test_no_launch_is_given_to_staff_or_to_someone_else_from_the_lms(lms, second
         assert merge(username=other.username, sure=other.pk).status_code == 400, other.name
     assert merge(username="nobody").status_code == 400
     assert second.identities.get().subject == "pupil"
+
+
+def test_a_merge_that_a_restore_undid_can_be_made_again(second, merge, phone, phone_of, answer):
+    moved, later = answer("adding-0"), answer("adding-1")
+    phone_of(second.username).sync(moved, later)
+    second.devices.all().delete()
+    cursor = phone.sync(resent=[moved])["cursor"]  # which this phone got from the first merge
+
+    assert merge(username="ada", sure=phone.user.pk).status_code == 302
+
+    assert [record["id"] for record in phone.sync(cursor=cursor)["records"]] == [later["id"]]
+    assert phone.user.records.count() == 2
+
+
+def test_moved_work_expires_on_time_though_the_kept_account_is_newer(second, merge, phone, phone_of, answer, cinq):
+    phone_of(second.username).sync(answer())
+    second.devices.all().delete()
+    long_ago = timezone.now() - timedelta(days=4 * 365)
+    User.objects.filter(pk=second.pk).update(created=long_ago)
+    second.records.update(time=long_ago.timestamp(), received=long_ago.timestamp())
+    merge(username="ada", sure=phone.user.pk)
+    assert cinq("expire")["records"] == 1
+
+
+def test_a_past_tutor_does_not_get_back_a_student_who_has_had_another_class_since(second, merge, phone, sums):
+    past, tutor = second.classes.get(), User.objects.get(role="tutor")
+    keeping.archive(past, time.time() - 60)
+    enrol(later := sums.classes.get(name="7A"), second)
+    take_out(later, second)
+    later.members.remove(phone.user)
+    assert not keeping.reachable_by(tutor).exists()
+    merge(username="ada", sure=phone.user.pk)
+    assert not keeping.reachable_by(tutor).exists()
+
+
+def test_no_card_is_made_for_an_account_that_now_opens_from_the_lms(second, merge, sums):
+    (kept := User.objects.get(username="ada")).set_unusable_password()
+    kept.save()
+    merge(username="ada", sure=kept.pk)
+    assert give_passwords(User.objects.filter(pk=kept.pk), "batch") == {}
+
+
+def test_an_export_gives_the_former_id_and_its_name_in_a_record_store(second, merge, phone):
+    merge(username="ada", sure=phone.user.pk)
+    held = str(export(phone.user))
+    assert second.public_id.hex in held
+    assert Names.of_school().pseudonym(second.public_id) in held
