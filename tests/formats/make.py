@@ -25,6 +25,7 @@ from tests import builders
 
 PASSWORD = "simulated-pupil"
 _STUDENTS, _QUIZZES, _DAY = 40, 12, 86_400  # enough answers for both networks
+_FIXTURE = Path(__file__).with_name(f"{FORMAT}.zip")
 
 
 def make(folder, now):
@@ -41,7 +42,7 @@ def make(folder, now):
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
             database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
     parts = [*(school.home / "files" / "sums").iterdir(), *(folder / "phone" / "parts").iterdir()]
-    with ZipFile(Path(__file__).with_name(f"{FORMAT}.zip"), "w", ZIP_LZMA) as archive:
+    with ZipFile(_FIXTURE, "w", ZIP_LZMA) as archive:
         for path in sorted(databases + parts):
             assert str(folder).encode() not in path.read_bytes(), f"{path.name} names this machine's folders"
             archive.write(path, path.relative_to(folder))
@@ -113,6 +114,8 @@ def levels(study, now):
 
 
 if __name__ == "__main__":
+    if _FIXTURE.exists():
+        raise SystemExit(f"{_FIXTURE} exists, and stands for what users hold. Raise the format's number first.")
     with tempfile.TemporaryDirectory() as name:
         for variable in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
             os.environ.pop(variable, None)
