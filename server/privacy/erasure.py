@@ -11,6 +11,7 @@ from server.accounts.people import find_user
 from server.planning import policies
 from server.privacy import ledger
 from server.releases import deep_models
+from server.studio.importing import trays
 from server.traces.importing import stand_in
 from server.traces.models import BLANK, IMPORTED
 
@@ -37,6 +38,7 @@ def erase(student: User) -> None:
         courses = locked.records.values_list("course", flat=True)
         deep_models.unlearn(courses)
         policies.unlearn(courses)
+        trays.discard_answers()
         locked.delete()
 
 

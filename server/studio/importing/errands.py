@@ -23,7 +23,7 @@ from server.jobs.listing import listed
 from server.jobs.models import Job
 from server.pages.roles import PageRequest
 from server.studio.access import show
-from server.studio.importing.trays import Tray
+from server.studio.importing.trays import Tray, discard_all_of
 
 Arguments = ParamSpec("Arguments")
 
@@ -92,6 +92,9 @@ def errand(
     context: TaskContext, course: int, user: int, token: str, work: str, arguments: list[Any], named: dict[str, Any]
 ) -> str:
     tray = Tray(Course.objects.get(pk=course), User.objects.get(pk=user), token)
+    if not (tray.user.is_active and Course.objects.edited_by(tray.user).filter(pk=course).exists()):
+        discard_all_of(tray.course, tray.user)
+        return "Dropped, since its sender may no longer edit the course."
     progress = partial(queue.note_step, context.task_result.id)
     try:
         with collecting_rarely():

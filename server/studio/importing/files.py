@@ -21,7 +21,7 @@ from server.pages.roles import PageRequest, only_for
 from server.studio.access import show, studio_page
 from server.studio.importing import errands, work
 from server.studio.importing.previews import planned
-from server.studio.importing.trays import Tray
+from server.studio.importing.trays import OF_ANSWERS, Tray
 from server.studio.importing.uploads import Upload
 
 LARGEST_UPLOAD = 100 * MB
@@ -44,6 +44,7 @@ def answers(request: PageRequest, course: Course) -> HttpResponse:
 
     def add() -> HttpResponse:
         upload = _received(request, course)
+        (upload.folder / OF_ANSWERS).touch()
         size = upload.path.stat().st_size + errands.size_of(course)
         return errands.run(request, course, size, work.add_answers, upload.token)
 

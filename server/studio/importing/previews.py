@@ -115,6 +115,7 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
         return redirect("studio:import", course.slug)
     if not upload.summary().plan:
         return redirect(address(course, "import_preview", upload=upload.token))
+    upload.renew()
     ticked = {name: name in request.POST for name in ("retire_missing", "bring_back")}
     return errands.run(request, course, _size(upload), work.import_file, upload.token, **ticked)
 

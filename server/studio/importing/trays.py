@@ -1,5 +1,6 @@
 """Files that wait on disk between one page and the next: one person's, for one course, and for a day at most."""
 
+import os
 import re
 import secrets
 import shutil
@@ -15,8 +16,11 @@ from server.home import home
 
 Value = TypeVar("Value")
 
+OF_ANSWERS = "answers"  # an empty file, in a tray that holds students' answers
+
 _LIFE = 86_400  # seconds
 _MOST_FOR_A_PERSON = 10
+_FOLDER = "uploads"
 
 
 class Tray:
@@ -44,8 +48,24 @@ class Tray:
     def write(self, name: str, value: object) -> None:
         (self.folder / name).write_bytes(to_json(value).encode())
 
+    def renew(self) -> None:
+        """So that it is not the one to make room for the next."""
+        with suppress(FileNotFoundError):
+            os.utime(self.folder)
+
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def discard_all_of(course: Course, user: User) -> None:
+    for folder in _trays().glob(f"{user.pk}-{course.pk}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def discard_answers() -> None:
+    """At an erasure: a file that still waits may name the student, and would bring them back."""
+    for mark in list(home().glob(f"{_FOLDER}/*/{OF_ANSWERS}")):
+        shutil.rmtree(mark.parent, ignore_errors=True)
 
 
 def sweep() -> None:
@@ -61,6 +81,6 @@ def _age(folder: Path) -> float:
 
 
 def _trays() -> Path:
-    folder = home() / "uploads"
+    folder = home() / _FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder

@@ -68,7 +68,7 @@ class Upload(Tray):
         try:
             with known_as(path := self.path, path.name):
                 yield path
-        except Exception:
+        except BaseException:  # a worker that is told to stop, too
             self.discard()
             raise
 

@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+from notions.errors import Refused
+from server.accounts.models import Role
 from server.courses.drafts import load_draft
 from server.courses.editing import Stale
 from server.courses.exporting import FileFormat, as_file, not_carried
@@ -10,7 +12,7 @@ from server.courses.import_words import outcome_words
 from server.courses.importing import Consent, carry_out
 from server.studio.access import address
 from server.studio.importing.errands import Ending, Errand
-from server.studio.importing.trays import Tray
+from server.studio.importing.trays import OF_ANSWERS, Tray
 from server.studio.importing.uploads import Upload
 from server.wording import counted
 
@@ -54,8 +56,14 @@ def import_file(errand: Errand, token: str, *, retire_missing: bool, bring_back:
 def add_answers(errand: Errand, token: str) -> Ending:
     from server.traces.importing import import_answers  # a server that only syncs need not load the fitting code
 
-    upload = Upload.received(errand.course, errand.user, token)
+    if not (upload := Upload.find(errand.course, errand.user, token, OF_ANSWERS)):
+        raise Refused(
+            "The file waited too long, or a student was erased meanwhile, so no answers were added. "
+            "Send it again, without the rows of anyone who was erased."
+        )
     with upload.reading() as path:
+        if errand.user.role != Role.ADMIN:
+            raise Refused("Only an admin may add past answers.")
         done = import_answers(path, errand.course, time.time(), errand.progress)
     upload.discard()
     news = (

@@ -43,9 +43,11 @@ def signed_in(cinq, sums):
 class Patient(Client):
     """Waits for an errand as a browser would, and does the worker's part meanwhile."""
 
+    does_the_work = True
+
     def post(self, *arguments, **named):
         page = super().post(*arguments, **named)
-        if "Waiting for its turn" in page.text and queue.run_next():
+        if self.does_the_work and "Waiting for its turn" in page.text and queue.run_next():
             return self.get(page.wsgi_request.get_full_path(), follow=True)
         return page
 
@@ -221,6 +223,56 @@ def test_a_large_file_is_left_to_the_worker_and_a_small_one_needs_none(head):
     queue.run_next()
     assert head.get(waiting, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
     assert "New (2)" in head.get(waiting, follow=True).text
+
+
+@pytest.mark.parametrize("loss", ["the course", "their account"])
+def test_an_import_that_waits_is_dropped_if_its_sender_is_shut_out_meanwhile(signed_in, monkeypatch, loss):
+    expert, writer = signed_in("writer", "expert"), User.objects.filter(username="writer")
+    find_course("sums").experts.add(writer.get())
+    page = send(expert, "bank.gift", BANK)
+    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    expert.does_the_work = False
+    act(expert, page, "confirm")
+    if loss == "the course":
+        find_course("sums").experts.clear()
+    else:
+        writer.update(is_active=False)
+    assert queue.run_next()
+    assert "one" not in questions()
+
+
+def test_answers_that_wait_are_dropped_if_their_sender_is_no_longer_an_admin(head, monkeypatch):
+    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    head.does_the_work = False
+    send(head, "past.csv", "student,item,correct\nada,adding-0,1\n", f"{START}answers/")
+    User.objects.filter(username="head").update(role="expert")
+    find_course("sums").experts.add(User.objects.get(username="head"))
+    assert queue.run_next()
+    assert not Record.objects.exists()
+    assert not list((home() / "uploads").rglob("past.csv"))
+
+
+def test_answers_that_wait_do_not_outlive_an_erasure_or_bring_the_student_back(cinq, head, monkeypatch):
+    preview = send(head, "bank.gift", BANK)
+    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    head.does_the_work = False
+    waiting = send(head, "past.csv", "student,item,correct\nada,adding-0,1\n", f"{START}answers/")
+    cinq("erase-student", "ada", "--yes")
+    assert not list((home() / "uploads").rglob("past.csv"))
+    assert queue.run_next()
+    assert not User.objects.filter(username__endswith="ada").exists()
+    assert "no answers were added" in head.get(waiting.wsgi_request.get_full_path()).text
+    assert "New (2)" in head.get(preview.wsgi_request.get_full_path()).text
+
+
+def test_the_oldest_of_ten_previews_can_still_be_confirmed(head, monkeypatch):
+    page = send(head, "bank.gift", BANK)
+    for folder in (home() / "uploads").iterdir():
+        os.utime(folder, (folder.stat().st_mtime - 60,) * 2)
+    for _ in range(9):
+        send(head, "other.gift", "Half of 8? {#4}")
+    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    assert "2 added" in act(head, page, "confirm").text
 
 
 def test_work_that_lost_its_worker_says_so(head, monkeypatch):
