@@ -17,6 +17,7 @@ from django.db import connections
 PROCESSES = multiprocessing.get_context("forkserver")
 _PRELOADING = "tests.preloading"
 PROCESSES.set_forkserver_preload([_PRELOADING])
+_TO_STOP = 60  # seconds
 _exit_codes = threading.Lock()  # each can be read once, and starting a process reads the others'
 
 
@@ -43,7 +44,11 @@ class Forked:
 
     def __exit__(self, *_):
         self.terminate()
+        obeyed = multiprocessing.connection.wait([self._process.sentinel], _TO_STOP)
+        if not obeyed:
+            self.kill()
         self.wait()
+        assert obeyed, "The process did not stop when asked to."
 
 
 def completed(environment, work, *arguments):

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from threading import Event
 
 from django.db import Error, connection
 from django.utils import timezone
@@ -33,16 +34,16 @@ def do_all_that_waits() -> None:
         pass
 
 
-def keep_working() -> None:
+def keep_working(until: Event) -> None:
     for work in _ASIDE:
         own_thread.keep_doing(work)
     rounds, connected = _Rounds(), True
-    while True:
+    while not until.is_set():
         try:
             with attendance() as ours:
                 rounds.do_one()
                 connected = True
-                while ours:  # any other worker asks again after each round, in case this one has gone
+                while ours and not until.is_set():  # any other worker asks after each round, in case this one has gone
                     rounds.do_one()
         except Error as error:
             if connected:

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from threading import Event
 
 from django.utils import timezone
 
@@ -17,7 +18,7 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
     """With `parent`, it ends when that process does, even by a kill."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    stopped = _stop_on_request()
     if parent:
         end_with(parent)
     open_database()
@@ -31,4 +32,16 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
         return
     if not parent:
         announce("Waiting for jobs. `cinq jobs` lists them.")
-    rounds.keep_working()
+    rounds.keep_working(until=stopped)
+
+
+def _stop_on_request() -> Event:
+    """The exit cuts a long job short. Python drops one that is raised inside a finaliser, hence the event too."""
+    stopped = Event()
+
+    def stop(*_: object) -> None:
+        stopped.set()
+        sys.exit(0)
+
+    signal.signal(signal.SIGTERM, stop)
+    return stopped

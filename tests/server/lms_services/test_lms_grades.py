@@ -16,7 +16,7 @@ from server.lms.models import Context, Platform
 from server.lms.services.models import Score
 from server.lms.services.rounds import serve_platforms
 from server.outcomes.levels import levels
-from server.outcomes.sittings import goes_at
+from server.outcomes.sittings import sittings_of
 from server.privacy.retention import expire_all
 from server.releases.publishing import publish
 from server.traces.learners import live
@@ -101,7 +101,7 @@ def test_a_test_sends_the_level_that_the_tutor_sees_of_the_first_go(lms, sums, z
     zoe.sync(*quiz("1110", ago=900, **go))  # from another phone
     phone_of(enter("yan").username).sync(*quiz("1110", end={"asked": 8, "unanswered": 4}, **go))
     serve_platforms()
-    first, second = levels(goes_at(test, school_class)[zoe.user.pk], ["adding"], live(sums), 7)
+    first, second = levels(sittings_of(test, school_class)[zoe.user.pk], ["adding"], live(sums), 7)
     assert first.likely < second.likely
     grades = {key: round(100 * share) for key, (share, _stamp) in lms.gradebook.items()}
     assert grades == {("2", "zoe"): first.likely, ("2", "yan"): round(first.likely / 2)}
