@@ -3,11 +3,13 @@
 With one each, two servers of four processes would want 128, and PostgreSQL allows 100 unless told otherwise.
 """
 
-from collections.abc import Iterable
-from typing import Any
-from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import connection
+
+from server.slow_bodies import Body
 
 _POOL = {
     "min_size": 1,
@@ -25,7 +27,7 @@ def with_pooled_connections(inner: WSGIApplication) -> WSGIApplication:
     connection.settings_dict["OPTIONS"]["pool"] = _POOL
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        environ["wsgi.input"] = _Body(environ["wsgi.input"])
+        environ["wsgi.input"] = Body(environ["wsgi.input"], _without_a_connection)
         try:
             return inner(environ, start_response)
         finally:
@@ -34,16 +36,8 @@ def with_pooled_connections(inner: WSGIApplication) -> WSGIApplication:
     return application
 
 
-class _Body:
-    """Gives the connection back before each read, since a slow phone may take minutes to send."""
-
-    def __init__(self, stream: InputStream) -> None:
-        self._stream = stream
-
-    def read(self, *size: int) -> bytes:
-        if not connection.in_atomic_block:
-            connection.close()
-        return self._stream.read(*size)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
+@contextmanager
+def _without_a_connection() -> Iterator[None]:
+    if not connection.in_atomic_block:
+        connection.close()
+    yield

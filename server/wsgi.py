@@ -7,6 +7,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.urls import reverse
 
 from server.pooling import with_pooled_connections
+from server.queueing import one_at_a_time
 from server.startup import set_up_django
 
 
@@ -17,7 +18,7 @@ def _application() -> WSGIApplication:
     reverse("login")  # imports every view and compiles every address, before the first request
     # A full collection would otherwise walk every loaded module, in the middle of someone's request.
     gc.freeze()
-    return with_pooled_connections(with_express_sync(WSGIHandler()))
+    return one_at_a_time(with_pooled_connections(with_express_sync(WSGIHandler())))
 
 
 application = _application()
