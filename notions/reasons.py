@@ -30,7 +30,7 @@ _FILLERS = {
     Why.HARDER: N_("Stay in this chapter, with harder questions."),
     Why.RETRY: N_("Have another go at this chapter."),
     Why.WENT_BADLY: N_("This one was hard last time. Give it another try."),
-    Why.NEXT: N_("It comes next in the course."),
+    Why.NEXT: N_("It is coming up in the course."),
     Why.EARLIER: N_("It comes earlier in the course, and is worth keeping fresh."),
     Why.SUGGESTED: N_("It follows on from your last quiz."),
 }

@@ -224,7 +224,7 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
             back(finger)
 
     with launch() as finger:
-        see(finger, "Doubling", "It comes next in the course.")
+        see(finger, "Doubling", "It is coming up in the course.")
         assert PALETTE == DARK
         finger.tap("Open this chapter")
         see(finger, "Products")

@@ -139,3 +139,10 @@ def edit(folder):
         (folder / name).write_text(text.replace(old, new, 1))
 
     return replace
+
+
+@pytest.fixture
+def admin(cinq, sums, client):
+    cinq("add-user", "head", "--role", "admin")
+    client.force_login(User.objects.get(username="head"))
+    return client

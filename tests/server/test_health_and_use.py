@@ -23,13 +23,6 @@ def fragile():
         raise OSError("No space <left> on device")
 
 
-@pytest.fixture
-def admin(cinq, sums, client):
-    cinq("add-user", "head", "--role", "admin")
-    client.force_login(User.objects.get(username="head"))
-    return client
-
-
 def table(client, address, **query):
     text = client.get(address, query).content.decode("utf-8-sig")
     return {row[0]: row[1:] for row in list(csv.reader(io.StringIO(text)))[1:]}

@@ -16,7 +16,6 @@ from mobile_app.sync import sync
 from mobile_app.timekeeping import uptime
 from notions.plan import FRESH_FOR, chapter_goal, no_goal
 from notions.records import new_id, to_plain
-from server.accounts.models import User
 from server.planning import delivery, policies, refreshing
 from server.planning.evaluation import Race, Travelled
 from server.planning.goals import plan_for
@@ -43,13 +42,6 @@ def sums(sums, cinq, folder):
     cinq("publish", "sums")
     sums.refresh_from_db()
     return sums
-
-
-@pytest.fixture
-def admin(cinq, sums, client):
-    cinq("add-user", "head", "--role", "admin")
-    client.force_login(User.objects.get(username="head"))
-    return client
 
 
 @pytest.fixture

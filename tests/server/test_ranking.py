@@ -45,13 +45,6 @@ def write_alternating(path, students):
 
 
 @pytest.fixture
-def admin(cinq, sums, client):
-    cinq("add-user", "head", "--role", "admin")
-    client.force_login(User.objects.get(username="head"))
-    return client
-
-
-@pytest.fixture
 def work(monkeypatch):
     """Call it to try what waits, in this process, since no other can see the test's database."""
     monkeypatch.setattr(ranking, "_in_a_process", lambda pk: judging.judge(pk) or "It left no result.")

@@ -36,13 +36,6 @@ UNLIKE_THE_LABELS, LIKE_THE_LABELS = (2.0, 0.0, -2.0) * 4, (-2.0, 0.0, 2.0) * 4
 
 
 @pytest.fixture
-def admin(cinq, sums, client):
-    cinq("add-user", "head", "--role", "admin")
-    client.force_login(User.objects.get(username="head"))
-    return client
-
-
-@pytest.fixture
 def refit(cinq, sums, tmp_path):
     """Call it for the address of a new refit's page."""
 

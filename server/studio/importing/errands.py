@@ -21,6 +21,7 @@ from server.courses.models import Course
 from server.jobs import queue
 from server.jobs.listing import listed
 from server.jobs.models import Job
+from server.jobs.presence import worker_is_running
 from server.pages.roles import PageRequest
 from server.studio.access import show
 from server.studio.importing.trays import Tray, discard_all_of
@@ -74,7 +75,8 @@ def follow(request: PageRequest, course: Course) -> HttpResponse:
     found = Job.objects.filter(pk=tray.read("job", int)).select_related("task").first() if tray else None
     job = listed(found) if found else None
     if job and job.state in ("waiting", "running"):
-        return show(request, course, "importing/step" if request.htmx else "importing/waiting", {"job": job})
+        shown = {"job": job, "stuck": not worker_is_running()}
+        return show(request, course, "importing/step" if request.htmx else "importing/waiting", shown)
     if request.htmx:
         return HttpResponseClientRefresh()
     if not (tray and job):

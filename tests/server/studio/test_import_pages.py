@@ -214,12 +214,14 @@ def test_a_file_with_nothing_in_it_is_said_to_hold_nothing(head, name, content, 
     assert words in send(head, name, content).text
 
 
-def test_a_large_file_is_left_to_the_worker_and_a_small_one_needs_none(head):
+def test_a_large_file_is_left_to_the_worker_and_a_small_one_needs_none(head, monkeypatch):
     send(head, "small.gift", BANK)
     assert not Job.objects.exists()
     large = SimpleUploadedFile("large.gift", (BANK + "\n// A comment." * 3000).encode())
     waiting = head.post(START, {"file": large}).url
-    assert "Waiting for its turn" in head.get(waiting, headers={"HX-Request": "true"}).text
+    assert "no worker is running" in head.get(waiting, headers={"HX-Request": "true"}).text
+    monkeypatch.setattr(errands, "worker_is_running", lambda: True)
+    assert head.get(waiting, headers={"HX-Request": "true"}).text.strip() == "Waiting for its turn."
     queue.run_next()
     assert head.get(waiting, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
     assert "New (2)" in head.get(waiting, follow=True).text
