@@ -66,6 +66,8 @@ def test_every_command_and_option_exists(page):
     app = OPTION.findall((ROOT / "mobile_app" / "__main__.py").read_text(encoding="utf-8"))
     passed_on = {"app": app, "manage": ["--deploy"]}
     for name, options in command_lines(page):
+        if name == "--help":
+            continue
         assert name in main.commands
         own = [option for parameter in main.commands[name].params for option in parameter.opts]
         assert set(options) <= {*own, *passed_on.get(name, ())}, name
