@@ -1,4 +1,4 @@
-"""Every command that ends by itself, as a new process, on a usual simulated school and on one ten times its size.
+"""The commands of a term, each as a new process, on a usual simulated school and on one ten times its size.
 
 The usual school has 40 chapters, 1,000 questions, a roster of 30, and 100,000 past answers by 300 students.
 """

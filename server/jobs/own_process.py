@@ -6,12 +6,31 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
+
+from django.db.models import QuerySet
 
 from server.launching import end_with
 from server.startup import open_database
+from server.turns import turn_if_free
 
 _LOOK = 1.0  # seconds between looks at whether the work is still wanted
 _NICENESS = 9  # on top of the worker's own: refits come first
+
+
+def do_next(unfinished: QuerySet[Any], turn: str, work: Callable[[int], object]) -> bool:
+    """Marks the oldest row as running, and gives `work` its key. False if nothing waits, or another worker is at it.
+
+    One that is marked as running when the turn is free lost its worker, and begins again.
+    """
+    if not unfinished.exists():
+        return False
+    with turn_if_free(turn) as ours:
+        if not (ours and (pk := unfinished.order_by("pk").values_list("pk", flat=True).first())):
+            return False
+        if unfinished.filter(pk=pk).update(state=unfinished.model.State.RUNNING, note=""):
+            work(pk)
+        return True
 
 
 def run_apart(command: list[str], wanted: Callable[[], bool], minutes: int) -> str:

@@ -13,11 +13,10 @@ from irt import deep
 from notions.errors import Refused
 from server.courses.editing import Stale
 from server.courses.models import Course
-from server.jobs.own_process import run_apart
+from server.jobs.own_process import do_next, run_apart
 from server.launching import module_command
 from server.planning.models import Plan, Policy
 from server.releases.models import live_release
-from server.turns import turn_if_free
 
 MOST_MINUTES = 30
 UNFINISHED = (Policy.State.WAITING, Policy.State.RUNNING)
@@ -60,19 +59,8 @@ def unlearn(courses: Iterable[str]) -> None:
 
 
 def train_next() -> bool:
-    """For the worker. False if nothing waits, or another worker is at it.
-
-    One that is marked as running when the turn is free lost its worker, and begins again.
-    """
     unfinished = Policy.objects.filter(state__in=UNFINISHED)
-    if not unfinished.exists():
-        return False
-    with turn_if_free("plan-training") as ours:
-        if not (ours and (pk := unfinished.order_by("pk").values_list("pk", flat=True).first())):
-            return False
-        if unfinished.filter(pk=pk).update(state=Policy.State.RUNNING, note=""):
-            fail(running(pk), _in_a_process(pk))
-        return True
+    return do_next(unfinished, "plan-training", lambda pk: fail(running(pk), _in_a_process(pk)))
 
 
 def running(pk: int) -> QuerySet[Policy]:

@@ -10,12 +10,11 @@ from django.db.models import QuerySet
 
 from irt import deep
 from server.courses.editing import Stale
-from server.jobs.own_process import run_apart
+from server.jobs.own_process import do_next, run_apart
 from server.launching import module_command
 from server.releases.deep_models import UNFINISHED
 from server.releases.least_data import FEWEST_TO_RANK
 from server.releases.models import Candidate, Entrant
-from server.turns import turn_if_free
 
 PHONE = "phone"
 MOST_MINUTES = 30  # for one model
@@ -51,20 +50,12 @@ def ask(candidate: Candidate) -> None:
 
 
 def try_next() -> bool:
-    """For the worker. False if nothing waits, or another worker is at it.
+    return do_next(Entrant.objects.filter(state__in=UNFINISHED), "ranking", _try)
 
-    One that is marked as running when the turn is free lost its worker, and begins again.
-    """
-    unfinished = Entrant.objects.filter(state__in=UNFINISHED)
-    if not unfinished.exists():
-        return False
-    with turn_if_free("ranking") as ours:
-        if not (ours and (pk := unfinished.order_by("pk").values_list("pk", flat=True).first())):
-            return False
-        if unfinished.filter(pk=pk).update(state=Entrant.State.RUNNING, note=""):
-            fault = _in_a_process(pk)
-            running(pk).update(state=Entrant.State.FAILED, note=fault)
-        return True
+
+def _try(pk: int) -> None:
+    fault = _in_a_process(pk)
+    running(pk).update(state=Entrant.State.FAILED, note=fault)
 
 
 def running(pk: int) -> QuerySet[Entrant]:
