@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from mobile_app.theme import LIGHT
+from mobile_app.kivy_app.theme import LIGHT
 
 _SMOOTHING = 4  # Pillow's shapes have hard edges, so they are drawn larger and reduced
 _PIPS = (-1, -1), (1, -1), (0, 0), (-1, 1), (1, 1)

@@ -11,7 +11,7 @@ from pathlib import Path
 from anki.collection import Collection
 from loopback import HOST, counting_relay, cpu_seconds
 
-from server.serving import free_port
+from server.run.serving import free_port
 
 
 @dataclass(frozen=True)

@@ -18,14 +18,14 @@ from banks_reference import Reading, bare, by_moodle, by_pegjs, in_moodle_xml
 from banks_reference_qti import in_qti, in_table
 from report import Figure, Options, at_most, note, run
 
-from notions.course import Chapter, Course
+from notions.course.content import Chapter, Course
+from notions.course.question import Choice, Question
 from notions.errors import Refused
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.gift_writer import write_gift
-from notions.formats.banks.moodle_xml_writer import write_moodle_xml
+from notions.formats.banks.gift.writer import write_gift
+from notions.formats.banks.moodle.writer import write_moodle_xml
 from notions.formats.banks.reading import read_bank
-from notions.formats.markdown_parser import parse
-from notions.question import Choice, Question
+from notions.formats.text.markdown_parser import parse
 
 COUNTED = ("choice_single", "choice_multi", "truefalse", "numeric", "short")
 

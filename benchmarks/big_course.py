@@ -5,11 +5,11 @@ import random
 import numpy as np
 
 from irt.fitting.answers import Answers
-from irt.fitting.stack import fit_stack
+from irt.fitting.tracer.stack import fit_stack
 from irt.parameters import Models
-from notions.course import Chapter, Course, Notion, Reading
-from notions.outline import Outline
-from notions.question import Choice, Question
+from notions.course.content import Chapter, Course, Notion, Reading
+from notions.course.outline import Outline
+from notions.course.question import Choice, Question
 
 GRADE = 10
 _GRADES = range(7, 14)

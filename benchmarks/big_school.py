@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from django.db import transaction
 
-from notions.records import Answer, Record, SittingEnd, Suggested, new_id
-from notions.release import Release
-from notions.simulation import respond
+from notions.advice.simulation import respond
+from notions.course.release import Release
+from notions.learner.records import Answer, Record, SittingEnd, Suggested, new_id
 from server.accounts.models import Origin, User
 from server.accounts.people import change_password, student_without_sign_in
 from server.accounts.tokens import issue_token
@@ -17,8 +17,8 @@ from server.classes.enrolment import add_class, enrol
 from server.courses.drafts import find_course
 from server.courses.importing import import_course
 from server.courses.parts import Parts
-from server.demo.school import COURSE, GRADES, SAMPLE_COURSE
 from server.releases.publishing import publish
+from server.run.demo.school import COURSE, GRADES, SAMPLE_COURSE
 from server.traces import log
 
 PASSWORD = "simulated password"

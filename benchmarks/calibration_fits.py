@@ -17,8 +17,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from irt.arrays import Bools, Ints
-from irt.fitting.calibration import DEFAULT_PRIORS, Model, calibrate
-from irt.fitting.pyirt_engine import calibrate_with_pyirt
+from irt.fitting.calibration.fit import DEFAULT_PRIORS, Model, calibrate
+from irt.fitting.calibration.pyirt_engine import calibrate_with_pyirt
 from irt.items import Items
 
 COLUMNS = "person", "item", "correct"

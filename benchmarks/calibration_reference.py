@@ -9,11 +9,11 @@ from report import Figure, Options, at_most
 
 from irt.ability import ML_CLAMP, Belief, eap_ability, map_ability, ml_ability
 from irt.arrays import Bools, Ints
-from irt.fitting.calibration import calibrate
-from irt.fitting.priors import NO_PRIORS
-from irt.fitting.standard_errors import standard_errors
+from irt.fitting.calibration.fit import calibrate
+from irt.fitting.calibration.priors import NO_PRIORS
+from irt.fitting.calibration.standard_errors import standard_errors
 from irt.items import Items
-from notions.formats.answers_file import read_answers
+from notions.formats.tables.answers_file import read_answers
 
 CLOSE = 0.01
 # The reference's name for a fit: our name, the model, and its priors as R's mirt takes them.

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from report import Figure, Options, at_most, run
 
-from server.launching import module_command
+from server.infra.launching import module_command
 
 _MOST_GROWTH = 12
 _TERM = """\
@@ -87,7 +87,7 @@ def _write_files(folder: Path, scale: float) -> None:
     import numpy as np
     from big_course import big_course
 
-    from notions.formats.folder_writer import folder_files
+    from notions.formats.folder.writer import folder_files
 
     questions, students, each = int(1000 * scale), max(100, int(300 * scale)), min(333, int(1000 * scale))
     for name, content in folder_files(big_course(max(7, int(40 * scale)), questions)).items():

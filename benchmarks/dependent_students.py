@@ -4,7 +4,7 @@ import numpy as np
 
 from irt.arrays import sigmoid
 from irt.fitting.answers import Answers
-from notions.outline import Outline
+from notions.course.outline import Outline
 
 _SPREAD = 0.7  # of a student's gift for a notion, and of a question's difficulty; overall ability has 1
 

@@ -20,14 +20,14 @@ from threadpoolctl import threadpool_limits
 from irt.arrays import Floats
 from irt.bank import Bank
 from irt.fitting.answers import Answers
-from irt.fitting.dina import DEFAULT_PRIORS, NO_PRIORS, calibrate_dina, train_dina
-from irt.fitting.dina_class import diagnose, priors_from_curves
-from irt.fitting.dina_evidence import ItemPriors, QMatrix
-from irt.fitting.protocols import random_ten
-from irt.fitting.rivals import QuestionMean
+from irt.fitting.dina.diagnosis import diagnose, priors_from_curves
+from irt.fitting.dina.evidence import ItemPriors, QMatrix
+from irt.fitting.dina.fit import DEFAULT_PRIORS, NO_PRIORS, calibrate_dina, train_dina
+from irt.fitting.evaluation.protocols import random_ten
+from irt.fitting.evaluation.rivals import QuestionMean
 from irt.fitting.scores import score
 from irt.fitting.split import held_out
-from notions.formats.answers_file import read_answers
+from notions.formats.tables.answers_file import read_answers
 
 T = TypeVar("T")
 CLOSE = 0.01

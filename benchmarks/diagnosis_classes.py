@@ -7,7 +7,7 @@ import numpy as np
 from report import Figure, at_least, at_most
 
 from irt.arrays import Bools, Ints, sigmoid
-from irt.fitting.dina_class import Diagnosis, diagnose, priors_from_curves
+from irt.fitting.dina.diagnosis import Diagnosis, diagnose, priors_from_curves
 from irt.fitting.scores import calibration_error
 from irt.items import Items
 

@@ -26,8 +26,8 @@ from report import Figure, Options, note, run
 from scipy.stats import rankdata
 
 from irt.arrays import Floats
-from notions.course import Chapter, Course, Notion
-from notions.question import Choice, Question
+from notions.course.content import Chapter, Course, Notion
+from notions.course.question import Choice, Question
 
 _COURSE, _GRADE, _RESAMPLES = "forget-se", 13, 2000
 
@@ -105,8 +105,8 @@ def _masteries(
     folder: Path, rows: list[Row], students: list[str], skills: list[str], now: float
 ) -> Iterator[tuple[str, Measure]]:
     from server.courses.drafts import save_draft
+    from server.fitting.refitting import refit
     from server.releases.publishing import publish
-    from server.releases.refitting import refit
     from server.traces.importing import import_answers
 
     course = save_draft(_COURSE, _course(rows, skills))
@@ -127,8 +127,8 @@ def _masteries(
 def _mastery(students: list[str], notions: int, now: float) -> Measure:
     from server.accounts.models import User
     from server.courses.drafts import find_course
-    from server.reports.cards import write_card
-    from server.reports.sheets import sheet_of
+    from server.insights.reports.cards import write_card
+    from server.insights.reports.sheets import sheet_of
     from server.traces.learners import live
 
     release = live(find_course(_COURSE))

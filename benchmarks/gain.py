@@ -14,14 +14,14 @@ from publisher import SAMPLE_COURSE, Publisher
 from report import Figure, Options, at_least, at_most, run
 
 from irt.tracer import DAY
-from notions.assignment import Assignment, Kind
-from notions.choosing_in_tests import pools_of
-from notions.formats.course_folder import read_course
-from notions.learner import Learner
-from notions.records import Answer, Record
-from notions.release import Release
-from notions.simulation import SimulatedStudent
-from server.startup import set_up_django
+from notions.advice.simulation import SimulatedStudent
+from notions.course.release import Release
+from notions.formats.folder.reader import read_course
+from notions.learner.assignment import Assignment, Kind
+from notions.learner.records import Answer, Record
+from notions.learner.state import Learner
+from notions.quiz.choosing_in_tests import pools_of
+from server.run.startup import set_up_django
 
 STUDENTS, CHAPTERS, START = 30, 2, 1.7e9
 
@@ -40,8 +40,8 @@ class _Student(SimulatedStudent):
 
 def _one_class(release: Release, seed: str, lesson: float) -> tuple[list[bool], bool, bool, float]:
     """Whether each notion's range held, whether the overall one did, whether anything was “Up”, and the truth."""
-    from server.outcomes.comparing import compare
-    from server.outcomes.sittings import Reply
+    from server.insights.outcomes.comparing import compare
+    from server.insights.outcomes.sittings import Reply
 
     def replies(records: list[Record]) -> list[Reply]:
         return [Reply(each.time, each.item, each.correct, False) for each in records if isinstance(each, Answer)]

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from server.startup import open_database
+from server.run.startup import open_database
 
 HOST = "127.0.0.1"
 

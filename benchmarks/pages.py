@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from loopback import HOST, scratch_home
 from report import Figure, Options, note, run
 
-from server.demo.server_process import ServerProcess
-from server.serving import free_port
+from server.run.demo.server_process import ServerProcess
+from server.run.serving import free_port
 
 _ANSWERS_EACH = 400  # in the classes that are timed
 

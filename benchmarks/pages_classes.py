@@ -12,9 +12,9 @@ from report import Figure, at_most, note
 from visitor import Visitor
 
 from irt.tracer import DAY
-from notions.assignment import Kind
-from notions.learner import Learner
-from notions.simulation import SimulatedStudent
+from notions.advice.simulation import SimulatedStudent
+from notions.learner.assignment import Kind
+from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.accounts.people import add_user
 from server.assignments.setting import Terms, set_assignment
@@ -22,14 +22,14 @@ from server.classes.enrolment import add_class, enrol, take_out
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
 from server.courses.models import Course
-from server.demo.school import COURSE
-from server.planning.goals import set_goal
+from server.fitting.refitting import refit
+from server.insights.planning.goals import set_goal
+from server.insights.reports.renewal import keep_fresh
+from server.insights.warning.renewal import keep_watch
 from server.releases.publishing import publish
-from server.releases.refitting import refit
-from server.reports.catching_up import keep_fresh
+from server.run.demo.school import COURSE
 from server.traces import log
 from server.traces.learners import opened
-from server.warning.watching import keep_watch
 
 _GRADE, _ASSIGNMENTS = 8, 200
 _HOMEWORK = "Set long ago"

@@ -21,12 +21,12 @@ from big_school import BigSchool
 from report import Figure, at_most, note
 from visitor import Visitor
 
-from notions.assignment import Kind
+from notions.learner.assignment import Kind
 from server.accounts.models import Origin, User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.enrolment import add_class, enrol
 from server.courses.drafts import find_course
-from server.demo.school import COURSE
+from server.run.demo.school import COURSE
 from server.traces import log
 from server.traces.learners import live
 

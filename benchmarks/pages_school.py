@@ -15,15 +15,15 @@ from visitor import Visitor
 
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import student_without_sign_in
-from server.classes import keeping
+from server.classes import editing
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
-from server.demo.school import COURSE, GRADES
-from server.launching import module_command
-from server.privacy import retention
+from server.infra.launching import module_command
+from server.insights.usage.counting import count_use
+from server.lifecycle.privacy import retention
+from server.run.demo.school import COURSE, GRADES
 from server.traces import log
 from server.traces.models import Record
-from server.usage.counting import count_use
 
 _CLASS_SIZE, _CLASSES_A_TUTOR, _QUIZZES = 25, 4, 18
 
@@ -40,7 +40,7 @@ def grow(school: BigSchool, classes: int) -> None:
             student_without_sign_in(f"c{number}s{seat}", f"Élève {number}-{seat}", Origin.SIMULATED)
             for seat in range(_CLASS_SIZE)
         )
-        keeping.create(f"{grade} group {number}", grade, [course], [tutor]).members.add(*students)
+        editing.create(f"{grade} group {number}", grade, [course], [tutor]).members.add(*students)
         for student in students:
             log.append(student.pk, entries, grade, time.time())
 

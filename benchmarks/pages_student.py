@@ -9,17 +9,17 @@ from big_school import BigSchool
 from report import Figure, note
 from visitor import Visitor
 
-from notions.assignment import Kind
-from notions.course import Course
-from notions.records import Answer, Record, SittingEnd, new_id
+from notions.course.content import Course
+from notions.learner.assignment import Kind
+from notions.learner.records import Answer, Record, SittingEnd, new_id
 from server.accounts.models import Origin
 from server.accounts.people import student_without_sign_in
 from server.assignments.setting import Terms, set_assignment
 from server.classes.enrolment import add_class, enrol
 from server.courses import models
 from server.courses.drafts import find_course, save_draft
-from server.demo.school import COURSE
 from server.releases.publishing import publish
+from server.run.demo.school import COURSE
 from server.traces import log
 from server.traces.learners import live
 

@@ -15,10 +15,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from report import Figure, at_most, note
 from visitor import Visitor
 
-from notions.course import Course
-from notions.outline import Outline
-from notions.records import Answer, new_id
-from notions.release import pack
+from notions.course.content import Course
+from notions.course.outline import Outline
+from notions.course.release import pack
+from notions.learner.records import Answer, new_id
 from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
 from server.courses import models
@@ -27,8 +27,8 @@ from server.courses.editing import editing, put_questions
 from server.courses.exporting import as_file
 from server.courses.parts import Parts
 from server.courses.stored import draft_question
-from server.jobs import queue
-from server.quality.jobs import analyse_here
+from server.infra.jobs import queue
+from server.insights.quality.jobs import analyse_here
 from server.releases.models import Fit
 from server.releases.publishing import publish
 from server.traces import log

@@ -25,20 +25,21 @@ from big_course import GRADE, big_course, fitted_models
 from phone_sync import cpu_seconds, syncing
 from report import Figure, Options, at_most, note, run
 
-from mobile_app.profile import Account, Profile
-from mobile_app.shelf import Shelf
-from mobile_app.store import Store
-from mobile_app.study import Study
-from notions import snapshot
-from notions.brief import PLACEMENT, Brief
-from notions.course import Course
-from notions.formats.course_folder import read_course
-from notions.learner import Learner
-from notions.outline import Outline
-from notions.question_pools import review_brief
-from notions.simulation import respond
-from notions.sitting import Sitting
-from server import demo
+from mobile_app.device.profile import Account, Profile
+from mobile_app.device.shelf import Shelf
+from mobile_app.device.store import Store
+from mobile_app.device.study import Study
+from notions.advice.result import result_of
+from notions.advice.simulation import respond
+from notions.course.content import Course
+from notions.course.outline import Outline
+from notions.formats.folder.reader import read_course
+from notions.learner import snapshot
+from notions.learner.brief import PLACEMENT, Brief
+from notions.learner.state import Learner
+from notions.quiz.question_pools import review_brief
+from notions.quiz.sitting import Sitting
+from server.run import demo
 
 _SLOWEST = 4  # screens that are named
 
@@ -65,7 +66,7 @@ def engine(learner: Learner, count: int) -> Iterator[Figure]:
             pick = pick if sitting.finished else sitting.next_pick()
             steps.append(time.perf_counter() - began)
         began = time.perf_counter()
-        sitting.result()
+        result_of(sitting)
         results.append(time.perf_counter() - began)
     yield Figure("update the learner and choose the next question: median ms", 1000 * median(steps))
     yield at_most("update the learner and choose the next question: p99 ms", 1000 * np.percentile(steps, 99), 2)

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from mobile_app.display import open_window
+from mobile_app.kivy_app.display import open_window
 
 READING = 0.5  # seconds that a student spends on a screen, at the least
 
@@ -33,7 +33,7 @@ def cold_start(folder: Path) -> None:
     from kivy.clock import Clock
     from kivy.graphics.opengl import glFinish
 
-    from mobile_app.app import CinqApp
+    from mobile_app.kivy_app.app import CinqApp
 
     def on_flip(_: object) -> None:
         if "drawn" not in moments and app.navigator.screen.bottom.children:
@@ -59,9 +59,9 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
     from kivy.base import EventLoop
     from kivy.graphics.opengl import glFinish
 
-    from mobile_app.app import CinqApp
-    from mobile_app.finger import Finger
-    from notions.simulation import respond
+    from mobile_app.kivy_app.app import CinqApp
+    from mobile_app.kivy_app.finger import Finger
+    from notions.advice.simulation import respond
 
     if flushed:
         window.bind(on_flip=lambda _: glFinish())

@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 
 from phone_probe import READING
 
-from mobile_app.display import open_window
+from mobile_app.kivy_app.display import open_window
 
 if TYPE_CHECKING:
-    from mobile_app.finger import Finger
+    from mobile_app.kivy_app.finger import Finger
 
 Steps = Iterator[tuple[str, Callable[[], object]]]
 
@@ -35,7 +35,7 @@ def tapping(finger: "Finger", words: str) -> Callable[[], object]:
 
 
 def studying(finger: "Finger") -> Steps:
-    from notions.simulation import respond
+    from notions.advice.simulation import respond
 
     yield "chapters", tapping(finger, "Chapters")
     yield "search", lambda: (setattr(finger.screen.search, "text", "e"), finger.screen._list())
@@ -99,9 +99,9 @@ def main(folder: Path) -> None:
     from kivy.base import EventLoop
     from kivy.graphics.opengl import glFinish
 
-    from mobile_app import screens
-    from mobile_app.app import CinqApp
-    from mobile_app.finger import Finger
+    from mobile_app.kivy_app import screens
+    from mobile_app.kivy_app.app import CinqApp
+    from mobile_app.kivy_app.finger import Finger
 
     for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
         import_module(module.name)

@@ -9,11 +9,11 @@ from typing import Any
 from big_phone import COURSE
 from report import Figure
 
-from mobile_app.client import Client
-from mobile_app.downloads import Download, allow, bring
-from mobile_app.profile import Offer, Profile
-from mobile_app.sync import send
-from notions.records import Answer, new_id, to_plain
+from mobile_app.device.client import Client
+from mobile_app.device.downloads import Download, allow, bring
+from mobile_app.device.profile import Offer, Profile
+from mobile_app.device.sync import send
+from notions.learner.records import Answer, new_id, to_plain
 
 _PAGE = 5000  # records in one of the server's replies
 _BACKLOG = 20_000

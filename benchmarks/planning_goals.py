@@ -22,7 +22,7 @@ from report import Figure, Options, note
 
 from irt import deep
 from irt.arrays import Floats
-from notions.formats.chapter_table import read_chapters
+from notions.formats.folder.chapter_table import read_chapters
 
 MAP = "ccss_chapters_6_12.csv"
 TARGET = 30  # per cent fewer quizzes

@@ -14,23 +14,23 @@ from django.test import Client
 from report import Figure, at_most
 
 from irt import deep
-from notions.assignment import Kind
-from notions.plan_ways import ways_of
-from notions.release import digest_of
+from notions.advice.planning.ways import ways_of
+from notions.course.release import digest_of
+from notions.learner.assignment import Kind
 from server.accounts.models import Role, User
 from server.accounts.people import add_user
 from server.assignments.setting import Terms, set_assignment
 from server.classes.enrolment import add_class, enrol, grade_of
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
-from server.demo.school import COURSE
-from server.planning.goals import set_goal
-from server.planning.models import Policy
-from server.planning.refreshing import keep_planning
-from server.reports.catching_up import keep_fresh
+from server.fitting.evidence import load_evidence
+from server.insights.planning.goals import set_goal
+from server.insights.planning.models import Policy
+from server.insights.planning.renewal import keep_planning
+from server.insights.reports.renewal import keep_fresh
+from server.insights.warning.renewal import keep_watch
+from server.run.demo.school import COURSE
 from server.traces import log
-from server.traces.evidence import load_evidence
-from server.warning.watching import keep_watch
 
 _ANSWERS, _CLASS = 100, 30
 _TESTED = ["percent-change", "averages", "circles"]
@@ -74,11 +74,11 @@ def _set_up(school: BigSchool, students: list[User]) -> User:
     for student in students:
         set_goal(student.pk, school.release, "chapter:trigonometry", time.time())
     if deep.INSTALLED:
-        from irt.deep import path_policy
-        from server.planning.ordering import by_chapter
+        from irt.deep.paths import policy
+        from server.insights.planning.ordering import by_chapter
 
         answers = load_evidence(COURSE, school.release.outline, [students[0].pk]).answers
-        weights = path_policy.train(ways_of(school.release).needs, by_chapter(answers, school.release), 0, str, 0)
+        weights = policy.train(ways_of(school.release).needs, by_chapter(answers, school.release), 0, str, 0)
         Policy.objects.create(course=course, state="trained", on=True, weights=weights, digest=digest_of(weights))
     return tutor
 

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from planning_learners import CHOICES, Curriculum, Mind
 
 from irt.tracer import DAY
-from notions.brief import Brief, Purpose
-from notions.learner import Learner
-from notions.plan import LearnedPlan, chapter_goal
-from notions.plan_standing import moves_on
-from notions.planning import plan
-from notions.records import Answer, Goal
-from notions.result import Result
-from notions.sitting import Sitting
+from notions.advice.planning.plan import LearnedPlan, chapter_goal
+from notions.advice.planning.planner import plan
+from notions.advice.planning.standing import moves_on
+from notions.advice.result import Result, closing_records, result_of
+from notions.learner.brief import Brief, Purpose
+from notions.learner.records import Answer, Goal
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 
 CAP = 150
 QUIZZES_A_DAY = 4
@@ -61,7 +61,7 @@ class Start:
         answers: list[Answer] = []
         for number, id in enumerate(seen, -len(seen)):
             sitting = _sit(f"{name}/{number}", learner, Brief.of_chapter(id), time_of(number), mind, teaches=False)
-            learner = sitting.learner.after(sitting.closing_records(sitting.result()))
+            learner = sitting.learner.after(closing_records(sitting))
             answers += sitting.answers
         return cls(name, curriculum, goal, frozenset(known), learner, tuple(answers))
 
@@ -101,7 +101,7 @@ def travel(start: Start, method: Method) -> Outcome:
     while journey.quizzes < CAP:
         brief = next(briefs, None) or Brief.of_chapter(start.goal)
         sitting = _sit(f"{start.name}/{journey.quizzes}", journey.learner, brief, journey.now, mind, teaches=True)
-        journey.result = sitting.result()
+        journey.result = result_of(sitting)
         journey.learner = sitting.learner.after(sitting.closing_records(journey.result))
         journey.answers += sitting.answers
         journey.quizzes += 1

@@ -6,15 +6,15 @@ from functools import partial
 import numpy as np
 from planning_journeys import Journey, Method, planned, time_of
 
-from irt.deep import path_policy
+from irt.deep.paths import policy as path_policy
 from irt.fitting.answers import Answers
-from notions.learner import Learner
-from notions.plan import LearnedPlan
-from notions.plan_ways import ways_of
-from notions.records import Answer, Goal, Record
-from notions.release import Release
-from notions.simulation import SimulatedStudent
-from server.planning.ordering import by_chapter, learned_plans
+from notions.advice.planning.plan import LearnedPlan
+from notions.advice.planning.ways import ways_of
+from notions.advice.simulation import SimulatedStudent
+from notions.course.release import Release
+from notions.learner.records import Answer, Goal, Record
+from notions.learner.state import Learner
+from server.insights.planning.ordering import by_chapter, learned_plans
 
 EARLIER_STUDENTS = 140
 EARLIER_QUIZZES = 12

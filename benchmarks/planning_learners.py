@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from irt.parameters import Models
-from notions.course import Chapter, Course, Notion
+from notions.course.content import Chapter, Course, Notion
+from notions.course.outline import Outline
+from notions.course.question import Choice, Difficulty, Question
+from notions.course.release import Part, Release, digest_of
 from notions.formats.release_writer import write_contents, write_release
-from notions.outline import Outline
-from notions.question import Choice, Difficulty, Question
-from notions.release import Part, Release, digest_of
 
 RIGHT_IF_KNOWN: dict[Difficulty, float] = {"easy": 0.95, "medium": 0.9, "hard": 0.85}
 RIGHT_IF_UNKNOWN: dict[Difficulty, float] = {"easy": 0.35, "medium": 0.25, "hard": 0.2}

@@ -11,14 +11,14 @@ from planning_learners import published
 from report import Figure, Options, at_most
 
 from irt.tracer import DAY
-from notions.course import Chapter
-from notions.learner import Learner
-from notions.outline import Outline
-from notions.plan import LearnedPlan
-from notions.plan_ways import ways_of
-from notions.planning import plan
-from notions.records import Goal
-from notions.simulation import SimulatedStudent
+from notions.advice.planning.plan import LearnedPlan
+from notions.advice.planning.planner import plan
+from notions.advice.planning.ways import ways_of
+from notions.advice.simulation import SimulatedStudent
+from notions.course.content import Chapter
+from notions.course.outline import Outline
+from notions.learner.records import Goal
+from notions.learner.state import Learner
 
 CHAPTERS = 1600
 QUESTIONS = 16_000

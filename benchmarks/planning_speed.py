@@ -16,12 +16,13 @@ import numpy as np
 from big_course import big_course
 from report import Figure, Options, at_least, at_most
 
-from irt.deep import path_learners, path_policy
+from irt.deep.paths import learners as path_learners
+from irt.deep.paths import policy
 from irt.fitting.answers import Answers
-from notions.course import QUIZ_LENGTH, Course
-from notions.formats.chapter_table import read_chapters
-from notions.outline import Listing, Outline
-from notions.plan_ways import Ways
+from notions.advice.planning.ways import Ways
+from notions.course.content import QUIZ_LENGTH, Course
+from notions.course.outline import Listing, Outline
+from notions.formats.folder.chapter_table import read_chapters
 
 MAP = "ccss_chapters_6_12.csv"
 VISITS = 50
@@ -44,14 +45,14 @@ def histories(students: int, chapters: int, rng: np.random.Generator) -> Answers
 
 def planned(data: bytes, needs: Needs, count: int) -> tuple[float, float, float, float]:
     """Plans a second by the clock and by CPU time, their mean length, and this process's peak memory in MB."""
-    rng, planner = np.random.default_rng(1), path_policy.load(data, needs)
+    rng, planner = np.random.default_rng(1), policy.load(data, needs)
     graph, students = planner.graph, []
     for goal in rng.integers(len(needs), size=count).tolist():
         knows = rng.random(len(needs)) < rng.uniform(0, 0.5)
         way = graph.way([goal], set(np.flatnonzero(knows).tolist()) - {goal})
         met = {need for chapter in way for need in graph.needs[chapter]} - set(way)
         mastery = {graph.chapters[chapter]: rng.random() for chapter in (*way, *met)}
-        students.append(path_policy.Student([graph.chapters[goal]], [graph.chapters[each] for each in met], mastery))
+        students.append(policy.Student([graph.chapters[goal]], [graph.chapters[each] for each in met], mastery))
     answers = histories(count, len(needs), rng)
     clock, cpu = time.perf_counter(), time.process_time()
     plans = planner.plans(students, answers)
@@ -62,9 +63,9 @@ def planned(data: bytes, needs: Needs, count: int) -> tuple[float, float, float,
 
 
 def course_figures(name: str, needs: Needs, options: Options) -> Iterator[Figure]:
-    steps, count = (4000, 2000) if options.quick else (path_policy.STEPS, 10_000)
+    steps, count = (4000, 2000) if options.quick else (policy.STEPS, 10_000)
     began = time.process_time()
-    data = path_policy.train(needs, histories(100, len(needs), np.random.default_rng(0)), 0, lambda _: None, steps)
+    data = policy.train(needs, histories(100, len(needs), np.random.default_rng(0)), 0, lambda _: None, steps)
     yield Figure(f"{name}: training on {steps:,} steps, CPU seconds", time.process_time() - began)
     yield from order_figures(name, data, needs)
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:
@@ -77,18 +78,18 @@ def course_figures(name: str, needs: Needs, options: Options) -> Iterator[Figure
 
 def order_figures(name: str, data: bytes, needs: Needs) -> Iterator[Figure]:
     """Whether PPO learned its own task: new learners, under the rules that it was trained on."""
-    rng, planner = np.random.default_rng(2), path_policy.load(data, needs)
+    rng, planner = np.random.default_rng(2), policy.load(data, needs)
     graph = planner.graph
     learners = [path_learners.drawn(graph, rng) for _ in range(1000)]
     students = []
     for each in learners:
         way, mastery = [graph.chapters[c] for c in each.way], {graph.chapters[c]: v for c, v in each.mastery.items()}
-        students.append(path_policy.Student(way, mastery.keys() - way, mastery))
+        students.append(policy.Student(way, mastery.keys() - way, mastery))
     plans = planner.plans(students, path_learners.histories(learners, rng))
     orders = {
         "course order": [each.way for each in learners],
         "best known first": [
-            path_policy.best_order(graph, {c: (each.mastery[c], 0) for c in each.way}) for each in learners
+            policy.best_order(graph, {c: (each.mastery[c], 0) for c in each.way}) for each in learners
         ],
         "PPO": [graph.places(plan) for plan in plans],
     }

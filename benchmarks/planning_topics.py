@@ -27,8 +27,8 @@ from irt.deep import next_chapter
 from irt.deep.next_chapter_scores import Ranking, baselines, changes, moves
 from irt.deep.visits import Visits
 from irt.fitting.answers import Answers
-from notions.formats.answers_file import read_answers
-from server.evaluating import split
+from notions.formats.tables.answers_file import read_answers
+from server.fitting.evaluating import split
 
 FILES = ["assist2009_collapsed", "assist2017_pid"]
 MOST_LINKS, FEWEST_MOVES = 5, 3

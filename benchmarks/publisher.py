@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from irt.parameters import Models
-from notions.course import Course
+from notions.course.content import Course
+from notions.course.outline import Outline
+from notions.course.release import Part, Release, digest_of
 from notions.formats.release_writer import write_contents, write_release
-from notions.outline import Outline
-from notions.release import Part, Release, digest_of
 
-SAMPLE_COURSE = Path(__file__).parents[1] / "server/demo/course"
+SAMPLE_COURSE = Path(__file__).parents[1] / "server/run/demo/course"
 
 
 class Publisher:

@@ -15,7 +15,7 @@ import psutil
 from loopback import HOST, scratch_home
 from report import Figure, Options, at_most, note, run
 
-from server.launching import module_command
+from server.infra.launching import module_command
 
 _ANSWERS_A_STUDENT = 500
 
@@ -27,8 +27,8 @@ def measure(options: Options) -> Iterator[Figure]:
 
         from server.accounts.models import Origin
         from server.accounts.people import student_without_sign_in
+        from server.integrations.xapi.models import RecordStore
         from server.traces import log
-        from server.xapi.models import RecordStore
 
         school, students = BigSchool(1, _ANSWERS_A_STUDENT), 1
         entries = [log.entry(each, vouched=True) for each in school.quizzes(_ANSWERS_A_STUDENT // 5)]
@@ -46,7 +46,8 @@ def measure(options: Options) -> Iterator[Figure]:
             ids.clear()
             RecordStore.objects.all().delete()
             RecordStore.objects.create(address=address, username="school", password="secret", simulated=True)
-            code = "import server.startup as s; s.open_database(); import server.xapi.sending as x; x.send_due()"
+            code = "import server.run.startup as s; s.open_database(); "
+            code += "import server.integrations.xapi.sending as x; x.send_due()"
             yield from _figures(f"{answers:,} answers to a store", expected, [command[0], "-c", code])
             wrong = abs(expected - len(set(ids))) + len(ids) - len(set(ids))
             yield at_most(f"{answers:,} answers to a store: statements missing or sent twice", wrong, 0)

@@ -15,17 +15,18 @@ from report import Figure, Options, at_least, run
 from irt.ability import Belief, log_likelihood, ml_ability
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.answers import Answers
-from irt.fitting.item_layer import fit_items
+from irt.fitting.tracer.item_layer import fit_items
 from irt.items import Items
 from irt.parameters import Models, Parameters
 from irt.strategy import Strategy, choose_strategy, patterns, thirds
 from irt.tracer import DAY
-from notions.brief import Brief
-from notions.course import QUIZ_LENGTH, Chapter, Course, Notion
-from notions.learner import Learner
-from notions.question import Choice, Question
-from notions.release import Release
-from notions.sitting import Sitting
+from notions.advice.result import result_of
+from notions.course.content import QUIZ_LENGTH, Chapter, Course, Notion
+from notions.course.question import Choice, Question
+from notions.course.release import Release
+from notions.learner.brief import Brief
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 
 SEED = 0
 GRADE_MEANS = {7: -0.4, 8: 0.0, 9: 0.4}
@@ -209,7 +210,7 @@ def simulate(school: School, methods: Methods, students: int, earlier: int, corr
                 learner, general = sitting.learner, general * (in_chapter @ shown)
                 continue
             fixed = log_likelihood(school.items[school.fixed_quizzes[chapter]], _PATTERNS, np.array([ability]))
-            rows.append((chapter, ability, sitting.result(), np.exp(fixed[:, 0]), general @ in_chapter * shown))
+            rows.append((chapter, ability, result_of(sitting), np.exp(fixed[:, 0]), general @ in_chapter * shown))
     columns = map(np.array, zip(*rows, strict=True))
     return Trial(methods, *(column.reshape(students, -1, *column.shape[1:]) for column in columns))
 

@@ -19,16 +19,16 @@ import numpy as np
 from dependent_students import dependent_answers
 from report import Figure, Options, note, run
 
-from notions.course import QUIZ_LENGTH, Chapter, Course
-from notions.formats.chapter_table import read_chapters
-from notions.formats.course_folder import read_course
-from notions.outline import Outline
-from notions.tag_suggestions import SHOWN, Kind, Suggester, Weights
-from notions.wording_likeness import Wording
-from server.studio.mapping.answer_links import answer_links
+from notions.authoring.tag_suggestions import SHOWN, Kind, Suggester, Weights
+from notions.authoring.wording_likeness import Wording
+from notions.course.content import QUIZ_LENGTH, Chapter, Course
+from notions.course.outline import Outline
+from notions.formats.folder.chapter_table import read_chapters
+from notions.formats.folder.reader import read_course
+from server.insights.prerequisites.answer_links import answer_links
 
 MAP = "ccss_chapters_6_12.csv"
-SAMPLE_COURSE = Path(__file__).parents[1] / "server" / "demo" / "course"
+SAMPLE_COURSE = Path(__file__).parents[1] / "server/run/demo/course"
 EFFECTS = (0.0, 0.0), (0.3, 0.0), (0.6, 0.0), (0.0, 0.7)  # dependence on prerequisites, and spread of gifts for areas
 FIRST_SEED = 10  # the search of answers was designed on other seeds
 TRIALS: dict[str, tuple[Kind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once

@@ -15,14 +15,14 @@ import numpy as np
 from loopback import HOST, counting_relay, cpu_seconds, fire, http_post, scratch_home
 from report import Figure, Options, at_least, at_most, note, run
 
-from mobile_app.device import Device
-from mobile_app.sync import sync
-from notions.assignment import Kind
-from notions.records import Answer, to_plain
-from notions.release import Release
-from server.demo.server_process import ServerProcess
-from server.launching import module_command
-from server.serving import free_port
+from mobile_app.device.folder import Device
+from mobile_app.device.sync import sync
+from notions.course.release import Release
+from notions.learner.assignment import Kind
+from notions.learner.records import Answer, to_plain
+from server.infra.launching import module_command
+from server.run.demo.server_process import ServerProcess
+from server.run.serving import free_port
 
 if TYPE_CHECKING:
     from big_school import BigSchool
@@ -114,7 +114,7 @@ def sign_ins(school: "BigSchool", port: int) -> Iterator[Figure]:
 
 def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
     from server.courses.parts import Parts
-    from server.demo.school import COURSE
+    from server.run.demo.school import COURSE
 
     cinq = module_command("server")
     began = time.perf_counter()

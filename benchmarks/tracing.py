@@ -9,8 +9,8 @@ import tracing_warning
 from report import Figure, Measure, Options, at_least, at_most, note, run
 
 from irt import deep
-from notions.formats.answers_file import AnswersFile, read_answers
-from server.evaluating import Evaluation, evaluate
+from notions.formats.tables.answers_file import AnswersFile, read_answers
+from server.fitting.evaluating import Evaluation, evaluate
 
 # Each is above the AUC published for AKT.
 PHONE_TARGETS = {

@@ -14,10 +14,10 @@ from irt.deep.deep_irt import Reading
 from irt.deep.deep_irt_network import HEADS
 from irt.deep.training import validating
 from irt.fitting.answers import Answers
-from irt.fitting.blend import Blend
+from irt.fitting.evaluation.blend import Blend
 from irt.fitting.replay import Predictor, next_logits, top_chances
-from notions.formats.answers_file import AnswersFile, read_answers
-from server.evaluating import MODELS, Task, split
+from notions.formats.tables.answers_file import AnswersFile, read_answers
+from server.fitting.evaluating import MODELS, Task, split
 
 SEED = 0
 DKVMN = {"assist2009_collapsed": 0.747, "assist2015_pykt": 0.723}  # published AUC

@@ -7,10 +7,10 @@ from intervals import auc_figure, auc_gain
 from report import Figure, Options
 from tracing_forgetting import timed
 
-from irt.fitting.protocols import long_records, random_ten_by_row
+from irt.fitting.evaluation.protocols import long_records, random_ten_by_row
 from irt.fitting.scores import log_loss
-from notions.formats.answers_file import AnswersFile, read_answers
-from server.evaluating import MODELS, Task, split
+from notions.formats.tables.answers_file import AnswersFile, read_answers
+from server.fitting.evaluating import MODELS, Task, split
 
 TESTS = ["ecpe", "timss11_g4_aut"]
 RIVALS = ["dina", "3pl"]

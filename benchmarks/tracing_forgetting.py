@@ -15,8 +15,8 @@ from irt.deep import forgetting
 from irt.fitting.answers import Answers
 from irt.fitting.replay import next_logits, top_chances
 from irt.fitting.scores import score
-from notions.formats.answers_file import AnswersFile, read_answers
-from server.evaluating import evaluate, split
+from notions.formats.tables.answers_file import AnswersFile, read_answers
+from server.fitting.evaluating import evaluate, split
 
 DATED = ["forget_se", "assist2017_first_attempt_part"]
 SEEDS = 5

@@ -13,13 +13,13 @@ from irt.deep.forgetting import ForgettingTracer
 from irt.deep.reasonable import THRESHOLD, Margins, margins
 from irt.fitting.answers import Answers
 from irt.fitting.replay import replay
-from irt.fitting.stack import fit_stack
+from irt.fitting.tracer.stack import fit_stack
 from irt.tracer import DAY
-from notions.formats.course_folder import read_course
-from notions.learner import Learner
-from notions.records import Answer
-from notions.release import Release
-from notions.simulation import SimulatedStudent
+from notions.advice.simulation import SimulatedStudent
+from notions.course.release import Release
+from notions.formats.folder.reader import read_course
+from notions.learner.records import Answer
+from notions.learner.state import Learner
 
 QUIZZES = 20
 GRADES = range(6, 11)

@@ -37,11 +37,11 @@ from sklearn.metrics import precision_recall_curve
 
 from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank, numbered
+from irt.fitting.analysis.forecast import Ask, expected_levels
 from irt.fitting.answers import Answers
-from irt.fitting.forecast import Ask, expected_levels
-from irt.fitting.item_layer import blind_guess
 from irt.fitting.split import held_out
-from irt.fitting.stack import fit_stack
+from irt.fitting.tracer.item_layer import blind_guess
+from irt.fitting.tracer.stack import fit_stack
 from irt.tracer import DAY, Tracer
 
 _BANDS = (40, 55, 70, 85)

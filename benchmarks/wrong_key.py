@@ -36,7 +36,7 @@ def measure(options: Options) -> Iterator[Figure]:
         os.environ["CINQ_HOME"] = home
         for name in ("DATABASE_URL", "CINQ_FILES"):
             os.environ.pop(name, None)
-        from server.startup import open_database
+        from server.run.startup import open_database
 
         open_database()
         answers = [row for row in rows_of(picked) if row[2] != "0"]  # 0: no answer
@@ -52,9 +52,9 @@ def _trials(slug: str, answers: list[list[str]], keys: dict[str, str], every_opt
 
     from server.courses.editing import editing, put_questions
     from server.courses.stored import draft_question
-    from server.quality.analysing import analyse
-    from server.quality.attention import needs_attention
-    from server.quality.models import Concern
+    from server.insights.quality.analysing import analyse
+    from server.insights.quality.attention import needs_attention
+    from server.insights.quality.models import Concern
     from server.releases.publishing import publish
     from server.traces.regrade_orders import order_regrade
     from server.traces.regrading import regrade_course
@@ -99,9 +99,9 @@ def _trials(slug: str, answers: list[list[str]], keys: dict[str, str], every_opt
 def _answered_course(slug: str, answers: list[list[str]], keys: dict[str, str]) -> "Row":
     from django.db import transaction
 
-    from notions.course import Chapter, Course, Notion
-    from notions.question import Choice, Question
-    from notions.records import new_id
+    from notions.course.content import Chapter, Course, Notion
+    from notions.course.question import Choice, Question
+    from notions.learner.records import new_id
     from server.accounts.models import Origin
     from server.accounts.people import student_without_sign_in
     from server.courses.drafts import save_draft

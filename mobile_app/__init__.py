@@ -1,1 +1,1 @@
-"""The student's Kivy app, which works with or without a network."""
+"""The student's side, whatever draws it."""

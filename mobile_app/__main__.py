@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from mobile_app.display import DisplayError, has_display, open_window
+from mobile_app.kivy_app.display import DisplayError, has_display, open_window
 from notions.errors import Refused
 
 
@@ -22,7 +22,7 @@ def main() -> None:
         sys.exit("There is no display to open the app on. `cinq demo --headless` runs it off screen.")
     try:
         open_window()
-        from mobile_app.app import CinqApp
+        from mobile_app.kivy_app.app import CinqApp
 
         CinqApp(options.folder, options.address, options.username, link=options.link).run()
     except (DisplayError, Refused) as error:

@@ -8,11 +8,11 @@ from typing import Any
 import dj_database_url
 
 from notions.errors import Refused
-from server.home import home, private_file, secret_key
-from server.mail_settings import read_mail
-from server.time_zone import school_zone
+from server.infra.home import home, private_file, secret_key
+from server.infra.mail_settings import read_mail
+from server.infra.time_zone import school_zone
 
-_PACKAGE = Path(__file__).parent
+_WEB = Path(__file__).parent / "web"
 _HTTPS = os.environ.get("CINQ_HTTPS", "")  # `cinq serve` sets it to "own", "direct" or "proxy"
 OWN_CERTIFICATE = _HTTPS == "own"
 BEHIND_PROXY = _HTTPS == "proxy"
@@ -21,7 +21,7 @@ DEBUG = False
 SECRET_KEY = secret_key()
 # A school reaches its server by whatever name or address it has. Only the join page repeats the Host header.
 ALLOWED_HOSTS = ["*"]
-ROOT_URLCONF = "server.urls"
+ROOT_URLCONF = "server.web.urls"
 TIME_ZONE = school_zone()
 
 INSTALLED_APPS = [
@@ -38,31 +38,29 @@ INSTALLED_APPS = [
     "server.assignments",
     "server.classes",
     "server.courses",
-    "server.jobs",
-    "server.joining",
-    "server.lms",
-    "server.lms.services",
-    "server.outcomes",
-    "server.pages",
-    "server.planning",
-    "server.play",
-    "server.quality",
+    "server.infra.jobs",
+    "server.insights.outcomes",
+    "server.insights.planning",
+    "server.insights.prerequisites",
+    "server.insights.quality",
+    "server.insights.reports",
+    "server.insights.usage",
+    "server.insights.warning",
+    "server.integrations.lms",
+    "server.integrations.lms.services",
+    "server.integrations.xapi",
     "server.releases",
-    "server.reports",
-    "server.school",
-    "server.studio",
+    "server.sittings",
     "server.traces",
-    "server.usage",
-    "server.warning",
-    "server.xapi",
+    "server.web",
 ]
 MIDDLEWARE = [
-    "server.guards.https.spare_localhost",
+    "server.infra.guards.https.spare_localhost",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "server.guards.limits.LimitBodies",
+    "server.web.shared.limits.LimitBodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "server.guards.framing.framed_sessions",
+    "server.infra.guards.framing.framed_sessions",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -73,7 +71,7 @@ MIDDLEWARE = [
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_PACKAGE / "templates"],
+        "DIRS": sorted(_WEB.glob("*/templates")),
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -144,7 +142,7 @@ BACKUPS = Path(os.environ.get("CINQ_BACKUPS") or home() / "backups").expanduser(
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_PACKAGE / "static"]
+STATICFILES_DIRS = sorted(_WEB.glob("*/static"))
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"
@@ -179,7 +177,7 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"without_values": {"()": "server.guards.logs.WithoutValues"}},
+    "formatters": {"without_values": {"()": "server.infra.guards.logs.WithoutValues"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "level": "ERROR", "formatter": "without_values"}},
     "loggers": {"django": {"handlers": ["console"], "propagate": False}},
 }

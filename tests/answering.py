@@ -3,8 +3,8 @@
 import numpy as np
 from django.db import transaction
 
-from notions.question import Choice
-from notions.records import Answer, new_id
+from notions.course.question import Choice
+from notions.learner.records import Answer, new_id
 from server.accounts.models import Origin
 from server.accounts.people import student_without_sign_in
 from server.traces import log

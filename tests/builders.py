@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from notions.course import Chapter, Course, Notion, Reading
+from notions.course.content import Chapter, Course, Notion, Reading
+from notions.course.outline import Outline
+from notions.course.question import Choice, Question
+from notions.course.release import Part, Release, digest_of
 from notions.formats.release_writer import write_contents, write_release
-from notions.outline import Outline
-from notions.question import Choice, Question
-from notions.release import Part, Release, digest_of
 
 CHAPTERS = (
     Chapter("counting", "Counting", 6, (), ("number",)),

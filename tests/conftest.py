@@ -14,7 +14,7 @@ from hypothesis import settings
 # Before numpy and OpenGL load. Beside other tests, threads that spin as they wait take more time than they save.
 os.environ.update(LP_NUM_THREADS="0", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
-from server.startup import set_up_django
+from server.run.startup import set_up_django
 from tests.private_postgresql import MISSING, PostgreSQL
 
 gc.disable()  # until the tests are collected

@@ -9,9 +9,9 @@ from http.client import HTTPConnection
 
 import pytest
 
-from server.cli import main
-from server.demo.server_process import HOST, ServerProcess
-from server.startup import open_database
+from server.run.cli import main
+from server.run.demo.server_process import HOST, ServerProcess
+from server.run.startup import open_database
 from tests import builders
 from tests.forking import Forked, completed
 from tests.ports import reserve_port

@@ -2,11 +2,11 @@
 
 import time
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.assignment import Assignment, Kind
-from notions.records import new_id
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.assignment import Assignment, Kind
+from notions.learner.records import new_id
 from tests.mobile_app.playing import answer
 
 CHAPTERS = ("adding", "times")

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from mobile_app.display import DisplayError, open_window
-from mobile_app.theme import use_look
+from mobile_app.kivy_app.display import DisplayError, open_window
+from mobile_app.kivy_app.theme import use_look
 
 
 @pytest.fixture(scope="session")

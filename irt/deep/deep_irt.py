@@ -14,7 +14,7 @@ from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded, validating
 from irt.fitting.answers import Answers
 from irt.fitting.replay import replay
-from irt.fitting.stack import Progress
+from irt.fitting.tracer.stack import Progress
 
 SCHEDULE = Schedule(epochs=20, rate=0.01, window=200, cells=2048, averaged=True)
 _BAG_SHARE = 0.9  # of the learners

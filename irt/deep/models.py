@@ -7,7 +7,7 @@ from irt.bank import Bank
 from irt.deep import deep_irt, forgetting, neural_cd
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor
-from irt.fitting.stack import Progress
+from irt.fitting.tracer.stack import Progress
 
 
 @dataclass(frozen=True)

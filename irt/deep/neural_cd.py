@@ -15,7 +15,7 @@ from irt.deep.tagging import Cells, Tagging
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.weights import loaded, saved
 from irt.fitting.answers import Answers
-from irt.fitting.stack import Progress
+from irt.fitting.tracer.stack import Progress
 
 SCHEDULE = Schedule(epochs=40, patience=4, rate=0.01, window=300, cells=2048)
 

@@ -20,7 +20,7 @@ from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.visits import FEATURES, Visits
 from irt.fitting.answers import Answers
-from irt.fitting.stack import Progress
+from irt.fitting.tracer.stack import Progress
 
 SCHEDULE = Schedule(epochs=15, rate=0.01, decay=0.05, window=WINDOW, cells=1024, averaged=True)
 CONTEXT = 48  # the latest visits, which a prediction reads

@@ -13,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from irt.arrays import Bools
 from irt.deep.sequences import Batch, batches, windows
 from irt.fitting.answers import Answers
-from irt.fitting.stack import Progress
+from irt.fitting.tracer.stack import Progress
 
 _VALIDATION_SHARE = 0.1
 _FEWEST_BATCHES = 8  # in an epoch, so that a small course still gets enough steps

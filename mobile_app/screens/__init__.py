@@ -1,1 +1,1 @@
-"""One module for each screen."""
+"""What each screen says and offers, as frozen data."""

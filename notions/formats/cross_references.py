@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from notions.course.question import Question
 from notions.plain import folded
-from notions.question import Question
 
 _ANSWERS = r"(?:answers?|choices?|options?|statements?|responses?|réponses?|choix|propositions?|affirmations?)"
 _BY_PLACE = re.compile(

@@ -4,9 +4,9 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
+from notions.course.numbers import read_number
+from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
-from notions.numbers import read_number
-from notions.question import TYPED_KINDS, Choice, Question
 
 MOST_CHOICES = 26
 LONGEST_TEXT = 10_000

@@ -9,15 +9,15 @@ import numpy as np
 from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
-from notions.course import QUIZ_LENGTH, Course, Reading, font_among
-from notions.formats.glyphs import added_characters
-from notions.formats.markdown import typeset
-from notions.outline import Outline
+from notions.advice.result import ESTIMATORS
+from notions.course.content import QUIZ_LENGTH, Course, Reading, font_among
+from notions.course.outline import Outline
+from notions.course.question import Question
+from notions.course.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
+from notions.course.richtext import spans_of
+from notions.formats.text.glyphs import added_characters
+from notions.formats.text.markdown import typeset
 from notions.plain import fingerprint
-from notions.question import Question
-from notions.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
-from notions.result import ESTIMATORS
-from notions.richtext import spans_of
 
 SavePart = Callable[[bytes], Part]
 

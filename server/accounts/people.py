@@ -14,7 +14,7 @@ from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
-from server.backups.student_ids import id_for
+from server.accounts.student_ids import id_for
 
 Reason = Literal[
     "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"

@@ -6,7 +6,7 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 _sessions = Prepared(lambda key: Session.objects.filter(pk=key), str)
 

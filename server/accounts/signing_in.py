@@ -11,7 +11,7 @@ from notions.plain import folded
 from server.accounts import throttling
 from server.accounts.models import PairingCode, ResetCode, Role, User
 from server.accounts.throttling import Allowance, Guess, address_of
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 _MOST_FOR_AN_ACCOUNT = 10
 _MOST_FOR_AN_ADDRESS = 2000  # a whole school is often behind one

@@ -6,7 +6,7 @@ import secrets
 from django.db.models import QuerySet
 
 from server.accounts.models import Device, Role, User
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 
 def issue_token(user: User) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from django.template.defaultfilters import pluralize
 
-from notions import choosing_in_tests
-from notions.question import Question
-from notions.release import Release
+from notions.course.question import Question
+from notions.course.release import Release
+from notions.quiz import choosing_in_tests
 from server.assignments.models import Assignment
 from server.assignments.setting import question_counts
 

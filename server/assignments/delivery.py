@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from django.db.models import OuterRef, Q, Subquery
 
-from notions import assignment
+from notions.learner import assignment
 from server.assignments.models import Assignment, ExtraTime
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 KEPT_AFTER_CLOSING = 30 * 86_400  # seconds
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from notions import assignment
-from notions.records import new_id
+from notions.learner import assignment
+from notions.learner.records import new_id
 from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.courses.models import Course, new_revision
@@ -29,7 +29,7 @@ class Assignment(models.Model):
     classes = models.ManyToManyField(SchoolClass, related_name="assignments")
     everyone = models.BooleanField(default=True)  # in those classes; or else only the chosen among them
     chosen = models.ManyToManyField(User, related_name="chosen_for")
-    kind = models.CharField(max_length=10)  # a notions.assignment.Kind
+    kind = models.CharField(max_length=10)  # a notions.learner.assignment.Kind
     title = models.CharField(max_length=LONGEST_TITLE)
     chapters = models.JSONField()  # their keys
     opens = models.FloatField()

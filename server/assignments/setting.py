@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.utils.text import Truncator
 
-from notions import choosing_in_tests
-from notions.assignment import TEST_LENGTH, Kind
+from notions.course.release import Release
 from notions.errors import Refused
-from notions.release import Release
+from notions.learner.assignment import TEST_LENGTH, Kind
+from notions.quiz import choosing_in_tests
 from server.accounts.models import User
 from server.assignments.models import LONGEST_TITLE, Assignment, ExtraTime
 from server.classes.models import SchoolClass

@@ -15,7 +15,7 @@ from notions.plain import folded
 from server.accounts.models import Role, User
 from server.classes.models import PastCourse, SchoolClass
 from server.courses.models import Course
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 
 @transaction.atomic

@@ -14,7 +14,6 @@ from django.utils.crypto import salted_hmac
 from notions.plain import searchable
 from server.accounts.models import Device, Origin, User
 from server.accounts.signing_in import allowance_of
-from server.traces.models import Record
 
 NEEDS_CARD, WAITING, STARTED, IMPORTED = "Needs a card", "Not signed in yet", "Has signed in", "Imported answers only"
 _AT_ONCE = 2  # hashes, so that students who sign in meanwhile do not queue behind a whole class
@@ -23,7 +22,7 @@ _STAGE = Case(
     When(origin=Origin.IMPORTED, then=Value(IMPORTED)),
     When(Exists(Device.objects.filter(user=OuterRef("pk"))) | Q(last_login__isnull=False), then=Value(STARTED)),
     When(password__startswith=UNUSABLE_PASSWORD_PREFIX, origin=Origin.PERSON, then=Value(NEEDS_CARD)),
-    When(Exists(Record.objects.filter(student=OuterRef("pk"))), then=Value(STARTED)),
+    When(Exists(User.objects.filter(pk=OuterRef("pk"), records__isnull=False)), then=Value(STARTED)),
     default=Value(WAITING),
 )
 

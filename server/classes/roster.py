@@ -13,11 +13,11 @@ from django.template.defaultfilters import pluralize
 
 from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
-from notions.formats.roster_file import Entry
+from notions.formats.tables.roster_file import Entry
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
-from server.backups.student_ids import id_for
-from server.classes.keeping import lock_current
+from server.accounts.student_ids import id_for
+from server.classes.editing import lock_current
 from server.classes.models import SchoolClass
 from server.courses.editing import Stale
 

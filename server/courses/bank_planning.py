@@ -3,12 +3,12 @@
 from dataclasses import replace
 from pathlib import PurePath
 
-from notions.course import Course
+from notions.course.content import Course
+from notions.course.question import Question, item_of
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank
 from notions.formats.names import LONGEST_ID, one_line
 from notions.plain import folded
-from notions.question import Question, item_of
 from server.courses import models
 from server.courses.import_plan import Change, Options, Plan
 from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft

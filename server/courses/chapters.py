@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from django.utils.text import slugify
 
-from notions.course import GRADES
+from notions.course.content import GRADES
 from notions.errors import Refused
-from notions.formats.chapter_table import MOST_CHAPTERS
+from notions.formats.folder.chapter_table import MOST_CHAPTERS
 from notions.formats.names import LONGEST_TITLE, checked
 from notions.plain import fingerprint
 from server.courses import models

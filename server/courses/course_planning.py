@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from notions.advice import some
-from notions.course import Chapter, Course, Notion, Reading
-from notions.formats.banks.sheets_columns import field_of
-from notions.formats.chapter_table import read_chapters
-from notions.formats.course_folder import as_page
+from notions.authoring.gaps import some
+from notions.course.content import Chapter, Course, Notion, Reading
+from notions.formats.banks.sheets.columns import field_of
 from notions.formats.faults import BadFile
 from notions.formats.files import LARGEST_COURSE_FILE
-from notions.formats.grid import read_grids
+from notions.formats.folder.chapter_table import read_chapters
+from notions.formats.folder.reader import as_page
 from notions.formats.names import Spellings
+from notions.formats.tables.grid import read_grids
 from notions.plain import folded
 from server.courses.import_plan import Change, Plan
 

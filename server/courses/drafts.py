@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from django.db import transaction
 
-from notions.course import Chapter, Course, Notion, Reading, Settings
+from notions.course.content import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from notions.plain import converter

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
+from notions.course.question import Question
 from notions.errors import Refused
 from notions.plain import to_json
-from notions.question import Question
 from server.courses import models
 from server.courses.stored import batches
 

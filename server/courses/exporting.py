@@ -5,12 +5,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from notions.course import Course
+from notions.course.content import Course
 from notions.errors import Refused
-from notions.formats.banks import gift_writer, moodle_xml_writer, to_moodle
-from notions.formats.folder_writer import folder_files
+from notions.formats.banks import to_moodle
+from notions.formats.banks.gift import writer
+from notions.formats.banks.moodle import writer as moodle_xml_writer
+from notions.formats.folder.writer import folder_files
+from notions.formats.folder.zipped import zipped
 from notions.formats.question_rules import faults_of
-from notions.formats.zipped_folder import zipped
 from server.courses import models
 from server.courses.drafts import load_draft
 
@@ -33,14 +35,14 @@ def as_file(course: Course, format: FileFormat) -> bytes:
         return zipped(folder_files(course))
     if not course.questions:
         raise Refused("The course has no questions yet, so there is nothing to export.")
-    return gift_writer.write_gift(course).encode() if format == "gift" else moodle_xml_writer.write_moodle_xml(course)
+    return writer.write_gift(course).encode() if format == "gift" else moodle_xml_writer.write_moodle_xml(course)
 
 
 def not_carried(course: Course, format: FileFormat) -> list[str]:
     """What `as_file` leaves out or changes, in sentences."""
     if format == "zip":
         return []
-    return gift_writer.not_carried(course) if format == "gift" else to_moodle.not_carried(course)
+    return writer.not_carried(course) if format == "gift" else to_moodle.not_carried(course)
 
 
 def export_course(row: models.Course, path: Path) -> Exported:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from notions.course import Chapter, Notion
+from notions.course.content import Chapter, Notion
+from notions.course.question import Question
 from notions.formats.banks.bank import Skipped
-from notions.question import Question
 from server.courses.lineage import Remembered
 
 # missing: in the file's earlier copy but not in this one. retired: in the file, but retired in the studio since.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from server.courses.import_plan import Plan
 from server.courses.importing import Imported
 from server.courses.merging import differences
-from server.wording import counted
+from server.infra.wording import counted
 
 
 def outcome_words(plan: Plan, done: Imported) -> str:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from django.db import transaction
 
-from notions.course import Course, Reading
+from notions.course.content import Course, Reading
+from notions.course.question import Question
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.reading import read_bank
 from notions.formats.collecting import collecting_rarely
-from notions.formats.course_folder import read_course
 from notions.formats.faults import BadFile
-from notions.formats.markdown import images_in
-from notions.formats.zipped_folder import read_zipped_course
+from notions.formats.folder.reader import read_course
+from notions.formats.folder.zipped import read_zipped_course
+from notions.formats.text.markdown import images_in
 from notions.plain import to_json
-from notions.question import Question
 from server.courses import models
 from server.courses.bank_planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder

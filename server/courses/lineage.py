@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from notions.course import Course
+from notions.course.content import Course
+from notions.course.question import Question
 from notions.plain import converter, folded
-from notions.question import Question
 from server.courses import models
 from server.courses.recognising import Pairs, Traits, corrected, identical, is_beyond_doubt, namesakes, with_own_answers
 

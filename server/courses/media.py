@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
-from notions.advice import some
-from notions.course import FONT_TYPES
+from notions.authoring.gaps import some
+from notions.course.content import FONT_TYPES
 from notions.errors import Refused
 from notions.formats.images import checked_image, suffixes_for
-from notions.formats.markdown import images_of
+from notions.formats.text.markdown import images_of
 from notions.plain import folded
 from server.courses.editing import editing
 from server.courses.models import Course

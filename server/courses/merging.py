@@ -4,7 +4,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from notions.question import Choice, Question
+from notions.course.question import Choice, Question
 
 _PARTS = {
     "text": "wording",

@@ -101,7 +101,7 @@ class QuestionVersion(models.Model):
     course = models.ForeignKey(Course, models.PROTECT, related_name="versions")
     question = models.CharField(max_length=150)
     version = models.CharField(max_length=17)
-    body = models.TextField()  # a notions.question.Question, as JSON
+    body = models.TextField()  # a notions.course.question.Question, as JSON
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "version", "question"], name="one_row_per_version")]

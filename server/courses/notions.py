@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 
-from notions.course import Notion
+from notions.authoring.tag_suggestions import KINDS
+from notions.course.content import Notion
+from notions.course.question import Question
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import fingerprint, folded, to_json
-from notions.question import Question
-from notions.tag_suggestions import KINDS
 from server.courses import models
 from server.courses.editing import Stale, editing, next_position, put_questions
 from server.courses.placing import FreshIds

@@ -7,8 +7,8 @@ from pathlib import Path
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from notions.course.release import Part, digest_of
 from notions.disk import flush_names
-from notions.release import Part, digest_of
 
 
 class Parts:

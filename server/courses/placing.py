@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import mode
 
-from notions.course import Chapter, Course, Notion
+from notions.course.content import Chapter, Course, Notion
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import folded
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from django.utils.text import slugify
 
+from notions.course.question import Question
 from notions.errors import Refused
-from notions.question import Question
 from server.courses.editing import Stale, editing, put_questions, retire_questions
 from server.courses.models import Course
 from server.courses.stored import draft_question, drafts_in

@@ -12,8 +12,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from operator import attrgetter
 
+from notions.course.question import TYPED_KINDS, Question
 from notions.plain import folded
-from notions.question import TYPED_KINDS, Question
 
 _NEAR = 0.7  # share of letter pairs in common: two letters swapped in a text of twelve leave 0.77
 _RESPELT = 0.75  # “waht” is “what”, but “bat” is not “cat”

@@ -3,8 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from notions.course.question import Choice, Question
 from notions.formats.banks.to_moodle import moodle_html, moodle_key
-from notions.question import Choice, Question
 
 
 def spelt_as(question: Question, known: Question) -> Question:

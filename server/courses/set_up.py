@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from notions.course import FONT_TYPES, Settings
+from notions.course.content import FONT_TYPES, Settings
 from notions.errors import Refused
-from notions.formats.glyphs import font_characters
+from notions.formats.text.glyphs import font_characters
 from notions.plain import converter, fingerprint
 from server.courses.editing import Stale, editing
 from server.courses.media import is_font, plain_name

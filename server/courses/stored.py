@@ -5,8 +5,8 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
+from notions.course.question import Question
 from notions.plain import converter
-from notions.question import Question
 from server.courses import models
 
 Key = TypeVar("Key")

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 
 from django.db.models import QuerySet
 
+from notions.authoring.tag_suggestions import Kind
 from notions.errors import Refused
-from notions.formats.chapter_table import MOST_TAGS
-from notions.tag_suggestions import Kind
+from notions.formats.folder.chapter_table import MOST_TAGS
 from server.courses import models
 from server.courses.editing import Stale, editing
 

@@ -1,1 +1,1 @@
-"""Refitting the models, and publishing them and the content to phones."""
+"""Publishing content and models to phones."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from notions.advice import Finding, opening, some
-from notions.course import Chapter, Course, Notion, Reading, font_among
+from notions.authoring.gaps import Finding, opening, some
+from notions.course.content import Chapter, Course, Notion, Reading, font_among
+from notions.course.question import Question
+from notions.course.release import Release
 from notions.plain import converter
-from notions.question import Question
-from notions.release import Release
 from server.courses.merging import differences
 from server.releases.live_parts import frame_of, plain_part
 from server.releases.preparing import ChapterSummary

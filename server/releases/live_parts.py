@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
-from notions.course import Course
+from notions.course.content import Course
+from notions.course.question import Question
+from notions.course.release import Part, Release
 from notions.plain import converter
-from notions.question import Question
-from notions.release import Part, Release
 from server.courses.parts import Parts
 from server.releases import models
 

@@ -3,7 +3,7 @@ from django.db import connection, models
 from django.db.models import Q
 
 from irt.parameters import Models, Parameters
-from notions import release
+from notions.course import release
 from notions.errors import Refused
 from server.courses.models import Course
 from server.courses.parts import Parts
@@ -98,7 +98,9 @@ class PreparedChapter(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="prepared_chapters", db_index=False)
     stamp = models.CharField(max_length=32)  # names what it was made from
     summary = models.TextField()  # a preparing.ChapterSummary, as JSON
-    listings = models.TextField()  # its questions' notions.outline.Listing, as JSON, without the chapter's notions
+    listings = (
+        models.TextField()
+    )  # its questions' notions.course.outline.Listing, as JSON, without the chapter's notions
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "stamp"], name="one_chapter_per_stamp")]

@@ -9,16 +9,16 @@ from itertools import chain
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
-from notions.advice import Finding, Stock, about_question
-from notions.course import Reading
-from notions.formats.glyphs import odd_characters
-from notions.formats.markdown import images_of, text_faults
+from notions.authoring.gaps import Finding, Stock, about_question
+from notions.course.content import Reading
+from notions.course.outline import Listing
+from notions.course.question import Question
+from notions.course.release import ChapterText
+from notions.course.richtext import lettering, spans_of
 from notions.formats.question_rules import faults_of
 from notions.formats.release_writer import WrittenChapter, chapter_text, write_chapter
-from notions.outline import Listing
-from notions.question import Question
-from notions.release import ChapterText
-from notions.richtext import lettering, spans_of
+from notions.formats.text.glyphs import odd_characters
+from notions.formats.text.markdown import images_of, text_faults
 from server.courses.parts import Parts
 from server.courses.stored import batches
 from server.releases.models import PreparedChapter

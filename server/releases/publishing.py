@@ -1,27 +1,24 @@
 """Making releases. Content and models are published apart, so that neither carries the other out by accident."""
 
-import time
 from dataclasses import dataclass, field, replace
 
 from django.core.files.storage import default_storage
 from django.db import transaction
 
-from notions import release
-from notions.advice import advice
+from notions.authoring.gaps import advice
+from notions.course import release
+from notions.course.outline import Outline
+from notions.course.release import Part, UnusableRelease
 from notions.errors import Refused
 from notions.formats.faults import BadFile
-from notions.formats.glyphs import FONT_REMEDY
 from notions.formats.release_writer import bind_contents, write_release
-from notions.outline import Outline
-from notions.release import Part, UnusableRelease
+from notions.formats.text.glyphs import FONT_REMEDY
 from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.releases import deep_models, preparing, review, used_up
+from server.releases import deep_models, preparing, review
 from server.releases.models import Fit, Release, live_release
 from server.releases.snapshot import Snapshot, snapshot
-
-_COUNTING = 0.2  # seconds that a command spends on answers; a longer count goes on in the studio, or at night
 
 
 class Unpublishable(BadFile):
@@ -127,7 +124,6 @@ def _stored(course: Course, name: str) -> Part:
 
 
 def _advice(draft: Snapshot, outline: Outline) -> list[str]:
-    used_up.count(draft.course, time.time(), _COUNTING)
     chapters = preparing.prepared(draft)
     worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
     remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from notions.advice import Finding, Gap, Where, about_question, chapter_gaps, found
-from notions.course import font_among
-from notions.formats.glyphs import added_characters, character_gaps, odd_characters
+from notions.authoring.gaps import Finding, Gap, Where, about_question, chapter_gaps, found
+from notions.course.content import font_among
+from notions.formats.text.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases.preparing import ChapterSummary

@@ -6,13 +6,13 @@ from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from importlib.metadata import version
 
-from notions import course as plain
-from notions.course import Reading
-from notions.question import Question
+from notions.course import content as plain
+from notions.course.content import Reading
+from notions.course.question import Question
 from server.courses.drafts import at_one_revision, load_frame, load_readings
 from server.courses.models import Course
 from server.courses.stored import bodies_at, from_body
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 
 _placed = Prepared(
     lambda course: Course(pk=course).questions.order_by("position").values_list("chapter", "draft_id"), int

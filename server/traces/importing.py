@@ -12,18 +12,18 @@ from django.db.models import Exists, OuterRef, Q
 
 from irt.arrays import Ints
 from irt.fitting.answers import Runs
-from notions.formats.answers_file import AnswersFile, read_answers
+from notions.course.question import Question
 from notions.formats.faults import Faults
-from notions.formats.responses_file import read_responses, slots_named
-from notions.formats.table import MissingColumns
+from notions.formats.tables.answers_file import AnswersFile, read_answers
+from notions.formats.tables.responses_file import read_responses, slots_named
+from notions.formats.tables.table import MissingColumns
+from notions.learner.records import Answer
 from notions.plain import converter, fingerprint, folded
-from notions.question import Question
-from notions.records import Answer
+from server.accounts import ledger
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import student_without_sign_in
 from server.courses.drafts import load_frame
 from server.courses.models import Course
-from server.privacy import ledger
 from server.traces import log
 from server.traces.models import IMPORTED_SITTING, Record
 

@@ -8,13 +8,13 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from notions.course.grading import Response, is_correct
+from notions.course.question import Question
 from notions.errors import Refused
-from notions.grading import Response, is_correct
+from notions.learner.records import UNDATED, Answer, FromDevice, Goal
 from notions.plain import converter
-from notions.question import Question
-from notions.records import UNDATED, Answer, FromDevice, Goal
 from server.courses.models import SLUG, QuestionVersion
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 from server.releases.models import Release
 from server.traces import log
 from server.traces.protocol import RECORD_ID

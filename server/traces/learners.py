@@ -11,15 +11,15 @@ from zipfile import BadZipFile
 from django.db.models import QuerySet
 from pydantic_core import from_json
 
-from notions import snapshot
-from notions.learner import Learner
-from notions.records import Answer, Record, Regrade, from_plain
-from notions.regrades import regraded
-from notions.release import Release
+from notions.course.release import Release
+from notions.learner import snapshot
+from notions.learner.records import Answer, Record, Regrade, from_plain
+from notions.learner.regrades import regraded
+from notions.learner.state import Learner
 from server.accounts.models import User
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 from server.releases.models import Release as Published
 from server.traces import log, models
 from server.traces.models import BLANK, EXPIRY, Snapshot

@@ -9,9 +9,9 @@ from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 from pydantic_core import to_json
 
-from notions import records
+from notions.learner import records
 from server.accounts.models import User
-from server.prepared import Prepared, rows
+from server.infra.prepared import Prepared, rows
 from server.traces.models import BLANK, EXPIRY, Record
 from server.traces.protocol import MOST_RECORDS, Cursor
 

@@ -27,7 +27,7 @@ class Record(models.Model):
     item = models.CharField(max_length=160, null=True)
     correct = models.BooleanField(null=True)  # None for a skip
     assignment = models.CharField(max_length=32, null=True)  # of a test's answer or end
-    body = models.TextField()  # the notions.records.Record that every device replays, as JSON
+    body = models.TextField()  # the notions.learner.records.Record that every device replays, as JSON
 
     class Meta:
         constraints = [

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from notions.assignment import Assignment
-from notions.course import GRADES
-from notions.plan import LearnedPlan
+from notions.advice.planning.plan import LearnedPlan
+from notions.course.content import GRADES
+from notions.learner.assignment import Assignment
 
 MOST_RECORDS = 5000  # in one request, and in one reply
 RECORD_ID = r"[0-9a-f]{32}"

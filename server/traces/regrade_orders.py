@@ -11,10 +11,10 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+from notions.course.question import Question
 from notions.errors import Refused
+from notions.learner.regrades import can_regrade
 from notions.plain import converter, fingerprint
-from notions.question import Question
-from notions.regrades import can_regrade
 from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.stored import draft_question, versions_of

@@ -10,13 +10,13 @@ from dataclasses import replace
 from django.db import transaction
 from django.db.models import F, Q
 
-from notions import records
-from notions.question import item_of
-from notions.records import Answer, Regrade
-from notions.regrades import regraded
+from notions.course.question import item_of
+from notions.learner import records
+from notions.learner.records import Answer, Regrade
+from notions.learner.regrades import regraded
 from server.accounts.models import Role, User
 from server.courses.models import Course
-from server.prepared import Prepared
+from server.infra.prepared import Prepared
 from server.traces import intake, log
 from server.traces.learners import records_from, records_in
 from server.traces.models import WITHOUT_RESPONSE, Record, RegradeOrder

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
-from notions import records
-from notions.assignment import Assignment
-from notions.records import SittingEnd
-from server.prepared import Prepared
+from django.db.models import QuerySet
+
+from notions.learner import records
+from notions.learner.assignment import Assignment
+from notions.learner.records import SittingEnd
+from server.classes.models import SchoolClass
+from server.infra.prepared import Prepared
 from server.traces.body_keys import ChapterKey, key_of
 from server.traces.learners import records_from
 from server.traces.models import Record
@@ -32,3 +35,9 @@ def records_for(student: int, given: Sequence[Assignment]) -> list[records.Recor
 
 def has_ended(student: int, test: Assignment) -> bool:
     return (test.course,) in _ends_of_test(student, test.id)
+
+
+def records_open_to(school_class: SchoolClass) -> QuerySet[Record]:
+    """To be narrowed to its students. What they do after it is archived is their next tutor's to see."""
+    ended = school_class.archived_at
+    return Record.objects.all() if ended is None else Record.objects.filter(time__lte=ended)

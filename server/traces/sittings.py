@@ -5,15 +5,15 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from notions import records
-from notions.records import Answer
+from notions.learner import records
+from notions.learner.records import Answer
 from server.traces.body_keys import SittingKey, key_of
 from server.traces.learners import records_in
 from server.traces.models import WITHOUT_RESPONSE, Record
 
 
 def sitting_keys(student: int, course: str) -> list[str]:
-    """One for each sitting that `notions.progress.past_sittings` would give, in its order."""
+    """One for each sitting that `notions.learner.progress.past_sittings` would give, in its order."""
     answers = _keyed(student, course).filter(kind=Answer.kind).exclude(WITHOUT_RESPONSE)
     latest_first = answers.values("key").annotate(last=Max("time")).order_by("-last", "key")
     return list(latest_first.values_list("key", flat=True))

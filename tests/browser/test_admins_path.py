@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
 from tests.builders import write_answers
 from tests.mobile_app.playing import take_quiz
 

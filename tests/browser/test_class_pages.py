@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
+from mobile_app.device.folder import Device
 
 ROSTER = "Liste des élèves\nNom;Prénom\n" + "".join(f"Martin;Élève {letter}\n" for letter in "ABCDEFGHI")
 

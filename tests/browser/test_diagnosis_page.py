@@ -3,9 +3,9 @@ import time
 from django.test import Client
 from playwright.sync_api import expect
 
-from notions.learner import Learner
-from notions.records import to_plain
-from notions.simulation import SimulatedStudent
+from notions.advice.simulation import SimulatedStudent
+from notions.learner.records import to_plain
+from notions.learner.state import Learner
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
 from server.assignments.models import Assignment

@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.brief import Brief
 
 TITLES = ["Halves", "Angles", "Maps", "Clocks", "Percentages"]
 BANK = "".join(

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from irt import deep
-from server.planning.evaluation import Evaluation, Guesses, Race, Travelled
+from server.insights.planning.evaluation import Evaluation, Guesses, Race, Travelled
 
 
 @pytest.mark.skipif(not deep.INSTALLED, reason="the extra deep is not installed")

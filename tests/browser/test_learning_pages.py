@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.mastery import chapter_mastery
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.mastery import chapter_mastery
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course

@@ -3,13 +3,13 @@
 import json
 from urllib.request import urlopen
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
 from notions.invitation import Invitation
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.lms import models
+from server.integrations.lms import models
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.platform import INSTRUCTOR, Platform

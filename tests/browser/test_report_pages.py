@@ -2,9 +2,9 @@ import time
 
 from playwright.sync_api import expect
 
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.mastery import mastery
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.mastery import mastery
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course
 

@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
-from mobile_app import study as phone_study
-from notions.brief import Brief
-from notions.records import Answer, SittingEnd, Suggested, new_id
+from mobile_app.device import study as phone_study
+from notions.learner.brief import Brief
+from notions.learner.records import Answer, SittingEnd, Suggested, new_id
 from tests import every_kind
 from tests.chromium import Tab
 from tests.setting_work import phone_with_course, set_test

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
 from tests.mobile_app.playing import answer
 from tests.setting_work import phone_with_course
 

@@ -4,9 +4,9 @@ import json
 import time
 from itertools import groupby
 
-from notions.learner import Learner
-from notions.mastery import mastery
-from notions.records import from_plain
+from notions.learner.mastery import mastery
+from notions.learner.records import from_plain
+from notions.learner.state import Learner
 from tests.builders import CHAPTERS
 from tests.faults.office import COURSE
 

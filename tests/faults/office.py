@@ -39,7 +39,7 @@ def edit(folder, seed):
 
 def push(_folder, seed):
     """Random difficulties, published as a refit's would be."""
-    from notions.release import pack
+    from notions.course.release import pack
     from server.courses.parts import Parts
     from server.releases.models import live_release
     from server.releases.publishing import publish

@@ -6,12 +6,12 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 
-from mobile_app.background import Syncer
-from mobile_app.client import SignedOut, Unreachable
-from mobile_app.device import Device
-from mobile_app.study import Study
-from notions.brief import Brief
-from notions.release import UnusableRelease
+from mobile_app.device.client import SignedOut, Unreachable
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.kivy_app.background import Syncer
+from notions.course.release import UnusableRelease
+from notions.learner.brief import Brief
 from tests.builders import CHAPTERS
 from tests.faults.ledger import Given
 from tests.faults.office import COURSE, PASSWORD

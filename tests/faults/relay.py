@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
-from server.demo.server_process import HOST
+from server.run.demo.server_process import HOST
 
 SYNC, PART = b"POST /api/sync", b"GET /api/courses/"
 _STALLED_AT_ONCE = 4

@@ -15,7 +15,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from unittest.mock import patch
 
-from mobile_app import client
+from mobile_app.device import client
 from tests.faults import audit, office
 from tests.faults.ledger import Ledger
 from tests.faults.phone import YEAR, Phone, work_until_killed

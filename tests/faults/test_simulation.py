@@ -1,6 +1,6 @@
 import pytest
 
-from mobile_app import sync
+from mobile_app.device import sync
 from tests.faults.simulation import Simulation
 
 

@@ -13,14 +13,14 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
-from notions.learner import Learner
-from notions.mastery import mastery
-from notions.release import FORMAT, pack
-from notions.simulation import SimulatedStudent
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.advice.simulation import SimulatedStudent
+from notions.course.release import FORMAT, pack
+from notions.learner.brief import Brief
+from notions.learner.mastery import mastery
+from notions.learner.state import Learner
 from tests import builders
 
 PASSWORD = "simulated-pupil"
@@ -51,8 +51,8 @@ def make(folder, now):
 
 def _found_and_fit(now):
     """Publishes every layer, whether or not it beats the labels. One of the simulated students stays."""
-    from irt.fitting.stack import fit_stack
-    from server.startup import open_database
+    from irt.fitting.tracer.stack import fit_stack
+    from server.run.startup import open_database
 
     open_database()
     from django.db import connections
@@ -62,10 +62,10 @@ def _found_and_fit(now):
     from server.classes.enrolment import add_class, enrol
     from server.courses.drafts import find_course
     from server.courses.parts import Parts
+    from server.fitting.evidence import load_evidence
     from server.releases.models import live_release
     from server.releases.publishing import publish
     from server.traces import log
-    from server.traces.evidence import load_evidence
 
     course, save = find_course("sums"), Parts("sums").save
     release = live_release(course).open()

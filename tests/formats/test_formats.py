@@ -6,11 +6,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.records import Answer
-from notions.release import FORMAT, Release
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.course.release import FORMAT, Release
+from notions.learner.records import Answer
 from tests.formats.make import PASSWORD, levels
 from tests.live_school import School
 from tests.mobile_app.playing import answer

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from irt.bank import Bank
-from irt.fitting import history_training, pbbow_training
 from irt.fitting.answers import Answers
+from irt.fitting.tracer import history_training, pbbow_training
 
 DAY = 86_400.0
 BANK = Bank(

@@ -7,11 +7,11 @@ import pytest
 from scipy import optimize, stats
 from scipy.special import expit, logsumexp
 
-from irt.fitting.calibration import Groups, Priors, calibrate
-from irt.fitting.item_fit import item_fit
-from irt.fitting.marginal import Marginal
-from irt.fitting.own_peak import own_peak
-from irt.fitting.standard_errors import standard_errors
+from irt.fitting.analysis.item_fit import item_fit
+from irt.fitting.calibration.fit import Groups, Priors, calibrate
+from irt.fitting.calibration.marginal import Marginal
+from irt.fitting.calibration.own_peak import own_peak
+from irt.fitting.calibration.standard_errors import standard_errors
 from irt.items import Items
 
 MODELS = ["1pl", "2pl", "3pl"]
@@ -297,8 +297,8 @@ def test_an_items_own_peak_is_that_of_the_plain_likelihood_with_the_other_items_
 
 def test_taking_the_last_few_items_alone_ends_in_the_same_place_sooner(sparse_course, monkeypatch):
     _, answers, fit = sparse_course
-    monkeypatch.setattr("irt.fitting.ascent.ANSWERS_PER_OWN_PEAK", 1)
-    monkeypatch.setattr("irt.fitting.ascent.SHARE_FOR_OWN_PEAKS", 0.05)
+    monkeypatch.setattr("irt.fitting.calibration.ascent.ANSWERS_PER_OWN_PEAK", 1)
+    monkeypatch.setattr("irt.fitting.calibration.ascent.SHARE_FOR_OWN_PEAKS", 0.05)
     alone = calibrate(*answers, 250)
     assert alone.converged
     assert alone.cycles < fit.cycles
@@ -309,7 +309,7 @@ def test_errors_taken_item_by_item_are_near_those_of_the_whole_matrix(monkeypatc
     answers = simulate(bank(40), 1500, share=0.6)
     fit = calibrate(*answers, 40)
     whole = standard_errors(*answers, fit)
-    monkeypatch.setattr("irt.fitting.standard_errors.LARGEST_JOINT", 0)
+    monkeypatch.setattr("irt.fitting.calibration.standard_errors.LARGEST_JOINT", 0)
     assert values(standard_errors(*answers, fit)) == pytest.approx(values(whole), rel=0.05)
 
 

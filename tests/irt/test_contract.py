@@ -11,11 +11,12 @@ import pytest
 
 from irt import deep, onnx_runner
 from irt.bank import Bank
-from irt.fitting import history_training, pbbow_training, rivals
-from irt.fitting.item_layer import blind_guess, fit_items
-from irt.fitting.protocols import long_records
+from irt.fitting.evaluation import rivals
+from irt.fitting.evaluation.protocols import long_records
 from irt.fitting.replay import next_logits, top_chances
-from irt.fitting.stack import fit_stack, with_pbbow
+from irt.fitting.tracer import history_training, pbbow_training
+from irt.fitting.tracer.item_layer import blind_guess, fit_items
+from irt.fitting.tracer.stack import fit_stack, with_pbbow
 from irt.items import Items
 from irt.parameters import Models
 from irt.tracer import Tracer

@@ -13,8 +13,8 @@ from irt import deep  # noqa: E402
 from irt.bank import Bank  # noqa: E402
 from irt.deep import deep_irt, memory, models, sequences, training, weights  # noqa: E402
 from irt.fitting.answers import Answers  # noqa: E402
+from irt.fitting.evaluation.rivals import QuestionMean  # noqa: E402
 from irt.fitting.replay import next_logits, top_chances  # noqa: E402
-from irt.fitting.rivals import QuestionMean  # noqa: E402
 from irt.fitting.scores import score  # noqa: E402
 from tests.irt.cohort import BANK, cohort  # noqa: E402
 

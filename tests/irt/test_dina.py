@@ -6,12 +6,12 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from irt.bank import Bank
-from irt.fitting import dina_levels
 from irt.fitting.answers import Answers
-from irt.fitting.dina import NO_PRIORS, calibrate_dina, train_dina
-from irt.fitting.dina_class import diagnose, priors_from_curves
-from irt.fitting.dina_evidence import CannotDiagnose, Evidence, ItemPriors, QMatrix
-from irt.fitting.dina_exact import ExactFit
+from irt.fitting.dina import levels as dina_levels
+from irt.fitting.dina.diagnosis import diagnose, priors_from_curves
+from irt.fitting.dina.evidence import CannotDiagnose, Evidence, ItemPriors, QMatrix
+from irt.fitting.dina.exact import ExactFit
+from irt.fitting.dina.fit import NO_PRIORS, calibrate_dina, train_dina
 from irt.fitting.replay import next_logits, top_chances
 from irt.fitting.scores import calibration_error
 from irt.items import Items

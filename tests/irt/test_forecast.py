@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from irt.fitting.analysis.forecast import Ask, expected_level, expected_levels
 from irt.fitting.answers import Answers
-from irt.fitting.forecast import Ask, expected_level, expected_levels
 from tests import builders
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from irt.fitting.gain import Paired, Pool, gains
+from irt.fitting.analysis.gain import Paired, Pool, gains
 from irt.items import Items
 
 

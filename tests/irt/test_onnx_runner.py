@@ -3,8 +3,8 @@ import onnx
 import onnxruntime
 import pytest
 
-from irt.fitting.onnx_export import Graph
-from irt.fitting.perceptron import Perceptron
+from irt.fitting.tracer.onnx_export import Graph
+from irt.fitting.tracer.perceptron import Perceptron
 from irt.onnx_runner import Network, UnusableNetwork
 
 

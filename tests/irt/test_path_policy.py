@@ -15,16 +15,17 @@ pytest.importorskip("sb3_contrib", reason="the extra deep is not installed")
 
 from gymnasium.utils.env_checker import check_env  # noqa: E402
 
-from irt.deep import next_chapter, path_learners, path_policy, weights  # noqa: E402
-from irt.deep.path_env import SLOTS, PathEnv, episodes  # noqa: E402
-from irt.deep.path_features import features  # noqa: E402
-from irt.deep.path_graph import Graph  # noqa: E402
-from irt.deep.path_network import Scorer  # noqa: E402
-from irt.deep.path_policy import Student  # noqa: E402
+from irt.deep import next_chapter, weights  # noqa: E402
+from irt.deep.paths import learners, policy  # noqa: E402
+from irt.deep.paths.env import SLOTS, PathEnv, episodes  # noqa: E402
+from irt.deep.paths.features import features  # noqa: E402
+from irt.deep.paths.graph import Graph  # noqa: E402
+from irt.deep.paths.network import Scorer  # noqa: E402
+from irt.deep.paths.policy import Student  # noqa: E402
 from irt.fitting.answers import Answers  # noqa: E402
-from notions.course import Chapter, Course  # noqa: E402
-from notions.outline import Listing, Outline  # noqa: E402
-from notions.plan_ways import Ways  # noqa: E402
+from notions.advice.planning.ways import Ways  # noqa: E402
+from notions.course.content import Chapter, Course  # noqa: E402
+from notions.course.outline import Listing, Outline  # noqa: E402
 
 ROOTS = tuple("abcdef")
 FAN = {**dict.fromkeys(ROOTS, ()), "goal": ROOTS}
@@ -42,7 +43,7 @@ NOBODY = visits(())
 
 
 def train():
-    return path_policy.train(FAN, visits((0, 3, 1, 6)), 0, lambda _: None, 8000)
+    return policy.train(FAN, visits((0, 3, 1, 6)), 0, lambda _: None, 8000)
 
 
 trained = cache(train)
@@ -50,7 +51,7 @@ trained = cache(train)
 
 def wayward(needs, seed):
     """A planner with large random weights, which wants any order at all."""
-    planner = path_policy.load(trained(), needs)
+    planner = policy.load(trained(), needs)
     rng = np.random.default_rng(seed)
     for tensor in planner.scorer.parameters():
         tensor.copy_(torch.from_numpy(rng.normal(size=tensor.shape)))
@@ -91,7 +92,7 @@ def test_whatever_the_weights_a_plan_is_the_whole_way_with_prerequisites_first(n
 @settings(max_examples=15)
 @given(tangled_needs(), st.integers(0, 99))
 def test_no_action_masked_or_not_takes_a_chapter_before_its_prerequisite(needs, seed):
-    planner, rng = path_policy.load(trained(), needs), np.random.default_rng(seed)
+    planner, rng = policy.load(trained(), needs), np.random.default_rng(seed)
     environment = PathEnv(planner.graph, episodes(planner.graph, planner.next_chapter, 1, rng))
     over = False
     while not over:
@@ -109,7 +110,7 @@ def test_a_prerequisite_comes_first_even_across_a_chapter_that_is_met():
 
 @pytest.mark.filterwarnings("error")
 def test_the_environment_passes_gymnasiums_checker():
-    planner = path_policy.load(trained(), FAN)
+    planner = policy.load(trained(), FAN)
     practice = episodes(planner.graph, planner.next_chapter, 20, np.random.default_rng(0))
     check_env(PathEnv(planner.graph, practice), skip_render_check=True)
 
@@ -123,34 +124,34 @@ def test_each_chapter_is_described_by_its_place_on_its_own_students_way():
 
 
 def test_the_reward_follows_the_stated_rules():
-    learner = path_learners.Simulated([0], [], 0.0, {0: 0.0}, {})
+    learner = learners.Simulated([0], [], 0.0, {0: 0.0}, {})
     quizzes = 1 + np.log(4) / (1.6 * 0.8)
     expected = np.exp(-quizzes / 6) * (0.7 + 0.3 * (0.8 - 0.5))
-    assert path_learners.outcome(Graph(CHAIN), learner, [0]) == pytest.approx(expected)
+    assert learners.outcome(Graph(CHAIN), learner, [0]) == pytest.approx(expected)
 
 
 def test_a_simulated_learner_is_quicker_while_the_prerequisite_is_fresh():
     graph = Graph({"a": (), "b": (), "on a": ("a",)})
     fresh, faded = (
-        path_learners.Simulated([2], history, 0.0, {0: 1.4, 1: 1.4, 2: -1.0}, {}) for history in ([1, 0], [0, 1])
+        learners.Simulated([2], history, 0.0, {0: 1.4, 1: 1.4, 2: -1.0}, {}) for history in ([1, 0], [0, 1])
     )
-    assert path_learners.outcome(graph, fresh, [2]) > path_learners.outcome(graph, faded, [2])
+    assert learners.outcome(graph, fresh, [2]) > learners.outcome(graph, faded, [2])
 
 
 def test_ppo_learns_that_quick_wins_first_complete_more_of_the_way():
-    planner = path_policy.load(trained(), FAN)
+    planner = policy.load(trained(), FAN)
     students = [Student(["goal"], mastery=dict.fromkeys(ROOTS, 0.1) | {nearly: 0.7}) for nearly in ROOTS]
     assert tuple(order[0] for order in planner.plans(students, NOBODY)) == ROOTS
 
 
 def test_the_policy_reads_what_the_next_chapter_model_makes_of_a_history(monkeypatch):
-    monkeypatch.setattr(path_policy, "_AT_ONCE", 2)
+    monkeypatch.setattr(policy, "_AT_ONCE", 2)
     needs = {"a": (), "b": (), "on a": ("a",), "on b": ("b",)}
     untrained = next_chapter.train(list(needs), Graph(needs).links, NOBODY, 0, lambda _: None)
     predictor, scorer = next_chapter.load(untrained, list(needs), Graph(needs).links), Scorer().requires_grad_(False)
     scorer.hidden.weight.zero_()[0, -1] = scorer.last.weight[0, 0] = 1
     students = [Student(["on a", "on b"], met=["a", "b"])] * 5
-    plans = path_policy.PathPolicy(Graph(needs), predictor, scorer).plans(students, visits([0], [1], [1], [0], [1]))
+    plans = policy.PathPolicy(Graph(needs), predictor, scorer).plans(students, visits([0], [1], [1], [0], [1]))
     assert [order[0] for order in plans] == ["on a", "on b", "on b", "on a", "on b"]
 
 
@@ -164,11 +165,11 @@ def test_the_same_seed_gives_the_same_plain_arrays_and_leaves_the_global_generat
 
 def test_a_planner_serves_a_course_that_has_grown_long():
     needs = {f"c{n}": (f"c{n - 1}",) if n else () for n in range(1600)}
-    assert path_policy.load(trained(), needs).plans([Student(["c1599"])], NOBODY) == [tuple(needs)]
+    assert policy.load(trained(), needs).plans([Student(["c1599"])], NOBODY) == [tuple(needs)]
 
 
 def test_a_course_of_one_chapter_with_no_history_can_be_trained_for():
-    planner = path_policy.load(path_policy.train({"a": ()}, NOBODY, 0, lambda _: None, 1), {"a": ()})
+    planner = policy.load(policy.train({"a": ()}, NOBODY, 0, lambda _: None, 1), {"a": ()})
     assert planner.plans([Student(["a"]), Student(["a"], met=["a"]), Student([])], NOBODY) == [("a",), (), ()]
     assert planner.plans([], NOBODY) == []
 
@@ -184,7 +185,7 @@ def test_a_course_of_one_chapter_with_no_history_can_be_trained_for():
 )
 def test_bad_input_is_refused_with_its_cause(student, histories, words):
     with pytest.raises(ValueError, match=words):
-        path_policy.load(trained(), FAN).plans([student], histories)
+        policy.load(trained(), FAN).plans([student], histories)
 
 
 def test_links_with_a_cycle_left_in_them_are_refused():
@@ -194,4 +195,4 @@ def test_links_with_a_cycle_left_in_them_are_refused():
 
 def test_damaged_weights_are_refused():
     with pytest.raises(weights.Unreadable):
-        path_policy.load(trained()[:-50], FAN)
+        policy.load(trained()[:-50], FAN)

@@ -3,7 +3,7 @@ import pytest
 
 from irt.arrays import logit
 from irt.fitting.answers import Answers
-from irt.fitting.protocols import adaptive_ten, random_ten
+from irt.fitting.evaluation.protocols import adaptive_ten, random_ten
 from irt.fitting.scores import score
 from tests.irt.cohort import BANK
 

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from irt.bank import Bank
-from irt.fitting import pbbow_training, stack
 from irt.fitting.answers import Answers
-from irt.fitting.comparison import Predictions, compare, predict, up_to
-from irt.fitting.item_layer import blind_guess, fit_items
-from irt.fitting.pbbow_training import choose_columns
-from irt.fitting.perceptron import Perceptron
+from irt.fitting.evaluation.comparison import Predictions, compare, predict, up_to
+from irt.fitting.evaluation.rivals import QuestionMean
 from irt.fitting.replay import next_logits, top_chances
-from irt.fitting.rivals import QuestionMean
-from irt.fitting.stack import fit_stack
+from irt.fitting.tracer import pbbow_training, stack
+from irt.fitting.tracer.item_layer import blind_guess, fit_items
+from irt.fitting.tracer.pbbow_training import choose_columns
+from irt.fitting.tracer.perceptron import Perceptron
+from irt.fitting.tracer.stack import fit_stack
 from irt.parameters import Layer, Models
 from irt.pbbow import paired_bipolar
 from irt.tracer import Tracer

@@ -3,9 +3,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
 from notions.language import use_language
 from tests.mobile_app.holding import install, student
 
@@ -41,8 +41,8 @@ def unpaced(window):
 
 @pytest.fixture
 def launch(unpaced, tmp_path):
-    from mobile_app.app import CinqApp
-    from mobile_app.finger import Finger
+    from mobile_app.kivy_app.app import CinqApp
+    from mobile_app.kivy_app.finger import Finger
 
     return lambda **options: Finger(CinqApp(tmp_path / "phone", sync_every=0.2, **options))
 

@@ -2,9 +2,9 @@
 
 from dataclasses import asdict
 
-from mobile_app.profile import Account, Offer, Profile
-from mobile_app.shelf import Shelf
-from mobile_app.store import Store
+from mobile_app.device.profile import Account, Offer, Profile
+from mobile_app.device.shelf import Shelf
+from mobile_app.device.store import Store
 from tests import builders
 
 

@@ -2,8 +2,8 @@
 
 import random
 
-from notions.brief import Brief
-from notions.simulation import respond
+from notions.advice.simulation import respond
+from notions.learner.brief import Brief
 
 
 def answer(study, sitting, correct=True):

@@ -2,8 +2,8 @@
 
 import time
 
-from mobile_app import timekeeping
-from notions.assignment import Assignment, Kind
+from mobile_app.device import timekeeping
+from notions.learner.assignment import Assignment, Kind
 from notions.plain import converter
 
 HOUR = 3600.0

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from mobile_app.theme import TEXT_SCALES, use_look
-from notions.formats.markdown import typeset
-from notions.formats.question_file import read_question
-from notions.grading import is_correct
+from mobile_app.kivy_app.theme import TEXT_SCALES, use_look
+from notions.course.grading import is_correct
+from notions.course.richtext import plain_text
+from notions.formats.folder.question_file import read_question
+from notions.formats.text.markdown import typeset
 from notions.language import use_language
-from notions.richtext import plain_text
 
 PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides": "isosceles", "None": "scalene"}
 
@@ -15,9 +15,9 @@ PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides
 @pytest.fixture
 def ask(window, settle):
     """Call it with a question's table for the way to answer it, on a page at the largest text size."""
-    from mobile_app.widgets.answering import Matching, Picking, Typing
-    from mobile_app.widgets.page import Page
-    from mobile_app.widgets.richtext import RichText
+    from mobile_app.kivy_app.widgets.answering import Matching, Picking, Typing
+    from mobile_app.kivy_app.widgets.page import Page
+    from mobile_app.kivy_app.widgets.richtext import RichText
 
     def asked(**table):
         use_look(dark=False, text_scale=max(TEXT_SCALES))

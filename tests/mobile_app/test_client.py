@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from mobile_app.client import Unreachable, full_address
-from mobile_app.device import Device
-from mobile_app.sync import sync
+from mobile_app.device.client import Unreachable, full_address
+from mobile_app.device.folder import Device
+from mobile_app.device.sync import sync
 from notions.errors import Refused
-from notions.records import Goal
+from notions.learner.records import Goal
 from tests.mobile_app.holding import student
 from tests.web_site import web_site
 

@@ -1,6 +1,6 @@
 """Class codes and reset codes in the real app, by touch, against a real server."""
 
-from mobile_app.pin import Pin
+from mobile_app.device.pin import Pin
 from tests.mobile_app.playing import take_quiz
 
 PASSWORD = "violet ladder 9"
@@ -36,7 +36,7 @@ def test_a_child_with_a_reset_code_keeps_their_unsent_answers_and_so_does_a_clas
 
 
 def test_a_newcomer_joins_with_a_class_code_then_changes_their_password(school, launch):
-    from mobile_app.screens.settings import SettingsScreen
+    from mobile_app.kivy_app.screens.settings import SettingsScreen
 
     school.query("UPDATE classes_schoolclass SET join_code = 'ABCD-2345'")
     with launch() as finger:

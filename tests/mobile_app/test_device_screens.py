@@ -6,10 +6,10 @@ import sys
 import weakref
 from types import SimpleNamespace
 
-from mobile_app.downloads import missing_media
-from mobile_app.profile import Preferences
+from mobile_app.device.downloads import missing_media
+from mobile_app.device.profile import Preferences
+from notions.course.search import find_chapters
 from notions.invitation import Invitation, code_of
-from notions.search import find_chapters
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.pictures import illustrate
 from tests.mobile_app.playing import take_quiz
@@ -58,8 +58,8 @@ def test_a_link_fills_in_the_form_and_never_moves_a_signed_in_student(school, la
 
 
 def test_two_students_share_a_device_offline_behind_a_pin(school, in_course, launch, window, monkeypatch):
-    from mobile_app import app
-    from mobile_app.screens.pin import SetPinScreen
+    from mobile_app.kivy_app import app
+    from mobile_app.kivy_app.screens.pin import SetPinScreen
 
     with in_course() as finger:
         finger.app.visit.set_preferences(Preferences(dark=True))
@@ -140,7 +140,7 @@ def test_a_damaged_course_and_signing_out_offline_lose_no_answer(school, in_cour
 
 
 def test_a_full_disk_is_explained_and_the_screen_behind_is_kept(offline):
-    from mobile_app.screens.pin import SetPinScreen
+    from mobile_app.kivy_app.screens.pin import SetPinScreen
 
     with offline() as finger:
         finger.app.navigator.open(SetPinScreen(finger.app.visit))
@@ -157,8 +157,8 @@ def test_a_full_disk_is_explained_and_the_screen_behind_is_kept(offline):
 
 
 def test_a_student_in_no_class_chooses_a_grade_and_is_asked_before_its_pictures_come(school, in_course):
-    from mobile_app.navigation import Screen
-    from mobile_app.screens.downloads import MediaCard
+    from mobile_app.kivy_app.navigation import Screen
+    from mobile_app.kivy_app.screens.downloads import MediaCard
 
     illustrate(school, squares=4, adding=1)
     school.passwords["cy"] = school.cinq("add-user", "cy")["password"]
@@ -195,7 +195,7 @@ def test_a_school_that_never_answers_holds_up_no_screen(phone, launch):
 
 def test_androids_links_reach_the_app_once_each(window, monkeypatch):
     """Against stand-ins for Android, which cannot run here."""
-    from mobile_app import intents
+    from mobile_app.kivy_app import intents
 
     class Intent(SimpleNamespace):
         def getDataString(self):

@@ -9,7 +9,7 @@ def test_the_window_is_the_size_of_a_phone(window):
 
 def test_a_window_that_cannot_open_names_what_to_install():
     opening = subprocess.run(
-        [sys.executable, "-c", "from mobile_app.display import open_window; open_window()"],
+        [sys.executable, "-c", "from mobile_app.kivy_app.display import open_window; open_window()"],
         env=os.environ | {"SDL_VIDEODRIVER": "dummy"},
         capture_output=True,
         text=True,

@@ -4,12 +4,12 @@ import sqlite3
 
 import pytest
 
-from mobile_app.client import Unreachable
-from mobile_app.device import Device
-from mobile_app.downloads import allow, missing_media, want_media
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
+from mobile_app.device.client import Unreachable
+from mobile_app.device.downloads import allow, missing_media, want_media
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.brief import Brief
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.pictures import illustrate
 from tests.mobile_app.playing import answer, take_quiz

@@ -2,16 +2,16 @@
 
 import pytest
 
-from mobile_app.background import Syncer
-from mobile_app.client import Erased, SignedOut
-from mobile_app.device import Device
-from mobile_app.profile import Account
-from mobile_app.store import Store
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
+from mobile_app.device.client import Erased, SignedOut
+from mobile_app.device.folder import Device
+from mobile_app.device.profile import Account
+from mobile_app.device.store import Store
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from mobile_app.kivy_app.background import Syncer
 from notions.errors import Refused
-from notions.mastery import mastery
+from notions.learner.brief import Brief
+from notions.learner.mastery import mastery
 from tests.mobile_app.playing import answer, take_quiz
 from tests.web_site import web_site
 

@@ -9,8 +9,8 @@ from importlib import import_module
 import pytest
 from PIL import Image
 
-from mobile_app.profile import Preferences
-from mobile_app.theme import TEXT_SCALES
+from mobile_app.device.profile import Preferences
+from mobile_app.kivy_app.theme import TEXT_SCALES
 from tests import builders
 from tests.mobile_app.catalogues import forms, read
 from tests.mobile_app.walk import every_screen
@@ -24,9 +24,9 @@ def phone_size_afterwards(window):
 
 
 def screen_classes():
-    from mobile_app import screens
-    from mobile_app.navigation import Screen
-    from mobile_app.screens.quiz import QuizScreen
+    from mobile_app.kivy_app import screens
+    from mobile_app.kivy_app.navigation import Screen
+    from mobile_app.kivy_app.screens.quiz import QuizScreen
 
     modules = [import_module(f"{screens.__name__}.{each.name}") for each in pkgutil.iter_modules(screens.__path__)]
     classes = {kind for each in modules for kind in vars(each).values() if isinstance(kind, type)}
@@ -50,8 +50,8 @@ def illustrated_course():
 def assert_it_fits(screen, name):
     from kivy.uix.behaviors import ButtonBehavior
 
-    from mobile_app.widgets.buttons import PrimaryButton
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     widgets = list(screen.walk(restrict=True))
     assert sum(isinstance(widget, PrimaryButton) for widget in widgets) <= 1, name

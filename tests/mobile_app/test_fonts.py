@@ -5,16 +5,16 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from notions.formats.glyphs import phone_characters
-from notions.release import digest_of
-from notions.richtext import needs_glyph
+from notions.course.release import digest_of
+from notions.course.richtext import needs_glyph
+from notions.formats.text.glyphs import phone_characters
 from tests.builders import course, question, release
 from tests.fonts import square_font
 
 
 @pytest.fixture
 def fonts(window):
-    from mobile_app.widgets import fonts
+    from mobile_app.kivy_app.widgets import fonts
 
     yield fonts
     fonts.use_course_font(None)
@@ -26,7 +26,7 @@ def test_the_phone_and_the_server_agree_on_what_can_be_drawn(fonts):
 
 
 def test_a_title_is_drawn_in_the_courses_font_only_while_it_is_in_use(fonts, window, settle):
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     fonts.use_course_font(release(course(media={"own.ttf": square_font("水")})))
     window.add_widget(title := Text("水", 100, (1, 0, 0, 1), bold=True))
@@ -38,7 +38,7 @@ def test_a_title_is_drawn_in_the_courses_font_only_while_it_is_in_use(fonts, win
 
 
 def test_a_field_changes_font_for_what_is_typed(fonts, window, settle):
-    from mobile_app.widgets.fields import TextField
+    from mobile_app.kivy_app.widgets.fields import TextField
 
     window.add_widget(field := TextField())
     settle()
@@ -59,7 +59,7 @@ def test_marks_that_leave_no_ink_never_show_as_boxes(fonts):
 
 
 def test_a_question_that_cannot_be_shown_in_full_gives_the_cause(fonts):
-    from mobile_app.widgets.obstacles import obstacle_to_showing
+    from mobile_app.kivy_app.widgets.obstacles import obstacle_to_showing
 
     Image.new("RGB", (4, 4)).save(jpeg := io.BytesIO(), "JPEG")
     texts = {

@@ -41,7 +41,7 @@ def test_french_keeps_its_typography():
 
 
 def test_french_counts_nought_as_singular_and_writes_a_decimal_comma(window):
-    from mobile_app.screens.downloads import megabytes
+    from mobile_app.kivy_app.screens.downloads import megabytes
 
     use_language("fr")
     words = [ngettext("{count} day ago", "{count} days ago", count).format(count=count) for count in range(3)]

@@ -7,12 +7,12 @@ from itertools import combinations
 import pytest
 
 from irt.tracer import DAY
-from mobile_app.profile import Profile
-from mobile_app.shelf import Shelf
-from mobile_app.store import Store
-from mobile_app.study import Study
-from notions.course import Chapter
-from notions.question import Choice
+from mobile_app.device.profile import Profile
+from mobile_app.device.shelf import Shelf
+from mobile_app.device.store import Store
+from mobile_app.device.study import Study
+from notions.course.content import Chapter
+from notions.course.question import Choice
 from tests import builders
 from tests.mobile_app.holding import install
 from tests.notions.answered import NOW, answers_in, mastering
@@ -31,11 +31,11 @@ def showing(unpaced, study):
     """Call it with "map" or "progress" for a finger on that screen."""
     from kivy.app import App
 
-    from mobile_app.finger import Finger
-    from mobile_app.navigation import Navigator
-    from mobile_app.screens.map import MapScreen
-    from mobile_app.screens.progress import ProgressScreen
-    from mobile_app.visit import Visit
+    from mobile_app.kivy_app.finger import Finger
+    from mobile_app.kivy_app.navigation import Navigator
+    from mobile_app.kivy_app.screens.map import MapScreen
+    from mobile_app.kivy_app.screens.progress import ProgressScreen
+    from mobile_app.kivy_app.visit import Visit
 
     @contextmanager
     def show(name):
@@ -129,7 +129,7 @@ def test_progress_with_no_answers_leads_to_a_first_quiz(study, showing):
 
 
 def test_progress_draws_the_weeks_and_leads_to_practice(study, showing):
-    from mobile_app.widgets.chart import LevelLine, PracticeBars
+    from mobile_app.kivy_app.widgets.chart import LevelLine, PracticeBars
 
     release = install(study.profile, builders.course())
     study.profile.store.add(answers_in(release, "adding", True, NOW - 15 * DAY, 2) + mastering(release, "counting"))

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from irt.onnx_file import Graph, Model, Node, Value
 from irt.parameters import Layer
-from mobile_app.background import Syncer
-from mobile_app.device import Device
-from mobile_app.study import Study
-from notions.release import FORMAT, Part, digest_of, pack
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.kivy_app.background import Syncer
+from notions.course.release import FORMAT, Part, digest_of, pack
 from tests.mobile_app.playing import take_quiz
 
 ANSWERS = "SELECT count(*) FROM traces_record WHERE kind = 'answer'"

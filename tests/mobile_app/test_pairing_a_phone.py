@@ -2,11 +2,11 @@
 
 from notions.invitation import Invitation
 
-ISSUE = "from server.lms.pairing.codes import issue_code; print(issue_code(User.objects.get(username='ada')))"
+ISSUE = "from server.integrations.lms.pairing import issue_code; print(issue_code(User.objects.get(username='ada')))"
 
 
 def test_a_pairing_code_signs_a_phone_in_and_goes_only_to_the_schools_own_server(school, launch):
-    from mobile_app.screens.settings import SettingsScreen
+    from mobile_app.kivy_app.screens.settings import SettingsScreen
 
     with school.new_server(self_signed=True) as server:
         code = school.run("manage", "shell", "--command", ISSUE).stdout.split()[-1]

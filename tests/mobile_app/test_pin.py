@@ -1,7 +1,7 @@
 import pytest
 
-from mobile_app.pin import Pin
-from mobile_app.store import Store
+from mobile_app.device.pin import Pin
+from mobile_app.device.store import Store
 from notions.errors import Refused
 
 

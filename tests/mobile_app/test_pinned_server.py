@@ -13,14 +13,14 @@ from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ed25519
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from mobile_app.client import Client, Unreachable
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.client import Client, Unreachable
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
 from notions.errors import Refused
 from notions.invitation import code_of
-from server.demo.server_process import HOST
-from server.joining.certificate import own_certificate, own_code
+from server.infra.certificate import own_certificate, own_code
+from server.run.demo.server_process import HOST
 from tests.mobile_app.playing import take_quiz
 
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import pytest
 
-from mobile_app.client import Client
-from mobile_app.study import Study
-from mobile_app.sync import sync
+from mobile_app.device.client import Client
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.advice.planning.plan import LearnedPlan, chapter_goal
+from notions.advice.simulation import respond
+from notions.learner.records import new_id
 from notions.plain import converter
-from notions.plan import LearnedPlan, chapter_goal
-from notions.records import new_id
-from notions.simulation import respond
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.playing import answer
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
@@ -22,13 +22,13 @@ from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 FIRST_FRAME = """
 import sys
 from pathlib import Path
-from mobile_app.display import open_window
+from mobile_app.kivy_app.display import open_window
 open_window(offscreen=True)
-from mobile_app.app import CinqApp
-from mobile_app.widgets.richtext import Text
+from mobile_app.kivy_app.app import CinqApp
+from mobile_app.kivy_app.widgets.richtext import Text
 home = CinqApp(Path(sys.argv[1])).build()
 print([each.text for each in home.walk() if isinstance(each, Text)])
-assert not {"notions.planning", "notions.learner", "mobile_app.study"} & sys.modules.keys()
+assert not {"notions.advice.planning.planner", "notions.learner.state", "mobile_app.device.study"} & sys.modules.keys()
 """
 
 
@@ -49,7 +49,7 @@ def at_home(finger):
 
 
 def main_action(finger):
-    from mobile_app.widgets.buttons import PrimaryButton
+    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
 
     [button] = (each for each in finger.screen.bottom.walk(restrict=True) if isinstance(each, PrimaryButton))
     return button
@@ -69,7 +69,7 @@ def play(finger, correct):
 
 
 def marks(finger):
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     nodes = {node.place.chapter.id: node for node in finger.screen.drawing.children}
     words = {id: {w.text for w in node.walk(restrict=True) if isinstance(w, Text)} for id, node in nodes.items()}

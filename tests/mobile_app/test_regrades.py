@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.learner.brief import Brief
 from tests.answering import move_key
 from tests.mobile_app.playing import answer, take_quiz
 
@@ -13,9 +13,9 @@ from tests.mobile_app.playing import answer, take_quiz
 FIX = """
 import sys
 from pathlib import Path
-from server.startup import open_database
+from server.run.startup import open_database
 open_database()
-from server.backups.making import back_up
+from server.lifecycle.backups.making import back_up
 from server.courses.drafts import find_course
 from server.courses.importing import import_course
 from server.releases.publishing import publish
@@ -40,7 +40,7 @@ def marks(study):
 def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_restore(
     school, phone, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("notions.snapshot.WORTH_KEEPING", 1)
+    monkeypatch.setattr("notions.learner.snapshot.WORTH_KEEPING", 1)
     first = phone()
     take_quiz(first, verdicts=[True] * 5)
     sync(first.profile)
@@ -53,7 +53,7 @@ def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_rest
     subprocess.run(
         [sys.executable, "-c", FIX, school.course_folder, tmp_path / "b.zip"], env=school.environment, check=True
     )
-    monkeypatch.setattr("mobile_app.sync.awaited", lambda _: [])
+    monkeypatch.setattr("mobile_app.device.sync.awaited", lambda _: [])
     sync(second.profile)
     assert marks(second) == marks(Study(second.profile, "sums")) == (0, 5, 0)  # on the release with the old key
     monkeypatch.undo()

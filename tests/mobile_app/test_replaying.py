@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from irt.fitting.answers import Answers
-from irt.fitting.stack import fit_stack
+from irt.fitting.tracer.stack import fit_stack
 from irt.tracer import DAY, Tracer
-from mobile_app.replaying import Replayer
-from mobile_app.store import Store
-from notions.learner import Learner
-from notions.outline import Outline
-from notions.records import Answer, to_plain
-from notions.simulation import SimulatedStudent
+from mobile_app.device.replay import Replayer
+from mobile_app.device.store import Store
+from notions.advice.simulation import SimulatedStudent
+from notions.course.outline import Outline
+from notions.learner.records import Answer, to_plain
+from notions.learner.state import Learner
 from tests import builders
 
 NOW = 1.8e9

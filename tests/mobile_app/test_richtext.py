@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from notions.formats.markdown import typeset
+from notions.formats.text.markdown import typeset
 
 
 @pytest.fixture
 def show(window, settle):
-    from mobile_app.widgets.richtext import RichText
+    from mobile_app.kivy_app.widgets.richtext import RichText
 
     def shown(text, width=328, **options):
         made = typeset([text])

@@ -10,10 +10,10 @@ import pytest
 from PIL import Image
 
 from irt.tracer import DAY
-from notions.course import Chapter, Notion
-from notions.formats.question_file import read_question
-from notions.records import Answer, Problem, ProblemReport, SittingEnd
-from notions.simulation import respond
+from notions.advice.simulation import respond
+from notions.course.content import Chapter, Notion
+from notions.formats.folder.question_file import read_question
+from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd
 from tests import builders
 from tests.mobile_app.pictures import illustrate
 
@@ -208,7 +208,7 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
 
 
 def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launch):
-    from mobile_app.theme import DARK, PALETTE
+    from mobile_app.kivy_app.theme import DARK, PALETTE
 
     with offline() as finger:
         finger.tap("Not now")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mobile_app.store import Store
-from notions.records import Answer, Regrade, SittingEnd
+from mobile_app.device.store import Store
+from notions.learner.records import Answer, Regrade, SittingEnd
 
 QUIZZES = 400
 

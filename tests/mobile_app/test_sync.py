@@ -7,15 +7,15 @@ from dataclasses import replace
 
 import pytest
 
-from mobile_app import sync as syncing
-from mobile_app.client import Client, SignedOut, Unreachable
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.brief import Brief
-from notions.mastery import mastery
-from notions.records import Answer, new_id
-from notions.release import UnusableRelease
+from mobile_app.device import sync as syncing
+from mobile_app.device.client import Client, SignedOut, Unreachable
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.course.release import UnusableRelease
+from notions.learner.brief import Brief
+from notions.learner.mastery import mastery
+from notions.learner.records import Answer, new_id
 from server.traces.protocol import MOST_RECORDS
 from tests.mobile_app.playing import answer, take_quiz
 

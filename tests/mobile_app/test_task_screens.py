@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import pytest
 
-from mobile_app.device import Device
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from notions.simulation import respond
+from mobile_app.device.folder import Device
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from notions.advice.simulation import respond
 from tests.mobile_app import playing
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework
@@ -53,7 +53,7 @@ def give(finger, correct, then="Next"):
 def verdict_colours(finger):
     from kivy.graphics import Color
 
-    from mobile_app.theme import PALETTE
+    from mobile_app.kivy_app.theme import PALETTE
 
     canvases = (each for w in finger.screen.walk(restrict=True) for each in (w.canvas.before, w.canvas))
     inks = {tuple(round(x, 2) for x in each.rgba) for c in canvases for each in c.children if isinstance(each, Color)}
@@ -148,7 +148,7 @@ def test_assigned_chapters_lead_home_from_its_first_frame_until_they_are_done(op
         finger.tap(finger.screen.back)
         finger.find("Go to “Times tables”")
     with launch() as finger:
-        from mobile_app.screens.home import HomeScreen
+        from mobile_app.kivy_app.screens.home import HomeScreen
 
         finger.app.navigator.start_at(home := HomeScreen(finger.app.visit))
         assert ("Go to “Times tables”" in finger.words(), home.is_fresh) == (True, False)

@@ -5,13 +5,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from mobile_app.study import Study
-from notions.agenda import Stage
-from notions.brief import Brief
+from mobile_app.device.study import Study
+from mobile_app.screens.task_wording import when
+from notions.advice.result import result_of
 from notions.errors import Refused
-from notions.records import Problem
-from notions.taking_tests import Entry, entry_to, may_report
-from notions.task_wording import when
+from notions.learner.agenda import Stage
+from notions.learner.brief import Brief
+from notions.learner.records import Problem
+from notions.quiz.taking_tests import Entry, entry_to, may_report
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.playing import answer, take_quiz
 from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework
@@ -105,7 +106,7 @@ def test_the_timer_runs_through_kills_and_restarts_and_a_clock_cannot_wind_it(gi
     assert left() == 400
     clocks.wait(400)
     study.keep_time(study.resume())
-    result = relaunched(study).resume().result()
+    result = result_of(relaunched(study).resume())
     assert (result.right, result.asked, result.unanswered) == (1, 3, 2)
 
 

@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from mobile_app.theme import DARK, LIGHT, use_look
+from mobile_app.kivy_app.theme import DARK, LIGHT, use_look
 
 INKS = ["text", "muted", "primary", "right", "wrong"]
 GROUNDS = ["background", "surface", "sunken", "primary_soft", "right_soft", "wrong_soft"]
@@ -31,10 +31,10 @@ def test_the_edge_of_a_control_meets_wcag_aa(palette, ground):
 
 
 def test_the_window_and_new_widgets_follow_the_look(window):
-    from mobile_app.widgets.buttons import PrimaryButton
-    from mobile_app.widgets.cards import Card
-    from mobile_app.widgets.icons import Icon
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
+    from mobile_app.kivy_app.widgets.cards import Card
+    from mobile_app.kivy_app.widgets.icons import Icon
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     for dark, palette, scale, size in [(True, DARK, 1.5, 24), (False, LIGHT, 1, 16)]:
         use_look(dark, scale)

@@ -5,7 +5,7 @@ from notions.language import use_language
 
 @pytest.fixture
 def page(window):
-    from mobile_app.widgets.page import Page
+    from mobile_app.kivy_app.widgets.page import Page
 
     page = Page("Title")
     window.add_widget(page)
@@ -13,8 +13,8 @@ def page(window):
 
 
 def test_a_card_is_tapped_through_its_content(window, tap):
-    from mobile_app.widgets.cards import TapCard
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.cards import TapCard
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     taps, label = [], Text("A choice")
     window.add_widget(TapCard(label, on_tap=lambda: taps.append("card")))
@@ -23,7 +23,7 @@ def test_a_card_is_tapped_through_its_content(window, tap):
 
 
 def test_a_button_acts_only_while_enabled(page, tap):
-    from mobile_app.widgets.buttons import PrimaryButton
+    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
 
     taps = []
     button = PrimaryButton("Check", lambda: taps.append("check"), disabled=True)
@@ -36,9 +36,9 @@ def test_a_button_acts_only_while_enabled(page, tap):
 
 
 def test_every_control_is_as_large_as_a_fingertip(page, settle):
-    from mobile_app.widgets.buttons import IconButton, PrimaryButton, QuietButton
-    from mobile_app.widgets.cards import TapCard
-    from mobile_app.widgets.fields import TextField
+    from mobile_app.kivy_app.widgets.buttons import IconButton, PrimaryButton, QuietButton
+    from mobile_app.kivy_app.widgets.cards import TapCard
+    from mobile_app.kivy_app.widgets.fields import TextField
 
     controls = [PrimaryButton("Go"), QuietButton("Skip"), IconButton("cross"), TapCard(), TextField()]
     page.add(*controls)
@@ -47,8 +47,8 @@ def test_every_control_is_as_large_as_a_fingertip(page, settle):
 
 
 def test_the_main_action_stays_on_screen_under_a_long_page(page, settle):
-    from mobile_app.widgets.buttons import PrimaryButton
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     button = PrimaryButton("Next")
     page.add(Text("word " * 500))
@@ -59,7 +59,7 @@ def test_the_main_action_stays_on_screen_under_a_long_page(page, settle):
 
 
 def test_the_back_button_goes_back(window, tap):
-    from mobile_app.widgets.page import Page
+    from mobile_app.kivy_app.widgets.page import Page
 
     taps = []
     page = Page("Lesson", on_back=lambda: taps.append("back"))
@@ -69,7 +69,7 @@ def test_the_back_button_goes_back(window, tap):
 
 
 def test_a_label_takes_room_only_while_it_has_words(page, settle):
-    from mobile_app.widgets.richtext import Text
+    from mobile_app.kivy_app.widgets.richtext import Text
 
     label = Text()
     page.add(label)
@@ -80,7 +80,7 @@ def test_a_label_takes_room_only_while_it_has_words(page, settle):
 
 
 def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
-    from mobile_app.widgets.fields import TextField
+    from mobile_app.kivy_app.widgets.fields import TextField
 
     answers = []
     field = TextField("Answer", on_submit=lambda: answers.append(field.text))
@@ -92,8 +92,8 @@ def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
 
 
 def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, settle):
-    from mobile_app.widgets.listing import link
-    from mobile_app.widgets.long_list import LongList
+    from mobile_app.kivy_app.widgets.listing import link
+    from mobile_app.kivy_app.widgets.long_list import LongList
 
     page.add(rows := LongList(link(f"Row {n}", list) for n in range(60)))
     for _ in range(5):
@@ -113,8 +113,8 @@ def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, s
 def test_a_long_list_grows_after_a_jump_that_comes_while_it_is_still_settling(page, settle):
     from kivy.base import EventLoop
 
-    from mobile_app.widgets.listing import link
-    from mobile_app.widgets.long_list import FIRST_ROWS, LongList
+    from mobile_app.kivy_app.widgets.listing import link
+    from mobile_app.kivy_app.widgets.long_list import FIRST_ROWS, LongList
 
     page.add(rows := LongList(link(f"Row {n}\nof\nfour\nlines", list) for n in range(60)))
     EventLoop.idle()
@@ -126,7 +126,7 @@ def test_a_long_list_grows_after_a_jump_that_comes_while_it_is_still_settling(pa
 def test_the_bubble_for_pasting_speaks_the_students_language(page, window, settle):
     from kivy.uix.textinput import TextInputCutCopyPaste
 
-    from mobile_app.widgets.fields import TextField
+    from mobile_app.kivy_app.widgets.fields import TextField
 
     use_language("fr")
     page.add(field := TextField())
@@ -142,8 +142,8 @@ def test_a_long_title_stops_at_two_lines(page, settle):
 
 
 def test_text_in_nested_cards_is_wrapped_once(page, settle, monkeypatch):
-    from mobile_app.widgets.listing import link
-    from mobile_app.widgets.sheet import Sheet
+    from mobile_app.kivy_app.widgets.listing import link
+    from mobile_app.kivy_app.widgets.sheet import Sheet
 
     settle()
     widths, write = [], Sheet.write
@@ -154,7 +154,7 @@ def test_text_in_nested_cards_is_wrapped_once(page, settle, monkeypatch):
 
 
 def test_a_page_keeps_its_place_when_its_content_is_built_anew(page, settle):
-    from mobile_app.widgets.listing import link
+    from mobile_app.kivy_app.widgets.listing import link
 
     places = []
     for count in (30, 30, 50):

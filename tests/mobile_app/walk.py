@@ -4,9 +4,9 @@ import random
 import time
 
 from irt.tracer import DAY
-from mobile_app.downloads import Download
+from mobile_app.device.downloads import Download
+from notions.advice.simulation import respond
 from notions.language import _
-from notions.simulation import respond
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
@@ -26,7 +26,7 @@ def _back(finger, times=1):
 
 def _first(finger, kind):
     """The first card of the page that holds a widget of that class."""
-    from mobile_app.widgets.cards import TapCard
+    from mobile_app.kivy_app.widgets.cards import TapCard
 
     cards = (each for each in finger.screen.body.walk(restrict=True) if isinstance(each, TapCard))
     return next(card for card in cards if any(type(each).__name__ == kind for each in card.walk(restrict=True)))

@@ -3,8 +3,8 @@
 import random
 
 from irt.tracer import DAY
-from notions.records import Answer, new_id
-from notions.simulation import respond
+from notions.advice.simulation import respond
+from notions.learner.records import Answer, new_id
 
 NOW = 20_000.5 * DAY
 

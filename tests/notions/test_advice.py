@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from notions.advice import notion_gaps
-from notions.course import Chapter, Notion
-from notions.lookalikes import lookalikes
-from notions.loops import loops
+from notions.authoring.gaps import notion_gaps
+from notions.authoring.lookalikes import lookalikes
+from notions.authoring.loops import loops
+from notions.course.content import Chapter, Notion
 
 
 def chapter(id, needs="", teaches=""):

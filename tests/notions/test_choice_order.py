@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from notions.choice_order import letter_of, shown_choices
 from notions.errors import Refused
-from notions.formats.question_file import read_question
+from notions.formats.folder.question_file import read_question
+from notions.quiz.choice_order import letter_of, shown_choices
 
 
 def written(*texts, **fields):

@@ -4,11 +4,11 @@ import pytest
 from PIL import Image
 
 import server
-from notions.advice import advice
-from notions.course import Settings
-from notions.formats.course_folder import read_course
+from notions.authoring.gaps import advice
+from notions.course.content import Settings
+from notions.course.outline import Outline
 from notions.formats.faults import BadFile
-from notions.outline import Outline
+from notions.formats.folder.reader import read_course
 from tests.builders import course, write_folder
 
 HEAD = "# A comment\n[[question]]\nid = 'q'\n"
@@ -130,7 +130,7 @@ def test_faults_in_several_files_are_listed_together(folder, names):
 
 
 def test_the_sample_course_is_whole():
-    sample = read_course(Path(server.__file__).parent / "demo/course")
+    sample = read_course(Path(server.__file__).parent / "run/demo/course")
     assert len(sample.chapters) >= 24
     assert {chapter.grade for chapter in sample.chapters} == {6, 7, 8, 9, 10}
     assert advice(Outline.of(sample)) == []

@@ -12,13 +12,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from notions.course import Chapter, Course, Notion, Reading, Settings
+from notions.course.content import Chapter, Course, Notion, Reading, Settings
+from notions.course.question import Choice, Question
 from notions.errors import Refused
-from notions.formats.course_folder import as_page, read_course
-from notions.formats.folder_writer import folder_files
-from notions.formats.zipped_folder import read_zipped_course, zipped
+from notions.formats.folder.reader import as_page, read_course
+from notions.formats.folder.writer import folder_files
+from notions.formats.folder.zipped import read_zipped_course, zipped
 from notions.plain import folded
-from notions.question import Choice, Question
 from tests import builders
 
 AWKWARD = [
@@ -120,7 +120,7 @@ def test_any_draft_reads_back_the_same(course):
 
 
 def test_the_sample_course_is_written_in_the_short_form():
-    course = read_course(Path(__file__).parents[2] / "server/demo/course")
+    course = read_course(Path(__file__).parents[2] / "server/run/demo/course")
     course = replace(course, questions=course.questions[::10])
     assert not any(b"verbatim" in data or b"unfinished" in data for data in folder_files(course).values())
     assert_reads_back(course)

@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
+from notions.advice.simulation import respond
+from notions.course.grading import check_readable, is_correct, pairing
+from notions.course.numbers import read_number
+from notions.course.question import Choice
 from notions.errors import Refused
-from notions.grading import check_readable, is_correct, pairing
-from notions.numbers import read_number
-from notions.question import Choice
-from notions.simulation import respond
 from tests.builders import question
 
 A, B, C = Choice("a", True, match="1"), Choice("b", True, match="2"), Choice("c")

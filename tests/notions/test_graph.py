@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from irt.strategy import Strategy
-from notions.course import Chapter
-from notions.graph import NotionGraph
+from notions.course.content import Chapter
+from notions.course.graph import NotionGraph
 from tests.builders import CHAPTERS
 
 TAGS = st.lists(st.sampled_from("abcdefgh"), max_size=4, unique=True).map(tuple)

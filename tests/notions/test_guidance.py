@@ -2,9 +2,9 @@
 
 import pytest
 
-from notions.course import Chapter
-from notions.guidance import Footing, Links, next_step, places
-from notions.learner import Learner
+from notions.advice.guidance import Footing, Links, next_step, places
+from notions.course.content import Chapter
+from notions.learner.state import Learner
 from tests import builders
 from tests.notions.answered import NOW, answers_in, mastering
 

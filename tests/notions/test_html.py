@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import server.demo
-from notions.formats.course_folder import read_course
-from notions.formats.html import to_html
-from notions.formats.markdown import text_faults, typeset
-from notions.richtext import spans_of
+import server.run.demo
+from notions.course.richtext import spans_of
+from notions.formats.folder.reader import read_course
+from notions.formats.text.html import to_html
+from notions.formats.text.markdown import text_faults, typeset
 
 
 class Page(HTMLParser):
@@ -94,7 +94,7 @@ def test_only_images_that_a_phone_would_show_are_shown():
 
 
 def test_a_page_has_the_words_that_the_phone_has():
-    course = read_course(Path(server.demo.__file__).with_name("course"))
+    course = read_course(Path(server.run.demo.__file__).with_name("course"))
     texts = [text.replace("$", "") for reading in course.readings.values() for text in reading.texts]
     for text, document in typeset(texts).documents.items():
         on_phone = "".join(span.text for span in spans_of(document) if not span.image)

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from irt.tracer import DAY
-from notions.learner import Learner
-from notions.mastery import Standing, mastery
-from notions.question import Choice
-from notions.records import UNDATED, Answer, from_plain, to_plain
-from notions.simulation import SimulatedStudent
+from notions.advice.simulation import SimulatedStudent
+from notions.course.question import Choice
+from notions.learner.mastery import Standing, mastery
+from notions.learner.records import UNDATED, Answer, from_plain, to_plain
+from notions.learner.state import Learner
 from tests.builders import course, release
 
 NOW = 1.8e9

@@ -3,8 +3,8 @@ from cattrs.preconf.json import make_converter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notions.formats.markdown import images_of, text_faults, typeset
-from notions.richtext import Span, Typeset, plain_text
+from notions.course.richtext import Span, Typeset, plain_text
+from notions.formats.text.markdown import images_of, text_faults, typeset
 
 LESSON = r"""# Fractions
 

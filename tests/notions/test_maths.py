@@ -3,10 +3,10 @@ import io
 import pytest
 from PIL import Image
 
-from notions.formats.mathml import FormulaError
-from notions.formats.maths import check_formula, formula_spans
-from notions.formats.maths_pictures import draw, outline
-from notions.richtext import NO_BREAK_SPACE, line_text
+from notions.course.richtext import NO_BREAK_SPACE, line_text
+from notions.formats.text.mathml import FormulaError
+from notions.formats.text.maths import check_formula, formula_spans
+from notions.formats.text.maths_pictures import draw, outline
 
 
 def pictures(latex):

@@ -5,19 +5,20 @@ from dataclasses import replace
 import pytest
 
 from irt.tracer import DAY
-from notions import snapshot
-from notions.assignment import Assignment, Kind
-from notions.brief import Brief, Purpose
-from notions.course import Chapter
-from notions.learner import Learner
-from notions.mastery import Standing, chapter_mastery
-from notions.plan import Activity, LearnedPlan, Reason, chapter_goal, goal_of_test, no_goal
-from notions.plan_standing import moves_on
-from notions.plan_wording import outlook, step_reason, step_title, untaught_note
-from notions.planning import plan
-from notions.records import Goal, LessonRead, SittingEnd, from_plain, to_plain
-from notions.simulation import respond
-from notions.sitting import Sitting
+from mobile_app.screens.plan_wording import outlook, step_reason, step_title, untaught_note
+from notions.advice.planning.plan import Activity, LearnedPlan, Reason, chapter_goal, goal_of_test, no_goal
+from notions.advice.planning.planner import plan
+from notions.advice.planning.standing import moves_on
+from notions.advice.result import closing_records
+from notions.advice.simulation import respond
+from notions.course.content import Chapter
+from notions.learner import snapshot
+from notions.learner.assignment import Assignment, Kind
+from notions.learner.brief import Brief, Purpose
+from notions.learner.mastery import Standing, chapter_mastery
+from notions.learner.records import Goal, LessonRead, SittingEnd, from_plain, to_plain
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 from tests import builders
 
 START = 20_000 * DAY
@@ -55,7 +56,7 @@ class Student:
             question = sitting.release.question(sitting.next_pick().place)
             response = respond(question, len(sitting.answers) < right, random.Random(0))
             sitting = sitting.after(sitting.answer(question, response, next(self._ids), self.now, 10))
-        self.learner = sitting.learner.after(sitting.closing_records(sitting.result()))
+        self.learner = sitting.learner.after(closing_records(sitting))
 
     def takes(self, step, right):
         if step.activity is Activity.LESSON:

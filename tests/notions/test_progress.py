@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from irt.tracer import DAY
-from notions.course import Notion
-from notions.learner import Learner
-from notions.progress import areas, past_sittings, question_of, weeks
-from notions.question import Choice
+from notions.course.content import Notion
+from notions.course.question import Choice
+from notions.learner.progress import areas, past_sittings, question_of, weeks
+from notions.learner.state import Learner
 from tests import builders
 from tests.notions.answered import NOW, answers_in, mastering
 

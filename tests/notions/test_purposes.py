@@ -11,14 +11,15 @@ from fsrs import Card, Rating, Scheduler
 
 from irt.parameters import Models
 from irt.tracer import DAY
-from notions.brief import PLACEMENT, Brief, Level
+from notions.advice.result import closing_records, result_of
+from notions.advice.simulation import respond
+from notions.course.outline import Outline
 from notions.errors import Refused
-from notions.learner import Learner
-from notions.outline import Outline
-from notions.question_pools import due_notions, review_brief
-from notions.records import Problem
-from notions.simulation import respond
-from notions.sitting import Sitting
+from notions.learner.brief import PLACEMENT, Brief, Level
+from notions.learner.records import Problem
+from notions.learner.state import Learner
+from notions.quiz.question_pools import due_notions, review_brief
+from notions.quiz.sitting import Sitting
 from tests.builders import course, release
 
 NOW = 1.8e9
@@ -51,9 +52,9 @@ def test_a_placement_spreads_ten_questions_over_the_grade_and_the_one_before():
 
 def test_a_placement_gives_no_strategy_and_points_to_where_the_misses_are_taught():
     sitting = play(Learner.new(RELEASE, 7), PLACEMENT, right=lambda question: question.chapter != "counting")
-    result = sitting.result()
+    result = result_of(sitting)
     assert (result.strategy, result.chapters[0].chapter.id) == (None, "counting")
-    after = sitting.learner.after(sitting.closing_records(result))
+    after = sitting.learner.after(closing_records(sitting))
     assert (after.past.studied, due_notions(after, NOW + 400 * DAY)) == ({}, [])
 
 
@@ -136,7 +137,7 @@ def test_a_question_that_cannot_be_shown_is_replaced_and_counts_for_nothing(per_
         question = asked(sitting)
         assert question != broken
         sitting = sitting.after(sitting.answer(question, (question.choices[0].id,), question.id, NOW, 1))
-    assert (sitting.result().right, sitting.result().asked) == (length, length)
+    assert (result_of(sitting).right, result_of(sitting).asked) == (length, length)
 
 
 def test_before_any_refit_a_failed_notion_stands_apart_from_a_known_one():

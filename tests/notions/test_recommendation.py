@@ -4,12 +4,12 @@ from hypothesis import strategies as st
 
 from irt.strategy import Strategy
 from irt.tracer import DAY
-from notions.course import Chapter
-from notions.graph import NotionGraph
-from notions.learner import Past
-from notions.reasons import reason
-from notions.recommendation import Suggestion, Why, novelty, suggest_chapters, suggest_essential
-from notions.records import SittingEnd
+from notions.advice.reasons import reason
+from notions.advice.recommendation import Suggestion, Why, novelty, suggest_chapters, suggest_essential
+from notions.course.content import Chapter
+from notions.course.graph import NotionGraph
+from notions.learner.records import SittingEnd
+from notions.learner.state import Past
 from tests.builders import CHAPTERS
 
 NOW = 1.8e9

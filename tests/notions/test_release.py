@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from irt.parameters import Models
-from notions.advice import advice
-from notions.course import Chapter
-from notions.outline import Outline
-from notions.release import FORMAT, Part, Release, UnusableRelease, digest_of, pack
+from notions.authoring.gaps import advice
+from notions.course.content import Chapter
+from notions.course.outline import Outline
+from notions.course.release import FORMAT, Part, Release, UnusableRelease, digest_of, pack
 from tests.builders import course, question, release
 from tests.fonts import square_font
 

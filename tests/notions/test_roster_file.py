@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from notions.formats.faults import BadFile
-from notions.formats.roster_file import read_roster
+from notions.formats.tables.roster_file import read_roster
 from tests.workbooks import write_xlsx
 
 ZOE_AND_LI = [("Zoé Dupont", ""), ("Li Wei", "")]

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from notions.outline import Outline
-from notions.search import chapters_of_grade
+from notions.course.outline import Outline
+from notions.course.search import chapters_of_grade
 from tests import builders
 
 

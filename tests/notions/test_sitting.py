@@ -9,12 +9,13 @@ import pytest
 from irt.parameters import Models
 from irt.strategy import Strategy
 from irt.tracer import DAY
-from notions.brief import Brief
-from notions.course import Settings
+from notions.advice.result import closing_records, result_of
+from notions.advice.simulation import respond
+from notions.course.content import Settings
 from notions.errors import Refused
-from notions.learner import Learner
-from notions.simulation import respond
-from notions.sitting import Sitting
+from notions.learner.brief import Brief
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 from tests.builders import course, question, release
 from tests.irt.strategy_rules import assert_rules_hold
 
@@ -79,7 +80,7 @@ def test_a_short_chapter_gives_a_short_quiz_without_its_reserved_questions():
     sitting = play([True, True], learner_of([question("a"), question("kept", reserved=True), question("b")]))
     assert sitting.finished
     assert {answer.question for answer in sitting.answers} == {"a", "b"}
-    assert sitting.result().strategy is Strategy.CONTINUATION
+    assert result_of(sitting).strategy is Strategy.CONTINUATION
 
 
 def test_a_chapter_without_questions_is_refused():
@@ -99,7 +100,7 @@ def test_unseen_questions_come_first_and_then_the_oldest_missed():
 
 def test_skips_count_as_wrong_for_the_strategy_but_teach_the_model_nothing():
     sitting = play([None] * 5)
-    assert sitting.result().strategy is Strategy.REVISION
+    assert result_of(sitting).strategy is Strategy.REVISION
     assert sitting.learner.state.mean == NEWCOMER.state.mean
 
 
@@ -108,7 +109,7 @@ def test_a_sitting_rebuilt_from_its_answers_goes_on_where_it_stopped():
     for answer in whole.answers:
         assert RELEASE.question(rebuilt.next_pick().place).id == answer.question
         rebuilt = rebuilt.after(answer)
-    assert rebuilt.closing_records(rebuilt.result()) == whole.closing_records(whole.result())
+    assert closing_records(rebuilt) == closing_records(whole)
 
 
 def test_a_clock_that_jumps_back_does_not_reorder_the_quiz():
@@ -145,14 +146,14 @@ def test_no_history_overrules_what_just_happened(length, method, history):
     for n, place in enumerate(learner.release.outline.pools["adding"]):
         sittings = {pattern: answered(sitting, pattern[n], place) for pattern, sitting in sittings.items()}
     assert all(sitting.finished for sitting in sittings.values())
-    assert_rules_hold({pattern: sitting.result().strategy for pattern, sitting in sittings.items()}, length)
+    assert_rules_hold({pattern: result_of(sitting).strategy for pattern, sitting in sittings.items()}, length)
 
 
 def ability_on_the_same_answers(learner):
     sitting = play([], learner)
     for place, correct in zip(RELEASE.outline.pools["adding"], [True, False, True, False, True], strict=False):
         sitting = answered(sitting, correct, place)
-    return sitting.result().ability
+    return result_of(sitting).ability
 
 
 @pytest.mark.parametrize(("history", "direction"), [(True, 1), (False, -1)])
@@ -169,6 +170,6 @@ def test_maximum_likelihood_ignores_earlier_sittings():
 
 
 def test_a_newcomers_32_paths_reach_every_strategy_with_a_full_result():
-    results = [play(pattern).result() for pattern in PATTERNS]
+    results = [result_of(play(pattern)) for pattern in PATTERNS]
     assert {result.strategy for result in results} == set(Strategy)
     assert all(len(result.chapters) == 3 and result.essential for result in results)

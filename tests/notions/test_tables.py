@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from notions.course import Chapter
-from notions.formats.answers_file import read_answers
-from notions.formats.chapter_table import read_chapters
+from notions.course.content import Chapter
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
+from notions.formats.folder.chapter_table import read_chapters
+from notions.formats.tables.answers_file import read_answers
 
 CHAPTERS = [
     ["chapter", "title", "grade", "prerequisites", "expected"],

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from notions.course import Chapter, Course, Notion
-from notions.tag_suggestions import Suggester
-from notions.wording_likeness import Wording
+from notions.authoring.tag_suggestions import Suggester
+from notions.authoring.wording_likeness import Wording
+from notions.course.content import Chapter, Course, Notion
 
 TAGGED = (
     Chapter("shares", "Sharing a cake", 6, (), ("halves",)),

@@ -7,16 +7,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from notions import snapshot
-from notions.agenda import Stage, agenda
-from notions.assignment import Assignment, Kind
-from notions.brief import Brief
-from notions.course import Settings
+from notions.advice.result import closing_records, result_of
+from notions.advice.simulation import SimulatedStudent, respond
+from notions.course.content import Settings
 from notions.errors import Refused
-from notions.learner import Learner
-from notions.records import Answer, Problem, from_plain, new_id, to_plain
-from notions.simulation import SimulatedStudent, respond
-from notions.sitting import Sitting
+from notions.learner import snapshot
+from notions.learner.agenda import Stage, agenda
+from notions.learner.assignment import Assignment, Kind
+from notions.learner.brief import Brief
+from notions.learner.records import Answer, Problem, from_plain, new_id, to_plain
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 from tests import builders
 
 OPENS, CLOSES, DAY = 1_700_000_000.0, 1_700_003_600.0, 86_400
@@ -48,7 +49,7 @@ def answered(sitting, right=True, most=99):
 
 
 def records_of(sitting):
-    return [*sitting.answers, *sitting.closing_records(sitting.result())]
+    return [*sitting.answers, *closing_records(sitting)]
 
 
 def asked(sitting):
@@ -83,7 +84,7 @@ def test_each_question_is_the_nearest_to_the_courses_target(target):
 def test_a_test_spreads_over_its_chapters_and_gives_chapters_but_no_strategy():
     sitting = answered(start(), right=False)
     assert sorted(Counter(id.partition("-")[0] for id in set(asked(sitting))).values()) == [3, 3, 4]
-    result = sitting.result()
+    result = result_of(sitting)
     assert (result.right, result.asked, result.strategy, set(result.notions)) == (0, 10, None, {"sums", "products"})
     assert result.chapters
     assert all({"sums", "products"} & set(each.chapter.expected) for each in result.chapters)
@@ -94,7 +95,7 @@ def test_reserved_questions_are_asked_and_a_short_bank_gives_a_short_test():
     learner = Learner.new(builders.release(builders.course(questions=(*questions, builders.question("open")))), 7)
     sitting = answered(start(learner=learner))
     assert sorted(asked(sitting)) == ["kept-0", "kept-1", "kept-2", "open"]
-    assert (sitting.result().asked, sitting.result().unanswered) == (4, 0)
+    assert (result_of(sitting).asked, result_of(sitting).unanswered) == (4, 0)
 
 
 def test_a_test_whose_chapters_have_no_questions_is_refused():
@@ -113,7 +114,7 @@ def test_a_first_question_that_cannot_be_shown_is_replaced_and_not_counted():
     first = RELEASE.question(sitting.next_pick().place)
     sitting = answered(sitting.after(sitting.report(first, Problem.CANNOT_SHOW, "", new_id(), OPENS)))
     assert first.id not in asked(sitting)
-    assert sitting.result().right == sitting.result().asked == 10
+    assert result_of(sitting).right == result_of(sitting).asked == 10
 
 
 def test_a_post_test_prefers_even_practised_questions_to_the_pre_tests():

@@ -6,13 +6,13 @@ from datetime import date, datetime
 import pytest
 from xlsxwriter import Workbook
 
-from notions.course import Chapter
-from notions.formats.answers_file import read_answers
-from notions.formats.banks.archive import Archive
+from notions.course.content import Chapter
+from notions.formats.archive import Archive
 from notions.formats.banks.reading import read_bank
 from notions.formats.banks.xml_tree import parse_xml
-from notions.formats.chapter_table import read_chapters
 from notions.formats.faults import BadFile
+from notions.formats.folder.chapter_table import read_chapters
+from notions.formats.tables.answers_file import read_answers
 from tests.workbooks import write_ods, write_xls, write_xlsx, write_zip
 
 HEADER = ["Chapter", "Title", "Grade", "Prerequisites", "Expected"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 def first_frame():
     """Starts the app as a phone does, but off screen, and closes it once it has drawn."""
-    from mobile_app import display
+    from mobile_app.kivy_app import display
 
     colours, open_window = [], display.open_window
 
@@ -38,11 +38,11 @@ def quiz(address, username, password):
     import numpy as np
 
     from irt.arrays import sigmoid
-    from mobile_app.device import Device
-    from mobile_app.study import Study
-    from mobile_app.sync import sync
-    from notions.brief import Brief
-    from notions.simulation import respond
+    from mobile_app.device.folder import Device
+    from mobile_app.device.study import Study
+    from mobile_app.device.sync import sync
+    from notions.advice.simulation import respond
+    from notions.learner.brief import Brief
 
     profile = Device(Path.home() / "phone").sign_in(address, username, password)
     profile.want("sums")

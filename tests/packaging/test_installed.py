@@ -15,8 +15,8 @@ import pytest
 from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 
-from irt.fitting.stack import fit_stack
-from notions.release import pack
+from irt.fitting.tracer.stack import fit_stack
+from notions.course.release import pack
 from server.courses.drafts import find_course
 from server.courses.parts import Parts
 from server.releases.models import live_release

@@ -11,12 +11,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.test import Client, override_settings
 
-from notions.records import new_id
+from notions.learner.records import new_id
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
-from server.cli import main
 from server.courses.drafts import find_course, load_draft
 from server.releases.models import live_release
+from server.run.cli import main
 from tests import builders
 from tests.live_school import found_sums
 from tests.server.snapshot import Snapshot
@@ -69,7 +69,7 @@ def _migrations():
 
 @pytest.fixture
 def cinq(db, settings, tmp_path, monkeypatch):
-    monkeypatch.setattr("server.startup.MigrationExecutor", lambda _: _migrations())
+    monkeypatch.setattr("server.run.startup.MigrationExecutor", lambda _: _migrations())
     settings.STORAGES = storages_in(tmp_path / "files")
     return Admin()
 

@@ -11,8 +11,8 @@ from django.urls import URLResolver, get_resolver
 
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
-from server.api import api
-from server.joining.apk import apk_path
+from server.api.routes import api
+from server.releases.apk import apk_path
 from server.releases.models import live_release
 
 # An insider belongs to the class 7A or its course, and a stranger to another.

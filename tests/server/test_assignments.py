@@ -9,22 +9,22 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from notions.assignment import Assignment as Given
+from notions.advice.simulation import SimulatedStudent
 from notions.errors import Refused
-from notions.learner import Learner
+from notions.learner.assignment import Assignment as Given
+from notions.learner.records import Answer, new_id, to_plain
+from notions.learner.state import Learner
 from notions.plain import converter
-from notions.records import Answer, new_id, to_plain
-from notions.simulation import SimulatedStudent
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment, ExtraTime
-from server.classes import keeping
-from server.classes.access import address
+from server.classes import editing
 from server.classes.models import SchoolClass
-from server.privacy.export import export
-from server.privacy.retention import expire_all
-from server.time_zone import school_zone
+from server.infra.time_zone import school_zone
+from server.lifecycle.privacy.export import export
+from server.lifecycle.privacy.retention import expire_all
 from server.traces.learners import live
 from server.traces.models import Record
+from server.web.tutor.access import address
 
 LATER = {"opens": "2099-01-05T09:00", "closes": "2099-01-05T10:00"}
 
@@ -280,7 +280,7 @@ def test_a_former_tutor_does_not_see_extra_time_on_a_shared_test(desk, a, b, pho
         ]
 
     assert pages_that_tell(former) == [True] * 3
-    keeping.archive(a)
+    editing.archive(a)
     b.members.add(phone.user)
     assert pages_that_tell(former) == [False] * 3
     assert pages_that_tell(Desk(User.objects.get(username="tutor"), b)) == [True] * 3

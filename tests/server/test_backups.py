@@ -16,20 +16,20 @@ from django.apps import apps
 from django.core.management import call_command
 from django.utils.module_loading import import_string
 
-from mobile_app.client import Erased, SignedOut
-from mobile_app.device import Device
-from mobile_app.sync import sync
+from mobile_app.device.client import Erased, SignedOut
+from mobile_app.device.folder import Device
+from mobile_app.device.sync import sync
 from notions.errors import Refused
-from notions.records import LessonRead, new_id
+from notions.learner.records import LessonRead, new_id
 from server.assignments.models import Assignment
-from server.backups import archive, making
-from server.classes import join_codes, keeping
+from server.classes import editing, join_codes
 from server.classes.models import SchoolClass
-from server.jobs.nightly import NIGHTLY
-from server.outcomes.contacts import note_contact
-from server.reports.catching_up import keep_fresh
+from server.insights.outcomes.contacts import note_contact
+from server.insights.reports.renewal import keep_fresh
+from server.insights.usage.counting import count_use
+from server.lifecycle.backups import archive, making
+from server.run.worker.nightly import NIGHTLY
 from server.traces import log
-from server.usage.counting import count_use
 from tests.live_school import School
 
 DAY = 86_400
@@ -247,8 +247,8 @@ def set_work_back_up_and_lose_it(backup):
     post.extra_times.create(student=ada, minutes=15)
     note_contact(ada.pk, [post.as_given()], now)
     join_codes.renew(seven)
-    (old := keeping.create("6A", 6, [course], [])).members.add(ada)
-    keeping.archive(old)
+    (old := editing.create("6A", 6, [course], [])).members.add(ada)
+    editing.archive(old)
     log.append(
         ada.pk, [log.entry(LessonRead(id="a" * 32, course="sums", time=now, chapter="adding", lesson=1))], 7, now
     )

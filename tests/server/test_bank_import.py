@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from notions.question import Choice
+from notions.course.question import Choice
 from server.courses import importing
 from server.courses.drafts import find_course, load_draft
 from server.courses.editing import Stale, editing, put_questions, retire_questions

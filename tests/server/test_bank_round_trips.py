@@ -2,7 +2,7 @@
 
 import pytest
 
-from notions.question import Choice, Question
+from notions.course.question import Choice, Question
 from server.courses import drafts
 from server.courses.editing import editing, put_questions
 

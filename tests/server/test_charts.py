@@ -1,4 +1,4 @@
-from server.pages.charts import Axis, Plot
+from server.web.shared.charts import Axis, Plot
 
 
 def test_an_axis_ends_on_round_values_and_survives_having_one_or_none():

@@ -9,9 +9,8 @@ from django.utils import timezone
 
 from server.accounts import signing_in
 from server.accounts.models import ResetCode, Role, User
-from server.classes import enrolment, join_codes, keeping
+from server.classes import editing, enrolment, join_codes, signing_up
 from server.classes.models import SchoolClass
-from server.joining import signing_up
 
 PASSWORD = "violet ladder 9"
 
@@ -123,9 +122,9 @@ def test_a_tutors_reset_code_works_only_while_the_student_is_still_theirs(sevent
     client.force_login(tutor)
     code = client.post(f"/classes/{seventh.pk}/students/reset-code/", {"student": ada.pk}).context["code"]
     if since.startswith("moved"):
-        keeping.move([ada], seventh, keeping.create("7B", 7, [], [tutor] if "same" in since else []), tutor)
+        editing.move([ada], seventh, editing.create("7B", 7, [], [tutor] if "same" in since else []), tutor)
     if since == "archived":
-        keeping.archive(seventh)
+        editing.archive(seventh)
     if since == "tutor left":
         enrolment.take_out(seventh, tutor)
     User.objects.filter(pk=tutor.pk).update(is_active=since != "tutor disabled")

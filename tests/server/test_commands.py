@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from server.accounts.models import User
-from server.launching import module_command
+from server.infra.launching import module_command
 from tests.live_school import School
 
 

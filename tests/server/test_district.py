@@ -15,9 +15,9 @@ from itertools import count
 import psycopg
 import pytest
 
-from notions.records import new_id
-from server.demo.server_process import HOST
-from server.launching import module_command
+from notions.learner.records import new_id
+from server.infra.launching import module_command
+from server.run.demo.server_process import HOST
 from tests import builders
 from tests.live_school import School
 from tests.waiting import until

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from sklearn.metrics import log_loss, roc_auc_score
 
-from server.cli import main
+from server.run.cli import main
 from tests.irt.cohort import BANK, cohort
 
 ANSWERS = cohort(90)[np.argsort(np.arange(3600) % 40, kind="stable")]  # students interleaved
@@ -88,7 +88,7 @@ def test_without_torch_a_deep_model_says_how_to_install_it(tmp_path):
 import atexit, sys, irt.deep
 irt.deep.INSTALLED = False
 atexit.register(lambda: print("torch" in sys.modules))
-from server.cli import main
+from server.run.cli import main
 main()
 """
     arguments = ["evaluate", written(tmp_path / "a.csv"), "--model", "deep-irt"]

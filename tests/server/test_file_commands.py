@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from server.cli import main
+from server.run.cli import main
 
 TABLE = "chapter,title,grade,prerequisites,expected\nadding,Adding,6,,sums\ntimes,Times,7,sums,products\n"
 DIFFICULTIES = np.linspace(-1.5, 1.5, 8)

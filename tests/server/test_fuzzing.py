@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings, strategies
 from schemathesis.checks import not_a_server_error
 
 from server.accounts.tokens import issue_token
-from server.traces.express import with_express_sync
+from server.api.express import with_express_sync
 
 
 @pytest.fixture

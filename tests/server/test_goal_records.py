@@ -2,7 +2,7 @@
 
 import pytest
 
-from notions.records import new_id
+from notions.learner.records import new_id
 
 
 def goal(answer, **fields):

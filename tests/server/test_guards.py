@@ -10,9 +10,9 @@ from contextlib import closing
 import pytest
 from django.test import Client as Browser
 
-from mobile_app.client import Client
+from mobile_app.device.client import Client
 from notions.errors import Refused
-from server.traces import syncing
+from server.api import syncing
 from server.traces.models import RefusedRecord
 
 HEADERS_PROBE = """

@@ -8,10 +8,11 @@ import time
 import pytest
 
 from irt.tracer import DAY
-from notions.records import new_id
+from notions.learner.records import new_id
 from server.accounts.models import Origin, User
-from server.jobs import queue, schedule
-from server.usage.counting import count_use
+from server.infra.jobs import queue
+from server.insights.usage.counting import count_use
+from server.run.worker import schedule
 from tests.builders import write_answers
 
 USE = "/school/usage/"

@@ -8,11 +8,13 @@ import pytest
 from django.db import connections
 from django.utils import timezone
 
-from server.jobs import nightly, queue, schedule
-from server.jobs.models import Job
-from server.releases import refitting
+from server.fitting import refitting
+from server.infra.jobs import queue
+from server.infra.jobs.models import Job
+from server.infra.jobs.nights import night_of
+from server.infra.locks import turn
 from server.releases.models import live_release
-from server.turns import turn
+from server.run.worker import nightly, schedule
 from tests import builders
 
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
@@ -94,7 +96,7 @@ def test_a_course_has_one_refit_at_a_time_and_other_courses_go_on(cinq, sums, fo
 
 def test_the_command_waits_for_a_refit_that_is_running(cinq, sums, monkeypatch):
     with held_elsewhere("refit-sums") as let_go:
-        monkeypatch.setattr("server.turns.time.sleep", lambda _: let_go())
+        monkeypatch.setattr("server.infra.locks.time.sleep", lambda _: let_go())
         done = cinq.run("refit", "sums")
     assert done.stderr.splitlines() == ["Waiting for another refit of sums to end…", "Reading the answers…"]
 
@@ -171,7 +173,7 @@ def test_old_jobs_are_forgotten(chores, work_at):
 
 def test_the_night_is_the_schools_own(settings):
     settings.TIME_ZONE = "Pacific/Auckland"  # 13 hours ahead in March
-    assert [schedule.night_of(NOON + timedelta(hours=hours)) for hours in (0.9, 1.1)] == [
+    assert [night_of(NOON + timedelta(hours=hours)) for hours in (0.9, 1.1)] == [
         date(2030, 3, 4),
         date(2030, 3, 5),
     ]

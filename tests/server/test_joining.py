@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from notions.invitation import Invitation, read_link
-from server.joining.cards import note_serving
-from server.joining.certificate import own_certificate, own_code
+from server.classes.cards import note_serving
+from server.infra.certificate import own_certificate, own_code
 
 
 def write_apk(path, manifest=b"\x03\x00\x08\x00", names=("classes.dex",)):

@@ -10,19 +10,19 @@ import pytest
 from django.db import connection
 
 from irt import deep
-from mobile_app.client import Client
-from mobile_app.study import Study
-from mobile_app.sync import sync
-from mobile_app.timekeeping import uptime
-from notions.plan import FRESH_FOR, chapter_goal, no_goal
-from notions.records import new_id, to_plain
-from server.planning import delivery, policies, refreshing
-from server.planning.evaluation import Race, Travelled
-from server.planning.goals import plan_for
-from server.planning.models import Plan, Policy
-from server.planning.refreshing import keep_planning
-from server.privacy.erasure import erase
-from server.privacy.retention import expire_all
+from mobile_app.device.client import Client
+from mobile_app.device.study import Study
+from mobile_app.device.sync import sync
+from mobile_app.device.timekeeping import uptime
+from notions.advice.planning.plan import FRESH_FOR, chapter_goal, no_goal
+from notions.learner.records import new_id, to_plain
+from server.insights.planning import delivery, policies, renewal
+from server.insights.planning.evaluation import Race, Travelled
+from server.insights.planning.goals import plan_for
+from server.insights.planning.models import Plan, Policy
+from server.insights.planning.renewal import keep_planning
+from server.lifecycle.privacy.erasure import erase
+from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
 from tests.mobile_app.holding import student
 from tests.mobile_app.playing import take_quiz
@@ -48,18 +48,18 @@ def sums(sums, cinq, folder):
 def work(monkeypatch):
     """Call it to train what waits, briefly, and in this process, since no other can see the test's database."""
     pytest.importorskip("torch", reason="the extra deep is not installed")
-    from irt.deep import path_policy
-    from server.planning import racing, training
+    from irt.deep.paths import policy as path_policy
+    from server.insights.planning import simulation, training
 
     monkeypatch.setattr(path_policy, "STEPS", 1)
-    monkeypatch.setattr(racing, "LEARNERS", 2)
+    monkeypatch.setattr(simulation, "LEARNERS", 2)
     monkeypatch.setattr(policies, "_in_a_process", lambda pk: training.train(pk) or "It left no result.")
     return policies.train_next
 
 
 @cache
 def small_weights():
-    from irt.deep.path_policy import train
+    from irt.deep.paths.policy import train
     from irt.fitting.answers import Answers
 
     return train({"a": [], "b": ["a"]}, Answers(*np.zeros((5, 0), int)), 0, lambda _: None, 0)
@@ -68,13 +68,15 @@ def small_weights():
 @pytest.fixture
 def quick_work(work, monkeypatch):
     """With weights that are made once, no simulation, and a taste for the latest open chapter."""
-    from irt.deep import path_policy
-    from server.planning import racing
+    from irt.deep.paths import policy as path_policy
+    from server.insights.planning import simulation
 
     weights, best = small_weights(), path_policy.best_order
     monkeypatch.setattr(path_policy, "train", lambda *_: weights)
     monkeypatch.setattr(path_policy, "best_order", lambda graph, terms: best(graph, {c: (c, 0) for c in terms}))
-    monkeypatch.setattr(racing, "race", lambda *_: Race(40, Travelled(20, 1), Travelled(19, 1), 2, Travelled(21, 1)))
+    monkeypatch.setattr(
+        simulation, "race", lambda *_: Race(40, Travelled(20, 1), Travelled(19, 1), 2, Travelled(21, 1))
+    )
     return work
 
 
@@ -130,7 +132,7 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
     assert "1 student has one" in admin.get(PAGE).text
 
     with pytest.MonkeyPatch.context() as later:
-        later.setattr("mobile_app.timekeeping.uptime", lambda: uptime() + FRESH_FOR + 60)
+        later.setattr("mobile_app.device.timekeeping.uptime", lambda: uptime() + FRESH_FOR + 60)
         next_week = study.plan()
     assert (next_week.learned, next_week.chapters) == (False, own.chapters)
 
@@ -173,7 +175,7 @@ def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, a
 
 
 def test_the_simulation_gives_both_planners_the_same_learners_and_luck(sums, work):
-    from server.planning.racing import race
+    from server.insights.planning.simulation import race
 
     found = race(live_release(sums).open(), lambda *_: None, 0, lambda _: None)
     assert (found.graph, found.luck, found.verdict) == (found.learned, 0, "no better")
@@ -211,7 +213,7 @@ def test_only_students_whose_log_changed_or_whose_plan_is_old_are_planned_again(
 
 
 def test_each_student_is_planned_from_their_own_history(cinq, switched_on, phone, phone_of, answer, monkeypatch):
-    from irt.deep.path_policy import PathPolicy
+    from irt.deep.paths.policy import PathPolicy
 
     def plans(_, students, histories):
         return [("times",) * int(np.sum(histories.learner == place)) for place in range(len(students))]
@@ -228,7 +230,7 @@ def test_a_round_that_runs_out_of_time_is_carried_on(cinq, switched_on, phone, p
     cinq("add-user", "ben", "--class", "7A")
     for each in phone, phone_of("ben"):
         each.sync(goal())
-    monkeypatch.setattr(refreshing, "_SECONDS", -1)
+    monkeypatch.setattr(renewal, "_SECONDS", -1)
     assert [(keep_planning(), Plan.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 
@@ -269,7 +271,7 @@ def test_an_erasure_deletes_the_weights_and_withdraws_plans_until_they_are_learn
 
 def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(admin, phone, answer, quick_work, monkeypatch):
     phone.sync(answer())
-    monkeypatch.setattr("irt.deep.path_policy.train", lambda *_: erase(phone.user) or small_weights())
+    monkeypatch.setattr("irt.deep.paths.policy.train", lambda *_: erase(phone.user) or small_weights())
     admin.post(PAGE, {"action": "train"})
     quick_work()
     assert list(Policy.objects.values_list("state", "weights")) == [("waiting", None)]

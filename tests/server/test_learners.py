@@ -6,17 +6,17 @@ import time
 import numpy as np
 import pytest
 
-from notions.learner import Learner
-from notions.records import from_plain, new_id
+from notions.learner.records import from_plain, new_id
+from notions.learner.state import Learner
 from server.accounts.models import User
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
-from server.privacy.erasure import erase
-from server.privacy.export import export
-from server.privacy.retention import expire_all
+from server.insights.reports.models import ReportCard
+from server.insights.reports.renewal import keep_fresh
+from server.lifecycle.privacy.erasure import erase
+from server.lifecycle.privacy.export import export
+from server.lifecycle.privacy.retention import expire_all
 from server.releases.publishing import publish
-from server.reports.catching_up import keep_fresh
-from server.reports.models import ReportCard
 from server.traces import log
 from server.traces.learners import live, may_keep, replayed
 from server.traces.models import Snapshot

@@ -11,18 +11,18 @@ import pytest
 from django.test import Client
 from PIL import Image
 
-from notions.assignment import Kind
 from notions.language import _, speaking
-from notions.records import new_id
+from notions.learner.assignment import Kind
+from notions.learner.records import new_id
 from server.accounts.models import User
 from server.accounts.reset_codes import issue_code
 from server.assignments.setting import Terms, set_assignment, withdraw
 from server.classes.join_codes import renew
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.outcomes.progress import progress_of
-from server.pages.templatetags.words import in_language, say
-from server.play.sittings.models import Opening
+from server.insights.outcomes.progress import progress_of
+from server.sittings.models import Opening
+from server.web.templatetags.words import in_language, say
 
 HOME = "/play/sums/"
 FRENCH = {"Accept-Language": "de, fr-CA;q=0.8, en;q=0.5"}

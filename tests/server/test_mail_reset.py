@@ -14,7 +14,7 @@ from django.test import Client
 
 from notions.errors import Refused
 from server.accounts.models import User
-from server.mail_settings import read_mail
+from server.infra.mail_settings import read_mail
 from tests.mail_server import MailServer
 
 SCHOOL = {"CINQ_MAIL_FROM": "cinq@school.example", "CINQ_PUBLIC_URL": "https://cinq.school.example/"}

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from notions.question import Choice
+from notions.course.question import Choice
 from server.courses.drafts import save_draft
 from server.traces.models import Record
 from tests import builders

@@ -7,19 +7,19 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from notions.records import new_id
+from notions.learner.records import new_id
 from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
 from server.assignments.models import Assignment
-from server.classes import keeping
-from server.classes.access import address
+from server.classes import editing
 from server.classes.enrolment import add_class, enrol, find_class
 from server.courses.stored import draft_question
-from server.outcomes.models import Contact
-from server.outcomes.progress import progress_of
-from server.privacy.export import export
+from server.insights.outcomes.models import Contact
+from server.insights.outcomes.progress import progress_of
+from server.lifecycle.privacy.export import export
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
+from server.web.tutor.access import address
 from tests.answering import move_key
 
 NOW = time.time()
@@ -224,7 +224,7 @@ def test_queries_do_not_grow_with_the_class(assign, student, sitting, read):
 
 def test_an_archived_class_shows_no_work_done_since(assign, phone, sitting, table, read):
     homework, done, later = assign(kind="chapters"), assign(), assign(title="Later")
-    keeping.archive(find_class("7A"), NOW - 2 * HOUR)
+    editing.archive(find_class("7A"), NOW - 2 * HOUR)
     phone.sync(*sitting(picks([0], "right"), 3 * HOUR, chapter="adding"), *sitting(picks([1], "right"), 3 * HOUR, done))
     phone.sync(*sitting(picks([0], "right", "times"), chapter="times"), *sitting(picks([2], "right"), test=later))
     assert table("progress", homework, "chapter", "right") == [("Adding", "1"), ("Times tables", "")]

@@ -7,7 +7,7 @@ import pytest
 from django.contrib.staticfiles.finders import get_finders
 from django.test import Client
 
-from mobile_app.theme import LIGHT, TYPE
+from mobile_app.kivy_app.theme import LIGHT, TYPE
 from server.accounts.models import Origin, User
 
 

@@ -7,16 +7,16 @@ import time
 import pytest
 
 from irt.tracer import DAY
-from notions.assignment import Kind
-from notions.brief import Purpose
+from notions.advice.planning.plan import LearnedPlan
+from notions.learner.assignment import Kind
+from notions.learner.brief import Purpose
 from notions.plain import to_json
-from notions.plan import LearnedPlan
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment, withdraw
-from server.planning.models import Plan, Policy
-from server.play.sittings.starting import unfinished
-from server.reports.pages import student_plan
+from server.insights.planning.models import Plan, Policy
+from server.sittings.starting import unfinished
 from server.traces.models import Record
+from server.web.tutor.reports import student_plan
 from tests.replaying import learner_of
 from tests.server.test_learning_pages import FRENCH, HOME, end, signed_in, words
 

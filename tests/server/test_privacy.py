@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from notions.assignment import Kind
+from notions.learner.assignment import Kind
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
-from server.outcomes.models import Contact
-from server.play.models import Opening
+from server.fitting.evidence import load_evidence
+from server.insights.outcomes.models import Contact
 from server.releases.models import live_release
-from server.traces.evidence import load_evidence
+from server.sittings.models import Opening
 from server.traces.models import Record, RefusedRecord
 
 DAY = 86_400

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from server import queueing
+from server.infra import queueing
 
 FOR_EVER = 60  # seconds
 

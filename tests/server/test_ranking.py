@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from irt import deep
-from server import evaluating
 from server.accounts.models import Origin, User
-from server.jobs.models import Job
-from server.privacy.erasure import erase
-from server.releases import deep_models, judging, ranking
+from server.fitting import evaluating, judging, ranking
+from server.infra.jobs.models import Job
+from server.lifecycle.privacy.erasure import erase
+from server.releases import deep_models
 from server.releases.models import Entrant, live_release
 from tests.builders import write_answers
 from tests.live_school import School
@@ -107,7 +107,7 @@ def test_every_model_that_can_be_evaluated_is_ranked(monkeypatch):
 def test_a_refit_ends_and_is_pushed_before_any_model_is_tried(cinq, sums, admin, tmp_path, monkeypatch, work):
     monkeypatch.setattr(ranking, "FEWEST_TO_RANK", 720)
     monkeypatch.setattr(deep, "INSTALLED", False)
-    monkeypatch.setattr("irt.fitting.rivals.PAPER_MOST_ITEMS", 5)
+    monkeypatch.setattr("irt.fitting.evaluation.rivals.PAPER_MOST_ITEMS", 5)
     cinq("import-answers", write_answers(tmp_path / "a.csv", 60), "--course", "sums")
     report = cinq("refit", "sums")
     address = f"{COURSE}refit/?refit={sums.candidates.get().pk}"
@@ -207,7 +207,7 @@ from importlib.machinery import PathFinder
 if sys.argv[1] == "blocked":
     find = PathFinder.find_spec
     PathFinder.find_spec = lambda name, *rest: None if name == "torch" else find(name, *rest)
-from server.startup import open_database
+from server.run.startup import open_database
 open_database()
 from django.test import Client
 from server.accounts.models import User
@@ -217,7 +217,7 @@ for username, path in json.loads(sys.argv[2]):
     response = client.get(path)
     assert response.status_code == 200, path
     pages.append(response.text)
-assert "torch" not in sys.modules and "irt.fitting.stack" not in sys.modules
+assert "torch" not in sys.modules and "irt.fitting.tracer.stack" not in sys.modules
 print(json.dumps(pages))
 """
 
@@ -235,7 +235,7 @@ def test_a_worker_trains_a_real_deep_model_and_pages_work_without_importing_torc
     school = School(tmp_path / "school")
     answers = str(write_alternating(tmp_path / "a.csv", 140))
     commands = [["import-answers", answers, "--course", "sums"], ["refit", "sums"], ["publish", "sums", "--models"]]
-    run(school, f"from server.cli import main\nfor each in {commands}: main(each, standalone_mode=False)")
+    run(school, f"from server.run.cli import main\nfor each in {commands}: main(each, standalone_mode=False)")
     school.query(
         "INSERT INTO releases_entrant (candidate_id, model, state, note, digest) VALUES (1, ?, 'running', '', '')",
         "forgetting",  # as a worker that was killed leaves it

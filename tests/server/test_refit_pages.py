@@ -11,24 +11,24 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from irt.fitting.comparison import bands
+from irt.fitting.evaluation.comparison import bands
 from irt.tracer import DAY
-from notions.learner import Learner
-from notions.records import Answer, SittingEnd
-from notions.result import chapter_result
-from notions.simulation import SimulatedStudent
+from notions.advice.result import chapter_result
+from notions.advice.simulation import SimulatedStudent
+from notions.learner.records import Answer, SittingEnd
+from notions.learner.state import Learner
 from server.accounts.models import Device, Origin, User
 from server.accounts.people import student_without_sign_in
-from server.jobs import queue, refits
-from server.jobs.models import Job
-from server.releases import refitting
+from server.api.express import with_express_sync
+from server.fitting import jobs, refitting
+from server.fitting.evidence import load_evidence
+from server.fitting.steps import PERCENT_DONE
+from server.fitting.strategy_shift import Rules, strategy_shift
+from server.infra.jobs import queue
+from server.infra.jobs.models import Job
 from server.releases.models import live_release
-from server.releases.steps import PERCENT_DONE
-from server.releases.strategy_shift import Rules, strategy_shift
-from server.school.fitting.comparing import ranking
 from server.traces import log
-from server.traces.evidence import load_evidence
-from server.traces.express import with_express_sync
+from server.web.admin.fitting.comparing import ranking
 from tests.builders import write_answers
 
 COURSE = "/school/models/sums/"
@@ -94,17 +94,17 @@ def test_a_second_click_does_not_roll_back_a_second_step_and_the_schedule_can_st
     first = live_release(sums).fit
     admin.post(refit(100, LIKE_THE_LABELS))
     admin.post(f"{COURSE}schedule/", {"nights": 7})
-    assert refits.scheduled_nights(sums) == 7
+    assert jobs.scheduled_nights(sums) == 7
     shown = re.search(r'name="fit" value="(\d+)"', admin.get(f"{COURSE}rollback/").text)[1]
     form = {"fit": shown, "stop_schedule": "on"}
     assert [admin.post(f"{COURSE}rollback/", form).status_code for _ in range(2)] == [302, 409]
-    assert (live_release(sums).number, live_release(sums).fit, refits.scheduled_nights(sums)) == (4, first, None)
+    assert (live_release(sums).number, live_release(sums).fit, jobs.scheduled_nights(sums)) == (4, first, None)
     assert "Rolled back" in table(admin, COURSE, "releases")[0][0]
 
 
 @pytest.mark.parametrize("nights", ["", "-1", "91", "weekly"])
 def test_a_schedule_that_is_not_offered_is_refused(admin, sums, nights):
-    assert (admin.post(f"{COURSE}schedule/", {"nights": nights}).status_code, refits.scheduled_nights(sums)) == (
+    assert (admin.post(f"{COURSE}schedule/", {"nights": nights}).status_code, jobs.scheduled_nights(sums)) == (
         400,
         None,
     )

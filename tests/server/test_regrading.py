@@ -3,16 +3,16 @@ from dataclasses import replace
 
 import pytest
 
-from notions.question import Choice
-from notions.records import new_id
+from notions.course.question import Choice
+from notions.learner.records import new_id
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
-from server.jobs import queue
-from server.privacy.retention import expire_all
-from server.quality.jobs import after_restore
+from server.fitting.evidence import load_evidence
+from server.infra.jobs import queue
+from server.insights.quality.jobs import after_restore
+from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
 from server.releases.publishing import publish
-from server.traces.evidence import load_evidence
 from server.traces.models import Record
 from server.traces.regrade_orders import cancel_regrade, order_regrade
 from server.traces.regrading import records_of, regrade_course

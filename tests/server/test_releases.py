@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from notions.release import digest_of
+from notions.course.release import digest_of
+from server.fitting.evidence import load_evidence
 from server.releases.models import live_release
-from server.traces.evidence import load_evidence
 from tests.builders import write_answers
 
 # The authors' labels run easy, medium, hard. These simulated students find the opposite.

@@ -11,13 +11,13 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from notions.records import new_id
+from notions.learner.records import new_id
 from server.accounts.models import Origin, User
-from server.pages.downloads import csv_response
-from server.reports import timeline
-from server.reports.catching_up import keep_fresh
-from server.reports.models import ReportCard
+from server.insights.reports import timeline
+from server.insights.reports.models import ReportCard
+from server.insights.reports.renewal import keep_fresh
 from server.traces.learners import live
+from server.web.shared.downloads import csv_response
 
 
 class Tutor(Client):

@@ -12,12 +12,12 @@ from http.client import HTTPConnection, HTTPSConnection
 import pytest
 
 from notions.errors import Refused
-from notions.records import new_id
-from server.demo import server_process
-from server.demo.server_process import HOST, ServerProcess
-from server.home import secret_key
-from server.launching import module_command
-from server.serving import Listener
+from notions.learner.records import new_id
+from server.infra.home import secret_key
+from server.infra.launching import module_command
+from server.run.demo import server_process
+from server.run.demo.server_process import HOST, ServerProcess
+from server.run.serving import Listener
 from tests.live_school import School
 
 LOCK_PROBE = """

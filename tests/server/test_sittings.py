@@ -11,22 +11,22 @@ from django.core.files.storage import default_storage
 from django.test import Client
 from django.utils import timezone
 
-from notions.assignment import Kind
-from notions.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
+from notions.learner.assignment import Kind
+from notions.learner.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import User
 from server.accounts.sessions import SessionStore
 from server.assignments.setting import Terms, set_assignment
 from server.courses.drafts import load_draft
 from server.courses.parts import Parts
 from server.courses.stored import draft_question
-from server.play import access
-from server.play.sittings import moves, rebuilding
-from server.play.sittings.models import Opening
-from server.privacy.retention import expire_all
+from server.lifecycle.privacy.retention import expire_all
+from server.sittings import moves, rebuilding
+from server.sittings.models import Opening
 from server.traces.learners import live
 from server.traces.models import Record
 from server.traces.regrade_orders import follow_release, order_regrade
 from server.traces.regrading import records_of, regrade_course
+from server.web.student import access
 from tests import every_kind
 from tests.answering import move_key
 

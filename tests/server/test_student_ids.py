@@ -1,10 +1,10 @@
 """An account that a restore has lost comes back as itself, however it is made again."""
 
-from notions.formats.roster_file import entry
+from notions.formats.tables.roster_file import entry
 from server.accounts.models import Role, User
 from server.classes import roster
-from server.lms.models import Platform
-from server.lms.people import account_for
+from server.integrations.lms.models import Platform
+from server.integrations.lms.people import account_for
 
 
 def lost(student):

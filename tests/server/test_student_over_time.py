@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 
 from irt.tracer import DAY
-from notions.learner import Learner
-from notions.mastery import mastery
+from notions.learner.mastery import mastery
+from notions.learner.state import Learner
 from server.accounts.models import User
-from server.privacy.erasure import erase
-from server.privacy.retention import expire_all
-from server.reports import timeline
-from server.reports.catching_up import keep_fresh
-from server.reports.models import Timeline
-from server.reports.pages import steps, student_time
+from server.insights.reports import timeline
+from server.insights.reports.models import Timeline
+from server.insights.reports.renewal import keep_fresh
+from server.lifecycle.privacy.erasure import erase
+from server.lifecycle.privacy.retention import expire_all
 from server.traces.learners import live
 from server.traces.regrading import records_of
+from server.web.tutor.reports import steps, student_time
 from tests.replaying import learner_of
 from tests.server.test_reports import Tutor
 

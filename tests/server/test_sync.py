@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from server.api import syncing
 from server.courses.drafts import load_draft
-from server.traces import syncing
 from server.traces.models import Record, RefusedRecord
 from server.traces.protocol import SyncRequest
 

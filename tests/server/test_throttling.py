@@ -10,7 +10,7 @@ from django.utils.module_loading import import_string
 from server.accounts import signing_in
 from server.accounts.models import Failure
 from server.accounts.throttling import Allowance, Guess, Throttled, address_of
-from server.jobs.nightly import NIGHTLY
+from server.run.worker.nightly import NIGHTLY
 
 
 @pytest.fixture

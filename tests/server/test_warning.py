@@ -15,22 +15,23 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from irt.fitting.rivals import QuestionMean
-from notions.assignment import Kind
+from irt.fitting.evaluation.rivals import QuestionMean
+from notions.learner.assignment import Kind
+from notions.learner.records import new_id
 from notions.plain import to_json
-from notions.records import new_id
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.models import SchoolClass
-from server.privacy.erasure import erase
-from server.releases import deep_models, judging
+from server.fitting import judging
+from server.fitting.evidence import load_evidence
+from server.insights.warning import renewal
+from server.insights.warning.models import Forecast, TrackRecord
+from server.insights.warning.outlook import Outcome, outcomes_in, outlook_in
+from server.insights.warning.renewal import keep_watch
+from server.insights.warning.track_record import tally
+from server.lifecycle.privacy.erasure import erase
+from server.releases import deep_models
 from server.releases.models import Entrant, live_release
-from server.traces.evidence import load_evidence
-from server.warning import watching
-from server.warning.models import Forecast, TrackRecord
-from server.warning.outlook import Outcome, outcomes_in, outlook_in
-from server.warning.track_record import tally
-from server.warning.watching import keep_watch
 from tests.server.test_ranking import write_alternating
 
 HOUR, DAY = 3600, 86_400
@@ -162,7 +163,7 @@ def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, 
 def test_a_round_that_runs_out_of_time_is_carried_on(enrol, monkeypatch):
     for name in "ben", "cat":
         enrol(name, WRONG)
-    monkeypatch.setattr(watching, "_SECONDS", -1)
+    monkeypatch.setattr(renewal, "_SECONDS", -1)
     assert [(keep_watch(), Forecast.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 
@@ -338,7 +339,7 @@ def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, enrol, monkeypa
 
 def test_no_forecast_is_stored_for_a_student_who_was_erased_meanwhile(enrol, monkeypatch):
     ben = enrol("ben", WRONG)
-    monkeypatch.setattr("server.warning.forecasting.reasons_for", lambda *_: (erase(ben.user), ())[1])
+    monkeypatch.setattr("server.insights.warning.forecasting.reasons_for", lambda *_: (erase(ben.user), ())[1])
     keep_watch()
     assert (User.objects.filter(username="ben").exists(), Forecast.objects.exists()) == (False, False)
 
@@ -347,7 +348,7 @@ def test_no_page_imports_torch_or_the_code_that_loads_it(tmp_path, monkeypatch):
     monkeypatch.setenv("CINQ_HOME", str(tmp_path))
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "server.settings")
     code = (
-        "import django, sys; django.setup(); import server.urls, server.warning.templatetags.early_warning;"
-        "assert not {'torch', 'server.warning.watching'} & sys.modules.keys()"
+        "import django, sys; django.setup(); import server.web.urls, server.web.templatetags.early_warning;"
+        "assert not {'torch', 'server.insights.warning.renewal'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

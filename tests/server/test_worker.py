@@ -2,8 +2,8 @@
 
 import signal
 
-from server.cli import main
-from server.startup import open_database
+from server.run.cli import main
+from server.run.startup import open_database
 from tests.forking import completed
 
 
@@ -14,7 +14,7 @@ class StoppedInItsFinaliser:
 
 def work_with_an_unlucky_stop():
     open_database()
-    from server.jobs import queue
+    from server.infra.jobs import queue
 
     looks = []
 

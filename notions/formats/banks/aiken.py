@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import add_question, skipping
 from notions.formats.banks.from_text import from_text
-from notions.question import Choice, Kind, Question
 
 ANSWER = re.compile(r"^[^\S\n]*+(?:correct )?answer[^\S\n]*+[:：](.*)", re.IGNORECASE | re.MULTILINE)
 _CHOICE = re.compile(r"\(?([A-Z])[.)]\s*(.*)|\(?([a-z])(?:\)|\.\s)\s*(.*)")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from notions.question import Question
+from notions.course.question import Question
 
 
 @dataclass(frozen=True)

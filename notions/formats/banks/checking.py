@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
+from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank, Skipped
 from notions.formats.cross_references import with_order
-from notions.formats.markdown import images_of, text_faults
 from notions.formats.question_rules import LONGEST_TEXT, faults_of
-from notions.question import TYPED_KINDS, Choice, Question
+from notions.formats.text.markdown import images_of, text_faults
 
 MOST_QUESTIONS = 100_000
 BLANK = "_____"

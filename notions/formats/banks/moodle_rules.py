@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from html import unescape
 
+from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.from_text import from_markdown, from_text, is_bare
 from notions.formats.banks.pictures import Images
 from notions.formats.question_rules import exact_number
 from notions.plain import folded
-from notions.question import Choice, Kind, Question
 
 RESERVED_TAG = "reserved-for-tests"
 PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one

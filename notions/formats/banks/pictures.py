@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 
 from notions.errors import Refused
 from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image, suffixes_for
-from notions.formats.markdown import REMOTE
+from notions.formats.text.markdown import REMOTE
 
 _MOST_PIXELS = 40_000_000
 

@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 
-from notions.formats.banks import qti, sheets
+from notions.formats.archive import EMPTY_ZIP_START, ZIP_START
 from notions.formats.banks.aiken import ANSWER, read_aiken
-from notions.formats.banks.archive import EMPTY_ZIP_START, ZIP_START
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.gift import read_gift
-from notions.formats.banks.moodle_xml import read_moodle_xml
+from notions.formats.banks.gift.reader import read_gift
+from notions.formats.banks.moodle.reader import read_moodle_xml
+from notions.formats.banks.qti import reader
+from notions.formats.banks.sheets import reader as sheets
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
 from notions.formats.collecting import collecting_rarely
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes, read_text
-from notions.formats.markdown import images_in
-from notions.formats.workbook import XLS_START
+from notions.formats.tables.workbook import XLS_START
+from notions.formats.text.markdown import images_in
 
 LARGEST_TEXT_BANK = 50 * MB
 FORMATS = "GIFT, Aiken, Moodle XML, QTI or a spreadsheet"
@@ -47,17 +48,17 @@ def _read(path: Path, language: str, columns: Mapping[str, str] | None) -> Quest
     if _DOCUMENT.search(data if is_zip else data[:8]):
         raise BadFile(f"{path}: is a document, not a question bank. Save it as plain text, in Aiken or GIFT.")
     if data.startswith((ZIP_START, EMPTY_ZIP_START)):
-        return qti.read_qti(path)
+        return reader.read_qti(path)
     head = re.sub(rb"\0|\A(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", data[:_HEAD])
     if _XML.match(head):
         if re.search(rb"<(?:\w+:)?(?:questestinterop|assessment[A-Z]|qti-|manifest)", head):
-            return qti.read_qti(path)
+            return reader.read_qti(path)
         root = parse_xml(data, str(path))
         if root.tag == "quiz":
             return read_moodle_xml(root, language)
         if root.tag == "Workbook" or root.tag.lower() == "html":
             raise BadFile(f"{path}: is not a question bank. Cinq reads {FORMATS} (xlsx, xls, ods or CSV).")
-        return qti.read_qti(path)
+        return reader.read_qti(path)
     text = read_text(path, LARGEST_TEXT_BANK).removeprefix("\ufeff")
     match _text_format(text, path):
         case "aiken":

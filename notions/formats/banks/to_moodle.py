@@ -7,13 +7,13 @@ from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
-from notions.advice import some
-from notions.course import Course
+from notions.authoring.gaps import some
+from notions.course.content import Course
+from notions.course.question import Question
 from notions.formats.banks.from_text import is_bare
 from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG
-from notions.formats.markdown_parser import parse
 from notions.formats.question_rules import faults_of
-from notions.question import Question
+from notions.formats.text.markdown_parser import parse
 
 # As entities, so that words which only look like a formula are not read back as one.
 _NOT_MATHS = str.maketrans({"$": "&#36;", "\\": "&#92;"})

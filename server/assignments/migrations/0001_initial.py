@@ -4,7 +4,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import notions.records
+import notions.learner.records
 import server.courses.models
 
 
@@ -23,7 +23,9 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "id",
-                    models.CharField(default=notions.records.new_id, max_length=32, primary_key=True, serialize=False),
+                    models.CharField(
+                        default=notions.learner.records.new_id, max_length=32, primary_key=True, serialize=False
+                    ),
                 ),
                 ("everyone", models.BooleanField(default=True)),
                 ("kind", models.CharField(max_length=10)),

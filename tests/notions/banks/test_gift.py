@@ -1,7 +1,7 @@
 import pytest
 
-from notions.formats.banks.gift import read_gift
-from notions.question import Question
+from notions.course.question import Question
+from notions.formats.banks.gift.reader import read_gift
 
 
 def only(text: str, language: str = "en") -> Question:

@@ -10,20 +10,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from notions.course import Chapter, Course
+from notions.course.content import Chapter, Course
+from notions.course.question import Choice, Question
 from notions.formats.banks.aiken import read_aiken
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.from_html import to_markdown
 from notions.formats.banks.from_text import from_text
-from notions.formats.banks.gift import read_gift
-from notions.formats.banks.gift_writer import write_gift
-from notions.formats.banks.moodle_xml import read_moodle_xml
-from notions.formats.banks.moodle_xml_writer import write_moodle_xml
+from notions.formats.banks.gift.reader import read_gift
+from notions.formats.banks.gift.writer import write_gift
+from notions.formats.banks.moodle.reader import read_moodle_xml
+from notions.formats.banks.moodle.writer import write_moodle_xml
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.xml_tree import parse_xml
-from notions.formats.html import to_html
-from notions.formats.markdown import images_of
-from notions.question import Choice, Question
+from notions.formats.text.html import to_html
+from notions.formats.text.markdown import images_of
 
 SEEDED = settings(max_examples=40, derandomize=True, deadline=None, database=None)
 WORDS = [

@@ -4,9 +4,9 @@ from html import escape
 
 import pytest
 
-from notions.formats.banks.qti import read_qti
+from notions.formats.banks.qti.reader import read_qti
 from notions.formats.faults import BadFile
-from notions.formats.markdown import images_of
+from notions.formats.text.markdown import images_of
 from tests.workbooks import png, write_zip
 
 

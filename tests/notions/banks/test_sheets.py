@@ -4,11 +4,11 @@ from datetime import date, time
 
 import pytest
 
-from notions.formats.banks.sheets import read_sheets
-from notions.formats.banks.sheets_columns import UnknownColumns
-from notions.formats.banks.sheets_template import template
+from notions.formats.banks.sheets.columns import UnknownColumns
+from notions.formats.banks.sheets.reader import read_sheets
+from notions.formats.banks.sheets.template import template
 from notions.formats.faults import BadFile
-from notions.formats.markdown import images_of
+from notions.formats.text.markdown import images_of
 from tests.workbooks import png, write_xlsx
 
 HEADER = ["Question", "Choice A", "Choice B", "Choice C", "Answer"]

@@ -13,12 +13,12 @@ from notions.errors import Refused
 from notions.formats.banks.aiken import read_aiken
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.from_html import to_markdown
-from notions.formats.banks.moodle_xml import read_moodle_xml
+from notions.formats.banks.moodle.reader import read_moodle_xml
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.reading import read_bank
 from notions.formats.banks.xml_tree import parse_xml
-from notions.formats.markdown import images_of
-from server.cli import main
+from notions.formats.text.markdown import images_of
+from server.run.cli import main
 
 
 def summary(bank: QuestionBank) -> list[tuple[str, str, list[str]]]:

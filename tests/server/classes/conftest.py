@@ -5,9 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from server.accounts.models import Role, User
-from server.classes import keeping
-from server.classes.access import address
+from server.classes import editing
 from server.classes.enrolment import enrol, find_class
+from server.web.tutor.access import address
 
 
 def person(username, role=Role.STUDENT):
@@ -53,7 +53,7 @@ def tutor(sums):
 @pytest.fixture
 def stranger(tutor):
     """Of 8B, which has `eve`."""
-    enrol(school_class := keeping.create("8B", 8, [], [user := person("stranger", Role.TUTOR)]), person("eve"))
+    enrol(school_class := editing.create("8B", 8, [], [user := person("stranger", Role.TUTOR)]), person("eve"))
     return Desk(user, school_class)
 
 

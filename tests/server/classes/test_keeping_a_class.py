@@ -3,7 +3,7 @@
 import pytest
 
 from server.accounts.models import Origin
-from server.classes import join_codes, keeping
+from server.classes import editing, join_codes
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.traces.models import Record
@@ -69,7 +69,7 @@ def test_answers_to_a_removed_course_are_still_graded(tutor, sums, phone, answer
 
 
 def test_a_student_moves_only_to_the_tutors_own_class_and_keeps_their_answers(tutor, stranger, phone, answer):
-    own = keeping.create("9C", 9, [], [tutor.user])
+    own = editing.create("9C", 9, [], [tutor.user])
     assert tutor.send("move", student=phone.user.pk, **{"class": stranger.school_class.pk}).status_code == 400
     tutor.send("move", student=phone.user.pk, **{"class": own.pk})
     assert (tutor.listed, phone.sync()["grade"]) == ({}, 9)
@@ -84,9 +84,9 @@ def test_taking_a_student_out_asks_first(tutor, phone):
 
 
 def test_last_years_tutor_has_no_hold_on_a_student_who_is_now_anothers(tutor, stranger, admin):
-    ada, own = tutor.school_class.students.get().pk, keeping.create("9C", 9, [], [tutor.user])
+    ada, own = tutor.school_class.students.get().pk, editing.create("9C", 9, [], [tutor.user])
     tutor.send("settings", do="archive")
-    assert [each.pk for each in keeping.reachable_by(tutor.user)] == [ada]
+    assert [each.pk for each in editing.reachable_by(tutor.user)] == [ada]
     admin.send("move", student=ada, **{"class": stranger.school_class.pk})
     assert "ada" in stranger.listed
     for page in "reset_code", "cards", "move", "settings":
@@ -98,14 +98,14 @@ def test_last_years_tutor_has_no_hold_on_a_student_who_is_now_anothers(tutor, st
 
 @pytest.mark.parametrize("since", ["another class ended", "taken out of another", "left the school", "imported"])
 def test_an_old_class_is_no_way_back_to_a_student_who_has_moved_on(tutor, stranger, admin, sums, since):
-    ada, own = tutor.school_class.students.get(), keeping.create("9C", 9, [], [tutor.user])
-    keeping.archive(tutor.school_class, 1000.0)
+    ada, own = tutor.school_class.students.get(), editing.create("9C", 9, [], [tutor.user])
+    editing.archive(tutor.school_class, 1000.0)
     if since == "left the school":
         SchoolClass.objects.filter(archived=True).update(left_school=True)
     else:
         enrol(stranger.school_class, ada)
     if since == "another class ended":
-        keeping.archive(stranger.school_class)
+        editing.archive(stranger.school_class)
     elif since == "taken out of another":
         stranger.school_class.courses.add(sums)
         take_out(stranger.school_class, ada)
@@ -113,5 +113,5 @@ def test_an_old_class_is_no_way_back_to_a_student_who_has_moved_on(tutor, strang
         tutor.school_class.students.update(origin=Origin.IMPORTED)
     move = {"student": ada.pk, "class": own.pk}
     assert (tutor.send("move", **move).status_code, tutor.send("settings", do="bring_back").status_code) == (400, 400)
-    assert not keeping.reachable_by(tutor.user)
+    assert not editing.reachable_by(tutor.user)
     assert admin.send("move", **move).status_code == 302

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from server.accounts.models import User
 from server.accounts.reset_codes import use_code
-from server.classes import keeping
+from server.classes import editing
 
 TWINS = "Nom;Prénom\nDupont;Zoé\nMartin;Léo\nMartin;Léo\n"
 
@@ -139,6 +139,6 @@ def test_the_command_previews_then_adds_and_can_give_passwords(cinq, tutor, tmp_
     assert len(tutor.listed) == 1
     li, ada = cinq("import-roster", path, "--class", "7a", "--passwords")["students"]
     assert (bool(authenticate(username="li.wei", password=li["password"])), ada["password"]) == (True, None)
-    other = keeping.create("7A", 7, [], [])
+    other = editing.create("7A", 7, [], [])
     assert f"#{other.pk} (no tutor)" in cinq.refusal("import-roster", path, "--class", "7A")
     assert cinq("import-roster", path, "--class", f"#{other.pk}", "--dry-run")["students"][1]["change"] == "joins"

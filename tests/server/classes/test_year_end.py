@@ -2,10 +2,10 @@
 
 import pytest
 
-from server.classes import keeping
+from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
-from server.school.year.step import next_name
+from server.classes.year_end import next_name
 
 PAGE = "/school/year-end/"
 
@@ -62,7 +62,7 @@ def test_a_school_of_600_classes_can_send_the_form(admin):
 
 
 def test_one_class_that_cannot_go_up_stops_them_all(admin, tutor):
-    keeping.create("7B", 7, [], [tutor.user])
+    editing.create("7B", 7, [], [tutor.user])
     preview, form = previewed(admin, of_7B=("up", "8a"))
     assert (preview.status_code, "already has a class" in preview.text) == (400, True)
     assert (admin.post(PAGE, form).status_code, classes()) == (400, [("7A", 7, False), ("7B", 7, False)])
@@ -79,4 +79,4 @@ def test_next_years_name_follows_the_schools_habit(name, grade, expected):
 def test_both_tutors_of_a_student_can_place_them_after_the_step(admin, tutor, stranger):
     enrol(stranger.school_class, ada := tutor.school_class.students.get())
     admin.post(PAGE, previewed(admin, of_7A=("regroup", ""), of_8B=("regroup", ""))[1])
-    assert [ada in keeping.reachable_by(each.user) for each in (tutor, stranger)] == [True, True]
+    assert [ada in editing.reachable_by(each.user) for each in (tutor, stranger)] == [True, True]

@@ -36,7 +36,7 @@ from sympy import Lambda, Rational
 
 from tests.server.demo.maths import read, same, work_out
 
-QUESTIONS = Path(__file__).parents[3] / "server/demo/course/questions"
+QUESTIONS = Path(__file__).parents[3] / "server/run/demo/course/questions"
 WORKINGS = Path(__file__).parent / "workings"
 
 each_chapter = pytest.mark.parametrize(

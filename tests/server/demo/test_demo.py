@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from server.cli import main
-from server.demo import school as demo_school
-from server.launching import module_command
+from server.infra.launching import module_command
+from server.run.cli import main
+from server.run.demo import school as demo_school
 from tests.forking import completed
 from tests.live_school import School
 

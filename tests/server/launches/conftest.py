@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from server.lms import models
+from server.integrations.lms import models
 from tests.platform import INSTRUCTOR, Platform
 
 

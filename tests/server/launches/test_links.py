@@ -7,12 +7,12 @@ from html import unescape
 import pytest
 from django.test import Client
 
-from notions.assignment import Kind
+from notions.learner.assignment import Kind
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.lms.models import Context, Link
+from server.integrations.lms.models import Context, Link
 from tests.platform import DEEP_LINKING, GRADES, INSTRUCTOR, LEARNER, LTI, ROSTER, verified
 
 

@@ -7,14 +7,14 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from server.accounts import ledger
 from server.accounts.models import User
-from server.classes import keeping
+from server.classes import editing
 from server.classes.enrolment import enrol, take_out
 from server.classes.first_passwords import give_passwords
 from server.classes.models import SchoolClass
-from server.privacy import ledger
-from server.privacy.export import export
-from server.xapi.names import Names
+from server.integrations.xapi.names import Names
+from server.lifecycle.privacy.export import export
 
 
 @pytest.fixture
@@ -88,13 +88,13 @@ def test_moved_work_expires_on_time_though_the_kept_account_is_newer(second, mer
 
 def test_a_past_tutor_does_not_get_back_a_student_who_has_had_another_class_since(second, merge, phone, sums):
     past, tutor = second.classes.get(), User.objects.get(role="tutor")
-    keeping.archive(past, time.time() - 60)
+    editing.archive(past, time.time() - 60)
     enrol(later := sums.classes.get(name="7A"), second)
     take_out(later, second)
     later.members.remove(phone.user)
-    assert not keeping.reachable_by(tutor).exists()
+    assert not editing.reachable_by(tutor).exists()
     merge(username="ada", sure=phone.user.pk)
-    assert not keeping.reachable_by(tutor).exists()
+    assert not editing.reachable_by(tutor).exists()
 
 
 def test_no_card_is_made_for_an_account_that_now_opens_from_the_lms(second, merge, sums):

@@ -7,7 +7,7 @@ from copy import deepcopy
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.test import Client
 
-from server.lms.models import Identity, Platform
+from server.integrations.lms.models import Identity, Platform
 from tests.platform import GRADES, INSTRUCTOR, LTI, encoded, key_called, signed
 
 

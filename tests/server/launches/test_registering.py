@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 
 from server.accounts.models import User
-from server.lms.models import Platform, ToolKey
-from server.school.platforms.form import PlatformForm
+from server.integrations.lms.models import Platform, ToolKey
+from server.web.admin.platforms.form import PlatformForm
 from tests.platform import INSTRUCTOR
 
 PAGE = "/school/platforms/platform/"

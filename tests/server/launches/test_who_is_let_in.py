@@ -4,9 +4,9 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 
 from server.accounts.models import User
-from server.classes import keeping
+from server.classes import editing
 from server.classes.models import SchoolClass
-from server.lms import models
+from server.integrations.lms import models
 from tests.platform import INSTRUCTOR, LEARNER, LTI, Platform
 
 VOCABULARY = "http://purl.imsglobal.org/vocab/lis/v2/"
@@ -32,7 +32,7 @@ def test_a_teacher_sets_the_class_up_once_and_students_then_join_it(lms, client)
     made = SchoolClass.objects.get(name="Maths")
     assert (made.grade, [each.slug for each in made.courses.all()]) == (8, ["sums"])
     assert sorted(made.members.values_list("name", "role")) == [("Pupil", "student"), ("Teacher", "tutor")]
-    keeping.archive(made)
+    editing.archive(made)
     assert lms.launch(client, lms.message("pupil")).status_code == 403
     assert lms.launch(client, lms.message("teacher", INSTRUCTOR))["Location"].startswith("/lms/set-up/")
 

@@ -4,11 +4,11 @@ import time
 
 import pytest
 
-from notions.records import new_id
+from notions.learner.records import new_id
 from server.accounts.models import Role
-from server.lms.keys import _new_pair, registration_of
-from server.lms.models import Context, Platform, ToolKey
-from server.lms.people import account_for, seat
+from server.integrations.lms.keys import _new_pair, registration_of
+from server.integrations.lms.models import Context, Platform, ToolKey
+from server.integrations.lms.people import account_for, seat
 from tests import platform
 from tests.platform_services import Services
 

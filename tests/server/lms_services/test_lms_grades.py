@@ -6,18 +6,18 @@ from datetime import datetime, timedelta
 import pytest
 from django.test import Client
 
-from notions.question import Choice
+from notions.course.question import Choice
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
-from server.lms.models import Context, Platform
-from server.lms.services.models import Score
-from server.lms.services.rounds import serve_platforms
-from server.outcomes.levels import levels
-from server.outcomes.sittings import sittings_of
-from server.privacy.retention import expire_all
+from server.insights.outcomes.levels import levels
+from server.insights.outcomes.sittings import sittings_of
+from server.integrations.lms.models import Context, Platform
+from server.integrations.lms.services.models import Score
+from server.integrations.lms.services.rounds import serve_platforms
+from server.lifecycle.privacy.retention import expire_all
 from server.releases.publishing import publish
 from server.traces.learners import live
 from server.traces.regrade_orders import order_regrade

@@ -4,9 +4,9 @@ import pytest
 
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
-from server.lms.models import Context
-from server.lms.services.models import Roster
-from server.lms.services.rounds import serve_platforms
+from server.integrations.lms.models import Context
+from server.integrations.lms.services.models import Roster
+from server.integrations.lms.services.rounds import serve_platforms
 from tests.platform import INSTRUCTOR
 from tests.platform_services import MEMBERSHIP, member
 

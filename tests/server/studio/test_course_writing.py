@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from notions.course import Reading, Settings
-from notions.formats.glyphs import kivy_font
+from notions.course.content import Reading, Settings
+from notions.formats.text.glyphs import kivy_font
 from server.accounts.models import Origin, Role, User
 from server.courses.drafts import load_draft
 from server.courses.models import Course

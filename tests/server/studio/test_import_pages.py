@@ -10,18 +10,18 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from notions.formats.folder_writer import folder_files
-from notions.formats.zipped_folder import zipped
+from notions.formats.folder.writer import folder_files
+from notions.formats.folder.zipped import zipped
 from server.accounts.models import User
 from server.courses.drafts import find_course, load_draft
 from server.courses.editing import editing, put_questions
 from server.courses.exporting import as_file
-from server.home import home
-from server.jobs import queue
-from server.jobs.models import Job
-from server.studio.importing import errands
-from server.studio.importing.trays import sweep
+from server.courses.scratch import sweep
+from server.infra.home import home
+from server.infra.jobs import queue
+from server.infra.jobs.models import Job
 from server.traces.models import Record
+from server.web.studio.importing import jobs
 from tests import builders
 from tests.server.studio.authoring import picture
 
@@ -60,7 +60,7 @@ def head(signed_in):
 @pytest.fixture(params=["at once", "by the worker"])
 def either_way(request, monkeypatch):
     if request.param == "by the worker":
-        monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+        monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
 
 
 def export(client, format):
@@ -220,7 +220,7 @@ def test_a_large_file_is_left_to_the_worker_and_a_small_one_needs_none(head, mon
     large = SimpleUploadedFile("large.gift", (BANK + "\n// A comment." * 3000).encode())
     waiting = head.post(START, {"file": large}).url
     assert "no worker is running" in head.get(waiting, headers={"HX-Request": "true"}).text
-    monkeypatch.setattr(errands, "worker_is_running", lambda: True)
+    monkeypatch.setattr(jobs, "worker_is_running", lambda: True)
     assert head.get(waiting, headers={"HX-Request": "true"}).text.strip() == "Waiting for its turn."
     queue.run_next()
     assert head.get(waiting, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
@@ -232,7 +232,7 @@ def test_an_import_that_waits_is_dropped_if_its_sender_is_shut_out_meanwhile(sig
     expert, writer = signed_in("writer", "expert"), User.objects.filter(username="writer")
     find_course("sums").experts.add(writer.get())
     page = send(expert, "bank.gift", BANK)
-    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
     expert.does_the_work = False
     act(expert, page, "confirm")
     if loss == "the course":
@@ -244,7 +244,7 @@ def test_an_import_that_waits_is_dropped_if_its_sender_is_shut_out_meanwhile(sig
 
 
 def test_answers_that_wait_are_dropped_if_their_sender_is_no_longer_an_admin(head, monkeypatch):
-    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
     head.does_the_work = False
     send(head, "past.csv", "student,item,correct\nada,adding-0,1\n", f"{START}answers/")
     User.objects.filter(username="head").update(role="expert")
@@ -256,7 +256,7 @@ def test_answers_that_wait_are_dropped_if_their_sender_is_no_longer_an_admin(hea
 
 def test_answers_that_wait_do_not_outlive_an_erasure_or_bring_the_student_back(cinq, head, monkeypatch):
     preview = send(head, "bank.gift", BANK)
-    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
     head.does_the_work = False
     waiting = send(head, "past.csv", "student,item,correct\nada,adding-0,1\n", f"{START}answers/")
     cinq("erase-student", "ada", "--yes")
@@ -273,12 +273,12 @@ def test_the_oldest_of_ten_previews_can_still_be_confirmed(head, monkeypatch):
         os.utime(folder, (folder.stat().st_mtime - 60,) * 2)
     for _ in range(9):
         send(head, "other.gift", "Half of 8? {#4}")
-    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
     assert "2 added" in act(head, page, "confirm").text
 
 
 def test_work_that_lost_its_worker_says_so(head, monkeypatch):
-    monkeypatch.setattr(errands, "LARGEST_AT_ONCE", 0)
+    monkeypatch.setattr(jobs, "LARGEST_AT_ONCE", 0)
     waiting = head.post("/studio/sums/export/", {"format": "zip"}).url
     Job.objects.get().task.claim("a worker that was killed")
     queue.run_next()

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 from django.utils.html import strip_tags
 
-from notions.course import Chapter, Reading
+from notions.course.content import Chapter, Reading
 from server.accounts.models import User
 from server.courses.drafts import save_draft
-from server.jobs import queue
-from server.jobs.models import Job
-from server.studio.mapping import searching, texts
+from server.infra.jobs import queue
+from server.infra.jobs.models import Job
+from server.insights.prerequisites import jobs
+from server.web.studio.mapping import texts
 from tests import builders
 
 GRAPH, SUGGESTIONS = "/studio/sums/graph/", "/studio/sums/suggestions/?chapter=squares"
@@ -183,7 +184,7 @@ def test_answers_suggest_a_true_prerequisite_and_ability_alone_suggests_none(
 
 def test_the_night_searches_only_courses_whose_answers_or_draft_changed(expert, phone, answer):
     def night():
-        searching.nightly()
+        jobs.nightly()
         return queue.run_next()
 
     assert not night()

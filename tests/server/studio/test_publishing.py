@@ -8,23 +8,24 @@ from dataclasses import replace
 import pytest
 from django.core.files.storage import default_storage
 
-from notions.course import Chapter, Notion, Reading, Settings
+from notions.course.content import Chapter, Notion, Reading, Settings
+from notions.course.question import Choice
+from notions.course.release import Part, digest_of
 from notions.errors import Refused
 from notions.formats.release_writer import write_contents
-from notions.question import Choice
-from notions.release import Part, digest_of
 from server.accounts.models import User
 from server.courses.drafts import load_draft, save_draft
 from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.parts import Parts
-from server.jobs import queue
-from server.jobs.models import Job
-from server.releases import preparing, used_up
+from server.infra.jobs import queue
+from server.infra.jobs.models import Job
+from server.insights.quality import used_up
+from server.releases import preparing
 from server.releases.models import live_release
 from server.releases.publishing import publish_draft
 from server.releases.snapshot import snapshot
-from server.studio.publishing import views
 from server.traces.models import Record
+from server.web.studio.publishing import views
 from tests import builders
 from tests.builders import question
 from tests.server.studio.authoring import Author

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from notions.question import Choice
-from notions.records import new_id
+from notions.course.question import Choice
+from notions.learner.records import new_id
 from server.accounts.models import User
 from server.courses.drafts import load_draft
 from server.courses.editing import editing, put_questions, retire_questions
-from server.jobs import queue
-from server.quality.analysing import analyse
-from server.quality.attention import needs_attention
-from server.quality.models import Concern
+from server.infra.jobs import queue
+from server.insights.quality.analysing import analyse
+from server.insights.quality.attention import needs_attention
+from server.insights.quality.models import Concern
 from tests import builders
 from tests.answering import move_key, picked_answers, store
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from notions.grading import is_correct
-from notions.question import Choice
+from notions.course.grading import is_correct
+from notions.course.question import Choice
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
 from server.releases.models import live_release

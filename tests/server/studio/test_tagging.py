@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client
 
-from notions.brief import Purpose
-from notions.course import Chapter, Notion, Reading
-from notions.learner import Learner
-from notions.mastery import mastery
-from notions.progress import past_sittings
-from notions.records import SittingEnd
+from notions.course.content import Chapter, Notion, Reading
+from notions.learner.brief import Purpose
+from notions.learner.mastery import mastery
+from notions.learner.progress import past_sittings
+from notions.learner.records import SittingEnd
+from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.courses.drafts import find_course, load_draft, save_draft
 from tests import builders

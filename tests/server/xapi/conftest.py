@@ -4,14 +4,14 @@ from itertools import count
 
 import pytest
 
-from notions.question import Choice
-from notions.records import new_id
+from notions.course.question import Choice
+from notions.learner.records import new_id
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
+from server.integrations.xapi.models import RecordStore
 from server.releases.publishing import publish
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
-from server.xapi.models import RecordStore
 from tests.record_store import KEY, SECRET, running_store, validated
 
 

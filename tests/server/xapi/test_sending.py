@@ -8,13 +8,13 @@ import pytest
 from django.utils import timezone
 
 from server.accounts.models import Origin, User
-from server.jobs import outgoing
-from server.privacy.retention import expire_all
+from server.infra.jobs import outgoing
+from server.integrations.xapi import reading, sending
+from server.integrations.xapi.models import Cursor, RecordStore, RefusedStatement
+from server.integrations.xapi.sending import send_due
+from server.integrations.xapi.store_settings import try_again
+from server.lifecycle.privacy.retention import expire_all
 from server.traces.models import Record
-from server.xapi import reading, sending
-from server.xapi.choosing import try_again
-from server.xapi.models import Cursor, RecordStore, RefusedStatement
-from server.xapi.sending import send_due
 
 
 def wait_is_over():

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from notions.question import Choice
+from notions.course.question import Choice
 from server.accounts.models import Origin, User
 from server.courses.editing import editing, put_questions
 from server.courses.models import Course
+from server.integrations.xapi.models import NamingKey
+from server.integrations.xapi.names import Names
 from server.releases.models import Release
-from server.xapi.models import NamingKey
-from server.xapi.names import Names
 from tests import builders
 
 A, B, C = Choice("a", True), Choice("b", True), Choice("c")

@@ -4,9 +4,9 @@ import pytest
 
 from notions.errors import Refused
 from server.accounts.models import User
-from server.xapi.choosing import endpoint
-from server.xapi.models import Cursor, RecordStore
-from server.xapi.sending import send_due
+from server.integrations.xapi.models import Cursor, RecordStore
+from server.integrations.xapi.sending import send_due
+from server.integrations.xapi.store_settings import endpoint
 from tests.record_store import KEY, SECRET, running_store
 
 PAGE = "/school/record-store/"

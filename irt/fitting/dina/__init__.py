@@ -1,0 +1,1 @@
+"""Diagnosis of which notions a learner has."""

@@ -1,0 +1,1 @@
+"""Training the tracer's layers, and exporting them to ONNX."""

@@ -1,0 +1,1 @@
+"""A device's store, downloads and sync. No Kivy."""

@@ -1,0 +1,37 @@
+"""What a student has been set, as this device knows it."""
+
+from collections.abc import Container
+from dataclasses import replace
+
+from mobile_app.device.store import Store
+from mobile_app.device.timekeeping import school_time
+from mobile_app.screens.glance import TaskCard
+from mobile_app.screens.home import task_card
+from notions.course.outline import Outline
+from notions.learner.agenda import Task, agenda
+from notions.learner.assignment import Assignment
+from notions.plain import converter
+
+
+def assignments_in(store: Store) -> list[Assignment]:
+    return converter.structure(store.get("assignments", []), list[Assignment])
+
+
+def tasks_in(store: Store, course: str, clock: float, playable: Container[str] | None = None) -> list[Task]:
+    """The most pressing first. An unsent record counts at the time that the server is going to give it."""
+    if not (assignments := [each for each in assignments_in(store) if each.course == course]):
+        return []
+    time = school_time(store, clock)
+    sent, unsent = store.records_of_tasks(course, min(each.opens for each in assignments))
+    fixed = [replace(each, time=min(max(each.time + time.now - clock, time.heard), time.now)) for each in unsent]
+    return agenda(assignments, [*sent, *fixed], time.now, playable)
+
+
+def task_cards(store: Store, course: str, outline: Outline, clock: float) -> list[TaskCard]:
+    """Everything set in this course, and then what there is to do in the others."""
+    others = sorted({each.course for each in assignments_in(store)} - {course})
+    time = school_time(store, clock)
+    return [
+        *(task_card(task, time, outline) for task in tasks_in(store, course, clock, outline.pools)),
+        *(task_card(task, time, None) for other in others for task in tasks_in(store, other, clock) if task.to_do),
+    ]

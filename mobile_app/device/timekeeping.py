@@ -1,0 +1,74 @@
+"""Time on a device whose clock may be wrong, or be set at any moment: the school's time, and a test's timer."""
+
+import sqlite3
+import time
+import uuid
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from mobile_app.device.store import Store
+from notions.quiz.taking_tests import SchoolTime
+
+_SAVE_EVERY = 10.0  # seconds
+
+
+def uptime() -> float:
+    """Nobody can set it, and unlike `time.monotonic` on a phone, it runs on during sleep."""
+    clock = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", None))
+    return time.monotonic() if clock is None else time.clock_gettime(clock)
+
+
+@cache
+def boot() -> str:
+    """Names the run of the system that `uptime` counts, or failing that, this run of the app."""
+    with suppress(OSError):
+        return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    return uuid.uuid4().hex
+
+
+class Moment(NamedTuple):
+    clock: float
+    uptime: float
+    boot: str
+
+    @classmethod
+    def at(cls, clock: float) -> "Moment":
+        return cls(clock, uptime(), boot())
+
+    def since(self, earlier: "Moment") -> float:
+        """Negative only if the device has restarted and its clock has gone back."""
+        return self.uptime - earlier.uptime if self.boot == earlier.boot else self.clock - earlier.clock
+
+
+def note_school_time(store: Store, heard: float, clock: float) -> None:
+    store.set("school time", [heard, *Moment.at(clock)])
+
+
+def school_time(store: Store, clock: float) -> SchoolTime:
+    if not (kept := store.get("school time")):
+        return SchoolTime(clock, 0.0)
+    heard, passed = kept[0], Moment.at(clock).since(Moment(*kept[1:]))
+    return SchoolTime(heard + max(passed, 0.0), heard, lost=passed < 0)
+
+
+class Stopwatch:
+    """Of a course's open test. It runs on while the app is closed, and never runs back."""
+
+    def __init__(self, store: Store, course: str) -> None:
+        self._store, self._name = store, f"stopwatch {course}"
+
+    def start(self, clock: float) -> None:
+        self._store.set(self._name, [0.0, *Moment.at(clock)])
+
+    def read(self, clock: float) -> float:
+        """Seconds since the start. They are saved now and then, in case a restart loses the clock."""
+        now = Moment.at(clock)
+        spent, *rest = self._store.get(self._name)
+        saved = Moment(*rest)
+        passed = max(now.since(saved), 0.0)
+        if passed >= _SAVE_EVERY or now.boot != saved.boot:
+            with suppress(sqlite3.OperationalError):
+                self._store.set(self._name, [spent + passed, *now])
+        return float(spent + passed)

@@ -1,0 +1,1 @@
+"""What to study next: a sitting's strategy, suggestions and plans."""

@@ -1,0 +1,157 @@
+"""Gaps in a course that do not stop it being published, but that its authors should hear of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from notions.authoring.lookalikes import lookalikes
+from notions.authoring.loops import Loop, loops
+from notions.course.content import QUIZ_LENGTH, Chapter, Notion
+from notions.course.outline import Listing, Outline
+from notions.course.question import Question
+
+_MOST_NAMED = 5
+_OPENING = 80  # characters of a question's text
+
+Where = Literal[
+    "chapter", "chapters", "question", "questions", "lessons", "notion", "notions", "merge_notions", "settings"
+]
+
+
+class Finding(NamedTuple):
+    """One thing to mend, and where that is done."""
+
+    name: str
+    where: Where
+    id: str = ""  # of the chapter, question or notion
+    detail: str = ""
+    other: str = ""  # the notion to merge with
+    label: str = ""  # what a page calls it, where its name is an id
+
+
+@dataclass(frozen=True)
+class Gap:
+    title: str
+    remedy: str
+    findings: list[Finding]
+
+    def __str__(self) -> str:
+        return f"{self.title}: {some([finding.name for finding in self.findings])}."
+
+
+@dataclass(frozen=True)
+class Stock:
+    """How many questions a chapter has."""
+
+    practice: int = 0
+    without_notions: int = 0
+
+    @classmethod
+    def of(cls, questions: Sequence[Listing | Question]) -> "Stock":
+        return cls(sum(not each.reserved for each in questions), sum(not each.notions for each in questions))
+
+
+def advice(outline: Outline) -> list[str]:
+    listings: dict[str, list[Listing]] = {chapter.id: [] for chapter in outline.chapters}
+    for listing in outline.listings:
+        listings[listing.chapter].append(listing)
+    stock = {chapter: Stock.of(its) for chapter, its in listings.items()}
+    return [str(gap) for gap in chapter_gaps(outline.chapters, stock) + notion_gaps(outline.chapters, outline.notions)]
+
+
+def chapter_gaps(chapters: Sequence[Chapter], stock: Mapping[str, Stock]) -> list[Gap]:
+    sizes = [(chapter, stock[chapter.id].practice) for chapter in chapters]
+    return found(
+        Gap(
+            "No questions, so no quiz",
+            "Write or import some. Questions reserved for tests do not count.",
+            [about(c, "questions") for c, size in sizes if not size],
+        ),
+        Gap(
+            "Fewer than five questions, so a short quiz",
+            "Add questions until there are five to practise on.",
+            [about(c, "questions", f"it has {size}.") for c, size in sizes if 0 < size < QUIZ_LENGTH],
+        ),
+        Gap(
+            "No notions, so never ranked",
+            "Tag each with what it needs and what it teaches, so that it can be suggested.",
+            [about(c, "chapter") for c in chapters if not c.notions],
+        ),
+        Gap(
+            "Questions that test no notion, so no mastery",
+            "Give the chapter an expected notion.",
+            [about(c, "chapter") for c in chapters if c.notions and stock[c.id].without_notions],
+        ),
+    )
+
+
+def notion_gaps(chapters: Sequence[Chapter], notions: Sequence[Notion]) -> list[Gap]:
+    titles = {notion.id: notion.title for notion in notions}
+    return found(
+        Gap(
+            "Cycles of prerequisites, so no chapter can come first",
+            "Remove one of the prerequisites, or teach its notion in an earlier chapter.",
+            [_loop_finding(loop, titles) for loop in loops(chapters)],
+        ),
+        Gap(
+            "Prerequisites that nothing teaches",
+            "A student who lacks one has no chapter to go back to. That is fine if it is learned before this course.",
+            _untaught(chapters, titles),
+        ),
+        Gap(
+            "Notions that may be the same",
+            "Merge them if they are, or their chapters will not lead to each other.",
+            [
+                Finding(f"“{first.title}” and “{other.title}”", "merge_notions", first.id, other=other.id)
+                for first, *others in lookalikes(notions)
+                for other in others
+            ],
+        ),
+    )
+
+
+def about(chapter: Chapter, where: Where, detail: str = "") -> Finding:
+    return Finding(chapter.id, where, chapter.id, detail, label=chapter.title)
+
+
+def about_question(question: Question, detail: str = "") -> Finding:
+    label = opening(question) if question.text.strip() else ""
+    return Finding(f"question {question.id}", "question", question.id, detail, label=label)
+
+
+def opening(question: Question) -> str:
+    text = " ".join(question.text.split())
+    return f"“{text[:_OPENING]}{'…' * (len(text) > _OPENING)}”"
+
+
+def found(*gaps: Gap) -> list[Gap]:
+    return [gap for gap in gaps if gap.findings]
+
+
+def some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _untaught(chapters: Sequence[Chapter], titles: Mapping[str, str]) -> list[Finding]:
+    taught = {notion for chapter in chapters for notion in chapter.expected}
+    needing: dict[str, list[str]] = {}
+    for chapter in chapters:
+        for notion in chapter.prerequisites:
+            if notion not in taught:
+                needing.setdefault(notion, []).append(chapter.id)
+    return [
+        Finding(titles.get(notion, notion), "chapter", ids[0], f"needed by {some(ids)}.")
+        for notion, ids in sorted(needing.items(), key=lambda pair: -len(pair[1]))
+    ]
+
+
+def _loop_finding(loop: Loop, titles: Mapping[str, str]) -> Finding:
+    ids = [chapter.id for chapter, _ in loop.steps]
+    links = [
+        f"{chapter.id} needs “{titles.get(notion, notion)}” from {provider}"
+        for (chapter, notion), provider in zip(loop.steps, ids[1:] + ids[:1], strict=True)
+    ]
+    way = [*ids[:_MOST_NAMED], *["…"] * (len(ids) > _MOST_NAMED), ids[0]]
+    others = f" Other chapters in cycles with these: {loop.others:,}." if loop.others else ""
+    return Finding(" → ".join(way), "chapter", ids[0], f"{some(links)}.{others}")

@@ -1,0 +1,1 @@
+"""A course: its chapters, questions, marking, notion graph and releases."""

@@ -1,0 +1,58 @@
+"""Marks a raw response. The phone does so at once, and the server again with the same code."""
+
+from fractions import Fraction
+
+from notions.course.numbers import read_number
+from notions.course.question import Choice, Question
+from notions.errors import Refused
+from notions.language import _
+from notions.plain import folded
+
+# Choice ids; or the text as typed; or `pairing`s. Empty for a skip.
+Response = tuple[str, ...]
+
+LONGEST_TYPED = 200
+
+# Phone keyboards and word processors swap these without being asked.
+_KEYBOARD_SIGNS = str.maketrans("‘’“”−–‐⁄", "''\"\"---/")
+
+
+def pairing(prompt: Choice, match: Choice) -> str:
+    return f"{prompt.id}:{match.match_id}"
+
+
+def check_readable(question: Question, response: Response, language: str) -> None:
+    """Raises `Refused` for a response that should be asked for again, not marked wrong."""
+    if question.kind == "numeric" and response:
+        read_number(response[0], language)
+    if question.kind == "short" and response and not response[0].strip():
+        raise Refused(_("Type an answer, or skip the question."))
+
+
+def is_correct(question: Question, response: Response, language: str) -> bool:
+    keys = [choice for choice in question.choices if choice.correct]
+    match question.kind, response:
+        case "multiple", _:
+            return sorted(response) == sorted(key.id for key in keys)
+        case "matching", _:
+            return sorted(response) == sorted(pairing(key, key) for key in keys)
+        case "numeric", (typed,):
+            return _is_near(typed, keys, question.tolerance, language)
+        case "short", (typed,):
+            return any(as_typed(typed) == as_typed(key.text) for key in keys)
+        case _, (picked,):
+            return any(picked == key.id for key in keys)
+    return False
+
+
+def as_typed(text: str) -> str:
+    return folded(text).translate(_KEYBOARD_SIGNS)
+
+
+def _is_near(typed: str, keys: list[Choice], tolerance: float, language: str) -> bool:
+    try:
+        value = read_number(typed, language)
+    except Refused:
+        return False
+    # In exact arithmetic, so that an answer on the edge of the tolerance is inside it.
+    return any(abs(value - Fraction(key.text)) <= Fraction(str(tolerance)) for key in keys)

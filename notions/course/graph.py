@@ -1,0 +1,107 @@
+"""The notion graph: chapters linked by the notions that they share, and ranked by how much they share."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from irt.strategy import Strategy
+from notions.course.content import Chapter
+
+WITHIN_CYCLE = 0.25
+ACROSS_CYCLES = 0.75
+
+
+@dataclass(frozen=True)
+class Candidate:
+    chapter: Chapter
+    score: float
+    notions: tuple[str, ...]  # those it shares with the query, rarest first
+
+
+def query_notions(chapter: Chapter, strategy: Strategy) -> frozenset[str]:
+    if strategy is Strategy.CONTINUATION:
+        return chapter.notions
+    return frozenset(chapter.prerequisites if strategy is Strategy.REVISION else chapter.expected)
+
+
+def suits(strategy: Strategy, grades_ahead: int, look_ahead: int | None) -> bool:
+    """Whether a chapter that many grades above the one just finished may be offered."""
+    if strategy is Strategy.REVISION:
+        return grades_ahead <= 0
+    if strategy is Strategy.CONTINUATION:
+        return grades_ahead in (-1, 0)
+    return grades_ahead >= 0 and (look_ahead is None or grades_ahead <= look_ahead)
+
+
+def distance_penalty(source: Chapter, candidate: Chapter, grade_span: int) -> float:
+    """Share of a candidate's score lost to the gap between the two grades."""
+    weight = WITHIN_CYCLE if source.cycle == candidate.cycle else ACROSS_CYCLES
+    return weight * abs(source.grade - candidate.grade) / (grade_span + 1)
+
+
+def inverse_document_frequency(chapters: int, carriers: int) -> float:
+    return math.log((1 + chapters) / (1 + carriers)) + 1
+
+
+class NotionGraph:
+    def __init__(self, chapters: Sequence[Chapter], look_ahead: int | None = None) -> None:
+        self.chapters = {chapter.id: chapter for chapter in sorted(chapters, key=lambda chapter: chapter.grade)}
+        self._look_ahead = look_ahead
+        self._place = {chapter: place for place, chapter in enumerate(self.chapters)}
+        self._carriers: dict[str, list[str]] = defaultdict(list)
+        for chapter in chapters:
+            for notion in chapter.notions:
+                self._carriers[notion].append(chapter.id)
+        self.weights = {
+            notion: inverse_document_frequency(len(chapters), len(carriers))
+            for notion, carriers in self._carriers.items()
+        }
+        grades = [chapter.grade for chapter in chapters]
+        self.grade_span = max(grades) - min(grades) + 1
+
+    def carriers(self, notion: str) -> list[Chapter]:
+        return [self.chapters[chapter] for chapter in self._carriers.get(notion, ())]
+
+    def similar(self, query: frozenset[str]) -> list[Candidate]:
+        """Every chapter that carries a query notion, scored by the cosine of their TF-IDF vectors."""
+        shared: dict[str, list[str]] = defaultdict(list)
+        for notion in sorted(query, key=lambda notion: (-self.weights[notion], notion)):
+            for chapter in self._carriers[notion]:
+                shared[chapter].append(notion)
+        norm = self._norm(query)
+        return [
+            Candidate(self.chapters[chapter], self._norm(notions) ** 2 / (norm * self._norms[chapter]), tuple(notions))
+            for chapter, notions in shared.items()
+        ]
+
+    def rank(self, source: Chapter, strategy: Strategy) -> list[Candidate]:
+        """The chapters that the strategy allows after `source`, best first."""
+        return self.best_first(
+            Candidate(c.chapter, c.score * (1 - distance_penalty(source, c.chapter, self.grade_span)), c.notions)
+            for c in self.similar(query_notions(source, strategy))
+            if self.allows(source, c.chapter, strategy)
+        )
+
+    def best_first(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """Ties go to the chapter that comes first in the course, on every device."""
+        return sorted(candidates, key=lambda c: (-round(c.score, 12), self._place[c.chapter.id]))
+
+    def after(self, source: Chapter) -> list[Chapter]:
+        """The chapters that follow `source` in the course."""
+        return list(self.chapters.values())[self._place[source.id] + 1 :]
+
+    def allows(self, source: Chapter, chapter: Chapter, strategy: Strategy) -> bool:
+        return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self._look_ahead)
+
+    def before(self, source: Chapter) -> list[Chapter]:
+        """The chapters that precede `source`, nearest first."""
+        return list(self.chapters.values())[: self._place[source.id]][::-1]
+
+    @cached_property
+    def _norms(self) -> dict[str, float]:
+        return {id: self._norm(chapter.notions) for id, chapter in self.chapters.items()}
+
+    def _norm(self, notions: Iterable[str]) -> float:
+        return math.sqrt(math.fsum(self.weights[notion] ** 2 for notion in notions))

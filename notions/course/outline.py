@@ -1,0 +1,141 @@
+"""A published course without its text: enough to trace a learner, choose a question and rank chapters."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from irt.arrays import Ints
+from irt.bank import Bank
+from irt.items import Items
+from irt.parameters import GRADE_STEP, Models, Parameters
+from notions.course.content import Chapter, Course, Notion, Settings
+from notions.course.graph import NotionGraph
+from notions.course.question import Difficulty, Question
+from notions.plain import converter
+
+_NOTION_STEP = 0.3
+_ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
+
+
+class Listing(NamedTuple):
+    """What the models need to know of a question. A tuple, since a phone may hold tens of thousands."""
+
+    item: str
+    chapter: str
+    notions: tuple[str, ...]
+    difficulty: Difficulty = "medium"
+    guessing_floor: float = 0.0
+    reserved: bool = False
+
+    @classmethod
+    def of(cls, question: Question, expected: tuple[str, ...]) -> "Listing":
+        """`expected` are its chapter's notions, which it tests unless it names its own."""
+        notions, floor = question.notions or expected, question.guessing_floor
+        return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved)
+
+
+_read_listing = converter.get_structure_hook(Listing)
+_one_copy = lru_cache(maxsize=4096, typed=True)(lambda value: value)
+
+
+@converter.register_structure_hook
+def _lean_listing(plain: Any, _kind: object) -> Listing:
+    """All but its item is the same in many listings, and copies of that would be most of a large outline."""
+    item, *shared = _read_listing(plain, Listing)
+    return Listing(item, *map(_one_copy, shared))
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    language: str
+    settings: Settings
+    notions: tuple[Notion, ...]
+    chapters: tuple[Chapter, ...]
+    listings: tuple[Listing, ...]
+    essentials: tuple[str, ...]  # the chapters that have one
+
+    @classmethod
+    def of(cls, course: Course) -> "Outline":
+        questions = course.questions_by_chapter()
+        listings = (Listing.of(q, chapter.expected) for chapter in course.chapters for q in questions[chapter.id])
+        return cls.listing(course, tuple(listings))
+
+    @classmethod
+    def listing(cls, course: Course, listings: tuple[Listing, ...]) -> "Outline":
+        """For questions that are already listed, in place of the course's own."""
+        essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
+        return cls(
+            course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials
+        )
+
+    @cached_property
+    def graph(self) -> NotionGraph:
+        return NotionGraph(self.chapters, self.settings.look_ahead)
+
+    @cached_property
+    def bank(self) -> Bank:
+        return Bank(tuple(q.item for q in self.listings), tuple(q.notions for q in self.listings))
+
+    @cached_property
+    def notion_titles(self) -> dict[str, str]:
+        return {notion.id: notion.title for notion in self.notions}
+
+    @cached_property
+    def pools(self) -> dict[str, Ints]:
+        """For each chapter that can be practised, its questions' places in the bank."""
+        return _places_by(() if listing.reserved else (listing.chapter,) for listing in self.listings)
+
+    @cached_property
+    def whole_pools(self) -> dict[str, Ints]:
+        """The same with the reserved questions, for tests."""
+        return _places_by((listing.chapter,) for listing in self.listings)
+
+    @cached_property
+    def notion_pools(self) -> dict[str, Ints]:
+        """For each notion that has questions, their places in the bank."""
+        return _places_by(listing.notions for listing in self.listings)
+
+    @cached_property
+    def item_grades(self) -> list[int]:
+        return [self.graph.chapters[listing.chapter].grade for listing in self.listings]
+
+    @cached_property
+    def grades(self) -> list[int]:
+        return sorted({chapter.grade for chapter in self.chapters})
+
+    def grade_or_first(self, grade: int | None) -> int:
+        """A student who has no grade starts at the course's lowest."""
+        return self.grades[0] if grade is None else grade
+
+    def parameters(self, fitted: Parameters | None = None) -> Parameters:
+        """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
+        grades = self.grades
+        middle = (grades[0] + grades[-1]) / 2
+        known = fitted or Parameters(grade_means={grade: round(GRADE_STEP * (grade - middle), 3) for grade in grades})
+        means = {grade: round(known.grade_mean(grade), 3) for grade in grades}
+        difficulties = [_ABOVE_GRADE_MEAN[q.difficulty] for q in self.listings]
+        guess = Items(
+            a=np.ones(len(self.listings)),
+            b=np.array([means[grade] for grade in self.item_grades]) + difficulties,
+            c=np.array([listing.guessing_floor for listing in self.listings]),
+        )
+        return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
+
+    def models(self, fitted: Models | None) -> Models:
+        """Until there are networks, an offset for each notion tells a student's weak ones from their strong ones."""
+        parameters = self.parameters(fitted.parameters if fitted else None)
+        if fitted and fitted.networks:
+            return Models(parameters, fitted.networks)
+        return Models(replace(parameters, notion_step=_NOTION_STEP))
+
+
+def _places_by(names_of_each: Iterable[tuple[str, ...]]) -> dict[str, Ints]:
+    pools: dict[str, list[int]] = {}
+    for place, names in enumerate(names_of_each):
+        for name in names:
+            pools.setdefault(name, []).append(place)
+    return {name: np.array(places) for name, places in pools.items()}

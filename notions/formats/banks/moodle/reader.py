@@ -1,0 +1,173 @@
+"""Moodle XML."""
+
+from dataclasses import replace
+from xml.etree.ElementTree import Element, tostring
+
+from notions.course.question import Choice, Question
+from notions.errors import Refused
+from notions.formats.banks import moodle_rules as moodle
+from notions.formats.banks.bank import QuestionBank
+from notions.formats.banks.checking import ANY_CAPITALS, add_question, skipping
+from notions.formats.banks.moodle.gaps import OTHER_GAP, cloze_gaps, with_gap, with_missing_words
+from notions.formats.banks.pictures import Images, from_base64
+from notions.formats.question_rules import true_or_false
+
+_NO = ("0", "false")
+_TRUTHS = {
+    **dict.fromkeys(("true", "vrai", "verdadero", "verdadeiro", "vero", "wahr", "waar"), True),
+    **dict.fromkeys(("false", "faux", "falso", "falsch", "onwaar"), False),
+}
+_REASONS = {
+    "essay": moodle.ESSAY,
+    "description": moodle.DESCRIPTION,
+    **dict.fromkeys(
+        ("calculated", "calculatedsimple", "calculatedmulti"),
+        "its numbers are drawn afresh each time, so it has no one key.",
+    ),
+    **dict.fromkeys(
+        ("ddimageortext", "ddmarker"), "it is answered by dragging onto an image, which Cinq does not have."
+    ),
+}
+
+
+def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
+    bank, chapter, number = QuestionBank(), "", 0
+    for node in root.iter("question"):
+        if node.get("type") == "category":
+            chapter = moodle.chapter_of(_text(node.find("category")).strip())
+            continue
+        number += 1
+        name = " ".join(_text(node.find("name")).split())
+        where = f"question {number} ({name[:60]})" if name else f"question {number}"
+        with skipping(bank, where):
+            blank = Question(node.findtext("idnumber", "").strip() or name, chapter, "single", "", ())
+            tags = [_text(tag).strip() for holder in node.findall("tags") for tag in holder]
+            blank = moodle.with_tags(blank, tags)
+            if node.get("type") in ("cloze", "multianswer"):
+                _add_cloze(bank, where, blank, node, language)
+            else:
+                reader = _Reader(node, bank, language)
+                in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
+                shuffle = False if in_order and moodle.PINNED_TAG not in tags else None
+                add_question(bank, where, reader.question(blank), reader.texts.notes, shuffle)
+    return bank
+
+
+def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, language: str) -> None:
+    """A question here has one answer, so each gap becomes a question."""
+    gaps = list(cloze_gaps(_text(node.find("questiontext"))))
+    for number, (text, type, answers) in enumerate(gaps, 1):
+        reader = _Reader(node, bank, language)
+        place, id, notes = where, blank.id, reader.texts.notes
+        if len(gaps) > 1:
+            place, id = f"{where}, gap {number}", id and f"{id} gap {number}"
+            notes.append(f"Each of its {len(gaps)} gaps is now a question, which shows the others as {OTHER_GAP}.")
+        with skipping(bank, place):
+            question = replace(blank, id=id, text=reader.stem(text), explanation=reader.feedback("generalfeedback"))
+            question = with_gap(question, type, answers, reader.texts, language)
+            add_question(bank, place, question, notes, None if type.endswith("S") else False)
+
+
+class _Reader:
+    def __init__(self, node: Element, bank: QuestionBank, language: str) -> None:
+        self.texts = moodle.Texts(Images(bank.media, self._file))
+        self._node = node
+        self._language = language
+        self._part = node  # the one being read, whose files come first: two choices may each have an image.png
+
+    def question(self, blank: Question) -> Question:
+        node, notes = self._node, self.texts.notes
+        type, written = node.get("type", ""), _text(node.find("questiontext"))
+        kind, tolerance = blank.kind, 0.0
+        match type:
+            case "multichoice" | "multichoiceset" | "oumultiresponse":
+                single = type == "multichoice" and node.findtext("single", "").strip().lower() not in _NO
+                kind, choices = moodle.picked(self._answers(shown=True), notes, single=single)
+            case "truefalse":
+                kind, choices = "truefalse", self._true_or_false()
+            case "shortanswer":
+                kind, choices = "short", moodle.typed(self._answers(), notes)
+                if node.findtext("usecase", "").strip() == "1":
+                    notes.append(ANY_CAPITALS)
+            case "numerical":
+                kind, (choices, tolerance) = "numeric", moodle.numeric(self._answers(), notes, self._language)
+                if unit := node.findtext("units/unit/unit_name", "").strip():
+                    notes.append(f"Students type the number alone. Check that its text asks for it in {unit[:20]}.")
+            case "matching" | "match" | "ddmatch":
+                kind, choices = "matching", moodle.matched(list(map(self._pair, node.findall("subquestion"))), notes)
+            case "gapselect" | "ddwtos":
+                explained = replace(blank, explanation=self.feedback("generalfeedback"))
+                return with_missing_words(explained, node, written, self.texts)
+            case _:
+                raise Refused(_REASONS.get(type, f"it is of the kind “{type[:40]}”, which Cinq does not have."))
+        if any(_text(hint).strip() for hint in node.findall("hint")):
+            notes.append("Its hints are left out.")
+        text, explanation = self.stem(written), self.feedback("generalfeedback")
+        return replace(blank, kind=kind, text=text, choices=choices, explanation=explanation, tolerance=tolerance)
+
+    def stem(self, written: str) -> str:
+        text = self._shown(self._node.find("questiontext"), written)
+        if image := self._node.findtext("image", "").strip():  # Moodle 1.9 kept one beside the text
+            return f"{text}\n\n![](media/{self.texts.images.name(image)})"
+        return text
+
+    def feedback(self, tag: str, parent: Element | None = None) -> str:
+        if (part := (self._node if parent is None else parent).find(tag)) is None:
+            return ""
+        self._part = part
+        return self.texts.feedback(_text(part), self._format(part))
+
+    def _shown(self, part: Element | None, written: str | None = None) -> str:
+        if part is None:
+            return ""
+        self._part = part
+        return self.texts.shown(_text(part) if written is None else written, self._format(part))
+
+    def _format(self, part: Element) -> str:
+        stem = self._node.find("questiontext")
+        return part.get("format") or ("" if stem is None else stem.get("format", ""))
+
+    def _answers(self, *, shown: bool = False) -> list[moodle.Answer]:
+        return [
+            moodle.Answer(
+                self._shown(part) if shown else moodle.to_type(_text(part)),
+                # Before Moodle 1.6 the mark was an element, and a share of one.
+                moodle.mark_of(part.get("fraction") or "0") or 100 * moodle.mark_of(part.findtext("fraction") or "0"),
+                self.feedback("feedback", part),
+                part.findtext("tolerance", "").strip(),
+            )
+            for part in self._node.findall("answer")
+        ]
+
+    def _true_or_false(self) -> tuple[Choice, ...]:
+        answers = self._answers()
+        sides = {_TRUTHS.get(answer.text.lower()): answer for answer in answers}
+        if None in sides or len(sides) < len(answers):
+            raise Refused("its answers are not “true” and “false”, so the key is not certain.")
+        keys = [side for side, answer in sides.items() if answer.mark == 100]
+        if len(keys) != 1:
+            raise Refused("one of “true” and “false” must earn full marks, and only one.")
+        return true_or_false(bool(keys[0]), *(sides[side].feedback if side in sides else "" for side in (True, False)))
+
+    def _pair(self, part: Element) -> tuple[str, str]:
+        answer = part.find("answer")
+        return self._shown(part), self.texts.shown(_text(answer), "" if answer is None else answer.get("format", ""))
+
+    def _file(self, address: str) -> bytes | None:
+        path = address.removeprefix("@@PLUGINFILE@@").partition("?")[0].lstrip("/")
+        for file in (*self._part.findall("file"), *self._node.iter("file")):
+            if f"{file.get('path', '/')}{file.get('name')}".lstrip("/") == path:
+                return from_base64(file.text or "")
+        old = self._node.findtext("image_base64")
+        return from_base64(old) if old and address == self._node.findtext("image", "").strip() else None
+
+
+def _text(part: Element | None) -> str:
+    """Files made by hand may lack the <text>, or have HTML in it as elements."""
+    if part is None:
+        return ""
+    if (text := part.find("text")) is None:
+        return part.text or ""
+    if not len(text):
+        return text.text or ""
+    return tostring(text, "unicode", method="html").partition(">")[2].rpartition("</text>")[0]

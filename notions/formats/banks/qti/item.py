@@ -1,0 +1,68 @@
+"""What the readers of QTI 1.2 and 2.1 items have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from xml.etree.ElementTree import Element
+
+from notions.course.question import Choice, Kind
+from notions.errors import Refused
+from notions.formats.banks.pictures import Images
+from notions.formats.question_rules import true_or_false
+
+ESSAY = "it is an essay or an upload, which needs a person to mark it."
+NO_QUESTION = "it is only text, with nothing to answer."
+SEVERAL_PARTS = "it has several blanks or parts, and a question in Cinq has one answer."
+ORDERING = "it asks for an order, which Cinq has no kind of question for."
+LOST_FEEDBACK = "Feedback on the answer as a whole, such as “Well done”, is left out."
+NO_KEY = "it has no key: no answer earns a mark."
+PARTIAL_CREDIT = "Partial credit is left out: only a fully right answer counts."
+MOST_LABELS = 100
+
+_VOID = ("br", "hr", "img")
+
+
+@dataclass
+class Item:
+    """Filled in as the XML is read."""
+
+    images: Images
+    kind: Kind = "single"
+    text: str = ""
+    choices: Sequence[Choice] = ()
+    explanation: str = ""
+    tolerance: float = 0.0
+    shuffle: bool | None = None
+    notes: list[str] = field(default_factory=list)
+
+    def offer(self, choices: Sequence[Choice], *, several: bool) -> None:
+        self.kind, self.choices = "multiple" if several else "single", [c for c in choices if c.text or c.correct]
+        if len(self.choices) < len(choices):
+            self.notes.append("Empty choices are left out.")
+        keys = sum(choice.correct for choice in choices)
+        if keys > 1 and not several:
+            raise Refused(f"one choice is to be picked, but {keys} earn full marks. Leave one right.")
+        by_text = {choice.text.lower(): choice for choice in self.choices}
+        if not several and len(self.choices) == 2 and by_text.keys() == {"true", "false"} and keys:
+            true, false = by_text["true"], by_text["false"]
+            self.kind, self.choices = "truefalse", true_or_false(true.correct, true.feedback, false.feedback)
+
+    def match(self, pairs: Sequence[tuple[str, str]], unused: int) -> None:
+        self.kind, self.choices = "matching", [Choice(prompt, True, match=match) for prompt, match in pairs]
+        if unused:
+            self.notes.append(f"Answers that match nothing are left out: {unused}.")
+
+
+def value_of(test: Element) -> str:
+    return (test.text or "").strip()
+
+
+def inner_html(element: Element, leave_out: Sequence[str] = ()) -> str:
+    parts = [escape(element.text or "", quote=False)]
+    for child in element:
+        if child.tag not in leave_out:
+            attributes = "".join(f' {name}="{escape(value)}"' for name, value in child.items() if "}" not in name)
+            end = "" if child.tag in _VOID else f"{inner_html(child, leave_out)}</{child.tag}>"
+            parts.append(f"<{child.tag}{attributes}>{end}")
+        parts.append(escape(child.tail or "", quote=False))
+    return "".join(parts)

@@ -1,0 +1,120 @@
+"""questions/<chapter>.toml: a `[[question]]` table for each question."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from notions.course.question import Choice, Difficulty, Kind, Question
+from notions.errors import Refused
+from notions.formats.cross_references import with_order
+from notions.formats.faults import BadFile
+from notions.formats.files import read_text
+from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
+from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number, faults_of, true_or_false
+
+Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
+Words = Annotated[Text, Field(min_length=1)]
+
+_KEY_FIELDS: dict[Kind, str] = {
+    "single": "choices",
+    "multiple": "choices",
+    "truefalse": "answer",
+    "numeric": "answer",
+    "short": "answer",
+    "matching": "pairs",
+}
+
+
+class _Choice(Section):
+    text: Words
+    correct: bool = False
+    feedback: Text = ""
+
+
+class _Pair(Section):
+    prompt: Words
+    match: Words
+
+
+class _Question(Section):
+    id: Words
+    kind: Annotated[Kind, ANY_CASE] = "single"
+    text: Words
+    choices: list[_Choice] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
+    pairs: list[_Pair] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
+    answer: Any = None
+    tolerance: float = Field(0.0, ge=0, allow_inf_nan=False)
+    explanation: Text = ""
+    difficulty: Annotated[Difficulty, ANY_CASE] = "medium"
+    notions: list[str] = []
+    reserved: bool = False
+    shuffle: bool | None = None
+
+
+def question_tables(path: Path) -> Iterator[tuple[str, object]]:
+    """Each question's place, and its table for `read_question`."""
+    text = read_text(path)
+    document = parse_toml(text, path)
+    tables = document.pop("question", [])
+    if document or not isinstance(tables, list):
+        raise BadFile(
+            f"{path}: “{next(iter(document), 'question')}” is out of place. Start each question with [[question]]."
+        )
+    lines = [n for n, line in enumerate(text.split("\n"), 1) if re.match(r"\s*\[\[\s*question\s*]]", line)]
+    for number, table in enumerate(tables, 1):
+        yield (
+            f"{path}, line {lines[number - 1]}" if len(lines) == len(tables) else f"{path}, question {number}",
+            table,
+        )
+
+
+def read_question(table: object, chapter: str, language: str) -> Question:
+    source = _Question.read(table)
+    needed = _KEY_FIELDS[source.kind]
+    if [name for name in ("choices", "pairs", "answer") if getattr(source, name) is not None] != [needed]:
+        raise Refused(f"a question of kind “{source.kind}” gives its key in “{needed}”, and only there.")
+    question = Question(
+        id=source.id,
+        chapter=chapter,
+        kind=source.kind,
+        text=source.text,
+        choices=tuple(_choices(source, language)),
+        explanation=source.explanation,
+        tolerance=source.tolerance,
+        difficulty=source.difficulty,
+        notions=tuple(source.notions),
+        reserved=source.reserved,
+    )
+    _check(question)
+    if source.shuffle is not None and needed != "choices":
+        raise Refused("it has “shuffle”, which only a question with choices uses.")
+    return with_order(question, source.shuffle)
+
+
+def _choices(source: _Question, language: str) -> list[Choice]:
+    if source.choices:
+        return [Choice(choice.text, choice.correct, choice.feedback) for choice in source.choices]
+    if source.pairs:
+        return [Choice(pair.prompt, correct=True, match=pair.match) for pair in source.pairs]
+    if source.kind == "truefalse":
+        if not isinstance(source.answer, bool):
+            raise Refused("the answer must be true or false, without quotation marks.")
+        return list(true_or_false(source.answer))
+    answers = source.answer if isinstance(source.answer, list) else [source.answer]
+    if not all(type(answer) in (str, int, float) and str(answer).strip() for answer in answers):
+        raise Refused("the answer must be a text or a number, or a list of them.")
+    if source.kind == "numeric":
+        answers = [exact_number(answer, language) for answer in answers]
+    return [Choice(answer, correct=True) for answer in dict.fromkeys(str(answer).strip() for answer in answers)]
+
+
+def _check(question: Question) -> None:
+    if faults := faults_of(question):
+        raise Refused(faults[0])
+    for text in question.texts:
+        # In "double quotes" TOML turns \frac, \times, \beta and \right into control characters.
+        if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an|o|frac|riangle)\b|\n(?:eq|otin)\b", text):
+            raise Refused("a backslash was read as a control character. Put text with maths in 'single quotes'.")

@@ -1,0 +1,61 @@
+"""A question written field by field, for what the short form of a course folder cannot say."""
+
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, Field
+
+from notions.course.question import Difficulty, Kind, Order, Question
+from notions.errors import Refused
+from notions.formats.folder.toml_file import Section
+from notions.formats.question_rules import faults_of
+from notions.plain import converter
+
+# Past what may be published, since an unfinished question may be unfinished by being too long.
+_Text = Annotated[str, Field(max_length=100_000)]
+_MOST_CHOICES = 200
+
+
+class _Exact(Section):
+    model_config = ConfigDict(str_strip_whitespace=False)
+
+
+class _Choice(_Exact):
+    text: _Text
+    correct: bool = False
+    feedback: _Text = ""
+    match: _Text = ""
+    pinned: bool = False
+
+
+class _Question(_Exact):
+    id: str
+    verbatim: bool = False
+    unfinished: bool = False
+    kind: Kind
+    text: _Text
+    choices: list[_Choice] = Field(max_length=_MOST_CHOICES)
+    explanation: _Text = ""
+    tolerance: float = Field(0.0, allow_inf_nan=False)
+    difficulty: Difficulty = "medium"
+    notions: list[str] = []
+    reserved: bool = False
+    order: Order = "shuffled"
+
+
+def is_verbatim(table: object) -> bool:
+    return isinstance(table, dict) and ("verbatim" in table or "unfinished" in table)
+
+
+def read_verbatim(table: object, chapter: str) -> tuple[Question, bool]:
+    """The question, and whether it is marked as unfinished, which lets it have faults."""
+    source = _Question.read(table)
+    question = converter.structure(source.model_dump() | {"chapter": chapter}, Question)
+    if not source.unfinished and (faults := faults_of(question)):
+        raise Refused(" ".join(faults))
+    return question, source.unfinished
+
+
+def verbatim_table(question: Question, *, unfinished: bool) -> dict[str, Any]:
+    fields: dict[str, Any] = converter.unstructure(question)
+    del fields["chapter"]
+    return {"id": question.id, "unfinished" if unfinished else "verbatim": True} | fields

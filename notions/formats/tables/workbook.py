@@ -1,0 +1,73 @@
+"""The cells of an xlsx, xls or ods file."""
+
+import pickle
+import subprocess
+import sys
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from decimal import Decimal
+from pathlib import Path
+
+from notions.formats.archive import ZIP_START, Archive
+from notions.formats.faults import BadFile
+from notions.formats.files import MB, read_bytes
+from notions.formats.tables import workbook_process
+
+LARGEST_WORKBOOK = 100 * MB
+MOMENTS = (date, time, timedelta)
+Cell = str | float | bool | date | time | timedelta
+
+XLS_START = b"\xd0\xcf\x11\xe0"
+_LONGEST_READ = 120  # seconds
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[list[Cell]]  # from A1
+    hidden: bool = False
+
+
+def is_workbook(path: Path) -> bool:
+    """Going by its first bytes, since a CSV file is often named .xls."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4) in (ZIP_START, XLS_START)
+    except OSError:
+        return False
+
+
+def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Sheet]:
+    data = read_bytes(path, min(limit, LARGEST_WORKBOOK))
+    if data.startswith(ZIP_START):
+        Archive(data, path)  # for its limits
+    command = [sys.executable, "-P", workbook_process.__file__]
+    try:
+        outcome = pickle.loads(
+            subprocess.run(command, input=data, capture_output=True, check=True, timeout=_LONGEST_READ).stdout
+        )
+    except subprocess.SubprocessError as error:
+        raise BadFile(f"{path}: is damaged, or {workbook_process.TOO_LARGE}") from error
+    if isinstance(outcome, str):
+        raise BadFile(f"{path}: {outcome}")
+    return [Sheet(*sheet) for sheet in outcome]
+
+
+def cell_text(cell: Cell) -> str:
+    """A number has a decimal point and a spreadsheet's 15 digits; a date reads 2026-03-31 14:05:00."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() and abs(cell) < 1e16 else format(Decimal(f"{cell:.15g}"), "f")
+    return str(cell)
+
+
+def turned_into_date(cell: Cell) -> str:
+    """Words for a cell that the spreadsheet took for a date or a time."""
+    what, typed = ("time", "a ratio such as 3:4") if isinstance(cell, time | timedelta) else ("date", "3/4 or 1-2")
+    return (
+        f"holds the {what} {cell}, which is what a spreadsheet makes of {typed}. "
+        "Format the column as text, and type it again."
+    )

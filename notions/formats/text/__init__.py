@@ -1,0 +1,1 @@
+"""Markdown and maths, typeset for phones and for pages."""

@@ -1,0 +1,1 @@
+"""A student's records, and what follows from them."""

@@ -1,0 +1,149 @@
+"""The entries of a student's append-only log. Everything else about a student is derived from them."""
+
+import uuid
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal, get_args
+
+from irt.strategy import Strategy
+from notions.course.grading import Response
+from notions.course.question import item_of
+from notions.learner.brief import Purpose
+from notions.plain import converter
+
+UNDATED = 0.0  # the time of an imported answer whose file gave none
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    id: str
+    course: str
+    time: float  # seconds since 1970: the device's until the server has fixed it
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OnQuestion(_Entry):
+    sitting: str
+    question: str
+    version: str
+
+    @property
+    def item(self) -> str:
+        return item_of(self.question, self.version)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(_OnQuestion):
+    kind: Literal["answer"] = "answer"
+    purpose: Purpose = Purpose.CHAPTER
+    position: int
+    release: str
+    response: Response | None  # None when imported without one
+    correct: bool
+    seconds: float = 0.0
+    assignment: str = ""  # the id of its test
+
+    @property
+    def skipped(self) -> bool:
+        return self.response == ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class SittingEnd(_Entry):
+    kind: Literal["sitting_end"] = "sitting_end"
+    sitting: str
+    purpose: Purpose = Purpose.CHAPTER
+    chapter: str = ""
+    notions: tuple[str, ...] = ()  # practised or reviewed
+    right: int
+    asked: int
+    strategy: Strategy | None = None
+    assignment: str = ""  # the id of its test
+    title: str = ""  # of its test, which a phone may no longer be sent
+    unanswered: int = 0  # of `asked`, those that a test's time did not reach
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggested(_Entry):
+    kind: Literal["suggested"] = "suggested"
+    sitting: str
+    chapters: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Followed(_Entry):
+    kind: Literal["followed"] = "followed"
+    sitting: str
+    chapter: str
+    rank: int  # 1 to 3, or 0 for the Essential
+
+
+@dataclass(frozen=True, kw_only=True)
+class LessonRead(_Entry):
+    kind: Literal["lesson_read"] = "lesson_read"
+    chapter: str
+    lesson: int  # counted from 1, or 0 for the Essential
+
+
+class Problem(StrEnum):
+    CANNOT_SHOW = "cannot_show"
+    WRONG_KEY = "wrong_key"
+    UNCLEAR = "unclear"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProblemReport(_OnQuestion):
+    kind: Literal["problem_report"] = "problem_report"
+    problem: Problem
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Regrade(_OnQuestion):
+    """A new verdict on an answer, by the key of `version`. Its `time` is the answer's. Only the server writes one."""
+
+    kind: Literal["regrade"] = "regrade"
+    answer: str  # its id
+    correct: bool
+    turn: int  # of one answer's regrades, the highest stands
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal(_Entry):
+    """A chapter to reach, or a test's chapters and its date. The latest stands; one with no chapters clears it."""
+
+    kind: Literal["goal"] = "goal"
+    chapters: tuple[str, ...] = ()
+    due: float | None = None
+    assignment: str = ""  # the id of its test
+    title: str = ""  # of its test
+    by_tutor: bool = False  # only the server may say so
+
+
+FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal
+Record = FromDevice | Regrade
+
+_KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
+
+
+def new_id() -> str:
+    """From no counter and no clock, so that a device restored from a backup cannot reuse one."""
+    return uuid.uuid4().hex
+
+
+def to_plain(record: Record) -> dict[str, Any]:
+    return {"kind": record.kind, **converter.unstructure(record)}
+
+
+def from_plain(entries: Iterable[Mapping[str, Any]]) -> list[Record]:
+    """Passes over kinds that only a later version knows."""
+    return [converter.structure(entry, _KINDS[entry["kind"]]) for entry in entries if entry["kind"] in _KINDS]
+
+
+def replay_order(record: Record) -> tuple[float, str, int, str]:
+    """The same on every device, whatever order the records arrived in."""
+    if isinstance(record, Answer):
+        return record.time, record.sitting, record.position, record.id
+    return record.time, "", 0, record.id

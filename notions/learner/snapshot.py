@@ -1,0 +1,56 @@
+"""A learner as bytes, so that a phone need not replay every answer each time it starts. It is only ever a cache."""
+
+import io
+import json
+from dataclasses import fields
+
+import numpy as np
+
+from irt.history import Trails
+from irt.tracer import State
+from notions.course.release import Release
+from notions.learner.memory import Memory
+from notions.learner.state import Day, Learner, Past, Try
+from notions.plain import converter, to_json
+
+VERSION = 2  # raise it whenever replay would give another learner
+WORTH_KEEPING = 50  # records since the last snapshot
+
+
+def freeze(learner: Learner) -> bytes:
+    plain = to_json({"memories": learner.memories, "past": learner.past, "latest": learner.latest})
+    tables = {
+        "tries": np.array([(place, *last) for place, last in learner.tries.items()]),
+        "days": np.array([(number, *day) for number, day in learner.days.items()]),
+        "plain": np.frombuffer(plain.encode(), np.uint8),
+    }
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **_arrays(learner.state), **tables)
+    return file.getvalue()
+
+
+def thaw(data: bytes, release: Release, grade: int) -> Learner:
+    """`release` and `grade` must be those that it was frozen with."""
+    state = Learner.new(release, grade).state
+    with np.load(io.BytesIO(data), allow_pickle=False) as stored:
+        for name, array in _arrays(state).items():
+            array[...] = stored[name]
+        plain, tries, days = json.loads(stored["plain"].tobytes()), stored["tries"].tolist(), stored["days"].tolist()
+    return Learner(
+        release,
+        grade,
+        state,
+        tries={int(place): Try(time, bool(correct), bool(counted)) for place, time, correct, counted in tries},
+        memories=converter.structure(plain["memories"], dict[str, Memory]),
+        days={
+            int(number): Day(int(asked), int(right), mean, variance) for number, asked, right, mean, variance in days
+        },
+        past=converter.structure(plain["past"], Past),
+        latest=plain["latest"],
+    )
+
+
+def _arrays(state: State) -> dict[str, np.ndarray]:
+    parts: list[State | Trails] = [state, state.trails] if state.trails else [state]
+    values = {field.name: getattr(part, field.name) for part in parts for field in fields(part)}
+    return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}

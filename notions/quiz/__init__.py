@@ -1,0 +1,1 @@
+"""A sitting: which question comes next, and the rules of a test."""

@@ -1,0 +1,81 @@
+"""Which question comes next in a test: the same first one for everyone, then the nearest to the course's target."""
+
+import random
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+
+from irt.arrays import Ints
+from notions.course.outline import Outline
+from notions.course.release import Release
+from notions.learner.brief import Brief
+from notions.learner.state import Learner
+from notions.quiz.choosing import Pick
+
+_MOST_WEIGHED = 256  # questions; among that many, one is as good as at the target
+_HEAD_START = 0.15  # in chance of a right answer
+
+
+def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
+    """The questions of each chapter that has any, the reserved ones too."""
+    return [outline.whole_pools[chapter] for chapter in dict.fromkeys(chapters) if chapter in outline.whole_pools]
+
+
+def question_at(outline: Outline, place: int) -> str:
+    """Its id, which outlasts a new key."""
+    return outline.listings[place].item.rpartition("@")[0]
+
+
+def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
+    """Places, from the best first question down, whoever the student is.
+
+    That is the nearest the target for a newcomer. Reserved ones have a head start, since nobody has practised them.
+    """
+    outline, places = release.outline, np.concatenate(pools)
+    newcomer = Learner.new(release, max(outline.item_grades[place] for place in places.tolist()))
+    # Rounded, so that machines which differ in the last digit agree.
+    distances = np.abs(newcomer.chances(places, 0.0) - outline.settings.test_target).round(2)
+    ranks = {
+        place: (
+            distance - _HEAD_START * outline.listings[place].reserved,
+            crc32(f"{seed}/{question_at(outline, place)}".encode()),
+        )
+        for place, distance in zip(places.tolist(), distances.tolist(), strict=True)
+    }
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def first_place(question: str, test: str, release: Release, pools: Sequence[Ints]) -> int:
+    """If the question that was set has been retired, all who hold this release get the same other one."""
+    named = [place for pool in pools for place in pool.tolist() if question_at(release.outline, place) == question]
+    return int((named or openers(release, pools, test))[0])
+
+
+def first_pick(brief: Brief, learner: Learner, pools: Sequence[Ints], now: float) -> Pick:
+    return _nearest(learner, [first_place(brief.first, brief.assignment, learner.release, pools)], now)
+
+
+def next_pick(
+    brief: Brief, learner: Learner, pools: Sequence[Ints], used: Sequence[int], rng: random.Random, now: float
+) -> Pick:
+    """In this order: not its twin test's; from a chapter that has given the fewest; unseen; nearest the target."""
+    outline, taken = learner.release.outline, set(used)
+    avoided = learner.past.tested.get(brief.follows, frozenset()).union(brief.spared)
+    ranks = {}
+    for pool in pools:
+        places = pool.tolist()
+        given = len(taken.intersection(places))
+        for place in places:
+            if place not in taken:
+                ranks[place] = question_at(outline, place) in avoided, given, place in learner.tries
+    best = min(ranks.values())
+    places = [place for place, rank in ranks.items() if rank == best]
+    # Shuffled, since before any fit all questions of one label tie.
+    return _nearest(learner, rng.sample(places, min(len(places), _MOST_WEIGHED)), now)
+
+
+def _nearest(learner: Learner, places: list[int], now: float) -> Pick:
+    chances = learner.chances(np.array(places), now)
+    nearest = int(np.abs(chances - learner.release.outline.settings.test_target).argmin())
+    return Pick(places[nearest], float(chances[nearest]), seen_before=places[nearest] in learner.tries)

@@ -1,0 +1,66 @@
+"""The rules of taking a test, on any screen: who may start, and what is held back."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from notions.learner.agenda import Stage, Task
+from notions.learner.assignment import Assignment
+from notions.learner.brief import Purpose
+from notions.learner.progress import PastSitting
+from notions.learner.state import Learner
+from notions.quiz.question_pools import groups
+from notions.quiz.sitting import Sitting
+
+GRACE = 2.0  # seconds; an answer that was entered as the time ran out still counts
+_MOST_SET_ASIDE = 2
+
+
+@dataclass(frozen=True)
+class SchoolTime:
+    """Seconds since 1970 by the server's clock. On the server itself, `heard` is `now`."""
+
+    now: float
+    heard: float  # the last that the server said; the rest is a device's reckoning
+    lost: bool = False  # the device's clock has gone back since, so any time may have passed
+
+
+class Entry(Enum):
+    OPEN = auto()
+    MAYBE_EARLY = auto()  # a wrong clock must not keep a student out
+    MAYBE_LATE = auto()  # closed, but only by the device's word
+    AGAIN = auto()  # begun on another device; the tutor sees the two goes apart
+    NOT_YET = auto()
+    CLOSED = auto()
+    TAKEN = auto()
+
+    @property
+    def may_start(self) -> bool:
+        return self not in (Entry.NOT_YET, Entry.CLOSED, Entry.TAKEN)
+
+
+def entry_to(test: Task, time: SchoolTime) -> Entry:
+    """For a student who has no sitting of it to resume."""
+    assignment = test.assignment
+    if test.stage is Stage.DONE:
+        return Entry.TAKEN
+    if assignment.is_late(time.heard):
+        return Entry.CLOSED
+    if test.stage is Stage.BEGUN:
+        return Entry.AGAIN
+    if time.now < assignment.opens:
+        return Entry.MAYBE_EARLY if time.lost else Entry.NOT_YET
+    return Entry.MAYBE_LATE if assignment.is_late(time.now) else Entry.OPEN
+
+
+def questions_in(test: Assignment, learner: Learner) -> int:
+    """Fewer than its length if its chapters have too few."""
+    return min(test.length, sum(map(len, groups(test.brief(), learner))))
+
+
+def may_report(sitting: Sitting) -> bool:
+    """A reported question is replaced, so in a test there must be an end to it."""
+    return not sitting.is_test or len(sitting.used) - len(sitting.answers) < _MOST_SET_ASIDE
+
+
+def is_held_back(past: PastSitting) -> bool:
+    return past.purpose is Purpose.TEST and not past.end

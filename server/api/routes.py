@@ -1,0 +1,47 @@
+"""The API that phones call. Its documentation is served at /api/docs."""
+
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI, Status
+from ninja.errors import AuthenticationError
+
+from server.accounts.people import Declined
+from server.accounts.throttling import Throttled
+from server.api import accounts, joining, pairing, privacy, releases
+from server.api import sync as traces
+
+api = NinjaAPI(
+    title="Cinq", version="1", description="Sign in, download releases and sync records.", auth=accounts.DeviceAuth()
+)
+api.add_router("", accounts.router)
+api.add_router("", joining.router)
+api.add_router("", pairing.router)
+api.add_router("", privacy.router)
+api.add_router("", releases.router)
+api.add_router("", traces.router)
+api.add_exception_handler(AuthenticationError, privacy.unknown_token)
+
+
+@api.exception_handler(Throttled)
+def throttled(request: HttpRequest, error: Throttled | type[Throttled]) -> HttpResponse:
+    assert isinstance(error, Throttled)
+    response = api.create_response(request, {"detail": str(error)}, status=429)
+    response["Retry-After"] = error.seconds
+    return response
+
+
+@api.exception_handler(Declined)
+def declined(request: HttpRequest, error: Declined | type[Declined]) -> HttpResponse:
+    assert isinstance(error, Declined)
+    return api.create_response(request, {"detail": str(error), "reason": error.reason}, status=400)
+
+
+@api.get("/health", auth=None, tags=["health"], response={200: dict[str, str], 503: dict[str, str]})
+def health(request: HttpRequest) -> Status[dict[str, str]]:
+    """Says whether the server can reach its database."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        return Status(503, {"status": "no database"})
+    return Status(200, {"status": "ok"})

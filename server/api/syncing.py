@@ -1,0 +1,129 @@
+"""One sync: the outbox in; verdicts, missing records and current releases out."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+
+from django.db.models import FilteredRelation, Q
+
+from notions.errors import Refused
+from notions.learner.records import Regrade
+from server.accounts.models import Role, User
+from server.assignments.delivery import assignments_of
+from server.classes.enrolment import grade_of, past_languages
+from server.courses.models import Course
+from server.infra.prepared import Prepared
+from server.insights.outcomes.contacts import note_contact
+from server.insights.planning.delivery import plans_of
+from server.lifecycle.privacy.retention import expire_late_arrivals
+from server.traces import intake, log
+from server.traces.models import RefusedRecord
+from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
+from server.traces.regrading import regrade_arrivals
+
+_MOST_REFUSED = 200  # kept for each student: the latest
+_STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
+
+_courses = Prepared(
+    lambda student: (
+        Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
+        .annotate(live=FilteredRelation("releases", condition=Q(releases__live=True)))
+        .values_list("slug", "language", "live__title", "live__digest", "live__size")
+    ),
+    int,
+)
+
+
+def sync(student: int, request: SyncRequest, now: float) -> bytes:
+    """A `SyncReply`, as JSON. All that it confirms is committed, and the same request again changes nothing."""
+    grade, courses, cursor = grade_of(student, choosing=request.grade), _courses(student), request.cursor
+    restored = cursor is not None and not log.holds(student, cursor)
+    if restored:
+        cursor = None
+
+    languages, offset = {slug: language for slug, language, *_ in courses}, intake.clock_offset(request.clock, now)
+    if _names_another_course(request, languages):
+        languages |= past_languages(student)
+    read = [_read(plain, offset, now, languages) for plain in request.records]
+    read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
+    entries = [each for each in read if type(each) is log.Entry]
+    if len(entries) < len(read):
+        _keep_refused(student, request.records + request.resent, read)
+    stored = log.append(student, entries, grade, now)
+    regrade_arrivals(student, entries)
+    expire_late_arrivals(student, entries, now)
+
+    rows = log.past(student, cursor.number if cursor else 0)
+    offers = [
+        Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
+    ]
+    offered = {offer.course: offer.release for offer in offers}
+    assignments = [each for each in assignments_of(student, now) if each.course in offered]
+    note_contact(student, assignments, now)
+    reply = SyncReply(
+        verdicts=list(_verdicts(read, stored)),
+        records=[],
+        cursor=Cursor(number=rows[-1][0], id=rows[-1][1], received=rows[-1][2]) if rows else cursor,
+        more=len(rows) == MOST_RECORDS,
+        restored=restored,
+        courses=sorted(offers, key=lambda offer: offer.title),
+        assignments=assignments,
+        plans=[each for each in plans_of(student) if each.release == offered.get(each.course)],
+        grade=grade,
+        time=now,
+    )
+    # The records are stored as JSON, so they go out as they are.
+    held = stored.difference(each.record.id for each in entries if not each.as_sent)
+    lacked = ",".join([body for _, id, _, body in rows if body and id not in held])
+    rest = reply.model_dump_json(exclude={"records"})
+    return f'{{"records":[{lacked}],{rest[1:]}'.encode()
+
+
+def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> bool:
+    sent = request.records + request.resent
+    return any(isinstance(plain, dict) and str(plain.get("course")) not in courses for plain in sent)
+
+
+def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry | Verdict:
+    try:
+        return intake.taken_in(plain, offset, now, languages)
+    except Refused as error:
+        return Verdict(status="refused", reason=str(error))
+
+
+def _own_regrade(student: int, plain: object) -> Verdict | None:
+    """An app that does not know regrades sends them back after a restore. Any that the log lacks is refused."""
+    if isinstance(plain, dict) and plain.get("kind") == Regrade.kind and str(plain.get("id")).isalnum():
+        return _ALREADY_HAD if log.known_ids(student, [str(plain["id"])]) else None
+    return None
+
+
+def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdict]) -> None:
+    refused = {
+        json.dumps(plain): each
+        for plain, each in zip(sent, read, strict=True)
+        if isinstance(each, Verdict) and each.reason
+    }
+    rows = [
+        RefusedRecord(
+            student_id=student,
+            fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
+            reason=verdict.reason or "",
+            body=body[: intake.LARGEST_RECORD],
+        )
+        for body, verdict in list(refused.items())[-_MOST_REFUSED:]
+    ]
+    RefusedRecord.objects.bulk_create(rows, ignore_conflicts=True)
+    kept = RefusedRecord.objects.filter(student_id=student)
+    kept.filter(pk__in=kept.order_by("-pk").values("pk")[_MOST_REFUSED:]).delete()
+
+
+def _verdicts(read: list[log.Entry | Verdict], stored: set[str]) -> Iterator[Verdict]:
+    """Of two records with one id, only the first was stored."""
+    unclaimed = set(stored)
+    for each in read:
+        if isinstance(each, log.Entry):
+            yield _STORED if each.record.id in unclaimed else _ALREADY_HAD
+            unclaimed.discard(each.record.id)
+        else:
+            yield each

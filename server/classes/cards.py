@@ -1,0 +1,59 @@
+"""What goes on a student's sign-in card."""
+
+import json
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+
+from notions.errors import Refused
+from notions.invitation import Invitation
+from server.infra.certificate import own_code
+from server.infra.home import home
+
+_NOTE = "last-served.json"
+_LONGEST_ADDRESS = 300
+
+
+def note_serving(address: str, code: str) -> None:
+    """`address` is empty if the server cannot know how phones reach it."""
+    (home() / _NOTE).write_text(json.dumps({"address": address, "code": code}))
+
+
+def card(username: str, address: str = "") -> Invitation:
+    try:
+        served = json.loads((home() / _NOTE).read_text())
+    except (FileNotFoundError, ValueError):
+        raise Refused("Run `cinq serve` first: a card depends on how the server is run.") from None
+    if not (address := checked_address(address) if address else served["address"]):
+        raise Refused("Give the --address by which phones reach this server, such as 192.0.2.7:8000.")
+    return Invitation(address, served["code"], username)
+
+
+def invitation_at(address: str) -> Invitation:
+    """For a running server."""
+    return Invitation(address[:_LONGEST_ADDRESS], own_code() if settings.OWN_CERTIFICATE else "")
+
+
+def qr_of(invitation: Invitation) -> str:
+    """An image, as a data URI."""
+    return segno.make_qr(invitation.link).svg_data_uri(scale=6, light="white")
+
+
+def checked_address(address: str) -> str:
+    if len(address) > _LONGEST_ADDRESS or not _is_address(address):
+        raise Refused(f"“{address}” is not an address. Give a name or an IP address, and any port: 192.0.2.7:8000.")
+    return address
+
+
+def is_this_machine(address: str) -> bool:
+    """A phone that follows it would look for the server on itself."""
+    return address.split("://")[-1].lower().startswith(("localhost", "127.", "[::1]", "0.0.0.0"))
+
+
+def _is_address(address: str) -> bool:
+    try:
+        parts = urlsplit(address if "://" in address else f"//{address}")
+        return bool(parts.hostname) and parts.port != 0 and " " not in address and parts.scheme in ("", "http", "https")
+    except ValueError:
+        return False

@@ -1,0 +1,17 @@
+"""Opening a course to every student."""
+
+from django.db import transaction
+
+from server.accounts.models import User
+from server.classes.enrolment import remember_courses
+from server.courses.models import Course
+
+
+@transaction.atomic
+def set_open(course: Course, is_open: bool) -> None:
+    """After it closes, the answers still on its students' phones are graded when they arrive."""
+    if course.open and not is_open:
+        takers = User.objects.filter(records__course=course.slug).values("pk")
+        remember_courses(User.objects.filter(pk__in=takers).only("pk"), [course])
+    course.open = is_open
+    course.save(update_fields=["open"])

@@ -1,0 +1,154 @@
+"""The end-of-year step: each class is archived, and those that go up are made again one grade higher."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+
+from django.db import transaction
+from django.db.models import Prefetch
+
+from notions.course.content import GRADES
+from notions.errors import Refused
+from notions.plain import fingerprint
+from server.accounts.models import Role, User
+from server.classes import editing
+from server.classes.enrolment import enrol
+from server.classes.models import SchoolClass
+from server.courses.editing import Stale
+from server.courses.models import Course
+
+
+class Fate(StrEnum):
+    UP = "up"
+    REGROUP = "regroup"
+    LEAVE = "leave"
+    STAY = "stay"
+
+
+FATES = {
+    Fate.UP: "Goes up together",
+    Fate.REGROUP: "Goes up, into new groups",
+    Fate.LEAVE: "Leaves the school",
+    Fate.STAY: "Stays as it is",
+}
+Choices = Mapping[int, tuple[Fate, str]]  # by class: its fate, and its next name
+
+
+@dataclass(frozen=True)
+class Change:
+    school_class: SchoolClass
+    fate: Fate
+    name: str
+    students: list[User]
+    tutors: list[User]
+
+    @property
+    def grade(self) -> int:
+        return self.school_class.grade + 1
+
+
+@dataclass(frozen=True)
+class Step:
+    changes: list[Change]
+
+    @property
+    def leavers(self) -> list[tuple[User, SchoolClass]]:
+        """Not those who also belong to a class that goes on."""
+        staying = {student for each in self.changes if each.fate != Fate.LEAVE for student in each.students}
+        leaving = {student: each.school_class for each in self.changes for student in each.students}
+        return [(student, school_class) for student, school_class in leaving.items() if student not in staying]
+
+    @property
+    def mark(self) -> str:
+        """Changes with anything that the preview shows."""
+        return fingerprint(
+            [
+                [each.school_class.pk, each.fate.value, each.name, each.grade, [one.pk for one in each.students]]
+                for each in self.changes
+            ]
+        )
+
+
+def plan(choices: Choices) -> Step:
+    """A class with no choice gets the likeliest."""
+    members = Prefetch("members", User.objects.only("name", "username", "role").order_by("name", "pk"))
+    classes = list(SchoolClass.objects.current().order_by("grade", "key", "pk").prefetch_related(members))
+    grades = {each.grade for each in classes}
+    last = max(grades) if len(grades) > 1 else GRADES[-1]
+    changes = []
+    for each in classes:
+        fate, name = choices.get(each.pk, (Fate.LEAVE if each.grade == last else Fate.UP, next_name(each)))
+        students, tutors = ([one for one in each.members.all() if one.role == r] for r in (Role.STUDENT, Role.TUTOR))
+        changes.append(Change(each, fate, name, students, tutors))
+    return Step(changes)
+
+
+def next_name(school_class: SchoolClass) -> str:
+    """7A becomes 8A. French classes count down: 5e B becomes 4e B."""
+    name, grade = school_class.name, school_class.grade
+    if french := re.match(r"[4-6](?= ?(e|è|ème|eme)(\b|\d))", name):
+        return f"{int(french[0]) - 1}{name[1:]}"
+    return re.sub(rf"(?<!\d){grade}(?!\d)", str(grade + 1), name, count=1)
+
+
+def check(step: Step) -> None:
+    """Refuses what `run` would, by running it and undoing it."""
+    with transaction.atomic():
+        _carry_out(step, date.min)
+        transaction.set_rollback(True)
+
+
+@transaction.atomic
+def run(choices: Choices, mark: str, today: date) -> bool:
+    """All or nothing. False if these classes had their step already, as after a double click."""
+    list(SchoolClass.objects.current().select_for_update().order_by("pk"))
+    ending = [pk for pk, (fate, _) in choices.items() if fate != Fate.STAY]
+    if ending and SchoolClass.objects.filter(pk__in=ending, year_ended__isnull=False).count() == len(ending):
+        return False
+    if (step := plan(choices)).mark != mark:
+        raise Stale("Classes have changed since the preview, so nothing was done. Check them again.")
+    _carry_out(step, today)
+    return True
+
+
+def _carry_out(step: Step, today: date) -> None:
+    ending = [each for each in step.changes if each.fate != Fate.STAY]
+    if not ending:
+        raise Refused("Every class stays as it is, so there is nothing to do.")
+    now = time.time()
+    for each in ending:
+        editing.archive(each.school_class, now)
+        kept = SchoolClass.objects.filter(pk=each.school_class.pk)
+        kept.update(year_ended=today, left_school=each.fate == Fate.LEAVE)
+    for each in ending:  # by rising grade, so a student of two classes keeps the higher
+        if each.fate != Fate.LEAVE:
+            try:
+                _raise(each)
+            except Refused as error:
+                raise Refused(f"{each.school_class.name}: {error}") from None
+
+
+def _raise(change: Change) -> None:
+    if change.grade not in GRADES:
+        raise Refused("there is no higher grade.")
+    User.objects.filter(pk__in=change.school_class.students.values("pk")).update(chosen_grade=change.grade)
+    if change.fate == Fate.UP:
+        courses = Course.objects.filter(classes=change.school_class)
+        enrol(editing.create(change.name, change.grade, courses, change.tutors), *change.students)
+
+
+def leavers() -> list[tuple[str, str, str, date]]:
+    """Name, username, last class and day, of those who left and have joined no class since."""
+    rows = (
+        SchoolClass.members.through.objects.filter(schoolclass__year_ended__isnull=False, user__role=Role.STUDENT)
+        .exclude(user__in=User.objects.filter(classes__archived=False))
+        .order_by("schoolclass__year_ended", "-schoolclass__left_school")
+        .values_list(
+            "user__name", "user__username", "schoolclass__name", "schoolclass__year_ended", "schoolclass__left_school"
+        )
+    )
+    latest = {row[1]: row for row in rows}
+    return sorted((name, username, last, day) for name, username, last, day, left in latest.values() if left and day)

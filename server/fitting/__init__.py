@@ -1,0 +1,1 @@
+"""Refitting a course's models, and judging them against the live ones."""

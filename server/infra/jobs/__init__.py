@@ -1,0 +1,1 @@
+"""The queue of work that runs beside the server."""

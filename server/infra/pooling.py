@@ -1,0 +1,43 @@
+"""A server process's threads share a few PostgreSQL connections.
+
+With one each, two servers of four processes would want 128, and PostgreSQL allows 100 unless told otherwise.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.db import connection
+
+from server.infra.slow_bodies import Body
+
+_POOL = {
+    "min_size": 1,
+    "max_size": 6,
+    "timeout": 5,  # seconds that a request waits for a connection
+    "reconnect_timeout": 3,  # or the pool's tries would grow minutes apart while the database is down
+}
+
+
+def with_pooled_connections(inner: WSGIApplication) -> WSGIApplication:
+    """Commands and workers have no pool: each keeps one connection, which holds its turns."""
+    if connection.vendor != "postgresql":
+        return inner
+    connection.settings_dict["CONN_MAX_AGE"] = 0  # every thread's connection reads this one dictionary
+    connection.settings_dict["OPTIONS"]["pool"] = _POOL
+
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        environ["wsgi.input"] = Body(environ["wsgi.input"], _without_a_connection)
+        try:
+            return inner(environ, start_response)
+        finally:
+            connection.close()
+
+    return application
+
+
+@contextmanager
+def _without_a_connection() -> Iterator[None]:
+    if not connection.in_atomic_block:
+        connection.close()
+    yield

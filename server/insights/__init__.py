@@ -1,0 +1,1 @@
+"""What the server works out from the records, for people to read."""

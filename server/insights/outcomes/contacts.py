@@ -1,0 +1,29 @@
+"""Notes that a student was heard from, which tells work not done from work still on a phone."""
+
+from collections.abc import Sequence
+
+from notions.learner.assignment import Assignment
+from server.infra.prepared import rows
+from server.insights.outcomes.models import Contact
+
+_KNOWN = f"SELECT assignment_id, time FROM {Contact._meta.db_table} WHERE student_id = %s AND assignment_id IN "
+
+
+def note_contact(student: int, given: Sequence[Assignment], now: float) -> None:
+    """Call it once the sync's records are stored. It writes at most three times in an assignment's life."""
+    if not given:
+        return
+    known = dict(rows(f"{_KNOWN}({', '.join(['%s'] * len(given))})", [student, *(each.id for each in given)]))
+    news = [each.id for each in given if each.id not in known or not is_fresh(known[each.id], each, now)]
+    if news:
+        Contact.objects.bulk_create(
+            [Contact(student_id=student, assignment_id=id, time=now) for id in news],
+            update_conflicts=True,
+            update_fields=["time"],
+            unique_fields=["student", "assignment"],
+        )
+
+
+def is_fresh(contact: float, assignment: Assignment, now: float) -> bool:
+    """Whether the assignment has neither opened nor closed since."""
+    return not contact < assignment.opens <= now and assignment.is_late(contact) >= assignment.is_late(now)

@@ -1,0 +1,51 @@
+"""What one sitting of an adaptive test says of a student, once the difficulty of their questions is allowed for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from irt.ability import Belief, posterior
+from irt.bank import padded
+from irt.items import Items
+from notions.course.release import Release
+from notions.quiz.choosing_in_tests import pools_of
+from server.insights.outcomes.sittings import StoredSitting
+
+_FEWEST_ANSWERS = 3
+_PRIOR_VARIANCE = 1.5  # wider than a grade's spread, since a student is better at some chapters than at others
+_REACH = 1.96  # standard deviations
+_MOST_QUESTIONS = 200  # an even spread of a larger pool gives the same mean
+
+
+class Level(NamedTuple):
+    """Percent of the chapters' questions that they would get right without guessing, and its 95% range."""
+
+    likely: int
+    low: int
+    high: int
+
+
+def levels(
+    sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
+) -> list[Level | None]:
+    """From each sitting's own answers alone. None for a sitting with too few."""
+    if not (sittings and release and (pools := pools_of(release.outline, chapters))):
+        return [None] * len(sittings)
+    parameters, index = release.tuning.parameters, release.outline.bank.index
+    curves = parameters.curves()
+    known = [
+        [(index[reply.item], reply.correct) for reply in sitting.replies if reply.item and reply.item in index]
+        for sitting in sittings
+    ]
+    places = padded([[place for place, _ in own] for own in known], -1)
+    right = padded([[correct for _, correct in own] for own in known], 0).astype(bool)
+    asked = Items(curves.a[places] * (places >= 0), curves.b[places], curves.c[places])  # a flat curve says nothing
+    prior = Belief(np.full(len(sittings), parameters.grade_mean(grade)), np.full(len(sittings), _PRIOR_VARIANCE))
+    belief = posterior(asked, right, prior)
+    abilities = belief.mean[:, None] + np.sqrt(belief.variance)[:, None] * [0, -_REACH, _REACH]
+    pool = np.concatenate(pools)
+    pool = pool[:: 1 + len(pool) // _MOST_QUESTIONS]
+    shares = Items(curves.a[pool], curves.b[pool], np.zeros(len(pool))).chance(abilities[..., None]).mean(axis=-1)
+    percents = np.rint(100 * shares).astype(int).tolist()
+    return [Level(*row) if len(own) >= _FEWEST_ANSWERS else None for row, own in zip(percents, known, strict=True)]

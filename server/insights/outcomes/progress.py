@@ -1,0 +1,68 @@
+"""Where each student of a class stands with one assignment."""
+
+from dataclasses import dataclass
+
+from django.db.models import TextChoices
+
+from notions.course.release import Release
+from notions.learner import assignment as given
+from notions.learner.agenda import Stage, Task, task_of
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.insights.outcomes.contacts import is_fresh
+from server.insights.outcomes.quizzes import first_quizzes
+from server.insights.outcomes.sittings import StoredSitting, sittings_of
+
+
+class State(TextChoices):
+    DONE = "done", "Done"
+    LATE = "late", "Done late"
+    BEGUN = "begun", "Begun"
+    WAITING = "waiting", "Not started"
+    NOT_DONE = "not-done", "Not done"
+    UNHEARD = "unheard", "Not heard from"
+
+
+@dataclass(frozen=True)
+class Progress:
+    student: int
+    name: str
+    username: str
+    extra_minutes: int
+    state: State
+    task: Task
+    sittings: list[StoredSitting]  # at a test
+
+
+def progress_of(
+    assignment: Assignment, school_class: SchoolClass, release: Release | None, now: float
+) -> list[Progress]:
+    """In the order of their names."""
+    students = assignment.students_in(school_class)
+    extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
+    versions = {minutes: assignment.as_given(minutes) for minutes in {0, *extra.values()}}
+    if assignment.is_test:
+        sittings = sittings_of(assignment, school_class)
+        ends = {student: [sitting.end for sitting in own if sitting.end] for student, own in sittings.items()}
+    else:
+        sittings, ends = {}, first_quizzes(assignment, school_class)
+    shown = {} if school_class.archived else extra  # a later tutor may have given it, on a test that they share
+    found = []
+    for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
+        task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
+        state = _state(task, pk in sittings) or _silence(task.assignment, contacts.get(pk), now)
+        found.append(Progress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, [])))
+    return found
+
+
+def _state(task: Task, has_answers: bool) -> State | None:
+    if task.stage is Stage.DONE:
+        return State.LATE if task.late else State.DONE
+    return State.BEGUN if has_answers or task.ends else None
+
+
+def _silence(assignment: given.Assignment, contact: float | None, now: float) -> State:
+    """Work may be waiting on a phone, unless the student has synced since."""
+    if contact is None or not is_fresh(contact, assignment, now):
+        return State.UNHEARD
+    return State.NOT_DONE if assignment.is_late(now) else State.WAITING

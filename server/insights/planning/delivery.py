@@ -1,0 +1,29 @@
+"""The learned plans that a student's phone and browser are given. Whoever follows one checks that it is fresh."""
+
+from django.db.models import F
+from pydantic import TypeAdapter
+
+from notions.advice.planning.plan import LearnedPlan
+from server.infra.prepared import Prepared
+from server.insights.planning.models import Plan
+
+BODY = TypeAdapter(LearnedPlan)
+
+_bodies = Prepared(
+    lambda student: (
+        Plan.objects.filter(student=student, policy__on=True, digest=F("policy__digest"))
+        .exclude(body="")
+        .values_list("body")
+    ),
+    int,
+)
+
+
+def plans_of(student: int) -> list[LearnedPlan]:
+    """At most one for each course, and only where an admin has switched them on."""
+    return [BODY.validate_json(body) for (body,) in _bodies(student)]
+
+
+def learned_plan(student: int, course: str) -> LearnedPlan | None:
+    """For `notions.advice.planning.planner.plan`. `course` is a slug."""
+    return next((each for each in plans_of(student) if each.course == course), None)

@@ -1,0 +1,1 @@
+"""Prerequisites that students' answers point to."""

@@ -1,0 +1,64 @@
+from functools import cached_property
+
+from django.db import models
+
+from notions.course.question import item_of
+from notions.plain import converter
+from server.courses.models import Course
+from server.insights.quality.details import Details
+
+
+class Concern(models.IntegerChoices):
+    """In the order of "needs attention"."""
+
+    WRONG_KEY = 1, "Key may be wrong"
+    REPORTED = 2, "Reported by students"
+    TOO_HARD = 3, "No better than guessing"
+    FLAT = 4, "Tells little"
+    POOR_FIT = 5, "Behaves oddly"
+    TOO_EASY = 6, "Nearly everyone is right"
+
+
+class Analysis(models.Model):
+    """The last look at a course's answers."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="analysis")
+    answers = models.PositiveIntegerField()  # first answers only
+    students = models.PositiveIntegerField()
+    old_items = models.JSONField(default=list)  # keys that the draft no longer had, but some answers still did
+    made = models.DateTimeField(auto_now=True)
+
+
+class Statistics(models.Model):
+    """Of one question under one key. There is none until enough students have answered to hide each of them."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="statistics", db_index=False)
+    question = models.CharField(max_length=150)
+    key = models.CharField(max_length=8)  # the first half of a version
+    current = models.BooleanField()  # the draft had this key
+    students = models.PositiveIntegerField()
+    share_right = models.FloatField()
+    difficulty = models.FloatField()  # b, from the mean ability in its chapter's grade
+    discrimination = models.FloatField()
+    concern = models.PositiveSmallIntegerField(choices=Concern, null=True)
+    urgency = models.FloatField()  # among those with the same concern
+    group = models.PositiveSmallIntegerField(null=True)  # on the map, from 1
+    x = models.FloatField(null=True)
+    y = models.FloatField(null=True)
+    details = models.TextField()  # a server.insights.quality.details.Details, as JSON
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "question", "key"], name="one_row_per_key")]
+        indexes = [
+            models.Index(fields=["course", "concern"], name="statistics_by_concern"),
+            models.Index(fields=["course", "group"], name="statistics_by_group"),
+            models.Index(fields=["course", "current", "students"], name="statistics_by_students"),
+        ]
+
+    @property
+    def item(self) -> str:
+        return item_of(self.question, self.key)
+
+    @cached_property
+    def detailed(self) -> Details:
+        return converter.loads(self.details, Details)

@@ -1,0 +1,53 @@
+"""Stored responses, in the question's own words."""
+
+from dataclasses import dataclass
+
+from notions.course.grading import is_correct, pairing
+from notions.course.question import TYPED_KINDS, Question
+from server.insights.quality.details import Details
+
+
+@dataclass(frozen=True)
+class Worded:
+    text: str  # Markdown, unless a student typed it
+    typed: bool
+    is_key: bool
+    is_rival: bool = False
+    shares: tuple[float, ...] = ()
+
+
+def picks_of(question: Question, details: Details, language: str) -> list[Worded]:
+    words, typed = words_of(question), question.kind in TYPED_KINDS
+    keys = {pairing(c, c) if question.kind == "matching" else c.id for c in question.choices if c.correct}
+    return [
+        Worded(
+            response if typed else words[response],
+            typed,
+            is_correct(question, (response,), language) if typed else response in keys,
+            response in details.rival,
+            shares,
+        )
+        for response, shares in details.picks
+        if typed or response in words
+    ]
+
+
+def rival_of(question: Question, details: Details) -> list[Worded]:
+    words, typed = words_of(question), question.kind in TYPED_KINDS
+    return [Worded(each if typed else words[each], typed, False) for each in details.rival if typed or each in words]
+
+
+def key_of(question: Question) -> list[Worded]:
+    margin = f" ± {question.tolerance:g}" if question.tolerance else ""
+    return [
+        Worded(f"{key.text} → {key.match}" if key.match else key.text + margin, question.kind in TYPED_KINDS, True)
+        for key in question.choices
+        if key.correct
+    ]
+
+
+def words_of(question: Question) -> dict[str, str]:
+    choices = question.choices
+    if question.kind == "matching":
+        return {pairing(one, other): f"{one.text} → {other.match}" for one in choices for other in choices}
+    return {choice.id: choice.text for choice in choices}

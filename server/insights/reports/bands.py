@@ -1,0 +1,50 @@
+"""What a level of mastery means to a tutor."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from irt.arrays import Bools
+from notions.learner.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_mastered
+
+LOW_LEVEL = 0.395  # under 40% once rounded, which is about half right among four choices
+
+
+class Band(NamedTuple):
+    name: str
+    sign: str  # so that colour is not the only signal
+    words: str
+
+
+LOW = Band("low", "!", "Low")
+MIDDLE = Band("middle", "", "Learning")
+HIGH = Band("high", "", "Learning")
+MASTERED = Band("mastered", "✓", "Mastered")
+UNSURE = Band("unsure", "?", "Too early to say")
+
+
+class Level(NamedTuple):
+    percent: int
+    band: Band
+
+    @property
+    def text(self) -> str:
+        return f"{self.percent}{self.band.sign}"
+
+
+def level_of(level: float, questions: int, *, mastered: bool) -> Level:
+    """Rounded as the phone rounds it."""
+    if mastered or questions < MASTERED_QUESTIONS:
+        return Level(round(100 * level), MASTERED if mastered else UNSURE)
+    return Level(round(100 * level), LOW if level < LOW_LEVEL else MIDDLE if level < MASTERED_LEVEL else HIGH)
+
+
+def are_low(notions: np.ndarray) -> Bools:
+    """It takes as much evidence to be called low as to be called mastered."""
+    low: Bools = (notions["level"] < LOW_LEVEL) & (notions["questions"] >= MASTERED_QUESTIONS)
+    return low
+
+
+def are_mastered(notions: np.ndarray) -> Bools:
+    mastered: Bools = is_mastered(notions["level"], notions["questions"])
+    return mastered

@@ -1,0 +1,107 @@
+"""A class's report cards in one course. A card that is out of date is never read, so no page can show it."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import F, FilteredRelation, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from irt.arrays import Bools, Ints
+from notions.course.release import Release
+from server.accounts.models import Origin, User
+from server.classes.models import SchoolClass
+from server.insights.reports.cards import FIRST, NOTION, Syllabus, syllabus_of
+from server.traces.learners import basis_of, opened
+from server.traces.log import last_numbers
+
+_KINDS = {"notions": NOTION, "firsts": FIRST}
+
+
+class Line(NamedTuple):
+    pk: int
+    name: str
+    username: str
+    simulated: bool
+    grade: int | None
+    current: bool
+    made: datetime | None = None
+    last_answer: datetime | None = None
+    data: bytes = b""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    release: Release
+    lines: list[Line] = field(repr=False)
+    part: str | None  # of the cards, that the lines hold
+
+    @property
+    def syllabus(self) -> Syllabus:
+        return syllabus_of(self.release)
+
+    @property
+    def behind(self) -> list[Line]:
+        return [line for line in self.lines if not line.current]
+
+    @property
+    def oldest(self) -> datetime | None:
+        return min((line.made for line in self.lines if line.made), default=None)
+
+    @cached_property
+    def entries(self) -> np.ndarray:
+        """Those of every line, end to end."""
+        return np.frombuffer(b"".join(line.data for line in self.lines), _KINDS[self.part or "notions"])
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The place in `lines` of each entry's student."""
+        counts = np.array([len(line.data) // self.entries.itemsize for line in self.lines], int)
+        return np.repeat(np.arange(len(self.lines)), counts)
+
+    @cached_property
+    def grades(self) -> Ints:
+        """For each line, the last grade whose notions the student should know."""
+        outline = self.release.outline
+        own = np.array([outline.grade_or_first(line.grade) for line in self.lines], int)
+        return own.clip(min=outline.grade_or_first(None))
+
+    @cached_property
+    def ahead(self) -> Bools:
+        """For each entry of notions, whether it is of a later grade. A student who looks ahead is not behind."""
+        ahead: Bools = self.syllabus.grades[self.entries["notion"]] > self.grades[self.owners]
+        return ahead
+
+
+def releases_of(school_class: SchoolClass) -> list[Release]:
+    """The live release of each of its courses that has one.
+
+    None once it is archived: mastery follows students into their next class, which its tutors may not see.
+    """
+    if school_class.archived:
+        return []
+    live = school_class.courses.filter(releases__live=True).order_by("title", "slug")
+    return [opened(slug, digest) for slug, digest in live.values_list("slug", "releases__digest")]
+
+
+def sheet_of(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> Sheet:
+    """One query, however many students."""
+    of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
+    card = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
+    stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
+    rows = students.annotate(
+        card=card, last=last_numbers(), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
+    ).values_list("pk", "name", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
+    lines = []
+    for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:
+        line = Line(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
+        if logged and (basis, number) == (basis_of(release, grade), logged) and now < good_until:
+            line = line._replace(current=True, made=moment(made), last_answer=moment(answered), data=b"".join(data))
+        lines.append(line)
+    return Sheet(release, lines, part)
+
+
+def moment(seconds: float | None) -> datetime | None:
+    return datetime.fromtimestamp(seconds, UTC) if seconds else None

@@ -1,0 +1,106 @@
+"""One student's story: where they stand, and each of their sittings."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from irt.strategy import Strategy
+from notions.course.content import Notion
+from notions.course.outline import Outline
+from notions.course.question import Question
+from notions.course.release import Release
+from notions.learner.brief import Purpose
+from notions.learner.progress import PastSitting, question_of
+from notions.learner.records import Answer
+from notions.plain import converter
+from server.courses.models import QuestionVersion
+from server.insights.quality.responses import Worded, key_of
+from server.insights.reports.bands import Level, are_mastered, level_of
+from server.insights.reports.sheets import Sheet, moment
+from server.insights.reports.wording import worded
+
+_KINDS = {
+    Purpose.CHAPTER: "Quiz",
+    Purpose.PLACEMENT: "Starting point",
+    Purpose.REVIEW: "Review",
+    Purpose.PRACTICE: "Practice",
+    Purpose.TEST: "Test",
+}
+_ADVICE = {Strategy.REVISION: "Revise", Strategy.CONTINUATION: "Carry on", Strategy.DEEPENING: "Go further"}
+
+
+class Known(NamedTuple):
+    notion: Notion
+    level: Level
+    questions: int
+    ahead: bool  # of the student's grade
+
+
+@dataclass(frozen=True)
+class Told:
+    id: str
+    when: datetime | None
+    kind: str
+    title: str
+    right: int
+    asked: int
+    finished: bool
+    advice: str
+
+
+@dataclass(frozen=True)
+class Asked:
+    answer: Answer
+    question: Question | None  # None if the server has never had that version
+    given: list[Worded]
+    key: list[Worded]
+
+
+def known_notions(sheet: Sheet) -> list[Known]:
+    """Of a sheet of one student: the lowest first, and those of later grades after the rest."""
+    entries, mastered = sheet.entries.tolist(), are_mastered(sheet.entries).tolist()
+    known = [
+        Known(sheet.syllabus.notions[place], level_of(level, count, mastered=done), count, ahead)
+        for (place, level, count), done, ahead in zip(entries, mastered, sheet.ahead.tolist(), strict=True)
+    ]
+    return [known[each] for each in np.lexsort((sheet.entries["level"], sheet.ahead))]
+
+
+def told(sitting: PastSitting, outline: Outline) -> Told:
+    end = sitting.end
+    return Told(
+        id=sitting.answers[0].sitting,
+        when=moment(sitting.time),
+        kind=_KINDS[sitting.purpose],
+        title=_title(sitting, outline),
+        right=sitting.right,
+        asked=max(len(sitting.answers), end.asked if end else 0),
+        finished=end is not None,
+        advice=_ADVICE[end.strategy] if end and end.strategy else "",
+    )
+
+
+def asked_in(sitting: PastSitting, release: Release) -> list[Asked]:
+    """A question that has since been retired or changed is shown as the student had it."""
+    names = {answer.question for answer in sitting.answers if answer.question.isprintable()}
+    rows = QuestionVersion.objects.filter(course__slug=release.manifest.course, question__in=names)
+    bodies = {(id, version): body for id, version, body in rows.values_list("question", "version", "body")}
+    found = []
+    for answer in sitting.answers:
+        body = bodies.get((answer.question, answer.version))
+        if question := converter.loads(body, Question) if body else question_of(answer, release):
+            found.append(Asked(answer, question, worded(question, answer.response or ()), key_of(question)))
+        else:
+            found.append(Asked(answer, None, [], []))
+    return found
+
+
+def _title(sitting: PastSitting, outline: Outline) -> str:
+    if sitting.purpose is Purpose.CHAPTER:
+        chapter = sitting.chapter(outline)
+        return chapter.title if chapter else "A chapter that has left the course"
+    if sitting.purpose is Purpose.PRACTICE:
+        return outline.notion_titles.get(sitting.notion(outline) or "", "")
+    return sitting.end.title if sitting.end else ""

@@ -1,0 +1,158 @@
+"""Counts visits, quizzes and followed recommendations, one student's log at a time.
+
+The terms are those of the notion-graph paper's trace analysis. A recommendation is followed when it is tapped, however
+long the student then stays.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Max
+from pydantic_core import from_json
+
+from irt.tracer import DAY
+from notions.learner.brief import Purpose
+from notions.learner.records import Answer, Followed, LessonRead, ProblemReport, SittingEnd, Suggested
+from server.accounts.models import Role, User
+from server.infra.prepared import Prepared
+from server.insights.usage.models import UseCount
+from server.insights.usage.scopes import ESSENTIAL, EVERY_COURSE, MINUTES_BETWEEN_VISITS, PERIODS, WEEKS, Scope
+from server.traces.models import IMPORTED_SITTING, Record
+
+_KINDS = [kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport)]
+_STUDENTS_A_STEP = 100
+_ONE_IMPORTED = Counter(imported=1)
+
+_log_of = Prepared(
+    lambda student: Record.objects.filter(student=student, kind__in=_KINDS).values_list(
+        "time", "course", "grade", "body"
+    ),
+    int,
+)
+
+
+class _Event(NamedTuple):
+    time: float
+    course: str
+    grade: int | None
+    record: dict[str, Any]
+
+
+@dataclass
+class _Quiz:
+    grade: int | None
+    answers: int = 0
+    end: dict[str, Any] | None = None
+    offered: int = 0  # chapters
+    followed: set[int] = field(default_factory=set)  # ranks
+
+
+# Figures that are counted in every period which holds that time.
+_Dated = tuple[float, Counter[str]]
+
+
+def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> UseCount:
+    last_record = Record.objects.aggregate(last=Max("pk"))["last"] or 0
+    students = list(User.objects.filter(role=Role.STUDENT).values_list("pk", "origin"))
+    tallies = defaultdict[str, Counter[str]](Counter)
+    for done, (student, origin) in enumerate(students):
+        if done % _STUDENTS_A_STEP == 0:
+            progress(f"{done:,} of {len(students):,} students counted")
+        for course, figures in _by_course(student, now).items():
+            for days in PERIODS:
+                if own := _within(figures, now - days * DAY if days else -math.inf):
+                    tallies[str(Scope(origin, course, days))].update(own)
+    with transaction.atomic():
+        UseCount.objects.all().delete()
+        return UseCount.objects.create(
+            counted=datetime.fromtimestamp(now, UTC), last_record=last_record, tallies=tallies
+        )
+
+
+def _by_course(student: int, now: float) -> dict[str, list[_Dated]]:
+    """A visit that takes in two courses is one for each of them, and one in all."""
+    events, figures = defaultdict[str, list[_Event]](list), defaultdict[str, list[_Dated]](list)
+    for time, course, grade, body in sorted(_log_of(student), key=lambda row: row[0]):
+        event = _Event(time, course, grade, from_json(body))
+        for scope in {course, EVERY_COURSE}:
+            if event.record.get("sitting", "").startswith(IMPORTED_SITTING):
+                figures[scope].append((time, _ONE_IMPORTED))
+            else:
+                events[scope].append(event)
+    for scope, own in events.items():
+        figures[scope] += [*_visits(own, now), *_quizzes(own)]
+    return figures
+
+
+def _within(figures: Iterable[_Dated], since: float) -> Counter[str]:
+    """One student's totals, and what they make of that student."""
+    own = Counter[str]()
+    for time, counts in figures:
+        if time >= since:
+            own.update(counts)
+    own.update(
+        students=int(own["visits"] > 0),
+        students_with_quiz=int(own["quizzes"] > 0),
+        followed_once=int(own["chosen"] >= 1),
+        followed_twice=int(own["chosen"] >= 2),
+    )
+    return +own
+
+
+def _visits(events: list[_Event], now: float) -> Iterator[_Dated]:
+    visits, last = list[list[_Event]](), -math.inf
+    for event in events:
+        if event.time - last > MINUTES_BETWEEN_VISITS * 60:
+            visits.append([])
+        visits[-1].append(event)
+        last = event.time
+    for visit in visits:
+        kinds, began = Counter(event.record["kind"] for event in visit), visit[0].time
+        counts = Counter(visits=1, visits_with_quiz=int(Answer.kind in kinds), lessons=kinds[LessonRead.kind])
+        if (weeks_ago := int(max(now - began, 0) // (7 * DAY))) < WEEKS:
+            counts[f"week/{weeks_ago}"] = 1
+        yield began, counts
+
+
+def _quizzes(events: list[_Event]) -> Iterator[_Dated]:
+    """What came of a quiz is dated by its start, so that no period holds a tap without the list that was tapped."""
+    quizzes: dict[str, tuple[float, _Quiz]] = {}
+    for time, _, grade, record in events:
+        if (sitting := record.get("sitting")) is None:
+            continue
+        if sitting not in quizzes:
+            quizzes[sitting] = time, _Quiz(grade)
+        quiz = quizzes[sitting][1]
+        match record["kind"]:
+            case Answer.kind:
+                quiz.answers += 1
+            case SittingEnd.kind:
+                quiz.end = record
+            case Suggested.kind:
+                quiz.offered = len(record["chapters"])
+            case Followed.kind:
+                quiz.followed.add(record["rank"])
+    for began, quiz in quizzes.values():
+        if quiz.answers:
+            yield began, Counter(quizzes=1, answers=quiz.answers, finished=int(bool(quiz.end)), **_following(quiz))
+
+
+def _following(quiz: _Quiz) -> dict[str, int]:
+    """Only a chapter's quiz offers an Essential, and the log does not say whether the course had one to show."""
+    if not quiz.end:
+        return {}
+    ranks = {*range(1, min(quiz.offered, 3) + 1)}
+    if quiz.end.get("purpose", Purpose.CHAPTER) == Purpose.CHAPTER:
+        ranks.add(ESSENTIAL)
+    if not ranks:
+        return {}
+    chosen, grade = quiz.followed & ranks, "" if quiz.grade is None else quiz.grade
+    groups = {f"rank/{rank}": rank in chosen for rank in ranks}
+    groups |= dict.fromkeys(("all", f"strategy/{quiz.end.get('strategy') or ''}", f"grade/{grade}"), bool(chosen))
+    counts = {f"offered/{group}": 1 for group in groups}
+    return counts | {f"followed/{group}": 1 for group, taken in groups.items() if taken} | {"chosen": len(chosen)}

@@ -1,0 +1,58 @@
+"""What is coming for a student: assigned chapters and the next test, or else the chapters that are next for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from irt.arrays import Ints
+from notions.advice.guidance import next_step
+from notions.course.content import Chapter
+from notions.course.outline import Outline
+from notions.learner.agenda import Stage, agenda
+from notions.learner.assignment import Assignment
+from notions.learner.records import Record
+from notions.learner.state import Learner
+from notions.quiz.choosing_in_tests import pools_of
+from server.insights.warning.outlook import Prospect
+
+_MOST_QUESTIONS = 200  # an even spread of a larger pool gives the same mean
+
+
+def key_of(test: str, chapter: str = "") -> str:
+    return f"test {test}" if test else f"chapter {chapter}"
+
+
+def is_ahead(chapter: Chapter, grade: int, outline: Outline) -> bool:
+    """A student who looks ahead is not behind."""
+    return chapter.grade > max(grade, outline.grade_or_first(None))
+
+
+def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
+    places = np.concatenate(pools_of(outline, chapters) or [np.empty(0, int)])
+    return places[:: 1 + len(places) // _MOST_QUESTIONS]
+
+
+def coming(learner: Learner, assignments: list[Assignment], records: list[Record], now: float) -> list[Prospect]:
+    """With no levels yet."""
+    outline = learner.release.outline
+    tasks = agenda(assignments, records, now, outline.pools)
+    tests = (
+        Prospect(key_of(test.id), "test", test.title, test.chapters, test.closes)
+        for test in (task.assignment for task in tasks if task.stage in (Stage.DUE, Stage.UPCOMING))
+        if test.is_test and pools_of(outline, test.chapters)
+    )
+    chapters: dict[str, Prospect] = {}
+    for task in tasks:
+        for id in task.left:
+            title = outline.graph.chapters[id].title
+            chapters.setdefault(id, Prospect(key_of("", id), "assigned", title, (id,), task.assignment.closes))
+    return [*filter(None, [next(tests, None)]), *chapters.values()] or _next_chapters(learner)
+
+
+def _next_chapters(learner: Learner) -> list[Prospect]:
+    """What their phone suggests, and where their grade goes on."""
+    unprompted = replace(learner, past=replace(learner.past, last_offer=None))
+    steps = dict.fromkeys(step.chapter for step in map(next_step, (learner, unprompted)) if step)
+    own = (each for each in steps if not is_ahead(each, learner.grade, learner.release.outline))
+    return [Prospect(key_of("", each.id), "next", each.title, (each.id,)) for each in own]

@@ -1,0 +1,111 @@
+"""Works out students' forecasts."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from irt.fitting.analysis.forecast import Ask, expected_level, expected_levels
+from irt.fitting.answers import Answers
+from irt.fitting.replay import Predictor
+from irt.tracer import DAY
+from notions.course.release import Release
+from notions.learner.assignment import Assignment
+from notions.learner.state import Learner
+from notions.plain import to_json
+from server.assignments.delivery import assignments_of
+from server.insights.warning.coming import coming, questions_of
+from server.insights.warning.history import History
+from server.insights.warning.models import Forecast
+from server.insights.warning.outcomes import outcomes_of
+from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Prospect
+from server.insights.warning.reasons import reasons_for
+from server.insights.warning.standings import Standing
+from server.traces.learners import Replay, basis_of, may_keep, replayed
+from server.traces.regrading import records_of
+
+
+class Deep(NamedTuple):
+    name: str
+    digest: str
+    model: Predictor
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """What has been read of one student. Their stamp of set work was read before the rest."""
+
+    standing: Standing
+    now: float
+    replay: Replay
+    history: History
+    answers: Answers
+    outcomes: list[Outcome]
+    assignments: list[Assignment]
+    ahead: list[Prospect]
+
+
+def write_forecasts(students: Sequence[Standing], release: Release, deep: Deep | None) -> None:
+    """Several at once, since a deep model reads many histories in little more time than one."""
+    drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
+    levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
+    for draft in drafts:
+        prospects = sorted((replace(each, level=next(levels)) for each in draft.ahead), key=lambda each: each.level)
+        outlook = Outlook()
+        if prospects:
+            reasons = reasons_for(prospects[0], draft.replay.learner, draft.history, draft.outcomes, draft.now)
+            outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
+        _keep(draft, outlook, release, deep)
+
+
+def _draft(place: int, standing: Standing, release: Release, now: float) -> _Draft:
+    student, course = standing.student.pk, release.manifest.course
+    replay = replayed(student, release, standing.student.grade)
+    history = History(records_of(student, course), grade := replay.learner.grade)
+    last = Forecast.objects.filter(student=student, course=course).first()
+    outcomes = outcomes_of(student, history, release, last, now)
+    answers = history.answers(release.outline.bank, place, grade)
+    assignments = [each for each in assignments_of(student, now) if each.course == course]
+    ahead = coming(replay.learner, assignments, history.records, now) if len(answers) >= FEWEST_ANSWERS else []
+    ahead = [replace(each, usual=_level(Learner.new(release, grade), each, now)) for each in ahead]
+    return _Draft(standing, now, replay, history, answers, outcomes, assignments, ahead)
+
+
+def _level(learner: Learner, prospect: Prospect, now: float) -> float:
+    places = questions_of(learner.release.outline, prospect.chapters)
+    return expected_level(learner.chances(places, now), learner.release.tracer.items.c[places])
+
+
+def _phone_levels(drafts: list[_Draft]) -> list[float]:
+    return [_level(draft.replay.learner, each, draft.now) for draft in drafts for each in draft.ahead]
+
+
+def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> list[float]:
+    asks = []
+    for place, draft in enumerate(drafts):
+        pools = (questions_of(release.outline, each.chapters) for each in draft.ahead)
+        asks += [Ask(place, len(draft.answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
+    if not asks:
+        return []
+    return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())
+
+
+def _keep(draft: _Draft, outlook: Outlook, release: Release, deep: Deep | None) -> None:
+    student, now = draft.standing.student, draft.now
+    turns = [turn for each in draft.assignments for turn in (each.opens, each.closes) if turn and turn > now]
+    fields = {
+        "basis": basis_of(release, student.grade),
+        "number": draft.replay.number,
+        "work": draft.standing.work,
+        "model": deep.digest if deep else "",
+        "made": now,
+        "good_until": min([now + DAY, *turns]),
+        "answers": len(draft.answers),
+        "lowest": outlook.prospects[0].level if outlook.prospects else None,
+        "score": int(draft.answers.correct.sum()) / max(len(draft.answers), 1),
+        "outlook": to_json(outlook),
+        "outcomes": to_json(draft.outcomes),
+    }
+    with may_keep(student.pk, draft.replay.number) as allowed:
+        if allowed:
+            Forecast.objects.update_or_create(student_id=student.pk, course=release.manifest.course, defaults=fields)

@@ -1,0 +1,132 @@
+"""A student's results, each beside what was or would have been expected before it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Max
+
+from irt.fitting.analysis.forecast import Ask, expected_levels
+from irt.tracer import DAY
+from notions.course.release import Release, UnusableRelease
+from notions.learner.assignment import Kind
+from notions.learner.brief import Purpose
+from notions.learner.progress import PastSitting
+from notions.learner.records import UNDATED, Answer
+from server.assignments.models import Assignment
+from server.insights.outcomes.levels import levels
+from server.insights.outcomes.sittings import Reply, StoredSitting
+from server.insights.warning.coming import is_ahead, key_of, questions_of
+from server.insights.warning.history import History
+from server.insights.warning.models import Forecast
+from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
+from server.releases.models import Release as Published
+from server.traces.learners import opened
+from server.traces.models import Record
+
+_LOOKS_BACK = 180 * DAY
+_MOST_EACH = 20  # the latest, so that the keenest students do not make up the whole record
+
+
+class _Trial(NamedTuple):
+    key: str
+    chapters: tuple[str, ...]
+    sitting: PastSitting
+
+    @property
+    def first(self) -> Answer:
+        return self.sitting.answers[0]
+
+
+def outcomes_of(student: int, history: History, release: Release, last: Forecast | None, now: float) -> list[Outcome]:
+    """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
+    trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
+    settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
+    too_early = {each.sitting for each in history.evidence[:FEWEST_ANSWERS]}
+    fresh = [each for each in trials if not (each.first.sitting in settled or each.first.sitting in too_early)]
+    settled |= {each.sitting: each for each in _settle(student, history, release.manifest.course, fresh, last)}
+    return [
+        replace(settled[each.first.sitting], level=_reached(each, release, history.grade))
+        for each in trials
+        if each.first.sitting in settled
+    ]
+
+
+def _trials(student: int, history: History, release: Release) -> list[_Trial]:
+    """The first sitting of each that was finished, or else the latest, which may still be."""
+    outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
+    taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
+    tests = dict(taken.values_list("pk", "chapters"))
+    homework = list(of_course.given_to(student).filter(kind=Kind.CHAPTERS).values_list("chapters", "opens"))
+    found: dict[tuple[str, int], _Trial] = {}
+    for sitting in history.sittings.values():
+        first, times_set = sitting.answers[0], 0
+        if first.assignment in tests:
+            trial = _Trial(key_of(first.assignment), tuple(tests[first.assignment]), sitting)
+        elif sitting.purpose is Purpose.CHAPTER and (chapter := sitting.chapter(outline)):
+            times_set = sum(chapter.id in chapters and opens <= first.time for chapters, opens in homework)
+            if is_ahead(chapter, history.grade, outline) and not times_set:
+                continue
+            trial = _Trial(key_of("", chapter.id), (chapter.id,), sitting)
+        else:
+            continue
+        if not ((earlier := found.get((trial.key, times_set))) and earlier.sitting.end):
+            found[trial.key, times_set] = trial
+    return sorted(found.values(), key=lambda each: each.first.time)
+
+
+def _settle(
+    student: int, history: History, course: str, trials: list[_Trial], last: Forecast | None
+) -> Iterator[Outcome]:
+    said = {each.key: each.level for each in outlook_in(last.outlook).prospects} if last else {}
+    unsaid = []
+    for trial in trials:
+        if last and trial.key in said and last.made < trial.first.time < last.good_until:
+            yield Outcome(trial.key, trial.first.sitting, trial.first.time, said[trial.key], last.score)
+        else:
+            unsaid.append(trial)
+    if unsaid:
+        yield from _would_have_been(student, history, course, unsaid)
+
+
+def _would_have_been(student: int, history: History, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
+    """By the release that the sitting was taken on: today's models may have been fitted on its very answers."""
+    rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
+    grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
+    # An undated answer is replayed first, but may have been given at any time before its import.
+    undated = rows.filter(time=UNDATED).aggregate(until=Max("received"))["until"] or UNDATED
+    groups = defaultdict(list)
+    for trial in trials:
+        if trial.first.time > undated:
+            groups[trial.first.release, grades.get(trial.first.id)].append(trial)
+    known = set(Published.objects.filter(course__slug=course).values_list("digest", flat=True))
+    for (digest, grade), own in groups.items():
+        try:
+            if digest in known:
+                yield from _replayed(history, opened(course, digest), grade, own)
+        except UnusableRelease:  # an old release's files may be gone, which must not stop today's warnings
+            continue
+
+
+def _replayed(history: History, then: Release, grade: int | None, trials: list[_Trial]) -> Iterator[Outcome]:
+    answers = history.answers(then.outline.bank, 0, then.outline.grade_or_first(grade))
+    asks = {}
+    for trial in trials:
+        seen, places = int(np.searchsorted(answers.time, trial.first.time)), questions_of(then.outline, trial.chapters)
+        if seen >= FEWEST_ANSWERS and len(places):
+            asks[trial.key, trial.first.sitting] = Ask(0, seen, places, then.tracer.items.c[places], trial.first.time)
+    if asks:
+        expected = expected_levels(then.tracer, answers[: max(ask.seen for ask in asks.values())], list(asks.values()))
+        for ((key, sitting), ask), level in zip(asks.items(), expected.tolist(), strict=True):
+            yield Outcome(key, sitting, ask.time, level, float(answers.correct[: ask.seen].mean()))
+
+
+def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
+    """From its own answers alone, as on a test's page of results."""
+    if not trial.sitting.end:
+        return None
+    sitting = StoredSitting([Reply(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers])
+    (level,) = levels([sitting], trial.chapters, release, grade)
+    return level.likely / 100 if level else None

@@ -1,0 +1,104 @@
+"""Why a student is expected to do badly, as facts that a tutor can check, each with the answers behind it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from irt.tracer import DAY
+from notions.course.outline import Outline
+from notions.learner.mastery import MASTERED_QUESTIONS, mastery
+from notions.learner.records import UNDATED, Answer
+from notions.learner.state import Learner
+from server.insights.reports.story import told
+from server.insights.warning.history import History
+from server.insights.warning.outlook import Outcome, Prospect, Reason, Source, fails
+
+_MOST_NOTIONS = 2
+_RECENT_OUTCOMES = 5
+_RECENT_ANSWERS = 20
+_LONG_AWAY = 14  # days
+_MOST_SOURCES = 10
+
+
+def reasons_for(
+    prospect: Prospect, learner: Learner, history: History, outcomes: list[Outcome], now: float
+) -> tuple[Reason, ...]:
+    """The most telling first. There is always one."""
+    outline = learner.release.outline
+    answers = history.in_bank(outline.bank)
+    telling = (
+        *_low_notions(prospect, learner, history, answers, now),
+        *_recent_failures(history, outline, outcomes),
+        *_absence(history, outline, now),
+        *_hard_for_all(prospect),
+    )
+    return telling or (_recent_answers(history, outline, answers[-_RECENT_ANSWERS:]),)
+
+
+def _low_notions(
+    prospect: Prospect, learner: Learner, history: History, answers: list[Answer], now: float
+) -> Iterator[Reason]:
+    outline = learner.release.outline
+    chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
+    ties = {notion: ", which it builds on" for each in chapters for notion in each.prerequisites}
+    ties |= {notion: "" for each in chapters for notion in each.expected}
+    low = sorted(
+        (known.level, notion)
+        for notion, known in mastery(learner, ties, now).items()
+        if known.level is not None and known.questions >= MASTERED_QUESTIONS and fails(known.level)
+    )
+    for level, notion in low[:_MOST_NOTIONS]:
+        own = [each for each in answers if notion in outline.bank.notions[outline.bank.index[each.item]]]
+        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({level:.0%}){ties[notion]}"
+        yield Reason(f"{words}: {_right(own)}", _sources(history, outline, own))
+
+
+def _recent_failures(history: History, outline: Outline, outcomes: list[Outcome]) -> Iterator[Reason]:
+    recent = [(each.sitting, each.level) for each in outcomes if each.level is not None][-_RECENT_OUTCOMES:]
+    if (failed := sum(fails(level) for _, level in recent)) > 1:
+        sources = (
+            replace(_source(history, outline, history.sittings[id].answers), level=round(100 * level))
+            for id, level in reversed(recent)
+        )
+        yield Reason(f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources))
+
+
+def _absence(history: History, outline: Outline, now: float) -> Iterator[Reason]:
+    answers = [each for each in history.records if isinstance(each, Answer)]
+    last = answers[-1]
+    if last.time > UNDATED and (days := int((now - last.time) // DAY)) >= _LONG_AWAY:
+        sources = _sources(history, outline, [each for each in answers if each.sitting == last.sitting])
+        yield Reason(f"No answer has arrived for {days} days", sources)
+
+
+def _hard_for_all(prospect: Prospect) -> Iterator[Reason]:
+    if fails(prospect.usual):
+        yield Reason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
+
+
+def _recent_answers(history: History, outline: Outline, answers: list[Answer]) -> Reason:
+    return Reason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
+
+
+def _right(answers: list[Answer]) -> str:
+    return f"{sum(each.correct for each in answers)} right of {len(answers)}"
+
+
+def _sources(history: History, outline: Outline, answers: list[Answer]) -> tuple[Source, ...]:
+    """They add up to `answers`, so the oldest of very many are given as one."""
+    by_sitting = defaultdict(list)
+    for answer in reversed(answers):
+        by_sitting[answer.sitting].append(answer)
+    groups = list(by_sitting.values())
+    sources = [_source(history, outline, own) for own in groups[:_MOST_SOURCES]]
+    if rest := [answer for own in groups[_MOST_SOURCES:] for answer in own]:
+        sources.append(Source("", "Earlier answers", rest[0].time, sum(each.correct for each in rest), len(rest)))
+    return tuple(sources)
+
+
+def _source(history: History, outline: Outline, answers: Sequence[Answer]) -> Source:
+    counts = sum(each.correct for each in answers), len(answers)
+    if not (sitting := history.sittings.get(answers[0].sitting)):
+        return Source("", "Imported answers", answers[0].time, *counts)
+    shown = told(sitting, outline)
+    return Source(shown.id, shown.title or shown.kind, sitting.time, *counts)

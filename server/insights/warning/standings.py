@@ -1,0 +1,58 @@
+"""Some students' forecasts in one course. One that is out of date is never read, so no page can show it."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from django.db.models import FilteredRelation, Q, QuerySet
+
+from notions.plain import fingerprint
+from server.accounts.models import User
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.insights.reports.sheets import Line, Sheet
+from server.traces.learners import basis_of
+from server.traces.log import last_numbers
+
+_STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest", "score")
+
+
+class Standing(NamedTuple):
+    student: Line
+    work: str  # a stamp of what their classes have been set
+    current: bool
+    model: str | None = None  # None without a forecast
+    answers: int = 0
+    lowest: float | None = None
+    score: float = 0.0
+
+
+def standings_of(students: QuerySet[User], sheet: Sheet, now: float) -> list[Standing]:
+    """Three queries, however many students. `sheet` is of the same students."""
+    course, lines = sheet.release.manifest.course, {line.pk: line for line in sheet.lines}
+    own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))
+    rows = students.annotate(own=own, last=last_numbers()).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
+    work_of, standings = _work(students, course), []
+    for pk, logged, basis, number, work, good_until, *figures in rows:
+        if line := lines.get(pk):
+            fresh = (basis, number, work) == (basis_of(sheet.release, line.grade), logged, work_of(pk))
+            if fresh and now < good_until:
+                standings.append(Standing(line, work, True, *figures))
+            else:
+                standings.append(Standing(line, work_of(pk), current=logged is None))
+    return standings
+
+
+def _work(students: QuerySet[User], course: str) -> Callable[[int], str]:
+    """By student. Any edit of an assignment changes its revision, and so the stamp of its classes' students."""
+    places = SchoolClass.members.through.objects.filter(user__in=students.values("pk"), schoolclass__archived=False)
+    given = Assignment.objects.filter(course__slug=course, classes__in=places.values("schoolclass"))
+    classes, revisions = defaultdict(set), given.values_list("classes", "revision")
+    for student, school_class in places.values_list("user", "schoolclass"):
+        classes[student].add(school_class)
+    by_class = defaultdict(list)
+    for school_class, revision in revisions:
+        by_class[school_class].append(revision)
+    stamp = cache(lambda own: fingerprint(sorted(revision for each in own for revision in by_class[each])))
+    return lambda student: stamp(frozenset(classes[student]))

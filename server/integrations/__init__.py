@@ -1,0 +1,1 @@
+"""Other systems: an LMS, and an xAPI record store."""

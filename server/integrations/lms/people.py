@@ -1,0 +1,97 @@
+"""The accounts of people who come from an LMS. They go by issuer and user id, never by name or e-mail."""
+
+import json
+import re
+import secrets
+import uuid
+from collections.abc import Iterable
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from notions.errors import Refused
+from notions.language import _
+from server.accounts import ledger
+from server.accounts.models import Role, User
+from server.accounts.student_ids import id_from_lms
+from server.classes.enrolment import enrol, take_out
+from server.classes.models import SchoolClass
+from server.integrations.lms.models import Identity, Platform, Readmission
+
+# Roles in the course alone: Canvas also sends institution/person#Instructor for anyone who teaches anywhere.
+_IN_THE_COURSE = re.compile(r"http://purl\.imsglobal\.org/vocab/lis/v2/membership[#/](\w+)(?:#\w+)?|(\w+)")
+
+
+class Barred(Refused):
+    """The school has erased or deactivated this person, or given their account another role."""
+
+
+def role_of(roles: Iterable[str]) -> Role | None:
+    """None for an observer, a parent, or an administrator who is not in the course."""
+    held = {found[1] or found[2] for found in map(_IN_THE_COURSE.fullmatch, roles) if found}
+    if held & {"Instructor", "TeachingAssistant"}:
+        return Role.TUTOR
+    return Role.STUDENT if "Learner" in held else None
+
+
+def account_for(platform: Platform, subject: str, role: Role, name: str = "") -> User:
+    """Makes it if there is none. Raises `Barred`."""
+    known = list(Identity.objects.filter(issuer=platform.issuer, subject=subject).select_related("user"))
+    if not all(each.user.is_active for each in known):
+        raise Barred(_("Your Cinq account is switched off. Ask your school."))
+    identity = next((each for each in known if each.role == role), None) or _new_identity(platform, subject, role, name)
+    if identity.user.role != role:
+        raise Barred(_("Your Cinq account has another role now. Sign in to Cinq with your password."))
+    if identity.platform_id != platform.pk:
+        Identity.objects.filter(pk=identity.pk).update(platform=platform)
+    if (name := one_line(name)) and name != identity.user.name:
+        identity.user.name = name
+        identity.user.save(update_fields=["name"])
+    return identity.user
+
+
+def seat(school_class: SchoolClass, user: User) -> None:
+    """In place of their other account, so that a teacher who is made a student there stops being its tutor."""
+    for identity in user.identities.all():
+        same = school_class.members.filter(identities__issuer=identity.issuer, identities__subject=identity.subject)
+        if others := list(same.exclude(pk=user.pk)):
+            take_out(school_class, *others)
+    enrol(school_class, user)
+
+
+def readmit(platform: Platform, subject: str) -> None:
+    mark = _mark(platform.issuer, subject)
+    if not ledger.is_erased(mark):
+        raise Refused(f"No erased student had the user id “{subject}” in {platform.name}.")
+    Readmission.objects.get_or_create(mark=mark)
+
+
+def one_line(text: str) -> str:
+    """A name or title from the LMS, made fit to keep."""
+    return " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())[:150].strip()
+
+
+def _mark(issuer: str, subject: str) -> uuid.UUID:
+    """The list of the erased only grows, so each readmission moves a person on to a new mark."""
+    marks = (uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([issuer, subject, turn])) for turn in count())
+    return next(mark for mark in marks if not Readmission.objects.filter(mark=mark).exists())
+
+
+def _new_identity(platform: Platform, subject: str, role: Role, name: str) -> Identity:
+    mark = _mark(platform.issuer, subject)
+    if ledger.is_erased(mark):
+        words = _("Your Cinq account was erased. To start again, give your school this user id: {id}")
+        raise Barred(words.format(id=subject))
+    username = f"{slugify(name)[:30].strip('-') or 'lms'}-{secrets.token_hex(4)}"
+    user = User(username=username, name=one_line(name) or username, role=role)
+    user.set_unusable_password()
+    if role == Role.STUDENT:
+        user.public_id = id_from_lms(mark)
+    who = {"issuer": platform.issuer, "subject": subject, "role": role}
+    try:
+        with transaction.atomic():
+            user.save()
+            return Identity.objects.create(**who, user=user, platform=platform, mark=mark)
+    except IntegrityError:  # a roster, or a second tab, made it at the same moment
+        return Identity.objects.get(**who)

@@ -1,0 +1,106 @@
+"""Reads students' logs for grades that have changed. A sync does nothing for it but add to the log."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from server.accounts.models import Role, User
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.insights.outcomes.sittings import StoredSitting, sittings_of
+from server.integrations.lms.models import Context, Link, Platform
+from server.integrations.lms.services.marks import Mark, mark_of_chapter, mark_of_test
+from server.integrations.lms.services.models import Bookmark, Score
+from server.traces.learners import live, may_keep
+from server.traces.log import last_numbers
+from server.traces.regrading import records_of
+
+_APART = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
+_LARGEST = 32_767
+_GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
+
+
+class Unread(NamedTuple):
+    """What is new in one LMS course."""
+
+    context: int
+    digest: str  # of its class and its graded activities
+    students: list[tuple[int, int]]  # whose log has grown, each with its last number
+
+
+def unread_in(platform: Platform, contexts: QuerySet[Context]) -> list[Unread]:
+    """Three queries for all its courses, since the worker asks several times a minute."""
+    digests, behind = _digests(contexts), defaultdict[int, list[tuple[int, int]]](list)
+    read = set(Bookmark.objects.filter(context__in=contexts).values_list("context", "links", "student", "number"))
+    known = User.objects.filter(role=Role.STUDENT, identities__issuer=platform.issuer).annotate(last=last_numbers())
+    for context, student, number in known.values_list("classes__lms_context", "pk", "last"):
+        if number and context in digests and (context, digests[context], student, number) not in read:
+            behind[context].append((student, number))
+    return [Unread(context, digests[context], students) for context, students in behind.items()]
+
+
+def notice_grades(unread: Unread) -> None:
+    links = list(_GRADED.filter(context=unread.context).select_related("course", "assignment"))
+    school_class = SchoolClass.objects.get(lms_context=unread.context)
+    sittings = cache(lambda test: sittings_of(test, school_class))  # read after every student's number, so never older
+    for student, number in unread.students:
+        marks = list(_marks(student, links, school_class, sittings))
+        with may_keep(student, number) as allowed:
+            if allowed:
+                for link, mark in marks:
+                    _keep(link, student, mark)
+                reached = {"number": number, "links": unread.digest}
+                Bookmark.objects.update_or_create(reached, context_id=unread.context, student_id=student)
+
+
+def restamp(score: Score) -> None:
+    """Makes it a new grade in the eyes of the LMS."""
+    score.stamp, score.in_doubt = max(time.time(), score.stamp + _APART), False
+    score.start_afresh(due=0.0)
+
+
+def _digests(contexts: QuerySet[Context]) -> dict[int, str]:
+    targets = defaultdict(list)
+    columns = "context", "context__school_class", "pk", "course", "chapter", "assignment", "line_item"
+    for row in _GRADED.filter(context__in=contexts).values_list(*columns):
+        targets[row[:2]].append(row[2:])
+    return {
+        context: hashlib.sha256(ascii([school_class, own]).encode()).hexdigest()
+        for (context, school_class), own in targets.items()
+    }
+
+
+def _marks(
+    student: int,
+    links: list[Link],
+    school_class: SchoolClass,
+    sittings: Callable[[Assignment], dict[int, list[StoredSitting]]],
+) -> Iterator[tuple[Link, Mark]]:
+    records, ended = cache(lambda course: records_of(student, course)), school_class.archived_at
+    for link in links:
+        assert link.course
+        if test := link.assignment:
+            own = sittings(test).get(student)
+            mark = mark_of_test(own[0], test.chapters, live(link.course), school_class.grade) if own else None
+        else:
+            in_time = [each for each in records(link.course.slug) if ended is None or each.time <= ended]
+            mark = mark_of_chapter(in_time, link.chapter)
+        if mark and mark.maximum <= _LARGEST:
+            yield link, mark
+
+
+def _keep(link: Link, student: int, mark: Mark) -> None:
+    score = link.scores.filter(student=student).first() or Score(link=link, student_id=student, stamp=0.0)
+    has_expired = score.pk and score.given is None
+    if has_expired or (score.evidence, score.line_item) == (mark.evidence, link.line_item):
+        return
+    if (score.given, score.maximum, score.line_item) != (mark.given, mark.maximum, link.line_item):
+        restamp(score)
+    score.given, score.maximum, score.finished, score.evidence = mark
+    score.line_item = link.line_item
+    score.save()

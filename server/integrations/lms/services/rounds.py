@@ -1,0 +1,99 @@
+"""The worker's round of every LMS: rosters, then grades."""
+
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+
+from server.infra.jobs.isolation import contained
+from server.infra.locks import turn_if_free
+from server.integrations.lms.models import Platform
+from server.integrations.lms.services import grades, rosters
+from server.integrations.lms.services.connection import OutOfReach, Trouble
+from server.integrations.lms.services.grade_changes import notice_grades, unread_in
+from server.integrations.lms.services.models import Outage, Retried, Roster, Score, Service
+
+_SECONDS = 10.0  # for one service of one platform, after which the next gets its turn
+_AFTER_ARCHIVING = 60 * 86_400.0  # for so long, work that was done in time may still arrive from a phone
+_OUTCOME = ("due", "failures", "refused", "trouble")
+
+_FAILED = "Work for an LMS failed."
+
+Row = TypeVar("Row", bound=Retried)
+
+
+def serve_platforms() -> bool:
+    """True if there is more to do."""
+    with turn_if_free("lms") as ours:
+        platforms = Platform.objects.filter(enabled=True).order_by("pk") if ours else ()
+        return sum(map(_serve, platforms)) > 0
+
+
+def _serve(platform: Platform) -> bool:
+    current, lately = Q(school_class__archived=False), Q(school_class__archived_at__gt=time.time() - _AFTER_ARCHIVING)
+    listed = platform.contexts.filter(current).exclude(members_url="")
+    graded = platform.contexts.filter(current | lately)
+    for context in listed.filter(roster=None):
+        Roster.objects.create(context=context)
+    more = _work(platform, Service.ROSTER, Roster.objects.filter(context__in=listed), _read_roster)
+    for unread in unread_in(platform, graded):
+        with contained(_FAILED):
+            notice_grades(unread)
+    scores = (
+        Score.objects.wanted().filter(link__context__in=graded).select_related("link__context__platform", "student")
+    )
+    return _work(platform, Service.GRADES, scores, _send_grade) or more
+
+
+def _work(platform: Platform, service: Service, rows: QuerySet[Row], do: Callable[[Row], None]) -> bool:
+    outage = platform.outages.filter(service=service).first() or Outage(platform=platform, service=service)
+    if (outage.due or 0.0) > time.time():
+        return False
+    until = time.monotonic() + _SECONDS
+    for row in _each_due(rows):
+        if time.monotonic() > until:
+            return True
+        trouble = _try(row, do)
+        if isinstance(trouble, OutOfReach):
+            outage.note_failure(str(trouble), time.time(), refused=False, asked=trouble.asked)
+            outage.save()
+            break
+        if outage.pk:
+            outage.delete()
+            outage = Outage(platform=platform, service=service)
+    return False
+
+
+def _each_due(rows: QuerySet[Row]) -> Iterable[Row]:
+    """Each is read just before its turn, as a student may be erased meanwhile. One that failed goes to the back."""
+    for pk in list(rows.filter(due__lte=time.time()).order_by("due", "pk").values_list("pk", flat=True)):
+        yield from rows.filter(pk=pk, due__isnull=False)
+
+
+def _try(row: Row, do: Callable[[Row], None]) -> Trouble | None:
+    unchanged = type(row)._default_manager.filter(pk=row.pk, due=row.due)  # by a tutor's button, or an expiry
+    trouble: Trouble | None = Trouble("Cinq had a fault of its own. The server's log has the details.")
+    with contained(_FAILED):
+        try:
+            do(row)
+            trouble = None
+        except Trouble as error:
+            trouble = error
+    if trouble:
+        row.note_failure(str(trouble), time.time(), refused=trouble.refused, asked=trouble.asked)
+    if isinstance(trouble, grades.Superseded):
+        row.due = None
+    unchanged.update(**{name: getattr(row, name) for name in _OUTCOME})
+    return trouble
+
+
+def _read_roster(roster: Roster) -> None:
+    assert roster.context.school_class
+    rosters.follow(roster, roster.context.school_class)
+    Roster.objects.filter(pk=roster.pk).update(read=roster.read, missing=roster.missing)
+
+
+def _send_grade(score: Score) -> None:
+    grades.send(score)
+    score.start_afresh(due=None)

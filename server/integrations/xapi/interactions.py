@@ -1,0 +1,92 @@
+"""A question and a response, in the notation of xAPI's interaction activities."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+
+from notions.course.grading import Response, pairing
+from notions.course.numbers import read_number
+from notions.course.question import Question
+from notions.errors import Refused
+from server.integrations.xapi.names import Plain
+
+INTERACTION = "http://adlnet.gov/expapi/activities/cmi.interaction"
+_TYPES = {
+    "single": "choice",
+    "multiple": "choice",
+    "truefalse": "true-false",
+    "numeric": "numeric",
+    "short": "fill-in",
+    "matching": "matching",
+}
+
+
+def definition(question: Question, language: str) -> Plain:
+    """A question reserved for tests keeps its words and its key in the school."""
+    bare = {"type": INTERACTION, "interactionType": _TYPES[question.kind]}
+    if question.reserved:
+        return bare
+    key = {"correctResponsesPattern": _patterns(question)}
+    return bare | described(question.text, language) | key | _components(question, language)
+
+
+def described(text: str, language: str, under: str = "description") -> Plain:
+    return {under: {language: text}} if text else {}
+
+
+def picked(question: Question, response: Response) -> str:
+    """Empty unless all of it was on offer, so that no free text leaves as a choice."""
+    choices = question.choices
+    if question.kind == "truefalse":
+        offered = {choice.id: word for choice, word in zip(choices, ("true", "false"), strict=False)}
+    elif question.kind == "matching":
+        offered = {pairing(a, b): f"{a.id}[.]{b.match_id}" for a in choices for b in choices}
+    else:
+        offered = {choice.id: choice.id for choice in choices}
+    return "[,]".join(sorted(offered[each] for each in response)) if offered.keys() >= set(response) else ""
+
+
+def typed_number(text: str, language: str) -> str:
+    """With a decimal point, however it was typed. Empty if it is not a number."""
+    try:
+        return _decimal(read_number(text, language))
+    except Refused:
+        return ""
+
+
+def _patterns(question: Question) -> list[str]:
+    """A response is right if it matches any one of them."""
+    keys = [choice for choice in question.choices if choice.correct]
+    match question.kind:
+        case "multiple":
+            return [picked(question, tuple(key.id for key in keys))]
+        case "matching":
+            return [picked(question, tuple(pairing(key, key) for key in keys))]
+        case "numeric":
+            return [_range(Fraction(key.text), Fraction(str(question.tolerance))) for key in keys]
+        case "short":
+            return [f"{{case_matters=false}}{key.text}" for key in keys]
+    return [picked(question, (key.id,)) for key in keys]
+
+
+def _components(question: Question, language: str) -> Plain:
+    def listed(texts: Iterable[tuple[str, str]]) -> list[Plain]:
+        return [{"id": id} | described(text, language) for id, text in dict(texts).items()]
+
+    choices = question.choices
+    if question.kind == "matching":
+        return {
+            "source": listed((choice.id, choice.text) for choice in choices if choice.correct),
+            "target": listed((choice.match_id, choice.match) for choice in choices),
+        }
+    if question.kind in ("single", "multiple"):
+        return {"choices": listed((choice.id, choice.text) for choice in choices)}
+    return {}
+
+
+def _range(key: Fraction, tolerance: Fraction) -> str:
+    return f"{_decimal(key - tolerance)}[:]{_decimal(key + tolerance)}" if tolerance else _decimal(key)
+
+
+def _decimal(number: Fraction) -> str:
+    return f"{Decimal(number.numerator) / number.denominator:f}"

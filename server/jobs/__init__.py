@@ -1,1 +1,0 @@
-"""Work that runs beside the server: refits, and what must be done each night."""

@@ -1,0 +1,1 @@
+"""How data is kept and how it goes: backups, export, erasure and retention."""

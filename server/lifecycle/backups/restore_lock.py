@@ -1,0 +1,30 @@
+"""Keeps a restore apart from every other command that uses the same folder."""
+
+from functools import cache
+from pathlib import Path
+from typing import IO
+
+from django.core.files import locks
+
+from notions.errors import Refused
+from server.infra.home import home, private_file
+
+
+def hold_shared() -> None:
+    """Until the process ends. It waits for a restore that is under way."""
+    locks.lock(_lock_file(private_file("in-use-lock")), locks.LOCK_SH)
+    if unfinished_restore().exists():
+        raise Refused("A restore was cut short, so erased data may be back. Run `cinq restore` again.")
+
+
+def hold_alone() -> bool:
+    return bool(locks.lock(_lock_file(private_file("in-use-lock")), locks.LOCK_EX | locks.LOCK_NB))
+
+
+def unfinished_restore() -> Path:
+    return home() / "unfinished-restore"
+
+
+@cache
+def _lock_file(path: Path) -> IO[bytes]:
+    return path.open("r+b")

@@ -1,0 +1,90 @@
+"""Putting a backup in place of what is there."""
+
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from notions.course.release import digest_of
+from notions.disk import flush_names
+from notions.errors import Refused
+from server.accounts import ledger
+from server.infra.home import home
+from server.infra.private_files import UNFINISHED
+from server.insights.quality.jobs import after_restore
+from server.lifecycle.backups import archive, restore_lock
+from server.lifecycle.backups.databases import DamagedDatabase, database
+from server.lifecycle.backups.making import back_up, backups_folder, new_name
+from server.lifecycle.privacy.sweeping import Swept, sweep
+
+_is_digest = re.compile("[0-9a-f]{64}").fullmatch
+
+
+@dataclass(frozen=True)
+class Restored:
+    made: str
+    kept: str  # where to find what was replaced
+    removed: Swept
+
+
+def restore(path: Path) -> Restored:
+    if not restore_lock.hold_alone() or database().is_in_use():
+        raise Refused("A server, a worker or another command is using this database. Stop them all, then restore.")
+    with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=home()) as name:
+        folder = Path(name)
+        index = archive.unpack(path, folder)
+        _check(path, index)
+        database().check(folder / archive.DATABASE)
+        kept = _keep_what_is_there()
+
+        restore_lock.unfinished_restore().touch()
+        flush_names(home())
+        _add_files(folder / archive.FILES)
+        for own in index.members.keys() & archive.HOME_FILES:
+            (folder / own).chmod(0o600)
+            (folder / own).replace(home() / own)
+        database().load(folder / archive.DATABASE)
+    call_command("migrate", verbosity=0)
+    removed = sweep(restored=True)
+    after_restore()
+    restore_lock.unfinished_restore().unlink()
+    return Restored(index.made, str(kept), removed)
+
+
+def _check(path: Path, index: archive.Index) -> None:
+    if index.database != connection.vendor:
+        raise Refused(f"{path} is of a {index.database} database, and this is {connection.vendor}. Check DATABASE_URL.")
+    if set(index.migrations) - MigrationLoader(None).graph.nodes.keys():
+        raise archive.too_new(path)
+
+
+def _keep_what_is_there() -> Path:
+    try:
+        return back_up(new_name(backups_folder(), "before-restore"))
+    except DamagedDatabase:
+        kept = new_name(backups_folder(), "before-restore", ".damaged")
+        kept.mkdir(mode=0o700)
+        for path in (*database().files, *(home() / name for name in archive.HOME_FILES)):
+            if path.exists():
+                shutil.copy(path, kept)
+        return kept
+
+
+def _add_files(folder: Path) -> None:
+    """Nothing is removed: that merges the two lists of erasures, and leaves the parts that phones may still ask for."""
+    for path in filter(Path.is_file, folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if name.startswith(f"{ledger.FOLDER}/"):
+            is_wanted = not default_storage.exists(name)
+        else:  # a part may have been half written when it was copied
+            is_wanted = not _is_digest(path.name) or digest_of(path.read_bytes()) == path.name
+        if is_wanted:
+            with path.open("rb") as file:
+                default_storage.save(name, File(file))

@@ -1,0 +1,60 @@
+"""Erasing a student, for good."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q
+
+from notions.errors import Refused
+from server.accounts import ledger
+from server.accounts.models import Origin, Role, User
+from server.accounts.people import find_user
+from server.courses import scratch
+from server.insights.planning import policies
+from server.releases import deep_models
+from server.traces.importing import stand_in
+from server.traces.models import BLANK, IMPORTED
+
+
+def find_student(username: str) -> User:
+    user = find_user(username)
+    if user.role != Role.STUDENT:
+        raise Refused(f"“{user.username}” is a member of staff, not a student.")
+    return user
+
+
+def namesakes(student: User) -> list[str]:
+    """Accounts that an answers file made under the same name. They may be the same child."""
+    imported = User.objects.filter(origin=Origin.IMPORTED, username__endswith=f"/{student.username}")
+    return sorted(imported.values_list("username", flat=True))
+
+
+@transaction.atomic
+def erase(student: User) -> None:
+    """The list is written first, so that if this is cut short the next sweep completes it."""
+    for locked in User.objects.select_for_update().filter(pk=student.pk):
+        token_hashes = list(locked.devices.values_list("token_hash", flat=True))
+        ledger.note_erased(locked.public_id, token_hashes, _stand_ins(locked))
+        courses = locked.records.values_list("course", flat=True)
+        deep_models.unlearn(courses)
+        policies.unlearn(courses)
+        scratch.discard_answers()
+        locked.delete()
+
+
+def erase_again() -> int:
+    """Erases the listed students that the database holds, as it does after a restore. Returns how many."""
+    listed = ledger.erased_students()
+    revived = [pk for pk, public_id in User.objects.values_list("pk", "public_id") if public_id in listed]
+    for pk in revived:
+        erase(User(pk=pk))
+    return len(revived)
+
+
+def _stand_ins(student: User) -> list[UUID]:
+    if student.origin == Origin.IMPORTED:
+        return []
+    imported = student.records.filter(IMPORTED | Q(kind=BLANK))  # a blank row may have been imported
+    courses = set(imported.values_list("course", flat=True))
+    from_an_lms = [id for ids in student.identities.values_list("mark", "former_id") for id in ids if id]
+    return [*(stand_in(course, student.username).public_id for course in courses), *from_an_lms]

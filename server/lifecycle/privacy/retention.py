@@ -1,0 +1,108 @@
+"""Records expire after the retention period."""
+
+import json
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from server.accounts import ledger
+from server.accounts.models import User
+from server.assignments.models import Assignment, ExtraTime
+from server.insights.outcomes.models import Contact
+from server.integrations.lms.services.models import Score
+from server.sittings.models import Opening
+from server.traces import log
+from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Derived, Record, RefusedRecord
+from server.traces.protocol import RECORD_ID
+
+_HELD = Record.objects.exclude(kind__in=(BLANK, EXPIRY))
+_OWN_ID = re.compile(f'"id": "({RECORD_ID})"')  # a refused record may have been cut short, and be no longer JSON
+
+
+@dataclass(frozen=True)
+class Expired:
+    records: int
+    refused: int
+
+
+def cutoff(now: float) -> float:
+    days: int = settings.RETENTION_DAYS
+    return max(now - days * 86_400, 0.0)
+
+
+def expire_all(before: float) -> Expired:
+    """One student to a commit, so that syncs go on meanwhile."""
+    done = [_expire(student, before) for student in _holding_anything_old(before)]
+    _expire_arrangements(before)
+    ledger.note_expired(before)
+    return Expired(sum(each.records for each in done), sum(each.refused for each in done))
+
+
+def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> None:
+    """A phone that was long away, or that refills a restored server, may send what has already expired."""
+    before = cutoff(now)
+    if any(each.record.time < before for each in entries):
+        for user in User.objects.filter(pk=student, created__lt=_moment(before)):
+            _expire(user, before)
+
+
+def _holding_anything_old(before: float) -> QuerySet[User]:
+    """Found in one read, since each student's turn keeps syncs waiting."""
+    old = [
+        _HELD.filter(Q(received__lt=before) | Q(time__lt=before)),
+        Contact.objects.filter(time__lt=before),
+        RefusedRecord.objects.filter(received__lt=_moment(before)),
+        Opening.objects.filter(started__lt=before),
+    ]
+    any_of = reduce(or_, (Q(Exists(rows.filter(student=OuterRef("pk")))) for rows in old))
+    return User.objects.filter(any_of, created__lt=_moment(before))
+
+
+def _expire_arrangements(before: float) -> None:
+    """Who was chosen for an assignment, or had extra time, goes when its answers do."""
+    over = Assignment.objects.filter(Q(closes__lt=before) | Q(closes=None, opens__lt=before))
+    ExtraTime.objects.filter(assignment__in=over).delete()
+    Assignment.chosen.through.objects.filter(assignment__in=over).delete()
+
+
+@transaction.atomic
+def _expire(student: User, before: float) -> Expired:
+    log.lock(student.pk)
+    due = _due(student, before)
+    student.contacts.filter(time__lt=before).delete()
+    refused = RefusedRecord.objects.filter(student=student, received__lt=_moment(before))
+    refused_ids = {id for body in refused.values_list("body", flat=True) for id in _OWN_ID.findall(body)[:1]}
+    if refused_ids:
+        refused_ids -= set(student.records.values_list("uid", flat=True))
+    log.blank(student.pk, due + sorted(refused_ids))
+    student.openings.filter(started__lt=before).delete()
+    if due:
+        student.openings.update(basis="", learner=b"")
+        for derived in Derived.__subclasses__():
+            derived._default_manager.filter(student=student).delete()
+        Score.objects.filter(student=student).expire(before)
+        student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
+    return Expired(len(due), refused.delete()[0])
+
+
+def _due(student: User, before: float) -> list[str]:
+    """A record counts from its time, or from receipt if it was imported or is dated before the account existed."""
+    held = _HELD.filter(student=student)
+    old = Q(received__lt=before) | Q(time__gte=student.created.timestamp(), time__lt=before) & ~IMPORTED
+    due = set(held.filter(old).values_list("uid", flat=True))
+    # An imported answer that a phone has sent back was received twice. Its sitting tells the first time.
+    for uid, body in held.filter(IMPORTED, time__lt=before, received__gte=before).values_list("uid", "body"):
+        imported = json.loads(body)["sitting"].removeprefix(IMPORTED_SITTING)
+        if imported.isdecimal() and float(imported) < before:
+            due.add(uid)
+    return sorted(due)
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)

@@ -1,0 +1,23 @@
+"""Removes all that should no longer be held. It runs each night, and after a restore."""
+
+import time
+from dataclasses import dataclass
+
+from server.accounts import ledger
+from server.lifecycle.privacy import erasure, retention
+from server.lifecycle.privacy.scrubbing import scrub
+
+
+@dataclass(frozen=True)
+class Swept:
+    students: int
+    records: int
+    refused: int
+    scrubbed: bool
+
+
+def sweep(*, restored: bool = False) -> Swept:
+    now = time.time()
+    students = erasure.erase_again()
+    expired = retention.expire_all(max(retention.cutoff(now), ledger.expired_before(now) if restored else 0.0))
+    return Swept(students, expired.records, expired.refused, scrub())

@@ -1,1 +1,0 @@
-"""The student's side in a browser: a thin view over the engine."""

@@ -1,3 +1,0 @@
-from server.play.sittings.models import Opening
-
-__all__ = ["Opening"]

@@ -1,1 +1,0 @@
-"""What a student reads between sittings."""

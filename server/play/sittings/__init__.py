@@ -1,1 +1,0 @@
-"""Quizzes, reviews and tests in a browser."""

@@ -1,0 +1,1 @@
+"""The processes: the `cinq` command, the server, its worker and the demo."""

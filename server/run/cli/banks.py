@@ -1,0 +1,61 @@
+"""Looking into a question bank, with no database."""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from server.infra.wording import counted
+from server.run.cli.command import FILE, Outcome, reporting
+
+if TYPE_CHECKING:
+    from notions.formats.banks.bank import Found
+
+
+@reporting("inspect", database=False)
+@click.argument("bank", type=FILE)
+@click.option("--language", default="en", show_default=True, help="The bank's, which decides what 1,500 means.")
+def inspect(bank: Path, language: str) -> Outcome:
+    """Show what an import would make of a question bank: GIFT, Aiken, Moodle XML, QTI or a spreadsheet."""
+    from notions.formats.banks.reading import read_bank
+
+    read = read_bank(bank, language)
+    lines = [line for found in read.found for line in _lines(found)]
+    lines += [f"Skipped {skipped.where}: {skipped.reason}" for skipped in read.skipped]
+    kinds = Counter(found.question.kind for found in read.found).most_common()
+    by_kind = f" ({', '.join(f'{number:,} {kind}' for kind, number in kinds)})" if kinds else ""
+    images = counted(len(read.media), "image")
+    lines.append(f"{counted(len(read.found), 'question')}{by_kind}, {images}, {len(read.skipped):,} skipped.")
+    value = {"questions": list(map(_record, read.found)), "skipped": read.skipped, "images": sorted(read.media)}
+    return value, "\n".join(lines)
+
+
+def _record(found: "Found") -> dict[str, object]:
+    question = found.question
+    return {
+        "kind": question.kind,
+        "text": question.text,
+        "choices": [
+            {"text": c.text, "correct": c.correct, "feedback": c.feedback} | ({"match": c.match} if c.match else {})
+            for c in question.choices
+        ],
+        "tolerance": question.tolerance,
+        "explanation": question.explanation,
+        "id": question.id,
+        "chapter": question.chapter,
+        "where": found.where,
+        "notes": found.notes,
+    }
+
+
+def _lines(found: "Found") -> list[str]:
+    question = found.question
+    margin = f" ± {question.tolerance:g}" if question.tolerance else ""
+    choices = [
+        f"{c.text} → {c.match}" if c.match else f"[{'x' if c.correct else ' '}] {c.text}{margin}"
+        for c in question.choices
+    ]
+    body = [question.text, *choices, *(f"Note: {note}" for note in found.notes)]
+    heading = f"{found.where}: {question.kind}" + (f", in {question.chapter}" if question.chapter else "")
+    return [heading, *(f"  {line}".rstrip() for text in body for line in text.splitlines()), ""]

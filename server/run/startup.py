@@ -1,0 +1,30 @@
+"""Gets Django and the database ready for a command."""
+
+import os
+
+import django
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from server.infra.locks import turn
+from server.lifecycle.backups.restore_lock import hold_shared
+
+
+def set_up_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "server.settings"
+    django.setup()
+
+
+def open_database() -> None:
+    """Creates the database on first use, and migrates it after an upgrade."""
+    set_up_django()
+    hold_shared()
+    with turn("migration"):  # commands that start together, on any machine, must not all migrate
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if executor.loader.applied_migrations:
+                from server.lifecycle.backups.making import automatic
+
+                automatic("before-migration")
+            call_command("migrate", verbosity=0)

@@ -1,0 +1,24 @@
+"""The WSGI application."""
+
+import gc
+from wsgiref.types import WSGIApplication
+
+from django.core.handlers.wsgi import WSGIHandler
+from django.urls import reverse
+
+from server.infra.pooling import with_pooled_connections
+from server.infra.queueing import one_at_a_time
+from server.run.startup import set_up_django
+
+
+def _application() -> WSGIApplication:
+    set_up_django()
+    from server.api.express import with_express_sync
+
+    reverse("login")  # imports every view and compiles every address, before the first request
+    # A full collection would otherwise walk every loaded module, in the middle of someone's request.
+    gc.freeze()
+    return one_at_a_time(with_pooled_connections(with_express_sync(WSGIHandler())))
+
+
+application = _application()

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from server.school.year import views
-
-urlpatterns = [
-    path("year-end/", views.year_end, name="year_end"),
-    path("year-end/leavers/", views.leavers, name="leavers"),
-]

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SittingsConfig(AppConfig):
+    name = "server.sittings"
+    label = "play"  # its tables and migrations go by this

@@ -1,0 +1,114 @@
+"""A sitting, rebuilt from its opening and its records, so that any server process can take the next request."""
+
+import zlib
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from notions.advice.result import Result, result_of
+from notions.learner import snapshot
+from notions.learner.brief import Brief
+from notions.learner.records import Answer, ProblemReport, Record
+from notions.learner.state import Learner
+from notions.plain import converter
+from notions.quiz.choosing import Pick
+from notions.quiz.sitting import Sitting
+from server.infra.prepared import Prepared
+from server.sittings.models import Opening
+from server.traces import learners, models
+
+_KEPT = 300  # steps of sittings, each with a learner: a few for everyone in two computer labs
+
+
+class Key(NamedTuple):
+    """The columns of an opening that say which sitting it is."""
+
+    id: str
+    student_id: int
+    course: str
+    number: int
+    secret: str
+    basis: str
+
+
+_keys = Prepared(lambda id: Opening.objects.filter(pk=id).values_list(*Key._fields), str)
+_since = Prepared(
+    lambda student, number: (
+        models.Record.objects.filter(student=student, number__gt=number)
+        .order_by("number")
+        .values_list("number", "body")
+    ),
+    int,
+    int,
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A sitting after some records. It is shared between requests, so that nothing is worked out twice."""
+
+    sitting: Sitting
+
+    @cached_property
+    def pick(self) -> Pick:
+        return self.sitting.next_pick()
+
+    @cached_property
+    def result(self) -> Result:
+        return result_of(self.sitting)
+
+
+@dataclass(frozen=True)
+class LoggedSitting:
+    """A sitting as the log had it when its last record was `number`."""
+
+    key: Key
+    bodies: tuple[str, ...]  # its own records, as stored
+    number: int
+
+    @cached_property
+    def step(self) -> Step:
+        return _step(self.key, self.bodies)
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return learners.records_from(self.bodies)
+
+    @property
+    def sitting(self) -> Sitting:
+        return self.step.sitting
+
+
+def find(id: str, student: int, course: str) -> LoggedSitting | None:
+    keys = map(Key._make, _keys(id) if id.isalnum() else [])
+    return next((read(key) for key in keys if (key.student_id, key.course) == (student, course)), None)
+
+
+def read(key: Key) -> LoggedSitting:
+    rows, own = _since(key.student_id, key.number), f'"sitting":"{key.id}"'
+    return LoggedSitting(key, tuple(body for _, body in rows if own in body), rows[-1][0] if rows else key.number)
+
+
+@lru_cache(maxsize=_KEPT)
+def _step(key: Key, bodies: tuple[str, ...]) -> Step:
+    if not bodies:
+        opening = Opening.objects.get(pk=key.id)
+        return Step(Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started))
+    earlier = _step(key, bodies[:-1])
+    bank = earlier.sitting.release.outline.bank.index
+    # A device may send any record under the sitting's id.
+    records = [
+        record
+        for record in learners.records_from(bodies[-1:])
+        if not isinstance(record, Answer | ProblemReport) or record.item in bank
+    ]
+    sitting = earlier.sitting.resumed(records)
+    return earlier if sitting is earlier.sitting else Step(sitting)
+
+
+def _before(opening: Opening) -> Learner:
+    release = learners.opened(opening.course, opening.release)
+    if opening.basis == learners.basis_of(release, opening.grade):
+        return snapshot.thaw(zlib.decompress(opening.learner), release, opening.grade)
+    rows = models.Record.objects.filter(student=opening.student_id, course=opening.course, number__lte=opening.number)
+    return Learner.new(release, opening.grade).after(learners.records_in(rows))

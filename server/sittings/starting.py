@@ -1,0 +1,108 @@
+"""Opening a sitting, or finding the one that a student should go on with."""
+
+import zlib
+
+from django.db.models import QuerySet
+
+from mobile_app.screens.task_wording import admitted
+from notions.learner import snapshot
+from notions.learner.agenda import Task, task_of
+from notions.learner.brief import Brief, Purpose
+from notions.learner.records import new_id
+from notions.plain import to_json
+from notions.quiz.sitting import Sitting
+from notions.quiz.taking_tests import SchoolTime
+from server.assignments.delivery import assignments_of
+from server.infra.prepared import Prepared
+from server.sittings.models import Opening
+from server.sittings.rebuilding import Key, LoggedSitting, read
+from server.traces import learners, log
+from server.traces.set_work import records_for
+
+_MOST_KEPT = 10  # openings of one student in one course; the answers of older ones stay in the log
+_SAME_LESSON = 3600.0  # seconds for which starting the same quiz again goes back to it
+
+_running = Prepared(
+    lambda student, course: _openings(student, course).filter(running_test=True).values_list(*Key._fields), int, str
+)
+
+
+def running_test(student: int, course: str) -> LoggedSitting | None:
+    logged = next((read(Key._make(row)) for row in _running(student, course)), None)
+    if logged and logged.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
+        Opening.objects.filter(pk=logged.key.id).update(running_test=False)
+        return None
+    return logged
+
+
+def unfinished(student: int, course: str) -> LoggedSitting | None:
+    """A test that is running, or else the latest quiz if it has not ended."""
+    logged = running_test(student, course) or _latest(_openings(student, course))
+    return logged if logged and not logged.sitting.finished else None
+
+
+def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> str:
+    """The id of the sitting to go to. Raises `Refused` if there is nothing to ask."""
+    course = at.learner.release.manifest.course
+    opening = _opening(student, at, brief, now)
+    with log.locked(student):
+        same = _latest(_openings(student, course).filter(brief=opening.brief, started__gt=now - _SAME_LESSON))
+        if logged := running_test(student, course) or (same if same and not same.sitting.finished else None):
+            return logged.key.id
+        return _keep(opening)
+
+
+def start_test(student: int, at: learners.Replay, assignment: str, now: float) -> str:
+    """The id of the sitting to go to. Raises `Refused` if the test is not open, or has been taken."""
+    course = at.learner.release.manifest.course
+    with log.locked(student):
+        if logged := running_test(student, course):
+            return logged.key.id
+        task = test_of(student, course, assignment, now)
+        brief = admitted(task, SchoolTime(now, now))
+        return _keep(_opening(student, at, brief, now))
+
+
+def test_of(student: int, course: str, id: str, now: float) -> Task | None:
+    for given in assignments_of(student, now):
+        if (given.id, given.course) == (id, course) and given.is_test:
+            return task_of(given, records_for(student, [given]), now)
+    return None
+
+
+def _openings(student: int, course: str) -> QuerySet[Opening]:
+    return Opening.objects.filter(student=student, course=course).order_by("-started")
+
+
+def _latest(openings: QuerySet[Opening]) -> LoggedSitting | None:
+    return next((read(Key._make(row)) for row in openings.values_list(*Key._fields)[:1]), None)
+
+
+def _opening(student: int, at: learners.Replay, brief: Brief, now: float) -> Opening:
+    learner = at.learner
+    sitting = Sitting.start(new_id(), learner, brief, now)
+    return Opening(
+        id=sitting.id,
+        student_id=student,
+        course=learner.release.manifest.course,
+        release=learner.release.id,
+        grade=learner.grade,
+        brief=to_json(brief),
+        started=now,
+        number=at.number,
+        secret=new_id(),
+        basis=learners.basis_of(learner.release, learner.grade),
+        learner=zlib.compress(snapshot.freeze(learner), 1),
+        running_test=brief.purpose is Purpose.TEST,
+        deadline=sitting.deadline,
+    )
+
+
+def _keep(opening: Opening) -> str:
+    older = _openings(opening.student_id, opening.course).values_list("pk", flat=True)[_MOST_KEPT - 1 :]
+    Opening.objects.filter(pk__in=list(older)).delete()
+    with learners.may_keep(opening.student_id, opening.number) as allowed:
+        if not allowed:
+            opening.basis, opening.learner = "", b""
+        opening.save(force_insert=True)
+    return opening.id

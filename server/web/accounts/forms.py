@@ -1,0 +1,93 @@
+"""The forms of a person's own account."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from typing import Any, Self
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.utils.text import capfirst
+
+from mobile_app.screens.account_wording import declined_words
+from notions.errors import Refused
+from notions.language import N_, _, spoken
+from server.accounts.people import Declined
+from server.accounts.throttling import Throttled
+from server.web.shared.replies import status_of
+
+_FIELD_AT_FAULT = {"taken": "username", "weak_password": "new_password", "wrong_password": "password"}
+
+
+def exact(label: str, help_text: str = "", autocomplete: str = "off") -> forms.CharField:
+    """For a username or a code, which a phone's keyboard must not correct."""
+    attributes = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": autocomplete}
+    return forms.CharField(label=label, help_text=help_text, max_length=254, widget=forms.TextInput(attributes))
+
+
+def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": autocomplete})
+    return forms.CharField(label=label, help_text=help_text, max_length=1000, strip=False, widget=widget)
+
+
+def _words_for(error: Refused) -> str:
+    """The server's own words are the more exact, but are in English alone."""
+    return declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
+
+
+class RefusableForm(forms.Form):
+    refusal: Refused | None = None
+
+    @classmethod
+    def of(cls, request: HttpRequest, **options: Any) -> Self:
+        return cls(request.POST if request.method == "POST" else None, **options)
+
+    @contextmanager
+    def refusing(self) -> Iterator[None]:
+        """A refusal ends the block, and shows beside the field that caused it."""
+        try:
+            yield
+        except Refused as error:
+            self.refusal = error
+            field = _FIELD_AT_FAULT.get(error.reason, error.reason) if isinstance(error, Declined) else None
+            self.add_error(field if field in self.fields else None, _words_for(error))
+
+    def page(self, request: HttpRequest, template: str, **shown: Any) -> HttpResponse:
+        with translation.override(spoken()):  # for Django's own words, such as “This field is required”
+            response = render(request, template, {"form": self} | shown)
+        if isinstance(self.refusal, Throttled):
+            response.status_code, response["Retry-After"] = HTTPStatus.TOO_MANY_REQUESTS, self.refusal.seconds
+        elif self.errors:
+            response.status_code = status_of(self.refusal) if self.refusal else HTTPStatus.BAD_REQUEST
+        return response
+
+
+class NewPasswordForm(RefusableForm):
+    new_password = secret(N_("New password"), "new-password", N_("At least 8 characters, and not a common one."))
+    again = secret(N_("The same password again"), "new-password")
+
+    def clean_again(self) -> None:
+        if self.cleaned_data.get("new_password") not in (None, self.cleaned_data["again"]):
+            raise forms.ValidationError(_("The two passwords are not the same."))
+
+
+class ChangePasswordForm(NewPasswordForm):
+    password = secret(N_("Your password now"), "current-password")
+    field_order = ["password"]
+
+
+class EmailForm(RefusableForm):
+    email = forms.EmailField(label="E-mail address", required=False, max_length=254)
+    password = secret("Your password", "current-password")
+
+
+class ForgottenForm(RefusableForm):
+    who = exact(N_("Your username or e-mail address"), autocomplete="username")
+
+
+class ResetCodeForm(NewPasswordForm):
+    username = exact(N_("Username"), autocomplete="username")
+    reset_code = exact(N_("Reset code"), N_("From your teacher. It works once."), "one-time-code")
+    field_order = ["username", "reset_code"]

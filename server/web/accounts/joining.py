@@ -1,0 +1,66 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from notions.formats.names import LONGEST_TITLE
+from notions.language import N_, _, spoken
+from server.accounts.models import Role, User
+from server.classes import signing_up
+from server.classes.cards import invitation_at, qr_of
+from server.releases.apk import apk_path
+from server.web.accounts.forms import NewPasswordForm, exact, secret
+from server.web.shared.language import in_their_language
+
+
+class SignUpForm(NewPasswordForm):
+    class_code = exact(N_("Class code"))
+    name = forms.CharField(label=N_("Your name"), help_text=N_("As your teacher knows you."), max_length=LONGEST_TITLE)
+    username = exact(N_("Username"), autocomplete="username")
+    new_password = secret(N_("Password"), "new-password", N_("At least 8 characters, and not a common one."))
+    field_order = ["class_code", "name", "username"]
+
+
+@never_cache
+@in_their_language
+def sign_up(request: HttpRequest) -> HttpResponse:
+    form = SignUpForm.of(request, initial={"class_code": request.GET.get("code", "")})
+    if form.is_valid():
+        with form.refusing():
+            typed = (form.cleaned_data[name] for name in ("class_code", "username", "new_password", "name"))
+            student, joined = signing_up.sign_up(request, *typed)
+            words = _("You are in {name}. Here and in the app, you sign in as {username}.")
+            messages.success(request, words.format(name=joined.name, username=student.username))
+            if isinstance(request.user, User) and request.user.role != Role.STUDENT:
+                return redirect("join")  # a teacher who helps at their own computer stays signed in
+            login(request, student)
+            return redirect("play:home")
+    return form.page(request, "joining/sign_up.html")
+
+
+@require_safe
+@never_cache  # the address is the one that this visitor used, and must not be shown to another
+@in_their_language
+def join(request: HttpRequest) -> HttpResponse:
+    invitation = invitation_at(request.get_host())
+    shown = {
+        "invitation": invitation,
+        "qr": qr_of(invitation),
+        "apk_size": apk_path().stat().st_size if apk_path().exists() else None,
+    }
+    with translation.override(spoken()):  # for the size of the app
+        return render(request, "joining/join.html", shown)
+
+
+@require_safe
+def apk(request: HttpRequest) -> FileResponse:
+    """For other WSGI servers: `cinq serve` sends the file itself."""
+    try:
+        file = apk_path().open("rb")
+    except FileNotFoundError:
+        raise Http404 from None
+    return FileResponse(file, as_attachment=True, content_type="application/vnd.android.package-archive")

@@ -1,0 +1,87 @@
+"""Changing a password, and choosing a new one with a reset code or an e-mailed link."""
+
+from http import HTTPStatus
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from notions.language import _
+from server.accounts import mail
+from server.accounts.models import Role
+from server.accounts.people import change_password, confirm_password
+from server.accounts.reset_codes import use_code
+from server.accounts.throttling import address_of
+from server.web.accounts.forms import ChangePasswordForm, EmailForm, ForgottenForm, NewPasswordForm, ResetCodeForm
+from server.web.shared.language import in_their_language
+from server.web.shared.roles import PageRequest, only_for
+
+
+@only_for(*Role)
+@in_their_language
+def account(request: PageRequest) -> HttpResponse:
+    form = ChangePasswordForm.of(request)
+    if form.is_valid():
+        with form.refusing():
+            confirm_password(request, request.user, form.cleaned_data["password"])
+            change_password(request.user, form.cleaned_data["new_password"])
+            update_session_auth_hash(request, request.user)
+            return _done(request, _("Your password is changed, and you are signed out everywhere else."), "account")
+    return form.page(request, "accounts/account.html", sends_mail=mail.is_set_up())
+
+
+@only_for(Role.EXPERT, Role.TUTOR, Role.ADMIN)
+def email(request: PageRequest) -> HttpResponse:
+    """It asks for the password, since whoever sets the address can have a new one sent to it."""
+    form = EmailForm.of(request, initial={"email": request.user.email})
+    if form.is_valid():
+        with form.refusing():
+            confirm_password(request, request.user, form.cleaned_data["password"])
+            request.user.email = form.cleaned_data["email"]
+            request.user.save(update_fields=["email"])
+            return _done(request, f"Your e-mail address is {'saved' if request.user.email else 'removed'}.", "account")
+    return form.page(request, "accounts/email.html")
+
+
+@never_cache
+@in_their_language
+def forgotten(request: HttpRequest) -> HttpResponse:
+    form = ForgottenForm.of(request)
+    if mail.is_set_up() and form.is_valid():
+        with form.refusing():
+            mail.send_links(form.cleaned_data["who"], address_of(request))
+            words = "If that is a staff account with an e-mail address, a link is on its way. It works for an hour."
+            return _done(request, f"{words} If nothing comes, ask your school's admin.", "login")
+    return form.page(request, "accounts/forgotten.html", sends_mail=mail.is_set_up())
+
+
+@never_cache
+def new_password(request: HttpRequest) -> HttpResponse:
+    """The token is in the query, which no log holds. Opening the link does not use it up, as mail scanners do."""
+    if not (owner := mail.owner_of(request.GET.get("token", ""))):
+        return render(request, "accounts/new_password.html", status=HTTPStatus.BAD_REQUEST)
+    form = NewPasswordForm.of(request)
+    if form.is_valid():
+        with form.refusing():
+            change_password(owner, form.cleaned_data["new_password"])
+            return _done(request, f"Your password is changed. Sign in as {owner.username}.", "login")
+    return form.page(request, "accounts/new_password.html", owner=owner)
+
+
+@never_cache
+@in_their_language
+def reset_code(request: HttpRequest) -> HttpResponse:
+    form = ResetCodeForm.of(request)
+    if form.is_valid():
+        with form.refusing():
+            typed = form.cleaned_data
+            use_code(typed["username"], typed["reset_code"], typed["new_password"], address_of(request))
+            return _done(request, _("Your password is changed. Sign in with it: all your answers are kept."), "login")
+    return form.page(request, "accounts/reset_code.html")
+
+
+def _done(request: HttpRequest, message: str, page: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect(page)

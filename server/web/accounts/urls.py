@@ -1,0 +1,11 @@
+from django.urls import path
+
+from server.web.accounts import password_pages
+
+urlpatterns = [
+    path("", password_pages.account, name="account"),
+    path("email/", password_pages.email, name="email"),
+    path("forgotten/", password_pages.forgotten, name="forgotten"),
+    path("new-password/", password_pages.new_password, name="new_password"),
+    path("reset-code/", password_pages.reset_code, name="reset_code"),
+]

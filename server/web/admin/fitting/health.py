@@ -1,0 +1,121 @@
+"""The admin's first page: whether anything on the server needs looking at."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+from django_tasks import TaskResultStatus
+
+from server.accounts.models import Role
+from server.courses.models import Course
+from server.infra.jobs.listing import listed
+from server.infra.jobs.models import Job
+from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import notice_abandoned
+from server.lifecycle.backups.making import last_backup
+from server.releases.models import Candidate
+from server.traces.models import RefusedRecord
+from server.web.admin.fitting.history import History
+from server.web.admin.fitting.tables import Cell, Column, Table, download
+from server.web.shared.asking import page_of
+from server.web.shared.roles import PageRequest, only_for
+
+_BACKUP_IS_OLD = timedelta(hours=48)
+_RECENT = timedelta(days=7)
+_MOST_FAILURES = 20
+_MOST_REASONS = 5
+_MOST_DOWNLOADED = 10_000  # refused records: the latest
+_LONGEST_CAUSE = 500
+
+
+@dataclass(frozen=True)
+class Backup:
+    name: str
+    made: datetime
+    size: int
+
+    @property
+    def is_old(self) -> bool:
+        return timezone.now() - self.made > _BACKUP_IS_OLD
+
+
+@only_for(Role.ADMIN)
+@require_safe
+def health(request: PageRequest) -> HttpResponse:
+    notice_abandoned()
+    refused = RefusedRecord.objects.all()
+    tables = {"jobs": _failures(), "reasons": _reasons()}
+    shown = {
+        "worker": worker_is_running(),
+        "queued": Job.objects.filter(task__status=TaskResultStatus.READY).count(),
+        "backup": _backup(),
+        "backups_folder": settings.BACKUPS,
+        "backups_are_on": bool(settings.BACKUP_DAYS),
+        "still_failing": _failed().exclude(_mended()).values("name").distinct().count(),
+        "refused": refused.count(),
+        "refused_lately": refused.filter(received__gt=timezone.now() - _RECENT).count(),
+        "waiting": _waiting_refits(),
+        "has_courses": Course.objects.exists(),
+        "tables": tables,
+    }
+    return download(request, tables) or render(request, "school/fitting/health.html", shown)
+
+
+@only_for(Role.ADMIN)
+@require_safe
+def refused_records(request: PageRequest) -> HttpResponse:
+    latest = RefusedRecord.objects.order_by("-pk").values_list("received", "student__username", "reason", "body")
+    columns = [Column(title) for title in ("Received", "Student", "Reason", "Record")]
+    table = Table("Refused records", columns, latest[:_MOST_DOWNLOADED])  # type: ignore[arg-type]
+    shown = {"page": page_of(request, latest)}
+    return download(request, {"records": table}) or render(request, "school/fitting/refused.html", shown)
+
+
+def _backup() -> Backup | None:
+    if not (path := last_backup()):
+        return None
+    file = path.stat()
+    return Backup(path.name, datetime.fromtimestamp(file.st_mtime, UTC), file.st_size)
+
+
+def _failed() -> QuerySet[Job]:
+    return Job.objects.filter(task__status=TaskResultStatus.FAILED)
+
+
+def _mended() -> Exists:
+    later = Job.objects.filter(name=OuterRef("name"), pk__gt=OuterRef("pk"))
+    return Exists(later.filter(task__status=TaskResultStatus.SUCCESSFUL))
+
+
+def _failures() -> Table:
+    rows = [
+        [
+            Cell(job.name, note=job.step),
+            job.task.finished_at,
+            listed(job).outcome[:_LONGEST_CAUSE],
+            "Has worked since" if job.mended else "Not yet mended",
+        ]
+        for job in _failed()
+        .select_related("task")
+        .annotate(mended=_mended())
+        .order_by("mended", "-pk")[:_MOST_FAILURES]
+    ]
+    return Table("Failed jobs", [Column(title) for title in ("Job", "Failed", "Cause", "Now")], rows)
+
+
+def _reasons() -> Table:
+    reasons = RefusedRecord.objects.values_list("reason").annotate(
+        records=Count("pk"), students=Count("student", distinct=True), last=Max("received")
+    )
+    columns = [Column("Reason"), Column("Records", ","), Column("Students", ","), Column("Latest")]
+    return Table("Commonest reasons for refusal", columns, list(reasons.order_by("-records")[:_MOST_REASONS]))
+
+
+def _waiting_refits() -> list[Candidate]:
+    unpushed = Course.objects.filter(fits__isnull=False, fits__releases=None).distinct().order_by("title")
+    return [candidate for course in unpushed if (candidate := History(course).waiting)]

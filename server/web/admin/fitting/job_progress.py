@@ -1,0 +1,35 @@
+"""A job that someone is waiting for."""
+
+from dataclasses import dataclass
+
+from server.fitting.steps import PERCENT_DONE
+from server.infra.jobs.listing import Listed, listed
+from server.infra.jobs.models import Job
+from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import notice_abandoned
+
+
+@dataclass(frozen=True)
+class Watch:
+    job: Listed | None  # the latest of its name
+    worker: bool
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.job and self.job.state in ("waiting", "running"))
+
+    @property
+    def lacks_worker(self) -> bool:
+        """A command that runs its own job needs none."""
+        return not self.worker and not (self.job and self.job.state == "running")
+
+    @property
+    def percent(self) -> int | None:
+        return PERCENT_DONE.get(self.job.step) if self.job and self.job.step else 0
+
+
+def watch(name: str) -> Watch:
+    notice_abandoned()
+    jobs = Job.objects.filter(name=name).select_related("task").order_by("pk")
+    job = jobs.unfinished().first() or jobs.last()
+    return Watch(listed(job) if job else None, worker_is_running())

@@ -1,0 +1,102 @@
+"""Every installed model of one refit, side by side."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from irt import deep
+from server.fitting import ranking
+from server.infra.jobs.presence import worker_is_running
+from server.releases import deep_models
+from server.releases.deep_models import is_clear
+from server.releases.models import Candidate, Entrant
+from server.web.admin.fitting.tables import Cell, Column, Table
+
+ORDERS = {"score": "Error", "size": "Size", "time": "Time"}
+_KINDS = {
+    "phone": "The phone’s tracer: the better of the new and the live models",
+    "question-mean": "Each question’s average",
+    "3pl": "Question difficulties alone",
+    "pbbow": "Difficulties and links between questions",
+    "pbbow-paper": "Links between questions, as first published",
+    "dina": "Each notion known or not",
+    "deep-irt": "Deep: a memory network",
+    "forgetting": "Deep: learning and forgetting",
+    "neural-cd": "Deep: diagnosis by notion",
+}
+_COLUMNS = [
+    Column("Model"),
+    Column("Error", ".4f"),
+    Column("AUC", ".3f"),
+    Column("Versus phone"),
+    Column("Size (kB)", ",.1f"),
+    Column("Time (s)", ",.1f"),
+]
+
+
+@dataclass(frozen=True)
+class Standings:
+    candidate: Candidate
+    order: str = "score"
+    orders = ORDERS
+
+    @cached_property
+    def entrants(self) -> list[Entrant]:
+        return list(self.candidate.entrants.defer("weights").order_by("pk"))
+
+    @cached_property
+    def unscored(self) -> list[Entrant]:
+        return [each for each in self.entrants if each.state != Entrant.State.SCORED]
+
+    @cached_property
+    def busy(self) -> bool:
+        return any(each.state in deep_models.UNFINISHED for each in self.entrants)
+
+    @property
+    def lacks_worker(self) -> bool:
+        return self.busy and not worker_is_running()
+
+    @property
+    def can_ask(self) -> bool:
+        settled = {each.model for each in self.entrants if each.state != Entrant.State.FAILED}
+        return not settled.issuperset(ranking.installed()) and not self.busy and ranking.may_rank(self.candidate)
+
+    @cached_property
+    def in_use(self) -> Entrant | None:
+        chosen = deep_models.choice(self.candidate.course)
+        return chosen if chosen in self.entrants else None
+
+    @property
+    def has_kept(self) -> bool:
+        return any(each.digest for each in self.entrants)
+
+    @property
+    def deep_is_installed(self) -> bool:
+        return deep.INSTALLED
+
+    @cached_property
+    def table(self) -> Table:
+        scored = [each for each in self.entrants if each.state == Entrant.State.SCORED]
+        return Table("Every model", _COLUMNS, [self._row(each) for each in sorted(scored, key=self._place)])
+
+    def _place(self, entrant: Entrant) -> tuple[bool, float]:
+        value = {"score": (entrant.scores or {}).get("log_loss"), "size": entrant.size, "time": entrant.seconds}
+        return value[self.order] is None, value[self.order] or 0
+
+    def _row(self, entrant: Entrant) -> list[object]:
+        tag, scores = "Used for early warning" * (entrant == self.in_use), entrant.scores or {}
+        label = Cell(entrant.model, note=_KINDS.get(entrant.model, ""), tag=tag)
+        return [
+            label,
+            scores["log_loss"],
+            scores["auc"],
+            _verdict(entrant),
+            (entrant.size or 0) / 1000,
+            entrant.seconds,
+        ]
+
+
+def _verdict(entrant: Entrant) -> str | None:
+    if entrant.model == ranking.PHONE:
+        return None
+    gain, error = entrant.gain or 0.0, entrant.gain_error or 0.0
+    return "better" if is_clear(gain, error) else "worse" if is_clear(-gain, error) else "within luck"

@@ -1,0 +1,61 @@
+"""The school's courses: making one, opening it, and who edits or tutors it."""
+
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from server.accounts.models import Role, User
+from server.classes.models import SchoolClass
+from server.classes.open_courses import set_open
+from server.courses.creating import create_course
+from server.courses.models import Course
+from server.releases.models import live_release
+from server.web.admin.people.forms import CourseStaffForm
+from server.web.shared.downloads import csv_response
+from server.web.shared.replies import done
+from server.web.shared.roles import PageRequest, only_for
+from server.web.studio.writing.course_form import CourseForm
+
+_HEADER = ["course", "short name", "published", "open to all", "experts", "tutors", "classes"]
+
+
+@only_for(Role.ADMIN)
+def courses(request: PageRequest) -> HttpResponse:
+    form = CourseForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        made = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
+        goal = reverse("school:course", query={"course": made.slug})
+        return done(request, "The course is made. Now say who edits it and who tutors it.", goal)
+    by_name = User.objects.order_by("name")
+    listed = Course.objects.defer("media").prefetch_related(
+        Prefetch("experts", by_name),
+        Prefetch("tutors", by_name),
+        Prefetch("classes", SchoolClass.objects.current().order_by("grade", "name")),
+    )
+    rows = [(each, live_release(each) is not None) for each in listed.order_by("title")]
+    if "csv" in request.GET:
+        return csv_response("courses", _HEADER, (_cells(*row) for row in rows))
+    shown = {"rows": rows, "form": form}
+    return render(request, "school/people/courses.html", shown, status=400 if form.is_bound else 200)
+
+
+@only_for(Role.ADMIN)
+def course(request: PageRequest) -> HttpResponse:
+    row = get_object_or_404(Course.objects.defer("media"), slug=request.GET.get("course", "").replace("\0", ""))
+    staff = {name: sorted(getattr(row, name).values_list("pk", flat=True)) for name in ("experts", "tutors")}
+    form = CourseStaffForm.of(request, initial={"open": row.open} | staff)
+    if form.is_valid():
+        with form.refusing(), transaction.atomic():
+            form.refuse_if_stale()
+            row.experts.set(form.cleaned_data["experts"])
+            row.tutors.set(form.cleaned_data["tutors"])
+            set_open(row, form.cleaned_data["open"])
+            return done(request, f"{row.title} is saved.", reverse("school:courses"))
+    return form.page(request, "school/people/course.html", course=row)
+
+
+def _cells(row: Course, published: bool) -> list[str]:
+    names = ("; ".join(each.name for each in some.all()) for some in (row.experts, row.tutors, row.classes))
+    return [row.title, row.slug, *("yes" if fact else "no" for fact in (published, row.open)), *names]

@@ -1,0 +1,120 @@
+"""The list of staff, and one member's role, courses and classes."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Prefetch
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from notions.errors import Refused
+from server.accounts import mail, passwords
+from server.accounts.models import Role, User
+from server.accounts.people import add_user, change_password, rename
+from server.classes.models import SchoolClass
+from server.classes.staff import courses_of, set_duties, set_standing
+from server.courses.models import Course
+from server.web.admin.people.forms import MemberForm, NewMemberForm
+from server.web.shared.asking import row_asked
+from server.web.shared.downloads import csv_response
+from server.web.shared.replies import done
+from server.web.shared.roles import PageRequest, only_for
+
+_HEADER = ["name", "username", "e-mail", "role", "may sign in", "courses", "classes"]
+
+
+@only_for(Role.ADMIN)
+def staff(request: PageRequest) -> HttpResponse:
+    titles = Course.objects.only("title").order_by("title")
+    members = User.objects.staff().prefetch_related(
+        Prefetch("edited_courses", titles),
+        Prefetch("tutored_courses", titles),
+        Prefetch("classes", SchoolClass.objects.current().order_by("grade", "name")),
+    )
+    rows = [
+        (each, [course.title for course in courses_of(each)], [its.name for its in each.classes.all()])
+        for each in members.order_by("-is_active", "name")
+    ]
+    if "csv" in request.GET:
+        return csv_response("staff", _HEADER, (_cells(*row) for row in rows))
+    return render(request, "school/people/staff.html", {"rows": rows, "mail_host": settings.MAIL.host})
+
+
+@only_for(Role.ADMIN)
+def new_member(request: PageRequest) -> HttpResponse:
+    form = NewMemberForm.of(request, initial={"role": Role.TUTOR})
+    if form.is_valid():
+        with form.refusing(), transaction.atomic():
+            typed, password = form.cleaned_data, passwords.new_password()
+            user = add_user(typed["username"], Role(typed["role"]), password, typed["name"], email=typed["email"])
+            set_duties(user, typed["courses"], typed["classes"])
+            return _show_password(request, user, password)
+    return form.page(request, "school/people/member.html")
+
+
+@only_for(Role.ADMIN)
+def member(request: PageRequest) -> HttpResponse:
+    user = row_asked(request, "member", User.objects.staff())
+    form = MemberForm.of(request, initial=_as_saved(user))
+    if form.is_valid():
+        with form.refusing():
+            form.refuse_if_stale()
+            _save(user, form.cleaned_data)
+            steps_down = user == request.user and not (user.is_active and user.role == Role.ADMIN)
+            return done(request, f"{user.name} is saved.", reverse("overview" if steps_down else "school:staff"))
+    return form.page(request, "school/people/member.html", member=user)
+
+
+@only_for(Role.ADMIN)
+@require_POST
+def new_password(request: PageRequest) -> HttpResponse:
+    """Never their own, which would sign them out with a password that they might not have noted."""
+    user = row_asked(request, "member", User.objects.staff())
+    if user == request.user:
+        return redirect("account")
+    change_password(user, password := passwords.new_password())
+    return _show_password(request, user, password)
+
+
+@only_for(Role.ADMIN)
+@require_POST
+def test_mail(request: PageRequest) -> HttpResponse:
+    try:
+        mail.send_test(request.user)
+        messages.success(request, f"The mail server took a message for {request.user.email}. Check that it arrives.")
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect("school:staff")
+
+
+def _cells(user: User, courses: list[str], classes: list[str]) -> list[str]:
+    active = "yes" if user.is_active else "no"
+    return [user.name, user.username, user.email, user.role, active, "; ".join(courses), "; ".join(classes)]
+
+
+def _as_saved(user: User) -> dict[str, Any]:
+    return {
+        "name": user.name,
+        "email": user.email,
+        "role": user.role,
+        "active": user.is_active,
+        "courses": sorted(course.pk for course in courses_of(user)),
+        "classes": sorted(user.classes.filter(archived=False).values_list("pk", flat=True)),
+    }
+
+
+@transaction.atomic
+def _save(user: User, typed: dict[str, Any]) -> None:
+    set_standing(user, Role(typed["role"]), active=typed["active"])
+    set_duties(user, typed["courses"], typed["classes"])
+    rename(user, typed["name"])
+    User.objects.filter(pk=user.pk).update(email=typed["email"])
+
+
+def _show_password(request: PageRequest, user: User, password: str) -> HttpResponse:
+    """In the reply itself: a message would put it in the sessions' table."""
+    return render(request, "school/people/password.html", {"member": user, "password": password})

@@ -1,0 +1,49 @@
+"""Reading what an address or a form asks for: rows, one of a few choices, or a page of a list."""
+
+from collections.abc import Container, Sequence
+from typing import Any, TypeVar
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, QueryDict
+
+from notions.course.content import GRADES
+from notions.errors import Refused
+
+_ROWS_A_PAGE = 50
+
+M = TypeVar("M", bound=Model)
+
+
+def ticked(rows: QuerySet[M], sent: QueryDict, field: str) -> QuerySet[M]:
+    """Those of `rows` whose keys were sent. Any other key is passed over."""
+    return rows.filter(pk__in=[key for key in sent.getlist(field) if key.isdecimal() and len(key) < 18])
+
+
+def chosen(rows: QuerySet[M], sent: QueryDict, field: str) -> M:
+    if (row := ticked(rows, sent, field).first()) is None:
+        raise Refused(f"Choose a {field} from the list.")
+    return row
+
+
+def row_asked(request: HttpRequest, name: str, rows: QuerySet[M]) -> M:
+    """The one whose key is in the query."""
+    if (row := ticked(rows, request.GET, name).first()) is None:
+        raise Http404
+    return row
+
+
+def choice_asked(request: HttpRequest, name: str, choices: Container[str], usual: str = "") -> str:
+    return asked if (asked := request.GET.get(name, usual)) in choices else usual
+
+
+def page_of(
+    request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = _ROWS_A_PAGE, name: str = "page"
+) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get(name))
+
+
+def grade_in(sent: QueryDict) -> int:
+    if (typed := sent.get("grade", "").strip()) not in map(str, GRADES):
+        raise Refused(f"The grade is a whole number, from {GRADES[0]} to {GRADES[-1]}.")
+    return int(typed)

@@ -1,0 +1,54 @@
+"""The language of a student's page: the one that they chose, or else their browser's. Staff get English."""
+
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http.response import HttpResponseBase
+from django.template.response import SimpleTemplateResponse
+from django.utils.cache import patch_vary_headers
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation.trans_real import parse_accept_lang_header
+from django.views.decorators.http import require_POST
+
+from notions.language import LANGUAGES, speaking
+from server.accounts.models import Role, User
+from server.web.shared.roles import Page
+
+CHOSEN = "language"  # the name of a cookie, and a key of the session
+_KEPT_FOR = 365 * 86_400  # seconds
+
+
+def language_of(request: HttpRequest) -> str:
+    if isinstance(request.user, User) and request.user.role != Role.STUDENT:
+        return "en"
+    accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    wished = [request.session.get(CHOSEN), request.COOKIES.get(CHOSEN)]
+    wished += [tag.partition("-")[0] for tag, weight in accepted if weight]
+    return next((code for code in wished if code in LANGUAGES), "en")
+
+
+def in_their_language(view: Page) -> Page:
+    @wraps(view)
+    def translated(request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponseBase:
+        with speaking(language_of(request)):
+            response = view(request, *arguments, **named)
+            if isinstance(response, SimpleTemplateResponse):
+                response.render()
+        patch_vary_headers(response, ["Accept-Language", "Cookie"])
+        return response
+
+    return translated
+
+
+@require_POST
+def choose_language(request: HttpRequest) -> HttpResponse:
+    """The session holds it too, since a page inside another site's frame may be refused the cookie."""
+    goal, code = request.POST.get("next", ""), request.POST.get(CHOSEN, "")
+    response = HttpResponseRedirect(goal if url_has_allowed_host_and_scheme(goal, None) and goal[0] == "/" else "/")
+    if code in LANGUAGES:
+        response.set_cookie(CHOSEN, code, _KEPT_FOR, secure=settings.SESSION_COOKIE_SECURE, httponly=True)
+        if request.user.is_authenticated:
+            request.session[CHOSEN] = code
+    return response

@@ -1,0 +1,1 @@
+"""The pages of a quiz, a review or a test."""

@@ -1,0 +1,43 @@
+"""The list of a person's courses, and making a new one."""
+
+from typing import Any
+
+from django.db.models import OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from server.accounts.models import Origin, Role, User
+from server.courses.creating import create_course
+from server.courses.models import Course
+from server.releases.models import live_release
+from server.traces.models import Record
+from server.web.shared.replies import done
+from server.web.shared.roles import PageRequest, only_for
+from server.web.studio.access import address
+from server.web.studio.writing.course_form import CourseForm
+
+
+@only_for(Role.EXPERT, Role.ADMIN)
+def courses(request: PageRequest) -> HttpResponse:
+    form = CourseForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        course = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
+        message = "Your course is made. Add a chapter, or import the questions that you have."
+        return done(request, message, address(course, "chapters"))
+    rows = Course.objects.edited_by(request.user).defer("media").order_by("title")
+    simulated = _simulated_courses()
+    shown = {"courses": [_summary(course) | {"simulated": course.slug in simulated} for course in rows], "form": form}
+    return render(request, "studio/courses.html", shown, status=400 if form.is_bound else 200)
+
+
+def _summary(course: Course) -> dict[str, Any]:
+    counts = {"chapters": course.chapters.count(), "questions": course.questions.count()}
+    return {"slug": course.slug, "title": course.title, "live": live_release(course)} | counts
+
+
+def _simulated_courses() -> set[str | None]:
+    """A simulated student takes one course, so their first record tells it. The log has no index by course."""
+    first = Record.objects.filter(student=OuterRef("pk")).order_by("number").values("course")[:1]
+    return set(
+        User.objects.filter(origin=Origin.SIMULATED).annotate(takes=Subquery(first)).values_list("takes", flat=True)
+    )

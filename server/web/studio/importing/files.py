@@ -1,0 +1,115 @@
+"""The page that takes a file in and hands files out."""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import BinaryIO
+
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+
+from notions.errors import Refused
+from notions.formats.banks.sheets.template import template
+from notions.formats.files import MB
+from server.accounts.models import Role
+from server.courses.exporting import FORMAT_OF_SUFFIX
+from server.courses.import_plan import Options
+from server.courses.models import Course
+from server.courses.scratch import OF_ANSWERS, Tray
+from server.web.shared.limits import takes_up_to
+from server.web.shared.roles import PageRequest, only_for
+from server.web.studio.access import show, studio_page
+from server.web.studio.importing import jobs, work
+from server.web.studio.importing.previews import planned
+from server.web.studio.importing.uploads import Upload
+
+LARGEST_UPLOAD = 100 * MB
+LARGEST_ANSWERS = 10 * MB
+_ROOM_FOR_THE_FORM = 10_000
+_FORMAT_NAMES = {"zip": "a course folder", "gift": "GIFT", "xml": "Moodle XML"}
+
+
+@takes_up_to(LARGEST_UPLOAD + _ROOM_FOR_THE_FORM)
+@studio_page
+def start(request: PageRequest, course: Course) -> HttpResponse:
+    return _form(request, course, "file_faults", lambda: planned(request, _received(request, course)))
+
+
+@takes_up_to(LARGEST_ANSWERS + _ROOM_FOR_THE_FORM)
+@only_for(Role.ADMIN)
+@studio_page
+def answers(request: PageRequest, course: Course) -> HttpResponse:
+    """Not for experts: it writes to students' own records, for good."""
+
+    def add() -> HttpResponse:
+        upload = _received(request, course)
+        (upload.folder / OF_ANSWERS).touch()
+        size = upload.path.stat().st_size + jobs.size_of(course)
+        return jobs.run(request, course, size, work.add_answers, upload.token)
+
+    return _form(request, course, "answers_faults", add)
+
+
+@studio_page
+def export(request: PageRequest, course: Course) -> HttpResponse:
+    def write() -> HttpResponse:
+        if not (format := FORMAT_OF_SUFFIX.get(f".{request.POST.get('format')}")):
+            raise Refused("Choose a format first.")
+        return jobs.run(request, course, jobs.size_of(course), work.export_draft, format)
+
+    return _form(request, course, "export_faults", write)
+
+
+@studio_page
+def exported(request: PageRequest, course: Course) -> HttpResponseBase:
+    """What the file could not carry, or with `download` the file itself."""
+    if not (tray := Tray.find(course, request.user, request.GET.get("export", ""), "export")):
+        messages.error(request, "That file is no longer kept. Export the draft again.")
+        return redirect("studio:import", course.slug)
+    done = tray.read("export", work.Export)
+    name = f"{course.slug}.{done.format}"
+    if "download" in request.GET:
+        return _download(name, (tray.folder / "exported").open("rb"))
+    shown = {"export": done, "token": tray.token, "file": name, "format": _FORMAT_NAMES[done.format]}
+    return show(request, course, "importing/export", shown)
+
+
+@studio_page
+def question_template(request: PageRequest, course: Course) -> HttpResponseBase:
+    return _download("questions.xlsx", BytesIO(template()))
+
+
+def _form(request: PageRequest, course: Course, faults: str, begin: Callable[[], HttpResponse]) -> HttpResponse:
+    """One of the page's three. A refusal comes back in that form, at once or when its errand ends."""
+    try:
+        if request.method == "POST":
+            return begin()
+        return jobs.follow(request, course) if "errand" in request.GET else _page(request, course)
+    except Refused as error:
+        return _page(request, course, **{faults: error})
+
+
+def _received(request: PageRequest, course: Course) -> Upload:
+    if not (file := request.FILES.get("file")):
+        raise Refused("Choose a file first.")
+    if not file.size:
+        raise Refused(f"{file.name} is empty.")
+    options = Options(chapter=request.GET.get("chapter", ""))
+    return Upload.receive(course, request.user, file.name or "", file.chunks(), options)
+
+
+def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpResponse:
+    shown = {
+        "earlier": course.bank_files.order_by("-imported").values("name", "imported")[:5],
+        "has_chapters": course.chapters.exists(),
+        "has_questions": course.questions.exists(),
+        "largest": LARGEST_UPLOAD // MB,
+        "largest_answers": LARGEST_ANSWERS // MB,
+    }
+    lines = {name: str(error).splitlines() for name, error in faults.items()}
+    return show(request, course, "importing/start", shown | lines, 400 if faults else 200)
+
+
+def _download(name: str, file: BinaryIO) -> FileResponse:
+    return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")

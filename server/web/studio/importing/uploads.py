@@ -1,0 +1,128 @@
+"""An uploaded file and its plan, kept on disk between the preview and the confirmation."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Self, get_args
+
+from notions.errors import Refused
+from notions.formats.banks.sheets.columns import UnknownColumns
+from notions.formats.faults import known_as
+from notions.formats.names import one_line
+from notions.plain import fingerprint, to_json
+from server.accounts.models import User
+from server.courses.import_plan import Options, Plan, Status
+from server.courses.importing import PreparedImport, prepare
+from server.courses.lineage import Remembered
+from server.courses.models import Course
+from server.courses.scratch import Tray
+
+GONE = "That preview is over: it was imported, cancelled, or left for a day."
+
+_LONGEST_NAME = 200  # bytes
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A table whose headings had to be explained."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    guesses: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that a preview shows but its questions, which are read a page at a time."""
+
+    file: str
+    options: Options
+    plan: Plan | None = None  # without its questions; None until the columns are explained
+    counts: dict[str, int] = field(default_factory=dict)
+    columns: Columns | None = None
+
+
+class Upload(Tray):
+    """Never changed once planned: other options make another upload, so each address shows one plan."""
+
+    @classmethod
+    def receive(cls, course: Course, user: User, name: str, chunks: Iterable[bytes], options: Options) -> Self:
+        upload = cls.new(course, user)
+        upload.write("received", Summary(saved(upload.folder / "file", name, chunks).name, options))
+        return upload
+
+    @classmethod
+    def received(cls, course: Course, user: User, token: str) -> Self:
+        if not (upload := cls.find(course, user, token, "received")):
+            raise Refused(GONE)
+        return upload
+
+    @property
+    def path(self) -> Path:
+        return next((self.folder / "file").iterdir())
+
+    @contextmanager
+    def reading(self) -> Iterator[Path]:
+        """A file that cannot be read is not kept."""
+        try:
+            with known_as(path := self.path, path.name):
+                yield path
+        except BaseException:  # a worker that is told to stop, too
+            self.discard()
+            raise
+
+    def again(self, options: Options) -> Self:
+        """The same file, to be planned anew."""
+        columns = self.summary().columns if options.columns else None
+        with self.path.open("rb") as file:
+            upload = self.receive(self.course, self.user, self.path.name, file, options)
+        upload.write("received", Summary(upload.path.name, options, columns=columns))
+        return upload
+
+    def plan(self, progress: Callable[[str], None]) -> None:
+        """Against the draft as it is now."""
+        summary = self.read("received", Summary)
+        with self.reading() as path:
+            try:
+                summary = self._keep(prepare(path, self.course.slug, summary.options, progress), summary)
+            except UnknownColumns as unknown:
+                summary = replace(summary, columns=Columns(unknown.headings, unknown.rows, unknown.guesses))
+        self.write("summary", summary)
+
+    def summary(self) -> Summary:
+        return self.read("summary", Summary)
+
+    def listed(self, group: str) -> list[bytes]:
+        """The JSON of each change with that status, or of each skipped question."""
+        return (self.folder / group).read_bytes().splitlines()
+
+    def prepared(self) -> PreparedImport:
+        prepared = self.read("prepared", PreparedImport)
+        return replace(prepared, media={name: self.image(name).read_bytes() for name in prepared.media})
+
+    def image(self, name: str) -> Path:
+        return self.folder / f"image-{fingerprint(name)}"
+
+    def _keep(self, prepared: PreparedImport, summary: Summary) -> Summary:
+        plan = prepared.plan
+        groups: dict[str, list[object]] = {status: [*plan.having(status)] for status in get_args(Status)}
+        groups["skipped"] = [*plan.skipped]
+        groups["noted"] = [change for change in plan.changes if change.notes]
+        for group, members in groups.items():
+            (self.folder / group).write_bytes("\n".join(map(to_json, members)).encode())
+        for name, data in prepared.media.items():
+            self.image(name).write_bytes(data)
+        self.write("prepared", replace(prepared, media=dict.fromkeys(prepared.media, b"")))
+        short = replace(plan, changes=(), skipped=(), remembered=Remembered())
+        return replace(summary, plan=short, counts={group: len(members) for group, members in groups.items()})
+
+
+def saved(folder: Path, name: str, chunks: Iterable[bytes]) -> Path:
+    """Writes an upload under its own name, which says something of its format and may name its chapter."""
+    given = PurePosixPath(one_line(name.replace("\\", "/"), 1000)).name.lstrip(".") or "file"
+    path = folder / given.encode()[-_LONGEST_NAME:].decode(errors="ignore")
+    folder.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.writelines(chunks)
+    return path

@@ -1,0 +1,131 @@
+"""The drawings of a course: all of it by grade, or some chapters with their neighbours."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from math import ceil
+
+from notions.course.content import Chapter
+from notions.plain import searchable
+from server.infra.wording import counted
+from server.web.studio.mapping.drawing import LONG_TITLE, Box, Column, Drawing, Links, untangled
+from server.web.studio.tagging.catalogue import Catalogue
+
+MOST_BOXES = 120  # beyond this, chapters are drawn in groups
+MOST_ROWS = 24
+_GROUPS_A_GRADE = 12
+_NEIGHBOURS = 30
+_ROWS_WITH_NEIGHBOURS = 8
+_LINKS_IN = 12  # to each box: the strongest
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    chapters: Sequence[Chapter]
+
+
+class Atlas:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue, self.chapters, self.notions = catalogue, catalogue.chapters, catalogue.notions
+        self.place = {chapter: place for place, chapter in enumerate(self.chapters)}
+
+    @property
+    def fits(self) -> bool:
+        grades = Counter(chapter.grade for chapter in self.chapters.values())
+        return len(self.chapters) <= MOST_BOXES and max(grades.values(), default=0) <= MOST_ROWS
+
+    def title_of(self, notion: str) -> str:
+        return self.catalogue.titles.get(notion, notion)
+
+    def feeds(self, notion: str, taught_in: int, needed_in: int) -> bool:
+        """A later grade's teaching counts only where nothing earlier teaches the notion."""
+        return taught_in <= max(needed_in, self.catalogue.teaching(notion)[0].grade)
+
+    def search(self, words: str) -> list[Chapter]:
+        """Those with the words in their title come first."""
+        wanted = " ".join(searchable(words).split())
+        return sorted(self.catalogue.find_chapters(words), key=lambda chapter: wanted not in searchable(chapter.title))
+
+    def carrying(self, notion: str) -> list[Chapter]:
+        """Those that teach it come first."""
+        return list(dict.fromkeys(self.catalogue.teaching(notion) + self.catalogue.needing(notion)))
+
+    def groups(self, grade: int) -> list[Group]:
+        """By unit or by area where that gives a few groups, or else in runs that follow the course's order."""
+        chapters = [chapter for chapter in self.chapters.values() if chapter.grade == grade]
+        for level in ("unit", "area"):
+            named = defaultdict(list)
+            for chapter in chapters:
+                names = Counter(getattr(self.notions[n], level) for n in chapter.expected if n in self.notions)
+                named[next((name for name, _ in names.most_common() if name), "Other")].append(chapter)
+            if 1 < len(named) <= _GROUPS_A_GRADE:
+                return [Group(name, named[name]) for name in sorted(named)]
+        size = max(_GROUPS_A_GRADE, ceil(len(chapters) / _GROUPS_A_GRADE))
+        runs = [chapters[start : start + size] for start in range(0, len(chapters), size)]
+        return [Group(f"{run[0].title} …" if run[1:] else run[0].title, run) for run in runs]
+
+    def overview(self) -> Drawing:
+        columns, members = [], {}
+        for grade in dict.fromkeys(chapter.grade for chapter in self.chapters.values()):
+            boxes = []
+            for number, group in enumerate(self.groups(grade)):
+                name, query = f"g{grade}-{number}", {"grade": grade, "group": number}
+                boxes.append(Box(name, group.title, query, counted(len(group.chapters), "chapter"), "group"))
+                members[name] = group.chapters
+            columns.append(Column(f"Grade {grade}", boxes))
+        return Drawing(columns, self._links(members))
+
+    def by_grade(self, chapters: Collection[Chapter], marked: Mapping[str, str] | None = None) -> Drawing:
+        """`marked` has a word for each chapter that was asked for. The others are then drawn plainer."""
+        columns = []
+        for grade, some in groupby(sorted(chapters, key=lambda each: self.place[each.id]), lambda each: each.grade):
+            boxes = [self._marked_box(chapter, marked) for chapter in some]
+            columns.append(Column(f"Grade {grade}", boxes))
+        links = self._links({self._name(chapter): [chapter] for chapter in sorted(chapters, key=self._name)})
+        return Drawing(untangled(columns, links), links)
+
+    def with_neighbours(self, chapters: Sequence[Chapter]) -> list[Chapter]:
+        """Adds those most linked to them, in the grades that have room."""
+        needed = Counter(notion for chapter in chapters for notion in chapter.prerequisites)
+        taught = Counter(notion for chapter in chapters for notion in chapter.expected)
+        asked, ties = {chapter.id for chapter in chapters}, Counter[str]()
+        for wanted, carriers in ((needed, self.catalogue.teaching), (taught, self.catalogue.needing)):
+            for notion, count in wanted.items():
+                for other in carriers(notion):
+                    ties[other.id] += count
+        heights, near = Counter(chapter.grade for chapter in chapters), []
+        for other in (self.chapters[id] for id, _ in ties.most_common() if id not in asked):
+            heights[other.grade] += 1
+            if heights[other.grade] <= _ROWS_WITH_NEIGHBOURS:
+                near.append(other)
+        return [*chapters, *near[:_NEIGHBOURS]]
+
+    def _marked_box(self, chapter: Chapter, marked: Mapping[str, str] | None) -> Box:
+        code = chapter.id if len(chapter.title) > LONG_TITLE else ""  # titles that are cut short may all begin alike
+        box = Box(self._name(chapter), chapter.title, {"chapter": chapter.id}, code)
+        if marked is not None:
+            return replace(box, detail=marked.get(chapter.id, code), look="found" if chapter.id in marked else "near")
+        return box if chapter.notions else replace(box, detail="No tags yet", look="near")
+
+    def _name(self, chapter: Chapter) -> str:
+        return f"c{self.place[chapter.id]}"
+
+    def _links(self, members: Mapping[str, Sequence[Chapter]]) -> Links:
+        """Between boxes that each stand for one chapter or many, of one grade."""
+        providers = defaultdict(list)
+        for name, chapters in members.items():
+            for notion in {notion for chapter in chapters for notion in chapter.expected}:
+                providers[notion].append((name, chapters[0].grade))
+        links: dict[tuple[str, str], int] = {}
+        for name, chapters in members.items():
+            grade = chapters[0].grade
+            shared = Counter(
+                provider
+                for notion in dict.fromkeys(notion for chapter in chapters for notion in chapter.prerequisites)
+                for provider, taught_in in providers[notion]
+                if provider != name and self.feeds(notion, taught_in, grade)
+            )
+            links |= {(provider, name): count for provider, count in shared.most_common(_LINKS_IN)}
+        return links

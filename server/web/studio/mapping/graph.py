@@ -1,0 +1,85 @@
+"""The graph's page: the whole course, or the chapter, notion, group or search that the address names."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse, QueryDict
+from django.views.decorators.http import require_safe
+
+from notions.course.content import Chapter
+from notions.errors import Refused
+from server.courses.models import Course
+from server.web.shared.roles import PageRequest
+from server.web.studio.access import show, studio_page
+from server.web.studio.mapping.atlas import Atlas
+from server.web.studio.mapping.focus import focus_on
+from server.web.studio.tagging.catalogue import catalogue_of
+
+_A_PAGE = 16  # chapters asked for
+_LONGEST_SEARCH = 200
+
+
+@studio_page
+@require_safe
+def graph(request: PageRequest, course: Course) -> HttpResponse:
+    atlas, status = Atlas(catalogue_of(course)), 200
+    try:
+        shown = _asked_for(atlas, request.GET)
+    except Refused as refusal:
+        shown, status = _whole(atlas) | {"error": str(refusal)}, 404
+    return show(request, course, "mapping/graph", shown | {"total": len(atlas.chapters)}, status)
+
+
+def _asked_for(atlas: Atlas, query: QueryDict) -> dict[str, Any]:
+    page = query.get("page")
+    if key := query.get("chapter"):
+        if key not in atlas.chapters:
+            raise Refused("That chapter is not in the course any more. Here is the whole course.")
+        return {"chapter": atlas.chapters[key], "drawing": focus_on(atlas, atlas.chapters[key])}
+    if notion := query.get("notion"):
+        if notion not in atlas.notions:
+            raise Refused("That notion has been merged or removed. Here is the whole course.")
+        some = _some(atlas, atlas.carrying(notion), page, lambda each: _role(each, notion), neighbours=False)
+        return some | {"heading": atlas.title_of(notion), "notion": notion}
+    if words := query.get("q", "").strip()[:_LONGEST_SEARCH]:
+        return _some(atlas, atlas.search(words), page, lambda _: "Found") | {"heading": f"“{words}”", "words": words}
+    if "grade" in query:
+        grade, number = (_number(query.get(name, "")) for name in ("grade", "group"))
+        groups = atlas.groups(grade)
+        if not 0 <= number < len(groups):
+            raise Refused("That group is not in the course any more. Here is the whole course.")
+        some = _some(atlas, groups[number].chapters, page, lambda _: "In this group")
+        return some | {"heading": f"Grade {grade}: {groups[number].title}"}
+    return _whole(atlas)
+
+
+def _whole(atlas: Atlas) -> dict[str, Any]:
+    if not atlas.chapters:
+        return {}
+    return {
+        "drawing": atlas.by_grade(atlas.chapters.values()) if atlas.fits else atlas.overview(),
+        "grouped": not atlas.fits,
+    }
+
+
+def _some(
+    atlas: Atlas,
+    chapters: Sequence[Chapter],
+    number: str | None,
+    mark: Callable[[Chapter], str],
+    neighbours: bool = True,
+) -> dict[str, Any]:
+    page = Paginator(chapters, _A_PAGE).get_page(number)
+    drawn = atlas.with_neighbours(list(page)) if neighbours else list(page)
+    return {"page": page, "drawing": atlas.by_grade(drawn, {each.id: mark(each) for each in page}) if drawn else None}
+
+
+def _role(chapter: Chapter, notion: str) -> str:
+    if notion not in chapter.expected:
+        return "Needs it"
+    return "Needs and teaches it" if notion in chapter.prerequisites else "Teaches it"
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 4 else -1

@@ -1,0 +1,74 @@
+"""The part of a chapter's page that suggests tags, and takes the expert's verdict on each."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import trigger_client_event
+
+from notions.authoring.tag_suggestions import KINDS
+from notions.errors import Refused
+from server.courses.editing import Stale
+from server.courses.models import Course
+from server.courses.tags import add_tag
+from server.infra.jobs.listing import listed
+from server.insights.prerequisites import jobs
+from server.insights.prerequisites.models import AnswerSearch, Dismissal
+from server.web.shared.replies import status_of
+from server.web.shared.roles import PageRequest
+from server.web.studio.access import show, studio_page
+from server.web.studio.mapping.offers import offers_for
+from server.web.studio.tagging.catalogue import catalogue_of
+
+
+@require_http_methods(["GET", "POST"])
+@studio_page
+def suggestions(request: PageRequest, course: Course) -> HttpResponse:
+    chapter = catalogue_of(course).chapter(request.GET.get("chapter", "")).id
+    said, status = {}, 200
+    try:
+        said = {"done": _act(request, course, chapter)} if request.method == "POST" else {}
+    except Refused as refusal:
+        said, status = {"error": str(refusal)}, status_of(refusal)
+    shown = _shown(course, chapter, request.POST.get("place", ""))
+    response = show(request, course, "mapping/suggestions", shown | said, status)
+    if "done" in said and request.POST["do"] == "accept":
+        trigger_client_event(response, "tags-changed")
+    return response
+
+
+def _act(request: PageRequest, course: Course, chapter: str) -> str:
+    """Says what was done."""
+    action, notion = request.POST.get("do"), request.POST.get("notion", "")
+    if action == "search":
+        jobs.queue_search(course)
+        return ""
+    if action == "restore":
+        course.dismissals.filter(chapter=chapter).delete()
+        return "The dismissed suggestions are back."
+    kind = next((kind for kind in KINDS if kind == request.POST.get("kind")), None)
+    if action not in ("accept", "dismiss") or not kind or "\0" in notion:
+        raise Refused("That is not one of the suggestions. Reload the page.")
+    title = course.notions.filter(key=notion).values_list("title", flat=True).first()
+    if title is None:
+        raise Stale("That notion has been merged or removed since it was suggested.")
+    if action == "accept":
+        add_tag(course, chapter, kind, notion)
+        return f"Added “{title}”."
+    Dismissal.objects.get_or_create(course=course, chapter=chapter, notion=notion)
+    return f"Dismissed “{title}”."
+
+
+def _shown(course: Course, key: str, pressed: str) -> dict[str, Any]:
+    catalogue, job = catalogue_of(course), jobs.jobs_of(course).first()
+    chapter = catalogue.chapter(key)
+    dismissed = set(course.dismissals.filter(chapter=key).values_list("notion", flat=True))
+    offers = offers_for(course, catalogue.frame, chapter, dismissed)
+    return {
+        "chapter": chapter,
+        "lists": [(kind, offers[kind]) for kind in KINDS if offers[kind]],
+        "button_is_gone": not any(pressed == f"{kind}-{n + 1}" for kind in KINDS for n in range(len(offers[kind]))),
+        "dismissed": len(dismissed),
+        "search": AnswerSearch.objects.filter(course=course).defer("links").first(),
+        "job": listed(job).state if job else "",
+    }

@@ -1,0 +1,100 @@
+"""One chapter: its tags, what they make the app offer, and its title and grade."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from notions.course.content import Chapter
+from notions.errors import Refused
+from notions.plain import fingerprint
+from server.courses.chapters import Details, cycle_of_grade, edit_chapter, move_chapter
+from server.courses.models import Course
+from server.courses.tags import add_tag, untag_chapters
+from server.web.shared.replies import refusal
+from server.web.shared.roles import PageRequest
+from server.web.studio.access import address, show, studio_page
+from server.web.studio.tagging.catalogue import catalogue_of
+from server.web.studio.tagging.forms import ChapterForm
+from server.web.studio.tagging.picking import as_first_option, chosen, chosen_or_made, kind_of
+from server.web.studio.tagging.preview import preview_of
+
+
+@studio_page
+def chapter(request: PageRequest, course: Course) -> HttpResponse:
+    source = catalogue_of(course).chapter(request.GET.get("chapter", ""))
+    if request.method != "POST":
+        return _page(request, course, source.id, {})
+    form = ChapterForm(request.POST)
+    try:
+        _save(request, course, source, form.read())
+    except Refused as error:
+        shown, status = refusal(error)
+        return _page(request, course, source.id, {"form": form, "form_error": shown["error"]}, status)
+    messages.success(request, "Saved.")
+    return redirect(address(course, "chapter", chapter=source.id))
+
+
+@studio_page
+def tags(request: PageRequest, course: Course) -> HttpResponse:
+    """Adds or removes a tag, and gives the parts of the page that tags change."""
+    source = catalogue_of(course).chapter(request.GET.get("chapter", ""))
+    try:
+        shown, status = _retag(request, course, source) if request.method == "POST" else {}, 200
+    except Refused as error:
+        shown, status = refusal(error)
+    if not request.htmx:
+        return _page(request, course, source.id, shown, status)
+    return show(request, course, "tagging/tagged", _live(course, source.id) | shown, status)
+
+
+def _save(request: PageRequest, course: Course, source: Chapter, typed: dict[str, Any]) -> None:
+    details = Details(typed["title"], typed["grade"], typed["cycle"])
+    with transaction.atomic():
+        edit_chapter(course, source.id, details, request.POST.get("drawn_from", ""))
+        if typed["place"] and str(typed["place"]) != request.POST.get("drawn_place"):
+            move_chapter(course, source.id, typed["place"])
+
+
+def _retag(request: PageRequest, course: Course, source: Chapter) -> dict[str, Any]:
+    catalogue, kind = catalogue_of(course), kind_of(request.POST)
+    if request.POST.get("do") == "untag":
+        notion = chosen(catalogue, request.POST)
+        untag_chapters(course, [source.id], kind, notion.id)
+        return {"news": f"Removed “{notion.title}”.", "undo": {"kind": kind, "notion": notion.id}}
+    with transaction.atomic():
+        notion = chosen_or_made(course, catalogue, as_first_option(catalogue, request.POST, getattr(source, kind)))
+        if not add_tag(course, source.id, kind, notion.id):
+            return {"news": f"“{notion.title}” was there already."}
+    return {"news": f"Added “{notion.title}”{'' if notion.id in catalogue.notions else ', a new notion'}."}
+
+
+def _live(course: Course, id: str) -> dict[str, Any]:
+    catalogue = catalogue_of(course)
+    source = catalogue.chapter(id)
+    return {
+        "chapter": source,
+        "prerequisites": [(catalogue.notions[n], not catalogue.teaching(n)) for n in source.prerequisites],
+        "expected": [(catalogue.notions[n], False) for n in source.expected],
+        "preview": preview_of(course, catalogue, source),
+    }
+
+
+def _page(request: PageRequest, course: Course, id: str, shown: dict[str, Any], status: int = 200) -> HttpResponse:
+    catalogue = catalogue_of(course)
+    source = catalogue.chapter(id)
+    details, place = Details(source.title, source.grade, source.cycle), catalogue.place(source)
+    own_cycle = "" if source.cycle == cycle_of_grade(course, source.grade) else source.cycle
+    page = {
+        "form": ChapterForm(initial=details._asdict() | {"cycle": own_cycle, "place": place}),
+        "drawn_from": fingerprint(details),
+        "drawn_place": request.POST.get("drawn_place", place),
+        "cycles": sorted({each.cycle for each in catalogue.chapters.values()} - {""}),
+        "previous": catalogue.graph.before(source)[:1],
+        "next": catalogue.graph.after(source)[:1],
+        "questions": course.questions.filter(chapter=id).count(),
+        "lessons": len(course.chapters.values_list("lessons", flat=True).get(key=id)),
+    }
+    return show(request, course, "tagging/chapter", page | _live(course, id) | shown, status)

@@ -1,0 +1,81 @@
+"""What a new student would be offered after a chapter's quiz, from the engine that the app runs."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef
+
+from irt.strategy import Strategy
+from notions.advice.reasons import reason
+from notions.advice.recommendation import Suggestion, Why, suggest_chapters, suggest_essential
+from notions.course.content import Chapter
+from notions.course.graph import Candidate, distance_penalty, query_notions
+from notions.learner.state import Past
+from server.courses import models
+from server.web.studio.tagging.catalogue import Catalogue
+
+
+@dataclass(frozen=True)
+class Score:
+    """total = match × closeness."""
+
+    total: float
+    match: float  # the cosine of the two chapters' notions
+    closeness: float  # what the gap between their grades leaves of it
+    shared: list[tuple[str, float]]  # each notion's title and weight, rarest first
+
+
+@dataclass(frozen=True)
+class Offer:
+    chapter: Chapter
+    reason: str  # as the student reads it
+    score: Score | None  # None for one that only fills the list
+
+
+@dataclass(frozen=True)
+class Offers:
+    strategy: Strategy
+    has_query: bool  # whether the chapter has the notions that this strategy looks for
+    candidates: int
+    offers: list[Offer]
+    passed_over: list[Chapter]  # would be offered if they had questions
+
+
+@dataclass(frozen=True)
+class Preview:
+    strategies: list[Offers]
+    essential: Chapter | None
+    supposed: bool  # no chapter has a quiz yet, so every one is taken to have
+
+
+def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> Preview:
+    practice = course.questions.filter(chapter=OuterRef("key")).exclude(draft__body__contains='"reserved":true')
+    playable = set(course.chapters.filter(Exists(practice)).values_list("key", flat=True))
+    essentials = set(course.chapters.exclude(essential="").values_list("key", flat=True))
+    essential = suggest_essential(catalogue.graph, source, source.grade, essentials)
+    strategies = [_offers(catalogue, source, strategy, playable or catalogue.chapters) for strategy in Strategy]
+    return Preview(strategies, essential.chapter if essential else None, supposed=not playable)
+
+
+def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable: Container[str]) -> Offers:
+    graph, query = catalogue.graph, query_notions(source, strategy)
+    ranked = {candidate.chapter.id: candidate for candidate in graph.rank(source, strategy)}
+
+    def suggested(among: Container[str]) -> tuple[Suggestion, ...]:
+        return suggest_chapters(graph, source, strategy, Past(), among, now=0)
+
+    def offer(suggestion: Suggestion) -> Offer:
+        is_ranked = suggestion.why is Why.SHARED_NOTIONS
+        score = _score(catalogue, source, ranked[suggestion.chapter.id]) if is_ranked else None
+        return Offer(suggestion.chapter, reason(suggestion, source, strategy, catalogue.titles), score)
+
+    ideal = [each.chapter for each in suggested(graph.chapters) if each.why is Why.SHARED_NOTIONS]
+    passed_over = [chapter for chapter in ideal if chapter.id not in playable]
+    return Offers(strategy, bool(query), len(ranked), [offer(each) for each in suggested(playable)], passed_over)
+
+
+def _score(catalogue: Catalogue, source: Chapter, candidate: Candidate) -> Score:
+    graph = catalogue.graph
+    closeness = 1 - distance_penalty(source, candidate.chapter, graph.grade_span)
+    shared = [(catalogue.titles[notion], graph.weights[notion]) for notion in candidate.notions]
+    return Score(candidate.score, candidate.score / closeness, closeness, shared)

@@ -1,0 +1,28 @@
+"""What every course has from the start: a title and a language."""
+
+from django import forms
+from django.conf.locale import LANG_INFO
+
+from notions.errors import Refused
+from notions.formats.folder.reader import LANGUAGE_CODE, LANGUAGE_HINT
+from notions.formats.names import LONGEST_TITLE, checked
+from server.web.studio.writing.typed import sentence
+
+
+class CourseForm(forms.Form):
+    title = forms.CharField(label="Title", max_length=LONGEST_TITLE)
+    language = forms.RegexField(
+        LANGUAGE_CODE,
+        label="Language",
+        initial="en",
+        strip=True,
+        error_messages={"invalid": LANGUAGE_HINT},
+        widget=forms.TextInput({"list": "languages", "autocapitalize": "none"}),
+    )
+    languages = {code: about["name"] for code, about in LANG_INFO.items() if "name" in about}
+
+    def clean_title(self) -> str:
+        try:
+            return checked(self.cleaned_data["title"], "title", LONGEST_TITLE)
+        except Refused as error:
+            raise forms.ValidationError(sentence(str(error))) from None

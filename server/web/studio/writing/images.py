@@ -1,0 +1,65 @@
+"""A draft's images: shown, listed, added and removed."""
+
+from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
+from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.http.response import HttpResponseBase
+from django.views.decorators.http import require_POST
+
+from notions.errors import Refused
+from notions.formats.files import MB
+from notions.formats.images import LARGEST_IMAGE
+from notions.plain import folded
+from server.courses.media import add_image, is_font, remove_image
+from server.courses.models import Course
+from server.web.shared.asking import page_of
+from server.web.shared.images import image_response
+from server.web.shared.limits import takes_up_to
+from server.web.shared.roles import PageRequest
+from server.web.studio.access import show, studio_page
+from server.web.studio.writing.typed import sentence
+
+_PER_PAGE = 24
+
+
+@studio_page
+def media(request: PageRequest, course: Course) -> HttpResponseBase:
+    digest = course.media.get(request.GET.get("name", ""))
+    if not digest:
+        raise Http404
+    return image_response(request, course.slug, digest)
+
+
+@takes_up_to(LARGEST_IMAGE + MB)
+@studio_page
+@require_POST
+def upload(request: PageRequest, course: Course) -> HttpResponse:
+    try:
+        return JsonResponse({"name": _added(course, request.FILES.get("image"))})
+    except Refused as error:
+        return JsonResponse({"error": sentence(str(error))}, status=400)
+
+
+@takes_up_to(LARGEST_IMAGE + MB)
+@studio_page
+def images(request: PageRequest, course: Course) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            if (name := request.POST.get("remove")) and not is_font(name):
+                remove_image(course, name)
+                messages.success(request, f"Removed “{name}” from the draft.")
+            else:
+                messages.success(request, f"Added “{_added(course, request.FILES.get('image'))}”.")
+        except Refused as error:
+            messages.error(request, sentence(str(error)))
+        return HttpResponseRedirect(request.get_full_path())
+    words = request.GET.get("words", "")
+    names = sorted((name for name in course.media if not is_font(name) and folded(words) in folded(name)), key=folded)
+    page = page_of(request, names, _PER_PAGE)
+    return show(request, course, "writing/images", {"page": page, "words": words, "largest": LARGEST_IMAGE})
+
+
+def _added(course: Course, file: object) -> str:
+    if not isinstance(file, UploadedFile):
+        raise Refused("Choose a PNG or JPEG file first.")
+    return add_image(course, file.name or "", file.read())

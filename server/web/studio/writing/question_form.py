@@ -1,0 +1,186 @@
+"""Between a question and the form in which it is written. What the author did not touch comes back as it was."""
+
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from notions.course.numbers import decimal_mark, read_number
+from notions.course.question import Choice, Kind, Question
+from notions.errors import Refused
+from notions.formats.cross_references import with_order
+from notions.formats.names import LONGEST_ID, checked
+from notions.formats.question_rules import LONGEST_TEXT, exact_number
+from notions.plain import folded
+from server.courses.models import Course
+from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
+from server.web.studio.writing.typed import Prose, form_faults, tidy
+
+KINDS: dict[Kind, str] = {
+    "single": "One right choice",
+    "multiple": "Several right choices",
+    "truefalse": "True or false",
+    "numeric": "A typed number",
+    "short": "A typed word or phrase",
+    "matching": "Matching pairs",
+}
+_SHUFFLE = {"auto": None, "written": False, "all": True}
+_ORDERS = {
+    "auto": "Shuffled, but “none of these” and its like stay in place",
+    "written": "As written",
+    "all": "All shuffled",
+}
+
+
+def _prose(label: str, rows: int) -> Prose:
+    return Prose(label=label, required=False, widget=forms.Textarea({"rows": rows, "dir": "auto", "data-markdown": ""}))
+
+
+class QuestionForm(forms.Form):
+    """`base` is the question that the form was drawn from: a blank one, if it is new."""
+
+    kind = forms.ChoiceField(label="Kind", choices=KINDS)
+    chapter = forms.CharField(label="Chapter", max_length=LONGEST_ID, strip=False)
+    text = _prose("Question", 3)
+    explanation = _prose("Explanation", 2)
+    pasted = Prose(required=False, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
+    tolerance = forms.CharField(label="Give or take", required=False)
+    difficulty = forms.ChoiceField(
+        label="Difficulty", choices={name: name.title() for name in ("easy", "medium", "hard")}
+    )
+    order = forms.ChoiceField(label="Order of the choices", choices=_ORDERS)
+    reserved = forms.BooleanField(required=False)
+    other_notion = forms.CharField(label="Another notion, by its name", required=False)
+
+    def __init__(self, course: Course, base: Question, data: QueryDict | None = None) -> None:
+        self.course, self.base = course, base
+        self._drawn = {
+            name: getattr(base, name) for name in ("kind", "chapter", "text", "explanation", "difficulty", "reserved")
+        }
+        self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
+        super().__init__(data, initial=self._drawn)
+        self._drawn_rows = shown_rows(base, course.language)
+        if data is None:
+            self.rows = BLANK_ROWS | ({FAMILY[base.kind]: self._drawn_rows} if base.choices else {})
+            self.notions = list(base.notions)
+        else:
+            self.rows = {family: read_rows(data, family) or blank for family, blank in BLANK_ROWS.items()}
+            self.notions = [tidy(notion) for notion in data.getlist("notions")]
+
+    @property
+    def family(self) -> str:
+        return FAMILY.get(self["kind"].value(), "choice")
+
+    @property
+    def takes_several_keys(self) -> bool:
+        """Also where several are ticked by mistake, since radio buttons would silently keep the last."""
+        return self["kind"].value() == "multiple" or sum(row.correct for row in self.rows[self.family]) > 1
+
+    def read(self) -> tuple[Question, list[str]]:
+        """The question as far as it can be read, and what stops it from being saved at all."""
+        self._refusals = form_faults(self)
+        typed = self._drawn | self.cleaned_data
+        question = replace(
+            self.base,
+            **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved")},
+            text=_kept(self.base.text, typed["text"]),
+            explanation=_kept(self.base.explanation, typed["explanation"]),
+            choices=self._choices(typed),
+            tolerance=self._tolerance(typed["tolerance"]) if typed["kind"] == "numeric" else 0.0,
+            notions=self._notions(typed.get("other_notion", "")),
+        )
+        texts = [*question.texts, *(choice.text for choice in question.choices)]
+        most = MOST_ROWS[FAMILY[question.kind]]
+        if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices) > most:
+            self._refusals.append(
+                f"A question holds at most {most} choices, and {LONGEST_TEXT:,} characters in each text."
+            )
+            return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
+        return self._ordered(question, typed["order"]), self._refusals
+
+    def _choices(self, typed: dict[str, Any]) -> tuple[Choice, ...]:
+        rows = self.rows[family := FAMILY[typed["kind"]]]
+        try:
+            rows = rows if family == "truth" else with_pasted(rows, family, typed["pasted"])
+        except Refused as error:
+            self._refusals.append(str(error))
+        # Stored words may have spaces or line ends that a browser does not send back, and they name a choice.
+        untouched = [Choice(tidy(c.text), c.correct, tidy(c.feedback), tidy(c.match)) for c in self._drawn_rows]
+        if typed["kind"] == self.base.kind and rows == untouched:
+            return self.base.choices
+        drawn = zip(self._drawn_rows, self.base.choices, strict=True)
+        is_alike = (typed["kind"] == "numeric") == (self.base.kind == "numeric")
+        before = {tidy(row.text): choice for row, choice in drawn if is_alike}
+        return tuple(filter(None, (self._choice(row, before.get(row.text), typed["kind"]) for row in filled(rows))))
+
+    def _choice(self, row: Choice, before: Choice | None, kind: Kind) -> Choice | None:
+        if before:
+            return Choice(
+                before.text, row.correct, _kept(before.feedback, row.feedback), _kept(before.match, row.match)
+            )
+        try:
+            return replace(row, text=exact_number(row.text, self.course.language)) if kind == "numeric" else row
+        except Refused as error:
+            self._refusals.append(str(error))
+            return None
+
+    def _tolerance(self, typed: str) -> float:
+        if typed == self._drawn["tolerance"]:
+            return self.base.tolerance
+        try:
+            value = read_number(typed or "0", self.course.language)
+        except Refused as error:
+            self._refusals.append(f"Give or take: {error}")
+            return 0.0
+        if value < 0:
+            self._refusals.append("Give or take: type 0 or more.")
+        return abs(float(value))
+
+    def _notions(self, other: str) -> tuple[str, ...]:
+        ticked = list(self.notions)
+        if name := folded(other):
+            notions = self.course.notions.values_list("key", "title")
+            found = [key for key, title in notions if name in (folded(title), folded(key))]
+            if len(found) != 1:
+                how_many = "Several notions are" if found else "No notion is"
+                self._refusals.append(f"{how_many} called “{other[:80]}”. The Notions page has their names and ids.")
+            ticked += found[:1]
+        return self.base.notions if set(ticked) == set(self.base.notions) else tuple(dict.fromkeys(ticked))
+
+    def _ordered(self, question: Question, order: str) -> Question:
+        base = self.base
+        same_words = [choice.text for choice in question.choices] == [choice.text for choice in base.choices]
+        if not (same_words and order == self._drawn["order"] and question.kind == base.kind):
+            return with_order(_unordered(question), _SHUFFLE[order])
+        pairs = zip(question.choices, base.choices, strict=True)
+        return replace(question, choices=tuple(replace(new, pinned=old.pinned) for new, old in pairs))
+
+
+def blank_question(id: str, chapter: str, kind: Kind = "single") -> Question:
+    return Question(checked(id, "question's id"), chapter, kind, "", ())
+
+
+def written_number(number: str | float, language: str) -> str:
+    text = number if isinstance(number, str) else repr(number).removesuffix(".0")
+    return text.replace(".", decimal_mark(language))
+
+
+def shown_rows(question: Question, language: str) -> list[Choice]:
+    """Its choices, with a number as the course's language writes it."""
+    if question.kind != "numeric":
+        return list(question.choices)
+    return [replace(choice, text=written_number(choice.text, language)) for choice in question.choices]
+
+
+def _kept(stored: str, typed: str) -> str:
+    return stored if tidy(stored) == typed else typed
+
+
+def _unordered(question: Question) -> Question:
+    return replace(question, order="shuffled", choices=tuple(replace(c, pinned=False) for c in question.choices))
+
+
+def _order_of(question: Question) -> str:
+    found = (name for name, shuffle in _SHUFFLE.items() if with_order(_unordered(question), shuffle) == question)
+    return next(found, "auto" if question.order == "shuffled" else "written")

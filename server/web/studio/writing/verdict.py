@@ -1,0 +1,44 @@
+"""What the editor says of a question: what is wrong with it, and what becomes of its statistics."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from notions.course.question import TYPED_KINDS, Question
+from notions.formats.question_rules import faults_of
+from notions.formats.text.markdown import text_faults
+from server.courses.media import missing_images
+from server.courses.models import Course
+from server.courses.stored import versions_of
+from server.releases.live_parts import published_question
+from server.releases.models import live_release
+from server.web.studio.writing.typed import sentence
+
+
+@dataclass(frozen=True)
+class Change:
+    published: bool  # whether it is measured from what students have now, or else from the draft
+    what: str  # "nothing", "wording", "key" or "choices"
+
+
+def faults_of_texts(course: Course, texts: Iterable[str]) -> list[str]:
+    texts = list(texts)
+    missing = [f"the image “{name}” is not in the course. Add it." for name in missing_images(course, texts)]
+    return [sentence(fault) for fault in [fault for text in texts for fault in text_faults(text)] + missing]
+
+
+def question_faults(course: Course, question: Question) -> list[str]:
+    return list(dict.fromkeys([*map(sentence, faults_of(question)), *faults_of_texts(course, question.texts)]))
+
+
+def change_of(course: Course, question: Question, saved: Question | None) -> Change | None:
+    """None for a new question."""
+    live = live_release(course)
+    published = published_question(live, versions_of(course, question.id)) if live else None
+    if not (before := published or saved):
+        return None
+    if before.item == question.item:
+        return Change(bool(published), "nothing" if before.version == question.version else "wording")
+    # Old answers can be marked again as long as they still mean something.
+    same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
+    is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
+    return Change(bool(published), "key" if is_a_new_key else "choices")

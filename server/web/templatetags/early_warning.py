@@ -1,0 +1,25 @@
+import time
+from typing import Any
+
+from django import template
+
+from server.classes.models import SchoolClass
+from server.insights.reports.needs import ClassNeeds
+from server.insights.warning.lists import explained, most_at_risk, watch_of
+
+_SHOWN = 4
+_COUNTS = ("waiting", "too_new", "idle", "judged")
+
+register = template.Library()
+
+
+@register.inclusion_tag("warning/today.html")
+def early_warning(classes: dict[SchoolClass, list[ClassNeeds]]) -> dict[str, Any]:
+    now = time.time()
+    watches = [watch_of(each, each.students, course.sheet, now) for each, own in classes.items() for course in own]
+    return {
+        "watches": watches,
+        "cases": explained(most_at_risk(watches)[:_SHOWN]),
+        "courses": list({watch.course: watch for watch in watches}.values()),
+        **{count: sum(getattr(watch, count) for watch in watches) for count in _COUNTS},
+    }

@@ -1,0 +1,34 @@
+"""A class's pages open to its tutors and to admins."""
+
+from functools import wraps
+from typing import Any
+
+from django.http import HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from server.accounts.models import Role
+from server.classes.models import SchoolClass
+from server.web.shared.roles import Page, PageRequest, only_for
+
+
+def class_page(view: Page) -> Page:
+    """The view gets the class's row in place of its number."""
+
+    @only_for(Role.TUTOR, Role.ADMIN)
+    @wraps(view)
+    def with_class(request: PageRequest, school_class: int) -> HttpResponseBase:
+        return view(request, get_object_or_404(SchoolClass.objects.visible_to(request.user), pk=school_class))
+
+    return with_class
+
+
+def address(school_class: SchoolClass, page: str, **query: Any) -> str:
+    return reverse(f"classes:{page}", args=[school_class.pk], query=query)
+
+
+def show(
+    request: PageRequest, school_class: SchoolClass, template: str, shown: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    return render(request, f"{template}.html", {"class": school_class} | shown, status=status)

@@ -1,0 +1,1 @@
+"""Setting chapters and tests."""

@@ -1,0 +1,106 @@
+"""The page that sets an assignment, edits one, or copies a test as its post-test."""
+
+import re
+import time
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
+
+from notions.errors import Refused
+from notions.learner.assignment import Kind
+from server.assignments import setting
+from server.assignments.models import Assignment
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+from server.traces.protocol import RECORD_ID
+from server.web.shared.replies import done, refusal
+from server.web.shared.roles import PageRequest
+from server.web.tutor.access import address, class_page, show
+from server.web.tutor.assignments import starting_points
+from server.web.tutor.assignments.access import named
+from server.web.tutor.assignments.choices import shelves
+from server.web.tutor.assignments.form import AssignmentForm, as_typed
+
+
+@class_page
+def editor(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    courses = list(school_class.courses.filter(releases__live=True).order_by("title"))
+    try:
+        assignment = _subject(request, school_class, courses)
+    except Refused as error:
+        messages.error(request, str(error))
+        return HttpResponseRedirect(address(school_class, "assignments"))
+    now, is_new = time.time(), "assignment" not in request.GET
+    shown: dict[str, Any] = {"is_new": is_new, "courses": courses if is_new and not assignment.follows else []}
+    if request.method != "POST":
+        start = (
+            starting_points.for_a_new_one(assignment, school_class, now)
+            if is_new
+            else starting_points.for_an_edit(assignment)
+        )
+        return _form_page(request, school_class, assignment, as_typed(start), shown)
+    try:
+        message = _save(request, school_class, assignment, now, is_new=is_new)
+    except Refused as error:
+        (said, status), typed = refusal(error), request.POST.copy()
+        if status == HTTPStatus.CONFLICT:
+            typed["seen"] = assignment.revision
+        return _form_page(request, school_class, assignment, typed, shown | said, status)
+    return done(request, message, address(school_class, "assignment", assignment=assignment.pk))
+
+
+def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Course]) -> Assignment:
+    """The stored assignment, or a new one that is not saved yet."""
+    query = request.GET
+    if "assignment" in query:
+        stored = named(school_class, query["assignment"])
+        if reason := setting.why_fixed(request.user, school_class, stored):
+            raise Refused(reason)
+        return stored
+    if school_class.archived:
+        raise Refused("This class is archived, so nothing can be set for it.")
+    if "follows" in query:
+        if not (pre_test := named(school_class, query["follows"])).is_test:
+            raise Http404
+        return Assignment(course=pre_test.course, kind=Kind.TEST, follows=pre_test)
+    if not courses:
+        raise Refused("This class has no published course yet. Give it one under Settings.")
+    course = next((each for each in courses if each.slug == query.get("course", each.slug)), None)
+    if not course:
+        raise Http404
+    return Assignment(course=course, kind=Kind.CHAPTERS if query.get("kind") == Kind.CHAPTERS else Kind.TEST)
+
+
+def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignment, now: float, *, is_new: bool) -> str:
+    """A new one takes its id from the form, so that sending the form twice sets it once."""
+    if is_new and re.fullmatch(RECORD_ID, id := request.POST.get("id", "")):
+        if school_class.assignments.filter(pk=id).exists():
+            assignment.pk = id
+            return "This form was sent before, and is set as below. To change anything, use Edit."
+        if not Assignment.objects.filter(pk=id).exists():
+            assignment.pk = id
+    terms = AssignmentForm(request.POST, assignment, school_class, request.user).terms(now)
+    setting.save(assignment, terms, request.POST.get("seen", ""))
+    return f"{'Set' if is_new else 'Saved'}. It reaches each phone at its next sync, and then works offline."
+
+
+def _form_page(
+    request: PageRequest,
+    school_class: SchoolClass,
+    assignment: Assignment,
+    typed: QueryDict,
+    shown: dict[str, Any],
+    status: int = HTTPStatus.OK,
+) -> HttpResponse:
+    form, release = AssignmentForm(typed, assignment, school_class, request.user), setting.published(assignment.course)
+    if begun := assignment.is_test and setting.is_begun(assignment):
+        form.fields["length"].widget.attrs["readonly"] = True
+    shown = shown | {
+        "assignment": assignment,
+        "form": form,
+        "shelves": shelves(release, school_class.grade, form.chapters, for_a_test=assignment.is_test),
+        "begun": begun,
+    }
+    return show(request, school_class, "assignments/editor", shown, status)

@@ -1,0 +1,71 @@
+"""A class's name, grade, courses and tutors, and archiving it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.urls import reverse
+
+from notions.errors import Refused
+from server.classes import editing
+from server.classes.enrolment import enrol
+from server.classes.models import SchoolClass
+from server.courses.models import Course
+from server.web.shared.asking import chosen, grade_in
+from server.web.shared.replies import done, refusal
+from server.web.shared.roles import PageRequest
+from server.web.tutor.access import address, class_page, show
+
+
+@class_page
+def settings(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    shown: dict[str, Any] = {}
+    status = 200
+    if request.method == "POST":
+        try:
+            words = _change(request, school_class)
+            still_theirs = SchoolClass.objects.visible_to(request.user).filter(pk=school_class.pk).exists()
+            goal = address(school_class, "settings") if still_theirs else reverse("classes:classes")
+            return done(request, words, goal)
+        except Refused as error:
+            shown, status = refusal(error)
+    shown |= {
+        "name": request.POST.get("name", school_class.name),
+        "grade": request.POST.get("grade", school_class.grade),
+        "courses": school_class.courses.order_by("title"),
+        "other_courses": Course.objects.given_by(request.user).exclude(classes=school_class).order_by("title"),
+        "tutors": school_class.tutors,
+        "other_tutors": editing.all_tutors().exclude(classes=school_class),
+    }
+    return show(request, school_class, "classes/settings", shown, status)
+
+
+@transaction.atomic
+def _change(request: PageRequest, school_class: SchoolClass) -> str:
+    """Returns what was done, in words."""
+    sent, user, name = request.POST, request.user, school_class.name
+    if sent.get("do") == "bring_back":
+        if school_class.archived:
+            editing.bring_back(school_class, user)
+        return f"{name} is in use again."
+    editing.lock_current(school_class)
+    match sent.get("do"):
+        case "rename":
+            editing.rename(school_class, sent.get("name", ""), grade_in(sent))
+            return "Saved."
+        case "add_course":
+            school_class.courses.add(course := chosen(Course.objects.given_by(user), sent, "course"))
+            return f"{name} now takes {course.title}."
+        case "drop_course":
+            editing.drop_course(school_class, course := chosen(school_class.courses.all(), sent, "course"))
+            return f"{name} no longer takes {course.title}. Every answer is kept."
+        case "add_tutor":
+            enrol(school_class, tutor := chosen(editing.all_tutors(), sent, "tutor"))
+            return f"{tutor.name} now tutors {name}."
+        case "drop_tutor":
+            editing.drop_tutor(school_class, tutor := chosen(school_class.tutors, sent, "tutor"), user)
+            return f"{tutor.name} no longer tutors {name}."
+        case "archive":
+            editing.archive(school_class)
+            return f"{name} is archived."
+    raise Refused("That form was not complete. Try again.")

@@ -1,0 +1,1 @@
+"""How a class did on an assignment or a test."""

@@ -1,0 +1,120 @@
+"""The page that follows an assignment as students do it."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse
+
+from notions.course.release import Release
+from notions.plain import fingerprint
+from server.assignments.models import Assignment
+from server.assignments.setting import chapter_title
+from server.classes.models import SchoolClass
+from server.insights.outcomes.levels import Level, levels
+from server.insights.outcomes.progress import Progress, State, progress_of
+from server.insights.outcomes.sittings import StoredSitting
+from server.traces.learners import live
+from server.web.shared.asking import choice_asked, page_of
+from server.web.shared.downloads import csv_response
+from server.web.shared.roles import PageRequest
+from server.web.templatetags.school_time import at_school
+from server.web.tutor.access import class_page, show
+from server.web.tutor.assignments.access import assignment_asked
+
+_TONES = {State.DONE: "good", State.LATE: "good", State.BEGUN: "new", State.NOT_DONE: "bad"}
+_WHO = ("name", "username", "state", "extra minutes")
+_LEVEL = ("level", "level at least", "level at most")
+_TEST_COLUMNS = ("sitting", "finished", "late", "right", "answered", "asked", *_LEVEL)
+_CHAPTER_COLUMNS = ("chapter", "finished", "late", "right", "asked")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sitting of a test, or a quiz on an assigned chapter."""
+
+    label: int | str  # the sitting's number, or the chapter's title
+    finished: float | None = None
+    late: bool = False
+    right: int | None = None
+    asked: int | None = None
+    marks: tuple[bool, ...] = ()
+    level: Level | None = None
+
+
+@class_page
+def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    if not (assignment := assignment_asked(request, school_class)):
+        return show(request, school_class, "outcomes/base", {})
+    now, release = time.time(), live(assignment.course)
+    everyone = progress_of(assignment, school_class, release, now)
+    if "csv" in request.GET:
+        return _download(assignment, school_class, everyone, _lines(assignment, everyone, release, school_class.grade))
+    chosen = choice_asked(request, "state", State.values) or None
+    page = page_of(request, [each for each in everyone if chosen in (None, each.state)])
+    lines = _lines(assignment, list(page), release, school_class.grade)
+    counts = Counter(each.state for each in everyone)
+    stage = "opens" if now < assignment.opens else "closed" if assignment.as_given().is_late(now) else "open"
+    shown: dict[str, Any] = {
+        "stage": stage,
+        "total": len(everyone),
+        "chosen": chosen,
+        "states": [(state, counts[state]) for state in State if counts[state] or state in (State.DONE, chosen)],
+        "rows": [(each, _TONES.get(each.state, ""), own) for each, own in zip(page, lines, strict=True)],
+    }
+    # An unchanged page is left alone, so that it can be read in peace.
+    shown["stamp"] = fingerprint([repr(shown), assignment.revision], 16)
+    if request.htmx and request.headers.get("Cinq-Stamp") == shown["stamp"]:
+        return HttpResponse(status=HTTPStatus.NO_CONTENT)
+    template = "outcomes/progress_now" if request.htmx else "outcomes/progress"
+    return show(request, school_class, template, shown | {"assignment": assignment, "page": page})
+
+
+def _lines(
+    assignment: Assignment, students: Sequence[Progress], release: Release | None, grade: int
+) -> list[list[Line]]:
+    if not assignment.is_test:
+        return [list(_chapter_lines(each, release)) for each in students]
+    found = iter(
+        levels([sitting for each in students for sitting in each.sittings], assignment.chapters, release, grade)
+    )
+    return [
+        [_sitting_line(each, number, sitting, next(found)) for number, sitting in enumerate(each.sittings, 1)]
+        for each in students
+    ]
+
+
+def _sitting_line(student: Progress, number: int, sitting: StoredSitting, level: Level | None) -> Line:
+    test, marks = student.task.assignment, tuple(reply.correct for reply in sitting.replies)
+    finished, asked = (sitting.end.time, sitting.end.asked) if sitting.end else (None, test.length)
+    return Line(number, finished, test.is_late(sitting.time), sitting.right, asked, marks, level)
+
+
+def _chapter_lines(student: Progress, release: Release | None) -> Iterator[Line]:
+    assignment, ends = student.task.assignment, {end.chapter: end for end in student.task.ends}
+    for chapter in assignment.chapters:
+        if end := ends.get(chapter):
+            yield Line(chapter_title(release, chapter), end.time, assignment.is_late(end.time), end.right, end.asked)
+        elif ends and chapter in student.task.left:
+            yield Line(chapter_title(release, chapter))
+
+
+def _download(
+    assignment: Assignment, school_class: SchoolClass, students: list[Progress], lines: list[list[Line]]
+) -> HttpResponse:
+    header = _WHO + (_TEST_COLUMNS if assignment.is_test else _CHAPTER_COLUMNS)
+    rows = [
+        [each.name, each.username, each.state.label, each.extra_minutes or None, *cells]
+        for each, own in zip(students, lines, strict=True)
+        for cells in [_cells(line, assignment.is_test) for line in own] or [[None] * (len(header) - len(_WHO))]
+    ]
+    return csv_response(f"{school_class.name} {assignment.title}", header, rows)
+
+
+def _cells(line: Line, of_a_test: bool) -> list[object]:
+    finished = None if line.finished is None else at_school(line.finished)
+    shared: list[object] = [line.label, finished, "late" if line.late else None, line.right]
+    return [*shared, len(line.marks), line.asked, *(line.level or [None] * 3)] if of_a_test else [*shared, line.asked]

@@ -1,0 +1,74 @@
+"""What a report's address asks for: one of the class's courses, and one of its students."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpResponse
+
+from notions.course.release import Release
+from server.accounts.models import User
+from server.classes.models import SchoolClass
+from server.insights.reports.sheets import Line, Sheet, releases_of
+from server.web.shared.asking import row_asked
+from server.web.shared.roles import Page, PageRequest
+from server.web.tutor.access import address, class_page, show
+
+UPDATING = "Still being updated: download again in a moment"
+
+Report = Callable[[PageRequest, SchoolClass, Release], HttpResponse | dict[str, Any]]
+
+
+def report_page(template: str) -> Callable[[Report], Page]:
+    """The view gets the course's live release, and returns a download or what its template shows."""
+
+    def decorate(view: Report) -> Page:
+        @class_page
+        @wraps(view)
+        def with_release(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+            releases = releases_of(school_class)
+            if not releases:
+                return show(request, school_class, f"reports/{template}", {"waiting": school_class.courses.exists()})
+            release = chosen_release(request, releases)
+            shown = view(request, school_class, release)
+            if isinstance(shown, HttpResponse):
+                return shown
+            slug = release.manifest.course
+            common = {"releases": releases, "course": slug, "media": address(school_class, "media", course=slug)}
+            return show(request, school_class, f"reports/{template}", common | shown)
+
+        return with_release
+
+    return decorate
+
+
+def chosen_release(request: PageRequest, releases: list[Release]) -> Release:
+    slug = request.GET.get("course")
+    for release in releases:
+        if not slug or release.manifest.course == slug:
+            return release
+    raise Http404
+
+
+def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[User]:
+    """As a set of one."""
+    return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
+
+
+def freshness(sheets: list[Sheet], step: str, behind: int | None = None) -> dict[str, Any]:
+    """For reports/freshness.html. `step` is the address that works on those sheets."""
+    total = sum(len(sheet.lines) for sheet in sheets)
+    behind = sum(len(sheet.behind) for sheet in sheets) if behind is None else behind
+    return {
+        "step": step,
+        "behind": behind,
+        "ready": total - behind,
+        "total": total,
+        "oldest": min(filter(None, (sheet.oldest for sheet in sheets)), default=None),
+    }
+
+
+def note_on(line: Line) -> str:
+    """What a download must say of a student, where the page has a label."""
+    return UPDATING if not line.current else "Simulated" if line.simulated else ""

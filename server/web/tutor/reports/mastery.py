@@ -1,0 +1,58 @@
+"""The heat map."""
+
+import time
+from typing import Any
+
+import numpy as np
+from django.http import HttpResponse
+
+from notions.course.release import Release
+from server.classes.models import SchoolClass
+from server.insights.reports.heat import COLUMNS_A_PAGE, HeatMap, heat_map
+from server.insights.reports.sheets import Sheet, sheet_of
+from server.web.shared.asking import page_of
+from server.web.shared.downloads import csv_response
+from server.web.shared.roles import PageRequest
+from server.web.tutor.access import address
+from server.web.tutor.reports.asked import freshness, note_on, report_page
+
+
+@report_page("mastery")
+def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
+    sheet, course = sheet_of(school_class.students, release, time.time(), "notions"), release.manifest.course
+    scope = {name: request.GET[name] for name in ("area", "unit", "notion") if name in request.GET}
+    heat = heat_map(sheet, scope, request.GET.get("by"))
+    lowest = request.GET.get("order", "lowest" if "notion" in scope else "") == "lowest"
+    order = heat.lowest_first if lowest else list(range(len(sheet.lines)))
+    if "csv" in request.GET:
+        return _download(f"{school_class.name} {course} mastery", sheet, heat, order)
+    page = page_of(request, order)
+    across = page_of(request, range(len(heat.columns)), COLUMNS_A_PAGE, "part")
+    columns = [
+        (heat.columns[n].title, address(school_class, "mastery", course=course, **heat.columns[n].scope))
+        for n in across
+    ]
+    return freshness([sheet], address(school_class, "catch_up", course=course)) | {
+        "heat": heat,
+        "scope": _named(release, scope),
+        "lowest": lowest,
+        "page": page,
+        "across": across,
+        "columns": columns,
+        "averages": [heat.average(column) for column in across],
+        "rows": [(sheet.lines[row], [heat.cell(row, column) for column in across.object_list]) for row in page],
+    }
+
+
+def _named(release: Release, scope: dict[str, str]) -> str:
+    if "notion" in scope:
+        return release.outline.notion_titles.get(scope["notion"], "A notion that is not in this course")
+    return " › ".join(value or "Other notions" for value in scope.values())
+
+
+def _download(name: str, sheet: Sheet, heat: HeatMap, order: list[int]) -> HttpResponse:
+    header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
+    percents = np.rint(100 * np.nan_to_num(heat.levels)).astype(int).astype(object)
+    percents[heat.questions == 0] = None
+    lines = ((sheet.lines[row], percents[row].tolist()) for row in order)
+    return csv_response(name, header, ([line.name, line.username, note_on(line), *own] for line, own in lines))

@@ -1,0 +1,20 @@
+"""The images in the questions that a class's pages show."""
+
+from django.http import Http404
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from server.classes.models import SchoolClass
+from server.traces.learners import live
+from server.web.shared.images import image_response
+from server.web.shared.roles import PageRequest
+from server.web.tutor.access import class_page
+
+
+@class_page
+def media(request: PageRequest, school_class: SchoolClass) -> HttpResponseBase:
+    slug = request.GET.get("course", "")
+    course = get_object_or_404(school_class.courses.only("slug"), slug=slug if slug.isprintable() else "")
+    if not (release := live(course)) or not (part := release.contents.media.get(request.GET.get("name", ""))):
+        raise Http404
+    return image_response(request, course.slug, part.digest)

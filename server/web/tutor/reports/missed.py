@@ -1,0 +1,43 @@
+"""The most missed questions."""
+
+import time
+from typing import Any
+
+from django.http import HttpResponse
+
+from irt.tracer import DAY
+from notions.course.release import Release
+from server.classes.models import SchoolClass
+from server.insights.reports.missed import Missed, explained, tallies
+from server.insights.reports.sheets import sheet_of
+from server.insights.reports.wording import as_text
+from server.web.shared.asking import choice_asked, page_of
+from server.web.shared.downloads import csv_response
+from server.web.shared.roles import PageRequest
+from server.web.tutor.access import address
+from server.web.tutor.reports.asked import UPDATING, freshness, report_page
+
+_PERIODS = {"": "All time", "30": "Last 30 days", "7": "Last 7 days"}
+_A_PAGE = 10
+_HEADER = ("Question", "Chapter", "Text", "Missed", "Answered", "Skipped", "Right answer", "Commonest wrong answer")
+
+
+@report_page("missed")
+def missed(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
+    now, course = time.time(), release.manifest.course
+    days = choice_asked(request, "days", _PERIODS)
+    sheet, since = sheet_of(school_class.students, release, now, "firsts"), now - int(days) * DAY if days else None
+    worst = tallies(sheet, since)
+    if "csv" in request.GET:
+        note = f"Leaves out {len(sheet.behind)} of the students. {UPDATING}" if sheet.behind else ""
+        rows = [[*_row(each), note] for each in explained(sheet, worst, since)]
+        rows = rows or ([[*[None] * (len(_HEADER) + 1), note]] if note else [])
+        return csv_response(f"{school_class.name} {course} most missed", [*_HEADER, "Gave it", "Note"], rows)
+    page = page_of(request, worst, _A_PAGE)
+    shown = {"page": page, "missed": explained(sheet, list(page), since), "days": days, "periods": _PERIODS}
+    return freshness([sheet], address(school_class, "catch_up", course=course)) | shown
+
+
+def _row(each: Missed) -> list[object]:
+    question, counts = each.question, (each.tally.missed, each.tally.answered, each.skipped)
+    return [question.id, each.chapter, question.text, *counts, as_text(each.key), as_text(each.commonest), each.gave_it]

@@ -1,0 +1,59 @@
+"""A page whose figures are out of date asks for one short step after another, and then reads itself again."""
+
+import time
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from server.accounts.models import Role
+from server.classes.models import SchoolClass
+from server.insights.reports import timeline
+from server.insights.reports.renewal import step
+from server.insights.reports.sheets import Sheet, releases_of, sheet_of
+from server.web.shared.roles import PageRequest, only_for
+from server.web.tutor.access import class_page
+from server.web.tutor.reports.asked import chosen_release, chosen_student, freshness
+from server.web.tutor.reports.today import sheets_of
+
+_TRACING = 0.1  # seconds
+
+
+@class_page
+@require_POST
+def for_class(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    students = chosen_student(request, school_class) if "student" in request.GET else school_class.students
+    return _step(request, [sheet_of(students, chosen_release(request, releases_of(school_class)), time.time())])
+
+
+@only_for(Role.TUTOR)
+@require_POST
+def for_tutor(request: PageRequest) -> HttpResponse:
+    return _step(request, [sheet for sheets in sheets_of(request.user).values() for sheet in sheets])
+
+
+@class_page
+@require_POST
+def for_timeline(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    release = chosen_release(request, releases_of(school_class))
+    (line,) = sheet_of(chosen_student(request, school_class), release, time.time()).lines
+    so_far = timeline.advance(line.pk, release, line.grade, _TRACING)
+    shown = {"tracing": request.get_full_path(), "so_far": so_far}
+    return _reply(request, "reports/student/tracing.html", shown if so_far.taken < so_far.total else None)
+
+
+def _step(request: PageRequest, sheets: list[Sheet]) -> HttpResponse:
+    behind = step(sheets)
+    return _reply(request, "reports/step.html", freshness(sheets, request.get_full_path(), behind) if behind else None)
+
+
+def _reply(request: PageRequest, template: str, unfinished: dict[str, Any] | None) -> HttpResponse:
+    back = request.POST.get("back", "")
+    back = back if url_has_allowed_host_and_scheme(back, allowed_hosts=None) else "/"
+    if not request.htmx:
+        return HttpResponseRedirect(back)
+    if not unfinished:
+        return HttpResponse(status=204, headers={"HX-Trigger": "caught-up"})
+    return render(request, template, unfinished | {"back": back})

@@ -1,0 +1,62 @@
+"""A student's plan as they see it, and their tutor's say in its goal."""
+
+import time
+from http import HTTPStatus
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.http import HttpResponse
+
+from notions.course.release import Release
+from notions.errors import Refused
+from server.accounts.models import User
+from server.classes.enrolment import grade_of
+from server.classes.models import SchoolClass
+from server.insights.planning.goals import plan_for, set_goal, tests_ahead
+from server.insights.reports.sheets import releases_of
+from server.traces.learners import replayed
+from server.web.shared.asking import page_of, row_asked
+from server.web.shared.replies import done
+from server.web.shared.roles import PageRequest
+from server.web.student.steps import ShownPlan
+from server.web.tutor.access import address, class_page, show
+from server.web.tutor.reports.asked import chosen_release
+
+_STEPS_A_PAGE = 8
+_RECORDS_A_REQUEST = 300  # a longer way behind is made up over several requests
+
+
+@class_page
+def plan(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    """A part of the student's page; or, without JavaScript, a page of its own."""
+    release = chosen_release(request, releases_of(school_class))
+    student, now, error = row_asked(request, "student", school_class.students), time.time(), ""
+    whose = {"course": release.manifest.course, "student": student.pk}
+    links = {"here": address(school_class, "plan", **whose), "back": address(school_class, "student", **whose)}
+    if request.method == "POST":
+        try:
+            goal = set_goal(student.pk, release, request.POST.get("goal", ""), now, by_tutor=True)
+        except Refused as refusal:
+            error = str(refusal)
+        else:
+            said = f"The goal is {'set' if goal.chapters else 'cleared'}. Their phone gets this at its next sync."
+            return done(request, said, links["back"])
+    shown = links | _section(request, student, release, now) | {"student": student, "error": error}
+    template = "reports/student/plan" if request.htmx else "reports/plan"
+    return show(request, school_class, template, shown, HTTPStatus.BAD_REQUEST if error else HTTPStatus.OK)
+
+
+def _section(request: PageRequest, student: User, release: Release, now: float) -> dict[str, Any]:
+    at = replayed(student.pk, release, grade_of(student.pk), _RECORDS_A_REQUEST)
+    if at.reached is not None:
+        return {"unfinished": True}
+    found, by_grade = plan_for(student.pk, at.learner, now), attrgetter("grade")
+    shown = ShownPlan.of(found, release.outline, now) if found else None
+    chapters = groupby(sorted(release.outline.chapters, key=by_grade), by_grade)
+    return {
+        "plan": shown,
+        "steps": page_of(request, shown.steps if shown else [], _STEPS_A_PAGE, "steps"),
+        "tests": [task.assignment for task in tests_ahead(student.pk, release, now)],
+        "grades": [(grade, list(own)) for grade, own in chapters],
+    }

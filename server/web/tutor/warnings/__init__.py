@@ -1,0 +1,1 @@
+"""Early warnings, and the evidence for each."""

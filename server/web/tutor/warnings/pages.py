@@ -1,0 +1,48 @@
+"""A class's warnings with their track record, and the evidence for one student's."""
+
+import time
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+
+from notions.course.release import Release
+from server.classes.models import SchoolClass
+from server.insights.reports.sheets import sheet_of
+from server.insights.warning.lists import Case, Watch, explained, most_at_risk, watch_of
+from server.web.shared.downloads import csv_response
+from server.web.shared.roles import PageRequest
+from server.web.tutor.reports.asked import UPDATING, chosen_student, report_page
+
+_CASES_A_PAGE = 15
+
+
+@report_page("warnings")
+def warnings(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
+    students, now = school_class.students, time.time()
+    watch = watch_of(school_class, students, sheet_of(students, release, now), now)
+    if "csv" in request.GET:
+        return _file(watch)
+    page = Paginator(most_at_risk([watch]), _CASES_A_PAGE).get_page(request.GET.get("page"))
+    return {"watch": watch, "page": page, "cases": explained(list(page)), "total": len(watch.standings)}
+
+
+@report_page("warning")
+def warning(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
+    students, now = chosen_student(request, school_class), time.time()
+    watch = watch_of(school_class, students, sheet_of(students, release, now), now)
+    (standing,) = watch.standings
+    cases = explained([Case(watch, standing)]) if watch.judged else []
+    return {"watch": watch, "student": standing.student, "case": next(iter(cases), None)}
+
+
+def _file(watch: Watch) -> HttpResponse:
+    header = ["Student", "Username", "Coming", "Expected level (%)", "Mean score so far (%)", "Reasons", "Note"]
+    rows: list[list[object]] = []
+    for case in explained(most_at_risk([watch])):
+        student, reasons = case.standing.student, "; ".join(reason.words for reason in case.outlook.reasons)
+        figures = case.worst.title, case.worst.percent, case.score
+        rows.append([student.name, student.username, *figures, reasons, "Simulated" if student.simulated else ""])
+    waiting = (each.student for each in watch.standings if not each.current)
+    rows += [[student.name, student.username, *[None] * 4, UPDATING] for student in waiting]
+    return csv_response(f"{watch.school_class.name} {watch.course} warnings", header, rows)
