@@ -11,7 +11,7 @@ from report import Figure
 
 from mobile_app.device.client import Client
 from mobile_app.device.downloads import Download, allow, bring
-from mobile_app.device.profile import Offer, Profile
+from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.sync import send
 from notions.learner.records import Answer, new_id, to_plain
 
@@ -51,7 +51,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def syncing(old: Profile, new: Profile) -> Iterator[Figure]:
-    school, offer = _ReadySchool(old), Offer(COURSE, "", old.installed[COURSE], 0)
+    school, offer = _ReadySchool(old), OfferedCourse(COURSE, "", old.installed[COURSE], 0)
     yield Figure("a new phone takes in the history: CPU seconds", cpu_seconds(lambda: send(new.store, school)))
     allow(new, Download(COURSE, offer.release, 10**9))
     for name in ("saves, checks and switches to the release", "finds at a later sync that it lacks nothing"):

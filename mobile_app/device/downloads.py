@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from mobile_app.device.client import Client
-from mobile_app.device.profile import Offer, Profile
+from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.tasks import assignments_in
 from notions.course.release import Contents, Part, Release, UnusableRelease
 
@@ -46,7 +46,7 @@ def want_media(profile: Profile, course: str, chapter: str) -> None:
         allow(profile, Download(course, release.id, allowed))
 
 
-def awaited(profile: Profile) -> list[Offer]:
+def awaited(profile: Profile) -> list[OfferedCourse]:
     return [offer for offer in profile.offers if offer.course in profile.wanted]
 
 
@@ -60,7 +60,7 @@ def awaited_digests(profile: Profile) -> set[str]:
     return digests
 
 
-def bring(profile: Profile, client: Client, offer: Offer, report: Report) -> list[Download]:
+def bring(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
     """Switches to the live release once it is here and checked. Returns the downloads that wait to be allowed."""
     installed = profile.installed.get(offer.course)
     earlier = replace(offer, release=installed) if installed and installed != offer.release else None
@@ -83,7 +83,7 @@ def bring(profile: Profile, client: Client, offer: Offer, report: Report) -> lis
     return waiting
 
 
-def _complete(profile: Profile, client: Client, offer: Offer, report: Report) -> list[Download]:
+def _complete(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
     """The manifest and the table of contents come unasked, since they tell the size of the rest."""
     most = max(ASK_OVER, _allowed(profile, offer.course).get(offer.release, 0))
     if not profile.shelf.has(offer.release):

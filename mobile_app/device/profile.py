@@ -39,7 +39,7 @@ class Preferences:
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedCourse:
     """A course that the server has for this student, and its live release."""
 
     course: str
@@ -111,8 +111,8 @@ class Profile:
         return self.store.get("chosen grade") if grade is None else grade
 
     @property
-    def offers(self) -> list[Offer]:
-        return [Offer(**offer) for offer in self.store.get("offers", [])]
+    def offers(self) -> list[OfferedCourse]:
+        return [OfferedCourse(**offer) for offer in self.store.get("offers", [])]
 
     @property
     def installed(self) -> dict[str, str]:

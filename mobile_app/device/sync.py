@@ -11,7 +11,7 @@ from cattrs import BaseValidationError
 
 from mobile_app.device.client import Client, Unreachable, encoded
 from mobile_app.device.downloads import Download, Report, awaited, bring
-from mobile_app.device.profile import Offer, Profile
+from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.store import Store, Unsent
 from mobile_app.device.timekeeping import note_school_time
 from notions.course.release import UnusableRelease
@@ -32,7 +32,7 @@ class _Reply:
     cursor: dict[str, Any] | None
     more: bool
     restored: bool
-    courses: list[Offer]
+    courses: list[OfferedCourse]
     grade: int | None
     time: float
     assignments: list[Assignment] = field(default_factory=list)

@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 
 from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
-from notions.formats.tables.roster_file import Entry
+from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
 from server.accounts.student_ids import id_for
@@ -26,7 +26,7 @@ _CHANGED = "The class has changed since the preview. Nothing was added: check th
 
 
 @dataclass(frozen=True)
-class Line:
+class RosterLine:
     row: int
     name: str
     username: str
@@ -35,8 +35,8 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Plan:
-    lines: list[Line]
+class RosterPlan:
+    lines: list[RosterLine]
     unlisted: list[str]  # the names of the class's students whom the roster leaves out
 
     @property
@@ -44,7 +44,7 @@ class Plan:
         return dict(Counter(line.change for line in self.lines))
 
     @property
-    def changes(self) -> list[Line]:
+    def changes(self) -> list[RosterLine]:
         return [line for line in self.lines if line.change != "same"]
 
     @property
@@ -60,7 +60,7 @@ class Plan:
         return " ".join(said) or "Everyone in the file is in the class."
 
 
-def plan(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySet[User]) -> Plan:
+def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: QuerySet[User]) -> RosterPlan:
     """`reachable` has the students who may be brought in. Raises `BadFile`, with each row at fault."""
     own = {student.username: student for student in school_class.students.order_by("pk")}
     others = {username: name for username, name in reachable.values_list("username", "name") if username not in own}
@@ -73,22 +73,24 @@ def plan(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySe
     for entry in entries:
         if student := found.get(entry.row):
             note = "" if folded(student.name) == folded(entry.name) else f"The file says “{entry.name}”."
-            lines.append(Line(entry.row, student.name, student.username, "same", note))
+            lines.append(RosterLine(entry.row, student.name, student.username, "same", note))
         elif student := own.get(entry.username):
             lines.append(_kept(entry, student))
         elif entry.username in others:
-            lines.append(Line(entry.row, others[entry.username], entry.username, "joins"))
+            lines.append(RosterLine(entry.row, others[entry.username], entry.username, "joins"))
         else:
             taken.add(username := entry.username or _free_username(entry.name, taken))
-            lines.append(Line(entry.row, entry.name or username, username, "new"))
+            lines.append(RosterLine(entry.row, entry.name or username, username, "new"))
     listed = {line.username for line in lines}
     unlisted = [student for student in own.values() if student.username not in listed]
     known = others | {student.username: student.name for student in unlisted}
-    return Plan(_with_namesakes(lines, known), sorted(student.name for student in unlisted))
+    return RosterPlan(_with_namesakes(lines, known), sorted(student.name for student in unlisted))
 
 
 @transaction.atomic
-def apply(school_class: SchoolClass, entries: Sequence[Entry], reachable: QuerySet[User], mark: str = "") -> Plan:
+def apply(
+    school_class: SchoolClass, entries: Sequence[RosterRow], reachable: QuerySet[User], mark: str = ""
+) -> RosterPlan:
     """`mark` is that of the plan that was previewed. New students have no password until their cards are made."""
     lock_current(school_class)
     planned = plan(school_class, entries, reachable)
@@ -105,7 +107,7 @@ def apply(school_class: SchoolClass, entries: Sequence[Entry], reachable: QueryS
     return planned
 
 
-def add_one(school_class: SchoolClass, entry: Entry, reachable: QuerySet[User]) -> Line:
+def add_one(school_class: SchoolClass, entry: RosterRow, reachable: QuerySet[User]) -> RosterLine:
     """Never renames anyone, and makes a namesake only if a username is given."""
     try:
         planned = plan(school_class, [entry], reachable)
@@ -117,7 +119,7 @@ def add_one(school_class: SchoolClass, entry: Entry, reachable: QuerySet[User]) 
     return line
 
 
-def _account(line: Line) -> User:
+def _account(line: RosterLine) -> User:
     student = User(
         username=line.username, name=line.name, role=Role.STUDENT, public_id=id_for(line.username, line.name)
     )
@@ -125,9 +127,9 @@ def _account(line: Line) -> User:
     return student
 
 
-def _check(entries: Sequence[Entry], own: dict[str, User], others: dict[str, str], taken: set[str]) -> None:
-    usernames: dict[str, Entry] = {}
-    names: dict[str, Entry] = {}
+def _check(entries: Sequence[RosterRow], own: dict[str, User], others: dict[str, str], taken: set[str]) -> None:
+    usernames: dict[str, RosterRow] = {}
+    names: dict[str, RosterRow] = {}
     with Faults() as faults:
         for entry in entries:
             with faults.at(f"Row {entry.row}"):
@@ -139,7 +141,7 @@ def _check(entries: Sequence[Entry], own: dict[str, User], others: dict[str, str
                     _check_username(entry, others, taken)
 
 
-def _check_spelling(entry: Entry, first: Entry) -> None:
+def _check_spelling(entry: RosterRow, first: RosterRow) -> None:
     if entry.name != first.name:
         raise Refused(
             f"“{entry.name}” is the same name as “{first.name}” in row {first.row}. "
@@ -147,7 +149,7 @@ def _check_spelling(entry: Entry, first: Entry) -> None:
         )
 
 
-def _check_username(entry: Entry, others: dict[str, str], taken: set[str]) -> None:
+def _check_username(entry: RosterRow, others: dict[str, str], taken: set[str]) -> None:
     if "/" in entry.username:
         raise Refused("a username cannot hold “/”.")
     theirs = entry.username in others and (not entry.name or _loosely(others[entry.username]) == _loosely(entry.name))
@@ -163,7 +165,7 @@ def _loosely(name: str) -> str:
     return " ".join(sorted(re.split(r"[\s,-]+", searchable(name))))
 
 
-def _recognised(entries: Sequence[Entry], students: list[User]) -> dict[int, User]:
+def _recognised(entries: Sequence[RosterRow], students: list[User]) -> dict[int, User]:
     """By row, for rows with no username. Each student is claimed once, so two of one name need two rows."""
     found: dict[int, User] = {}
     spellings: tuple[Callable[[str], str], ...] = (folded, _loosely)
@@ -179,10 +181,10 @@ def _recognised(entries: Sequence[Entry], students: list[User]) -> dict[int, Use
     return found
 
 
-def _kept(entry: Entry, student: User) -> Line:
+def _kept(entry: RosterRow, student: User) -> RosterLine:
     if entry.name and folded(entry.name) != folded(student.name):
-        return Line(entry.row, entry.name, student.username, "renamed", f"Was “{student.name}”.")
-    return Line(entry.row, student.name, student.username, "same")
+        return RosterLine(entry.row, entry.name, student.username, "renamed", f"Was “{student.name}”.")
+    return RosterLine(entry.row, student.name, student.username, "same")
 
 
 def _free_username(name: str, taken: set[str]) -> str:
@@ -192,13 +194,13 @@ def _free_username(name: str, taken: set[str]) -> str:
     return next(each for each in chain([stem], (f"{stem}{n}" for n in count(2))) if each not in taken)
 
 
-def _with_namesakes(lines: list[Line], known: dict[str, str]) -> list[Line]:
+def _with_namesakes(lines: list[RosterLine], known: dict[str, str]) -> list[RosterLine]:
     """A new student who shares a name may be a mistake, which only the tutor can tell."""
     listed = {line.username for line in lines}
     elsewhere = {_loosely(name): username for username, name in known.items() if username not in listed}
     times = Counter(folded(line.name) for line in lines)
 
-    def note(line: Line) -> str:
+    def note(line: RosterLine) -> str:
         if times[folded(line.name)] > 1:
             return f"{times[folded(line.name)]} students have this name. Each gets their own account."
         if username := elsewhere.get(_loosely(line.name)):

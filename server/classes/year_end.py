@@ -38,7 +38,7 @@ Choices = Mapping[int, tuple[Fate, str]]  # by class: its fate, and its next nam
 
 
 @dataclass(frozen=True)
-class Change:
+class ClassChange:
     school_class: SchoolClass
     fate: Fate
     name: str
@@ -51,8 +51,8 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Step:
-    changes: list[Change]
+class YearEnd:
+    changes: list[ClassChange]
 
     @property
     def leavers(self) -> list[tuple[User, SchoolClass]]:
@@ -72,7 +72,7 @@ class Step:
         )
 
 
-def plan(choices: Choices) -> Step:
+def plan(choices: Choices) -> YearEnd:
     """A class with no choice gets the likeliest."""
     members = Prefetch("members", User.objects.only("name", "username", "role").order_by("name", "pk"))
     classes = list(SchoolClass.objects.current().order_by("grade", "key", "pk").prefetch_related(members))
@@ -82,8 +82,8 @@ def plan(choices: Choices) -> Step:
     for each in classes:
         fate, name = choices.get(each.pk, (Fate.LEAVE if each.grade == last else Fate.UP, next_name(each)))
         students, tutors = ([one for one in each.members.all() if one.role == r] for r in (Role.STUDENT, Role.TUTOR))
-        changes.append(Change(each, fate, name, students, tutors))
-    return Step(changes)
+        changes.append(ClassChange(each, fate, name, students, tutors))
+    return YearEnd(changes)
 
 
 def next_name(school_class: SchoolClass) -> str:
@@ -94,7 +94,7 @@ def next_name(school_class: SchoolClass) -> str:
     return re.sub(rf"(?<!\d){grade}(?!\d)", str(grade + 1), name, count=1)
 
 
-def check(step: Step) -> None:
+def check(step: YearEnd) -> None:
     """Refuses what `run` would, by running it and undoing it."""
     with transaction.atomic():
         _carry_out(step, date.min)
@@ -114,7 +114,7 @@ def run(choices: Choices, mark: str, today: date) -> bool:
     return True
 
 
-def _carry_out(step: Step, today: date) -> None:
+def _carry_out(step: YearEnd, today: date) -> None:
     ending = [each for each in step.changes if each.fate != Fate.STAY]
     if not ending:
         raise Refused("Every class stays as it is, so there is nothing to do.")
@@ -131,7 +131,7 @@ def _carry_out(step: Step, today: date) -> None:
                 raise Refused(f"{each.school_class.name}: {error}") from None
 
 
-def _raise(change: Change) -> None:
+def _raise(change: ClassChange) -> None:
     if change.grade not in GRADES:
         raise Refused("there is no higher grade.")
     User.objects.filter(pk__in=change.school_class.students.values("pk")).update(chosen_grade=change.grade)

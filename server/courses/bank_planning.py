@@ -10,7 +10,7 @@ from notions.formats.banks.bank import Found, QuestionBank
 from notions.formats.names import LONGEST_ID, one_line
 from notions.plain import folded
 from server.courses import models
-from server.courses.import_plan import Change, Options, Plan
+from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
 from server.courses.merging import filled_in, merged
 from server.courses.placing import FreshIds, Places
@@ -19,7 +19,7 @@ from server.courses.respelling import spelt_as
 from server.courses.stored import questions_at
 
 
-def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name: str, options: Options) -> Plan:
+def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name: str, options: Options) -> ImportPlan:
     """`row` is None for a course that does not exist yet. `frame` is its draft without the questions."""
     questions = [found.question for found in bank.found]
     traits = [Traits(question) for question in questions]
@@ -42,8 +42,8 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     ]
     present = {change.question.id: question for change, question in zip(changes, questions, strict=True)}
     absent = {id: question for id, question in earlier.items() if id not in present}
-    missing = [Change("missing", question) for question in draft.questions if question.id in absent]
-    return Plan(
+    missing = [QuestionChange("missing", question) for question in draft.questions if question.id in absent]
+    return ImportPlan(
         kind="bank",
         file=name,
         changes=(*changes, *missing),
@@ -92,16 +92,18 @@ class _Joining:
         # A retired question's id stays taken, or a stranger would inherit its answers.
         self._ids = FreshIds(row.versions.values_list("question", flat=True).distinct() if row else ())
 
-    def change(self, found: Found, id: str | None) -> Change:
+    def change(self, found: Found, id: str | None) -> QuestionChange:
         if id in self._drafts:
             return self._update(found, self._drafts[id])
         now = found.question
         chapter, name = self._chapter(now), one_line(now.id, LONGEST_ID)
         fresh = id or (self._ids.named(name) if name else self._ids.numbered(chapter))
         question = replace(now, id=fresh, chapter=chapter, notions=self._notions(now))
-        return Change("retired" if id and id not in self._absent else "new", question, found.where, notes=found.notes)
+        return QuestionChange(
+            "retired" if id and id not in self._absent else "new", question, found.where, notes=found.notes
+        )
 
-    def _update(self, found: Found, draft: Question) -> Change:
+    def _update(self, found: Found, draft: Question) -> QuestionChange:
         now, was = found.question, self._earlier.get(draft.id)
         if was != now:
             now, was = spelt_as(spelt_as(now, was or draft), draft), was and spelt_as(was, draft)
@@ -113,9 +115,9 @@ class _Joining:
         elif now.chapter or was:
             self.places.by_category.setdefault(folded(now.chapter), draft.chapter)
         if question == draft:
-            return Change("same", draft, found.where)
+            return QuestionChange("same", draft, found.where)
         notes = (f"This replaces a change to its {part} that was made in the studio." for part in clashes)
-        return Change("changed", question, found.where, draft, (*notes, *found.notes))
+        return QuestionChange("changed", question, found.where, draft, (*notes, *found.notes))
 
     def _chapter(self, question: Question) -> str:
         return self.places.chapter(question.chapter, self._default_chapter)

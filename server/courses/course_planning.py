@@ -14,7 +14,7 @@ from notions.formats.folder.reader import as_page
 from notions.formats.names import Spellings
 from notions.formats.tables.grid import read_grids
 from notions.plain import folded
-from server.courses.import_plan import Change, Plan
+from server.courses.import_plan import ImportPlan, QuestionChange
 
 _OF_CHAPTERS = frozenset({"chapter", "title", "grade", "prerequisites", "expected"})
 _NO_TABLES = (".gift", ".qti", ".xml", ".zip")
@@ -35,7 +35,7 @@ def is_chapter_table(path: Path) -> bool:
     )
 
 
-def plan_chapters(draft: Course, path: Path) -> Plan:
+def plan_chapters(draft: Course, path: Path) -> ImportPlan:
     """Adds and updates chapters, and leaves all else as it is."""
     spellings, known = Spellings("notion"), {notion.id for notion in draft.notions}
     for notion in draft.notions:
@@ -43,21 +43,21 @@ def plan_chapters(draft: Course, path: Path) -> Plan:
     ids = {folded(chapter.id): chapter.id for chapter in draft.chapters}
     chapters = [replace(each, id=ids.get(folded(each.id), each.id)) for each in read_chapters(path, spellings)]
     notions = tuple(Notion(id, id) for id in spellings.all if id not in known)
-    return _with_chapters(Plan("chapters", path.name, new_notions=notions), draft, chapters)
+    return _with_chapters(ImportPlan("chapters", path.name, new_notions=notions), draft, chapters)
 
 
-def plan_folder(draft: Course, course: Course, name: str) -> Plan:
+def plan_folder(draft: Course, course: Course, name: str) -> ImportPlan:
     """The folder takes the draft's place."""
     old, changes = {question.id: question for question in draft.questions}, []
     for question in course.questions:
         before = old.pop(question.id, None)
         if before == question:
-            changes.append(Change("same", question))
+            changes.append(QuestionChange("same", question))
         else:
-            changes.append(Change("changed" if before else "new", question, before=before))
-    changes += [Change("missing", question) for question in old.values()]
+            changes.append(QuestionChange("changed" if before else "new", question, before=before))
+    changes += [QuestionChange("missing", question) for question in old.values()]
     known = {notion.id for notion in draft.notions}
-    plan = Plan(
+    plan = ImportPlan(
         kind="folder",
         file=name,
         changes=tuple(changes),
@@ -81,7 +81,7 @@ def _as_read(reading: Reading | None) -> Reading | None:
     return reading and Reading(tuple(filter(None, map(as_page, reading.lessons))), as_page(reading.essential))
 
 
-def _with_chapters(plan: Plan, draft: Course, chapters: list[Chapter]) -> Plan:
+def _with_chapters(plan: ImportPlan, draft: Course, chapters: list[Chapter]) -> ImportPlan:
     old = {chapter.id: chapter for chapter in draft.chapters}
     return replace(
         plan,

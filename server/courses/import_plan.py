@@ -21,7 +21,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Change:
+class QuestionChange:
     status: Status
     question: Question  # as it will be
     where: str = ""
@@ -34,10 +34,10 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     kind: Literal["bank", "chapters", "folder"]
     file: str
-    changes: tuple[Change, ...] = ()
+    changes: tuple[QuestionChange, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     new_chapters: tuple[Chapter, ...] = ()
     changed_chapters: tuple[tuple[Chapter, Chapter], ...] = ()  # before and after
@@ -51,5 +51,5 @@ class Plan:
         frame = self.new_chapters or self.changed_chapters or self.new_notions or self.others
         return bool(frame or self.having("changed", "new", "missing", "retired"))
 
-    def having(self, *statuses: Status) -> list[Change]:
+    def having(self, *statuses: Status) -> list[QuestionChange]:
         return [change for change in self.changes if change.status in statuses]

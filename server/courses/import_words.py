@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from server.courses.import_plan import Plan
+from server.courses.import_plan import ImportPlan
 from server.courses.importing import Imported
 from server.courses.merging import differences
 from server.infra.wording import counted
 
 
-def outcome_words(plan: Plan, done: Imported) -> str:
+def outcome_words(plan: ImportPlan, done: Imported) -> str:
     if plan.kind == "chapters":
         added, changed = len(plan.new_chapters), len(plan.changed_chapters)
         return f"{counted(added, 'chapter')} added, {changed:,} changed"
@@ -23,7 +23,7 @@ def outcome_words(plan: Plan, done: Imported) -> str:
     return ", ".join(f"{count:,} {what}" for what, count in counts.items())
 
 
-def plan_lines(plan: Plan) -> Iterator[str]:
+def plan_lines(plan: ImportPlan) -> Iterator[str]:
     """All but the questions that are plainly new or unchanged."""
     yield from (f"New chapter: {chapter.title} (grade {chapter.grade})" for chapter in plan.new_chapters)
     yield from (f"Changed chapter: {chapter.title}" for _, chapter in plan.changed_chapters)

@@ -21,7 +21,7 @@ from server.courses.bank_planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import Stale, editing, next_position, put_questions, retire_questions
-from server.courses.import_plan import Change, Options, Plan
+from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.lineage import marks_of
 from server.courses.parts import Parts
 
@@ -31,7 +31,7 @@ _COMPARING = "Comparing it with the draft"
 
 @dataclass(frozen=True)
 class PreparedImport:
-    plan: Plan
+    plan: ImportPlan
     revision: str  # of the draft that the plan was made for; empty for a course that does not exist yet
     media: dict[str, bytes] = field(default_factory=dict)
     course: Course | None = None  # all of a folder but its `media`
@@ -102,7 +102,7 @@ def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported
         return outcome(slug, plan, consent)
 
 
-def outcome(slug: str, plan: Plan, consent: Consent) -> Imported:
+def outcome(slug: str, plan: ImportPlan, consent: Consent) -> Imported:
     """The sizes are those of the draft as it stands."""
     retired, missing = len(_retired(plan, consent)), len(plan.having("missing"))
     written, changed = len(_written(plan, consent)), len(plan.having("changed"))
@@ -121,17 +121,17 @@ def outcome(slug: str, plan: Plan, consent: Consent) -> Imported:
     )
 
 
-def refuse_if_empty(plan: Plan) -> None:
+def refuse_if_empty(plan: ImportPlan) -> None:
     if plan.kind == "bank" and not plan.having("new", "changed", "same", "retired"):
         reasons = (f"{plan.file}, {each.where}: {each.reason}" for each in plan.skipped)
         raise BadFile(f"{plan.file}: holds no question that can be imported.", *reasons)
 
 
-def _written(plan: Plan, consent: Consent) -> list[Change]:
+def _written(plan: ImportPlan, consent: Consent) -> list[QuestionChange]:
     return plan.having("new", "changed", "retired") if consent.bring_back else plan.having("new", "changed")
 
 
-def _retired(plan: Plan, consent: Consent) -> list[Change]:
+def _retired(plan: ImportPlan, consent: Consent) -> list[QuestionChange]:
     return plan.having("missing") if consent.retire_missing or plan.kind == "folder" else []
 
 
@@ -141,7 +141,9 @@ def _stored_media(slug: str, prepared: PreparedImport, written: list[Question]) 
     return {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in wanted}
 
 
-def _edit(course: models.Course, plan: Plan, written: list[Question], media: dict[str, str], consent: Consent) -> None:
+def _edit(
+    course: models.Course, plan: ImportPlan, written: list[Question], media: dict[str, str], consent: Consent
+) -> None:
     with editing(course) as row:
         _put_frame(row, plan, written)
         put_questions(row, written)
@@ -154,7 +156,7 @@ def _edit(course: models.Course, plan: Plan, written: list[Question], media: dic
             models.BankFile(pk=plan.corrects, course=row, **said).save()
 
 
-def _put_frame(row: models.Course, plan: Plan, written: list[Question]) -> None:
+def _put_frame(row: models.Course, plan: ImportPlan, written: list[Question]) -> None:
     used = {question.chapter for question in written}
     chapters = [chapter for chapter in plan.new_chapters if plan.kind != "bank" or chapter.id in used]
     chapters += [after for _, after in plan.changed_chapters]

@@ -44,7 +44,7 @@ _since = Prepared(
 
 
 @dataclass(frozen=True)
-class Step:
+class Rebuilt:
     """A sitting after some records. It is shared between requests, so that nothing is worked out twice."""
 
     sitting: Sitting
@@ -67,7 +67,7 @@ class LoggedSitting:
     number: int
 
     @cached_property
-    def step(self) -> Step:
+    def step(self) -> Rebuilt:
         return _step(self.key, self.bodies)
 
     @cached_property
@@ -90,10 +90,10 @@ def read(key: Key) -> LoggedSitting:
 
 
 @lru_cache(maxsize=_KEPT)
-def _step(key: Key, bodies: tuple[str, ...]) -> Step:
+def _step(key: Key, bodies: tuple[str, ...]) -> Rebuilt:
     if not bodies:
         opening = Opening.objects.get(pk=key.id)
-        return Step(Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started))
+        return Rebuilt(Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started))
     earlier = _step(key, bodies[:-1])
     bank = earlier.sitting.release.outline.bank.index
     # A device may send any record under the sitting's id.
@@ -103,7 +103,7 @@ def _step(key: Key, bodies: tuple[str, ...]) -> Step:
         if not isinstance(record, Answer | ProblemReport) or record.item in bank
     ]
     sitting = earlier.sitting.resumed(records)
-    return earlier if sitting is earlier.sitting else Step(sitting)
+    return earlier if sitting is earlier.sitting else Rebuilt(sitting)
 
 
 def _before(opening: Opening) -> Learner:

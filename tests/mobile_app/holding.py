@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 
-from mobile_app.device.profile import Account, Offer, Profile
+from mobile_app.device.profile import Account, OfferedCourse, Profile
 from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
 from tests import builders
@@ -14,7 +14,7 @@ def install(profile, course=None, without=()):
     for digest in parts.keys() - {release.contents.media[name].digest for name in without}:
         profile.shelf.put(digest, parts[digest])
     profile.install(release)
-    profile.store.set("offers", [asdict(Offer(release.manifest.course, release.outline.title, release.id, 0))])
+    profile.store.set("offers", [asdict(OfferedCourse(release.manifest.course, release.outline.title, release.id, 0))])
     return release
 
 

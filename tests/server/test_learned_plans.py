@@ -19,7 +19,7 @@ from notions.learner.records import new_id, to_plain
 from server.insights.planning import delivery, policies, renewal
 from server.insights.planning.evaluation import Race, Travelled
 from server.insights.planning.goals import plan_for
-from server.insights.planning.models import Plan, Policy
+from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.renewal import keep_planning
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.retention import expire_all
@@ -147,7 +147,7 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
 
     admin.post(PAGE, {"action": "off"})
     sync(study.profile)
-    assert (study.learned_plan, study.plan().learned, Plan.objects.count()) == (None, False, 0)
+    assert (study.learned_plan, study.plan().learned, PlanOrder.objects.count()) == (None, False, 0)
 
 
 def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, admin, phone, work, tmp_path):
@@ -204,9 +204,9 @@ def test_only_students_whose_log_changed_or_whose_plan_is_old_are_planned_again(
     phone.sync(answer())
     keep_planning()
     assert delivery.learned_plan(phone.user.pk, "sums").answers == 1
-    Plan.objects.update(made=time.time() - FRESH_FOR * 0.6)
+    PlanOrder.objects.update(made=time.time() - FRESH_FOR * 0.6)
     keep_planning()
-    assert Plan.objects.filter(made__gt=first[0]["made"]).count() == 2
+    assert PlanOrder.objects.filter(made__gt=first[0]["made"]).count() == 2
     phone.sync(to_plain(no_goal(new_id(), "sums", time.time())))
     keep_planning()
     assert (sent(phone), len(sent(ben))) == ([], 1)
@@ -231,7 +231,7 @@ def test_a_round_that_runs_out_of_time_is_carried_on(cinq, switched_on, phone, p
     for each in phone, phone_of("ben"):
         each.sync(goal())
     monkeypatch.setattr(renewal, "_SECONDS", -1)
-    assert [(keep_planning(), Plan.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
+    assert [(keep_planning(), PlanOrder.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 
 def test_a_new_release_withdraws_plans_until_they_are_made_for_it(cinq, planned, admin, sums, phone, folder, edit):
@@ -263,7 +263,12 @@ def test_an_erasure_deletes_the_weights_and_withdraws_plans_until_they_are_learn
     (ben := phone_of("ben")).sync(answer(), goal())
     keep_planning()
     erase(ben.user)
-    assert (Policy.objects.get().weights, keep_planning(), sent(phone), Plan.objects.count()) == (None, False, [], 1)
+    assert (Policy.objects.get().weights, keep_planning(), sent(phone), PlanOrder.objects.count()) == (
+        None,
+        False,
+        [],
+        1,
+    )
     quick_work()
     keep_planning()
     assert (Policy.objects.get().evaluation["students"], sent(phone)) == (0, [LATEST_FIRST])
@@ -281,7 +286,7 @@ def test_a_plan_is_exported_and_expires_with_its_records(cinq, planned):
     assert cinq("export-student", "ada")["learned_plans"][0]["plan"]["chapters"] == LATEST_FIRST
     expire_all(time.time() + 60)
     keep_planning()
-    assert "squares" not in json.dumps(list(Plan.objects.values()))
+    assert "squares" not in json.dumps(list(PlanOrder.objects.values()))
 
 
 def test_weights_that_cannot_be_loaded_give_way_to_the_graph_planner(planned, admin, phone):

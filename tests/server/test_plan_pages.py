@@ -13,7 +13,7 @@ from notions.learner.brief import Purpose
 from notions.plain import to_json
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment, withdraw
-from server.insights.planning.models import Plan, Policy
+from server.insights.planning.models import PlanOrder, Policy
 from server.sittings.starting import unfinished
 from server.traces.models import Record
 from server.web.tutor.reports import student_plan
@@ -183,7 +183,7 @@ def test_both_pages_follow_a_learned_plan_only_while_it_is_switched_on(ada, tuto
     body = to_json(LearnedPlan.of(learner, learner.goal, ["squares"], now))
     policy = Policy.objects.create(course=sums, on=True, digest="weights", state=Policy.State.TRAINED)
     kept = {"student": phone.user, "course": "sums", "basis": "", "number": 1}
-    Plan.objects.create(policy=policy, digest="weights", made=now, body=body, **kept)
+    PlanOrder.objects.create(policy=policy, digest="weights", made=now, body=body, **kept)
 
     def steps():
         pages = ada.get(f"{HOME}plan/"), tutor.get(part)

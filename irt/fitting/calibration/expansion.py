@@ -10,7 +10,7 @@ from scipy.linalg import block_diag, null_space
 
 from irt.arrays import Bools, Floats
 from irt.fitting.calibration.curves import FLOOR, INTERCEPT, SLOPE
-from irt.fitting.calibration.marginal import Evaluation, Marginal
+from irt.fitting.calibration.marginal import Marginal, Objective
 from irt.fitting.calibration.priors import GROUP_MEAN_SPREAD
 
 RIDGE = 1e-6  # keeps the information in one answer, or in none, invertible
@@ -24,7 +24,7 @@ class ExpandedStep:
     The scale's moves are ordered: each group's stretch, each group's shift, each group's mean.
     """
 
-    def __init__(self, marginal: Marginal, at: Evaluation, free: Bools) -> None:
+    def __init__(self, marginal: Marginal, at: Objective, free: Bools) -> None:
         self._marginal = marginal
         coordinates, means = marginal.split(at.point)
         self._slopes = coordinates[:, SLOPE]
@@ -49,7 +49,7 @@ class ExpandedStep:
             step[:, SLOPE] = step[:, SLOPE].mean()  # equal but for rounding
         return np.append(step, moves[2])
 
-    def _invert_items(self, at: Evaluation) -> Floats:
+    def _invert_items(self, at: Objective) -> Floats:
         """Each item's inverse information (items, 3, 3), over the coordinates that it may move alone."""
         alone = self._free.copy()
         alone[:, SLOPE] *= self._marginal.model != "1pl"
@@ -64,7 +64,7 @@ class ExpandedStep:
         distance = np.einsum("ij,ijk,ik->i", at.items.gradient, expected, at.items.gradient)
         return np.where((distance < NEAR_PEAK)[:, None, None], observed, expected)
 
-    def _item_curvature(self, at: Evaluation) -> Floats:
+    def _item_curvature(self, at: Objective) -> Floats:
         """How the items resist the moves: by their priors, and by serving groups that move apart."""
         follows, groups = self._follows, self._follows.shape[1]
         curvature = np.zeros((3, groups, 3, groups))

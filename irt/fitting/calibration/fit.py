@@ -8,7 +8,7 @@ import numpy as np
 from irt.arrays import Bools, Floats, Ints, logit
 from irt.fitting.calibration.ascent import Ascent
 from irt.fitting.calibration.curves import FLOOR, SLOPE, to_coordinates, to_items
-from irt.fitting.calibration.marginal import HIGHEST, Evaluation, Marginal, Model
+from irt.fitting.calibration.marginal import HIGHEST, Marginal, Model, Objective
 from irt.fitting.calibration.priors import DEFAULT_PRIORS, Groups, Priors
 from irt.items import Items
 
@@ -88,7 +88,7 @@ def _climb_steadying_runaways(marginal: Marginal, ascent: Ascent, tolerance: flo
             return converged and not runaways.any()
 
 
-def _runaways(marginal: Marginal, at: Evaluation) -> Bools:
+def _runaways(marginal: Marginal, at: Objective) -> Bools:
     """Items with no prior whose curve is becoming a step or a level line."""
     coordinates = marginal.split(at.point)[0]
     items = to_items(coordinates, marginal.guessable)

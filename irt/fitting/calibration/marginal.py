@@ -23,7 +23,7 @@ LOWEST_SLOPE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
+class Objective:
     """The objective and its derivatives at one point: the items' coordinates, then the group means."""
 
     point: Floats
@@ -96,7 +96,7 @@ class Marginal:
         densities = -0.5 * ((curves.abilities - means[:, None]) ** 2 + np.log(2 * np.pi))
         return np.concatenate([np.log(curves.wrong), np.log(curves.right), densities])
 
-    def evaluate(self, point: Floats, *, rough: bool = False) -> Evaluation:
+    def evaluate(self, point: Floats, *, rough: bool = False) -> Objective:
         coordinates, means = self.split(point)
         knots = self.quadrature.knots
         curves = Curves(to_items(coordinates, self.guessable), knots)
@@ -108,7 +108,7 @@ class Marginal:
         items = complete_data.derivatives(coordinates)
         drift = (means - self.expected_means) / GROUP_MEAN_SPREAD
         mean_gradient = people @ knots - self.quadrature.group_sizes * means - drift / GROUP_MEAN_SPREAD
-        return Evaluation(
+        return Objective(
             point=point,
             value=log_likelihood + float(prior.log_density(coordinates).sum()) - 0.5 * float(drift @ drift),
             gradient=np.append(items.gradient, mean_gradient),

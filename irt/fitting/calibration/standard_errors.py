@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.calibration.curves import FLOOR, INTERCEPT, SLOPE, Curves
 from irt.fitting.calibration.fit import Calibration
-from irt.fitting.calibration.marginal import Evaluation, Marginal, Model
+from irt.fitting.calibration.marginal import Marginal, Model, Objective
 from irt.fitting.calibration.priors import DEFAULT_PRIORS, Groups, Priors
 from irt.items import Items
 
@@ -66,7 +66,7 @@ def _padded(marginal: Marginal, information: Floats) -> Floats:
     return padded
 
 
-def _score_variance(marginal: Marginal, at: Evaluation, scores: Floats, log_terms: Floats) -> Floats:
+def _score_variance(marginal: Marginal, at: Objective, scores: Floats, log_terms: Floats) -> Floats:
     """For each item (items, 3, 3), summed over its answers: the mean square less the squared mean."""
     counts = np.concatenate([at.complete_data.wrong, at.complete_data.right])
     variance = (scores * counts[:, None]) @ scores.mT
@@ -114,7 +114,7 @@ def _joint_covariance(marginal: Marginal, complete: Floats, score_variance: Floa
     return covariance
 
 
-def _separate_covariance(marginal: Marginal, at: Evaluation, score_variance: Floats, slopes: Floats) -> Floats:
+def _separate_covariance(marginal: Marginal, at: Objective, score_variance: Floats, slopes: Floats) -> Floats:
     """Each item's covariance with the others held still, plus that of the scale which they share."""
     information = _padded(marginal, at.items.observed_information) - score_variance
     # An item stopped by a bound is not at a peak, and its observed curvature may have either sign.

@@ -5,7 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from mobile_app.device.downloads import awaited
-from mobile_app.device.profile import Offer
+from mobile_app.device.profile import OfferedCourse
 from mobile_app.kivy_app.navigation import Screen
 from mobile_app.kivy_app.screens.downloads import progress, question_card
 from mobile_app.kivy_app.visit import Visit
@@ -42,7 +42,7 @@ class CoursesScreen(Screen):
             self.add(self._moved)
         self.set_actions(*[self._again] if syncer.needs_sign_in else [], self._switch)
 
-    def _cards(self, offer: Offer, state: str) -> list[Widget]:
+    def _cards(self, offer: OfferedCourse, state: str) -> list[Widget]:
         visit, running = self._visit, self._visit.syncer.running
         waiting = [each for each in visit.syncer.waiting if each.course == offer.course]
         questions = [question_card(visit, each, offer.title, self.refresh) for each in waiting]
@@ -51,14 +51,14 @@ class CoursesScreen(Screen):
         details = progress(running) if running and running.course == offer.course else [caption(state)]
         return [link(offer.title, partial(self._open, offer), *details), *questions]
 
-    def _state(self, offer: Offer) -> str:
+    def _state(self, offer: OfferedCourse) -> str:
         if offer.course in self._visit.profile.installed:
             return _("Ready, with or without a network")
         if offer in awaited(self._visit.profile):
             return _("Waiting to download") if self._visit.syncer.problem else _("Downloading…")
         return _("Tap to download")
 
-    def _open(self, offer: Offer) -> None:
+    def _open(self, offer: OfferedCourse) -> None:
         visit = self._visit
         if offer.course in visit.profile.installed:
             visit.switch_course(offer.course)

@@ -55,7 +55,7 @@ _HEADINGS = {_bare(each): column for column, spellings in _SPELLINGS.items() for
 
 
 @dataclass(frozen=True)
-class Entry:
+class RosterRow:
     """It has a name, a username or both."""
 
     row: int
@@ -63,7 +63,7 @@ class Entry:
     username: str = ""  # folded
 
 
-def read_roster(path: Path, class_name: str = "") -> list[Entry]:
+def read_roster(path: Path, class_name: str = "") -> list[RosterRow]:
     """Of a file that lists several classes, only the rows of `class_name`."""
     table, layout = _table(path)
     rows = list(islice(table, _MOST_ROWS + 1))
@@ -84,11 +84,13 @@ def read_roster(path: Path, class_name: str = "") -> list[Entry]:
     return entries
 
 
-def entry(row: int, name: str, username: str) -> Entry:
+def entry(row: int, name: str, username: str) -> RosterRow:
     username = folded(username)
     if not username and not any(map(str.isalpha, name := checked(name, "name", LONGEST_TITLE))):
         raise Refused(f"“{name}” is not a name.")
-    return Entry(row, name.strip() and checked(name, "name", LONGEST_TITLE), username and checked(username, "username"))
+    return RosterRow(
+        row, name.strip() and checked(name, "name", LONGEST_TITLE), username and checked(username, "username")
+    )
 
 
 def _heading(cell: str) -> str:

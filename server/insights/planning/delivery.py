@@ -5,13 +5,13 @@ from pydantic import TypeAdapter
 
 from notions.advice.planning.plan import LearnedPlan
 from server.infra.prepared import Prepared
-from server.insights.planning.models import Plan
+from server.insights.planning.models import PlanOrder
 
 BODY = TypeAdapter(LearnedPlan)
 
 _bodies = Prepared(
     lambda student: (
-        Plan.objects.filter(student=student, policy__on=True, digest=F("policy__digest"))
+        PlanOrder.objects.filter(student=student, policy__on=True, digest=F("policy__digest"))
         .exclude(body="")
         .values_list("body")
     ),

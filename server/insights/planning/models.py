@@ -24,7 +24,7 @@ class Policy(models.Model):
     trained = models.DateTimeField(null=True)
 
 
-class Plan(Derived):
+class PlanOrder(Derived):
     """One student's learned plan. Only the worker writes it."""
 
     policy = models.ForeignKey(Policy, models.CASCADE, related_name="plans")

@@ -15,7 +15,7 @@ from server.courses.editing import Stale
 from server.courses.models import Course
 from server.infra.jobs.own_process import do_next, run_apart
 from server.infra.launching import module_command
-from server.insights.planning.models import Plan, Policy
+from server.insights.planning.models import PlanOrder, Policy
 from server.releases.models import live_release
 
 MOST_MINUTES = 30
@@ -50,7 +50,7 @@ def switch_on(course: Course, shown: str) -> None:
 @transaction.atomic
 def switch_off(course: Course) -> None:
     Policy.objects.filter(course=course).update(on=False)
-    Plan.objects.filter(policy__course=course).delete()
+    PlanOrder.objects.filter(policy__course=course).delete()
 
 
 def unlearn(courses: Iterable[str]) -> None:

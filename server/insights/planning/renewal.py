@@ -19,7 +19,7 @@ from server.classes.models import SchoolClass
 from server.infra.jobs.isolation import contained
 from server.infra.locks import turn_if_free
 from server.insights.planning.delivery import BODY
-from server.insights.planning.models import Plan, Policy
+from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.policies import fail
 from server.traces import log
 from server.traces.learners import Replay, basis_of, live, may_keep, replayed
@@ -66,7 +66,7 @@ def _behind(policy: Policy, release: Release, now: float) -> list[int]:
     students = User.objects.filter(role=Role.STUDENT, is_active=True)
     if not policy.course.open:
         students = students.filter(pk__in=SchoolClass.objects.current().filter(courses=policy.course).values("members"))
-    current = Plan.objects.filter(
+    current = PlanOrder.objects.filter(
         Q(body="") | Q(digest=policy.digest, basis__contains=release.id, made__range=(now - _RENEWED_AFTER, now)),
         student=OuterRef("pk"),
         course=policy.course.slug,
@@ -108,7 +108,7 @@ def _keep(policy: Policy, student: int, number: int, basis: str, plan: LearnedPl
     with may_keep(student, number) as allowed:
         if allowed and Policy.objects.filter(pk=policy.pk, on=True).exists():
             defaults = fields | {"made": time.time()}
-            Plan.objects.update_or_create(student_id=student, course=policy.course.slug, defaults=defaults)
+            PlanOrder.objects.update_or_create(student_id=student, course=policy.course.slug, defaults=defaults)
 
 
 def _loaded(pk: int, digest: str, release: Release) -> "PathPolicy | None":

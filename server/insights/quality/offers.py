@@ -12,14 +12,14 @@ from server.traces.regrade_orders import KeyHistory
 
 
 @dataclass(frozen=True)
-class Offer:
+class RegradeOffer:
     old: Question
     statistics: Statistics | None
     possible: bool
     waiting: bool  # ordered, and waiting for the new key to be published
 
 
-def regrade_offers(course: Course, history: KeyHistory) -> list[Offer]:
+def regrade_offers(course: Course, history: KeyHistory) -> list[RegradeOffer]:
     """A key that no student can have met is left out: one that was only ever in the draft."""
     draft = history.draft
     statistics = {row.item: row for row in course.statistics.filter(question=draft.id)}
@@ -33,7 +33,7 @@ def regrade_offers(course: Course, history: KeyHistory) -> list[Offer]:
         *_answered_keys(course, history),
     }
     return [
-        Offer(old, statistics.get(old.item), can_regrade(old, draft), old.item in waiting)
+        RegradeOffer(old, statistics.get(old.item), can_regrade(old, draft), old.item in waiting)
         for old in history.earlier
         if old.item in met and old.item not in settled
     ]

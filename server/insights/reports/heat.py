@@ -9,7 +9,7 @@ import numpy as np
 from irt.arrays import Bools, Floats, Ints
 from notions.course.content import Notion
 from server.insights.reports.bands import Level, are_mastered, level_of
-from server.insights.reports.sheets import Sheet
+from server.insights.reports.sheets import ClassCards
 
 COLUMNS_A_PAGE = 20
 _FIELDS = {"notion": ("id",), "unit": ("area", "unit"), "area": ("area",)}  # that tell one column from another
@@ -43,7 +43,7 @@ class HeatMap:
         return level_of(level, questions, mastered=False)
 
 
-def heat_map(sheet: Sheet, scope: Mapping[str, str], by: str | None) -> HeatMap:
+def heat_map(sheet: ClassCards, scope: Mapping[str, str], by: str | None) -> HeatMap:
     """`scope` may name an area, a unit or a notion. Only columns that somebody has begun are kept."""
     syllabus = sheet.syllabus
     inside = np.ones(len(syllabus.notions), bool)
@@ -71,7 +71,7 @@ def heat_map(sheet: Sheet, scope: Mapping[str, str], by: str | None) -> HeatMap:
     )
 
 
-def _lowest_first(sheet: Sheet, chosen: Bools) -> list[int]:
+def _lowest_first(sheet: ClassCards, chosen: Bools) -> list[int]:
     """By the mean of the chosen entries. Later grades' notions count only where there is nothing else."""
     due = chosen & ~sheet.ahead
     counted = due if due.any() else chosen

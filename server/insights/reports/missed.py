@@ -11,7 +11,7 @@ from pydantic_core import from_json
 from notions.course.grading import Response
 from notions.course.question import Question
 from server.insights.quality.responses import Worded, key_of
-from server.insights.reports.sheets import Line, Sheet
+from server.insights.reports.sheets import ClassCards, StudentCard
 from server.insights.reports.wording import alike, worded
 from server.traces.models import Record
 
@@ -30,7 +30,7 @@ class Missed:
     tally: Tally
     question: Question
     chapter: str
-    students: list[Line]
+    students: list[StudentCard]
     skipped: int
     commonest: list[Worded]  # empty if no wrong response is known, as with imported answers
     gave_it: int
@@ -41,7 +41,7 @@ class Missed:
         return key_of(self.question)
 
 
-def tallies(sheet: Sheet, since: float | None) -> list[Tally]:
+def tallies(sheet: ClassCards, since: float | None) -> list[Tally]:
     """The most missed first and, among equals, the one that fewest got right. Later grades' questions come last."""
     firsts = sheet.entries
     recent = np.ones(len(firsts), bool) if since is None else firsts["time"] >= since
@@ -54,7 +54,7 @@ def tallies(sheet: Sheet, since: float | None) -> list[Tally]:
     ]
 
 
-def explained(sheet: Sheet, some: Sequence[Tally], since: float | None) -> list[Missed]:
+def explained(sheet: ClassCards, some: Sequence[Tally], since: float | None) -> list[Missed]:
     firsts = sheet.entries
     wanted = np.isin(firsts["question"], [tally.place for tally in some]) & ~firsts["right"]
     if since is not None:
@@ -70,7 +70,7 @@ def explained(sheet: Sheet, some: Sequence[Tally], since: float | None) -> list[
     return found
 
 
-def _missed(sheet: Sheet, tally: Tally, students: list[Line], responses: list[Response]) -> Missed:
+def _missed(sheet: ClassCards, tally: Tally, students: list[StudentCard], responses: list[Response]) -> Missed:
     question = sheet.release.question(tally.place)
     chapter = sheet.release.outline.graph.chapters[question.chapter].title
     given = [response for response in responses if response]

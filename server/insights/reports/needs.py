@@ -9,7 +9,7 @@ from notions.course.content import Notion
 from notions.learner.mastery import MASTERED_QUESTIONS
 from server.classes.models import SchoolClass
 from server.insights.reports.bands import are_low
-from server.insights.reports.sheets import Line, Sheet
+from server.insights.reports.sheets import ClassCards, StudentCard
 
 _NAMED = 3
 
@@ -21,9 +21,9 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True)
 class Need:
-    student: Line
+    student: StudentCard
     school_class: SchoolClass
-    sheet: Sheet
+    sheet: ClassCards
     low: int  # notions
     judged: int  # notions on which there is evidence enough
     depth: float  # the mean level of the low ones
@@ -39,7 +39,7 @@ class SharedGap(NamedTuple):
 @dataclass(frozen=True)
 class ClassNeeds:
     school_class: SchoolClass
-    sheet: Sheet
+    sheet: ClassCards
     needs: list[Need]
     shared: list[SharedGap]  # the widest first
 
@@ -48,7 +48,7 @@ class ClassNeeds:
         return sum(line.current and not line.data for line in self.sheet.lines)
 
 
-def needs_of(school_class: SchoolClass, sheet: Sheet) -> ClassNeeds:
+def needs_of(school_class: SchoolClass, sheet: ClassCards) -> ClassNeeds:
     """A notion of a later grade counts against nobody."""
     entries, notions = sheet.entries, sheet.syllabus.notions
     judged = ~sheet.ahead & (entries["questions"] >= MASTERED_QUESTIONS)

@@ -8,7 +8,7 @@ from server.classes.models import SchoolClass
 from server.infra.jobs.isolation import contained
 from server.infra.locks import turn_if_free
 from server.insights.reports.cards import write_card
-from server.insights.reports.sheets import Sheet, sheet_of
+from server.insights.reports.sheets import ClassCards, sheet_of
 from server.releases.models import Release
 from server.traces.learners import opened
 
@@ -17,7 +17,7 @@ _WORKER_SECONDS, _WORKER_RECORDS = 5.0, 5000  # after which queued jobs get thei
 _AHEAD = 60.0  # the worker renews a card this long before it lapses
 
 
-def step(sheets: Iterable[Sheet]) -> int:
+def step(sheets: Iterable[ClassCards]) -> int:
     """Short enough for a request, and always some progress. Returns how many cards are still out of date."""
     return _work(sheets, time.monotonic() + _PAGE_SECONDS, _PAGE_RECORDS)
 
@@ -38,7 +38,7 @@ def keep_fresh(tutor: User | None = None) -> bool:
     return left > 0
 
 
-def _work(sheets: Iterable[Sheet], until: float, most: int) -> int:
+def _work(sheets: Iterable[ClassCards], until: float, most: int) -> int:
     waiting = [(line, sheet.release) for sheet in sheets for line in sheet.behind][::-1]
     while waiting:
         line, release = waiting[-1]

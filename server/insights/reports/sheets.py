@@ -20,7 +20,7 @@ from server.traces.log import last_numbers
 _KINDS = {"notions": NOTION, "firsts": FIRST}
 
 
-class Line(NamedTuple):
+class StudentCard(NamedTuple):
     pk: int
     name: str
     username: str
@@ -33,9 +33,9 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ClassCards:
     release: Release
-    lines: list[Line] = field(repr=False)
+    lines: list[StudentCard] = field(repr=False)
     part: str | None  # of the cards, that the lines hold
 
     @property
@@ -43,7 +43,7 @@ class Sheet:
         return syllabus_of(self.release)
 
     @property
-    def behind(self) -> list[Line]:
+    def behind(self) -> list[StudentCard]:
         return [line for line in self.lines if not line.current]
 
     @property
@@ -86,7 +86,7 @@ def releases_of(school_class: SchoolClass) -> list[Release]:
     return [opened(slug, digest) for slug, digest in live.values_list("slug", "releases__digest")]
 
 
-def sheet_of(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> Sheet:
+def sheet_of(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> ClassCards:
     """One query, however many students."""
     of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
     card = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
@@ -96,11 +96,11 @@ def sheet_of(students: QuerySet[User], release: Release, now: float, part: str |
     ).values_list("pk", "name", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
     lines = []
     for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:
-        line = Line(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
+        line = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
         if logged and (basis, number) == (basis_of(release, grade), logged) and now < good_until:
             line = line._replace(current=True, made=moment(made), last_answer=moment(answered), data=b"".join(data))
         lines.append(line)
-    return Sheet(release, lines, part)
+    return ClassCards(release, lines, part)
 
 
 def moment(seconds: float | None) -> datetime | None:

@@ -18,7 +18,7 @@ from notions.plain import converter
 from server.courses.models import QuestionVersion
 from server.insights.quality.responses import Worded, key_of
 from server.insights.reports.bands import Level, are_mastered, level_of
-from server.insights.reports.sheets import Sheet, moment
+from server.insights.reports.sheets import ClassCards, moment
 from server.insights.reports.wording import worded
 
 _KINDS = {
@@ -58,7 +58,7 @@ class Asked:
     key: list[Worded]
 
 
-def known_notions(sheet: Sheet) -> list[Known]:
+def known_notions(sheet: ClassCards) -> list[Known]:
     """Of a sheet of one student: the lowest first, and those of later grades after the rest."""
     entries, mastered = sheet.entries.tolist(), are_mastered(sheet.entries).tolist()
     known = [

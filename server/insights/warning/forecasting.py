@@ -15,7 +15,7 @@ from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
 from server.insights.warning.coming import coming, questions_of
-from server.insights.warning.history import History
+from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outcomes import outcomes_of
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Prospect
@@ -38,7 +38,7 @@ class _Draft:
     standing: Standing
     now: float
     replay: Replay
-    history: History
+    history: StudentPast
     answers: Answers
     outcomes: list[Outcome]
     assignments: list[Assignment]
@@ -61,7 +61,7 @@ def write_forecasts(students: Sequence[Standing], release: Release, deep: Deep |
 def _draft(place: int, standing: Standing, release: Release, now: float) -> _Draft:
     student, course = standing.student.pk, release.manifest.course
     replay = replayed(student, release, standing.student.grade)
-    history = History(records_of(student, course), grade := replay.learner.grade)
+    history = StudentPast(records_of(student, course), grade := replay.learner.grade)
     last = Forecast.objects.filter(student=student, course=course).first()
     outcomes = outcomes_of(student, history, release, last, now)
     answers = history.answers(release.outline.bank, place, grade)

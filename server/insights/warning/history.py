@@ -13,7 +13,7 @@ from notions.learner.state import was_just_shown
 
 
 @dataclass(frozen=True, eq=False)
-class History:
+class StudentPast:
     records: list[Record]  # in order, with regrades applied
     grade: int
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from server.accounts.models import User
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import Sheet
+from server.insights.reports.sheets import ClassCards
 from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outlook, Prospect, outlook_in
 from server.insights.warning.standings import Standing, standings_of
@@ -65,7 +65,7 @@ class Case(NamedTuple):
         return round(100 * self.standing.score)
 
 
-def watch_of(school_class: SchoolClass, students: QuerySet[User], sheet: Sheet, now: float) -> Watch:
+def watch_of(school_class: SchoolClass, students: QuerySet[User], sheet: ClassCards, now: float) -> Watch:
     course, title = sheet.release.manifest.course, sheet.release.outline.title
     return Watch(school_class, course, title, standings_of(students, sheet, now), tally_of(course))
 

@@ -19,7 +19,7 @@ from server.assignments.models import Assignment
 from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import Reply, StoredSitting
 from server.insights.warning.coming import is_ahead, key_of, questions_of
-from server.insights.warning.history import History
+from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
 from server.releases.models import Release as Published
@@ -40,7 +40,9 @@ class _Trial(NamedTuple):
         return self.sitting.answers[0]
 
 
-def outcomes_of(student: int, history: History, release: Release, last: Forecast | None, now: float) -> list[Outcome]:
+def outcomes_of(
+    student: int, history: StudentPast, release: Release, last: Forecast | None, now: float
+) -> list[Outcome]:
     """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
     trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
@@ -54,7 +56,7 @@ def outcomes_of(student: int, history: History, release: Release, last: Forecast
     ]
 
 
-def _trials(student: int, history: History, release: Release) -> list[_Trial]:
+def _trials(student: int, history: StudentPast, release: Release) -> list[_Trial]:
     """The first sitting of each that was finished, or else the latest, which may still be."""
     outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
     taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
@@ -78,7 +80,7 @@ def _trials(student: int, history: History, release: Release) -> list[_Trial]:
 
 
 def _settle(
-    student: int, history: History, course: str, trials: list[_Trial], last: Forecast | None
+    student: int, history: StudentPast, course: str, trials: list[_Trial], last: Forecast | None
 ) -> Iterator[Outcome]:
     said = {each.key: each.level for each in outlook_in(last.outlook).prospects} if last else {}
     unsaid = []
@@ -91,7 +93,7 @@ def _settle(
         yield from _would_have_been(student, history, course, unsaid)
 
 
-def _would_have_been(student: int, history: History, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
+def _would_have_been(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
     """By the release that the sitting was taken on: today's models may have been fitted on its very answers."""
     rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
     grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
@@ -110,7 +112,7 @@ def _would_have_been(student: int, history: History, course: str, trials: list[_
             continue
 
 
-def _replayed(history: History, then: Release, grade: int | None, trials: list[_Trial]) -> Iterator[Outcome]:
+def _replayed(history: StudentPast, then: Release, grade: int | None, trials: list[_Trial]) -> Iterator[Outcome]:
     answers = history.answers(then.outline.bank, 0, then.outline.grade_or_first(grade))
     asks = {}
     for trial in trials:

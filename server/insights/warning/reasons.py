@@ -10,7 +10,7 @@ from notions.learner.mastery import MASTERED_QUESTIONS, mastery
 from notions.learner.records import UNDATED, Answer
 from notions.learner.state import Learner
 from server.insights.reports.story import told
-from server.insights.warning.history import History
+from server.insights.warning.history import StudentPast
 from server.insights.warning.outlook import Outcome, Prospect, Reason, Source, fails
 
 _MOST_NOTIONS = 2
@@ -21,7 +21,7 @@ _MOST_SOURCES = 10
 
 
 def reasons_for(
-    prospect: Prospect, learner: Learner, history: History, outcomes: list[Outcome], now: float
+    prospect: Prospect, learner: Learner, history: StudentPast, outcomes: list[Outcome], now: float
 ) -> tuple[Reason, ...]:
     """The most telling first. There is always one."""
     outline = learner.release.outline
@@ -36,7 +36,7 @@ def reasons_for(
 
 
 def _low_notions(
-    prospect: Prospect, learner: Learner, history: History, answers: list[Answer], now: float
+    prospect: Prospect, learner: Learner, history: StudentPast, answers: list[Answer], now: float
 ) -> Iterator[Reason]:
     outline = learner.release.outline
     chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
@@ -53,7 +53,7 @@ def _low_notions(
         yield Reason(f"{words}: {_right(own)}", _sources(history, outline, own))
 
 
-def _recent_failures(history: History, outline: Outline, outcomes: list[Outcome]) -> Iterator[Reason]:
+def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outcome]) -> Iterator[Reason]:
     recent = [(each.sitting, each.level) for each in outcomes if each.level is not None][-_RECENT_OUTCOMES:]
     if (failed := sum(fails(level) for _, level in recent)) > 1:
         sources = (
@@ -63,7 +63,7 @@ def _recent_failures(history: History, outline: Outline, outcomes: list[Outcome]
         yield Reason(f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources))
 
 
-def _absence(history: History, outline: Outline, now: float) -> Iterator[Reason]:
+def _absence(history: StudentPast, outline: Outline, now: float) -> Iterator[Reason]:
     answers = [each for each in history.records if isinstance(each, Answer)]
     last = answers[-1]
     if last.time > UNDATED and (days := int((now - last.time) // DAY)) >= _LONG_AWAY:
@@ -76,7 +76,7 @@ def _hard_for_all(prospect: Prospect) -> Iterator[Reason]:
         yield Reason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
 
 
-def _recent_answers(history: History, outline: Outline, answers: list[Answer]) -> Reason:
+def _recent_answers(history: StudentPast, outline: Outline, answers: list[Answer]) -> Reason:
     return Reason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
 
 
@@ -84,7 +84,7 @@ def _right(answers: list[Answer]) -> str:
     return f"{sum(each.correct for each in answers)} right of {len(answers)}"
 
 
-def _sources(history: History, outline: Outline, answers: list[Answer]) -> tuple[Source, ...]:
+def _sources(history: StudentPast, outline: Outline, answers: list[Answer]) -> tuple[Source, ...]:
     """They add up to `answers`, so the oldest of very many are given as one."""
     by_sitting = defaultdict(list)
     for answer in reversed(answers):
@@ -96,7 +96,7 @@ def _sources(history: History, outline: Outline, answers: list[Answer]) -> tuple
     return tuple(sources)
 
 
-def _source(history: History, outline: Outline, answers: Sequence[Answer]) -> Source:
+def _source(history: StudentPast, outline: Outline, answers: Sequence[Answer]) -> Source:
     counts = sum(each.correct for each in answers), len(answers)
     if not (sitting := history.sittings.get(answers[0].sitting)):
         return Source("", "Imported answers", answers[0].time, *counts)

@@ -11,7 +11,7 @@ from notions.plain import fingerprint
 from server.accounts.models import User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import Line, Sheet
+from server.insights.reports.sheets import ClassCards, StudentCard
 from server.traces.learners import basis_of
 from server.traces.log import last_numbers
 
@@ -19,7 +19,7 @@ _STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest"
 
 
 class Standing(NamedTuple):
-    student: Line
+    student: StudentCard
     work: str  # a stamp of what their classes have been set
     current: bool
     model: str | None = None  # None without a forecast
@@ -28,7 +28,7 @@ class Standing(NamedTuple):
     score: float = 0.0
 
 
-def standings_of(students: QuerySet[User], sheet: Sheet, now: float) -> list[Standing]:
+def standings_of(students: QuerySet[User], sheet: ClassCards, now: float) -> list[Standing]:
     """Three queries, however many students. `sheet` is of the same students."""
     course, lines = sheet.release.manifest.course, {line.pk: line for line in sheet.lines}
     own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))

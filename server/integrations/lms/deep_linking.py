@@ -22,7 +22,7 @@ _OUT_OF = 100
 
 
 @dataclass(frozen=True)
-class Offer:
+class Linkable:
     course: Course
     title: str
     chapter: str = ""
@@ -39,22 +39,24 @@ class Offer:
         return urlencode(self.custom)
 
 
-def offers_in(course: Course, school_class: SchoolClass) -> dict[str, list[Offer]]:
+def offers_in(course: Course, school_class: SchoolClass) -> dict[str, list[Linkable]]:
     """Under their headings, with the class's own grade first among the chapters."""
     release = published(course)
     tests = school_class.assignments.filter(course=course, kind=Kind.TEST, withdrawn=False).order_by("-opens")
     shelves = {
-        "Everything": [Offer(course, course.title)],
-        "Tests": [Offer(course, test.title, test=test.pk) for test in tests],
+        "Everything": [Linkable(course, course.title)],
+        "Tests": [Linkable(course, test.title, test=test.pk) for test in tests],
     }
     counts = question_counts(release, for_a_test=False)
     for chapter in sorted(release.outline.chapters, key=lambda each: (each.grade != school_class.grade, each.grade)):
         if counts[chapter.id]:
-            shelves.setdefault(f"Grade {chapter.grade} chapters", []).append(Offer(course, chapter.title, chapter.id))
+            shelves.setdefault(f"Grade {chapter.grade} chapters", []).append(
+                Linkable(course, chapter.title, chapter.id)
+            )
     return {heading: offers for heading, offers in shelves.items() if offers}
 
 
-def signed_reply(context: Context, asked: DeepLinking, chosen: Sequence[Offer], launch_url: str) -> str:
+def signed_reply(context: Context, asked: DeepLinking, chosen: Sequence[Linkable], launch_url: str) -> str:
     settings: Any = asked.model_dump()
     reply = DeepLink(registration_of(context.platform), context.deployment, settings)
     message = reply.get_message_jwt([_resource(each, launch_url, graded=asked.accept_lineitem) for each in chosen])
@@ -63,7 +65,7 @@ def signed_reply(context: Context, asked: DeepLinking, chosen: Sequence[Offer], 
     return str(reply.encode_jwt(message))  # type: ignore[no-untyped-call]
 
 
-def _resource(offer: Offer, launch_url: str, *, graded: bool) -> DeepLinkResource:
+def _resource(offer: Linkable, launch_url: str, *, graded: bool) -> DeepLinkResource:
     resource = DeepLinkResource().set_title(offer.title).set_url(launch_url).set_custom_params(offer.custom)
     if graded and (offer.chapter or offer.test):
         resource.set_lineitem(LineItem().set_score_maximum(_OUT_OF).set_label(offer.title))

@@ -58,7 +58,7 @@ def export(student: User) -> Plain:
         "forecasts": [_readable(outlook.read_out(each)) for each in student.forecasts.order_by("course")],
         "learned_plans": [
             {"course": each.course, "made": _date(each.made), "plan": json.loads(each.body)}
-            for each in student.plans.exclude(body="").order_by("course")
+            for each in student.planorders.exclude(body="").order_by("course")
         ],
         "xapi": _xapi(student),
         "expired_records": student.records.filter(kind=BLANK).count(),

@@ -22,7 +22,7 @@ _NOTICEABLE = 0.001  # a change in the chance of a right answer
 
 
 @dataclass(frozen=True)
-class Step:
+class Checkpoint:
     step: str
     figures: str
 
@@ -42,13 +42,13 @@ class _Phone:
         return json.loads(report)
 
 
-def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Step]:
+def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Checkpoint]:
     command = module_command("mobile_app.kivy_app.tour", folder, COURSE)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         phone = _Phone(process)
         first = phone("download", address=server.address, username=student.username, password=student.password)
         _expect(not first["networks"], "the first release already has a fitted model")
-        yield Step(
+        yield Checkpoint(
             "download",
             f"release {first['release']}: {first['chapters']} chapters, {len(first['difficulties'])} questions",
         )
@@ -56,16 +56,16 @@ def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Step]
         yield from _refit_and_push(phone, first)
 
 
-def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[Step]:
+def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[Checkpoint]:
     stored = find_user(student.username).records.filter(kind="answer")
     server.stop()
     _expect(not server.answers(), "the server still answers")
-    yield Step("server stopped", f"nothing answers at {server.address}")
+    yield Checkpoint("server stopped", f"nothing answers at {server.address}")
 
     quiz = phone("quiz", chapter=_FIRST_CHAPTER, right=_ANSWERS, restart_after=2)
     _expect(quiz["right"] == sum(_ANSWERS), "the quiz was marked wrongly")
     _expect(quiz["unsent"] == len(_ANSWERS) and not stored.exists(), "the answers are not waiting on the phone")
-    yield Step(
+    yield Checkpoint(
         "quiz by touch",
         f"{quiz['right']} of {len(_ANSWERS)} right, with a restart of the app on the way; {quiz['unsent']} unsent",
     )
@@ -74,44 +74,50 @@ def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[
     _expect(
         len(offered) == 4 and all(title in quiz["screen"] for title in offered), "the result screen lacks a suggestion"
     )
-    yield Step("recommendation", f"{quiz['strategy']}: {'; '.join(quiz['chapters'])}. Essential: {quiz['essential']}")
+    yield Checkpoint(
+        "recommendation", f"{quiz['strategy']}: {'; '.join(quiz['chapters'])}. Essential: {quiz['essential']}"
+    )
 
     server.start()
-    yield Step("server back", server.address)
+    yield Checkpoint("server back", server.address)
 
     unsent = phone("await_sync")["unsent"]
     verdicts = list(stored.order_by("number").values_list("correct", flat=True))
     _expect(not unsent and verdicts == _ANSWERS, f"the server holds the verdicts {verdicts}")
-    yield Step(
+    yield Checkpoint(
         "sync", f"{len(verdicts)} answers stored and graded again, {sum(map(bool, verdicts))} right; {unsent} unsent"
     )
 
 
-def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Step]:
+def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Checkpoint]:
     course = find_course(COURSE)
     report = refit(course, seed=0, progress=lambda _: None)
     if not (report.scores and report.scores.better and "pbbow" in report.scores.layers):
         raise Refused(f"The demo failed: the refit's outcome is {report.outcome}.")
     rows = {"live": report.scores.live, **report.scores.layers}
     losses = ", ".join(f"{name} {scores.log_loss:.4f}" for name, scores in rows.items())
-    yield Step("refit", f"{report.answers:,} answers, all but {len(_ANSWERS)} simulated; held-out log loss: {losses}")
+    yield Checkpoint(
+        "refit", f"{report.answers:,} answers, all but {len(_ANSWERS)} simulated; held-out log loss: {losses}"
+    )
 
     pushed = publish(course, models=True)
     _expect(pushed.new_models and not pushed.new_content, "the push did not carry the models alone")
-    yield Step("push", f"release {pushed.release}")
+    yield Checkpoint("push", f"release {pushed.release}")
 
     second = phone("await_release", digest=pushed.digest)
     fitted = course.fits.get().load().parameters
     moved = sum(old != new for old, new in zip(first["difficulties"], second["difficulties"], strict=True))
     _expect(moved > 0 and tuple(second["difficulties"]) == fitted.b, "the app does not hold the fitted parameters")
-    yield Step("new parameters", f"the app took release {second['release']} by itself: {moved} difficulties changed")
+    yield Checkpoint(
+        "new parameters", f"the app took release {second['release']} by itself: {moved} difficulties changed"
+    )
 
     asked = phone("quiz", chapter=_SECOND_CHAPTER, right=_ANSWERS)["asked"]
     shifts = [abs(each["layers"]["pbbow"] - each["layers"]["3pl"]) for each in asked]
     from_the_top = all(abs(each["chosen_at"] - [*each["layers"].values()][-1]) < 1e-5 for each in asked)
     _expect(from_the_top and max(shifts) > _NOTICEABLE, "PB-BoW took no part in choosing the questions")
     chances = ", ".join(f"{each['layers']['3pl']:.2f}→{each['layers']['pbbow']:.2f}" for each in asked)
-    yield Step(
+    yield Checkpoint(
         "PB-BoW chooses",
         f"a {second['networks']['pbbow'] / 1000:.0f} kB ONNX file moved the chosen questions' chances: {chances}",
     )

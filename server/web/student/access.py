@@ -16,18 +16,9 @@ from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
-from server.infra.prepared import Prepared
 from server.traces.learners import live, replayed
 from server.web.shared.language import in_their_language
 from server.web.shared.roles import Page, PageRequest, only_for
-
-_courses = Prepared(
-    lambda student, slug: (
-        Course.objects.visible_to(User(pk=student, role=Role.STUDENT)).filter(slug=slug).only("slug", "title")
-    ),
-    int,
-    str,
-)
 
 
 @dataclass(frozen=True)
@@ -66,7 +57,11 @@ def in_course(view: Callable[..., HttpResponseBase]) -> Page:
     @for_students
     @wraps(view)
     def guarded(request: StudyRequest, course: str, **named: Any) -> HttpResponseBase:
-        found = _courses.first(request.user.pk, course) if course.isprintable() else None
+        found = (
+            Course.objects.visible_to(request.user).filter(slug=course).only("slug", "title").first()
+            if course.isprintable()
+            else None
+        )
         if not found or not (release := live(found)):
             raise Http404
         request.study = Study(request.user, found, release, time.time())

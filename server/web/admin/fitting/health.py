@@ -20,7 +20,7 @@ from server.infra.jobs.queue import notice_abandoned
 from server.lifecycle.backups.making import last_backup
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
-from server.web.admin.fitting.history import History
+from server.web.admin.fitting.history import ModelHistory
 from server.web.admin.fitting.tables import Cell, Column, Table, download
 from server.web.shared.asking import page_of
 from server.web.shared.roles import PageRequest, only_for
@@ -118,4 +118,4 @@ def _reasons() -> Table:
 
 def _waiting_refits() -> list[Candidate]:
     unpushed = Course.objects.filter(fits__isnull=False, fits__releases=None).distinct().order_by("title")
-    return [candidate for course in unpushed if (candidate := History(course).waiting)]
+    return [candidate for course in unpushed if (candidate := ModelHistory(course).waiting)]

@@ -35,7 +35,7 @@ def models_in_words(fit: Fit | None) -> str:
 
 
 @dataclass(frozen=True)
-class History:
+class ModelHistory:
     course: Course
 
     @cached_property

@@ -16,7 +16,7 @@ from server.fitting import jobs, least_data, ranking
 from server.releases import publishing
 from server.releases.models import Candidate
 from server.web.admin.fitting import comparing
-from server.web.admin.fitting.history import History, address, models_in_words
+from server.web.admin.fitting.history import ModelHistory, address, models_in_words
 from server.web.admin.fitting.job_progress import watch
 from server.web.admin.fitting.ranking import ORDERS, Standings
 from server.web.admin.fitting.tables import Cell, Column, Table, download
@@ -34,7 +34,9 @@ def courses(request: PageRequest) -> HttpResponse:
     every = list(Course.objects.order_by("title", "pk"))
     page = page_of(request, every)
     columns = [Column("Course"), Column("Last refit"), Column("Phones up to date", ","), Column("Phones", ",")]
-    table = Table("Models", columns, [_summary(History(each)) for each in (every if "csv" in request.GET else page)])
+    table = Table(
+        "Models", columns, [_summary(ModelHistory(each)) for each in (every if "csv" in request.GET else page)]
+    )
     return download(request, {"courses": table}) or _show(request, "courses", {"table": table, "page": page})
 
 
@@ -101,7 +103,7 @@ def rank(request: PageRequest, course: str) -> HttpResponse:
 def rollback(request: PageRequest, course: str) -> HttpResponse:
     row = _course(course)
     if request.method != "POST":
-        live = History(row).live
+        live = ModelHistory(row).live
         fit = live.fit if live else None
         words = {"now": models_in_words(fit), "earlier": models_in_words(fit.replaces if fit else None)}
         return _show(request, "rollback", {"course": row, "fit": fit, "nights": jobs.scheduled_nights(row)} | words)
@@ -143,7 +145,7 @@ def _show(request: PageRequest, template: str, shown: dict[str, Any], status: in
     return render(request, f"school/fitting/{template}.html", shown, status=status)
 
 
-def _summary(history: History) -> list[object]:
+def _summary(history: ModelHistory) -> list[object]:
     course, live, last = history.course, history.live, history.waiting or next(iter(history.latest), None)
     note = f"Release {live.number}, with {history.live_models}" if live else "Not published yet"
     result = Cell(history.verdict_on(last), address("refit", course, last)) if last else "Never refitted"
@@ -153,7 +155,7 @@ def _summary(history: History) -> list[object]:
 def _course_page(
     request: PageRequest, course: Course, error: dict[str, Any] | None = None, status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    history, nights = History(course), jobs.scheduled_nights(course) or 0
+    history, nights = ModelHistory(course), jobs.scheduled_nights(course) or 0
     tables = {"refits": history.refits(), "releases": history.releases()}
     shown = {
         "course": course,
@@ -179,7 +181,7 @@ def _ranked(request: PageRequest, candidate: Candidate) -> dict[str, Any]:
 def _refit_page(
     request: PageRequest, candidate: Candidate, error: dict[str, Any] | None = None, status: int = HTTPStatus.OK
 ) -> HttpResponse:
-    history, ranked = History(candidate.course), _ranked(request, candidate)
+    history, ranked = ModelHistory(candidate.course), _ranked(request, candidate)
     tables = comparing.tables(candidate) | {"ranking": ranked["standings"].table}
     shown = {
         **ranked,

@@ -20,7 +20,7 @@ from notions.formats.banks.sheets.columns import FIELDS, fault_of
 from notions.formats.images import content_type
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
-from server.courses.import_plan import Change, Options, Plan
+from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.merging import differences
 from server.courses.models import Course
 from server.web.shared.asking import page_of
@@ -161,11 +161,11 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
     if group == "skipped":
         shown["skipped"] = [converter.loads(line, Skipped) for line in page]
     else:
-        shown["changes"] = _described(course, plan, [converter.loads(line, Change) for line in page])
+        shown["changes"] = _described(course, plan, [converter.loads(line, QuestionChange) for line in page])
     return show(request, course, "importing/preview", shown, status)
 
 
-def _described(course: Course, plan: Plan, changes: list[Change]) -> list[dict[str, Any]]:
+def _described(course: Course, plan: ImportPlan, changes: list[QuestionChange]) -> list[dict[str, Any]]:
     ids = [change.question.chapter for change in changes]
     titles = dict(course.chapters.filter(key__in=ids).values_list("key", "title"))
     titles |= {chapter.id: chapter.title for chapter in plan.new_chapters}

@@ -12,7 +12,7 @@ from notions.formats.faults import known_as
 from notions.formats.names import one_line
 from notions.plain import fingerprint, to_json
 from server.accounts.models import User
-from server.courses.import_plan import Options, Plan, Status
+from server.courses.import_plan import ImportPlan, Options, Status
 from server.courses.importing import PreparedImport, prepare
 from server.courses.lineage import Remembered
 from server.courses.models import Course
@@ -38,7 +38,7 @@ class Summary:
 
     file: str
     options: Options
-    plan: Plan | None = None  # without its questions; None until the columns are explained
+    plan: ImportPlan | None = None  # without its questions; None until the columns are explained
     counts: dict[str, int] = field(default_factory=dict)
     columns: Columns | None = None
 

@@ -10,7 +10,7 @@ from server.web.studio.mapping.texts import chapter_wording
 
 
 @dataclass(frozen=True)
-class Offer:
+class ProposedTag:
     kind: Kind
     notion: str
     title: str
@@ -18,17 +18,19 @@ class Offer:
     from_answers: bool = False
 
 
-def offers_for(row: models.Course, frame: Course, chapter: Chapter, dismissed: set[str]) -> dict[Kind, list[Offer]]:
+def offers_for(
+    row: models.Course, frame: Course, chapter: Chapter, dismissed: set[str]
+) -> dict[Kind, list[ProposedTag]]:
     titles = {notion.id: notion.title for notion in frame.notions}
     links = AnswerSearch.objects.filter(course=row).values_list("links", flat=True).first() or {}
     found = [
-        Offer("prerequisites", notion, titles[notion], _reason(students), from_answers=True)
+        ProposedTag("prerequisites", notion, titles[notion], _reason(students), from_answers=True)
         for notion, students in links.get(chapter.id, ())
         if notion in titles and notion not in chapter.notions
     ]
     seen = {(offer.kind, offer.notion) for offer in found}
     found += [
-        Offer(each.kind, each.notion, titles[each.notion], each.reason)
+        ProposedTag(each.kind, each.notion, titles[each.notion], each.reason)
         for each in Suggester(frame, chapter_wording(row, chapter.id)).suggest(chapter)
         if each.notion in titles and (each.kind, each.notion) not in seen
     ]

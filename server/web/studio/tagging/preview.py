@@ -26,7 +26,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Offer:
+class PreviewedChapter:
     chapter: Chapter
     reason: str  # as the student reads it
     score: Score | None  # None for one that only fills the list
@@ -37,7 +37,7 @@ class Offers:
     strategy: Strategy
     has_query: bool  # whether the chapter has the notions that this strategy looks for
     candidates: int
-    offers: list[Offer]
+    offers: list[PreviewedChapter]
     passed_over: list[Chapter]  # would be offered if they had questions
 
 
@@ -64,10 +64,10 @@ def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable:
     def suggested(among: Container[str]) -> tuple[Suggestion, ...]:
         return suggest_chapters(graph, source, strategy, Past(), among, now=0)
 
-    def offer(suggestion: Suggestion) -> Offer:
+    def offer(suggestion: Suggestion) -> PreviewedChapter:
         is_ranked = suggestion.why is Why.SHARED_NOTIONS
         score = _score(catalogue, source, ranked[suggestion.chapter.id]) if is_ranked else None
-        return Offer(suggestion.chapter, reason(suggestion, source, strategy, catalogue.titles), score)
+        return PreviewedChapter(suggestion.chapter, reason(suggestion, source, strategy, catalogue.titles), score)
 
     ideal = [each.chapter for each in suggested(graph.chapters) if each.why is Why.SHARED_NOTIONS]
     passed_over = [chapter for chapter in ideal if chapter.id not in playable]

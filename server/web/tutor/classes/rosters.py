@@ -10,7 +10,7 @@ from django.http import HttpResponse
 
 from notions.errors import Refused
 from notions.formats.faults import known_as
-from notions.formats.tables.roster_file import LARGEST_ROSTER, Entry, entry, read_roster
+from notions.formats.tables.roster_file import LARGEST_ROSTER, RosterRow, entry, read_roster
 from server.classes import roster as planning
 from server.classes.editing import reachable_by
 from server.classes.models import SchoolClass
@@ -47,7 +47,7 @@ def roster(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     return show(request, school_class, "classes/roster", {})
 
 
-def _uploaded(request: PageRequest, school_class: SchoolClass) -> list[Entry]:
+def _uploaded(request: PageRequest, school_class: SchoolClass) -> list[RosterRow]:
     if not (file := request.FILES.get("file")):
         raise Refused("Choose a file first.")
     with tempfile.TemporaryDirectory() as folder:
@@ -57,7 +57,7 @@ def _uploaded(request: PageRequest, school_class: SchoolClass) -> list[Entry]:
 
 
 def _preview(
-    request: PageRequest, school_class: SchoolClass, entries: list[Entry], shown: dict[str, Any], status: int
+    request: PageRequest, school_class: SchoolClass, entries: list[RosterRow], shown: dict[str, Any], status: int
 ) -> HttpResponse:
     shown |= {
         "plan": planning.plan(school_class, entries, reachable_by(request.user)),
@@ -68,7 +68,7 @@ def _preview(
 
 def _confirm(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     try:
-        entries = [Entry(*each) for each in signing.loads(request.POST["entries"], salt=_SALT)]
+        entries = [RosterRow(*each) for each in signing.loads(request.POST["entries"], salt=_SALT)]
     except signing.BadSignature:
         raise Refused("That preview is no longer valid. Choose the file again.") from None
     try:

@@ -10,7 +10,7 @@ from django.http import Http404, HttpResponse
 from notions.course.release import Release
 from server.accounts.models import User
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import Line, Sheet, releases_of
+from server.insights.reports.sheets import ClassCards, StudentCard, releases_of
 from server.web.shared.asking import row_asked
 from server.web.shared.roles import Page, PageRequest
 from server.web.tutor.access import address, class_page, show
@@ -56,7 +56,7 @@ def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[
     return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
 
 
-def freshness(sheets: list[Sheet], step: str, behind: int | None = None) -> dict[str, Any]:
+def freshness(sheets: list[ClassCards], step: str, behind: int | None = None) -> dict[str, Any]:
     """For reports/freshness.html. `step` is the address that works on those sheets."""
     total = sum(len(sheet.lines) for sheet in sheets)
     behind = sum(len(sheet.behind) for sheet in sheets) if behind is None else behind
@@ -69,6 +69,6 @@ def freshness(sheets: list[Sheet], step: str, behind: int | None = None) -> dict
     }
 
 
-def note_on(line: Line) -> str:
+def note_on(line: StudentCard) -> str:
     """What a download must say of a student, where the page has a label."""
     return UPDATING if not line.current else "Simulated" if line.simulated else ""

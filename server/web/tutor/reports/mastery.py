@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from notions.course.release import Release
 from server.classes.models import SchoolClass
 from server.insights.reports.heat import COLUMNS_A_PAGE, HeatMap, heat_map
-from server.insights.reports.sheets import Sheet, sheet_of
+from server.insights.reports.sheets import ClassCards, sheet_of
 from server.web.shared.asking import page_of
 from server.web.shared.downloads import csv_response
 from server.web.shared.roles import PageRequest
@@ -50,7 +50,7 @@ def _named(release: Release, scope: dict[str, str]) -> str:
     return " › ".join(value or "Other notions" for value in scope.values())
 
 
-def _download(name: str, sheet: Sheet, heat: HeatMap, order: list[int]) -> HttpResponse:
+def _download(name: str, sheet: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
     header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
     percents = np.rint(100 * np.nan_to_num(heat.levels)).astype(int).astype(object)
     percents[heat.questions == 0] = None

@@ -12,7 +12,7 @@ from server.accounts.models import Role
 from server.classes.models import SchoolClass
 from server.insights.reports import timeline
 from server.insights.reports.renewal import step
-from server.insights.reports.sheets import Sheet, releases_of, sheet_of
+from server.insights.reports.sheets import ClassCards, releases_of, sheet_of
 from server.web.shared.roles import PageRequest, only_for
 from server.web.tutor.access import class_page
 from server.web.tutor.reports.asked import chosen_release, chosen_student, freshness
@@ -44,7 +44,7 @@ def for_timeline(request: PageRequest, school_class: SchoolClass) -> HttpRespons
     return _reply(request, "reports/student/tracing.html", shown if so_far.taken < so_far.total else None)
 
 
-def _step(request: PageRequest, sheets: list[Sheet]) -> HttpResponse:
+def _step(request: PageRequest, sheets: list[ClassCards]) -> HttpResponse:
     behind = step(sheets)
     return _reply(request, "reports/step.html", freshness(sheets, request.get_full_path(), behind) if behind else None)
 

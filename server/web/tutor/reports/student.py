@@ -9,7 +9,7 @@ from notions.course.release import Release
 from notions.learner.progress import past_sittings
 from server.classes.models import SchoolClass
 from server.insights.reports import bands
-from server.insights.reports.sheets import Line, sheet_of
+from server.insights.reports.sheets import StudentCard, sheet_of
 from server.insights.reports.story import Known, Told, asked_in, known_notions, told
 from server.traces.regrading import records_of
 from server.traces.sittings import records_of_sitting, records_under, sitting_keys
@@ -58,7 +58,7 @@ def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -
     raise Http404
 
 
-def _notions_file(line: Line, course: str, known: list[Known]) -> HttpResponse:
+def _notions_file(line: StudentCard, course: str, known: list[Known]) -> HttpResponse:
     header = ["Notion", "Unit", "Area", "Mastery (%)", "Questions answered", "Standing"]
     rows: list[list[object]] = [
         [notion.title, notion.unit, notion.area, level.percent, questions, level.band.words]
@@ -67,7 +67,7 @@ def _notions_file(line: Line, course: str, known: list[Known]) -> HttpResponse:
     return csv_response(f"{line.name} {course} mastery", header, rows if line.current else [[*[None] * 5, UPDATING]])
 
 
-def _sittings_file(line: Line, course: str, sittings: list[Told]) -> HttpResponse:
+def _sittings_file(line: StudentCard, course: str, sittings: list[Told]) -> HttpResponse:
     header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice"]
     rows = (
         [each.when, each.kind, each.title, each.right, each.asked, "yes" if each.finished else "no", each.advice]

@@ -12,7 +12,7 @@ from server.classes.models import SchoolClass
 from server.insights.reports import fading, timeline
 from server.insights.reports.models import Timeline
 from server.insights.reports.over_time import MEASURES, SPANS, OverTime, Period, Shade, Summary
-from server.insights.reports.sheets import Line
+from server.insights.reports.sheets import StudentCard
 from server.traces import log
 from server.web.shared.asking import choice_asked, page_of
 from server.web.shared.downloads import csv_response
@@ -27,7 +27,7 @@ _FADING_A_PAGE = 10
 _SHORT_LOG, _GLANCE = 300, 0.06  # so few records are worth that many seconds of the page's own time
 
 
-def sections(request: PageRequest, school_class: SchoolClass, line: Line, release: Release) -> dict[str, Any]:
+def sections(request: PageRequest, school_class: SchoolClass, line: StudentCard, release: Release) -> dict[str, Any]:
     stored = timeline.current(line.pk, release, line.grade)
     if not stored and log.last_number(line.pk) <= _SHORT_LOG:
         stored = _at_a_glance(line, release)
@@ -43,7 +43,7 @@ def sections(request: PageRequest, school_class: SchoolClass, line: Line, releas
     }
 
 
-def download(request: PageRequest, line: Line, release: Release) -> HttpResponse:
+def download(request: PageRequest, line: StudentCard, release: Release) -> HttpResponse:
     name = f"{line.name} {release.manifest.course} {request.GET['csv']}"
     stored = timeline.current(line.pk, release, line.grade) or _at_a_glance(line, release)
     if not stored:
@@ -56,7 +56,7 @@ def download(request: PageRequest, line: Line, release: Release) -> HttpResponse
     return csv_response(name, header, _rows(over_time, choice_asked(request, "by", SPANS, over_time.usual_span)))
 
 
-def _at_a_glance(line: Line, release: Release) -> Timeline | None:
+def _at_a_glance(line: StudentCard, release: Release) -> Timeline | None:
     """None if one short step does not complete it."""
     stored = timeline.advance(line.pk, release, line.grade, _GLANCE)
     return stored if stored.taken == stored.total else None

@@ -10,7 +10,7 @@ from django.urls import reverse
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.insights.reports.needs import Need, most_in_need, needs_of
-from server.insights.reports.sheets import Sheet, releases_of, sheet_of
+from server.insights.reports.sheets import ClassCards, releases_of, sheet_of
 from server.web.shared.asking import page_of
 from server.web.shared.downloads import csv_response
 from server.web.shared.roles import PageRequest, only_for
@@ -46,7 +46,7 @@ def overview(request: PageRequest) -> HttpResponse:
     return render(request, "reports/today.html", shown | fresh)
 
 
-def sheets_of(tutor: User, part: str | None = None) -> dict[SchoolClass, list[Sheet]]:
+def sheets_of(tutor: User, part: str | None = None) -> dict[SchoolClass, list[ClassCards]]:
     classes, now = SchoolClass.objects.visible_to(tutor).current().order_by("grade", "name"), time.time()
     return {each: [sheet_of(each.students, release, now, part) for release in releases_of(each)] for each in classes}
 
