@@ -5,19 +5,21 @@ import time
 from collections.abc import Iterable
 from dataclasses import replace
 
+from publisher import write_contents
+
 from irt.parameters import Models
 from irt.tracer import DAY
 from mobile_app.device.profile import Profile
 from notions.advice.planning.plan import chapter_goal
-from notions.advice.simulation import SimulatedStudent
 from notions.course.content import Course
 from notions.course.outline import Outline
 from notions.course.release import Part, Release, digest_of
-from notions.formats.release_writer import write_contents, write_release
+from notions.formats.release_writer import write_release
 from notions.learner.assignment import Assignment, Kind
 from notions.learner.records import Answer, Record, SittingEnd, Suggested, new_id, replay_order, to_plain
 from notions.learner.state import Learner
 from notions.plain import converter
+from server.run.demo.students import SimulatedStudent
 
 COURSE = "big"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.db import transaction
 
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.release import Release
 from notions.learner.records import Answer, Record, SittingEnd, Suggested, new_id
 from server.accounts.models import Origin, User

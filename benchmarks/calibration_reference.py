@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from map_estimate import map_ability
 from report import Figure, Options, at_most
 
-from irt.ability import ML_CLAMP, Belief, eap_ability, map_ability, ml_ability
+from irt.ability import ML_CLAMP, Belief, eap_ability, ml_ability
 from irt.arrays import Bools, Ints
 from irt.fitting.calibration.fit import calibrate
 from irt.fitting.calibration.priors import NO_PRIORS

@@ -14,13 +14,13 @@ from publisher import SAMPLE_COURSE, Publisher
 from report import Figure, Options, at_least, at_most, run
 
 from irt.tracer import DAY
-from notions.advice.simulation import SimulatedStudent
 from notions.course.release import Release
 from notions.formats.folder.reader import read_course
 from notions.learner.assignment import Assignment, Kind
 from notions.learner.records import Answer, Record
 from notions.learner.state import Learner
 from notions.quiz.choosing_in_tests import pools_of
+from server.run.demo.students import SimulatedStudent
 from server.run.startup import set_up_django
 
 STUDENTS, CHAPTERS, START = 30, 2, 1.7e9

@@ -12,7 +12,6 @@ from report import Figure, at_most, note
 from visitor import Visitor
 
 from irt.tracer import DAY
-from notions.advice.simulation import SimulatedStudent
 from notions.learner.assignment import Kind
 from notions.learner.state import Learner
 from server.accounts.models import Role, User
@@ -28,6 +27,7 @@ from server.insights.reports.renewal import keep_fresh
 from server.insights.warning.renewal import keep_watch
 from server.releases.publishing import publish
 from server.run.demo.school import COURSE
+from server.run.demo.students import SimulatedStudent
 from server.traces import log
 from server.traces.learners import opened
 

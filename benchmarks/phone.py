@@ -30,7 +30,7 @@ from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
 from mobile_app.device.study import Study
 from notions.advice.result import result_of
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.content import Course
 from notions.course.outline import Outline
 from notions.formats.folder.reader import read_course

@@ -61,7 +61,7 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
 
     from mobile_app.kivy_app.app import CinqApp
     from mobile_app.kivy_app.finger import Finger
-    from notions.advice.simulation import respond
+    from notions.authoring.responses import respond
 
     if flushed:
         window.bind(on_flip=lambda _: glFinish())

@@ -35,7 +35,7 @@ def tapping(finger: "Finger", words: str) -> Callable[[], object]:
 
 
 def studying(finger: "Finger") -> Steps:
-    from notions.advice.simulation import respond
+    from notions.authoring.responses import respond
 
     yield "chapters", tapping(finger, "Chapters")
     yield "search", lambda: (setattr(finger.screen.search, "text", "e"), finger.screen._list())

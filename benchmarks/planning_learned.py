@@ -10,11 +10,11 @@ from irt.deep.paths import policy as path_policy
 from irt.fitting.answers import Answers
 from notions.advice.planning.plan import LearnedPlan
 from notions.advice.planning.ways import ways_of
-from notions.advice.simulation import SimulatedStudent
 from notions.course.release import Release
 from notions.learner.records import Answer, Goal, Record
 from notions.learner.state import Learner
 from server.insights.planning.ordering import by_chapter, learned_plans
+from server.run.demo.students import SimulatedStudent
 
 EARLIER_STUDENTS = 140
 EARLIER_QUIZZES = 12

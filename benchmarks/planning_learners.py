@@ -4,12 +4,14 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from publisher import write_contents
+
 from irt.parameters import Models
 from notions.course.content import Chapter, Course, Notion
 from notions.course.outline import Outline
 from notions.course.question import Choice, Difficulty, Question
 from notions.course.release import Part, Release, digest_of
-from notions.formats.release_writer import write_contents, write_release
+from notions.formats.release_writer import write_release
 
 RIGHT_IF_KNOWN: dict[Difficulty, float] = {"easy": 0.95, "medium": 0.9, "hard": 0.85}
 RIGHT_IF_UNKNOWN: dict[Difficulty, float] = {"easy": 0.35, "medium": 0.25, "hard": 0.2}

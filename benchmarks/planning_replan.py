@@ -14,11 +14,11 @@ from irt.tracer import DAY
 from notions.advice.planning.plan import LearnedPlan
 from notions.advice.planning.planner import plan
 from notions.advice.planning.ways import ways_of
-from notions.advice.simulation import SimulatedStudent
 from notions.course.content import Chapter
 from notions.course.outline import Outline
 from notions.learner.records import Goal
 from notions.learner.state import Learner
+from server.run.demo.students import SimulatedStudent
 
 CHAPTERS = 1600
 QUESTIONS = 16_000

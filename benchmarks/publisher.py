@@ -3,12 +3,24 @@
 from pathlib import Path
 
 from irt.parameters import Models
-from notions.course.content import Course
+from notions.course.content import Course, Reading
 from notions.course.outline import Outline
 from notions.course.release import Part, Release, digest_of
-from notions.formats.release_writer import write_contents, write_release
+from notions.formats.release_writer import SavePart, bind_contents, chapter_text, write_chapter, write_release
+from notions.formats.text.glyphs import added_characters
 
 SAMPLE_COURSE = Path(__file__).parents[1] / "server/run/demo/course"
+
+
+def write_contents(course: Course, save: SavePart) -> Part:
+    """Everything that authors wrote, for a course that is held whole in memory."""
+    chapters = {
+        chapter: write_chapter(chapter_text(questions, course.readings.get(chapter, Reading())), save)
+        for chapter, questions in course.questions_by_chapter().items()
+    }
+    media = {name: save(data) for name, data in course.media.items()}
+    added = added_characters(course.media[course.font]) if course.font else ""
+    return bind_contents(Outline.of(course), chapters, media, added, save)
 
 
 class Publisher:

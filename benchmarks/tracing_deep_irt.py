@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+from blend import Blend
 from intervals import auc_figure, auc_gain, with_interval
 from report import Figure, Options, at_most
 from threadpoolctl import threadpool_limits
@@ -14,7 +15,6 @@ from irt.deep.deep_irt import Reading
 from irt.deep.deep_irt_network import HEADS
 from irt.deep.training import validating
 from irt.fitting.answers import Answers
-from irt.fitting.evaluation.blend import Blend
 from irt.fitting.replay import Predictor, next_logits, top_chances
 from notions.formats.tables.answers_file import AnswersFile, read_answers
 from server.fitting.evaluating import MODELS, Task, split

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 from intervals import with_interval
 from publisher import SAMPLE_COURSE, Publisher
+from reasonable import THRESHOLD, Margins, margins
 from report import Figure, Options
 
 from irt.arrays import Bools, Floats, Ints
 from irt.deep import forgetting
 from irt.deep.forgetting import ForgettingTracer
-from irt.deep.reasonable import THRESHOLD, Margins, margins
 from irt.fitting.answers import Answers
 from irt.fitting.replay import replay
 from irt.fitting.tracer.stack import fit_stack
 from irt.tracer import DAY
-from notions.advice.simulation import SimulatedStudent
 from notions.course.release import Release
 from notions.formats.folder.reader import read_course
 from notions.learner.records import Answer
 from notions.learner.state import Learner
+from server.run.demo.students import SimulatedStudent
 
 QUIZZES = 20
 GRADES = range(6, 11)

@@ -68,20 +68,12 @@ def eap_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
     return posterior(items, correct, prior).mean
 
 
-def map_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
-    def log_posterior(abilities: Floats) -> Floats:
-        log_prior = -0.5 * (abilities - prior.mean[..., None]) ** 2 / prior.variance[..., None]
-        return log_likelihood(items, correct, abilities) + log_prior
-
-    return _peak(log_posterior, prior.mean, 6 * np.sqrt(prior.variance))
-
-
 def ml_ability(items: Items, correct: Bools, prior: Belief) -> Floats:
     """Maximum likelihood. It is infinite for several patterns, so it is clamped around the prior's mean."""
-    return _peak(lambda abilities: log_likelihood(items, correct, abilities), prior.mean, np.array(ML_CLAMP))
+    return highest_peak(lambda abilities: log_likelihood(items, correct, abilities), prior.mean, np.array(ML_CLAMP))
 
 
-def _peak(height: Callable[[Floats], Floats], centre: Floats, reach: Floats) -> Floats:
+def highest_peak(height: Callable[[Floats], Floats], centre: Floats, reach: Floats) -> Floats:
     """Searches ever finer grids, because a 3PL likelihood can have several peaks."""
     low, high = (centre - reach)[..., None], (centre + reach)[..., None]
     for _ in range(3):

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.publisher import write_contents
 from notions.course.content import Chapter, Course, Notion, Reading
 from notions.course.outline import Outline
 from notions.course.question import Choice, Question
 from notions.course.release import Part, Release, digest_of
-from notions.formats.release_writer import write_contents, write_release
+from notions.formats.release_writer import write_release
 
 CHAPTERS = (
     Chapter("counting", "Counting", 6, (), ("number",)),

@@ -13,7 +13,7 @@ import numpy as np
 
 from irt.arrays import sigmoid
 from mobile_app.kivy_app.display import DisplayError, open_window
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 
 if TYPE_CHECKING:
     from mobile_app.device.study import Study

@@ -10,12 +10,11 @@ from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
 from notions.advice.result import ESTIMATORS
-from notions.course.content import QUIZ_LENGTH, Course, Reading, font_among
+from notions.course.content import QUIZ_LENGTH, Reading, font_among
 from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.course.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
 from notions.course.richtext import spans_of
-from notions.formats.text.glyphs import added_characters
 from notions.formats.text.markdown import typeset
 from notions.plain import fingerprint
 
@@ -29,17 +28,6 @@ class WrittenChapter:
     part: Part
     source: str  # a fingerprint of its questions and lessons
     images: tuple[str, ...] = ()
-
-
-def write_contents(course: Course, save: SavePart) -> Part:
-    """Everything that authors wrote, for a course that is held whole in memory."""
-    chapters = {
-        chapter: write_chapter(chapter_text(questions, course.readings.get(chapter, Reading())), save)
-        for chapter, questions in course.questions_by_chapter().items()
-    }
-    media = {name: save(data) for name, data in course.media.items()}
-    added = added_characters(course.media[course.font]) if course.font else ""
-    return bind_contents(Outline.of(course), chapters, media, added, save)
 
 
 def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText:

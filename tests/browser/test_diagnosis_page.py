@@ -3,13 +3,13 @@ import time
 from django.test import Client
 from playwright.sync_api import expect
 
-from notions.advice.simulation import SimulatedStudent
 from notions.learner.records import to_plain
 from notions.learner.state import Learner
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
+from server.run.demo.students import SimulatedStudent
 from server.traces.learners import live
 
 

@@ -16,11 +16,11 @@ from zipfile import ZIP_LZMA, ZipFile
 from mobile_app.device.folder import Device
 from mobile_app.device.study import Study
 from mobile_app.device.sync import sync
-from notions.advice.simulation import SimulatedStudent
 from notions.course.release import FORMAT, pack
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
 from notions.learner.state import Learner
+from server.run.demo.students import SimulatedStudent
 from tests import builders
 
 PASSWORD = "simulated-pupil"

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, stats
 
-from irt.ability import Belief, eap_ability, map_ability, ml_ability, posterior
+from benchmarks.map_estimate import map_ability
+from irt.ability import Belief, eap_ability, ml_ability, posterior
 from irt.items import Items
 from irt.strategy import patterns
 

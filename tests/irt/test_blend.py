@@ -1,7 +1,7 @@
 import numpy as np
 
+from benchmarks.blend import Blend
 from irt.arrays import sigmoid
-from irt.fitting.evaluation.blend import Blend
 
 
 def test_a_blend_finds_the_true_weights_and_drops_a_misleading_model():

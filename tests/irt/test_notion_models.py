@@ -9,10 +9,10 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="the extra deep is not installed")
 
+from benchmarks.reasonable import Margins, margins  # noqa: E402
 from irt.bank import Bank  # noqa: E402
 from irt.deep import forgetting, neural_cd  # noqa: E402
 from irt.deep.forgetting_network import ForgettingNetwork  # noqa: E402
-from irt.deep.reasonable import Margins, margins  # noqa: E402
 from irt.deep.sequences import Vocabulary, batches, windows  # noqa: E402
 from irt.deep.training import one_thread, seeded  # noqa: E402
 from irt.deep.weights import Unreadable  # noqa: E402

@@ -2,7 +2,7 @@
 
 import random
 
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.learner.brief import Brief
 
 

@@ -12,7 +12,7 @@ from mobile_app.device.client import Client
 from mobile_app.device.study import Study
 from mobile_app.device.sync import sync
 from notions.advice.planning.plan import LearnedPlan, chapter_goal
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.learner.records import new_id
 from notions.plain import converter
 from tests.mobile_app.holding import install, student

@@ -12,10 +12,10 @@ from irt.fitting.tracer.stack import fit_stack
 from irt.tracer import DAY, Tracer
 from mobile_app.device.replay import Replayer
 from mobile_app.device.store import Store
-from notions.advice.simulation import SimulatedStudent
 from notions.course.outline import Outline
 from notions.learner.records import Answer, to_plain
 from notions.learner.state import Learner
+from server.run.demo.students import SimulatedStudent
 from tests import builders
 
 NOW = 1.8e9

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from irt.tracer import DAY
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.content import Chapter, Notion
 from notions.formats.folder.question_file import read_question
 from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd

@@ -11,7 +11,7 @@ import pytest
 from mobile_app.device.folder import Device
 from mobile_app.device.study import Study
 from mobile_app.device.sync import sync
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from tests.mobile_app import playing
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework

@@ -5,7 +5,7 @@ import time
 
 from irt.tracer import DAY
 from mobile_app.device.downloads import Download
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.language import _
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework

@@ -3,7 +3,7 @@
 import random
 
 from irt.tracer import DAY
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.learner.records import Answer, new_id
 
 NOW = 20_000.5 * DAY

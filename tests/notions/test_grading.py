@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.grading import check_readable, is_correct, pairing
 from notions.course.numbers import read_number
 from notions.course.question import Choice

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from irt.tracer import DAY
-from notions.advice.simulation import SimulatedStudent
 from notions.course.question import Choice
 from notions.learner.mastery import Standing, mastery
 from notions.learner.records import UNDATED, Answer, from_plain, to_plain
 from notions.learner.state import Learner
+from server.run.demo.students import SimulatedStudent
 from tests.builders import course, release
 
 NOW = 1.8e9

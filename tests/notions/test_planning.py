@@ -10,7 +10,7 @@ from notions.advice.planning.plan import Activity, LearnedPlan, Reason, chapter_
 from notions.advice.planning.planner import plan
 from notions.advice.planning.standing import moves_on
 from notions.advice.result import closing_records
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.content import Chapter
 from notions.learner import snapshot
 from notions.learner.assignment import Assignment, Kind

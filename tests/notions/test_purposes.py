@@ -12,7 +12,7 @@ from fsrs import Card, Rating, Scheduler
 from irt.parameters import Models
 from irt.tracer import DAY
 from notions.advice.result import closing_records, result_of
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.outline import Outline
 from notions.errors import Refused
 from notions.learner.brief import PLACEMENT, Brief, Level

@@ -10,7 +10,7 @@ from irt.parameters import Models
 from irt.strategy import Strategy
 from irt.tracer import DAY
 from notions.advice.result import closing_records, result_of
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.content import Settings
 from notions.errors import Refused
 from notions.learner.brief import Brief

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from notions.advice.result import closing_records, result_of
-from notions.advice.simulation import SimulatedStudent, respond
+from notions.authoring.responses import respond
 from notions.course.content import Settings
 from notions.errors import Refused
 from notions.learner import snapshot
@@ -18,6 +18,7 @@ from notions.learner.brief import Brief
 from notions.learner.records import Answer, Problem, from_plain, new_id, to_plain
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
+from server.run.demo.students import SimulatedStudent
 from tests import builders
 
 OPENS, CLOSES, DAY = 1_700_000_000.0, 1_700_003_600.0, 86_400

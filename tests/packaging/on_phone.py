@@ -3,7 +3,6 @@
 import importlib
 import json
 import os
-import random
 import runpy
 import sys
 from pathlib import Path
@@ -41,7 +40,6 @@ def quiz(address, username, password):
     from mobile_app.device.folder import Device
     from mobile_app.device.study import Study
     from mobile_app.device.sync import sync
-    from notions.advice.simulation import respond
     from notions.learner.brief import Brief
 
     profile = Device(Path.home() / "phone").sign_in(address, username, password)
@@ -56,7 +54,8 @@ def quiz(address, username, password):
         )
         asked.append({"chosen": pick.chance} | {name: float(sigmoid(each)[0]) for name, each in layers.items()})
         question = study.release.question(pick.place)
-        sitting = study.answer(sitting, question, respond(question, correct, random.Random(0)), seconds=5)
+        picked = next(choice for choice in question.choices if choice.correct == correct)
+        sitting = study.answer(sitting, question, (picked.id,), seconds=5)
     study.close(sitting)
     sync(profile)
     return asked

@@ -9,7 +9,6 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from notions.advice.simulation import SimulatedStudent
 from notions.errors import Refused
 from notions.learner.assignment import Assignment as Given
 from notions.learner.records import Answer, new_id, to_plain
@@ -22,6 +21,7 @@ from server.classes.models import SchoolClass
 from server.infra.time_zone import school_zone
 from server.lifecycle.privacy.export import export
 from server.lifecycle.privacy.retention import expire_all
+from server.run.demo.students import SimulatedStudent
 from server.traces.learners import live
 from server.traces.models import Record
 from server.web.tutor.access import address

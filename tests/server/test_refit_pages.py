@@ -14,7 +14,6 @@ from django.test.utils import CaptureQueriesContext
 from irt.fitting.evaluation.comparison import bands
 from irt.tracer import DAY
 from notions.advice.result import chapter_result
-from notions.advice.simulation import SimulatedStudent
 from notions.learner.records import Answer, SittingEnd
 from notions.learner.state import Learner
 from server.accounts.models import Device, Origin, User
@@ -27,6 +26,7 @@ from server.fitting.strategy_shift import Rules, strategy_shift
 from server.infra.jobs import queue
 from server.infra.jobs.models import Job
 from server.releases.models import live_release
+from server.run.demo.students import SimulatedStudent
 from server.traces import log
 from server.web.admin.fitting.comparing import ranking
 from tests.builders import write_answers

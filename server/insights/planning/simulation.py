@@ -19,7 +19,7 @@ from notions.advice.planning.planner import plan
 from notions.advice.planning.standing import moves_on, survey
 from notions.advice.planning.ways import ways_of
 from notions.advice.result import closing_records
-from notions.advice.simulation import respond
+from notions.authoring.responses import respond
 from notions.course.release import Release
 from notions.errors import Refused
 from notions.learner.brief import Brief

@@ -7,7 +7,6 @@ from pathlib import Path
 from django.db import transaction
 
 from irt.tracer import DAY
-from notions.advice.simulation import SimulatedStudent
 from notions.course.release import Release
 from notions.learner.state import Learner
 from server.accounts.models import Origin, Role
@@ -19,6 +18,7 @@ from server.courses.drafts import find_course
 from server.courses.importing import import_course
 from server.courses.parts import Parts
 from server.releases.publishing import publish
+from server.run.demo.students import SimulatedStudent
 from server.run.demo.term import Term
 from server.traces import log
 

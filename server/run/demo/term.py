@@ -2,7 +2,6 @@
 
 from irt.tracer import DAY
 from notions.advice.planning.plan import chapter_goal, goal_of_test
-from notions.advice.simulation import SimulatedStudent
 from notions.learner.assignment import Kind
 from notions.learner.records import Record
 from notions.learner.state import Learner
@@ -12,6 +11,7 @@ from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.insights.outcomes.contacts import note_contact
+from server.run.demo.students import SimulatedStudent
 from server.web.templatetags.school_time import at_school
 
 _HOUR = 3600

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 from django.core.files.storage import default_storage
 
+from benchmarks.publisher import write_contents
 from notions.course.content import Chapter, Notion, Reading, Settings
 from notions.course.question import Choice
 from notions.course.release import Part, digest_of
 from notions.errors import Refused
-from notions.formats.release_writer import write_contents
 from server.accounts.models import User
 from server.courses.drafts import load_draft, save_draft
 from server.courses.editing import editing, put_questions, retire_questions

@@ -1,6 +1,7 @@
 """Simulated students, who take real quizzes through the real engine.
 
 They follow rules of their own, which the models are not told: each has strong and weak areas and notions, learns
+from notions.authoring.responses import respond
 from practice, and meets questions whose true difficulty strays from the author's label.
 """
 
@@ -8,12 +9,9 @@ import math
 import random
 from collections import Counter
 from collections.abc import Iterator
-from fractions import Fraction
 
 from notions.advice.result import closing_records, result_of
-from notions.course.grading import Response, pairing
 from notions.course.outline import Outline
-from notions.course.question import Question
 from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief
 from notions.learner.records import Followed, Record
@@ -25,24 +23,6 @@ _LABELS = {"easy": -1.4, "medium": -0.4, "hard": 0.6}
 _SPREADS = {"student": 0.8, "area": 0.7, "notion": 0.5, "question": 0.7}
 _MOST_LEARNED = 0.8
 _FOLLOWS_A_SUGGESTION = 0.6
-
-
-def respond(question: Question, correct: bool, rng: random.Random) -> Response:
-    """A right response, or a plausible wrong one."""
-    keys = [choice for choice in question.choices if choice.correct]
-    match question.kind:
-        case "numeric":
-            miss = 0 if correct else math.ceil(question.tolerance) + rng.randint(1, 9)
-            return (str(max(Fraction(key.text) for key in keys) + miss),)
-        case "short":
-            return (keys[0].text if correct else "?",)
-        case "matching":
-            matches = keys if correct else keys[1:] + keys[:1]
-            return tuple(pairing(prompt, match) for prompt, match in zip(keys, matches, strict=True))
-        case "multiple":
-            slip = set() if correct else {rng.choice(question.choices).id}
-            return tuple(sorted({key.id for key in keys} ^ slip))
-    return (rng.choice([choice for choice in question.choices if choice.correct == correct]).id,)
 
 
 class SimulatedStudent:

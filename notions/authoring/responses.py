@@ -1,0 +1,26 @@
+"""Made-up responses to a question, for simulated students."""
+
+import math
+import random
+from fractions import Fraction
+
+from notions.course.grading import Response, pairing
+from notions.course.question import Question
+
+
+def respond(question: Question, correct: bool, rng: random.Random) -> Response:
+    """A right response, or a plausible wrong one."""
+    keys = [choice for choice in question.choices if choice.correct]
+    match question.kind:
+        case "numeric":
+            miss = 0 if correct else math.ceil(question.tolerance) + rng.randint(1, 9)
+            return (str(max(Fraction(key.text) for key in keys) + miss),)
+        case "short":
+            return (keys[0].text if correct else "?",)
+        case "matching":
+            matches = keys if correct else keys[1:] + keys[:1]
+            return tuple(pairing(prompt, match) for prompt, match in zip(keys, matches, strict=True))
+        case "multiple":
+            slip = set() if correct else {rng.choice(question.choices).id}
+            return tuple(sorted({key.id for key in keys} ^ slip))
+    return (rng.choice([choice for choice in question.choices if choice.correct == correct]).id,)
