@@ -23,8 +23,8 @@ from irt.fitting.answers import Answers
 from irt.fitting.dina.diagnosis import diagnose, priors_from_curves
 from irt.fitting.dina.evidence import ItemPriors, QMatrix
 from irt.fitting.dina.fit import DEFAULT_PRIORS, NO_PRIORS, calibrate_dina, train_dina
+from irt.fitting.evaluation.baselines import QuestionMean
 from irt.fitting.evaluation.protocols import random_ten
-from irt.fitting.evaluation.rivals import QuestionMean
 from irt.fitting.scores import score
 from irt.fitting.split import held_out
 from notions.formats.tables.answers_file import read_answers

@@ -128,17 +128,17 @@ def _mastery(students: list[str], notions: int, now: float) -> Measure:
     from server.accounts.models import User
     from server.courses.drafts import find_course
     from server.insights.reports.cards import write_card
-    from server.insights.reports.sheets import sheet_of
+    from server.insights.reports.class_cards import load_cards
     from server.traces.learners import live
 
     release = live(find_course(_COURSE))
     assert release
-    for line in sheet_of(User.objects.all(), release, now).behind:
+    for line in load_cards(User.objects.all(), release, now).behind:
         write_card(line.pk, release, line.grade, now)
-    sheet = sheet_of(User.objects.all(), release, now, "notions")
-    levels = np.full((len(sheet.lines), notions), np.nan)
-    levels[sheet.owners, sheet.entries["notion"]] = sheet.entries["level"]
-    names = [line.name for line in sheet.lines]
+    cards = load_cards(User.objects.all(), release, now, "notions")
+    levels = np.full((len(cards.students), notions), np.nan)
+    levels[cards.owners, cards.entries["notion"]] = cards.entries["level"]
+    names = [card.name for card in cards.students]
     levels = levels[[names.index(student) for student in students]]
     return Measure(np.nanmean(levels, axis=1), levels)
 

@@ -40,11 +40,11 @@ class _Student(SimulatedStudent):
 
 def _one_class(release: Release, seed: str, lesson: float) -> tuple[list[bool], bool, bool, float]:
     """Whether each notion's range held, whether the overall one did, whether anything was “Up”, and the truth."""
-    from server.insights.outcomes.comparing import compare
-    from server.insights.outcomes.sittings import Reply
+    from server.insights.outcomes.gain import compare
+    from server.insights.outcomes.sittings import GradedAnswer
 
-    def replies(records: list[Record]) -> list[Reply]:
-        return [Reply(each.time, each.item, each.correct, False) for each in records if isinstance(each, Answer)]
+    def replies(records: list[Record]) -> list[GradedAnswer]:
+        return [GradedAnswer(each.time, each.item, each.correct, False) for each in records if isinstance(each, Answer)]
 
     rng, outline = random.Random(seed), release.outline
     grade = rng.choice(outline.chapters).grade

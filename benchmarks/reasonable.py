@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from irt.arrays import Bools, Floats, Ints
-from irt.deep.forgetting import ForgettingTracer, State
+from irt.deep.forgetting import ForgettingState, ForgettingTracer
 from irt.fitting.replay import top_chances
 
 THRESHOLD = 0.5  # the paper names no value; this one passes a typical item up to a chance of 0.75
@@ -36,7 +36,9 @@ class Margins:
         return ~self.too_hard & ~self.too_easy(threshold)
 
 
-def margins(tracer: ForgettingTracer, state: State, learner: Ints, item: Ints, now: float | Floats) -> Margins:
+def margins(
+    tracer: ForgettingTracer, state: ForgettingState, learner: Ints, item: Ints, now: float | Floats
+) -> Margins:
     """For each (learner, item). The softmax of equation 24 is the tracer's attention over the item's notions."""
     owner, notion, shares = tracer.attention(item)
     mastery = tracer.mastery(state, learner[owner], notion, np.broadcast_to(now, learner.shape)[owner])

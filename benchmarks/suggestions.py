@@ -19,8 +19,8 @@ import numpy as np
 from dependent_students import dependent_answers
 from report import Figure, Options, note, run
 
-from notions.authoring.tag_suggestions import SHOWN, Kind, Suggester, Weights
-from notions.authoring.wording_likeness import Wording
+from notions.authoring.tag_suggestions import SHOWN, Suggester, TagKind, Weights
+from notions.authoring.text_similarity import TextIndex
 from notions.course.content import QUIZ_LENGTH, Chapter, Course
 from notions.course.outline import Outline
 from notions.formats.folder.chapter_table import read_chapters
@@ -31,12 +31,12 @@ MAP = "ccss_chapters_6_12.csv"
 SAMPLE_COURSE = Path(__file__).parents[1] / "server/run/demo/course"
 EFFECTS = (0.0, 0.0), (0.3, 0.0), (0.6, 0.0), (0.0, 0.7)  # dependence on prerequisites, and spread of gifts for areas
 FIRST_SEED = 10  # the search of answers was designed on other seeds
-TRIALS: dict[str, tuple[Kind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once
+TRIALS: dict[str, tuple[TagKind, bool]] = {  # the kind hidden, and whether every tag of the chapter goes at once
     "one prerequisite hidden": ("prerequisites", False),
     "untagged chapter, prerequisites": ("prerequisites", True),
     "one expected notion hidden": ("expected", False),
 }
-Ranker = Callable[[Sequence[Chapter], Chapter, Kind], list[str]]
+Ranker = Callable[[Sequence[Chapter], Chapter, TagKind], list[str]]
 
 
 def split(chapters: Sequence[Chapter]) -> tuple[list[Chapter], list[Chapter]]:
@@ -45,7 +45,7 @@ def split(chapters: Sequence[Chapter]) -> tuple[list[Chapter], list[Chapter]]:
     return shuffled[: len(chapters) // 3], shuffled[len(chapters) // 3 :]
 
 
-def hidings(chapter: Chapter, kind: Kind, whole: bool) -> Iterator[tuple[Chapter, set[str]]]:
+def hidings(chapter: Chapter, kind: TagKind, whole: bool) -> Iterator[tuple[Chapter, set[str]]]:
     """The chapter as a ranker sees it, with the notions to find."""
     tags = getattr(chapter, kind)
     if whole:
@@ -69,40 +69,42 @@ def recovered(rank: Ranker, chapters: Sequence[Chapter], tried: Sequence[Chapter
     return counts
 
 
-def suggested(wording: Wording, weights: Weights, left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+def suggested(
+    wording: TextIndex, weights: Weights, left: Sequence[Chapter], chapter: Chapter, kind: TagKind
+) -> list[str]:
     found = Suggester(Course("", chapters=tuple(left)), wording, weights).suggest(chapter)
     return [each.notion for each in found if each.kind == kind]
 
 
-def at_random(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+def at_random(left: Sequence[Chapter], chapter: Chapter, kind: TagKind) -> list[str]:
     notions = sorted({notion for each in left for notion in each.notions} - chapter.notions)
     return random.Random(repr(chapter)).sample(notions, len(notions))
 
 
-def most_used(left: Sequence[Chapter], chapter: Chapter, kind: Kind, within: int = 99) -> list[str]:
+def most_used(left: Sequence[Chapter], chapter: Chapter, kind: TagKind, within: int = 99) -> list[str]:
     uses = Counter(n for each in left if abs(each.grade - chapter.grade) <= within for n in getattr(each, kind))
     return sorted(at_random(left, chapter, kind), key=lambda notion: -uses[notion])
 
 
-def just_taught(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+def just_taught(left: Sequence[Chapter], chapter: Chapter, kind: TagKind) -> list[str]:
     before = left[: left.index(chapter)]
     return list(dict.fromkeys(n for each in reversed(before) for n in each.expected if n not in chapter.notions))
 
 
-def next_door(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+def next_door(left: Sequence[Chapter], chapter: Chapter, kind: TagKind) -> list[str]:
     """The tags of the chapters nearest in the course's order."""
     here = left.index(chapter)
     nearest = sorted(range(len(left)), key=lambda place: abs(place - here))
     return list(dict.fromkeys(n for place in nearest for n in getattr(left[place], kind) if n not in chapter.notions))
 
 
-def untaught(left: Sequence[Chapter], chapter: Chapter, kind: Kind) -> list[str]:
+def untaught(left: Sequence[Chapter], chapter: Chapter, kind: TagKind) -> list[str]:
     """What the nearest chapters need and no chapter teaches."""
     taught = {notion for each in left for notion in each.expected}
     return [notion for notion in next_door(left, chapter, "prerequisites") if notion not in taught]
 
 
-def best_possible(left: Sequence[Chapter], chapter: Chapter, kind: Kind, whole: dict[str, Chapter]) -> list[str]:
+def best_possible(left: Sequence[Chapter], chapter: Chapter, kind: TagKind, whole: dict[str, Chapter]) -> list[str]:
     return [notion for notion in at_random(left, chapter, kind) if notion in getattr(whole[chapter.id], kind)]
 
 
@@ -111,7 +113,7 @@ def share(counts: Sequence[tuple[int, int]]) -> float:
 
 
 def map_figures(chapters: Sequence[Chapter]) -> Iterator[Figure]:
-    wording, (_, reported) = Wording({each.id: each.title for each in chapters}), split(chapters)
+    wording, (_, reported) = TextIndex({each.id: each.title for each in chapters}), split(chapters)
     rankers: dict[str, Ranker] = {
         "suggestions": partial(suggested, wording, Weights()),
         "suggestions from wording alone": partial(suggested, wording, Weights(tags=0)),
@@ -136,7 +138,7 @@ def map_figures(chapters: Sequence[Chapter]) -> Iterator[Figure]:
 
 def tune(chapters: Sequence[Chapter]) -> Weights:
     """The best mean of the two trials that hide prerequisites."""
-    wording, (tuning, _) = Wording({each.id: each.title for each in chapters}), split(chapters)
+    wording, (tuning, _) = TextIndex({each.id: each.title for each in chapters}), split(chapters)
 
     def merit(weights: Weights) -> float:
         rank = partial(suggested, wording, weights)

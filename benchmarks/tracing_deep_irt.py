@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from irt import deep
 from irt.arrays import Floats, sigmoid
-from irt.deep.deep_irt import Reading
+from irt.deep.deep_irt import EnsembleOutput
 from irt.deep.deep_irt_network import HEADS
 from irt.deep.training import validating
 from irt.fitting.answers import Answers
@@ -33,7 +33,7 @@ def chances(model: Predictor, answers: Answers) -> Floats:
     return top_chances(next_logits(model, answers))
 
 
-def ensemble(name: str, test: Answers, reading: Reading) -> Iterator[Figure]:
+def ensemble(name: str, test: Answers, reading: EnsembleOutput) -> Iterator[Figure]:
     scored = test.learner, test.correct
     members = dict(zip(HEADS, sigmoid(reading.logits), strict=True))
     yield auc_figure(f"{name}: deep-irt AUC", *scored, reading.chance, DKVMN.get(name))

@@ -37,7 +37,7 @@ from sklearn.metrics import precision_recall_curve
 
 from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank, numbered
-from irt.fitting.analysis.forecast import Ask, expected_levels
+from irt.fitting.analysis.forecast import LevelQuery, expected_levels
 from irt.fitting.answers import Answers
 from irt.fitting.split import held_out
 from irt.fitting.tracer.item_layer import blind_guess
@@ -169,7 +169,10 @@ def _scores(bank: Bank, training: list[Case], cases: list[Case]) -> dict[str, Fl
     fitted = _answers([case.whole for case in training])
     note(f"Fitting on {len(fitted):,} answers")
     tracer = Tracer(bank, fit_stack(bank, fitted, blind_guess(bank, fitted), None, 0, lambda _: None))
-    asks = [Ask(n, len(case.early), case.later, tracer.items.c[case.later], case.time) for n, case in enumerate(cases)]
+    asks = [
+        LevelQuery(n, len(case.early), case.later, tracer.items.c[case.later], case.time)
+        for n, case in enumerate(cases)
+    ]
     levels = expected_levels(tracer, _answers([case.early for case in cases]), asks)
     return {_OURS: levels} | {name: np.array([case.means[name] for case in cases]) for name in cases[0].means}
 

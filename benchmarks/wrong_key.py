@@ -52,7 +52,7 @@ def _trials(slug: str, answers: list[list[str]], keys: dict[str, str], every_opt
 
     from server.courses.editing import editing, put_questions
     from server.courses.stored import draft_question
-    from server.insights.quality.analysing import analyse
+    from server.insights.quality.analysis import analyse
     from server.insights.quality.attention import needs_attention
     from server.insights.quality.models import Concern
     from server.releases.publishing import publish

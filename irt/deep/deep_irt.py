@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
 from irt.deep import memory, weights
-from irt.deep.deep_irt_network import HEADS, SLOTS, VALUES, Member, Rows, logit_of
+from irt.deep.deep_irt_network import HEADS, SLOTS, VALUES, BankRows, MemoryNetwork, logit_of
 from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded, validating
 from irt.fitting.answers import Answers
@@ -24,7 +24,7 @@ _PAIRS_AT_ONCE = 2048  # each takes a copy of its learner's memory
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class EnsembleOutput:
     """Each array is (members, pairs of a learner and an item). Ability and difficulty are in logits."""
 
     abilities: Floats
@@ -53,7 +53,7 @@ class Reading:
 class Ensemble(nn.Module):
     def __init__(self, vocabulary: Vocabulary, keyed: int) -> None:
         super().__init__()
-        self.members = [Member(head, vocabulary, keyed) for head in HEADS]
+        self.members = [MemoryNetwork(head, vocabulary, keyed) for head in HEADS]
         for member in self.members:
             self.add_module(member.head, member)
 
@@ -79,7 +79,7 @@ class DeepIrt:
         return dict(zip(HEADS, reading.logits, strict=True)) | {"mean": logit(reading.chance)}
 
     @one_thread()
-    def reading(self, state: Tensor, learner: Ints, item: Ints) -> Reading:
+    def reading(self, state: Tensor, learner: Ints, item: Ints) -> EnsembleOutput:
         values = np.empty((3, len(self.members), len(item)))
         for first in range(0, len(item), _PAIRS_AT_ONCE):
             some = slice(first, first + _PAIRS_AT_ONCE)
@@ -87,15 +87,15 @@ class DeepIrt:
                 asked = member.asked(self.rows, _indices(item[some]))
                 ability = member.ability(asked, memory.read(state[_indices(learner[some]), place], asked.attention))
                 values[:, place, some] = torch.stack([ability, asked.difficulty, logit_of(asked, ability)]).numpy()
-        return Reading(*values)
+        return EnsembleOutput(*values)
 
-    def trace(self, answers: Answers) -> Reading:
+    def trace(self, answers: Answers) -> EnsembleOutput:
         """For every row, how things stood just before it was answered."""
         values = np.empty((3, len(self.members), len(answers)))
         for state, rows in replay(self, answers):
             step = self.reading(state, np.arange(len(rows)), answers.item[rows])
             values[:, :, rows] = step.abilities, step.difficulties, step.logits
-        return Reading(*values)
+        return EnsembleOutput(*values)
 
 
 def train(bank: Bank, answers: Answers, seed: int, progress: Progress) -> bytes:
@@ -120,7 +120,9 @@ def bag(answers: Answers, seed: int, rng: np.random.Generator) -> Bools:
     return np.isin(answers.learner, learners[: int(np.ceil(_BAG_SHARE * len(learners)))])
 
 
-def _train_member(member: Member, rows: Rows, answers: Answers, own: Bools, seed: int, progress: Progress) -> None:
+def _train_member(
+    member: MemoryNetwork, rows: BankRows, answers: Answers, own: Bools, seed: int, progress: Progress
+) -> None:
     def forward(batch: Batch) -> Tensor:
         cells = batch.rows.T.copy()
         return member.forward(rows, _indices(answers.item[cells]), _indices(answers.correct[cells])).T
@@ -131,8 +133,8 @@ def _train_member(member: Member, rows: Rows, answers: Answers, own: Bools, seed
     fit(member, forward, answers, SCHEDULE, seed, report, penalty=member.penalty, bag=own)
 
 
-def _rows(bank: Bank, vocabulary: Vocabulary) -> Rows:
-    return Rows(_indices(vocabulary.item_rows(bank)), _indices(vocabulary.notion_rows(bank)))
+def _rows(bank: Bank, vocabulary: Vocabulary) -> BankRows:
+    return BankRows(_indices(vocabulary.item_rows(bank)), _indices(vocabulary.notion_rows(bank)))
 
 
 def _indices(values: Ints | Bools) -> Tensor:

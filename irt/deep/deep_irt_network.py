@@ -18,7 +18,7 @@ _KEY, _HIDDEN = 32, 32
 _DIFFICULTY_SPREAD, _DISCRIMINATION_SPREAD, _KEY_SPREAD = 1.0, 0.25, 0.1
 
 
-class Asked(NamedTuple):
+class ItemEncoding(NamedTuple):
     """What a member makes of some items, whoever answers them."""
 
     key: Tensor
@@ -28,14 +28,14 @@ class Asked(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rows:
+class BankRows:
     """For each item of a bank, its row and its notions' rows in a member's tables."""
 
     item: Tensor
     notions: Tensor
 
 
-class Member(nn.Module):
+class MemoryNetwork(nn.Module):
     """An item is the mean of its notions, plus what its own answers have shown. So a new item is just its notions.
 
     Only the vocabulary's first `keyed` items have a key of their own, which bounds the size for a large bank.
@@ -56,27 +56,27 @@ class Member(nn.Module):
         self.summary = nn.Linear(2 * VALUES, _HIDDEN, bias=False)
         self.to_ability = nn.Linear(_HIDDEN, 1, bias=False)
 
-    def asked(self, rows: Rows, item: Tensor) -> Asked:
+    def asked(self, rows: BankRows, item: Tensor) -> ItemEncoding:
         own, notions = rows.item[item], rows.notions[item.flatten()]
         key = embedding_bag(notions, self.notion_keys, mode="mean", padding_idx=UNKNOWN).view(*item.shape, _KEY)
         key = key + embedding(torch.where(own <= self.keyed, own, UNKNOWN), self.item_keys, UNKNOWN)
         curve = self.curve_of_key(key) + embedding(own, self.curves, UNKNOWN)
         discrimination = curve[..., 1].exp() if self.head == "2pl" else torch.ones(item.shape)
-        return Asked(key, (3 * self.slot_keys(key)).softmax(-1), curve[..., 0], discrimination)
+        return ItemEncoding(key, (3 * self.slot_keys(key)).softmax(-1), curve[..., 0], discrimination)
 
-    def erase_and_add(self, asked: Asked, correct: Tensor) -> tuple[Tensor, Tensor]:
+    def erase_and_add(self, asked: ItemEncoding, correct: Tensor) -> tuple[Tensor, Tensor]:
         item, sign = torch.cat([asked.key, asked.difficulty[..., None]], -1), 2.0 * correct[..., None] - 1
         erase, add = self.writing(torch.cat([item, item * sign, sign], -1)).chunk(2, -1)
         return erase.sigmoid(), add.tanh()
 
-    def ability(self, asked: Asked, read: Tensor) -> Tensor:
+    def ability(self, asked: ItemEncoding, read: Tensor) -> Tensor:
         """In logits, and 0 for an empty memory: so difficulty is all that tells items apart for a newcomer."""
         gate, context = self.focus(asked.key).split([VALUES, _HIDDEN], -1)
         summary = (self.summary(torch.cat([read, read * gate], -1)) + context).tanh() - context.tanh()
         ability: Tensor = self.to_ability(summary)[..., 0]
         return ABILITY_WEIGHT * (ability / 2).tanh() if self.head == "deep-irt" else ability
 
-    def forward(self, rows: Rows, item: Tensor, correct: Tensor) -> Tensor:
+    def forward(self, rows: BankRows, item: Tensor, correct: Tensor) -> Tensor:
         """The logit of each of (steps, windows) answers, from the steps before it."""
         asked = self.asked(rows, item)
         return logit_of(asked, self.ability(asked, memory.reads(asked.attention, *self.erase_and_add(asked, correct))))
@@ -86,5 +86,5 @@ class Member(nn.Module):
         return 0.5 * ((self.curves / spreads).square().sum() + self.item_keys.square().sum() / _KEY_SPREAD**2)
 
 
-def logit_of(asked: Asked, ability: Tensor) -> Tensor:
+def logit_of(asked: ItemEncoding, ability: Tensor) -> Tensor:
     return asked.discrimination * (ability - asked.difficulty)

@@ -9,9 +9,9 @@ from torch import Tensor
 
 from irt.arrays import Bools, Floats, Ints, sigmoid
 from irt.bank import Bank
-from irt.deep.forgetting_network import WIDTH, Asked, ForgettingNetwork, causes
+from irt.deep.forgetting_network import WIDTH, EmbeddedItems, ForgettingNetwork, causes
 from irt.deep.sequences import UNKNOWN, Vocabulary
-from irt.deep.tagging import Cells, Tagging
+from irt.deep.tagging import NotionTable, Tagging
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.weights import loaded, saved
 from irt.fitting.answers import Answers
@@ -34,10 +34,10 @@ def load(weights: bytes, bank: Bank) -> "ForgettingTracer":
 
 
 @dataclass(eq=False)
-class State:
+class ForgettingState:
     """Every array has one row per learner."""
 
-    notions: Cells  # the memory, then the time and the number of its last answer, then how many it has had
+    notions: NotionTable  # the memory, then the time and the number of its last answer, then how many it has had
     overall: Tensor  # (2, learners, WIDTH): the LSTM's output and cell
     time: Floats
     answered: Floats
@@ -49,12 +49,12 @@ class ForgettingTracer:
         self.network = network
         self.tagging = Tagging(bank, vocabulary)
 
-    def start(self, grades: Ints) -> State:
+    def start(self, grades: Ints) -> ForgettingState:
         count = len(grades)
-        return State(Cells(WIDTH + 3), torch.zeros(2, count, WIDTH), np.zeros(count), np.zeros(count))
+        return ForgettingState(NotionTable(WIDTH + 3), torch.zeros(2, count, WIDTH), np.zeros(count), np.zeros(count))
 
     @one_thread()
-    def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
+    def observe(self, state: ForgettingState, item: Ints, correct: Bools, time: Floats) -> None:
         first, (learner, notion, asked) = slice(len(item)), self._ask(item)
         answer = self.network.answered(asked, torch.tensor(correct))
         memory, repeats = self._recall(state, learner, notion, time[learner])
@@ -67,11 +67,11 @@ class ForgettingTracer:
         state.overall[:, first] = torch.cat(overall)
 
     @one_thread()
-    def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
+    def layers(self, state: ForgettingState, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         return {"forgetting": self._logits(state, learner, *self._ask(item), now)}
 
     @one_thread()
-    def mastery(self, state: State, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
+    def mastery(self, state: ForgettingState, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
         """Equations 16 to 18, for each (learner, notion): the chance at `now` on an item of which nothing is known.
 
         A notion is a place in `bank.notion_names`.
@@ -86,17 +86,23 @@ class ForgettingTracer:
         owner, notion, asked = self._ask(item)
         return owner, notion, asked.weights[:, 0].double().numpy()
 
-    def _ask(self, item: Ints) -> tuple[Ints, Ints, Asked]:
+    def _ask(self, item: Ints) -> tuple[Ints, Ints, EmbeddedItems]:
         owner, notion = self.tagging.touches(item)
         return owner, notion, self.network.attend(self.tagging.item_rows[item], owner, self.tagging.notion_rows[notion])
 
     def _logits(
-        self, state: State, learner: Ints, owner: Ints, notion: Ints, asked: Asked, now: float | Floats
+        self,
+        state: ForgettingState,
+        learner: Ints,
+        owner: Ints,
+        notion: Ints,
+        asked: EmbeddedItems,
+        now: float | Floats,
     ) -> Floats:
         memory, _ = self._recall(state, learner[owner], notion, np.broadcast_to(now, learner.shape)[owner])
         return self.network.predict(asked, memory, state.overall[0, torch.tensor(learner).long()]).double().numpy()
 
-    def _recall(self, state: State, learner: Ints, notion: Ints, now: Floats) -> tuple[Tensor, Floats]:
+    def _recall(self, state: ForgettingState, learner: Ints, notion: Ints, now: Floats) -> tuple[Tensor, Floats]:
         """What is left of each memory at `now`, and how many answers went into it."""
         cells = state.notions.read(learner, notion)
         time, number, repeats = cells[:, WIDTH:].T

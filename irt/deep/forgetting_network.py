@@ -32,7 +32,7 @@ def causes(now: Floats, last_on_notion: Floats, last_on_any: Floats, repeats: Fl
 
 
 @dataclass(frozen=True, eq=False)
-class Asked:
+class EmbeddedItems:
     """Some items as the network sees them. A touch is one notion of one item."""
 
     owner: Tensor  # (touches,)
@@ -82,7 +82,7 @@ class ForgettingNetwork(nn.Module):
             self.get_parameter("overall.bias_ih_l0").view(4, WIDTH)[1] += torch.linspace(0, 4, WIDTH)
             self.answer.weight.view(WIDTH, 2, -1)[:, :, -1] = 0.5 * torch.randn(WIDTH, 1) * torch.tensor([1, -1])
 
-    def attend(self, item_rows: Ints, owner: Ints, notion_rows: Ints) -> Asked:
+    def attend(self, item_rows: Ints, owner: Ints, notion_rows: Ints) -> EmbeddedItems:
         """Equation 8: a softmax over each item's own notions. An unknown item is the zero vector of equation 17."""
         items, owners = hiding(item_rows, _UNKNOWN_ITEMS * self.training), torch.from_numpy(owner)
         notions, known = hiding(notion_rows, _UNKNOWN_NOTIONS * self.training), (items != UNKNOWN)[:, None]
@@ -90,9 +90,11 @@ class ForgettingNetwork(nn.Module):
         scores = (embedding[owners] * keys).sum(dim=1, keepdim=True).clamp(-30, 30).exp()
         weights = scores / summed(scores, owners, len(items))[owners]
         difficulty = _DIFFICULTY_PACE * self.difficulties[items] * known
-        return Asked(owners, notions, weights, summed(weights * keys, owners, len(items)), embedding, difficulty)
+        return EmbeddedItems(
+            owners, notions, weights, summed(weights * keys, owners, len(items)), embedding, difficulty
+        )
 
-    def answered(self, asked: Asked, correct: Tensor) -> Tensor:
+    def answered(self, asked: EmbeddedItems, correct: Tensor) -> Tensor:
         """The embedding of an answer: one linear map of its item if it was right, and another if it was wrong."""
         item, right = nn.functional.pad(asked.described, (0, 1), value=1), correct[:, None]
         embedded: Tensor = self.answer(torch.cat([item * right, item * ~right], dim=1))
@@ -105,7 +107,7 @@ class ForgettingNetwork(nn.Module):
         """Equation 12."""
         return self.learning.forward(answer, (weights * memory, memory))[0]
 
-    def predict(self, asked: Asked, memories: Tensor, overall: Tensor) -> Tensor:
+    def predict(self, asked: EmbeddedItems, memories: Tensor, overall: Tensor) -> Tensor:
         """Equations 13 to 15, as a logit."""
         known = summed(asked.weights * memories, asked.owner, len(overall))
         hidden = torch.tanh(self.hidden(torch.cat([known, overall, asked.described], dim=1)))
@@ -130,7 +132,7 @@ class ForgettingNetwork(nn.Module):
         logits = self.predict(asked, self._memories(chains, asked, answer, why), overall)
         return logits.new_zeros(batch.real.shape).masked_scatter(torch.from_numpy(batch.real), logits)
 
-    def _memories(self, chains: Runs, asked: Asked, answer: Tensor, why: Tensor) -> Tensor:
+    def _memories(self, chains: Runs, asked: EmbeddedItems, answer: Tensor, why: Tensor) -> Tensor:
         """What each touch finds. A chain is one learner's touches of one notion, and all chains move in step."""
         steps = list(chains.steps())
         order, sizes = torch.from_numpy(np.concatenate(steps)), [len(touches) for touches in steps]

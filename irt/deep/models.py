@@ -11,13 +11,13 @@ from irt.fitting.tracer.stack import Progress
 
 
 @dataclass(frozen=True)
-class Model:
+class DeepModel:
     train: Callable[[Bank, Answers, int, Progress], bytes]  # the int is the seed
     load: Callable[[bytes, Bank], Predictor]  # for any bank; raises `weights.Unreadable`
 
 
-MODELS: dict[str, Model] = {
-    "deep-irt": Model(deep_irt.train, deep_irt.load),
-    "forgetting": Model(forgetting.train, forgetting.load),
-    "neural-cd": Model(neural_cd.train, neural_cd.load),
+MODELS: dict[str, DeepModel] = {
+    "deep-irt": DeepModel(deep_irt.train, deep_irt.load),
+    "forgetting": DeepModel(forgetting.train, forgetting.load),
+    "neural-cd": DeepModel(neural_cd.train, neural_cd.load),
 }

@@ -11,7 +11,7 @@ from irt.arrays import Bools, Floats, Ints
 from irt.bank import Bank
 from irt.deep.neural_cd_network import DiagnosisNetwork
 from irt.deep.sequences import Vocabulary
-from irt.deep.tagging import Cells, Tagging
+from irt.deep.tagging import NotionTable, Tagging
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.weights import loaded, saved
 from irt.fitting.answers import Answers
@@ -29,19 +29,19 @@ def train(bank: Bank, answers: Answers, seed: int, progress: Progress) -> bytes:
     return saved(network, vocabulary)
 
 
-def load(weights: bytes, bank: Bank) -> "Diagnosis":
-    return Diagnosis(bank, *loaded(weights, DiagnosisNetwork))
+def load(weights: bytes, bank: Bank) -> "NeuralDiagnosis":
+    return NeuralDiagnosis(bank, *loaded(weights, DiagnosisNetwork))
 
 
 @dataclass(eq=False)
-class State:
+class DiagnosisState:
     """Summed evidence and precision."""
 
     overall: Floats  # (learners, 2)
-    notions: Cells
+    notions: NotionTable
 
 
-class Diagnosis:
+class NeuralDiagnosis:
     """Neither the order of answers nor their times matter to it."""
 
     def __init__(self, bank: Bank, network: DiagnosisNetwork, vocabulary: Vocabulary) -> None:
@@ -49,23 +49,23 @@ class Diagnosis:
         self.network = network
         self.tagging = Tagging(bank, vocabulary)
 
-    def start(self, grades: Ints) -> State:
-        return State(np.zeros((len(grades), 2)), Cells(2))
+    def start(self, grades: Ints) -> DiagnosisState:
+        return DiagnosisState(np.zeros((len(grades), 2)), NotionTable(2))
 
     @one_thread()
-    def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
+    def observe(self, state: DiagnosisState, item: Ints, correct: Bools, time: Floats) -> None:
         learner, notion = self.tagging.touches(item)
         evidence = self.network.evidence(self._traits(item), torch.tensor(correct)).numpy()
         state.overall[: len(item)] += evidence
         state.notions.write(learner, notion, state.notions.read(learner, notion) + evidence[learner])
 
     @one_thread()
-    def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
+    def layers(self, state: DiagnosisState, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         owner, notion = self.tagging.touches(item)
         return {"neural-cd": self.logits_at(item, self.mastery(state, learner[owner], notion, now))}
 
     @one_thread()
-    def mastery(self, state: State, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
+    def mastery(self, state: DiagnosisState, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
         """From 0 to 1, for each (learner, notion). A notion is a place in `bank.notion_names`."""
         overall, own = state.overall[learner], state.notions.read(learner, notion)
         return self.network.mastery(self._rows(notion), _tensor(overall), _tensor(own)).double().numpy()

@@ -15,7 +15,7 @@ from torch.nn.functional import cross_entropy
 from irt.arrays import Floats, Ints
 from irt.deep import weights
 from irt.deep.chapter_moves import Moves, counted
-from irt.deep.next_chapter_network import WINDOW, Layout, Network
+from irt.deep.next_chapter_network import WINDOW, GraphTensors, NextChapterNetwork
 from irt.deep.sequences import Batch, Vocabulary
 from irt.deep.training import Schedule, fit, one_thread, seeded
 from irt.deep.visits import FEATURES, Visits
@@ -29,7 +29,7 @@ _AT_ONCE = 128  # histories
 
 
 class NextChapter:
-    def __init__(self, network: Network, layout: Layout) -> None:
+    def __init__(self, network: NextChapterNetwork, layout: GraphTensors) -> None:
         self.network, self.layout = network, layout
         self.moves = Moves(network.moves.numpy(), layout.places, layout.start)
 
@@ -78,7 +78,7 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
         return cross_entropy(logits[real], chapter[batch.rows][real], reduction="sum")
 
     with seeded(seed):
-        network = Network(vocabulary, len(moves))
+        network = NextChapterNetwork(vocabulary, len(moves))
         network.moves.copy_(torch.from_numpy(moves))
         if len(visits):
             schedule = replace(SCHEDULE, epochs=min(SCHEDULE.epochs, max(1, _MOST_READ // len(visits))))
@@ -88,19 +88,19 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
 
 def load(data: bytes, chapters: Sequence[str], links: Ints) -> NextChapter:
     """Chapters go by name, so the course may have changed since the training."""
-    network, vocabulary = weights.loaded(data, Network)
+    network, vocabulary = weights.loaded(data, NextChapterNetwork)
     return NextChapter(network, _layout(chapters, links, vocabulary))
 
 
-def _layout(chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> Layout:
+def _layout(chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> GraphTensors:
     if not chapters:
         raise ValueError("there is no chapter to predict")
     links = np.asarray(links, dtype=np.intp).reshape(-1, 2)
     _check("chapter", links, len(chapters))
-    return Layout(chapters, links, vocabulary)
+    return GraphTensors(chapters, links, vocabulary)
 
 
-def _inputs(visits: Visits, layout: Layout) -> tuple[Tensor, Tensor]:
+def _inputs(visits: Visits, layout: GraphTensors) -> tuple[Tensor, Tensor]:
     """Each visit's chapter and features, and last, so at row -1, the step that opens every history."""
     features = np.concatenate([visits.features, np.zeros((1, FEATURES), np.float32)])
     return torch.from_numpy(np.append(visits.chapter, layout.start).astype(np.int64)), torch.from_numpy(features)

@@ -22,7 +22,7 @@ _NEVER = -1e4  # a finite logit, so that a course of one chapter still has chanc
 _FIRST_LEANING = 3.0  # in logits, towards the chapters that the graph puts next, before any training
 
 
-class Layout:
+class GraphTensors:
     """A graph as tensors. One more chapter, the last, opens every history and leads to those that need nothing."""
 
     def __init__(self, chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> None:
@@ -46,7 +46,7 @@ class Layout:
         return torch.sparse_coo_tensor(cells, torch.ones(len(rows)), size, check_invariants=True).coalesce()
 
 
-class Network(nn.Module):
+class NextChapterNetwork(nn.Module):
     def __init__(self, vocabulary: Vocabulary, moves: int) -> None:
         super().__init__()
         self.moves = nn.Buffer(torch.zeros(moves, 3, dtype=torch.int64))  # only kept here: see `chapter_moves`
@@ -71,14 +71,14 @@ class Network(nn.Module):
             for weights in (*self.wanted.parameters(), *self.pointing.parameters()):
                 weights.zero_()
 
-    def chapters(self, layout: Layout) -> Tensor:
+    def chapters(self, layout: GraphTensors) -> Tensor:
         """(chapters, WIDTH). A chapter that no history met is known by its neighbours alone."""
         own = embedding(layout.rows, self.own, UNKNOWN)
         sides = [side @ own / (side @ torch.ones(len(own), 1)).clamp(min=1) for side in (layout.earlier, layout.later)]
         vectors: Tensor = own + self.neighbours(torch.cat(sides, -1))
         return vectors
 
-    def forward(self, layout: Layout, chapter: Tensor, features: Tensor, asked: Tensor) -> Tensor:
+    def forward(self, layout: GraphTensors, chapter: Tensor, features: Tensor, asked: Tensor) -> Tensor:
         """The next chapter's logits after some steps, `asked`, of (histories, steps) visits."""
         vectors = self.chapters(layout)
         encoded = self.norm(self.encoder(embedding(chapter, vectors), features))
@@ -108,7 +108,7 @@ def _split(vectors: Tensor, heads: int) -> Tensor:
     return vectors.view(*vectors.shape[:2], heads, -1).transpose(1, 2)
 
 
-def _spread(layout: Layout, chapter: Tensor, pointers: Tensor) -> Tensor:
+def _spread(layout: GraphTensors, chapter: Tensor, pointers: Tensor) -> Tensor:
     """Sums (histories, 3, asked, steps) scores onto the visited chapters, those after them and those before them."""
     histories, _, asked, _ = pointers.shape
     cell = (chapter * histories + torch.arange(histories)[:, None]).flatten()

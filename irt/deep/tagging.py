@@ -49,7 +49,7 @@ def hiding(rows: Ints, share: float) -> Tensor:
     return shown.masked_fill(torch.rand(len(rows)) < share, UNKNOWN) if share else shown
 
 
-class Cells:
+class NotionTable:
     """A row of numbers for each (learner, notion). Only those that were written to take room; the rest read as 0."""
 
     def __init__(self, width: int) -> None:

@@ -101,9 +101,9 @@ def fit(
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             if average:
-                _follow(average, network, 2 * cells / count)
+                _update_average(average, network, 2 * cells / count)
         network.eval()
-        with torch.no_grad(), _wearing(network, average):
+        with torch.no_grad(), _with_weights(network, average):
             mean = sum(float(surprise(batch)) for batch in checks) / sum(int(batch.real.sum()) for batch in checks)
         progress(f"Epoch {epoch}: validation loss {mean:.4f}")
         if mean < best:
@@ -116,13 +116,13 @@ def fit(
     return best
 
 
-def _follow(average: dict[str, Tensor], network: nn.Module, share: float) -> None:
+def _update_average(average: dict[str, Tensor], network: nn.Module, share: float) -> None:
     for name, weights in network.named_parameters():
         average[name].lerp_(weights.detach(), min(share, 1.0))
 
 
 @contextmanager
-def _wearing(network: nn.Module, weights: dict[str, Tensor] | None) -> Iterator[None]:
+def _with_weights(network: nn.Module, weights: dict[str, Tensor] | None) -> Iterator[None]:
     own = deepcopy(network.state_dict())
     network.load_state_dict(weights or own)
     yield

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from notions.authoring.wording_likeness import Wording, words_of
+from notions.authoring.text_similarity import TextIndex, words_of
 from notions.course.content import Chapter, Course
 from notions.course.graph import NotionGraph
 
-Kind = Literal["prerequisites", "expected"]
-KINDS: tuple[Kind, ...] = ("prerequisites", "expected")
+TagKind = Literal["prerequisites", "expected"]
+KINDS: tuple[TagKind, ...] = ("prerequisites", "expected")
 SHOWN = 5  # of each kind
 _WORDS_NAMED = 3
 
@@ -30,8 +30,8 @@ class Weights:
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    kind: Kind
+class TagSuggestion:
+    kind: TagKind
     notion: str
     score: float
     reason: str
@@ -39,29 +39,29 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class _Vote:
-    kind: Kind
+    kind: TagKind
     notion: str
     weight: float
     voter: Chapter | None = None  # None: the chapter's own text names the notion
 
 
 class Suggester:
-    def __init__(self, course: Course, wording: Wording, weights: Weights | None = None) -> None:
+    def __init__(self, course: Course, wording: TextIndex, weights: Weights | None = None) -> None:
         """`wording` has a text for each chapter."""
         self._graph = NotionGraph(course.chapters)
         self._titles = {notion.id: notion.title for notion in course.notions}
         self._wording = wording
         self._weights = weights or Weights()
 
-    def suggest(self, chapter: Chapter) -> list[Suggestion]:
+    def suggest(self, chapter: Chapter) -> list[TagSuggestion]:
         """Best first. A notion that the chapter already has, as either kind, is left out."""
-        ballots: dict[tuple[Kind, str], list[_Vote]] = defaultdict(list)
+        ballots: dict[tuple[TagKind, str], list[_Vote]] = defaultdict(list)
         tagged = chapter.notions
         for vote in (*self._votes_of_the_alike(chapter), *self._votes_by_name(chapter)):
             if vote.notion not in tagged:
                 ballots[vote.kind, vote.notion].append(vote)
         found = [
-            Suggestion(kind, notion, sum(vote.weight for vote in votes), self._reason(chapter, votes))
+            TagSuggestion(kind, notion, sum(vote.weight for vote in votes), self._reason(chapter, votes))
             for (kind, notion), votes in ballots.items()
         ]
         return sorted(found, key=lambda each: (-round(each.score, 12), each.notion, each.kind))
@@ -89,7 +89,7 @@ class Suggester:
             if other.grade >= chapter.grade:
                 yield from self._shared_out("expected", [n for n in needs if n not in taught], likeness, other)
 
-    def _shared_out(self, kind: Kind, notions: list[str], weight: float, voter: Chapter) -> Iterator[_Vote]:
+    def _shared_out(self, kind: TagKind, notions: list[str], weight: float, voter: Chapter) -> Iterator[_Vote]:
         return (_Vote(kind, notion, weight / len(notions) ** self._weights.spread, voter) for notion in notions)
 
     def _votes_by_name(self, chapter: Chapter) -> Iterator[_Vote]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from django.db.models import QuerySet
 
-from notions.authoring.tag_suggestions import Kind
+from notions.authoring.tag_suggestions import TagKind
 from notions.errors import Refused
 from notions.formats.folder.chapter_table import MOST_TAGS
 from server.courses import models
@@ -13,12 +13,12 @@ from server.courses.editing import Stale, editing
 _NEVER_WRITTEN: dict[str, object] = {"position": 0, "grade": 0, "prerequisites": [], "expected": [], "lessons": []}
 
 
-def add_tag(course: models.Course, chapter: str, kind: Kind, notion: str) -> bool:
+def add_tag(course: models.Course, chapter: str, kind: TagKind, notion: str) -> bool:
     """False if the chapter had it already."""
     return bool(tag_chapters(course, [chapter], kind, notion))
 
 
-def tag_chapters(course: models.Course, chapters: Collection[str], kind: Kind, notion: str) -> int:
+def tag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind, notion: str) -> int:
     """Counts those that did not have it yet."""
     with editing(course):
         if not course.notions.filter(key=notion).exists():
@@ -26,7 +26,7 @@ def tag_chapters(course: models.Course, chapters: Collection[str], kind: Kind, n
         return retag(course, [kind], lambda tags: [*tags, notion], chapters)
 
 
-def untag_chapters(course: models.Course, chapters: Collection[str], kind: Kind, notion: str) -> int:
+def untag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind, notion: str) -> int:
     """Counts those that had it."""
     with editing(course):
         return retag(course, [kind], lambda tags: [tag for tag in tags if tag != notion], chapters)
@@ -34,7 +34,7 @@ def untag_chapters(course: models.Course, chapters: Collection[str], kind: Kind,
 
 def retag(
     course: models.Course,
-    kinds: Sequence[Kind],
+    kinds: Sequence[TagKind],
     change: Callable[[list[str]], list[str]],
     chapters: Collection[str] | None = None,
 ) -> int:

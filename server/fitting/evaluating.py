@@ -14,7 +14,7 @@ from irt.bank import Bank
 from irt.fitting.answers import Answers
 from irt.fitting.dina.evidence import CannotDiagnose
 from irt.fitting.dina.fit import train_dina
-from irt.fitting.evaluation import rivals
+from irt.fitting.evaluation import baselines
 from irt.fitting.evaluation.protocols import PROTOCOLS, SEEN, long_records
 from irt.fitting.replay import Predictor
 from irt.fitting.scores import Scores, score
@@ -89,7 +89,7 @@ def _held_out(file: AnswersFile) -> Bools:
 
 
 def _question_mean(task: Task) -> Fitted:
-    model = rivals.QuestionMean(task.bank, task.answers if task.in_order else task.answers.firsts())
+    model = baselines.QuestionMean(task.bank, task.answers if task.in_order else task.answers.firsts())
     return model, len(pack([task.bank.items, np.round(model.logits, 3).tolist()]))
 
 
@@ -105,14 +105,14 @@ def _pbbow(task: Task) -> Fitted:
 
 
 def _pbbow_paper(task: Task) -> Fitted:
-    if len(task.bank) > rivals.PAPER_MOST_ITEMS:
+    if len(task.bank) > baselines.PAPER_MOST_ITEMS:
         raise Refused(
-            f"pbbow-paper takes at most {rivals.PAPER_MOST_ITEMS:,} items, not {len(task.bank):,}. Use pbbow."
+            f"pbbow-paper takes at most {baselines.PAPER_MOST_ITEMS:,} items, not {len(task.bank):,}. Use pbbow."
         )
     if not len(firsts := long_records(task.answers)):
         raise Refused(f"pbbow-paper trains on students who answered more than {SEEN} items, and there are none.")
-    onnx = rivals.paper_onnx(rivals.train_paper(len(task.bank), firsts, np.random.default_rng(task.seed)))
-    return rivals.PaperPbBow(task.bank, onnx, len(task.bank)), len(onnx)
+    onnx = baselines.paper_onnx(baselines.train_paper(len(task.bank), firsts, np.random.default_rng(task.seed)))
+    return baselines.PaperPbBow(task.bank, onnx, len(task.bank)), len(onnx)
 
 
 def _dina(task: Task) -> Fitted:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from irt.arrays import Floats
-from irt.fitting.evaluation.comparison import Band, Comparison, Predictions, bands
+from irt.fitting.evaluation.comparison import CalibrationBin, Comparison, Predictions, bands
 from irt.fitting.scores import Scores
 from irt.parameters import Models, Parameters
 from notions.course.content import Course as Draft
@@ -43,8 +43,8 @@ class Move:
 @dataclass(frozen=True)
 class Preview:
     contenders: list[Contender]
-    live_bands: list[Band]
-    candidate_bands: list[Band]
+    live_bands: list[CalibrationBin]
+    candidate_bands: list[CalibrationBin]
     moved: list[Move]
     shift: Shift
     origins: dict[str, int]  # how many of the students are real, simulated or imported

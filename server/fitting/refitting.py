@@ -9,8 +9,8 @@ from typing import Literal
 
 from django.db import transaction
 
+from irt.fitting.evaluation.baselines import QuestionMean
 from irt.fitting.evaluation.comparison import Comparison, compare, predict, up_to
-from irt.fitting.evaluation.rivals import QuestionMean
 from irt.fitting.tracer.stack import Progress, fit_stack
 from irt.parameters import Models
 from irt.tracer import Tracer

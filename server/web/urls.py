@@ -9,7 +9,7 @@ from server.web.accounts.joining import apk, join, sign_up
 from server.web.accounts.pairing import pair_a_phone
 from server.web.accounts.views import SignIn
 from server.web.shared.language import choose_language, in_their_language
-from server.web.tutor.reports.steps import for_tutor
+from server.web.tutor.reports.catch_up import for_tutor
 from server.web.tutor.reports.today import overview
 
 handler404 = in_their_language(page_not_found)

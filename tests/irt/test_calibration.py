@@ -9,8 +9,8 @@ from scipy.special import expit, logsumexp
 
 from irt.fitting.analysis.item_fit import item_fit
 from irt.fitting.calibration.fit import Groups, Priors, calibrate
+from irt.fitting.calibration.item_optimum import item_optimum
 from irt.fitting.calibration.marginal import Marginal
-from irt.fitting.calibration.own_peak import own_peak
 from irt.fitting.calibration.standard_errors import standard_errors
 from irt.items import Items
 
@@ -291,14 +291,14 @@ def test_an_items_own_peak_is_that_of_the_plain_likelihood_with_the_other_items_
     a, b = maximise(lambda x: likelihood(np.where(second, x[0], held.a), np.where(second, x[1], held.b), 0), [1, 0])
     _, answerers = marginal.answerers(at.point, np.array([3, 1]))
     start, low, high = (marginal.split(each)[0][1] for each in (at.point, *marginal.bounds()))
-    peak = own_peak(at.complete_data[np.array([1])], start, *answerers, low, high)
+    peak = item_optimum(at.complete_data[np.array([1])], start, *answerers, low, high)
     assert peak[:2] == pytest.approx([a, -a * b], abs=1e-3)
 
 
 def test_taking_the_last_few_items_alone_ends_in_the_same_place_sooner(sparse_course, monkeypatch):
     _, answers, fit = sparse_course
-    monkeypatch.setattr("irt.fitting.calibration.ascent.ANSWERS_PER_OWN_PEAK", 1)
-    monkeypatch.setattr("irt.fitting.calibration.ascent.SHARE_FOR_OWN_PEAKS", 0.05)
+    monkeypatch.setattr("irt.fitting.calibration.optimiser.ANSWERS_PER_OWN_PEAK", 1)
+    monkeypatch.setattr("irt.fitting.calibration.optimiser.SHARE_FOR_OWN_PEAKS", 0.05)
     alone = calibrate(*answers, 250)
     assert alone.converged
     assert alone.cycles < fit.cycles

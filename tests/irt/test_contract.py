@@ -11,7 +11,7 @@ import pytest
 
 from irt import deep, onnx_runner
 from irt.bank import Bank
-from irt.fitting.evaluation import rivals
+from irt.fitting.evaluation import baselines
 from irt.fitting.evaluation.protocols import long_records
 from irt.fitting.replay import next_logits, top_chances
 from irt.fitting.tracer import history_training, pbbow_training
@@ -44,7 +44,7 @@ def stacked(models):
 def brief_training(monkeypatch):
     """A promise holds however long a model has trained."""
     train_briefly(monkeypatch, 60)
-    monkeypatch.setattr(rivals, "_PAPER_EPOCHS", 4)
+    monkeypatch.setattr(baselines, "_PAPER_EPOCHS", 4)
 
 
 def fit_deep(name, seed):
@@ -62,10 +62,10 @@ def fit(name, seed):
         return fit_deep(name, seed)
     rng, guess = np.random.default_rng(seed), blind_guess(BANK, TRAINING)
     if name == "question-mean":
-        return Fitted(lambda bank: rivals.QuestionMean(bank, TRAINING), {})
+        return Fitted(lambda bank: baselines.QuestionMean(bank, TRAINING), {})
     if name == "pbbow-paper":
-        onnx = rivals.paper_onnx(rivals.train_paper(len(BANK), long_records(TRAINING[TRAINING.learner < 8]), rng))
-        return Fitted(lambda bank: rivals.PaperPbBow(bank, onnx, len(BANK)), {name: onnx})
+        onnx = baselines.paper_onnx(baselines.train_paper(len(BANK), long_records(TRAINING[TRAINING.learner < 8]), rng))
+        return Fitted(lambda bank: baselines.PaperPbBow(bank, onnx, len(BANK)), {name: onnx})
     if name == "phone":
         return stacked(fit_stack(BANK, TRAINING, guess, None, seed, lambda _: None))
     items = Models(fit_items(BANK, TRAINING, guess))
@@ -169,9 +169,9 @@ def trained_networks():
     inputs = [examples.features * 1.5, examples.embedding_rows]
     yield history.onnx(), inputs, history.activations(*inputs)[-1]
 
-    paper = rivals.train_paper(len(BANK), long_records(TRAINING[TRAINING.learner < 3]), rng)
+    paper = baselines.train_paper(len(BANK), long_records(TRAINING[TRAINING.learner < 3]), rng)
     bags = rng.integers(-1, 2, (9, 120)).astype(np.float32) * (rng.random((9, 120)) < 0.2)
-    yield rivals.paper_onnx(paper), [bags], paper(bags)
+    yield baselines.paper_onnx(paper), [bags], paper(bags)
 
 
 def test_each_export_equals_the_trained_network_to_the_precision_of_its_weights():

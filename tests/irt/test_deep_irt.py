@@ -13,7 +13,7 @@ from irt import deep  # noqa: E402
 from irt.bank import Bank  # noqa: E402
 from irt.deep import deep_irt, memory, models, sequences, training, weights  # noqa: E402
 from irt.fitting.answers import Answers  # noqa: E402
-from irt.fitting.evaluation.rivals import QuestionMean  # noqa: E402
+from irt.fitting.evaluation.baselines import QuestionMean  # noqa: E402
 from irt.fitting.replay import next_logits, top_chances  # noqa: E402
 from irt.fitting.scores import score  # noqa: E402
 from tests.irt.cohort import BANK, cohort  # noqa: E402
@@ -85,7 +85,7 @@ def test_ability_starts_at_zero_and_follows_the_answers():
 
 def test_the_vote_counts_members_where_the_mean_weighs_them():
     chances = np.array([[0.6, 0.4], [0.6, 0.4], [0.06, 0.97]])
-    reading = deep_irt.Reading(chances, chances, np.log(chances / (1 - chances)))
+    reading = deep_irt.EnsembleOutput(chances, chances, np.log(chances / (1 - chances)))
     assert reading.vote.tolist() == [True, False]
     np.testing.assert_allclose(reading.chance, [0.42, 0.59])
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from irt.fitting.analysis.forecast import Ask, expected_level, expected_levels
+from irt.fitting.analysis.forecast import LevelQuery, expected_level, expected_levels
 from irt.fitting.answers import Answers
 from tests import builders
 
@@ -16,7 +16,8 @@ def test_each_learner_is_forecast_from_their_own_first_answers_alone():
     answers = Answers(learner, rng.integers(60, size=25), rng.random(25) < 0.5, np.arange(1.0, 26), np.full(25, 7))
     pool = np.arange(12, 24)
     asks = [
-        Ask(who, seen, pool, tracer.items.c[pool], 100.0) for who, seen in ((5, 2), (7, 4), (3, 11), (5, 9), (7, 5))
+        LevelQuery(who, seen, pool, tracer.items.c[pool], 100.0)
+        for who, seen in ((5, 2), (7, 4), (3, 11), (5, 9), (7, 5))
     ]
     *levels, unanswerable = expected_levels(tracer, answers, asks)
     assert np.isnan(unanswerable)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from irt.fitting.analysis.gain import Paired, Pool, gains
+from irt.fitting.analysis.gain import ItemPool, PairedAnswers, gains
 from irt.items import Items
 
 
@@ -26,9 +26,9 @@ def simulate(seed, learned, students=30, length=10, ability=0.0):
         rows.append([everyone, item, np.full(students, after), right])
     student, item, after, right = np.array(rows).transpose(1, 2, 0).reshape(4, -1)
     items = Items(np.ones(len(label)), label, np.full(len(label), 0.25))
-    pool = Pool(items, np.zeros(len(label), int), notion[:, None] == np.arange(notions))
+    pool = ItemPool(items, np.zeros(len(label), int), notion[:, None] == np.arange(notions))
     truth = (known[1] - known[0]).reshape(students, notions, -1).mean(axis=(0, 2))
-    return pool, Paired(student, item, after == 1, right.astype(float)), truth
+    return pool, PairedAnswers(student, item, after == 1, right.astype(float)), truth
 
 
 def estimates(classes, learned, **options):
@@ -59,19 +59,19 @@ def test_the_ranges_hold_the_true_changes_and_a_large_gain_is_seen():
 def test_swapping_the_tests_turns_a_gain_into_the_same_loss():
     pool, answers, _ = simulate(0, [1.5, 0.0])
     forth, _ = gains(pool, answers, 0.0)
-    back, _ = gains(pool, Paired(answers.student, answers.item, ~answers.after, answers.credit), 0.0)
+    back, _ = gains(pool, PairedAnswers(answers.student, answers.item, ~answers.after, answers.credit), 0.0)
     assert (back.before, back.after, back.low) == pytest.approx((forth.after, forth.before, -forth.high))
 
 
 def test_a_notion_that_one_test_left_out_has_no_gain():
     pool, answers, _ = simulate(0, [0.0, 0.0])
     kept = ~(answers.after & pool.tags[answers.item, 1])
-    _, notions = gains(pool, Paired(*(each[kept] for each in vars(answers).values())), 0.0)
+    _, notions = gains(pool, PairedAnswers(*(each[kept] for each in vars(answers).values())), 0.0)
     assert [each is None for each in notions] == [False, True]
 
 
 def test_all_wrong_and_then_all_right_gives_a_finite_range():
     pool, answers, _ = simulate(0, [0.0, 0.0], students=5)
-    overall, _ = gains(pool, Paired(answers.student, answers.item, answers.after, answers.after * 1.0), 0.0)
+    overall, _ = gains(pool, PairedAnswers(answers.student, answers.item, answers.after, answers.after * 1.0), 0.0)
     assert overall.clear
     assert 0 < overall.low < overall.change < overall.high < 1

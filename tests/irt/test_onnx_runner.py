@@ -3,13 +3,13 @@ import onnx
 import onnxruntime
 import pytest
 
-from irt.fitting.tracer.onnx_export import Graph
+from irt.fitting.tracer.onnx_export import GraphBuilder
 from irt.fitting.tracer.perceptron import Perceptron
 from irt.onnx_runner import Network, UnusableNetwork
 
 
 def exported(last_operator="Relu"):
-    graph, network = Graph(), Perceptron([6, 9, 4], np.random.default_rng(0))
+    graph, network = GraphBuilder(), Perceptron([6, 9, 4], np.random.default_rng(0))
     first_layer = graph.dense(graph.input("inputs", 6), network.weights[0], network.biases[0])
     return graph.file("test", graph.apply(last_operator, graph.upper_layers(first_layer, network)), 4)
 

@@ -19,7 +19,7 @@ from irt.deep import next_chapter, weights  # noqa: E402
 from irt.deep.paths import learners, policy  # noqa: E402
 from irt.deep.paths.env import SLOTS, PathEnv, episodes  # noqa: E402
 from irt.deep.paths.features import features  # noqa: E402
-from irt.deep.paths.graph import Graph  # noqa: E402
+from irt.deep.paths.graph import ChapterGraph  # noqa: E402
 from irt.deep.paths.network import Scorer  # noqa: E402
 from irt.deep.paths.policy import Student  # noqa: E402
 from irt.fitting.answers import Answers  # noqa: E402
@@ -117,23 +117,23 @@ def test_the_environment_passes_gymnasiums_checker():
 
 def test_each_chapter_is_described_by_its_place_on_its_own_students_way():
     chances = np.array([[0.25] * 4, [0.4, 0.0, 0.45, 0.15]])
-    seen = features(Graph(CHAIN), [[0, 1, 2, 3], [2, 3]], [{}, {0: 0.9, 1: 0.75, 2: 0.5, 3: 0.25}], chances)
+    seen = features(ChapterGraph(CHAIN), [[0, 1, 2, 3], [2, 3]], [{}, {0: 0.9, 1: 0.75, 2: 0.5, 3: 0.25}], chances)
     assert np.expm1(seen[:4, 4:6]) == pytest.approx(np.array([[2, 3], [1, 2], [1, 1], [0, 0]]), abs=1e-5)
     assert seen[4:, :3] == pytest.approx(np.array([[0, 0.5, 0], [-1, 0.2, 0.5]]))
     assert np.exp(3 * seen[:, -1]) == pytest.approx([1, 1, 1, 1, 1.5, 0.5], abs=1e-4)
 
 
 def test_the_reward_follows_the_stated_rules():
-    learner = learners.Simulated([0], [], 0.0, {0: 0.0}, {})
+    learner = learners.SimulatedLearner([0], [], 0.0, {0: 0.0}, {})
     quizzes = 1 + np.log(4) / (1.6 * 0.8)
     expected = np.exp(-quizzes / 6) * (0.7 + 0.3 * (0.8 - 0.5))
-    assert learners.outcome(Graph(CHAIN), learner, [0]) == pytest.approx(expected)
+    assert learners.outcome(ChapterGraph(CHAIN), learner, [0]) == pytest.approx(expected)
 
 
 def test_a_simulated_learner_is_quicker_while_the_prerequisite_is_fresh():
-    graph = Graph({"a": (), "b": (), "on a": ("a",)})
+    graph = ChapterGraph({"a": (), "b": (), "on a": ("a",)})
     fresh, faded = (
-        learners.Simulated([2], history, 0.0, {0: 1.4, 1: 1.4, 2: -1.0}, {}) for history in ([1, 0], [0, 1])
+        learners.SimulatedLearner([2], history, 0.0, {0: 1.4, 1: 1.4, 2: -1.0}, {}) for history in ([1, 0], [0, 1])
     )
     assert learners.outcome(graph, fresh, [2]) > learners.outcome(graph, faded, [2])
 
@@ -147,11 +147,14 @@ def test_ppo_learns_that_quick_wins_first_complete_more_of_the_way():
 def test_the_policy_reads_what_the_next_chapter_model_makes_of_a_history(monkeypatch):
     monkeypatch.setattr(policy, "_AT_ONCE", 2)
     needs = {"a": (), "b": (), "on a": ("a",), "on b": ("b",)}
-    untrained = next_chapter.train(list(needs), Graph(needs).links, NOBODY, 0, lambda _: None)
-    predictor, scorer = next_chapter.load(untrained, list(needs), Graph(needs).links), Scorer().requires_grad_(False)
+    untrained = next_chapter.train(list(needs), ChapterGraph(needs).links, NOBODY, 0, lambda _: None)
+    predictor, scorer = (
+        next_chapter.load(untrained, list(needs), ChapterGraph(needs).links),
+        Scorer().requires_grad_(False),
+    )
     scorer.hidden.weight.zero_()[0, -1] = scorer.last.weight[0, 0] = 1
     students = [Student(["on a", "on b"], met=["a", "b"])] * 5
-    plans = policy.PathPolicy(Graph(needs), predictor, scorer).plans(students, visits([0], [1], [1], [0], [1]))
+    plans = policy.PathPolicy(ChapterGraph(needs), predictor, scorer).plans(students, visits([0], [1], [1], [0], [1]))
     assert [order[0] for order in plans] == ["on a", "on b", "on b", "on a", "on b"]
 
 
@@ -190,7 +193,7 @@ def test_bad_input_is_refused_with_its_cause(student, histories, words):
 
 def test_links_with_a_cycle_left_in_them_are_refused():
     with pytest.raises(ValueError, match="'a' needs 'b', which is not listed before it"):
-        Graph({"a": ("b",), "b": ("a",)})
+        ChapterGraph({"a": ("b",), "b": ("a",)})
 
 
 def test_damaged_weights_are_refused():

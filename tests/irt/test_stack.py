@@ -7,8 +7,8 @@ import pytest
 
 from irt.bank import Bank
 from irt.fitting.answers import Answers
+from irt.fitting.evaluation.baselines import QuestionMean
 from irt.fitting.evaluation.comparison import Predictions, compare, predict, up_to
-from irt.fitting.evaluation.rivals import QuestionMean
 from irt.fitting.replay import next_logits, top_chances
 from irt.fitting.tracer import pbbow_training, stack
 from irt.fitting.tracer.item_layer import blind_guess, fit_items

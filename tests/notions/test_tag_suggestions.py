@@ -4,7 +4,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from notions.authoring.tag_suggestions import Suggester
-from notions.authoring.wording_likeness import Wording
+from notions.authoring.text_similarity import TextIndex
 from notions.course.content import Chapter, Course, Notion
 
 TAGGED = (
@@ -18,7 +18,7 @@ TAGGED = (
 
 def suggested(chapter, others=TAGGED, notions=()):
     chapters = (*others, chapter)
-    wording = Wording({each.id: each.title for each in chapters})
+    wording = TextIndex({each.id: each.title for each in chapters})
     found = Suggester(Course("", notions=notions, chapters=chapters), wording).suggest(chapter)
     return {(each.kind, each.notion): each.reason for each in found}
 
@@ -47,7 +47,7 @@ def test_likeness_is_the_cosine_of_tf_idf_vectors():
     peer = TfidfVectorizer().fit(texts.values())
     peer.idf_ -= 1
     vectors = peer.transform(texts.values()).toarray()
-    assert Wording(texts).likeness("a") == pytest.approx(dict(zip("bcd", vectors[1:] @ vectors[0], strict=True)))
+    assert TextIndex(texts).likeness("a") == pytest.approx(dict(zip("bcd", vectors[1:] @ vectors[0], strict=True)))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_likeness_is_the_cosine_of_tf_idf_vectors():
     ],
 )
 def test_words_count_in_any_script_and_maths_does_not(texts):
-    assert list(Wording(dict(zip("abc", texts, strict=True))).likeness("a")) == ["b"]
+    assert list(TextIndex(dict(zip("abc", texts, strict=True))).likeness("a")) == ["b"]
 
 
 def test_the_benchmark_shows_a_ranker_nothing_of_a_hidden_link_and_tunes_on_other_chapters(monkeypatch):

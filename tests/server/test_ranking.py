@@ -60,7 +60,7 @@ def work(monkeypatch):
 def trainings(monkeypatch):
     """Puts three models with known results in the deep ones' places. Lists what the good one learns from."""
     pytest.importorskip("torch", reason="the extra deep is not installed")
-    from irt.deep.models import MODELS, Model
+    from irt.deep.models import MODELS, DeepModel
 
     class Contrary(Alternation):
         def layers(self, *arguments):
@@ -70,9 +70,9 @@ def trainings(monkeypatch):
         raise MemoryError("no room")
 
     seen = []
-    monkeypatch.setitem(MODELS, "deep-irt", Model(fail, Alternation))
-    monkeypatch.setitem(MODELS, "forgetting", Model(lambda _, rows, *__: seen.append(rows) or WEIGHTS, Alternation))
-    monkeypatch.setitem(MODELS, "neural-cd", Model(lambda *_: b"wrong", Contrary))
+    monkeypatch.setitem(MODELS, "deep-irt", DeepModel(fail, Alternation))
+    monkeypatch.setitem(MODELS, "forgetting", DeepModel(lambda _, rows, *__: seen.append(rows) or WEIGHTS, Alternation))
+    monkeypatch.setitem(MODELS, "neural-cd", DeepModel(lambda *_: b"wrong", Contrary))
     monkeypatch.setattr(ranking, "installed", lambda: ["phone", *deep.NAMES])
     return seen
 
@@ -107,7 +107,7 @@ def test_every_model_that_can_be_evaluated_is_ranked(monkeypatch):
 def test_a_refit_ends_and_is_pushed_before_any_model_is_tried(cinq, sums, admin, tmp_path, monkeypatch, work):
     monkeypatch.setattr(ranking, "FEWEST_TO_RANK", 720)
     monkeypatch.setattr(deep, "INSTALLED", False)
-    monkeypatch.setattr("irt.fitting.evaluation.rivals.PAPER_MOST_ITEMS", 5)
+    monkeypatch.setattr("irt.fitting.evaluation.baselines.PAPER_MOST_ITEMS", 5)
     cinq("import-answers", write_answers(tmp_path / "a.csv", 60), "--course", "sums")
     report = cinq("refit", "sums")
     address = f"{COURSE}refit/?refit={sums.candidates.get().pk}"
@@ -170,10 +170,10 @@ def test_an_erasure_deletes_the_weights_and_they_are_learnt_again_without_the_st
 
 
 def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(sums, refitted, monkeypatch):
-    from irt.deep.models import MODELS, Model
+    from irt.deep.models import MODELS, DeepModel
 
     student = User.objects.filter(origin=Origin.IMPORTED).first()
-    monkeypatch.setitem(MODELS, "forgetting", Model(lambda *_: erase(student) or WEIGHTS, Alternation))
+    monkeypatch.setitem(MODELS, "forgetting", DeepModel(lambda *_: erase(student) or WEIGHTS, Alternation))
     (entrant := Entrant.objects.filter(model="forgetting")).update(state="running")
     judging.judge(entrant.get().pk)
     assert (entrant.get().state, kept()) == ("waiting", 0)
@@ -182,7 +182,7 @@ def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(sums, r
 def test_weights_that_cannot_be_loaded_give_way_to_the_phones_tracer(sums, in_use, monkeypatch):
     from irt.deep import forgetting, models
 
-    monkeypatch.setitem(models.MODELS, "forgetting", models.Model(forgetting.train, forgetting.load))
+    monkeypatch.setitem(models.MODELS, "forgetting", models.DeepModel(forgetting.train, forgetting.load))
     assert (deep_models.chosen(sums), deep_models.choice(sums)) == (None, None)
 
 

@@ -19,7 +19,7 @@ from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.retention import expire_all
 from server.traces.learners import live
 from server.traces.regrading import records_of
-from server.web.tutor.reports import steps, student_time
+from server.web.tutor.reports import catch_up, student_timeline
 from tests.replaying import learner_of
 from tests.server.test_reports import Tutor
 
@@ -41,7 +41,7 @@ def tutor(cinq, sums):
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
-    monkeypatch.setattr(student_time, "_GLANCE", 1e6)
+    monkeypatch.setattr(student_timeline, "_QUICK_SECONDS", 1e6)
 
 
 @pytest.fixture
@@ -105,8 +105,8 @@ def test_a_skip_and_a_question_that_was_just_shown_are_not_on_the_map(worked, an
 
 
 def test_short_steps_and_late_arrivals_end_where_one_replay_would(sums, tutor, worked, answer, monkeypatch):
-    monkeypatch.setattr(steps, "_TRACING", -1.0)
-    monkeypatch.setattr(student_time, "_SHORT_LOG", 0)
+    monkeypatch.setattr(catch_up, "_TRACING", -1.0)
+    monkeypatch.setattr(student_timeline, "_SHORT_LOG", 0)
     address = f"{tutor.root}student/trace/?student={worked.user.pk}"
 
     def steps_taken():

@@ -15,7 +15,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from irt.fitting.evaluation.rivals import QuestionMean
+from irt.fitting.evaluation.baselines import QuestionMean
 from notions.learner.assignment import Kind
 from notions.learner.records import new_id
 from notions.plain import to_json

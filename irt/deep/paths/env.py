@@ -11,8 +11,8 @@ from gymnasium.spaces import Box, Discrete
 from irt.arrays import Bools, Floats
 from irt.deep.next_chapter import NextChapter
 from irt.deep.paths.features import FEATURES, features, freshness
-from irt.deep.paths.graph import Graph, Walk
-from irt.deep.paths.learners import Simulated, drawn, histories, outcome
+from irt.deep.paths.graph import ChapterGraph, Walk
+from irt.deep.paths.learners import SimulatedLearner, drawn, histories, outcome
 
 SLOTS = 12  # open chapters on offer at a step, the earliest in the course first
 FRESHNESS, OFFERED = FEATURES, FEATURES + 1  # the columns that follow a chapter's features
@@ -21,12 +21,12 @@ _BOUND = 10.0
 
 @dataclass(frozen=True, eq=False)
 class Episode:
-    learner: Simulated
+    learner: SimulatedLearner
     features: dict[int, Floats]
     par: float  # the outcome of the course's order
 
 
-def episodes(graph: Graph, next_chapter: NextChapter, count: int, rng: np.random.Generator) -> list[Episode]:
+def episodes(graph: ChapterGraph, next_chapter: NextChapter, count: int, rng: np.random.Generator) -> list[Episode]:
     learners = [drawn(graph, rng) for _ in range(count)]
     chances = next_chapter.chances(histories(learners, rng), count)
     rows = iter(features(graph, [each.way for each in learners], [each.mastery for each in learners], chances))
@@ -40,7 +40,7 @@ class PathEnv(gymnasium.Env[Floats, np.int64]):
     of the way. The subtraction moves no optimum, and takes out the luck of drawing a quick learner.
     """
 
-    def __init__(self, graph: Graph, episodes: Sequence[Episode]) -> None:
+    def __init__(self, graph: ChapterGraph, episodes: Sequence[Episode]) -> None:
         self.observation_space = Box(-_BOUND, _BOUND, (SLOTS, OFFERED + 1), np.float32)
         self.action_space = Discrete(SLOTS)
         self._graph, self._episodes = graph, episodes

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from irt.arrays import Floats, Ints
-from irt.deep.paths.graph import Graph, Walk
+from irt.deep.paths.graph import ChapterGraph, Walk
 
 FEATURES = 10
 UNKNOWN_MASTERY = 0.3
@@ -15,7 +15,7 @@ _LEAST_CHANCE = 1e-6
 
 
 def features(
-    graph: Graph, ways: Sequence[Sequence[int]], masteries: Sequence[Mapping[int, float]], next_chances: Floats
+    graph: ChapterGraph, ways: Sequence[Sequence[int]], masteries: Sequence[Mapping[int, float]], next_chances: Floats
 ) -> Floats:
     """(chapters of all the ways in turn, FEATURES), each of about the size of 1.
 

@@ -10,7 +10,7 @@ from irt.bank import numbered
 Needs = Mapping[str, Sequence[str]]  # each chapter's direct prerequisites, which are listed before it
 
 
-class Graph:
+class ChapterGraph:
     """A chapter goes by its place in `needs`, and a set of chapters may be an integer with one bit for each."""
 
     def __init__(self, needs: Needs) -> None:
@@ -53,7 +53,7 @@ class Graph:
 class Walk:
     """A way, a chapter at a time. A chapter is open once nothing under it is waiting, and no other can be taken."""
 
-    def __init__(self, graph: Graph, way: Sequence[int]) -> None:
+    def __init__(self, graph: ChapterGraph, way: Sequence[int]) -> None:
         self.order: list[int] = []
         self.open: dict[int, int | None] = {}  # with the number of the step that opened it, unless it always was
         self._under, self._waiting = graph.under, sum(1 << chapter for chapter in way)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from irt.arrays import Floats, sigmoid
-from irt.deep.paths.graph import Graph
+from irt.deep.paths.graph import ChapterGraph
 from irt.fitting.answers import Answers
 
 COMPLETION_WEIGHT, GAIN_WEIGHT = 0.7, 0.3
@@ -22,7 +22,7 @@ _QUIZ, _QUIZ_SECONDS = 5, 300.0
 
 
 @dataclass(frozen=True, eq=False)
-class Simulated:
+class SimulatedLearner:
     way: list[int]
     history: list[int]  # the chapters studied last, the latest at the end
     ability: float
@@ -30,7 +30,7 @@ class Simulated:
     mastery: dict[int, float]  # what a planner is told of them
 
 
-def drawn(graph: Graph, rng: np.random.Generator) -> Simulated:
+def drawn(graph: ChapterGraph, rng: np.random.Generator) -> SimulatedLearner:
     count = len(graph.chapters)
     goal = rng.choice(count, min(count, int(rng.integers(1, 4))), replace=False).tolist()
     whole, ability = graph.way(goal, ()), rng.normal()
@@ -42,10 +42,10 @@ def drawn(graph: Graph, rng: np.random.Generator) -> Simulated:
     to_learn = np.minimum(0.5 * ability - 0.5 - np.array(chapters) / count + rng.normal(size=len(chapters)), 1)
     skills = np.where(np.isin(chapters, way), to_learn, _PASS + rng.normal(0, 0.7, len(chapters)))
     told = sigmoid(skills + rng.normal(0, 0.5, len(chapters)))
-    return Simulated(way, history, ability, _by_chapter(chapters, skills), _by_chapter(chapters, told))
+    return SimulatedLearner(way, history, ability, _by_chapter(chapters, skills), _by_chapter(chapters, told))
 
 
-def histories(learners: Iterable[Simulated], rng: np.random.Generator) -> Answers:
+def histories(learners: Iterable[SimulatedLearner], rng: np.random.Generator) -> Answers:
     """One quiz on each chapter of each history. The items are chapters."""
     quizzes = [(n, chapter, each.skills[chapter]) for n, each in enumerate(learners) for chapter in each.history]
     learner, chapter, skill = np.repeat(np.reshape(quizzes, (-1, 3)), _QUIZ, axis=0).T
@@ -53,7 +53,7 @@ def histories(learners: Iterable[Simulated], rng: np.random.Generator) -> Answer
     return Answers(learner.astype(np.intp), chapter.astype(np.intp), correct, time, np.zeros(len(skill), np.intp))
 
 
-def outcome(graph: Graph, learner: Simulated, order: Iterable[int]) -> float:
+def outcome(graph: ChapterGraph, learner: SimulatedLearner, order: Iterable[int]) -> float:
     """The weighted sum of the share of the way completed and the gain in score, expected over when they give up."""
     total = 0.0
     for quizzes, gain in _studied(graph, learner, order):
@@ -62,7 +62,7 @@ def outcome(graph: Graph, learner: Simulated, order: Iterable[int]) -> float:
     return total / len(learner.way)
 
 
-def _studied(graph: Graph, learner: Simulated, order: Iterable[int]) -> Iterator[tuple[float, float]]:
+def _studied(graph: ChapterGraph, learner: SimulatedLearner, order: Iterable[int]) -> Iterator[tuple[float, float]]:
     """After each chapter: the quizzes taken so far, and how much the chance of a right answer to it has risen."""
     skills, now = dict(learner.skills), 0.0
     passed_at = {chapter: -2.0 * ago for ago, chapter in enumerate(reversed(learner.history))}

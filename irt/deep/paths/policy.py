@@ -13,7 +13,7 @@ from torch import nn
 
 from irt.deep import next_chapter, weights
 from irt.deep.paths.features import features, freshness
-from irt.deep.paths.graph import Graph, Needs, Walk
+from irt.deep.paths.graph import ChapterGraph, Needs, Walk
 from irt.deep.paths.network import Scorer
 from irt.deep.sequences import Vocabulary
 from irt.deep.training import one_thread, seeded
@@ -34,7 +34,7 @@ class Student:
 
 
 class PathPolicy:
-    def __init__(self, graph: Graph, next_chapter: next_chapter.NextChapter, scorer: Scorer) -> None:
+    def __init__(self, graph: ChapterGraph, next_chapter: next_chapter.NextChapter, scorer: Scorer) -> None:
         self.graph, self.next_chapter, self.scorer = graph, next_chapter, scorer
 
     @one_thread()
@@ -64,7 +64,7 @@ class PathPolicy:
         return dict(zip(self.graph.places(student.mastery), student.mastery.values(), strict=True))
 
 
-def best_order(graph: Graph, terms: Mapping[int, Sequence[float]]) -> list[int]:
+def best_order(graph: ChapterGraph, terms: Mapping[int, Sequence[float]]) -> list[int]:
     """Always the open chapter with the highest score, by the scorer's terms for the way. Ties go to the earliest."""
     walk = Walk(graph, list(terms))
     while walk.open:
@@ -79,15 +79,15 @@ def train(needs: Needs, histories: Answers, seed: int, progress: Progress, steps
     """The next-chapter model learns from `histories`, which may be empty; PPO takes `steps` on simulated learners."""
     # Planning does without the memory that these take.
     from irt.deep.paths.env import episodes
-    from irt.deep.paths.tuning import tuned
+    from irt.deep.paths.ppo import tuned
 
-    graph = Graph(needs)
+    graph = ChapterGraph(needs)
     predictor = next_chapter.train(graph.chapters, graph.links, histories, seed, progress)
     model = next_chapter.load(predictor, graph.chapters, graph.links)
     practice = episodes(graph, model, 1 + steps // _STEPS_A_LEARNER, np.random.default_rng(seed))
     with seeded(seed):
         scorer = tuned(graph, practice, steps, seed, progress)
-    whole = _Whole(_NO_NAMES, len(predictor))
+    whole = _SavedPolicy(_NO_NAMES, len(predictor))
     whole.scorer = scorer
     whole.predictor.numpy()[:] = np.frombuffer(predictor, np.uint8)
     return weights.saved(whole, _NO_NAMES, size=len(predictor))
@@ -95,12 +95,12 @@ def train(needs: Needs, histories: Answers, seed: int, progress: Progress, steps
 
 def load(data: bytes, needs: Needs) -> PathPolicy:
     """The course may have changed since the training. Raises `weights.Unreadable` for any but `train`'s bytes."""
-    graph, (whole, _) = Graph(needs), weights.loaded(data, _Whole)
+    graph, (whole, _) = ChapterGraph(needs), weights.loaded(data, _SavedPolicy)
     predictor = next_chapter.load(whole.predictor.numpy().tobytes(), graph.chapters, graph.links)
     return PathPolicy(graph, predictor, whole.scorer)
 
 
-class _Whole(nn.Module):
+class _SavedPolicy(nn.Module):
     """The scorer, and the next-chapter model's own file as one more array."""
 
     def __init__(self, _: Vocabulary, size: int) -> None:

@@ -21,7 +21,7 @@ _Z95 = 1.96
 
 
 @dataclass(frozen=True)
-class Band:
+class AbilityBand:
     ability: float
     answers: int
     right: int
@@ -49,11 +49,13 @@ def levels(ability: Floats, count: int) -> Ints:
     return level
 
 
-def bands(ability: Floats, correct: Bools) -> list[Band]:
+def bands(ability: Floats, correct: Bools) -> list[AbilityBand]:
     count = min(len(ability) // FEWEST_IN_BAND, MOST_BANDS)
     level = levels(ability, count)
     members = [level == each for each in range(count)]
-    return [Band(round(float(ability[own].mean()), 3), int(own.sum()), int(correct[own].sum())) for own in members]
+    return [
+        AbilityBand(round(float(ability[own].mean()), 3), int(own.sum()), int(correct[own].sum())) for own in members
+    ]
 
 
 def rival(ability: Floats, correct: Bools, responses: Sequence[str], floor: float) -> tuple[str, float] | None:

@@ -12,7 +12,7 @@ from irt.fitting.replay import Predictor, learners_at_once, top_chances
 from irt.items import above_guessing
 
 
-class Ask(NamedTuple):
+class LevelQuery(NamedTuple):
     learner: int
     seen: int  # how many of their answers the model may know: at least one
     items: Ints
@@ -25,7 +25,7 @@ def expected_level(chances: Floats, floors: Floats) -> float:
     return float(above_guessing(chances, floors).mean())
 
 
-def expected_levels(model: Predictor, answers: Answers, asks: Sequence[Ask]) -> Floats:
+def expected_levels(model: Predictor, answers: Answers, asks: Sequence[LevelQuery]) -> Floats:
     """One for each ask, or NaN if its learner has not that many answers. All learners are played in step."""
     levels = np.full(len(asks), np.nan)
     due = defaultdict(list)

@@ -34,7 +34,7 @@ _MOST_ROUNDS, _SETTLED = 25, 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Pool:
+class ItemPool:
     """The items that the tests draw from."""
 
     items: Items
@@ -43,7 +43,7 @@ class Pool:
 
 
 @dataclass(frozen=True, eq=False)
-class Paired:
+class PairedAnswers:
     """The answers of the students who took both tests, one to an element, sorted by student."""
 
     student: Ints  # counted from 0, with no gap
@@ -68,7 +68,7 @@ class Gain(NamedTuple):
 
 
 @threadpool_limits.wrap(limits=1)  # the products are too brief to be worth sharing out
-def gains(pool: Pool, answers: Paired, grade_mean: float) -> tuple[Gain, list[Gain | None]]:
+def gains(pool: ItemPool, answers: PairedAnswers, grade_mean: float) -> tuple[Gain, list[Gain | None]]:
     """Over all notions, and for each. None for a notion that either test left out."""
     shares = pool.tags / np.maximum(pool.tags.sum(axis=1, keepdims=True), 1)
     fit = _fit(pool, shares, answers, grade_mean)
@@ -115,7 +115,7 @@ class _Fit:
         return Gain(float(before[0]), float(after[0]), low, high, float(change / error))
 
 
-def _fit(pool: Pool, shares: Floats, answers: Paired, grade_mean: float) -> _Fit:
+def _fit(pool: ItemPool, shares: Floats, answers: PairedAnswers, grade_mean: float) -> _Fit:
     """Each student's own terms are folded into the covariance of their answers, which leaves a small system."""
     doubt = _LEAST_ERROR**2 + 1 / (_LABEL_ERROR**-2 + _INFORMATION_AN_ANSWER * pool.answered)
     asked = np.bincount(answers.item, minlength=len(doubt))
@@ -150,7 +150,9 @@ def _linearised(items: Items, credit: Floats, ability: Floats, grade_mean: float
     return ability + (credit - chance) / slope, chance * (1 - chance) / slope**2
 
 
-def _class_terms(shares: Floats, answers: Paired, shared: Ints, doubt: Floats) -> tuple[sparse.csr_array, Floats]:
+def _class_terms(
+    shares: Floats, answers: PairedAnswers, shared: Ints, doubt: Floats
+) -> tuple[sparse.csr_array, Floats]:
     """(answers, terms), and the terms' prior variances: the levels, the changes, then the shared items' errors."""
     levels = sparse.csr_array(np.column_stack([np.ones(len(shares)), shares]))[answers.item]
     errors = sparse.eye_array(len(shares), format="csr")[answers.item][:, shared]
@@ -184,7 +186,7 @@ class _Blocks:
         return sparse.csr_array((np.linalg.inv(whole)[self._pairs], self._columns, self._starts))
 
 
-def _student_covariance(blocks: _Blocks, shares: Floats, answers: Paired, noise: Floats) -> Floats:
+def _student_covariance(blocks: _Blocks, shares: Floats, answers: PairedAnswers, noise: Floats) -> Floats:
     columns = [np.full(len(noise), _STUDENT), _STUDENT_CHANGE * (answers.after - 0.5)]
     loads = blocks.of(np.column_stack([*columns, _STUDENT_NOTION * shares[answers.item]]))
     covariance: Floats = loads @ loads.transpose(0, 2, 1) + blocks.diagonal(noise)

@@ -10,7 +10,7 @@ from irt.fitting.analysis.item_fit import ItemFit
 from irt.fitting.calibration.fit import Calibration
 from irt.items import Items
 
-Record = dict[str, Any]
+ItemRecord = dict[str, Any]
 
 POOR_FIT_P = 0.001
 POOR_FIT_GAP = 0.05
@@ -21,7 +21,7 @@ _FORMATS = dict.fromkeys(("a", "se_a", "b", "se_b", "c", "se_c"), ".3f") | {
 }
 
 
-def item_records(names: Sequence[str], fit: Calibration, errors: Items | None, judged: ItemFit) -> list[Record]:
+def item_records(names: Sequence[str], fit: Calibration, errors: Items | None, judged: ItemFit) -> list[ItemRecord]:
     """Ready for JSON: what is unknown or not finite is None."""
     errors = errors or Items(*np.full((3, len(names)), np.nan))
     columns = {
@@ -41,7 +41,7 @@ def item_records(names: Sequence[str], fit: Calibration, errors: Items | None, j
     ]
 
 
-def item_table(records: Sequence[Record]) -> list[str]:
+def item_table(records: Sequence[ItemRecord]) -> list[str]:
     rows = [["item", *_FORMATS, "note"]]
     for record in records:
         numbers = ["-" if record[key] is None else format(record[key], form) for key, form in _FORMATS.items()]
@@ -53,11 +53,11 @@ def item_table(records: Sequence[Record]) -> list[str]:
     ]
 
 
-def fits_poorly(record: Record) -> bool:
+def fits_poorly(record: ItemRecord) -> bool:
     return bool(record["p_value"] < POOR_FIT_P and record["misfit"] > POOR_FIT_GAP)
 
 
-def _note(record: Record) -> str:
+def _note(record: ItemRecord) -> str:
     notes = {
         "likely wrong key": record["likely_wrong_key"],
         "poor fit": fits_poorly(record),

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from irt.arrays import Bools, Floats, Ints, logit
-from irt.fitting.calibration.ascent import Ascent
 from irt.fitting.calibration.curves import FLOOR, SLOPE, to_coordinates, to_items
 from irt.fitting.calibration.marginal import HIGHEST, Marginal, Model, Objective
+from irt.fitting.calibration.optimiser import Optimiser
 from irt.fitting.calibration.priors import DEFAULT_PRIORS, Groups, Priors
 from irt.items import Items
 
@@ -58,12 +58,12 @@ def calibrate(
         return Calibration(marginal.centres, marginal.expected_means, 0.0, True, 0, np.zeros(item_count, bool))
     if marginal.leaves_items_free:
         marginal.steadied = _too_little_known(marginal)
-    ascent = Ascent(marginal, _starting_point(marginal, start))
-    climb = partial(_climb_steadying_runaways, marginal, ascent) if marginal.leaves_items_free else ascent.climb
+    optimiser = Optimiser(marginal, _starting_point(marginal, start))
+    climb = partial(_climb_steadying_runaways, marginal, optimiser) if marginal.leaves_items_free else optimiser.climb
     converged = climb(tolerance, max_cycles)
-    coordinates, means = marginal.split(ascent.at.point)
+    coordinates, means = marginal.split(optimiser.at.point)
     items = _centred_where_unanswered(marginal, to_items(coordinates, marginal.guessable))
-    return Calibration(items, means, ascent.at.log_likelihood, converged, ascent.cycles, marginal.steadied)
+    return Calibration(items, means, optimiser.at.log_likelihood, converged, optimiser.cycles, marginal.steadied)
 
 
 def _too_little_known(marginal: Marginal) -> Bools:
@@ -72,19 +72,19 @@ def _too_little_known(marginal: Marginal) -> Bools:
     return scant
 
 
-def _climb_steadying_runaways(marginal: Marginal, ascent: Ascent, tolerance: float, max_cycles: int) -> bool:
+def _climb_steadying_runaways(marginal: Marginal, optimiser: Optimiser, tolerance: float, max_cycles: int) -> bool:
     while True:
-        pause = min(ascent.cycles + CYCLES_BETWEEN_CHECKS, max_cycles)
-        converged = ascent.climb(tolerance, pause)
-        coordinates, means = marginal.split(ascent.at.point)
-        runaways = _runaways(marginal, ascent.at)
-        if runaways.any() and ascent.cycles < max_cycles:
+        pause = min(optimiser.cycles + CYCLES_BETWEEN_CHECKS, max_cycles)
+        converged = optimiser.climb(tolerance, pause)
+        coordinates, means = marginal.split(optimiser.at.point)
+        runaways = _runaways(marginal, optimiser.at)
+        if runaways.any() and optimiser.cycles < max_cycles:
             marginal.steadied |= runaways
             afresh = to_coordinates(_from_success_rates(marginal))
             if marginal.model == "1pl" and not runaways.all():
                 afresh[:, SLOPE] = coordinates[:, SLOPE]
-            ascent.restart(np.append(np.where(runaways[:, None], afresh, coordinates), means))
-        elif converged or ascent.cycles < pause or ascent.cycles >= max_cycles:
+            optimiser.restart(np.append(np.where(runaways[:, None], afresh, coordinates), means))
+        elif converged or optimiser.cycles < pause or optimiser.cycles >= max_cycles:
             return converged and not runaways.any()
 
 

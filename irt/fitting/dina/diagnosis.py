@@ -9,7 +9,7 @@ import numpy as np
 
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.fitting.dina.evidence import Evidence, ItemPriors, QMatrix
-from irt.fitting.dina.levels import fit_levels
+from irt.fitting.dina.higher_order import fit_higher_order
 from irt.items import Items
 
 LACKS_UNDER, HAS_OVER = 0.25, 0.75
@@ -22,7 +22,7 @@ _TOLERANCE, _MOST_CYCLES = 0.005, 25
 
 
 @dataclass(frozen=True)
-class Group:
+class GapGroup:
     lacking: tuple[int, ...]  # attributes
     people: tuple[int, ...]
 
@@ -42,12 +42,12 @@ class Diagnosis:
     def has(self) -> Bools:
         return (self.chances > HAS_OVER) & (self.asked > 0)
 
-    def groups(self) -> list[Group]:
+    def groups(self) -> list[GapGroup]:
         """People who probably lack just the same attributes, largest group first. A group may have one person."""
         alike = defaultdict(list)
         for person in np.flatnonzero(self.lacks.any(axis=1)).tolist():
             alike[tuple(np.flatnonzero(self.lacks[person]).tolist())].append(person)
-        groups = [Group(lacking, tuple(people)) for lacking, people in alike.items()]
+        groups = [GapGroup(lacking, tuple(people)) for lacking, people in alike.items()]
         return sorted(groups, key=lambda group: (-len(group.people), -len(group.lacking), group.lacking))
 
 
@@ -66,7 +66,7 @@ def diagnose(
     asked = np.zeros((evidence.people, len(q.attributes)), dtype=np.intp)
     if not q.attributes:
         return Diagnosis((), asked.astype(float), asked)
-    fit = fit_levels(evidence, priors, _TOLERANCE, _MOST_CYCLES)
+    fit = fit_higher_order(evidence, priors, _TOLERANCE, _MOST_CYCLES)
     answer, attribute = np.nonzero(q.needs[q.demand[item]])
     np.add.at(asked, (person[answer], attribute), 1)
     return Diagnosis(q.attributes, sigmoid(_SURENESS * logit(fit.chances())), asked)

@@ -4,7 +4,7 @@ from irt.arrays import Bools, Ints
 from irt.bank import Bank
 from irt.fitting.dina.evidence import CannotDiagnose, Evidence, ItemPriors, QMatrix
 from irt.fitting.dina.exact import MOST_ATTRIBUTES, DinaPredictor, ExactFit, enumerable, fit_exactly
-from irt.fitting.dina.levels import LevelsFit, fit_levels
+from irt.fitting.dina.higher_order import HigherOrderFit, fit_higher_order
 
 DEFAULT_PRIORS = ItemPriors()
 NO_PRIORS = ItemPriors(weight=0)
@@ -15,12 +15,12 @@ _LEVELS_TOLERANCE, _LEVELS_CYCLES = 1e-3, 500
 
 def calibrate_dina(
     q: QMatrix, person: Ints, item: Ints, correct: Bools, priors: ItemPriors = DEFAULT_PRIORS
-) -> ExactFit | LevelsFit:
+) -> ExactFit | HigherOrderFit:
     """Fit first answers, one a row: exactly if the profiles can be enumerated, and otherwise by levels."""
     evidence = _evidence(q, person, item, correct)
     if enumerable(evidence):
         return fit_exactly(evidence, priors, TOLERANCE, _MOST_CYCLES)
-    return fit_levels(evidence, priors, _LEVELS_TOLERANCE, _LEVELS_CYCLES)
+    return fit_higher_order(evidence, priors, _LEVELS_TOLERANCE, _LEVELS_CYCLES)
 
 
 def train_dina(bank: Bank, person: Ints, item: Ints, correct: Bools) -> DinaPredictor:

@@ -5,10 +5,10 @@ from typing import Any
 from irt.bank import Bank
 from irt.fitting.dina.evidence import QMatrix
 from irt.fitting.dina.exact import ExactFit
-from irt.fitting.dina.levels import LevelsFit
+from irt.fitting.dina.higher_order import HigherOrderFit
 
 
-def dina_record(bank: Bank, q: QMatrix, fit: ExactFit | LevelsFit, seconds: float) -> dict[str, Any]:
+def dina_record(bank: Bank, q: QMatrix, fit: ExactFit | HigherOrderFit, seconds: float) -> dict[str, Any]:
     """An item with no skill asks nothing of anyone, so nobody has to guess it."""
     rates = zip(bank.items, bank.notions, fit.slip.tolist(), fit.guess.tolist(), strict=True)
     return {

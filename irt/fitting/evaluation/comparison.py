@@ -43,7 +43,7 @@ class Predictions:
 
 
 @dataclass(frozen=True)
-class Band:
+class CalibrationBin:
     """The answers that were given about the same chance: one point of a calibration plot."""
 
     predicted: float
@@ -79,11 +79,11 @@ def gain_over(old: Floats, new: Floats, correct: Bools, learner: Ints) -> tuple[
     return float(gains.mean()), _standard_error(gains, learner)
 
 
-def bands(correct: Bools, chance: Floats) -> list[Band]:
+def bands(correct: Bools, chance: Floats) -> list[CalibrationBin]:
     """A band with a handful of answers would show only luck, and is left out."""
     band = band_of(chance)
     groups = (band == number for number in np.flatnonzero(np.bincount(band) >= _FEWEST_IN_A_BAND))
-    return [Band(float(chance[rows].mean()), float(correct[rows].mean()), int(rows.sum())) for rows in groups]
+    return [CalibrationBin(float(chance[rows].mean()), float(correct[rows].mean()), int(rows.sum())) for rows in groups]
 
 
 def up_to(layer: str, models: Models) -> Models:

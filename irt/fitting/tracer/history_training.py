@@ -12,7 +12,7 @@ from irt.arrays import Bools, Floats, Ints, sigmoid
 from irt.bank import Bank
 from irt.fitting.answers import Answers
 from irt.fitting.replay import replay
-from irt.fitting.tracer.onnx_export import Graph
+from irt.fitting.tracer.onnx_export import GraphBuilder
 from irt.fitting.tracer.perceptron import Adam, Perceptron, batches, schedule
 from irt.parameters import Layer
 from irt.tracer import Tracer
@@ -99,7 +99,7 @@ class HistoryNetwork:
         return gradient
 
     def onnx(self) -> bytes:
-        graph, width = Graph(), len(self._low)
+        graph, width = GraphBuilder(), len(self._low)
         features = graph.input("features", width)
         for operator, values in (("Max", self._low), ("Min", self._high), ("Add", self._shift), ("Mul", self._scale)):
             features = graph.apply(operator, features, graph.weights(values))

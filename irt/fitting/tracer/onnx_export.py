@@ -10,7 +10,7 @@ OPSET = 17
 IR_VERSION = 8
 
 
-class Graph:
+class GraphBuilder:
     """Each method adds to the graph, and returns the name of the value that it made."""
 
     def __init__(self) -> None:

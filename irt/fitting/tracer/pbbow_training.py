@@ -10,8 +10,8 @@ from scipy.special import softmax
 from irt.arrays import Floats, Ints, sigmoid
 from irt.bank import Bank
 from irt.fitting.answers import Answers
-from irt.fitting.tracer.moments import Moments, moments_at_random, moments_in_order
-from irt.fitting.tracer.onnx_export import Graph
+from irt.fitting.tracer.onnx_export import GraphBuilder
+from irt.fitting.tracer.pbbow_examples import BagExamples, examples_at_random, examples_in_order
 from irt.fitting.tracer.perceptron import Adam, Perceptron, schedule
 from irt.parameters import Layer
 from irt.pbbow import Columns, encode
@@ -31,7 +31,7 @@ _UNPAIR = np.array([[-1, 5], [1, 5]], dtype=np.float32)
 
 @dataclass(frozen=True)
 class Recipe:
-    moments: Callable[[Tracer, Answers, np.random.Generator], Iterator[Moments]]
+    examples: Callable[[Tracer, Answers, np.random.Generator], Iterator[BagExamples]]
     hidden: tuple[int, ...]
     rate: float
     decay: float
@@ -42,9 +42,16 @@ class Recipe:
 
 
 # Moments in order are few and recur, so they are learned from more gently.
-_IN_ORDER = Recipe(moments_in_order, (32, 24), rate=2e-3, decay=8.0, fewest_steps=500, answers_per_step=200)
+_IN_ORDER = Recipe(examples_in_order, (32, 24), rate=2e-3, decay=8.0, fewest_steps=500, answers_per_step=200)
 _AT_RANDOM = Recipe(
-    moments_at_random, (64, 96), rate=9e-3, decay=1.5, fewest_steps=300, answers_per_step=75, dropout=0.5, side_task=0.1
+    examples_at_random,
+    (64, 96),
+    rate=9e-3,
+    decay=1.5,
+    fewest_steps=300,
+    answers_per_step=75,
+    dropout=0.5,
+    side_task=0.1,
 )
 
 
@@ -86,7 +93,7 @@ class BagNetwork:
         return pairs, layers
 
     def onnx(self) -> bytes:
-        graph = Graph()
+        graph = GraphBuilder()
         pairs = graph.apply("Relu", graph.input("bags", 2 * self.columns))
         weights = self.perceptron.weights[0]
         from_pairs = (_UNPAIR @ weights.reshape(self.columns, 2, -1)).reshape(weights.shape)
@@ -105,7 +112,7 @@ class SideTask:
         self._columns, self._head = columns, Perceptron([hidden, columns.count], rng)
         self._adam = Adam(self._head.parameters, _SIDE_DECAY)
 
-    def learn(self, hidden: Floats, batch: Moments, share: float) -> Floats:
+    def learn(self, hidden: Floats, batch: BagExamples, share: float) -> Floats:
         """Returns its loss's slope at the `hidden` layer."""
         met, layers = _spread(batch.weights, self._columns, batch.item), self._head.activations(hidden)
         guessed = softmax(layers[-1] - _RULED_OUT * (batch.bags[:, :-1] != 0), axis=1)
@@ -122,7 +129,7 @@ def train(tracer: Tracer, answers: Answers, rng: np.random.Generator, *, in_orde
     deep = Adam(network.perceptron.parameters, recipe.decay * (_USUAL_ANSWERS / len(answers)) ** 0.75)
     direct = Adam([network.direct])
     steps = max(recipe.fewest_steps, min(len(answers) // recipe.answers_per_step, _MOST_WORK // columns.count))
-    for share, batch in zip(schedule(steps), recipe.moments(tracer, answers, rng), strict=False):
+    for share, batch in zip(schedule(steps), recipe.examples(tracer, answers, rng), strict=False):
         pairs, layers = network.activations(encode(batch.bags), recipe.dropout, rng)
         chance = sigmoid(batch.logits + columns.read(layers[-1], np.arange(len(batch.bags))[:, None], batch.item))
         slope = _spread((chance - batch.correct) * batch.weights, columns, batch.item)

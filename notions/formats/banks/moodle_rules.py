@@ -27,7 +27,7 @@ _HTML_BLOCK = re.compile(r"<(?:p|div|br|li|table|pre)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Answer:
+class MarkedAnswer:
     text: str
     mark: float  # per cent
     feedback: str = ""
@@ -98,7 +98,7 @@ def mark_of(written: str) -> float:
     return float(written.replace(",", "."))
 
 
-def picked(answers: Sequence[Answer], notes: list[str], *, single: bool) -> tuple[Kind, tuple[Choice, ...]]:
+def picked(answers: Sequence[MarkedAnswer], notes: list[str], *, single: bool) -> tuple[Kind, tuple[Choice, ...]]:
     """The kind and the choices of a question whose answers are picked."""
     credited = [answer.mark for answer in answers if answer.mark > 0]
     full = sum(mark >= _FULL for mark in credited)
@@ -113,7 +113,7 @@ def picked(answers: Sequence[Answer], notes: list[str], *, single: bool) -> tupl
     return "single" if keys <= 1 and (single or full < len(credited)) else "multiple", choices
 
 
-def typed(answers: Sequence[Answer], notes: list[str]) -> tuple[Choice, ...]:
+def typed(answers: Sequence[MarkedAnswer], notes: list[str]) -> tuple[Choice, ...]:
     """The accepted answers of a short-answer question, in which Moodle's * stands for anything."""
     choices = []
     for answer in _full_marks(answers, notes):
@@ -129,7 +129,7 @@ def typed(answers: Sequence[Answer], notes: list[str]) -> tuple[Choice, ...]:
     return tuple(choices)
 
 
-def numeric(answers: Sequence[Answer], notes: list[str], language: str) -> tuple[tuple[Choice, ...], float]:
+def numeric(answers: Sequence[MarkedAnswer], notes: list[str], language: str) -> tuple[tuple[Choice, ...], float]:
     """The accepted values and their tolerance. A value may be a range, written `1..5`."""
     choices, tolerances = [], set()
     for answer in _full_marks(answers, notes):
@@ -152,7 +152,7 @@ def matched(pairs: Sequence[tuple[str, str]], notes: list[str]) -> tuple[Choice,
     return tuple(Choice(prompt, True, match=match) for prompt, match in pairs if prompt)
 
 
-def _full_marks(answers: Sequence[Answer], notes: list[str]) -> list[Answer]:
+def _full_marks(answers: Sequence[MarkedAnswer], notes: list[str]) -> list[MarkedAnswer]:
     if any(0 < answer.mark < _FULL for answer in answers):
         notes.append("An answer that earned part of the marks now counts as wrong.")
     if any(answer.mark < _FULL and answer.feedback for answer in answers):

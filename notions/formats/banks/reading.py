@@ -10,8 +10,8 @@ from notions.formats.banks.aiken import ANSWER, read_aiken
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.gift.reader import read_gift
 from notions.formats.banks.moodle.reader import read_moodle_xml
-from notions.formats.banks.qti import reader
-from notions.formats.banks.sheets import reader as sheets
+from notions.formats.banks.qti.reader import read_qti
+from notions.formats.banks.sheets.reader import read_sheets
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
 from notions.formats.collecting import collecting_rarely
 from notions.formats.faults import BadFile
@@ -32,7 +32,7 @@ _TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 @collecting_rarely()
 def read_bank(path: Path, language: str = "en", columns: Mapping[str, str] | None = None) -> QuestionBank:
-    """Raises `Refused` if the file as a whole cannot be read. `columns` is as for `sheets.read_sheets`."""
+    """Raises `Refused` if the file as a whole cannot be read. `columns` is as for `read_sheets`."""
     bank = _read(path, language, columns)
     if bank.media:  # without the images of skipped questions
         shown = images_in(text for found in bank.found for text in found.question.texts)
@@ -44,28 +44,28 @@ def _read(path: Path, language: str, columns: Mapping[str, str] | None) -> Quest
     data = read_bytes(path, LARGEST_XML)
     is_zip = data.startswith(b"PK")
     if data.startswith(XLS_START) or (is_zip and _WORKBOOK.search(data)):
-        return sheets.read_sheets(path, language, columns)
+        return read_sheets(path, language, columns)
     if _DOCUMENT.search(data if is_zip else data[:8]):
         raise BadFile(f"{path}: is a document, not a question bank. Save it as plain text, in Aiken or GIFT.")
     if data.startswith((ZIP_START, EMPTY_ZIP_START)):
-        return reader.read_qti(path)
+        return read_qti(path)
     head = re.sub(rb"\0|\A(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)", b"", data[:_HEAD])
     if _XML.match(head):
         if re.search(rb"<(?:\w+:)?(?:questestinterop|assessment[A-Z]|qti-|manifest)", head):
-            return reader.read_qti(path)
+            return read_qti(path)
         root = parse_xml(data, str(path))
         if root.tag == "quiz":
             return read_moodle_xml(root, language)
         if root.tag == "Workbook" or root.tag.lower() == "html":
             raise BadFile(f"{path}: is not a question bank. Cinq reads {FORMATS} (xlsx, xls, ods or CSV).")
-        return reader.read_qti(path)
+        return read_qti(path)
     text = read_text(path, LARGEST_TEXT_BANK).removeprefix("\ufeff")
     match _text_format(text, path):
         case "aiken":
             return read_aiken(text)
         case "gift":
             return read_gift(text, language)
-    return sheets.read_sheets(path, language, columns)
+    return read_sheets(path, language, columns)
 
 
 def _text_format(text: str, path: Path) -> Literal["aiken", "gift", "table"]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from notions.course.content import GRADES, Chapter, Notion
 from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
-from notions.formats.folder.spelling import NO_CYCLE, unguarded
+from notions.formats.folder.escaping import NO_CYCLE, unguarded
 from notions.formats.names import LONGEST_TITLE, Spellings, checked
 from notions.formats.tables.table import Table
 

@@ -13,8 +13,8 @@ from notions.errors import Refused
 from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.folder.chapter_table import read_chapters, read_notions
+from notions.formats.folder.escaping import UNFINISHED, file_stem
 from notions.formats.folder.question_file import question_tables, read_question
-from notions.formats.folder.spelling import UNFINISHED, file_stem
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
 from notions.formats.folder.verbatim_question import is_verbatim, read_verbatim
 from notions.formats.images import LARGEST_IMAGE, checked_image

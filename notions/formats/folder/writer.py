@@ -11,8 +11,8 @@ from typing import Any
 from notions.course.content import Course, Reading
 from notions.course.question import TYPED_KINDS, Question
 from notions.errors import Refused
+from notions.formats.folder.escaping import NO_CYCLE, UNFINISHED, file_stem, guarded
 from notions.formats.folder.question_file import read_question
-from notions.formats.folder.spelling import NO_CYCLE, UNFINISHED, file_stem, guarded
 from notions.formats.folder.verbatim_question import verbatim_table
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown import images_in, images_of, text_faults

@@ -15,7 +15,7 @@ from notions.formats.tables.workbook import Cell, Sheet, cell_text, is_workbook,
 from notions.formats.tables.workbook_process import MOST_CELLS
 
 _MOST_ROWS = 1 << 20  # as in a spreadsheet
-Score = Callable[[list[str]], int]  # how much a row looks like the header; 0 if not at all
+HeaderScorer = Callable[[list[str]], int]  # how much a row looks like the header; 0 if not at all
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Grid:
         return f"sheet {self.sheet.name}, row {row}" if self.sheet.name else f"row {row}"
 
 
-def read_grids(path: Path, score: Score, limit: int) -> list[Grid]:
+def read_grids(path: Path, score: HeaderScorer, limit: int) -> list[Grid]:
     """Empty sheets are left out."""
     sheets = read_workbook(path, limit) if is_workbook(path) else [_csv_sheet(path, score, limit)]
     tops = [(sheet, [_texts(cells) for cells in sheet.rows[:ROWS_ABOVE_HEADER]]) for sheet in sheets]
@@ -50,7 +50,7 @@ def _texts(cells: list[Cell]) -> list[str]:
     return [cell_text(cell).strip() for cell in cells]
 
 
-def _header(top: list[list[str]], score: Score) -> tuple[tuple[int, int], int]:
+def _header(top: list[list[str]], score: HeaderScorer) -> tuple[tuple[int, int], int]:
     """How sure it is, and the row: the one that scores best, or else the first that is as full as most."""
     scores, widths = [score(cells) for cells in top], [sum(map(bool, cells)) for cells in top]
     if any(scores):
@@ -60,7 +60,7 @@ def _header(top: list[list[str]], score: Score) -> tuple[tuple[int, int], int]:
     return (0, rows * usual if first < 5 else 1), first
 
 
-def _csv_sheet(path: Path, score: Score, limit: int) -> Sheet:
+def _csv_sheet(path: Path, score: HeaderScorer, limit: int) -> Sheet:
     text = read_text(path, limit)
 
     def sureness(separator: str) -> tuple[int, int]:

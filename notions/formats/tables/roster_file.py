@@ -9,7 +9,7 @@ from pathlib import Path
 from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB
-from notions.formats.folder.spelling import unguarded
+from notions.formats.folder.escaping import unguarded
 from notions.formats.names import LONGEST_TITLE, checked
 from notions.formats.tables.table import MissingColumns, Table
 from notions.plain import folded, searchable

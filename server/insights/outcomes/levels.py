@@ -18,7 +18,7 @@ _REACH = 1.96  # standard deviations
 _MOST_QUESTIONS = 200  # an even spread of a larger pool gives the same mean
 
 
-class Level(NamedTuple):
+class SittingLevel(NamedTuple):
     """Percent of the chapters' questions that they would get right without guessing, and its 95% range."""
 
     likely: int
@@ -28,7 +28,7 @@ class Level(NamedTuple):
 
 def levels(
     sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
-) -> list[Level | None]:
+) -> list[SittingLevel | None]:
     """From each sitting's own answers alone. None for a sitting with too few."""
     if not (sittings and release and (pools := pools_of(release.outline, chapters))):
         return [None] * len(sittings)
@@ -48,4 +48,6 @@ def levels(
     pool = pool[:: 1 + len(pool) // _MOST_QUESTIONS]
     shares = Items(curves.a[pool], curves.b[pool], np.zeros(len(pool))).chance(abilities[..., None]).mean(axis=-1)
     percents = np.rint(100 * shares).astype(int).tolist()
-    return [Level(*row) if len(own) >= _FEWEST_ANSWERS else None for row, own in zip(percents, known, strict=True)]
+    return [
+        SittingLevel(*row) if len(own) >= _FEWEST_ANSWERS else None for row, own in zip(percents, known, strict=True)
+    ]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.db.models import TextChoices
 
 from notions.course.release import Release
-from notions.learner import assignment as given
 from notions.learner.agenda import Stage, Task, task_of
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
@@ -14,7 +13,7 @@ from server.insights.outcomes.quizzes import first_quizzes
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 
 
-class State(TextChoices):
+class WorkState(TextChoices):
     DONE = "done", "Done"
     LATE = "late", "Done late"
     BEGUN = "begun", "Begun"
@@ -24,19 +23,19 @@ class State(TextChoices):
 
 
 @dataclass(frozen=True)
-class Progress:
+class StudentProgress:
     student: int
     name: str
     username: str
     extra_minutes: int
-    state: State
+    state: WorkState
     task: Task
     sittings: list[StoredSitting]  # at a test
 
 
 def progress_of(
     assignment: Assignment, school_class: SchoolClass, release: Release | None, now: float
-) -> list[Progress]:
+) -> list[StudentProgress]:
     """In the order of their names."""
     students = assignment.students_in(school_class)
     extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
@@ -50,19 +49,19 @@ def progress_of(
     found = []
     for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
         task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
-        state = _state(task, pk in sittings) or _silence(task.assignment, contacts.get(pk), now)
-        found.append(Progress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, [])))
+        state = _state(task, pk in sittings) or _silence(task, contacts.get(pk), now)
+        found.append(StudentProgress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, [])))
     return found
 
 
-def _state(task: Task, has_answers: bool) -> State | None:
+def _state(task: Task, has_answers: bool) -> WorkState | None:
     if task.stage is Stage.DONE:
-        return State.LATE if task.late else State.DONE
-    return State.BEGUN if has_answers or task.ends else None
+        return WorkState.LATE if task.late else WorkState.DONE
+    return WorkState.BEGUN if has_answers or task.ends else None
 
 
-def _silence(assignment: given.Assignment, contact: float | None, now: float) -> State:
+def _silence(task: Task, contact: float | None, now: float) -> WorkState:
     """Work may be waiting on a phone, unless the student has synced since."""
-    if contact is None or not is_fresh(contact, assignment, now):
-        return State.UNHEARD
-    return State.NOT_DONE if assignment.is_late(now) else State.WAITING
+    if contact is None or not is_fresh(contact, task.assignment, now):
+        return WorkState.UNHEARD
+    return WorkState.NOT_DONE if task.assignment.is_late(now) else WorkState.WAITING

@@ -12,7 +12,7 @@ from server.classes.models import SchoolClass
 from server.traces.set_work import records_open_to
 
 
-class Reply(NamedTuple):
+class GradedAnswer(NamedTuple):
     time: float
     item: str | None  # as regraded; None if the server could not grade it
     correct: bool
@@ -24,7 +24,7 @@ class Reply(NamedTuple):
 class StoredSitting:
     """One sitting of the test."""
 
-    replies: list[Reply] = field(default_factory=list)  # in the order given
+    replies: list[GradedAnswer] = field(default_factory=list)  # in the order given
     end: SittingEnd | None = None
 
     @property
@@ -50,13 +50,13 @@ def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[S
         if record["kind"] == Answer.kind:
             verdict = bool(correct) if item else record.get("correct", False)
             skipped = record.get("response") == []
-            sitting.replies.append(Reply(record["time"], item, verdict, skipped, record["position"]))
+            sitting.replies.append(GradedAnswer(record["time"], item, verdict, skipped, record["position"]))
         elif isinstance(end := from_plain([record])[0], SittingEnd):
             sitting.end = end
     return {student: _ordered(list(sittings.values())) for student, sittings in found.items()}
 
 
-def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[Reply]]:
+def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[GradedAnswer]]:
     """By student, the graded answers of the sitting that counts. A student with none is left out."""
     counted = {student: sittings[0].replies for student, sittings in sittings_of(test, school_class).items()}
     graded = {student: [reply for reply in replies if reply.item] for student, replies in counted.items()}

@@ -12,22 +12,22 @@ class Estimate(NamedTuple):
     high: float
 
 
-class Point(NamedTuple):
+class CurvePoint(NamedTuple):
     ability: float
     students: int
     right: Estimate
 
 
-class Pick(NamedTuple):
+class ResponseShares(NamedTuple):
     response: str  # a choice's id, a pairing, or the text as typed
     shares: tuple[float, float, float]  # of the weakest, middle and strongest thirds
 
 
 @dataclass(frozen=True)
-class Details:
+class QuestionDetails:
     a: Estimate
     b: Estimate
     c: Estimate
-    points: tuple[Point, ...] = ()
-    picks: tuple[Pick, ...] = ()
+    points: tuple[CurvePoint, ...] = ()
+    picks: tuple[ResponseShares, ...] = ()
     rival: tuple[str, ...] = ()  # the response that looks more like the key than the key does

@@ -61,7 +61,7 @@ def analysis(context: TaskContext, slug: str) -> str:
 
 
 def _work(course: Course, progress: Callable[[str], None]) -> Analysis:
-    from server.insights.quality.analysing import analyse  # an idle worker need not hold the fitting libraries
+    from server.insights.quality.analysis import analyse  # an idle worker need not hold the fitting libraries
     from server.traces.regrading import regrade_course
 
     progress("Regrading")

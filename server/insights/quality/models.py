@@ -5,7 +5,7 @@ from django.db import models
 from notions.course.question import item_of
 from notions.plain import converter
 from server.courses.models import Course
-from server.insights.quality.details import Details
+from server.insights.quality.details import QuestionDetails
 
 
 class Concern(models.IntegerChoices):
@@ -45,7 +45,7 @@ class Statistics(models.Model):
     group = models.PositiveSmallIntegerField(null=True)  # on the map, from 1
     x = models.FloatField(null=True)
     y = models.FloatField(null=True)
-    details = models.TextField()  # a server.insights.quality.details.Details, as JSON
+    details = models.TextField()  # a server.insights.quality.details.QuestionDetails, as JSON
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "question", "key"], name="one_row_per_key")]
@@ -60,5 +60,5 @@ class Statistics(models.Model):
         return item_of(self.question, self.key)
 
     @cached_property
-    def detailed(self) -> Details:
-        return converter.loads(self.details, Details)
+    def detailed(self) -> QuestionDetails:
+        return converter.loads(self.details, QuestionDetails)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from notions.course.grading import is_correct, pairing
 from notions.course.question import TYPED_KINDS, Question
-from server.insights.quality.details import Details
+from server.insights.quality.details import QuestionDetails
 
 
 @dataclass(frozen=True)
-class Worded:
+class ResponseText:
     text: str  # Markdown, unless a student typed it
     typed: bool
     is_key: bool
@@ -16,11 +16,11 @@ class Worded:
     shares: tuple[float, ...] = ()
 
 
-def picks_of(question: Question, details: Details, language: str) -> list[Worded]:
+def picks_of(question: Question, details: QuestionDetails, language: str) -> list[ResponseText]:
     words, typed = words_of(question), question.kind in TYPED_KINDS
     keys = {pairing(c, c) if question.kind == "matching" else c.id for c in question.choices if c.correct}
     return [
-        Worded(
+        ResponseText(
             response if typed else words[response],
             typed,
             is_correct(question, (response,), language) if typed else response in keys,
@@ -32,15 +32,19 @@ def picks_of(question: Question, details: Details, language: str) -> list[Worded
     ]
 
 
-def rival_of(question: Question, details: Details) -> list[Worded]:
+def rival_of(question: Question, details: QuestionDetails) -> list[ResponseText]:
     words, typed = words_of(question), question.kind in TYPED_KINDS
-    return [Worded(each if typed else words[each], typed, False) for each in details.rival if typed or each in words]
+    return [
+        ResponseText(each if typed else words[each], typed, False) for each in details.rival if typed or each in words
+    ]
 
 
-def key_of(question: Question) -> list[Worded]:
+def key_of(question: Question) -> list[ResponseText]:
     margin = f" ± {question.tolerance:g}" if question.tolerance else ""
     return [
-        Worded(f"{key.text} → {key.match}" if key.match else key.text + margin, question.kind in TYPED_KINDS, True)
+        ResponseText(
+            f"{key.text} → {key.match}" if key.match else key.text + margin, question.kind in TYPED_KINDS, True
+        )
         for key in question.choices
         if key.correct
     ]

@@ -10,33 +10,33 @@ from notions.learner.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_maste
 LOW_LEVEL = 0.395  # under 40% once rounded, which is about half right among four choices
 
 
-class Band(NamedTuple):
+class MasteryBand(NamedTuple):
     name: str
     sign: str  # so that colour is not the only signal
     words: str
 
 
-LOW = Band("low", "!", "Low")
-MIDDLE = Band("middle", "", "Learning")
-HIGH = Band("high", "", "Learning")
-MASTERED = Band("mastered", "✓", "Mastered")
-UNSURE = Band("unsure", "?", "Too early to say")
+LOW = MasteryBand("low", "!", "Low")
+MIDDLE = MasteryBand("middle", "", "Learning")
+HIGH = MasteryBand("high", "", "Learning")
+MASTERED = MasteryBand("mastered", "✓", "Mastered")
+UNSURE = MasteryBand("unsure", "?", "Too early to say")
 
 
-class Level(NamedTuple):
+class MasteryLevel(NamedTuple):
     percent: int
-    band: Band
+    band: MasteryBand
 
     @property
     def text(self) -> str:
         return f"{self.percent}{self.band.sign}"
 
 
-def level_of(level: float, questions: int, *, mastered: bool) -> Level:
+def level_of(level: float, questions: int, *, mastered: bool) -> MasteryLevel:
     """Rounded as the phone rounds it."""
     if mastered or questions < MASTERED_QUESTIONS:
-        return Level(round(100 * level), MASTERED if mastered else UNSURE)
-    return Level(round(100 * level), LOW if level < LOW_LEVEL else MIDDLE if level < MASTERED_LEVEL else HIGH)
+        return MasteryLevel(round(100 * level), MASTERED if mastered else UNSURE)
+    return MasteryLevel(round(100 * level), LOW if level < LOW_LEVEL else MIDDLE if level < MASTERED_LEVEL else HIGH)
 
 
 def are_low(notions: np.ndarray) -> Bools:

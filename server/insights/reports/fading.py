@@ -8,8 +8,8 @@ from irt.tracer import DAY
 from notions.course.content import Notion
 from notions.learner.mastery import mastery
 from notions.learner.state import Learner
+from server.insights.reports.class_cards import moment
 from server.insights.reports.over_time import Shade
-from server.insights.reports.sheets import moment
 
 AHEAD = {"Now": 0, "In a week": 7, "In a month": 30, "In 3 months": 91}  # days
 _SORTED_AT = 30 * DAY

@@ -10,15 +10,15 @@ from pydantic_core import from_json
 
 from notions.course.grading import Response
 from notions.course.question import Question
-from server.insights.quality.responses import Worded, key_of
-from server.insights.reports.sheets import ClassCards, StudentCard
+from server.insights.quality.responses import ResponseText, key_of
+from server.insights.reports.class_cards import ClassCards, StudentCard
 from server.insights.reports.wording import alike, worded
 from server.traces.models import Record
 
 MOST_LISTED = 50
 
 
-class Tally(NamedTuple):
+class MissCount(NamedTuple):
     place: int  # in the bank
     missed: int  # students
     answered: int
@@ -27,52 +27,54 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Missed:
-    tally: Tally
+    tally: MissCount
     question: Question
     chapter: str
     students: list[StudentCard]
     skipped: int
-    commonest: list[Worded]  # empty if no wrong response is known, as with imported answers
+    commonest: list[ResponseText]  # empty if no wrong response is known, as with imported answers
     gave_it: int
     tied: bool  # another wrong answer is as common
 
     @property
-    def key(self) -> list[Worded]:
+    def key(self) -> list[ResponseText]:
         return key_of(self.question)
 
 
-def tallies(sheet: ClassCards, since: float | None) -> list[Tally]:
+def tallies(cards: ClassCards, since: float | None) -> list[MissCount]:
     """The most missed first and, among equals, the one that fewest got right. Later grades' questions come last."""
-    firsts = sheet.entries
+    firsts = cards.entries
     recent = np.ones(len(firsts), bool) if since is None else firsts["time"] >= since
     answered = np.bincount(firsts["question"][recent])
     missed = np.bincount(firsts["question"][recent & ~firsts["right"]], minlength=len(answered))
-    ahead = np.array(sheet.release.outline.item_grades)[: len(answered)] > sheet.grades.max(initial=0)
+    ahead = np.array(cards.release.outline.item_grades)[: len(answered)] > cards.grades.max(initial=0)
     worst = np.lexsort((answered, -missed, ahead, missed == 0))[:MOST_LISTED].tolist()
     return [
-        Tally(place, int(missed[place]), int(answered[place]), bool(ahead[place])) for place in worst if missed[place]
+        MissCount(place, int(missed[place]), int(answered[place]), bool(ahead[place]))
+        for place in worst
+        if missed[place]
     ]
 
 
-def explained(sheet: ClassCards, some: Sequence[Tally], since: float | None) -> list[Missed]:
-    firsts = sheet.entries
+def explained(cards: ClassCards, some: Sequence[MissCount], since: float | None) -> list[Missed]:
+    firsts = cards.entries
     wanted = np.isin(firsts["question"], [tally.place for tally in some]) & ~firsts["right"]
     if since is not None:
         wanted &= firsts["time"] >= since
-    wrong, owners = firsts[wanted], sheet.owners[wanted]
+    wrong, owners = firsts[wanted], cards.owners[wanted]
     bodies = dict(Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "body"))
     found = []
     for tally in some:
         own = wrong["question"] == tally.place
         given = (from_json(body)["response"] for pk in wrong["record"][own].tolist() if (body := bodies.get(pk)))
         responses = [tuple(response) for response in given if response is not None]
-        found.append(_missed(sheet, tally, [sheet.lines[owner] for owner in owners[own].tolist()], responses))
+        found.append(_missed(cards, tally, [cards.students[owner] for owner in owners[own].tolist()], responses))
     return found
 
 
-def _missed(sheet: ClassCards, tally: Tally, students: list[StudentCard], responses: list[Response]) -> Missed:
-    question = sheet.release.question(tally.place)
-    chapter = sheet.release.outline.graph.chapters[question.chapter].title
+def _missed(cards: ClassCards, tally: MissCount, students: list[StudentCard], responses: list[Response]) -> Missed:
+    question = cards.release.question(tally.place)
+    chapter = cards.release.outline.graph.chapters[question.chapter].title
     given = [response for response in responses if response]
     counts = Counter(alike(question, response) for response in given)
     (commonest, gave_it), (_, runner_up) = [*counts.most_common(2), ((), 0), ((), 0)][:2]

@@ -27,7 +27,7 @@ class Period(NamedTuple):
     steps: range
 
 
-class Summary(NamedTuple):
+class PeriodSummary(NamedTuple):
     """Of some answers in one period. Shares run from 0 to 1."""
 
     answers: int
@@ -68,10 +68,10 @@ class OverTime:
             periods.append(Period(start, range(first, first := first + len(list(days)))))
         return periods
 
-    def overall(self, period: Period) -> Summary:
+    def overall(self, period: Period) -> PeriodSummary:
         return self._summary(period.steps, self._columns["ability"][period.steps[-1]])
 
-    def by_notion(self, period: Period) -> Iterator[tuple[int, Summary]]:
+    def by_notion(self, period: Period) -> Iterator[tuple[int, PeriodSummary]]:
         """Each notion is a place in the outline's."""
         met: dict[int, list[tuple[int, float]]] = {}
         first, end = self._first_levels[period.steps.start], self._first_levels[period.steps.stop]
@@ -80,11 +80,11 @@ class OverTime:
         for notion, own in met.items():
             yield notion, self._summary([step for step, _ in own], own[-1][1])
 
-    def _summary(self, steps: Sequence[int], ability: float) -> Summary:
+    def _summary(self, steps: Sequence[int], ability: float) -> PeriodSummary:
         right, difficulty, chance = (
             fmean([self._columns[name][step] for step in steps]) for name in ("right", "difficulty", "chance")
         )
-        return Summary(len(steps), right, ability, difficulty, chance)
+        return PeriodSummary(len(steps), right, ability, difficulty, chance)
 
     @cached_property
     def _columns(self) -> dict[str, list[float]]:

@@ -8,7 +8,7 @@ from server.classes.models import SchoolClass
 from server.infra.jobs.isolation import contained
 from server.infra.locks import turn_if_free
 from server.insights.reports.cards import write_card
-from server.insights.reports.sheets import ClassCards, sheet_of
+from server.insights.reports.class_cards import ClassCards, load_cards
 from server.releases.models import Release
 from server.traces.learners import opened
 
@@ -34,7 +34,9 @@ def keep_fresh(tutor: User | None = None) -> bool:
             # From the other end than a page, so that the two do not work on the same students.
             students = User.objects.filter(pk__in=classes.values("members"), role=Role.STUDENT).order_by("-name")
             with contained(f"Mastery in {slug} could not be worked out."):
-                left += _work([sheet_of(students, opened(slug, digest), time.time() + _AHEAD)], until, _WORKER_RECORDS)
+                left += _work(
+                    [load_cards(students, opened(slug, digest), time.time() + _AHEAD)], until, _WORKER_RECORDS
+                )
     return left > 0
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from irt.fitting.analysis.forecast import Ask, expected_level, expected_levels
+from irt.fitting.analysis.forecast import LevelQuery, expected_level, expected_levels
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor
 from irt.tracer import DAY
@@ -14,13 +14,13 @@ from notions.learner.assignment import Assignment
 from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
-from server.insights.warning.coming import coming, questions_of
 from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outcomes import outcomes_of
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Prospect
 from server.insights.warning.reasons import reasons_for
-from server.insights.warning.standings import Standing
+from server.insights.warning.stored_forecasts import ForecastSummary
+from server.insights.warning.upcoming import coming, questions_of
 from server.traces.learners import Replay, basis_of, may_keep, replayed
 from server.traces.regrading import records_of
 
@@ -35,7 +35,7 @@ class Deep(NamedTuple):
 class _Draft:
     """What has been read of one student. Their stamp of set work was read before the rest."""
 
-    standing: Standing
+    standing: ForecastSummary
     now: float
     replay: Replay
     history: StudentPast
@@ -45,7 +45,7 @@ class _Draft:
     ahead: list[Prospect]
 
 
-def write_forecasts(students: Sequence[Standing], release: Release, deep: Deep | None) -> None:
+def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: Deep | None) -> None:
     """Several at once, since a deep model reads many histories in little more time than one."""
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
@@ -58,7 +58,7 @@ def write_forecasts(students: Sequence[Standing], release: Release, deep: Deep |
         _keep(draft, outlook, release, deep)
 
 
-def _draft(place: int, standing: Standing, release: Release, now: float) -> _Draft:
+def _draft(place: int, standing: ForecastSummary, release: Release, now: float) -> _Draft:
     student, course = standing.student.pk, release.manifest.course
     replay = replayed(student, release, standing.student.grade)
     history = StudentPast(records_of(student, course), grade := replay.learner.grade)
@@ -84,7 +84,7 @@ def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> li
     asks = []
     for place, draft in enumerate(drafts):
         pools = (questions_of(release.outline, each.chapters) for each in draft.ahead)
-        asks += [Ask(place, len(draft.answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
+        asks += [LevelQuery(place, len(draft.answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
     if not asks:
         return []
     return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())

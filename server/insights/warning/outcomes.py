@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import Max
 
-from irt.fitting.analysis.forecast import Ask, expected_levels
+from irt.fitting.analysis.forecast import LevelQuery, expected_levels
 from irt.tracer import DAY
 from notions.course.release import Release, UnusableRelease
 from notions.learner.assignment import Kind
@@ -17,11 +17,11 @@ from notions.learner.progress import PastSitting
 from notions.learner.records import UNDATED, Answer
 from server.assignments.models import Assignment
 from server.insights.outcomes.levels import levels
-from server.insights.outcomes.sittings import Reply, StoredSitting
-from server.insights.warning.coming import is_ahead, key_of, questions_of
+from server.insights.outcomes.sittings import GradedAnswer, StoredSitting
 from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
+from server.insights.warning.upcoming import is_ahead, key_of, questions_of
 from server.releases.models import Release as Published
 from server.traces.learners import opened
 from server.traces.models import Record
@@ -48,7 +48,9 @@ def outcomes_of(
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
     too_early = {each.sitting for each in history.evidence[:FEWEST_ANSWERS]}
     fresh = [each for each in trials if not (each.first.sitting in settled or each.first.sitting in too_early)]
-    settled |= {each.sitting: each for each in _settle(student, history, release.manifest.course, fresh, last)}
+    settled |= {
+        each.sitting: each for each in _with_expectations(student, history, release.manifest.course, fresh, last)
+    }
     return [
         replace(settled[each.first.sitting], level=_reached(each, release, history.grade))
         for each in trials
@@ -79,7 +81,7 @@ def _trials(student: int, history: StudentPast, release: Release) -> list[_Trial
     return sorted(found.values(), key=lambda each: each.first.time)
 
 
-def _settle(
+def _with_expectations(
     student: int, history: StudentPast, course: str, trials: list[_Trial], last: Forecast | None
 ) -> Iterator[Outcome]:
     said = {each.key: each.level for each in outlook_in(last.outlook).prospects} if last else {}
@@ -90,10 +92,10 @@ def _settle(
         else:
             unsaid.append(trial)
     if unsaid:
-        yield from _would_have_been(student, history, course, unsaid)
+        yield from _hindcast(student, history, course, unsaid)
 
 
-def _would_have_been(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
+def _hindcast(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
     """By the release that the sitting was taken on: today's models may have been fitted on its very answers."""
     rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
     grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
@@ -118,7 +120,9 @@ def _replayed(history: StudentPast, then: Release, grade: int | None, trials: li
     for trial in trials:
         seen, places = int(np.searchsorted(answers.time, trial.first.time)), questions_of(then.outline, trial.chapters)
         if seen >= FEWEST_ANSWERS and len(places):
-            asks[trial.key, trial.first.sitting] = Ask(0, seen, places, then.tracer.items.c[places], trial.first.time)
+            asks[trial.key, trial.first.sitting] = LevelQuery(
+                0, seen, places, then.tracer.items.c[places], trial.first.time
+            )
     if asks:
         expected = expected_levels(then.tracer, answers[: max(ask.seen for ask in asks.values())], list(asks.values()))
         for ((key, sitting), ask), level in zip(asks.items(), expected.tolist(), strict=True):
@@ -129,6 +133,8 @@ def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
     """From its own answers alone, as on a test's page of results."""
     if not trial.sitting.end:
         return None
-    sitting = StoredSitting([Reply(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers])
+    sitting = StoredSitting(
+        [GradedAnswer(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers]
+    )
     (level,) = levels([sitting], trial.chapters, release, grade)
     return level.likely / 100 if level else None

@@ -9,7 +9,7 @@ from notions.course.outline import Outline
 from notions.learner.mastery import MASTERED_QUESTIONS, mastery
 from notions.learner.records import UNDATED, Answer
 from notions.learner.state import Learner
-from server.insights.reports.story import told
+from server.insights.reports.student_report import summary_of
 from server.insights.warning.history import StudentPast
 from server.insights.warning.outlook import Outcome, Prospect, Reason, Source, fails
 
@@ -100,5 +100,5 @@ def _source(history: StudentPast, outline: Outline, answers: Sequence[Answer]) -
     counts = sum(each.correct for each in answers), len(answers)
     if not (sitting := history.sittings.get(answers[0].sitting)):
         return Source("", "Imported answers", answers[0].time, *counts)
-    shown = told(sitting, outline)
+    shown = summary_of(sitting, outline)
     return Source(shown.id, shown.title or shown.kind, sitting.time, *counts)

@@ -10,9 +10,9 @@ from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.infra.jobs.isolation import contained
 from server.infra.locks import turn_if_free
-from server.insights.reports.sheets import sheet_of
+from server.insights.reports.class_cards import load_cards
 from server.insights.warning.forecasting import Deep, write_forecasts
-from server.insights.warning.standings import standings_of
+from server.insights.warning.stored_forecasts import load_forecasts
 from server.insights.warning.track_record import recount
 from server.releases import deep_models
 from server.releases.models import Release as Published
@@ -40,7 +40,7 @@ def _watch(live: Published, classes: QuerySet[SchoolClass], until: float) -> boo
     release, now, entrant = opened(live.course.slug, live.digest), time.time(), deep_models.choice(live.course)
     deep = _loaded(live.course, live.digest, entrant.model, entrant.digest) if entrant else None
     wanted = None, deep.digest if deep else ""
-    standings = standings_of(students, sheet_of(students, release, now), now)
+    standings = load_forecasts(students, load_cards(students, release, now), now)
     waiting = [each for each in standings if not each.current or each.model not in wanted]
     at_once = _AT_ONCE if deep else 1
     for first in range(0, len(waiting), at_once):

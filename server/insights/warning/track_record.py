@@ -17,7 +17,7 @@ _MANY, _RECOUNTED_EVERY = 2000, 600.0  # results, and seconds: a few more cannot
 
 
 @dataclass(frozen=True)
-class Rule:
+class RuleResult:
     """What one way of warning achieved."""
 
     warned: int = 0
@@ -34,11 +34,11 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Tally:
+class WarningTally:
     results: int = 0
     students: int = 0
-    by_level: Rule = Rule()
-    by_score: Rule = Rule()  # given as many warnings, for the lowest scores
+    by_level: RuleResult = RuleResult()
+    by_score: RuleResult = RuleResult()  # given as many warnings, for the lowest scores
     score_line: float = 0.0  # the highest of those scores
     lead: int = 0  # 1 if the level is clearly the better, and -1 if the score is
 
@@ -52,7 +52,7 @@ class Tally:
         return self.enough and self.lead < 0
 
     @property
-    def in_use(self) -> Rule:
+    def in_use(self) -> RuleResult:
         return self.by_score if self.goes_by_score else self.by_level
 
     @property
@@ -64,7 +64,7 @@ class Tally:
         return lowest is not None and (score <= self.score_line if self.goes_by_score else fails(lowest))
 
 
-def tally(students: list[list[Outcome]]) -> Tally:
+def tally(students: list[list[Outcome]]) -> WarningTally:
     rows = [
         (student, fails(each.expected), fails(each.level), each.score)
         for student, own in enumerate(students)
@@ -72,19 +72,23 @@ def tally(students: list[list[Outcome]]) -> Tally:
         if each.level is not None
     ]
     if not rows:
-        return Tally()
+        return WarningTally()
     student, by_level, failed, score = map(np.array, zip(*rows, strict=True))
     by_score = score.argsort(kind="stable").argsort() < by_level.sum()
     # Summed by student, since one student's results are not independent.
     leads = np.bincount(student, failed * (by_level.astype(int) - by_score))
     lead = int(np.sign(leads.sum())) if abs(leads.sum()) > _CLEARLY * np.sqrt((leads**2).sum()) else 0
-    level_rule, score_rule = (Rule(int(w.sum()), int(failed[w].sum()), int(failed.sum())) for w in (by_level, by_score))
-    return Tally(len(rows), len(set(student)), level_rule, score_rule, float(score[by_score].max(initial=0)), lead)
+    level_rule, score_rule = (
+        RuleResult(int(w.sum()), int(failed[w].sum()), int(failed.sum())) for w in (by_level, by_score)
+    )
+    return WarningTally(
+        len(rows), len(set(student)), level_rule, score_rule, float(score[by_score].max(initial=0)), lead
+    )
 
 
-def tally_of(course: str) -> Tally:
+def tally_of(course: str) -> WarningTally:
     stored = TrackRecord.objects.filter(course__slug=course).values_list("tally", flat=True).first()
-    return converter.loads(stored, Tally) if stored else Tally()
+    return converter.loads(stored, WarningTally) if stored else WarningTally()
 
 
 def recount(course: Course, now: float) -> None:

@@ -58,7 +58,7 @@ def _normals(
 )
 @click.option("--engine", type=click.Choice(["cinq", "pyirt"], case_sensitive=False), default="cinq", show_default=True)
 @click.option("--fixed-c", type=float, help="With pyirt: every item's guessing floor.  [default: 0]")
-def calibrate(
+def calibrate_file(
     answers: Path,
     model: Literal["1pl", "2pl", "3pl", "dina"] | None,
     no_priors: bool,
@@ -69,8 +69,8 @@ def calibrate(
     """Fit each item's curve to students' first answers, with its errors, its fit and a check of its key."""
     from irt.fitting.analysis.item_fit import item_fit
     from irt.fitting.analysis.item_report import item_records, item_table
-    from irt.fitting.calibration import fit as calibration
     from irt.fitting.calibration import pyirt_engine
+    from irt.fitting.calibration.fit import calibrate
     from irt.fitting.calibration.priors import DEFAULT_PRIORS, NO_PRIORS
     from irt.fitting.calibration.standard_errors import standard_errors
 
@@ -89,7 +89,7 @@ def calibrate(
         else:
             priors = (NO_PRIORS if no_priors else DEFAULT_PRIORS).with_normals(normals)
             began = time.perf_counter()
-            fit = calibration.calibrate(*firsts, len(names), model=model, priors=priors)
+            fit = calibrate(*firsts, len(names), model=model, priors=priors)
             seconds = time.perf_counter() - began
             errors = standard_errors(*firsts, fit, model=model, priors=priors)
     except pyirt_engine.PyirtFailed as error:

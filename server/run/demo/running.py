@@ -110,7 +110,7 @@ def _found_school(folder: Path) -> dict[str, str]:
     from server.accounts.people import find_user
     from server.courses.drafts import find_course
     from server.fitting.refitting import refit
-    from server.insights.quality.analysing import analyse
+    from server.insights.quality.analysis import analyse
     from server.insights.reports.renewal import keep_fresh
     from server.insights.warning.renewal import keep_watch
     from server.releases.publishing import publish

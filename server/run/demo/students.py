@@ -1,7 +1,6 @@
 """Simulated students, who take real quizzes through the real engine.
 
 They follow rules of their own, which the models are not told: each has strong and weak areas and notions, learns
-from notions.authoring.responses import respond
 from practice, and meets questions whose true difficulty strays from the author's label.
 """
 
@@ -11,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from notions.advice.result import closing_records, result_of
+from notions.authoring.responses import respond
 from notions.course.outline import Outline
 from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief

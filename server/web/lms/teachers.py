@@ -18,7 +18,7 @@ from server.integrations.lms.claims import Claims
 from server.integrations.lms.deep_linking import offers_in, signed_reply
 from server.integrations.lms.models import Context
 from server.web.lms.configuration import launch_url
-from server.web.shared.asking import grade_in
+from server.web.shared.params import grade_in
 from server.web.shared.replies import refusal
 from server.web.shared.roles import Page, PageRequest, only_for
 

@@ -12,7 +12,7 @@ from notions.course.search import chapters_of_grade, find_chapters
 from notions.learner.brief import Level
 from notions.learner.mastery import chapter_mastery, mastery
 from server.sittings.starting import unfinished
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.student.access import Study
 from server.web.student.agenda import between_tests

@@ -18,7 +18,7 @@ from notions.learner.progress import PastSitting, past_sittings, question_of
 from notions.learner.records import Answer
 from notions.quiz.taking_tests import is_held_back
 from server.traces.sittings import records_of_sitting, records_under, sitting_keys
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.student.access import Study
 from server.web.student.agenda import between_tests, tasks_of

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from notions.errors import Refused
 from notions.language import _
 from server.insights.planning.goals import plan_for, set_goal, tests_ahead
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.student.access import Study
 from server.web.student.agenda import between_tests, card_of

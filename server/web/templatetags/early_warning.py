@@ -5,7 +5,7 @@ from django import template
 
 from server.classes.models import SchoolClass
 from server.insights.reports.needs import ClassNeeds
-from server.insights.warning.lists import explained, most_at_risk, watch_of
+from server.insights.warning.at_risk import class_forecasts, explained, most_at_risk
 
 _SHOWN = 4
 _COUNTS = ("waiting", "too_new", "idle", "judged")
@@ -16,7 +16,9 @@ register = template.Library()
 @register.inclusion_tag("warning/today.html")
 def early_warning(classes: dict[SchoolClass, list[ClassNeeds]]) -> dict[str, Any]:
     now = time.time()
-    watches = [watch_of(each, each.students, course.sheet, now) for each, own in classes.items() for course in own]
+    watches = [
+        class_forecasts(each, each.students, course.cards, now) for each, own in classes.items() for course in own
+    ]
     return {
         "watches": watches,
         "cases": explained(most_at_risk(watches)[:_SHOWN]),

@@ -10,7 +10,7 @@ from server.accounts.models import User
 from server.courses.drafts import load_draft
 from server.courses.editing import editing, put_questions, retire_questions
 from server.infra.jobs import queue
-from server.insights.quality.analysing import analyse
+from server.insights.quality.analysis import analyse
 from server.insights.quality.attention import needs_attention
 from server.insights.quality.models import Concern
 from tests import builders

@@ -13,7 +13,7 @@ _SHARP = re.compile(r"\s*[A-G]#(?=\s*(?:#|$))")  # C# and F#, not C and F with e
 
 
 @dataclass(frozen=True)
-class Written:
+class GiftAnswer:
     """One answer, still escaped."""
 
     sign: str  # "=" or "~"
@@ -23,7 +23,7 @@ class Written:
     feedback: str
 
 
-def written_answers(text: str, mask: str, notes: list[str]) -> list[Written]:
+def written_answers(text: str, mask: str, notes: list[str]) -> list[GiftAnswer]:
     if "{" in mask:
         mask = re.sub(r"\{[^{}]*}", lambda inner: "x" * len(inner[0]), mask)
     signs = [found.start() for found in re.finditer("[=~]", mask)]
@@ -42,7 +42,7 @@ def written_answers(text: str, mask: str, notes: list[str]) -> list[Written]:
         return answers
     # With no other key, "~=right" is the way that a cloze question marks one.
     return [
-        Written("=", 100, a.text[1:], a.mask[1:], a.feedback) if re.match(r"=(?!=)\s*\S", a.mask) else a
+        GiftAnswer("=", 100, a.text[1:], a.mask[1:], a.feedback) if re.match(r"=(?!=)\s*\S", a.mask) else a
         for a in answers
     ]
 
@@ -104,12 +104,12 @@ def _means_about(mask: str, at: int) -> bool:
     return "#" in before and "#" not in after and after.lstrip()[:1].isdigit()
 
 
-def _answer(sign: str, text: str, mask: str) -> Written:
+def _answer(sign: str, text: str, mask: str) -> GiftAnswer:
     mark = 100.0 if sign == "=" else 0.0
     sharp = _SHARP.match(mask)
     if weight := _WEIGHT.match(mask):
         mark, text, mask = mark_of(weight[1]), text[weight.end() :], mask[weight.end() :]
     cut = mask.find("#", sharp.end() if sharp else 0)
     if cut < 0:
-        return Written(sign, mark, text, mask, "")
-    return Written(sign, mark, text[:cut], mask[:cut], text[cut + 1 :])
+        return GiftAnswer(sign, mark, text, mask, "")
+    return GiftAnswer(sign, mark, text[:cut], mask[:cut], text[cut + 1 :])

@@ -15,7 +15,7 @@ _SENTENCE_END = re.compile(r"[}.?!>][ \t]*\n")
 _ARGUMENT_OF = re.compile(r"(?:[\^_}]|\\[a-zA-Z]+)$(?<!__)")
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     number: int
     text: str
     comments: str  # those just above it
@@ -24,7 +24,7 @@ class Line(NamedTuple):
 @dataclass
 class Block:
     category: str
-    lines: list[Line]
+    lines: list[SourceLine]
     is_open: bool = False  # its answers have begun, and not ended
 
     @property
@@ -33,7 +33,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Source:
+class QuestionSource:
     """One question as written, and the same with all but GIFT's signs masked."""
 
     line: int
@@ -44,7 +44,7 @@ class Source:
     braces: list[tuple[int, int]]  # where each set of answers opens and closes
 
 
-def sources(text: str) -> Iterator[Source]:
+def sources(text: str) -> Iterator[QuestionSource]:
     for block in _rejoined(_blocks(text)):
         written = block.text
         mask = masked(written)
@@ -52,7 +52,7 @@ def sources(text: str) -> Iterator[Source]:
         for end, braces in _cuts(mask):
             line = block.lines[row]
             own = [(opens - start, closes - start) for opens, closes in braces]
-            yield Source(line.number, block.category, line.comments, written[start:end], mask[start:end], own)
+            yield QuestionSource(line.number, block.category, line.comments, written[start:end], mask[start:end], own)
             row, start = row + written.count("\n", start, end), end
 
 
@@ -68,7 +68,7 @@ def _cuts(mask: str) -> Iterator[tuple[int, list[tuple[int, int]]]]:
 
 def _blocks(text: str) -> Iterator[Block]:
     """Runs of lines between blank lines, categories and titles."""
-    lines: list[Line] = []
+    lines: list[SourceLine] = []
     comments: list[str] = []
     category, in_code = "", False
     for number, line in enumerate(re.split(r"\r\n?|\n", text + "\n\n"), 1):
@@ -82,7 +82,7 @@ def _blocks(text: str) -> Iterator[Block]:
         elif words.startswith("//") and not in_code:
             comments.append(words)
         else:
-            lines.append(Line(number, line, " ".join(comments)))
+            lines.append(SourceLine(number, line, " ".join(comments)))
             comments, in_code = [], ("<pre" in words or in_code) and "</pre" not in words
 
 
@@ -91,7 +91,7 @@ def _rejoined(blocks: Iterator[Block]) -> Iterator[Block]:
     held = None
     for block in blocks:
         if held and block.category == held.category and _continues(held, block):
-            held.lines += [Line(0, "", ""), *block.lines]
+            held.lines += [SourceLine(0, "", ""), *block.lines]
         else:
             if held:
                 yield held

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
-from notions.formats.banks import moodle_rules as moodle
+from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import BLANK, add_question, skipping
-from notions.formats.banks.gift.answers import Written, written_answers
-from notions.formats.banks.gift.blocks import TRUE_OR_FALSE, Source, sources
+from notions.formats.banks.gift.answers import GiftAnswer, written_answers
+from notions.formats.banks.gift.blocks import TRUE_OR_FALSE, QuestionSource, sources
 from notions.formats.banks.gift.signs import unescaped
 from notions.formats.banks.pictures import Images
 from notions.formats.question_rules import true_or_false
@@ -25,20 +25,20 @@ def read_gift(text: str, language: str = "en") -> QuestionBank:
     for source in sources(text):
         with skipping(bank, where := f"line {source.line}"):
             if source.category not in chapters:
-                chapters[source.category] = moodle.chapter_of(source.category)
-            texts = moodle.Texts(images)
+                chapters[source.category] = moodle_rules.chapter_of(source.category)
+            texts = moodle_rules.Texts(images)
             add_question(bank, where, _Reader(texts, language).question(source, chapters[source.category]), texts.notes)
     return bank
 
 
 class _Reader:
-    def __init__(self, texts: moodle.Texts, language: str) -> None:
+    def __init__(self, texts: moodle_rules.Texts, language: str) -> None:
         self._texts = texts
         self._language = language
         self._format = "moodle"  # the stem's, which the answers take unless they name their own
         self._tolerance = 0.0
 
-    def question(self, source: Source, chapter: str) -> Question:
+    def question(self, source: QuestionSource, chapter: str) -> Question:
         opens, closes = _braces(source)
         title = _TITLE.match(source.mask, 0, opens)
         name = " ".join(unescaped(source.text[title.start(1) : title.end(1)]).split()) if title else ""
@@ -57,26 +57,30 @@ class _Reader:
             explanation=self._feedback(text[end + 4 :]),
             tolerance=self._tolerance,
         )
-        return moodle.with_tags(question, (words for label, words in labels if label == "tag"))
+        return moodle_rules.with_tags(question, (words for label, words in labels if label == "tag"))
 
     def _answers(self, text: str, mask: str) -> tuple[Kind, tuple[Choice, ...]]:
         notes = self._texts.notes
         if not mask.strip():
-            raise Refused(moodle.ESSAY)
+            raise Refused(moodle_rules.ESSAY)
         if verdict := TRUE_OR_FALSE.match(mask):
             return "truefalse", self._true_or_false(verdict[1][0] in "Tt", text[verdict.end() :], mask[verdict.end() :])
         if mask.lstrip().startswith("#"):
             start = mask.index("#") + 1
-            choices, self._tolerance = moodle.numeric(self._numbers(text[start:], mask[start:]), notes, self._language)
+            choices, self._tolerance = moodle_rules.numeric(
+                self._numbers(text[start:], mask[start:]), notes, self._language
+            )
             return "numeric", choices
         written = written_answers(text, mask, notes)
         if any(answer.sign == "~" for answer in written):
-            answers = [moodle.Answer(self._shown(a.text), a.mark, self._feedback(a.feedback)) for a in written]
-            return moodle.picked(answers, notes, single=any(answer.sign == "=" for answer in written))
+            answers = [
+                moodle_rules.MarkedAnswer(self._shown(a.text), a.mark, self._feedback(a.feedback)) for a in written
+            ]
+            return moodle_rules.picked(answers, notes, single=any(answer.sign == "=" for answer in written))
         if len(written) > 1 and "->" in mask and not re.match(r"\s*=%\d+%", mask):
-            return "matching", moodle.matched([self._pair(answer) for answer in written], notes)
-        answers = [moodle.Answer(self._typed(a.text), a.mark, self._feedback(a.feedback)) for a in written]
-        return "short", moodle.typed(answers, notes)
+            return "matching", moodle_rules.matched([self._pair(answer) for answer in written], notes)
+        answers = [moodle_rules.MarkedAnswer(self._typed(a.text), a.mark, self._feedback(a.feedback)) for a in written]
+        return "short", moodle_rules.typed(answers, notes)
 
     def _true_or_false(self, key: bool, text: str, mask: str) -> tuple[Choice, ...]:
         """The first feedback is for the wrong answer, and the second for the right one."""
@@ -84,16 +88,18 @@ class _Reader:
         wrong, right = self._feedback(text[1:cut]), self._feedback(text[cut + 1 :])
         return true_or_false(key, right, wrong) if key else true_or_false(key, wrong, right)
 
-    def _numbers(self, text: str, mask: str) -> list[moodle.Answer]:
+    def _numbers(self, text: str, mask: str) -> list[moodle_rules.MarkedAnswer]:
         if mask.lstrip()[:1] not in ("=", "~"):
             text, mask = f"={text}", f"={mask}"
         answers = []
         for answer in written_answers(text, mask, []):
             value, _, tolerance = unescaped(answer.text).partition(":")
-            answers.append(moodle.Answer(value, answer.mark, self._feedback(answer.feedback), tolerance.strip()))
+            answers.append(
+                moodle_rules.MarkedAnswer(value, answer.mark, self._feedback(answer.feedback), tolerance.strip())
+            )
         return answers
 
-    def _pair(self, answer: Written) -> tuple[str, str]:
+    def _pair(self, answer: GiftAnswer) -> tuple[str, str]:
         if (arrow := answer.mask.find("->")) < 0:
             raise Refused(f"“{answer.text.strip()[:40]}” has no -> and no match.")
         if answer.feedback.strip():  # a pair has no feedback, so the # is part of the match
@@ -116,16 +122,16 @@ class _Reader:
 
     def _typed(self, text: str) -> str:
         format, words = self._formatted(text)
-        return moodle.to_type(words) if format == "html" else " ".join(words.split())
+        return moodle_rules.to_type(words) if format == "html" else " ".join(words.split())
 
 
-def _braces(source: Source) -> tuple[int, int]:
+def _braces(source: QuestionSource) -> tuple[int, int]:
     if len(source.braces) > 1:
         raise Refused("it has several sets of answers. GIFT allows one gap: make each a question of its own.")
     if re.search(r"\{\s*[=~#]", source.mask[: source.braces[0][0]] if source.braces else source.mask):
         raise Refused("its answers open with { and are never closed with }.")
     if not source.braces:
-        raise Refused(moodle.DESCRIPTION)
+        raise Refused(moodle_rules.DESCRIPTION)
     return source.braces[0]
 
 

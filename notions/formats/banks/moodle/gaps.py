@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from notions.course.question import Choice, Question
 from notions.errors import Refused
-from notions.formats.banks import moodle_rules as moodle
+from notions.formats.banks import moodle_rules
 from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.question_rules import MOST_CHOICES
@@ -28,26 +28,26 @@ def cloze_gaps(text: str) -> Iterator[tuple[str, str, str]]:
         yield OTHER_GAP.join(words[:place]) + BLANK + OTHER_GAP.join(words[place:]), type, written or ""
 
 
-def with_gap(question: Question, type: str, written: str, texts: moodle.Texts, language: str) -> Question:
+def with_gap(question: Question, type: str, written: str, texts: moodle_rules.Texts, language: str) -> Question:
     answers = [_answer(each, texts) for each in re.split(r"(?<!\\)~", written) if each.strip()]
     if type.startswith(("MULTICHOICE", "MC", "MULTIRESPONSE", "MR")):
         shown = [replace(answer, text=texts.shown(answer.text, "html")) for answer in answers]
-        kind, choices = moodle.picked(shown, texts.notes, single=type.startswith(("MULTICHOICE", "MC")))
+        kind, choices = moodle_rules.picked(shown, texts.notes, single=type.startswith(("MULTICHOICE", "MC")))
         return replace(question, kind=kind, choices=choices)
     if type in ("NUMERICAL", "NM"):
         split = [(answer, *to_plain(answer.text).partition(":")) for answer in answers]
         values = [replace(answer, text=value, tolerance=tolerance) for answer, value, _, tolerance in split]
-        choices, tolerance = moodle.numeric(values, texts.notes, language)
+        choices, tolerance = moodle_rules.numeric(values, texts.notes, language)
         return replace(question, kind="numeric", choices=choices, tolerance=tolerance)
     if type.startswith(("SHORTANSWER", "SA", "MW")):
         if type.endswith("C"):
             texts.notes.append(ANY_CAPITALS)
         plain = [replace(answer, text=to_plain(answer.text)) for answer in answers]
-        return replace(question, kind="short", choices=moodle.typed(plain, texts.notes))
+        return replace(question, kind="short", choices=moodle_rules.typed(plain, texts.notes))
     raise Refused(f"its gap is of the kind {type[:40]}, which Cinq does not have.")
 
 
-def with_missing_words(question: Question, node: Element, text: str, texts: moodle.Texts) -> Question:
+def with_missing_words(question: Question, node: Element, text: str, texts: moodle_rules.Texts) -> Question:
     """One gap is a choice among its group's words; several are numbered, and matched to their words."""
     options = [(texts.shown(o.findtext("text", ""), "moodle"), o.findtext("group")) for o in node if _is_option(o)]
     keys = [int(number) - 1 for number in _NUMBERED_GAP.findall(text)]
@@ -61,16 +61,16 @@ def with_missing_words(question: Question, node: Element, text: str, texts: mood
     stem = texts.shown(_NUMBERED_GAP.sub(lambda _: f"({next(numbers)}) {BLANK}", text), "html")
     pairs = [(f"({number})", options[key][0]) for number, key in enumerate(keys, 1)]
     spare = [("", word) for place, (word, _) in enumerate(options) if place not in keys]
-    return replace(question, kind="matching", text=stem, choices=moodle.matched(pairs + spare, texts.notes))
+    return replace(question, kind="matching", text=stem, choices=moodle_rules.matched(pairs + spare, texts.notes))
 
 
 def _is_option(node: Element) -> bool:
     return node.tag in ("selectoption", "dragbox")
 
 
-def _answer(written: str, texts: moodle.Texts) -> moodle.Answer:
+def _answer(written: str, texts: moodle_rules.Texts) -> moodle_rules.MarkedAnswer:
     mark, written = 0.0, written.strip()
     if weight := re.match(r"=|%([-\d.,]+)%", written):
-        mark, written = moodle.mark_of(weight[1] or "100"), written[weight.end() :]
+        mark, written = moodle_rules.mark_of(weight[1] or "100"), written[weight.end() :]
     text, *feedback = (re.sub(r'\\([}#~/"])', r"\1", part) for part in re.split(r"(?<![\\&])#", written, maxsplit=1))
-    return moodle.Answer(text, mark, texts.feedback("".join(feedback), "html"))
+    return moodle_rules.MarkedAnswer(text, mark, texts.feedback("".join(feedback), "html"))

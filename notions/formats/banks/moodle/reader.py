@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from notions.course.question import Choice, Question
 from notions.errors import Refused
-from notions.formats.banks import moodle_rules as moodle
+from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import ANY_CAPITALS, add_question, skipping
 from notions.formats.banks.moodle.gaps import OTHER_GAP, cloze_gaps, with_gap, with_missing_words
@@ -18,8 +18,8 @@ _TRUTHS = {
     **dict.fromkeys(("false", "faux", "falso", "falsch", "onwaar"), False),
 }
 _REASONS = {
-    "essay": moodle.ESSAY,
-    "description": moodle.DESCRIPTION,
+    "essay": moodle_rules.ESSAY,
+    "description": moodle_rules.DESCRIPTION,
     **dict.fromkeys(
         ("calculated", "calculatedsimple", "calculatedmulti"),
         "its numbers are drawn afresh each time, so it has no one key.",
@@ -34,7 +34,7 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
     bank, chapter, number = QuestionBank(), "", 0
     for node in root.iter("question"):
         if node.get("type") == "category":
-            chapter = moodle.chapter_of(_text(node.find("category")).strip())
+            chapter = moodle_rules.chapter_of(_text(node.find("category")).strip())
             continue
         number += 1
         name = " ".join(_text(node.find("name")).split())
@@ -42,13 +42,13 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
         with skipping(bank, where):
             blank = Question(node.findtext("idnumber", "").strip() or name, chapter, "single", "", ())
             tags = [_text(tag).strip() for holder in node.findall("tags") for tag in holder]
-            blank = moodle.with_tags(blank, tags)
+            blank = moodle_rules.with_tags(blank, tags)
             if node.get("type") in ("cloze", "multianswer"):
                 _add_cloze(bank, where, blank, node, language)
             else:
                 reader = _Reader(node, bank, language)
                 in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
-                shuffle = False if in_order and moodle.PINNED_TAG not in tags else None
+                shuffle = False if in_order and moodle_rules.PINNED_TAG not in tags else None
                 add_question(bank, where, reader.question(blank), reader.texts.notes, shuffle)
     return bank
 
@@ -70,7 +70,7 @@ def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, l
 
 class _Reader:
     def __init__(self, node: Element, bank: QuestionBank, language: str) -> None:
-        self.texts = moodle.Texts(Images(bank.media, self._file))
+        self.texts = moodle_rules.Texts(Images(bank.media, self._file))
         self._node = node
         self._language = language
         self._part = node  # the one being read, whose files come first: two choices may each have an image.png
@@ -82,19 +82,22 @@ class _Reader:
         match type:
             case "multichoice" | "multichoiceset" | "oumultiresponse":
                 single = type == "multichoice" and node.findtext("single", "").strip().lower() not in _NO
-                kind, choices = moodle.picked(self._answers(shown=True), notes, single=single)
+                kind, choices = moodle_rules.picked(self._answers(shown=True), notes, single=single)
             case "truefalse":
                 kind, choices = "truefalse", self._true_or_false()
             case "shortanswer":
-                kind, choices = "short", moodle.typed(self._answers(), notes)
+                kind, choices = "short", moodle_rules.typed(self._answers(), notes)
                 if node.findtext("usecase", "").strip() == "1":
                     notes.append(ANY_CAPITALS)
             case "numerical":
-                kind, (choices, tolerance) = "numeric", moodle.numeric(self._answers(), notes, self._language)
+                kind, (choices, tolerance) = "numeric", moodle_rules.numeric(self._answers(), notes, self._language)
                 if unit := node.findtext("units/unit/unit_name", "").strip():
                     notes.append(f"Students type the number alone. Check that its text asks for it in {unit[:20]}.")
             case "matching" | "match" | "ddmatch":
-                kind, choices = "matching", moodle.matched(list(map(self._pair, node.findall("subquestion"))), notes)
+                kind, choices = (
+                    "matching",
+                    moodle_rules.matched(list(map(self._pair, node.findall("subquestion"))), notes),
+                )
             case "gapselect" | "ddwtos":
                 explained = replace(blank, explanation=self.feedback("generalfeedback"))
                 return with_missing_words(explained, node, written, self.texts)
@@ -127,12 +130,13 @@ class _Reader:
         stem = self._node.find("questiontext")
         return part.get("format") or ("" if stem is None else stem.get("format", ""))
 
-    def _answers(self, *, shown: bool = False) -> list[moodle.Answer]:
+    def _answers(self, *, shown: bool = False) -> list[moodle_rules.MarkedAnswer]:
         return [
-            moodle.Answer(
-                self._shown(part) if shown else moodle.to_type(_text(part)),
+            moodle_rules.MarkedAnswer(
+                self._shown(part) if shown else moodle_rules.to_type(_text(part)),
                 # Before Moodle 1.6 the mark was an element, and a share of one.
-                moodle.mark_of(part.get("fraction") or "0") or 100 * moodle.mark_of(part.findtext("fraction") or "0"),
+                moodle_rules.mark_of(part.get("fraction") or "0")
+                or 100 * moodle_rules.mark_of(part.findtext("fraction") or "0"),
                 self.feedback("feedback", part),
                 part.findtext("tolerance", "").strip(),
             )

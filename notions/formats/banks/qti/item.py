@@ -23,7 +23,7 @@ _VOID = ("br", "hr", "img")
 
 
 @dataclass
-class Item:
+class QtiItem:
     """Filled in as the XML is read."""
 
     images: Images

@@ -9,19 +9,25 @@ from notions.errors import Refused
 from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.banks.pictures import Images
-from notions.formats.banks.qti import item as qti_item
-from notions.formats.banks.qti import qti12_scoring as scoring
-from notions.formats.banks.qti.item import Item, value_of
+from notions.formats.banks.qti.item import (
+    ESSAY,
+    LOST_FEEDBACK,
+    MOST_LABELS,
+    NO_KEY,
+    NO_QUESTION,
+    ORDERING,
+    SEVERAL_PARTS,
+    QtiItem,
+    value_of,
+)
 from notions.formats.banks.qti.numbers import Range, number, numeric_key
 from notions.formats.banks.qti.qti12_material import RESPONSES, markdown_of, materials
-from notions.formats.banks.qti.qti12_scoring import asked_for
+from notions.formats.banks.qti.qti12_scoring import asked_for, best_choices, best_rules, best_set, ranges_of, rules_of
 
 _REFUSED_TYPES = {
-    **dict.fromkeys(
-        ("essay_question", "file_upload_question", "cc.essay.v0p1", "essay", "long answer"), qti_item.ESSAY
-    ),
-    "text_only_question": qti_item.NO_QUESTION,
-    "ordering_question": qti_item.ORDERING,
+    **dict.fromkeys(("essay_question", "file_upload_question", "cc.essay.v0p1", "essay", "long answer"), ESSAY),
+    "text_only_question": NO_QUESTION,
+    "ordering_question": ORDERING,
     "categorization_question": "it sorts answers into groups, which Cinq has no kind of question for.",
 }
 _TYPE_LABELS = ("question_type", "cc_profile", "qmd_questiontype")
@@ -29,8 +35,8 @@ _BLANK_TYPES = ("fill_in_multiple_blanks_question", "multiple_dropdowns_question
 _GENERAL = ("general_fb", "solution")
 
 
-def read_item(source: Element, images: Images) -> Item:
-    return _Reader(source, Item(images)).read()
+def read_item(source: Element, images: Images) -> QtiItem:
+    return _Reader(source, QtiItem(images)).read()
 
 
 def metadata(holder: Element | None) -> dict[str, str]:
@@ -39,28 +45,28 @@ def metadata(holder: Element | None) -> dict[str, str]:
 
 
 class _Reader:
-    def __init__(self, source: Element, item: Item) -> None:
+    def __init__(self, source: Element, item: QtiItem) -> None:
         self._source, self._item = source, item
         about = metadata(source.find("itemmetadata"))
         self._type = next((about[label].lower() for label in _TYPE_LABELS if label in about), "")
-        self._rules = scoring.rules_of(source)
+        self._rules = rules_of(source)
         self._feedback = {each.get("ident", ""): each for each in source.findall("itemfeedback")}
         self._shown: dict[str, str] = {}
 
-    def read(self) -> Item:
+    def read(self) -> QtiItem:
         presentation = self._source.find("presentation")
         if self._type in _REFUSED_TYPES or presentation is None:
             raise Refused(_REFUSED_TYPES.get(self._type, "it has no text."))
         responses = [each for each in presentation.iter() if each.tag in RESPONSES]
         if not responses:
-            raise Refused(qti_item.NO_QUESTION)
-        if len(responses) > qti_item.MOST_LABELS:
-            raise Refused(qti_item.SEVERAL_PARTS)
+            raise Refused(NO_QUESTION)
+        if len(responses) > MOST_LABELS:
+            raise Refused(SEVERAL_PARTS)
         parts = list(materials(presentation))
         written = " ".join(part.text or "" for part in parts)
         blanks = [blank for each in responses if (blank := _blank_of(each)) and blank in written]
         if len(responses) > 1 and ((blanks and not self._type) or self._type in _BLANK_TYPES):
-            raise Refused(qti_item.SEVERAL_PARTS)
+            raise Refused(SEVERAL_PARTS)
         if len(responses) > 1:
             self._match(responses)
         elif blanks:
@@ -75,7 +81,7 @@ class _Reader:
 
     def _answer(self, response: Element, stem: Iterable[Element] = ()) -> None:
         if response.get("rcardinality") == "Ordered":
-            raise Refused(qti_item.ORDERING)
+            raise Refused(ORDERING)
         if (calculated := self._source.find("itemproc_extension/calculated")) is not None:
             self._calculated(calculated, stem)
         elif response.tag in ("response_str", "response_num"):
@@ -91,7 +97,7 @@ class _Reader:
     def _choose(self, response: Element) -> None:
         labels = _labels(response)
         several = response.get("rcardinality") == "Multiple" or self._type == "multiple_answers_question"
-        right = (scoring.best_set if several else scoring.best_choices)(self._rules, list(labels), self._item.notes)
+        right = (best_set if several else best_choices)(self._rules, list(labels), self._item.notes)
         on_pick = self._feedback_by_value() if self._feedback else {}
         last = self._rules[-1]
         on_wrong = last.feedback if last.is_catch_all and not several else []
@@ -109,12 +115,12 @@ class _Reader:
 
     def _typed(self, response: Element) -> None:
         if not any(rule.rewards for rule in self._rules) and not self._type:
-            raise Refused(f"{qti_item.NO_KEY} An essay needs a person to mark it.")
-        rules = scoring.best_rules(self._rules, self._item.notes)
+            raise Refused(f"{NO_KEY} An essay needs a person to mark it.")
+        rules = best_rules(self._rules, self._item.notes)
         tests = [(test, rule) for rule in rules for test in asked_for(rule.condition)]
         is_number = any(fib.get("fibtype", "String") != "String" for fib in response.findall("render_fib"))
         if is_number or response.tag == "response_num" or any(test.tag[:5] in ("vargt", "varlt") for test, _ in tests):
-            ranges = [each for rule in rules for each in scoring.ranges_of(rule.condition, self._said(rule.feedback))]
+            ranges = [each for rule in rules for each in ranges_of(rule.condition, self._said(rule.feedback))]
             self._item.kind = "numeric"
             self._item.choices, self._item.tolerance = numeric_key(ranges, self._item.notes)
             return
@@ -151,7 +157,7 @@ class _Reader:
             offered = offered or set(labels.values())
             # Parts with answers of their own are questions on one page, not things to match.
             if not labels or set(labels.values()) != offered or response.get("rcardinality", "Single") != "Single":
-                raise Refused(qti_item.SEVERAL_PARTS)
+                raise Refused(SEVERAL_PARTS)
             if len(right := [labels[ident] for ident in key if ident in labels]) != 1:
                 if not prompt and not key:
                     continue
@@ -191,7 +197,7 @@ class _Reader:
     def _explain(self) -> None:
         self._item.explanation = "\n\n".join(filter(None, map(self._show, self._general())))
         if any(ident not in self._shown and "".join(each.itertext()).strip() for ident, each in self._feedback.items()):
-            self._item.notes.append(qti_item.LOST_FEEDBACK)
+            self._item.notes.append(LOST_FEEDBACK)
 
     def _markdown(self, holder: Element) -> str:
         return markdown_of(list(materials(holder)), self._item.images)
@@ -200,7 +206,7 @@ class _Reader:
 def _labels(response: Element) -> dict[str, Element]:
     labels = list(response.iter("response_label"))
     by_ident = {label.get("ident", "").strip(): label for label in labels}
-    if len(labels) > qti_item.MOST_LABELS:
+    if len(labels) > MOST_LABELS:
         raise Refused(f"it has {len(labels):,} choices, which is too many.")
     if len(by_ident) < len(labels):
         raise Refused("two of its choices have the same ident, so its key cannot be told.")

@@ -14,7 +14,7 @@ _LOWER, _UPPER = ("vargte", "vargt"), ("varlte", "varlt")
 
 
 @dataclass(slots=True)
-class Rule:
+class ScoringRule:
     condition: Element
     marks: Decimal | None  # None if it only shows feedback
     adds: bool
@@ -30,7 +30,7 @@ class Rule:
         return len(self.condition) == 0 or self.condition[0].tag == "other"
 
 
-def rules_of(item: Element) -> list[Rule]:
+def rules_of(item: Element) -> list[ScoringRule]:
     processing = item.find("resprocessing")
     if processing is None:
         return []
@@ -44,7 +44,7 @@ def rules_of(item: Element) -> list[Rule]:
     return [_rule(rule, scores) for rule in processing.findall("respcondition")]
 
 
-def _rule(rule: Element, scores: Set[str]) -> Rule:
+def _rule(rule: Element, scores: Set[str]) -> ScoringRule:
     marks, action = None, "set"
     for change in rule.findall("setvar"):
         if change.get("varname", "SCORE").lower() in scores:
@@ -57,7 +57,9 @@ def _rule(rule: Element, scores: Set[str]) -> Rule:
     shown = [link.get("linkrefid", "") for link in rule.findall("displayfeedback")]
     # By the standard any rule ends the scoring unless it says otherwise, but exporters mean marks that add to add up.
     goes_on = action != "set" or rule.get("continue", "No").lower() == "yes"
-    return Rule(Element("conditionvar") if condition is None else condition, marks, action != "set", goes_on, shown)
+    return ScoringRule(
+        Element("conditionvar") if condition is None else condition, marks, action != "set", goes_on, shown
+    )
 
 
 def asked_for(condition: Element) -> Iterator[Element]:
@@ -69,7 +71,7 @@ def asked_for(condition: Element) -> Iterator[Element]:
             yield test
 
 
-def best_choices(rules: Sequence[Rule], labels: Sequence[str], notes: list[str]) -> set[str]:
+def best_choices(rules: Sequence[ScoringRule], labels: Sequence[str], notes: list[str]) -> set[str]:
     """Where one choice may be picked."""
     scoring = [rule for rule in rules if rule.marks is not None]
     scores = {label: _score(scoring, {label}, several=False) for label in labels}
@@ -80,7 +82,7 @@ def best_choices(rules: Sequence[Rule], labels: Sequence[str], notes: list[str])
     return {label for label, score in scores.items() if score == best}
 
 
-def best_set(rules: Sequence[Rule], labels: Sequence[str], notes: list[str]) -> set[str]:
+def best_set(rules: Sequence[ScoringRule], labels: Sequence[str], notes: list[str]) -> set[str]:
     """Where several may be picked: the one set that scores best, and needs each of its members to do so."""
     scoring = [rule for rule in rules if rule.marks is not None]
     named = {frozenset(map(value_of, asked_for(rule.condition))) for rule in scoring if rule.rewards}
@@ -97,7 +99,7 @@ def best_set(rules: Sequence[Rule], labels: Sequence[str], notes: list[str]) -> 
     return set(key)
 
 
-def best_rules(rules: Sequence[Rule], notes: list[str]) -> list[Rule]:
+def best_rules(rules: Sequence[ScoringRule], notes: list[str]) -> list[ScoringRule]:
     rewarding = [rule for rule in rules if rule.rewards and not rule.is_catch_all]
     if not rewarding:
         raise Refused(NO_KEY)
@@ -123,7 +125,7 @@ def ranges_of(condition: Element, feedback: str) -> Iterator[Range]:
             raise _unknown(test)
 
 
-def _score(rules: Sequence[Rule], picked: Set[str], *, several: bool) -> Decimal:
+def _score(rules: Sequence[ScoringRule], picked: Set[str], *, several: bool) -> Decimal:
     score, met = Decimal(0), False
     for rule in rules:
         if not met if rule.is_catch_all else _holds(rule.condition, picked, several):

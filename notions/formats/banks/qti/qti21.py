@@ -7,17 +7,24 @@ from notions.errors import Refused
 from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.pictures import Images
-from notions.formats.banks.qti import item as qti_item
-from notions.formats.banks.qti.item import Item, inner_html
+from notions.formats.banks.qti.item import (
+    ESSAY,
+    LOST_FEEDBACK,
+    NO_QUESTION,
+    ORDERING,
+    SEVERAL_PARTS,
+    QtiItem,
+    inner_html,
+)
 from notions.formats.banks.qti.numbers import numeric_key
 from notions.formats.banks.qti.qti21_scoring import note_loose_tests, right_ranges, right_values
 
 _FEEDBACK = ("feedbackInline", "feedbackBlock")
 _UNSHOWN = (*_FEEDBACK, "endAttemptInteraction", "unshown")
 _REFUSED = {
-    **dict.fromkeys(("extendedTextInteraction", "uploadInteraction", "drawingInteraction"), qti_item.ESSAY),
-    **dict.fromkeys(("orderInteraction", "graphicOrderInteraction"), qti_item.ORDERING),
-    "gapMatchInteraction": qti_item.SEVERAL_PARTS,
+    **dict.fromkeys(("extendedTextInteraction", "uploadInteraction", "drawingInteraction"), ESSAY),
+    **dict.fromkeys(("orderInteraction", "graphicOrderInteraction"), ORDERING),
+    "gapMatchInteraction": SEVERAL_PARTS,
     "associateInteraction": "it pairs the members of one list, where a matching question has two.",
 }
 _CHOICES = {"choiceInteraction": "simpleChoice", "inlineChoiceInteraction": "inlineChoice"}
@@ -25,7 +32,7 @@ _IN_THE_LINE = ("inlineChoiceInteraction", "textEntryInteraction")
 _GENERAL = ("general", "solution", "explanation")
 
 
-def read_item(source: Element, images: Images) -> Item:
+def read_item(source: Element, images: Images) -> QtiItem:
     if (body := source.find("itemBody")) is None:
         raise Refused("it has no text.")
     if source.get("adaptive") == "true" or source.find("templateProcessing/*") is not None:
@@ -35,7 +42,7 @@ def read_item(source: Element, images: Images) -> Item:
         d for d in source.findall("responseDeclaration") if d.get("identifier") == interaction.get("responseIdentifier")
     )
     declaration = next(declared, Element("responseDeclaration"))
-    item, feedback = Item(images), _feedback(source)
+    item, feedback = QtiItem(images), _feedback(source)
     if interaction.tag in _CHOICES:
         _choose(item, interaction, right_values(source, declaration, item.notes), declaration, feedback)
     elif interaction.tag == "matchInteraction":
@@ -52,7 +59,7 @@ def read_item(source: Element, images: Images) -> Item:
     general = [feedback.pop(name) for name in list(feedback) if any(word in name.lower() for word in _GENERAL)]
     item.explanation = to_feedback("".join(general), images, item.notes)
     if feedback:
-        item.notes.append(qti_item.LOST_FEEDBACK)
+        item.notes.append(LOST_FEEDBACK)
     item.text = to_markdown(_stem(body, interaction), images)
     return item
 
@@ -60,7 +67,7 @@ def read_item(source: Element, images: Images) -> Item:
 def _interaction(body: Element) -> Element:
     found = [each for each in body.iter() if each.tag.endswith("Interaction") and each.tag not in _UNSHOWN]
     if len(found) != 1:
-        raise Refused(qti_item.SEVERAL_PARTS if found else qti_item.NO_QUESTION)
+        raise Refused(SEVERAL_PARTS if found else NO_QUESTION)
     if (tag := found[0].tag) not in (*_CHOICES, "matchInteraction", "textEntryInteraction", "sliderInteraction"):
         raise Refused(_REFUSED.get(tag, f"it is a {tag[:40]}, which Cinq has no kind of question for."))
     return found[0]
@@ -77,7 +84,9 @@ def _feedback(source: Element) -> dict[str, str]:
     return found
 
 
-def _choose(item: Item, interaction: Element, right: list[str], declaration: Element, feedback: dict[str, str]) -> None:
+def _choose(
+    item: QtiItem, interaction: Element, right: list[str], declaration: Element, feedback: dict[str, str]
+) -> None:
     options = interaction.findall(_CHOICES[interaction.tag])
     names = [option.get("identifier", "") for option in options]
     if len(set(names)) < len(names) or not set(right) <= set(names):
@@ -93,7 +102,7 @@ def _choose(item: Item, interaction: Element, right: list[str], declaration: Ele
         item.shuffle = False
 
 
-def _match(item: Item, interaction: Element, right: list[str]) -> None:
+def _match(item: QtiItem, interaction: Element, right: list[str]) -> None:
     sides = [
         {each.get("identifier", ""): to_markdown(inner_html(each, _UNSHOWN), item.images) for each in side}
         for side in interaction.findall("simpleMatchSet")

@@ -13,7 +13,7 @@ from notions.formats.banks.bank import QuestionBank, Skipped
 from notions.formats.banks.checking import add_question, skipping
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.qti import qti12, qti21
-from notions.formats.banks.qti.item import Item
+from notions.formats.banks.qti.item import QtiItem
 from notions.formats.banks.qti.package import Package, linked
 from notions.formats.banks.xml_tree import read_xml
 from notions.formats.faults import BadFile
@@ -106,7 +106,7 @@ class _Reader:
                 self._drawn_from += [(place, link.strip()) for link in links if link]
 
     def _add(
-        self, read: Callable[[Element, Images], Item], source: Element, name: str, chapter: str, images: Images
+        self, read: Callable[[Element, Images], QtiItem], source: Element, name: str, chapter: str, images: Images
     ) -> None:
         self._count += 1
         ident, title = source.get("ident") or source.get("identifier", ""), " ".join(source.get("title", "").split())

@@ -14,7 +14,7 @@ from notions.formats.banks.checking import MOST_QUESTIONS, add_question, skippin
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.sheets.columns import FIELDS, UnknownColumns, fault_of, field_of, hint_of
 from notions.formats.banks.sheets.keys import KeyColumn
-from notions.formats.banks.sheets.row import Layout, Row
+from notions.formats.banks.sheets.row import ColumnLayout, QuestionRow
 from notions.formats.banks.sheets.xlsx import Pictures, Xlsx
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes
@@ -97,7 +97,7 @@ class _Reader:
     def _packaged(self, name: str) -> bytes | None:
         return self._archive.read(name, 2 * LARGEST_IMAGE) if self._archive and name in self._archive else None
 
-    def _layout(self, grid: Grid) -> Layout:
+    def _layout(self, grid: Grid) -> ColumnLayout:
         headings = self._headings(grid)
         fields = [
             self._columns.get(unique, field_of(written))
@@ -110,7 +110,7 @@ class _Reader:
         has_choices = "choice" in fields or "wrong" in fields
         if any(hint_of(heading) == "choice" for heading in strange) or (len(strange) > 1 and not has_choices):
             raise self._unknown(grid, "some columns with unknown headings may hold choices.")
-        return Layout(headings, fields)
+        return ColumnLayout(headings, fields)
 
     def _headings(self, grid: Grid) -> list[str]:
         """Each with its column's letter if it is empty or repeated. Empty columns at the end do not count."""
@@ -130,7 +130,7 @@ class _Reader:
         sample = [list(map(cell_text, cells[: len(headings)])) for _, cells in islice(grid, _SAMPLE_ROWS)]
         return UnknownColumns(f"{self._path}, {grid.place(grid.header + 1)}", cause, headings, sample)
 
-    def _rows(self, grid: Grid, layout: Layout) -> dict[int, Row]:
+    def _rows(self, grid: Grid, layout: ColumnLayout) -> dict[int, QuestionRow]:
         pictures: Pictures = {}
         if self._xlsx:
             pictures = self._xlsx.pictures(grid.sheet)
@@ -148,9 +148,9 @@ class _Reader:
                     placed[owner].setdefault(min(column, len(layout.fields) - 1), []).append(address)
             elif found and number > grid.header + 1:
                 self.bank.skipped.append(Skipped(grid.place(number), "a picture here is in no question's row."))
-        return {number: Row(layout, row, placed[number]) for number, row in cells.items()}
+        return {number: QuestionRow(layout, row, placed[number]) for number, row in cells.items()}
 
-    def _list_rows_taken_for_headings(self, grid: Grid, layout: Layout) -> None:
+    def _list_rows_taken_for_headings(self, grid: Grid, layout: ColumnLayout) -> None:
         """A table with no header, or a question above it, must not lose a row without a word."""
         is_header = any(len(heading) > 1 and (field_of(heading) or hint_of(heading)) for heading in grid.headings)
         for number, cells in enumerate(grid.sheet.rows[: grid.header + (not is_header)], 1):
@@ -160,6 +160,6 @@ class _Reader:
                 self.bank.skipped.append(Skipped(grid.place(number), reason))
 
 
-def _ignored(layout: Layout, rows: Mapping[int, Row]) -> list[str]:
+def _ignored(layout: ColumnLayout, rows: Mapping[int, QuestionRow]) -> list[str]:
     unused = layout.columns.get("", ())
     return [layout.headings[column][:40] for column in unused if any(row.cells[column] != "" for row in rows.values())]

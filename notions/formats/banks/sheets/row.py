@@ -50,7 +50,7 @@ _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|VALEUR
 _ARROW = re.compile(r"\s(?:->|→|=>)\s")
 
 
-class Layout:
+class ColumnLayout:
     """Which columns hold what."""
 
     def __init__(self, headings: Sequence[str], fields: Sequence[str]) -> None:
@@ -67,8 +67,8 @@ class Layout:
 
 
 @dataclass
-class Row:
-    layout: Layout
+class QuestionRow:
+    layout: ColumnLayout
     cells: list[Cell]
     pictures: dict[int, list[str]] = field(default_factory=dict)  # addresses, by column
     notes: list[str] = field(default_factory=list)

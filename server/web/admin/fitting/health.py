@@ -22,7 +22,7 @@ from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
 from server.web.admin.fitting.history import ModelHistory
 from server.web.admin.fitting.tables import Cell, Column, Table, download
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest, only_for
 
 _BACKUP_IS_OLD = timedelta(hours=48)

@@ -20,7 +20,7 @@ from server.web.admin.fitting.history import ModelHistory, address, models_in_wo
 from server.web.admin.fitting.job_progress import watch
 from server.web.admin.fitting.ranking import ORDERS, Standings
 from server.web.admin.fitting.tables import Cell, Column, Table, download
-from server.web.shared.asking import choice_asked, page_of, row_asked
+from server.web.shared.params import choice_asked, page_of, row_asked
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
 

@@ -21,8 +21,8 @@ from server.insights.usage.scopes import ESSENTIAL, EVERY_COURSE, MINUTES_BETWEE
 from server.traces.models import Record
 from server.web.admin.fitting.job_progress import watch
 from server.web.admin.fitting.tables import Column, Table, download
-from server.web.shared.asking import choice_asked
 from server.web.shared.charts import Axis, Plot
+from server.web.shared.params import choice_asked
 from server.web.shared.roles import PageRequest, only_for
 
 _ORIGINS = {

@@ -20,7 +20,7 @@ _ROLES = {
 }
 
 
-class Ticks(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class CheckboxesField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
     def __init__(self, rows: QuerySet[Any], label: str, caption: str) -> None:
         """`caption` is a format for a row, such as `{0.name}`."""
         self._caption = caption
@@ -30,7 +30,7 @@ class Ticks(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
         return self._caption.format(obj)
 
 
-class ClassTicks(Ticks):
+class ClassCheckboxesField(CheckboxesField):
     """Two classes may have one name, and their tutors tell them apart."""
 
     def label_from_instance(self, obj: Any) -> str:
@@ -38,7 +38,7 @@ class ClassTicks(Ticks):
         return f"{super().label_from_instance(obj)} · {tutors or 'no tutor'}"
 
 
-class SharedForm(RefusableForm):
+class StaleCheckedForm(RefusableForm):
     """Saving it must not undo what someone else has done since it was opened, such as a tutor's making a class."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
@@ -53,14 +53,14 @@ class SharedForm(RefusableForm):
             raise Stale("Someone changed this while you had it open. Open it again to see how, or save to overrule it.")
 
 
-class MemberForm(SharedForm):
+class MemberForm(StaleCheckedForm):
     name = forms.CharField(label="Name", max_length=LONGEST_TITLE)
     email = forms.EmailField(
         label="E-mail address", required=False, max_length=254, help_text="Optional. Only for a forgotten password."
     )
     role = forms.ChoiceField(label="Role", choices=_ROLES, widget=forms.RadioSelect)
-    courses = Ticks(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
-    classes = ClassTicks(
+    courses = CheckboxesField(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
+    classes = ClassCheckboxesField(
         SchoolClass.objects.current()
         .order_by("grade", "name")
         .prefetch_related(Prefetch("members", User.objects.filter(role=Role.TUTOR), "its_tutors")),
@@ -74,11 +74,11 @@ class NewMemberForm(MemberForm):
     username = exact("Username")
 
 
-def _staff(role: Role, label: str) -> Ticks:
-    return Ticks(User.objects.filter(role=role).order_by("name"), label, "{0.name} ({0.username})")
+def _staff(role: Role, label: str) -> CheckboxesField:
+    return CheckboxesField(User.objects.filter(role=role).order_by("name"), label, "{0.name} ({0.username})")
 
 
-class CourseStaffForm(SharedForm):
+class CourseStaffForm(StaleCheckedForm):
     open = forms.BooleanField(label="Open to every student", required=False)
     experts = _staff(Role.EXPERT, "Content experts who edit it")
     tutors = _staff(Role.TUTOR, "Tutors who may give it to their classes")

@@ -25,15 +25,15 @@ from server.lifecycle.privacy import erasure
 from server.lifecycle.privacy.export import export_file
 from server.lifecycle.privacy.scrubbing import scrub
 from server.web.admin.people.forms import EraseForm, MergeForm, NameForm
-from server.web.shared.asking import page_of, row_asked
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of, row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 
 _MOST_WORDS = 10
 
 
-class Found(NamedTuple):
+class FoundStudent(NamedTuple):
     pk: int
     name: str
     username: str
@@ -137,11 +137,11 @@ def _address(user: User) -> str:
     return reverse("school:student", query={"student": user.pk})
 
 
-def _matching(among: QuerySet[User], query: str) -> list[Found]:
+def _matching(among: QuerySet[User], query: str) -> list[FoundStudent]:
     """Here and not in SQL, where SQLite sets aside neither accents nor the case of letters beyond ASCII."""
     words = searchable(query).split()[:_MOST_WORDS]
-    texts = ((searchable(f"{row[1]} {row[2]}"), row) for row in among.values_list(*Found._fields))
-    return [Found(*row) for _, row in sorted(each for each in texts if all(word in each[0] for word in words))]
+    texts = ((searchable(f"{row[1]} {row[2]}"), row) for row in among.values_list(*FoundStudent._fields))
+    return [FoundStudent(*row) for _, row in sorted(each for each in texts if all(word in each[0] for word in words))]
 
 
 def _classes_of(students: Sequence[int] | None) -> dict[int, list[str]]:

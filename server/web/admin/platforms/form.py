@@ -10,7 +10,7 @@ from server.courses.models import Course
 from server.integrations.lms.addresses import secure_origin
 from server.integrations.lms.models import LONGEST_ID, LONGEST_URL, Platform
 from server.web.accounts.forms import RefusableForm, exact
-from server.web.admin.people.forms import Ticks
+from server.web.admin.people.forms import CheckboxesField
 
 _CANVAS = "https://canvas.instructure.com"
 _ENDPOINTS = ("issuer", "login_url", "token_url", "keys_url")
@@ -60,7 +60,7 @@ class PlatformForm(RefusableForm):
     login_url = _address("Authentication request URL")
     token_url = _address("Access token URL")
     keys_url = _address("Public keyset URL")
-    courses = Ticks(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
+    courses = CheckboxesField(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
     enabled = forms.BooleanField(label="People may open Cinq from it", required=False)
 
     @staticmethod

@@ -14,7 +14,7 @@ from server.integrations.lms.models import Platform
 from server.integrations.lms.tokens import fetch_keys
 from server.web.admin.platforms.form import PlatformForm, ReadmissionForm
 from server.web.lms.configuration import tool_urls
-from server.web.shared.asking import row_asked
+from server.web.shared.params import row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 

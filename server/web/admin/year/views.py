@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from notions.errors import Refused
 from server.accounts.models import Role
-from server.classes import year_end as step
+from server.classes import year_end
 from server.classes.models import SchoolClass
-from server.web.shared.asking import page_of
 from server.web.shared.downloads import csv_response
 from server.web.shared.limits import takes_up_to
+from server.web.shared.params import page_of
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
 
@@ -24,33 +24,35 @@ _RECENT = timedelta(days=180)
 
 @takes_up_to(1_000_000)
 @only_for(Role.ADMIN)
-def year_end(request: PageRequest) -> HttpResponse:
+def end_year(request: PageRequest) -> HttpResponse:
     choices, today = _choices(request.POST), timezone.localdate()
     last = SchoolClass.objects.aggregate(day=Max("year_ended"))["day"]
-    shown: dict[str, Any] = {"fates": step.FATES, "last": last, "recent": last and today - last < _RECENT}
+    shown: dict[str, Any] = {"fates": year_end.FATES, "last": last, "recent": last and today - last < _RECENT}
     status = 200
     try:
         if "run" in request.POST:
-            ran = step.run(choices, request.POST.get("mark", ""), today)
+            ran = year_end.run(choices, request.POST.get("mark", ""), today)
             words = "The new year has begun." if ran else "The new year has begun. The step ran only once."
             return done(request, words, reverse("school:leavers"))
         if "preview" in request.POST:
-            step.check(planned := step.plan(choices))
+            year_end.check(planned := year_end.plan(choices))
             return render(request, "school/year/preview.html", shown | {"step": planned})
     except Refused as error:
         said, status = refusal(error)
         shown |= said
-    return render(request, "school/year/choose.html", shown | {"step": step.plan(choices)}, status=status)
+    return render(request, "school/year/choose.html", shown | {"step": year_end.plan(choices)}, status=status)
 
 
-def _choices(sent: QueryDict) -> step.Choices:
+def _choices(sent: QueryDict) -> year_end.Choices:
     keys = SchoolClass.objects.values_list("pk", flat=True)
     fates = {pk: sent.get(f"fate-{pk}", "") for pk in keys}
-    return {pk: (step.Fate(fate), sent.get(f"name-{pk}", "")) for pk, fate in fates.items() if fate in step.FATES}
+    return {
+        pk: (year_end.Fate(fate), sent.get(f"name-{pk}", "")) for pk, fate in fates.items() if fate in year_end.FATES
+    }
 
 
 @only_for(Role.ADMIN)
 def leavers(request: PageRequest) -> HttpResponse:
     if "csv" in request.GET:
-        return csv_response("leavers", ("Name", "Username", "Last class", "Left"), step.leavers())
-    return render(request, "school/year/leavers.html", {"page": page_of(request, step.leavers())})
+        return csv_response("leavers", ("Name", "Username", "Last class", "Left"), year_end.leavers())
+    return render(request, "school/year/leavers.html", {"page": page_of(request, year_end.leavers())})

@@ -23,8 +23,8 @@ from notions.plain import converter
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.merging import differences
 from server.courses.models import Course
-from server.web.shared.asking import page_of
 from server.web.shared.images import image_response
+from server.web.shared.params import page_of
 from server.web.shared.roles import Page, PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.importing import jobs, work

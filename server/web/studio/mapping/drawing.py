@@ -33,7 +33,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Column:
+class BoxColumn:
     heading: str
     boxes: Sequence[Box | None]  # None: an empty row
     more: str = ""  # what was left out
@@ -43,7 +43,7 @@ Links = Mapping[tuple[str, str], int]  # (the box that teaches, the box that nee
 
 
 @dataclass(frozen=True)
-class Line:
+class LinkLine:
     start: str
     end: str
     path: str
@@ -52,7 +52,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Drawing:
-    columns: Sequence[Column]
+    columns: Sequence[BoxColumn]
     links: Links
     chain: bool = False  # every line joins neighbouring columns and is shown; columns are centred
 
@@ -73,10 +73,10 @@ class Drawing:
         return any(line.look == "backward" for line in self.lines)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[LinkLine]:
         return list(self._lines())
 
-    def _lines(self) -> Iterator[Line]:
+    def _lines(self) -> Iterator[LinkLine]:
         cells = {
             box.name: (x, y + (self.rows - len(column.boxes)) / 2 * self.chain)
             for x, column in enumerate(self.columns)
@@ -86,10 +86,10 @@ class Drawing:
         main = set(self.links) if self.chain else _main_links(self.links, cells)
         for start, end in self.links:
             look = "backward" if cells[start][0] > cells[end][0] else "main" if (start, end) in main else "minor"
-            yield Line(start, end, _path(*cells[start], *cells[end]), look)
+            yield LinkLine(start, end, _path(*cells[start], *cells[end]), look)
 
 
-def untangled(columns: Sequence[Column], links: Links) -> list[Column]:
+def untangled(columns: Sequence[BoxColumn], links: Links) -> list[BoxColumn]:
     """Moves each box toward the mean row of those that it is linked to (the barycentre rule)."""
     neighbours: dict[str, list[str]] = defaultdict(list)
     for (start, end), count in links.items():

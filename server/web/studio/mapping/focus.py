@@ -6,31 +6,34 @@ from statistics import fmean
 
 from notions.course.content import Chapter
 from server.infra.wording import counted
-from server.web.studio.mapping.atlas import Atlas
-from server.web.studio.mapping.drawing import Box, Column, Drawing
+from server.web.studio.mapping.course_map import CourseMap
+from server.web.studio.mapping.drawing import Box, BoxColumn, Drawing
 
 _A_SIDE = 12  # chapters
 
 
 @dataclass(frozen=True)
 class _Side:
-    chapters: Column
+    chapters: BoxColumn
     notions: list[Box]
     links: list[tuple[str, str]]  # from a chapter to a notion
 
 
-def focus_on(atlas: Atlas, chapter: Chapter) -> Drawing:
+def focus_on(course_map: CourseMap, chapter: Chapter) -> Drawing:
     grade = chapter.grade
     providers = {
-        n: [c for c in atlas.catalogue.teaching(n) if atlas.feeds(n, c.grade, grade)] for n in chapter.prerequisites
+        n: [c for c in course_map.catalogue.teaching(n) if course_map.feeds(n, c.grade, grade)]
+        for n in chapter.prerequisites
     }
-    needers = {n: [c for c in atlas.catalogue.needing(n) if atlas.feeds(n, grade, c.grade)] for n in chapter.expected}
-    before, after = _side(atlas, chapter, "before", providers), _side(atlas, chapter, "after", needers)
+    needers = {
+        n: [c for c in course_map.catalogue.needing(n) if course_map.feeds(n, grade, c.grade)] for n in chapter.expected
+    }
+    before, after = _side(course_map, chapter, "before", providers), _side(course_map, chapter, "after", needers)
     columns = (
         replace(before.chapters, heading="Builds on"),
-        Column("Prerequisites", before.notions),
-        Column("This chapter", [Box("focus", chapter.title, {}, f"Grade {grade}", "focus")]),
-        Column("Expected notions", after.notions),
+        BoxColumn("Prerequisites", before.notions),
+        BoxColumn("This chapter", [Box("focus", chapter.title, {}, f"Grade {grade}", "focus")]),
+        BoxColumn("Expected notions", after.notions),
         replace(after.chapters, heading="Leads to"),
     )
     links = [
@@ -42,38 +45,38 @@ def focus_on(atlas: Atlas, chapter: Chapter) -> Drawing:
     return Drawing(columns, dict.fromkeys(links, 1), chain=True)
 
 
-def _side(atlas: Atlas, chapter: Chapter, side: str, carriers: Mapping[str, list[Chapter]]) -> _Side:
+def _side(course_map: CourseMap, chapter: Chapter, side: str, carriers: Mapping[str, list[Chapter]]) -> _Side:
     others = {notion: [each.id for each in some if each.id != chapter.id] for notion, some in carriers.items()}
-    every = _nearest_first(atlas, chapter, others)
-    rows = {id: row for row, id in enumerate(sorted(every[:_A_SIDE], key=atlas.place.__getitem__))}
+    every = _nearest_first(course_map, chapter, others)
+    rows = {id: row for row, id in enumerate(sorted(every[:_A_SIDE], key=course_map.place.__getitem__))}
     drawn = {notion: [rows[id] for id in ids if id in rows] for notion, ids in others.items()}
     notions = {
-        notion: _notion_box(atlas, f"{side}-n{row}", notion, len(others[notion]) - len(drawn[notion]))
+        notion: _notion_box(course_map, f"{side}-n{row}", notion, len(others[notion]) - len(drawn[notion]))
         for row, notion in enumerate(sorted(drawn, key=lambda notion: fmean(drawn[notion] or [_A_SIDE])))
     }
     chapters = []
     for id, row in rows.items():
-        other, through = atlas.chapters[id], ", ".join(box.title for n, box in notions.items() if row in drawn[n])
+        other, through = course_map.chapters[id], ", ".join(box.title for n, box in notions.items() if row in drawn[n])
         box = Box(f"{side}-{row}", other.title, {"chapter": id}, f"Grade {other.grade}", through=through)
         is_late = side == "before" and other.grade > chapter.grade
         chapters.append(replace(box, detail=f"Not until grade {other.grade}", look="gap") if is_late else box)
     more = f"{len(every) - len(rows):,} more: open a notion to see them." if len(every) > len(rows) else ""
     links = [(f"{side}-{row}", box.name) for notion, box in notions.items() for row in drawn[notion]]
-    return _Side(Column("", chapters, more), list(notions.values()), links)
+    return _Side(BoxColumn("", chapters, more), list(notions.values()), links)
 
 
-def _nearest_first(atlas: Atlas, chapter: Chapter, others: Mapping[str, list[str]]) -> list[str]:
+def _nearest_first(course_map: CourseMap, chapter: Chapter, others: Mapping[str, list[str]]) -> list[str]:
     """Each notion's nearest chapter in the course, then each one's second nearest, and so on."""
 
     def distance(id: str) -> int:
-        return abs(atlas.place[id] - atlas.place[chapter.id])
+        return abs(course_map.place[id] - course_map.place[chapter.id])
 
     turns = ((turn, distance(id), id) for ids in others.values() for turn, id in enumerate(sorted(ids, key=distance)))
     return list(dict.fromkeys(id for *_, id in sorted(turns)))
 
 
-def _notion_box(atlas: Atlas, name: str, notion: str, left_out: int) -> Box:
-    box = Box(name, atlas.title_of(notion), {"notion": notion}, look="notion")
-    if not atlas.catalogue.teaching(notion):
+def _notion_box(course_map: CourseMap, name: str, notion: str, left_out: int) -> Box:
+    box = Box(name, course_map.title_of(notion), {"notion": notion}, look="notion")
+    if not course_map.catalogue.teaching(notion):
         return replace(box, detail="Not taught here", look="notion gap")
     return replace(box, detail=f"+ {counted(left_out, 'chapter')}") if left_out else box

@@ -12,7 +12,7 @@ from notions.errors import Refused
 from server.courses.models import Course
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
-from server.web.studio.mapping.atlas import Atlas
+from server.web.studio.mapping.course_map import CourseMap
 from server.web.studio.mapping.focus import focus_on
 from server.web.studio.tagging.catalogue import catalogue_of
 
@@ -23,56 +23,62 @@ _LONGEST_SEARCH = 200
 @studio_page
 @require_safe
 def graph(request: PageRequest, course: Course) -> HttpResponse:
-    atlas, status = Atlas(catalogue_of(course)), 200
+    course_map, status = CourseMap(catalogue_of(course)), 200
     try:
-        shown = _asked_for(atlas, request.GET)
+        shown = _asked_for(course_map, request.GET)
     except Refused as refusal:
-        shown, status = _whole(atlas) | {"error": str(refusal)}, 404
-    return show(request, course, "mapping/graph", shown | {"total": len(atlas.chapters)}, status)
+        shown, status = _whole(course_map) | {"error": str(refusal)}, 404
+    return show(request, course, "mapping/graph", shown | {"total": len(course_map.chapters)}, status)
 
 
-def _asked_for(atlas: Atlas, query: QueryDict) -> dict[str, Any]:
+def _asked_for(course_map: CourseMap, query: QueryDict) -> dict[str, Any]:
     page = query.get("page")
     if key := query.get("chapter"):
-        if key not in atlas.chapters:
+        if key not in course_map.chapters:
             raise Refused("That chapter is not in the course any more. Here is the whole course.")
-        return {"chapter": atlas.chapters[key], "drawing": focus_on(atlas, atlas.chapters[key])}
+        return {"chapter": course_map.chapters[key], "drawing": focus_on(course_map, course_map.chapters[key])}
     if notion := query.get("notion"):
-        if notion not in atlas.notions:
+        if notion not in course_map.notions:
             raise Refused("That notion has been merged or removed. Here is the whole course.")
-        some = _some(atlas, atlas.carrying(notion), page, lambda each: _role(each, notion), neighbours=False)
-        return some | {"heading": atlas.title_of(notion), "notion": notion}
+        some = _some(course_map, course_map.carrying(notion), page, lambda each: _role(each, notion), neighbours=False)
+        return some | {"heading": course_map.title_of(notion), "notion": notion}
     if words := query.get("q", "").strip()[:_LONGEST_SEARCH]:
-        return _some(atlas, atlas.search(words), page, lambda _: "Found") | {"heading": f"“{words}”", "words": words}
+        return _some(course_map, course_map.search(words), page, lambda _: "Found") | {
+            "heading": f"“{words}”",
+            "words": words,
+        }
     if "grade" in query:
         grade, number = (_number(query.get(name, "")) for name in ("grade", "group"))
-        groups = atlas.groups(grade)
+        groups = course_map.groups(grade)
         if not 0 <= number < len(groups):
             raise Refused("That group is not in the course any more. Here is the whole course.")
-        some = _some(atlas, groups[number].chapters, page, lambda _: "In this group")
+        some = _some(course_map, groups[number].chapters, page, lambda _: "In this group")
         return some | {"heading": f"Grade {grade}: {groups[number].title}"}
-    return _whole(atlas)
+    return _whole(course_map)
 
 
-def _whole(atlas: Atlas) -> dict[str, Any]:
-    if not atlas.chapters:
+def _whole(course_map: CourseMap) -> dict[str, Any]:
+    if not course_map.chapters:
         return {}
     return {
-        "drawing": atlas.by_grade(atlas.chapters.values()) if atlas.fits else atlas.overview(),
-        "grouped": not atlas.fits,
+        "drawing": course_map.by_grade(course_map.chapters.values()) if course_map.fits else course_map.overview(),
+        "grouped": not course_map.fits,
     }
 
 
 def _some(
-    atlas: Atlas,
+    course_map: CourseMap,
     chapters: Sequence[Chapter],
     number: str | None,
     mark: Callable[[Chapter], str],
     neighbours: bool = True,
 ) -> dict[str, Any]:
     page = Paginator(chapters, _A_PAGE).get_page(number)
-    drawn = atlas.with_neighbours(list(page)) if neighbours else list(page)
-    return {"page": page, "drawing": atlas.by_grade(drawn, {each.id: mark(each) for each in page}) if drawn else None}
+    drawn = course_map.with_neighbours(list(page)) if neighbours else list(page)
+    return {
+        "page": page,
+        "drawing": course_map.by_grade(drawn, {each.id: mark(each) for each in page}) if drawn else None,
+    }
 
 
 def _role(chapter: Chapter, notion: str) -> str:

@@ -17,7 +17,7 @@ from server.insights.prerequisites.models import AnswerSearch, Dismissal
 from server.web.shared.replies import status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
-from server.web.studio.mapping.offers import offers_for
+from server.web.studio.mapping.proposed_tags import offers_for
 from server.web.studio.tagging.catalogue import catalogue_of
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from django.db.models import F, TextField
 from django.db.models.functions import Cast, Left
 
-from notions.authoring.wording_likeness import Wording
+from notions.authoring.text_similarity import TextIndex
 from server.courses.models import Course
 
 _CHARACTERS = 150_000  # over all chapters, besides their titles
@@ -18,7 +18,7 @@ _OWN_QUESTIONS = 20
 _STRING = re.compile(r'"((?:[^"\\]+|\\u\w{4}|\\[^u])*)"?')  # up to its end, or its last whole character
 
 
-def chapter_wording(course: Course, chapter: str) -> Wording:
+def chapter_wording(course: Course, chapter: str) -> TextIndex:
     """Titles, Essentials, lessons and questions. A large course gives less of each, but for `chapter`."""
     share = min(3 * _OWN_CHARACTERS, _CHARACTERS // max(1, course.chapters.count()))
     asked = _questions(course, chapter)
@@ -36,8 +36,8 @@ def chapter_wording(course: Course, chapter: str) -> Wording:
 
 
 @lru_cache(maxsize=2)  # by the texts and not by the revision, so that it outlives a change of tags
-def _wording(texts: tuple[tuple[str, str], ...]) -> Wording:
-    return Wording(dict(texts))
+def _wording(texts: tuple[tuple[str, str], ...]) -> TextIndex:
+    return TextIndex(dict(texts))
 
 
 def _questions(course: Course, chapter: str) -> dict[str, list[str]]:

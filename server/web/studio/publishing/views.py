@@ -18,7 +18,7 @@ from server.releases.changes import Changes
 from server.releases.models import live_release
 from server.releases.publishing import publish_draft, waiting_fit
 from server.releases.snapshot import Snapshot, snapshot
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.publishing.links import linked

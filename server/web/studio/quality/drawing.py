@@ -8,7 +8,7 @@ import numpy as np
 
 from irt.items import Items
 from server.courses.models import Course
-from server.insights.quality.details import FEWEST_TO_JUDGE, Details, Point
+from server.insights.quality.details import FEWEST_TO_JUDGE, CurvePoint, QuestionDetails
 from server.web.shared.charts import Axis, Plot
 
 MOST_DOTS = 800
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     y: float
     low: float
     high: float
-    point: Point
+    point: CurvePoint
 
 
 class Dot(NamedTuple):
@@ -38,7 +38,7 @@ class Curve:
     marks: list[Mark]
 
 
-def curve_of(details: Details) -> Curve:
+def curve_of(details: QuestionDetails) -> Curve:
     across = Axis.around("Level (0 is the grade's average)", [-3, 3, *(point.ability for point in details.points)])
     plot = Plot(across, Axis("Right answers", 0, 1, ".0%"))
     abilities = np.linspace(across.low, across.high, 49)

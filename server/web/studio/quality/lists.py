@@ -18,7 +18,7 @@ from server.insights.quality.details import FEWEST_TO_JUDGE
 from server.insights.quality.jobs import last_job, queue_analysis
 from server.insights.quality.models import Analysis
 from server.insights.quality.responses import key_of, rival_of
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.quality import drawing

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from django.http import Http404
 
-from notions.authoring.tag_suggestions import Kind
+from notions.authoring.tag_suggestions import TagKind
 from notions.course.content import Chapter, Course, Notion
 from notions.course.graph import NotionGraph
 from notions.plain import folded, searchable
@@ -82,8 +82,8 @@ class Catalogue:
         return heapq.nsmallest(most, found.values(), key=distance)
 
     @cached_property
-    def _carriers(self) -> dict[Kind, dict[str, list[Chapter]]]:
-        carriers: dict[Kind, dict[str, list[Chapter]]] = {
+    def _carriers(self) -> dict[TagKind, dict[str, list[Chapter]]]:
+        carriers: dict[TagKind, dict[str, list[Chapter]]] = {
             "prerequisites": defaultdict(list),
             "expected": defaultdict(list),
         }

@@ -13,14 +13,14 @@ from server.courses.chapters import add_chapter, move_chapter, set_grade
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
 from server.infra.wording import counted
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.forms import GradeForm, NewChapterForm
-from server.web.studio.tagging.picking import chosen, chosen_or_made, kind_of
-from server.web.studio.tagging.ticking import selection, ticked
+from server.web.studio.tagging.notion_picker import chosen, chosen_or_made, kind_of
+from server.web.studio.tagging.selection import selection, ticked
 
 _TAGS_SHOWN = 4
 _MOST_REMOVED = 50  # their ids travel in an address

@@ -18,7 +18,7 @@ from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import catalogue_of
 from server.web.studio.tagging.forms import ChapterForm
-from server.web.studio.tagging.picking import as_first_option, chosen, chosen_or_made, kind_of
+from server.web.studio.tagging.notion_picker import as_first_option, chosen, chosen_or_made, kind_of
 from server.web.studio.tagging.preview import preview_of
 
 

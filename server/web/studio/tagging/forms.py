@@ -7,7 +7,7 @@ from django import forms
 from notions.course.content import GRADES
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE
-from server.web.studio.writing.typed import form_faults
+from server.web.studio.writing.text_input import form_faults
 
 
 class _Form(forms.Form):

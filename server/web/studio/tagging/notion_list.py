@@ -12,13 +12,13 @@ from notions.plain import searchable
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, create_notion, group_notions
 from server.infra.wording import counted
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.forms import GroupForm
-from server.web.studio.tagging.ticking import selection, ticked
+from server.web.studio.tagging.selection import selection, ticked
 
 _FILTERS: dict[str, tuple[str, Callable[[Catalogue, Notion], bool]]] = {
     "untaught": ("Needed but not taught", lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id))),

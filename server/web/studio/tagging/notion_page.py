@@ -16,7 +16,7 @@ from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import catalogue_of
 from server.web.studio.tagging.forms import NotionForm
-from server.web.studio.tagging.picking import chosen
+from server.web.studio.tagging.notion_picker import chosen
 
 
 @studio_page

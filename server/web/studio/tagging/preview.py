@@ -16,7 +16,7 @@ from server.web.studio.tagging.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreBreakdown:
     """total = match × closeness."""
 
     total: float
@@ -29,11 +29,11 @@ class Score:
 class PreviewedChapter:
     chapter: Chapter
     reason: str  # as the student reads it
-    score: Score | None  # None for one that only fills the list
+    score: ScoreBreakdown | None  # None for one that only fills the list
 
 
 @dataclass(frozen=True)
-class Offers:
+class StrategyPreview:
     strategy: Strategy
     has_query: bool  # whether the chapter has the notions that this strategy looks for
     candidates: int
@@ -43,7 +43,7 @@ class Offers:
 
 @dataclass(frozen=True)
 class Preview:
-    strategies: list[Offers]
+    strategies: list[StrategyPreview]
     essential: Chapter | None
     supposed: bool  # no chapter has a quiz yet, so every one is taken to have
 
@@ -57,7 +57,7 @@ def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> 
     return Preview(strategies, essential.chapter if essential else None, supposed=not playable)
 
 
-def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable: Container[str]) -> Offers:
+def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable: Container[str]) -> StrategyPreview:
     graph, query = catalogue.graph, query_notions(source, strategy)
     ranked = {candidate.chapter.id: candidate for candidate in graph.rank(source, strategy)}
 
@@ -71,11 +71,13 @@ def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable:
 
     ideal = [each.chapter for each in suggested(graph.chapters) if each.why is Why.SHARED_NOTIONS]
     passed_over = [chapter for chapter in ideal if chapter.id not in playable]
-    return Offers(strategy, bool(query), len(ranked), [offer(each) for each in suggested(playable)], passed_over)
+    return StrategyPreview(
+        strategy, bool(query), len(ranked), [offer(each) for each in suggested(playable)], passed_over
+    )
 
 
-def _score(catalogue: Catalogue, source: Chapter, candidate: Candidate) -> Score:
+def _score(catalogue: Catalogue, source: Chapter, candidate: Candidate) -> ScoreBreakdown:
     graph = catalogue.graph
     closeness = 1 - distance_penalty(source, candidate.chapter, graph.grade_span)
     shared = [(catalogue.titles[notion], graph.weights[notion]) for notion in candidate.notions]
-    return Score(candidate.score, candidate.score / closeness, closeness, shared)
+    return ScoreBreakdown(candidate.score, candidate.score / closeness, closeness, shared)

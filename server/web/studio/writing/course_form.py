@@ -6,7 +6,7 @@ from django.conf.locale import LANG_INFO
 from notions.errors import Refused
 from notions.formats.folder.reader import LANGUAGE_CODE, LANGUAGE_HINT
 from notions.formats.names import LONGEST_TITLE, checked
-from server.web.studio.writing.typed import sentence
+from server.web.studio.writing.text_input import sentence
 
 
 class CourseForm(forms.Form):

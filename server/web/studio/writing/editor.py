@@ -17,10 +17,10 @@ from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import LARGEST_FORM, address, show, studio_page
 from server.web.studio.writing.chapter_options import chapter_options
+from server.web.studio.writing.checks import change_of, question_faults
 from server.web.studio.writing.question_form import KINDS, QuestionForm, blank_question, shown_rows, written_number
 from server.web.studio.writing.rows import rearranged, with_pasted
-from server.web.studio.writing.typed import sentence, tidy
-from server.web.studio.writing.verdict import change_of, question_faults
+from server.web.studio.writing.text_input import sentence, tidy
 
 
 @takes_up_to(LARGEST_FORM)

@@ -12,12 +12,12 @@ from notions.formats.images import LARGEST_IMAGE
 from notions.plain import folded
 from server.courses.media import add_image, is_font, remove_image
 from server.courses.models import Course
-from server.web.shared.asking import page_of
 from server.web.shared.images import image_response
 from server.web.shared.limits import takes_up_to
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
-from server.web.studio.writing.typed import sentence
+from server.web.studio.writing.text_input import sentence
 
 _PER_PAGE = 24
 

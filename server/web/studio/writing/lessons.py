@@ -11,15 +11,15 @@ from notions.errors import Refused
 from notions.formats.files import MB
 from notions.formats.folder.reader import LARGEST_LESSON
 from notions.plain import fingerprint
-from server.courses import lessons as stored
 from server.courses.editing import Stale
+from server.courses.lessons import add_lesson, remove_lesson, save_essential, save_lesson
 from server.courses.models import Chapter, Course
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import LARGEST_FORM, address, show, studio_page
-from server.web.studio.writing.typed import tidy
-from server.web.studio.writing.verdict import faults_of_texts
+from server.web.studio.writing.checks import faults_of_texts
+from server.web.studio.writing.text_input import tidy
 
 ESSENTIAL, NEW = "essential", "new"
 _STEPS = {"earlier": -1, "later": 1}
@@ -27,7 +27,7 @@ _LONGEST_PREVIEW = 50_000  # characters
 
 
 @dataclass(frozen=True)
-class _Sheet:
+class _LessonText:
     """A lesson or the Essential."""
 
     name: str  # a lesson's number, ESSENTIAL or NEW
@@ -72,25 +72,25 @@ def _act(course: Course, chapter: str, name: str, action: str, seen: str, text: 
     if len(text.encode()) > LARGEST_LESSON:
         raise Refused(f"This text is over the limit of {LARGEST_LESSON // MB} MB. Split it into several lessons.")
     if name == ESSENTIAL:
-        stored.save_essential(course, chapter, seen, text)
+        save_essential(course, chapter, seen, text)
         return saved, ESSENTIAL
     place = int(name) - 1 if name.isdecimal() and len(name) < 6 else -1
     if action == "remove":
-        stored.remove_lesson(course, chapter, place, seen)
+        remove_lesson(course, chapter, place, seen)
         return "The lesson is removed from the draft.", str(max(place, 1))
     if not text:
         raise Refused("The lesson is empty. Write something first.")
     if place < 0 or action == "add":
-        return saved, str(stored.add_lesson(course, chapter, text) + 1)
-    return saved, str(stored.save_lesson(course, chapter, place, seen, text, _STEPS.get(action, 0)) + 1)
+        return saved, str(add_lesson(course, chapter, text) + 1)
+    return saved, str(save_lesson(course, chapter, place, seen, text, _STEPS.get(action, 0)) + 1)
 
 
 def _page(
     request: PageRequest, course: Course, chapter: Chapter, name: str, typed: dict[str, Any], status: int = 200
 ) -> HttpResponse:
-    sheets = [_Sheet(str(number), text) for number, text in enumerate(chapter.lessons, 1)]
-    essential = _Sheet(ESSENTIAL, chapter.essential)
-    sheet = next((each for each in (*sheets, essential) if each.name == name), _Sheet(NEW, ""))
+    sheets = [_LessonText(str(number), text) for number, text in enumerate(chapter.lessons, 1)]
+    essential = _LessonText(ESSENTIAL, chapter.essential)
+    sheet = next((each for each in (*sheets, essential) if each.name == name), _LessonText(NEW, ""))
     shown: dict[str, Any] = {
         "chapter": chapter,
         "sheets": sheets,

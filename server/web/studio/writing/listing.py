@@ -10,12 +10,12 @@ from server.courses.question_search import find_questions, find_retired
 from server.courses.questions import move, retire
 from server.courses.stored import questions_at
 from server.infra.wording import counted
-from server.web.shared.asking import page_of
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.writing.chapter_options import chapter_options
 from server.web.studio.writing.question_form import KINDS
-from server.web.studio.writing.typed import tidy
+from server.web.studio.writing.text_input import tidy
 
 PER_PAGE = 20
 _LONGEST_SEARCH = 200

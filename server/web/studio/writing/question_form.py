@@ -15,7 +15,7 @@ from notions.formats.question_rules import LONGEST_TEXT, exact_number
 from notions.plain import folded
 from server.courses.models import Course
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
-from server.web.studio.writing.typed import Prose, form_faults, tidy
+from server.web.studio.writing.text_input import Prose, form_faults, tidy
 
 KINDS: dict[Kind, str] = {
     "single": "One right choice",

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from notions.course.question import Choice, Kind
 from notions.errors import Refused
 from notions.formats.question_rules import MOST_CHOICES
-from server.web.studio.writing.typed import tidy
+from server.web.studio.writing.text_input import tidy
 
 FAMILY: dict[Kind, str] = {
     "single": "choice",

@@ -20,7 +20,7 @@ from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.writing.course_form import CourseForm
-from server.web.studio.writing.typed import form_faults, sentence
+from server.web.studio.writing.text_input import form_faults, sentence
 
 _TARGETS = "practice_target", "test_target"
 _ABILITY = {

@@ -15,34 +15,34 @@ from server.courses.models import Course
 _MOST_SEATS = 500  # each is a field of the form
 
 
-class Seat(NamedTuple):
+class StudentChoice(NamedTuple):
     student: int
     name: str
     chosen: bool
     extra: str  # minutes, as typed
 
 
-class Roll(NamedTuple):
+class ClassChoices(NamedTuple):
     school_class: SchoolClass
-    seats: list[Seat]
+    seats: list[StudentChoice]
 
     @property
     def with_extra_time(self) -> int:
         return sum(bool(seat.extra) for seat in self.seats)
 
 
-class Offered(NamedTuple):
+class ChapterChoice(NamedTuple):
     id: str
     title: str
     questions: int
     ticked: bool
 
 
-class Shelf(NamedTuple):
+class GradeChapters(NamedTuple):
     """One grade's chapters."""
 
     grade: int
-    chapters: list[Offered]
+    chapters: list[ChapterChoice]
     unfolded: bool
 
 
@@ -51,7 +51,7 @@ def other_classes(user: User, school_class: SchoolClass, course: Course) -> list
     return list(taking.exclude(pk=school_class.pk).order_by("grade", "key"))
 
 
-def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[Roll]:
+def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[ClassChoices]:
     """The first class's alone if there are too many. A student in two classes is listed in the first."""
     students = User.objects.filter(role=Role.STUDENT).order_by("name", "username")
     if students.filter(classes__in=classes).count() > _MOST_SEATS:
@@ -60,18 +60,18 @@ def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[Roll]:
     chosen, rolls, listed = set(typed.getlist("chosen")), [], set[int]()
     for school_class in classes:
         own = [(pk, name) for of_class, pk, name in rows if of_class == school_class.pk and pk not in listed]
-        seats = [Seat(pk, name, str(pk) in chosen, typed.get(f"extra-{pk}", "").strip()) for pk, name in own]
+        seats = [StudentChoice(pk, name, str(pk) in chosen, typed.get(f"extra-{pk}", "").strip()) for pk, name in own]
         listed.update(pk for pk, _ in own)
-        rolls.append(Roll(school_class, seats))
+        rolls.append(ClassChoices(school_class, seats))
     return rolls
 
 
-def shelves(release: Release, grade: int, ticked: Container[str], *, for_a_test: bool) -> list[Shelf]:
+def shelves(release: Release, grade: int, ticked: Container[str], *, for_a_test: bool) -> list[GradeChapters]:
     """The grade nearest the class's comes first, unfolded. A chapter with nothing to ask is left out."""
-    counts, found = question_counts(release, for_a_test=for_a_test), list[Shelf]()
+    counts, found = question_counts(release, for_a_test=for_a_test), list[GradeChapters]()
     usable = [chapter for chapter in release.outline.chapters if counts[chapter.id] or chapter.id in ticked]
     ordered = sorted(usable, key=lambda chapter: (abs(chapter.grade - grade), chapter.grade))
     for of_grade, chapters in groupby(ordered, lambda chapter: chapter.grade):
-        offered = [Offered(each.id, each.title, counts[each.id], each.id in ticked) for each in chapters]
-        found.append(Shelf(of_grade, offered, not found or any(each.ticked for each in offered)))
+        offered = [ChapterChoice(each.id, each.title, counts[each.id], each.id in ticked) for each in chapters]
+        found.append(GradeChapters(of_grade, offered, not found or any(each.ticked for each in offered)))
     return found

@@ -18,7 +18,7 @@ from server.traces.protocol import RECORD_ID
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address, class_page, show
-from server.web.tutor.assignments import starting_points
+from server.web.tutor.assignments import initial_data
 from server.web.tutor.assignments.access import named
 from server.web.tutor.assignments.choices import shelves
 from server.web.tutor.assignments.form import AssignmentForm, as_typed
@@ -36,9 +36,9 @@ def editor(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     shown: dict[str, Any] = {"is_new": is_new, "courses": courses if is_new and not assignment.follows else []}
     if request.method != "POST":
         start = (
-            starting_points.for_a_new_one(assignment, school_class, now)
+            initial_data.for_a_new_one(assignment, school_class, now)
             if is_new
-            else starting_points.for_an_edit(assignment)
+            else initial_data.for_an_edit(assignment)
         )
         return _form_page(request, school_class, assignment, as_typed(start), shown)
     try:

@@ -15,7 +15,7 @@ from server.assignments.models import LONGEST_TITLE, Assignment
 from server.assignments.setting import Terms
 from server.classes.models import SchoolClass
 from server.web.templatetags.school_time import at_school
-from server.web.tutor.assignments.choices import Roll, other_classes, rolls_of
+from server.web.tutor.assignments.choices import ClassChoices, other_classes, rolls_of
 
 LONGEST_TEST = 50  # questions
 MOST_MINUTES = 600
@@ -60,7 +60,7 @@ class AssignmentForm(forms.Form):
             del self.fields["length"], self.fields["minutes"]
 
     @cached_property
-    def rolls(self) -> list[Roll]:
+    def rolls(self) -> list[ClassChoices]:
         """This class's comes first."""
         return rolls_of([self._class, *(self.other_classes if self._assignment.is_test else ())], self._typed)
 

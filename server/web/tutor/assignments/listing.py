@@ -10,7 +10,7 @@ from server.classes.models import SchoolClass
 from server.traces.set_work import records_open_to
 
 
-class State(StrEnum):
+class AssignmentState(StrEnum):
     OPEN = "Open"
     UPCOMING = "To come"
     CLOSED = "Closed"
@@ -18,29 +18,31 @@ class State(StrEnum):
 
 
 @dataclass(frozen=True)
-class Row:
+class AssignmentRow:
     assignment: Assignment
-    state: State
+    state: AssignmentState
     students: int
     finished: int | None  # counted for open tests only: the rest have their own page
 
 
-def state_of(assignment: Assignment, now: float) -> State:
+def state_of(assignment: Assignment, now: float) -> AssignmentState:
     if assignment.withdrawn:
-        return State.WITHDRAWN
+        return AssignmentState.WITHDRAWN
     if now < assignment.opens:
-        return State.UPCOMING
-    return State.CLOSED if assignment.closes is not None and now > assignment.closes else State.OPEN
+        return AssignmentState.UPCOMING
+    return AssignmentState.CLOSED if assignment.closes is not None and now > assignment.closes else AssignmentState.OPEN
 
 
-def rows_of(school_class: SchoolClass, now: float) -> list[Row]:
+def rows_of(school_class: SchoolClass, now: float) -> list[AssignmentRow]:
     states = {each: state_of(each, now) for each in school_class.assignments.select_related("course")}
     everyone = school_class.students.count()
     chosen = Assignment.chosen.through.objects.filter(assignment__classes=school_class, user__classes=school_class)
     sizes = dict(chosen.values_list("assignment").annotate(Count("user")))
-    finished = _finished(school_class, [each for each in states if each.is_test and states[each] is State.OPEN])
+    finished = _finished(
+        school_class, [each for each in states if each.is_test and states[each] is AssignmentState.OPEN]
+    )
     rows = [
-        Row(each, state, everyone if each.everyone else sizes.get(each.pk, 0), finished.get(each.pk))
+        AssignmentRow(each, state, everyone if each.everyone else sizes.get(each.pk, 0), finished.get(each.pk))
         for each, state in states.items()
     ]
     return sorted(rows, key=_order)
@@ -56,6 +58,6 @@ def _finished(school_class: SchoolClass, tests: list[Assignment]) -> dict[str, i
     return {test.pk: counts.get(test.pk, 0) for test in tests}
 
 
-def _order(row: Row) -> tuple[int, float]:
+def _order(row: AssignmentRow) -> tuple[int, float]:
     opens = row.assignment.opens
-    return list(State).index(row.state), opens if row.state is State.UPCOMING else -opens
+    return list(AssignmentState).index(row.state), opens if row.state is AssignmentState.UPCOMING else -opens

@@ -11,14 +11,14 @@ from server.assignments import cautions, setting
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.traces.learners import live
-from server.web.shared.asking import page_of
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
 from server.web.tutor.access import address, class_page, show
 from server.web.tutor.assignments.access import named
-from server.web.tutor.assignments.listing import Row, rows_of, state_of
+from server.web.tutor.assignments.listing import AssignmentRow, rows_of, state_of
 
 _COLUMNS = ("title", "kind", "course", "state", "opens", "closes", "students", "finished")
 
@@ -91,7 +91,7 @@ def _do(action: str | None, changed: Assignment) -> str:
     raise Refused("Nothing was changed. Use one of the buttons below.")
 
 
-def _cells(row: Row) -> tuple[object, ...]:
+def _cells(row: AssignmentRow) -> tuple[object, ...]:
     each = row.assignment
     times = (None if time is None else at_school(time) for time in (each.opens, each.closes))
     return each.title, each.kind, each.course.title, row.state.value, *times, row.students, row.finished

@@ -11,7 +11,7 @@ from notions.plain import searchable
 from server.classes.cards import checked_address, invitation_at, is_this_machine, qr_of
 from server.classes.first_passwords import IMPORTED, NEEDS_CARD, STARTED, WAITING, at_stage, give_passwords, with_stage
 from server.classes.models import SchoolClass
-from server.web.shared.asking import ticked
+from server.web.shared.params import ticked
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import class_page, show

@@ -11,7 +11,7 @@ from server.accounts.models import Role, User
 from server.classes import editing
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.web.shared.asking import grade_in, ticked
+from server.web.shared.params import grade_in, ticked
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
 from server.web.tutor.access import address

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from notions.errors import Refused
 from notions.formats.faults import known_as
 from notions.formats.tables.roster_file import LARGEST_ROSTER, RosterRow, entry, read_roster
-from server.classes import roster as planning
+from server.classes import roster
 from server.classes.editing import reachable_by
 from server.classes.models import SchoolClass
 from server.courses.editing import Stale
@@ -28,14 +28,14 @@ _SALT = "roster"
 @list_action
 def add_one(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     typed = entry(1, request.POST.get("name", ""), request.POST.get("username", ""))
-    line = planning.add_one(school_class, typed, reachable_by(request.user))
+    line = roster.add_one(school_class, typed, reachable_by(request.user))
     words = f"Added {line.name}, with the username {line.username}. {line.note}"
     return done(request, words, address(school_class, "students"))
 
 
 @takes_up_to(2 * LARGEST_ROSTER)
 @class_page
-def roster(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+def upload(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     try:
         if "entries" in request.POST:
             return _confirm(request, school_class)
@@ -60,7 +60,7 @@ def _preview(
     request: PageRequest, school_class: SchoolClass, entries: list[RosterRow], shown: dict[str, Any], status: int
 ) -> HttpResponse:
     shown |= {
-        "plan": planning.plan(school_class, entries, reachable_by(request.user)),
+        "plan": roster.plan(school_class, entries, reachable_by(request.user)),
         "entries": signing.dumps(list(map(astuple, entries)), salt=_SALT, compress=True),
     }
     return show(request, school_class, "classes/roster_preview", shown, status)
@@ -72,7 +72,7 @@ def _confirm(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     except signing.BadSignature:
         raise Refused("That preview is no longer valid. Choose the file again.") from None
     try:
-        applied = planning.apply(school_class, entries, reachable_by(request.user), request.POST.get("mark", "none"))
+        applied = roster.apply(school_class, entries, reachable_by(request.user), request.POST.get("mark", "none"))
     except Stale as error:
         return _preview(request, school_class, entries, {"error": str(error)}, status_of(error))
     return done(request, applied.outcome, address(school_class, "students"))

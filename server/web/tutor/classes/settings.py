@@ -11,7 +11,7 @@ from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.web.shared.asking import chosen, grade_in
+from server.web.shared.params import chosen, grade_in
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address, class_page, show

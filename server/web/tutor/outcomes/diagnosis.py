@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from irt.fitting.dina.diagnosis import HAS_OVER, LACKS_UNDER
 from irt.fitting.dina.evidence import CannotDiagnose
 from server.classes.models import SchoolClass
-from server.insights.outcomes.diagnosing import ClassDiagnosis, Student, diagnose_class
-from server.web.shared.asking import page_of
+from server.insights.outcomes.diagnosis import ClassDiagnosis, Student, diagnose_class
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import class_page, show
 from server.web.tutor.assignments.access import assignment_asked
@@ -22,7 +22,7 @@ _FEW_ANSWERS = 3  # to a notion, from a student
 Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 
 
-class Group(NamedTuple):
+class StudentGroup(NamedTuple):
     lacking: list[str]
     students: list[Student]
 
@@ -36,7 +36,7 @@ class NotionRow(NamedTuple):
     not_asked: int
 
 
-class Cell(NamedTuple):
+class VerdictCell(NamedTuple):
     verdict: str  # lacks, unsure, has or not asked
     percent: int | None
     answers: int
@@ -79,10 +79,10 @@ def _headings(found: ClassDiagnosis) -> list[str]:
     return [" + ".join(titles) for titles in found.titles]
 
 
-def _groups(found: ClassDiagnosis) -> list[Group]:
+def _groups(found: ClassDiagnosis) -> list[StudentGroup]:
     headings = _headings(found)
     return [
-        Group([headings[attribute] for attribute in group.lacking], [found.students[n] for n in group.people])
+        StudentGroup([headings[attribute] for attribute in group.lacking], [found.students[n] for n in group.people])
         for group in found.diagnosis.groups()
     ]
 
@@ -99,13 +99,13 @@ def _notions(found: ClassDiagnosis) -> list[NotionRow]:
     return sorted(rows, key=lambda row: (-len(row.lacking), row.having))
 
 
-def _cells(found: ClassDiagnosis, person: int) -> list[Cell]:
+def _cells(found: ClassDiagnosis, person: int) -> list[VerdictCell]:
     """No test makes anything certain, so no chance is shown as 0 or 100."""
     diagnosis = found.diagnosis
     verdicts = np.where(diagnosis.lacks[person], "lacks", np.where(diagnosis.has[person], "has", "unsure"))
     percents = np.clip(np.round(100 * diagnosis.chances[person]), 1, 99).astype(int)
-    cells = map(Cell, verdicts.tolist(), percents.tolist(), diagnosis.asked[person].tolist())
-    return [cell if cell.answers else Cell("not asked", None, 0) for cell in cells]
+    cells = map(VerdictCell, verdicts.tolist(), percents.tolist(), diagnosis.asked[person].tolist())
+    return [cell if cell.answers else VerdictCell("not asked", None, 0) for cell in cells]
 
 
 def _groups_table(found: ClassDiagnosis) -> Table:

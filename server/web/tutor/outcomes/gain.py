@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from notions.learner.assignment import Kind
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.insights.outcomes.comparing import Change, compare
+from server.insights.outcomes.gain import NotionGain, compare
 from server.insights.outcomes.sittings import answers_in
 from server.traces.learners import live
 from server.web.shared.charts import Axis
@@ -47,7 +47,7 @@ def _post_tests(test: Assignment, school_class: SchoolClass) -> list[Assignment]
     return sorted(related.select_related("course", "follows__course"), key=lambda each: (each != test, -each.opens))
 
 
-def _verdict(change: Change) -> str:
+def _verdict(change: NotionGain) -> str:
     if not (gain := change.gain):
         return "In one test only"
     if gain.clear:
@@ -55,7 +55,7 @@ def _verdict(change: Change) -> str:
     return "Cannot tell" if gain.low <= 0 <= gain.high else "Could be chance"
 
 
-def _points(change: Change) -> list[int]:
+def _points(change: NotionGain) -> list[int]:
     """Before, after, the change and its bounds. The bounds are rounded outwards, and the change adds up."""
     if not (gain := change.gain):
         return []
@@ -63,7 +63,7 @@ def _points(change: Change) -> list[int]:
     return [before, after, after - before, math.floor(100 * gain.low), math.ceil(100 * gain.high)]
 
 
-def _cells(change: Change) -> list[object]:
+def _cells(change: NotionGain) -> list[object]:
     points: Sequence[int | None] = _points(change) or (None,) * 5
     return [change.title, *points, _verdict(change), *change.answers]
 
@@ -72,7 +72,7 @@ def _signed(points: float) -> str:
     return f"{points:+.0f}".replace("-", "−") if points else "0"
 
 
-def _drawn(changes: Sequence[Change]) -> dict[str, Any]:
+def _drawn(changes: Sequence[NotionGain]) -> dict[str, Any]:
     """Each range is drawn in its row of the table, on one scale."""
     axis = Axis.around("", [0, *(bound for change in changes for bound in _points(change)[3:])])
 

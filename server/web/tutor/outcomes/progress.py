@@ -14,18 +14,18 @@ from notions.plain import fingerprint
 from server.assignments.models import Assignment
 from server.assignments.setting import chapter_title
 from server.classes.models import SchoolClass
-from server.insights.outcomes.levels import Level, levels
-from server.insights.outcomes.progress import Progress, State, progress_of
+from server.insights.outcomes.levels import SittingLevel, levels
+from server.insights.outcomes.progress import StudentProgress, WorkState, progress_of
 from server.insights.outcomes.sittings import StoredSitting
 from server.traces.learners import live
-from server.web.shared.asking import choice_asked, page_of
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
 from server.web.tutor.access import class_page, show
 from server.web.tutor.assignments.access import assignment_asked
 
-_TONES = {State.DONE: "good", State.LATE: "good", State.BEGUN: "new", State.NOT_DONE: "bad"}
+_TONES = {WorkState.DONE: "good", WorkState.LATE: "good", WorkState.BEGUN: "new", WorkState.NOT_DONE: "bad"}
 _WHO = ("name", "username", "state", "extra minutes")
 _LEVEL = ("level", "level at least", "level at most")
 _TEST_COLUMNS = ("sitting", "finished", "late", "right", "answered", "asked", *_LEVEL)
@@ -33,7 +33,7 @@ _CHAPTER_COLUMNS = ("chapter", "finished", "late", "right", "asked")
 
 
 @dataclass(frozen=True)
-class Line:
+class ResultLine:
     """A sitting of a test, or a quiz on an assigned chapter."""
 
     label: int | str  # the sitting's number, or the chapter's title
@@ -42,7 +42,7 @@ class Line:
     right: int | None = None
     asked: int | None = None
     marks: tuple[bool, ...] = ()
-    level: Level | None = None
+    level: SittingLevel | None = None
 
 
 @class_page
@@ -53,7 +53,7 @@ def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     everyone = progress_of(assignment, school_class, release, now)
     if "csv" in request.GET:
         return _download(assignment, school_class, everyone, _lines(assignment, everyone, release, school_class.grade))
-    chosen = choice_asked(request, "state", State.values) or None
+    chosen = choice_asked(request, "state", WorkState.values) or None
     page = page_of(request, [each for each in everyone if chosen in (None, each.state)])
     lines = _lines(assignment, list(page), release, school_class.grade)
     counts = Counter(each.state for each in everyone)
@@ -62,7 +62,7 @@ def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         "stage": stage,
         "total": len(everyone),
         "chosen": chosen,
-        "states": [(state, counts[state]) for state in State if counts[state] or state in (State.DONE, chosen)],
+        "states": [(state, counts[state]) for state in WorkState if counts[state] or state in (WorkState.DONE, chosen)],
         "rows": [(each, _TONES.get(each.state, ""), own) for each, own in zip(page, lines, strict=True)],
     }
     # An unchanged page is left alone, so that it can be read in peace.
@@ -74,8 +74,8 @@ def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 
 
 def _lines(
-    assignment: Assignment, students: Sequence[Progress], release: Release | None, grade: int
-) -> list[list[Line]]:
+    assignment: Assignment, students: Sequence[StudentProgress], release: Release | None, grade: int
+) -> list[list[ResultLine]]:
     if not assignment.is_test:
         return [list(_chapter_lines(each, release)) for each in students]
     found = iter(
@@ -87,23 +87,27 @@ def _lines(
     ]
 
 
-def _sitting_line(student: Progress, number: int, sitting: StoredSitting, level: Level | None) -> Line:
+def _sitting_line(
+    student: StudentProgress, number: int, sitting: StoredSitting, level: SittingLevel | None
+) -> ResultLine:
     test, marks = student.task.assignment, tuple(reply.correct for reply in sitting.replies)
     finished, asked = (sitting.end.time, sitting.end.asked) if sitting.end else (None, test.length)
-    return Line(number, finished, test.is_late(sitting.time), sitting.right, asked, marks, level)
+    return ResultLine(number, finished, test.is_late(sitting.time), sitting.right, asked, marks, level)
 
 
-def _chapter_lines(student: Progress, release: Release | None) -> Iterator[Line]:
+def _chapter_lines(student: StudentProgress, release: Release | None) -> Iterator[ResultLine]:
     assignment, ends = student.task.assignment, {end.chapter: end for end in student.task.ends}
     for chapter in assignment.chapters:
         if end := ends.get(chapter):
-            yield Line(chapter_title(release, chapter), end.time, assignment.is_late(end.time), end.right, end.asked)
+            yield ResultLine(
+                chapter_title(release, chapter), end.time, assignment.is_late(end.time), end.right, end.asked
+            )
         elif ends and chapter in student.task.left:
-            yield Line(chapter_title(release, chapter))
+            yield ResultLine(chapter_title(release, chapter))
 
 
 def _download(
-    assignment: Assignment, school_class: SchoolClass, students: list[Progress], lines: list[list[Line]]
+    assignment: Assignment, school_class: SchoolClass, students: list[StudentProgress], lines: list[list[ResultLine]]
 ) -> HttpResponse:
     header = _WHO + (_TEST_COLUMNS if assignment.is_test else _CHAPTER_COLUMNS)
     rows = [
@@ -114,7 +118,7 @@ def _download(
     return csv_response(f"{school_class.name} {assignment.title}", header, rows)
 
 
-def _cells(line: Line, of_a_test: bool) -> list[object]:
+def _cells(line: ResultLine, of_a_test: bool) -> list[object]:
     finished = None if line.finished is None else at_school(line.finished)
     shared: list[object] = [line.label, finished, "late" if line.late else None, line.right]
     return [*shared, len(line.marks), line.asked, *(line.level or [None] * 3)] if of_a_test else [*shared, line.asked]

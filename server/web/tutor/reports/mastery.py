@@ -8,31 +8,31 @@ from django.http import HttpResponse
 
 from notions.course.release import Release
 from server.classes.models import SchoolClass
-from server.insights.reports.heat import COLUMNS_A_PAGE, HeatMap, heat_map
-from server.insights.reports.sheets import ClassCards, sheet_of
-from server.web.shared.asking import page_of
+from server.insights.reports.class_cards import ClassCards, load_cards
+from server.insights.reports.heat_map import COLUMNS_A_PAGE, HeatMap, heat_map
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
-from server.web.tutor.reports.asked import freshness, note_on, report_page
+from server.web.tutor.reports.access import freshness, note_on, report_page
 
 
 @report_page("mastery")
 def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
-    sheet, course = sheet_of(school_class.students, release, time.time(), "notions"), release.manifest.course
+    cards, course = load_cards(school_class.students, release, time.time(), "notions"), release.manifest.course
     scope = {name: request.GET[name] for name in ("area", "unit", "notion") if name in request.GET}
-    heat = heat_map(sheet, scope, request.GET.get("by"))
+    heat = heat_map(cards, scope, request.GET.get("by"))
     lowest = request.GET.get("order", "lowest" if "notion" in scope else "") == "lowest"
-    order = heat.lowest_first if lowest else list(range(len(sheet.lines)))
+    order = heat.lowest_first if lowest else list(range(len(cards.students)))
     if "csv" in request.GET:
-        return _download(f"{school_class.name} {course} mastery", sheet, heat, order)
+        return _download(f"{school_class.name} {course} mastery", cards, heat, order)
     page = page_of(request, order)
     across = page_of(request, range(len(heat.columns)), COLUMNS_A_PAGE, "part")
     columns = [
         (heat.columns[n].title, address(school_class, "mastery", course=course, **heat.columns[n].scope))
         for n in across
     ]
-    return freshness([sheet], address(school_class, "catch_up", course=course)) | {
+    return freshness([cards], address(school_class, "catch_up", course=course)) | {
         "heat": heat,
         "scope": _named(release, scope),
         "lowest": lowest,
@@ -40,7 +40,7 @@ def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -
         "across": across,
         "columns": columns,
         "averages": [heat.average(column) for column in across],
-        "rows": [(sheet.lines[row], [heat.cell(row, column) for column in across.object_list]) for row in page],
+        "rows": [(cards.students[row], [heat.cell(row, column) for column in across.object_list]) for row in page],
     }
 
 
@@ -50,9 +50,9 @@ def _named(release: Release, scope: dict[str, str]) -> str:
     return " › ".join(value or "Other notions" for value in scope.values())
 
 
-def _download(name: str, sheet: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
+def _download(name: str, cards: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
     header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
     percents = np.rint(100 * np.nan_to_num(heat.levels)).astype(int).astype(object)
     percents[heat.questions == 0] = None
-    lines = ((sheet.lines[row], percents[row].tolist()) for row in order)
-    return csv_response(name, header, ([line.name, line.username, note_on(line), *own] for line, own in lines))
+    lines = ((cards.students[row], percents[row].tolist()) for row in order)
+    return csv_response(name, header, ([card.name, card.username, note_on(card), *own] for card, own in lines))

@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from irt.tracer import DAY
 from notions.course.release import Release
 from server.classes.models import SchoolClass
+from server.insights.reports.class_cards import load_cards
 from server.insights.reports.missed import Missed, explained, tallies
-from server.insights.reports.sheets import sheet_of
 from server.insights.reports.wording import as_text
-from server.web.shared.asking import choice_asked, page_of
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
-from server.web.tutor.reports.asked import UPDATING, freshness, report_page
+from server.web.tutor.reports.access import UPDATING, freshness, report_page
 
 _PERIODS = {"": "All time", "30": "Last 30 days", "7": "Last 7 days"}
 _A_PAGE = 10
@@ -26,16 +26,16 @@ _HEADER = ("Question", "Chapter", "Text", "Missed", "Answered", "Skipped", "Righ
 def missed(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     now, course = time.time(), release.manifest.course
     days = choice_asked(request, "days", _PERIODS)
-    sheet, since = sheet_of(school_class.students, release, now, "firsts"), now - int(days) * DAY if days else None
-    worst = tallies(sheet, since)
+    cards, since = load_cards(school_class.students, release, now, "firsts"), now - int(days) * DAY if days else None
+    worst = tallies(cards, since)
     if "csv" in request.GET:
-        note = f"Leaves out {len(sheet.behind)} of the students. {UPDATING}" if sheet.behind else ""
-        rows = [[*_row(each), note] for each in explained(sheet, worst, since)]
+        note = f"Leaves out {len(cards.behind)} of the students. {UPDATING}" if cards.behind else ""
+        rows = [[*_row(each), note] for each in explained(cards, worst, since)]
         rows = rows or ([[*[None] * (len(_HEADER) + 1), note]] if note else [])
         return csv_response(f"{school_class.name} {course} most missed", [*_HEADER, "Gave it", "Note"], rows)
     page = page_of(request, worst, _A_PAGE)
-    shown = {"page": page, "missed": explained(sheet, list(page), since), "days": days, "periods": _PERIODS}
-    return freshness([sheet], address(school_class, "catch_up", course=course)) | shown
+    shown = {"page": page, "missed": explained(cards, list(page), since), "days": days, "periods": _PERIODS}
+    return freshness([cards], address(school_class, "catch_up", course=course)) | shown
 
 
 def _row(each: Missed) -> list[object]:

@@ -14,14 +14,14 @@ from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
 from server.insights.planning.goals import plan_for, set_goal, tests_ahead
-from server.insights.reports.sheets import releases_of
+from server.insights.reports.class_cards import releases_of
 from server.traces.learners import replayed
-from server.web.shared.asking import page_of, row_asked
+from server.web.shared.params import page_of, row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest
 from server.web.student.steps import ShownPlan
 from server.web.tutor.access import address, class_page, show
-from server.web.tutor.reports.asked import chosen_release
+from server.web.tutor.reports.access import chosen_release
 
 _STEPS_A_PAGE = 8
 _RECORDS_A_REQUEST = 300  # a longer way behind is made up over several requests

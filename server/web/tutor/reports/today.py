@@ -9,12 +9,12 @@ from django.urls import reverse
 
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
-from server.insights.reports.needs import Need, most_in_need, needs_of
-from server.insights.reports.sheets import ClassCards, releases_of, sheet_of
-from server.web.shared.asking import page_of
+from server.insights.reports.class_cards import ClassCards, load_cards, releases_of
+from server.insights.reports.needs import StudentNeed, most_in_need, needs_of
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest, only_for
-from server.web.tutor.reports.asked import UPDATING, freshness, note_on
+from server.web.tutor.reports.access import UPDATING, freshness, note_on
 
 _NEEDS_A_PAGE = 8
 _ELSEWHERE: dict[str, str] = {Role.STUDENT: "play:home", Role.EXPERT: "studio:courses", Role.ADMIN: "school:health"}
@@ -24,34 +24,34 @@ _ELSEWHERE: dict[str, str] = {Role.STUDENT: "play:home", Role.EXPERT: "studio:co
 def overview(request: PageRequest) -> HttpResponse:
     if request.user.role in _ELSEWHERE:
         return redirect(_ELSEWHERE[request.user.role])
-    by_class = sheets_of(request.user, "notions")
-    classes = {each: [needs_of(each, sheet) for sheet in sheets] for each, sheets in by_class.items()}
+    by_class = cards_by_class(request.user, "notions")
+    classes = {each: [needs_of(each, cards) for cards in card_sets] for each, card_sets in by_class.items()}
     courses = [course for own in classes.values() for course in own]
     needs = most_in_need(courses)
     if "csv" in request.GET:
         header = ["Student", "Username", "Class", "Course", "Low notions", "Notions judged", "Lowest", "Note"]
         behind = [
-            [line.name, line.username, each.school_class.name, each.sheet.release.outline.title, *[None] * 3, UPDATING]
+            [card.name, card.username, each.school_class.name, each.cards.release.outline.title, *[None] * 3, UPDATING]
             for each in courses
-            for line in each.sheet.behind
+            for card in each.cards.behind
         ]
         return csv_response("who needs help", header, [*map(_row, needs), *behind])
     shown = {
         "classes": classes,
         "page": page_of(request, needs, _NEEDS_A_PAGE),
-        "begun": any(len(each.sheet.entries) for each in courses),
-        "many_courses": len({each.sheet.release for each in courses}) > 1,
+        "begun": any(len(each.cards.entries) for each in courses),
+        "many_courses": len({each.cards.release for each in courses}) > 1,
     }
-    fresh = freshness([each.sheet for each in courses], reverse("catch_up"))
+    fresh = freshness([each.cards for each in courses], reverse("catch_up"))
     return render(request, "reports/today.html", shown | fresh)
 
 
-def sheets_of(tutor: User, part: str | None = None) -> dict[SchoolClass, list[ClassCards]]:
+def cards_by_class(tutor: User, part: str | None = None) -> dict[SchoolClass, list[ClassCards]]:
     classes, now = SchoolClass.objects.visible_to(tutor).current().order_by("grade", "name"), time.time()
-    return {each: [sheet_of(each.students, release, now, part) for release in releases_of(each)] for each in classes}
+    return {each: [load_cards(each.students, release, now, part) for release in releases_of(each)] for each in classes}
 
 
-def _row(need: Need) -> list[Any]:
+def _row(need: StudentNeed) -> list[Any]:
     student, lowest = need.student, "; ".join(f"{gap.notion.title} ({gap.percent}%)" for gap in need.lowest)
-    place = need.school_class.name, need.sheet.release.outline.title
+    place = need.school_class.name, need.cards.release.outline.title
     return [student.name, student.username, *place, need.low, need.judged, lowest, note_on(student)]

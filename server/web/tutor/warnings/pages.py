@@ -8,11 +8,11 @@ from django.http import HttpResponse
 
 from notions.course.release import Release
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import sheet_of
-from server.insights.warning.lists import Case, Watch, explained, most_at_risk, watch_of
+from server.insights.reports.class_cards import load_cards
+from server.insights.warning.at_risk import ClassForecasts, StudentWarning, class_forecasts, explained, most_at_risk
 from server.web.shared.downloads import csv_response
 from server.web.shared.roles import PageRequest
-from server.web.tutor.reports.asked import UPDATING, chosen_student, report_page
+from server.web.tutor.reports.access import UPDATING, chosen_student, report_page
 
 _CASES_A_PAGE = 15
 
@@ -20,7 +20,7 @@ _CASES_A_PAGE = 15
 @report_page("warnings")
 def warnings(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     students, now = school_class.students, time.time()
-    watch = watch_of(school_class, students, sheet_of(students, release, now), now)
+    watch = class_forecasts(school_class, students, load_cards(students, release, now), now)
     if "csv" in request.GET:
         return _file(watch)
     page = Paginator(most_at_risk([watch]), _CASES_A_PAGE).get_page(request.GET.get("page"))
@@ -30,13 +30,13 @@ def warnings(request: PageRequest, school_class: SchoolClass, release: Release) 
 @report_page("warning")
 def warning(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
     students, now = chosen_student(request, school_class), time.time()
-    watch = watch_of(school_class, students, sheet_of(students, release, now), now)
+    watch = class_forecasts(school_class, students, load_cards(students, release, now), now)
     (standing,) = watch.standings
-    cases = explained([Case(watch, standing)]) if watch.judged else []
+    cases = explained([StudentWarning(watch, standing)]) if watch.judged else []
     return {"watch": watch, "student": standing.student, "case": next(iter(cases), None)}
 
 
-def _file(watch: Watch) -> HttpResponse:
+def _file(watch: ClassForecasts) -> HttpResponse:
     header = ["Student", "Username", "Coming", "Expected level (%)", "Mean score so far (%)", "Reasons", "Note"]
     rows: list[list[object]] = []
     for case in explained(most_at_risk([watch])):

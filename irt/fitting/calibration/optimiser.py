@@ -8,9 +8,9 @@ import numpy as np
 
 from irt.arrays import Bools, Floats, Ints
 from irt.fitting.calibration.expansion import ExpandedStep
+from irt.fitting.calibration.item_optimum import item_optimum
 from irt.fitting.calibration.m_step import m_step
 from irt.fitting.calibration.marginal import Marginal
-from irt.fitting.calibration.own_peak import own_peak
 
 MEMORY = 12  # past steps that inform the next one
 LONGEST_STEP = 2.0
@@ -34,7 +34,7 @@ class Secant:
     curvature: float
 
 
-class Ascent:
+class Optimiser:
     """A climb from `start`. `cycles` counts passes over the answers."""
 
     def __init__(self, marginal: Marginal, start: Floats) -> None:
@@ -147,7 +147,8 @@ class Ascent:
             return m_step(data, start, low, high) - start
         answerers = enumerate(self._marginal.answerers(self.at.point, items))
         return (
-            np.array([own_peak(data[np.array([n])], start[n], *both, low[n], high[n]) for n, both in answerers]) - start
+            np.array([item_optimum(data[np.array([n])], start[n], *both, low[n], high[n]) for n, both in answerers])
+            - start
         )
 
     def _remember(self, step: Floats, fall: Floats) -> None:

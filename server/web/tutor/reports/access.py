@@ -10,8 +10,8 @@ from django.http import Http404, HttpResponse
 from notions.course.release import Release
 from server.accounts.models import User
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import ClassCards, StudentCard, releases_of
-from server.web.shared.asking import row_asked
+from server.insights.reports.class_cards import ClassCards, StudentCard, releases_of
+from server.web.shared.params import row_asked
 from server.web.shared.roles import Page, PageRequest
 from server.web.tutor.access import address, class_page, show
 
@@ -56,19 +56,19 @@ def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[
     return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
 
 
-def freshness(sheets: list[ClassCards], step: str, behind: int | None = None) -> dict[str, Any]:
-    """For reports/freshness.html. `step` is the address that works on those sheets."""
-    total = sum(len(sheet.lines) for sheet in sheets)
-    behind = sum(len(sheet.behind) for sheet in sheets) if behind is None else behind
+def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None) -> dict[str, Any]:
+    """For reports/freshness.html. `step` is the address that works on those card_sets."""
+    total = sum(len(cards.students) for cards in card_sets)
+    behind = sum(len(cards.behind) for cards in card_sets) if behind is None else behind
     return {
         "step": step,
         "behind": behind,
         "ready": total - behind,
         "total": total,
-        "oldest": min(filter(None, (sheet.oldest for sheet in sheets)), default=None),
+        "oldest": min(filter(None, (cards.oldest for cards in card_sets)), default=None),
     }
 
 
-def note_on(line: StudentCard) -> str:
+def note_on(card: StudentCard) -> str:
     """What a download must say of a student, where the page has a label."""
-    return UPDATING if not line.current else "Simulated" if line.simulated else ""
+    return UPDATING if not card.current else "Simulated" if card.simulated else ""

@@ -11,14 +11,14 @@ from notions.plain import fingerprint
 from server.accounts.models import User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import ClassCards, StudentCard
+from server.insights.reports.class_cards import ClassCards, StudentCard
 from server.traces.learners import basis_of
 from server.traces.log import last_numbers
 
 _STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest", "score")
 
 
-class Standing(NamedTuple):
+class ForecastSummary(NamedTuple):
     student: StudentCard
     work: str  # a stamp of what their classes have been set
     current: bool
@@ -28,19 +28,19 @@ class Standing(NamedTuple):
     score: float = 0.0
 
 
-def standings_of(students: QuerySet[User], sheet: ClassCards, now: float) -> list[Standing]:
-    """Three queries, however many students. `sheet` is of the same students."""
-    course, lines = sheet.release.manifest.course, {line.pk: line for line in sheet.lines}
+def load_forecasts(students: QuerySet[User], cards: ClassCards, now: float) -> list[ForecastSummary]:
+    """Three queries, however many students. `cards` is of the same students."""
+    course, lines = cards.release.manifest.course, {card.pk: card for card in cards.students}
     own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))
     rows = students.annotate(own=own, last=last_numbers()).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
     work_of, standings = _work(students, course), []
     for pk, logged, basis, number, work, good_until, *figures in rows:
-        if line := lines.get(pk):
-            fresh = (basis, number, work) == (basis_of(sheet.release, line.grade), logged, work_of(pk))
+        if card := lines.get(pk):
+            fresh = (basis, number, work) == (basis_of(cards.release, card.grade), logged, work_of(pk))
             if fresh and now < good_until:
-                standings.append(Standing(line, work, True, *figures))
+                standings.append(ForecastSummary(card, work, True, *figures))
             else:
-                standings.append(Standing(line, work_of(pk), current=logged is None))
+                standings.append(ForecastSummary(card, work_of(pk), current=logged is None))
     return standings
 
 

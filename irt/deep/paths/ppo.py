@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from irt.deep.paths.env import FRESHNESS, OFFERED, SLOTS, Episode, PathEnv
 from irt.deep.paths.features import FEATURES
-from irt.deep.paths.graph import Graph
+from irt.deep.paths.graph import ChapterGraph
 from irt.deep.paths.network import WIDTH, Scorer
 from irt.fitting.tracer.stack import Progress
 
@@ -68,7 +68,7 @@ def _generators_restored() -> Iterator[None]:
 
 
 @_generators_restored()
-def tuned(graph: Graph, episodes: Sequence[Episode], steps: int, seed: int, progress: Progress) -> Scorer:
+def tuned(graph: ChapterGraph, episodes: Sequence[Episode], steps: int, seed: int, progress: Progress) -> Scorer:
     """Call it under `training.seeded`."""
     rounds = -(-steps // ROUND)
     environments = DummyVecEnv([partial(PathEnv, graph, episodes)] * _ENVIRONMENTS)

@@ -8,7 +8,7 @@ from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
 from irt.fitting.answers import Answers
 from irt.fitting.evaluation.protocols import SEEN
-from irt.fitting.tracer.onnx_export import Graph
+from irt.fitting.tracer.onnx_export import GraphBuilder
 from irt.fitting.tracer.perceptron import Adam, Perceptron, batches
 from irt.onnx_runner import Network
 from irt.pbbow import paired_bipolar
@@ -84,6 +84,6 @@ def train_paper(item_count: int, firsts: Answers, rng: np.random.Generator) -> P
 
 
 def paper_onnx(network: Perceptron) -> bytes:
-    graph = Graph()
+    graph = GraphBuilder()
     first_layer = graph.dense(graph.input("bags", len(network.weights[0])), network.weights[0], network.biases[0])
     return graph.file("pbbow-paper", graph.upper_layers(first_layer, network), len(network.biases[-1]))

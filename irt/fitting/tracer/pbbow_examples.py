@@ -21,7 +21,7 @@ _UNSEEN = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Moments:
+class BagExamples:
     """Apart from `bags`, the arrays are (moments, answers to predict)."""
 
     bags: Floats
@@ -31,13 +31,15 @@ class Moments:
     weights: Floats  # every moment counts the same, and nothing counts past a learner's last answer
 
     @classmethod
-    def of(cls, tracer: Tracer, bags: Floats, belief: Belief, answers: Answers, rows: Ints, real: Bools) -> "Moments":
+    def of(
+        cls, tracer: Tracer, bags: Floats, belief: Belief, answers: Answers, rows: Ints, real: Bools
+    ) -> "BagExamples":
         item = answers.item[rows]
         chance = tracer.items[item].expected_chance(belief.mean[:, None], belief.variance[:, None])
         return cls(bags, item, answers.correct[rows], logit(chance), real / real.sum(axis=1, keepdims=True) / len(real))
 
 
-def moments_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[Moments]:
+def examples_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[BagExamples]:
     """Endless batches, from what a learner had answered to what they answered next, which is how a phone uses it."""
     chosen = rng.permutation(len(answers))[: _MOST_CELLS // tracer.columns.count]
     bags, belief = _just_before(chosen, tracer, answers)
@@ -47,7 +49,7 @@ def moments_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator)
     real = (places < len(answers)) & (answers.learner[ahead] == answers.learner[chosen, None])
     for batch in batches(len(chosen), _BATCH, rng):
         then = Belief(belief.mean[batch], belief.variance[batch])
-        yield Moments.of(tracer, bags[batch], then, answers, ahead[batch], real[batch])
+        yield BagExamples.of(tracer, bags[batch], then, answers, ahead[batch], real[batch])
 
 
 def _just_before(chosen: Ints, tracer: Tracer, answers: Answers) -> tuple[Floats, Belief]:
@@ -61,7 +63,7 @@ def _just_before(chosen: Ints, tracer: Tracer, answers: Answers) -> tuple[Floats
     return bags, Belief(mean, variance)
 
 
-def moments_at_random(tracer: Tracer, firsts: Answers, rng: np.random.Generator) -> Iterator[Moments]:
+def examples_at_random(tracer: Tracer, firsts: Answers, rng: np.random.Generator) -> Iterator[BagExamples]:
     """Endless batches, from some of a learner's first answers to others, for data whose order means nothing.
 
     No bag is used twice, since the network would learn to recognise the learner by it.
@@ -85,4 +87,4 @@ def moments_at_random(tracer: Tracer, firsts: Answers, rng: np.random.Generator)
         for step in range(seen):
             tracer.columns.add(bags, item[:, step], correct[:, step])
         belief = weighed(nodes, table[correct.T.astype(int), item.T].sum(axis=0))
-        yield Moments.of(tracer, bags, belief, firsts, rows[:, seen:], places[seen:] < length)
+        yield BagExamples.of(tracer, bags, belief, firsts, rows[:, seen:], places[seen:] < length)

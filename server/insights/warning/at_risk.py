@@ -8,25 +8,25 @@ from django.db.models import QuerySet
 
 from server.accounts.models import User
 from server.classes.models import SchoolClass
-from server.insights.reports.sheets import ClassCards
+from server.insights.reports.class_cards import ClassCards
 from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outlook, Prospect, outlook_in
-from server.insights.warning.standings import Standing, standings_of
-from server.insights.warning.track_record import Tally, tally_of
+from server.insights.warning.stored_forecasts import ForecastSummary, load_forecasts
+from server.insights.warning.track_record import WarningTally, tally_of
 
 
 @dataclass(frozen=True, eq=False)
-class Watch:
+class ClassForecasts:
     """One class in one course."""
 
     school_class: SchoolClass
     course: str
     title: str
-    standings: list[Standing]
-    tally: Tally
+    standings: list[ForecastSummary]
+    tally: WarningTally
 
     @property
-    def warned(self) -> list[Standing]:
+    def warned(self) -> list[ForecastSummary]:
         return [each for each in self.standings if self.tally.warns(each.lowest, each.score)]
 
     @property
@@ -47,9 +47,9 @@ class Watch:
         return sum(each.lowest is not None for each in self.standings)
 
 
-class Case(NamedTuple):
-    watch: Watch
-    standing: Standing
+class StudentWarning(NamedTuple):
+    watch: ClassForecasts
+    standing: ForecastSummary
     outlook: Outlook = Outlook()
 
     @property
@@ -65,21 +65,23 @@ class Case(NamedTuple):
         return round(100 * self.standing.score)
 
 
-def watch_of(school_class: SchoolClass, students: QuerySet[User], sheet: ClassCards, now: float) -> Watch:
-    course, title = sheet.release.manifest.course, sheet.release.outline.title
-    return Watch(school_class, course, title, standings_of(students, sheet, now), tally_of(course))
+def class_forecasts(
+    school_class: SchoolClass, students: QuerySet[User], cards: ClassCards, now: float
+) -> ClassForecasts:
+    course, title = cards.release.manifest.course, cards.release.outline.title
+    return ClassForecasts(school_class, course, title, load_forecasts(students, cards, now), tally_of(course))
 
 
-def most_at_risk(watches: Iterable[Watch]) -> list[Case]:
+def most_at_risk(watches: Iterable[ClassForecasts]) -> list[StudentWarning]:
     """With no outlooks yet. A student in two classes of one course comes once."""
-    cases = {(each.student.pk, watch.course): Case(watch, each) for watch in watches for each in watch.warned}
+    cases = {(each.student.pk, watch.course): StudentWarning(watch, each) for watch in watches for each in watch.warned}
     return sorted(
         cases.values(),
         key=lambda case: case.standing.score if case.watch.tally.goes_by_score else case.standing.lowest or 0,
     )
 
 
-def explained(cases: Sequence[Case]) -> list[Case]:
+def explained(cases: Sequence[StudentWarning]) -> list[StudentWarning]:
     """One query. It drops a student whose forecast has gone since the list was read."""
     rows = Forecast.objects.filter(student__in=[case.standing.student.pk for case in cases], lowest__isnull=False)
     stored = {(student, course): text for student, course, text in rows.values_list("student", "course", "outlook")}

@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse, QueryDict
 
-from notions.authoring.tag_suggestions import KINDS, Kind
+from notions.authoring.tag_suggestions import KINDS, TagKind
 from notions.course.content import Notion
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE
@@ -32,7 +32,7 @@ def options(request: PageRequest, course: Course) -> HttpResponse:
     return show(request, course, "tagging/options", shown)
 
 
-def kind_of(form: QueryDict) -> Kind:
+def kind_of(form: QueryDict) -> TagKind:
     for kind in KINDS:
         if form.get("kind") == kind:
             return kind

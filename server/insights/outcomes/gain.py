@@ -11,12 +11,12 @@ from irt.arrays import Ints
 from notions.course.release import Release
 from notions.plain import fingerprint
 from notions.quiz.choosing_in_tests import pools_of
-from server.insights.outcomes.sittings import Reply
+from server.insights.outcomes.sittings import GradedAnswer
 
 if TYPE_CHECKING:
     from irt.fitting.analysis.gain import Gain
 
-Replies = Mapping[int, Sequence[Reply]]  # by student
+Replies = Mapping[int, Sequence[GradedAnswer]]  # by student
 
 
 class _Evidence(NamedTuple):
@@ -28,7 +28,7 @@ class _Evidence(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Change:
+class NotionGain:
     title: str
     answers: tuple[int, int]  # before and after
     gain: "Gain | None"  # None unless both tests asked about it
@@ -36,15 +36,17 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PrePostComparison:
     students: int
-    overall: Change | None = None
-    notions: tuple[Change, ...] = ()  # the weakest after the post-test first
+    overall: NotionGain | None = None
+    notions: tuple[NotionGain, ...] = ()  # the weakest after the post-test first
     repeats: int = 0  # answers left out
     retired: int = 0
 
 
-def compare(before: Replies, after: Replies, chapters: Sequence[str], release: Release, grade: int) -> Comparison:
+def compare(
+    before: Replies, after: Replies, chapters: Sequence[str], release: Release, grade: int
+) -> PrePostComparison:
     """A question that a student met in both tests counts in the first alone: they were shown its answer."""
     index, evidence = release.outline.bank.index, list[_Evidence]()
     students = repeats = retired = 0
@@ -65,40 +67,38 @@ def compare(before: Replies, after: Replies, chapters: Sequence[str], release: R
             evidence += own
             students += 1
     if not students:
-        return Comparison(0, repeats=repeats, retired=retired)
+        return PrePostComparison(0, repeats=repeats, retired=retired)
     table = np.array(evidence)
     key = fingerprint(["gain", release.id, sorted(chapters), grade, table.tobytes().hex()], 32)
     if not (changes := cache.get(key)):
         cache.set(key, changes := _changes(table, chapters, release, grade), timeout=None)
     overall, notions = changes
-    return Comparison(students, overall, notions, repeats, retired)
+    return PrePostComparison(students, overall, notions, repeats, retired)
 
 
-def _question(reply: Reply) -> str:
+def _question(reply: GradedAnswer) -> str:
     return (reply.item or "").rpartition("@")[0]
 
 
-def _changes(table: Ints, chapters: Sequence[str], release: Release, grade: int) -> tuple[Change, tuple[Change, ...]]:
+def _changes(
+    table: Ints, chapters: Sequence[str], release: Release, grade: int
+) -> tuple[NotionGain, tuple[NotionGain, ...]]:
     """`table` has an `_Evidence` in each row."""
-    from irt.fitting.analysis.gain import (  # scipy takes long to load, and most processes never need it
-        Paired,
-        Pool,
-        gains,
-    )
+    from irt.fitting.analysis.gain import ItemPool, PairedAnswers, gains
 
     outline, parameters = release.outline, release.tuning.parameters
     student, place, (after, correct, skipped) = table[:, 0], table[:, 1], table[:, 2:].T.astype(bool)
     places = np.unique(np.concatenate([place, *pools_of(outline, chapters)]))
     notions = sorted({notion for each in set(place.tolist()) for notion in outline.bank.notions[each]})
     tags = np.array([[notion in outline.bank.notions[each] for notion in notions] for each in places.tolist()], bool)
-    pool = Pool(parameters.curves()[places], np.array(parameters.answered)[places], tags)
+    pool = ItemPool(parameters.curves()[places], np.array(parameters.answered)[places], tags)
     item = np.searchsorted(places, place)
-    answers = Paired(student, item, after, np.where(skipped, pool.items.c[item], correct))
+    answers = PairedAnswers(student, item, after, np.where(skipped, pool.items.c[item], correct))
     overall, by_notion = gains(pool, answers, parameters.grade_mean(grade))
     counts = zip(tags[item[~after]].sum(axis=0).tolist(), tags[item[after]].sum(axis=0).tolist(), strict=True)
     changes = [
-        Change(outline.notion_titles.get(notion, notion), count, gain, notion)
+        NotionGain(outline.notion_titles.get(notion, notion), count, gain, notion)
         for notion, count, gain in zip(notions, counts, by_notion, strict=True)
     ]
     changes.sort(key=lambda change: change.gain.after if change.gain else np.inf)
-    return Change("All together", (int((~after).sum()), int(after.sum())), overall), tuple(changes)
+    return NotionGain("All together", (int((~after).sum()), int(after.sum())), overall), tuple(changes)

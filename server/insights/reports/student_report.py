@@ -16,9 +16,9 @@ from notions.learner.progress import PastSitting, question_of
 from notions.learner.records import Answer
 from notions.plain import converter
 from server.courses.models import QuestionVersion
-from server.insights.quality.responses import Worded, key_of
-from server.insights.reports.bands import Level, are_mastered, level_of
-from server.insights.reports.sheets import ClassCards, moment
+from server.insights.quality.responses import ResponseText, key_of
+from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
+from server.insights.reports.class_cards import ClassCards, moment
 from server.insights.reports.wording import worded
 
 _KINDS = {
@@ -31,15 +31,15 @@ _KINDS = {
 _ADVICE = {Strategy.REVISION: "Revise", Strategy.CONTINUATION: "Carry on", Strategy.DEEPENING: "Go further"}
 
 
-class Known(NamedTuple):
+class NotionMastery(NamedTuple):
     notion: Notion
-    level: Level
+    level: MasteryLevel
     questions: int
     ahead: bool  # of the student's grade
 
 
 @dataclass(frozen=True)
-class Told:
+class SittingSummary:
     id: str
     when: datetime | None
     kind: str
@@ -51,26 +51,26 @@ class Told:
 
 
 @dataclass(frozen=True)
-class Asked:
+class AnsweredQuestion:
     answer: Answer
     question: Question | None  # None if the server has never had that version
-    given: list[Worded]
-    key: list[Worded]
+    given: list[ResponseText]
+    key: list[ResponseText]
 
 
-def known_notions(sheet: ClassCards) -> list[Known]:
-    """Of a sheet of one student: the lowest first, and those of later grades after the rest."""
-    entries, mastered = sheet.entries.tolist(), are_mastered(sheet.entries).tolist()
+def known_notions(cards: ClassCards) -> list[NotionMastery]:
+    """Of a cards of one student: the lowest first, and those of later grades after the rest."""
+    entries, mastered = cards.entries.tolist(), are_mastered(cards.entries).tolist()
     known = [
-        Known(sheet.syllabus.notions[place], level_of(level, count, mastered=done), count, ahead)
-        for (place, level, count), done, ahead in zip(entries, mastered, sheet.ahead.tolist(), strict=True)
+        NotionMastery(cards.syllabus.notions[place], level_of(level, count, mastered=done), count, ahead)
+        for (place, level, count), done, ahead in zip(entries, mastered, cards.ahead.tolist(), strict=True)
     ]
-    return [known[each] for each in np.lexsort((sheet.entries["level"], sheet.ahead))]
+    return [known[each] for each in np.lexsort((cards.entries["level"], cards.ahead))]
 
 
-def told(sitting: PastSitting, outline: Outline) -> Told:
+def summary_of(sitting: PastSitting, outline: Outline) -> SittingSummary:
     end = sitting.end
-    return Told(
+    return SittingSummary(
         id=sitting.answers[0].sitting,
         when=moment(sitting.time),
         kind=_KINDS[sitting.purpose],
@@ -82,7 +82,7 @@ def told(sitting: PastSitting, outline: Outline) -> Told:
     )
 
 
-def asked_in(sitting: PastSitting, release: Release) -> list[Asked]:
+def answered_in(sitting: PastSitting, release: Release) -> list[AnsweredQuestion]:
     """A question that has since been retired or changed is shown as the student had it."""
     names = {answer.question for answer in sitting.answers if answer.question.isprintable()}
     rows = QuestionVersion.objects.filter(course__slug=release.manifest.course, question__in=names)
@@ -91,9 +91,9 @@ def asked_in(sitting: PastSitting, release: Release) -> list[Asked]:
     for answer in sitting.answers:
         body = bodies.get((answer.question, answer.version))
         if question := converter.loads(body, Question) if body else question_of(answer, release):
-            found.append(Asked(answer, question, worded(question, answer.response or ()), key_of(question)))
+            found.append(AnsweredQuestion(answer, question, worded(question, answer.response or ()), key_of(question)))
         else:
-            found.append(Asked(answer, None, [], []))
+            found.append(AnsweredQuestion(answer, None, [], []))
     return found
 
 

@@ -13,7 +13,7 @@ _REACH = 4.0  # standard deviations beyond the groups' means
 _ROWS_AT_ONCE = 20_000
 
 
-def left_out(person: Ints, item: Ints, correct: Bools, fit: Calibration, groups: Groups) -> tuple[Floats, Floats]:
+def leave_one_out(person: Ints, item: Ints, correct: Bools, fit: Calibration, groups: Groups) -> tuple[Floats, Floats]:
     """For each row, the ability and the chance of being right. The answer itself, and so its key, has no say."""
     nodes = np.linspace(fit.group_means.min() - _REACH, fit.group_means.max() + _REACH, _NODES)
     right = np.clip(fit.items[np.arange(len(fit.items))[:, None]].chance(nodes), SUREST, 1 - SUREST)

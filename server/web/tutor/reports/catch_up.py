@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST
 from server.accounts.models import Role
 from server.classes.models import SchoolClass
 from server.insights.reports import timeline
+from server.insights.reports.class_cards import ClassCards, load_cards, releases_of
 from server.insights.reports.renewal import step
-from server.insights.reports.sheets import ClassCards, releases_of, sheet_of
 from server.web.shared.roles import PageRequest, only_for
 from server.web.tutor.access import class_page
-from server.web.tutor.reports.asked import chosen_release, chosen_student, freshness
-from server.web.tutor.reports.today import sheets_of
+from server.web.tutor.reports.access import chosen_release, chosen_student, freshness
+from server.web.tutor.reports.today import cards_by_class
 
 _TRACING = 0.1  # seconds
 
@@ -25,28 +25,30 @@ _TRACING = 0.1  # seconds
 @require_POST
 def for_class(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     students = chosen_student(request, school_class) if "student" in request.GET else school_class.students
-    return _step(request, [sheet_of(students, chosen_release(request, releases_of(school_class)), time.time())])
+    return _step(request, [load_cards(students, chosen_release(request, releases_of(school_class)), time.time())])
 
 
 @only_for(Role.TUTOR)
 @require_POST
 def for_tutor(request: PageRequest) -> HttpResponse:
-    return _step(request, [sheet for sheets in sheets_of(request.user).values() for sheet in sheets])
+    return _step(request, [cards for card_sets in cards_by_class(request.user).values() for cards in card_sets])
 
 
 @class_page
 @require_POST
 def for_timeline(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     release = chosen_release(request, releases_of(school_class))
-    (line,) = sheet_of(chosen_student(request, school_class), release, time.time()).lines
-    so_far = timeline.advance(line.pk, release, line.grade, _TRACING)
+    (card,) = load_cards(chosen_student(request, school_class), release, time.time()).students
+    so_far = timeline.advance(card.pk, release, card.grade, _TRACING)
     shown = {"tracing": request.get_full_path(), "so_far": so_far}
     return _reply(request, "reports/student/tracing.html", shown if so_far.taken < so_far.total else None)
 
 
-def _step(request: PageRequest, sheets: list[ClassCards]) -> HttpResponse:
-    behind = step(sheets)
-    return _reply(request, "reports/step.html", freshness(sheets, request.get_full_path(), behind) if behind else None)
+def _step(request: PageRequest, card_sets: list[ClassCards]) -> HttpResponse:
+    behind = step(card_sets)
+    return _reply(
+        request, "reports/step.html", freshness(card_sets, request.get_full_path(), behind) if behind else None
+    )
 
 
 def _reply(request: PageRequest, template: str, unfinished: dict[str, Any] | None) -> HttpResponse:

@@ -10,32 +10,32 @@ from django.utils.timezone import localdate
 from notions.course.release import Release
 from server.classes.models import SchoolClass
 from server.insights.reports import fading, timeline
+from server.insights.reports.class_cards import StudentCard
 from server.insights.reports.models import Timeline
-from server.insights.reports.over_time import MEASURES, SPANS, OverTime, Period, Shade, Summary
-from server.insights.reports.sheets import StudentCard
+from server.insights.reports.over_time import MEASURES, SPANS, OverTime, Period, PeriodSummary, Shade
 from server.traces import log
-from server.web.shared.asking import choice_asked, page_of
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
-from server.web.tutor.reports.asked import UPDATING
+from server.web.tutor.reports.access import UPDATING
 
 FILES = ("over-time", "fading")
 _PERIODS_A_PAGE = 12
 _MOST_NOTIONS = 20  # rows of a map; the download has them all
 _FADING_A_PAGE = 10
-_SHORT_LOG, _GLANCE = 300, 0.06  # so few records are worth that many seconds of the page's own time
+_SHORT_LOG, _QUICK_SECONDS = 300, 0.06  # so few records are worth that many seconds of the page's own time
 
 
-def sections(request: PageRequest, school_class: SchoolClass, line: StudentCard, release: Release) -> dict[str, Any]:
-    stored = timeline.current(line.pk, release, line.grade)
-    if not stored and log.last_number(line.pk) <= _SHORT_LOG:
-        stored = _at_a_glance(line, release)
+def sections(request: PageRequest, school_class: SchoolClass, card: StudentCard, release: Release) -> dict[str, Any]:
+    stored = timeline.current(card.pk, release, card.grade)
+    if not stored and log.last_number(card.pk) <= _SHORT_LOG:
+        stored = _quick_timeline(card, release)
     if not stored:
-        return {"tracing": address(school_class, "trace", course=release.manifest.course, student=line.pk)}
+        return {"tracing": address(school_class, "trace", course=release.manifest.course, student=card.pk)}
     if not stored.steps:
         return {}
-    learner, now = timeline.learner_in(stored, release, line.grade), time.time()
+    learner, now = timeline.learner_in(stored, release, card.grade), time.time()
     notions = page_of(request, fading.faintest_first(learner, now), _FADING_A_PAGE, "fading")
     return {
         "maps": _maps(request, OverTime(stored, release, learner.grade)),
@@ -43,22 +43,22 @@ def sections(request: PageRequest, school_class: SchoolClass, line: StudentCard,
     }
 
 
-def download(request: PageRequest, line: StudentCard, release: Release) -> HttpResponse:
-    name = f"{line.name} {release.manifest.course} {request.GET['csv']}"
-    stored = timeline.current(line.pk, release, line.grade) or _at_a_glance(line, release)
+def download(request: PageRequest, card: StudentCard, release: Release) -> HttpResponse:
+    name = f"{card.name} {release.manifest.course} {request.GET['csv']}"
+    stored = timeline.current(card.pk, release, card.grade) or _quick_timeline(card, release)
     if not stored:
         return csv_response(name, ["Note"], [[UPDATING]])
     if request.GET["csv"] == "fading":
-        return _fading_file(name, stored, release, line.grade)
-    over_time = OverTime(stored, release, release.outline.grade_or_first(line.grade))
+        return _fading_file(name, stored, release, card.grade)
+    over_time = OverTime(stored, release, release.outline.grade_or_first(card.grade))
     header = ["From", "First answer", "Notion", "Answers", "Right (%)", "Ability (% of grade behind them)"]
     header += ["Mastery (%)", "Difficulty (%)", "Predicted chance (%)"]
     return csv_response(name, header, _rows(over_time, choice_asked(request, "by", SPANS, over_time.usual_span)))
 
 
-def _at_a_glance(line: StudentCard, release: Release) -> Timeline | None:
+def _quick_timeline(card: StudentCard, release: Release) -> Timeline | None:
     """None if one short step does not complete it."""
-    stored = timeline.advance(line.pk, release, line.grade, _GLANCE)
+    stored = timeline.advance(card.pk, release, card.grade, _QUICK_SECONDS)
     return stored if stored.taken == stored.total else None
 
 
@@ -91,7 +91,7 @@ def _maps(request: PageRequest, over_time: OverTime) -> dict[str, Any]:
     }
 
 
-def _shade(summary: Summary, measure: str) -> Shade:
+def _shade(summary: PeriodSummary, measure: str) -> Shade:
     return Shade.of(getattr(summary, measure))
 
 

@@ -14,7 +14,7 @@ _LEAST_RATIO = 1e-12  # interpolated weights can be slightly negative
 _OPTIONS = {"ftol": 1e-12, "gtol": 1e-5, "maxiter": 50}
 
 
-def own_peak(item: CompleteData, start: Floats, wrong: Floats, right: Floats, low: Floats, high: Floats) -> Floats:
+def item_optimum(item: CompleteData, start: Floats, wrong: Floats, right: Floats, low: Floats, high: Floats) -> Floats:
     """`wrong` and `right` are the posteriors (people, knots) at `start` of those who answered so."""
     before = item.curves(start[None])
 

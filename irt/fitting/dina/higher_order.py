@@ -24,7 +24,7 @@ _DAMPING = 0.3  # messages that go round a loop can swing for ever without it
 
 
 @dataclass(frozen=True, eq=False)
-class LevelsFit:
+class HigherOrderFit:
     slip: Floats
     guess: Floats
     ease: Floats
@@ -105,7 +105,7 @@ def _summing(group: Ints, groups: int) -> csr_array:
     return csr_array((np.ones(len(group)), (group, np.arange(len(group)))), shape=(groups, len(group)))
 
 
-def fit_levels(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> LevelsFit:
+def fit_higher_order(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> HigherOrderFit:
     beliefs, attributes = Beliefs(evidence), len(evidence.q.attributes)
     by_attribute = _summing(beliefs.attribute, attributes)
     slip, guess = (inside(np.full(evidence.items, rate)) for rate in (priors.slip, priors.guess))
@@ -118,7 +118,7 @@ def fit_levels(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cyc
         met, gained = beliefs.propagate(ease[:, None] + slope * LEVELS, odds)
         converged = bool(np.abs(met - last).max(initial=0) < tolerance)
         if converged or cycles >= max_cycles:
-            return LevelsFit(slip, guess, ease, slope, beliefs, log_likelihood + gained, converged, cycles)
+            return HigherOrderFit(slip, guess, ease, slope, beliefs, log_likelihood + gained, converged, cycles)
         last = met
         slip, guess = evidence.rates(met, priors)
         guess = np.minimum(guess, 1 - slip)  # a right answer never counts against a notion

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from notions.authoring.tag_suggestions import KINDS, SHOWN, Kind, Suggester
+from notions.authoring.tag_suggestions import KINDS, SHOWN, Suggester, TagKind
 from notions.course.content import Chapter, Course
 from server.courses import models
 from server.insights.prerequisites.models import AnswerSearch
@@ -11,7 +11,7 @@ from server.web.studio.mapping.texts import chapter_wording
 
 @dataclass(frozen=True)
 class ProposedTag:
-    kind: Kind
+    kind: TagKind
     notion: str
     title: str
     reason: str
@@ -20,7 +20,7 @@ class ProposedTag:
 
 def offers_for(
     row: models.Course, frame: Course, chapter: Chapter, dismissed: set[str]
-) -> dict[Kind, list[ProposedTag]]:
+) -> dict[TagKind, list[ProposedTag]]:
     titles = {notion.id: notion.title for notion in frame.notions}
     links = AnswerSearch.objects.filter(course=row).values_list("links", flat=True).first() or {}
     found = [

@@ -35,7 +35,7 @@ class StudentCard(NamedTuple):
 @dataclass(frozen=True)
 class ClassCards:
     release: Release
-    lines: list[StudentCard] = field(repr=False)
+    students: list[StudentCard] = field(repr=False)
     part: str | None  # of the cards, that the lines hold
 
     @property
@@ -44,28 +44,28 @@ class ClassCards:
 
     @property
     def behind(self) -> list[StudentCard]:
-        return [line for line in self.lines if not line.current]
+        return [card for card in self.students if not card.current]
 
     @property
     def oldest(self) -> datetime | None:
-        return min((line.made for line in self.lines if line.made), default=None)
+        return min((card.made for card in self.students if card.made), default=None)
 
     @cached_property
     def entries(self) -> np.ndarray:
-        """Those of every line, end to end."""
-        return np.frombuffer(b"".join(line.data for line in self.lines), _KINDS[self.part or "notions"])
+        """Those of every card, end to end."""
+        return np.frombuffer(b"".join(card.data for card in self.students), _KINDS[self.part or "notions"])
 
     @cached_property
     def owners(self) -> Ints:
         """The place in `lines` of each entry's student."""
-        counts = np.array([len(line.data) // self.entries.itemsize for line in self.lines], int)
-        return np.repeat(np.arange(len(self.lines)), counts)
+        counts = np.array([len(card.data) // self.entries.itemsize for card in self.students], int)
+        return np.repeat(np.arange(len(self.students)), counts)
 
     @cached_property
     def grades(self) -> Ints:
-        """For each line, the last grade whose notions the student should know."""
+        """For each card, the last grade whose notions the student should know."""
         outline = self.release.outline
-        own = np.array([outline.grade_or_first(line.grade) for line in self.lines], int)
+        own = np.array([outline.grade_or_first(card.grade) for card in self.students], int)
         return own.clip(min=outline.grade_or_first(None))
 
     @cached_property
@@ -86,20 +86,20 @@ def releases_of(school_class: SchoolClass) -> list[Release]:
     return [opened(slug, digest) for slug, digest in live.values_list("slug", "releases__digest")]
 
 
-def sheet_of(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> ClassCards:
+def load_cards(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> ClassCards:
     """One query, however many students."""
     of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
-    card = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
+    own = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
     stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
     rows = students.annotate(
-        card=card, last=last_numbers(), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
+        card=own, last=last_numbers(), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
     ).values_list("pk", "name", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
     lines = []
     for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:
-        line = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
+        card = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
         if logged and (basis, number) == (basis_of(release, grade), logged) and now < good_until:
-            line = line._replace(current=True, made=moment(made), last_answer=moment(answered), data=b"".join(data))
-        lines.append(line)
+            card = card._replace(current=True, made=moment(made), last_answer=moment(answered), data=b"".join(data))
+        lines.append(card)
     return ClassCards(release, lines, part)
 
 

@@ -9,7 +9,7 @@ from math import ceil
 from notions.course.content import Chapter
 from notions.plain import searchable
 from server.infra.wording import counted
-from server.web.studio.mapping.drawing import LONG_TITLE, Box, Column, Drawing, Links, untangled
+from server.web.studio.mapping.drawing import LONG_TITLE, Box, BoxColumn, Drawing, Links, untangled
 from server.web.studio.tagging.catalogue import Catalogue
 
 MOST_BOXES = 120  # beyond this, chapters are drawn in groups
@@ -21,12 +21,12 @@ _LINKS_IN = 12  # to each box: the strongest
 
 
 @dataclass(frozen=True)
-class Group:
+class ChapterGroup:
     title: str
     chapters: Sequence[Chapter]
 
 
-class Atlas:
+class CourseMap:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue, self.chapters, self.notions = catalogue, catalogue.chapters, catalogue.notions
         self.place = {chapter: place for place, chapter in enumerate(self.chapters)}
@@ -52,7 +52,7 @@ class Atlas:
         """Those that teach it come first."""
         return list(dict.fromkeys(self.catalogue.teaching(notion) + self.catalogue.needing(notion)))
 
-    def groups(self, grade: int) -> list[Group]:
+    def groups(self, grade: int) -> list[ChapterGroup]:
         """By unit or by area where that gives a few groups, or else in runs that follow the course's order."""
         chapters = [chapter for chapter in self.chapters.values() if chapter.grade == grade]
         for level in ("unit", "area"):
@@ -61,10 +61,10 @@ class Atlas:
                 names = Counter(getattr(self.notions[n], level) for n in chapter.expected if n in self.notions)
                 named[next((name for name, _ in names.most_common() if name), "Other")].append(chapter)
             if 1 < len(named) <= _GROUPS_A_GRADE:
-                return [Group(name, named[name]) for name in sorted(named)]
+                return [ChapterGroup(name, named[name]) for name in sorted(named)]
         size = max(_GROUPS_A_GRADE, ceil(len(chapters) / _GROUPS_A_GRADE))
         runs = [chapters[start : start + size] for start in range(0, len(chapters), size)]
-        return [Group(f"{run[0].title} …" if run[1:] else run[0].title, run) for run in runs]
+        return [ChapterGroup(f"{run[0].title} …" if run[1:] else run[0].title, run) for run in runs]
 
     def overview(self) -> Drawing:
         columns, members = [], {}
@@ -74,7 +74,7 @@ class Atlas:
                 name, query = f"g{grade}-{number}", {"grade": grade, "group": number}
                 boxes.append(Box(name, group.title, query, counted(len(group.chapters), "chapter"), "group"))
                 members[name] = group.chapters
-            columns.append(Column(f"Grade {grade}", boxes))
+            columns.append(BoxColumn(f"Grade {grade}", boxes))
         return Drawing(columns, self._links(members))
 
     def by_grade(self, chapters: Collection[Chapter], marked: Mapping[str, str] | None = None) -> Drawing:
@@ -82,7 +82,7 @@ class Atlas:
         columns = []
         for grade, some in groupby(sorted(chapters, key=lambda each: self.place[each.id]), lambda each: each.grade):
             boxes = [self._marked_box(chapter, marked) for chapter in some]
-            columns.append(Column(f"Grade {grade}", boxes))
+            columns.append(BoxColumn(f"Grade {grade}", boxes))
         links = self._links({self._name(chapter): [chapter] for chapter in sorted(chapters, key=self._name)})
         return Drawing(untangled(columns, links), links)
 

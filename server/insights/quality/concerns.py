@@ -8,12 +8,12 @@ import numpy as np
 
 from irt.arrays import Bools, Floats
 from irt.fitting.analysis import distractors
-from irt.fitting.analysis.item_report import Record, fits_poorly
+from irt.fitting.analysis.item_report import ItemRecord, fits_poorly
 from notions.course.grading import Response, as_typed
 from notions.course.question import TYPED_KINDS, Question
 from notions.plain import to_json
 from server.fitting.small_counts import FEWEST_STUDENTS
-from server.insights.quality.details import FEWEST_TO_JUDGE, Details, Estimate, Pick, Point
+from server.insights.quality.details import FEWEST_TO_JUDGE, CurvePoint, Estimate, QuestionDetails, ResponseShares
 from server.insights.quality.models import Concern, Statistics
 
 _Z95 = 1.96
@@ -33,7 +33,7 @@ class Observed:
     responses: list[Response]
 
 
-def judged(question: Question, fitted: Record, observed: Observed) -> Statistics:
+def judged(question: Question, fitted: ItemRecord, observed: Observed) -> Statistics:
     """Unsaved, and without its course. `fitted` is one of `item_records`."""
     details, concern, urgency = _estimates(fitted), None, 0.0
     if len(observed.correct) >= FEWEST_TO_JUDGE:
@@ -43,7 +43,9 @@ def judged(question: Question, fitted: Record, observed: Observed) -> Statistics
         bands = distractors.bands(observed.ability, observed.correct)
         details = replace(
             details,
-            points=tuple(Point(band.ability, band.answers, _rounded(band.share, *band.interval)) for band in bands),
+            points=tuple(
+                CurvePoint(band.ability, band.answers, _rounded(band.share, *band.interval)) for band in bands
+            ),
             picks=_picks(question, observed),
             rival=tuple(rival.split(_JOINER)) if rival else (),
         )
@@ -62,10 +64,10 @@ def judged(question: Question, fitted: Record, observed: Observed) -> Statistics
 
 
 def _concern(
-    question: Question, fitted: Record, details: Details, correct: Bools, lead: float
+    question: Question, fitted: ItemRecord, details: QuestionDetails, correct: Bools, lead: float
 ) -> tuple[Concern | None, float]:
     """The gravest, and a number that is higher the surer it is. But for a wrong key, the whole interval must agree."""
-    low, high = distractors.Band(0, len(correct), int(correct.sum())).interval
+    low, high = distractors.AbilityBand(0, len(correct), int(correct.sum())).interval
     if lead or fitted["likely_wrong_key"]:
         return Concern.WRONG_KEY, max(lead, -fitted["ability_correlation"] * math.sqrt(len(correct) - 1))
     if high < max(question.guessing_floor, _HARD_WITHOUT_GUESSING):
@@ -77,13 +79,13 @@ def _concern(
     return (Concern.TOO_EASY, low) if low > _TOO_EASY else (None, 0.0)
 
 
-def _estimates(fitted: Record) -> Details:
+def _estimates(fitted: ItemRecord) -> QuestionDetails:
     """Each interval is taken on the scale of its prior, so that it stays within what the parameter can be."""
     a, b, c = (fitted[name] for name in "abc")
     on_a, on_b, on_c = (_Z95 * (fitted[f"se_{name}"] or 0.0) for name in "abc")
     times = math.exp(min(on_a / a, 5))
     odds = math.exp(min(on_c / (c * (1 - c)), 10)) if c else 1.0
-    return Details(
+    return QuestionDetails(
         _rounded(a, a / times, a * times),
         _rounded(b, b - on_b, b + on_b),
         _rounded(c, c / (c + (1 - c) * odds), c / (c + (1 - c) / odds)),
@@ -99,7 +101,7 @@ def _plain(question: Question, response: Response) -> Response:
     return tuple(map(as_typed, response[:1])) if question.kind in TYPED_KINDS else tuple(sorted(set(response)))
 
 
-def _picks(question: Question, observed: Observed) -> tuple[Pick, ...]:
+def _picks(question: Question, observed: Observed) -> tuple[ResponseShares, ...]:
     """What someone typed may tell who they are, so a response is kept only if several students gave it."""
     known = np.flatnonzero([bool(response) for response in observed.responses])
     if len(known) < FEWEST_TO_JUDGE:
@@ -115,4 +117,6 @@ def _picks(question: Question, observed: Observed) -> tuple[Pick, ...]:
         shown = [choice.id for choice in question.choices]
     sizes = np.bincount(thirds).tolist()
     shares = [[round(own[each] / size, 3) for own, size in zip(counts, sizes, strict=True)] for each in shown]
-    return tuple(Pick(each, (weak, middle, strong)) for each, (weak, middle, strong) in zip(shown, shares, strict=True))
+    return tuple(
+        ResponseShares(each, (weak, middle, strong)) for each, (weak, middle, strong) in zip(shown, shares, strict=True)
+    )

@@ -8,14 +8,14 @@ import numpy as np
 
 from irt.arrays import Bools, Floats, Ints
 from notions.course.content import Notion
-from server.insights.reports.bands import Level, are_mastered, level_of
-from server.insights.reports.sheets import ClassCards
+from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
+from server.insights.reports.class_cards import ClassCards
 
 COLUMNS_A_PAGE = 20
 _FIELDS = {"notion": ("id",), "unit": ("area", "unit"), "area": ("area",)}  # that tell one column from another
 
 
-class Column(NamedTuple):
+class HeatColumn(NamedTuple):
     title: str
     scope: dict[str, str]  # the query that looks at it alone
 
@@ -24,7 +24,7 @@ class Column(NamedTuple):
 class HeatMap:
     by: str
     ways: list[str]  # that this part of the course can be shown by
-    columns: list[Column]
+    columns: list[HeatColumn]
     untouched: int  # notions that have questions, and that nobody has begun
     not_assessed: int
     levels: Floats  # (students, columns): the mean over the notions begun, and NaN where there is none
@@ -32,25 +32,25 @@ class HeatMap:
     mastered: np.ndarray  # every notion of the column
     lowest_first: list[int]  # the students
 
-    def cell(self, student: int, column: int) -> Level | None:
+    def cell(self, student: int, column: int) -> MasteryLevel | None:
         if not (questions := self.questions.item(student, column)):
             return None
         return level_of(self.levels.item(student, column), questions, mastered=self.mastered.item(student, column))
 
-    def average(self, column: int) -> Level:
+    def average(self, column: int) -> MasteryLevel:
         """Of the students who have begun it."""
         level, questions = float(np.nanmean(self.levels[:, column])), int(self.questions[:, column].sum())
         return level_of(level, questions, mastered=False)
 
 
-def heat_map(sheet: ClassCards, scope: Mapping[str, str], by: str | None) -> HeatMap:
+def heat_map(cards: ClassCards, scope: Mapping[str, str], by: str | None) -> HeatMap:
     """`scope` may name an area, a unit or a notion. Only columns that somebody has begun are kept."""
-    syllabus = sheet.syllabus
+    syllabus = cards.syllabus
     inside = np.ones(len(syllabus.notions), bool)
     for name, value in scope.items():
         inside &= np.array([getattr(n, "id" if name == "notion" else name) == value for n in syllabus.notions], bool)
-    chosen = inside[sheet.entries["notion"]]
-    entries, owners = sheet.entries[chosen], sheet.owners[chosen]
+    chosen = inside[cards.entries["notion"]]
+    entries, owners = cards.entries[chosen], cards.owners[chosen]
     begun = [syllabus.notions[place] for place in np.flatnonzero(np.bincount(entries["notion"])).tolist()]
     ways = [way for way in _FIELDS if way == "notion" or (way not in scope and any(getattr(n, way) for n in begun))]
     ways = ways[:1] if "notion" in scope else ways
@@ -66,18 +66,18 @@ def heat_map(sheet: ClassCards, scope: Mapping[str, str], by: str | None) -> Hea
         [_column(notion, by) for notion in heads.values()],
         int((inside & syllabus.assessed).sum()) - len(begun),
         int((inside & ~syllabus.assessed).sum()),
-        *_rolled_up(entries, owners * len(heads) + column_of[entries["notion"]], len(sheet.lines), sizes),
-        _lowest_first(sheet, chosen),
+        *_rolled_up(entries, owners * len(heads) + column_of[entries["notion"]], len(cards.students), sizes),
+        _lowest_first(cards, chosen),
     )
 
 
-def _lowest_first(sheet: ClassCards, chosen: Bools) -> list[int]:
+def _lowest_first(cards: ClassCards, chosen: Bools) -> list[int]:
     """By the mean of the chosen entries. Later grades' notions count only where there is nothing else."""
-    due = chosen & ~sheet.ahead
+    due = chosen & ~cards.ahead
     counted = due if due.any() else chosen
-    owners, students = sheet.owners[counted], len(sheet.lines)
+    owners, students = cards.owners[counted], len(cards.students)
     begun = np.bincount(owners, minlength=students)
-    sums = np.bincount(owners, sheet.entries["level"][counted], students)
+    sums = np.bincount(owners, cards.entries["level"][counted], students)
     order: list[int] = np.argsort(np.where(begun, sums / np.maximum(begun, 1), np.inf), kind="stable").tolist()
     return order
 
@@ -107,8 +107,8 @@ def _key(notion: Notion, by: str) -> tuple[str, ...]:
     return tuple([getattr(notion, name) for name in _FIELDS[by]])
 
 
-def _column(notion: Notion, by: str) -> Column:
+def _column(notion: Notion, by: str) -> HeatColumn:
     if by == "notion":
-        return Column(notion.title, {"notion": notion.id})
+        return HeatColumn(notion.title, {"notion": notion.id})
     other = f"Other notions in {notion.area}" if by == "unit" and notion.area else "Other notions"
-    return Column(getattr(notion, by) or other, dict(zip(_FIELDS[by], _key(notion, by), strict=True)))
+    return HeatColumn(getattr(notion, by) or other, dict(zip(_FIELDS[by], _key(notion, by), strict=True)))

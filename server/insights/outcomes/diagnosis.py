@@ -11,7 +11,7 @@ from irt.items import Items
 from notions.course.release import Release
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.insights.outcomes.sittings import Reply, answers_in
+from server.insights.outcomes.sittings import GradedAnswer, answers_in
 from server.traces.learners import live, opened
 
 _EARLIER_RELEASES = 3  # searched for questions that have since been retired or given a new key
@@ -23,7 +23,7 @@ class Student(NamedTuple):
     username: str
 
 
-class _Known(NamedTuple):
+class _TaggedQuestion(NamedTuple):
     titles: dict[str, str]  # of its notions
     curve: tuple[float, float, float]  # a, b and c, with b counted from the mean of its chapter's grade
 
@@ -64,7 +64,7 @@ def diagnose_class(test: Assignment, school_class: SchoolClass) -> ClassDiagnosi
     )
 
 
-def _questions(test: Assignment, replies: list[Reply]) -> dict[str, _Known]:
+def _questions(test: Assignment, replies: list[GradedAnswer]) -> dict[str, _TaggedQuestion]:
     """By item. The live release comes first, so that a mended tag mends the diagnosis."""
     wanted, release = {reply.item for reply in replies if reply.item}, live(test.course)
     found = _listed(release, wanted) if release else {}
@@ -78,12 +78,12 @@ def _questions(test: Assignment, replies: list[Reply]) -> dict[str, _Known]:
     return {item: found[item] for item in sorted(found) if found[item].titles}
 
 
-def _listed(release: Release, items: set[str]) -> dict[str, _Known]:
+def _listed(release: Release, items: set[str]) -> dict[str, _TaggedQuestion]:
     outline, parameters = release.outline, release.tuning.parameters
     found = {}
     for item in items & outline.bank.index.keys():
         place = outline.bank.index[item]
         hardness = parameters.b[place] - parameters.grade_mean(outline.item_grades[place])
         titles = {notion: outline.notion_titles.get(notion, notion) for notion in outline.bank.notions[place]}
-        found[item] = _Known(titles, (parameters.a[place], hardness, parameters.c[place]))
+        found[item] = _TaggedQuestion(titles, (parameters.a[place], hardness, parameters.c[place]))
     return found

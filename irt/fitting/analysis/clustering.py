@@ -20,14 +20,14 @@ _MARGIN = 1.1  # over the strongest pattern that chance gave
 
 
 @dataclass(frozen=True, eq=False)
-class Likeness:
+class ItemClusters:
     items: Ints
     group: Ints  # of each of `items`, from 0, the largest first
     places: Floats  # (items, 2), from 0 to 1
 
 
 @threadpool_limits.wrap(limits=1)
-def likeness(person: Ints, item: Ints, surprise: Floats) -> Likeness | None:
+def cluster_items(person: Ints, item: Ints, surprise: Floats) -> ItemClusters | None:
     """`surprise` is each answer less its chance. None unless the answers hold a pattern that chance would not."""
     counts = np.bincount(item)
     items = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_ITEMS, np.sum(counts >= FEWEST_ANSWERS))])
@@ -48,7 +48,7 @@ def likeness(person: Ints, item: Ints, surprise: Floats) -> Likeness | None:
     # Ability is taken out, so n groups differ along n - 1 patterns.
     group = KMeans(count + 1, n_init=10, random_state=0).fit_predict(normalize(loadings[:, -count:]))
     by_size = np.argsort(np.argsort(-np.bincount(group), kind="stable"))
-    return Likeness(items, by_size[group], minmax_scale(_flattened(loadings, count)))
+    return ItemClusters(items, by_size[group], minmax_scale(_flattened(loadings, count)))
 
 
 def _agreement(cells: tuple[Ints, Ints], surprise: Floats) -> Floats:

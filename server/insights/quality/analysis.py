@@ -8,10 +8,10 @@ import numpy as np
 from django.db import transaction
 
 from irt.arrays import Ints
+from irt.fitting.analysis.clustering import cluster_items
 from irt.fitting.analysis.item_fit import item_fit
 from irt.fitting.analysis.item_report import item_records
-from irt.fitting.analysis.left_out import left_out
-from irt.fitting.analysis.likeness import likeness
+from irt.fitting.analysis.leave_one_out import leave_one_out
 from irt.fitting.calibration.fit import Priors, calibrate
 from irt.fitting.calibration.standard_errors import standard_errors
 from irt.fitting.tracer.item_layer import people_by_grade
@@ -23,7 +23,7 @@ from server.courses.models import Course
 from server.courses.stored import from_body
 from server.fitting.evidence import Evidence, load_evidence
 from server.fitting.small_counts import FEWEST_STUDENTS
-from server.insights.quality.judging import Observed, judged
+from server.insights.quality.concerns import Observed, judged
 from server.insights.quality.models import Analysis, Statistics
 from server.traces.models import Record
 
@@ -83,11 +83,11 @@ def _statistics(course: Course, outline: Outline, firsts: Evidence, answered: _A
     fit = calibrate(*data, len(outline.bank), priors=priors, groups=groups, tolerance=1e-3)
     errors = standard_errors(*data, fit, priors=priors, groups=groups)
     fitted = item_records(outline.bank.items, fit, errors, item_fit(*data, fit, groups=groups))
-    ability, chance = left_out(*data, fit, groups)
+    ability, chance = leave_one_out(*data, fit, groups)
     means = replace(guess, grade_means=dict(zip(grades.tolist(), fit.group_means.tolist(), strict=True)))
 
     is_current = np.array([item in answered.current for item in outline.bank.items])[answers.item]
-    alike = likeness(person[is_current], answers.item[is_current], (answers.correct - chance)[is_current])
+    alike = cluster_items(person[is_current], answers.item[is_current], (answers.correct - chance)[is_current])
     mapped = (
         dict(zip(alike.items.tolist(), zip(alike.group.tolist(), alike.places.tolist(), strict=True), strict=True))
         if alike

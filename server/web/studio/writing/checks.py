@@ -11,11 +11,11 @@ from server.courses.models import Course
 from server.courses.stored import versions_of
 from server.releases.live_parts import published_question
 from server.releases.models import live_release
-from server.web.studio.writing.typed import sentence
+from server.web.studio.writing.text_input import sentence
 
 
 @dataclass(frozen=True)
-class Change:
+class QuestionChange:
     published: bool  # whether it is measured from what students have now, or else from the draft
     what: str  # "nothing", "wording", "key" or "choices"
 
@@ -30,15 +30,15 @@ def question_faults(course: Course, question: Question) -> list[str]:
     return list(dict.fromkeys([*map(sentence, faults_of(question)), *faults_of_texts(course, question.texts)]))
 
 
-def change_of(course: Course, question: Question, saved: Question | None) -> Change | None:
+def change_of(course: Course, question: Question, saved: Question | None) -> QuestionChange | None:
     """None for a new question."""
     live = live_release(course)
     published = published_question(live, versions_of(course, question.id)) if live else None
     if not (before := published or saved):
         return None
     if before.item == question.item:
-        return Change(bool(published), "nothing" if before.version == question.version else "wording")
+        return QuestionChange(bool(published), "nothing" if before.version == question.version else "wording")
     # Old answers can be marked again as long as they still mean something.
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
-    return Change(bool(published), "key" if is_a_new_key else "choices")
+    return QuestionChange(bool(published), "key" if is_a_new_key else "choices")

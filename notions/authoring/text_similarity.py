@@ -34,7 +34,7 @@ def _stem(word: str) -> str:
     return word.removesuffix("s")[:_STEM]
 
 
-class Wording:
+class TextIndex:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._words = {name: words_of(text) for name, text in texts.items()}
         counts = Counter(chain.from_iterable(self._words.values()))
