@@ -28,7 +28,7 @@ class Belief:
 
     @classmethod
     def newcomer(cls, grade_mean: ArrayLike) -> "Belief":
-        """What is known of someone who has answered nothing: their grade's spread, which sets the unit."""
+        """The prior for someone with no answers: their grade's mean, and a variance of 1, which sets the scale."""
         mean = np.array(grade_mean, dtype=float)
         return cls(mean, np.ones_like(mean))
 
@@ -37,12 +37,12 @@ class Belief:
         return self.mean[..., None] + np.sqrt(self.variance)[..., None] * _NODES
 
     def faded(self, grade_mean: float | Floats, kept: float | Floats) -> "Belief":
-        """The belief about a later ability, which correlates `kept` with this one."""
+        """The belief about a later ability, whose correlation with this one is `kept`."""
         return Belief(grade_mean + kept * (self.mean - grade_mean), 1 + kept**2 * (self.variance - 1))
 
 
 def log_likelihood(items: Items, correct: Bools, abilities: Floats) -> Floats:
-    """(..., answers) and (..., nodes) in, (..., nodes) out."""
+    """`correct` is (..., answers). `abilities` and the result are (..., nodes)."""
     chance = Items(items.a[..., None], items.b[..., None], items.c[..., None]).chance(abilities[..., None, :])
     likelihood = np.where(correct[..., None], chance, 1 - chance)
     total: Floats = np.log(likelihood + 1e-300).sum(axis=-2)

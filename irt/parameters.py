@@ -64,7 +64,7 @@ class Parameters:
         )
 
     def covering(self, bank: Bank, guess: Items) -> "Parameters":
-        """Parameters for exactly the items of `bank`. One that nobody had answered takes its `guess`."""
+        """Parameters for exactly the items of `bank`. Items that nobody had answered take their `guess`."""
         known = {item: row for item, row in numbered(self.items).items() if self.answered[row]}
         rows = np.array([known.get(item, len(self.items) + n) for n, item in enumerate(bank.items)], dtype=int)
         both = Items(np.append(self.a, guess.a), np.append(self.b, guess.b), np.append(self.c, guess.c))

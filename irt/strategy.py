@@ -56,7 +56,7 @@ def cut_points(pools: Items, newcomer: Belief, length: int, target: float, estim
 
 
 def chapter_prior(earlier: Belief, grade_mean: float | Floats) -> Belief:
-    """What earlier sittings say of this chapter. Its deviation is at least 0.6, so five answers can move it."""
+    """The prior for a chapter, from earlier sittings. Its deviation is at least 0.6, so five answers move it."""
     return earlier.faded(grade_mean, CHAPTER_CORRELATION)
 
 
@@ -67,7 +67,7 @@ def strategy_of(ability: float, cuts: CutPoints) -> Strategy:
 
 
 def choose_strategy(ability: float, cuts: CutPoints, right: int, asked: int) -> Strategy:
-    """The strategy of `ability`, held to what just happened so that a prior cannot overrule it."""
+    """The strategy for `ability`, limited by the score so that the prior cannot contradict this quiz."""
     if asked < SHORTEST_JUDGED_QUIZ:
         return Strategy.CONTINUATION
     if right in (0, asked):

@@ -42,7 +42,7 @@ class State:
 
 
 class Tracer:
-    """A layer that the parameters name but that has no network yet only keeps its state, for training it."""
+    """A layer that has parameters but no network yet predicts nothing. It only keeps the state to train on."""
 
     def __init__(self, bank: Bank, models: Models) -> None:
         parameters = models.parameters

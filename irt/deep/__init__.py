@@ -3,4 +3,4 @@
 from importlib.util import find_spec
 
 INSTALLED = find_spec("torch") is not None
-NAMES = ("deep-irt", "forgetting", "neural-cd")  # of `models.MODELS`, for those who must do without torch
+NAMES = ("deep-irt", "forgetting", "neural-cd")  # the keys of `models.MODELS`, which cannot be imported without torch

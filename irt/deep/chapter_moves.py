@@ -1,4 +1,4 @@
-"""The counted moves from one chapter to the next, which stand in for the network while histories are few."""
+"""Counts of moves between chapters. With little training data, they outweigh the network's prediction."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,7 +15,7 @@ def counted(left: Ints, reached: Ints) -> Ints:
 
 class Moves:
     def __init__(self, moves: Ints, places: Ints, chapters: int) -> None:
-        """`places` says where each chapter of `moves` is now: -1 if it is gone, `chapters` for a history's opening."""
+        """`places` maps chapter numbers of `moves` to today's: -1 if removed, `chapters` for the start token."""
         left, reached, count = places[moves[:, 0]], places[moves[:, 1]], moves[:, 2].astype(np.float32)
         kept = (left >= 0) & (reached >= 0)
         self.counts = csr_array((count[kept], (left[kept], reached[kept])), shape=(chapters + 1, chapters))
@@ -23,6 +23,6 @@ class Moves:
         self.network_worth = max(1.0, per_chapter**2 / _DOUBT)  # in moves
 
     def blended(self, present: Ints, chances: Floats) -> Floats:
-        """The network's chances are a prior on the moves out of the present chapter, which grows with its training."""
+        """Adds the network's chances to the counts as a prior, which weighs more the more data trained it."""
         weights = self.counts[present].toarray() + self.network_worth * chances
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))

@@ -90,7 +90,7 @@ class DeepIrt:
         return EnsembleOutput(*values)
 
     def trace(self, answers: Answers) -> EnsembleOutput:
-        """For every row, how things stood just before it was answered."""
+        """For every row, the ensemble's output just before that answer."""
         values = np.empty((3, len(self.members), len(answers)))
         for state, rows in replay(self, answers):
             step = self.reading(state, np.arange(len(rows)), answers.item[rows])

@@ -14,12 +14,12 @@ HEADS = ("1pl", "2pl", "deep-irt")
 ABILITY_WEIGHT = 3.0  # Deep-IRT's λ
 SLOTS, VALUES = 16, 32
 _KEY, _HIDDEN = 32, 32
-# Standard deviations of the priors on what an item has of its own.
+# Standard deviations of the priors on each item's own parameters.
 _DIFFICULTY_SPREAD, _DISCRIMINATION_SPREAD, _KEY_SPREAD = 1.0, 0.25, 0.1
 
 
 class ItemEncoding(NamedTuple):
-    """What a member makes of some items, whoever answers them."""
+    """A network's encoding of some items, which does not depend on the learner."""
 
     key: Tensor
     attention: Tensor
@@ -70,7 +70,7 @@ class MemoryNetwork(nn.Module):
         return erase.sigmoid(), add.tanh()
 
     def ability(self, asked: ItemEncoding, read: Tensor) -> Tensor:
-        """In logits, and 0 for an empty memory: so difficulty is all that tells items apart for a newcomer."""
+        """In logits. It is 0 for an empty memory, so a newcomer's chances depend on difficulty alone."""
         gate, context = self.focus(asked.key).split([VALUES, _HIDDEN], -1)
         summary = (self.summary(torch.cat([read, read * gate], -1)) + context).tanh() - context.tanh()
         ability: Tensor = self.to_ability(summary)[..., 0]

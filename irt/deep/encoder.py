@@ -1,4 +1,4 @@
-"""The convolutional-recurrent encoder: what a history amounts to after each of its visits."""
+"""The convolutional-recurrent encoder: a vector that sums up a learner's history after each visit."""
 
 from torch import Tensor, nn
 from torch.nn.functional import pad
@@ -9,7 +9,7 @@ _KERNEL = 3  # visits
 
 
 class Encoder(nn.Module):
-    """The convolution is padded on the side of the past alone, and nothing is pooled: no step sees a later one."""
+    """The convolution is causal (padded on the left, with no pooling), so no step sees a later one."""
 
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()

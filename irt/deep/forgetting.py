@@ -37,7 +37,7 @@ def load(weights: bytes, bank: Bank) -> "ForgettingTracer":
 class ForgettingState:
     """Every array has one row per learner."""
 
-    notions: NotionTable  # the memory, then the time and the number of its last answer, then how many it has had
+    notions: NotionTable  # columns: the memory, the time and index of the notion's last answer, its answer count
     overall: Tensor  # (2, learners, WIDTH): the LSTM's output and cell
     time: Floats
     answered: Floats
@@ -72,7 +72,7 @@ class ForgettingTracer:
 
     @one_thread()
     def mastery(self, state: ForgettingState, learner: Ints, notion: Ints, now: float | Floats) -> Floats:
-        """Equations 16 to 18, for each (learner, notion): the chance at `now` on an item of which nothing is known.
+        """Equations 16 to 18, for each (learner, notion): the chance at `now` of answering an unknown item.
 
         A notion is a place in `bank.notion_names`.
         """

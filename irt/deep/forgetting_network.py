@@ -21,19 +21,19 @@ WIDTH = 32
 _CAUSES = 4
 _UNKNOWN_ITEMS, _UNKNOWN_NOTIONS = 0.05, 0.1  # the shares hidden in training
 _DROPOUT = 0.2
-_DIFFICULTY_PACE = 8.0  # a rare item has few steps in which to reach its difficulty
+_DIFFICULTY_PACE = 8.0  # scales the parameter, so that a rarely answered item learns its difficulty in few steps
 _DIFFICULTY_SPREAD, _EMBEDDING_SPREAD = 0.8, 0.04  # of their normal priors
 
 
 def causes(now: Floats, last_on_notion: Floats, last_on_any: Floats, repeats: Floats, between: Floats) -> Tensor:
-    """What forgetting goes by: two gaps in time, the tries at the notion, and the other answers since the last one."""
+    """The forgetting layer's inputs: two time gaps, tries at the notion, and other answers since the last."""
     gaps = [np.maximum(now // TICK - last // TICK - 1, 0) * (last > 0) for last in (last_on_notion, last_on_any)]
     return torch.from_numpy(np.log1p(np.stack([*gaps, repeats, between], axis=1))).float()
 
 
 @dataclass(frozen=True, eq=False)
 class EmbeddedItems:
-    """Some items as the network sees them. A touch is one notion of one item."""
+    """Some items, embedded. A "touch" is one (item, notion) pair, and `owner` is the index of its item."""
 
     owner: Tensor  # (touches,)
     notion_rows: Tensor  # (touches,)
@@ -48,7 +48,7 @@ class EmbeddedItems:
 
 
 class ForgettingLayer(nn.Module):
-    """Equations 9 to 11. It starts out keeping everything."""
+    """Equations 9 to 11. The initial weights forget nothing."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class ForgettingLayer(nn.Module):
 
 
 class ForgettingNetwork(nn.Module):
-    """With `forgets` false it lacks the forgetting layer, and is otherwise the same, down to its first weights."""
+    """`forgets=False` is the ablation: no forgetting layer, but the same other layers and initial weights."""
 
     def __init__(self, vocabulary: Vocabulary, *, forgets: bool) -> None:
         super().__init__()
@@ -77,7 +77,7 @@ class ForgettingNetwork(nn.Module):
         self.hidden = nn.Linear(4 * WIDTH + 1, 2 * WIDTH)
         self.output = nn.Linear(2 * WIDTH, 1)
         with torch.no_grad():
-            # Open gates: what an answer taught outlasts the next few from the first epoch on.
+            # Start with the gates open, so that an answer's effect outlasts the next few from the first epoch on.
             self.learning.bias_ih.view(4, WIDTH)[[1, 3]] += 2
             self.get_parameter("overall.bias_ih_l0").view(4, WIDTH)[1] += torch.linspace(0, 4, WIDTH)
             self.answer.weight.view(WIDTH, 2, -1)[:, :, -1] = 0.5 * torch.randn(WIDTH, 1) * torch.tensor([1, -1])
@@ -133,7 +133,7 @@ class ForgettingNetwork(nn.Module):
         return logits.new_zeros(batch.real.shape).masked_scatter(torch.from_numpy(batch.real), logits)
 
     def _memories(self, chains: Runs, asked: EmbeddedItems, answer: Tensor, why: Tensor) -> Tensor:
-        """What each touch finds. A chain is one learner's touches of one notion, and all chains move in step."""
+        """The memory before each touch. A chain is one learner's touches of one notion; chains advance together."""
         steps = list(chains.steps())
         order, sizes = torch.from_numpy(np.concatenate(steps)), [len(touches) for touches in steps]
         inputs = (torch.split(each, sizes) for each in (why[order], answer[asked.owner[order]], asked.weights[order]))

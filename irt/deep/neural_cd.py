@@ -42,7 +42,7 @@ class DiagnosisState:
 
 
 class NeuralDiagnosis:
-    """Neither the order of answers nor their times matter to it."""
+    """The model ignores the order and the times of answers."""
 
     def __init__(self, bank: Bank, network: DiagnosisNetwork, vocabulary: Vocabulary) -> None:
         self.bank = bank

@@ -17,11 +17,11 @@ from irt.fitting.answers import Answers
 
 _WIDTHS = 32, 16
 _UNKNOWN_ITEMS, _UNKNOWN_NOTIONS = 0.02, 0.02  # the shares hidden in training
-_PACE = 3.0  # a rare item has few steps in which to reach its traits
+_PACE = 3.0  # scales the parameters, so that a rarely answered item learns its traits in few steps
 # An item's traits, and the spreads of their normal priors.
 _DIFFICULTY, _DISCRIMINATION, _OFFSET, _PRECISION, _RIGHT, _WRONG = range(6)
 _SPREADS = torch.tensor([0.8, 0.4, 0.5, 0.4, 0.4, 0.4])
-_SHUFFLED = 0.5  # of the windows in training: a test in a fixed order would leave its last items never evidence
+_SHUFFLED = 0.5  # share of training windows; otherwise a test's last items would never be seen as evidence
 
 
 class DiagnosisNetwork(nn.Module):
@@ -29,7 +29,7 @@ class DiagnosisNetwork(nn.Module):
         super().__init__()
         notions, (wide, narrow) = len(vocabulary.notions) + 1, _WIDTHS
         self.items = nn.Parameter(torch.zeros(len(vocabulary.items) + 1, len(_SPREADS)))
-        # A notion's mean, and before a softplus the weights of all answers and of its own, and the latter's precision.
+        # Per notion: mean, weight of all answers, weight of its own, their precision (the last 3 pre-softplus).
         self.notions = nn.Parameter(torch.zeros(notions, 4))
         self.any_notion = nn.Parameter(torch.tensor([0.0, 1.0, 0.0, 2.0]))
         self.overall_precision = nn.Parameter(torch.tensor(2.0))
@@ -44,7 +44,7 @@ class DiagnosisNetwork(nn.Module):
         return _PACE * self.items.index_select(0, items) * (items != UNKNOWN)[:, None]
 
     def evidence(self, traits: Tensor, correct: Tensor) -> Tensor:
-        """(answers, 2): what each says, and how precisely. A right one counts for, and more so the harder its item."""
+        """(answers, 2): each answer's evidence and precision. A right answer to a harder item counts for more."""
         precision, hardness = traits[:, _PRECISION].exp(), traits[:, _DIFFICULTY] - traits[:, _OFFSET]
         right, wrong = torch.sigmoid(traits[:, _RIGHT] + hardness), -torch.sigmoid(traits[:, _WRONG] - hardness)
         return torch.stack([4 * precision * torch.where(correct, right, wrong), precision], dim=1)

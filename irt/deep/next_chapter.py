@@ -41,7 +41,7 @@ class NextChapter:
 
     @one_thread()
     def after(self, visits: Visits, rows: Ints) -> Floats:
-        """As things stood at the end of each of these visits. Row -1 is before any."""
+        """The next chapter's chances after each of these visits. Row -1 means before the first visit."""
         _check("chapter", visits.chapter, self.layout.start)
         chapter, features = _inputs(visits, self.layout)
         made = np.append(visits.place + 1, 0)[rows]
@@ -59,7 +59,7 @@ class NextChapter:
 
 
 def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, progress: Progress) -> bytes:
-    """With no answers, the model leans towards the chapters that the graph puts next, and that is all."""
+    """With no answers to train on, the model simply favours the chapters that the graph puts next."""
     _check("chapter", answers.item, len(chapters))
     visits = Visits.of(answers)
     vocabulary = Vocabulary(tuple(chapters[place] for place in np.unique(visits.chapter).tolist()), ())
@@ -87,7 +87,7 @@ def train(chapters: Sequence[str], links: Ints, answers: Answers, seed: int, pro
 
 
 def load(data: bytes, chapters: Sequence[str], links: Ints) -> NextChapter:
-    """Chapters go by name, so the course may have changed since the training."""
+    """Chapters are matched by name, so the course may have changed since the training."""
     network, vocabulary = weights.loaded(data, NextChapterNetwork)
     return NextChapter(network, _layout(chapters, links, vocabulary))
 
@@ -101,7 +101,7 @@ def _layout(chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> Gra
 
 
 def _inputs(visits: Visits, layout: GraphTensors) -> tuple[Tensor, Tensor]:
-    """Each visit's chapter and features, and last, so at row -1, the step that opens every history."""
+    """Each visit's chapter and features. An extra last row (index -1) is the start token of every history."""
     features = np.concatenate([visits.features, np.zeros((1, FEATURES), np.float32)])
     return torch.from_numpy(np.append(visits.chapter, layout.start).astype(np.int64)), torch.from_numpy(features)
 

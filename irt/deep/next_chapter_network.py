@@ -1,4 +1,4 @@
-"""A Transformer over an encoded history, which knows the graph in its chapters, its attention and its scores."""
+"""A Transformer over an encoded history. The chapter graph shapes its embeddings, attention and scores."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ _FIRST_LEANING = 3.0  # in logits, towards the chapters that the graph puts next
 
 
 class GraphTensors:
-    """A graph as tensors. One more chapter, the last, opens every history and leads to those that need nothing."""
+    """The chapter graph as tensors. An extra last chapter is the start token, linked to the root chapters."""
 
     def __init__(self, chapters: Sequence[str], links: Ints, vocabulary: Vocabulary) -> None:
         self.start = start = len(chapters)
@@ -49,7 +49,7 @@ class GraphTensors:
 class NextChapterNetwork(nn.Module):
     def __init__(self, vocabulary: Vocabulary, moves: int) -> None:
         super().__init__()
-        self.moves = nn.Buffer(torch.zeros(moves, 3, dtype=torch.int64))  # only kept here: see `chapter_moves`
+        self.moves = nn.Buffer(torch.zeros(moves, 3, dtype=torch.int64))  # unused here, but saved for `chapter_moves`
         rows = len(vocabulary.items) + 2
         self.own = nn.Parameter(torch.randn(rows, WIDTH).index_fill(0, torch.tensor(UNKNOWN), 0))
         self.neighbours = nn.Linear(2 * WIDTH, WIDTH, bias=False)
@@ -72,7 +72,7 @@ class NextChapterNetwork(nn.Module):
                 weights.zero_()
 
     def chapters(self, layout: GraphTensors) -> Tensor:
-        """(chapters, WIDTH). A chapter that no history met is known by its neighbours alone."""
+        """(chapters, WIDTH). A chapter that training never saw is described by its neighbours alone."""
         own = embedding(layout.rows, self.own, UNKNOWN)
         sides = [side @ own / (side @ torch.ones(len(own), 1)).clamp(min=1) for side in (layout.earlier, layout.later)]
         vectors: Tensor = own + self.neighbours(torch.cat(sides, -1))

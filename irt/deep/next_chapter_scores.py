@@ -1,6 +1,6 @@
-"""How well a method names the chapter that a learner turned to next, and the plain methods to hold it against.
+"""Scores for predicting a learner's next chapter, and the baselines to compare a model with.
 
-A case is a change of chapter, and goes by the row of the visit that was left.
+A case is one change of chapter, identified by the row of the visit that the learner left.
 """
 
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def baselines(counts: Floats, present: Ints) -> dict[str, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """An entry for each case. Each measure takes the cases' weights."""
+    """How a method ranked the true chapter in each case. Each measure takes a weight for each case."""
 
     true: Ints
     chosen: Ints
@@ -51,7 +51,7 @@ class Ranking:
         return Ranking(self.true[cases], self.chosen[cases], self.rank[cases])
 
     def f1(self, weights: Floats) -> float:
-        """Of the first choice, for each chapter that is ever true or chosen; then the plain mean."""
+        """Macro F1 of the top-ranked chapter, over the chapters that are ever true or chosen."""
         chapters = max(self.true.max(), self.chosen.max()) + 1
         either = np.bincount(self.true, weights, chapters) + np.bincount(self.chosen, weights, chapters)
         both = np.bincount(self.true, weights * (self.rank == 1), chapters)

@@ -14,7 +14,7 @@ UNKNOWN = 0  # the row of whatever training never met, and of padding
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The items and notions that have rows of their own, from row 1 on. It goes by name, so a bank may change."""
+    """The items and notions with embedding rows, from row 1. They are matched by name, so a bank may change."""
 
     items: tuple[str, ...]
     notions: tuple[str, ...]

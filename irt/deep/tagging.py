@@ -12,7 +12,7 @@ UNTAGGED = ""  # the one notion of every item that names none
 
 
 class Tagging:
-    """A bank's notions by number, as in `bank.notion_names`. One that training never met still has its own."""
+    """Numbers a bank's notions as `bank.notion_names` does, including those that training never saw."""
 
     def __init__(self, bank: Bank, vocabulary: Vocabulary) -> None:
         numbers = numbered(dict.fromkeys((*bank.notion_names, UNTAGGED)))
@@ -44,13 +44,13 @@ def summed(values: Tensor, owner: Tensor, owners: int) -> Tensor:
 
 
 def hiding(rows: Ints, share: float) -> Tensor:
-    """With a random share made unknown: that teaches a network to predict what is added after its training."""
+    """Replaces a random share of `rows` by `UNKNOWN`, so that a network learns to handle items added later."""
     shown = torch.from_numpy(rows)
     return shown.masked_fill(torch.rand(len(rows)) < share, UNKNOWN) if share else shown
 
 
 class NotionTable:
-    """A row of numbers for each (learner, notion). Only those that were written to take room; the rest read as 0."""
+    """A sparse table with a row for each (learner, notion). Rows that were never written read as 0."""
 
     def __init__(self, width: int) -> None:
         self._places: dict[tuple[int, int], int] = {}

@@ -1,4 +1,4 @@
-"""A history as visits: a visit is a run of one learner's answers on one chapter, so each new one is a change."""
+"""A history as visits. A visit is a run of one learner's consecutive answers on one chapter."""
 
 from dataclasses import dataclass
 
@@ -68,5 +68,5 @@ def _places(learner: Ints) -> Ints:
 
 
 def _log_minutes(seconds: Floats) -> Floats:
-    """A phone's clock can be set back."""
+    """A negative gap counts as 0, since a phone's clock can be set back."""
     return np.asarray(np.log1p(np.maximum(seconds, 0) / 60) / 5)

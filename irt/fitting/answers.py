@@ -22,7 +22,7 @@ class Answers:
 
     @classmethod
     def joined(cls, parts: Iterable["Answers"]) -> "Answers":
-        """Of one or more, end to end. Learners keep their numbers."""
+        """Concatenates one or more. Learners keep their numbers."""
         columns = ((each.learner, each.item, each.correct, each.time, each.grade) for each in parts)
         return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
@@ -41,7 +41,7 @@ class Answers:
         return Runs.of(self.learner)
 
     def fingerprint(self) -> str:
-        """A short name that changes with any answer."""
+        """A short hash that changes if any answer does."""
         columns = self.learner, self.item, self.correct, self.time, self.grade
         return hashlib.sha256(b"".join(column.astype("<f8").tobytes() for column in columns)).hexdigest()[:16]
 
@@ -79,7 +79,7 @@ class Runs:
             yield Runs(self.rows, self.starts[first : first + size], self.lengths[first : first + size])
 
     def steps(self) -> Iterator[Ints]:
-        """The rows of everyone's first answer, then of everyone's second, as fewer and fewer runs go on."""
+        """Yields the rows of every learner's first answer, then second, and so on. Shorter runs drop out."""
         steps = np.arange(self.lengths.max(initial=0))
         for step, going in enumerate(np.searchsorted(-self.lengths, -steps).tolist()):
             yield self.rows[self.starts[:going] + step]

@@ -10,11 +10,11 @@ from irt.bank import Bank
 from irt.fitting.answers import Answers
 
 _MOST_LEARNERS = 2048  # in one state
-_MOST_CELLS = 4_000_000  # learners times items, which is what a state's size goes by
+_MOST_CELLS = 4_000_000  # learners × items, which a state's memory is proportional to
 
 
 class Predictor(Protocol):
-    """What `irt.tracer.Tracer` shares with the models that it is compared with."""
+    """The interface of `irt.tracer.Tracer`, and of every model that it is compared with."""
 
     bank: Bank
 

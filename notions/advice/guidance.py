@@ -41,7 +41,7 @@ class Place:
 
     @property
     def obstacles(self) -> list[Need]:
-        """The weakest first. A chapter that is known, or that has no quiz, has none."""
+        """The prerequisites in the way, weakest first. A chapter that is known, or has no quiz, has none."""
         if self.mastery.standing in (Standing.MASTERED, Standing.NOT_ASSESSED):
             return []
         return sorted((need for need in self.needs if need.in_the_way), key=lambda need: need.mastery.level or 0)
@@ -96,7 +96,7 @@ class Links:
         return self._order[provider.id] < self._order[chapter.id] or chapter.id not in self._knot_of(provider)
 
     def _knot_of(self, start: Chapter) -> set[str]:
-        """No link leads to a higher grade, so a cycle stays within one. No chapter is walked twice."""
+        """The chapters in a cycle with `start`. No link leads to a higher grade, so a cycle stays within one."""
         needs, waiting = dict[str, list[str]](), [start]
         while waiting:
             if (chapter := waiting.pop()).id not in needs and chapter.id not in self._knots:
@@ -113,7 +113,7 @@ class Links:
         return next((chapter for chapter in self._preferred(notion) if chapter.grade <= grade), None)
 
     def _providers_by_preference(self, notion: str) -> list[Chapter]:
-        """One with questions comes first, then one that teaches the notion from its start, then the latest."""
+        """The chapters that teach a notion: first those with questions, then that introduce it, then the latest."""
         providers, pools = [c for c in self._graph.carriers(notion) if notion in c.expected], self._outline.pools
         return sorted(providers, key=lambda c: (c.id not in pools, notion in c.prerequisites, -c.grade))
 
@@ -153,7 +153,7 @@ def next_step(learner: Learner) -> Suggestion | None:
 
 
 def _way_in(links: Links, chapters: list[Chapter]) -> Chapter:
-    """The first of them that waits for none of the others."""
+    """The first of these chapters that has no prerequisite among the others."""
     ids = {chapter.id for chapter in chapters}
 
     def waits(chapter: Chapter) -> bool:

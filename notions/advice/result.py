@@ -44,7 +44,7 @@ def result_of(sitting: Sitting) -> Result:
 
 
 def closing_records(sitting: Sitting) -> list[Record]:
-    """Their ids come from the last answer's, so closing a sitting twice adds nothing.
+    """The records that end a sitting. Their ids come from the last answer's, so closing twice adds nothing.
 
     A test ends even with no answer, or letting its time run out would give a second go.
     """

@@ -19,7 +19,7 @@ Where = Literal[
 
 
 class Finding(NamedTuple):
-    """One thing to mend, and where that is done."""
+    """One problem, and the studio page on which it is fixed."""
 
     name: str
     where: Where
@@ -41,7 +41,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Stock:
-    """How many questions a chapter has."""
+    """A chapter's counts of questions."""
 
     practice: int = 0
     without_notions: int = 0

@@ -62,7 +62,7 @@ def _singular(word: str) -> str:
 
 
 def _spellings(words: Iterable[str]) -> dict[str, str]:
-    """One spelling for words a slip apart. Those share a form with a letter left out, so no pair need be compared."""
+    """Maps words one typo apart to one spelling. They are found by one-letter deletions, not by pairs."""
     spellings: dict[str, str] = {}
     by_form = defaultdict[str, list[str]](list)
     for word in sorted(set(words)):

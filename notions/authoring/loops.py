@@ -13,7 +13,7 @@ Edges = dict[Node, list[Node]]
 
 @dataclass(frozen=True)
 class Loop:
-    """A shortest way round from the earliest chapter of a knot."""
+    """The shortest cycle through the earliest chapter of a knot (a strongly connected component)."""
 
     steps: tuple[tuple[Chapter, str], ...]  # each chapter, and the notion that it needs from the next
     others: int  # further chapters in the same knot
@@ -36,7 +36,7 @@ def _places(knot: set[Node]) -> list[int]:
 
 
 def _unmet_needs(chapters: Sequence[Chapter]) -> Edges:
-    """Studies every chapter that can be. What is left points from chapter to needed notion to teaching chapter."""
+    """Removes every chapter that can be reached. The rest are edges: chapter → needed notion → its chapters."""
     providers, needers = defaultdict[str, list[Node]](list), defaultdict[str, list[int]](list)
     for place, chapter in enumerate(chapters):
         for notion in chapter.expected:

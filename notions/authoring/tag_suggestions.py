@@ -21,8 +21,8 @@ class Weights:
     """The first five are what `benchmarks/suggestions.py --tune` picks."""
 
     voters: int = 20
-    tags: float = 1.0  # of likeness in tags, beside 1 for likeness in wording
-    taught: float = 1.0  # of a vote for needing what an earlier chapter teaches, beside 1 for needing what it needs
+    tags: float = 1.0  # weight of similarity in tags, where similarity in wording has 1
+    taught: float = 1.0  # weight of a vote from an earlier chapter's expected notions; its prerequisites have 1
     per_grade: float = 1.0  # what is left of a vote after each grade between the two chapters
     spread: float = 0.0  # a vote is divided by the number of notions that it goes to, to this power
     named: float = 0.25  # the vote for a notion whose name is in the chapter's text

@@ -57,5 +57,5 @@ class TextIndex:
         return [self._words[name][stem] for stem in sorted(stems, key=lambda stem: (-self._squares[stem], stem))]
 
     def mentions(self, name: str, stems: Set[str]) -> bool:
-        """Whether the text has all of them, and one of them tells it from other texts."""
+        """Whether the text has all these stems, and at least one of them is not in every text."""
         return stems <= self._words[name].keys() and any(self._squares[stem] for stem in stems)

@@ -23,7 +23,7 @@ def strong_components(edges: Mapping[Node, Sequence[Node]]) -> Iterator[set[Node
 
 
 def _below(start: Node, edges: Mapping[Node, Sequence[Node]], seen: set[Node]) -> Iterator[Node]:
-    """It has its own stack, since a chain may be a whole course long."""
+    """Depth-first search without recursion, since a chain may be a whole course long."""
     stack = [] if start in seen else [(start, iter(edges[start]))]
     seen.add(start)
     while stack:

@@ -43,7 +43,7 @@ _one_copy = lru_cache(maxsize=4096, typed=True)(lambda value: value)
 
 @converter.register_structure_hook
 def _lean_listing(plain: Any, _kind: object) -> Listing:
-    """All but its item is the same in many listings, and copies of that would be most of a large outline."""
+    """Interns every field but the item, since repeated values would be most of a large outline's memory."""
     item, *shared = _read_listing(plain, Listing)
     return Listing(item, *map(_one_copy, shared))
 
@@ -66,7 +66,7 @@ class Outline:
 
     @classmethod
     def listing(cls, course: Course, listings: tuple[Listing, ...]) -> "Outline":
-        """For questions that are already listed, in place of the course's own."""
+        """As `of`, but with ready-made listings in place of the course's questions."""
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
         return cls(
             course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials
@@ -91,7 +91,7 @@ class Outline:
 
     @cached_property
     def whole_pools(self) -> dict[str, Ints]:
-        """The same with the reserved questions, for tests."""
+        """As `pools`, but with the reserved questions too, for tests."""
         return _places_by((listing.chapter,) for listing in self.listings)
 
     @cached_property
@@ -126,7 +126,7 @@ class Outline:
         return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
 
     def models(self, fitted: Models | None) -> Models:
-        """Until there are networks, an offset for each notion tells a student's weak ones from their strong ones."""
+        """The models for every question. Until networks are fitted, a simple offset tracks each notion."""
         parameters = self.parameters(fitted.parameters if fitted else None)
         if fitted and fitted.networks:
             return Models(parameters, fitted.networks)

@@ -74,7 +74,7 @@ class Question:
 
     @property
     def texts(self) -> list[str]:
-        """All its Markdown."""
+        """Every Markdown text of the question."""
         shown = [] if self.kind in TYPED_KINDS else [text for c in self.choices for text in (c.text, c.match)]
         return [text for text in (self.text, *shown, *(c.feedback for c in self.choices), self.explanation) if text]
 

@@ -21,7 +21,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OS
 class Archive:
     def __init__(self, data: bytes, name: str | Path) -> None:
         self._name = name
-        if data.count(b"PK\x01\x02") > MOST_FILES:  # each entry of the directory starts so
+        if data.count(b"PK\x01\x02") > MOST_FILES:  # the signature of a directory entry
             raise BadFile(f"{name}: holds more than {MOST_FILES:,} files. Split it.")
         try:
             self._zip = ZipFile(BytesIO(data))
@@ -51,7 +51,7 @@ class Archive:
             raise BadFile(f"{self._name}: “{name}” is over the limit of {limit // MB:,} MB.")
         try:
             with self._zip.open(entry) as file:
-                return file.read(entry.file_size + 1)  # with no size, one that lies about its own is inflated whole
+                return file.read(entry.file_size + 1)  # bounded, since an entry may understate its size
         except _DAMAGE as error:
             raise BadFile(f"{self._name}: “{name}” is damaged. Save or download the file again.") from error
 

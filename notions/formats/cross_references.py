@@ -1,4 +1,4 @@
-"""Finds choices that speak of other choices, in English and French, and so must not be shuffled freely."""
+"""Finds choices that refer to other choices, in English and French, and so must not be shuffled freely."""
 
 import re
 from dataclasses import replace
@@ -28,7 +28,7 @@ _UNSPOKEN = str.maketrans("’", "'", "*_().!:")
 
 
 def with_order(question: Question, shuffle: bool | None = None) -> Question:
-    """`shuffle` is the author's word, if any: true shuffles every choice, and false none."""
+    """Sets the question's order. `shuffle` is the author's choice, if any: true shuffles all, and false none."""
     if shuffle or question.kind not in ("single", "multiple"):
         return question
     texts = [_bare(choice.text) for choice in question.choices]
@@ -47,7 +47,7 @@ def _bare(text: str) -> str:
 
 
 def _names_by_letter(texts: list[str]) -> bool:
-    """Among "A", "B", "A and B", or among "A and B", "B and C", "A and C", the letters are points or sets."""
+    """Whether a choice names others by letter. Among "A", "B", "A and B", the letters are points or sets."""
     named = [_places_named(text) for text in texts]
     if not any(named):
         return False

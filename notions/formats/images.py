@@ -20,12 +20,12 @@ def content_type(data: bytes) -> str:
 
 
 def suffixes_for(data: bytes) -> tuple[str, ...]:
-    """The usual one first. Any image but a JPEG is kept as PNG."""
+    """The suffixes that suit this image, the usual one first. Any image but a JPEG is kept as PNG."""
     return (".jpg", ".jpeg") if content_type(data) == "image/jpeg" else (".png",)
 
 
 def checked_image(name: str, data: bytes) -> bytes:
-    """The same bytes, if every phone can show them."""
+    """Returns `data`, or raises `Refused` unless every phone can show it."""
     if len(data) > LARGEST_IMAGE:
         raise Refused(f"the image “{name}” is over the limit of {LARGEST_IMAGE // MB} MB. Shrink it.")
     try:

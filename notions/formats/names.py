@@ -12,7 +12,7 @@ _CONTROL = re.compile(r"[\0-\x1f\x7f]")
 
 
 def checked(text: str, what: str, longest: int = LONGEST_ID) -> str:
-    """On one line, and neither empty nor too long."""
+    """The text with its spacing normalised. Raises `Refused` if it is empty, too long or has control codes."""
     text = " ".join(text.split())
     if not text:
         raise Refused(f"the {what} is empty.")
@@ -47,7 +47,7 @@ class Spellings:
         return self._first.get(folded(text))
 
     def declare(self, text: str, place: str) -> str:
-        """An id that may be defined only once."""
+        """As `spell`, but refuses an id that has been declared before."""
         name = self.spell(text)
         if name in self._declared:
             raise Refused(f"the {self._what} “{name}” is already used at {self._declared[name]}.")

@@ -13,7 +13,7 @@ LONGEST_TEXT = 10_000
 
 
 def faults_of(question: Question) -> list[str]:
-    """Faults of its shape and its key; empty when it has none. Those of its Markdown come from `text_faults`."""
+    """Faults in a question's structure and key. Faults in its Markdown come from `text_faults`."""
     choices, kind = question.choices, question.kind
     typed, keys = kind in TYPED_KINDS, sum(choice.correct for choice in choices)
     part = "answer" if typed else "pair" if kind == "matching" else "choice"

@@ -31,7 +31,7 @@ class Task:
 
     @property
     def late(self) -> bool:
-        """A test goes by its first go; chapters by the last of them."""
+        """A test is late if its first sitting is; assigned chapters are late if any of them is."""
         deciding = self.ends[:1] if self.assignment.is_test else self.ends
         return any(self.assignment.is_late(end.time) for end in deciding)
 
@@ -76,7 +76,7 @@ def _test(test: Assignment, records: list[Record], now: float) -> Task:
 
 
 def _chapters(assignment: Assignment, records: list[Record], now: float, playable: Container[str] | None) -> Task:
-    """Any quiz on the chapter since the opening counts, from whichever screen it was started."""
+    """Any quiz on the chapter since the assignment opened counts, from whichever screen it was started."""
     firsts: dict[str, SittingEnd] = {}
     for end in (record for record in records if isinstance(record, SittingEnd)):
         if end.purpose is Purpose.CHAPTER and end.chapter in assignment.chapters and end.time >= assignment.opens:

@@ -24,7 +24,7 @@ class Assignment:
     chapters: tuple[str, ...]
     opens: float
     closes: float | None = None
-    length: int = TEST_LENGTH  # this and the rest are a test's
+    length: int = TEST_LENGTH  # this field and those below apply to tests only
     seconds: float | None = None  # on its timer
     first: str = ""  # the id of the question that everyone starts with
     follows: str = ""  # the id of its pre-test
@@ -39,7 +39,7 @@ class Assignment:
         return self.closes is not None and time > self.closes
 
     def brief(self) -> Brief:
-        """Of a test. It holds all that a sitting needs, so an edit does not disturb a student who has begun."""
+        """A test's brief. It copies all that a sitting needs, so an edit does not disturb a student who has begun."""
         return Brief(
             Purpose.TEST,
             assignment=self.id,

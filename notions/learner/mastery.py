@@ -47,7 +47,7 @@ def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, M
 
 
 def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> dict[str, Mastery]:
-    """The same, over each chapter's own questions."""
+    """As `mastery`, but over each chapter's own questions."""
     return _of_pools(learner, chapters, learner.release.outline.pools, now)
 
 

@@ -54,7 +54,7 @@ class Area:
 
 
 def areas(learner: Learner, now: float) -> list[Area]:
-    """Those in which the student has begun, in the course's order."""
+    """The areas in which the student has begun, in the course's order."""
     outline = learner.release.outline
     tried = {notion for place in learner.tries for notion in outline.listings[place].notions}
     known = mastery(learner, sorted(tried), now)
@@ -94,13 +94,13 @@ class PastSitting:
         return sum(answer.correct for answer in self.answers)
 
     def chapter(self, outline: Outline) -> Chapter | None:
-        """Of a chapter's quiz, unless it has left the course."""
+        """The chapter of a chapter's quiz. None if it has left the course."""
         if self.end:
             return outline.graph.chapters.get(self.end.chapter)
         return next((outline.graph.chapters[listing.chapter] for listing in self._listings(outline)), None)
 
     def notion(self, outline: Outline) -> str | None:
-        """Of a finished practice. One that has been merged into another is found again through its questions."""
+        """The notion of a finished practice. If it has since been merged, it is found through its questions."""
         if not self.end or not self.end.notions:
             return None
         if self.end.notions[0] in outline.notion_titles:
@@ -127,6 +127,6 @@ def past_sittings(records: Iterable[Record]) -> list[PastSitting]:
 
 
 def question_of(answer: Answer, release: Release) -> Question | None:
-    """As it is worded today. None if it has since been retired, or given another key or other choices."""
+    """The question as worded today. None if it has been retired, or given another key or other choices."""
     place = release.outline.bank.index.get(answer.item)
     return None if place is None else release.question(place)

@@ -129,7 +129,7 @@ _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
 
 
 def new_id() -> str:
-    """From no counter and no clock, so that a device restored from a backup cannot reuse one."""
+    """Random, not from a counter or a clock, so that a device restored from a backup cannot reuse one."""
     return uuid.uuid4().hex
 
 
@@ -143,7 +143,7 @@ def from_plain(entries: Iterable[Mapping[str, Any]]) -> list[Record]:
 
 
 def replay_order(record: Record) -> tuple[float, str, int, str]:
-    """The same on every device, whatever order the records arrived in."""
+    """A sort key that is the same on every device, whatever order the records arrived in."""
     if isinstance(record, Answer):
         return record.time, record.sitting, record.position, record.id
     return record.time, "", 0, record.id

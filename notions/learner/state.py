@@ -57,7 +57,7 @@ class Day(NamedTuple):
 
 @dataclass(frozen=True, order=True)
 class Score:
-    """Of a chapter's quiz."""
+    """The score of one quiz on a chapter."""
 
     time: float
     right: int
@@ -131,7 +131,7 @@ class Learner:
         return not self.days
 
     def _take_in(self, answer: Answer) -> None:
-        """In place, so only on a copy that nobody else holds yet."""
+        """Changes the learner in place, so call it only on a fresh copy."""
         outline = self.release.outline
         if (place := outline.bank.index.get(answer.item)) is None:
             return
@@ -170,7 +170,7 @@ class Learner:
 
 
 def _with_goals_and_lessons(past: Past, records: Iterable[Record]) -> Past:
-    """In whatever order they come, so a goal that arrives late never forces a replay."""
+    """The result does not depend on their order, so a goal that arrives late never forces a replay."""
     for record in records:
         if isinstance(record, Goal):
             past = replace(past, goal=max(record, past.goal or record, key=replay_order))

@@ -23,14 +23,14 @@ def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
 
 
 def question_at(outline: Outline, place: int) -> str:
-    """Its id, which outlasts a new key."""
+    """The question's id, which outlasts a new key."""
     return outline.listings[place].item.rpartition("@")[0]
 
 
 def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
-    """Places, from the best first question down, whoever the student is.
+    """Places in the bank, from the best opening question to the worst. They are the same for every student.
 
-    That is the nearest the target for a newcomer. Reserved ones have a head start, since nobody has practised them.
+    The best is nearest the target for a newcomer. Reserved ones are favoured, since nobody has practised them.
     """
     outline, places = release.outline, np.concatenate(pools)
     newcomer = Learner.new(release, max(outline.item_grades[place] for place in places.tolist()))
@@ -47,7 +47,7 @@ def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
 
 
 def first_place(question: str, test: str, release: Release, pools: Sequence[Ints]) -> int:
-    """If the question that was set has been retired, all who hold this release get the same other one."""
+    """The opening question's place. If it has been retired, everyone on this release gets the same substitute."""
     named = [place for pool in pools for place in pool.tolist() if question_at(release.outline, place) == question]
     return int((named or openers(release, pools, test))[0])
 
@@ -59,7 +59,7 @@ def first_pick(brief: Brief, learner: Learner, pools: Sequence[Ints], now: float
 def next_pick(
     brief: Brief, learner: Learner, pools: Sequence[Ints], used: Sequence[int], rng: random.Random, now: float
 ) -> Pick:
-    """In this order: not its twin test's; from a chapter that has given the fewest; unseen; nearest the target."""
+    """Prefers, in order: not in the paired pre- or post-test; from the least-asked chapter; unseen; on target."""
     outline, taken = learner.release.outline, set(used)
     avoided = learner.past.tested.get(brief.follows, frozenset()).union(brief.spared)
     ranks = {}

@@ -61,7 +61,7 @@ class Sitting:
 
     @property
     def is_test(self) -> bool:
-        """If so, no verdict is shown until it is finished."""
+        """In a test, no verdict is shown until it is finished."""
         return self.brief.purpose is Purpose.TEST
 
     @property
@@ -121,7 +121,7 @@ class Sitting:
         return replace(self.without(place), learner=self.learner.after([record]), answers=(*self.answers, record))
 
     def resumed(self, records: Iterable[Record]) -> "Sitting":
-        """After those of the records that are its own. They come in the order in which they were written."""
+        """The sitting after replaying its own records, which must be in the order in which they were written."""
         sitting = self
         for record in records:
             if getattr(record, "sitting", "") != self.id or sitting.finished:

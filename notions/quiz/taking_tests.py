@@ -20,14 +20,14 @@ class SchoolTime:
     """Seconds since 1970 by the server's clock. On the server itself, `heard` is `now`."""
 
     now: float
-    heard: float  # the last that the server said; the rest is a device's reckoning
+    heard: float  # the server's time at the last sync; `now` adds the device's own count since
     lost: bool = False  # the device's clock has gone back since, so any time may have passed
 
 
 class Entry(Enum):
     OPEN = auto()
     MAYBE_EARLY = auto()  # a wrong clock must not keep a student out
-    MAYBE_LATE = auto()  # closed, but only by the device's word
+    MAYBE_LATE = auto()  # closed, but only according to the device's clock
     AGAIN = auto()  # begun on another device; the tutor sees the two goes apart
     NOT_YET = auto()
     CLOSED = auto()
@@ -39,7 +39,7 @@ class Entry(Enum):
 
 
 def entry_to(test: Task, time: SchoolTime) -> Entry:
-    """For a student who has no sitting of it to resume."""
+    """Whether a student may start the test, given that they have no sitting of it to resume."""
     assignment = test.assignment
     if test.stage is Stage.DONE:
         return Entry.TAKEN
@@ -53,12 +53,12 @@ def entry_to(test: Task, time: SchoolTime) -> Entry:
 
 
 def questions_in(test: Assignment, learner: Learner) -> int:
-    """Fewer than its length if its chapters have too few."""
+    """How many questions the test will ask: fewer than its length if its chapters have too few."""
     return min(test.length, sum(map(len, groups(test.brief(), learner))))
 
 
 def may_report(sitting: Sitting) -> bool:
-    """A reported question is replaced, so in a test there must be an end to it."""
+    """A reported question is replaced by another, so a test allows only a few reports."""
     return not sitting.is_test or len(sitting.used) - len(sitting.answers) < _MOST_SET_ASIDE
 
 

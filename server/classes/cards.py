@@ -31,12 +31,12 @@ def card(username: str, address: str = "") -> Invitation:
 
 
 def invitation_at(address: str) -> Invitation:
-    """For a running server."""
+    """The invitation to this server at `address`. Call it from the server's own process."""
     return Invitation(address[:_LONGEST_ADDRESS], own_code() if settings.OWN_CERTIFICATE else "")
 
 
 def qr_of(invitation: Invitation) -> str:
-    """An image, as a data URI."""
+    """The invitation's QR code, as a data URI."""
     return segno.make_qr(invitation.link).svg_data_uri(scale=6, light="white")
 
 
@@ -47,7 +47,7 @@ def checked_address(address: str) -> str:
 
 
 def is_this_machine(address: str) -> bool:
-    """A phone that follows it would look for the server on itself."""
+    """Whether the address is loopback, at which a phone would look for the server on itself."""
     return address.split("://")[-1].lower().startswith(("localhost", "127.", "[::1]", "0.0.0.0"))
 
 

@@ -25,7 +25,7 @@ def all_tutors() -> QuerySet[User]:
 
 
 def told_apart(classes: QuerySet[SchoolClass]) -> dict[int, str]:
-    """Each one's name by its key, with its tutors where two share a name."""
+    """Each class's name by its primary key, with its tutors added where two classes share a name."""
     listed = list(classes.prefetch_related(Prefetch("members", all_tutors())))
     times = Counter(each.key for each in listed)
     tutors = {each: ", ".join(tutor.name for tutor in each.members.all()) or "no tutor" for each in listed}
@@ -33,12 +33,12 @@ def told_apart(classes: QuerySet[SchoolClass]) -> dict[int, str]:
 
 
 def reachable_by(user: User) -> QuerySet[User]:
-    """Those whom a roster may bring into a class."""
+    """The students whom this user's roster may bring into a class."""
     return _within_reach(user).exclude(origin=Origin.IMPORTED)
 
 
 def _within_reach(user: User) -> QuerySet[User]:
-    """A tutor's students of today, and past ones who are still at the school and have had no class since."""
+    """A tutor's current students, and former ones who are still at the school and have had no class since."""
     students = User.objects.filter(role=Role.STUDENT)
     if user.role == Role.ADMIN:
         return students
@@ -51,7 +51,7 @@ def _within_reach(user: User) -> QuerySet[User]:
 
 
 def lock_current(school_class: SchoolClass) -> None:
-    """Call it in a transaction, before a change."""
+    """Locks the class's row, and refuses if it is archived. Call it in a transaction, before a change."""
     if SchoolClass.objects.select_for_update().get(pk=school_class.pk).archived:
         raise Refused(f"{school_class.name} is archived, so it cannot be changed.")
 
@@ -99,7 +99,7 @@ def drop_tutor(school_class: SchoolClass, tutor: User, by: User) -> None:
 
 @transaction.atomic
 def move(students: Sequence[User], source: SchoolClass, goal: SchoolClass, by: User) -> None:
-    """Their answers go with them. An archived class keeps its list."""
+    """Moves students, who keep their answers. An archived source class keeps them on its list."""
     lock_current(goal)
     _check_reachable(students, by)
     if not source.archived:
@@ -116,7 +116,7 @@ def _check_reachable(students: Sequence[User], user: User) -> None:
 
 @transaction.atomic
 def archive(school_class: SchoolClass, now: float | None = None) -> None:
-    """Classes that end together are given one time, so that neither counts as a student's later class."""
+    """Give classes that end together the same `now`, so that none counts as a student's later class."""
     school_class.archived_at = now = now or time.time()
     remember_courses(school_class.students, school_class.courses.all(), now)
     school_class.archived, school_class.join_code = True, None

@@ -56,14 +56,14 @@ def enrol(school_class: SchoolClass, *users: User) -> None:
 
 @transaction.atomic
 def take_out(school_class: SchoolClass, *users: User) -> None:
-    """Their accounts and answers stay."""
+    """Removes users from a class. Their accounts and answers stay."""
     leaving = school_class.students.filter(pk__in=[user.pk for user in users])
     remember_courses(leaving, school_class.courses.all(), time.time())
     school_class.members.remove(*users)
 
 
 def remember_courses(students: Iterable[User], courses: Iterable[Course], now: float | None = None) -> None:
-    """Call it before students lose courses, with `now` if they had them from a class."""
+    """Records the courses that students are about to lose. Give `now` if they had them through a class."""
     rows = [PastCourse(student=student, course=course, until=now) for student, course in product(students, courses)]
     if now is None:
         PastCourse.objects.bulk_create(rows, ignore_conflicts=True)

@@ -28,7 +28,7 @@ _STAGE = Case(
 
 
 def with_stage(students: QuerySet[User]) -> list[dict[str, Any]]:
-    """In the order of their names, each with a `stage`: how far they have come in signing in."""
+    """The students as dicts sorted by name, each with a `stage`: how far they have come in signing in."""
     rows = students.annotate(stage=_STAGE).values("pk", "name", "username", "stage", "is_active")
     return sorted(map(dict, rows), key=lambda row: searchable(row["name"]))
 
@@ -38,7 +38,7 @@ def at_stage(students: QuerySet[User], *stages: str) -> QuerySet[User]:
 
 
 def give_passwords(students: QuerySet[User], batch: str) -> dict[str, str]:
-    """By username, to those who have never signed in: a card must not lock anyone out.
+    """New passwords by username. Students who have signed in get none, so a card never locks anyone out.
 
     `batch` is random, and is kept only by the tutor's browser. The same batch gives the same passwords, so a double
     click or a reload does not spoil cards that are already on paper.

@@ -17,6 +17,6 @@ def close(school_class: SchoolClass) -> None:
 
 
 def class_with(typed: str) -> SchoolClass | None:
-    """Whatever the case, spaces and dashes."""
+    """The class with this join code, ignoring case, spaces and dashes."""
     letters = "".join(filter(str.isalnum, typed.upper()))
     return SchoolClass.objects.current().filter(join_code=f"{letters[:4]}-{letters[4:]}").first()

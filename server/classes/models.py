@@ -6,7 +6,7 @@ from server.courses.models import Course
 
 class Classes(models.QuerySet["SchoolClass"]):
     def visible_to(self, user: User) -> "Classes":
-        """Archived ones too, whose test results can still be read."""
+        """Includes archived classes, whose test results can still be read."""
         if user.role == Role.ADMIN:
             return self
         return self.filter(members=user) if user.role == Role.TUTOR else self.none()

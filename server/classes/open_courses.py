@@ -9,7 +9,7 @@ from server.courses.models import Course
 
 @transaction.atomic
 def set_open(course: Course, is_open: bool) -> None:
-    """After it closes, the answers still on its students' phones are graded when they arrive."""
+    """Closing a course remembers who took it, so that answers still on their phones are graded on arrival."""
     if course.open and not is_open:
         takers = User.objects.filter(records__course=course.slug).values("pk")
         remember_courses(User.objects.filter(pk__in=takers).only("pk"), [course])

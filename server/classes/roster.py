@@ -1,4 +1,4 @@
-"""What a roster would do to a class, and doing it. A roster adds and renames; it takes nobody out."""
+"""Previewing and applying a roster. A roster adds and renames students, and never removes any."""
 
 import re
 from collections import Counter
@@ -91,7 +91,7 @@ def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: Que
 def apply(
     school_class: SchoolClass, entries: Sequence[RosterRow], reachable: QuerySet[User], mark: str = ""
 ) -> RosterPlan:
-    """`mark` is that of the plan that was previewed. New students have no password until their cards are made."""
+    """`mark` is the previewed plan's fingerprint. New students have no password until their cards are made."""
     lock_current(school_class)
     planned = plan(school_class, entries, reachable)
     if mark and planned.changes and planned.mark != mark:
@@ -161,12 +161,12 @@ def _check_username(entry: RosterRow, others: dict[str, str], taken: set[str]) -
 
 
 def _loosely(name: str) -> str:
-    """“DUPONT, Zoe” is “Zoé Dupont”."""
+    """A form in which “DUPONT, Zoe” equals “Zoé Dupont”."""
     return " ".join(sorted(re.split(r"[\s,-]+", searchable(name))))
 
 
 def _recognised(entries: Sequence[RosterRow], students: list[User]) -> dict[int, User]:
-    """By row, for rows with no username. Each student is claimed once, so two of one name need two rows."""
+    """Matches rows without a username to students by name. Each student matches at most one row."""
     found: dict[int, User] = {}
     spellings: tuple[Callable[[str], str], ...] = (folded, _loosely)
     for spelt in spellings:
@@ -188,14 +188,14 @@ def _kept(entry: RosterRow, student: User) -> RosterLine:
 
 
 def _free_username(name: str, taken: set[str]) -> str:
-    """In plain letters, which every keyboard has."""
+    """An unused username made from the name, in ASCII letters, which every keyboard has."""
     words = re.findall(r"[a-z0-9]+", re.sub("['-]", "", searchable(name).translate(str.maketrans("łøđı", "lodi"))))
     stem = ".".join(words[:1] + words[1:][-1:])[:_LONGEST_MADE].rstrip(".") or "student"
     return next(each for each in chain([stem], (f"{stem}{n}" for n in count(2))) if each not in taken)
 
 
 def _with_namesakes(lines: list[RosterLine], known: dict[str, str]) -> list[RosterLine]:
-    """A new student who shares a name may be a mistake, which only the tutor can tell."""
+    """Adds a note to each new student who shares a name, since only the tutor can tell if it is a mistake."""
     listed = {line.username for line in lines}
     elsewhere = {_loosely(name): username for username, name in known.items() if username not in listed}
     times = Counter(folded(line.name) for line in lines)

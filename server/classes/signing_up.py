@@ -16,7 +16,7 @@ LARGEST_CLASS = 500  # so that a code which gets out cannot fill the server with
 
 
 def sign_up(request: HttpRequest, code: str, username: str, password: str, name: str) -> tuple[User, SchoolClass]:
-    """A student who gives their own password joins as they are, so asking again after a lost reply does no harm."""
+    """Makes an account in the class. An existing student's password joins that account, so a retry is safe."""
     school_class = _class_with(request, code)
     student = None
     if find_or_none(username):

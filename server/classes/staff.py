@@ -12,7 +12,7 @@ from server.courses.models import Course
 
 @transaction.atomic
 def set_standing(user: User, role: Role, *, active: bool) -> None:
-    """Some admin must be left. The admins' rows are locked, so that two cannot remove each other at once."""
+    """Refuses to remove the last admin. Admins' rows are locked, so that two cannot remove each other at once."""
     if Role.STUDENT in (role, user.role):
         raise Refused("A student cannot become a member of staff, nor the other way round. Make a new account.")
     admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("pk")

@@ -56,14 +56,14 @@ class YearEnd:
 
     @property
     def leavers(self) -> list[tuple[User, SchoolClass]]:
-        """Not those who also belong to a class that goes on."""
+        """The students who leave the school: those whose classes all have the fate `LEAVE`."""
         staying = {student for each in self.changes if each.fate != Fate.LEAVE for student in each.students}
         leaving = {student: each.school_class for each in self.changes for student in each.students}
         return [(student, school_class) for student, school_class in leaving.items() if student not in staying]
 
     @property
     def mark(self) -> str:
-        """Changes with anything that the preview shows."""
+        """A fingerprint of everything that the preview shows."""
         return fingerprint(
             [
                 [each.school_class.pk, each.fate.value, each.name, each.grade, [one.pk for one in each.students]]
@@ -73,7 +73,7 @@ class YearEnd:
 
 
 def plan(choices: Choices) -> YearEnd:
-    """A class with no choice gets the likeliest."""
+    """A class missing from `choices` goes up, or leaves if it is in the highest grade."""
     members = Prefetch("members", User.objects.only("name", "username", "role").order_by("name", "pk"))
     classes = list(SchoolClass.objects.current().order_by("grade", "key", "pk").prefetch_related(members))
     grades = {each.grade for each in classes}
@@ -103,7 +103,7 @@ def check(step: YearEnd) -> None:
 
 @transaction.atomic
 def run(choices: Choices, mark: str, today: date) -> bool:
-    """All or nothing. False if these classes had their step already, as after a double click."""
+    """Returns False if these classes have already ended their year, as after a double click."""
     list(SchoolClass.objects.current().select_for_update().order_by("pk"))
     ending = [pk for pk, (fate, _) in choices.items() if fate != Fate.STAY]
     if ending and SchoolClass.objects.filter(pk__in=ending, year_ended__isnull=False).count() == len(ending):

@@ -1,4 +1,4 @@
-"""The Gymnasium environment: an episode puts one simulated learner's way in order, a chapter at a step."""
+"""The Gymnasium environment: an episode orders one simulated learner's chapters, one chapter a step."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def episodes(graph: ChapterGraph, next_chapter: NextChapter, count: int, rng: np
 
 
 class PathEnv(gymnasium.Env[Floats, np.int64]):
-    """An action is a slot. Only open chapters are ever in one, and an empty slot leaves everything as it was.
+    """An action picks a slot. Slots hold the open chapters, and picking an empty one changes nothing.
 
     The reward comes at the end: the outcome, less that of the course's order for the same learner, times the length
     of the way. The subtraction moves no optimum, and takes out the luck of drawing a quick learner.

@@ -1,4 +1,4 @@
-"""What the policy sees of a chapter on a student's way. None of it names a chapter, so it suits any course."""
+"""The policy's features for a chapter on a student's path. None identifies it, so they suit any course."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -61,6 +61,6 @@ def _heights(rows: int, needs: Ints, rows_above: Ints) -> list[int]:
 
 
 def freshness(walk: Walk) -> dict[int, float]:
-    """Of each open chapter: 1 straight after its last prerequisite, fading with each step; 0 if it waited for none."""
+    """For each open chapter: 1 just after its last prerequisite, fading with each step; 0 if it had none left."""
     now = len(walk.order)
     return {chapter: 0 if step is None else _FRESH_AFTER_A_STEP ** (now - step) for chapter, step in walk.open.items()}

@@ -11,7 +11,7 @@ Needs = Mapping[str, Sequence[str]]  # each chapter's direct prerequisites, whic
 
 
 class ChapterGraph:
-    """A chapter goes by its place in `needs`, and a set of chapters may be an integer with one bit for each."""
+    """A chapter is its index in `needs`. A set of chapters may be a bit mask."""
 
     def __init__(self, needs: Needs) -> None:
         if not needs:
@@ -39,7 +39,7 @@ class ChapterGraph:
             raise ValueError(f"the course has no chapter {error}") from None
 
     def way(self, goal: Iterable[int], met: Collection[int]) -> list[int]:
-        """Back from the goal as far as what is met, in the course's order."""
+        """The goal and its prerequisites, stopping at the chapters in `met`, in the course's order."""
         way = [chapter for chapter in set(goal) if chapter not in met]
         seen = set(way)
         for chapter in way:
@@ -51,11 +51,11 @@ class ChapterGraph:
 
 
 class Walk:
-    """A way, a chapter at a time. A chapter is open once nothing under it is waiting, and no other can be taken."""
+    """Takes a path one chapter at a time. Only open chapters, whose prerequisites are all taken, may come next."""
 
     def __init__(self, graph: ChapterGraph, way: Sequence[int]) -> None:
         self.order: list[int] = []
-        self.open: dict[int, int | None] = {}  # with the number of the step that opened it, unless it always was
+        self.open: dict[int, int | None] = {}  # the step that opened each; None if open from the start
         self._under, self._waiting = graph.under, sum(1 << chapter for chapter in way)
         self._held_by = defaultdict[int, list[int]](list)
         self._try_to_open(way, None)

@@ -11,7 +11,7 @@ from irt.deep.paths.graph import ChapterGraph
 from irt.fitting.answers import Answers
 
 COMPLETION_WEIGHT, GAIN_WEIGHT = 0.7, 0.3
-LONGEST_WAY = 40  # chapters; a longer one is met from its start until this many are left
+LONGEST_WAY = 40  # chapters; of a longer path, the earliest ones are taken as known
 _PASS = math.log(4)  # the skill that gets four in five right
 _LEARNED_IN_A_QUIZ = 1.6  # logits, for an average learner who has every prerequisite at hand
 _LEAST_READINESS = 0.2
@@ -27,7 +27,7 @@ class SimulatedLearner:
     history: list[int]  # the chapters studied last, the latest at the end
     ability: float
     skills: dict[int, float]  # logits, for the way, its direct prerequisites and the history
-    mastery: dict[int, float]  # what a planner is told of them
+    mastery: dict[int, float]  # the skills as a planner sees them, with noise
 
 
 def drawn(graph: ChapterGraph, rng: np.random.Generator) -> SimulatedLearner:
@@ -54,7 +54,7 @@ def histories(learners: Iterable[SimulatedLearner], rng: np.random.Generator) ->
 
 
 def outcome(graph: ChapterGraph, learner: SimulatedLearner, order: Iterable[int]) -> float:
-    """The weighted sum of the share of the way completed and the gain in score, expected over when they give up."""
+    """A weighted sum of the share of the path completed and the gain in score, allowing for drop-out."""
     total = 0.0
     for quizzes, gain in _studied(graph, learner, order):
         still_there = math.exp(-quizzes / (_PATIENCE * len(learner.way)))

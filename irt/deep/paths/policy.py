@@ -77,7 +77,7 @@ def best_order(graph: ChapterGraph, terms: Mapping[int, Sequence[float]]) -> lis
 
 def train(needs: Needs, histories: Answers, seed: int, progress: Progress, steps: int = STEPS) -> bytes:
     """The next-chapter model learns from `histories`, which may be empty; PPO takes `steps` on simulated learners."""
-    # Planning does without the memory that these take.
+    # Imported here, so that planning alone does not load gymnasium and stable-baselines.
     from irt.deep.paths.env import episodes
     from irt.deep.paths.ppo import tuned
 
@@ -101,7 +101,7 @@ def load(data: bytes, needs: Needs) -> PathPolicy:
 
 
 class _SavedPolicy(nn.Module):
-    """The scorer, and the next-chapter model's own file as one more array."""
+    """What is saved of a policy: the scorer, and the next-chapter model's file as a byte array."""
 
     def __init__(self, _: Vocabulary, size: int) -> None:
         super().__init__()

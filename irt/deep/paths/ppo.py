@@ -26,7 +26,7 @@ _RATE = 0.01
 
 
 class _Heads(nn.Module):
-    """In the place of the library's `MlpExtractor`, which would give each slot weights of its own."""
+    """Replaces the library's `MlpExtractor`, which would give each slot weights of its own."""
 
     def __init__(self) -> None:
         super().__init__()

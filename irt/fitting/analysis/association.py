@@ -57,7 +57,7 @@ def associations(firsts: Answers, left: Floats, first: sparse.csr_array, second:
 
 
 def discoveries(z: Floats, family: Ints, false_share: float) -> Ints:
-    """The places of those that pass a one-sided Benjamini-Hochberg test.
+    """The indices of the z-scores that pass a one-sided Benjamini-Hochberg test.
 
     A learner's residuals sum to about 0, which pulls every z down, and a gift for a whole subject lifts a family of
     them. Most pairs are unrelated, so medians show both shifts, and each z is measured from the higher.

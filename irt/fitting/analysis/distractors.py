@@ -15,7 +15,7 @@ MOST_BANDS = 8
 FEWEST_FOR_RIVAL = 5
 RIVAL_Z = 3.0  # or odds of 90 to 1: an item has several wrong responses, and a bank has many items
 _SLOPES = (0.5, 1.0, 1.5, 2.5)
-_DIFFICULTIES = 1.5 * ndtri(np.linspace(0.02, 0.98, 21))  # equally likely ones
+_DIFFICULTIES = 1.5 * ndtri(np.linspace(0.02, 0.98, 21))  # quantiles of the prior
 _EVENNESS = (0.3, 1.0, 3.0)
 _Z95 = 1.96
 
@@ -32,7 +32,7 @@ class AbilityBand:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
+        """The 95% Wilson interval."""
         pull = _Z95**2 / self.answers
         centre = (self.share + pull / 2) / (1 + pull)
         reach = float(np.sqrt(pull * self.share * (1 - self.share) + pull**2 / 4)) / (1 + pull)
@@ -61,7 +61,7 @@ def bands(ability: Floats, correct: Bools) -> list[AbilityBand]:
 def rival(ability: Floats, correct: Bools, responses: Sequence[str], floor: float) -> tuple[str, float] | None:
     """The wrong response that looks most like the true key, and how surely, in standard errors.
 
-    Its givers must be stronger than the key's and than everyone else. "" is an unknown response.
+    Students who gave it must be stronger than those who gave the key, and than the rest. "" is unknown.
     """
     given = np.array(responses)
     ability, correct, given = (column[given != ""] for column in (ability, correct, given))

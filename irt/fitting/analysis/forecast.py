@@ -1,4 +1,4 @@
-"""The level that a model expects of a learner on some items, knowing only their first so many answers."""
+"""The level that a model predicts for a learner on some items, from only their first N answers."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def expected_level(chances: Floats, floors: Floats) -> float:
 
 
 def expected_levels(model: Predictor, answers: Answers, asks: Sequence[LevelQuery]) -> Floats:
-    """One for each ask, or NaN if its learner has not that many answers. All learners are played in step."""
+    """A level for each query, or NaN if its learner has too few answers. All learners are replayed together."""
     levels = np.full(len(asks), np.nan)
     due = defaultdict(list)
     for place, ask in enumerate(asks):

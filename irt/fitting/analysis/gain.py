@@ -29,7 +29,7 @@ _LABEL_ERROR, _LEAST_ERROR = 0.9, 0.2  # of a difficulty that an author chose, a
 _INFORMATION_AN_ANSWER = 0.05  # about a difficulty, in a refit
 _UNSEEN_VARIANCE = 0.3  # of a student on an item, around what the fit says of both
 _SCALE_ERROR = 0.1  # share of a change that wrong slopes may add or hide, however large the class
-_SHARED_ITEMS = 300  # the most asked; the error of any other is taken as noise
+_SHARED_ITEMS = 300  # the most asked items get an error term each; the others' errors count as noise
 _MOST_ROUNDS, _SETTLED = 25, 0.01
 
 
@@ -69,7 +69,7 @@ class Gain(NamedTuple):
 
 @threadpool_limits.wrap(limits=1)  # the products are too brief to be worth sharing out
 def gains(pool: ItemPool, answers: PairedAnswers, grade_mean: float) -> tuple[Gain, list[Gain | None]]:
-    """Over all notions, and for each. None for a notion that either test left out."""
+    """The overall gain, and each notion's. None for a notion that either test left out."""
     shares = pool.tags / np.maximum(pool.tags.sum(axis=1, keepdims=True), 1)
     fit = _fit(pool, shares, answers, grade_mean)
     counts = [shares[answers.item[answers.after == after]].sum(axis=0) for after in (False, True)]
@@ -99,7 +99,7 @@ class _Fit:
     students: Floats  # a few quantiles of their offsets
 
     def gain(self, items: Items, among: Bools, shares: Floats, mix: Floats | Bools) -> Gain:
-        """On the items `among`, for a change that is a `mix` of the notions'."""
+        """The gain on the items `among`. `mix` weighs the notions' changes."""
         weights = np.append(1.0, mix)
         change = weights @ self.changes
         error = np.sqrt(weights @ self.covariance @ weights + (_SCALE_ERROR * change) ** 2)

@@ -43,7 +43,7 @@ class ItemFit:
 
 @dataclass(frozen=True, eq=False)
 class _LeftOut:
-    """Some answers, with the ability and the chance of being right that each person's others imply."""
+    """Some answers, each with the ability and chance implied by the same person's other answers."""
 
     item: Ints
     correct: Bools

@@ -1,4 +1,4 @@
-"""What a person's other answers say of them, for each answer that they gave."""
+"""Leave-one-out estimates: for each answer, the person's ability according to their other answers."""
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,7 @@ _ROWS_AT_ONCE = 20_000
 
 
 def leave_one_out(person: Ints, item: Ints, correct: Bools, fit: Calibration, groups: Groups) -> tuple[Floats, Floats]:
-    """For each row, the ability and the chance of being right. The answer itself, and so its key, has no say."""
+    """Each row's ability and chance of being right. The row itself is left out, so a wrong key has no effect."""
     nodes = np.linspace(fit.group_means.min() - _REACH, fit.group_means.max() + _REACH, _NODES)
     right = np.clip(fit.items[np.arange(len(fit.items))[:, None]].chance(nodes), SUREST, 1 - SUREST)
     log_terms, term = np.log(np.concatenate([1 - right, right])), item + correct * len(right)

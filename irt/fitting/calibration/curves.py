@@ -49,19 +49,19 @@ class Curves:
         return np.stack([self._by_intercept * self.abilities, self._by_intercept, self._by_floor], axis=1)
 
     def score(self, wrong: Floats, right: Floats) -> Floats:
-        """Gradient (items, 3) of the log-likelihood of so many wrong and right answers at each ability."""
+        """Gradient (items, 3) of the log-likelihood, given counts of wrong and right answers at each ability."""
         residual = right * self.wrong - wrong * self.right
         moments = self._moments(residual * self._by_intercept, 1, 0)
         return np.column_stack([moments, np.einsum("ik,ik->i", residual, self._by_floor)])
 
     def information(self, answers: Floats) -> Floats:
-        """Fisher information (items, 3, 3) in so many answers at each ability."""
+        """Fisher information (items, 3, 3), given the count of answers at each ability."""
         variance = np.maximum(answers, 0) * self.right * self.wrong
         weighted = variance * self._by_intercept
         return self._matrices(weighted * self._by_intercept, weighted * self._by_floor, variance * self._by_floor**2)
 
     def misfit_information(self, wrong: Floats, right: Floats) -> Floats:
-        """What the observed information (items, 3, 3) has beyond Fisher's. Nothing, if the curves fit or c is 0."""
+        """Observed minus Fisher information (items, 3, 3). It is zero if the curves fit or c is 0."""
         residual = right * self.wrong - wrong * self.right
         guessed, floor_slack = residual * (self._by_intercept - 1), self._by_floor - 1
         return self._matrices(

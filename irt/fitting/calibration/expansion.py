@@ -65,7 +65,7 @@ class ExpandedStep:
         return np.where((distance < NEAR_PEAK)[:, None, None], observed, expected)
 
     def _item_curvature(self, at: Objective) -> Floats:
-        """How the items resist the moves: by their priors, and by serving groups that move apart."""
+        """The items' curvature along the scale's moves: from their priors, and from being shared by groups."""
         follows, groups = self._follows, self._follows.shape[1]
         curvature = np.zeros((3, groups, 3, groups))
         for j in (SLOPE, INTERCEPT):
@@ -80,7 +80,7 @@ class ExpandedStep:
 
 
 def _group_curvature(marginal: Marginal, means: Floats) -> Floats:
-    """How the groups' normal densities, and the priors on their means, resist the moves."""
+    """The curvature along the scale's moves of the groups' normal densities and of their means' priors."""
     sizes, one = marginal.quadrature.group_sizes, np.eye(len(means))
     off_centre = np.hstack([np.diag(means), one, -one])
     own = np.concatenate([2 * sizes, np.zeros_like(sizes), np.full_like(sizes, GROUP_MEAN_SPREAD**-2)])
@@ -89,7 +89,7 @@ def _group_curvature(marginal: Marginal, means: Floats) -> Floats:
 
 
 def _allowed_moves(marginal: Marginal) -> Floats:
-    """A basis, in columns, of the moves that keep the mean ability, and a shared slope shared."""
+    """A basis, in columns, of the moves that keep the mean ability and, under 1PL, keep all slopes equal."""
     sizes = marginal.quadrature.group_sizes
     each = np.eye(len(sizes))
     stretches = np.ones((len(sizes), 1)) if marginal.model == "1pl" else each
@@ -98,7 +98,7 @@ def _allowed_moves(marginal: Marginal) -> Floats:
 
 
 def _upright(information: Floats) -> Floats:
-    """Symmetric matrices with their negative curvatures turned over, or Newton's step would seek the trough."""
+    """Flips the negative eigenvalues of symmetric matrices, so that Newton's step always goes uphill."""
     upright = information.copy()
     (aa, ad, ac), (_, dd, dc), (_, _, cc) = information.transpose(1, 2, 0)
     minor = aa * dd - ad**2

@@ -14,7 +14,7 @@ from irt.items import Items
 
 __all__ = ["DEFAULT_PRIORS", "Calibration", "Groups", "Model", "Priors", "calibrate"]
 
-# Without priors, an item beyond these has no estimate worth the name.
+# Without priors, an item beyond these limits has no usable estimate.
 FEWEST_ANSWERS = 10
 FARTHEST_DIFFICULTY = 15.0  # from its audience. A real test, SAT12, has a true maximum at 12.7.
 STEEP = 3.0  # a slope beyond this must be known to within 1
@@ -28,7 +28,7 @@ class Calibration:
     log_likelihood: float  # without the priors
     converged: bool
     cycles: int  # passes over the answers
-    steadied: Bools  # in a fit without priors, the items that were given them all the same
+    steadied: Bools  # in a fit without priors, the items that needed the default priors to stay finite
 
 
 def calibrate(
@@ -48,7 +48,7 @@ def calibrate(
 
     Without `priors` this is plain marginal maximum likelihood, and without `groups` everyone is N(0, 1).
     An item whose answers alone give no usable estimate is `steadied` by the default priors.
-    `start` only shortens the way. `tolerance` bounds the estimated distance left to the optimum.
+    `start` only speeds the fit up. `tolerance` bounds the estimated distance left to the optimum.
     An item with no answers is the centre of its priors, as far as the model allows.
     """
     marginal = Marginal(person, item, correct, item_count, model, priors, groups)

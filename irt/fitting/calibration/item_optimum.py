@@ -1,4 +1,4 @@
-"""One item's peak on the marginal posterior, from the records of those who answered it alone.
+"""One item's optimum on the marginal posterior, computed from only the people who answered it.
 
 An M step holds the abilities still. Where they would follow the item, it only creeps towards the peak, and a
 large bank always has such an item: each of its short steps would cost a pass over everybody's answers.
@@ -15,7 +15,7 @@ _OPTIONS = {"ftol": 1e-12, "gtol": 1e-5, "maxiter": 50}
 
 
 def item_optimum(item: CompleteData, start: Floats, wrong: Floats, right: Floats, low: Floats, high: Floats) -> Floats:
-    """`wrong` and `right` are the posteriors (people, knots) at `start` of those who answered so."""
+    """`wrong` and `right` are the posteriors (people, knots), at `start`, of those with each verdict."""
     before = item.curves(start[None])
 
     def depth(point: Floats) -> tuple[float, Floats]:
@@ -30,6 +30,6 @@ def item_optimum(item: CompleteData, start: Floats, wrong: Floats, right: Floats
 
 
 def _reweighed(posteriors: Floats, change: Floats) -> tuple[Floats, float]:
-    """People at each knot, and the gain in log-likelihood, once their answer's chance is `change` times what it was."""
+    """Expected people at each knot, and the gain in log-likelihood, if their answer's chance is × `change`."""
     ratio = np.maximum(np.einsum("pk,k->p", posteriors, change), _LEAST_RATIO)
     return change * np.einsum("pk,p->k", posteriors, 1 / ratio), float(np.log(ratio).sum())

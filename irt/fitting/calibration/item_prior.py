@@ -45,7 +45,7 @@ class ItemPrior:
         return -np.einsum("ij,ijk->ik", self._gaps(coordinates), jacobian), jacobian.mT @ jacobian
 
     def misfit_information(self, coordinates: Floats) -> Floats:
-        """What the true curvature (items, 3, 3) has beyond Gauss-Newton's. Nothing, at the centre."""
+        """The true curvature (items, 3, 3) minus Gauss-Newton's. It is zero at the prior's centre."""
         a, b = _slope_and_difficulty(coordinates)
         on_a, on_b, _ = (self._gaps(coordinates) * self.weights).T / a**2
         on_b *= not self.shared_slope  # a gap in logits is linear in the coordinates

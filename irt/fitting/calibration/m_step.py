@@ -15,13 +15,13 @@ from irt.fitting.calibration.item_prior import ItemPrior
 MOST_STEPS = 30
 SHARES = np.array([1, 0.3, 0.05])  # of a Newton step, tried side by side
 LONGEST_STEP = 2.0
-CLOSE_ENOUGH = 0.02  # a step this small, as a share of the way come, ends the climb
+CLOSE_ENOUGH = 0.02  # stop once a step is this small a share of the distance covered
 RIDGE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Derivatives:
-    """Of each item's log posterior, were abilities known."""
+    """Derivatives of each item's complete-data log posterior, in which abilities are taken as known."""
 
     gradient: Floats  # (items, 3)
     # (items, 3, 3). The first two are expectations, and never negative. The last is the true curvature of both.
@@ -36,7 +36,7 @@ class Derivatives:
 
 @dataclass(frozen=True, eq=False)
 class CompleteData:
-    """Items' log posteriors were abilities known: so many wrong and right answers (items, knots) at each."""
+    """The E step's output: expected counts (items, knots) of wrong and right answers, with the items' priors."""
 
     knots: Floats
     wrong: Floats

@@ -1,4 +1,4 @@
-"""Climbing the marginal posterior: expanded EM steps, accelerated by L-BFGS and kept within bounds."""
+"""Maximising the marginal posterior: parameter-expanded EM steps, accelerated by L-BFGS, within bounds."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -18,9 +18,9 @@ SUFFICIENT_GAIN = 1e-4  # Armijo's share of the gain that the gradient promises
 ROUNDING, ROUGH_ROUNDING = 1e-14, 1e-7  # relative noise in the objective
 BACKTRACKING = 0.3 ** np.arange(8)
 SHARES_WITH_STRAGGLERS = BACKTRACKING[:2]
-# An item straggles when its step is longer than so much and than so many times the median item's, by either pair.
+# Pairs (least, times): an item straggles if its step exceeds `least` and `times` × the median step.
 STRAGGLING = ((0.1, 1.5), (0.003, 100))
-ANSWERS_PER_OWN_PEAK = 200_000  # a pass over so many takes about as long as finding one
+ANSWERS_PER_OWN_PEAK = 200_000  # one `item_optimum` costs about as much as a pass over this many answers
 SHARE_FOR_OWN_PEAKS = 0.01  # of the answers; items that hold more would move one another's peaks
 NO_ITEMS = np.empty(0, int)
 
@@ -35,7 +35,7 @@ class Secant:
 
 
 class Optimiser:
-    """A climb from `start`. `cycles` counts passes over the answers."""
+    """Maximises the objective from `start`. `cycles` counts passes over the answers."""
 
     def __init__(self, marginal: Marginal, start: Floats) -> None:
         self._marginal = marginal
@@ -44,7 +44,7 @@ class Optimiser:
         self.restart(start)
 
     def restart(self, start: Floats) -> None:
-        """Forget the way so far, as when the objective has changed."""
+        """Starts again from `start` with no remembered steps, for when the objective has changed."""
         self._low, self._high = self._marginal.bounds()
         self._secants.clear()
         self.at = self._marginal.evaluate(np.clip(start, self._low, self._high), rough=True)
@@ -93,7 +93,7 @@ class Optimiser:
         return float(max(self._item_lengths(step).max(), np.abs(self._marginal.split(step)[1]).max()))
 
     def _stragglers(self, plain: Floats, step: Floats, tolerance: float) -> Ints:
-        """The items that have much further to go than most, or the last few. A shared slope lets none go alone."""
+        """Items much further from their optimum than most, or the last few unsettled. None under 1PL."""
         if self._marginal.model == "1pl":
             return NO_ITEMS
         lengths = self._item_lengths(plain)
@@ -104,12 +104,12 @@ class Optimiser:
         return np.flatnonzero(lengths > min(max(least, times * usual) for least, times in STRAGGLING))
 
     def _are_few(self, items: Ints) -> bool:
-        """Whether finding each one's own peak is cheaper than a pass, and leaves the others' peaks where they are."""
+        """Whether optimising these items one by one is cheaper than a pass, and barely moves the other items."""
         answers = self._marginal.answer_counts
         return bool(answers.sum() >= max(len(items) * ANSWERS_PER_OWN_PEAK, answers[items].sum() / SHARE_FOR_OWN_PEAKS))
 
     def _advance(self, step: Floats, stragglers: Ints, shares: Floats, max_cycles: int) -> bool:
-        """Take the first share of the step that goes uphill, if any does. Stragglers head for their own peaks."""
+        """Backtracking line search: False if no share of the step gains. Stragglers jump to their own optima."""
         if self.cycles >= max_cycles:
             return False
         here = self.at
@@ -138,7 +138,7 @@ class Optimiser:
         return False
 
     def _leap(self, items: Ints) -> Floats:
-        """The way (items, 3) to each item's peak. The abilities follow a few items, and are held still for many."""
+        """The step (items, 3) to each item's optimum. Abilities may move for a few items, but are fixed for many."""
         start, low, high = (self._marginal.split(each)[0][items] for each in (self.at.point, self._low, self._high))
         if not len(items):
             return start

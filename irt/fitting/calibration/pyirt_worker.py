@@ -33,7 +33,7 @@ def main(folder: Path) -> None:
         # Its logit is alpha θ + beta: beta is an intercept, not a difficulty.
         a[item] = curve["alpha"] * spread
         b[item] = (-curve["beta"] / curve["alpha"] - mean) / spread
-    # It stops at any fall in its score, however large.
+    # pyirt stops at any fall in its score, however large, so convergence is checked here.
     converged = len(model.ell_list) > 1 and abs(model.ell_list[-1] - model.ell_list[-2]) <= TOLERANCE
     np.savez(folder / "fit.npz", a=a, b=b, converged=converged, cycles=len(model.ell_list), seconds=seconds)
 

@@ -38,7 +38,7 @@ class Block:
     interpolation: Floats  # (nodes, knots)
 
     def answerers(self, answer_terms: int) -> Iterator[tuple[Ints, Ints]]:
-        """A few columns that are equally often answered, and the rows (columns, answers) that answered each."""
+        """Yields batches of columns with equally many answers, and who answered each: (columns, answers)."""
         starts = self.terms.indptr[: answer_terms + 1]
         lengths = np.diff(starts)
         for length in np.unique(lengths[lengths > 0]).tolist():
@@ -85,7 +85,7 @@ class Quadrature:
         self.group_sizes: Floats = people.diagonal()
 
     def expected_counts(self, log_terms: Floats) -> tuple[Floats, float]:
-        """How many people stand behind each term at each knot, and the marginal log-likelihood.
+        """The expected count of people with each term at each knot, and the marginal log-likelihood.
 
         Both arrays are (terms, knots). Interpolation can leave a count slightly negative.
         The work is done in the precision of `log_terms`.

@@ -98,7 +98,7 @@ def _joint_score_variance(marginal: Marginal, scores: Floats, log_terms: Floats)
 
 
 def _joint_covariance(marginal: Marginal, complete: Floats, score_variance: Floats) -> Floats | None:
-    """Each item's covariance (items, 3, 3) from the whole matrix, or None where that is not a maximum's."""
+    """Each item's covariance (items, 3, 3) from the whole matrix; None unless that is positive definite."""
     count = marginal.item_count
     information = block_diag(*complete) - score_variance
     parameter = np.arange(3 * count)
@@ -124,7 +124,7 @@ def _separate_covariance(marginal: Marginal, at: Objective, score_variance: Floa
         through_intercept = information[:, SLOPE, INTERCEPT] ** 2 / information[:, INTERCEPT, INTERCEPT]
         shared = np.sum(information[:, SLOPE, SLOPE] - through_intercept)
         information[:, SLOPE, SLOPE] = shared + through_intercept
-    # So many people fix the scale's spread to a variance of 1/2n, and its origin to 1/n.
+    # n people fix the scale's spread to a variance of 1/2n, and its origin to 1/n.
     scale = np.diag([0.5, 1, 0]) / max(1, marginal.quadrature.group_sizes.sum())
     covariance: Floats = np.linalg.inv(information)
     return covariance + scale * (slopes**2 * (marginal.answer_counts > 0))[:, None, None]

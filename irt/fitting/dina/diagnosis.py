@@ -13,10 +13,10 @@ from irt.fitting.dina.higher_order import fit_higher_order
 from irt.items import Items
 
 LACKS_UNDER, HAS_OVER = 0.25, 0.75
-# A class gives each item a handful of answers, so what was known of it before must count for more.
+# A class gives each item only a few answers, so the priors weigh as much as this many.
 _IMAGINED_ANSWERS = 20
 _ABILITY_GAP = 1.5  # from the grade's mean to someone who has an item's notions, and to someone who does not
-# DINA takes a notion as had or not, and is too sure of those who half have it. Its log odds are cut to this share.
+# DINA treats mastery as all or nothing, so it is overconfident. Its log odds are scaled by this.
 _SURENESS = 0.8
 _TOLERANCE, _MOST_CYCLES = 0.005, 25
 

@@ -14,7 +14,7 @@ _LARGEST_MATRIX = 20_000_000
 
 
 class CannotDiagnose(ValueError):
-    """Its message gives the reason, in words for whoever asked."""
+    """The message gives the reason, and can be shown to the user."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class ItemPriors:
 
 
 class Evidence:
-    """A cell holds one person's answers to the items of one demand: they all turn on the same yes or no."""
+    """A cell holds one person's answers to the items that need the same set of attributes (one demand)."""
 
     def __init__(self, q: QMatrix, person: Ints, item: Ints, correct: Bools) -> None:
         self.q = q

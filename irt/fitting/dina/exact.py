@@ -1,4 +1,4 @@
-"""DINA with a free share of people for every profile, by accelerated EM."""
+"""Exact DINA, by accelerated EM: every profile of attributes has its own share of the population."""
 
 from dataclasses import dataclass
 
@@ -13,13 +13,13 @@ MOST_ATTRIBUTES = 12
 _MOST_WORK = 5e8  # people × demands × profiles, the multiplications of one product in one cycle
 _MOST_CELLS = 3e7  # people × demands, which are held in memory
 _FEWEST_AT_ONCE = 32
-# For each imagined answer. Enough that no profile is ruled out; more would move the guesses that rare profiles decide.
+# Prior weight on the profiles' shares: enough that none is ruled out, too little to bias the guesses.
 _IMAGINED_PEOPLE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """The ways to have some attributes and lack the rest. Those that meet the same demands are one profile."""
+    """The possible sets of mastered attributes. Sets that meet the same demands count as one profile."""
 
     meets: Floats  # (demands, profiles), 0 or 1
     shares: Floats
@@ -103,7 +103,7 @@ class _Em:
 
 
 def fit_exactly(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> ExactFit:
-    """Until a plain cycle moves no slip, guess or share by `tolerance`."""
+    """Runs EM until a plain cycle moves no slip, guess or share by as much as `tolerance`."""
     em = _Em(evidence, priors)
     point, longest = em.start, 1.0
     while True:

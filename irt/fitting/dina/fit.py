@@ -16,7 +16,7 @@ _LEVELS_TOLERANCE, _LEVELS_CYCLES = 1e-3, 500
 def calibrate_dina(
     q: QMatrix, person: Ints, item: Ints, correct: Bools, priors: ItemPriors = DEFAULT_PRIORS
 ) -> ExactFit | HigherOrderFit:
-    """Fit first answers, one a row: exactly if the profiles can be enumerated, and otherwise by levels."""
+    """Fits first answers, one a row: exactly if the profiles can be listed, or else as higher-order DINA."""
     evidence = _evidence(q, person, item, correct)
     if enumerable(evidence):
         return fit_exactly(evidence, priors, TOLERANCE, _MOST_CYCLES)

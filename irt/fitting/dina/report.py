@@ -9,7 +9,7 @@ from irt.fitting.dina.higher_order import HigherOrderFit
 
 
 def dina_record(bank: Bank, q: QMatrix, fit: ExactFit | HigherOrderFit, seconds: float) -> dict[str, Any]:
-    """An item with no skill asks nothing of anyone, so nobody has to guess it."""
+    """An item with no skill has no guess, since everyone meets its demand."""
     rates = zip(bank.items, bank.notions, fit.slip.tolist(), fit.guess.tolist(), strict=True)
     return {
         "items": [

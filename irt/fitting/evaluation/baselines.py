@@ -31,10 +31,10 @@ class QuestionMean:
         self.logits = logit((right + 2 * answers.correct.mean()) / (asked + 2))
 
     def start(self, grades: Ints) -> None:
-        """It remembers nothing."""
+        """The baseline keeps no state."""
 
     def observe(self, state: None, item: Ints, correct: Bools, time: Floats) -> None:
-        """It learns nothing of a learner."""
+        """The baseline ignores a learner's answers."""
 
     def layers(self, state: None, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:
         return {"question-mean": self.logits[item]}
@@ -61,7 +61,7 @@ class PaperPbBow:
 
 
 def train_paper(item_count: int, firsts: Answers, rng: np.random.Generator) -> Perceptron:
-    """From 10 random answers of a student to their others, 200 times a student, by mean squared error."""
+    """Learns to predict a student's other answers from 10 random ones, 200 draws a student, by squared error."""
     _, student = np.unique(firsts.learner, return_inverse=True)
     signs = np.zeros((student.max() + 1, item_count), dtype=np.float32)
     signs[student, firsts.item] = np.where(firsts.correct, 1, -1)

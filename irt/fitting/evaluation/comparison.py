@@ -27,7 +27,7 @@ class Comparison:
 
     @property
     def better(self) -> bool:
-        """A gain that could as well be luck does not justify moving every student's mastery."""
+        """The gain must exceed its standard error, since new models move every student's mastery."""
         return self.gain > max(self.gain_error, _LEAST_GAIN)
 
 
@@ -80,21 +80,21 @@ def gain_over(old: Floats, new: Floats, correct: Bools, learner: Ints) -> tuple[
 
 
 def bands(correct: Bools, chance: Floats) -> list[CalibrationBin]:
-    """A band with a handful of answers would show only luck, and is left out."""
+    """The points of a calibration plot. Bins with too few answers to be reliable are left out."""
     band = band_of(chance)
     groups = (band == number for number in np.flatnonzero(np.bincount(band) >= _FEWEST_IN_A_BAND))
     return [CalibrationBin(float(chance[rows].mean()), float(correct[rows].mean()), int(rows.sum())) for rows in groups]
 
 
 def up_to(layer: str, models: Models) -> Models:
-    """Silences what lies above `layer`. PB-BoW's file always ships, if need be with no weight."""
+    """The models without the layers above `layer`. PB-BoW's file always ships, with a weight of 0 if need be."""
     if layer != "history":
         models = models.without("history")
     return models.reweighted("pbbow", 0.0) if layer == "3pl" and "pbbow" in models.networks else models
 
 
 def _standard_error(values: Floats, learner: Ints) -> float:
-    """Of the mean, given that one learner's answers are not independent."""
+    """The standard error of the mean, clustered by learner, since one learner's answers are correlated."""
     _, place = np.unique(learner, return_inverse=True)
     totals = np.bincount(place, values - values.mean())
     return float(np.sqrt((totals**2).sum() * len(totals) / max(len(totals) - 1, 1)) / len(values))

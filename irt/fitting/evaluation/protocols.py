@@ -1,4 +1,4 @@
-"""The ways to put a model to the test on held-out learners. Each returns what happened, and its predicted chance."""
+"""The evaluation protocols for held-out learners. Each returns the verdicts and their predicted chances."""
 
 from typing import Any
 
@@ -17,24 +17,24 @@ Scored = tuple[Ints, Floats]  # rows, and their chances
 
 
 def next_answer(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
-    """Every row, in order, from the same learner's earlier rows."""
+    """Predicts every row from the same learner's earlier rows."""
     return answers.correct, top_chances(next_logits(model, answers))
 
 
 def random_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
-    """A learner's other first answers from ten drawn at random, twenty times over."""
+    """Predicts a learner's other first answers from ten drawn at random, twenty times over."""
     firsts = long_records(answers)
     rows, chances = random_ten_by_row(model, firsts, rng)
     return firsts.correct[rows], chances
 
 
 def random_ten_by_row(model: Predictor, firsts: Answers, rng: np.random.Generator) -> Scored:
-    """Takes `long_records`."""
+    """As `random_ten`, but returns rows in place of verdicts. `firsts` comes from `long_records`."""
     return _joined([_from_ten(model, firsts, rng) for _ in range(_DRAWS)])
 
 
 def adaptive_ten(model: Predictor, answers: Answers, rng: np.random.Generator) -> Trial:
-    """A learner's other first answers from ten, each the one whose chance was nearest a half."""
+    """Predicts a learner's other first answers from ten picked adaptively, each nearest a chance of 0.5."""
     firsts = long_records(answers)
     rows, chances = _from_ten(model, firsts, None)
     return firsts.correct[rows], chances

@@ -26,9 +26,9 @@ _EPOCHS = 7
 _FEWEST_STEPS = 200
 _RATE = 3e-3
 _EMBEDDING_RATE = 1.2e-2
-_DECAY, _EMBEDDING_DECAY = 0.3, 1.0  # with _USUAL_ANSWERS to learn from; fewer need more
+_DECAY, _EMBEDDING_DECAY = 0.3, 1.0  # for _USUAL_ANSWERS training answers; scaled up for fewer
 _USUAL_ANSWERS = 120_000
-_HIDDEN_IDS = 0.1  # shown as unknown, which is also what a question added after the fit will be
+_HIDDEN_IDS = 0.1  # share of ids masked as unknown in training, as a question added after the fit will be
 
 
 def choose_embeddings(bank: Bank, answers: Answers) -> Layer:
@@ -57,7 +57,7 @@ class Examples:
 
 
 def gather(folds: Iterable[tuple[Tracer, Answers]], count: int) -> Examples:
-    """What each fold's tracer would give its history network before each of the fold's answers, `count` in all."""
+    """The history network's inputs before each answer, from that fold's tracer. `count` is the total of rows."""
     columns: list[np.ndarray] = []
     filled = 0
     for tracer, answers in folds:
@@ -114,7 +114,7 @@ class HistoryNetwork:
 
 
 def train(layer: Layer, examples: Examples, training: Ints, rng: np.random.Generator) -> HistoryNetwork:
-    """On the `training` rows of the examples."""
+    """Trains on the `training` rows of the examples."""
     network, count = HistoryNetwork(layer, examples, rng), len(training)
     dense = Adam(network.perceptron.parameters, _DECAY * _USUAL_ANSWERS / count)
     embeddings = Adam([network.embeddings], _EMBEDDING_DECAY * min(_USUAL_ANSWERS / count, 20))

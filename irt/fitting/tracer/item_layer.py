@@ -9,7 +9,7 @@ from irt.fitting.calibration.fit import Groups, Priors, calibrate
 from irt.items import Items
 from irt.parameters import Parameters
 
-_ROUGH = 0.01  # a tolerance that is enough for parameters that are only trained on
+_ROUGH = 0.01  # tolerance; these parameters only feed the training of higher layers
 
 
 def fit_items(

@@ -1,4 +1,4 @@
-"""What PB-BoW learns from: a learner's bag at some moment, and other answers of theirs to predict from it."""
+"""PB-BoW's training examples: a learner's bag at some moment, and other answers to predict from it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ class BagExamples:
 
 
 def examples_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[BagExamples]:
-    """Endless batches, from what a learner had answered to what they answered next, which is how a phone uses it."""
+    """Endless batches that predict a learner's next answers from their earlier ones, as a phone does."""
     chosen = rng.permutation(len(answers))[: _MOST_CELLS // tracer.columns.count]
     bags, belief = _just_before(chosen, tracer, answers)
     in_order = answers.runs.rows
@@ -64,7 +64,7 @@ def _just_before(chosen: Ints, tracer: Tracer, answers: Answers) -> tuple[Floats
 
 
 def examples_at_random(tracer: Tracer, firsts: Answers, rng: np.random.Generator) -> Iterator[BagExamples]:
-    """Endless batches, from some of a learner's first answers to others, for data whose order means nothing.
+    """Endless batches that predict some of a learner's first answers from others, for unordered data.
 
     No bag is used twice, since the network would learn to recognise the learner by it.
     """

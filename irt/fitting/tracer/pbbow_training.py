@@ -19,11 +19,11 @@ from irt.tracer import Tracer
 
 _MOST_COLUMNS = 500
 _ANSWERS_PER_COLUMN = 30
-_MOST_WORK = 500_000  # steps times columns; any more would go over the same moments until it knew them by heart
+_MOST_WORK = 500_000  # steps × columns; more would overfit the same examples
 _DIRECT_RATE = 2e-2
 _SIDE_RATE, _SIDE_DECAY = 1e-2, 0.1
 _RULED_OUT = np.float32(30)  # logits
-_USUAL_ANSWERS = 20_000  # that a decay suits; fewer need more
+_USUAL_ANSWERS = 20_000  # the training size that a recipe's decay is set for; it is scaled up for fewer
 # From a rectified pair (wrong, right) to (how it went, that it was asked). Which items a learner has met says a
 # lot and is free of luck, so it is scaled up, and weight decay then holds it back less.
 _UNPAIR = np.array([[-1, 5], [1, 5]], dtype=np.float32)
@@ -41,7 +41,7 @@ class Recipe:
     side_task: float = 0.0  # its weight
 
 
-# Moments in order are few and recur, so they are learned from more gently.
+# Examples in time order are few and recur, so they get a lower rate and more decay.
 _IN_ORDER = Recipe(examples_in_order, (32, 24), rate=2e-3, decay=8.0, fewest_steps=500, answers_per_step=200)
 _AT_RANDOM = Recipe(
     examples_at_random,
@@ -103,9 +103,9 @@ class BagNetwork:
 
 
 class SideTask:
-    """Guessing from a bag which other columns the learner has met. It is never shipped.
+    """An auxiliary task, for training only: predicting from a bag which other columns the learner has met.
 
-    Who meets what is free of luck, so it shapes the hidden layers better than right and wrong answers alone can.
+    That signal has no guessing in it, so it shapes the hidden layers better than verdicts alone can.
     """
 
     def __init__(self, hidden: int, columns: Columns, rng: np.random.Generator) -> None:

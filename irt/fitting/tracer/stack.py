@@ -62,7 +62,7 @@ def fit_stack(
 def with_pbbow(
     bank: Bank, below: Models, answers: Answers, rng: np.random.Generator, *, in_order: bool = True
 ) -> Models:
-    """At full weight. Nothing is added if no item or notion has enough answers for a column."""
+    """Adds a PB-BoW layer with a weight of 1, unless no item or notion has enough answers for a column."""
     layer = pbbow_training.choose_columns(bank, answers.firsts())
     if not (layer.items or layer.notions):
         return below
@@ -73,7 +73,7 @@ def with_pbbow(
 def _folds(
     bank: Bank, models: Models, guess: Parameters, answers: Answers, sample: Answers, rng: np.random.Generator
 ) -> Iterator[tuple[Tracer, Answers]]:
-    """The sample in parts, each with a tracer to which its learners are strangers."""
+    """The sample in folds, each with a tracer that was fitted without that fold's learners."""
     history = models.parameters.layers["history"]
     # An item with an embedding keeps its one curve: from the two together a network could work out a fold's answers.
     rare = ~np.isin(bank.items, history.items) & (np.array(models.parameters.answered) > 0)
@@ -103,7 +103,7 @@ def _some_learners(learner: Ints, share: float, most_rows: int, rng: np.random.G
 
 
 def _layer_weight(below: Floats, correction: Floats, correct: Bools) -> float:
-    """How much of a layer's correction to apply. A few answers cannot pull that far from all of it; many can."""
+    """The weight of a layer's correction, with a prior centred on 1 so that few answers cannot move it far."""
 
     def cost(weight: float) -> float:
         surprise = len(correct) * log_loss(correct, sigmoid(below + weight * correction))

@@ -1,6 +1,6 @@
 """Finding out cheaply what a student knows: which chapter to try before those under it.
 
-Many students are imagined, each knowing a different part of the way, and each is weighed by how well they explain
+Many students are simulated, each knowing a different part of the path, and weighted by how well they explain
 this student's quizzes. A chapter is tried early if the quizzes that it would save outweigh those that it might waste.
 """
 
@@ -64,7 +64,7 @@ def _gains(learner: Learner, found: Survey, targets: Sequence[str], skips: dict[
 
 
 def _weights(learner: Learner, found: Survey, count: int, knows: dict[str, int]) -> Floats:
-    """By each chapter's first quiz, since later ones show what was learned and not what was known."""
+    """Each simulated student's weight. Only first quizzes count, since later ones show what was learned since."""
     ways, scores = ways_of(learner.release), learner.past.scores
     tried = ways.listed(found.passed | found.unmet)
     shown = [_evidence(scores[c][0] if c in scores else _NO_QUIZ[bool(ways.bit[c] & found.passed)]) for c in tried]
@@ -80,7 +80,7 @@ def _odds(right: int, asked: int) -> float:
 
 
 def _evidence(score: Score) -> float:
-    """The log odds that it gives for the chapter being known."""
+    """The log odds that this score gives for the chapter being known."""
     return _odds(*_out_of_five(score))
 
 

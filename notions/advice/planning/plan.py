@@ -74,13 +74,13 @@ class Plan:
         return STEP_MINUTES * self.likely_steps
 
     def steps_a_day(self, now: float) -> int | None:
-        """To be ready in time. None without a date, or once it has passed."""
+        """The steps a day that it takes to be ready in time. None without a date, or once it has passed."""
         if self.goal.due is None or self.goal.due <= now:
             return None
         return math.ceil(self.likely_steps / math.ceil((self.goal.due - now) / DAY))
 
     def fits(self, now: float) -> bool | None:
-        """None without a date."""
+        """Whether the plan can be finished by the goal's date. None without a date."""
         if self.goal.due is None:
             return None
         pace = self.steps_a_day(now)
@@ -95,7 +95,7 @@ class LearnedPlan:
     goal: str  # the id of its record
     release: str
     made: float
-    answers: int  # that had counted by then
+    answers: int  # how many the learner had given by then
     chapters: tuple[str, ...]
 
     @classmethod
@@ -115,7 +115,7 @@ def chapter_goal(id: str, course: str, now: float, chapter: str, *, by_tutor: bo
 
 
 def goal_of_test(id: str, test: Assignment, now: float, *, by_tutor: bool = False) -> Goal:
-    """To be ready when it opens; or, if it is open already, before it closes."""
+    """The goal of being ready when the test opens or, if it is open already, before it closes."""
     return Goal(
         id=id,
         course=test.course,
@@ -129,7 +129,7 @@ def goal_of_test(id: str, test: Assignment, now: float, *, by_tutor: bool = Fals
 
 
 def as_it_stands(goal: Goal, tasks: Iterable[Task], now: float) -> Goal:
-    """With the tutor's latest chapters, title and date. Once the test is taken or withdrawn, there is no date."""
+    """A test's goal, updated to its latest chapters, title and date. A taken or withdrawn test has no date."""
     if not goal.assignment:
         return goal
     task = next((task for task in tasks if task.assignment.id == goal.assignment), None)

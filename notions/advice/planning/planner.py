@@ -18,7 +18,7 @@ _LESSONS_AHEAD = 3  # chapters; a lesson is looked up in its chapter's file, so 
 
 
 def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None = None) -> Plan:
-    """It follows `learned` while that is fresh and lawful, and otherwise the notion graph."""
+    """Follows the server's `learned` order while that is fresh and valid, and otherwise the notion graph."""
     outline, ways = learner.release.outline, ways_of(learner.release)
     targets = [chapter for chapter in dict.fromkeys(goal.chapters) if chapter in ways.bit]
     found = survey(learner, targets, now)
@@ -45,7 +45,7 @@ def plan(learner: Learner, goal: Goal, now: float, learned: LearnedPlan | None =
 
 
 def _followed(learner: Learner, learned: LearnedPlan, found: Survey, targets: list[str]) -> dict[str, int] | None:
-    """None if it misses the goal, skips a chapter known to be unmet, or puts one before its prerequisite."""
+    """The learned order; None if it misses the goal, skips an unmet chapter or breaks a prerequisite."""
     ways = ways_of(learner.release)
     order = [chapter for chapter in dict.fromkeys(learned.chapters) if ways.bit.get(chapter, 0) & found.left]
     waiting = ways.set_of(order)
@@ -83,7 +83,7 @@ def _steps(learner: Learner, chosen: Mapping[str, int], found: Survey, targets: 
 
 
 def _lesson(learner: Learner, chapter: Chapter) -> Step | None:
-    """One before each go at its quiz: the next that is unread, or else the one read longest ago."""
+    """The lesson before a go at the chapter's quiz: the next unread one, or else the one read longest ago."""
     read, scores = learner.past.read.get(chapter.id, {}), learner.past.scores.get(chapter.id)
     if read and (not scores or max(read.values()) >= scores[-1].time):
         return None

@@ -38,7 +38,7 @@ def _quizzes_to_wait(learner: Learner, now: float) -> int:
 
 
 def _fading(learner: Learner, steps: list[Step], tested: Sequence[str], now: float) -> tuple[str, ...]:
-    """The faintest first. What the plan is going to teach anyway needs no review."""
+    """The notions to review, faintest first, except those that the plan will teach anyway."""
     outline, memories = learner.release.outline, learner.memories
     needed = {notion for step in steps[:_SOON] if step.chapter for notion in step.chapter.prerequisites}
     needed |= {notion for chapter in tested for notion in outline.graph.chapters[chapter].expected}

@@ -18,7 +18,7 @@ def moves_on(learner: Learner, chapter: str, now: float) -> bool:
 
 
 def passed(learner: Learner, chapters: Iterable[str], now: float) -> set[str]:
-    """Those that the student may move on from."""
+    """The chapters, of those given, that the student may move on from."""
     chapters = [chapter for chapter in chapters if chapter in learner.release.outline.pools]
     by_quiz = {chapter for chapter in chapters if _passed_its_quiz(learner, chapter)}
     others = [c for c in chapters if c not in by_quiz and len(_verdicts(learner, c)) >= MASTERED_QUESTIONS]
@@ -27,13 +27,13 @@ def passed(learner: Learner, chapters: Iterable[str], now: float) -> set[str]:
 
 
 def is_pass(score: Score) -> bool:
-    """Four in five."""
+    """A pass is at least four right in five."""
     return 5 * score.right >= 4 * score.asked
 
 
 @dataclass(frozen=True)
 class Survey:
-    """The way to a goal, as sets of `Ways`."""
+    """Where a student stands on the path to a goal. Each field is a set of chapters, as a bit mask of `Ways`."""
 
     way: int  # the goal's chapters and all under them
     passed: int
@@ -66,7 +66,7 @@ def survey(learner: Learner, targets: Sequence[str], now: float) -> Survey:
 
 
 def misses(learner: Learner, chapter: str) -> list[Score]:
-    """Its quizzes since it was last passed, but for those that a prerequisite learned later accounts for."""
+    """The chapter's failed quizzes since it was last passed, or since one of its prerequisites was learned."""
     scores, needs = learner.past.scores, ways_of(learner.release).needs[chapter]
     own = scores.get(chapter, ())
     learned = (b.time for need in needs for a, b in pairwise(scores.get(need, ())) if is_pass(b) and not is_pass(a))
@@ -75,7 +75,7 @@ def misses(learner: Learner, chapter: str) -> list[Score]:
 
 
 def _unproven(learner: Learner, chapter: str, now: float) -> list[str]:
-    """If it keeps going badly: prerequisites only vouched for, or else those that one lucky quiz may have passed."""
+    """The prerequisites to doubt when a chapter keeps going badly: untested ones, or else those passed once."""
     scores = learner.past.scores
     if len(scores.get(chapter, ())) < STUCK_AFTER or len(missed := misses(learner, chapter)) < STUCK_AFTER:
         return []
@@ -95,7 +95,7 @@ def _passed_its_quiz(learner: Learner, chapter: str) -> bool:
 
 
 def _verdicts(learner: Learner, chapter: str, since: float = -1.0) -> list[bool]:
-    """Of the last go at each of its questions, in any kind of sitting."""
+    """Right or wrong, for the last try at each of the chapter's questions, in any kind of sitting."""
     tries = map(learner.tries.get, learner.release.outline.pools[chapter].tolist())
     return [last.correct for last in tries if last and last.time > since]
 

@@ -1,4 +1,4 @@
-"""Which chapters lie under which, with every cycle opened. It is worked out once for a release."""
+"""Each chapter's prerequisite chapters, with cycles broken. They are worked out once for a release."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -53,7 +53,7 @@ class Ways:
         return [chapter for chapter, digit in zip(self.order, f"{chapters:b}"[::-1], strict=False) if digit == "1"]
 
     def _with_questions(self, chapters: list[str]) -> tuple[str, ...]:
-        """One that has none gives way to its own needs."""
+        """Replaces each chapter that has no questions by its own prerequisites."""
         if all(map(self._pools.__contains__, chapters)):
             return tuple(chapters)
         own = ((each,) if each in self._pools else self.needs[each] for each in chapters)

@@ -59,7 +59,7 @@ def _questions(text: str) -> Iterator[_Written]:
 
 
 def _split(lines: list[tuple[int, str]]) -> list[_Written]:
-    """The lines up to an ANSWER hold one question, or more if some lack their own."""
+    """The lines before an ANSWER hold one question, or several if the earlier ones lack an ANSWER."""
     if not lines:
         return []
     lettered = [_lettered(line) for _, line in lines]

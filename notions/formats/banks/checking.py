@@ -1,4 +1,4 @@
-"""The one place where a question read from a bank is found fit or skipped."""
+"""Checks each question read from a bank, and lists it as found or as skipped."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -72,7 +72,7 @@ def _without_repeats(question: Question, notes: list[str]) -> Question:
 
 
 def _without_faulty_feedback(question: Question, media: Mapping[str, bytes], notes: list[str]) -> Question:
-    """A question can be answered without its feedback, so a fault there costs only the feedback."""
+    """Drops faulty feedback with a note, since the question can be answered without it."""
 
     def kept(text: str) -> str:
         if text and (faults := _faults(text, media)):

@@ -87,13 +87,13 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
 
 @lru_cache(maxsize=256)  # choices repeat
 def _words_and_formulas(html: str) -> str:
-    """There is nothing to clean, and no tree to walk."""
+    """The fast path for text with no markup, which needs neither cleaning nor a tree."""
     pieces = Pieces()
     return pieces.put_back(as_paragraph(pieces.without_maths(html).replace("\n", " "), alone=True)).strip()
 
 
 def _as_text(opening: re.Match[str]) -> str:
-    """Browsers drop the rest of "x<y", and the type in "List<String>", which their authors meant to be read."""
+    """Escapes a "<" that opens no known tag, as in "x<y" or "List<String>", which the cleaner would drop."""
     return "<" if (opening[1] or "").lower() in _KNOWN else "&lt;"
 
 
@@ -110,7 +110,7 @@ class _Converter:
         return self.pieces.put_back(_joined(blocks)).strip()
 
     def _blocks(self, node: Element) -> list[tuple[str, bool]]:
-        """Each with whether it is Markdown already, or a paragraph that is still to be escaped."""
+        """Pairs (text, ready): `ready` is true for finished Markdown, and false for a paragraph still to escape."""
         blocks: list[tuple[str, bool]] = []
         line = [_spaced(node.text)]
         for child in node:

@@ -53,7 +53,7 @@ def latex_of(node: Element) -> str:
 
 
 def literal(text: str) -> str:
-    """With the signs that LaTeX acts on escaped."""
+    """The text with LaTeX's special characters escaped."""
     return re.sub(r"[{}$%&#_]", r"\\\g<0>", text)
 
 

@@ -1,4 +1,4 @@
-"""Plain text as Markdown that shows the same words, with its LaTeX kept whole as `$…$`."""
+"""Converts plain text to Markdown that shows the same words, keeping its LaTeX whole as `$…$`."""
 
 import re
 from collections.abc import Callable
@@ -33,7 +33,7 @@ _EMPHASES = [re.compile(rf"{start}([^{start}{end}]*){end}") for start, end in ((
 
 
 def from_text(text: str) -> str:
-    """Line breaks are kept."""
+    """Plain text as Markdown, with its line breaks kept."""
     if is_bare(text):
         return text.strip()
     pieces = Pieces()
@@ -89,7 +89,7 @@ class Pieces:
         return _UNSEEN.sub("", _PIECE.sub(lambda found: self._piece(found)[1], text))
 
     def put_back(self, text: str, *, in_table: bool = False) -> str:
-        # A formula is none if it touches a digit or another formula.
+        # Markdown does not read a formula that touches a digit or another formula, so add a space.
         text = re.sub(rf"(?<={PIECE_END})(?=[\d{PIECE}])|(?<=\d)(?={PIECE})", " ", text)
 
         def markdown(found: re.Match[str]) -> str:
@@ -118,7 +118,7 @@ def as_paragraph(text: str, *, alone: bool) -> str:
 
 
 def _emphasised(found: re.Match[str]) -> str:
-    """Stars must hug their words, and are left out where Markdown would show them as stars."""
+    """Markdown's stars must touch their words. The emphasis is dropped where they would show as stars."""
     words, stars = found[1].strip(), "**" if found[0][0] == BOLD else "*"
     if not words:
         return found[1]

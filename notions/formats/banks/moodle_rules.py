@@ -68,7 +68,7 @@ class Texts:
 
 
 def to_type(text: str) -> str:
-    """An answer that is typed, which an editor may have put in a paragraph."""
+    """The plain text of a typed answer, which Moodle's editor may have wrapped in a paragraph."""
     return to_plain(text) if text.lstrip().startswith("<p>") else " ".join(text.split())
 
 

@@ -46,7 +46,7 @@ class Images:
 
 
 def from_base64(text: str) -> bytes:
-    """Empty if it is damaged, which then reads as a broken image."""
+    """Returns no bytes if the text is damaged, which is then reported as a broken image."""
     try:
         return base64.b64decode(text + "==")
     except ValueError:

@@ -20,7 +20,7 @@ _NOT_MATHS = str.maketrans({"$": "&#36;", "\\": "&#92;"})
 
 
 def moodle_html(text: str, image_address: Callable[[str], str]) -> str:
-    r"""With its maths as `\(…\)` and `\[…\]`, which Moodle's MathJax filter draws."""
+    r"""Markdown as HTML, with its maths as `\(…\)` and `\[…\]`, which Moodle's MathJax filter draws."""
     if is_bare(text) or (tree := parse(text)) is None:
         return _words(text)
     return "".join(_html(tree.children, image_address))
@@ -42,7 +42,7 @@ def by_category(course: Course) -> Iterator[tuple[str, list[Question]]]:
 
 
 def marks_of(question: Question) -> list[str]:
-    """In per cent. Among several keys a wrong choice costs everything, as it does here."""
+    """Each choice's mark, in per cent. Among several keys, a wrong choice costs everything, as in Cinq."""
     if question.kind != "multiple":
         return ["100" if choice.correct else "0" for choice in question.choices]
     share = f"{100 / sum(choice.correct for choice in question.choices):.5f}".rstrip("0").rstrip(".")

@@ -1,4 +1,4 @@
-"""How a course folder spells what a file system or a spreadsheet would take for something else."""
+"""Escapes for text that a file system or a spreadsheet would misread."""
 
 import re
 
@@ -20,7 +20,7 @@ def file_stem(chapter: str) -> str:
 
 
 def guarded(text: str) -> str:
-    """A cell that no spreadsheet runs as a formula. Where an apostrophe could pass a limit, a space does its work."""
+    """Keeps a spreadsheet from running the text as a formula: by an apostrophe or, if long, by a space."""
     if not _FORMULA.match(text):
         return text
     return f"'{text}" if len(text) < LONGEST_ID else f" {text}"

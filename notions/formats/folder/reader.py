@@ -95,7 +95,7 @@ class _Content:
         self._notions = notions
         self._faults = faults
         self._ids = Spellings("question id")
-        self._sound: set[str] = set()  # texts repeat, choices above all
+        self._sound: set[str] = set()  # texts already checked, since choices repeat
         self._files = {path.name: path for path in _entries(_entry(folder, "media"))}
 
     def questions(self) -> tuple[Question, ...]:
@@ -179,12 +179,12 @@ class _Content:
 
 
 def as_page(text: str) -> str:
-    """A lesson as it is read, whatever ends its lines."""
+    """A lesson's text, with its line ends normalised."""
     return "\n".join(text.splitlines()).strip()
 
 
 def _entry(folder: Path, name: str) -> Path:
-    """In whatever letter case it was saved."""
+    """The folder's entry of that name, in whatever letter case it was saved."""
     return next((path for path in _entries(folder) if path.name.lower() == name), folder / name)
 
 

@@ -10,7 +10,7 @@ from notions.formats.folder.toml_file import Section
 from notions.formats.question_rules import faults_of
 from notions.plain import converter
 
-# Past what may be published, since an unfinished question may be unfinished by being too long.
+# Above the limit for publishing, since being too long may be why a question is unfinished.
 _Text = Annotated[str, Field(max_length=100_000)]
 _MOST_CHOICES = 200
 

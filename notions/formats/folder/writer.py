@@ -22,7 +22,7 @@ _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f]")
 
 
 def folder_files(course: Course) -> dict[str, bytes]:
-    """By path within the folder."""
+    """The files' contents, by path within the folder."""
     if not course.chapters:
         raise Refused("The course has no chapters yet, so there is nothing to export.")
     files = {"course.toml": _header(course), "chapters.csv": _chapters(course), "notions.csv": _notions(course)}
@@ -126,7 +126,7 @@ def _key(question: Question) -> dict[str, Any]:
 
 
 def _number(text: str) -> str | float:
-    """Out of quotation marks, a number reads the same in every language."""
+    """As a TOML number where possible, since that reads the same in every language."""
     if not re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?", text):
         return text
     return float(text) if "." in text else int(text)

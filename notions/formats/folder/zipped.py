@@ -42,7 +42,7 @@ def read_zipped_course(path: Path) -> Course | None:
 
 
 def _unpack(archive: Archive, root: str, folder: Path) -> None:
-    """Only the names that a course folder has, none of which leads out of it."""
+    """Unpacks only the names that a course folder has, and none that leads outside `folder`."""
     for name in archive.names:
         member = name.removeprefix(root)
         if (

@@ -55,7 +55,7 @@ class AnswersFile:
         return np.argsort(self.time, kind="stable")
 
     def answers(self) -> Answers:
-        """In `time_order`. A file knows of no grades, so everyone is in the same."""
+        """The answers in `time_order`. A file has no grades, so everyone is in grade 0."""
         return Answers(self.student, self.item, self.correct, self.time, np.zeros(len(self.rows), np.int8))[
             self.time_order
         ]

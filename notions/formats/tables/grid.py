@@ -51,7 +51,7 @@ def _texts(cells: list[Cell]) -> list[str]:
 
 
 def _header(top: list[list[str]], score: HeaderScorer) -> tuple[tuple[int, int], int]:
-    """How sure it is, and the row: the one that scores best, or else the first that is as full as most."""
+    """Finds the header: (confidence, row). It is the best-scoring row, or else the first of the usual width."""
     scores, widths = [score(cells) for cells in top], [sum(map(bool, cells)) for cells in top]
     if any(scores):
         return (max(scores), 0), scores.index(max(scores))

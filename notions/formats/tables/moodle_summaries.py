@@ -1,4 +1,4 @@
-"""Moodle's reports give a question and a response as plain text, with no id. This finds what they stand for."""
+"""Matches the plain-text summaries in Moodle's reports, which have no ids, to questions and responses."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,13 +21,13 @@ _SPACE = re.compile(r"(?<!\d) +| +(?!\d)")
 
 
 def bare(text: str) -> str:
-    """What is left the same in Markdown and in Moodle's plain text, which writes bold in capitals."""
+    """A form in which Markdown and Moodle's plain text (which writes bold in capitals) compare equal."""
     text = folded(_LAYOUT.sub("", _IMAGE.sub(r"[\1]", text.strip().replace("\\*", "*"))))
     return _SPACE.sub("", " ".join(_MARKS.sub(" ", text).split()))
 
 
 def _parts(texts: Iterable[str]) -> Parts:
-    """Moodle joins choices with semicolons, in the order that the student saw, and they may hold some themselves."""
+    """Split at semicolons and sorted: Moodle joins choices with them, in the order that the student saw."""
     return tuple(sorted(part for text in texts for part in map(bare, text.split(";"))))
 
 

@@ -87,12 +87,12 @@ def _in_english(heading: str) -> str:
 
 
 def slots_named(headings: Iterable[str]) -> int:
-    """How many are like “Response 3”, by which a download is known."""
+    """How many headings are like “Response 3”, which marks a Responses download."""
     return sum(bool(_RESPONSE.fullmatch(_in_english(heading))) for heading in headings)
 
 
 def _text(cell: Cell) -> str:
-    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    """The cell's text, without the apostrophe that keeps a spreadsheet from taking it for a formula."""
     text = cell_text(cell).strip()
     return text[1:] if text[:2] in ("'-", "'=", "'+", "'@") else text
 

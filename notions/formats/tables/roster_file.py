@@ -56,7 +56,7 @@ _HEADINGS = {_bare(each): column for column, spellings in _SPELLINGS.items() for
 
 @dataclass(frozen=True)
 class RosterRow:
-    """It has a name, a username or both."""
+    """One student of a roster, with a name, a username or both."""
 
     row: int
     name: str
@@ -64,7 +64,7 @@ class RosterRow:
 
 
 def read_roster(path: Path, class_name: str = "") -> list[RosterRow]:
-    """Of a file that lists several classes, only the rows of `class_name`."""
+    """If the file lists several classes, only the rows of `class_name` are read."""
     table, layout = _table(path)
     rows = list(islice(table, _MOST_ROWS + 1))
     if len(rows) > _MOST_ROWS:
@@ -117,7 +117,7 @@ def _tidied(cell: str) -> str:
 
 
 def _is_student(cells: dict[str, str], layout: tuple[str, ...]) -> bool:
-    """Printed lists repeat their headings on each page, and end with a count."""
+    """False for a repeated heading or a closing count, which printed lists have."""
     words = " ".join(filter(None, (cells[column] for column in layout)))
     if len(layout) > 1 and all(_heading(cells[column]) == column for column in layout):
         return False
@@ -139,7 +139,7 @@ def _of_class(path: Path, rows: list[tuple[int, dict[str, str]]], name: str) -> 
 
 
 def _name(parts: list[str]) -> str:
-    """Beside a first name, “Name” may be the whole name."""
+    """Joins a name's parts. Beside a first name, the column “Name” may hold the whole name."""
     if len(parts) == 2 and parts[0] and parts[1].startswith(f"{parts[0]} "):
         return parts[1]
     return " ".join(parts)

@@ -74,7 +74,7 @@ class Table:
             yield from zip(rows, zip(*columns, strict=True), strict=True)
 
     def blocks(self) -> Iterator[tuple[Sequence[int], list[list[str]]]]:
-        """The same, some rows at a time and column by column, which spares a large file any Python work per row."""
+        """As iterating, but in blocks of rows and by column, which spares a large file any Python work per row."""
         places = [self._headings.index(column) if self.has(column) else None for column in self._columns]
         for rows, records in self._batches():
             if set(map(len, records)) != {len(self._headings)}:
@@ -100,7 +100,7 @@ class Table:
             yield range(first, first + len(batch)), batch
 
     def _fitted(self, row: int, cells: list[str]) -> list[str]:
-        """As many cells as the header has."""
+        """The row, padded or trimmed to the header's width."""
         width = len(self._headings)
         if any(cell.strip() for cell in cells[width:]):
             raise BadFile(
@@ -117,7 +117,7 @@ class Table:
     def _find_header(
         self, sources: Sequence[Sheet | str], required: Sequence[str]
     ) -> tuple[Sheet | str, int, list[str]]:
-        """The header tells the sheet, or the separator: cells below it may hold any of them."""
+        """The sheet or separator, the header's row, and its headings. Only the header can tell the separator."""
         whole: list[tuple[Sheet | str, int, list[str]]] = []
         best: list[str] = []
         best_row = 1

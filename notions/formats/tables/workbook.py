@@ -29,7 +29,7 @@ class Sheet:
 
 
 def is_workbook(path: Path) -> bool:
-    """Going by its first bytes, since a CSV file is often named .xls."""
+    """Judged by the first bytes, since a CSV file is often named .xls."""
     try:
         with path.open("rb") as file:
             return file.read(4) in (ZIP_START, XLS_START)

@@ -54,7 +54,7 @@ def added_characters(font: bytes) -> str:
 
 
 def odd_characters(text: str) -> str:
-    """Those that a phone's own fonts lack or misdraw, each once."""
+    """The characters of `text` that a phone's own fonts lack or draw wrongly, each once."""
     others = dict.fromkeys(_BEYOND_LATIN_1.findall(text))
     return "".join(c for c in others if _is_misdrawn(c) or (needs_glyph(c) and c not in phone_characters()))
 

@@ -57,7 +57,7 @@ class _Writer:
         return self._element(node.tag, node) if node.tag in _CONTAINERS and not node.hidden else self.all(node.children)
 
     def _image(self, source: str, words: str) -> str:
-        """One that a phone would refuse, such as a remote one, leaves only its words."""
+        """An image that a phone would refuse, such as a remote one, leaves only its alt text."""
         names = images_of(f"![](<{source}>)")
         return f'<img src="{escape(self._image_address(names[0]))}" alt="{words}">' if names else f"[{words}]"
 

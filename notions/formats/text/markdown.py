@@ -67,7 +67,7 @@ def _has_few_marks(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _phrase_faults(text: str) -> tuple[str, ...]:
-    """Only its formulas can be at fault, and finding them takes no tree."""
+    """In a one-line text only formulas can be faulty, and finding them needs no tree."""
     faults = []
     for latex in formulas_in(text):
         try:
@@ -85,7 +85,7 @@ def _faultless_document(text: str) -> Document:
 
 
 def _read(text: str) -> tuple[Document, tuple[str, ...]]:
-    """Its document and its faults. Short texts are remembered, since choices repeat."""
+    """The text's document and faults. Short texts are cached, since choices repeat."""
     return (_remembered if len(text) < _SHORT else _walked)(text)
 
 
@@ -209,7 +209,7 @@ class _Reader:
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Neighbours in one style as one span."""
+    """Joins neighbouring spans of the same style."""
     merged: list[Span] = []
     for style, run in groupby((span for span in spans if span.text or span.formula or span.image), _style):
         alike = list(run)

@@ -22,7 +22,7 @@ def parse(text: str) -> SyntaxTreeNode | None:
 
 
 def is_phrase(text: str) -> bool:
-    """One line, such as the choice "1." or "> 5", is no list or quote unless a capital says so."""
+    """Whether to parse inline: one line such as "1." or "> 5" is no list or quote unless a capital follows."""
     line = text.strip()
     opening = _TITLE_OR_QUOTE.match(line)
     return "\n" not in line and not (opening and opening[1].isupper())

@@ -30,7 +30,7 @@ _ALIKE_DIGITS = str.maketrans("0123456789", "8" * 10)
 
 
 class _Role(Enum):
-    """What a piece is to its neighbours, which decides the space between them, as in TeX."""
+    """The role of a piece of a formula, which decides the space around it, as in TeX."""
 
     OPERAND = auto()
     FUNCTION = auto()
@@ -78,7 +78,7 @@ def formula_spans(latex: str) -> tuple[Span, ...]:
 
 
 def check_formula(latex: str) -> None:
-    """Raises as `formula_spans` does. Sums that differ only in their digits are laid out once between them."""
+    """Raises as `formula_spans` does. Formulas that differ only in their digits share one cached layout."""
     if _FEW_SIGNS.fullmatch(_ARITHMETIC.sub("x", latex)):
         with suppress(FormulaError):
             formula_spans(latex.translate(_ALIKE_DIGITS))

@@ -1,4 +1,4 @@
-"""Notes that a student was heard from, which tells work not done from work still on a phone."""
+"""Records when a student synced, so that work not done can be told from work still on a phone."""
 
 from collections.abc import Sequence
 

@@ -65,7 +65,7 @@ def diagnose_class(test: Assignment, school_class: SchoolClass) -> ClassDiagnosi
 
 
 def _questions(test: Assignment, replies: list[GradedAnswer]) -> dict[str, _TaggedQuestion]:
-    """By item. The live release comes first, so that a mended tag mends the diagnosis."""
+    """The answered questions, by item. The live release is read first, so that corrected tags are used."""
     wanted, release = {reply.item for reply in replies if reply.item}, live(test.course)
     found = _listed(release, wanted) if release else {}
     if missing := wanted - found.keys():

@@ -47,7 +47,7 @@ class PrePostComparison:
 def compare(
     before: Replies, after: Replies, chapters: Sequence[str], release: Release, grade: int
 ) -> PrePostComparison:
-    """A question that a student met in both tests counts in the first alone: they were shown its answer."""
+    """A question that a student met in both tests counts only in the first, after which they saw its answer."""
     index, evidence = release.outline.bank.index, list[_Evidence]()
     students = repeats = retired = 0
     for student in sorted(before.keys() & after.keys()):

@@ -29,7 +29,7 @@ class SittingLevel(NamedTuple):
 def levels(
     sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
 ) -> list[SittingLevel | None]:
-    """From each sitting's own answers alone. None for a sitting with too few."""
+    """Each sitting's level, from its own answers alone. None for a sitting with too few."""
     if not (sittings and release and (pools := pools_of(release.outline, chapters))):
         return [None] * len(sittings)
     parameters, index = release.tuning.parameters, release.outline.bank.index

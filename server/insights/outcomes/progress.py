@@ -36,7 +36,7 @@ class StudentProgress:
 def progress_of(
     assignment: Assignment, school_class: SchoolClass, release: Release | None, now: float
 ) -> list[StudentProgress]:
-    """In the order of their names."""
+    """Each student's progress, sorted by name."""
     students = assignment.students_in(school_class)
     extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
     versions = {minutes: assignment.as_given(minutes) for minutes in {0, *extra.values()}}
@@ -61,7 +61,7 @@ def _state(task: Task, has_answers: bool) -> WorkState | None:
 
 
 def _silence(task: Task, contact: float | None, now: float) -> WorkState:
-    """Work may be waiting on a phone, unless the student has synced since."""
+    """The state of a student with no work on the server. Unless they have synced, it may be on their phone."""
     if contact is None or not is_fresh(contact, task.assignment, now):
         return WorkState.UNHEARD
     return WorkState.NOT_DONE if task.assignment.is_late(now) else WorkState.WAITING

@@ -37,7 +37,7 @@ class StoredSitting:
 
 
 def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[StoredSitting]]:
-    """By student. The sitting that counts leads: the first to be finished."""
+    """Each student's sittings. The first in the list is the one that counts: the first to be finished."""
     rows = records_open_to(school_class).filter(assignment=test.id).order_by()
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug

@@ -27,7 +27,7 @@ class AnswerLink:
 
 
 def answer_links(outline: Outline, answers: Answers) -> list[AnswerLink]:
-    """Strongest first. Answers cannot say which of two things needs the other, so the course's order does."""
+    """The links, strongest first. Answers cannot show a link's direction, so the course's order decides it."""
     firsts = answers.firsts()
     if not len(firsts):
         return []
@@ -48,7 +48,7 @@ def answer_links(outline: Outline, answers: Answers) -> list[AnswerLink]:
 
 
 class _Possible:
-    """Leaves out notions that come later, and those whose link with the chapter its tags already explain."""
+    """Which links are worth testing: not to later notions, nor those that the chapter's tags already explain."""
 
     def __init__(self, outline: Outline) -> None:
         self._chapters = outline.graph.chapters

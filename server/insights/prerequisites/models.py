@@ -20,5 +20,5 @@ class AnswerSearch(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, related_name="answer_search")
     finished = models.DateTimeField(auto_now=True)
     students = models.PositiveIntegerField()
-    searched = models.CharField(max_length=60)  # names the draft and the answers as they were
+    searched = models.CharField(max_length=60)  # the draft's revision and the count of answers, when searched
     links = models.JSONField()  # chapter -> [[notion, students], ...], strongest first

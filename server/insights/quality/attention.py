@@ -17,7 +17,7 @@ class Flagged:
 
 
 def needs_attention(course: Course) -> list[Flagged]:
-    """A question leaves as soon as its key or choices change in the draft, without waiting for the next analysis."""
+    """A question drops off the list as soon as its draft's key or choices change, before the next analysis."""
     reports = {reported.question: reported for reported in open_reports(course)}
     flagged = course.statistics.filter(_same_key(course), concern__isnull=False)
     ranks = {

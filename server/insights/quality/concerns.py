@@ -1,4 +1,4 @@
-"""From one question's fit and answers to what an expert is told of it."""
+"""Turns one question's fit and answers into its stored statistics, with any concern about it."""
 
 import math
 from collections import Counter
@@ -34,7 +34,7 @@ class Observed:
 
 
 def judged(question: Question, fitted: ItemRecord, observed: Observed) -> Statistics:
-    """Unsaved, and without its course. `fitted` is one of `item_records`."""
+    """The question's statistics, unsaved and without a course. `fitted` is one of `item_records`."""
     details, concern, urgency = _estimates(fitted), None, 0.0
     if len(observed.correct) >= FEWEST_TO_JUDGE:
         observed = replace(observed, responses=[_plain(question, response) for response in observed.responses])
@@ -66,7 +66,7 @@ def judged(question: Question, fitted: ItemRecord, observed: Observed) -> Statis
 def _concern(
     question: Question, fitted: ItemRecord, details: QuestionDetails, correct: Bools, lead: float
 ) -> tuple[Concern | None, float]:
-    """The gravest, and a number that is higher the surer it is. But for a wrong key, the whole interval must agree."""
+    """The gravest concern, and its urgency. Except for a wrong key, the whole 95% interval must support it."""
     low, high = distractors.AbilityBand(0, len(correct), int(correct.sum())).interval
     if lead or fitted["likely_wrong_key"]:
         return Concern.WRONG_KEY, max(lead, -fitted["ability_correlation"] * math.sqrt(len(correct) - 1))
@@ -102,7 +102,7 @@ def _plain(question: Question, response: Response) -> Response:
 
 
 def _picks(question: Question, observed: Observed) -> tuple[ResponseShares, ...]:
-    """What someone typed may tell who they are, so a response is kept only if several students gave it."""
+    """Each response's shares by ability. Typed text may identify a student, so rare responses are left out."""
     known = np.flatnonzero([bool(response) for response in observed.responses])
     if len(known) < FEWEST_TO_JUDGE:
         return ()

@@ -20,7 +20,7 @@ class Concern(models.IntegerChoices):
 
 
 class Analysis(models.Model):
-    """The last look at a course's answers."""
+    """The latest analysis of a course's answers."""
 
     course = models.OneToOneField(Course, models.CASCADE, related_name="analysis")
     answers = models.PositiveIntegerField()  # first answers only
@@ -30,7 +30,7 @@ class Analysis(models.Model):
 
 
 class Statistics(models.Model):
-    """Of one question under one key. There is none until enough students have answered to hide each of them."""
+    """The statistics of one question under one key. None is stored until enough students make it anonymous."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="statistics", db_index=False)
     question = models.CharField(max_length=150)

@@ -20,7 +20,7 @@ class RegradeOffer:
 
 
 def regrade_offers(course: Course, history: KeyHistory) -> list[RegradeOffer]:
-    """A key that no student can have met is left out: one that was only ever in the draft."""
+    """The earlier keys to offer a regrade for, leaving out any that was only ever in the draft."""
     draft = history.draft
     statistics = {row.item: row for row in course.statistics.filter(question=draft.id)}
     orders = list(course.regrades.filter(question=draft.id))
@@ -40,7 +40,7 @@ def regrade_offers(course: Course, history: KeyHistory) -> list[RegradeOffer]:
 
 
 def _answered_keys(course: Course, history: KeyHistory) -> list[str]:
-    """Until an analysis has followed the last release, any key may have been."""
+    """The keys that students may have answered under. Until the last release is analysed, that is all of them."""
     analysis, live = Analysis.objects.filter(course=course).first(), live_release(course)
     published = [history.live.item] if history.live else []
     if live and live.number > 1 and (not analysis or analysis.made < live.created):

@@ -82,7 +82,7 @@ def _count_students(course: str, tally: Count, until: float) -> bool:
 
 @lru_cache(maxsize=1)
 def _practice_questions(course: str, digest: str) -> tuple[dict[str, str], Counter[str]]:
-    """Each one's chapter, and how many each chapter has."""
+    """Each practice question's chapter, and how many each chapter has."""
     release = Release(digest, Parts(course).read)
     listings = (Listing(*plain) for plain in plain_part(release, release.contents.outline)["listings"])
     chapter_of = {listing.item: listing.chapter for listing in listings if not listing.reserved}

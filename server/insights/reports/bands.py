@@ -40,7 +40,7 @@ def level_of(level: float, questions: int, *, mastered: bool) -> MasteryLevel:
 
 
 def are_low(notions: np.ndarray) -> Bools:
-    """It takes as much evidence to be called low as to be called mastered."""
+    """Which entries are low. Being called low takes as many questions as being called mastered."""
     low: Bools = (notions["level"] < LOW_LEVEL) & (notions["questions"] >= MASTERED_QUESTIONS)
     return low
 

@@ -81,7 +81,7 @@ def read_out(card: ReportCard) -> list[dict[str, object]]:
 
 
 def _life(release: Release, since_last_answer: float) -> float:
-    """Ability fades over a year, but the history layer goes by the logarithm of the gap, which at first moves fast."""
+    """Seconds for which a card stays valid: less soon after an answer, when the history layer moves fastest."""
     if "history" not in release.manifest.networks:
         return DAY
     return min(max(_SHARE_OF_GAP * since_last_answer, _SHORTEST_LIFE), DAY)

@@ -36,7 +36,7 @@ class StudentCard(NamedTuple):
 class ClassCards:
     release: Release
     students: list[StudentCard] = field(repr=False)
-    part: str | None  # of the cards, that the lines hold
+    part: str | None  # which array was loaded into each card's `data`: "notions" or "firsts"
 
     @property
     def syllabus(self) -> Syllabus:
@@ -52,18 +52,18 @@ class ClassCards:
 
     @cached_property
     def entries(self) -> np.ndarray:
-        """Those of every card, end to end."""
+        """The entries of every student's card, concatenated."""
         return np.frombuffer(b"".join(card.data for card in self.students), _KINDS[self.part or "notions"])
 
     @cached_property
     def owners(self) -> Ints:
-        """The place in `lines` of each entry's student."""
+        """The index in `students` of each entry's student."""
         counts = np.array([len(card.data) // self.entries.itemsize for card in self.students], int)
         return np.repeat(np.arange(len(self.students)), counts)
 
     @cached_property
     def grades(self) -> Ints:
-        """For each card, the last grade whose notions the student should know."""
+        """For each student, the last grade whose notions they should know."""
         outline = self.release.outline
         own = np.array([outline.grade_or_first(card.grade) for card in self.students], int)
         return own.clip(min=outline.grade_or_first(None))
@@ -87,7 +87,7 @@ def releases_of(school_class: SchoolClass) -> list[Release]:
 
 
 def load_cards(students: QuerySet[User], release: Release, now: float, part: str | None = None) -> ClassCards:
-    """One query, however many students."""
+    """The students' report cards, in one query. `part` names the array to load: "notions" or "firsts"."""
     of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
     own = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
     stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))

@@ -24,7 +24,7 @@ class Fading(NamedTuple):
 
 
 def faintest_first(learner: Learner, now: float) -> list[Notion]:
-    """The notions that they have begun, by recall a month from now. Those that have none come last."""
+    """The notions that the student has begun, by recall a month from now. Those with no memory come last."""
     outline, memories = learner.release.outline, learner.memories
     begun = {id for place, last in learner.tries.items() if last.ever_counted for id in outline.bank.notions[place]}
     return sorted(

@@ -12,7 +12,7 @@ from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
 from server.insights.reports.class_cards import ClassCards
 
 COLUMNS_A_PAGE = 20
-_FIELDS = {"notion": ("id",), "unit": ("area", "unit"), "area": ("area",)}  # that tell one column from another
+_FIELDS = {"notion": ("id",), "unit": ("area", "unit"), "area": ("area",)}  # the fields that identify a column
 
 
 class HeatColumn(NamedTuple):
@@ -38,7 +38,7 @@ class HeatMap:
         return level_of(self.levels.item(student, column), questions, mastered=self.mastered.item(student, column))
 
     def average(self, column: int) -> MasteryLevel:
-        """Of the students who have begun it."""
+        """The column's mean, over the students who have begun it."""
         level, questions = float(np.nanmean(self.levels[:, column])), int(self.questions[:, column].sum())
         return level_of(level, questions, mastered=False)
 
@@ -72,7 +72,7 @@ def heat_map(cards: ClassCards, scope: Mapping[str, str], by: str | None) -> Hea
 
 
 def _lowest_first(cards: ClassCards, chosen: Bools) -> list[int]:
-    """By the mean of the chosen entries. Later grades' notions count only where there is nothing else."""
+    """Orders students by their mean level. Later grades' notions count only if there is nothing else."""
     due = chosen & ~cards.ahead
     counted = due if due.any() else chosen
     owners, students = cards.owners[counted], len(cards.students)
@@ -95,7 +95,7 @@ def _rolled_up(entries: np.ndarray, cells: Ints, students: int, sizes: Ints) -> 
 
 
 def _side_by_side(notions: list[Notion]) -> list[Notion]:
-    """Each area's and each unit's together, and otherwise in the course's order."""
+    """Groups the notions by area and unit, and otherwise keeps the course's order."""
     seen: dict[tuple[str, ...], int] = {}
     for notion in notions:
         for way in ("area", "unit"):

@@ -4,7 +4,7 @@ from server.traces.models import Derived
 
 
 class ReportCard(Derived):
-    """What a tutor's pages need of one student, so that they replay nobody."""
+    """One student's mastery and first answers, cached so that a tutor's pages need no replay."""
 
     made = models.FloatField()
     good_until = models.FloatField()  # mastery fades, so it goes out of date even if nothing happens
@@ -18,7 +18,7 @@ class Timeline(Derived):
 
     taken = models.PositiveIntegerField()  # answers, from the first
     total = models.PositiveIntegerField()
-    fingerprint = models.CharField(max_length=64)  # of those taken, which a late arrival or a regrade changes
+    fingerprint = models.CharField(max_length=64)  # of the answers taken; a late one or a regrade changes it
     steps = models.BinaryField()  # an array of timeline.STEP
     levels = models.BinaryField()  # an array of timeline.LEVEL
-    learner = models.BinaryField()  # after those taken
+    learner = models.BinaryField()  # a snapshot of the learner after the answers taken

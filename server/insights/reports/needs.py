@@ -70,6 +70,6 @@ def needs_of(school_class: SchoolClass, cards: ClassCards) -> ClassNeeds:
 
 
 def most_in_need(classes: list[ClassNeeds]) -> list[StudentNeed]:
-    """By the share of their notions that is low. Two more are counted, or one bad quiz would top the list."""
+    """Sorted by the share of low notions. The total is padded by 2, so that one bad quiz cannot top the list."""
     needs = (need for each in classes for need in each.needs)
     return sorted(needs, key=lambda need: (-need.low / (need.judged + 2), need.depth))

@@ -28,7 +28,7 @@ class Period(NamedTuple):
 
 
 class PeriodSummary(NamedTuple):
-    """Of some answers in one period. Shares run from 0 to 1."""
+    """Figures for some answers in one period. Shares run from 0 to 1."""
 
     answers: int
     right: float
@@ -60,7 +60,7 @@ class OverTime:
         return "day" if len(set(self._days)) >= _FEWEST_DAYS else "answer"
 
     def periods(self, span: str) -> list[Period]:
-        """Those in which the student answered, the earliest first."""
+        """The periods in which the student answered, earliest first."""
         if span == "answer":
             return [Period(day, range(step, step + 1)) for step, day in enumerate(self._days)]
         periods, first = [], 0
@@ -72,7 +72,7 @@ class OverTime:
         return self._summary(period.steps, self._columns["ability"][period.steps[-1]])
 
     def by_notion(self, period: Period) -> Iterator[tuple[int, PeriodSummary]]:
-        """Each notion is a place in the outline's."""
+        """The period's figures for each notion, given by its index in the outline."""
         met: dict[int, list[tuple[int, float]]] = {}
         first, end = self._first_levels[period.steps.start], self._first_levels[period.steps.stop]
         for step, notion, level in self._levels[first:end].tolist():

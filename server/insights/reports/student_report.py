@@ -1,4 +1,4 @@
-"""One student's story: where they stand, and each of their sittings."""
+"""One student's report: their mastery of each notion, and each of their sittings."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -59,7 +59,7 @@ class AnsweredQuestion:
 
 
 def known_notions(cards: ClassCards) -> list[NotionMastery]:
-    """Of a cards of one student: the lowest first, and those of later grades after the rest."""
+    """For the cards of one student: their notions, lowest first, with those of later grades at the end."""
     entries, mastered = cards.entries.tolist(), are_mastered(cards.entries).tolist()
     known = [
         NotionMastery(cards.syllabus.notions[place], level_of(level, count, mastered=done), count, ahead)
@@ -83,7 +83,7 @@ def summary_of(sitting: PastSitting, outline: Outline) -> SittingSummary:
 
 
 def answered_in(sitting: PastSitting, release: Release) -> list[AnsweredQuestion]:
-    """A question that has since been retired or changed is shown as the student had it."""
+    """A sitting's answers with their questions, each in the version that the student saw."""
     names = {answer.question for answer in sitting.answers if answer.question.isprintable()}
     rows = QuestionVersion.objects.filter(course__slug=release.manifest.course, question__in=names)
     bodies = {(id, version): body for id, version, body in rows.values_list("question", "version", "body")}

@@ -30,13 +30,13 @@ LEVEL = np.dtype([("step", "<i4"), ("notion", "<i4"), ("level", "<f8")])
 
 
 def current(student: int, release: Release, grade: int | None) -> Timeline | None:
-    """None unless it is complete and covers every record."""
+    """The stored timeline, if it is complete and covers every record."""
     kept = _kept(student, release, grade)
     return kept if kept and kept.taken == kept.total and kept.number == log.last_number(student) else None
 
 
 def advance(student: int, release: Release, grade: int | None, seconds: float) -> Timeline:
-    """Goes on from what is stored, for about that long and by one answer at least."""
+    """Extends the stored timeline for about `seconds`, and by at least one answer."""
     until, number = time.monotonic() + seconds, log.last_number(student)
     answers, kept = _answers(student, release, number), _kept(student, release, grade)
     if kept and kept.fingerprint == _fingerprint(answers[: kept.taken]):

@@ -6,7 +6,7 @@ from server.insights.quality.responses import ResponseText, words_of
 
 
 def alike(question: Question, response: Response) -> Response:
-    """The same for two responses that differ only in order, case or spacing."""
+    """A form in which responses that differ only in order, case or spacing are equal."""
     return tuple(sorted(map(as_typed, response) if question.kind in TYPED_KINDS else response))
 
 

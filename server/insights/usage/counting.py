@@ -90,7 +90,7 @@ def _by_course(student: int, now: float) -> dict[str, list[_Dated]]:
 
 
 def _within(figures: Iterable[_Dated], since: float) -> Counter[str]:
-    """One student's totals, and what they make of that student."""
+    """One student's totals since that time, with 0 or 1 for each count of students."""
     own = Counter[str]()
     for time, counts in figures:
         if time >= since:
@@ -120,7 +120,7 @@ def _visits(events: list[_Event], now: float) -> Iterator[_Dated]:
 
 
 def _quizzes(events: list[_Event]) -> Iterator[_Dated]:
-    """What came of a quiz is dated by its start, so that no period holds a tap without the list that was tapped."""
+    """Counts for each quiz, all dated by its start, so that a suggestion and its tap fall in the same period."""
     quizzes: dict[str, tuple[float, _Quiz]] = {}
     for time, _, grade, record in events:
         if (sitting := record.get("sitting")) is None:
@@ -143,7 +143,7 @@ def _quizzes(events: list[_Event]) -> Iterator[_Dated]:
 
 
 def _following(quiz: _Quiz) -> dict[str, int]:
-    """Only a chapter's quiz offers an Essential, and the log does not say whether the course had one to show."""
+    """Counts of suggestions offered and followed. A chapter's quiz is assumed to have offered an Essential."""
     if not quiz.end:
         return {}
     ranks = {*range(1, min(quiz.offered, 3) + 1)}

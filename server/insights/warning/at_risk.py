@@ -17,7 +17,7 @@ from server.insights.warning.track_record import WarningTally, tally_of
 
 @dataclass(frozen=True, eq=False)
 class ClassForecasts:
-    """One class in one course."""
+    """The forecasts of one class in one course."""
 
     school_class: SchoolClass
     course: str
@@ -39,7 +39,7 @@ class ClassForecasts:
 
     @property
     def idle(self) -> int:
-        """Those for whom nothing is coming."""
+        """How many students have nothing coming to forecast."""
         return len(self.standings) - self.waiting - self.too_new - self.judged
 
     @property
@@ -73,7 +73,7 @@ def class_forecasts(
 
 
 def most_at_risk(watches: Iterable[ClassForecasts]) -> list[StudentWarning]:
-    """With no outlooks yet. A student in two classes of one course comes once."""
+    """The warnings, worst first and without outlooks. A student in two classes of one course comes once."""
     cases = {(each.student.pk, watch.course): StudentWarning(watch, each) for watch in watches for each in watch.warned}
     return sorted(
         cases.values(),
@@ -82,7 +82,7 @@ def most_at_risk(watches: Iterable[ClassForecasts]) -> list[StudentWarning]:
 
 
 def explained(cases: Sequence[StudentWarning]) -> list[StudentWarning]:
-    """One query. It drops a student whose forecast has gone since the list was read."""
+    """Adds the outlooks, in one query. A student whose forecast has since been deleted is dropped."""
     rows = Forecast.objects.filter(student__in=[case.standing.student.pk for case in cases], lowest__isnull=False)
     stored = {(student, course): text for student, course, text in rows.values_list("student", "course", "outlook")}
     found = ((case, stored.get((case.standing.student.pk, case.watch.course))) for case in cases)

@@ -33,7 +33,7 @@ class Deep(NamedTuple):
 
 @dataclass(frozen=True)
 class _Draft:
-    """What has been read of one student. Their stamp of set work was read before the rest."""
+    """The data read for one student. The stamp of set work is read first, so a later edit makes it stale."""
 
     standing: ForecastSummary
     now: float
@@ -46,7 +46,7 @@ class _Draft:
 
 
 def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: Deep | None) -> None:
-    """Several at once, since a deep model reads many histories in little more time than one."""
+    """Takes several students at once, since a deep model reads many histories almost as fast as one."""
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
     for draft in drafts:

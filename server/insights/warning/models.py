@@ -7,7 +7,7 @@ from server.traces.models import Derived
 class Forecast(Derived):
     """What is expected of one student. Only the worker writes it, and only their tutors and admins are shown it."""
 
-    work = models.CharField(max_length=16)  # a stamp of what their classes had been set
+    work = models.CharField(max_length=16)  # a fingerprint of their classes' assignments
     model = models.CharField(max_length=64)  # the digest of the deep model; empty for the phone's tracer
     made = models.FloatField()
     good_until = models.FloatField()

@@ -1,4 +1,4 @@
-"""A student's results, each beside what was or would have been expected before it."""
+"""A student's results, each beside the level that was, or would have been, forecast for it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ class _Trial(NamedTuple):
 def outcomes_of(
     student: int, history: StudentPast, release: Release, last: Forecast | None, now: float
 ) -> list[Outcome]:
-    """The earliest first. What was expected is settled once. What was reached follows regrades and refits."""
+    """The results, earliest first. The forecast level is fixed once; the level reached follows regrades."""
     trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
     too_early = {each.sitting for each in history.evidence[:FEWEST_ANSWERS]}
@@ -59,7 +59,7 @@ def outcomes_of(
 
 
 def _trials(student: int, history: StudentPast, release: Release) -> list[_Trial]:
-    """The first sitting of each that was finished, or else the latest, which may still be."""
+    """For each test or chapter, the first finished sitting, or else the latest unfinished one."""
     outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
     taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
     tests = dict(taken.values_list("pk", "chapters"))
@@ -130,7 +130,7 @@ def _replayed(history: StudentPast, then: Release, grade: int | None, trials: li
 
 
 def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
-    """From its own answers alone, as on a test's page of results."""
+    """The level reached in a sitting, from its own answers alone, as on a test's page of results."""
     if not trial.sitting.end:
         return None
     sitting = StoredSitting(

@@ -12,7 +12,7 @@ FEWEST_ANSWERS = 10  # before anything is expected of a student
 
 
 def fails(level: float) -> bool:
-    """By level, expected or reached, and never by score: an adaptive test keeps everyone near half right."""
+    """Failing is judged by level and not by score, since an adaptive test keeps everyone near half right."""
     return level < LOW_LEVEL
 
 

@@ -23,7 +23,7 @@ _MOST_SOURCES = 10
 def reasons_for(
     prospect: Prospect, learner: Learner, history: StudentPast, outcomes: list[Outcome], now: float
 ) -> tuple[Reason, ...]:
-    """The most telling first. There is always one."""
+    """The reasons for a warning, strongest first. There is always at least one."""
     outline = learner.release.outline
     answers = history.in_bank(outline.bank)
     telling = (
@@ -85,7 +85,7 @@ def _right(answers: list[Answer]) -> str:
 
 
 def _sources(history: StudentPast, outline: Outline, answers: list[Answer]) -> tuple[Source, ...]:
-    """They add up to `answers`, so the oldest of very many are given as one."""
+    """A source for each sitting. Beyond the limit the oldest are merged, so the counts still add up."""
     by_sitting = defaultdict(list)
     for answer in reversed(answers):
         by_sitting[answer.sitting].append(answer)

@@ -1,4 +1,4 @@
-"""Some students' forecasts in one course. One that is out of date is never read, so no page can show it."""
+"""Loads stored forecasts for one course. Those that are out of date are left out, so no page shows one."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -20,7 +20,7 @@ _STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest"
 
 class ForecastSummary(NamedTuple):
     student: StudentCard
-    work: str  # a stamp of what their classes have been set
+    work: str  # a fingerprint of their classes' assignments
     current: bool
     model: str | None = None  # None without a forecast
     answers: int = 0
@@ -29,7 +29,7 @@ class ForecastSummary(NamedTuple):
 
 
 def load_forecasts(students: QuerySet[User], cards: ClassCards, now: float) -> list[ForecastSummary]:
-    """Three queries, however many students. `cards` is of the same students."""
+    """The students' forecasts, in three queries. `cards` must be of the same students."""
     course, lines = cards.release.manifest.course, {card.pk: card for card in cards.students}
     own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))
     rows = students.annotate(own=own, last=last_numbers()).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
@@ -45,7 +45,7 @@ def load_forecasts(students: QuerySet[User], cards: ClassCards, now: float) -> l
 
 
 def _work(students: QuerySet[User], course: str) -> Callable[[int], str]:
-    """By student. Any edit of an assignment changes its revision, and so the stamp of its classes' students."""
+    """Gives a student's fingerprint of assignments, which changes when any of their classes' is edited."""
     places = SchoolClass.members.through.objects.filter(user__in=students.values("pk"), schoolclass__archived=False)
     given = Assignment.objects.filter(course__slug=course, classes__in=places.values("schoolclass"))
     classes, revisions = defaultdict(set), given.values_list("classes", "revision")

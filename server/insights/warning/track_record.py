@@ -1,4 +1,4 @@
-"""How the course's warnings have turned out, beside the plainest rival: the mean score so far."""
+"""How often the course's warnings were right, compared with warning by the mean score so far."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,7 @@ from server.insights.warning.outlook import Outcome, fails, outcomes_in
 FEWEST_STUDENTS = 10
 FEWEST_OF_EACH = 20  # warnings, failures, and results with no warning
 _CLEARLY = 1.96  # standard errors
-_MANY, _RECOUNTED_EVERY = 2000, 600.0  # results, and seconds: a few more cannot move a long record
+_MANY, _RECOUNTED_EVERY = 2000, 600.0  # beyond this many results, recount at most this often (seconds)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class WarningTally:
     results: int = 0
     students: int = 0
     by_level: RuleResult = RuleResult()
-    by_score: RuleResult = RuleResult()  # given as many warnings, for the lowest scores
+    by_score: RuleResult = RuleResult()  # the baseline: equally many warnings, given to the lowest scores
     score_line: float = 0.0  # the highest of those scores
     lead: int = 0  # 1 if the level is clearly the better, and -1 if the score is
 
@@ -57,7 +57,7 @@ class WarningTally:
 
     @property
     def unwarned_failed(self) -> int:
-        """Percent."""
+        """The percentage of results with no warning that were failures."""
         return round(100 * (self.in_use.failed - self.in_use.caught) / max(self.results - self.in_use.warned, 1))
 
     def warns(self, lowest: float | None, score: float) -> bool:

@@ -24,7 +24,7 @@ def key_of(test: str, chapter: str = "") -> str:
 
 
 def is_ahead(chapter: Chapter, grade: int, outline: Outline) -> bool:
-    """A student who looks ahead is not behind."""
+    """Whether the chapter is above the student's grade. Doing badly there is no cause for a warning."""
     return chapter.grade > max(grade, outline.grade_or_first(None))
 
 
@@ -34,7 +34,7 @@ def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
 
 
 def coming(learner: Learner, assignments: list[Assignment], records: list[Record], now: float) -> list[Prospect]:
-    """With no levels yet."""
+    """The student's next test and assigned chapters, or else their next chapters. Levels are not filled in."""
     outline = learner.release.outline
     tasks = agenda(assignments, records, now, outline.pools)
     tests = (
@@ -51,7 +51,7 @@ def coming(learner: Learner, assignments: list[Assignment], records: list[Record
 
 
 def _next_chapters(learner: Learner) -> list[Prospect]:
-    """What their phone suggests, and where their grade goes on."""
+    """The chapter that the student's phone suggests, and the next one of their grade."""
     unprompted = replace(learner, past=replace(learner.past, last_offer=None))
     steps = dict.fromkeys(step.chapter for step in map(next_step, (learner, unprompted)) if step)
     own = (each for each in steps if not is_ahead(each, learner.grade, learner.release.outline))

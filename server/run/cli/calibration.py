@@ -136,7 +136,7 @@ def _check_calibration(engine: str, model: str, normals: Collection[str], fixed_
 
 
 def _first_answers(path: Path) -> "tuple[Bank, tuple[Ints, Ints, Bools]]":
-    """The items, then person, item and correct. The rest of the file is let go before the fit."""
+    """The bank, and the arrays (person, item, correct). The rest of the file is freed before the fit."""
     from notions.formats.tables.answers_file import read_answers
 
     file = read_answers(path)

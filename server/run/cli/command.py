@@ -33,7 +33,7 @@ class Command(click.Command):
 
 
 def _explained(error: Exception) -> str | None:
-    """None for a fault of Cinq's own, which keeps its traceback."""
+    """A message for an error that the user can fix. None for a bug, which keeps its traceback."""
     from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError, OperationalError
 
@@ -47,7 +47,7 @@ def _explained(error: Exception) -> str | None:
 
 
 def reporting(name: str, *, database: bool = True) -> Callable[[Callable[..., Outcome]], click.Command]:
-    """A command that returns its outcome twice, of which `--json` picks one to print."""
+    """Makes a command of a function that returns (value, words). `--json` prints the value; else the words."""
 
     def decorate(work: Callable[..., Outcome]) -> click.Command:
         @click.command(name, cls=Command)

@@ -22,7 +22,7 @@ _FIELD_AT_FAULT = {"taken": "username", "weak_password": "new_password", "wrong_
 
 
 def exact(label: str, help_text: str = "", autocomplete: str = "off") -> forms.CharField:
-    """For a username or a code, which a phone's keyboard must not correct."""
+    """A field for a username or a code, which a phone's keyboard must not correct."""
     attributes = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": autocomplete}
     return forms.CharField(label=label, help_text=help_text, max_length=254, widget=forms.TextInput(attributes))
 
@@ -33,7 +33,7 @@ def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharFiel
 
 
 def _words_for(error: Refused) -> str:
-    """The server's own words are the more exact, but are in English alone."""
+    """In English, the server's exact message. In other languages, the translated wording of its reason."""
     return declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
 
 
@@ -46,7 +46,7 @@ class RefusableForm(forms.Form):
 
     @contextmanager
     def refusing(self) -> Iterator[None]:
-        """A refusal ends the block, and shows beside the field that caused it."""
+        """Catches `Refused`, and shows it as an error beside the field that caused it."""
         try:
             yield
         except Refused as error:

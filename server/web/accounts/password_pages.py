@@ -34,7 +34,7 @@ def account(request: PageRequest) -> HttpResponse:
 
 @only_for(Role.EXPERT, Role.TUTOR, Role.ADMIN)
 def email(request: PageRequest) -> HttpResponse:
-    """It asks for the password, since whoever sets the address can have a new one sent to it."""
+    """Asks for the password, since whoever sets the address can have a reset link sent to it."""
     form = EmailForm.of(request, initial={"email": request.user.email})
     if form.is_valid():
         with form.refusing():

@@ -23,7 +23,7 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: Iterable[float], form: str = "g") -> "Axis":
-        """Holds all the values, and ends on round ones."""
+        """An axis that covers all the values, and ends on round numbers."""
         values = list(values)
         low, high = min(values, default=0), max(values, default=1)
         step = _round_step(high - low or 1)
@@ -42,7 +42,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Plot:
-    """Small enough that its labels can still be read when it is shrunk to a phone's width."""
+    """A chart's frame. The default size keeps labels legible when it is shrunk to a phone's width."""
 
     across: Axis
     up: Axis

@@ -44,7 +44,7 @@ def in_their_language(view: Page) -> Page:
 
 @require_POST
 def choose_language(request: HttpRequest) -> HttpResponse:
-    """The session holds it too, since a page inside another site's frame may be refused the cookie."""
+    """Stores the language in a cookie and in the session, since a page in a frame may be refused the cookie."""
     goal, code = request.POST.get("next", ""), request.POST.get(CHOSEN, "")
     response = HttpResponseRedirect(goal if url_has_allowed_host_and_scheme(goal, None) and goal[0] == "/" else "/")
     if code in LANGUAGES:

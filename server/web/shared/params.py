@@ -1,4 +1,4 @@
-"""Reading what an address or a form asks for: rows, one of a few choices, or a page of a list."""
+"""Reading query and form parameters: rows by key, one of a few choices, or a page of a list."""
 
 from collections.abc import Container, Sequence
 from typing import Any, TypeVar
@@ -16,7 +16,7 @@ M = TypeVar("M", bound=Model)
 
 
 def ticked(rows: QuerySet[M], sent: QueryDict, field: str) -> QuerySet[M]:
-    """Those of `rows` whose keys were sent. Any other key is passed over."""
+    """The rows whose primary keys were sent in `field`. Any other key is ignored."""
     return rows.filter(pk__in=[key for key in sent.getlist(field) if key.isdecimal() and len(key) < 18])
 
 
@@ -27,7 +27,7 @@ def chosen(rows: QuerySet[M], sent: QueryDict, field: str) -> M:
 
 
 def row_asked(request: HttpRequest, name: str, rows: QuerySet[M]) -> M:
-    """The one whose key is in the query."""
+    """The row whose primary key is the query parameter `name`, or else a 404."""
     if (row := ticked(rows, request.GET, name).first()) is None:
         raise Http404
     return row

@@ -14,7 +14,7 @@ from server.web.shared.roles import PageRequest
 
 
 def done(request: PageRequest, message: str, goal: str) -> HttpResponse:
-    """A form may go by htmx, so that a lost connection or a lapsed session leaves what was typed on the page."""
+    """Flashes the message and redirects. A form that htmx sent needs htmx's own redirect header."""
     messages.success(request, message)
     return HttpResponseClientRedirect(goal) if request.htmx else HttpResponseRedirect(goal)
 
@@ -24,5 +24,5 @@ def status_of(error: Refused) -> int:
 
 
 def refusal(error: Refused) -> tuple[dict[str, Any], int]:
-    """What to show, and with which status."""
+    """The template context and the HTTP status for a refused form."""
     return {"error": capfirst(str(error))}, status_of(error)

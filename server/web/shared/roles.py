@@ -1,4 +1,4 @@
-"""Keeps a page for some roles."""
+"""The decorator that restricts a page to some roles."""
 
 from collections.abc import Callable
 from functools import wraps

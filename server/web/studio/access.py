@@ -16,7 +16,7 @@ LARGEST_FORM = 4_900_000  # bytes, under Django's own limit
 
 
 def studio_page(view: Page) -> Page:
-    """The view gets the course's row in place of its name."""
+    """Restricts a view to the course's experts and admins, and passes it the `Course` in place of the slug."""
 
     @only_for(Role.EXPERT, Role.ADMIN)
     @wraps(view)

@@ -14,7 +14,7 @@ from server.web.shared.roles import Page, PageRequest, only_for
 
 
 def class_page(view: Page) -> Page:
-    """The view gets the class's row in place of its number."""
+    """Restricts a view to the class's tutors and admins, and passes it the `SchoolClass` in place of its key."""
 
     @only_for(Role.TUTOR, Role.ADMIN)
     @wraps(view)

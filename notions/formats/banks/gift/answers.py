@@ -1,4 +1,4 @@
-"""Cuts what stands between a GIFT question's braces into answers."""
+"""Splits the text between a GIFT question's braces into answers."""
 
 import re
 from dataclasses import dataclass
@@ -65,7 +65,7 @@ def _starts(mask: str, signs: list[int], notes: list[str]) -> list[int]:
     if one_a_line and has_key:  # "x =2" is text, but HTML wrapped at any width starts its answers mid-line
         starts = [at for at in starts if not tildes or mask[at + 1 : at + 2] == "<"]
     elif not starts:
-        # An = spaced like the signs around it is one of them, if the question needs it to be.
+        # An = spaced like the other answers' signs starts an answer, if no other reading gives a key.
         alike = [at for at in equals if all(_is_spaced_like(mask, at, other) for other in sure)]
         is_only_key = not has_key and len(equals) == 1
         starts = alike if is_only_key or (not tildes and _spacing(mask, signs[0])[1]) else []
@@ -77,7 +77,7 @@ def _starts(mask: str, signs: list[int], notes: list[str]) -> list[int]:
 
 
 def _pair_starts(mask: str, signs: list[int]) -> list[int]:
-    """Between two arrows, the = that starts a line, or else the first that follows a space."""
+    """Where each pair starts: between two arrows, the = that begins a line, or else the first after a space."""
     arrows = [found.start() for found in re.finditer("->", mask)][:_MOST_SIGNS]
     starts = [signs[0]]
     for left, right in pairwise(arrows):
@@ -99,7 +99,7 @@ def _is_spaced_like(mask: str, at: int, other: int) -> bool:
 
 
 def _means_about(mask: str, at: int) -> bool:
-    """As in the feedback "it is ~5 km"."""
+    """Whether this ~ means "about", as in the feedback "it is ~5 km"."""
     before, after = mask[mask.rfind("\n", 0, at) + 1 : at], mask[at + 1 :].partition("\n")[0]
     return "#" in before and "#" not in after and after.lstrip()[:1].isdigit()
 

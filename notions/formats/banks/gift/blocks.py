@@ -87,7 +87,7 @@ def _blocks(text: str) -> Iterator[Block]:
 
 
 def _rejoined(blocks: Iterator[Block]) -> Iterator[Block]:
-    """Mends a blank line after a title, before the answers, or among them."""
+    """Rejoins a question that a stray blank line splits: after its title, before its answers, or among them."""
     held = None
     for block in blocks:
         if held and block.category == held.category and _continues(held, block):

@@ -26,7 +26,7 @@ _ARGUMENT = re.compile(
 
 
 def masked(text: str) -> str:
-    """The text at the same length, in which only the signs that GIFT acts on are left."""
+    """The text with formulas, escapes and HTML overwritten by x, so that only GIFT's own signs are left."""
     return "".join(
         "x" * len(part) if is_formula else _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), part)
         for part, is_formula in _parts(text)
@@ -56,7 +56,7 @@ def _parts(text: str) -> Iterator[tuple[str, bool]]:
 
 @lru_cache(maxsize=1024)  # each formula is met when its question is masked, and again when it is unescaped
 def _is_formula(text: str) -> bool:
-    """Not so the stretch between two stray dollars that runs into, or out of, the answers."""
+    """False for text between two stray dollars that crosses into or out of the answers."""
     depth = 0
     for sign in re.findall(r"\\.|[{}]", text):
         depth += (sign == "{") - (sign == "}")

@@ -11,7 +11,7 @@ from notions.formats.images import content_type
 
 
 def write_gift(course: Course) -> str:
-    """It opens with `not_carried` as comments. Images travel inside the text, as data: addresses."""
+    """The file starts with `not_carried` as comments. Images are embedded as data: addresses."""
     blocks = ["\n".join(f"// {' '.join(line.split())}" for line in (course.title, *not_carried(course)))]
     for category, questions in to_moodle.by_category(course):
         blocks.append(f"$CATEGORY: {category}")

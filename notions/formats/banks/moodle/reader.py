@@ -54,7 +54,7 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
 
 
 def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, language: str) -> None:
-    """A question here has one answer, so each gap becomes a question."""
+    """A question in Cinq has one answer, so each gap of a cloze question becomes a question."""
     gaps = list(cloze_gaps(_text(node.find("questiontext"))))
     for number, (text, type, answers) in enumerate(gaps, 1):
         reader = _Reader(node, bank, language)
@@ -73,7 +73,7 @@ class _Reader:
         self.texts = moodle_rules.Texts(Images(bank.media, self._file))
         self._node = node
         self._language = language
-        self._part = node  # the one being read, whose files come first: two choices may each have an image.png
+        self._part = node  # the element being read; its files come first, as names may repeat
 
     def question(self, blank: Question) -> Question:
         node, notes = self._node, self.texts.notes
@@ -167,7 +167,7 @@ class _Reader:
 
 
 def _text(part: Element | None) -> str:
-    """Files made by hand may lack the <text>, or have HTML in it as elements."""
+    """An element's text. Files made by hand may lack the <text>, or have HTML in it as elements."""
     if part is None:
         return ""
     if (text := part.find("text")) is None:

@@ -18,7 +18,7 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_moodle_xml(course: Course) -> bytes:
-    """It opens with `not_carried` as comments. One question at a time is a tree, which takes far more room."""
+    """The file starts with `not_carried` as comments. Questions are serialised one by one, to save memory."""
     lines = (_NOT_IN_XML.sub("", f"  {tostring(node, 'unicode')}\n").encode() for node in _nodes(course))
     return b"".join([b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', *lines, b"</quiz>\n"])
 

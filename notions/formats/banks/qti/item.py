@@ -24,7 +24,7 @@ _VOID = ("br", "hr", "img")
 
 @dataclass
 class QtiItem:
-    """Filled in as the XML is read."""
+    """A question, filled in as its XML is read."""
 
     images: Images
     kind: Kind = "single"

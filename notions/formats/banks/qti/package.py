@@ -29,12 +29,12 @@ class Package:
         return sorted(names, key=in_natural_order)
 
     def document(self, name: str) -> Element | None:
-        """None if it is no part of QTI."""
+        """The member's XML, or None if it is not a QTI document."""
         data = self._archive.read(name, LARGEST_XML)
         return parse_xml(data, name) if _ROOTS.search(data[:100_000].replace(b"\0", b"")) else None
 
     def image(self, member: str, address: str) -> bytes | None:
-        """Beside the file that shows it; or else the one file whose path ends so, as exporters move their roots."""
+        """Looks beside `member`, then for the one file whose path ends the same, since exporters move roots."""
         address = _FILE_BASE.sub("", address.replace("\\", "/")).partition("?")[0]
         ending = "/" + beside("", address).lstrip("./").casefold()
         alike = (name for name in self._by_file_name[basename(ending)] if f"/{name.casefold()}".endswith(ending))

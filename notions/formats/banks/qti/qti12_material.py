@@ -51,7 +51,7 @@ def _text(words: str) -> Element:
 
 
 def _is_plain(part: Element) -> bool:
-    """Plain is the default, but some programs leave the type off HTML."""
+    """Whether it is plain text. That is QTI's default, but some programs leave the type off HTML."""
     if part.tag != "mattext" or len(part):
         return False
     kind = part.get("texttype")

@@ -72,7 +72,7 @@ def asked_for(condition: Element) -> Iterator[Element]:
 
 
 def best_choices(rules: Sequence[ScoringRule], labels: Sequence[str], notes: list[str]) -> set[str]:
-    """Where one choice may be picked."""
+    """The best-scoring choices, for a question in which one is picked."""
     scoring = [rule for rule in rules if rule.marks is not None]
     scores = {label: _score(scoring, {label}, several=False) for label in labels}
     if (best := max(scores.values(), default=0)) <= 0:
@@ -83,7 +83,7 @@ def best_choices(rules: Sequence[ScoringRule], labels: Sequence[str], notes: lis
 
 
 def best_set(rules: Sequence[ScoringRule], labels: Sequence[str], notes: list[str]) -> set[str]:
-    """Where several may be picked: the one set that scores best, and needs each of its members to do so."""
+    """The key of a multiple-choice question: the one set that scores best, and needs every member to do so."""
     scoring = [rule for rule in rules if rule.marks is not None]
     named = {frozenset(map(value_of, asked_for(rule.condition))) for rule in scoring if rule.rewards}
     sets = {each for each in (*named, frozenset[str]().union(*named)) if each and each <= set(labels)}

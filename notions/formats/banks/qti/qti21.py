@@ -74,7 +74,7 @@ def _interaction(body: Element) -> Element:
 
 
 def _feedback(source: Element) -> dict[str, str]:
-    """HTML, by the identifier that brings it up. That inside a choice is the choice's own."""
+    """Feedback as HTML, by identifier. Feedback inside a choice is left out: it is read with that choice."""
     found: dict[str, str] = {}
     in_choices = {each for choice in source.iter("simpleChoice") for each in choice.iter()}
     for tag in ("modalFeedback", *_FEEDBACK):
@@ -135,6 +135,6 @@ def _stem(body: Element, interaction: Element) -> str:
 
 
 def _repeats(prompt: Element, body: Element) -> bool:
-    """Some exporters write the whole body again as the prompt."""
+    """Whether the prompt repeats the whole body, as some exporters write it."""
     words = "".join("".join(body.itertext()).split())
     return bool(words) and not len(prompt) and words == "".join(to_plain(prompt.text or "").split())

@@ -140,7 +140,7 @@ class _Reader:
         self.bank.skipped += [Skipped(place, reason.format(ident[:60])) for place, ident in missing]
 
     def _arrange(self, spans: dict[str, range]) -> None:
-        """A test may be read after its items, so they get its chapters and its order only now."""
+        """Gives questions their test's chapters and order. It comes last, as a test may be read after its items."""
         found, self.bank.found = self.bank.found, []
         for name in dict.fromkeys([*self._chapters, *spans]):
             for each in (found[index] for index in spans.get(name, ())):

@@ -106,7 +106,7 @@ def hint_of(heading: str) -> str:
 
 
 def places_of(headings: Sequence[str]) -> list[int]:
-    """Among choices, from 0: Choice C is the third wherever its column stands."""
+    """Each heading's position among the choices, from 0: Choice C is the third wherever its column stands."""
     marks = [re.search(r"(?:(?<!\d)(\d\d?)|\b([a-z]))(?: feedback)?$", _plain(heading)) for heading in headings]
     places = [int(mark[1]) - 1 if mark[1] else ord(mark[2]) - ord("a") for mark in marks if mark]
     if len(set(places)) < len(headings) or max(places, default=0) >= len(headings) + 5:

@@ -52,7 +52,7 @@ def _by_text(key: str, choices: Mapping[int, str]) -> list[int]:
 
 
 class KeyColumn:
-    """The rows that can be read one way only show how the column is written, and so settle the others."""
+    """Resolves ambiguous keys (is "2" a position or a text?) by how the column's unambiguous rows are written."""
 
     def __init__(self, rows: Iterable[Readings], field: str) -> None:
         self._field = field

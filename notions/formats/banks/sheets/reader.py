@@ -57,7 +57,7 @@ def read_sheets(path: Path, language: str = "en", columns: Mapping[str, str] | N
 
 
 def _fields_named(cells: list[str]) -> int:
-    """One known heading is no sign of a header: a title may be "Questions", and a choice "A"."""
+    """How many fields a row names. One alone counts as 0: a title may be "Questions", and a choice "A"."""
     named = len(set(map(field_of, cells[:MOST_COLUMNS])) - {""})
     return named if named > 1 else 0
 
@@ -113,7 +113,7 @@ class _Reader:
         return ColumnLayout(headings, fields)
 
     def _headings(self, grid: Grid) -> list[str]:
-        """Each with its column's letter if it is empty or repeated. Empty columns at the end do not count."""
+        """The headings, with the column's letter added to empty or repeated ones. Trailing empty columns go."""
         written = grid.headings
         ends = (column + 1 for _, cells in grid for column in range(len(written)) if cells[column] != "")
         width = max((column + 1 for column, heading in enumerate(written) if heading), default=0)
@@ -151,7 +151,7 @@ class _Reader:
         return {number: QuestionRow(layout, row, placed[number]) for number, row in cells.items()}
 
     def _list_rows_taken_for_headings(self, grid: Grid, layout: ColumnLayout) -> None:
-        """A table with no header, or a question above it, must not lose a row without a word."""
+        """Lists as skipped any row at or above the header that looks like a question, so none is lost silently."""
         is_header = any(len(heading) > 1 and (field_of(heading) or hint_of(heading)) for heading in grid.headings)
         for number, cells in enumerate(grid.sheet.rows[: grid.header + (not is_header)], 1):
             texts = [cell_text(cell).strip() for cell in cells]

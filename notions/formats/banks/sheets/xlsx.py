@@ -1,4 +1,4 @@
-"""What an xlsx file shows beyond its cells' values: pasted pictures, and numbers dressed as 50%, 3/4 or 2.50."""
+"""What an xlsx file shows beyond its cells' values: pasted pictures, and formats such as 50%, 3/4 or 2.50."""
 
 import re
 from collections import defaultdict
@@ -24,7 +24,7 @@ _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,7})")
 
 
 class Xlsx:
-    """Has nothing to add for another kind of workbook."""
+    """Finds nothing in a workbook of another format."""
 
     def __init__(self, archive: Archive, path: Path) -> None:
         self._archive, self._path = archive, path

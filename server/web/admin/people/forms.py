@@ -31,7 +31,7 @@ class CheckboxesField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 
 
 class ClassCheckboxesField(CheckboxesField):
-    """Two classes may have one name, and their tutors tell them apart."""
+    """Labels each class with its tutors, since two classes may share a name."""
 
     def label_from_instance(self, obj: Any) -> str:
         tutors = ", ".join(sorted(tutor.name for tutor in obj.its_tutors))
@@ -39,7 +39,7 @@ class ClassCheckboxesField(CheckboxesField):
 
 
 class StaleCheckedForm(RefusableForm):
-    """Saving it must not undo what someone else has done since it was opened, such as a tutor's making a class."""
+    """A form that detects edits made by someone else since it was opened, so that saving cannot undo them."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 

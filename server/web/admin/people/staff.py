@@ -72,7 +72,7 @@ def member(request: PageRequest) -> HttpResponse:
 @only_for(Role.ADMIN)
 @require_POST
 def new_password(request: PageRequest) -> HttpResponse:
-    """Never their own, which would sign them out with a password that they might not have noted."""
+    """Resets a member's password. An admin's own is changed on the account page, to avoid a lock-out."""
     user = row_asked(request, "member", User.objects.staff())
     if user == request.user:
         return redirect("account")
@@ -116,5 +116,5 @@ def _save(user: User, typed: dict[str, Any]) -> None:
 
 
 def _show_password(request: PageRequest, user: User, password: str) -> HttpResponse:
-    """In the reply itself: a message would put it in the sessions' table."""
+    """Shows the password in the response, since a flash message would store it in the sessions table."""
     return render(request, "school/people/password.html", {"member": user, "password": password})

@@ -138,7 +138,7 @@ def _address(user: User) -> str:
 
 
 def _matching(among: QuerySet[User], query: str) -> list[FoundStudent]:
-    """Here and not in SQL, where SQLite sets aside neither accents nor the case of letters beyond ASCII."""
+    """Searches in Python, since SQLite ignores neither accents nor the case of non-ASCII letters."""
     words = searchable(query).split()[:_MOST_WORDS]
     texts = ((searchable(f"{row[1]} {row[2]}"), row) for row in among.values_list(*FoundStudent._fields))
     return [FoundStudent(*row) for _, row in sorted(each for each in texts if all(word in each[0] for word in words))]

@@ -40,20 +40,20 @@ class CourseMap:
         return self.catalogue.titles.get(notion, notion)
 
     def feeds(self, notion: str, taught_in: int, needed_in: int) -> bool:
-        """A later grade's teaching counts only where nothing earlier teaches the notion."""
+        """Whether teaching in one grade serves a need in another. A later grade does only if no earlier one can."""
         return taught_in <= max(needed_in, self.catalogue.teaching(notion)[0].grade)
 
     def search(self, words: str) -> list[Chapter]:
-        """Those with the words in their title come first."""
+        """The chapters that match, first those with the words in their title."""
         wanted = " ".join(searchable(words).split())
         return sorted(self.catalogue.find_chapters(words), key=lambda chapter: wanted not in searchable(chapter.title))
 
     def carrying(self, notion: str) -> list[Chapter]:
-        """Those that teach it come first."""
+        """The chapters that teach the notion, then those that need it."""
         return list(dict.fromkeys(self.catalogue.teaching(notion) + self.catalogue.needing(notion)))
 
     def groups(self, grade: int) -> list[ChapterGroup]:
-        """By unit or by area where that gives a few groups, or else in runs that follow the course's order."""
+        """Groups a grade's chapters by unit or area if that gives a few groups, or else in consecutive runs."""
         chapters = [chapter for chapter in self.chapters.values() if chapter.grade == grade]
         for level in ("unit", "area"):
             named = defaultdict(list)
@@ -78,7 +78,7 @@ class CourseMap:
         return Drawing(columns, self._links(members))
 
     def by_grade(self, chapters: Collection[Chapter], marked: Mapping[str, str] | None = None) -> Drawing:
-        """`marked` has a word for each chapter that was asked for. The others are then drawn plainer."""
+        """Draws chapters in a column for each grade. `marked` labels some by id, and the others are then dimmed."""
         columns = []
         for grade, some in groupby(sorted(chapters, key=lambda each: self.place[each.id]), lambda each: each.grade):
             boxes = [self._marked_box(chapter, marked) for chapter in some]
@@ -87,7 +87,7 @@ class CourseMap:
         return Drawing(untangled(columns, links), links)
 
     def with_neighbours(self, chapters: Sequence[Chapter]) -> list[Chapter]:
-        """Adds those most linked to them, in the grades that have room."""
+        """The chapters with those most linked to them, as far as each grade's column has room."""
         needed = Counter(notion for chapter in chapters for notion in chapter.prerequisites)
         taught = Counter(notion for chapter in chapters for notion in chapter.expected)
         asked, ties = {chapter.id for chapter in chapters}, Counter[str]()
@@ -113,7 +113,7 @@ class CourseMap:
         return f"c{self.place[chapter.id]}"
 
     def _links(self, members: Mapping[str, Sequence[Chapter]]) -> Links:
-        """Between boxes that each stand for one chapter or many, of one grade."""
+        """The links between boxes. `members` gives each box's chapters, which are all of one grade."""
         providers = defaultdict(list)
         for name, chapters in members.items():
             for notion in {notion for chapter in chapters for notion in chapter.expected}:

@@ -25,7 +25,7 @@ class Box:
     query: Mapping[str, str | int]  # of the view that it opens; empty for none
     detail: str = ""
     look: str = ""  # classes in mapping.css
-    through: str = ""  # says what its lines show, where they cannot be seen
+    through: str = ""  # describes its links in words, for where the lines are not drawn
 
     @property
     def address(self) -> str:
@@ -107,7 +107,7 @@ def untangled(columns: Sequence[BoxColumn], links: Links) -> list[BoxColumn]:
 
 
 def _nearest_rows(wanted: Sequence[float], height: int) -> list[int]:
-    """A row each, in the same order. Boxes that want the same rows form a block around their mean."""
+    """Gives each box its own row near the wanted one, in the same order. Colliding boxes centre on their mean."""
     blocks: list[list[float]] = []  # of the empty rows that each box wants above it
     for above, row in enumerate(wanted):
         blocks.append([row - above])

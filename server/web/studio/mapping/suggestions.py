@@ -38,7 +38,7 @@ def suggestions(request: PageRequest, course: Course) -> HttpResponse:
 
 
 def _act(request: PageRequest, course: Course, chapter: str) -> str:
-    """Says what was done."""
+    """Carries out the posted action, and returns the message to show."""
     action, notion = request.POST.get("do"), request.POST.get("notion", "")
     if action == "search":
         jobs.queue_search(course)

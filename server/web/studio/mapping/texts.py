@@ -1,4 +1,4 @@
-"""As much of each chapter's text as a page has time to compare."""
+"""A sample of each chapter's text, small enough to compare within a request."""
 
 import json
 import re
@@ -19,7 +19,7 @@ _STRING = re.compile(r'"((?:[^"\\]+|\\u\w{4}|\\[^u])*)"?')  # up to its end, or 
 
 
 def chapter_wording(course: Course, chapter: str) -> TextIndex:
-    """Titles, Essentials, lessons and questions. A large course gives less of each, but for `chapter`."""
+    """Indexes each chapter's title, Essential, lessons and questions. Large courses are cut, but `chapter` less."""
     share = min(3 * _OWN_CHARACTERS, _CHARACTERS // max(1, course.chapters.count()))
     asked = _questions(course, chapter)
     # Lessons are cut in the database, as JSON, so that long ones are never read whole.

@@ -64,7 +64,7 @@ def map_of(course: Course) -> list[Dot]:
 
 
 def centre_of(dots: list[Dot]) -> tuple[float, float]:
-    """A little above them, so that a label hides none of a tight group."""
+    """Where a group's label goes: a little above its dots, so that it hides none of a tight group."""
     x, y = median(dot.x for dot in dots), median(dot.y for dot in dots)
     return round(x, 1), round(y - _MAP_MARGIN if y > 2 * _MAP_MARGIN else y + _MAP_MARGIN, 1)
 

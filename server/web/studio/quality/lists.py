@@ -92,7 +92,7 @@ def update(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def progress(request: PageRequest, course: Course) -> HttpResponse:
-    """Asked for again and again while the job runs."""
+    """Polled while the job runs."""
     state = _state(course)
     return show(request, course, "quality/progress", state) if state["busy"] else HttpResponseClientRefresh()
 
@@ -113,7 +113,7 @@ def _drafts(course: Course, keys: Iterable[str]) -> dict[str, Question]:
 
 
 def _with_drafts(course: Course, rows: Iterable[Any]) -> list[tuple[Any, Question]]:
-    """Less those that were retired since the analysis."""
+    """Pairs each row with its draft question, dropping questions retired since the analysis."""
     rows = list(rows)
     drafts = _drafts(course, (row.question for row in rows))
     return [(row, drafts[row.question]) for row in rows if row.question in drafts]

@@ -35,7 +35,7 @@ class Catalogue:
         return self.notions[id]
 
     def place(self, chapter: Chapter) -> int:
-        """Among the chapters of its grade, counted from 1."""
+        """The chapter's position in its grade, counted from 1."""
         return [id for id, other in self.chapters.items() if other.grade == chapter.grade].index(chapter.id) + 1
 
     @cached_property
@@ -60,17 +60,17 @@ class Catalogue:
         return next((notion for notion in self.notions.values() if folded(notion.title) == wanted), None)
 
     def find_chapters(self, query: str) -> list[Chapter]:
-        """Those with every word in their title, their id or their notions."""
+        """The chapters that have every word of the query in their title, id or notions."""
         return (
             [self.chapters[id] for id in _holding(query, self._chapter_words)] if query else [*self.chapters.values()]
         )
 
     def find_notions(self, query: str) -> list[Notion]:
-        """Those with every word in their name, id, unit or area."""
+        """The notions that have every word of the query in their name, id, unit or area."""
         return [self.notions[id] for id in _holding(query, self._notion_words)] if query else [*self.notions.values()]
 
     def complete(self, typed: str, most: int, held: Container[str] = ()) -> list[Notion]:
-        """The very name first, then names that it begins. Those `held` already give way, as do the little used."""
+        """Type-ahead matches: the exact name, then prefixes. Notions in `held` and rarely used ones come later."""
         start, exact, begins = searchable(typed).strip(), self.called(typed), beginnings(typed)
 
         def distance(notion: Notion) -> tuple[bool | int | str, ...]:

@@ -18,7 +18,7 @@ _OPTIONS = 8
 
 @studio_page
 def options(request: PageRequest, course: Course) -> HttpResponse:
-    """With `chapter` and `kind`, it marks the tags that are there already."""
+    """The type-ahead's options. Given `chapter` and `kind`, it marks the tags that the chapter already has."""
     catalogue, asked = catalogue_of(course), request.GET
     typed = asked.get("name", "")[:LONGEST_TITLE].strip()
     chapter = catalogue.chapters.get(asked.get("chapter", ""))
@@ -62,7 +62,7 @@ def chosen_or_made(course: Course, catalogue: Catalogue, form: QueryDict) -> Not
 
 
 def as_first_option(catalogue: Catalogue, form: QueryDict, held: tuple[str, ...]) -> QueryDict:
-    """Enter means the list's first option, even if it was pressed before the list had come."""
+    """Treats Enter as picking the first option, even if it was pressed before the list had loaded."""
     typed = form.get("name", "").strip()
     if form.get("notion") or form.get("create") or not typed:
         return form

@@ -45,7 +45,7 @@ class StrategyPreview:
 class Preview:
     strategies: list[StrategyPreview]
     essential: Chapter | None
-    supposed: bool  # no chapter has a quiz yet, so every one is taken to have
+    supposed: bool  # no chapter has a quiz yet, so the preview assumes that all do
 
 
 def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> Preview:

@@ -10,7 +10,7 @@ from server.web.shared.roles import PageRequest
 
 
 def selection(ids: Sequence[str]) -> str:
-    """Stands for every row that a search finds, on whichever page."""
+    """A fingerprint of all the rows that a search finds, which "select all" posts in place of their ids."""
     return fingerprint(sorted(ids))
 
 

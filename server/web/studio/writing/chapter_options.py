@@ -9,7 +9,7 @@ from server.courses.models import Course
 
 
 def chapter_options(course: Course, picked: str) -> SafeString:
-    """By grade. A template's loop would take longer than the rest of the page, at a thousand chapters."""
+    """The <option>s, grouped by grade. Built here, since a template loop is slow for a thousand chapters."""
     chapters = course.chapters.order_by("grade", "position").values_list("grade", "key", "title")
     groups = (
         f'<optgroup label="Grade {grade}">{"".join(_option(key, title, picked) for _, key, title in group)}</optgroup>'

@@ -16,7 +16,7 @@ from server.web.studio.writing.text_input import sentence
 
 @dataclass(frozen=True)
 class QuestionChange:
-    published: bool  # whether it is measured from what students have now, or else from the draft
+    published: bool  # compared with the published version, and not with the draft
     what: str  # "nothing", "wording", "key" or "choices"
 
 
@@ -31,7 +31,7 @@ def question_faults(course: Course, question: Question) -> list[str]:
 
 
 def change_of(course: Course, question: Question, saved: Question | None) -> QuestionChange | None:
-    """None for a new question."""
+    """How the question differs from its published version, or else from `saved`. None for a new question."""
     live = live_release(course)
     published = published_question(live, versions_of(course, question.id)) if live else None
     if not (before := published or saved):

@@ -149,7 +149,7 @@ def _page(
 
 
 def _has_a_new_key(course: Course, question: Question) -> bool:
-    """Then its author stays, to be offered the regrade."""
+    """If so, the editor stays on the question, to offer a regrade."""
     change = change_of(course, question, None)
     return change is not None and change.what == "key"
 

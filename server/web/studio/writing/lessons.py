@@ -67,7 +67,7 @@ def preview(request: PageRequest, course: Course) -> HttpResponse:
 
 
 def _act(course: Course, chapter: str, name: str, action: str, seen: str, text: str) -> tuple[str, str]:
-    """What to say, and the sheet to show next."""
+    """Carries out the action. Returns the message, and the name of the lesson to show next."""
     saved = "Saved in the draft."
     if len(text.encode()) > LARGEST_LESSON:
         raise Refused(f"This text is over the limit of {LARGEST_LESSON // MB} MB. Split it into several lessons.")

@@ -1,4 +1,4 @@
-"""Between a question and the form in which it is written. What the author did not touch comes back as it was."""
+"""Converts between a question and its form. Whatever the author did not change is kept exactly."""
 
 from dataclasses import replace
 from typing import Any
@@ -74,7 +74,7 @@ class QuestionForm(forms.Form):
 
     @property
     def takes_several_keys(self) -> bool:
-        """Also where several are ticked by mistake, since radio buttons would silently keep the last."""
+        """Whether to show checkboxes. Also true if several are ticked by mistake, which radio buttons would hide."""
         return self["kind"].value() == "multiple" or sum(row.correct for row in self.rows[self.family]) > 1
 
     def read(self) -> tuple[Question, list[str]]:
@@ -167,7 +167,7 @@ def written_number(number: str | float, language: str) -> str:
 
 
 def shown_rows(question: Question, language: str) -> list[Choice]:
-    """Its choices, with a number as the course's language writes it."""
+    """The question's choices, with numbers written as the course's language writes them."""
     if question.kind != "numeric":
         return list(question.choices)
     return [replace(choice, text=written_number(choice.text, language)) for choice in question.choices]

@@ -75,7 +75,7 @@ def _within_limit(rows: list[Choice], family: str) -> list[Choice]:
 
 
 def _unlabelled(lines: list[str]) -> list[str]:
-    """Labels go only if they count up from the first, so "A. Lincoln" and "J. Adams" keep their initials."""
+    """Strips labels such as "A." only if they count up from the first, so "J. Adams" keeps his initial."""
     labels = [label for line in lines if (label := _LABEL.match(line))]
     names = [label[2].lower() for label in labels]
     if len(lines) > 1 and names in (list(ascii_lowercase[: len(lines)]), [str(n + 1) for n in range(len(lines))]):

@@ -1,4 +1,4 @@
-"""Text as a browser sends it."""
+"""Cleaning up posted text, and wording a form's errors."""
 
 import re
 from typing import Any

@@ -18,7 +18,7 @@ def named(school_class: SchoolClass, id: str) -> Assignment:
 
 
 def assignment_asked(request: PageRequest, school_class: SchoolClass, **kind: str) -> Assignment | None:
-    """The one in the query, which must be this class's. With none named, the latest of that `kind`, if any."""
+    """The class's assignment that the query names. If it names none, the latest of that `kind`, if any."""
     if id := request.GET.get("assignment"):
         return named(school_class, id)
     return school_class.assignments.filter(withdrawn=False, **kind).order_by("opens").last()

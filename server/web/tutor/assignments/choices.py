@@ -52,7 +52,7 @@ def other_classes(user: User, school_class: SchoolClass, course: Course) -> list
 
 
 def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[ClassChoices]:
-    """The first class's alone if there are too many. A student in two classes is listed in the first."""
+    """Each class's students, or only the first class's if there are too many. No student is listed twice."""
     students = User.objects.filter(role=Role.STUDENT).order_by("name", "username")
     if students.filter(classes__in=classes).count() > _MOST_SEATS:
         classes = classes[:1]

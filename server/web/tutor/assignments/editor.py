@@ -74,7 +74,7 @@ def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Cour
 
 
 def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignment, now: float, *, is_new: bool) -> str:
-    """A new one takes its id from the form, so that sending the form twice sets it once."""
+    """A new assignment takes its id from the form, so that sending the form twice creates it only once."""
     if is_new and re.fullmatch(RECORD_ID, id := request.POST.get("id", "")):
         if school_class.assignments.filter(pk=id).exists():
             assignment.pk = id

@@ -61,7 +61,7 @@ class AssignmentForm(forms.Form):
 
     @cached_property
     def rolls(self) -> list[ClassChoices]:
-        """This class's comes first."""
+        """The students to offer, by class, with this class first."""
         return rolls_of([self._class, *(self.other_classes if self._assignment.is_test else ())], self._typed)
 
     def clean_title(self) -> str:
@@ -71,7 +71,7 @@ class AssignmentForm(forms.Form):
             raise forms.ValidationError(str(error)) from None
 
     def terms(self, now: float) -> Terms:
-        """Raises `Refused`."""
+        """The assignment's terms as typed. Raises `Refused` if they are not valid."""
         if not self.is_valid():
             raise Refused("Check the marked field.")
         classes = [self._class, *(() if self.for_chosen else self.ticked_classes)]
@@ -91,7 +91,7 @@ class AssignmentForm(forms.Form):
         )
 
     def _time(self, name: str) -> float | None:
-        """The field shows no seconds, so one that was left alone keeps them."""
+        """A field's time. The field shows no seconds, so the stored time is kept if it was left unchanged."""
         typed: datetime | None = self.cleaned_data[name]
         stored: float | None = getattr(self._assignment, name)
         if typed is None:

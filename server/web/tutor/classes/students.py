@@ -42,7 +42,7 @@ def _list(request: PageRequest, school_class: SchoolClass, shown: dict[str, Any]
 
 
 def list_action(view: View) -> Page:
-    """A form of the list's page. If it is refused, the list comes back with the reason."""
+    """Decorates a form's view on the list of students. If it is refused, the list is shown with the reason."""
 
     @class_page
     @wraps(view)

@@ -88,7 +88,7 @@ def _groups(found: ClassDiagnosis) -> list[StudentGroup]:
 
 
 def _notions(found: ClassDiagnosis) -> list[NotionRow]:
-    """The one that most students lack comes first."""
+    """A row for each notion, first the one that most students lack."""
     rows = []
     for attribute, title in enumerate(_headings(found)):
         lacking = [found.students[n] for n in np.flatnonzero(found.diagnosis.lacks[:, attribute])]

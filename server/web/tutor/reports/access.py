@@ -21,7 +21,7 @@ Report = Callable[[PageRequest, SchoolClass, Release], HttpResponse | dict[str, 
 
 
 def report_page(template: str) -> Callable[[Report], Page]:
-    """The view gets the course's live release, and returns a download or what its template shows."""
+    """Decorates a report's view, which gets the live release and returns a download or a template context."""
 
     def decorate(view: Report) -> Page:
         @class_page
@@ -52,12 +52,12 @@ def chosen_release(request: PageRequest, releases: list[Release]) -> Release:
 
 
 def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[User]:
-    """As a set of one."""
+    """The student that the query names, as a queryset of one."""
     return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
 
 
 def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None) -> dict[str, Any]:
-    """For reports/freshness.html. `step` is the address that works on those card_sets."""
+    """The context of reports/freshness.html. `step` is the address that updates these cards."""
     total = sum(len(cards.students) for cards in card_sets)
     behind = sum(len(cards.behind) for cards in card_sets) if behind is None else behind
     return {
@@ -70,5 +70,5 @@ def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None)
 
 
 def note_on(card: StudentCard) -> str:
-    """What a download must say of a student, where the page has a label."""
+    """The note beside a student in a download, where the page shows a label."""
     return UPDATING if not card.current else "Simulated" if card.simulated else ""

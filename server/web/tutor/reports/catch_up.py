@@ -1,4 +1,4 @@
-"""A page whose figures are out of date asks for one short step after another, and then reads itself again."""
+"""Views that a page polls while its figures are out of date. Each call does a short step of the update."""
 
 import time
 from typing import Any

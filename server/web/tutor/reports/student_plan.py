@@ -24,12 +24,12 @@ from server.web.tutor.access import address, class_page, show
 from server.web.tutor.reports.access import chosen_release
 
 _STEPS_A_PAGE = 8
-_RECORDS_A_REQUEST = 300  # a longer way behind is made up over several requests
+_RECORDS_A_REQUEST = 300  # a longer replay is spread over several requests
 
 
 @class_page
 def plan(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
-    """A part of the student's page; or, without JavaScript, a page of its own."""
+    """A fragment of the student's page or, without JavaScript, a page of its own."""
     release = chosen_release(request, releases_of(school_class))
     student, now, error = row_asked(request, "student", school_class.students), time.time(), ""
     whose = {"course": release.manifest.course, "student": student.pk}

@@ -24,7 +24,7 @@ FILES = ("over-time", "fading")
 _PERIODS_A_PAGE = 12
 _MOST_NOTIONS = 20  # rows of a map; the download has them all
 _FADING_A_PAGE = 10
-_SHORT_LOG, _QUICK_SECONDS = 300, 0.06  # so few records are worth that many seconds of the page's own time
+_SHORT_LOG, _QUICK_SECONDS = 300, 0.06  # a log this short is traced within the request, for this long
 
 
 def sections(request: PageRequest, school_class: SchoolClass, card: StudentCard, release: Release) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def download(request: PageRequest, card: StudentCard, release: Release) -> HttpR
 
 
 def _quick_timeline(card: StudentCard, release: Release) -> Timeline | None:
-    """None if one short step does not complete it."""
+    """The timeline, if one short step completes it."""
     stored = timeline.advance(card.pk, release, card.grade, _QUICK_SECONDS)
     return stored if stored.taken == stored.total else None
 
