@@ -5,24 +5,16 @@ import socket
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from anki.collection import Collection
-from loopback import HOST, counting_relay, cpu_seconds
+from loopback import HOST, timed_syncs
 
 from server.run.serving import free_port
 
 
-@dataclass(frozen=True)
-class Costs:
-    round_trips: int
-    cpu_ms: float  # of the server, for a finished quiz
-    answers_per_second: float  # of a backlog
-
-
-def measure_anki(folder: Path, quizzes: int, backlog: int, backlogs: int) -> Costs:
-    """Anki keeps a database for each student, so the size of the school is nothing to it."""
+def measure_anki(folder: Path, round_trip: float) -> tuple[float, float]:
+    """As `timed_syncs`. Anki keeps a database for each student, so the size of the school is nothing to it."""
     port = free_port(HOST, 0)
     settings = {"SYNC_USER1": "s:s", "SYNC_BASE": str(folder / "anki"), "SYNC_HOST": HOST, "SYNC_PORT": str(port)}
     command = [sys.executable, "-m", "anki.syncserver"]
@@ -30,15 +22,7 @@ def measure_anki(folder: Path, quizzes: int, backlog: int, backlogs: int) -> Cos
         try:
             _await(port)
             student = _Student(folder / "student.anki2", port)
-            with counting_relay(port) as (relay, lines):
-                student.quiz()
-                student.sync(relay)
-            before = cpu_seconds(server.pid)
-            for _ in range(quizzes):
-                student.quiz()
-                student.sync(port)
-            cpu = (cpu_seconds(server.pid) - before) / quizzes
-            return Costs(len(lines), 1000 * cpu, max(student.backlog_rate(backlog, port) for _ in range(backlogs)))
+            return timed_syncs(port, round_trip, student.quiz, student.sync)
         finally:
             server.terminate()
 
@@ -77,13 +61,3 @@ class _Student:
         self._deck.sync_collection(self._auth, sync_media=False)
         if self._deck.db.scalar("SELECT count(*) FROM revlog WHERE usn = -1"):
             raise RuntimeError("Anki did not sync.")
-
-    def backlog_rate(self, answers: int, port: int) -> float:
-        """Reviews are written straight into its log, since answering thousands of cards one by one takes minutes."""
-        first = self._deck.db.scalar("SELECT min(id) FROM revlog") - answers
-        reviews = [(first + n, self._cards[n % len(self._cards)]) for n in range(answers)]
-        self._deck.db.executemany("INSERT INTO revlog VALUES (?, ?, -1, 3, 4, 1, 2500, 21500, 1)", reviews)
-        self.quiz()
-        began = time.perf_counter()
-        self.sync(port)
-        return answers / (time.perf_counter() - began)

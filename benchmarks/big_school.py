@@ -82,7 +82,7 @@ class BigSchool:
                 release=self.release.id,
                 response=self._responses[place][1][correct],
                 correct=correct,
-                seconds=21.5,
+                seconds=self._random.uniform(5, 60),
                 **shared,
             )
             for position, (place, correct) in enumerate(zip(places, verdicts, strict=True))

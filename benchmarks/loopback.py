@@ -3,15 +3,17 @@
 import asyncio
 import json
 import os
+import queue
 import re
 import socket
 import socketserver
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
@@ -58,26 +60,41 @@ def fire(port: int, requests: Sequence[bytes], moments: Sequence[float]) -> list
         return time.perf_counter() - due, reply
 
     async def send_all() -> list[tuple[float, bytes]]:
-        start = time.perf_counter() + 0.1
+        start = time.perf_counter() + 0.1 + len(requests) / 20_000  # making the tasks takes time too
         return await asyncio.gather(*(send(each, start + at) for each, at in zip(requests, moments, strict=True)))
 
     return asyncio.run(send_all())
 
 
 @contextmanager
-def counting_relay(port: int) -> Iterator[tuple[int, list[bytes]]]:
-    """A port that passes everything on to `port`, and the request lines that have gone through it."""
+def counting_relay(port: int, round_trip: float = 0.0) -> Iterator[tuple[int, list[bytes]]]:
+    """A port that passes everything on to `port`, and the request lines that have gone through it.
+
+    Bytes take half of `round_trip` seconds each way, and opening a connection takes a whole one, as TCP's does.
+    """
     lines: list[bytes] = []
 
     def copy(source: socket.socket, sink: socket.socket) -> None:
+        on_the_way = queue.SimpleQueue[tuple[float, bytes]]()
+
+        def receive() -> None:
+            with suppress(OSError):
+                while data := source.recv(1 << 16):
+                    lines.extend(re.findall(rb"^(?:GET|POST) /\S* HTTP/1.1", data))
+                    on_the_way.put((time.perf_counter() + round_trip / 2, data))
+            on_the_way.put((0, b""))
+
+        threading.Thread(target=receive, daemon=True).start()
         with suppress(OSError):
-            while data := source.recv(1 << 16):
-                lines.extend(re.findall(rb"^(?:GET|POST) /\S* HTTP/1.1", data))
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for due, data in iter(on_the_way.get, (0, b"")):
+                time.sleep(max(due - time.perf_counter(), 0))
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_WR)
 
     class Relay(socketserver.BaseRequestHandler):
         def handle(self) -> None:
+            time.sleep(round_trip)
             with socket.create_connection((HOST, port)) as server:
                 threading.Thread(target=copy, args=(self.request, server), daemon=True).start()
                 copy(server, self.request)
@@ -87,3 +104,19 @@ def counting_relay(port: int) -> Iterator[tuple[int, list[bytes]]]:
         threading.Thread(target=relay.serve_forever, daemon=True).start()
         yield relay.server_address[1], lines
         relay.shutdown()
+
+
+def timed_syncs(
+    port: int, round_trip: float, take_quiz: Callable[[], object], sync: Callable[[int], object]
+) -> tuple[float, float]:
+    """The requests and the seconds that `sync` takes through a relay, after a quiz: the medians of five."""
+    requests, seconds = [], []
+    with counting_relay(port, round_trip) as (relay, lines):
+        for _ in range(5):
+            take_quiz()
+            lines.clear()
+            began = time.perf_counter()
+            sync(relay)
+            seconds.append(time.perf_counter() - began)
+            requests.append(len(lines))
+    return median(requests), median(seconds)

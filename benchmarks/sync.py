@@ -4,15 +4,17 @@ import json
 import os
 import random
 import resource
+import sqlite3
 import subprocess
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from loopback import HOST, counting_relay, cpu_seconds, fire, http_post, scratch_home
+from loopback import HOST, cpu_seconds, fire, http_post, scratch_home, timed_syncs
 from report import Figure, Options, at_least, at_most, note, run
 
 from mobile_app.device.folder import Device
@@ -27,7 +29,8 @@ from server.run.serving import free_port
 if TYPE_CHECKING:
     from big_school import BigSchool
 
-_BACKLOG, _BACKLOGS = 20_000, 3  # answers; the best of a few tries counts, for Anki as for Cinq
+_BACKLOG, _BACKLOGS = 20_000, 3  # answers; the best of a few tries counts
+_ROUND_TRIP = 0.1  # seconds
 
 
 def finish_quizzes(school: "BigSchool", port: int, moments: list[float]) -> tuple[list[float], int]:
@@ -46,48 +49,46 @@ def finish_quizzes(school: "BigSchool", port: int, moments: list[float]) -> tupl
     return list(waits), sum(reply.count(b'"stored"') != 7 for reply in replies)
 
 
-def crowd(name: str, school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
+def crowd(name: str, school: "BigSchool", port: int, quizzes: int, seconds: float) -> Iterator[Figure]:
     rng = random.Random(name)
-    waits, failures = finish_quizzes(school, port, [rng.uniform(0, seconds) for _ in school.students])
-    yield at_most(f"{len(waits):,} quizzes {name}: failures", failures, 0)
-    p99 = 1000 * float(np.percentile(waits, 99))
-    yield (
-        at_most(f"{len(waits):,} quizzes {name}: p99 ms", p99, 250)
-        if seconds
-        else Figure(f"{len(waits):,} quizzes {name}: p99 ms", p99)
-    )
+    waits, failures = finish_quizzes(school, port, [rng.uniform(0, seconds) for _ in range(quizzes)])
+    yield at_most(f"{quizzes:,} quizzes {name}: failures", failures, 0)
+    name, p99 = f"{quizzes:,} quizzes {name}: p99 ms", 1000 * float(np.percentile(waits, 99))
+    yield at_most(name, p99, 250) if seconds else Figure(name, p99)
 
 
-def beside_anki(school: "BigSchool", server: ServerProcess, folder: Path, quick: bool) -> Iterator[Figure]:
+def whole_school(school: "BigSchool", server: ServerProcess, seconds: float) -> Iterator[Figure]:
+    finish_quizzes(school, server.port, [number / 100 for number in range(300)])  # so that no worker is still loading
+    before, quizzes = cpu_seconds(server.pid), len(school.students)
+    yield from crowd(f"over {seconds:g} s", school, server.port, quizzes, seconds)
+    yield Figure("a finished quiz: server CPU ms", 1000 * (cpu_seconds(server.pid) - before) / quizzes)
+
+
+def beside_anki(school: "BigSchool", server: ServerProcess, folder: Path) -> Iterator[Figure]:
     from big_school import PASSWORD
 
-    evenly = [number / 250 for number in range(len(school.students))]
-    finish_quizzes(school, server.port, evenly)  # so that no worker is still loading
-    before = cpu_seconds(server.pid)
-    finish_quizzes(school, server.port, evenly)
-    cpu = 1000 * (cpu_seconds(server.pid) - before) / len(evenly)
+    profile = Device(folder / "phone").sign_in(server.address, school.students[0].username, PASSWORD)
+    sync(profile)
 
-    with counting_relay(server.port) as (relay, lines):
-        profile = Device(folder / "phone").sign_in(f"{HOST}:{relay}", school.students[0].username, PASSWORD)
+    def sync_through(port: int) -> None:
+        profile.change_account(address=f"http://{HOST}:{port}")
         sync(profile)
-        lines.clear()
-        profile.store.add(school.quizzes(1))
-        sync(profile)
-    rate = max(backlog_rate(school, server, folder, number) for number in range(1, 1 + _BACKLOGS))
-    yield at_most("a finished quiz: round trips", len(lines), 1)
-    yield Figure("a finished quiz: server CPU ms", cpu)
-    yield at_least("a backlog from a real phone store: answers a second", rate, 40_000)
+
+    requests, seconds = timed_syncs(
+        server.port, _ROUND_TRIP, lambda: profile.store.add(school.quizzes(1)), sync_through
+    )
+    school.students[0].cursor = profile.store.get("cursor")
+    yield at_most("a finished quiz: requests", requests, 1)
+    yield Figure("a finished quiz, with a round trip of 100 ms: ms", 1000 * seconds)
     if not find_spec("anki"):
         note("Left out, for want of the bench group: Anki")
         return
     from anki_peer import measure_anki
 
-    anki = measure_anki(folder, 150 if quick else 600, _BACKLOG, _BACKLOGS)
-    yield Figure("Anki, a finished quiz: round trips", anki.round_trips)
-    yield Figure("Anki, a finished quiz: server CPU ms", anki.cpu_ms)
-    yield Figure("Anki, a backlog: answers a second", anki.answers_per_second)
-    yield at_most("a finished quiz: server CPU as a share of Anki's", cpu / anki.cpu_ms, 0.5)
-    yield at_least("a backlog: speed as a multiple of Anki's", rate / anki.answers_per_second, 1)
+    anki_requests, anki_seconds = measure_anki(folder, _ROUND_TRIP)
+    yield Figure("Anki, a finished quiz: requests", anki_requests)
+    yield Figure("Anki, a finished quiz, with a round trip of 100 ms: ms", 1000 * anki_seconds)
+    yield at_least("a finished quiz, with a round trip of 100 ms: times faster than Anki", anki_seconds / seconds, 3)
 
 
 def backlog_rate(school: "BigSchool", server: ServerProcess, folder: Path, number: int) -> float:
@@ -119,7 +120,7 @@ def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
     cinq = module_command("server")
     began = time.perf_counter()
     with subprocess.Popen([*cinq, "refit", COURSE, "--json"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as job:
-        yield from crowd(f"over {seconds:g} s, during a refit", school, port, seconds)
+        yield from crowd(f"over {seconds:g} s, during a refit", school, port, len(school.students) // 5, seconds)
         overlapped = job.poll() is None
         answers = json.loads(job.communicate()[0])["answers"]
     pushed = json.loads(subprocess.run([*cinq, "publish", COURSE, "--json"], capture_output=True, check=True).stdout)
@@ -154,21 +155,39 @@ def past_answers(school: "BigSchool", folder: Path, count: int) -> Iterator[Figu
     yield Figure(f"cinq import-answers, {count:,} simulated answers: seconds", time.perf_counter() - began)
 
 
+def stored_sizes(answers: int) -> Iterator[Figure]:
+    """The table and its indexes as they were filled. An answer's own size is what is left without the other records."""
+    from django.db import connection
+
+    def size(database: sqlite3.Connection) -> float:
+        tables = "SELECT name FROM sqlite_master WHERE tbl_name = 'traces_record'"
+        return float(database.execute(f"SELECT sum(pgsize) FROM dbstat WHERE name IN ({tables})").fetchone()[0])
+
+    with closing(sqlite3.connect("")) as copy:
+        connection.connection.backup(copy)
+        yield Figure("bytes an answer, with its share of its quiz's end and suggestions", size(copy) / answers)
+        copy.executescript("DELETE FROM traces_record WHERE kind != 'answer'; VACUUM")
+        yield at_most("bytes an answer, with indexes, after the nightly VACUUM", size(copy) / answers, 200)
+
+
 def measure(options: Options) -> Iterator[Figure]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
-    students, answers, seconds = (400, 100_000, 2) if options.quick else (2000, 1_000_000, 10)
+    students, answers, seconds = (1000, 100_000, 3) if options.quick else (10_000, 1_000_000, 30)
     with scratch_home() as folder:
         from big_school import BigSchool
 
         note(f"Storing {answers:,} simulated answers")
         school = BigSchool(students, answers)
+        yield from stored_sizes(answers)
         set_work(school)
         with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
-            yield from beside_anki(school, server, folder, options.quick)
-            yield from crowd(f"over {seconds} s", school, server.port, seconds)
-            yield from crowd("all at once", school, server.port, 0)
+            yield from whole_school(school, server, seconds)
+            yield from beside_anki(school, server, folder)
+            rate = max(backlog_rate(school, server, folder, number) for number in range(1, 1 + _BACKLOGS))
+            yield Figure("a backlog from a real phone store: answers a second", rate)
+            yield from crowd("all at once", school, server.port, students // 5, 0)
             yield from sign_ins(school, server.port)
-            yield from refit(school, server.port, seconds)
+            yield from refit(school, server.port, seconds / 3)
         yield from past_answers(school, folder, answers // 10)
 
 

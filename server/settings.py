@@ -156,7 +156,6 @@ MAIL = read_mail(os.environ)
 PASSWORD_RESET_TIMEOUT = 3600
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "overview"
-SESSION_ENGINE = "server.accounts.sessions"
 SESSION_COOKIE_AGE = 12 * 3600  # a school day: staff share computers
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = bool(_HTTPS)
 CSRF_COOKIE_HTTPONLY = True

@@ -11,12 +11,9 @@ from notions.plain import folded
 from server.accounts import throttling
 from server.accounts.models import PairingCode, ResetCode, Role, User
 from server.accounts.throttling import Allowance, Guess, address_of
-from server.infra.prepared import Prepared
 
 _MOST_FOR_AN_ACCOUNT = 10
 _MOST_FOR_AN_ADDRESS = 2000  # a whole school is often behind one
-
-_active = Prepared(lambda user: User.objects.filter(pk=user, is_active=True), int)
 
 
 class ThrottledBackend(ModelBackend):
@@ -28,9 +25,6 @@ class ThrottledBackend(ModelBackend):
         if user := super().authenticate(request, username, password, **others):
             guess.was_right()
         return user
-
-    def get_user(self, user_id: int) -> User | None:
-        return _active.first(user_id)
 
 
 def allowance_of(username: str) -> Allowance:

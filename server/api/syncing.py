@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from django.db.models import FilteredRelation, Q
 
@@ -12,26 +13,16 @@ from server.accounts.models import Role, User
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import Course
-from server.infra.prepared import Prepared
 from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import plans_of
 from server.lifecycle.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
 from server.traces.models import RefusedRecord
-from server.traces.protocol import MOST_RECORDS, Cursor, Offer, SyncReply, SyncRequest, Verdict
+from server.traces.protocol import Offer, SyncReply, SyncRequest, Verdict
 from server.traces.regrading import regrade_arrivals
 
 _MOST_REFUSED = 200  # kept for each student: the latest
 _STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
-
-_courses = Prepared(
-    lambda student: (
-        Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
-        .annotate(live=FilteredRelation("releases", condition=Q(releases__live=True)))
-        .values_list("slug", "language", "live__title", "live__digest", "live__size")
-    ),
-    int,
-)
 
 
 def sync(student: int, request: SyncRequest, now: float) -> bytes:
@@ -53,7 +44,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     regrade_arrivals(student, entries)
     expire_late_arrivals(student, entries, now)
 
-    rows = log.past(student, cursor.number if cursor else 0)
+    page = log.page_after(student, cursor, held=stored - {each.record.id for each in entries if not each.as_sent})
     offers = [
         Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
     ]
@@ -62,9 +53,9 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     note_contact(student, assignments, now)
     reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),
-        records=[],
-        cursor=Cursor(number=rows[-1][0], id=rows[-1][1], received=rows[-1][2]) if rows else cursor,
-        more=len(rows) == MOST_RECORDS,
+        records=page.records,
+        cursor=page.cursor,
+        more=page.more,
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
         assignments=assignments,
@@ -72,11 +63,13 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         grade=grade,
         time=now,
     )
-    # The records are stored as JSON, so they go out as they are.
-    held = stored.difference(each.record.id for each in entries if not each.as_sent)
-    lacked = ",".join([body for _, id, _, body in rows if body and id not in held])
-    rest = reply.model_dump_json(exclude={"records"})
-    return f'{{"records":[{lacked}],{rest[1:]}'.encode()
+    return reply.model_dump_json().encode()
+
+
+def _courses(student: int) -> list[Any]:
+    visible = Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
+    with_live = visible.annotate(live=FilteredRelation("releases", condition=Q(releases__live=True)))
+    return list(with_live.values_list("slug", "language", "live__title", "live__digest", "live__size"))
 
 
 def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> bool:

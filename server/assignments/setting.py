@@ -146,8 +146,7 @@ def _first_question(test: Assignment, chapters: Sequence[str], release: Release)
     questions = [choosing_in_tests.question_at(release.outline, place) for place in places]
     if not (pre_test := test.follows):
         return questions[0]
-    items = Record.objects.filter(assignment=pre_test.pk).values_list("item", flat=True)
-    met = Counter(item.rpartition("@")[0] for item in items if item)
+    met = Counter(Record.objects.filter(assignment=pre_test.pk).graded().values_list("graded_by__question", flat=True))
     return min(questions, key=lambda question: (question == pre_test.first, met[question]))
 
 

@@ -15,7 +15,6 @@ from notions.plain import folded
 from server.accounts.models import Role, User
 from server.classes.models import PastCourse, SchoolClass
 from server.courses.models import Course
-from server.infra.prepared import Prepared
 
 
 @transaction.atomic
@@ -78,19 +77,10 @@ def past_languages(student: int) -> dict[str, str]:
     return dict(PastCourse.objects.filter(student=student).values_list("course__slug", "course__language"))
 
 
-_grades = Prepared(
-    lambda student: (
-        User.objects.filter(pk=student)
-        .values_list("chosen_grade")
-        .annotate(of_class=Max("classes__grade", filter=Q(classes__archived=False)))
-    ),
-    int,
-)
-
-
 def grade_of(student: int, choosing: int | None = None) -> int | None:
     """Their class's grade or, in no class, their own choice. `choosing` is a new choice to keep."""
-    ((chosen, of_class),) = _grades(student)
+    own = User.objects.filter(pk=student).values_list("chosen_grade")
+    ((chosen, of_class),) = own.annotate(of_class=Max("classes__grade", filter=Q(classes__archived=False)))
     if choosing not in (None, chosen):
         User.objects.filter(pk=student).update(chosen_grade=choosing)
         chosen = choosing

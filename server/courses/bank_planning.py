@@ -64,7 +64,7 @@ def _concerned(row: models.Course, questions: list[Question], lineage: Lineage) 
     names = {folded(question.id) for question in unexplained}
     keys = {item_of("", question.version) for question in unexplained}
     if any(question.kind == "numeric" for question in unexplained):  # with another tolerance, it is still the same one
-        ids.update(row.questions.filter(draft__body__contains='"kind":"numeric"').values_list("key", flat=True))
+        ids.update(row.questions.filter(draft__kind="numeric").values_list("key", flat=True))
     listed = row.questions.values_list("key", "draft__version", "draft")
     wanted = [pk for id, version, pk in listed if id in ids or item_of("", version) in keys or folded(id) in names]
     return tuple(questions_at(wanted))

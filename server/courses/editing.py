@@ -10,7 +10,8 @@ from notions.course.question import Question
 from notions.errors import Refused
 from notions.plain import to_json
 from server.courses import models
-from server.courses.stored import batches
+from server.courses.stored import columns_of
+from server.infra.sql import batches
 
 
 class Stale(Refused):
@@ -58,9 +59,12 @@ def _stored_versions(course: models.Course, questions: Sequence[Question]) -> di
         for some in batches([question.version for question in questions])
         for question, version, id in course.versions.filter(version__in=some).values_list("question", "version", "id")
     }
+    new = [q for q in questions if (q.id, q.version) not in ids]
     added = models.QuestionVersion.objects.bulk_create(
-        models.QuestionVersion(course=course, question=q.id, version=q.version, body=to_json(q))
-        for q in questions
-        if (q.id, q.version) not in ids
+        models.QuestionVersion(course=course, question=q.id, version=q.version, body=to_json(q), **columns_of(q))
+        for q in new
+    )
+    models.NamedNotion.objects.bulk_create(
+        models.NamedNotion(version=row, key=key) for q, row in zip(new, added, strict=True) for key in q.notions
     )
     return ids | {(version.question, version.version): version.pk for version in added}

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import PurePosixPath
 
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q
 
 from notions.authoring.gaps import some
 from notions.course.content import FONT_TYPES
@@ -61,11 +60,10 @@ def missing_images(course: Course, texts: Iterable[str]) -> list[str]:
 
 def _uses(course: Course, name: str) -> Iterator[str]:
     clue = max(re.findall("[A-Za-z0-9]*", PurePosixPath(name).stem), key=len)  # no escape changes these signs
-    questions = course.questions.filter(Q(draft__body__contains="!["), draft__body__contains=clue)
+    questions = course.questions.filter(Q(draft__words__contains="!["), draft__words__contains=clue.lower())
     for question in drafts_in(questions):
         if any(name in images_of(text) for text in question.texts):
             yield f"question {question.id}"
-    chapters = course.chapters.annotate(pages=Cast("lessons", TextField()))
-    for chapter in chapters.filter(Q(pages__contains="![") | Q(essential__contains="![")):
+    for chapter in course.chapters.iterator(100):
         if any(name in images_of(text) for text in (*chapter.lessons, chapter.essential) if clue in text):
             yield f"the lessons of {chapter.title}"

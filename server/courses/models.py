@@ -102,9 +102,22 @@ class QuestionVersion(models.Model):
     question = models.CharField(max_length=150)
     version = models.CharField(max_length=17)
     body = models.TextField()  # a notions.course.question.Question, as JSON
+    # What queries need of the body.
+    item = models.CharField(max_length=160)
+    chapter = models.CharField(max_length=150)
+    kind = models.CharField(max_length=20)
+    reserved = models.BooleanField()
+    words = models.TextField()  # all that its author wrote, as `notions.plain.searchable` gives it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "version", "question"], name="one_row_per_version")]
+
+
+class NamedNotion(models.Model):
+    """A notion that a version names as its own."""
+
+    version = models.ForeignKey(QuestionVersion, models.CASCADE, related_name="named_notions")
+    key = models.CharField(max_length=150, db_index=True)
 
 
 class BankFile(models.Model):

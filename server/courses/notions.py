@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from notions.authoring.tag_suggestions import KINDS
 from notions.course.content import Notion
 from notions.course.question import Question
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
-from notions.plain import fingerprint, folded, to_json
+from notions.plain import fingerprint, folded
 from server.courses import models
 from server.courses.editing import Stale, editing, next_position, put_questions
 from server.courses.placing import FreshIds
@@ -84,9 +84,8 @@ def remove_notion(course: models.Course, id: str) -> None:
 
 def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:
     """Those that name one of the notions as their own."""
-    mentions = Q(*(Q(draft__body__contains=to_json(id)) for id in ids), _connector=Q.OR)
-    questions = drafts_in(course.questions.filter(mentions).order_by())
-    return [question for question in questions if any(notion in ids for notion in question.notions)]
+    naming = models.NamedNotion.objects.filter(key__in=ids).values("version")
+    return list(drafts_in(course.questions.filter(draft__in=naming).order_by()))
 
 
 def _replace(course: models.Course, old: set[str], new: list[str]) -> None:

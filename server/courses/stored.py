@@ -1,21 +1,30 @@
 """Questions as their rows hold them."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from django.db.models import QuerySet
 
 from notions.course.question import Question
-from notions.plain import converter
+from notions.plain import converter, searchable
 from server.courses import models
-
-Key = TypeVar("Key")
-
-_KEYS_A_QUERY = 900  # under SQLite's oldest limit on a query's values
+from server.infra.sql import batches
 
 
 def from_body(body: str) -> Question:
     return converter.loads(body, Question)
+
+
+def columns_of(question: Question) -> dict[str, object]:
+    """What a version's row repeats of its body, for queries."""
+    choices = (text for choice in question.choices for text in (choice.text, choice.match, choice.feedback))
+    written = question.id, question.chapter, *question.notions, question.text, *choices, question.explanation
+    return {
+        "item": question.item,
+        "chapter": question.chapter,
+        "kind": question.kind,
+        "reserved": question.reserved,
+        "words": searchable("\n".join(filter(None, written))).replace("\0", ""),  # PostgreSQL refuses a NUL
+    }
 
 
 def drafts_in(rows: QuerySet[models.Question]) -> Iterator[Question]:
@@ -47,8 +56,3 @@ def bodies_at(ids: Sequence[int]) -> list[str]:
     for some in batches(ids):
         bodies.update(models.QuestionVersion.objects.filter(pk__in=some).values_list("pk", "body"))
     return [bodies[id] for id in ids]
-
-
-def batches(keys: Sequence[Key]) -> Iterator[Sequence[Key]]:
-    """Few enough for one query each."""
-    return (keys[start : start + _KEYS_A_QUERY] for start in range(0, len(keys), _KEYS_A_QUERY))

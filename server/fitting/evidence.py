@@ -42,11 +42,11 @@ def load_evidence(course: str, outline: Outline, only: Collection[int] | None = 
     `only` names the students to read, if not all.
     """
     places = outline.bank.index
-    stored = Record.objects.filter(course=course, item__isnull=False)
+    stored = Record.objects.filter(course=course).graded()
     accounts = User.objects.all()
     if only is not None:
         stored, accounts = stored.filter(student__in=only), accounts.filter(pk__in=only)
-    columns = stored.values_list("pk", "student_id", "number", "item", "correct", "time", "grade").iterator(20_000)
+    columns = stored.values_list("pk", "student_id", "number", "graded_by__item", "correct", "time", "grade")
     rows = np.fromiter(
         (
             (
@@ -58,7 +58,7 @@ def load_evidence(course: str, outline: Outline, only: Collection[int] | None = 
                 time,
                 _MISSING if grade is None else grade,
             )
-            for pk, student, number, item, correct, time, grade in columns
+            for pk, student, number, item, correct, time, grade in columns.iterator(20_000)
             if item in places
         ),
         _ROW,

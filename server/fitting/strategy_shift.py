@@ -1,14 +1,11 @@
 """Who would be sent another way: each student's last chapter quiz, judged by the live models and by a candidate."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Value
-from django.db.models.functions import StrIndex
 
 from irt.ability import Belief
 from irt.arrays import Ints
@@ -20,31 +17,7 @@ from notions.advice.result import ESTIMATORS
 from notions.course.content import QUIZ_LENGTH
 from notions.course.outline import Outline
 from notions.learner.records import SittingEnd
-from server.infra.prepared import Prepared
 from server.traces.models import Record
-
-_last_end = Prepared(
-    lambda student, course: (
-        Record.objects.filter(student=student, course=course, kind=SittingEnd.kind)
-        .alias(at=StrIndex("body", Value('"chapter":"')))  # no other kind of sitting names one
-        .filter(at__gt=0)
-        .order_by("-number")
-        .values_list("body")[:1]
-    ),
-    int,
-    str,
-)
-_answers_in = Prepared(
-    lambda student, sitting: (
-        Record.objects.filter(student=student, item__isnull=False)
-        .alias(at=StrIndex("body", Value(sitting)))
-        .filter(at__gt=0)
-        .order_by("-number")
-        .values_list("item", "correct", "time")[:QUIZ_LENGTH]
-    ),
-    int,
-    str,
-)
 
 
 class _Quiz(NamedTuple):
@@ -91,9 +64,10 @@ def _last_quizzes(course: str, outline: Outline, answers: Answers, students: Int
 
 def _taken(course: str, outline: Outline, student: int, own: Answers, start: int) -> _Quiz | None:
     """The last that reached the server, if all its questions are still in the course."""
-    for (body,) in _last_end(student, course):
-        end, index = json.loads(body), outline.bank.index
-        rows = [row for row in _answers_in(student, f'"sitting":{json.dumps(end["sitting"])}') if row[0] in index]
+    log, index = Record.objects.filter(student=student, course=course).order_by("-number"), outline.bank.index
+    for end, *_ in log.filter(kind=SittingEnd.kind, chapter__isnull=False)[:1].plain_with():
+        given = log.filter(sitting=end["sitting"]).graded().values_list("graded_by__item", "correct", "time")
+        rows = [row for row in given[:QUIZ_LENGTH] if row[0] in index]
         if rows and len(rows) == end["asked"]:
             places, correct = [index[item] for item, _, _ in rows], [bool(right) for _, right, _ in rows]
             began = min(time for _, _, time in rows)

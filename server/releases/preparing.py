@@ -20,7 +20,7 @@ from notions.formats.release_writer import WrittenChapter, chapter_text, write_c
 from notions.formats.text.glyphs import odd_characters
 from notions.formats.text.markdown import images_of, text_faults
 from server.courses.parts import Parts
-from server.courses.stored import batches
+from server.infra.sql import batches
 from server.releases.models import PreparedChapter
 from server.releases.snapshot import Snapshot
 

@@ -12,11 +12,6 @@ from notions.course.question import Question
 from server.courses.drafts import at_one_revision, load_frame, load_readings
 from server.courses.models import Course
 from server.courses.stored import bodies_at, from_body
-from server.infra.prepared import Prepared
-
-_placed = Prepared(
-    lambda course: Course(pk=course).questions.order_by("position").values_list("chapter", "draft_id"), int
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +53,7 @@ def _at_revision(course: Course, _revision: str) -> Snapshot:
 
 def _read(course: Course) -> Snapshot:
     versions = defaultdict[str, list[int]](list)
-    for chapter, id in _placed(course.pk):
+    for chapter, id in course.questions.order_by("position").values_list("chapter", "draft_id"):
         versions[chapter].append(id)
     return Snapshot(course, replace(load_frame(course), readings=load_readings(course)), dict(versions))
 

@@ -1,6 +1,7 @@
 """Gets Django and the database ready for a command."""
 
 import os
+import sys
 
 import django
 from django.core.management import call_command
@@ -24,7 +25,17 @@ def open_database() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if executor.loader.applied_migrations:
-                from server.lifecycle.backups.making import automatic
+                _upgrade()
+            else:
+                call_command("migrate", verbosity=0)
 
-                automatic("before-migration")
-            call_command("migrate", verbosity=0)
+
+def _upgrade() -> None:
+    """If it is cut short, the next command goes on from there."""
+    from server.lifecycle.backups.making import automatic
+    from server.lifecycle.privacy.scrubbing import scrub
+
+    print("Upgrading the database…", file=sys.stderr)
+    automatic("before-migration")
+    call_command("migrate", verbosity=0)
+    scrub()  # gives back the room of any table that was replaced

@@ -13,12 +13,10 @@ from server.run.startup import set_up_django
 
 def _application() -> WSGIApplication:
     set_up_django()
-    from server.api.express import with_express_sync
-
     reverse("login")  # imports every view and compiles every address, before the first request
     # A full collection would otherwise walk every loaded module, in the middle of someone's request.
     gc.freeze()
-    return one_at_a_time(with_pooled_connections(with_express_sync(WSGIHandler())))
+    return one_at_a_time(with_pooled_connections(WSGIHandler()))
 
 
 application = _application()

@@ -150,9 +150,7 @@ def _entries(records: Sequence[Record]) -> list[log.Entry]:
 
 
 def _with(logged: LoggedSitting, entries: Sequence[log.Entry]) -> LoggedSitting:
-    return replace(
-        logged, bodies=(*logged.bodies, *(each.body for each in entries)), number=logged.number + len(entries)
-    )
+    return replace(logged, own=(*logged.own, *(each.record for each in entries)), number=logged.number + len(entries))
 
 
 def _write(logged: LoggedSitting, entries: Sequence[log.Entry], now: float, *, ends_test: bool) -> bool:

@@ -13,9 +13,8 @@ from notions.learner.state import Learner
 from notions.plain import converter
 from notions.quiz.choosing import Pick
 from notions.quiz.sitting import Sitting
-from server.infra.prepared import Prepared
 from server.sittings.models import Opening
-from server.traces import learners, models
+from server.traces import learners, log, models
 
 _KEPT = 300  # steps of sittings, each with a learner: a few for everyone in two computer labs
 
@@ -29,18 +28,6 @@ class Key(NamedTuple):
     number: int
     secret: str
     basis: str
-
-
-_keys = Prepared(lambda id: Opening.objects.filter(pk=id).values_list(*Key._fields), str)
-_since = Prepared(
-    lambda student, number: (
-        models.Record.objects.filter(student=student, number__gt=number)
-        .order_by("number")
-        .values_list("number", "body")
-    ),
-    int,
-    int,
-)
 
 
 @dataclass(frozen=True)
@@ -63,16 +50,16 @@ class LoggedSitting:
     """A sitting as the log had it when its last record was `number`."""
 
     key: Key
-    bodies: tuple[str, ...]  # its own records, as stored
+    own: tuple[Record, ...]  # its records, in the log's order
     number: int
 
     @cached_property
     def step(self) -> Rebuilt:
-        return _step(self.key, self.bodies)
+        return _step(self.key, self.own)
 
-    @cached_property
+    @property
     def records(self) -> list[Record]:
-        return learners.records_from(self.bodies)
+        return list(self.own)
 
     @property
     def sitting(self) -> Sitting:
@@ -80,28 +67,25 @@ class LoggedSitting:
 
 
 def find(id: str, student: int, course: str) -> LoggedSitting | None:
-    keys = map(Key._make, _keys(id) if id.isalnum() else [])
-    return next((read(key) for key in keys if (key.student_id, key.course) == (student, course)), None)
+    found = Opening.objects.filter(pk=id, student=student, course=course).values_list(*Key._fields)
+    return next((read(Key._make(row)) for row in found), None) if id.isalnum() else None
 
 
 def read(key: Key) -> LoggedSitting:
-    rows, own = _since(key.student_id, key.number), f'"sitting":"{key.id}"'
-    return LoggedSitting(key, tuple(body for _, body in rows if own in body), rows[-1][0] if rows else key.number)
+    last = max(log.last_number(key.student_id), key.number)
+    rows = models.Record.objects.filter(student=key.student_id, number__range=(key.number + 1, last), sitting=key.id)
+    return LoggedSitting(key, tuple(rows.order_by("number").read()) if last > key.number else (), last)
 
 
 @lru_cache(maxsize=_KEPT)
-def _step(key: Key, bodies: tuple[str, ...]) -> Rebuilt:
-    if not bodies:
+def _step(key: Key, own: tuple[Record, ...]) -> Rebuilt:
+    if not own:
         opening = Opening.objects.get(pk=key.id)
         return Rebuilt(Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started))
-    earlier = _step(key, bodies[:-1])
+    earlier = _step(key, own[:-1])
     bank = earlier.sitting.release.outline.bank.index
     # A device may send any record under the sitting's id.
-    records = [
-        record
-        for record in learners.records_from(bodies[-1:])
-        if not isinstance(record, Answer | ProblemReport) or record.item in bank
-    ]
+    records = [record for record in own[-1:] if not isinstance(record, Answer | ProblemReport) or record.item in bank]
     sitting = earlier.sitting.resumed(records)
     return earlier if sitting is earlier.sitting else Rebuilt(sitting)
 
@@ -111,4 +95,4 @@ def _before(opening: Opening) -> Learner:
     if opening.basis == learners.basis_of(release, opening.grade):
         return snapshot.thaw(zlib.decompress(opening.learner), release, opening.grade)
     rows = models.Record.objects.filter(student=opening.student_id, course=opening.course, number__lte=opening.number)
-    return Learner.new(release, opening.grade).after(learners.records_in(rows))
+    return Learner.new(release, opening.grade).after(rows.read())

@@ -13,7 +13,6 @@ from notions.plain import to_json
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import SchoolTime
 from server.assignments.delivery import assignments_of
-from server.infra.prepared import Prepared
 from server.sittings.models import Opening
 from server.sittings.rebuilding import Key, LoggedSitting, read
 from server.traces import learners, log
@@ -22,13 +21,9 @@ from server.traces.set_work import records_for
 _MOST_KEPT = 10  # openings of one student in one course; the answers of older ones stay in the log
 _SAME_LESSON = 3600.0  # seconds for which starting the same quiz again goes back to it
 
-_running = Prepared(
-    lambda student, course: _openings(student, course).filter(running_test=True).values_list(*Key._fields), int, str
-)
-
 
 def running_test(student: int, course: str) -> LoggedSitting | None:
-    logged = next((read(Key._make(row)) for row in _running(student, course)), None)
+    logged = _latest(_openings(student, course).filter(running_test=True))
     if logged and logged.sitting.finished:  # on a server restored in mid-test, a phone sends the rest of it back
         Opening.objects.filter(pk=logged.key.id).update(running_test=False)
         return None

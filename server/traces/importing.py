@@ -25,7 +25,8 @@ from server.accounts.people import student_without_sign_in
 from server.courses.drafts import load_frame
 from server.courses.models import Course
 from server.traces import log
-from server.traces.models import IMPORTED_SITTING, Record
+from server.traces.columns import IMPORTED_SITTING
+from server.traces.models import Record
 
 _ANSWERS_PER_COMMIT = 20_000  # so that syncs are never kept waiting for long
 

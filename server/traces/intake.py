@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Annotated
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from notions.course.grading import Response, is_correct
 from notions.course.question import Question
@@ -14,10 +15,9 @@ from notions.errors import Refused
 from notions.learner.records import UNDATED, Answer, FromDevice, Goal
 from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
-from server.infra.prepared import Prepared
 from server.releases.models import Release
 from server.traces import log
-from server.traces.protocol import RECORD_ID
+from server.traces.ids import is_id
 
 LARGEST_RECORD = 8000  # characters of JSON
 _LATEST_DATE = 32_503_680_000.0  # the year 3000
@@ -26,18 +26,7 @@ _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the
 _READER: TypeAdapter[FromDevice] = TypeAdapter(
     Annotated[FromDevice, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
-_is_id, _is_slug = re.compile(RECORD_ID).fullmatch, re.compile(SLUG).fullmatch
-_bodies = Prepared(
-    lambda course, id, version: QuestionVersion.objects.filter(
-        course__slug=course, question=id, version=version
-    ).values_list("body"),
-    str,
-    str,
-    str,
-)
-_languages = Prepared(
-    lambda course, digest: Release.objects.filter(course__slug=course, digest=digest).values_list("language"), str, str
-)
+_is_slug = re.compile(SLUG).fullmatch
 
 
 def clock_offset(device_time: float, now: float) -> float:
@@ -56,7 +45,7 @@ def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, s
     elif isinstance(record, Goal) and record.by_tutor:
         record = replace(record, by_tutor=False)
     entry = log.entry(record, vouched=correct is not None, as_sent=record is sent)
-    if len(entry.body) > LARGEST_RECORD:
+    if len(to_json(entry.plain).decode()) > LARGEST_RECORD:
         raise Refused(f"longer than {LARGEST_RECORD} characters")
     return entry
 
@@ -75,11 +64,12 @@ def verdict(answer: Answer, languages: Mapping[str, str]) -> bool | None:
 
 @lru_cache(maxsize=20_000)
 def _graded(course: str, id: str, version: str, release: str, response: Response, language: str) -> bool:
-    """A school gives the same few responses over and over. `language` serves if the release is not known."""
+    """Cached, since a school gives the same few responses. `language` serves if the release is not known."""
     question = known_question(course, id, version)
     # “1,500” must be read as it was when the student typed it.
     if question.kind == "numeric" and release.isprintable():
-        language = next((known for (known,) in _languages(course, release)), language)
+        published = Release.objects.filter(course__slug=course, digest=release)
+        language = published.values_list("language", flat=True).first() or language
     return is_correct(question, response, language)
 
 
@@ -90,11 +80,11 @@ def _read(plain: object) -> FromDevice:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"][1:])) or "record"
         raise Refused(ascii(f"{where}: {fault['msg']}")[1:-1][:200]) from None
-    if not _is_id(record.id):
+    if not is_id(record.id):
         raise Refused("id: must be 32 hexadecimal digits")
     if not _is_slug(record.course):
         raise Refused("course: is not a course's name")
-    if (test := getattr(record, "assignment", "")) and not _is_id(test):
+    if (test := getattr(record, "assignment", "")) and not is_id(test):
         raise Refused("assignment: must be 32 hexadecimal digits")
     if isinstance(record, Goal) and record.due is not None and not 0 <= record.due < _LATEST_DATE:
         raise Refused("due: is not a date")
@@ -103,7 +93,8 @@ def _read(plain: object) -> FromDevice:
 
 @lru_cache(maxsize=40_000)
 def known_question(course: str, id: str, version: str) -> Question:
-    """A version never changes, so it can be kept. A miss raises, so that it is not kept."""
+    """A version never changes, so it is cached. An unknown one raises `LookupError`, which is not cached."""
     if "\0" in id + version:
         raise LookupError
-    return converter.loads(_bodies(course, id, version)[0][0], Question)
+    stored = QuestionVersion.objects.filter(course__slug=course, question=id, version=version)
+    return converter.loads(stored.values_list("body", flat=True)[0], Question)

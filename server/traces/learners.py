@@ -2,35 +2,27 @@
 
 import threading
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from zipfile import BadZipFile
 
-from django.db.models import QuerySet
-from pydantic_core import from_json
-
 from notions.course.release import Release
 from notions.learner import snapshot
-from notions.learner.records import Answer, Record, Regrade, from_plain
+from notions.learner.records import Answer, Regrade
 from notions.learner.regrades import regraded
 from notions.learner.state import Learner
 from server.accounts.models import User
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.infra.prepared import Prepared
 from server.releases.models import Release as Published
 from server.traces import log, models
-from server.traces.models import BLANK, EXPIRY, Snapshot
+from server.traces.models import BLANK, EXPIRY, Records, Snapshot
 
 _START = float("-inf")
 _RELEASES_KEPT = 32  # one for each of a school's courses
 _opening = threading.Lock()
-
-Rows = QuerySet[models.Record]
-
-_live = Prepared(lambda course: Published.objects.filter(course=course, live=True).values_list("digest"), int)
 
 
 @dataclass(frozen=True)
@@ -53,11 +45,12 @@ def _release(course: str, digest: str) -> Release:
 
 
 def live(course: Course) -> Release | None:
-    return next((opened(course.slug, digest) for (digest,) in _live(course.pk)), None)
+    digests = Published.objects.filter(course=course, live=True).values_list("digest", flat=True)
+    return next((opened(course.slug, digest) for digest in digests), None)
 
 
 def basis_of(release: Release, grade: int | None) -> str:
-    """Whatever was worked out on another basis is of no use."""
+    """Names what a snapshot or report was worked out from. One with another basis must be worked out again."""
     return f"{snapshot.VERSION} {release.id} {release.outline.grade_or_first(grade)}"
 
 
@@ -89,9 +82,9 @@ def may_keep(student: int, number: int) -> Iterator[bool]:
         yield User.objects.filter(pk=student).exists() and EXPIRY not in kinds
 
 
-def _with_arrivals(at: Replay, rows: Rows, last: int) -> Replay | None:
-    """None if one of them belongs before what has been taken in."""
-    arrivals = records_in(rows.filter(number__gt=at.number))
+def _with_arrivals(at: Replay, rows: Records, last: int) -> Replay | None:
+    """Takes in the records stored since `at`. None if one is dated before it, so that the replay must start over."""
+    arrivals = rows.filter(number__gt=at.number).read()
     if not at.learner.can_take_in(arrivals):
         return None
     if at.reached is None and len(arrivals) < snapshot.WORTH_KEEPING:
@@ -100,26 +93,18 @@ def _with_arrivals(at: Replay, rows: Rows, last: int) -> Replay | None:
     return Replay(at.learner, last, reached) if all(each.time > reached for each in arrivals) else None
 
 
-def _further(at: Replay, waiting: Rows, rows: Rows, most: int | None) -> Replay:
-    """Records of one moment are never parted, since only the whole record tells their order."""
+def _further(at: Replay, waiting: Records, rows: Records, most: int | None) -> Replay:
+    """Replays about `most` of `waiting`. Records with one time stay together, since time alone cannot order them."""
     cut = waiting.order_by("time").values_list("time", flat=True)[most : most + 1].first() if most else None
-    records = records_in(waiting if cut is None else waiting.filter(time__lte=cut))
+    records = (waiting if cut is None else waiting.filter(time__lte=cut)).read()
     ids = {record.id for record in records}
     # A regrade changes its sitting's score, and the sitting's end may come a step later than its answer.
-    regrades = [each for each in records_in(rows.filter(kind=Regrade.kind)) if isinstance(each, Regrade)]
+    regrades = [each for each in rows.filter(kind=Regrade.kind).read() if isinstance(each, Regrade)]
     earlier = [each for each in regrades if each.id not in ids]
-    answers = records_in(rows.filter(kind=Answer.kind, uid__in=[each.answer for each in earlier])) if earlier else []
+    answers = rows.filter(kind=Answer.kind, uid__in=[each.answer for each in earlier]).read() if earlier else []
     folded = regraded([*records, *earlier, *answers], at.learner.release.outline.bank.index)
     learner = at.learner.after(record for record in folded if record.id in ids)
     return replace(at, learner=learner, reached=cut, unsaved=len(records))
-
-
-def records_in(rows: Rows) -> list[Record]:
-    return records_from(rows.values_list("body", flat=True))
-
-
-def records_from(bodies: Iterable[str]) -> list[Record]:
-    return from_plain(from_json(body) for body in bodies if body)
 
 
 def _thawed(student: int, release: Release, grade: int | None) -> Replay | None:

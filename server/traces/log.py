@@ -1,88 +1,86 @@
-"""Adding to a student's log, and reading it past a cursor."""
+"""Adding to a student's log, and reading it past a cursor. What every sync runs is plain SQL."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
-from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import OuterRef, Subquery
 from pydantic_core import to_json
 
 from notions.learner import records
-from server.accounts.models import User
-from server.infra.prepared import Prepared, rows
+from server.infra.sql import batches, placeholders, rows
+from server.traces.columns import WRITTEN, Plain, is_name, to_columns
+from server.traces.ids import id_from_bytes, id_to_bytes
 from server.traces.models import BLANK, EXPIRY, Record
 from server.traces.protocol import MOST_RECORDS, Cursor
 
-T = TypeVar("T")
-
-# Written by hand because building model instances costs several times the insert itself.
-_TABLE = Record._meta.db_table
-_COLUMNS = (
-    "student_id",
-    "number",
-    "uid",
-    "course",
-    "kind",
-    "time",
-    "received",
-    "grade",
-    "item",
-    "correct",
-    "assignment",
-    "body",
-)
-_INSERT, _ROW = f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ", f"({', '.join(['%s'] * len(_COLUMNS))})"
-_VALUES_A_QUERY = 900  # some builds of SQLite allow 999
-
-_lock = Prepared(lambda student: User.objects.select_for_update().filter(pk=student).values_list("pk"), int)
-_last = Prepared(
-    lambda student: Record.objects.filter(student=student).order_by("-number").values_list("number")[:1], int
-)
-_at = Prepared(
-    lambda student, number: Record.objects.filter(student=student, number=number).values_list("uid", "received"),
-    int,
-    int,
-)
-_past = Prepared(
-    lambda student, number: (
-        Record.objects.filter(student=student, number__gt=number)
-        .order_by("number")
-        .values_list("number", "uid", "received", "body")[:MOST_RECORDS]
-    ),
-    int,
-    int,
-)
+_COLUMNS = ("student_id", "number", "received", "grade", "graded_by_id", "correct", *WRITTEN)
+_INSERT = f"INSERT INTO traces_record ({', '.join(_COLUMNS)}) VALUES {placeholders(_COLUMNS)}"
+_OF_STUDENT = "FROM traces_record WHERE student_id = %s"
 
 
 class Entry(NamedTuple):
     record: records.Record
-    body: str
+    plain: Plain
     vouched: bool  # an answer that the server graded, or that an admin imported
     as_sent: bool  # the device that sent it holds the same
 
 
+class Page(NamedTuple):
+    records: list[Plain]
+    cursor: Cursor | None  # at its end
+    more: bool
+
+
 def entry(record: records.Record, *, vouched: bool = False, as_sent: bool = False) -> Entry:
-    return Entry(record, to_json(records.to_plain(record)).decode(), vouched, as_sent)
+    return Entry(record, records.to_plain(record), vouched, as_sent)
 
 
 def append(student: int, entries: Sequence[Entry], grade: int | None, now: float) -> set[str]:
     """Stores the records that the log lacks, and returns their ids."""
     if not entries:
         return set()
-    fresh: dict[str, Entry] = {}
-    for each in entries:
-        fresh.setdefault(each.record.id, each)
-    with transaction.atomic(savepoint=False):
+    plains = [each.plain for each in entries]
+    versions, releases = _versions_named(plains), _releases_named(plains)
+    fresh: dict[str, tuple[Any, ...]] = {}
+    for record, plain, vouched, _ in entries:
+        graded_by = correct = None
+        if vouched and isinstance(record, records.Answer):
+            graded_by = versions.get((record.course, record.question, record.version))
+            correct = record.correct if graded_by and not record.skipped else None
+        fresh.setdefault(record.id, (now, grade, graded_by, correct, *to_columns(plain, versions, releases)))
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         lock(student)
         for known in known_ids(student, list(fresh)):
             del fresh[known]
-        last = last_number(student)
-        added = [_row(student, number, each, grade, now) for number, each in enumerate(fresh.values(), last + 1)]
-        for some in batches(added, _VALUES_A_QUERY // len(_COLUMNS)):
-            rows(_INSERT + ", ".join([_ROW] * len(some)), list(chain.from_iterable(some)))
+        numbered = enumerate(fresh.values(), last_number(student) + 1)
+        cursor.executemany(_INSERT, [(student, number, *values) for number, values in numbered])
     return set(fresh)
+
+
+def _versions_named(plains: list[Plain]) -> dict[tuple[str, str, str], int]:
+    found = _named(plains, "version", "courses_questionversion", "version", "question, version")
+    return {(course, question, version): pk for pk, course, question, version in found}
+
+
+def _releases_named(plains: list[Plain]) -> dict[tuple[str, str], int]:
+    return {
+        (course, digest): pk for pk, course, digest in _named(plains, "release", "releases_release", "digest", "digest")
+    }
+
+
+def _named(plains: list[Plain], key: str, table: str, column: str, wanted: str) -> Iterator[tuple[Any, ...]]:
+    """The rows of `table` whose `column` has the `key` of one of the records: each one's id, course and `wanted`."""
+    names = defaultdict[str, set[str]](set)
+    for plain in plains:
+        if name := plain.get(key):
+            names[plain["course"]].add(name)
+    query = f"SELECT t.id, slug, {wanted} FROM {table} t JOIN courses_course c ON c.id = course_id WHERE slug = %s"
+    for course, own in names.items():
+        for some in batches(list(filter(is_name, own))):
+            yield from rows(f"{query} AND {column} IN {placeholders(some)}", course, *some)
 
 
 def blank(student: int, ids: Sequence[str]) -> None:
@@ -91,17 +89,16 @@ def blank(student: int, ids: Sequence[str]) -> None:
     A blank row keeps its number, so that cursors stay valid, and its id, so that it cannot be sent or imported again.
     """
     own = Record.objects.filter(student=student)
+    emptied = dict.fromkeys(field.name for field in Record._meta.fields if field.null)
     for some in batches(ids):
-        own.filter(uid__in=some).update(
-            kind=BLANK, time=0, received=0, grade=None, item=None, correct=None, assignment=None, body=""
-        )
-        id, number = records.new_id(), last_number(student)
-        body = to_json({"kind": EXPIRY, "id": id, "ids": some}).decode()
-        own.create(student_id=student, number=number + 1, uid=id, kind=EXPIRY, time=0, received=0, body=body)
+        own.filter(uid__in=some).update(kind=BLANK, time=0, received=0, imported=False, rest="", **emptied)
+        number, rest = last_number(student) + 1, to_json({"ids": some}).decode()
+        own.create(student_id=student, number=number, uid=records.new_id(), kind=EXPIRY, time=0, received=0, rest=rest)
 
 
 def last_number(student: int) -> int:
-    return next((int(number) for (number,) in _last(student)), 0)
+    ((last,),) = rows(f"SELECT max(number) {_OF_STUDENT}", student)
+    return int(last or 0)
 
 
 def last_numbers() -> Subquery:
@@ -119,38 +116,36 @@ def locked(student: int) -> Iterator[None]:
 def lock(student: int) -> None:
     """Makes numbers follow commit order, which a sequence would not. SQLite has one writer anyway."""
     if connection.features.has_select_for_update:
-        _lock(student)
+        rows("SELECT id FROM accounts_user WHERE id = %s FOR UPDATE", student)
 
 
-def known_ids(student: int, ids: list[str]) -> list[str]:
-    known = []
-    for some in batches(ids):
-        query = f"SELECT uid FROM {_TABLE} WHERE student_id = %s AND uid IN ({', '.join(['%s'] * len(some))})"
-        known += [uid for (uid,) in rows(query, [student, *some])]
-    return known
-
-
-def batches(values: Sequence[T], size: int = _VALUES_A_QUERY) -> list[Sequence[T]]:
-    return [values[first : first + size] for first in range(0, len(values), size)]
-
-
-def _row(student: int, number: int, each: Entry, grade: int | None, now: float) -> tuple[str | float | None, ...]:
-    record, item, correct = each.record, None, None
-    if each.vouched and isinstance(record, records.Answer):
-        item, correct = record.item, None if record.skipped else record.correct
-    test = record.assignment or None if isinstance(record, records.Answer | records.SittingEnd) else None
-    placed = student, number, record.id, record.course, record.kind, record.time, now
-    return *placed, grade, item, correct, test, each.body
+def known_ids(student: int, ids: Sequence[str]) -> list[str]:
+    return [
+        id_from_bytes(uid)
+        for some in batches(ids)
+        for (uid,) in rows(
+            f"SELECT uid {_OF_STUDENT} AND uid IN {placeholders(some)}", student, *map(id_to_bytes, some)
+        )
+    ]
 
 
 def holds(student: int, cursor: Cursor) -> bool:
-    """A restored server may get the same record back at the same number, after different ones. Its receipt tells."""
+    """A restored server may get the same record back at the same number, so the time of receipt must match too."""
+    found = rows(f"SELECT uid, received {_OF_STUDENT} AND number = %s", student, cursor.number)
     return any(
-        uid == cursor.id and (received == cursor.received or not (received and cursor.received))  # 0 once expired
-        for uid, received in _at(student, cursor.number)
+        id_from_bytes(uid) == cursor.id and (received == cursor.received or not (received and cursor.received))
+        for uid, received in found  # `received` is 0 once a record has expired
     )
 
 
-def past(student: int, number: int) -> list[tuple[int, str, float, str]]:
-    """The number, id, time of receipt and JSON of the records after `number`, as many as one reply holds."""
-    return _past(student, number)
+def page_after(student: int, cursor: Cursor | None, held: Set[str]) -> Page:
+    """As many records as one reply holds, without those whose ids are `held` by the device."""
+    query = f"SELECT number, uid, received {_OF_STUDENT} AND number > %s ORDER BY number LIMIT %s"
+    if not (found := rows(query, student, cursor.number if cursor else 0, MOST_RECORDS)):
+        return Page([], cursor, more=False)
+    plains = []
+    if lacked := [number for number, uid, _ in found if id_from_bytes(uid) not in held]:
+        span = Record.objects.filter(student=student, number__range=(lacked[0], lacked[-1])).order_by("number")
+        plains = [plain for (plain,) in span.plain_with() if plain["id"] not in held]
+    number, uid, received = found[-1]
+    return Page(plains, Cursor(number=number, id=id_from_bytes(uid), received=received), len(found) == MOST_RECORDS)

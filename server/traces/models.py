@@ -1,49 +1,92 @@
+from collections.abc import Iterator
+from typing import Any
+
 from django.db import models
 
+from notions.learner import records
 from server.accounts.models import User
-from server.courses.models import Course
-from server.traces.body_keys import ChapterKey
+from server.courses.models import Course, QuestionVersion
+from server.releases.models import Release
+from server.traces.columns import READ, from_columns
+from server.traces.ids import IdField
 
 BLANK = ""  # the kind of a record that has expired
 EXPIRY = "expiry"  # the kind of the entry that tells devices so
-IMPORTED_SITTING = "imported-"  # and then the time of the import
-IMPORTED = models.Q(body__contains=f'"sitting":"{IMPORTED_SITTING}')
-WITHOUT_RESPONSE = models.Q(body__contains='"response":null')
+
+# For rows that are never changed or deleted. With a constraint, PostgreSQL would lock them in every sync.
+_SHARED: dict[str, Any] = {"null": True, "related_name": "+", "db_index": False, "db_constraint": False}
+
+
+class Records(models.QuerySet["Record"]):
+    """Narrow it by its columns, then `read` it. `server.traces.log` does the writing."""
+
+    def graded(self) -> "Records":
+        """The answers whose verdict the server vouches for. Only those are fitted on."""
+        return self.filter(graded_by__isnull=False)
+
+    def with_response(self) -> "Records":
+        """The answers, but for those that were imported without a response."""
+        return self.filter(response__isnull=False)
+
+    def read(self) -> list[records.Record]:
+        """As devices replay them. Blanks, and kinds that this version does not know, are passed over."""
+        return records.from_plain(plain for (plain,) in self.plain_with())
+
+    def read_with(self, *columns: str) -> Iterator[tuple[Any, ...]]:
+        """As `read`, with the values of those columns after each record."""
+        return ((each, *values) for plain, *values in self.plain_with(*columns) for each in records.from_plain([plain]))
+
+    def plain_with(self, *columns: str) -> Iterator[tuple[Any, ...]]:
+        """Every record but the blanks, as the dictionary that devices are sent, and the values of those columns."""
+        rows = self.values_list(*READ, *columns)
+        return ((from_columns(row), *row[len(READ) :]) for row in rows if row[0] != BLANK)
 
 
 class Record(models.Model):
     """One entry of a student's log. Rows are only ever added, and blanked when they expire."""
 
+    # What the server knows of the record.
     student = models.ForeignKey(User, models.CASCADE, related_name="records", db_index=False)
     number = models.PositiveIntegerField()  # counts the student's records from 1, in commit order
-    uid = models.CharField(max_length=32)
-    # A slug, not a key: a server restored from a backup must keep records of a course that it has lost.
-    course = models.CharField(max_length=50)
-    kind = models.CharField(max_length=20)
-    time = models.FloatField()
     received = models.FloatField()
     grade = models.PositiveSmallIntegerField(null=True)  # the student's, at receipt
-    # Set for an answer whose verdict the server vouches for. Only those are fitted on. Both follow a regrade.
-    item = models.CharField(max_length=160, null=True)
-    correct = models.BooleanField(null=True)  # None for a skip
+    graded_by = models.ForeignKey(QuestionVersion, models.PROTECT, **_SHARED)  # a regrade changes it, and `correct`
+    correct = models.BooleanField(null=True)  # None for a skip, or if it is not graded
+    imported = models.BooleanField(default=False)
+
+    # The record itself, as `server.traces.columns` lays it out.
+    uid = IdField()
+    kind = models.CharField(max_length=20)
+    course = models.CharField(max_length=50)  # a slug: a restored server keeps records of a course that it has lost
+    time = models.FloatField()
+    sitting = IdField(null=True)
+    version = models.ForeignKey(QuestionVersion, models.PROTECT, **_SHARED)
+    release = models.ForeignKey(Release, models.PROTECT, **_SHARED)
     assignment = models.CharField(max_length=32, null=True)  # of a test's answer or end
-    body = models.TextField()  # the notions.learner.records.Record that every device replays, as JSON
+    chapter = models.CharField(max_length=150, null=True)
+    purpose = models.CharField(max_length=150, null=True)
+    position = models.IntegerField(null=True)
+    logged_correct = models.BooleanField(null=True)  # no regrade changes this one
+    seconds = models.FloatField(null=True)
+    response = models.TextField(null=True)  # a JSON list
+    rest = models.TextField(default="")  # a JSON object, or empty
+
+    objects = Records.as_manager()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["student", "number"], name="one_record_per_number"),
-            models.UniqueConstraint(fields=["student", "uid"], name="one_record_per_id"),
+            models.UniqueConstraint(fields=["student", "number"], name="one_record_at_a_number"),
+            models.UniqueConstraint(fields=["student", "uid"], name="one_record_with_an_id"),
         ]
         indexes = [
-            models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problem_reports"),
+            models.Index(fields=["course"], condition=models.Q(kind="problem_report"), name="problems_by_course"),
             models.Index(
-                fields=["assignment", "student"], condition=models.Q(assignment__isnull=False), name="test_records"
+                fields=["assignment", "student"], condition=models.Q(assignment__isnull=False), name="records_by_test"
             ),
-            models.Index(fields=["student", "time"], condition=models.Q(kind="sitting_end"), name="sitting_ends"),
             models.Index(
-                "student", ChapterKey("body"), "time", condition=models.Q(kind="sitting_end"), name="chapter_ends"
+                fields=["student", "chapter", "time"], condition=models.Q(kind="sitting_end"), name="ends_by_chapter"
             ),
-            models.Index(fields=["course", "time"], condition=models.Q(kind="regrade"), name="regrades"),
+            models.Index(fields=["course", "time"], condition=models.Q(kind="regrade"), name="regrades_by_course"),
         ]
 
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 from notions.advice.planning.plan import LearnedPlan
 from notions.course.content import GRADES
 from notions.learner.assignment import Assignment
+from server.traces.ids import RECORD_ID
 
 MOST_RECORDS = 5000  # in one request, and in one reply
-RECORD_ID = r"[0-9a-f]{32}"
 
 _Slug = Annotated[str, Field(max_length=50)]
 _Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]

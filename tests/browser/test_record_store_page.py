@@ -8,13 +8,13 @@ from tests.record_store import KEY, SECRET, running_store
 
 
 def test_a_store_that_an_admin_sets_gets_statements_from_the_worker(school, tab_of):
-    end = {"kind": "sitting_end", "id": "0" * 32, "course": "sums", "time": 0, "sitting": "s", "right": 0, "asked": 0}
     school.query(
-        "INSERT INTO traces_record (student_id, number, uid, course, kind, time, received, body)"
-        " SELECT id, 1, ?, 'sums', 'sitting_end', 0, ?, ? FROM accounts_user WHERE username = 'ada'",
-        end["id"],
+        "INSERT INTO traces_record (student_id, number, uid, course, kind, time, received, imported, sitting, rest)"
+        " SELECT id, 1, ?, 'sums', 'sitting_end', 0, ?, 0, ?, ? FROM accounts_user WHERE username = 'ada'",
+        bytes(16),
         time.time(),
-        json.dumps(end),
+        b"s",
+        json.dumps({"right": 0, "asked": 0}),
     )
     tab = tab_of("head", "--role", "admin")
     tab.page.goto("/school/record-store/")

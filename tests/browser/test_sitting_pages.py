@@ -141,5 +141,5 @@ def test_a_timer_hands_in_what_was_picked_and_a_broken_picture_is_not_asked(scho
     press(page, "Check")
     page.locator("a[href$='#now']").press("Enter")
     expect(page.locator("#outcome")).to_contain_text("1 of 1 right")
-    ((report,),) = school.query("SELECT body FROM traces_record WHERE kind = 'problem_report'")
+    ((report,),) = school.query("SELECT rest FROM traces_record WHERE kind = 'problem_report'")
     assert json.loads(report)["problem"] == "cannot_show"

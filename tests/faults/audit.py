@@ -11,8 +11,13 @@ from tests.builders import CHAPTERS
 from tests.faults.office import COURSE
 
 _NOTIONS = sorted({notion for chapter in CHAPTERS for notion in chapter.notions})
-_RECORDS = "SELECT username, uid, body FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
 _LARGEST_SETTINGS = 2000  # characters
+
+
+def stored(conditions):
+    from server.traces.models import Record
+
+    return list(Record.objects.filter(**conditions).plain_with("student__username"))
 
 
 def balance(school, phones, ledger, live):
@@ -22,14 +27,14 @@ def balance(school, phones, ledger, live):
             if not phone.device:
                 phone.open()
             phone.sync()
-        log = {id: json.loads(body) for _, id, body in school.query(f"{_RECORDS} WHERE username = ?", student)}
+        log = {plain["id"]: plain for plain, _ in school.do(stored, {"student__username": student})}
         for phone in own:
             _check_agreement(phone, log, live)
             _check_no_debris(phone)
             phone.close()
     assert not school.query("SELECT reason FROM traces_refusedrecord")
     assert school.query("PRAGMA integrity_check") == [("ok",)]
-    return {"phones": len(phones), "answers": ledger.account(school.query(f"{_RECORDS} WHERE kind = 'answer'"))}
+    return {"phones": len(phones), "answers": ledger.account(school.do(stored, {"kind": "answer"}))}
 
 
 def _check_agreement(phone, log, live):

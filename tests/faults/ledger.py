@@ -1,6 +1,5 @@
 """What the students really answered, kept apart from the phones and the server."""
 
-import json
 from collections import Counter
 from typing import NamedTuple
 
@@ -36,12 +35,12 @@ class Ledger:
         self.overwritten_twice |= (lost & self._lost_by_phone & self.shown.keys()) - on_phones
 
     def account(self, rows):
-        """Checks the server's (username, id, JSON) of each answer, and says where every answer went."""
+        """Checks the server's answers, each with its student's name, and says where every answer went."""
         stored, unshown = set(), []
-        for student, id, body in rows:
+        for plain, student in rows:
+            id = plain["id"]
             assert id not in stored, f"answer {id} is stored twice"
             stored.add(id)
-            plain = json.loads(body)
             place = student, plain["sitting"], plain["position"]
             given = Given(*place, plain["question"], *plain["response"], plain["correct"])
             if id in self.shown:

@@ -200,7 +200,7 @@ class Simulation:
             self._count(name)
 
     def _stored(self, student=""):
-        query = "SELECT uid FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
+        query = "SELECT lower(hex(uid)) FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
         rows = self.school.query(f"{query} WHERE username = ?", student) if student else self.school.query(query)
         return {id for (id,) in rows}
 

@@ -161,8 +161,8 @@ def test_every_answer_is_stored_once_without_gaps_though_a_server_is_killed_unde
         list(phones.map(finish_quiz, range(180)))
     assert (set(answered_by), bool(cut_off)) == ({doomed, survivor}, True)
     for name, ids in sent.items():
-        log = "SELECT number, uid FROM traces_record JOIN accounts_user u ON u.id = student_id WHERE username = %s"
-        numbers, stored = zip(*district.query(log, name), strict=True)
+        log = "SELECT number, encode(uid, 'hex') FROM traces_record JOIN accounts_user u ON u.id = student_id"
+        numbers, stored = zip(*district.query(f"{log} WHERE username = %s", name), strict=True)
         assert (sorted(numbers), sorted(stored)) == (list(range(1, 301)), sorted(ids))
 
 

@@ -11,7 +11,6 @@ from hypothesis import HealthCheck, given, settings, strategies
 from schemathesis.checks import not_a_server_error
 
 from server.accounts.tokens import issue_token
-from server.api.express import with_express_sync
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def schema(db):
     """As with Django's test client, a request must not close the connection that holds the test's transaction."""
     for signal in request_started, request_finished:
         signal.disconnect(close_old_connections)
-    yield schemathesis.openapi.from_wsgi("/api/openapi.json", with_express_sync(WSGIHandler()))
+    yield schemathesis.openapi.from_wsgi("/api/openapi.json", WSGIHandler())
     for signal in request_started, request_finished:
         signal.connect(close_old_connections)
 

@@ -55,7 +55,7 @@ def send(cinq, tmp_path):
 
 
 def stored():
-    return [(row.item.partition("@")[0], row.correct) for row in Record.objects.order_by("number")]
+    return [(row.graded_by.question, row.correct) for row in Record.objects.order_by("number")]
 
 
 def test_each_kind_is_matched_on_its_text_and_marked_and_twice_adds_nothing(send, cinq, tmp_path):
@@ -70,7 +70,7 @@ def test_each_kind_is_matched_on_its_text_and_marked_and_twice_adds_nothing(send
     assert send(rows)["left_out"] == []
     assert stored() == [("half", False), ("primes", True), ("square", False), ("sum", True), ("sides", True)]
     first = Record.objects.order_by("number").first()
-    assert (first.time, Choice("a; b").id in first.body) == (1584176700, True)
+    assert (first.time, Choice("a; b").id in first.response) == (1584176700, True)
     assert cinq("import-answers", write_xlsx(tmp_path / "r.xlsx", {"Quiz": rows}), "--course", "sums")["added"] == 0
 
 

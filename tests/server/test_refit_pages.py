@@ -18,7 +18,6 @@ from notions.learner.records import Answer, SittingEnd
 from notions.learner.state import Learner
 from server.accounts.models import Device, Origin, User
 from server.accounts.people import student_without_sign_in
-from server.api.express import with_express_sync
 from server.fitting import jobs, refitting
 from server.fitting.evidence import load_evidence
 from server.fitting.steps import PERCENT_DONE
@@ -208,11 +207,8 @@ def test_phones_are_counted_by_the_release_that_they_last_named(admin, cinq, sum
 
 def test_a_sync_writes_its_releases_only_when_they_change(phone):
     def writes(releases):
-        body = json.dumps({"clock": 0, "releases": releases}).encode()
-        request = {"PATH_INFO": "/api/sync", "REQUEST_METHOD": "POST", "CONTENT_LENGTH": len(body)}
-        request |= {"HTTP_AUTHORIZATION": phone.client.defaults["HTTP_AUTHORIZATION"], "wsgi.input": io.BytesIO(body)}
         with CaptureQueriesContext(connection) as queries:
-            with_express_sync(None)(request, lambda *_: None)
+            phone.sync(releases=releases)
         return sum(query["sql"].startswith("UPDATE") for query in queries)
 
     one, two = "1" * 64, "2" * 64

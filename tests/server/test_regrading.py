@@ -41,7 +41,7 @@ def rekey(sums):
 
 
 def columns():
-    return list(Record.objects.filter(kind="answer").order_by("number").values_list("item", "correct"))
+    return list(Record.objects.filter(kind="answer").order_by("number").values_list("graded_by__item", "correct"))
 
 
 def test_a_regrade_adds_to_the_log_and_changes_the_columns_the_score_and_the_refit(sums, phone, answer, rekey):
@@ -56,11 +56,11 @@ def test_a_regrade_adds_to_the_log_and_changes_the_columns_the_score_and_the_ref
         "asked": 4,
     }
     cursor = phone.sync(*sent, end)["cursor"]
-    bodies = list(Record.objects.order_by("number").values_list("body", flat=True))
+    bodies = list(Record.objects.order_by("number").plain_with())
 
     new = rekey("wrong")
 
-    assert list(Record.objects.order_by("number").values_list("body", flat=True))[:5] == bodies
+    assert list(Record.objects.order_by("number").plain_with())[:5] == bodies
     assert columns() == [(new.item, False), (new.item, True), (new.item, True), (new.item, None)]
     told = {each["answer"]: each["correct"] for each in phone.sync(cursor=cursor)["records"]}
     assert [told[each["id"]] for each in sent] == [False, True, True, False]

@@ -6,6 +6,7 @@ import time
 from types import SimpleNamespace
 
 import pytest
+from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
 from django.test import Client
@@ -14,7 +15,6 @@ from django.utils import timezone
 from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import User
-from server.accounts.sessions import SessionStore
 from server.assignments.setting import Terms, set_assignment
 from server.courses.drafts import load_draft
 from server.courses.parts import Parts
@@ -143,7 +143,7 @@ def test_every_kind_is_marked_and_no_page_holds_its_key_before_the_answer(kinds,
         page = feedback.onward()
     assert "5 of 5 right" in page.words
     assert "Ready to go deeper" in page.words
-    assert Record.objects.filter(item__isnull=False, correct=True, grade=7).count() == 5
+    assert Record.objects.graded().filter(correct=True, grade=7).count() == 5
     assert [each["kind"] for each in phone.sync()["records"]] == [*["answer"] * 5, "sitting_end", "suggested"]
 
 
@@ -405,7 +405,7 @@ def test_a_regrade_reaches_an_answer_given_in_a_browser_and_its_result(sums, fol
     page = start(chapter="adding")
     for _ in range(5):
         page = page.answer().onward()
-    old = draft_question(sums, id := Record.objects.earliest("number").item.partition("@")[0])
+    old = draft_question(sums, id := Record.objects.earliest("number").graded_by.question)
     move_key(folder, "wrong", id)
     republish()
     order_regrade(sums, id, old.item, draft_question(sums, id).item, "Expert")

@@ -92,7 +92,7 @@ def test_an_answer_that_cannot_be_graded_is_kept_but_never_fitted_on(phone, answ
     sent = answer(**unknown)
     phone.sync(sent)
     assert phone.sync()["records"] == [sent]
-    assert Record.objects.get().item is None
+    assert Record.objects.get().graded_by is None
 
 
 def test_a_sync_gives_no_key_of_anothers_course_away_but_grades_one_that_the_student_has_left(

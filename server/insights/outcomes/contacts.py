@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from notions.learner.assignment import Assignment
-from server.infra.prepared import rows
+from server.infra.sql import placeholders, rows
 from server.insights.outcomes.models import Contact
 
-_KNOWN = f"SELECT assignment_id, time FROM {Contact._meta.db_table} WHERE student_id = %s AND assignment_id IN "
+_KNOWN = "SELECT assignment_id, time FROM outcomes_contact WHERE student_id = %s AND assignment_id IN "
 
 
 def note_contact(student: int, given: Sequence[Assignment], now: float) -> None:
     """Call it once the sync's records are stored. It writes at most three times in an assignment's life."""
     if not given:
         return
-    known = dict(rows(f"{_KNOWN}({', '.join(['%s'] * len(given))})", [student, *(each.id for each in given)]))
+    known = dict(rows(_KNOWN + placeholders(given), student, *(each.id for each in given)))
     news = [each.id for each in given if each.id not in known or not is_fresh(known[each.id], each, now)]
     if news:
         Contact.objects.bulk_create(

@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
-from pydantic_core import from_json
-
 from notions.learner.records import Answer, SittingEnd, from_plain
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
@@ -42,10 +40,9 @@ def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[S
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
     found: dict[int, dict[str, StoredSitting]] = {}
-    for student, course, item, correct, body in rows.values_list("student", "course", "item", "correct", "body"):
-        if student not in students or course != slug or not body:
+    for record, student, item, correct in rows.plain_with("student", "graded_by__item", "correct"):
+        if student not in students or record["course"] != slug:
             continue
-        record = from_json(body)
         sitting = found.setdefault(student, {}).setdefault(record["sitting"], StoredSitting())
         if record["kind"] == Answer.kind:
             verdict = bool(correct) if item else record.get("correct", False)

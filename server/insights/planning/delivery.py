@@ -4,24 +4,15 @@ from django.db.models import F
 from pydantic import TypeAdapter
 
 from notions.advice.planning.plan import LearnedPlan
-from server.infra.prepared import Prepared
 from server.insights.planning.models import PlanOrder
 
 BODY = TypeAdapter(LearnedPlan)
 
-_bodies = Prepared(
-    lambda student: (
-        PlanOrder.objects.filter(student=student, policy__on=True, digest=F("policy__digest"))
-        .exclude(body="")
-        .values_list("body")
-    ),
-    int,
-)
-
 
 def plans_of(student: int) -> list[LearnedPlan]:
     """At most one for each course, and only where an admin has switched them on."""
-    return [BODY.validate_json(body) for (body,) in _bodies(student)]
+    current = PlanOrder.objects.filter(student=student, policy__on=True, digest=F("policy__digest")).exclude(body="")
+    return [BODY.validate_json(body) for body in current.values_list("body", flat=True)]
 
 
 def learned_plan(student: int, course: str) -> LearnedPlan | None:

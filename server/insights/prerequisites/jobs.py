@@ -54,7 +54,7 @@ def search(context: TaskContext, slug: str) -> str:
 
 
 def _answers(course: Course) -> QuerySet[Record]:
-    return Record.objects.filter(course=course.slug, item__isnull=False)
+    return Record.objects.filter(course=course.slug).graded()
 
 
 def _state(course: Course) -> str:

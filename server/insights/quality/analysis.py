@@ -64,7 +64,8 @@ def analyse(course: Course, progress: Callable[[str], None] = lambda _: None) ->
 
 def _answered(course: Course) -> _Answered:
     """Every key that has answers, of the questions that are still in the draft."""
-    items = set(Record.objects.filter(course=course.slug, item__isnull=False).values_list("item", flat=True).distinct())
+    graded_by = Record.objects.filter(course=course.slug).graded().values("graded_by")
+    items = set(course.versions.filter(pk__in=graded_by).values_list("item", flat=True))
     chapters = set(course.chapters.values_list("key", flat=True))
     drafts = {key: rest for key, *rest in course.questions.values_list("key", "chapter", "draft__version")}
     questions = {}
@@ -113,9 +114,9 @@ def _responses(course: Course, records: Ints) -> list[Response]:
     places = {pk: place for place, pk in enumerate(records.tolist())}
     responses: list[Response] = [()] * len(places)
     shared: dict[Response, Response] = {}  # a school gives the same few responses over and over
-    stored = Record.objects.filter(course=course.slug, item__isnull=False).values_list("pk", "body")
-    for pk, body in stored.iterator(20_000):
-        if pk in places:
-            response = tuple(json.loads(body)["response"] or ())
+    stored = Record.objects.filter(course=course.slug).graded().values_list("pk", "response")
+    for pk, given in stored.iterator(20_000):
+        if given and pk in places:
+            response = tuple(json.loads(given))
             responses[places[pk]] = shared.setdefault(response, response)
     return responses

@@ -17,7 +17,6 @@ from notions.plain import to_json
 from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.infra.prepared import Prepared
 from server.releases.live_parts import plain_part
 from server.releases.models import Usage, live_release
 from server.releases.used_up import Count, read_count
@@ -25,10 +24,6 @@ from server.traces.models import Record
 
 _ANSWERS_PER_SECOND_OF_REST = 1000  # a count of a million answers stands for a quarter of an hour
 _ABANDONED_AFTER = 3600  # seconds
-
-_items = Prepared(
-    lambda student, course: Record.objects.filter(student=student, course=course).values_list("item"), int, str
-)
 
 
 def count(course: Course, now: float, seconds: float = math.inf) -> bool:
@@ -68,7 +63,7 @@ def _count_students(course: str, tally: Count, until: float) -> bool:
     chapter_of, sizes = _practice_questions(course, tally.release)
     students = User.objects.filter(role=Role.STUDENT, pk__gt=tally.student).order_by("pk").values_list("pk", flat=True)
     for student in (waiting := list(students)):
-        answers = _items(student, course)
+        answers = Record.objects.filter(student=student, course=course).values_list("graded_by__item")
         met = Counter(chapter_of[item] for (item,) in set(answers) if item in chapter_of)
         used_up = [chapter for chapter, seen in met.items() if seen == sizes[chapter]]
         tally.began.update(met.keys())

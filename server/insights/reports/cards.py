@@ -98,7 +98,8 @@ def _first_answers(student: int, release: Release) -> np.ndarray:
     """Later ones come after the feedback, so they say little of what a student thought."""
     rows = Record.objects.filter(student=student, course=release.manifest.course, kind=Answer.kind)
     index, firsts = release.outline.bank.index, {}
-    for item, time, pk, correct in rows.order_by("-time", "-number").values_list("item", "time", "pk", "correct"):
+    latest_first = rows.graded().order_by("-time", "-number")
+    for item, time, pk, correct in latest_first.values_list("graded_by__item", "time", "pk", "correct"):
         if item in index:
             firsts[item] = index[item], time, pk, bool(correct)
     return np.array(list(firsts.values()), FIRST)

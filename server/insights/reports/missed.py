@@ -62,12 +62,11 @@ def explained(cards: ClassCards, some: Sequence[MissCount], since: float | None)
     if since is not None:
         wanted &= firsts["time"] >= since
     wrong, owners = firsts[wanted], cards.owners[wanted]
-    bodies = dict(Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "body"))
+    given = dict(Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "response"))
     found = []
     for tally in some:
         own = wrong["question"] == tally.place
-        given = (from_json(body)["response"] for pk in wrong["record"][own].tolist() if (body := bodies.get(pk)))
-        responses = [tuple(response) for response in given if response is not None]
+        responses = [tuple(from_json(each)) for pk in wrong["record"][own].tolist() if (each := given.get(pk))]
         found.append(_missed(cards, tally, [cards.students[owner] for owner in owners[own].tolist()], responses))
     return found
 

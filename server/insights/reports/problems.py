@@ -1,15 +1,13 @@
 """What students have reported of a course's questions, for those who can mend them."""
 
-import json
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
-from notions.learner.records import Problem, ProblemReport, from_plain
-from notions.plain import to_json
+from notions.learner.records import Problem, ProblemReport
 from server.courses.models import Course
-from server.traces.models import Record
+from server.traces.models import Record, Records
 
 _LATEST_REPORTS = 1000
 _MOST_NOTES = 3
@@ -42,22 +40,21 @@ def open_reports(course: Course) -> list[Reported]:
 
 def reports_on(course: Course, question: str) -> dict[str, Reported]:
     """By version, with every note. None names a student or a date."""
-    rows = _rows(course).filter(body__contains=f'"question":{to_json(question)}')
+    rows = _rows(course).filter(Q(version__question=question) | Q(version=None))
     return {
         version: _summed(own, _LATEST_REPORTS) for (key, version), own in _by_version(rows).items() if key == question
     }
 
 
-def _rows(course: Course) -> QuerySet[Record]:
+def _rows(course: Course) -> Records:
     return Record.objects.filter(course=course.slug, kind=ProblemReport.kind)
 
 
-def _by_version(rows: QuerySet[Record]) -> dict[tuple[str, str], dict[int, ProblemReport]]:
+def _by_version(rows: Records) -> dict[tuple[str, str], dict[int, ProblemReport]]:
     """Each student's latest."""
     reports: dict[tuple[str, str], dict[int, ProblemReport]] = {}
-    for student, body in rows.order_by("-pk").values_list("student_id", "body")[:_LATEST_REPORTS]:
-        (report,) = from_plain([json.loads(body)])
-        if isinstance(report, ProblemReport) and report.question.isprintable():
+    for report, student in rows.order_by("-pk")[:_LATEST_REPORTS].read_with("student"):
+        if report.question.isprintable():
             reports.setdefault((report.question, report.version), {}).setdefault(student, report)
     return reports
 

@@ -13,27 +13,18 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Max
-from pydantic_core import from_json
 
 from irt.tracer import DAY
 from notions.learner.brief import Purpose
 from notions.learner.records import Answer, Followed, LessonRead, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import Role, User
-from server.infra.prepared import Prepared
 from server.insights.usage.models import UseCount
 from server.insights.usage.scopes import ESSENTIAL, EVERY_COURSE, MINUTES_BETWEEN_VISITS, PERIODS, WEEKS, Scope
-from server.traces.models import IMPORTED_SITTING, Record
+from server.traces.models import Record
 
 _KINDS = [kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport)]
 _STUDENTS_A_STEP = 100
 _ONE_IMPORTED = Counter(imported=1)
-
-_log_of = Prepared(
-    lambda student: Record.objects.filter(student=student, kind__in=_KINDS).values_list(
-        "time", "course", "grade", "body"
-    ),
-    int,
-)
 
 
 class _Event(NamedTuple):
@@ -77,13 +68,13 @@ def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> U
 def _by_course(student: int, now: float) -> dict[str, list[_Dated]]:
     """A visit that takes in two courses is one for each of them, and one in all."""
     events, figures = defaultdict[str, list[_Event]](list), defaultdict[str, list[_Dated]](list)
-    for time, course, grade, body in sorted(_log_of(student), key=lambda row: row[0]):
-        event = _Event(time, course, grade, from_json(body))
-        for scope in {course, EVERY_COURSE}:
-            if event.record.get("sitting", "").startswith(IMPORTED_SITTING):
-                figures[scope].append((time, _ONE_IMPORTED))
+    log = Record.objects.filter(student=student, kind__in=_KINDS).order_by("time", "number")
+    for record, grade, imported in log.plain_with("grade", "imported"):
+        for scope in {record["course"], EVERY_COURSE}:
+            if imported:
+                figures[scope].append((record["time"], _ONE_IMPORTED))
             else:
-                events[scope].append(event)
+                events[scope].append(_Event(record["time"], record["course"], grade, record))
     for scope, own in events.items():
         figures[scope] += [*_visits(own, now), *_quizzes(own)]
     return figures

@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
-from pydantic_core import from_json, to_json
 
-from notions.learner import records
 from notions.learner.records import Answer, Regrade, SittingEnd
 from server.accounts.models import Origin, Role, User
 from server.integrations.xapi.names import Plain
 from server.integrations.xapi.statements import Actor, Scope, Writer
 from server.traces.log import last_numbers
-from server.traces.models import Record
+from server.traces.models import Record, Records
 
 _PAGE = 1000  # rows
 _KINDS = (Answer.kind, SittingEnd.kind, Regrade.kind)
@@ -66,7 +64,7 @@ def read(writer: Writer, stretch: Stretch, **only: object) -> Iterator[tuple[int
             yield number, [writer.completed(actor, _scored(record, given, earlier), len(earlier))]
 
 
-def _corrections(writer: Writer, actor: Actor, log: QuerySet[Record], flips: list[_Flip]) -> list[Plain]:
+def _corrections(writer: Writer, actor: Actor, log: Records, flips: list[_Flip]) -> list[Plain]:
     """For the last of a sitting's flips. A statement cannot change, so it is voided and another takes its place."""
     flip = flips[-1]
     answer = flip.answer
@@ -88,16 +86,15 @@ def _are_all(verdicts: list[bool], end: SittingEnd) -> bool:
     return len(verdicts) >= end.asked - end.unanswered
 
 
-def _verdicts(log: QuerySet[Record], sitting: str, before: int) -> list[bool]:
+def _verdicts(log: Records, sitting: str, before: int) -> list[bool]:
     return [record.correct for record in _of_sitting(log, sitting, before) if isinstance(record, Answer)]
 
 
-def _of_sitting(log: QuerySet[Record], sitting: str, before: int) -> list[Answer | SittingEnd | Regrade]:
-    rows = log.filter(kind__in=_KINDS, number__lt=before, body__contains=f'"sitting":{to_json(sitting).decode()}')
-    return [record for _, record in _records(rows) if record.sitting == sitting]
+def _of_sitting(log: Records, sitting: str, before: int) -> list[Answer | SittingEnd | Regrade]:
+    return [record for _, record in _records(log.filter(kind__in=_KINDS, number__lt=before, sitting=sitting))]
 
 
-def _flips(log: QuerySet[Record]) -> dict[str, list[_Flip]]:
+def _flips(log: Records) -> dict[str, list[_Flip]]:
     """By sitting, oldest first."""
     flips: dict[str, list[_Flip]] = {}
     for number, regrade in _records(log.filter(kind=Regrade.kind)):
@@ -111,13 +108,11 @@ def _flips(log: QuerySet[Record]) -> dict[str, list[_Flip]]:
     return flips
 
 
-def _records(rows: QuerySet[Record], after: int = 0) -> Iterator[tuple[int, Answer | SittingEnd | Regrade]]:
+def _records(rows: Records, after: int = 0) -> Iterator[tuple[int, Answer | SittingEnd | Regrade]]:
     """In short queries, so that no read stays open while a store is waited for."""
     while True:
-        page = list(rows.filter(number__gt=after).order_by("number").values_list("number", "body")[:_PAGE])
-        for (number, _), record in zip(page, records.from_plain(from_json(body) for _, body in page), strict=True):
-            assert isinstance(record, Answer | SittingEnd | Regrade)
-            yield number, record
+        page = list(rows.filter(number__gt=after).order_by("number")[:_PAGE].read_with("number"))
+        yield from ((number, record) for record, number in page)
         if len(page) < _PAGE:
             return
-        after = page[-1][0]
+        after = page[-1][1]

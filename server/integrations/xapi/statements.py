@@ -9,7 +9,7 @@ from server.accounts.models import Origin
 from server.integrations.xapi import interactions
 from server.integrations.xapi.activities import Activities
 from server.integrations.xapi.names import Names, Plain
-from server.traces.models import IMPORTED_SITTING
+from server.traces.columns import IMPORTED_SITTING
 
 _OURS = "https://cinq.invalid/xapi/"  # the start of each extension's name
 _VERBS = {

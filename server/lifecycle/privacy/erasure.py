@@ -13,7 +13,7 @@ from server.courses import scratch
 from server.insights.planning import policies
 from server.releases import deep_models
 from server.traces.importing import stand_in
-from server.traces.models import BLANK, IMPORTED
+from server.traces.models import BLANK
 
 
 def find_student(username: str) -> User:
@@ -54,7 +54,7 @@ def erase_again() -> int:
 def _stand_ins(student: User) -> list[UUID]:
     if student.origin == Origin.IMPORTED:
         return []
-    imported = student.records.filter(IMPORTED | Q(kind=BLANK))  # a blank row may have been imported
+    imported = student.records.filter(Q(imported=True) | Q(kind=BLANK))  # a blank row may have been imported
     courses = set(imported.values_list("course", flat=True))
     from_an_lms = [id for ids in student.identities.values_list("mark", "former_id") for id in ids if id]
     return [*(stand_in(course, student.username).public_id for course in courses), *from_an_lms]

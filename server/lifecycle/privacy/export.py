@@ -91,11 +91,12 @@ def _lms_grades(student: User) -> Iterator[Plain]:
 
 
 def _records(student: User) -> Iterator[Plain]:
-    for row in student.records.exclude(kind__in=(BLANK, EXPIRY)).order_by("time", "number"):
-        record = json.loads(row.body) | {"time": _date(row.time), "received": _date(row.received), "grade": row.grade}
+    held = student.records.exclude(kind=EXPIRY).order_by("time", "number")
+    for record, received, grade in held.plain_with("received", "grade"):
+        record |= {"time": _date(record["time"]), "received": _date(received), "grade": grade}
         if "question" in record:
             with suppress(LookupError):
-                question = known_question(row.course, record["question"], record["version"])
+                question = known_question(record["course"], record["question"], record["version"])
                 record |= _in_words(question, record.get("response"))
         yield record
 

@@ -1,6 +1,5 @@
 """Records expire after the retention period."""
 
-import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,8 +17,9 @@ from server.insights.outcomes.models import Contact
 from server.integrations.lms.services.models import Score
 from server.sittings.models import Opening
 from server.traces import log
-from server.traces.models import BLANK, EXPIRY, IMPORTED, IMPORTED_SITTING, Derived, Record, RefusedRecord
-from server.traces.protocol import RECORD_ID
+from server.traces.columns import IMPORTED_SITTING
+from server.traces.ids import RECORD_ID
+from server.traces.models import BLANK, EXPIRY, Derived, Record, RefusedRecord
 
 _HELD = Record.objects.exclude(kind__in=(BLANK, EXPIRY))
 _OWN_ID = re.compile(f'"id": "({RECORD_ID})"')  # a refused record may have been cut short, and be no longer JSON
@@ -53,7 +53,7 @@ def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> 
 
 
 def _holding_anything_old(before: float) -> QuerySet[User]:
-    """Found in one read, since each student's turn keeps syncs waiting."""
+    """One query finds them, since taking every student's lock in turn would keep syncs waiting."""
     old = [
         _HELD.filter(Q(received__lt=before) | Q(time__lt=before)),
         Contact.objects.filter(time__lt=before),
@@ -94,11 +94,11 @@ def _expire(student: User, before: float) -> Expired:
 def _due(student: User, before: float) -> list[str]:
     """A record counts from its time, or from receipt if it was imported or is dated before the account existed."""
     held = _HELD.filter(student=student)
-    old = Q(received__lt=before) | Q(time__gte=student.created.timestamp(), time__lt=before) & ~IMPORTED
+    old = Q(received__lt=before) | Q(time__gte=student.created.timestamp(), time__lt=before, imported=False)
     due = set(held.filter(old).values_list("uid", flat=True))
     # An imported answer that a phone has sent back was received twice. Its sitting tells the first time.
-    for uid, body in held.filter(IMPORTED, time__lt=before, received__gte=before).values_list("uid", "body"):
-        imported = json.loads(body)["sitting"].removeprefix(IMPORTED_SITTING)
+    for uid, sitting in held.filter(imported=True, time__lt=before, received__gte=before).values_list("uid", "sitting"):
+        imported = str(sitting).removeprefix(IMPORTED_SITTING)
         if imported.isdecimal() and float(imported) < before:
             due.add(uid)
     return sorted(due)

@@ -1,16 +1,7 @@
-from django.db import migrations, models
-
-from server.traces.body_keys import ChapterKey
+from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = [("traces", "0005_regrades_index")]
+    """Databases list it as applied. It has nothing to do, since the table that it indexed is replaced in 0008."""
 
-    operations = [
-        migrations.AddIndex(
-            model_name="record",
-            index=models.Index(
-                "student", ChapterKey("body"), "time", condition=models.Q(kind="sitting_end"), name="chapter_ends"
-            ),
-        ),
-    ]
+    dependencies = [("traces", "0005_regrades_index")]

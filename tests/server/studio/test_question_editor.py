@@ -161,7 +161,7 @@ def test_a_retired_question_is_still_graded_and_comes_back_as_it_was(eve, sums, 
     cinq("publish", "sums")
     assert "adding-0" not in [each.id for each in live_release(sums).open().text("adding").questions]
     phone.sync(sent)
-    assert list(Record.objects.values_list("item", "correct")) == [(before.item, True)]
+    assert list(Record.objects.values_list("graded_by__item", "correct")) == [(before.item, True)]
     assert "adding-0" in eve.open("questions", retired=1, chapter="adding").text
     sheet.send()
     assert draft_question(sums, "adding-0") == before

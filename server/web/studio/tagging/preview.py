@@ -49,7 +49,7 @@ class Preview:
 
 
 def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> Preview:
-    practice = course.questions.filter(chapter=OuterRef("key")).exclude(draft__body__contains='"reserved":true')
+    practice = course.questions.filter(chapter=OuterRef("key"), draft__reserved=False)
     playable = set(course.chapters.filter(Exists(practice)).values_list("key", flat=True))
     essentials = set(course.chapters.exclude(essential="").values_list("key", flat=True))
     essential = suggest_essential(catalogue.graph, source, source.grade, essentials)

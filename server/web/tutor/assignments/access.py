@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.traces.protocol import RECORD_ID
+from server.traces.ids import RECORD_ID
 from server.web.shared.roles import PageRequest
 
 

@@ -14,7 +14,7 @@ from server.assignments import setting
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.traces.protocol import RECORD_ID
+from server.traces.ids import RECORD_ID
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address, class_page, show

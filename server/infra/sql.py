@@ -1,0 +1,25 @@
+"""Plain SQL, for the queries of every sync: the ORM takes far longer to build one than the database to run it."""
+
+from collections.abc import Iterator, Sequence, Sized
+from typing import Any, TypeVar
+
+from django.db import connection
+
+T = TypeVar("T")
+
+_VALUES_A_QUERY = 900  # some builds of SQLite allow 999
+
+
+def rows(query: str, *values: Any) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        return list(cursor.fetchall())
+
+
+def placeholders(values: Sized) -> str:
+    return f"({', '.join(['%s'] * len(values))})"
+
+
+def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Few enough for one query each."""
+    return (values[start : start + _VALUES_A_QUERY] for start in range(0, len(values), _VALUES_A_QUERY))
