@@ -23,8 +23,8 @@ from server.courses.drafts import find_course
 from server.courses.models import Course
 from server.fitting.refitting import refit
 from server.insights.planning.goals import set_goal
-from server.insights.reports.renewal import keep_fresh
-from server.insights.warning.renewal import keep_watch
+from server.insights.reports.renewal import renew_cards
+from server.insights.warning.renewal import renew_forecasts
 from server.releases.publishing import publish
 from server.run.demo.school import COURSE
 from server.run.demo.students import SimulatedStudent
@@ -54,9 +54,9 @@ def set_up(school: BigSchool, sizes: Sequence[int]) -> list[SchoolClass]:
 def measure(school: BigSchool, classes: Sequence[SchoolClass], port: int) -> Iterator[Figure]:
     """The larger class comes first."""
     for each in classes:
-        for name, work in ("replay", keep_fresh), ("first forecasts", keep_watch):
+        for name, work in ("replay", renew_cards), ("first forecasts", renew_forecasts):
             began = time.process_time()
-            while work(_tutor_of(each)):
+            while work.call(_tutor_of(each)):
                 pass
             yield Figure(f"{each.name}, the worker's {name}: CPU seconds", time.process_time() - began)
         yield from Visitor(_tutor_of(each), port).time_all(each.name, _pages(each))

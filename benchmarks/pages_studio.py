@@ -106,19 +106,21 @@ def _files(admin: Visitor, course: Course, size: str) -> Iterator[Figure]:
         admin.ask("/studio/big/import/", {"file": SimpleUploadedFile("warm.gift", b"Is 2 even? {T}")})
     yield at_most(f"{size}, previewing a small file: ms", admin.ask("/studio/big/import/", {"file": small})[0], 200)
     whole = SimpleUploadedFile("big.zip", as_file(course, "zip"))
-    yield from _errand(admin, f"{size}, previewing the zipped course", "import/", {"file": whole}, "Replace the draft")
+    yield from _file_job(
+        admin, f"{size}, previewing the zipped course", "import/", {"file": whole}, "Replace the draft"
+    )
     for format in ("zip", "xml"):
-        yield from _errand(admin, f"{size}, exporting as {format}", "export/", {"format": format}, "Download big.")
+        yield from _file_job(admin, f"{size}, exporting as {format}", "export/", {"format": format}, "Download big.")
 
 
-def _errand(admin: Visitor, name: str, page: str, form: Mapping[str, object], expected: str) -> Iterator[Figure]:
+def _file_job(admin: Visitor, name: str, page: str, form: Mapping[str, object], expected: str) -> Iterator[Figure]:
     sending, waiting = admin.ask(f"/studio/big/{page}", form)
     began = time.process_time()
     while queue.run_next():
         pass
     seconds = time.process_time() - began
     admin.hang_up()
-    arriving, last = admin.ask(html.unescape(re.findall(r'hx-get="(.+?errand=.+?)"', waiting)[0]))
+    arriving, last = admin.ask(html.unescape(re.findall(r'hx-get="(.+?job=.+?)"', waiting)[0]))
     assert expected in last
     yield at_most(f"{name}: ms", max(sending, arriving), 200)
     yield Figure(f"{name}, in the worker: processor seconds", seconds)

@@ -26,9 +26,9 @@ from server.courses.drafts import find_course
 from server.fitting.evidence import load_evidence
 from server.insights.planning.goals import set_goal
 from server.insights.planning.models import Policy
-from server.insights.planning.renewal import keep_planning
-from server.insights.reports.renewal import keep_fresh
-from server.insights.warning.renewal import keep_watch
+from server.insights.planning.renewal import renew_plans
+from server.insights.reports.renewal import renew_cards
+from server.insights.warning.renewal import renew_forecasts
 from server.run.demo.school import COURSE
 from server.traces import log
 
@@ -41,14 +41,14 @@ def measure(size: int) -> Iterator[Figure]:
     school = BigSchool(size, size * _ANSWERS)
     students = list(User.objects.filter(role=Role.STUDENT).order_by("classes__grade", "pk"))
     tutor = _set_up(school, students)
-    jobs = {"early warning": keep_watch} | ({"learned plans": keep_planning} if deep.INSTALLED else {})
+    jobs = {"early warning": renew_forecasts} | ({"learned plans": renew_plans} if deep.INSTALLED else {})
     for moment, active in ("the first round", []), ("nothing new", []), ("after one class's quiz", students[:_CLASS]):
         for student in active:
             entries = [log.entry(each, vouched=True) for each in school.quizzes(1)]
             log.append(student.pk, entries, grade_of(student.pk), time.time())
-        _until_done(keep_fresh)
+        _until_done(renew_cards.call)
         for name, job in jobs.items():
-            yield Figure(f"{size:,} students, {name}, {moment}: CPU seconds", _seconds(partial(_until_done, job)))
+            yield Figure(f"{size:,} students, {name}, {moment}: CPU seconds", _seconds(partial(_until_done, job.call)))
     client, whole_grade = Client(), SchoolClass.objects.order_by("pk")[0]
     client.force_login(tutor)
     pages = {

@@ -47,7 +47,7 @@ def measure(options: Options) -> Iterator[Figure]:
             RecordStore.objects.all().delete()
             RecordStore.objects.create(address=address, username="school", password="secret", simulated=True)
             code = "import server.run.startup as s; s.open_database(); "
-            code += "import server.integrations.xapi.sending as x; x.send_due()"
+            code += "import server.integrations.xapi.sending as x; x.send_due.call()"
             yield from _figures(f"{answers:,} answers to a store", expected, [command[0], "-c", code])
             wrong = abs(expected - len(set(ids))) + len(ids) - len(set(ids))
             yield at_most(f"{answers:,} answers to a store: statements missing or sent twice", wrong, 0)

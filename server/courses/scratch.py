@@ -16,31 +16,33 @@ from server.infra.home import home
 
 Value = TypeVar("Value")
 
-OF_ANSWERS = "answers"  # an empty file, in a tray that holds students' answers
+OF_ANSWERS = "answers"  # an empty file that marks a folder as holding students' answers
 
 _LIFE = 86_400  # seconds
 _MOST_FOR_A_PERSON = 10
 _FOLDER = "uploads"
 
 
-class Tray:
+class Scratch:
+    """One scratch folder."""
+
     def __init__(self, course: Course, user: User, token: str) -> None:
         self.course, self.user, self.token = course, user, token
-        self.folder = _trays() / f"{user.pk}-{course.pk}-{token}"
+        self.folder = _root() / f"{user.pk}-{course.pk}-{token}"
 
     @classmethod
     def new(cls, course: Course, user: User) -> Self:
         sweep()
-        for old in sorted(_trays().glob(f"{user.pk}-*"), key=_age)[_MOST_FOR_A_PERSON - 1 :]:
+        for old in sorted(_root().glob(f"{user.pk}-*"), key=_age)[_MOST_FOR_A_PERSON - 1 :]:
             shutil.rmtree(old, ignore_errors=True)
-        tray = cls(course, user, secrets.token_hex(8))
-        tray.folder.mkdir()
-        return tray
+        scratch = cls(course, user, secrets.token_hex(8))
+        scratch.folder.mkdir()
+        return scratch
 
     @classmethod
     def find(cls, course: Course, user: User, token: str, holding: str) -> Self | None:
-        tray = cls(course, user, token)
-        return tray if re.fullmatch("[0-9a-f]{16}", token) and (tray.folder / holding).exists() else None
+        scratch = cls(course, user, token)
+        return scratch if re.fullmatch("[0-9a-f]{16}", token) and (scratch.folder / holding).exists() else None
 
     def read(self, name: str, kind: type[Value]) -> Value:
         return converter.loads((self.folder / name).read_bytes(), kind)
@@ -49,7 +51,7 @@ class Tray:
         (self.folder / name).write_bytes(to_json(value).encode())
 
     def renew(self) -> None:
-        """So that it is not the one to make room for the next."""
+        """Makes it the newest of its owner's folders, since the oldest is deleted to make room."""
         with suppress(FileNotFoundError):
             os.utime(self.folder)
 
@@ -58,18 +60,18 @@ class Tray:
 
 
 def discard_all_of(course: Course, user: User) -> None:
-    for folder in _trays().glob(f"{user.pk}-{course.pk}-*"):
+    for folder in _root().glob(f"{user.pk}-{course.pk}-*"):
         shutil.rmtree(folder, ignore_errors=True)
 
 
 def discard_answers() -> None:
-    """At an erasure: a file that still waits may name the student, and would bring them back."""
+    """Called on an erasure, since importing a waiting answers file could bring the student back."""
     for mark in list(home().glob(f"{_FOLDER}/*/{OF_ANSWERS}")):
         shutil.rmtree(mark.parent, ignore_errors=True)
 
 
 def sweep() -> None:
-    for folder in _trays().iterdir():
+    for folder in _root().iterdir():
         if _age(folder) > _LIFE:
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -80,7 +82,7 @@ def _age(folder: Path) -> float:
     return 0.0
 
 
-def _trays() -> Path:
+def _root() -> Path:
     folder = home() / _FOLDER
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -26,6 +27,9 @@ from irt.tracer import Tracer
 from notions.course.release import pack, unpack
 from notions.errors import Refused
 from notions.formats.tables.answers_file import AnswersFile
+
+if TYPE_CHECKING:
+    from irt.deep.models import DeepModel
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ def _phone(task: Task) -> Fitted:
     return _from_files(task.bank, fit_stack(task.bank, task.answers, guess, None, task.seed, task.progress))
 
 
-def _deep(name: str, task: Task) -> Fitted:
+def deep_model(name: str) -> "DeepModel":
     if not deep.INSTALLED:
         raise Refused(
             f"{name} needs PyTorch, which comes with the extra deep. Install it with `make install-deep`, or with "
@@ -138,7 +142,11 @@ def _deep(name: str, task: Task) -> Fitted:
         )
     from irt.deep import models
 
-    model, answers = models.MODELS[name], task.answers if task.in_order else task.answers.firsts()
+    return models.MODELS[name]
+
+
+def _deep(name: str, task: Task) -> Fitted:
+    model, answers = deep_model(name), task.answers if task.in_order else task.answers.firsts()
     weights = model.train(task.bank, answers, task.seed, task.progress)
     return model.load(weights, task.bank), len(weights)
 

@@ -32,12 +32,12 @@ def job_name(course: Course) -> str:
 def queue_refit(course: Course, seed: int = 0, night: date | None = None) -> Job:
     """A night's refit is published if it is better. One that someone asked for never is."""
     scheduled = night is not None
-    return queue.enqueue(refit, course.slug, seed, scheduled, name=job_name(course), turn=_turn(course), night=night)
+    return queue.enqueue(refit, course.slug, seed, scheduled, name=job_name(course), lock=_lock(course), night=night)
 
 
 def ask_for_refit(course: Course) -> Job:
     """One that is waiting or running will do."""
-    queue.notice_abandoned()
+    queue.recover_abandoned()
     return Job.objects.unfinished().filter(name=job_name(course)).first() or queue_refit(course)
 
 
@@ -58,10 +58,10 @@ def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "R
     from server.fitting import refitting
 
     waiting = partial(progress, f"Waiting for another refit of {course.slug} to end")
-    with queue.run_here(_turn(course), partial(queue_refit, course, seed), waiting) as job:
+    with queue.run_here(_lock(course), partial(queue_refit, course, seed), waiting) as job:
 
         def tell(step: str) -> None:
-            queue.note_step(job.task_id, step)
+            job.note_step(step)
             progress(step)
 
         done = refitting.refit(course, seed, tell)
@@ -75,7 +75,7 @@ def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
     from server.fitting import refitting  # an idle worker need not hold the fitting libraries
     from server.releases import publishing  # an idle worker need not hold the fitting libraries
 
-    course, progress = find_course(slug), partial(queue.note_step, context.task_result.id)
+    course, progress = find_course(slug), queue.job_of(context).note_step
     done = refitting.refit(course, seed, progress)
     ranking.follow(course.candidates.latest("pk"))
     if push and done.outcome == "better" and live_release(course):  # a first release would carry the draft
@@ -87,5 +87,5 @@ def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
     return _OUTCOMES[done.outcome]
 
 
-def _turn(course: Course) -> str:
+def _lock(course: Course) -> str:
     return f"refit-{course.slug}"

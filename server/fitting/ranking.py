@@ -1,31 +1,26 @@
-"""The ranking that follows a refit: a queue of models, each tried in a process of its own beside the worker's jobs.
+"""After a refit, trains each deep model as a job of its own, to see whether early warning should use one."""
 
-So minutes of training hold up no refit, push or backup, and a model that crashes or runs out of memory fails alone.
-"""
-
-import os
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django_tasks import TaskContext, task
+from threadpoolctl import threadpool_limits
 
 from irt import deep
+from notions.errors import Refused
 from server.courses.editing import Stale
-from server.fitting.least_data import FEWEST_TO_RANK
-from server.infra.jobs.own_process import do_next, run_apart
-from server.infra.launching import module_command
-from server.releases.deep_models import UNFINISHED
+from server.fitting.least_data import FEWEST_JUDGES_OF_DEEP, FEWEST_TO_RANK
+from server.infra.jobs import queue, training
+from server.infra.jobs.models import TRAINING
 from server.releases.models import Candidate, Entrant
 
-PHONE = "phone"
-MOST_MINUTES = 30  # for one model
-# Named here, and not read from `evaluating.MODELS`, so that no page loads the fitting libraries.
-_QUICK = (PHONE, "question-mean", "3pl", "pbbow")
-_SLOW = ("dina", "pbbow-paper")  # on a large course, and never chosen, so they go last
+PHONE = "phone"  # the model to beat: it is scored, but not trained again
 
 
 def installed() -> list[str]:
-    """Every model of `cinq evaluate` that can run here, in the order in which they are tried."""
-    return [*_QUICK, *(deep.NAMES if deep.INSTALLED else ()), *_SLOW]
+    """The models of a ranking. Without the deep ones there is nothing to choose from."""
+    return [PHONE, *deep.NAMES] if deep.INSTALLED else []
 
 
 def may_rank(candidate: Candidate) -> bool:
@@ -34,36 +29,48 @@ def may_rank(candidate: Candidate) -> bool:
 
 
 def follow(candidate: Candidate) -> None:
-    """After a refit. A small course is ranked only when an admin asks."""
-    if candidate.report["answers"] >= FEWEST_TO_RANK and may_rank(candidate):
+    """Queues the ranking after a refit, if it has the data to choose a model. An admin can ask for it with less."""
+    answers, judges = candidate.report["answers"], candidate.report["held_out_students"]
+    if answers >= FEWEST_TO_RANK and judges >= FEWEST_JUDGES_OF_DEEP and may_rank(candidate):
         ask(candidate)
 
 
+@transaction.atomic
 def ask(candidate: Candidate) -> None:
     """Queues each model that is new or has failed. Asking twice changes nothing."""
     if not may_rank(candidate):
         raise Stale("Models are ranked only for the latest refit, and only if it had enough answers.")
-    entrants = [Entrant(candidate=candidate, model=name) for name in installed()]
-    with transaction.atomic():
-        Entrant.objects.bulk_create(entrants, ignore_conflicts=True)
-        candidate.entrants.filter(state=Entrant.State.FAILED).update(state=Entrant.State.WAITING, note="")
+    Entrant.objects.bulk_create([Entrant(candidate=candidate, model=m) for m in installed()], ignore_conflicts=True)
+    untried = Q(state=Entrant.State.FAILED) | Q(state=Entrant.State.WAITING, job=None)
+    _queue(candidate.entrants.filter(untried, model__in=installed()))
 
 
-def try_next() -> bool:
-    return do_next(Entrant.objects.filter(state__in=UNFINISHED), "ranking", _try)
+def unlearn(courses: Iterable[str]) -> None:
+    """After an erasure: deletes weights, stops trainings, and trains those models again on the remaining answers."""
+    _queue(Entrant.objects.filter(Q(state=Entrant.State.WAITING) | ~Q(digest=""), candidate__course__slug__in=courses))
 
 
-def _try(pk: int) -> None:
-    fault = _in_a_process(pk)
-    running(pk).update(state=Entrant.State.FAILED, note=fault)
+@task(queue_name=TRAINING, takes_context=True)
+def rank(context: TaskContext) -> None:
+    job = queue.job_of(context)
+    entrant = Entrant.objects.filter(job=job, state=Entrant.State.WAITING)
+    try:
+        training.train(_judge, entrant, job, state=Entrant.State.SCORED)
+    except Refused as error:
+        entrant.update(state=Entrant.State.LEFT_OUT, note=str(error))
+    except training.TrainingFailed as error:
+        entrant.update(state=Entrant.State.FAILED, note=str(error))
 
 
-def running(pk: int) -> QuerySet[Entrant]:
-    """Empty once a refit, a rollback or an erasure has called it off, so that a late result is written nowhere."""
-    return Entrant.objects.filter(pk=pk, state=Entrant.State.RUNNING)
+def _queue(entrants: QuerySet[Entrant]) -> None:
+    """Giving an entrant a new job cancels its old one."""
+    for pk, model in entrants.order_by("pk").values_list("pk", "model"):
+        job = queue.enqueue(rank, name=f"rank {model}", lock="ranking")
+        Entrant.objects.filter(pk=pk).update(job=job, state=Entrant.State.WAITING, note="", weights=None, digest="")
 
 
-def _in_a_process(pk: int) -> str:
-    """Returns what to say if it left no result."""
-    command = module_command("server.run.worker.ranking_process", pk, os.getpid())
-    return run_apart(command, lambda: running(pk).exists(), MOST_MINUTES)
+def _judge(pk: int, progress: Callable[[str], None]) -> training.Fields:
+    from server.fitting.judging import judge  # only the child process loads the fitting libraries
+
+    with threadpool_limits(1):
+        return judge(Entrant.objects.get(pk=pk), progress)

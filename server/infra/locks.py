@@ -1,6 +1,6 @@
-"""Taking turns, among every process on every machine that shares the database.
+"""Named locks, shared by every process on every machine that uses the database.
 
-A turn is a lock that PostgreSQL or the operating system frees when its holder dies, so none outlives a kill.
+PostgreSQL or the operating system frees a lock when its holder dies, so none outlives a kill.
 """
 
 import hashlib
@@ -16,18 +16,18 @@ from server.infra.home import home
 _RETRY = 0.1  # seconds
 
 
-def turn_if_free(name: str) -> AbstractContextManager[bool]:
-    """Gives whether the turn is ours. It does not wait."""
+def try_lock(name: str) -> AbstractContextManager[bool]:
+    """Yields whether the lock was acquired, without waiting."""
     return _advisory_lock(name) if connection.vendor == "postgresql" else _file_lock(name)
 
 
 @contextmanager
-def turn(name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Waits for the turn, and calls `on_wait` once if it has to."""
+def lock(name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Waits for the lock, and calls `on_wait` once if it has to."""
     told = False
     while True:
-        with turn_if_free(name) as ours:
-            if ours:
+        with try_lock(name) as acquired:
+            if acquired:
                 yield
                 return
         if not told:
@@ -38,14 +38,14 @@ def turn(name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None
 
 @contextmanager
 def _advisory_lock(name: str) -> Iterator[bool]:
-    """On the connection that does the work, so that whoever loses the lock can no longer write either."""
+    """Taken on the connection that does the work, so a process that loses the lock cannot write either."""
     key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
     with connection.cursor() as cursor:
-        (ours,) = cursor.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone()
+        (acquired,) = cursor.execute("SELECT pg_try_advisory_lock(%s)", [key]).fetchone()
     try:
-        yield ours
+        yield acquired
     finally:
-        if ours:
+        if acquired:
             with suppress(Error), connection.cursor() as cursor:  # a lost connection took its lock with it
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
 

@@ -1,10 +1,7 @@
 """The deep model, if any, that the server may use for a course. It is never part of a release."""
 
 import logging
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
-
-from django.db.models import Q
 
 from irt import deep
 from server.courses.models import Course
@@ -13,7 +10,6 @@ from server.releases.models import Entrant, live_release
 if TYPE_CHECKING:
     from irt.fitting.replay import Predictor
 
-UNFINISHED = (Entrant.State.WAITING, Entrant.State.RUNNING)
 _LEAST_GAIN = 1e-3  # in log loss; less is not worth a second model
 
 _log = logging.getLogger("django.jobs")
@@ -61,11 +57,5 @@ def chosen(course: Course) -> "Predictor | None":
 def retire(course: Course, why: str) -> None:
     """Ends the course's ranking and deletes its weights. Its scores stay."""
     entrants = Entrant.objects.filter(candidate__course=course)
-    entrants.filter(state__in=UNFINISHED).update(state=Entrant.State.LEFT_OUT, note=why)
+    entrants.filter(state=Entrant.State.WAITING).update(state=Entrant.State.LEFT_OUT, note=why)
     entrants.exclude(digest="").update(weights=None, digest="")
-
-
-def unlearn(courses: Iterable[str]) -> None:
-    """For an erasure: weights that are kept or in the making go, and are trained again from what is left."""
-    touched = Entrant.objects.filter(Q(state__in=UNFINISHED) | ~Q(digest=""), candidate__course__slug__in=courses)
-    touched.update(state=Entrant.State.WAITING, note="", weights=None, digest="")

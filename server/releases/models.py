@@ -70,16 +70,16 @@ class Entrant(models.Model):
     """
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
+        WAITING = "waiting"  # for its job to end
         SCORED = "scored"
         FAILED = "failed"
         LEFT_OUT = "left out"
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="entrants", db_index=False)
     model = models.CharField(max_length=50)  # as `cinq evaluate` names it
+    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    note = models.CharField(max_length=500, default="")  # its step, or why it has no score
+    note = models.CharField(max_length=500, default="")  # why it has no score
     scores = models.JSONField(null=True)  # a Scores
     gain = models.FloatField(null=True)  # log loss saved over the phone's tracer, on the same answers
     gain_error = models.FloatField(null=True)
@@ -98,9 +98,7 @@ class PreparedChapter(models.Model):
     course = models.ForeignKey(Course, models.CASCADE, related_name="prepared_chapters", db_index=False)
     stamp = models.CharField(max_length=32)  # names what it was made from
     summary = models.TextField()  # a preparing.ChapterSummary, as JSON
-    listings = (
-        models.TextField()
-    )  # its questions' notions.course.outline.Listing, as JSON, without the chapter's notions
+    listings = models.TextField()  # each question's outline.Listing, as JSON, without the chapter's notions
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "stamp"], name="one_chapter_per_stamp")]

@@ -23,7 +23,7 @@ from server.infra.keepalive import probe_silent_phones
 from server.infra.launching import end_with
 from server.releases.apk import apk_path
 from server.run.startup import open_database
-from server.run.worker.own_worker import OwnWorker
+from server.run.worker.supervisor import SupervisedWorker
 
 # A thread waits for as long as its phone takes to send a body, so a few bad connections must not hold them all.
 _THREADS = 16
@@ -140,7 +140,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
     )
     # Granian warns of more threads than cores, but these mostly wait for phones.
     logging.getLogger("_granian").addFilter(lambda record: "Python threads" not in record.getMessage())
-    with OwnWorker() if own_worker else nullcontext():
+    with SupervisedWorker() if own_worker else nullcontext():
         server.serve(target_loader=_application, wrap_loader=False)
 
 

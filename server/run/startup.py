@@ -8,7 +8,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from server.infra.locks import turn
+from server.infra.locks import lock
 from server.lifecycle.backups.restore_lock import hold_shared
 
 
@@ -21,7 +21,7 @@ def open_database() -> None:
     """Creates the database on first use, and migrates it after an upgrade."""
     set_up_django()
     hold_shared()
-    with turn("migration"):  # commands that start together, on any machine, must not all migrate
+    with lock("migration"):  # commands that start together, on any machine, must not all migrate
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if executor.loader.applied_migrations:

@@ -2,7 +2,7 @@
 
 import json
 import time
-from functools import cache
+from functools import cache, partial
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +15,7 @@ from notions.learner.records import new_id
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
 from server.courses.drafts import find_course, load_draft
+from server.infra.jobs import queue, training
 from server.releases.models import live_release
 from server.run.cli import main
 from tests import builders
@@ -72,6 +73,13 @@ def cinq(db, settings, tmp_path, monkeypatch):
     monkeypatch.setattr("server.run.startup.MigrationExecutor", lambda _: _migrations())
     settings.STORAGES = storages_in(tmp_path / "files")
     return Admin()
+
+
+@pytest.fixture
+def train_next(monkeypatch):
+    """Call it to run the next training job, in this process, since no other can see the test's database."""
+    monkeypatch.setattr(training, "_in_child", lambda work, key, job, _wanted: training._outcome(work, key, job))
+    return partial(queue.run_next, "training")
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 from django.core.management import call_command
-from django.utils.module_loading import import_string
 
 from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
@@ -25,10 +24,10 @@ from server.assignments.models import Assignment
 from server.classes import editing, join_codes
 from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import note_contact
-from server.insights.reports.renewal import keep_fresh
+from server.insights.reports.renewal import renew_cards
 from server.insights.usage.counting import count_use
 from server.lifecycle.backups import archive, making
-from server.run.worker.nightly import NIGHTLY
+from server.run.worker.schedule import NIGHTLY
 from server.traces import log
 from tests.live_school import School
 
@@ -213,8 +212,8 @@ def test_a_refused_restore_changes_nothing(founded_school, backup, tmp_path):
 
 
 def do_the_nights_work():
-    for path in NIGHTLY.values():
-        import_string(path)()
+    for chore in NIGHTLY.values():
+        chore()
 
 
 def test_a_backup_precedes_a_migration_and_old_ones_go(founded_school, tmp_path):
@@ -252,7 +251,7 @@ def set_work_back_up_and_lose_it(backup):
     log.append(
         ada.pk, [log.entry(LessonRead(id="a" * 32, course="sums", time=now, chapter="adding", lesson=1))], 7, now
     )
-    keep_fresh()
+    renew_cards.call()
     count_use(now)
     rows = rows_of(*TUTORS_APPS)
     making.back_up(Path(backup))

@@ -44,8 +44,10 @@ def test_a_refused_record_is_shown_as_text_and_the_rest_of_its_sync_is_stored(ad
 
 
 def test_a_failed_job_shows_its_cause_until_it_has_worked_again(admin, monkeypatch):
+    monkeypatch.setitem(schedule.NIGHTLY, "fragile", fragile)
+
     def run():
-        queue.enqueue(schedule.call, f"{__name__}.fragile", name="fragile", turn="nightly")
+        queue.enqueue(schedule.run_nightly, "fragile", name="fragile", lock="nightly")
         queue.run_next()
         return admin.get("/school/").text
 

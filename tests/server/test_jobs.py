@@ -5,16 +5,16 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from django.db import connections
+from django.db import connection, connections
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from server.fitting import refitting
-from server.infra.jobs import queue
-from server.infra.jobs.models import Job
-from server.infra.jobs.nights import night_of
-from server.infra.locks import turn
+from server.infra.jobs.models import Job, night_of
+from server.infra.locks import lock
+from server.insights.reports.models import ReportCard
 from server.releases.models import live_release
-from server.run.worker import nightly, schedule
+from server.run.worker import loop, schedule
 from tests import builders
 
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
@@ -34,7 +34,7 @@ def chores(monkeypatch, settings):
     settings.TIME_ZONE = "UTC"
 
     def choose(*names):
-        monkeypatch.setattr(nightly, "NIGHTLY", {name: f"{__name__}.{name}" for name in names})
+        monkeypatch.setattr(schedule, "NIGHTLY", {name: globals()[name] for name in names})
 
     choose()
     return choose
@@ -47,10 +47,8 @@ def work_at(monkeypatch, cinq):
     def work(**later):
         now, before = NOON + timedelta(**later), Job.objects.count()
         monkeypatch.setattr(timezone, "now", lambda: now)
-        schedule.queue_due(now)
-        schedule.queue_due(now)  # a second worker
-        while queue.run_next():
-            pass
+        loop.run_until_idle()
+        loop.run_until_idle()  # a second worker
         return [job["state"] for job in reversed(cinq("jobs"))][before:]
 
     return work
@@ -67,7 +65,7 @@ def held_elsewhere(name):
     with ThreadPoolExecutor(1) as elsewhere:
         holding = ExitStack()
         holding.callback(connections.close_all)
-        elsewhere.submit(holding.enter_context, turn(name)).result()
+        elsewhere.submit(holding.enter_context, lock(name)).result()
         try:
             yield lambda: elsewhere.submit(holding.close).result()
         finally:
@@ -148,7 +146,7 @@ def test_nightly_work_runs_once_a_night_and_once_to_catch_up(chores, work_at):
 
 def test_a_worker_leaves_the_schedule_to_one_that_is_already_reading_it(chores, work_at):
     chores("chore")
-    with held_elsewhere("schedule"):
+    with held_elsewhere("queue_due"):
         assert work_at() == []
 
 
@@ -177,3 +175,12 @@ def test_the_night_is_the_schools_own(settings):
         date(2030, 3, 4),
         date(2030, 3, 5),
     ]
+
+
+def test_an_idle_worker_writes_nothing_and_lists_no_jobs(cinq, sums, phone, answer):
+    phone.sync(answer())
+    loop.run_until_idle()
+    with CaptureQueriesContext(connection) as queries:
+        loop.run_until_idle()
+    assert ({query["sql"].split()[0] for query in queries}, ReportCard.objects.count()) == ({"SELECT"}, 1)
+    assert cinq("jobs") == []

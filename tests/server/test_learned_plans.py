@@ -16,11 +16,12 @@ from mobile_app.device.sync import sync
 from mobile_app.device.timekeeping import uptime
 from notions.advice.planning.plan import FRESH_FOR, chapter_goal, no_goal
 from notions.learner.records import new_id, to_plain
-from server.insights.planning import delivery, policies, renewal
+from server.infra.jobs import queue, training
+from server.insights.planning import delivery, policies
 from server.insights.planning.evaluation import Race, Travelled
 from server.insights.planning.goals import plan_for
 from server.insights.planning.models import PlanOrder, Policy
-from server.insights.planning.renewal import keep_planning
+from server.insights.planning.renewal import renew_plans
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
@@ -45,16 +46,15 @@ def sums(sums, cinq, folder):
 
 
 @pytest.fixture
-def work(monkeypatch):
-    """Call it to train what waits, briefly, and in this process, since no other can see the test's database."""
+def work(monkeypatch, train_next):
+    """Call it to train what waits, briefly."""
     pytest.importorskip("torch", reason="the extra deep is not installed")
     from irt.deep.paths import policy as path_policy
-    from server.insights.planning import simulation, training
+    from server.insights.planning import simulation
 
     monkeypatch.setattr(path_policy, "STEPS", 1)
     monkeypatch.setattr(simulation, "LEARNERS", 2)
-    monkeypatch.setattr(policies, "_in_a_process", lambda pk: training.train(pk) or "It left no result.")
-    return policies.train_next
+    return train_next
 
 
 @cache
@@ -102,7 +102,7 @@ def sent(phone):
 @pytest.fixture
 def planned(switched_on, phone):
     phone.sync(goal())
-    keep_planning()
+    renew_plans.call()
     assert sent(phone) == [LATEST_FIRST]
 
 
@@ -126,7 +126,7 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
     sync(study.profile)
     own = study.plan()
     assert not own.learned
-    keep_planning()
+    renew_plans.call()
     sync(study.profile)
     assert (study.plan().learned, [each.id for each in study.plan().chapters]) == (True, LATEST_FIRST)
     assert "1 student has one" in admin.get(PAGE).text
@@ -141,7 +141,7 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
     study.aim_at_chapter("times")
     assert not study.plan().learned
     sync(study.profile)
-    keep_planning()
+    renew_plans.call()
     sync(study.profile)
     assert (study.plan().learned, study.learned_plan.chapters) == (True, ("adding", "times"))
 
@@ -171,7 +171,7 @@ def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, a
     assert all(words in page for words in ("(simulated)", "Markov", 'value="on"', "Learned plans are off"))
     assert "Graph planner" in admin.get(f"{PAGE}?csv=simulated").getvalue().decode()
     phone.sync(goal())
-    assert (keep_planning(), sent(phone)) == (False, [])
+    assert (renew_plans.call(), sent(phone)) == (False, [])
 
 
 def test_the_simulation_gives_both_planners_the_same_learners_and_luck(sums, work):
@@ -199,16 +199,16 @@ def test_only_students_whose_log_changed_or_whose_plan_is_old_are_planned_again(
     cinq("add-user", "ben", "--class", "7A")
     (ben := phone_of("ben")).sync(answer(), goal("adding"))
     first = phone.sync()["plans"]
-    keep_planning()
+    renew_plans.call()
     assert (phone.sync()["plans"], sent(ben)) == (first, [["counting", "adding"]])
     phone.sync(answer())
-    keep_planning()
+    renew_plans.call()
     assert delivery.learned_plan(phone.user.pk, "sums").answers == 1
     PlanOrder.objects.update(made=time.time() - FRESH_FOR * 0.6)
-    keep_planning()
+    renew_plans.call()
     assert PlanOrder.objects.filter(made__gt=first[0]["made"]).count() == 2
     phone.sync(to_plain(no_goal(new_id(), "sums", time.time())))
-    keep_planning()
+    renew_plans.call()
     assert (sent(phone), len(sent(ben))) == ([], 1)
 
 
@@ -222,7 +222,7 @@ def test_each_student_is_planned_from_their_own_history(cinq, switched_on, phone
     cinq("add-user", "ben", "--class", "7A")
     phone.sync(goal())
     (ben := phone_of("ben")).sync(answer(), goal())
-    keep_planning()
+    renew_plans.call()
     assert (sent(phone), sent(ben)) == ([[]], [["times"]])
 
 
@@ -230,8 +230,8 @@ def test_a_round_that_runs_out_of_time_is_carried_on(cinq, switched_on, phone, p
     cinq("add-user", "ben", "--class", "7A")
     for each in phone, phone_of("ben"):
         each.sync(goal())
-    monkeypatch.setattr(renewal, "_SECONDS", -1)
-    assert [(keep_planning(), PlanOrder.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
+    monkeypatch.setattr("server.insights.renewal.SECONDS", -1)
+    assert [(renew_plans.call(), PlanOrder.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 
 def test_a_new_release_withdraws_plans_until_they_are_made_for_it(cinq, planned, admin, sums, phone, folder, edit):
@@ -239,7 +239,7 @@ def test_a_new_release_withdraws_plans_until_they_are_made_for_it(cinq, planned,
     cinq("import", folder, "--course", "sums")
     cinq("publish", "sums")
     assert sent(phone) == []
-    keep_planning()
+    renew_plans.call()
     (plan,) = phone.sync()["plans"]
     assert (plan["release"], "doubling" in plan["chapters"]) == (live_release(sums).digest, False)
     assert "have changed since this was measured" in admin.get(PAGE).text
@@ -253,7 +253,7 @@ def test_a_browser_follows_the_same_order(planned, phone, sums):
 def test_training_again_switches_off(planned, admin, phone, quick_work):
     admin.post(PAGE, {"action": "train"})
     quick_work()
-    assert (keep_planning(), sent(phone), Policy.objects.get().on) == (False, [], False)
+    assert (renew_plans.call(), sent(phone), Policy.objects.get().on) == (False, [], False)
 
 
 def test_an_erasure_deletes_the_weights_and_withdraws_plans_until_they_are_learnt_again(
@@ -261,16 +261,16 @@ def test_an_erasure_deletes_the_weights_and_withdraws_plans_until_they_are_learn
 ):
     cinq("add-user", "ben", "--class", "7A")
     (ben := phone_of("ben")).sync(answer(), goal())
-    keep_planning()
+    renew_plans.call()
     erase(ben.user)
-    assert (Policy.objects.get().weights, keep_planning(), sent(phone), PlanOrder.objects.count()) == (
+    assert (Policy.objects.get().weights, renew_plans.call(), sent(phone), PlanOrder.objects.count()) == (
         None,
         False,
         [],
         1,
     )
     quick_work()
-    keep_planning()
+    renew_plans.call()
     assert (Policy.objects.get().evaluation["students"], sent(phone)) == (0, [LATEST_FIRST])
 
 
@@ -285,14 +285,14 @@ def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(admin, 
 def test_a_plan_is_exported_and_expires_with_its_records(cinq, planned):
     assert cinq("export-student", "ada")["learned_plans"][0]["plan"]["chapters"] == LATEST_FIRST
     expire_all(time.time() + 60)
-    keep_planning()
+    renew_plans.call()
     assert "squares" not in json.dumps(list(PlanOrder.objects.values()))
 
 
 def test_weights_that_cannot_be_loaded_give_way_to_the_graph_planner(planned, admin, phone):
     Policy.objects.update(weights=b"damaged")
     phone.sync(goal("times"))
-    assert (keep_planning(), sent(phone)) == (False, [])
+    assert (renew_plans.call(), sent(phone)) == (False, [])
     assert "could not be loaded" in admin.get(PAGE).text
 
 
@@ -307,10 +307,12 @@ def test_a_course_with_no_links_is_told_that_there_is_no_order_to_learn(cinq, ad
 
 
 def test_a_training_whose_process_dies_says_so(admin, sums, monkeypatch):
-    Policy.objects.create(course=sums, state="running")  # as a worker that was killed leaves it
     monkeypatch.setattr(deep, "INSTALLED", True)
-    monkeypatch.setattr(policies, "module_command", lambda *_: [sys.executable, "-c", "import os; os._exit(9)"])
-    assert policies.train_next()
+    policies.ask(sums)
+    Policy.objects.get().job.task.claim("a worker that was killed")
+    assert "Training</strong>" in admin.get(f"{PAGE}progress/").text
+    monkeypatch.setattr(training, "module_command", lambda *_: [sys.executable, "-c", "import os; os._exit(9)"])
+    assert queue.run_next("training")
     page = admin.get(PAGE).text
     assert ("ended with code 9" in page, 'value="on"' in page, 'value="train"' in page) == (True, False, True)
 

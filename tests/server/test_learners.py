@@ -12,7 +12,7 @@ from server.accounts.models import User
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
 from server.insights.reports.models import ReportCard
-from server.insights.reports.renewal import keep_fresh
+from server.insights.reports.renewal import renew_cards
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.export import export
 from server.lifecycle.privacy.retention import expire_all
@@ -95,7 +95,7 @@ def test_a_new_grade_is_replayed_afresh(cinq, sums, phone, work):
 @pytest.mark.parametrize("remove", [erase, lambda _: expire_all(time.time() + 1)], ids=["erasure", "expiry"])
 def test_what_is_stored_is_exported_and_goes_with_the_records_even_if_it_was_being_worked_out(phone, work, remove):
     work(range(12))
-    keep_fresh()
+    renew_cards.call()
     student, number = phone.user.pk, log.last_number(phone.user.pk)
     assert [(each["notion"], each["questions"]) for each in export(phone.user)["mastery"]] == [("sums", 5)]
     assert (Snapshot.objects.count(), ReportCard.objects.count()) == (1, 1)

@@ -10,8 +10,8 @@ import pytest
 
 from irt import deep
 from server.accounts.models import Origin, User
-from server.fitting import evaluating, judging, ranking
-from server.infra.jobs.models import Job
+from server.fitting import judging, ranking
+from server.infra.jobs import queue, training
 from server.lifecycle.privacy.erasure import erase
 from server.releases import deep_models
 from server.releases.models import Entrant, live_release
@@ -45,12 +45,9 @@ def write_alternating(path, students):
 
 
 @pytest.fixture
-def work(monkeypatch):
-    """Call it to try what waits, in this process, since no other can see the test's database."""
-    monkeypatch.setattr(ranking, "_in_a_process", lambda pk: judging.judge(pk) or "It left no result.")
-
+def work(train_next):
     def run():
-        while ranking.try_next():
+        while train_next():
             pass
 
     return run
@@ -73,7 +70,6 @@ def trainings(monkeypatch):
     monkeypatch.setitem(MODELS, "deep-irt", DeepModel(fail, Alternation))
     monkeypatch.setitem(MODELS, "forgetting", DeepModel(lambda _, rows, *__: seen.append(rows) or WEIGHTS, Alternation))
     monkeypatch.setitem(MODELS, "neural-cd", DeepModel(lambda *_: b"wrong", Contrary))
-    monkeypatch.setattr(ranking, "installed", lambda: ["phone", *deep.NAMES])
     return seen
 
 
@@ -99,32 +95,43 @@ def kept():
     return Entrant.objects.exclude(weights=None).count()
 
 
-def test_every_model_that_can_be_evaluated_is_ranked(monkeypatch):
-    monkeypatch.setattr(deep, "INSTALLED", True)
-    assert sorted(ranking.installed()) == sorted(evaluating.MODELS)
+@pytest.mark.parametrize(
+    ("installed", "students", "models"),
+    [(True, 140, {"phone", "deep-irt", "forgetting", "neural-cd"}), (True, 60, set()), (False, 140, set())],
+    ids=["deep models", "too few held-out students to choose one", "no deep models"],
+)
+def test_a_refit_trains_only_models_that_it_could_choose(
+    cinq, sums, tmp_path, monkeypatch, installed, students, models
+):
+    monkeypatch.setattr(ranking, "FEWEST_TO_RANK", 1)
+    monkeypatch.setattr(deep, "INSTALLED", installed)
+    cinq("import-answers", write_alternating(tmp_path / "a.csv", students), "--course", "sums")
+    cinq("refit", "sums")
+    assert set(Entrant.objects.values_list("model", flat=True)) == models
 
 
-def test_a_refit_ends_and_is_pushed_before_any_model_is_tried(cinq, sums, admin, tmp_path, monkeypatch, work):
-    monkeypatch.setattr(ranking, "FEWEST_TO_RANK", 720)
-    monkeypatch.setattr(deep, "INSTALLED", False)
-    monkeypatch.setattr("irt.fitting.evaluation.baselines.PAPER_MOST_ITEMS", 5)
-    cinq("import-answers", write_answers(tmp_path / "a.csv", 60), "--course", "sums")
-    report = cinq("refit", "sums")
-    address = f"{COURSE}refit/?refit={sums.candidates.get().pk}"
-    assert (admin.post(address).status_code, Job.objects.unfinished().count()) == (302, 0)
-    assert all(words in admin.get(address).text for words in ("every 3s", "No worker", "make install-deep"))
+def test_a_refit_ends_and_is_pushed_before_any_model_is_tried(cinq, sums, admin, refitted, tmp_path, work):
+    assert admin.post(refitted).status_code == 302
+    assert [(job["name"], job["state"]) for job in cinq("jobs")] == [("refit sums", "done")]
+    assert all(words in admin.get(refitted).text for words in ("every 3s", "No worker"))
+    (job := Entrant.objects.get(model="phone").job).task.claim("a worker that was killed")
+    job.note_step("Training")
+    assert "<strong>phone</strong>: running · Training" in admin.get(refitted).text
     cinq("import-answers", write_answers(tmp_path / "later.csv", 30), "--course", "sums")
     work()
-    rows = {row[0].split()[0]: row for row in table(admin, address, "ranking")}
-    assert rows.keys() == {"phone", "question-mean", "3pl", "pbbow", "dina"}
-    scores = report["scores"]
-    assert float(rows["question-mean"][1]) == pytest.approx(scores["baseline"]["log_loss"], abs=1e-5)
+    rows = {row[0].split()[0]: row for row in table(admin, refitted, "ranking")}
+    scores = sums.candidates.get().report["scores"]
     assert float(rows["phone"][1]) == pytest.approx(scores["layers"][scores["kept"]]["log_loss"], abs=1e-4)
     for order, column in ("score", 1), ("size", 4), ("time", 5):
-        values = [float(row[column]) for row in table(admin, f"{address}&by={order}", "ranking")]
+        values = [float(row[column]) for row in table(admin, f"{refitted}&by={order}", "ranking")]
         assert values == sorted(values)
-    page = admin.get(address).text
-    assert ("every 3s" in page, "pbbow-paper takes at most 5 items" in page) == (False, True)
+    assert "every 3s" not in admin.get(refitted).text
+
+
+def test_a_worker_without_the_deep_models_leaves_them_out_and_says_why(admin, refitted, work, monkeypatch):
+    monkeypatch.setattr(deep, "INSTALLED", False)
+    work()
+    assert "left out · <bdi>forgetting needs PyTorch" in admin.get(refitted).text
 
 
 def test_only_a_better_deep_model_is_used_once_its_refit_is_live_and_a_failure_spoils_no_other(
@@ -169,13 +176,14 @@ def test_an_erasure_deletes_the_weights_and_they_are_learnt_again_without_the_st
     assert deep_models.chosen(sums)
 
 
-def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(sums, refitted, monkeypatch):
+def test_weights_that_were_being_learnt_during_an_erasure_are_not_stored(sums, refitted, monkeypatch, train_next):
     from irt.deep.models import MODELS, DeepModel
 
     student = User.objects.filter(origin=Origin.IMPORTED).first()
     monkeypatch.setitem(MODELS, "forgetting", DeepModel(lambda *_: erase(student) or WEIGHTS, Alternation))
-    (entrant := Entrant.objects.filter(model="forgetting")).update(state="running")
-    judging.judge(entrant.get().pk)
+    entrant = Entrant.objects.filter(model="forgetting")
+    while User.objects.filter(pk=student.pk).exists():
+        assert train_next()
     assert (entrant.get().state, kept()) == ("waiting", 0)
 
 
@@ -193,10 +201,11 @@ def test_weights_that_cannot_be_loaded_give_way_to_the_phones_tracer(sums, in_us
 def test_a_process_that_dies_or_overruns_fails_its_model_alone(cinq, sums, tmp_path, monkeypatch, code, minutes, note):
     cinq("import-answers", write_answers(tmp_path / "a.csv", 60), "--course", "sums")
     cinq("refit", "sums")
+    monkeypatch.setattr(deep, "INSTALLED", True)
     ranking.ask(sums.candidates.get())
-    monkeypatch.setattr(ranking, "module_command", lambda *_: [sys.executable, "-c", code])
-    monkeypatch.setattr(ranking, "MOST_MINUTES", minutes)
-    assert ranking.try_next()
+    monkeypatch.setattr(training, "module_command", lambda *_: [sys.executable, "-c", code])
+    monkeypatch.setattr(training, "MOST_MINUTES", minutes)
+    assert queue.run_next("training")
     first, *rest = Entrant.objects.order_by("pk")
     assert (first.state, note in first.note, {each.state for each in rest}) == ("failed", True, {"waiting"})
 
@@ -229,6 +238,12 @@ def run(school, script, *arguments):
     return done.stdout
 
 
+def queue_one_model(name):
+    Entrant.objects.create(candidate_id=1, model=name)
+    ranking._queue(Entrant.objects.all())
+    Entrant.objects.get().job.task.claim("a worker that was killed")
+
+
 def test_a_worker_trains_a_real_deep_model_and_pages_work_without_importing_torch(founded_school, tmp_path):
     pytest.importorskip("torch", reason="the extra deep is not installed")
     shutil.copytree(founded_school.home.parent, tmp_path / "school")
@@ -236,10 +251,7 @@ def test_a_worker_trains_a_real_deep_model_and_pages_work_without_importing_torc
     answers = str(write_alternating(tmp_path / "a.csv", 140))
     commands = [["import-answers", answers, "--course", "sums"], ["refit", "sums"], ["publish", "sums", "--models"]]
     run(school, f"from server.run.cli import main\nfor each in {commands}: main(each, standalone_mode=False)")
-    school.query(
-        "INSERT INTO releases_entrant (candidate_id, model, state, note, digest) VALUES (1, ?, 'running', '', '')",
-        "forgetting",  # as a worker that was killed leaves it
-    )
+    school.do(queue_one_model, "forgetting")
     ((student,),) = school.query("SELECT min(student_id) FROM traces_record")
     school.query(
         "UPDATE accounts_user SET role = iif(username = 'ada', 'admin', 'tutor') WHERE username IN ('ada', 'ben')"

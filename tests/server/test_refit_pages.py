@@ -58,7 +58,7 @@ def test_with_no_worker_a_refit_waits_once_and_the_page_says_how_to_start_one(ad
     assert all(words in page for words in ("No worker is running", "cinq worker", "<progress"))
     job = Job.objects.get(name="refit sums")
     job.task.claim("test")
-    queue.note_step(job.task_id, "Training PB-BoW")
+    job.note_step("Training PB-BoW")
     assert "was stopped before it finished" in admin.get(COURSE).text
 
 

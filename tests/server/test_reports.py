@@ -15,7 +15,7 @@ from notions.learner.records import new_id
 from server.accounts.models import Origin, User
 from server.insights.reports import timeline
 from server.insights.reports.models import ReportCard
-from server.insights.reports.renewal import keep_fresh
+from server.insights.reports.renewal import renew_cards
 from server.traces.learners import live
 from server.web.shared.downloads import csv_response
 
@@ -70,7 +70,7 @@ def test_the_first_page_names_who_is_low_on_enough_evidence_in_the_tutors_own_cl
     pupil("explorer", squares=WRONG)
     pupil("shaky", counting=RIGHT[:3], times=WRONG)
     pupil("weak", adding=WRONG, times=WRONG)
-    keep_fresh()
+    renew_cards.call()
     rows = tutor.table("/")
     assert [(row["Student"], row["Low notions"]) for row in rows] == [("weak", "2"), ("shaky", "1")]
     assert rows[1]["Lowest"].startswith("products (")
@@ -82,7 +82,7 @@ def test_an_old_figure_is_never_shown_and_the_page_catches_up_with_no_worker(
     cinq, sums, folder, edit, tutor, pupil, answer, monkeypatch, change
 ):
     phone = pupil("ben", adding=WRONG)
-    keep_fresh()
+    renew_cards.call()
     assert "up to date" not in tutor.page()
     if change == "an answer":
         phone.sync(answer("adding-9", time=time.time()))
@@ -116,7 +116,7 @@ def test_units_and_areas_average_the_notions_begun(cinq, folder, tutor, pupil):
     cinq("publish", "sums")
     pupil("ben", counting=RIGHT, adding=WRONG, times=RIGHT)
     pupil("cy", adding=WRONG)
-    keep_fresh()
+    renew_cards.call()
     (ada, notions, few), (_, units, few_units), (_, areas, _) = (
         tutor.table(by=by) for by in ("notion", "unit", "area")
     )
@@ -134,7 +134,7 @@ def test_the_most_missed_go_by_first_answers_and_name_the_commonest_wrong_one(tu
     for name, picks in {"ben": ["worst", "wrong"], "cy": ["worse", "right"], "di": ["skip"], "ed": ["right"]}.items():
         pupil(name, adding=picks)
     pupil("flo", adding=["worse"]).sync(answer(time=time.time()), answer("adding-5", "wrong", time=1.7e9))
-    keep_fresh()
+    renew_cards.call()
     columns = "Question", "Missed", "Answered", "Skipped", "Right answer", "Commonest wrong answer", "Gave it"
     assert [[row[name] for name in columns] for row in tutor.table("missed/", days=7)] == [
         ["adding-0", "4", "5", "1", "right", "worse", "2"],
@@ -181,7 +181,7 @@ def test_a_live_releases_images_are_served_to_its_class(cinq, folder, edit, tuto
 def test_a_name_stays_text_and_a_simulated_student_is_called_so(tutor, pupil):
     ben = pupil("ben", adding=WRONG).user.pk
     User.objects.filter(pk=ben).update(name="=<b>Ben</b>", origin=Origin.SIMULATED)
-    keep_fresh()
+    renew_cards.call()
     for path in "/", "", "missed/", "student/", "student/sitting/":
         page = tutor.page(path, student=ben, sitting="first")
         assert ("&lt;b&gt;Ben" in page, "<b>Ben" in page, "simulated" in page) == (True, False, True)
@@ -196,7 +196,7 @@ def test_a_download_guards_text_and_leaves_numbers():
 
 def test_queries_do_not_grow_with_the_class(sums, tutor, pupil):
     def counts():
-        keep_fresh()
+        renew_cards.call()
         with CaptureQueriesContext(connection) as queries:
             return [(tutor.page(path, student=ben), len(queries))[1] for path in ("/", "", "missed/", "student/")]
 
@@ -221,12 +221,12 @@ def test_an_empty_page_says_what_to_do_first(sums, tutor):
 def test_a_damaged_release_does_not_stop_the_worker(sums, pupil):
     pupil("ben", adding=WRONG)
     sums.releases.update(digest="0" * 64)  # of a file that is not there
-    assert (keep_fresh(), ReportCard.objects.count()) == (False, 0)
+    assert (renew_cards.call(), ReportCard.objects.count()) == (False, 0)
 
 
 def test_an_archived_class_shows_its_tutor_nothing_of_what_its_students_do_next(tutor, pupil):
     student = pupil("mover", adding=WRONG).user
-    keep_fresh()
+    renew_cards.call()
     pages = [("", {}), ("", {"csv": 1}), ("student/", {"student": student.pk})]
     assert all("mover" in tutor.page(path, **query) for path, query in pages)
     tutor.post(f"{tutor.root}settings/", {"do": "archive"})
@@ -237,7 +237,7 @@ def test_a_later_grades_notion_leads_no_page(tutor, pupil):
     explorer = pupil("explorer", adding=RIGHT, squares=WRONG[:6])
     pupil("middling", adding=[*WRONG[:4], *RIGHT[:4]])
     pupil("visitor", squares=WRONG[:1])
-    keep_fresh()
+    renew_cards.call()
     own = tutor.table("student/", student=explorer.user.pk, csv="notions")
     assert [row["Notion"] for row in own] == ["sums", "powers"]
     assert [row["Student"] for row in tutor.table(order="lowest")][:2] == ["middling", "explorer"]

@@ -14,7 +14,7 @@ from notions.learner.state import Learner
 from server.accounts.models import User
 from server.insights.reports import timeline
 from server.insights.reports.models import Timeline
-from server.insights.reports.renewal import keep_fresh
+from server.insights.reports.renewal import renew_cards
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.retention import expire_all
 from server.traces.learners import live
@@ -48,7 +48,7 @@ def unhurried(monkeypatch):
 def worked(phone, answer, settings):
     settings.RETENTION_DAYS = 100_000
     phone.sync(*(answer(id, pick, time=MONDAY + day * DAY + n, position=n) for n, (day, id, pick) in enumerate(WORK)))
-    keep_fresh()
+    renew_cards.call()
     return phone
 
 
@@ -116,7 +116,7 @@ def test_short_steps_and_late_arrivals_end_where_one_replay_would(sums, tutor, w
     counts = [steps_taken()]
     for day in (9, 2):  # after the rest, then among them
         worked.sync(answer(f"adding-{day + 2}", time=MONDAY + day * DAY))
-        keep_fresh()
+        renew_cards.call()
         counts.append(steps_taken())
     assert counts == [5, 1, 7]
     assert "Without more practice" in tutor.page("student/", student=worked.user.pk)
@@ -144,7 +144,7 @@ def test_undated_answers_are_mapped_and_have_no_recall(cinq, tutor, tmp_path):
     cinq("import-answers", file, "--course", "sums")
     student = User.objects.get(records__isnull=False, records__number=1)
     student.classes.set(User.objects.get(username="tom").classes.all())
-    keep_fresh()
+    renew_cards.call()
     page = tutor.page("student/", student=student.pk, by="week")
     assert (">No date<" in page, "No dated practice yet" in page) == (True, True)
 

@@ -5,12 +5,11 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 from django.test import RequestFactory
-from django.utils.module_loading import import_string
 
 from server.accounts import signing_in
 from server.accounts.models import Failure
 from server.accounts.throttling import Allowance, Guess, Throttled, address_of
-from server.run.worker.nightly import NIGHTLY
+from server.run.worker.schedule import NIGHTLY
 
 
 @pytest.fixture
@@ -93,7 +92,7 @@ def test_failures_name_nobody_and_are_pruned_each_night_once_expired(db, in_app)
     in_app("early", "guess")
     let_pass(11)
     in_app("plum-tree", "guess")
-    assert signing_in.prune in map(import_string, NIGHTLY.values())
+    assert signing_in.prune in NIGHTLY.values()
     signing_in.prune()
     assert Failure.objects.count() == 2
     assert not any(words in str(list(Failure.objects.values())) for words in ("plum", "127.0.0.1"))

@@ -22,12 +22,11 @@ from notions.plain import to_json
 from server.accounts.models import User
 from server.assignments.setting import Terms, set_assignment
 from server.classes.models import SchoolClass
-from server.fitting import judging
+from server.fitting import ranking
 from server.fitting.evidence import load_evidence
-from server.insights.warning import renewal
 from server.insights.warning.models import Forecast, TrackRecord
 from server.insights.warning.outlook import Outcome, outcomes_in, outlook_in
-from server.insights.warning.renewal import keep_watch
+from server.insights.warning.renewal import renew_forecasts
 from server.insights.warning.track_record import tally
 from server.lifecycle.privacy.erasure import erase
 from server.releases import deep_models
@@ -92,7 +91,7 @@ def warned(tutor):
 
 
 def stored(phone):
-    keep_watch()
+    renew_forecasts.call()
     return Forecast.objects.get(student=phone.user)
 
 
@@ -110,9 +109,9 @@ def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enou
         enrol(name, picks)
     enrol("stranger", WRONG, "7B")
     assign(Kind.TEST, "<b>Friday</b>", "times")
-    keep_watch(User.objects.get(username="tom"))
+    renew_forecasts.call(User.objects.get(username="tom"))
     assert (list(warned(tutor)), Forecast.objects.count()) == (["weak", "shaky"], 4)
-    keep_watch()
+    renew_forecasts.call()
     page = tutor.get("/").text
     assert re.findall('aria-label="Warning for (\\w+)"', page) == ["weak", "shaky"]
     assert all(words in page for words in ("&lt;b&gt;Friday", "Too few results yet", "Too early to say for 2 students"))
@@ -134,7 +133,7 @@ def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(enrol, as
 def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign):
     enrol("ben", ["right", *WRONG[1:]])
     assign(Kind.CHAPTERS, "Homework", "doubling")
-    keep_watch()
+    renew_forecasts.call()
     link, words = re.search(r'href="([^"]+)#reason-1">([^<]+)', tutor.get("/").text).groups()
     assert re.fullmatch(r"Low in “sums” \(\d+%\): 1 right of 6", words)
     evidence = tutor.get(html.unescape(link)).text.partition('id="reason-1"')[2].partition('id="reason-2"')[0]
@@ -146,7 +145,7 @@ def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign)
 @pytest.mark.parametrize("change", ["an answer", "new work", "a grade", "a day"])
 def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, change):
     ben, now = enrol("ben", WRONG), time.time()
-    keep_watch()
+    renew_forecasts.call()
     assert "Warning for ben" in tutor.get("/").text
     {
         "an answer": lambda: ben.sync(*quiz("times", WRONG, HOUR)),
@@ -156,15 +155,15 @@ def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, 
     }[change]()
     page = tutor.get("/").text
     assert ("Warning for ben" in page, "Still being worked out for 1 student." in page) == (False, True)
-    keep_watch()
+    renew_forecasts.call()
     assert "Warning for ben" in tutor.get("/").text
 
 
 def test_a_round_that_runs_out_of_time_is_carried_on(enrol, monkeypatch):
     for name in "ben", "cat":
         enrol(name, WRONG)
-    monkeypatch.setattr(renewal, "_SECONDS", -1)
-    assert [(keep_watch(), Forecast.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
+    monkeypatch.setattr("server.insights.renewal.SECONDS", -1)
+    assert [(renew_forecasts.call(), Forecast.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 
 def test_failing_goes_by_level_so_one_score_passes_on_hard_questions_and_fails_on_easy_ones(enrol, quiz, assign):
@@ -217,14 +216,14 @@ def test_a_chosen_deep_model_warns_and_is_judged_only_on_what_it_said_beforehand
 ):
     ben = enrol("ben", RIGHT)
     assign(Kind.CHAPTERS, "Homework", "times", "doubling")
-    keep_watch()
+    renew_forecasts.call()
     assert not warned(tutor)
     bank = live_release(sums).open().outline.bank
     gloomy = QuestionMean(bank, load_evidence("sums", live_release(sums).open().outline).answers)
     gloomy.logits = np.full(len(bank), np.log(0.4 / 0.6))  # a level of 20%, among four choices
     monkeypatch.setattr(deep_models, "choice", lambda _: Entrant(model="gloomy", digest="weights"))
     monkeypatch.setattr(deep_models, "chosen", lambda _: gloomy)
-    keep_watch()
+    renew_forecasts.call()
     assert warned(tutor)["ben"]["Expected level (%)"] == "20"
     assert "“gloomy”" in tutor.get(f"{tutor.list}student/", {"student": ben.user.pk}).text
 
@@ -236,7 +235,9 @@ def test_a_chosen_deep_model_warns_and_is_judged_only_on_what_it_said_beforehand
     assert expected["chapter doubling"] > 0.5
 
 
-def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(cinq, sums, tutor, enrol, assign, tmp_path):
+def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(
+    cinq, sums, tutor, enrol, assign, tmp_path, train_next, monkeypatch
+):
     """In the past answers a right one is always followed by a wrong one, which the phone's tracer cannot learn."""
     pytest.importorskip("torch", reason="the extra deep is not installed")
     cinq("import-answers", write_alternating(tmp_path / "a.csv", 140), "--course", "sums")
@@ -247,7 +248,9 @@ def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(cinq,
     just_wrong = enrol("just_wrong", ["right", "wrong"] * 3)
     assign(Kind.CHAPTERS, "Homework", "adding")
     assert stored(just_wrong).model == ""
-    judging.judge(Entrant.objects.create(candidate=sums.candidates.get(), model="forgetting", state="running").pk)
+    monkeypatch.setattr(ranking, "installed", lambda: ["forgetting"])
+    ranking.ask(sums.candidates.get())
+    train_next()
     assert (stored(just_right).lowest < 0.1, stored(just_wrong).lowest > 0.9) == (True, True)
     assert list(warned(tutor)) == ["just_right"]
     assert "“forgetting”" in tutor.get(f"{tutor.list}student/", {"student": just_right.user.pk}).text
@@ -273,7 +276,7 @@ def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor,
     counted = tally(results((20, 0.2, 0.9, 0.9), (20, 0.7, 0.3, 0.1)))
     assert (counted.warns(0.9, 0.25), counted.warns(0.1, 0.8), counted.in_use.right) == (True, False, 100)
     enrol("ben", WRONG)
-    keep_watch()
+    renew_forecasts.call()
     TrackRecord.objects.update(tally=to_json(counted))
     assert all(words in tutor.get("/").text for words in ("0%</span> right so far", "They go by the mean score"))
     counted = tally(results((20, 0.2, 0.9, 0.1), (20, 0.7, 0.3, 0.9)))
@@ -282,7 +285,7 @@ def test_warnings_go_by_the_mean_score_where_that_has_clearly_done_better(tutor,
 
 def test_the_page_tells_the_courses_track_record_with_a_flat_query_count(tutor, enrol, quiz):
     def queries():
-        keep_watch()
+        renew_forecasts.call()
         with CaptureQueriesContext(connection) as made:
             assert tutor.get("/").status_code == tutor.get(tutor.list).status_code == 200
         return len(made)
@@ -317,7 +320,7 @@ def test_no_student_page_sync_reply_or_release_carries_a_warning_but_the_export_
         return pages, reply, {digest: ben.part("sums", digest).getvalue() for digest in release.digests}
 
     before = all_they_get()
-    keep_watch()
+    renew_forecasts.call()
     cinq("publish", "sums")
     assert len(before[0]) > 5
     assert list(warned(tutor)) == ["ben"]
@@ -340,7 +343,7 @@ def test_a_forecast_goes_when_the_answers_behind_it_expire(cinq, enrol, monkeypa
 def test_no_forecast_is_stored_for_a_student_who_was_erased_meanwhile(enrol, monkeypatch):
     ben = enrol("ben", WRONG)
     monkeypatch.setattr("server.insights.warning.forecasting.reasons_for", lambda *_: (erase(ben.user), ())[1])
-    keep_watch()
+    renew_forecasts.call()
     assert (User.objects.filter(username="ben").exists(), Forecast.objects.exists()) == (False, False)
 
 

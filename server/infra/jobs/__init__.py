@@ -1,1 +1,1 @@
-"""The queue of work that runs beside the server."""
+"""Background work: django-tasks tasks on named queues. `server.run.worker` runs them."""

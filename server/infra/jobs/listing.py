@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django_tasks import TaskResultStatus
 
 from server.infra.jobs.models import Job
-from server.infra.jobs.queue import notice_abandoned
+from server.infra.jobs.queue import recover_abandoned
 
 _STATES = {
     TaskResultStatus.READY: "waiting",
@@ -21,16 +21,16 @@ class Listed:
     name: str
     scheduled: bool
     state: str
-    step: str  # the last that it began
-    outcome: str  # or why it failed
+    step: str  # the latest step that it began
+    outcome: str  # its result, or why it failed
     queued: str
     seconds: float | None  # from start to end
 
 
 def recent_jobs(count: int) -> list[Listed]:
     """Newest first."""
-    notice_abandoned()
-    return [listed(job) for job in Job.objects.select_related("task").order_by("-pk")[:count]]
+    recover_abandoned()
+    return [listed(job) for job in Job.objects.listed().select_related("task").order_by("-pk")[:count]]
 
 
 def listed(job: Job) -> Listed:

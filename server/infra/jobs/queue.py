@@ -1,7 +1,7 @@
 """Queueing jobs and running them.
 
-A job runs only while its process holds the job's turn. So whoever gets a turn and finds one of its jobs marked as
-running knows that the process died, without heartbeats or time limits.
+A job runs only while its process holds the job's lock. So a job that is marked as running while its lock is free has
+lost its process, which is detected without heartbeats or time limits.
 """
 
 import logging
@@ -12,12 +12,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import Error, transaction
-from django_tasks import TaskContext, TaskResultStatus, default_task_backend
+from django_tasks import DEFAULT_TASK_QUEUE_NAME, TaskContext, TaskResultStatus, default_task_backend
 from django_tasks.base import Task
-from django_tasks_db.models import DBTaskResult
 
-from server.infra.jobs.models import Job
-from server.infra.locks import turn, turn_if_free
+from server.infra import locks
+from server.infra.jobs.models import TRAINING, Job
+
+WORKER_LOCK = "worker"  # held at all times by one of the running workers
 
 _log = logging.getLogger("django.jobs")
 
@@ -28,65 +29,93 @@ class Interrupted(Exception):
 
 
 @transaction.atomic
-def enqueue(task: Task[..., Any], *arguments: object, name: str, turn: str, night: date | None = None) -> Job:
-    return Job.objects.create(task_id=task.enqueue(*arguments).id, name=name, turn=turn, night=night)
+def enqueue(task: Task[..., Any], *arguments: object, name: str, lock: str, night: date | None = None) -> Job:
+    return Job.objects.create(task_id=task.enqueue(*arguments).id, name=name, lock=lock, night=night)
 
 
-def note_step(task_id: UUID | str, step: str) -> None:
-    Job.objects.filter(task=UUID(str(task_id))).update(step=step)
+def job_of(context: TaskContext) -> Job:
+    return Job.objects.get(task=UUID(context.task_result.id))
 
 
-def run_next() -> bool:
-    """Runs the oldest job that can run now. False if there is none."""
-    for name in dict.fromkeys(Job.objects.unfinished().order_by("pk").values_list("turn", flat=True)):
-        with turn_if_free(name) as ours:
-            if ours:
-                _fail_abandoned(name)
-                if job := Job.objects.unfinished().filter(turn=name).order_by("pk").first():
+def run_next(queue: str = DEFAULT_TASK_QUEUE_NAME) -> bool:
+    """Runs the queue's oldest job whose lock is free. Returns whether there was one."""
+    jobs = Job.objects.unfinished().filter(task__queue_name=queue).order_by("pk")
+    for lock in dict.fromkeys(jobs.values_list("lock", flat=True)):
+        with locks.try_lock(lock) as acquired:
+            if acquired:
+                _recover(lock)
+                if job := jobs.filter(lock=lock).first():
                     _run(job)
                     return True
     return False
 
 
 @contextmanager
-def run_here(name: str, queue: Callable[[], Job], on_wait: Callable[[], None]) -> Iterator[Job]:
-    """Takes the turn `name` and queues a job that no worker can get at, for the caller to do."""
-    with turn(name, on_wait):
-        _fail_abandoned(name)
+def run_here(lock: str, create: Callable[[], Job], on_wait: Callable[[], None]) -> Iterator[Job]:
+    """For a command that does a job itself: waits for the lock, then creates the job already marked as running."""
+    with locks.lock(lock, on_wait):
+        _recover(lock)
         with transaction.atomic():
-            job = queue()
+            job = create()
             job.task.claim("command")
-        with _failure_recorded(job.task):
+        with _failure_recorded(job):
             yield job
 
 
-def notice_abandoned() -> None:
-    for name in set(Job.objects.filter(task__status=TaskResultStatus.RUNNING).values_list("turn", flat=True)):
-        with turn_if_free(name) as ours:
-            if ours:
-                _fail_abandoned(name)
+def recover_abandoned() -> None:
+    """Deals with every job whose process has died."""
+    for lock in set(Job.objects.filter(task__status=TaskResultStatus.RUNNING).values_list("lock", flat=True)):
+        with locks.try_lock(lock) as acquired:
+            if acquired:
+                _recover(lock)
 
 
-def _fail_abandoned(name: str) -> None:
-    for job in Job.objects.filter(turn=name, task__status=TaskResultStatus.RUNNING):
-        job.task.set_failed(Interrupted())
+def worker_is_running() -> bool:
+    """On any machine that shares the database."""
+    with locks.try_lock(WORKER_LOCK) as acquired:
+        return not acquired
+
+
+@contextmanager
+def failure_logged(message: str) -> Iterator[None]:
+    """Logs an exception and carries on. Database errors propagate, to the worker's loop, which reconnects."""
+    try:
+        yield
+    except Error:
+        raise
+    except Exception:
+        _log.exception(message)
 
 
 def _run(job: Job) -> None:
     job.task.claim("worker")
     try:
-        with _failure_recorded(job.task):
+        with _failure_recorded(job):
             queued = default_task_backend.get_result(str(job.task_id))
-            job.task.set_successful(queued.task.call(TaskContext(task_result=queued), *queued.args))
+            context = [TaskContext(task_result=queued)] if queued.task.takes_context else []
+            job.task.set_successful(queued.task.call(*context, *queued.args))
     except Exception:
         _log.exception("Job %s (%s) failed.", job.pk, job.name)
 
 
+def _recover(lock: str) -> None:
+    """The caller holds the lock. An abandoned training starts again, and any other job fails."""
+    for job in Job.objects.filter(lock=lock, task__status=TaskResultStatus.RUNNING):
+        if job.task.queue_name == TRAINING:
+            job.note_step("")
+            job.task.status = TaskResultStatus.READY
+            job.task.save(update_fields=["status"])
+        else:
+            job.task.set_failed(Interrupted())
+
+
 @contextmanager
-def _failure_recorded(task: DBTaskResult[..., Any]) -> Iterator[None]:
+def _failure_recorded(job: Job) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        with suppress(Error):  # with the database gone, the job is found abandoned later
-            task.set_failed(error if isinstance(error, Exception) else Interrupted())
+        # A training records its own failures, so here it was cut short, and is left for `_recover`.
+        if job.task.queue_name != TRAINING:
+            with suppress(Error):  # with the database gone, this job is left for `_recover` too
+                job.task.set_failed(error if isinstance(error, Exception) else Interrupted())
         raise

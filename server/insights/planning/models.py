@@ -5,17 +5,17 @@ from server.traces.models import Derived
 
 
 class Policy(models.Model):
-    """What orders a course's learned plans. Its weights are in the database, where no phone can ask for them."""
+    """The model that orders a course's learned plans. Its weights are in the database, out of phones' reach."""
 
     class State(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
+        WAITING = "waiting"  # for its job to end
         TRAINED = "trained"
         FAILED = "failed"
 
     course = models.OneToOneField(Course, models.CASCADE, related_name="policy")
+    job = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
-    note = models.CharField(max_length=500, default="")  # its step, or why it failed
+    note = models.CharField(max_length=500, default="")  # why it failed
     on = models.BooleanField(default=False)  # an admin's choice
     weights = models.BinaryField(null=True)
     digest = models.CharField(max_length=64, default="")  # of the weights; empty without them

@@ -1,27 +1,22 @@
-"""A course's policy, from the request to train it to the switch. Nothing here loads torch, so pages may call it.
+"""Training a course's policy, and switching it on and off. Nothing here loads torch, so pages may call it."""
 
-Its training waits in a queue of its own beside the worker's jobs, so that it holds up no refit, push or backup.
-"""
-
-import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django_tasks import TaskContext, task
+from threadpoolctl import threadpool_limits
 
 from irt import deep
 from notions.errors import Refused
 from server.courses.editing import Stale
 from server.courses.models import Course
-from server.infra.jobs.own_process import do_next, run_apart
-from server.infra.launching import module_command
+from server.infra.jobs import queue, training
+from server.infra.jobs.models import TRAINING
 from server.insights.planning.models import PlanOrder, Policy
 from server.releases.models import live_release
 
-MOST_MINUTES = 30
-UNFINISHED = (Policy.State.WAITING, Policy.State.RUNNING)
-
-_UNTRAINED = {"state": Policy.State.WAITING, "note": "", "weights": None, "digest": "", "evaluation": None}
+_UNTRAINED = {"weights": None, "digest": "", "evaluation": None}
 
 
 def policy_of(course: Course) -> Policy | None:
@@ -30,13 +25,13 @@ def policy_of(course: Course) -> Policy | None:
 
 @transaction.atomic
 def ask(course: Course) -> None:
-    """Switches learned plans off, since nobody has seen the next evaluation. A training that is under way will do."""
+    """Queues a training, unless one is under way. Plans are switched off until an admin has seen its evaluation."""
     if not deep.INSTALLED:
         raise Refused("Learned plans need the extra deep. Run `make install-deep` on the server.")
     if not live_release(course):
         raise Refused("Publish the course first: plans are learned for the chapters that students have.")
     Policy.objects.get_or_create(course=course)
-    Policy.objects.filter(course=course).exclude(state__in=UNFINISHED).update(**_UNTRAINED)
+    _queue(Policy.objects.filter(~Q(state=Policy.State.WAITING) | Q(job=None), course=course))
     switch_off(course)
 
 
@@ -54,25 +49,34 @@ def switch_off(course: Course) -> None:
 
 
 def unlearn(courses: Iterable[str]) -> None:
-    """For an erasure: weights that are kept or in the making go, and are trained again from what is left."""
-    Policy.objects.filter(course__slug__in=courses).exclude(state=Policy.State.FAILED).update(**_UNTRAINED)
-
-
-def train_next() -> bool:
-    unfinished = Policy.objects.filter(state__in=UNFINISHED)
-    return do_next(unfinished, "plan-training", lambda pk: fail(running(pk), _in_a_process(pk)))
-
-
-def running(pk: int) -> QuerySet[Policy]:
-    """Empty once an erasure has called it off, so that a late result is written nowhere."""
-    return Policy.objects.filter(pk=pk, state=Policy.State.RUNNING)
+    """After an erasure: deletes weights, stops trainings, and trains again on the remaining answers."""
+    _queue(Policy.objects.filter(course__slug__in=courses).exclude(state=Policy.State.FAILED))
 
 
 def fail(policies: QuerySet[Policy], why: str) -> None:
-    """The graph planner takes over."""
-    policies.update(**_UNTRAINED | {"state": Policy.State.FAILED, "note": why[:500], "on": False})
+    """Switches them off, so that the graph planner takes over."""
+    policies.update(state=Policy.State.FAILED, note=why, on=False, **_UNTRAINED)
 
 
-def _in_a_process(pk: int) -> str:
-    command = module_command("server.run.worker.training_process", pk, os.getpid())
-    return run_apart(command, lambda: running(pk).exists(), MOST_MINUTES)
+@task(queue_name=TRAINING, takes_context=True)
+def train_policy(context: TaskContext) -> None:
+    job = queue.job_of(context)
+    policy = Policy.objects.filter(job=job, state=Policy.State.WAITING)
+    try:
+        training.train(_train, policy, job, state=Policy.State.TRAINED)
+    except (Refused, training.TrainingFailed) as error:
+        fail(policy, str(error))
+
+
+def _queue(policies: QuerySet[Policy]) -> None:
+    """Giving a policy a new job cancels its old one."""
+    for pk, slug in policies.values_list("pk", "course__slug"):
+        job = queue.enqueue(train_policy, name=f"train plans {slug}", lock="plan-training")
+        Policy.objects.filter(pk=pk).update(job=job, state=Policy.State.WAITING, note="", **_UNTRAINED)
+
+
+def _train(pk: int, progress: Callable[[str], None]) -> training.Fields:
+    from server.insights.planning.training import train  # only the child process loads torch
+
+    with threadpool_limits(1):
+        return train(Course.objects.get(policy=pk), progress)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Q
+from django_tasks import task
 
 from irt import deep
 from notions.advice.planning.plan import FRESH_FOR, LearnedPlan
@@ -15,42 +16,33 @@ from notions.course.release import Release
 from notions.learner.records import Goal
 from server.accounts.models import Role, User
 from server.classes.enrolment import grade_of
-from server.classes.models import SchoolClass
-from server.infra.jobs.isolation import contained
-from server.infra.locks import turn_if_free
 from server.insights.planning.delivery import BODY
 from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.policies import fail
+from server.insights.renewal import renew_each_course, students_of
+from server.releases.models import Release as Published
 from server.traces import log
-from server.traces.learners import Replay, basis_of, live, may_keep, replayed
+from server.traces.learners import Replay, basis_of, may_keep, opened, replayed
 from server.traces.log import last_numbers
 from server.traces.models import Record
 
 if TYPE_CHECKING:
     from irt.deep.paths.policy import PathPolicy
 
-_SECONDS = 5.0  # after which queued jobs get their turn
 _AT_ONCE = 64  # students, whose learners are all in memory
 _RENEWED_AFTER = FRESH_FOR / 2  # so that a phone that syncs now and then always holds a fresh one
 
 _log = logging.getLogger("django.jobs")
 
 
-def keep_planning() -> bool:
-    """True if there is more to do."""
-    policies = Policy.objects.filter(on=True, state=Policy.State.TRAINED).defer("weights").select_related("course")
-    if not (deep.INSTALLED and policies):
-        return False
-    until, more = time.monotonic() + _SECONDS, False
-    with turn_if_free("learned-plans") as ours:
-        for policy in policies if ours else ():
-            with contained(f"The learned plans of {policy.course.slug} could not be worked out."):
-                more |= _refresh(policy, until)
-    return more
+@task
+def renew_plans() -> bool:
+    return deep.INSTALLED and renew_each_course("The learned plans", _renew)
 
 
-def _refresh(policy: Policy, until: float) -> bool:
-    if not ((release := live(policy.course)) and (waiting := _behind(policy, release, time.time()))):
+def _renew(live: Published, until: float) -> bool:
+    policy = Policy.objects.filter(course=live.course, on=True, state=Policy.State.TRAINED).defer("weights").first()
+    if not (policy and (waiting := _behind(policy, release := opened(live.course.slug, live.digest), time.time()))):
         return False
     if not (model := _loaded(policy.pk, policy.digest, release)):
         return False
@@ -62,22 +54,20 @@ def _refresh(policy: Policy, until: float) -> bool:
 
 
 def _behind(policy: Policy, release: Release, now: float) -> list[int]:
-    """Those whose log, release or policy has changed since their plan was made. A goal is an entry of the log."""
-    students = User.objects.filter(role=Role.STUDENT, is_active=True)
-    if not policy.course.open:
-        students = students.filter(pk__in=SchoolClass.objects.current().filter(courses=policy.course).values("members"))
+    """The students whose records (which include goals), release or policy have changed since their plan was made."""
+    students = User.objects.filter(role=Role.STUDENT) if policy.course.open else students_of(policy.course)
     current = PlanOrder.objects.filter(
         Q(body="") | Q(digest=policy.digest, basis__contains=release.id, made__range=(now - _RENEWED_AFTER, now)),
         student=OuterRef("pk"),
         course=policy.course.slug,
         number=OuterRef("last"),
     )
-    behind = students.annotate(last=last_numbers()).filter(~Exists(current), last__isnull=False)
+    behind = students.annotate(last=last_numbers()).filter(~Exists(current), is_active=True, last__isnull=False)
     return list(behind.values_list("pk", flat=True))
 
 
 def _write_some(policy: Policy, model: "PathPolicy", release: Release, waiting: list[int], until: float) -> None:
-    """Takes at least one student off `waiting`."""
+    """Writes the plans of one batch, of at least one student, and removes those students from `waiting`."""
     from server.fitting.evidence import load_evidence
     from server.insights.planning.ordering import by_chapter, learned_plans
 

@@ -1,12 +1,10 @@
 """Trains a course's policy on the students who are not held out, and evaluates the very weights that would be used."""
 
-import logging
 from dataclasses import asdict
 from functools import partial
 
 import numpy as np
 from django.utils import timezone
-from threadpoolctl import threadpool_limits
 
 from irt.arrays import Ints
 from irt.deep.next_chapter_scores import Ranking, baselines, changes, moves
@@ -26,9 +24,7 @@ from server.fitting.evidence import load_evidence
 from server.fitting.least_data import FEWEST_JUDGES
 from server.insights.planning import simulation
 from server.insights.planning.evaluation import FEWEST_CHANGES, Evaluation, Guesses, stamp_of
-from server.insights.planning.models import Policy
 from server.insights.planning.ordering import by_chapter, learned_plans
-from server.insights.planning.policies import fail, running
 from server.traces.learners import live
 
 _SEED = 0
@@ -39,30 +35,9 @@ _METHODS = {
     "Markov": "What most often follows (Markov)",
 }
 
-_log = logging.getLogger("django.jobs")
 
-
-def train(pk: int) -> None:
-    """Of a policy that is marked as running. Whatever goes wrong is written on it."""
-
-    def tell(step: str) -> None:
-        running(pk).update(note=step)
-
-    if not (policy := running(pk).first()):
-        return
-    try:
-        with threadpool_limits(1):
-            found = _trained(policy.course, tell)
-    except Refused as error:
-        fail(running(pk), str(error))
-    except Exception as error:
-        _log.exception("The plans of %s could not be learned.", policy.course.slug)
-        fail(running(pk), f"{type(error).__name__}: {error}")
-    else:
-        running(pk).update(state=Policy.State.TRAINED, note="", trained=timezone.now(), **found)
-
-
-def _trained(course: Course, progress: Progress) -> dict[str, object]:
+def train(course: Course, progress: Progress) -> dict[str, object]:
+    """Returns the policy's result fields, and stores nothing."""
     progress(steps.READING)
     if not (release := live(course)):
         raise Refused("The course has not been published.")
@@ -81,7 +56,7 @@ def _trained(course: Course, progress: Progress) -> dict[str, object]:
         race=simulation.race(release, partial(_one_plan, policy), _SEED, progress),
     )
     stamps = {"digest": digest_of(weights), "chapters": stamp_of(release)}
-    return {"weights": weights, "evaluation": asdict(evaluation), **stamps}
+    return {"weights": weights, "evaluation": asdict(evaluation), "trained": timezone.now(), **stamps}
 
 
 def _guesses(policy: path_policy.PathPolicy, training: Answers, test: Visits, left: Ints) -> tuple[Guesses, ...]:

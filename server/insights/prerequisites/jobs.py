@@ -11,21 +11,20 @@ from notions.course.outline import Outline
 from server.courses.drafts import find_course, load_finished
 from server.courses.models import Course
 from server.infra.jobs import queue
-from server.infra.jobs.models import Job
-from server.infra.jobs.nights import night_of
+from server.infra.jobs.models import Job, night_of
 from server.insights.prerequisites.models import AnswerSearch
 from server.traces.models import Record
 
 
 def jobs_of(course: Course) -> QuerySet[Job]:
     """Newest first."""
-    return Job.objects.filter(turn=_turn(course)).order_by("-pk")
+    return Job.objects.filter(lock=_lock(course)).order_by("-pk")
 
 
 def queue_search(course: Course, night: date | None = None) -> None:
     """Asking again while one waits adds nothing."""
-    if not Job.objects.unfinished().filter(turn=_turn(course)).exists():
-        queue.enqueue(search, course.slug, name=f"suggest tags {course.slug}", turn=_turn(course), night=night)
+    if not Job.objects.unfinished().filter(lock=_lock(course)).exists():
+        queue.enqueue(search, course.slug, name=f"suggest tags {course.slug}", lock=_lock(course), night=night)
 
 
 def nightly() -> None:
@@ -42,7 +41,7 @@ def search(context: TaskContext, slug: str) -> str:
 
     course = find_course(slug)
     state, outline = _state(course), Outline.of(load_finished(course))
-    queue.note_step(context.task_result.id, "Reading the answers")
+    queue.job_of(context).note_step("Reading the answers")
     answers = load_evidence(slug, outline).answers
     found = answer_links(outline, answers)
     links: dict[str, list[tuple[str, int]]] = defaultdict(list)
@@ -61,5 +60,5 @@ def _state(course: Course) -> str:
     return f"{course.revision} {_answers(course).count()}"
 
 
-def _turn(course: Course) -> str:
+def _lock(course: Course) -> str:
     return f"suggest-{course.slug}"

@@ -26,7 +26,7 @@ def last_job(course: Course) -> Job | None:
 def analyse_here(course: Course, progress: Callable[[str], None]) -> Analysis:
     """In this process, so it needs no worker."""
     waiting = partial(progress, f"Waiting for another analysis of {course.slug} to end")
-    with queue.run_here(_turn(course), partial(_enqueue, course), waiting) as job:
+    with queue.run_here(_lock(course), partial(_enqueue, course), waiting) as job:
         done = _work(course, progress)
         job.task.set_successful(_outcome(done))
     return done
@@ -57,7 +57,7 @@ def after_restore() -> None:
 
 @task(takes_context=True)
 def analysis(context: TaskContext, slug: str) -> str:
-    return _outcome(_work(Course.objects.get(slug=slug), partial(queue.note_step, context.task_result.id)))
+    return _outcome(_work(Course.objects.get(slug=slug), queue.job_of(context).note_step))
 
 
 def _work(course: Course, progress: Callable[[str], None]) -> Analysis:
@@ -70,7 +70,7 @@ def _work(course: Course, progress: Callable[[str], None]) -> Analysis:
 
 
 def _enqueue(course: Course) -> Job:
-    return queue.enqueue(analysis, course.slug, name=_name(course), turn=_turn(course))
+    return queue.enqueue(analysis, course.slug, name=_name(course), lock=_lock(course))
 
 
 def _outcome(done: Analysis) -> str:
@@ -81,5 +81,5 @@ def _name(course: Course) -> str:
     return f"quality {course.slug}"
 
 
-def _turn(course: Course) -> str:
+def _lock(course: Course) -> str:
     return f"quality-{course.slug}"

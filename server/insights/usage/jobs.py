@@ -1,7 +1,6 @@
 """The job that counts the app's use. It reads every record, which no page could wait for."""
 
 import time
-from functools import partial
 
 from django_tasks import TaskContext, task
 
@@ -13,7 +12,7 @@ NAME = "count use"
 
 
 def queue_count() -> Job:
-    return Job.objects.unfinished().filter(name=NAME).first() or queue.enqueue(count, name=NAME, turn="use")
+    return Job.objects.unfinished().filter(name=NAME).first() or queue.enqueue(count, name=NAME, lock="use")
 
 
 def nightly() -> None:
@@ -22,5 +21,5 @@ def nightly() -> None:
 
 @task(takes_context=True)
 def count(context: TaskContext) -> str:
-    count_use(time.time(), partial(queue.note_step, context.task_result.id))
+    count_use(time.time(), queue.job_of(context).note_step)
     return ""

@@ -9,7 +9,7 @@ from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.registration import Registration
 
 from notions.errors import Refused
-from server.infra.jobs import outgoing
+from server.integrations import outgoing
 from server.integrations.lms.claims import Claims
 from server.integrations.lms.logins import Login
 from server.integrations.lms.models import Platform

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from pydantic_core import to_json
 
 from notions.errors import Refused
-from server.infra.jobs import outgoing
+from server.integrations import outgoing
 from server.integrations.xapi.models import RecordStore
 from server.integrations.xapi.names import Plain
 

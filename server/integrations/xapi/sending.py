@@ -9,10 +9,10 @@ from django.db import Error, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django_tasks import task
 
 from server.accounts.models import User
-from server.infra.jobs.backoff import wait_after
-from server.infra.locks import turn_if_free
+from server.integrations.backoff import wait_after
 from server.integrations.xapi.client import StoreFailed, deliver
 from server.integrations.xapi.models import Cursor, RecordStore, RefusedStatement
 from server.integrations.xapi.names import Plain
@@ -20,7 +20,7 @@ from server.integrations.xapi.reading import Stretch, logs, read
 from server.integrations.xapi.statements import Scope, Writer
 
 BATCH = 500
-_ALL_REFUSED = 20  # so many, with none taken, say more of the store than of the statements
+_ALL_REFUSED = 20  # refusing a whole batch of at least this many counts as a fault of the store
 _SETTINGS = ("pk", "username", "password", "sending", "typed", "simulated")
 
 _log = logging.getLogger("django.jobs")
@@ -33,21 +33,20 @@ class _Step(NamedTuple):
     reached: int | None  # the cursor, once this step is settled
 
 
+@task(queue_name="xapi")
 def send_due() -> None:
     """Sends all that is waiting, unless the store fails or its settings change."""
-    if not _due().exists():
+    if not (store := _due().first()):
         return
-    with turn_if_free("statements") as ours:
-        if ours and (store := _due().first()):
-            try:
-                _send(store)
-            except StoreFailed as failure:
-                _note_failure(store, failure)
-            except Error:
-                raise
-            except Exception:
-                _log.exception("Statements could not be sent.")
-                _note_failure(store, StoreFailed("Cinq met a fault of its own. The worker's log has it."))
+    try:
+        _send(store)
+    except StoreFailed as failure:
+        _note_failure(store, failure)
+    except Error:
+        raise
+    except Exception:
+        _log.exception("Statements could not be sent.")
+        _note_failure(store, StoreFailed("Cinq met a fault of its own. The worker's log has it."))
 
 
 def progress(store: RecordStore) -> "QuerySet[Any]":
@@ -61,12 +60,12 @@ def _scope(store: RecordStore) -> Scope:
 
 
 def _due() -> QuerySet[RecordStore]:
-    """A try that is further off than any wait was set by a wrong clock."""
+    """A `next_try` beyond the longest back-off was set by a wrong clock, and is ignored."""
     now = timezone.now()
     return RecordStore.objects.filter(sending=True).exclude(next_try__range=(now, now + wait_after(100)))
 
 
-def _as_it_was(store: RecordStore) -> QuerySet[RecordStore]:
+def _if_unchanged(store: RecordStore) -> QuerySet[RecordStore]:
     return RecordStore.objects.filter(**{name: getattr(store, name) for name in _SETTINGS})
 
 
@@ -74,7 +73,7 @@ def _send(store: RecordStore) -> None:
     writer = Writer(_scope(store))
     for steps in _second_tries(store, writer), _new_steps(store, writer):
         while batch := list(islice(steps, BATCH)):
-            if not _as_it_was(store).exists():
+            if not _if_unchanged(store).exists():
                 return
             _send_batch(store, batch)
 
@@ -104,7 +103,7 @@ def _send_batch(store: RecordStore, batch: list[_Step]) -> None:
     try:
         for some in deliver(store, statements) if statements else ():
             verdicts += some
-            if len(verdicts) < len(statements) and not _as_it_was(store).exists():
+            if len(verdicts) < len(statements) and not _if_unchanged(store).exists():
                 break
     finally:
         _note_settled(store, batch, verdicts)
@@ -147,6 +146,6 @@ def _count(store: RecordStore, delivered: int) -> bool:
 
 
 def _note_failure(store: RecordStore, failure: StoreFailed) -> None:
-    for failures in _as_it_was(store).values_list("failures", flat=True):
+    for failures in _if_unchanged(store).values_list("failures", flat=True):
         next_try = timezone.now() + wait_after(failures + 1, failure.retry_after)
-        _as_it_was(store).update(failures=failures + 1, fault=str(failure), next_try=next_try)
+        _if_unchanged(store).update(failures=failures + 1, fault=str(failure), next_try=next_try)

@@ -10,8 +10,8 @@ from server.accounts import ledger
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import find_user
 from server.courses import scratch
+from server.fitting import ranking
 from server.insights.planning import policies
-from server.releases import deep_models
 from server.traces.importing import stand_in
 from server.traces.models import BLANK
 
@@ -36,7 +36,7 @@ def erase(student: User) -> None:
         token_hashes = list(locked.devices.values_list("token_hash", flat=True))
         ledger.note_erased(locked.public_id, token_hashes, _stand_ins(locked))
         courses = locked.records.values_list("course", flat=True)
-        deep_models.unlearn(courses)
+        ranking.unlearn(courses)
         policies.unlearn(courses)
         scratch.discard_answers()
         locked.delete()

@@ -111,8 +111,8 @@ def _found_school(folder: Path) -> dict[str, str]:
     from server.courses.drafts import find_course
     from server.fitting.refitting import refit
     from server.insights.quality.analysis import analyse
-    from server.insights.reports.renewal import keep_fresh
-    from server.insights.warning.renewal import keep_watch
+    from server.insights.reports.renewal import renew_cards
+    from server.insights.warning.renewal import renew_forecasts
     from server.releases.publishing import publish
     from server.run.demo.school import COURSE, build_school
 
@@ -122,7 +122,7 @@ def _found_school(folder: Path) -> dict[str, str]:
     analyse(find_course(COURSE), progress)
     progress("Working out the tutor's first pages")
     tutor = find_user("tutor")
-    while keep_fresh(tutor) or keep_watch(tutor):  # the worker does the other classes
+    while renew_cards.call(tutor) or renew_forecasts.call(tutor):  # the worker does the other classes
         pass
     (folder / _SIGN_INS).write_text(json.dumps(sign_ins))
     return sign_ins

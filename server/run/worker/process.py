@@ -1,12 +1,10 @@
-"""`cinq worker`: the process, which does its rounds until it is stopped."""
+"""`cinq worker`: the process, its priority and its signals."""
 
 import os
 import signal
 import sys
 from collections.abc import Callable
 from threading import Event
-
-from django.utils import timezone
 
 from server.infra.launching import end_with
 from server.run.startup import open_database
@@ -23,20 +21,19 @@ def work(announce: Callable[[str], None], *, once: bool, parent: int | None) -> 
         end_with(parent)
     open_database()
     from server.releases.models import check_storage
-    from server.run.worker import rounds, schedule
+    from server.run.worker import loop
 
     check_storage()
-    schedule.queue_due(timezone.now())
     if once:
-        rounds.do_all_that_waits()
+        loop.run_until_idle()
         return
     if not parent:
         announce("Waiting for jobs. `cinq jobs` lists them.")
-    rounds.keep_working(until=stopped)
+    loop.run_until(stopped)
 
 
 def _stop_on_request() -> Event:
-    """The exit cuts a long job short. Python drops one that is raised inside a finaliser, hence the event too."""
+    """SIGTERM raises SystemExit, which interrupts a long job. The event covers an exit that a finaliser swallows."""
     stopped = Event()
 
     def stop(*_: object) -> None:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from django.http import HttpResponse
 
 from server.classes.models import SchoolClass
-from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import worker_is_running
 from server.integrations.lms.models import Context
 from server.integrations.lms.services import standing
 from server.integrations.lms.services.models import Roster, Service

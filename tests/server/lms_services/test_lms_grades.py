@@ -15,8 +15,8 @@ from server.courses.stored import draft_question
 from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import sittings_of
 from server.integrations.lms.models import Context, Platform
+from server.integrations.lms.services.jobs import serve_platforms
 from server.integrations.lms.services.models import Score
-from server.integrations.lms.services.rounds import serve_platforms
 from server.lifecycle.privacy.retention import expire_all
 from server.releases.publishing import publish
 from server.traces.learners import live
@@ -47,7 +47,7 @@ def page(lms):
 
 def sent(lms):
     """After a round of the worker's."""
-    serve_platforms()
+    serve_platforms.call()
     return [(each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted]
 
 
@@ -67,7 +67,7 @@ def test_a_chapter_sends_its_best_quiz_once_and_never_during_a_sync(lms, zoe, ph
 def test_a_quiz_that_syncs_days_later_is_a_new_grade_with_its_own_date(lms, zoe, quiz, later):
     offline = quiz("11110", ago=600)
     zoe.sync(*quiz("10000"))
-    serve_platforms()
+    serve_platforms.call()
     later(6 * DAY)
     zoe.sync(*offline)
     assert sent(lms) == [(1, 5), (4, 5)]
@@ -78,7 +78,7 @@ def test_a_quiz_that_syncs_days_later_is_a_new_grade_with_its_own_date(lms, zoe,
 
 def test_a_regrade_lowers_the_grade_even_if_the_clock_has_gone_back(lms, sums, zoe, quiz, later):
     zoe.sync(*quiz("11100"))
-    serve_platforms()
+    serve_platforms.call()
     old = draft_question(sums, "adding-0")
     new = replace(old, choices=tuple(Choice(each.text, each.text == "wrong") for each in old.choices))
     with editing(sums):
@@ -97,10 +97,10 @@ def test_a_test_sends_the_level_that_the_tutor_sees_of_the_first_go(lms, sums, z
     lms.context.links.create(key="test", course=sums, assignment=test, line_item=lms.line_item("2"))
     go = {"purpose": "test", "assignment": test.id}
     zoe.sync(*quiz("1111", ago=10, **go))
-    serve_platforms()
+    serve_platforms.call()
     zoe.sync(*quiz("1110", ago=900, **go))  # from another phone
     phone_of(enter("yan").username).sync(*quiz("1110", end={"asked": 8, "unanswered": 4}, **go))
-    serve_platforms()
+    serve_platforms.call()
     first, second = levels(sittings_of(test, school_class)[zoe.user.pk], ["adding"], live(sums), 7)
     assert first.likely < second.likely
     grades = {key: round(100 * share) for key, (share, _stamp) in lms.gradebook.items()}
@@ -114,7 +114,7 @@ def test_work_done_before_an_activity_had_a_column_goes_when_it_gets_one(lms, zo
     assert sent(lms) == []
     for name in "12":
         lms.context.links.update(line_item=lms.line_item(name))
-        serve_platforms()
+        serve_platforms.call()
     assert list(lms.gradebook) == [("1", "zoe"), ("2", "zoe")]
 
 
@@ -124,7 +124,7 @@ def test_a_lost_reply_makes_no_second_grade(lms, zoe, quiz, later, scopes, copie
     lms.replies_to_lose = 1
     zoe.sync(*quiz("11100"))
     for _round in range(3):
-        serve_platforms()
+        serve_platforms.call()
         later(2 * DAY)
     assert lms.posted == [lms.posted[0]] * copies
     assert list(Score.objects.values_list("due", "trouble")) == [(None, "")]
@@ -137,9 +137,9 @@ def test_a_dead_lms_gets_one_request_after_each_longer_wait_then_only_the_latest
     zoe.sync(*quiz("10000"))
     phone_of(enter("yan").username).sync(*quiz("11000"))
     for tries, wait in enumerate([30, 60, 120, 240, 3000], 1):
-        serve_platforms()
+        serve_platforms.call()
         later(wait - 10)
-        serve_platforms()
+        serve_platforms.call()
         assert lms.requests.count("scores") == tries
         assert (ALARM in tutor.get("/").text) == (tries == 5)
         later(11)
@@ -174,7 +174,7 @@ def test_a_refusal_holds_up_nobody_else_and_shows_to_tutor_and_admin_until_mende
 ):
     lms.mishaps["scores"] = [reply]
     zoe.sync(*quiz("10000"))
-    serve_platforms()
+    serve_platforms.call()
     phone_of(enter("yan").username).sync(*quiz("11000"))
     later(7200)
     assert sent(lms) == [(2, 5)]
@@ -196,7 +196,7 @@ def test_a_grade_typed_in_the_lms_meanwhile_stands_unless_the_tutor_says(
 ):
     lms.mishaps["token"] = [(500, {}, "")]
     zoe.sync(*quiz("11100"))
-    serve_platforms()
+    serve_platforms.call()
     lms.gradebook["1", "zoe"] = 1.0, time.time() + 5
     for _round in range(2):
         later(2 * DAY)
@@ -204,14 +204,14 @@ def test_a_grade_typed_in_the_lms_meanwhile_stands_unless_the_tutor_says(
         assert sent(lms) == [(3, 5)]
     assert "kept a later grade" in tutor.get(page).text
     tutor.post(page, {"action": action})
-    serve_platforms()
+    serve_platforms.call()
     assert (lms.gradebook["1", "zoe"][0], ALARM in tutor.get("/").text) == (share, False)
 
 
 def test_a_revoked_token_is_replaced_at_once(lms, zoe, quiz):
     for verdicts in "10000", "11000":
         zoe.sync(*quiz(verdicts))
-        serve_platforms()
+        serve_platforms.call()
         lms.tokens.clear()
     assert lms.requests == ["token", "scores", "scores", "token", "scores"]
 
@@ -228,7 +228,7 @@ def test_a_reply_without_a_token_is_explained(lms, zoe, quiz, tutor, page, body)
 def test_a_waiting_grade_stays_home_once_it_is_not_wanted(lms, cinq, zoe, quiz, later, change):
     lms.mishaps["scores"] = [(500, {}, "")]
     zoe.sync(*quiz("10000"))
-    serve_platforms()
+    serve_platforms.call()
     assert cinq("export-student", zoe.user.username)["lms_grades"][0]["given"] == 1
     if change == "erased":
         cinq("erase-student", zoe.user.username, "--yes")
@@ -249,7 +249,7 @@ def test_an_archived_class_still_gets_work_done_in_time_and_no_later_work(lms, z
 def test_an_expired_grade_is_forgotten_here_and_not_lowered_there(lms, cinq, zoe, quiz):
     User.objects.update(created=zoe.user.created - timedelta(100))
     zoe.sync(*quiz("11111", ago=50 * DAY), *quiz("10000"))
-    serve_platforms()
+    serve_platforms.call()
     expire_all(time.time() - 10 * DAY)
     assert sent(lms) == [(5, 5)]
     assert cinq("export-student", zoe.user.username)["lms_grades"] == []

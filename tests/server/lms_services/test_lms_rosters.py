@@ -5,8 +5,8 @@ import pytest
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.integrations.lms.models import Context
+from server.integrations.lms.services.jobs import serve_platforms
 from server.integrations.lms.services.models import Roster
-from server.integrations.lms.services.rounds import serve_platforms
 from tests.platform import INSTRUCTOR
 from tests.platform_services import MEMBERSHIP, member
 
@@ -22,7 +22,7 @@ def read(lms, later):
 
     def students():
         later(3601)
-        serve_platforms()
+        serve_platforms.call()
         return sorted(lms.context.school_class.students.values_list("name", flat=True))
 
     return students
@@ -40,7 +40,7 @@ def test_every_page_is_read_whatever_the_form_of_its_link(lms, read, header):
     lms.link_header = header
     assert read() == EVERYONE
     assert [each.name for each in lms.context.school_class.tutors] == ["Teacher"]
-    serve_platforms()
+    serve_platforms.call()
     assert lms.requests == ["token"] + ["members"] * 4
 
 

@@ -41,7 +41,7 @@ def signed_in(cinq, sums):
 
 
 class Patient(Client):
-    """Waits for an errand as a browser would, and does the worker's part meanwhile."""
+    """Waits for a job as a browser would, and does the worker's part meanwhile."""
 
     does_the_work = True
 

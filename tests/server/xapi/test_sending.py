@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from server.accounts.models import Origin, User
-from server.infra.jobs import outgoing
+from server.integrations import outgoing
 from server.integrations.xapi import reading, sending
 from server.integrations.xapi.models import Cursor, RecordStore, RefusedStatement
 from server.integrations.xapi.sending import send_due
@@ -38,12 +38,12 @@ def test_the_store_gets_what_the_file_holds_once(cinq, phone, phone_of, answer, 
     phone.sync(shared := answer(), answer(), answer(), end())
     phone_of("bob").sync(shared, end())
     assert store.requests == 0
-    send_due()
+    send_due.call()
     requests = store.requests
-    send_due()
+    send_due.call()
     assert store.requests == requests
     phone.sync(shared, answer(time=1_600_000_000.0))
-    send_due()
+    send_due.call()
     assert store.requests == requests + 1
     assert store.held == {each["id"]: each for each in exported()}
     assert len(store.taken) == RecordStore.objects.get().delivered == 7
@@ -55,9 +55,9 @@ def test_a_record_that_commits_late_with_a_lower_row_id_is_sent(cinq, phone, pho
     phone_of("bob").sync(answer())
     late = Record.objects.filter(student=phone.user).values().get()
     Record.objects.filter(student=phone.user).delete()
-    send_due()
+    send_due.call()
     Record.objects.create(**late)
-    send_due()
+    send_due.call()
     assert len(store.taken) == 2
 
 
@@ -65,12 +65,12 @@ def test_a_failing_store_is_tried_less_and_less_often_and_loses_nothing(phone, a
     phone.sync(answer())
     for headers, seconds in ({}, 30), ({}, 60), ({"Retry-After": "900"}, 900):
         store.instead, before = lambda headers=headers: (503, "", headers), store.requests
-        send_due()
-        send_due()
+        send_due.call()
+        send_due.call()
         assert (store.requests - before, seconds_to_wait()) == (1, pytest.approx(seconds, abs=14))
         wait_is_over()
     store.instead = lambda: None
-    send_due()
+    send_due.call()
     assert (len(store.taken), *RecordStore.objects.values_list("failures", "fault").get()) == (1, 0, "")
 
 
@@ -78,7 +78,7 @@ def test_a_failing_store_is_tried_less_and_less_often_and_loses_nothing(phone, a
 def test_a_web_page_a_redirect_or_a_wrong_secret_is_no_delivery(phone, answer, store, status, words):
     phone.sync(answer())
     store.instead = lambda: (status, "Welcome", {"Location": store.address + "elsewhere"})
-    send_due()
+    send_due.call()
     assert words in RecordStore.objects.get().fault
     assert (store.requests, Cursor.objects.count(), RefusedStatement.objects.count()) == (1, 0, 0)
 
@@ -86,28 +86,28 @@ def test_a_web_page_a_redirect_or_a_wrong_secret_is_no_delivery(phone, answer, s
 def test_a_lost_reply_doubles_nothing(phone, answer, store):
     phone.sync(answer(), answer())
     store.loses_reply = True
-    send_due()
+    send_due.call()
     store.loses_reply = False
     phone.sync(answer())
     wait_is_over()
-    send_due()
+    send_due.call()
     assert (len(store.taken), RecordStore.objects.get().delivered, RefusedStatement.objects.count()) == (3, 3, 0)
 
 
 def test_a_refused_statement_blocks_no_other_and_can_be_tried_again(phone, answer, store):
     phone.sync(*(answer(pick="wrong" if n == 2 else "right") for n in range(8)))
     store.objects_to = lambda statement: not statement["result"]["success"]
-    send_due()
+    send_due.call()
     assert len(store.taken) == 7
     assert RefusedStatement.objects.get().reason == 'HTTP 400 "<b>not wanted</b> from Basic …"'
     for more in 0, 1:
         before = store.requests
-        send_due()
-        send_due()
+        send_due.call()
+        send_due.call()
         assert store.requests - before == more
         try_again()
     store.objects_to = lambda statement: False
-    send_due()
+    send_due.call()
     assert (len(store.taken), RefusedStatement.objects.count()) == (8, 0)
 
 
@@ -115,9 +115,9 @@ def test_what_was_settled_before_a_failure_in_mid_batch_is_not_sent_again(phone,
     phone.sync(*(answer() for _ in range(4)))
     replies = iter([(413, "", {}), None, (500, "", {})])
     store.instead = lambda: next(replies, None)
-    send_due()
+    send_due.call()
     wait_is_over()
-    send_due()
+    send_due.call()
     assert (len(store.taken), store.requests) == (4, 4)
 
 
@@ -125,16 +125,16 @@ def test_a_store_that_refuses_everything_is_given_a_rest(phone, answer, store, m
     monkeypatch.setattr(sending, "BATCH", 20)
     phone.sync(*(answer() for _ in range(30)))
     store.objects_to = lambda statement: True
-    send_due()
+    send_due.call()
     assert (RefusedStatement.objects.count(), seconds_to_wait() > 0) == (20, True)
 
 
 def test_regrades_void_and_replace_the_answer_and_the_score(phone, answer, end, store, move_key, exported):
     phone.sync(answer(), answer("adding-1", position=1), end(right=2))
-    send_due()
+    send_due.call()
     for key, verdicts, score in ("wrong", [False, True], 1), ("worse", [False, True], 1), ("right", [True, True], 2):
         move_key(key)
-        send_due()
+        send_due.call()
         assert results(store) == (verdicts, [score])
     assert store.taken == [each["id"] for each in exported()]
     assert len(store.taken) == 3 + 4 + 0 + 4
@@ -144,7 +144,7 @@ def test_a_regrade_before_the_sitting_ends_is_in_its_first_score(phone, answer, 
     phone.sync(answer(pick="wrong"))
     move_key("wrong")
     phone.sync(end(right=0, asked=1))
-    send_due()
+    send_due.call()
     assert (results(store), len(store.taken)) == (([True], [1]), 4)
 
 
@@ -152,13 +152,13 @@ def test_a_restored_server_that_is_refilled_in_another_order_adds_nothing(phone,
     first, second, ended = answer(), answer("adding-1", position=1), end(right=2)
     phone.sync(first, second, ended)
     move_key("wrong")
-    send_due()
+    send_due.call()
     taken = list(store.taken)
     Record.objects.all().delete()
     Cursor.objects.all().delete()
     phone.sync(second, first)
     phone.sync(ended)
-    send_due()
+    send_due.call()
     assert (store.taken, Cursor.objects.get().number, RefusedStatement.objects.count()) == (taken, 4, 0)
 
 
@@ -168,21 +168,21 @@ def test_nothing_is_sent_of_simulated_erased_or_expired_work(cinq, phone, phone_
         phone_of(name).sync(answer())
     User.objects.filter(username="bob").update(origin=Origin.SIMULATED)
     cinq("erase-student", "eve", "--yes")
-    send_due()
+    send_due.call()
     assert store.requests == 0
     phone.sync(answer())
     store.objects_to = lambda statement: True
-    send_due()
+    send_due.call()
     phone.sync(answer())
     assert RefusedStatement.objects.count() == 1
     expire_all(time.time() + 1)
-    send_due()
+    send_due.call()
     assert (store.requests, RefusedStatement.objects.count()) == (1, 0)
 
 
 def test_erasing_names_the_account_that_the_store_should_delete(cinq, phone, answer, store):
     phone.sync(answer())
-    send_due()
+    send_due.call()
     (actor,) = (each["actor"] for each in store.standing())
     assert cinq("export-student", "ada")["xapi"]["actor"] == actor
     assert actor["account"]["name"] in cinq.run("erase-student", "ada", "--yes").stdout
@@ -205,7 +205,7 @@ def test_sending_stops_after_the_batch_during_which_things_changed(phone, answer
     monkeypatch.setattr(sending, "BATCH", 2)
     monkeypatch.setattr(sending, "deliver", deliver)
     phone.sync(*(answer() for _ in range(6)))
-    send_due()
+    send_due.call()
     assert len(store.taken) == 2
     assert not RecordStore.objects.exclude(fault="").exists()
 

@@ -25,12 +25,12 @@ def test_nothing_is_sent_until_a_store_has_passed_the_test(post, client, phone, 
     refused = post(address=unset_store.address, password="a slip")
     assert (refused.status_code, "does not accept" in refused.text, unset_store.address in refused.text) == (400, 1, 1)
     assert "not a record store" in post(address=unset_store.address + "other").text
-    send_due()
+    send_due.call()
     assert unset_store.held == {}
 
     saved = post(address=unset_store.address + "statements").text
     assert ("<dd>0%</dd>" in saved, SECRET in saved) == (True, False)
-    send_due()
+    send_due.call()
     assert "Up to date" in client.get(PAGE).text
     assert len(unset_store.held) == 1
 
@@ -59,13 +59,13 @@ def test_plain_http_is_only_for_this_machine():
 
 def test_the_same_address_keeps_its_secret_and_progress_and_another_gets_neither(post, phone, answer, store):
     phone.sync(answer())
-    send_due()
+    send_due.call()
     assert post(address=store.address, password="", typed="on").status_code == 200
     assert (RecordStore.objects.get().typed, Cursor.objects.count()) == (True, 1)
     with running_store() as other:
         assert (post(address=other.address, password="").status_code, other.requests) == (400, 0)
         post(address=other.address)
-        send_due()
+        send_due.call()
     assert other.taken == store.taken
 
 
@@ -74,11 +74,11 @@ def test_pausing_resuming_testing_and_removing(post, phone, answer, store):
     post(action="pause")
     post(address=store.address)
     assert "accepts the key" in post(action="test").text
-    send_due()
+    send_due.call()
     assert store.held == {}
     post(action="resume")
     store.objects_to = lambda statement: True
-    send_due()
+    send_due.call()
     assert "&lt;b&gt;not wanted" in post(action="again").text
     post(action="remove")
     assert "nothing is sent" in post(action="test").text

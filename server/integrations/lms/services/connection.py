@@ -9,11 +9,11 @@ import requests
 from pylti1p3.service_connector import ServiceConnector
 
 from notions.errors import Refused
-from server.infra.jobs import outgoing
-from server.infra.jobs.outgoing import Reply
+from server.integrations import outgoing
 from server.integrations.lms.keys import registration_of
 from server.integrations.lms.models import Platform
 from server.integrations.lms.people import one_line
+from server.integrations.outgoing import Reply
 
 _BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, 502, 503, 504)
 _MARGIN = 30.0  # seconds before a token expires, at which it is renewed

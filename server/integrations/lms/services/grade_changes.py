@@ -20,7 +20,7 @@ from server.traces.learners import live, may_keep
 from server.traces.log import last_numbers
 from server.traces.regrading import records_of
 
-_APART = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
+_LEAST_GAP = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
 _LARGEST = 32_767
 _GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
 
@@ -44,7 +44,7 @@ def unread_in(platform: Platform, contexts: QuerySet[Context]) -> list[Unread]:
     return [Unread(context, digests[context], students) for context, students in behind.items()]
 
 
-def notice_grades(unread: Unread) -> None:
+def record_grade_changes(unread: Unread) -> None:
     links = list(_GRADED.filter(context=unread.context).select_related("course", "assignment"))
     school_class = SchoolClass.objects.get(lms_context=unread.context)
     sittings = cache(lambda test: sittings_of(test, school_class))  # read after every student's number, so never older
@@ -60,7 +60,7 @@ def notice_grades(unread: Unread) -> None:
 
 def restamp(score: Score) -> None:
     """Makes it a new grade in the eyes of the LMS."""
-    score.stamp, score.in_doubt = max(time.time(), score.stamp + _APART), False
+    score.stamp, score.in_doubt = max(time.time(), score.stamp + _LEAST_GAP), False
     score.start_afresh(due=0.0)
 
 

@@ -7,9 +7,9 @@ from urllib.parse import urlencode, urlsplit
 
 from pylti1p3.grade import Grade
 
-from server.infra.jobs.outgoing import Reply
 from server.integrations.lms.services.connection import Trouble, ask, get_access, refusal
 from server.integrations.lms.services.models import Score
+from server.integrations.outgoing import Reply
 
 _SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 _RESULT = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"

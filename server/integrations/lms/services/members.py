@@ -6,9 +6,9 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
-from server.infra.jobs.outgoing import Reply
 from server.integrations.lms.models import LONGEST_ID, Context
 from server.integrations.lms.services.connection import Trouble, ask, refusal
+from server.integrations.outgoing import Reply
 
 _SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 _MEDIA_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"

@@ -3,7 +3,7 @@
 from django.db import models
 
 from server.accounts.models import User
-from server.infra.jobs.backoff import wait_after
+from server.integrations.backoff import wait_after
 from server.integrations.lms.models import Context, Link, Platform
 
 _LASTING = 5  # failures in a row, which take about a quarter of an hour

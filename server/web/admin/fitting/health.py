@@ -15,8 +15,7 @@ from server.accounts.models import Role
 from server.courses.models import Course
 from server.infra.jobs.listing import listed
 from server.infra.jobs.models import Job
-from server.infra.jobs.presence import worker_is_running
-from server.infra.jobs.queue import notice_abandoned
+from server.infra.jobs.queue import recover_abandoned, worker_is_running
 from server.lifecycle.backups.making import last_backup
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
@@ -47,12 +46,12 @@ class Backup:
 @only_for(Role.ADMIN)
 @require_safe
 def health(request: PageRequest) -> HttpResponse:
-    notice_abandoned()
+    recover_abandoned()
     refused = RefusedRecord.objects.all()
     tables = {"jobs": _failures(), "reasons": _reasons()}
     shown = {
         "worker": worker_is_running(),
-        "queued": Job.objects.filter(task__status=TaskResultStatus.READY).count(),
+        "queued": Job.objects.listed().filter(task__status=TaskResultStatus.READY).count(),
         "backup": _backup(),
         "backups_folder": settings.BACKUPS,
         "backups_are_on": bool(settings.BACKUP_DAYS),

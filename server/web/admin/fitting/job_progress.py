@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from server.fitting.steps import PERCENT_DONE
 from server.infra.jobs.listing import Listed, listed
 from server.infra.jobs.models import Job
-from server.infra.jobs.presence import worker_is_running
-from server.infra.jobs.queue import notice_abandoned
+from server.infra.jobs.queue import recover_abandoned, worker_is_running
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Watch:
 
 
 def watch(name: str) -> Watch:
-    notice_abandoned()
+    recover_abandoned()
     jobs = Job.objects.filter(name=name).select_related("task").order_by("pk")
     job = jobs.unfinished().first() or jobs.last()
     return Watch(listed(job) if job else None, worker_is_running())

@@ -1,11 +1,11 @@
-"""Every installed model of one refit, side by side."""
+"""The deep models of one refit, beside the phone's tracer."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from irt import deep
 from server.fitting import ranking
-from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import worker_is_running
 from server.releases import deep_models
 from server.releases.deep_models import is_clear
 from server.releases.models import Candidate, Entrant
@@ -41,7 +41,7 @@ class Standings:
 
     @cached_property
     def entrants(self) -> list[Entrant]:
-        return list(self.candidate.entrants.defer("weights").order_by("pk"))
+        return list(self.candidate.entrants.defer("weights").select_related("job__task").order_by("pk"))
 
     @cached_property
     def unscored(self) -> list[Entrant]:
@@ -49,7 +49,7 @@ class Standings:
 
     @cached_property
     def busy(self) -> bool:
-        return any(each.state in deep_models.UNFINISHED for each in self.entrants)
+        return any(each.state == Entrant.State.WAITING for each in self.entrants)
 
     @property
     def lacks_worker(self) -> bool:

@@ -7,7 +7,7 @@ from irt import deep
 from notions.course.release import Release
 from notions.plain import converter
 from server.courses.models import Course
-from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import worker_is_running
 from server.insights.planning import policies
 from server.insights.planning.evaluation import FEWEST_CHANGES, MOST_QUIZZES, Evaluation, stamp_of
 from server.insights.planning.models import Policy
@@ -39,7 +39,7 @@ class Review:
 
     @property
     def busy(self) -> bool:
-        return self.policy is not None and self.policy.state in policies.UNFINISHED
+        return self.policy is not None and self.policy.state == Policy.State.WAITING
 
     @property
     def lacks_worker(self) -> bool:

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from notions.errors import Refused
 from server.accounts.models import Origin, Role, User
-from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import worker_is_running
 from server.integrations.xapi import client, sending, store_settings
 from server.integrations.xapi.models import RecordStore
 from server.web.admin.record_store.form import StoreForm

@@ -16,7 +16,7 @@ from server.accounts.models import Role
 from server.courses.exporting import FORMAT_OF_SUFFIX
 from server.courses.import_plan import Options
 from server.courses.models import Course
-from server.courses.scratch import OF_ANSWERS, Tray
+from server.courses.scratch import OF_ANSWERS, Scratch
 from server.web.shared.limits import takes_up_to
 from server.web.shared.roles import PageRequest, only_for
 from server.web.studio.access import show, studio_page
@@ -64,14 +64,14 @@ def export(request: PageRequest, course: Course) -> HttpResponse:
 @studio_page
 def exported(request: PageRequest, course: Course) -> HttpResponseBase:
     """What the file could not carry, or with `download` the file itself."""
-    if not (tray := Tray.find(course, request.user, request.GET.get("export", ""), "export")):
+    if not (scratch := Scratch.find(course, request.user, request.GET.get("export", ""), "export")):
         messages.error(request, "That file is no longer kept. Export the draft again.")
         return redirect("studio:import", course.slug)
-    done = tray.read("export", work.Export)
+    done = scratch.read("export", work.Export)
     name = f"{course.slug}.{done.format}"
     if "download" in request.GET:
-        return _download(name, (tray.folder / "exported").open("rb"))
-    shown = {"export": done, "token": tray.token, "file": name, "format": _FORMAT_NAMES[done.format]}
+        return _download(name, (scratch.folder / "exported").open("rb"))
+    shown = {"export": done, "token": scratch.token, "file": name, "format": _FORMAT_NAMES[done.format]}
     return show(request, course, "importing/export", shown)
 
 
@@ -81,11 +81,11 @@ def question_template(request: PageRequest, course: Course) -> HttpResponseBase:
 
 
 def _form(request: PageRequest, course: Course, faults: str, begin: Callable[[], HttpResponse]) -> HttpResponse:
-    """One of the page's three. A refusal comes back in that form, at once or when its errand ends."""
+    """Handles one of the page's three forms. A refusal is shown in that form, at once or when its job ends."""
     try:
         if request.method == "POST":
             return begin()
-        return jobs.follow(request, course) if "errand" in request.GET else _page(request, course)
+        return jobs.follow(request, course) if "job" in request.GET else _page(request, course)
     except Refused as error:
         return _page(request, course, **{faults: error})
 

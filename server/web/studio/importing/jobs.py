@@ -1,16 +1,13 @@
-"""Work that may take seconds. Where it would, the worker does it, so that students' requests never queue behind it."""
+"""Runs a function of `work.py`: within the request if it is small, or else as a job, so that no sync waits for it."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.module_loading import import_string
 from django_htmx.http import HttpResponseClientRefresh
 from django_tasks import TaskContext, task
 
@@ -18,33 +15,19 @@ from notions.errors import Refused
 from notions.formats.collecting import collecting_rarely
 from server.accounts.models import User
 from server.courses.models import Course
-from server.courses.scratch import Tray, discard_all_of
+from server.courses.scratch import Scratch, discard_all_of
 from server.infra.jobs import queue
 from server.infra.jobs.listing import listed
 from server.infra.jobs.models import Job
-from server.infra.jobs.presence import worker_is_running
+from server.infra.jobs.queue import worker_is_running
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show
+from server.web.studio.importing.work import BY_NAME, Context, Ending
 
 Arguments = ParamSpec("Arguments")
 
 LARGEST_AT_ONCE = 30_000  # bytes to get through, about a hundred questions
-_BYTES_A_PART = 300  # a question, a chapter or an image takes about as long
-
-
-@dataclass(frozen=True)
-class Errand:
-    course: Course
-    user: User
-    progress: Callable[[str], None] = lambda _: None
-
-
-@dataclass(frozen=True)
-class Ending:
-    goal: str = ""  # the address to go on to
-    news: str = ""
-    warnings: tuple[str, ...] = ()
-    refusal: str = ""
+_BYTES_A_PART = 300  # a question, a chapter or an image costs about as much as this many bytes of a file
 
 
 def size_of(course: Course) -> int:
@@ -55,56 +38,58 @@ def run(
     request: PageRequest,
     course: Course,
     size: int,
-    work: Callable[Concatenate[Errand, Arguments], Ending],
+    work: Callable[Concatenate[Context, Arguments], Ending],
     *arguments: Arguments.args,
     **named: Arguments.kwargs,
 ) -> HttpResponse:
-    """`work` is a module's function, and its arguments fit in JSON. The view gives `?errand=` to `follow`."""
+    """The arguments must fit in JSON. A job redirects to this address plus `?job=`, which the view gives `follow`."""
     if size <= LARGEST_AT_ONCE:
-        return _go_on(request, work(Errand(course, request.user), *arguments, **named))
-    tray, name = Tray.new(course, request.user), f"{work.__name__.replace('_', ' ')} {course.slug}"
-    call = f"{work.__module__}.{work.__name__}", arguments, named
-    job = queue.enqueue(errand, course.pk, request.user.pk, tray.token, *call, name=name, turn=f"files-{course.slug}")
-    tray.write("job", job.pk)
-    return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'errand': tray.token})}")
+        return _go_on(request, work(Context(course, request.user), *arguments, **named))
+    scratch, name = Scratch.new(course, request.user), f"{work.__name__.replace('_', ' ')} {course.slug}"
+    call = work.__name__, arguments, named
+    job = queue.enqueue(
+        run_file_job, course.pk, request.user.pk, scratch.token, *call, name=name, lock=f"files-{course.slug}"
+    )
+    scratch.write("job", job.pk)
+    return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'job': scratch.token})}")
 
 
 def follow(request: PageRequest, course: Course) -> HttpResponse:
-    """Its progress until it ends, and then what `run` would have given or raised."""
-    tray = Tray.find(course, request.user, request.GET["errand"], "job")
-    found = Job.objects.filter(pk=tray.read("job", int)).select_related("task").first() if tray else None
+    """Shows the job's progress. Once it has ended, returns or raises what `run` would have within the request."""
+    scratch = Scratch.find(course, request.user, request.GET["job"], "job")
+    found = Job.objects.filter(pk=scratch.read("job", int)).select_related("task").first() if scratch else None
     job = listed(found) if found else None
     if job and job.state in ("waiting", "running"):
         shown = {"job": job, "stuck": not worker_is_running()}
         return show(request, course, "importing/step" if request.htmx else "importing/waiting", shown)
     if request.htmx:
         return HttpResponseClientRefresh()
-    if not (tray and job):
+    if not (scratch and job):
         return redirect("studio:import", course.slug)
     if job.state == "failed":
         raise Refused("The work stopped before its end. Try again, and tell your admin if it stops again.")
-    if (ending := tray.read("ending", Ending)).refusal:
+    if (ending := scratch.read("ending", Ending)).refusal:
         raise Refused(ending.refusal)
-    tray.discard()
+    scratch.discard()
     return _go_on(request, ending)
 
 
 @task(takes_context=True)
-def errand(
+def run_file_job(
     context: TaskContext, course: int, user: int, token: str, work: str, arguments: list[Any], named: dict[str, Any]
 ) -> str:
-    tray = Tray(Course.objects.get(pk=course), User.objects.get(pk=user), token)
-    if not (tray.user.is_active and Course.objects.edited_by(tray.user).filter(pk=course).exists()):
-        discard_all_of(tray.course, tray.user)
+    scratch = Scratch(Course.objects.get(pk=course), User.objects.get(pk=user), token)
+    if not (scratch.user.is_active and Course.objects.edited_by(scratch.user).filter(pk=course).exists()):
+        discard_all_of(scratch.course, scratch.user)
         return "Dropped, since its sender may no longer edit the course."
-    progress = partial(queue.note_step, context.task_result.id)
+    progress = queue.job_of(context).note_step
     try:
         with collecting_rarely():
-            ending: Ending = import_string(work)(Errand(tray.course, tray.user, progress), *arguments, **named)
+            ending = BY_NAME[work](Context(scratch.course, scratch.user, progress), *arguments, **named)
     except Refused as error:
         ending = Ending(refusal=str(error))
-    with suppress(FileNotFoundError):  # its sender has begun too much else since
-        tray.write("ending", ending)
+    with suppress(FileNotFoundError):  # the folder was deleted to make room for its owner's newer ones
+        scratch.write("ending", ending)
     return "Refused, as its sender was told." if ending.refusal else ending.news or "Ready."
 
 

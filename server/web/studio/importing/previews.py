@@ -69,7 +69,7 @@ def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) ->
     def with_upload(request: PageRequest, course: Course) -> HttpResponse:
         upload = Upload.find(course, request.user, request.GET.get("upload", ""), "summary")
         try:
-            if request.method != "POST" and "errand" in request.GET:
+            if request.method != "POST" and "job" in request.GET:
                 return jobs.follow(request, course)
             if upload:
                 return view(request, course, upload)

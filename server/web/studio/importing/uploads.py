@@ -16,7 +16,7 @@ from server.courses.import_plan import ImportPlan, Options, Status
 from server.courses.importing import PreparedImport, prepare
 from server.courses.lineage import Remembered
 from server.courses.models import Course
-from server.courses.scratch import Tray
+from server.courses.scratch import Scratch
 
 GONE = "That preview is over: it was imported, cancelled, or left for a day."
 
@@ -43,7 +43,7 @@ class Summary:
     columns: Columns | None = None
 
 
-class Upload(Tray):
+class Upload(Scratch):
     """Never changed once planned: other options make another upload, so each address shows one plan."""
 
     @classmethod

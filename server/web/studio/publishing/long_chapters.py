@@ -16,7 +16,7 @@ def waits_for_worker(draft: Snapshot) -> bool:
     slug = draft.course.slug
     jobs = Job.objects.filter(name=(name := f"check {slug}, revision {draft.course.revision}"))
     if not jobs.exists():
-        queue.enqueue(check, slug, name=name, turn=f"check-{slug}")
+        queue.enqueue(check, slug, name=name, lock=f"check-{slug}")
     elif not jobs.unfinished().exists():
         preparing.prepare(draft)
         return False
@@ -25,6 +25,6 @@ def waits_for_worker(draft: Snapshot) -> bool:
 
 @task(takes_context=True)
 def check(context: TaskContext, slug: str) -> str:
-    queue.note_step(context.task_result.id, "Checking and typesetting")
+    queue.job_of(context).note_step("Checking and typesetting")
     preparing.prepare(snapshot(find_course(slug)))
     return "Checked."

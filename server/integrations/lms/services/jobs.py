@@ -1,21 +1,21 @@
-"""The worker's round of every LMS: rosters, then grades."""
+"""The recurring task that reads each LMS's rosters and sends it grades."""
 
 import time
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
+from django_tasks import task
 
-from server.infra.jobs.isolation import contained
-from server.infra.locks import turn_if_free
+from server.infra.jobs.queue import failure_logged
 from server.integrations.lms.models import Platform
 from server.integrations.lms.services import grades, rosters
 from server.integrations.lms.services.connection import OutOfReach, Trouble
-from server.integrations.lms.services.grade_changes import notice_grades, unread_in
+from server.integrations.lms.services.grade_changes import record_grade_changes, unread_in
 from server.integrations.lms.services.models import Outage, Retried, Roster, Score, Service
 
-_SECONDS = 10.0  # for one service of one platform, after which the next gets its turn
-_AFTER_ARCHIVING = 60 * 86_400.0  # for so long, work that was done in time may still arrive from a phone
+_SECONDS = 10.0  # for one service of one platform, before moving on to the next
+_AFTER_ARCHIVING = 60 * 86_400.0  # a phone may still sync earlier work this long after a class is archived
 _OUTCOME = ("due", "failures", "refused", "trouble")
 
 _FAILED = "Work for an LMS failed."
@@ -23,11 +23,9 @@ _FAILED = "Work for an LMS failed."
 Row = TypeVar("Row", bound=Retried)
 
 
+@task(queue_name="lms")
 def serve_platforms() -> bool:
-    """True if there is more to do."""
-    with turn_if_free("lms") as ours:
-        platforms = Platform.objects.filter(enabled=True).order_by("pk") if ours else ()
-        return sum(map(_serve, platforms)) > 0
+    return sum(map(_serve, Platform.objects.filter(enabled=True).order_by("pk"))) > 0
 
 
 def _serve(platform: Platform) -> bool:
@@ -38,8 +36,8 @@ def _serve(platform: Platform) -> bool:
         Roster.objects.create(context=context)
     more = _work(platform, Service.ROSTER, Roster.objects.filter(context__in=listed), _read_roster)
     for unread in unread_in(platform, graded):
-        with contained(_FAILED):
-            notice_grades(unread)
+        with failure_logged(_FAILED):
+            record_grade_changes(unread)
     scores = (
         Score.objects.wanted().filter(link__context__in=graded).select_related("link__context__platform", "student")
     )
@@ -66,15 +64,15 @@ def _work(platform: Platform, service: Service, rows: QuerySet[Row], do: Callabl
 
 
 def _each_due(rows: QuerySet[Row]) -> Iterable[Row]:
-    """Each is read just before its turn, as a student may be erased meanwhile. One that failed goes to the back."""
+    """Longest due first. Each row is read again just before it is used, as its student may have been erased."""
     for pk in list(rows.filter(due__lte=time.time()).order_by("due", "pk").values_list("pk", flat=True)):
         yield from rows.filter(pk=pk, due__isnull=False)
 
 
 def _try(row: Row, do: Callable[[Row], None]) -> Trouble | None:
-    unchanged = type(row)._default_manager.filter(pk=row.pk, due=row.due)  # by a tutor's button, or an expiry
+    unchanged = type(row)._default_manager.filter(pk=row.pk, due=row.due)  # a tutor or an expiry may reset it
     trouble: Trouble | None = Trouble("Cinq had a fault of its own. The server's log has the details.")
-    with contained(_FAILED):
+    with failure_logged(_FAILED):
         try:
             do(row)
             trouble = None

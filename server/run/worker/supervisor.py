@@ -5,21 +5,16 @@ import subprocess
 import threading
 from contextlib import suppress
 
-from django.utils import timezone
-
 from server.infra.launching import module_command
 
 _BEFORE_RESTART = 5.0  # seconds
 _TO_STOP = 2.0
 
 
-class OwnWorker:
-    """Started again if it dies, as it may when a refit runs out of memory."""
+class SupervisedWorker:
+    """A worker process that is restarted if it dies, as it may when a refit runs out of memory."""
 
     def __enter__(self) -> None:
-        from server.infra.jobs.nights import night_of
-
-        night_of(timezone.now())  # a mistyped zone stops the server, rather than only its backups
         self._stopping = threading.Event()
         self._start()
         threading.Thread(target=self._keep_alive, daemon=True).start()
