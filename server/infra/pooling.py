@@ -20,7 +20,7 @@ _POOL = {
 
 
 def with_pooled_connections(inner: WSGIApplication) -> WSGIApplication:
-    """Commands and workers have no pool: each keeps one connection, which holds its turns."""
+    """Commands and workers have no pool: each keeps one connection, which holds its locks."""
     if connection.vendor != "postgresql":
         return inner
     connection.settings_dict["CONN_MAX_AGE"] = 0  # every thread's connection reads this one dictionary

@@ -11,7 +11,7 @@ from server.courses.models import Course
 from server.infra.jobs.queue import failure_logged
 from server.releases.models import Release
 
-SECONDS = 5.0  # of work, after which queued jobs may run
+SECONDS = 5.0  # of work, after which the next course or task may run
 
 
 def renew_each_course(what: str, renew: Callable[[Release, float], bool]) -> bool:

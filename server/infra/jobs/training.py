@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import django
-from django.db import DataError, IntegrityError
+from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
@@ -43,11 +43,13 @@ def train(work: Work, row: QuerySet[Any], job: "Job", state: str) -> None:
     """
     if not (key := row.values_list("pk", flat=True).first()):
         return
-    if isinstance(outcome := _in_child(work, key, job, row.exists), Exception):
-        raise outcome
     try:
+        if isinstance(outcome := _in_child(work, key, job, row.exists), Exception):
+            raise outcome
         row.update(state=state, **outcome)
-    except (DataError, IntegrityError):
+    except (Refused, TrainingFailed, InterfaceError, OperationalError):  # a lost database restarts the job
+        raise
+    except Exception:  # any other fault would come back with each restart
         _log.exception("Job %s (%s) failed.", job.pk, job.name)
         raise TrainingFailed("Its result could not be stored.") from None
 

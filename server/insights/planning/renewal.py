@@ -35,7 +35,7 @@ _RENEWED_AFTER = FRESH_FOR / 2  # so that a phone that syncs now and then always
 _log = logging.getLogger("django.jobs")
 
 
-@task
+@task(queue_name="insights")
 def renew_plans() -> bool:
     return deep.INSTALLED and renew_each_course("The learned plans", _renew)
 

@@ -22,7 +22,7 @@ def step(sheets: Iterable[ClassCards]) -> int:
     return _work(sheets, time.monotonic() + _PAGE_SECONDS, _PAGE_RECORDS)
 
 
-@task
+@task(queue_name="insights")
 def renew_cards(tutor: User | None = None) -> bool:
     def renew(live: Release, until: float) -> bool:
         # Pages go from A to Z, so this order keeps the worker off the students that a page is renewing.

@@ -92,14 +92,14 @@ def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> li
 
 def _keep(draft: _Draft, outlook: Outlook, release: Release, deep: Deep | None) -> None:
     student, now = draft.standing.student, draft.now
-    turns = [turn for each in draft.assignments for turn in (each.opens, each.closes) if turn and turn > now]
+    changes = [at for each in draft.assignments for at in (each.opens, each.closes) if at and at > now]
     fields = {
         "basis": basis_of(release, student.grade),
         "number": draft.replay.number,
         "work": draft.standing.work,
         "model": deep.digest if deep else "",
         "made": now,
-        "good_until": min([now + DAY, *turns]),
+        "good_until": min([now + DAY, *changes]),
         "answers": len(draft.answers),
         "lowest": outlook.prospects[0].level if outlook.prospects else None,
         "score": int(draft.answers.correct.sum()) / max(len(draft.answers), 1),

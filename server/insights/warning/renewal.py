@@ -19,7 +19,7 @@ from server.traces.learners import opened
 _AT_ONCE = 32  # students in a deep model's batch, which holds all their records in memory
 
 
-@task
+@task(queue_name="insights")
 def renew_forecasts(tutor: User | None = None) -> bool:
     return renew_each_course("The early warning", partial(_renew, tutor))
 

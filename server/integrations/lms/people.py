@@ -74,7 +74,7 @@ def one_line(text: str) -> str:
 
 def _mark(issuer: str, subject: str) -> uuid.UUID:
     """The list of the erased only grows, so each readmission moves a person on to a new mark."""
-    marks = (uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([issuer, subject, turn])) for turn in count())
+    marks = (uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([issuer, subject, attempt])) for attempt in count())
     return next(mark for mark in marks if not Readmission.objects.filter(mark=mark).exists())
 
 

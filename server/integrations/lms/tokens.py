@@ -1,12 +1,13 @@
 """Checks a launch's token, by section 5.1.3 of the 1EdTech Security Framework."""
 
+import json
 import time
 from typing import Any
 
+import jwt
 from pydantic import ValidationError
 from pylti1p3.exception import LtiException
-from pylti1p3.message_launch import MessageLaunch
-from pylti1p3.registration import Registration
+from pylti1p3.message_validators import DeepLinkMessageValidator, ResourceMessageValidator
 
 from notions.errors import Refused
 from server.integrations import outgoing
@@ -18,44 +19,14 @@ _CLOCK_SKEW = 60  # seconds, as are the next three
 _KEYS_FRESH = 3600
 _KEYS_USABLE = 86_400  # while the platform's key set cannot be fetched
 _BETWEEN_FETCHES = 10  # so that tokens with made-up key ids cannot make Cinq flood the platform
-_MESSAGES = ("LtiResourceLinkRequest", "LtiDeepLinkingRequest")
-# What the library, and those under it, raise for a token or key of the wrong shape.
-_MALFORMED = (LtiException, AttributeError, LookupError, TypeError, ValueError)
-
-
-class _Token(MessageLaunch[Any, Any, Any, Any]):
-    """The library's checks of form, signature and message. It has no leeway for clocks, and never spends a nonce."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(None, None, session_service=(), cookie_service=())
-        self._text = text
-        self.set_auto_validation(False)
-        self.set_jwt_verify_options(
-            {"verify_aud": False, "verify_exp": False, "verify_iat": False, "verify_nbf": False}
-        )
-
-    def _get_request_param(self, key: str) -> str:
-        return self._text
-
-    def check_signature(self, platform: Platform) -> None:
-        header = self.validate_jwt_format()._jwt["header"]
-        if header.get("alg") != "RS256":
-            raise Refused("The token's algorithm is not RS256.")
-        self._registration = Registration().set_key_set(_key_set(platform, header.get("kid")))
-        self.validate_jwt_signature()
+_MESSAGES = {"LtiResourceLinkRequest": ResourceMessageValidator(), "LtiDeepLinkingRequest": DeepLinkMessageValidator()}
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)  # what libraries raise for data of the wrong shape
 
 
 def verified_claims(login: Login, id_token: str) -> Claims:
-    token = _Token(id_token)
+    payload = _signed_payload(login.platform, id_token)
     try:
-        token.check_signature(login.platform)
-    except Refused:
-        raise
-    except Exception as error:  # the libraries under it share no base class
-        why = error if isinstance(error, LtiException) else "the token or the key is malformed"
-        raise Refused(f"The token's signature is not the platform's: {why}") from None
-    try:
-        claims = _read(token)
+        claims = _read(payload)
         _check_parties(claims, login.platform)
         _check_times(claims, time.time())
         if claims.nonce != login.nonce:
@@ -81,29 +52,50 @@ def fetch_keys(platform: Platform) -> None:
     platform.save(update_fields=["key_set", "keys_fetched"])
 
 
-def _key_set(platform: Platform, key_id: object) -> Any:
+def _signed_payload(platform: Platform, id_token: str) -> bytes:
+    """Checks the signature alone. The claims are checked afterwards, in words that tell an admin what to mend."""
+    try:
+        header = jwt.get_unverified_header(id_token)
+        if header.get("alg") != "RS256":
+            raise Refused("The token's algorithm is not RS256.")
+        payload: bytes = jwt.api_jws.decode(id_token, _key(platform, header.get("kid")), algorithms=["RS256"])
+    except Refused:
+        raise
+    except (jwt.PyJWTError, *_MALFORMED) as error:
+        why = error if isinstance(error, jwt.PyJWTError) else "the token or the key is malformed"
+        raise Refused(f"The token's signature is not the platform's: {why}") from None
+    return payload
+
+
+def _key(platform: Platform, key_id: str | None) -> jwt.PyJWK:
+    def find() -> dict[str, Any] | None:
+        keys = platform.key_set.get("keys", ()) if key_id else ()
+        return next((key for key in keys if key.get("kid") == key_id and key.get("alg", "RS256") == "RS256"), None)
+
     age = abs(time.time() - platform.keys_fetched)
-    is_known = any(key.get("kid") == key_id for key in platform.key_set.get("keys", ()))
-    if age > (_KEYS_FRESH if is_known else _BETWEEN_FETCHES):
+    if age > (_KEYS_FRESH if find() else _BETWEEN_FETCHES):
         try:
             fetch_keys(platform)
         except Refused:
-            if not is_known or age > _KEYS_USABLE:
+            if not find() or age > _KEYS_USABLE:
                 raise
-    return platform.key_set
+    if not (key := find()):
+        raise jwt.InvalidKeyError("none of its keys has the token's key ID")
+    return jwt.PyJWK(key, "RS256")
 
 
-def _read(token: _Token) -> Claims:
+def _read(payload: bytes) -> Claims:
     try:
-        claims = Claims.model_validate(token.get_launch_data())
-        token.validate_message()
+        claims = Claims.model_validate(body := json.loads(payload))
+        if validator := _MESSAGES.get(claims.message_type):
+            validator.validate(body)
     except ValidationError as error:
         fault = error.errors()[0]
         where = " ".join(str(part).rpartition("/")[2] for part in fault["loc"])
         raise Refused(f"The token's claim “{where}” cannot be used: {fault['msg']}.") from None
-    except _MALFORMED as error:
+    except (LtiException, RecursionError, *_MALFORMED) as error:
         raise Refused(f"The token is not an LTI 1.3 message: {error}.") from None
-    if claims.message_type not in _MESSAGES:
+    if not validator:
         raise Refused(f"Cinq does not take messages of the type {claims.message_type}.")
     return claims
 
