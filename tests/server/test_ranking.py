@@ -210,6 +210,12 @@ def test_a_process_that_dies_or_overruns_fails_its_model_alone(cinq, sums, tmp_p
     assert (first.state, note in first.note, {each.state for each in rest}) == ("failed", True, {"waiting"})
 
 
+def test_a_result_that_cannot_be_stored_fails_its_model_and_is_not_tried_for_ever(refitted, monkeypatch):
+    monkeypatch.setattr(training, "_in_child", lambda *_: {"scores": object()})
+    assert [queue.run_next("training") for _ in range(5)] == [True, True, True, True, False]
+    assert set(Entrant.objects.values_list("state", "note")) == {("failed", "Its result could not be stored.")}
+
+
 _VISIT = """
 import json, sys
 from importlib.machinery import PathFinder

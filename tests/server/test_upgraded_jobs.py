@@ -4,6 +4,7 @@ import json
 import shutil
 import uuid
 
+from server.accounts.people import find_user
 from tests.builders import write_answers
 from tests.live_school import School
 
@@ -88,3 +89,9 @@ def test_unfinished_trainings_run_and_models_that_cannot_be_chosen_are_dropped(f
     ]
     ((state, note),) = school.query("SELECT state, note FROM planning_policy")
     assert (state, "not been published" in note or "No module named" in note) == ("failed", True)
+
+
+def test_a_session_that_names_the_previous_versions_backend_stays_signed_in(cinq, client):
+    cinq("add-user", "head", "--role", "admin")
+    client.force_login(find_user("head"), backend="server.accounts.signing_in.ThrottledBackend")
+    assert client.get("/school/", follow=True).wsgi_request.user.username == "head"

@@ -3,11 +3,10 @@
 import signal
 import time
 
-from django_tasks import task
-
+from notions.learner.records import LessonRead
 from server.run.cli import main
 from server.run.startup import open_database
-from tests.forking import completed
+from tests.forking import Forked, completed
 from tests.waiting import until
 
 
@@ -38,30 +37,30 @@ def test_a_worker_stops_even_if_it_is_asked_to_inside_a_finaliser(school):
     assert (done.returncode, "Exception ignored" in done.stderr) == (0, True), done.stderr
 
 
-@task(queue_name="lms")
-def stall_lms():
-    time.sleep(600)
-
-
-@task(queue_name="training")
-def stall_training():
-    time.sleep(600)
-
-
-def queue_stalls():
+def work_with_stalled(*queues):
+    open_database()
     from server.infra.jobs import queue
 
-    for each in stall_lms, stall_training:
-        queue.enqueue(each, name=each.name, lock=each.name)
+    run_next = queue.run_next
+    queue.run_next = lambda name: time.sleep(600) if name in queues else run_next(name)
+    main(["worker"])
 
 
 def test_a_slow_lms_and_a_long_training_delay_no_refit(school):
-    def states():
-        rows = "SELECT name, status FROM jobs_job JOIN django_tasks_database_dbtaskresult t ON t.id = task_id"
-        return dict(school.query(rows))
-
-    school.do(queue_stalls)
-    with school.start("worker"):
-        until(lambda: states()["stall_lms"] == states()["stall_training"] == "RUNNING")
+    with Forked(school.environment, work_with_stalled, "lms", "xapi", "training"):
         school.cinq("refit", "sums", "--background")
-        until(lambda: states()["refit sums"] == "SUCCESSFUL")
+        until(lambda: ("refit sums", "done") in [(job["name"], job["state"]) for job in school.cinq("jobs")])
+
+
+def test_a_long_refit_and_a_long_training_delay_no_report(school):
+    school.do(read_a_lesson)
+    with Forked(school.environment, work_with_stalled, "default", "training"):
+        until(lambda: school.query("SELECT 1 FROM reports_reportcard"))
+
+
+def read_a_lesson():
+    from server.accounts.people import find_user
+    from server.traces import log
+
+    read = LessonRead(id="a" * 32, course="sums", time=time.time(), chapter="adding", lesson=1)
+    log.append(find_user("ada").pk, [log.entry(read)], 7, time.time())

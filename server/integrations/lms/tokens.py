@@ -61,9 +61,10 @@ def _signed_payload(platform: Platform, id_token: str) -> bytes:
         payload: bytes = jwt.api_jws.decode(id_token, _key(platform, header.get("kid")), algorithms=["RS256"])
     except Refused:
         raise
-    except (jwt.PyJWTError, *_MALFORMED) as error:
-        why = error if isinstance(error, jwt.PyJWTError) else "the token or the key is malformed"
-        raise Refused(f"The token's signature is not the platform's: {why}") from None
+    except jwt.InvalidSignatureError:
+        raise Refused("The token's signature is not the platform's.") from None
+    except (jwt.PyJWTError, *_MALFORMED):
+        raise Refused("The token's signature cannot be checked: the token or the key is malformed.") from None
     return payload
 
 
@@ -80,7 +81,7 @@ def _key(platform: Platform, key_id: str | None) -> jwt.PyJWK:
             if not find() or age > _KEYS_USABLE:
                 raise
     if not (key := find()):
-        raise jwt.InvalidKeyError("none of its keys has the token's key ID")
+        raise Refused("None of the platform's keys has the token's key ID.")
     return jwt.PyJWK(key, "RS256")
 
 
@@ -96,7 +97,7 @@ def _read(payload: bytes) -> Claims:
     except (LtiException, RecursionError, *_MALFORMED) as error:
         raise Refused(f"The token is not an LTI 1.3 message: {error}.") from None
     if not validator:
-        raise Refused(f"Cinq does not take messages of the type {claims.message_type}.")
+        raise Refused(f"Cinq does not take the message type {claims.message_type}.")
     return claims
 
 

@@ -34,9 +34,9 @@ def altered(claims):
 
 def test_a_bad_signature_or_algorithm_is_refused(lms, client):
     for sign, why in [
-        (lambda claims: signed(claims, key_called("second"), "first"), "Signature verification failed"),
-        (lambda claims: signed(claims, key_called("second"), "second"), "Unable to find public key"),
-        (altered, "Signature verification failed"),
+        (lambda claims: signed(claims, key_called("second"), "first"), "signature is not the platform"),
+        (lambda claims: signed(claims, key_called("second"), "second"), "key ID"),
+        (altered, "signature is not the platform"),
         (unsigned, "algorithm"),
         (with_the_public_key_as_a_secret, "algorithm"),
         (lambda claims: "", "signature"),
