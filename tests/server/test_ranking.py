@@ -211,7 +211,7 @@ def test_a_process_that_dies_or_overruns_fails_its_model_alone(cinq, sums, tmp_p
 
 
 def test_a_result_that_cannot_be_stored_fails_its_model_and_is_not_tried_for_ever(refitted, monkeypatch):
-    monkeypatch.setattr(training, "_in_child", lambda *_: {"scores": object()})
+    monkeypatch.setattr(training, "_in_child", lambda *_: {"no_such_field": 1})
     assert [queue.run_next("training") for _ in range(5)] == [True, True, True, True, False]
     assert set(Entrant.objects.values_list("state", "note")) == {("failed", "Its result could not be stored.")}
 

@@ -7,7 +7,8 @@ from typing import Any
 import jwt
 from pydantic import ValidationError
 from pylti1p3.exception import LtiException
-from pylti1p3.message_validators import DeepLinkMessageValidator, ResourceMessageValidator
+from pylti1p3.message_validators.deep_link import DeepLinkMessageValidator
+from pylti1p3.message_validators.resource_message import ResourceMessageValidator
 
 from notions.errors import Refused
 from server.integrations import outgoing
