@@ -15,10 +15,9 @@ from server.accounts.people import change_password, student_without_sign_in
 from server.accounts.tokens import issue_token
 from server.classes.enrolment import add_class, enrol
 from server.courses.drafts import find_course
-from server.courses.importing import import_course
 from server.courses.parts import Parts
 from server.releases.publishing import publish
-from server.run.demo.school import COURSE, GRADES, SAMPLE_COURSE
+from server.run.demo.school import COURSE, GRADES, SAMPLE_COURSE, import_course
 from server.traces import log
 
 PASSWORD = "simulated password"

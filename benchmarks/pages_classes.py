@@ -16,7 +16,8 @@ from notions.learner.assignment import Kind
 from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.accounts.people import add_user
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.models import Assignment
+from server.assignments.setting import Terms, save
 from server.classes.enrolment import add_class, enrol, take_out
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
@@ -95,7 +96,7 @@ def _set_work(course: Course, classes: list[SchoolClass]) -> None:
         opens, title = time.time() - days * DAY, _HOMEWORK if days == _ASSIGNMENTS else ""
         closes = opens + DAY if days % 4 > 1 else None
         terms = Terms(title=title, chapters=_TESTED, classes=classes, opens=opens, closes=closes)
-        set_assignment(course, Kind.TEST if days % 2 else Kind.CHAPTERS, terms)
+        save(Assignment(course=course, kind=Kind.TEST if days % 2 else Kind.CHAPTERS), terms)
 
 
 @transaction.atomic
@@ -103,7 +104,10 @@ def _tests(school: BigSchool, course: Course, classes: list[SchoolClass]) -> Non
     test = None
     for which in "pre", "post":
         now = time.time()
-        test = set_assignment(course, Kind.TEST, Terms(chapters=_TESTED, classes=classes, opens=now - 3600), test)
+        test = save(
+            Assignment(course=course, kind=Kind.TEST, follows=test),
+            Terms(chapters=_TESTED, classes=classes, opens=now - 3600),
+        )
         for student in User.objects.filter(role=Role.STUDENT):
             simulated = SimulatedStudent(f"{student.username} {which}", _GRADE, school.release.outline)
             records = simulated.take(test.as_given(), Learner.new(school.release, _GRADE), now - 1800)

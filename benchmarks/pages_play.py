@@ -23,7 +23,8 @@ from visitor import Visitor
 
 from notions.learner.assignment import Kind
 from server.accounts.models import Origin, User
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.models import Assignment
+from server.assignments.setting import Terms, save
 from server.classes.enrolment import add_class, enrol
 from server.courses.drafts import find_course
 from server.run.demo.school import COURSE
@@ -43,8 +44,9 @@ def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
     for student in [] if quick else students:
         log.append(student.pk, [log.entry(each, vouched=True) for each in school.quizzes(400)], _GRADE, time.time())
     enrol(lab := add_class("Computer lab", _GRADE, [course]), *students)
-    test = set_assignment(
-        course, Kind.TEST, Terms(chapters=_CHAPTERS, classes=[lab], opens=time.time() - 60, length=5, minutes=30)
+    test = save(
+        Assignment(course=course, kind=Kind.TEST),
+        Terms(chapters=_CHAPTERS, classes=[lab], opens=time.time() - 60, length=5, minutes=30),
     )
     release = live(course)
     yield Figure("browser quiz: students", len(students))

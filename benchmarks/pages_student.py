@@ -14,7 +14,8 @@ from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Record, SittingEnd, new_id
 from server.accounts.models import Origin
 from server.accounts.people import student_without_sign_in
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.models import Assignment
+from server.assignments.setting import Terms, save
 from server.classes.enrolment import add_class, enrol
 from server.courses import models
 from server.courses.drafts import find_course, save_draft
@@ -48,7 +49,7 @@ def _pages(whose: str, course: models.Course, records: list[Record], port: int) 
     assert release
     last = release.outline.chapters[-1]
     terms = Terms(chapters=[last.id], classes=[own], opens=time.time() - 30 * _DAY)
-    test, _ = (set_assignment(course, kind, terms) for kind in (Kind.TEST, Kind.CHAPTERS))
+    test, _ = (save(Assignment(course=course, kind=kind), terms) for kind in (Kind.TEST, Kind.CHAPTERS))
 
     visitor, root = Visitor(student, port), f"/play/{course.slug}/"
     yield Figure(f"{whose}, the first page, which replays every record: ms", visitor.ask(root)[0])

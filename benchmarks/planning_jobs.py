@@ -19,7 +19,8 @@ from notions.course.release import digest_of
 from notions.learner.assignment import Kind
 from server.accounts.models import Role, User
 from server.accounts.people import add_user
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.models import Assignment
+from server.assignments.setting import Terms, save
 from server.classes.enrolment import add_class, enrol, grade_of
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
@@ -70,7 +71,9 @@ def _set_up(school: BigSchool, students: list[User]) -> User:
     classes = list(SchoolClass.objects.all())
     for each in classes:
         enrol(each, tutor)
-    set_assignment(course, Kind.TEST, Terms(chapters=_TESTED, classes=classes, opens=time.time() + 86_400))
+    save(
+        Assignment(course=course, kind=Kind.TEST), Terms(chapters=_TESTED, classes=classes, opens=time.time() + 86_400)
+    )
     for student in students:
         set_goal(student.pk, school.release, "chapter:trigonometry", time.time())
     if deep.INSTALLED:

@@ -133,7 +133,8 @@ def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
 
 def set_work(school: "BigSchool") -> None:
     """A test and some chapters for every class, since each sync carries them."""
-    from server.assignments.setting import Terms, set_assignment
+    from server.assignments.models import Assignment
+    from server.assignments.setting import Terms, save
     from server.courses.drafts import find_course
 
     course = find_course(school.release.manifest.course)
@@ -141,7 +142,7 @@ def set_work(school: "BigSchool") -> None:
         chapters=list(school.release.outline.pools)[:3], classes=list(course.classes.all()), opens=time.time()
     )
     for kind in Kind:
-        set_assignment(course, kind, terms)
+        save(Assignment(course=course, kind=kind), terms)
 
 
 def past_answers(school: "BigSchool", folder: Path, count: int) -> Iterator[Figure]:

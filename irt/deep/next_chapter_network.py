@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding, scaled_dot_product_attention
+from torch.nn.functional import embedding, pad, scaled_dot_product_attention
 
 from irt.arrays import Ints
 from irt.bank import numbered
-from irt.deep.encoder import Encoder
 from irt.deep.sequences import UNKNOWN, Vocabulary
+from irt.deep.visits import FEATURES
 
+_KERNEL = 3  # visits
 WIDTH = 64
 WINDOW = 64  # visits
 _HEADS = 4
@@ -20,6 +21,24 @@ _DROPOUT = 0.1
 _UNRELATED, _SAME, _EARLIER, _LATER = _RELATIONS = range(4)
 _NEVER = -1e4  # a finite logit, so that a course of one chapter still has chances
 _FIRST_LEANING = 3.0  # in logits, towards the chapters that the graph puts next, before any training
+
+
+class Encoder(nn.Module):
+    """The convolution is causal (padded on the left, with no pooling), so no step sees a later one."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self.outcome = nn.Linear(FEATURES, width)
+        self.convolution = nn.Conv1d(width, width, _KERNEL)
+        self.recurrence = nn.LSTM(width, width, batch_first=True)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, chapters: Tensor, features: Tensor) -> Tensor:
+        """From each visit's chapter as a vector, and its features. All are (histories, steps, ...)."""
+        visits = self.dropout(chapters + self.outcome(features))
+        local = visits + self.convolution(pad(visits.mT, (_KERNEL - 1, 0))).mT.relu()
+        encoded: Tensor = local + self.recurrence(local)[0]
+        return encoded
 
 
 class GraphTensors:

@@ -1,4 +1,4 @@
-"""The list of what has been erased or has expired. It is kept among the files, where a restore only ever adds.
+"""The list of erased students and expired days. It is kept as files, so that restoring a database cannot undo it.
 
 Each entry is a file of its own, so two lists merge by copying and every server of a district reads the same one.
 """
@@ -13,7 +13,7 @@ _DAY = 86_400
 
 
 def note_erased(student: UUID, token_hashes: list[str], stand_ins: list[UUID]) -> None:
-    """`stand_ins` are the accounts that an import, a launch or a restore would otherwise bring back."""
+    """Lists a student, their devices, and the other ids (`stand_ins`) under which their data could come back."""
     for token_hash in token_hashes:
         _note(f"tokens/{token_hash}", student.hex)
     for each in (*stand_ins, student):
@@ -38,7 +38,7 @@ def erased_holder(token_hash: str) -> str | None:
 
 
 def note_expired(before: float) -> None:
-    """Only the latest day is kept."""
+    """Notes that records older than `before` were deleted. Only the latest such day is kept."""
     days = {int(before // _DAY), *_expired_days()}
     _note(f"expired/{max(days)}")
     for day in days - {max(days)}:
@@ -46,7 +46,7 @@ def note_expired(before: float) -> None:
 
 
 def expired_before(now: float) -> float:
-    """How far any sweep has reached, whatever the retention period was then. A day to come is a wrong clock's."""
+    """The latest time up to which records were ever deleted. A day in the future is ignored as a clock error."""
     return max((day * _DAY for day in _expired_days() if day * _DAY < now), default=0.0)
 
 

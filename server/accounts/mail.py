@@ -29,7 +29,7 @@ def is_set_up() -> bool:
 
 
 def send_links(typed: str, address: str) -> None:
-    """To each member of staff with that username or e-mail address. Every request counts against the allowance."""
+    """Mails a link to each member of staff with that username or address. Every request is throttled."""
     Guess(Allowance("mail name", folded(typed), _MOST_FOR_A_NAME), Allowance("mail", address, _MOST_FOR_AN_ADDRESS))
     named = Q(username=folded(typed)) | Q(email__iexact=typed.strip())
     for user in User.objects.staff().filter(named, is_active=True).exclude(email=""):
@@ -37,7 +37,7 @@ def send_links(typed: str, address: str) -> None:
 
 
 def owner_of(token: str) -> User | None:
-    """None once the link is an hour old, or its owner has signed in or has another password or e-mail address."""
+    """The user whom a link was sent to. None after an hour, a sign-in, or a change of password or address."""
     public_id, _, proof = token.partition(".")
     user = next((each for each in User.objects.staff().filter(is_active=True) if each.public_id.hex == public_id), None)
     return user if default_token_generator.check_token(user, proof) else None

@@ -29,7 +29,7 @@ class Users(BaseUserManager["User"]):
         return self.exclude(role=Role.STUDENT)
 
     def create_superuser(self, **_: object) -> NoReturn:
-        """Django's habit leads admins to `cinq manage createsuperuser`."""
+        """Tells an admin who tries `cinq manage createsuperuser` what to run instead."""
         raise Refused("Make an admin with `cinq add-user NAME --role admin`.")
 
 

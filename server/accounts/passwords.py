@@ -26,7 +26,7 @@ class ClassroomArgon2(Argon2PasswordHasher):
 
 
 def new_password() -> str:
-    """About 59 bits."""
+    """A random password of about 59 bits."""
     return random_groups(3)
 
 

@@ -1,20 +1,24 @@
-"""Making and finding accounts."""
+"""Making and finding accounts, and giving students ids that outlast a restore."""
 
+import json
 import uuid
+from itertools import count
 from typing import Literal
+from uuid import UUID
 
 from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.utils.crypto import salted_hmac
 
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
-from notions.plain import folded
+from notions.plain import folded, searchable
+from server.accounts import ledger
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
-from server.accounts.student_ids import id_for
 
 Reason = Literal[
     "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"
@@ -22,7 +26,7 @@ Reason = Literal[
 
 
 class Declined(Refused):
-    """By its `reason` a form finds the field at fault, and the app finds words in the student's language."""
+    """A refusal with a `reason` code, by which a form finds the field at fault and the app picks a translation."""
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
@@ -55,7 +59,7 @@ def add_user(
 
 
 def student_without_sign_in(username: str, name: str, origin: Origin) -> User:
-    """Unsaved. The public id decides who is held out, so deriving it from the name makes refits repeatable."""
+    """An unsaved student. Their id comes from the username, so that refits hold out the same students each time."""
     public_id = uuid.uuid5(uuid.NAMESPACE_OID, folded(username))
     student = User(username=folded(username), name=name, role=Role.STUDENT, origin=origin, public_id=public_id)
     student.set_unusable_password()
@@ -78,7 +82,7 @@ def rename(user: User, name: str) -> None:
 
 
 def confirm_password(request: HttpRequest, user: User, password: str) -> None:
-    """Of someone who is signed in. A wrong one counts as it does at sign-in."""
+    """Checks a signed-in user's password. A wrong one is throttled as it is at sign-in."""
     if authenticate(request, username=user.username, password=password) != user:
         raise Declined("wrong_password", "That is not your password.")
 
@@ -116,3 +120,21 @@ def _set_password(user: User, password: str) -> None:
     except ValidationError as error:
         raise Declined("weak_password", " ".join(error.messages)) from None
     user.set_password(password)
+
+
+def id_for(username: str, name: str) -> UUID:
+    """A student's public id. An account made again after a restore gets the same id, and so its phone's work.
+
+    The name counts too, or the next child to take that username could open the first one's work on a shared tablet.
+    """
+    return _derived_id(username, sorted(searchable(name).split()))
+
+
+def id_from_lms(mark: UUID) -> UUID:
+    return _derived_id(mark.hex)
+
+
+def _derived_id(*who: object) -> UUID:
+    """An id keyed by the server's secret, so it is unguessable yet survives a restore. Erased ids are skipped."""
+    digests = (salted_hmac("student id", json.dumps([*who, turn]), algorithm="sha256").digest() for turn in count())
+    return next(id for digest in digests if not ledger.is_erased(id := UUID(bytes=digest[:16], version=4)))

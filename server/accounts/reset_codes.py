@@ -18,7 +18,7 @@ _MOST_FOR_AN_ACCOUNT = 10
 
 
 def issue_code(student: User, by: User | None = None) -> str:
-    """Replaces any earlier one. Until it is used, the password and the devices go on working."""
+    """Makes a code in place of any earlier one. Until it is used, the password and the devices go on working."""
     if student.role != Role.STUDENT or student.origin == Origin.IMPORTED:
         raise Refused(f"“{student.username}” is not a student who signs in, so cannot have a reset code.")
     code = new_code(ResetCode, student, LIFETIME, given_by=by)
@@ -27,7 +27,7 @@ def issue_code(student: User, by: User | None = None) -> str:
 
 
 def use_code(username: str, code: str, password: str, address: str) -> User:
-    """A password that is refused leaves the code unused. `address` is the caller's."""
+    """Sets a new password. If the password is refused, the code stays unused. `address` is the caller's IP."""
     guess = Guess(_allowance_of(username), allowance_at(address))
     live = live_codes(ResetCode, code)
     if (found := live.filter(user__username=folded(username)).first()) and _could_still_be_given(found):
@@ -40,11 +40,11 @@ def use_code(username: str, code: str, password: str, address: str) -> User:
 
 
 def _could_still_be_given(code: ResetCode) -> bool:
-    """Whoever gave a code has seen it, so it must not outlast their charge of the student."""
+    """Whether the code's giver is still in charge of the student. They saw the code, and could use it."""
     in_charge = Q(role=Role.ADMIN) | Q(role=Role.TUTOR, classes__members=code.user, classes__archived=False)
     return code.given_by_id is None or User.objects.filter(in_charge, pk=code.given_by_id, is_active=True).exists()
 
 
 def _allowance_of(username: str) -> Allowance:
-    """Apart from the password's, which a child who has forgotten it has often just used up."""
+    """Counts wrong codes apart from wrong passwords, since a child who forgot theirs is often locked out."""
     return Allowance("reset code", folded(username), _MOST_FOR_AN_ACCOUNT)

@@ -1,4 +1,4 @@
-"""Codes that are short enough to type, and so work once and not for long."""
+"""Codes that are short enough to type. Since they are short, each works once and soon expires."""
 
 from datetime import timedelta
 from typing import TypeVar
@@ -15,7 +15,7 @@ Code = TypeVar("Code", ResetCode, PairingCode)
 
 
 def new_code(kind: type[Code], student: User, lifetime: timedelta, **fields: object) -> str:
-    """Replaces the student's earlier one of that kind."""
+    """Makes a code, in place of the student's earlier one of that kind."""
     code = random_groups(2).upper()
     kept = {"code_hash": _hashed(kind.salt, code), "expires": timezone.now() + lifetime}
     kind.objects.update_or_create(user=student, defaults=kept | fields)
@@ -23,11 +23,11 @@ def new_code(kind: type[Code], student: User, lifetime: timedelta, **fields: obj
 
 
 def live_codes(kind: type[Code], typed: str) -> QuerySet[Code]:
-    """Spend one by deleting it from these: of two uses at once, only one deletes a row."""
+    """The unexpired codes that match. Use one by deleting it: of two uses at once, only one deletes a row."""
     matching = kind.objects.filter(code_hash=_hashed(kind.salt, typed))
     return matching.filter(expires__gt=timezone.now(), user__is_active=True).select_related("user")
 
 
 def _hashed(salt: str, code: str) -> str:
-    """Keyed, since a code is too short for a plain hash to hide it."""
+    """A keyed hash, since a plain hash of so short a code could be reversed by trying them all."""
     return salted_hmac(salt, "".join(filter(str.isalnum, folded(code))), algorithm="sha256").hexdigest()

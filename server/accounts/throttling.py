@@ -39,7 +39,7 @@ class Allowance:
 
     @property
     def key(self) -> str:
-        """Hashed, since what is typed as a username is now and then a password."""
+        """The subject, hashed: people sometimes type their password in the username field."""
         return salted_hmac(f"throttle {self.kind}", ascii(self.subject), algorithm="sha256").hexdigest()
 
     def wait(self, besides: list[int]) -> int:
@@ -54,7 +54,7 @@ class Allowance:
 
 
 class Guess:
-    """Counts as a failure until `was_right`, so that guesses sent together cannot outrun the count."""
+    """One try at a secret. It counts as a failure until `was_right`, so parallel tries cannot beat the limit."""
 
     def __init__(self, *allowances: Allowance) -> None:
         """Raises `Throttled`. A try that is turned away does not make the wait longer."""
@@ -78,7 +78,7 @@ class Guess:
 
 
 def address_of(request: HttpRequest) -> str:
-    """The caller's. Only the last forwarded one is the proxy's own word; an IPv6 subscriber has a whole /64."""
+    """The caller's IP address. Only the last forwarded one can be trusted; IPv6 is cut to the subscriber's /64."""
     peer: str = request.META.get("REMOTE_ADDR", "")
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
     try:

@@ -12,7 +12,7 @@ from server.assignments.setting import question_counts
 
 
 def first_question(test: Assignment, release: Release) -> Question | None:
-    """As phones that hold the release will ask it."""
+    """The test's first question, as phones that hold this release will ask it."""
     pools = choosing_in_tests.pools_of(release.outline, test.chapters)
     return release.question(choosing_in_tests.first_place(test.first, test.pk, release, pools)) if pools else None
 

@@ -12,7 +12,7 @@ KEPT_AFTER_CLOSING = 30 * 86_400  # seconds
 
 
 def assignments_of(student: int, now: float) -> list[assignment.Assignment]:
-    """Those to come as well, since the phone may be offline when they open."""
+    """A student's assignments, including future ones, since the phone may be offline when they open."""
     current = Assignment.objects.given_to(student).filter(Q(closes=None) | Q(closes__gt=now - KEPT_AFTER_CLOSING))
     minutes = ExtraTime.objects.filter(assignment=OuterRef("pk"), student=student).values("minutes")
     stamps = current.annotate(extra=Subquery(minutes)).order_by("opens", "id").values_list("id", "revision", "extra")

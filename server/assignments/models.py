@@ -14,7 +14,7 @@ LONGEST_TITLE = 150
 
 class Assignments(models.QuerySet["Assignment"]):
     def given_to(self, student: User | int) -> "Assignments":
-        """Goes by today's classes: a student who joins one gets what it was set, and one who leaves loses it."""
+        """A student's assignments, by their current classes: joining a class gains its work, and leaving loses it."""
         chosen = Assignment.chosen.through.objects.filter(user=student, assignment=models.OuterRef("pk"))
         return self.filter(
             Q(everyone=True) | models.Exists(chosen), classes__members=student, classes__archived=False, withdrawn=False
@@ -55,7 +55,7 @@ class Assignment(models.Model):
         return school_class.students if self.everyone else school_class.students.filter(chosen_for=self)
 
     def extra_minutes(self) -> dict[int, int]:
-        """By student."""
+        """Each student's extra minutes, by primary key."""
         return dict(self.extra_times.values_list("student", "minutes"))
 
     def as_given(self, extra_minutes: int = 0) -> assignment.Assignment:

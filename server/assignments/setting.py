@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from notions.course.release import Release
 from notions.errors import Refused
-from notions.learner.assignment import TEST_LENGTH, Kind
+from notions.learner.assignment import TEST_LENGTH
 from notions.quiz import choosing_in_tests
 from server.accounts.models import User
 from server.assignments.models import LONGEST_TITLE, Assignment, ExtraTime
@@ -22,7 +22,7 @@ from server.traces.models import Record
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """What a tutor decides. Students go by their keys."""
+    """What a tutor decides about an assignment. Students are given by primary key."""
 
     chapters: Sequence[str]
     classes: Sequence[SchoolClass]
@@ -35,13 +35,9 @@ class Terms:
     extra_minutes: Mapping[int, int] = field(default_factory=dict)  # 0 takes it away; a student left out keeps theirs
 
 
-def set_assignment(course: Course, kind: Kind, terms: Terms, follows: Assignment | None = None) -> Assignment:
-    return save(Assignment(course=course, kind=kind, follows=follows), terms)
-
-
 @transaction.atomic
 def save(assignment: Assignment, terms: Terms, seen: str | None = None) -> Assignment:
-    """`seen` is the revision that an edit began from."""
+    """Checks the terms and stores them. Raises `Stale` unless `seen`, if given, is the stored revision."""
     stored = Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
     if stored and seen not in (None, stored.revision):
         raise Stale("Someone changed this while you were editing it. Saving again replaces their changes.")
@@ -59,7 +55,7 @@ def save(assignment: Assignment, terms: Terms, seen: str | None = None) -> Assig
     assignment.chosen.set(terms.chosen or ())
     _give_extra_time(assignment, terms.extra_minutes)
     if assignment.follows:
-        assignment.follows.save(update_fields=["revision"])  # phones learn which question it is to spare
+        assignment.follows.save(update_fields=["revision"])  # so phones keep this first question out of the pre-test
     return assignment
 
 
@@ -77,7 +73,7 @@ def withdraw(assignment: Assignment, *, withdrawn: bool = True) -> None:
 
 
 def why_fixed(user: User, school_class: SchoolClass, assignment: Assignment) -> str | None:
-    """Why they cannot change it, if so. A change reaches every class that has it, so it takes a tutor of them all."""
+    """The reason why this user cannot change the assignment, or None. They must tutor every class that has it."""
     if school_class.archived:
         return "This class is archived, so its assignments cannot be changed."
     if assignment.classes.current().exclude(pk__in=SchoolClass.objects.visible_to(user)).exists():
@@ -96,13 +92,13 @@ def published(course: Course) -> Release:
 
 
 def chapter_title(release: Release | None, chapter: str) -> str:
-    """Its key, once it has left the course."""
+    """The chapter's title, or its key if it has left the course."""
     known = release.outline.graph.chapters.get(chapter) if release else None
     return known.title if known else chapter
 
 
 def question_counts(release: Release, *, for_a_test: bool) -> Counter[str]:
-    """By chapter. Only a test asks reserved questions."""
+    """How many questions each chapter can ask. Only a test asks reserved questions."""
     return Counter(each.chapter for each in release.outline.listings if for_a_test or not each.reserved)
 
 
@@ -127,7 +123,7 @@ def _check_students(assignment: Assignment, terms: Terms) -> None:
 
 
 def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, stored: Assignment | None) -> list[str]:
-    """In the course's order. Unchanged ones pass, so a test can get more time after a chapter has been retired."""
+    """The chapters in course order. An unchanged list always passes, even if a chapter has since been retired."""
     wanted = set(terms.chapters)
     if stored and (wanted, terms.length) != (set(stored.chapters), stored.length) and is_begun(stored):
         raise Refused("Students have begun this test, so its chapters and its length must stay as they are.")

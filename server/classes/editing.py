@@ -24,7 +24,7 @@ def all_tutors() -> QuerySet[User]:
     return User.objects.filter(role=Role.TUTOR, is_active=True).order_by("name", "username")
 
 
-def told_apart(classes: QuerySet[SchoolClass]) -> dict[int, str]:
+def distinct_names(classes: QuerySet[SchoolClass]) -> dict[int, str]:
     """Each class's name by its primary key, with its tutors added where two classes share a name."""
     listed = list(classes.prefetch_related(Prefetch("members", all_tutors())))
     times = Counter(each.key for each in listed)

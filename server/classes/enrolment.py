@@ -1,4 +1,4 @@
-"""Who is in which class, and so in which grade."""
+"""Who is in which class, and so which grade and which courses each student has."""
 
 import re
 import time
@@ -73,12 +73,12 @@ def remember_courses(students: Iterable[User], courses: Iterable[Course], now: f
 
 
 def past_languages(student: int) -> dict[str, str]:
-    """The language of each course that they once had."""
+    """The language of each course that the student once had, by slug."""
     return dict(PastCourse.objects.filter(student=student).values_list("course__slug", "course__language"))
 
 
 def grade_of(student: int, choosing: int | None = None) -> int | None:
-    """Their class's grade or, in no class, their own choice. `choosing` is a new choice to keep."""
+    """The student's class's grade or, in no class, the one they chose. `choosing` stores a new choice."""
     own = User.objects.filter(pk=student).values_list("chosen_grade")
     ((chosen, of_class),) = own.annotate(of_class=Max("classes__grade", filter=Q(classes__archived=False)))
     if choosing not in (None, chosen):
@@ -86,3 +86,13 @@ def grade_of(student: int, choosing: int | None = None) -> int | None:
         chosen = choosing
     grade: int | None = chosen if of_class is None else of_class
     return grade
+
+
+@transaction.atomic
+def set_open(course: Course, is_open: bool) -> None:
+    """Closing a course remembers who took it, so that answers still on their phones are graded on arrival."""
+    if course.open and not is_open:
+        takers = User.objects.filter(records__course=course.slug).values("pk")
+        remember_courses(User.objects.filter(pk__in=takers).only("pk"), [course])
+    course.open = is_open
+    course.save(update_fields=["open"])

@@ -16,7 +16,7 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
-from server.accounts.student_ids import id_for
+from server.accounts.people import id_for
 from server.classes.editing import lock_current
 from server.classes.models import SchoolClass
 from server.courses.editing import Stale

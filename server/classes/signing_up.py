@@ -1,18 +1,36 @@
-"""Joining a class with its code."""
+"""A class's join code, and signing up or joining with it."""
 
 from django.contrib.auth import authenticate
 from django.db import transaction
 from django.http import HttpRequest
 
 from server.accounts.models import Role, User
+from server.accounts.passwords import random_groups
 from server.accounts.people import Declined, add_user, find_or_none
 from server.accounts.signing_in import allowance_at
 from server.accounts.throttling import Guess, address_of
 from server.classes.enrolment import enrol
-from server.classes.join_codes import class_with
 from server.classes.models import SchoolClass
 
 LARGEST_CLASS = 500  # so that a code which gets out cannot fill the server with accounts
+
+
+def renew_code(school_class: SchoolClass) -> str:
+    """Opens the class to joining. Any earlier code stops working."""
+    school_class.join_code = code = random_groups(2).upper()
+    school_class.save(update_fields=["join_code"])
+    return code
+
+
+def withdraw_code(school_class: SchoolClass) -> None:
+    school_class.join_code = None
+    school_class.save(update_fields=["join_code"])
+
+
+def class_with(typed: str) -> SchoolClass | None:
+    """The class with this join code, ignoring case, spaces and dashes."""
+    letters = "".join(filter(str.isalnum, typed.upper()))
+    return SchoolClass.objects.current().filter(join_code=f"{letters[:4]}-{letters[4:]}").first()
 
 
 def sign_up(request: HttpRequest, code: str, username: str, password: str, name: str) -> tuple[User, SchoolClass]:

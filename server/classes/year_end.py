@@ -126,12 +126,12 @@ def _carry_out(step: YearEnd, today: date) -> None:
     for each in ending:  # by rising grade, so a student of two classes keeps the higher
         if each.fate != Fate.LEAVE:
             try:
-                _raise(each)
+                _move_up(each)
             except Refused as error:
                 raise Refused(f"{each.school_class.name}: {error}") from None
 
 
-def _raise(change: ClassChange) -> None:
+def _move_up(change: ClassChange) -> None:
     if change.grade not in GRADES:
         raise Refused("there is no higher grade.")
     User.objects.filter(pk__in=change.school_class.students.values("pk")).update(chosen_grade=change.grade)

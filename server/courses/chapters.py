@@ -28,7 +28,7 @@ class Details(NamedTuple):
 
 
 def add_chapter(course: models.Course, title: str, grade: int) -> str:
-    """It goes last in its grade. Gives its id."""
+    """Adds a chapter at the end of its grade, and returns its id."""
     title = checked(title, "title", LONGEST_TITLE)
     with editing(course):
         taken = list(course.chapters.values_list("key", flat=True))
@@ -61,14 +61,14 @@ def edit_chapter(course: models.Course, id: str, details: Details, drawn_from: s
 
 
 def set_grade(course: models.Course, ids: Collection[str], grade: int) -> int:
-    """They take that grade's cycle, and keep their order. Counts those that were in another."""
+    """Moves chapters to a grade and its cycle, in their order. Returns how many changed grade."""
     with editing(course):
         cycle = cycle_of_grade(course, grade)
         return chapter_rows(course, ids).exclude(grade=grade).update(grade=grade, cycle=cycle)
 
 
 def move_chapter(course: models.Course, id: str, place: int) -> int:
-    """To a place among the chapters of its grade, counted from 1. Gives the place that it took."""
+    """Moves a chapter to a place in its grade, counted from 1. Returns the place that it took."""
     with editing(course):
         grade = chapter_rows(course, [id]).values_list("grade", flat=True).get()
         rows = list(course.chapters.filter(grade=grade).only("course", "key", "position"))
@@ -82,7 +82,7 @@ def move_chapter(course: models.Course, id: str, place: int) -> int:
 
 
 def cycle_of_grade(course: models.Course, grade: int) -> str:
-    """That of most chapters in the nearest grade, so that either every chapter has a cycle or none has."""
+    """The commonest cycle in the nearest grade that has chapters, so that all chapters have a cycle or none has."""
     if grade not in GRADES:
         raise Refused(f"Use a grade from {GRADES[0]} to {GRADES[-1]}.")
     counts = Counter(course.chapters.values_list("grade", "cycle"))
@@ -94,8 +94,8 @@ def _last_in(course: models.Course, grade: int) -> dict[str, int | str]:
 
 
 @dataclass(frozen=True)
-class Contents:
-    """What would go with some chapters."""
+class ChapterContents:
+    """What removing some chapters would take with them."""
 
     questions: int
     lessons: int
@@ -103,15 +103,15 @@ class Contents:
     fingerprint: str
 
 
-def contents_of(course: models.Course, ids: Collection[str]) -> Contents:
+def contents_of(course: models.Course, ids: Collection[str]) -> ChapterContents:
     pages = list(chapter_rows(course, ids).values_list("lessons", "essential"))
     versions = sorted(course.questions.filter(chapter__in=ids).order_by().values_list("draft", flat=True))
     lessons, essentials = sum(len(own) for own, _ in pages), sum(bool(essential) for _, essential in pages)
-    return Contents(len(versions), lessons, essentials, fingerprint(repr((pages, versions))))
+    return ChapterContents(len(versions), lessons, essentials, fingerprint(repr((pages, versions))))
 
 
 def remove_chapters(course: models.Course, ids: Collection[str], heir: str | None, drawn_from: str) -> None:
-    """Their questions and lessons go to the chapter `heir`. With none, questions are retired and lessons deleted.
+    """Removes chapters. Their questions and lessons move to `heir` or, without one, are retired and deleted.
 
     `drawn_from` is the fingerprint of the contents that the person was shown, so that nothing goes unseen.
     """
@@ -131,7 +131,7 @@ def remove_chapters(course: models.Course, ids: Collection[str], heir: str | Non
 
 
 def _hand_over_questions(course: models.Course, leaving: Sequence[models.Chapter], heir: models.Chapter) -> None:
-    """Each goes on testing the notions that it did, or students' mastery of them would be lost."""
+    """Moves questions to the heir. Each keeps the notions that it tested, so that no mastery is lost."""
     tested = {row.key: () if set(row.expected) == set(heir.expected) else tuple(row.expected) for row in leaving}
     questions = drafts_in(course.questions.filter(chapter__in=tested))
     put_questions(course, [replace(q, chapter=heir.key, notions=q.notions or tested[q.chapter]) for q in questions])

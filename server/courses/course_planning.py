@@ -21,7 +21,7 @@ _NO_TABLES = (".gift", ".qti", ".xml", ".zip")
 
 
 def is_chapter_table(path: Path) -> bool:
-    """Even with a column too few, so that the fault is named in a chapter table's terms."""
+    """Whether the file is a chapter table. One that lacks a column counts, so that its error makes sense."""
     if path.suffix.lower() in _NO_TABLES:
         return False
     try:
@@ -47,7 +47,7 @@ def plan_chapters(draft: Course, path: Path) -> ImportPlan:
 
 
 def plan_folder(draft: Course, course: Course, name: str) -> ImportPlan:
-    """The folder takes the draft's place."""
+    """The plan for replacing the whole draft with a course folder."""
     old, changes = {question.id: question for question in draft.questions}, []
     for question in course.questions:
         before = old.pop(question.id, None)
@@ -114,7 +114,7 @@ def _other_changes(draft: Course, course: Course) -> Iterator[str]:
 
 
 def _order(course: Course, other: Course) -> list[list[str]]:
-    """Of what both have."""
+    """The order in `course` of the chapters, notions and questions that `other` has too."""
     orders = []
     for part in "chapters", "notions", "questions":
         shared = {each.id for each in getattr(other, part)}

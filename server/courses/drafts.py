@@ -1,22 +1,26 @@
-"""A course's draft, between its rows and the plain `Course` that the engine works on."""
+"""Making and finding a course, and converting its draft between rows and the engine's plain `Course`."""
 
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
 
 from notions.course.content import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from notions.plain import converter
+from server.accounts.models import Role, User
 from server.courses import models
 from server.courses.editing import put_questions
 from server.courses.parts import Parts
 from server.courses.stored import from_body
 
 Read = TypeVar("Read")
+_LONGEST_STEM = 40
 
 
 def slug_of(name: str) -> str:
@@ -55,7 +59,7 @@ def load_readings(row: models.Course) -> dict[str, Reading]:
 
 
 def at_one_revision(course: models.Course, read: Callable[[models.Course], Read]) -> Read:
-    """Reads again if an edit lands between the queries. A lock would hold up every sync on SQLite."""
+    """Calls `read`, and again if the draft changed meanwhile. A lock instead would hold up every sync on SQLite."""
     rows = models.Course.objects.filter(pk=course.pk)
     while True:
         found = read(row := rows.get())
@@ -118,3 +122,20 @@ def chapter_row(row: models.Course, position: int, chapter: Chapter, reading: Re
         lessons=reading.lessons,
         essential=reading.essential,
     )
+
+
+def create_course(title: str, language: str, author: User) -> models.Course:
+    """Makes an empty course, with a slug from its title. An expert who makes a course becomes its expert."""
+    stem = slugify(title)[:_LONGEST_STEM].strip("-_") or "course"
+    slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    while True:
+        slug = next(slugs)
+        try:
+            with transaction.atomic():
+                course = models.Course.objects.create(slug=slug, title=title, language=language)
+                if author.role == Role.EXPERT:
+                    course.experts.add(author)
+                return course
+        except IntegrityError:
+            if not models.Course.objects.filter(slug=slug).exists():
+                raise

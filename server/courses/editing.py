@@ -20,7 +20,7 @@ class Stale(Refused):
 
 @contextmanager
 def editing(course: models.Course) -> Iterator[models.Course]:
-    """Every change to a draft happens in here: whole or not at all, and one at a time. Gives the row as it is now."""
+    """Wraps every change to a draft: locks the course, yields its fresh row, and gives it a new revision."""
     with transaction.atomic():
         row = models.Course.objects.select_for_update().get(pk=course.pk)
         yield row
@@ -34,7 +34,7 @@ def next_position(rows: QuerySet[models.Keyed]) -> int:
 
 
 def put_questions(course: models.Course, questions: Sequence[Question]) -> None:
-    """New ones go last, and the others keep their places. Call it inside `editing`."""
+    """Saves questions in the draft. New ones go last, and the others keep their places. Call it inside `editing`."""
     first_free, versions = next_position(course.questions.all()), _stored_versions(course, questions)
     models.Question.objects.bulk_create(
         [
@@ -48,7 +48,7 @@ def put_questions(course: models.Course, questions: Sequence[Question]) -> None:
 
 
 def retire_questions(course: models.Course, keys: Sequence[str]) -> None:
-    """Their versions and their answers stay. Call it inside `editing`."""
+    """Takes questions out of the draft. Their versions and their answers stay. Call it inside `editing`."""
     for some in batches(keys):
         course.questions.filter(key__in=some).delete()
 

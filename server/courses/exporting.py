@@ -9,7 +9,7 @@ from notions.course.content import Course
 from notions.errors import Refused
 from notions.formats.banks import to_moodle
 from notions.formats.banks.gift import writer
-from notions.formats.banks.moodle import writer as moodle_xml_writer
+from notions.formats.banks.moodle.writer import write_moodle_xml
 from notions.formats.folder.writer import folder_files
 from notions.formats.folder.zipped import zipped
 from notions.formats.question_rules import faults_of
@@ -35,7 +35,7 @@ def as_file(course: Course, format: FileFormat) -> bytes:
         return zipped(folder_files(course))
     if not course.questions:
         raise Refused("The course has no questions yet, so there is nothing to export.")
-    return writer.write_gift(course).encode() if format == "gift" else moodle_xml_writer.write_moodle_xml(course)
+    return writer.write_gift(course).encode() if format == "gift" else write_moodle_xml(course)
 
 
 def not_carried(course: Course, format: FileFormat) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal
 from notions.course.content import Chapter, Notion
 from notions.course.question import Question
 from notions.formats.banks.bank import Skipped
-from server.courses.lineage import Remembered
+from server.courses.banks.lineage import LastImport
 
 # missing: in the file's earlier copy but not in this one. retired: in the file, but retired in the studio since.
 Status = Literal["changed", "new", "missing", "retired", "same"]
@@ -44,7 +44,7 @@ class ImportPlan:
     new_notions: tuple[Notion, ...] = ()
     others: tuple[str, ...] = ()  # in words, what else a folder changes
     corrects: int | None = None
-    remembered: Remembered = field(default_factory=Remembered)
+    remembered: LastImport = field(default_factory=LastImport)
 
     @property
     def changes_something(self) -> bool:

@@ -1,6 +1,6 @@
 """Brings a course folder, a chapter table or a question bank into a draft: whole, or not at all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -17,13 +17,15 @@ from notions.formats.folder.zipped import read_zipped_course
 from notions.formats.text.markdown import images_in
 from notions.plain import to_json
 from server.courses import models
-from server.courses.bank_planning import plan_bank
+from server.courses.banks.lineage import marks_of
+from server.courses.banks.merging import differences
+from server.courses.banks.planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import Stale, editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
-from server.courses.lineage import marks_of
 from server.courses.parts import Parts
+from server.infra.wording import counted
 
 _USUAL = Options()
 _COMPARING = "Comparing it with the draft"
@@ -39,7 +41,7 @@ class PreparedImport:
 
 @dataclass(frozen=True)
 class Consent:
-    """What is done only on request."""
+    """The parts of an import that happen only if the user asks for them."""
 
     retire_missing: bool = False
     bring_back: bool = False
@@ -58,10 +60,6 @@ class Imported:
     missing: int  # from a corrected file, and kept
     left_retired: int
     skipped: tuple[Skipped, ...]
-
-
-def import_course(path: Path, name: str) -> Imported:
-    return carry_out(name, prepare(path, name), Consent())
 
 
 @collecting_rarely()
@@ -103,7 +101,7 @@ def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported
 
 
 def outcome(slug: str, plan: ImportPlan, consent: Consent) -> Imported:
-    """The sizes are those of the draft as it stands."""
+    """Counts what the plan does, and the chapters, notions and questions that the draft has now."""
     retired, missing = len(_retired(plan, consent)), len(plan.having("missing"))
     written, changed = len(_written(plan, consent)), len(plan.having("changed"))
     return Imported(
@@ -136,7 +134,7 @@ def _retired(plan: ImportPlan, consent: Consent) -> list[QuestionChange]:
 
 
 def _stored_media(slug: str, prepared: PreparedImport, written: list[Question]) -> dict[str, str]:
-    """Ahead of the transaction, for which every sync waits on SQLite. Gives their digests."""
+    """Stores the images and returns their digests. It runs before the transaction, which blocks syncs on SQLite."""
     wanted = prepared.media.keys() if prepared.course else images_in(text for each in written for text in each.texts)
     return {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in wanted}
 
@@ -171,3 +169,36 @@ def _put_frame(row: models.Course, plan: ImportPlan, written: list[Question]) ->
         unique_fields=["course", "key"],
         update_fields=["title", "grade", "cycle", "prerequisites", "expected"],
     )
+
+
+def outcome_words(plan: ImportPlan, done: Imported) -> str:
+    if plan.kind == "chapters":
+        added, changed = len(plan.new_chapters), len(plan.changed_chapters)
+        return f"{counted(added, 'chapter')} added, {changed:,} changed"
+    rarer = {
+        "unchanged": done.unchanged,
+        "missing but kept": done.missing,
+        "left retired": done.left_retired,
+        "skipped": len(done.skipped),
+    }
+    counts = {"added": done.added, "changed": done.changed, "retired": done.retired}
+    counts |= {what: count for what, count in rarer.items() if count}
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+
+
+def plan_lines(plan: ImportPlan) -> Iterator[str]:
+    """The plan in words, leaving out questions that are simply new or unchanged."""
+    yield from (f"New chapter: {chapter.title} (grade {chapter.grade})" for chapter in plan.new_chapters)
+    yield from (f"Changed chapter: {chapter.title}" for _, chapter in plan.changed_chapters)
+    yield from plan.others
+    for change in plan.changes:
+        name = f"{change.question.id} ({change.where})" if change.where else change.question.id
+        if change.before:
+            statistics = "keeps its statistics" if change.keeps_statistics else "its statistics start again"
+            yield f"Changed: {name}: {', '.join(differences(change.before, change.question))}; {statistics}"
+        elif change.status == "missing":
+            yield f"Missing: {name}"
+        elif change.status == "retired":
+            yield f"Retired earlier: {name}"
+        yield from (f"Note: {name}: {note}" for note in change.notes)
+    yield from (f"Skipped: {each.where}: {each.reason}" for each in plan.skipped)

@@ -12,7 +12,7 @@ MOST_LESSONS = 100
 
 
 def add_lesson(course: Course, chapter: str, text: str) -> int:
-    """Gives its place, from 0. Sent twice, it is added once."""
+    """Adds a lesson unless the chapter has that text already. Returns its place, from 0."""
     with _reading(course, chapter) as row:
         if text not in row.lessons:
             if len(row.lessons) >= MOST_LESSONS:
@@ -22,7 +22,7 @@ def add_lesson(course: Course, chapter: str, text: str) -> int:
 
 
 def save_lesson(course: Course, chapter: str, place: int, seen: str, text: str, step: int = 0) -> int:
-    """Moves it by `step` places too, and gives its place now."""
+    """Replaces the lesson whose fingerprint is `seen`, and moves it by `step` places. Returns its new place."""
     with _reading(course, chapter) as row:
         if row.lessons[place : place + 1] != [text]:
             place = _place_of(row, place, seen)

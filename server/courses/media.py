@@ -27,14 +27,14 @@ def is_font(name: str) -> bool:
 
 
 def plain_name(name: str, suffixes: tuple[str, ...]) -> str:
-    """One that needs no escape in Markdown, and that any system can give a file."""
+    """A file name that needs no escape in Markdown, and that is valid on every system."""
     path = PurePosixPath(name.replace("\\", "/"))
     stem = re.sub(r"[^\w-]+", "-", path.stem)[:_LONGEST_STEM].strip("-") or "file"
     return stem + (path.suffix if path.suffix.lower() in suffixes else suffixes[0])
 
 
 def add_image(course: Course, name: str, data: bytes) -> str:
-    """Gives its name in the course. It never takes the place of another image."""
+    """Adds an image, and returns its name in the course. If another image has that name, a new one is made."""
     checked_image(name, data)
     name, digest = plain_name(name, suffixes_for(data)), Parts(course.slug).save(data).digest
     with editing(course) as row:

@@ -9,7 +9,7 @@ SLUG = r"[a-z0-9][a-z0-9_-]{0,49}"
 
 
 def new_revision() -> str:
-    """Random and not counted, so that a restored backup cannot bring back a name with another meaning."""
+    """A new revision id. It is random, since a counter would repeat itself after a backup is restored."""
     return secrets.token_hex(8)
 
 
@@ -127,4 +127,4 @@ class BankFile(models.Model):
     name = models.CharField(max_length=255)  # not unique: many programs export "questions.xml"
     imported = models.DateTimeField(auto_now=True)
     marks = models.TextField()  # short hashes of its questions' texts and choices, split by spaces
-    body = models.TextField()  # a server.courses.lineage.Remembered, as JSON
+    body = models.TextField()  # a server.courses.banks.lineage.LastImport, as JSON

@@ -27,7 +27,7 @@ class NameTaken(Refused):
 
 
 def create_notion(course: models.Course, title: str) -> Notion:
-    """Its id is its name, as in a chapter table, where a semicolon would split it in two."""
+    """Adds a notion. Its id is its name without semicolons, which separate notions in a chapter table."""
     title = checked(title, "name", LONGEST_TITLE)
     with editing(course):
         _refuse_taken(course, title)
@@ -77,13 +77,13 @@ def merge_notions(course: models.Course, ids: Collection[str], into: str) -> Non
 
 
 def remove_notion(course: models.Course, id: str) -> None:
-    """A question that named no other goes back to testing its chapter's expected notions."""
+    """Removes a notion. A question left with none goes back to testing its chapter's expected notions."""
     with editing(course):
         _replace(course, {id}, [])
 
 
 def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:
-    """Those that name one of the notions as their own."""
+    """The draft's questions that name one of these notions as their own."""
     naming = models.NamedNotion.objects.filter(key__in=ids).values("version")
     return list(drafts_in(course.questions.filter(draft__in=naming).order_by()))
 
@@ -112,7 +112,7 @@ def _refuse_taken(course: models.Course, title: str, besides: str = "") -> None:
 
 
 def _groups(course: models.Course, typed: dict[str, str], besides: Collection[str]) -> dict[str, str]:
-    """Spelt as the other notions spell them, so that "algebra" joins "Algebra"."""
+    """The typed unit and area, spelt as other notions spell them, so that "algebra" joins "Algebra"."""
     others = course.notions.exclude(key__in=besides).order_by()
     groups = {}
     for field, name in typed.items():

@@ -19,7 +19,7 @@ class FreshIds:
         self._numbers: Counter[str] = Counter()
 
     def named(self, name: str) -> str:
-        """The name itself if it is free."""
+        """Takes the name as an id if it is free, or else the name with a number."""
         return self._take(name) if folded(name) not in self._taken else self.numbered(name, first=2)
 
     def numbered(self, stem: str, first: int = 1) -> str:
@@ -35,7 +35,7 @@ class FreshIds:
 
 
 class Places:
-    """`known` holds the chapter that each category went to last time, which may have been renamed since."""
+    """Finds or makes the chapter and notions of imported questions. `known` maps categories to earlier chapters."""
 
     def __init__(self, draft: Course, known: Mapping[str, str], grade: int | None) -> None:
         self.new_chapters: list[Chapter] = []
@@ -70,5 +70,5 @@ class Places:
 
 
 def _by_name(named: Sequence[Chapter | Notion]) -> dict[str, str]:
-    """An id comes before a title, and the first of two equal titles before the second."""
+    """Ids by folded id or title. On a clash an id wins over a title, and an earlier title over a later one."""
     return {folded(each.title): each.id for each in reversed(named)} | {folded(each.id): each.id for each in named}

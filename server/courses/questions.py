@@ -1,20 +1,24 @@
-"""Questions of a draft, written, moved and retired by a person who saw a given version."""
+"""Finding a draft's questions, and saving, moving or retiring them unless someone else changed them first."""
 
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
 
+from django.db.models import Max, Q
 from django.utils.text import slugify
 
 from notions.course.question import Question
 from notions.errors import Refused
+from notions.plain import searchable
 from server.courses.editing import Stale, editing, put_questions, retire_questions
-from server.courses.models import Course
+from server.courses.models import Course, QuestionVersion
 from server.courses.stored import draft_question, drafts_in
+
+MOST_WORDS = 6
 
 
 def new_question_id(chapter: str) -> str:
-    """Random and not counted, so that it never takes over the answers of a retired question."""
+    """A random id, since a counter could reuse a retired question's id and inherit its answers."""
     return f"{slugify(chapter)[:40] or 'question'}-{secrets.token_hex(4)}"
 
 
@@ -55,3 +59,25 @@ def _as_seen(course: Course, seen: Mapping[str, str]) -> list[Question]:
 def _check_chapter(course: Course, chapter: str) -> None:
     if not course.chapters.filter(key=chapter).exists():
         raise Refused(f"There is no chapter “{chapter[:150]}” any more. Choose another.")
+
+
+def find_questions(course: Course, *, words: str = "", chapter: str = "", kind: str = "") -> list[int]:
+    """The primary keys of the matching questions' draft versions, in the course's order."""
+    rows = course.questions.filter(chapter=chapter) if chapter else course.questions.all()
+    return list(rows.filter(*_conditions("draft__", words, kind)).values_list("draft_id", flat=True))
+
+
+def find_retired(course: Course, *, words: str = "", chapter: str = "", kind: str = "") -> list[int]:
+    """The primary keys of the matching retired questions' last versions, the newest first."""
+    gone = course.versions.exclude(question__in=course.questions.values("key"))
+    newest = gone.values("question").annotate(newest=Max("id")).values("newest")
+    rows = QuestionVersion.objects.filter(*_conditions("", words, kind), id__in=newest)
+    if chapter:
+        rows = rows.filter(chapter=chapter)
+    return list(rows.order_by("-id").values_list("id", flat=True))
+
+
+def _conditions(path: str, words: str, kind: str) -> list[Q]:
+    """`path` leads from the rows that are searched to their versions."""
+    of_kind = [Q((f"{path}kind", kind))] if kind else []
+    return of_kind + [Q((f"{path}words__contains", word)) for word in searchable(words).split()[:MOST_WORDS]]

@@ -34,7 +34,7 @@ def set_up_of(course: Course) -> SetUp:
 
 
 def store_font(course: Course, name: str, data: bytes) -> dict[str, str]:
-    """For `SetUp.font`."""
+    """Checks and stores a font, and returns the value for `SetUp.font`."""
     try:
         font_characters(data)
     except Refused as error:
@@ -43,7 +43,7 @@ def store_font(course: Course, name: str, data: bytes) -> dict[str, str]:
 
 
 def save_set_up(course: Course, new: SetUp, seen: str) -> None:
-    """A grade that is given several cycles stays as it is."""
+    """Saves the set-up. A grade whose chapters are in several cycles keeps them."""
     with editing(course) as row:
         old = set_up_of(row)
         if seen != old.fingerprint and new != old:

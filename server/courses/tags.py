@@ -13,13 +13,8 @@ from server.courses.editing import Stale, editing
 _NEVER_WRITTEN: dict[str, object] = {"position": 0, "grade": 0, "prerequisites": [], "expected": [], "lessons": []}
 
 
-def add_tag(course: models.Course, chapter: str, kind: TagKind, notion: str) -> bool:
-    """False if the chapter had it already."""
-    return bool(tag_chapters(course, [chapter], kind, notion))
-
-
 def tag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind, notion: str) -> int:
-    """Counts those that did not have it yet."""
+    """Adds the tag, and returns how many of the chapters did not have it yet."""
     with editing(course):
         if not course.notions.filter(key=notion).exists():
             raise Stale(f"The notion “{notion}” has been merged or removed. Choose another.")
@@ -27,7 +22,7 @@ def tag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind
 
 
 def untag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind, notion: str) -> int:
-    """Counts those that had it."""
+    """Removes the tag, and returns how many of the chapters had it."""
     with editing(course):
         return retag(course, [kind], lambda tags: [tag for tag in tags if tag != notion], chapters)
 

@@ -15,12 +15,12 @@ _BINARY_XML = b"\x03\x00\x08\x00"  # how Android's compiled manifest begins
 
 
 def apk_path() -> Path:
-    """Alone in a folder that is served to anyone. No course's folder has a dot in its name."""
+    """Where the APK is kept, alone in a public folder. The dot keeps its name apart from any course's."""
     return Path(default_storage.path("join.public/cinq.apk"))
 
 
 def offer_apk(source: Path, called: str = "") -> None:
-    """Replaces the one on offer in one step, so that a download under way still ends whole."""
+    """Replaces the APK in one step, so that a download under way still ends whole."""
     called = called or str(source)
     if source.stat().st_size > LARGEST_APK:
         raise Refused(f"{called} is larger than {LARGEST_APK // 1_000_000} MB, the most that an APK may be.")

@@ -11,10 +11,10 @@ from notions.course.content import Chapter, Course, Notion, Reading, font_among
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.plain import converter
-from server.courses.merging import differences
+from server.courses.banks.merging import differences
 from server.releases.live_parts import frame_of, plain_part
 from server.releases.preparing import ChapterSummary
-from server.releases.snapshot import Snapshot
+from server.releases.snapshot import FrozenDraft
 
 _MOST_QUESTIONS = 20  # listed for one chapter
 _SETTINGS = {
@@ -36,7 +36,7 @@ class ChapterChange:
 class Changes:
     """Which chapters differ is cheap to know. How they differ is worked out only for those that are asked about."""
 
-    def __init__(self, draft: Snapshot, chapters: Mapping[str, ChapterSummary], live: Release | None) -> None:
+    def __init__(self, draft: FrozenDraft, chapters: Mapping[str, ChapterSummary], live: Release | None) -> None:
         self._draft, self._prepared, self._live = draft, chapters, live
         self._was = frame_of(live) if live else Course(title=draft.frame.title, language=draft.frame.language)
         self._old, self._new = ({c.id: c for c in frame.chapters} for frame in (self._was, draft.frame))
@@ -47,7 +47,7 @@ class Changes:
 
     @cached_property
     def chapters(self) -> list[str]:
-        """Those removed, then those changed, then the new ones."""
+        """The ids of the chapters that differ: the removed, then the changed, then the new."""
         kept = [id for id in self._new if id in self._old]
         changed = [id for id in kept if self._old[id] != self._new[id] or self._is_rewritten(id)]
         return [

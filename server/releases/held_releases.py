@@ -14,13 +14,13 @@ LACKING = "lacking"  # it has not downloaded the course
 
 
 def note_held(device: int, known: str, releases: Mapping[str, str] | None) -> None:
-    """`known` is what the device's row says. Nearly every sync repeats it, and then nothing is written."""
+    """Stores the releases that a phone says it holds, unless they equal `known`, which its row has already."""
     if releases is not None and (held := json.dumps(releases, sort_keys=True)) != known:
         Device.objects.filter(pk=device).update(releases=held)
 
 
 def phones_by_release(course: Course) -> Counter[str]:
-    """By digest, or `UNSAID` or `LACKING`. A device that two students share counts for each of them."""
+    """Counts phones by release digest, `UNSAID` or `LACKING`. A shared phone counts once for each student."""
     phones, counts = Device.objects.filter(user__is_active=True), Counter[str]()
     if not course.open:
         phones = phones.filter(user__in=User.objects.filter(classes__courses=course, classes__archived=False))

@@ -19,13 +19,13 @@ _FRAME = TypeAdapter(Course)
 
 
 def plain_part(release: Release, part: Part) -> dict[str, Any]:
-    """Its JSON, without the time that turning it into dataclasses takes."""
+    """A part as plain JSON, which is much quicker than turning it into dataclasses."""
     plain: dict[str, Any] = from_json(gzip.decompress(release.part(part)))
     return plain
 
 
 def frame_of(release: Release) -> Course:
-    """Its settings, notions and chapters, which an outline names as a course does. The listings are passed over."""
+    """The release's settings, notions and chapters, read from its outline without the list of questions."""
     return _FRAME.validate_json(gzip.decompress(release.part(release.contents.outline)))
 
 

@@ -22,7 +22,7 @@ from notions.formats.text.markdown import images_of, text_faults
 from server.courses.parts import Parts
 from server.infra.sql import batches
 from server.releases.models import PreparedChapter
-from server.releases.snapshot import Snapshot
+from server.releases.snapshot import FrozenDraft
 
 LONGEST_STEP = 500  # questions of one chapter, which is prepared whole
 
@@ -45,17 +45,17 @@ _SUMMARY = TypeAdapter(ChapterSummary)
 _LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool]])
 
 
-def unprepared(draft: Snapshot) -> list[str]:
+def unprepared(draft: FrozenDraft) -> list[str]:
     done = set(draft.course.prepared_chapters.values_list("stamp", flat=True))
     return [chapter for chapter, stamp in draft.stamps.items() if stamp not in done]
 
 
-def is_long(draft: Snapshot, chapter: str) -> bool:
+def is_long(draft: FrozenDraft, chapter: str) -> bool:
     return len(draft.versions.get(chapter, ())) > LONGEST_STEP
 
 
-def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
-    """Works for about that long, and under a limit passes over long chapters. Returns how many are left."""
+def prepare(draft: FrozenDraft, seconds: float = math.inf) -> int:
+    """Prepares chapters for about `seconds`, skipping long ones if that is finite. Returns how many are left."""
     until, waiting, rows = time.monotonic() + seconds, unprepared(draft), list[PreparedChapter]()
     left = len(waiting)
     for chapter in (each for each in waiting if seconds == math.inf or not is_long(draft, each)):
@@ -70,12 +70,12 @@ def prepare(draft: Snapshot, seconds: float = math.inf) -> int:
     return left
 
 
-def prepared(draft: Snapshot) -> dict[str, ChapterSummary]:
+def prepared(draft: FrozenDraft) -> dict[str, ChapterSummary]:
     return {chapter: _SUMMARY.validate_json(text) for chapter, text in _column(draft, "summary").items()}
 
 
-def listings(draft: Snapshot) -> tuple[Listing, ...]:
-    """For a draft without faults."""
+def listings(draft: FrozenDraft) -> tuple[Listing, ...]:
+    """The listing of every question. The draft must have no faults."""
     texts = _column(draft, "listings")
     return tuple(
         Listing._make((item, chapter.id, notions or chapter.expected, *rest))
@@ -84,7 +84,7 @@ def listings(draft: Snapshot) -> tuple[Listing, ...]:
     )
 
 
-def forget_others(draft: Snapshot) -> None:
+def forget_others(draft: FrozenDraft) -> None:
     """Drops what was prepared for other revisions."""
     rows, stamps = draft.course.prepared_chapters, set(draft.stamps.values())
     others = [pk for pk, stamp in rows.values_list("pk", "stamp") if stamp not in stamps]
@@ -92,13 +92,13 @@ def forget_others(draft: Snapshot) -> None:
         rows.filter(pk__in=some).delete()
 
 
-def _column(draft: Snapshot, name: str) -> dict[str, str]:
-    """By chapter. One that is not stored, as when another publish has just dropped it, is prepared on the spot."""
+def _column(draft: FrozenDraft, name: str) -> dict[str, str]:
+    """One stored field, by chapter. A chapter with no row, as after a concurrent publish, is prepared now."""
     stored = dict(draft.course.prepared_chapters.values_list("stamp", name))
     return {id: stored.get(stamp) or getattr(_row(draft, id), name) for id, stamp in draft.stamps.items()}
 
 
-def _row(draft: Snapshot, chapter: str) -> PreparedChapter:
+def _row(draft: FrozenDraft, chapter: str) -> PreparedChapter:
     questions, reading = draft.questions(chapter), draft.reading(chapter)
     text = _typeset(questions, reading)
     summary = ChapterSummary(
@@ -118,7 +118,7 @@ def _row(draft: Snapshot, chapter: str) -> PreparedChapter:
 
 
 def _typeset(questions: list[Question], reading: Reading) -> ChapterText | None:
-    """None if there are faults. Looking for those of the text first would parse everything twice."""
+    """The typeset chapter, or None if it has faults. Checking the text first would parse everything twice."""
     try:
         return None if any(map(faults_of, questions)) else chapter_text(questions, reading)
     except ValueError:

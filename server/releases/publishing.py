@@ -18,7 +18,7 @@ from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases import deep_models, preparing, review
 from server.releases.models import Fit, Release, live_release
-from server.releases.snapshot import Snapshot, snapshot
+from server.releases.snapshot import FrozenDraft, snapshot
 
 
 class Unpublishable(BadFile):
@@ -67,14 +67,14 @@ def publish(course: Course, *, content: bool = False, models: bool = False) -> P
     return replace(done, advice=_advice(draft, built.outline))
 
 
-def publish_draft(draft: Snapshot) -> Published:
-    """Exactly that revision, with the models that are live. A waiting refit goes on waiting."""
+def publish_draft(draft: FrozenDraft) -> Published:
+    """Publishes exactly that revision, with the live models. A waiting refit goes on waiting."""
     live = live_release(draft.course)
     return _release(draft.course, live, _build(draft), live.fit if live else None)
 
 
 def push(course: Course, fit: Fit) -> Published:
-    """Exactly that refit, with the live content. Pushing it twice changes nothing."""
+    """Publishes exactly that refit, with the live content. Pushing it twice changes nothing."""
     live = live_release(course)
     if not live:
         raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
@@ -103,7 +103,7 @@ def _live_content(live: Release) -> _Content:
     return _Content(opened.manifest.contents, opened.outline)
 
 
-def _build(draft: Snapshot) -> _Content:
+def _build(draft: FrozenDraft) -> _Content:
     preparing.prepare(draft)
     course, chapters = draft.course, preparing.prepared(draft)
     if faults := [f"{each.name}: {each.detail}" for gap in review.errors(draft, chapters) for each in gap.findings]:
@@ -123,7 +123,7 @@ def _stored(course: Course, name: str) -> Part:
         raise Unpublishable(f"The file “{name}” is gone from the server's disk. Upload or import it again.") from None
 
 
-def _advice(draft: Snapshot, outline: Outline) -> list[str]:
+def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
     chapters = preparing.prepared(draft)
     worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
     remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []
@@ -148,7 +148,7 @@ def _release(course: Course, live: Release | None, content: _Content, fit: Fit |
 
 
 def _check(course: Course, written: release.Release, live: Release | None) -> None:
-    """As a phone will. Images that are live already are not read again, since they may come to gigabytes."""
+    """Checks the release as a phone will. Images that are live already are skipped, since they may be gigabytes."""
     try:
         written.check()
         for image in {*written.contents.media.values()} - {*(live.open().contents.media.values() if live else ())}:

@@ -10,13 +10,13 @@ from notions.formats.text.glyphs import added_characters, character_gaps, odd_ch
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases.preparing import ChapterSummary
-from server.releases.snapshot import Snapshot
+from server.releases.snapshot import FrozenDraft
 from server.releases.used_up import used_up_gaps
 
 Chapters = Mapping[str, ChapterSummary]
 
 
-def errors(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+def errors(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     faults = [fault for chapter in chapters.values() for fault in chapter.faults]
     return found(
         Gap(
@@ -49,7 +49,7 @@ def errors(draft: Snapshot, chapters: Chapters) -> list[Gap]:
     )
 
 
-def content_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+def content_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     stock = {
         c.id: replace(chapters[c.id].stock, without_notions=0) if c.expected else chapters[c.id].stock
         for c in draft.frame.chapters
@@ -57,11 +57,11 @@ def content_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
     return chapter_gaps(draft.frame.chapters, stock) + character_advice(draft, chapters)
 
 
-def usage_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+def usage_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     return used_up_gaps(draft.course, {c: chapters[c.id].stock.practice for c in draft.frame.chapters})
 
 
-def character_advice(draft: Snapshot, chapters: Chapters) -> list[Gap]:
+def character_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     frame = draft.frame
     places = _odd(frame.title, "the course's title", "settings")
     for notion in frame.notions:
@@ -88,13 +88,13 @@ def _odd(text: str, name: str, where: Where, id: str = "") -> list[tuple[Finding
     return [(Finding(name, where, id), odd)] if odd else []
 
 
-def _strays(draft: Snapshot) -> Iterator[Finding]:
+def _strays(draft: FrozenDraft) -> Iterator[Finding]:
     for chapter in sorted(draft.versions.keys() - draft.stamps.keys()):
         for question in draft.questions(chapter):
             yield about_question(question, f"there is no chapter “{chapter}”.")
 
 
-def _unknown_tags(draft: Snapshot, chapters: Chapters) -> Iterator[Finding]:
+def _unknown_tags(draft: FrozenDraft, chapters: Chapters) -> Iterator[Finding]:
     known = {notion.id for notion in draft.frame.notions}
     for chapter in draft.frame.chapters:
         for notion in sorted(chapter.notions - known):

@@ -1,4 +1,4 @@
-"""One revision of a draft, read without its questions' text, which later edits cannot change under a publish."""
+"""One revision of a draft, frozen so that later edits cannot change it during a publish."""
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from server.courses.stored import bodies_at, from_body
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class FrozenDraft:
     course: Course
     frame: plain.Course  # with its lessons, but no questions or images
     versions: dict[str, list[int]]  # the rows of each chapter's questions, in order
@@ -41,21 +41,21 @@ class Snapshot:
         return sha256(f"{_program()} {self.versions.get(chapter)} {pages}".encode()).hexdigest()[:32]
 
 
-def snapshot(course: Course) -> Snapshot:
+def snapshot(course: Course) -> FrozenDraft:
     """The draft as it is now."""
     return _at_revision(course, Course.objects.values_list("revision", flat=True).get(pk=course.pk))
 
 
 @lru_cache(maxsize=1)
-def _at_revision(course: Course, _revision: str) -> Snapshot:
+def _at_revision(course: Course, _revision: str) -> FrozenDraft:
     return at_one_revision(course, _read)
 
 
-def _read(course: Course) -> Snapshot:
+def _read(course: Course) -> FrozenDraft:
     versions = defaultdict[str, list[int]](list)
     for chapter, id in course.questions.order_by("position").values_list("chapter", "draft_id"):
         versions[chapter].append(id)
-    return Snapshot(course, replace(load_frame(course), readings=load_readings(course)), dict(versions))
+    return FrozenDraft(course, replace(load_frame(course), readings=load_readings(course)), dict(versions))
 
 
 @cache

@@ -26,7 +26,7 @@ class Count:
 
 
 def used_up_gaps(course: Course, practice: Mapping[Chapter, int]) -> list[Gap]:
-    """From the last whole count. `practice` is how many questions each chapter has now: one with more is left out."""
+    """Advice from the last finished count. A chapter that has gained `practice` questions since is left out."""
     tally = read_count(Usage.objects.filter(course=course).values_list("finished", flat=True).first() or "")
     if not tally:
         return []

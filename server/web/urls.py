@@ -5,9 +5,8 @@ from django.urls import include, path
 from django.views.defaults import page_not_found
 
 from server.api.routes import api
-from server.web.accounts.joining import apk, join, sign_up
-from server.web.accounts.pairing import pair_a_phone
-from server.web.accounts.views import SignIn
+from server.web.accounts.joining import apk, join, pair_a_phone, sign_up
+from server.web.accounts.password_pages import SignIn
 from server.web.shared.language import choose_language, in_their_language
 from server.web.tutor.reports.catch_up import for_tutor
 from server.web.tutor.reports.today import overview

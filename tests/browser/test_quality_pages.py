@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
 from server.courses.drafts import find_course, load_draft
-from server.courses.importing import import_course
 from server.insights.quality.analysis import analyse
 from server.releases.publishing import publish
+from server.run.demo.school import import_course
 from tests.answering import move_key, picked_answers, store
 
 

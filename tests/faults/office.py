@@ -25,8 +25,8 @@ def found(folder, usernames):
 
 def edit(folder, seed):
     """A new picture, and a new version of one chapter's questions."""
-    from server.courses.importing import import_course
     from server.releases.publishing import publish
+    from server.run.demo.school import import_course
 
     rng = random.Random(seed)
     Image.frombytes("RGB", (_SIDE, _SIDE), rng.randbytes(3 * _SIDE**2)).save(folder / "media" / "noise.png")

@@ -9,7 +9,7 @@ from irt.bank import Bank
 from irt.fitting.answers import Answers
 from irt.fitting.dina import higher_order as dina_levels
 from irt.fitting.dina.diagnosis import diagnose, priors_from_curves
-from irt.fitting.dina.evidence import CannotDiagnose, Evidence, ItemPriors, QMatrix
+from irt.fitting.dina.evidence import CannotDiagnose, DinaEvidence, ItemPriors, QMatrix
 from irt.fitting.dina.exact import ExactFit
 from irt.fitting.dina.fit import NO_PRIORS, calibrate_dina, train_dina
 from irt.fitting.replay import next_logits, top_chances
@@ -83,7 +83,7 @@ def test_too_much_to_hold_in_memory_is_refused():
 @pytest.mark.parametrize(("tags", "mean_gap"), [(["a", "b", "c", "ab", "bc"] * 2, 1e-5), (TAGS, 0.02)])
 def test_propagation_matches_enumeration_exactly_on_a_chain_and_closely_on_loops(tags, mean_gap):
     *_, answers = simulate(tags, 80)
-    fit = dina_levels.fit_higher_order(Evidence(QMatrix.of(tags), *answers), ItemPriors(weight=20), 1e-7, 500)
+    fit = dina_levels.fit_higher_order(DinaEvidence(QMatrix.of(tags), *answers), ItemPriors(weight=20), 1e-7, 500)
     levels, weights = np.polynomial.hermite_e.hermegauss(7)
     sets, chance = np.array(list(product((0, 1), repeat=3))), expit(fit.ease + fit.slope * levels[:, None, None])
     prior = weights @ np.where(sets, chance, 1 - chance).prod(axis=2) / weights.sum()

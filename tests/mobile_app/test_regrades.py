@@ -17,7 +17,7 @@ from server.run.startup import open_database
 open_database()
 from server.lifecycle.backups.making import back_up
 from server.courses.drafts import find_course
-from server.courses.importing import import_course
+from server.run.demo.school import import_course
 from server.releases.publishing import publish
 from server.traces.regrade_orders import key_history, order_regrade
 from server.traces.regrading import regrade_course

@@ -21,7 +21,7 @@ from mobile_app.device.sync import sync
 from notions.errors import Refused
 from notions.learner.records import LessonRead, new_id
 from server.assignments.models import Assignment
-from server.classes import editing, join_codes
+from server.classes import editing, signing_up
 from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import note_contact
 from server.insights.reports.renewal import renew_cards
@@ -245,7 +245,7 @@ def set_work_back_up_and_lose_it(backup):
     post.chosen.add(ada)
     post.extra_times.create(student=ada, minutes=15)
     note_contact(ada.pk, [post.as_given()], now)
-    join_codes.renew(seven)
+    signing_up.renew_code(seven)
     (old := editing.create("6A", 6, [course], [])).members.add(ada)
     editing.archive(old)
     log.append(

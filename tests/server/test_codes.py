@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from server.accounts import signing_in
 from server.accounts.models import ResetCode, Role, User
-from server.classes import editing, enrolment, join_codes, signing_up
+from server.classes import editing, enrolment, signing_up
 from server.classes.models import SchoolClass
 
 PASSWORD = "violet ladder 9"
@@ -25,7 +25,7 @@ def verdict(reply):
 
 @pytest.fixture
 def seventh(sums):
-    join_codes.renew(school_class := SchoolClass.objects.get())
+    signing_up.renew_code(school_class := SchoolClass.objects.get())
     return school_class
 
 
@@ -59,7 +59,7 @@ def test_a_refusal_gives_its_reason_and_makes_nobody(cinq, sign_up, seventh):
         ({"password": "12345678"}, "weak_password"),
     ]:
         assert verdict(sign_up(**changed)) == reason, changed
-    join_codes.close(seventh)
+    signing_up.withdraw_code(seventh)
     assert verdict(sign_up()) == "class_code"
     assert (User.objects.count(), seventh.members.count()) == (2, 1)
 
@@ -82,7 +82,7 @@ def test_signing_up_is_no_way_round_the_limit_on_wrong_passwords(sign_up):
 
 def test_a_signed_in_student_joins_a_second_class(cinq, phone):
     cinq("add-class", "Chess", "--grade", 7)
-    code = join_codes.renew(SchoolClass.objects.get(name="Chess"))
+    code = signing_up.renew_code(SchoolClass.objects.get(name="Chess"))
     assert post("join-class", phone.client, class_code=code).json() == {"name": "Chess"}
     assert phone.user.classes.count() == 2
 

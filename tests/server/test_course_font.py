@@ -2,9 +2,9 @@ import pytest
 
 from notions.formats.faults import BadFile
 from server.courses.drafts import find_course
-from server.courses.importing import import_course
 from server.releases.models import live_release
 from server.releases.publishing import publish
+from server.run.demo.school import import_course
 from tests.builders import write_folder
 from tests.fonts import square_font
 

@@ -16,13 +16,14 @@ from notions.learner.assignment import Kind
 from notions.learner.records import new_id
 from server.accounts.models import User
 from server.accounts.reset_codes import issue_code
-from server.assignments.setting import Terms, set_assignment, withdraw
-from server.classes.join_codes import renew
+from server.assignments.setting import Terms, withdraw
 from server.classes.models import SchoolClass
+from server.classes.signing_up import renew_code
 from server.courses.models import Course
 from server.insights.outcomes.progress import progress_of
 from server.sittings.models import Opening
 from server.web.templatetags.words import in_language, say
+from tests.assigning import set_assignment
 
 HOME = "/play/sums/"
 FRENCH = {"Accept-Language": "de, fr-CA;q=0.8, en;q=0.5"}
@@ -262,7 +263,7 @@ def test_a_student_with_no_course_joins_a_class_by_its_code(cinq, sums):
     ben = signed_in("ben")
     assert "You have no course yet" in words(ben.get("/play/"))
     assert ben.post("/play/", {"class_code": "guess"}).status_code == 400
-    assert "Arithmetic" in words(ben.post("/play/", {"class_code": renew(SchoolClass.objects.get())}, follow=True))
+    assert "Arithmetic" in words(ben.post("/play/", {"class_code": renew_code(SchoolClass.objects.get())}, follow=True))
 
 
 def test_a_courses_direction_follows_its_script_and_its_words_stay_text():

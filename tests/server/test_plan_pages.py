@@ -12,11 +12,12 @@ from notions.learner.assignment import Kind
 from notions.learner.brief import Purpose
 from notions.plain import to_json
 from server.accounts.models import User
-from server.assignments.setting import Terms, set_assignment, withdraw
+from server.assignments.setting import Terms, withdraw
 from server.insights.planning.models import PlanOrder, Policy
 from server.sittings.starting import unfinished
 from server.traces.models import Record
 from server.web.tutor.reports import student_plan
+from tests.assigning import set_assignment
 from tests.replaying import learner_of
 from tests.server.test_learning_pages import FRENCH, HOME, end, signed_in, words
 

@@ -10,12 +10,13 @@ import pytest
 
 from notions.learner.assignment import Kind
 from server.accounts.models import User
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.setting import Terms
 from server.fitting.evidence import load_evidence
 from server.insights.outcomes.models import Contact
 from server.releases.models import live_release
 from server.sittings.models import Opening
 from server.traces.models import Record, RefusedRecord
+from tests.assigning import set_assignment
 
 DAY = 86_400
 YEAR = 365 * DAY

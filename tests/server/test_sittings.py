@@ -15,7 +15,7 @@ from django.utils import timezone
 from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import User
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.setting import Terms
 from server.courses.drafts import load_draft
 from server.courses.parts import Parts
 from server.courses.stored import draft_question
@@ -29,6 +29,7 @@ from server.traces.regrading import records_of, regrade_course
 from server.web.student import access
 from tests import every_kind
 from tests.answering import move_key
+from tests.assigning import set_assignment
 
 
 class Page:

@@ -20,7 +20,7 @@ from notions.learner.assignment import Kind
 from notions.learner.records import new_id
 from notions.plain import to_json
 from server.accounts.models import User
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.setting import Terms
 from server.classes.models import SchoolClass
 from server.fitting import ranking
 from server.fitting.evidence import load_evidence
@@ -31,6 +31,7 @@ from server.insights.warning.track_record import tally
 from server.lifecycle.privacy.erasure import erase
 from server.releases import deep_models
 from server.releases.models import Entrant, live_release
+from tests.assigning import set_assignment
 from tests.server.test_ranking import write_alternating
 
 HOUR, DAY = 3600, 86_400
@@ -351,7 +352,7 @@ def test_no_page_imports_torch_or_the_code_that_loads_it(tmp_path, monkeypatch):
     monkeypatch.setenv("CINQ_HOME", str(tmp_path))
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "server.settings")
     code = (
-        "import django, sys; django.setup(); import server.web.urls, server.web.templatetags.early_warning;"
+        "import django, sys; django.setup(); import server.web.urls, server.web.templatetags.tutor_alerts;"
         "assert not {'torch', 'server.insights.warning.renewal'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -26,7 +26,7 @@ NEGLIGIBLE_LOG = -60.0  # keeps exp away from subnormal numbers, which are slow
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class PersonBlock:
     """People whose records are about as long, and so share their nodes."""
 
     # (people, terms). A person's terms are their answers, then their group's density: the columns
@@ -130,7 +130,7 @@ def _terms(person: Ints, item: Ints, correct: Bools, item_count: int, groups: Gr
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
 
-def _blocks(terms: sparse.csr_array, group: Ints, knots: Floats) -> list[Block]:
+def _blocks(terms: sparse.csr_array, group: Ints, knots: Floats) -> list[PersonBlock]:
     lengths = np.diff(terms.indptr) - 1
     refinement = np.where(lengths > 0, _refinement(lengths), 0)
     blocks = []
@@ -140,7 +140,7 @@ def _blocks(terms: sparse.csr_array, group: Ints, knots: Floats) -> list[Block]:
         people = np.flatnonzero(refinement == level)
         count = min(len(people) // BLOCK_PEOPLE, lengths[people].sum() // (ANSWERS_PER_TERM * terms.shape[1]))
         for some in np.array_split(people, max(1, count)):
-            blocks.append(Block(terms[some].tocsc(), group[some], nodes, interpolation))
+            blocks.append(PersonBlock(terms[some].tocsc(), group[some], nodes, interpolation))
     return blocks
 
 

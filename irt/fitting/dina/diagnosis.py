@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
-from irt.fitting.dina.evidence import Evidence, ItemPriors, QMatrix
+from irt.fitting.dina.evidence import DinaEvidence, ItemPriors, QMatrix
 from irt.fitting.dina.higher_order import fit_higher_order
 from irt.items import Items
 
@@ -62,7 +62,7 @@ def diagnose(
 ) -> Diagnosis:
     """`notions` has a row for each item that someone answered, since only those can tell notions apart."""
     q = QMatrix.of(notions)
-    evidence = Evidence(q, person, item, correct)
+    evidence = DinaEvidence(q, person, item, correct)
     asked = np.zeros((evidence.people, len(q.attributes)), dtype=np.intp)
     if not q.attributes:
         return Diagnosis((), asked.astype(float), asked)

@@ -54,7 +54,7 @@ class ItemPriors:
     weight: float = 1.0
 
 
-class Evidence:
+class DinaEvidence:
     """A cell holds one person's answers to the items that need the same set of attributes (one demand)."""
 
     def __init__(self, q: QMatrix, person: Ints, item: Ints, correct: Bools) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from irt.arrays import Bools, Floats, Ints, logit
 from irt.bank import Bank
-from irt.fitting.dina.evidence import Evidence, ItemPriors, QMatrix, inside
+from irt.fitting.dina.evidence import DinaEvidence, ItemPriors, QMatrix, inside
 from irt.fitting.serial_product import LARGEST_SERIAL
 
 MOST_ATTRIBUTES = 12
@@ -33,7 +33,7 @@ class Profiles:
         return cls(np.ascontiguousarray(meets[first].T, dtype=float), counts / counts.sum())
 
 
-def enumerable(evidence: Evidence) -> bool:
+def enumerable(evidence: DinaEvidence) -> bool:
     demands, attributes = evidence.q.needs.shape
     cells = evidence.people * demands
     return bool(attributes <= MOST_ATTRIBUTES and cells <= _MOST_CELLS and cells * 2**attributes <= _MOST_WORK)
@@ -52,7 +52,7 @@ class ExactFit:
 class _Em:
     """A point is every slip, then every guess, then every profile's share."""
 
-    def __init__(self, evidence: Evidence, priors: ItemPriors) -> None:
+    def __init__(self, evidence: DinaEvidence, priors: ItemPriors) -> None:
         self.evidence, self.priors = evidence, priors
         self.even = Profiles.of(evidence.q)
         self.cycles = 0
@@ -102,7 +102,7 @@ class _Em:
         return landing, length
 
 
-def fit_exactly(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> ExactFit:
+def fit_exactly(evidence: DinaEvidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> ExactFit:
     """Runs EM until a plain cycle moves no slip, guess or share by as much as `tolerance`."""
     em = _Em(evidence, priors)
     point, longest = em.start, 1.0

@@ -2,7 +2,7 @@
 
 from irt.arrays import Bools, Ints
 from irt.bank import Bank
-from irt.fitting.dina.evidence import CannotDiagnose, Evidence, ItemPriors, QMatrix
+from irt.fitting.dina.evidence import CannotDiagnose, DinaEvidence, ItemPriors, QMatrix
 from irt.fitting.dina.exact import MOST_ATTRIBUTES, DinaPredictor, ExactFit, enumerable, fit_exactly
 from irt.fitting.dina.higher_order import HigherOrderFit, fit_higher_order
 
@@ -35,7 +35,7 @@ def train_dina(bank: Bank, person: Ints, item: Ints, correct: Bools) -> DinaPred
     return DinaPredictor(bank, q, fit_exactly(evidence, DEFAULT_PRIORS, TOLERANCE, _MOST_CYCLES))
 
 
-def _evidence(q: QMatrix, person: Ints, item: Ints, correct: Bools) -> Evidence:
+def _evidence(q: QMatrix, person: Ints, item: Ints, correct: Bools) -> DinaEvidence:
     if not q.attributes:
         raise CannotDiagnose("DINA needs each item's notions. Add a skill column, with several split by |.")
-    return Evidence(q, person, item, correct)
+    return DinaEvidence(q, person, item, correct)

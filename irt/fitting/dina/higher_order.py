@@ -11,7 +11,7 @@ from numpy.polynomial.hermite_e import hermegauss
 from scipy.sparse import csr_array
 
 from irt.arrays import Floats, Ints, sigmoid
-from irt.fitting.dina.evidence import CannotDiagnose, Evidence, ItemPriors, inside
+from irt.fitting.dina.evidence import CannotDiagnose, DinaEvidence, ItemPriors, inside
 
 MOST_LINKS = 1_000_000
 LEVELS, _WEIGHTS = hermegauss(7)
@@ -47,7 +47,7 @@ class Beliefs:
     Arrays have a column for each level.
     """
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: DinaEvidence) -> None:
         needs = evidence.q.needs
         sizes = needs.sum(axis=1)[evidence.demand]
         if sizes.sum() > MOST_LINKS:
@@ -105,7 +105,7 @@ def _summing(group: Ints, groups: int) -> csr_array:
     return csr_array((np.ones(len(group)), (group, np.arange(len(group)))), shape=(groups, len(group)))
 
 
-def fit_higher_order(evidence: Evidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> HigherOrderFit:
+def fit_higher_order(evidence: DinaEvidence, priors: ItemPriors, tolerance: float, max_cycles: int) -> HigherOrderFit:
     beliefs, attributes = Beliefs(evidence), len(evidence.q.attributes)
     by_attribute = _summing(beliefs.attribute, attributes)
     slip, guess = (inside(np.full(evidence.items, rate)) for rate in (priors.slip, priors.guess))

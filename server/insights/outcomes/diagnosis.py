@@ -17,7 +17,7 @@ from server.traces.learners import live, opened
 _EARLIER_RELEASES = 3  # searched for questions that have since been retired or given a new key
 
 
-class Student(NamedTuple):
+class TestTaker(NamedTuple):
     pk: int
     name: str
     username: str
@@ -31,9 +31,9 @@ class _TaggedQuestion(NamedTuple):
 @dataclass(frozen=True)
 class ClassDiagnosis:
     diagnosis: Diagnosis
-    students: list[Student]  # its people
+    students: list[TestTaker]  # its people
     titles: list[list[str]]  # of the notions in each of its attributes
-    without_answers: list[Student]
+    without_answers: list[TestTaker]
     answers: int
     left_out: int  # skips, and answers to questions whose notions are not known
 
@@ -43,7 +43,7 @@ def diagnose_class(test: Assignment, school_class: SchoolClass) -> ClassDiagnosi
     known = _questions(test, [reply for replies in given.values() for reply in replies if not reply.skipped])
     used = {pk: [each for each in replies if each.item in known and not each.skipped] for pk, replies in given.items()}
     rows = test.students_in(school_class).order_by("name", "username").values_list("pk", "name", "username")
-    everyone = list(map(Student._make, rows))
+    everyone = list(map(TestTaker._make, rows))
     students = [student for student in everyone if used.get(student.pk)]
 
     places = numbered(known)

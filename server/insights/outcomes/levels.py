@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from irt.ability import Belief, posterior
+from irt.arrays import Ints
 from irt.bank import padded
 from irt.items import Items
+from notions.course.outline import Outline
 from notions.course.release import Release
 from notions.quiz.choosing_in_tests import pools_of
 from server.insights.outcomes.sittings import StoredSitting
@@ -26,11 +28,17 @@ class SittingLevel(NamedTuple):
     high: int
 
 
+def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
+    """The places of the questions that a level in these chapters is measured on."""
+    places = np.concatenate(pools_of(outline, chapters) or [np.empty(0, int)])
+    return places[:: 1 + len(places) // _MOST_QUESTIONS]
+
+
 def levels(
     sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
 ) -> list[SittingLevel | None]:
     """Each sitting's level, from its own answers alone. None for a sitting with too few."""
-    if not (sittings and release and (pools := pools_of(release.outline, chapters))):
+    if not (sittings and release and len(pool := questions_of(release.outline, chapters))):
         return [None] * len(sittings)
     parameters, index = release.tuning.parameters, release.outline.bank.index
     curves = parameters.curves()
@@ -44,8 +52,6 @@ def levels(
     prior = Belief(np.full(len(sittings), parameters.grade_mean(grade)), np.full(len(sittings), _PRIOR_VARIANCE))
     belief = posterior(asked, right, prior)
     abilities = belief.mean[:, None] + np.sqrt(belief.variance)[:, None] * [0, -_REACH, _REACH]
-    pool = np.concatenate(pools)
-    pool = pool[:: 1 + len(pool) // _MOST_QUESTIONS]
     shares = Items(curves.a[pool], curves.b[pool], np.zeros(len(pool))).chance(abilities[..., None]).mean(axis=-1)
     percents = np.rint(100 * shares).astype(int).tolist()
     return [

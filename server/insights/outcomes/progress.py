@@ -1,16 +1,23 @@
 """Where each student of a class stands with one assignment."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import TextChoices
 
 from notions.course.release import Release
 from notions.learner.agenda import Stage, Task, task_of
+from notions.learner.records import Regrade, SittingEnd
+from notions.learner.regrades import regraded
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import is_fresh
-from server.insights.outcomes.quizzes import first_quizzes
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
+from server.traces.models import Record, Records
+from server.traces.set_work import records_open_to
+
+Owned = tuple[Any, ...]  # a record, and its student
 
 
 class WorkState(TextChoices):
@@ -65,3 +72,24 @@ def _silence(task: Task, contact: float | None, now: float) -> WorkState:
     if contact is None or not is_fresh(contact, task.assignment, now):
         return WorkState.UNHEARD
     return WorkState.NOT_DONE if task.assignment.is_late(now) else WorkState.WAITING
+
+
+def first_quizzes(assignment: Assignment, school_class: SchoolClass) -> dict[int, list[SittingEnd]]:
+    """By student, the end of their first quiz on each chapter since the opening, with its score as regraded."""
+    since = Record.objects.filter(course=assignment.course.slug, time__gte=assignment.opens)
+    students = assignment.students_in(school_class).values("pk")
+    rows = since & records_open_to(school_class)
+    rows = rows.filter(kind=SittingEnd.kind, student__in=students, chapter__in=assignment.chapters)
+    latest_first = sorted(rows.read_with("student"), key=lambda owned: -owned[0].time)
+    ends = {(student, end.chapter, end.purpose): (end, student) for end, student in latest_first}.values()
+    logs = defaultdict(list)
+    for record, student in [*ends, *_corrections(since, {end.sitting for end, _ in ends})]:
+        logs[student].append(record)
+    return {student: [each for each in regraded(log) if isinstance(each, SittingEnd)] for student, log in logs.items()}
+
+
+def _corrections(since: Records, sittings: set[str]) -> list[Owned]:
+    """The regrades in those sittings, and the answers that they concern."""
+    regrades = [owned for owned in since.filter(kind=Regrade.kind).read_with("student") if owned[0].sitting in sittings]
+    students, ids = {student for _, student in regrades}, {regrade.answer for regrade, _ in regrades}
+    return [*regrades, *Record.objects.filter(student__in=students, uid__in=ids).read_with("student")]

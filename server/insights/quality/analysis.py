@@ -63,7 +63,7 @@ def analyse(course: Course, progress: Callable[[str], None] = lambda _: None) ->
 
 
 def _answered(course: Course) -> _Answered:
-    """Every key that has answers, of the questions that are still in the draft."""
+    """The draft's questions under each answer key that students have answered."""
     graded_by = Record.objects.filter(course=course.slug).graded().values("graded_by")
     items = set(course.versions.filter(pk__in=graded_by).values_list("item", flat=True))
     chapters = set(course.chapters.values_list("key", flat=True))
@@ -110,7 +110,7 @@ def _statistics(course: Course, outline: Outline, firsts: Evidence, answered: _A
 
 
 def _responses(course: Course, records: Ints) -> list[Response]:
-    """Empty where an answer was imported without one."""
+    """The response of each record. It is empty where an answer was imported without one."""
     places = {pk: place for place, pk in enumerate(records.tolist())}
     responses: list[Response] = [()] * len(places)
     shared: dict[Response, Response] = {}  # a school gives the same few responses over and over

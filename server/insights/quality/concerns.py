@@ -13,8 +13,15 @@ from notions.course.grading import Response, as_typed
 from notions.course.question import TYPED_KINDS, Question
 from notions.plain import to_json
 from server.fitting.small_counts import FEWEST_STUDENTS
-from server.insights.quality.details import FEWEST_TO_JUDGE, CurvePoint, Estimate, QuestionDetails, ResponseShares
-from server.insights.quality.models import Concern, Statistics
+from server.insights.quality.models import (
+    FEWEST_TO_JUDGE,
+    Concern,
+    CurvePoint,
+    Estimate,
+    QuestionDetails,
+    ResponseShares,
+    Statistics,
+)
 
 _Z95 = 1.96
 _FLAT = 0.65  # Baker's bound of a "low" discrimination

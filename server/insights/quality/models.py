@@ -1,11 +1,43 @@
+"""Each question's stored statistics. Ability counts from the mean in its chapter's grade."""
+
+from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db import models
 
 from notions.course.question import item_of
 from notions.plain import converter
 from server.courses.models import Course
-from server.insights.quality.details import QuestionDetails
+
+FEWEST_TO_JUDGE = 20  # students; with fewer, nothing is flagged and nothing is split by level
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float  # the 95% interval
+    high: float
+
+
+class CurvePoint(NamedTuple):
+    ability: float
+    students: int
+    right: Estimate
+
+
+class ResponseShares(NamedTuple):
+    response: str  # a choice's id, a pairing, or the text as typed
+    shares: tuple[float, float, float]  # of the weakest, middle and strongest thirds
+
+
+@dataclass(frozen=True)
+class QuestionDetails:
+    a: Estimate
+    b: Estimate
+    c: Estimate
+    points: tuple[CurvePoint, ...] = ()
+    picks: tuple[ResponseShares, ...] = ()
+    rival: tuple[str, ...] = ()  # the response that looks more like the key than the key does
 
 
 class Concern(models.IntegerChoices):
@@ -45,7 +77,7 @@ class Statistics(models.Model):
     group = models.PositiveSmallIntegerField(null=True)  # on the map, from 1
     x = models.FloatField(null=True)
     y = models.FloatField(null=True)
-    details = models.TextField()  # a server.insights.quality.details.QuestionDetails, as JSON
+    details = models.TextField()  # a server.insights.quality.models.QuestionDetails, as JSON
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["course", "question", "key"], name="one_row_per_key")]

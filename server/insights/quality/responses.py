@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from notions.course.grading import is_correct, pairing
+from notions.course.grading import Response, as_typed, is_correct, pairing
 from notions.course.question import TYPED_KINDS, Question
-from server.insights.quality.details import QuestionDetails
+from server.insights.quality.models import QuestionDetails
 
 
 @dataclass(frozen=True)
@@ -55,3 +55,18 @@ def words_of(question: Question) -> dict[str, str]:
     if question.kind == "matching":
         return {pairing(one, other): f"{one.text} → {other.match}" for one in choices for other in choices}
     return {choice.id: choice.text for choice in choices}
+
+
+def alike(question: Question, response: Response) -> Response:
+    """A form in which responses that differ only in order, case or spacing are equal."""
+    return tuple(sorted(map(as_typed, response) if question.kind in TYPED_KINDS else response))
+
+
+def worded(question: Question, response: Response) -> list[ResponseText]:
+    if question.kind in TYPED_KINDS:
+        return [ResponseText(text, typed=True, is_key=False) for text in response]
+    return [ResponseText(text, typed=False, is_key=False) for id, text in words_of(question).items() if id in response]
+
+
+def as_text(responses: list[ResponseText]) -> str:
+    return "; ".join(each.text for each in responses)

@@ -50,7 +50,7 @@ def nightly() -> None:
 
 
 def _fresh_count(last: Count | None, release: str, now: float) -> Count | None:
-    """None while the last count will do."""
+    """A new, empty count, or None if the last one is recent enough."""
     record = Record.objects.aggregate(last=Max("pk"))["last"] or 0
     if last and (last.release, last.last_record) == (release, record):
         return None

@@ -1,1 +1,1 @@
-"""Pages on which staff see how their courses and classes are doing."""
+"""What tutors' reports show of a class and of each student."""

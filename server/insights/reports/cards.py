@@ -49,7 +49,7 @@ def syllabus_of(release: Release) -> Syllabus:
 
 
 def write_card(student: int, release: Release, grade: int | None, now: float, most: int | None = None) -> bool:
-    """False if more than `most` records were left to replay. Calling it again goes on with them."""
+    """Stores the student's card. False if more than `most` records were left to replay: call it again."""
     replay = replayed(student, release, grade, most)
     if replay.reached is not None:
         return False
@@ -95,7 +95,7 @@ def _begun(learner: Learner, now: float) -> np.ndarray:
 
 
 def _first_answers(student: int, release: Release) -> np.ndarray:
-    """Later ones come after the feedback, so they say little of what a student thought."""
+    """The student's first answer to each question. Later ones follow the feedback, and so say little."""
     rows = Record.objects.filter(student=student, course=release.manifest.course, kind=Answer.kind)
     index, firsts = release.outline.bank.index, {}
     latest_first = rows.graded().order_by("-time", "-number")

@@ -10,9 +10,8 @@ from pydantic_core import from_json
 
 from notions.course.grading import Response
 from notions.course.question import Question
-from server.insights.quality.responses import ResponseText, key_of
+from server.insights.quality.responses import ResponseText, alike, key_of, worded
 from server.insights.reports.class_cards import ClassCards, StudentCard
-from server.insights.reports.wording import alike, worded
 from server.traces.models import Record
 
 MOST_LISTED = 50

@@ -51,7 +51,7 @@ def _rows(course: Course) -> Records:
 
 
 def _by_version(rows: Records) -> dict[tuple[str, str], dict[int, ProblemReport]]:
-    """Each student's latest."""
+    """Each student's latest report, by question and version."""
     reports: dict[tuple[str, str], dict[int, ProblemReport]] = {}
     for report, student in rows.order_by("-pk")[:_LATEST_REPORTS].read_with("student"):
         if report.question.isprintable():

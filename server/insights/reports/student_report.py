@@ -16,10 +16,9 @@ from notions.learner.progress import PastSitting, question_of
 from notions.learner.records import Answer
 from notions.plain import converter
 from server.courses.models import QuestionVersion
-from server.insights.quality.responses import ResponseText, key_of
+from server.insights.quality.responses import ResponseText, key_of, worded
 from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
 from server.insights.reports.class_cards import ClassCards, moment
-from server.insights.reports.wording import worded
 
 _KINDS = {
     Purpose.CHAPTER: "Quiz",

@@ -18,8 +18,15 @@ from irt.tracer import DAY
 from notions.learner.brief import Purpose
 from notions.learner.records import Answer, Followed, LessonRead, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import Role, User
-from server.insights.usage.models import UseCount
-from server.insights.usage.scopes import ESSENTIAL, EVERY_COURSE, MINUTES_BETWEEN_VISITS, PERIODS, WEEKS, Scope
+from server.insights.usage.models import (
+    ESSENTIAL,
+    EVERY_COURSE,
+    MINUTES_BETWEEN_VISITS,
+    PERIODS,
+    WEEKS,
+    UseCount,
+    UseScope,
+)
 from server.traces.models import Record
 
 _KINDS = [kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport)]
@@ -57,7 +64,7 @@ def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> U
         for course, figures in _by_course(student, now).items():
             for days in PERIODS:
                 if own := _within(figures, now - days * DAY if days else -math.inf):
-                    tallies[str(Scope(origin, course, days))].update(own)
+                    tallies[str(UseScope(origin, course, days))].update(own)
     with transaction.atomic():
         UseCount.objects.all().delete()
         return UseCount.objects.create(

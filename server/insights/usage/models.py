@@ -1,4 +1,23 @@
+"""The stored count of the app's use, and the scopes that it is split by."""
+
+from typing import NamedTuple
+
 from django.db import models
+
+EVERY_COURSE = ""
+PERIODS = {7: "Last 7 days", 30: "Last 30 days", 0: "All that is kept"}
+WEEKS = 12  # in the chart of visits
+ESSENTIAL = 0  # its rank
+MINUTES_BETWEEN_VISITS = 30
+
+
+class UseScope(NamedTuple):
+    origin: str  # of the students
+    course: str
+    days: int  # one of `PERIODS`
+
+    def __str__(self) -> str:
+        return f"{self.origin}/{self.course}/{self.days}"
 
 
 class UseCount(models.Model):
@@ -6,4 +25,4 @@ class UseCount(models.Model):
 
     counted = models.DateTimeField()
     last_record = models.PositiveBigIntegerField()  # the newest on the server when the count began
-    tallies = models.JSONField()  # a scopes.Scope, as text -> a figure's name -> its count
+    tallies = models.JSONField()  # a UseScope, as text -> a figure's name -> its count

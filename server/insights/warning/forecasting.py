@@ -14,18 +14,19 @@ from notions.learner.assignment import Assignment
 from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
+from server.insights.outcomes.levels import questions_of
 from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outcomes import outcomes_of
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Prospect
 from server.insights.warning.reasons import reasons_for
 from server.insights.warning.stored_forecasts import ForecastSummary
-from server.insights.warning.upcoming import coming, questions_of
+from server.insights.warning.upcoming import coming
 from server.traces.learners import Replay, basis_of, may_keep, replayed
 from server.traces.regrading import records_of
 
 
-class Deep(NamedTuple):
+class DeepModel(NamedTuple):
     name: str
     digest: str
     model: Predictor
@@ -45,7 +46,7 @@ class _Draft:
     ahead: list[Prospect]
 
 
-def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: Deep | None) -> None:
+def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: DeepModel | None) -> None:
     """Takes several students at once, since a deep model reads many histories almost as fast as one."""
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
@@ -55,7 +56,7 @@ def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep:
         if prospects:
             reasons = reasons_for(prospects[0], draft.replay.learner, draft.history, draft.outcomes, draft.now)
             outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
-        _keep(draft, outlook, release, deep)
+        _store(draft, outlook, release, deep)
 
 
 def _draft(place: int, standing: ForecastSummary, release: Release, now: float) -> _Draft:
@@ -90,7 +91,7 @@ def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> li
     return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())
 
 
-def _keep(draft: _Draft, outlook: Outlook, release: Release, deep: Deep | None) -> None:
+def _store(draft: _Draft, outlook: Outlook, release: Release, deep: DeepModel | None) -> None:
     student, now = draft.standing.student, draft.now
     changes = [at for each in draft.assignments for at in (each.opens, each.closes) if at and at > now]
     fields = {

@@ -24,4 +24,4 @@ class TrackRecord(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, related_name="+")
     stamp = models.CharField(max_length=16)  # of the forecasts that were counted
     made = models.FloatField()
-    tally = models.TextField()  # a track_record.Tally, as JSON
+    tally = models.TextField()  # a track_record.WarningTally, as JSON

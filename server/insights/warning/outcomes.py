@@ -16,13 +16,13 @@ from notions.learner.brief import Purpose
 from notions.learner.progress import PastSitting
 from notions.learner.records import UNDATED, Answer
 from server.assignments.models import Assignment
-from server.insights.outcomes.levels import levels
+from server.insights.outcomes.levels import levels, questions_of
 from server.insights.outcomes.sittings import GradedAnswer, StoredSitting
 from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
-from server.insights.warning.upcoming import is_ahead, key_of, questions_of
-from server.releases.models import Release as Published
+from server.insights.warning.upcoming import is_ahead, key_of
+from server.releases.models import Release as ReleaseRow
 from server.traces.learners import opened
 from server.traces.models import Record
 
@@ -96,7 +96,7 @@ def _with_expectations(
 
 
 def _hindcast(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
-    """By the release that the sitting was taken on: today's models may have been fitted on its very answers."""
+    """Forecasts past sittings with the release they were taken on. Today's models may have seen their answers."""
     rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
     grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
     # An undated answer is replayed first, but may have been given at any time before its import.
@@ -105,7 +105,7 @@ def _hindcast(student: int, history: StudentPast, course: str, trials: list[_Tri
     for trial in trials:
         if trial.first.time > undated:
             groups[trial.first.release, grades.get(trial.first.id)].append(trial)
-    known = set(Published.objects.filter(course__slug=course).values_list("digest", flat=True))
+    known = set(ReleaseRow.objects.filter(course__slug=course).values_list("digest", flat=True))
     for (digest, grade), own in groups.items():
         try:
             if digest in known:

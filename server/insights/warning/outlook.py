@@ -58,7 +58,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Reason:
+class RiskReason:
     words: str
     sources: tuple[Source, ...] = ()  # the latest first
 
@@ -66,7 +66,7 @@ class Reason:
 @dataclass(frozen=True)
 class Outlook:
     prospects: tuple[Prospect, ...] = ()  # the lowest first
-    reasons: tuple[Reason, ...] = ()  # for the lowest
+    reasons: tuple[RiskReason, ...] = ()  # for the lowest
     model: str = ""  # the name of the deep model, if one was used
 
 

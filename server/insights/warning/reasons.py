@@ -11,7 +11,7 @@ from notions.learner.records import UNDATED, Answer
 from notions.learner.state import Learner
 from server.insights.reports.student_report import summary_of
 from server.insights.warning.history import StudentPast
-from server.insights.warning.outlook import Outcome, Prospect, Reason, Source, fails
+from server.insights.warning.outlook import Outcome, Prospect, RiskReason, Source, fails
 
 _MOST_NOTIONS = 2
 _RECENT_OUTCOMES = 5
@@ -22,7 +22,7 @@ _MOST_SOURCES = 10
 
 def reasons_for(
     prospect: Prospect, learner: Learner, history: StudentPast, outcomes: list[Outcome], now: float
-) -> tuple[Reason, ...]:
+) -> tuple[RiskReason, ...]:
     """The reasons for a warning, strongest first. There is always at least one."""
     outline = learner.release.outline
     answers = history.in_bank(outline.bank)
@@ -37,7 +37,7 @@ def reasons_for(
 
 def _low_notions(
     prospect: Prospect, learner: Learner, history: StudentPast, answers: list[Answer], now: float
-) -> Iterator[Reason]:
+) -> Iterator[RiskReason]:
     outline = learner.release.outline
     chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
     ties = {notion: ", which it builds on" for each in chapters for notion in each.prerequisites}
@@ -50,34 +50,36 @@ def _low_notions(
     for level, notion in low[:_MOST_NOTIONS]:
         own = [each for each in answers if notion in outline.bank.notions[outline.bank.index[each.item]]]
         words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({level:.0%}){ties[notion]}"
-        yield Reason(f"{words}: {_right(own)}", _sources(history, outline, own))
+        yield RiskReason(f"{words}: {_right(own)}", _sources(history, outline, own))
 
 
-def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outcome]) -> Iterator[Reason]:
+def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outcome]) -> Iterator[RiskReason]:
     recent = [(each.sitting, each.level) for each in outcomes if each.level is not None][-_RECENT_OUTCOMES:]
     if (failed := sum(fails(level) for _, level in recent)) > 1:
         sources = (
             replace(_source(history, outline, history.sittings[id].answers), level=round(100 * level))
             for id, level in reversed(recent)
         )
-        yield Reason(f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources))
+        yield RiskReason(
+            f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources)
+        )
 
 
-def _absence(history: StudentPast, outline: Outline, now: float) -> Iterator[Reason]:
+def _absence(history: StudentPast, outline: Outline, now: float) -> Iterator[RiskReason]:
     answers = [each for each in history.records if isinstance(each, Answer)]
     last = answers[-1]
     if last.time > UNDATED and (days := int((now - last.time) // DAY)) >= _LONG_AWAY:
         sources = _sources(history, outline, [each for each in answers if each.sitting == last.sitting])
-        yield Reason(f"No answer has arrived for {days} days", sources)
+        yield RiskReason(f"No answer has arrived for {days} days", sources)
 
 
-def _hard_for_all(prospect: Prospect) -> Iterator[Reason]:
+def _hard_for_all(prospect: Prospect) -> Iterator[RiskReason]:
     if fails(prospect.usual):
-        yield Reason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
+        yield RiskReason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
 
 
-def _recent_answers(history: StudentPast, outline: Outline, answers: list[Answer]) -> Reason:
-    return Reason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
+def _recent_answers(history: StudentPast, outline: Outline, answers: list[Answer]) -> RiskReason:
+    return RiskReason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
 
 
 def _right(answers: list[Answer]) -> str:

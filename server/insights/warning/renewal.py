@@ -9,7 +9,7 @@ from server.accounts.models import User
 from server.courses.models import Course
 from server.insights.renewal import renew_each_course, students_of
 from server.insights.reports.class_cards import load_cards
-from server.insights.warning.forecasting import Deep, write_forecasts
+from server.insights.warning.forecasting import DeepModel, write_forecasts
 from server.insights.warning.stored_forecasts import load_forecasts
 from server.insights.warning.track_record import recount
 from server.releases import deep_models
@@ -41,7 +41,7 @@ def _renew(tutor: User | None, live: Published, until: float) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _loaded(course: Course, release: str, name: str, digest: str) -> Deep | None:
+def _loaded(course: Course, release: str, name: str, digest: str) -> DeepModel | None:
     """`release` is part of the key, since the model is loaded for its bank."""
     model = deep_models.chosen(course)
-    return Deep(name, digest, model) if model else None
+    return DeepModel(name, digest, model) if model else None

@@ -1,11 +1,7 @@
 """What is coming for a student: assigned chapters and the next test, or else the chapters that are next for them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from irt.arrays import Ints
 from notions.advice.guidance import next_step
 from notions.course.content import Chapter
 from notions.course.outline import Outline
@@ -16,8 +12,6 @@ from notions.learner.state import Learner
 from notions.quiz.choosing_in_tests import pools_of
 from server.insights.warning.outlook import Prospect
 
-_MOST_QUESTIONS = 200  # an even spread of a larger pool gives the same mean
-
 
 def key_of(test: str, chapter: str = "") -> str:
     return f"test {test}" if test else f"chapter {chapter}"
@@ -26,11 +20,6 @@ def key_of(test: str, chapter: str = "") -> str:
 def is_ahead(chapter: Chapter, grade: int, outline: Outline) -> bool:
     """Whether the chapter is above the student's grade. Doing badly there is no cause for a warning."""
     return chapter.grade > max(grade, outline.grade_or_first(None))
-
-
-def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
-    places = np.concatenate(pools_of(outline, chapters) or [np.empty(0, int)])
-    return places[:: 1 + len(places) // _MOST_QUESTIONS]
 
 
 def coming(learner: Learner, assignments: list[Assignment], records: list[Record], now: float) -> list[Prospect]:

@@ -26,7 +26,7 @@ class SQLite:
         return [self._path.with_name(self._path.name + ending) for ending in ("", "-wal", "-shm")]
 
     def dump(self, copy: Path) -> None:
-        """One read transaction, which holds no sync up. Free pages, and so deleted rows, are left behind."""
+        """Copies in one read transaction, so syncs go on. Free pages, and so deleted rows, are not copied."""
         try:
             with closing(sqlite3.connect(self._path, timeout=60)) as database:
                 database.execute("VACUUM INTO ?", [str(copy)])
@@ -46,7 +46,7 @@ class SQLite:
             raise DamagedDatabase(f"The backup's database is damaged: {finding}.")
 
     def is_in_use(self) -> bool:
-        """In WAL mode every open connection holds a shared lock, even an idle one."""
+        """Whether another connection is open. In WAL mode even an idle one holds a shared lock."""
         connection.close()
         try:
             with closing(sqlite3.connect(self._path, timeout=0)) as database:
@@ -85,7 +85,7 @@ class PostgreSQL:
             return bool(cursor.fetchall())
 
     def load(self, copy: Path) -> None:
-        """In one transaction. `pg_restore --clean` would leave the tables that later migrations made."""
+        """Replaces all tables in one transaction. `pg_restore --clean` would leave those of later migrations."""
         tables = ", ".join(map(connection.ops.quote_name, connection.introspection.table_names()))
         connection.close()
         dropping = [f"--command=DROP TABLE {tables} CASCADE"] if tables else []

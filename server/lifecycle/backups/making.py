@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import IO
 
@@ -32,12 +33,9 @@ def backups_folder() -> Path:
 
 
 def new_name(folder: Path, occasion: str, ending: str = ".zip") -> Path:
-    stem, number = f"{occasion}-{datetime.now(UTC):{_STAMP}}", 1
-    path = folder / f"{stem}{ending}"
-    while path.exists():
-        number += 1
-        path = folder / f"{stem}-{number}{ending}"
-    return path
+    stem = f"{occasion}-{datetime.now(UTC):{_STAMP}}"
+    paths = (folder / (f"{stem}-{number}{ending}" if number > 1 else stem + ending) for number in count(1))
+    return next(path for path in paths if not path.exists())
 
 
 def back_up(path: Path) -> Path:
@@ -52,7 +50,7 @@ def back_up(path: Path) -> Path:
 
 
 def last_backup() -> Path | None:
-    """The newest in the backups folder. One that was written elsewhere is not known."""
+    """The newest backup in the backups folder. Those written elsewhere are not seen."""
     made = {}
     for path in settings.BACKUPS.glob("*.zip"):
         with suppress(FileNotFoundError):  # pruned meanwhile
@@ -65,13 +63,13 @@ def nightly() -> None:
 
 
 def automatic(occasion: str) -> None:
-    """Old backups go only once there is a new one."""
+    """Makes a backup, unless backups are off, and only then deletes the old ones."""
     if settings.BACKUP_DAYS:
         _prune(back_up(new_name(backups_folder(), occasion)))
 
 
 def _prune(newest: Path) -> None:
-    """Only names that Cinq gave, and what a killed backup or restore left behind."""
+    """Deletes old backups that Cinq named, and what a killed backup or restore left behind."""
     for path in [*newest.parent.iterdir(), *home().glob(f"{UNFINISHED}*")]:
         with suppress(FileNotFoundError):
             days = (time.time() - path.stat().st_mtime) / _DAY
@@ -81,7 +79,7 @@ def _prune(newest: Path) -> None:
 
 
 def _members(dump: Path) -> Iterator[tuple[str, IO[bytes]]]:
-    """A part is written before the row that names it, so files that are read after the dump hold all that it needs."""
+    """The files of a backup. Parts are saved before their rows, so listing them after the dump misses none."""
     yield archive.DATABASE, dump.open("rb")
     for name in archive.HOME_FILES:
         if (home() / name).exists():

@@ -11,7 +11,7 @@ from server.infra.home import home, private_file
 
 
 def hold_shared() -> None:
-    """Until the process ends. It waits for a restore that is under way."""
+    """Takes the shared lock until the process ends, after waiting for any restore that is under way."""
     locks.lock(_lock_file(private_file("in-use-lock")), locks.LOCK_SH)
     if unfinished_restore().exists():
         raise Refused("A restore was cut short, so erased data may be back. Run `cinq restore` again.")

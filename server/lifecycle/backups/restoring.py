@@ -78,7 +78,7 @@ def _keep_what_is_there() -> Path:
 
 
 def _add_files(folder: Path) -> None:
-    """Nothing is removed: that merges the two lists of erasures, and leaves the parts that phones may still ask for."""
+    """Copies the backup's files in and deletes none, which keeps later erasures and parts that phones may want."""
     for path in filter(Path.is_file, folder.rglob("*")):
         name = path.relative_to(folder).as_posix()
         if name.startswith(f"{ledger.FOLDER}/"):

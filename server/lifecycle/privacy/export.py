@@ -23,7 +23,7 @@ Plain = dict[str, Any]
 
 
 def export(student: User) -> Plain:
-    """The hashes of their password, codes and tokens are left out."""
+    """Everything that is held on the student, except the hashes of their password, codes and tokens."""
     devices = student.devices.order_by("pk").values()
     return {
         "account": _readable(

@@ -37,7 +37,7 @@ def cutoff(now: float) -> float:
 
 
 def expire_all(before: float) -> Expired:
-    """One student to a commit, so that syncs go on meanwhile."""
+    """Deletes what is older than `before`, in one transaction for each student, so that syncs go on meanwhile."""
     done = [_expire(student, before) for student in _holding_anything_old(before)]
     _expire_arrangements(before)
     ledger.note_expired(before)
@@ -53,7 +53,7 @@ def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> 
 
 
 def _holding_anything_old(before: float) -> QuerySet[User]:
-    """One query finds them, since taking every student's lock in turn would keep syncs waiting."""
+    """The students who have anything to expire. Locking every student in turn would keep syncs waiting."""
     old = [
         _HELD.filter(Q(received__lt=before) | Q(time__lt=before)),
         Contact.objects.filter(time__lt=before),
@@ -65,7 +65,7 @@ def _holding_anything_old(before: float) -> QuerySet[User]:
 
 
 def _expire_arrangements(before: float) -> None:
-    """Who was chosen for an assignment, or had extra time, goes when its answers do."""
+    """Deletes who was chosen for old assignments, and who had extra time in them."""
     over = Assignment.objects.filter(Q(closes__lt=before) | Q(closes=None, opens__lt=before))
     ExtraTime.objects.filter(assignment__in=over).delete()
     Assignment.chosen.through.objects.filter(assignment__in=over).delete()
@@ -92,7 +92,7 @@ def _expire(student: User, before: float) -> Expired:
 
 
 def _due(student: User, before: float) -> list[str]:
-    """A record counts from its time, or from receipt if it was imported or is dated before the account existed."""
+    """The ids of the expired records. An imported one, or one dated before the account, goes by its arrival."""
     held = _HELD.filter(student=student)
     old = Q(received__lt=before) | Q(time__gte=student.created.timestamp(), time__lt=before, imported=False)
     due = set(held.filter(old).values_list("uid", flat=True))

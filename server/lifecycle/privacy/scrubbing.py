@@ -11,7 +11,7 @@ _PAUSE = 0.25  # seconds
 
 
 def scrub() -> bool:
-    """False if a long read, such as a refit's, still needs the old pages. PostgreSQL reuses its own in time."""
+    """Wipes SQLite's free pages. False if a long read still needs them. PostgreSQL reuses its own in time."""
     if connection.vendor != "sqlite":
         return True
     if connection.in_atomic_block:

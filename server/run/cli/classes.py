@@ -77,7 +77,7 @@ def enrol(school_class: str, usernames: tuple[str, ...], undo: bool) -> Outcome:
 @click.option("--undo", is_flag=True, help="Keep it to its classes again.")
 def open_(course: str, undo: bool) -> Outcome:
     """Let every student take a course, in a class or not."""
-    from server.classes.open_courses import set_open
+    from server.classes.enrolment import set_open
     from server.courses.drafts import find_course
 
     row = find_course(course)

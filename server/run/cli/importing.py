@@ -38,24 +38,21 @@ def import_(
     from server.courses import importing
     from server.courses.drafts import slug_of
     from server.courses.import_plan import Options
-    from server.courses.import_words import outcome_words, plan_lines
 
     options = Options(chapter, grade, _earlier_file(course, corrects, as_new), _mapping(columns))
-    prepared, consent = (
-        importing.prepare(path, course, options, progress),
-        importing.Consent(retire_missing, bring_back),
-    )
+    prepared = importing.prepare(path, course, options, progress)
+    consent = importing.Consent(retire_missing, bring_back)
     plan = prepared.plan
     importing.refuse_if_empty(plan)
     if dry_run:
         done = importing.outcome(slug_of(course), plan, consent)
-        ending = [f"Nothing was imported. Without --dry-run: {outcome_words(plan, done)}."]
+        ending = [f"Nothing was imported. Without --dry-run: {importing.outcome_words(plan, done)}."]
     else:
         done = importing.carry_out(course, prepared, consent)
         questions = counted(done.questions, "question")
         size = f"{counted(done.chapters, 'chapter')}, {counted(done.notions, 'notion')}"
         ending = [
-            f"The draft of {done.course} has {size} and {questions} ({outcome_words(plan, done)}).",
+            f"The draft of {done.course} has {size} and {questions} ({importing.outcome_words(plan, done)}).",
             *["To retire the missing ones, add --retire-missing."] * bool(done.missing),
             *["To bring back the retired ones, add --bring-back."] * bool(done.left_retired),
             f"Students get it after `cinq publish {done.course}`.",
@@ -65,7 +62,7 @@ def import_(
         for each in plan.changes
         if each.status != "same"
     ]
-    details = plan_lines(plan) if dry_run or plan.kind == "bank" else ()
+    details = importing.plan_lines(plan) if dry_run or plan.kind == "bank" else ()
     return asdict(done) | {"changes": changes}, "\n".join([*details, *ending])
 
 

@@ -13,7 +13,7 @@ from server.courses.drafts import find_course
 from server.fitting.refitting import refit
 from server.infra.launching import module_command
 from server.releases.publishing import publish
-from server.run.demo.school import COURSE, SignIn
+from server.run.demo.school import COURSE, DemoAccount
 from server.run.demo.server_process import ServerProcess
 
 _FIRST_CHAPTER, _SECOND_CHAPTER = "Straight-line graphs", "Powers and roots"
@@ -42,7 +42,7 @@ class _Phone:
         return json.loads(report)
 
 
-def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Checkpoint]:
+def play(folder: Path, server: ServerProcess, student: DemoAccount) -> Iterator[Checkpoint]:
     command = module_command("mobile_app.kivy_app.tour", folder, COURSE)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         phone = _Phone(process)
@@ -56,7 +56,7 @@ def play(folder: Path, server: ServerProcess, student: SignIn) -> Iterator[Check
         yield from _refit_and_push(phone, first)
 
 
-def _offline(phone: _Phone, server: ServerProcess, student: SignIn) -> Iterator[Checkpoint]:
+def _offline(phone: _Phone, server: ServerProcess, student: DemoAccount) -> Iterator[Checkpoint]:
     stored = find_user(student.username).records.filter(kind="answer")
     server.stop()
     _expect(not server.answers(), "the server still answers")

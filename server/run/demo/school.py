@@ -15,7 +15,7 @@ from server.accounts.people import add_user, student_without_sign_in
 from server.classes.enrolment import add_class, enrol
 from server.classes.models import SchoolClass
 from server.courses.drafts import find_course
-from server.courses.importing import import_course
+from server.courses.importing import Consent, Imported, carry_out, prepare
 from server.courses.parts import Parts
 from server.releases.publishing import publish
 from server.run.demo.students import SimulatedStudent
@@ -31,12 +31,17 @@ QUIZZES_EACH = 20
 
 
 @dataclass(frozen=True)
-class SignIn:
+class DemoAccount:
     username: str
     password: str
 
 
-def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
+def import_course(path: Path, name: str) -> Imported:
+    """Imports a file or folder in one go, with no preview."""
+    return carry_out(name, prepare(path, name), Consent())
+
+
+def build_school(now: float, progress: Callable[[str], None]) -> list[DemoAccount]:
     """The course is published but not yet refitted. Returns a sign-in for each role, the student's first."""
     progress("Publishing the sample course")
     import_course(SAMPLE_COURSE, COURSE)
@@ -49,7 +54,7 @@ def build_school(now: float, progress: Callable[[str], None]) -> list[SignIn]:
         for school_class in classes.values():
             for number in range(1, CLASS_SIZE + 1):
                 _add_simulated_student(school_class, number, release, term)
-        sign_ins = [SignIn(role, new_password()) for role in Role.values]
+        sign_ins = [DemoAccount(role, new_password()) for role in Role.values]
         student, expert, tutor, _ = (
             add_user(each.username, Role(each.username), each.password, f"Demo {each.username}") for each in sign_ins
         )

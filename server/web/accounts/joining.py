@@ -1,3 +1,5 @@
+"""Bringing a student in: the join page with its app, signing up with a class code, and pairing a phone."""
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
@@ -12,9 +14,12 @@ from notions.language import N_, _, spoken
 from server.accounts.models import Role, User
 from server.classes import signing_up
 from server.classes.cards import invitation_at, qr_of
+from server.integrations.lms import pairing
 from server.releases.apk import apk_path
 from server.web.accounts.forms import NewPasswordForm, exact, secret
 from server.web.shared.language import in_their_language
+from server.web.shared.roles import PageRequest
+from server.web.student.access import for_students
 
 
 class SignUpForm(NewPasswordForm):
@@ -64,3 +69,23 @@ def apk(request: HttpRequest) -> FileResponse:
     except FileNotFoundError:
         raise Http404 from None
     return FileResponse(file, as_attachment=True, content_type="application/vnd.android.package-archive")
+
+
+@for_students
+def pair_a_phone(request: PageRequest) -> HttpResponse:
+    """A student with a password gets no code: a passer-by at their computer could use it to stay signed in."""
+    student, action = request.user, "" if request.user.has_usable_password() else request.POST.get("action")
+    if action == "unpair":
+        pairing.unpair(student)
+        messages.success(request, _("Your phones are signed out. They keep any answers that they have not sent."))
+        return redirect("pair")
+    invitation = invitation_at(request.get_host())
+    shown = {
+        "code": pairing.issue_code(student) if action == "code" else "",
+        "minutes": pairing.MINUTES,
+        "invitation": invitation,
+        "qr": qr_of(invitation),
+        "has_apk": apk_path().exists(),
+        "phones": student.devices.count(),
+    }
+    return render(request, "lms/pairing.html", shown)

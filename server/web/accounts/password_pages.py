@@ -1,11 +1,14 @@
-"""Changing a password, and choosing a new one with a reset code or an e-mailed link."""
+"""Signing in, changing a password, and choosing a new one with a reset code or an e-mailed link."""
 
 from http import HTTPStatus
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 
 from notions.language import _
@@ -13,10 +16,28 @@ from server.accounts import mail
 from server.accounts.models import Role
 from server.accounts.people import change_password, confirm_password
 from server.accounts.reset_codes import use_code
-from server.accounts.throttling import address_of
+from server.accounts.signing_in import lacks_admin
+from server.accounts.throttling import Throttled, address_of
 from server.web.accounts.forms import ChangePasswordForm, EmailForm, ForgottenForm, NewPasswordForm, ResetCodeForm
 from server.web.shared.language import in_their_language
 from server.web.shared.roles import PageRequest, only_for
+
+
+@method_decorator(in_their_language, name="dispatch")
+class SignIn(LoginView):
+    redirect_authenticated_user = True
+    extra_context = {"lacks_admin": lacks_admin}
+
+    def post(self, request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponse:
+        try:
+            return super().post(request, *arguments, **named)
+        except Throttled as error:
+            form = self.get_form_class()(request, initial={"username": request.POST.get("username")})
+            return self.render_to_response(
+                self.get_context_data(form=form, throttled=error),
+                status=HTTPStatus.TOO_MANY_REQUESTS,
+                headers={"Retry-After": error.seconds},
+            )
 
 
 @only_for(*Role)

@@ -1,9 +1,48 @@
 """The addresses of an admin's pages."""
 
-from django.urls import include, path
+from django.urls import path
+
+from server.web.admin import lms_platforms, school_year
+from server.web.admin.fitting import health, refits, use
+from server.web.admin.people import app, courses, staff, students
+from server.web.admin.planning import views
+from server.web.admin.record_store import record_store
 
 app_name = "school"
 urlpatterns = [
-    path("", include(f"server.web.admin.{part}.urls"))
-    for part in ("fitting", "planning", "people", "year", "platforms", "record_store")
+    path("", health.health, name="health"),
+    path("refused/", health.refused_records, name="refused"),
+    path("models/", refits.courses, name="models"),
+    path("models/<slug:course>/", refits.course_models, name="course_models"),
+    path("models/<slug:course>/start/", refits.start, name="start_refit"),
+    path("models/<slug:course>/progress/", refits.progress, name="refit_progress"),
+    path("models/<slug:course>/refit/", refits.refit, name="refit"),
+    path("models/<slug:course>/ranking/", refits.rank, name="ranking"),
+    path("models/<slug:course>/rollback/", refits.rollback, name="rollback"),
+    path("models/<slug:course>/schedule/", refits.schedule, name="schedule"),
+    path("usage/", use.usage, name="usage"),
+    path("usage/progress/", use.progress, name="usage_progress"),
+    path("models/<slug:course>/plans/", views.plans, name="plans"),
+    path("models/<slug:course>/plans/progress/", views.progress, name="plans_progress"),
+    path("staff/", staff.staff, name="staff"),
+    path("staff/new/", staff.new_member, name="new_member"),
+    path("staff/member/", staff.member, name="member"),
+    path("staff/password/", staff.new_password, name="member_password"),
+    path("staff/test-mail/", staff.test_mail, name="test_mail"),
+    path("students/", students.students, name="students"),
+    path("students/student/", students.student, name="student"),
+    path("students/reset-code/", students.reset_code, name="student_code"),
+    path("students/sign-out/", students.sign_out, name="student_sign_out"),
+    path("students/merge/", students.merge, name="student_merge"),
+    path("students/export/", students.download, name="student_export"),
+    path("students/erase/", students.erase, name="student_erase"),
+    path("courses/", courses.courses, name="courses"),
+    path("courses/course/", courses.course, name="course"),
+    path("app/", app.app, name="app"),
+    path("year-end/", school_year.end_year, name="year_end"),
+    path("year-end/leavers/", school_year.leavers, name="leavers"),
+    path("platforms/", lms_platforms.platforms, name="platforms"),
+    path("platforms/platform/", lms_platforms.platform, name="platform"),
+    path("platforms/readmit/", lms_platforms.readmit, name="readmit"),
+    path("record-store/", record_store, name="record_store"),
 ]

@@ -4,10 +4,9 @@ from typing import Any
 
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
-from django.shortcuts import render
 
 from server.accounts.models import Origin, Role, User
-from server.courses.creating import create_course
+from server.courses.drafts import create_course
 from server.courses.models import Course
 from server.releases.models import live_release
 from server.traces.models import Record
@@ -19,15 +18,15 @@ from server.web.studio.writing.course_form import CourseForm
 
 @only_for(Role.EXPERT, Role.ADMIN)
 def courses(request: PageRequest) -> HttpResponse:
-    form = CourseForm(request.POST if request.method == "POST" else None)
+    form = CourseForm.of(request)
     if form.is_valid():
         course = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
         message = "Your course is made. Add a chapter, or import the questions that you have."
         return done(request, message, address(course, "chapters"))
     rows = Course.objects.edited_by(request.user).defer("media").order_by("title")
     simulated = _simulated_courses()
-    shown = {"courses": [_summary(course) | {"simulated": course.slug in simulated} for course in rows], "form": form}
-    return render(request, "studio/courses.html", shown, status=400 if form.is_bound else 200)
+    listed = [_summary(course) | {"simulated": course.slug in simulated} for course in rows]
+    return form.page(request, "studio/courses.html", courses=listed)
 
 
 def _summary(course: Course) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import pytest
 
 from server.accounts.models import Origin
-from server.classes import editing, join_codes
+from server.classes import editing, signing_up
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.traces.models import Record
@@ -43,9 +43,9 @@ def test_a_join_code_works_until_it_is_renewed_or_closed(tutor):
 
     first, second = press(), press()
     typed = second.lower().replace("-", " ")
-    assert (join_codes.class_with(first), join_codes.class_with(typed)) == (None, tutor.school_class)
+    assert (signing_up.class_with(first), signing_up.class_with(typed)) == (None, tutor.school_class)
     press(close="")
-    assert (join_codes.class_with(second), join_codes.class_with("")) == (None, None)
+    assert (signing_up.class_with(second), signing_up.class_with("")) == (None, None)
 
 
 def assert_still_graded(phone, answer):

@@ -9,10 +9,11 @@ from django.test import Client
 
 from notions.learner.assignment import Kind
 from server.accounts.models import User
-from server.assignments.setting import Terms, set_assignment
+from server.assignments.setting import Terms
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.integrations.lms.models import Context, Link
+from tests.assigning import set_assignment
 from tests.platform import DEEP_LINKING, GRADES, INSTRUCTOR, LEARNER, LTI, ROSTER, verified
 
 

@@ -5,7 +5,7 @@ from django.test import Client
 
 from server.accounts.models import User
 from server.integrations.lms.models import Platform, ToolKey
-from server.web.admin.platforms.form import PlatformForm
+from server.web.admin.lms_platforms import PlatformForm
 from tests.platform import INSTRUCTOR
 
 PAGE = "/school/platforms/platform/"

@@ -25,7 +25,7 @@ from server.releases.models import live_release
 from server.releases.publishing import publish_draft
 from server.releases.snapshot import snapshot
 from server.traces.models import Record
-from server.web.studio.publishing import views
+from server.web.studio.publishing import publish_page
 from tests import builders
 from tests.builders import question
 from tests.server.studio.authoring import Author
@@ -199,7 +199,7 @@ def test_two_publishes_at_once_make_one_release_and_the_older_never_wins(sums, m
 
 
 def test_checking_goes_in_steps_and_later_only_where_something_changed(sums, look, monkeypatch):
-    monkeypatch.setattr(views, "STEP", 0)
+    monkeypatch.setattr(publish_page, "STEP", 0)
     sums.prepared_chapters.all().delete()
     assert re.findall(r"(\d) of 5 chapters", look()) == ["1", "2", "3", "4"]
     put(sums, question("one", "adding"), question("two", "times"))
@@ -259,7 +259,7 @@ def test_advice_links_to_where_each_gap_is_mended_and_stops_nothing(cinq, sums, 
 
 
 def test_a_chapter_is_used_up_once_students_have_answered_all_of_it(cinq, sums, look, phone_of, answer, monkeypatch):
-    monkeypatch.setattr(views, "STEP", 0)
+    monkeypatch.setattr(publish_page, "STEP", 0)
     cinq("add-user", "ben", "--class", "7A")
     phone_of("ada").sync(*(answer(f"adding-{n % 11}") for n in range(15)))
     phone_of("ben").sync(answer())

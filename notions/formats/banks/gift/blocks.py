@@ -22,7 +22,7 @@ class SourceLine(NamedTuple):
 
 
 @dataclass
-class Block:
+class GiftBlock:
     category: str
     lines: list[SourceLine]
     is_open: bool = False  # its answers have begun, and not ended
@@ -66,7 +66,7 @@ def _cuts(mask: str) -> Iterator[tuple[int, list[tuple[int, int]]]]:
     yield len(mask), braces[first:]
 
 
-def _blocks(text: str) -> Iterator[Block]:
+def _blocks(text: str) -> Iterator[GiftBlock]:
     """Runs of lines between blank lines, categories and titles."""
     lines: list[SourceLine] = []
     comments: list[str] = []
@@ -75,7 +75,7 @@ def _blocks(text: str) -> Iterator[Block]:
         words = line.strip()
         heading = _CATEGORY.match(words)
         if lines and (heading or not words or words.startswith("::")):
-            yield Block(category, lines)
+            yield GiftBlock(category, lines)
             lines, in_code = [], False
         if heading or not words:
             category, comments = heading[1].strip() if heading else category, []
@@ -86,7 +86,7 @@ def _blocks(text: str) -> Iterator[Block]:
             comments, in_code = [], ("<pre" in words or in_code) and "</pre" not in words
 
 
-def _rejoined(blocks: Iterator[Block]) -> Iterator[Block]:
+def _rejoined(blocks: Iterator[GiftBlock]) -> Iterator[GiftBlock]:
     """Rejoins a question that a stray blank line splits: after its title, before its answers, or among them."""
     held = None
     for block in blocks:
@@ -106,7 +106,7 @@ def _rejoined(blocks: Iterator[Block]) -> Iterator[Block]:
         yield held
 
 
-def _continues(held: Block, block: Block) -> bool:
+def _continues(held: GiftBlock, block: GiftBlock) -> bool:
     opening = block.lines[0].text.lstrip()
     if opening.startswith("::"):
         return False

@@ -16,8 +16,15 @@ from irt.strategy import Strategy
 from server.accounts.models import Origin, Role
 from server.courses.models import Course
 from server.insights.usage import jobs
-from server.insights.usage.models import UseCount
-from server.insights.usage.scopes import ESSENTIAL, EVERY_COURSE, MINUTES_BETWEEN_VISITS, PERIODS, WEEKS, Scope
+from server.insights.usage.models import (
+    ESSENTIAL,
+    EVERY_COURSE,
+    MINUTES_BETWEEN_VISITS,
+    PERIODS,
+    WEEKS,
+    UseCount,
+    UseScope,
+)
 from server.traces.models import Record
 from server.web.admin.fitting.job_progress import watch
 from server.web.admin.fitting.tables import Column, Table, download
@@ -69,8 +76,8 @@ def progress(request: PageRequest) -> HttpResponse:
 
 def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
     courses = {EVERY_COURSE: "All courses"} | dict(Course.objects.order_by("title").values_list("slug", "title"))
-    origins = [each for each in _ORIGINS if str(Scope(each, EVERY_COURSE, 0)) in count.tallies] or [Origin.PERSON]
-    scope = Scope(
+    origins = [each for each in _ORIGINS if str(UseScope(each, EVERY_COURSE, 0)) in count.tallies] or [Origin.PERSON]
+    scope = UseScope(
         origin=choice_asked(request, "who", _ORIGINS, origins[0]),
         course=choice_asked(request, "course", courses, EVERY_COURSE),
         days=int(choice_asked(request, "days", [str(days) for days in PERIODS], str(_USUAL_DAYS))),

@@ -3,13 +3,13 @@
 from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from server.accounts.models import Role, User
+from server.classes.enrolment import set_open
 from server.classes.models import SchoolClass
-from server.classes.open_courses import set_open
-from server.courses.creating import create_course
+from server.courses.drafts import create_course
 from server.courses.models import Course
 from server.releases.models import live_release
 from server.web.admin.people.forms import CourseStaffForm
@@ -23,7 +23,7 @@ _HEADER = ["course", "short name", "published", "open to all", "experts", "tutor
 
 @only_for(Role.ADMIN)
 def courses(request: PageRequest) -> HttpResponse:
-    form = CourseForm(request.POST if request.method == "POST" else None)
+    form = CourseForm.of(request)
     if form.is_valid():
         made = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
         goal = reverse("school:course", query={"course": made.slug})
@@ -37,8 +37,7 @@ def courses(request: PageRequest) -> HttpResponse:
     rows = [(each, live_release(each) is not None) for each in listed.order_by("title")]
     if "csv" in request.GET:
         return csv_response("courses", _HEADER, (_cells(*row) for row in rows))
-    shown = {"rows": rows, "form": form}
-    return render(request, "school/people/courses.html", shown, status=400 if form.is_bound else 200)
+    return form.page(request, "school/people/courses.html", rows=rows)
 
 
 @only_for(Role.ADMIN)

@@ -1,12 +1,12 @@
 """What an admin fills in about people and courses."""
 
-import hashlib
 from typing import Any
 
 from django import forms
 from django.db.models import Prefetch, QuerySet
 
 from notions.formats.names import LONGEST_TITLE
+from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.courses.editing import Stale
@@ -44,7 +44,7 @@ class StaleCheckedForm(RefusableForm):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, data: Any, initial: dict[str, Any]) -> None:
-        self._now = hashlib.sha256(ascii(initial).encode()).hexdigest()[:16]
+        self._now = fingerprint(ascii(initial))
         super().__init__(data and data.copy(), initial=initial | {"seen": self._now})
 
     def refuse_if_stale(self) -> None:

@@ -20,8 +20,8 @@ from notions.formats.banks.sheets.columns import FIELDS, fault_of
 from notions.formats.images import content_type
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
+from server.courses.banks.merging import differences
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
-from server.courses.merging import differences
 from server.courses.models import Course
 from server.web.shared.images import image_response
 from server.web.shared.params import page_of

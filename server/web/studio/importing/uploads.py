@@ -12,9 +12,9 @@ from notions.formats.faults import known_as
 from notions.formats.names import one_line
 from notions.plain import fingerprint, to_json
 from server.accounts.models import User
+from server.courses.banks.lineage import LastImport
 from server.courses.import_plan import ImportPlan, Options, Status
 from server.courses.importing import PreparedImport, prepare
-from server.courses.lineage import Remembered
 from server.courses.models import Course
 from server.courses.scratch import Scratch
 
@@ -114,7 +114,7 @@ class Upload(Scratch):
         for name, data in prepared.media.items():
             self.image(name).write_bytes(data)
         self.write("prepared", replace(prepared, media=dict.fromkeys(prepared.media, b"")))
-        short = replace(plan, changes=(), skipped=(), remembered=Remembered())
+        short = replace(plan, changes=(), skipped=(), remembered=LastImport())
         return replace(summary, plan=short, counts={group: len(members) for group, members in groups.items()})
 
 

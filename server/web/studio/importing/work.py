@@ -9,8 +9,7 @@ from server.accounts.models import Role, User
 from server.courses.drafts import load_draft
 from server.courses.editing import Stale
 from server.courses.exporting import FileFormat, as_file, not_carried
-from server.courses.import_words import outcome_words
-from server.courses.importing import Consent, carry_out
+from server.courses.importing import Consent, carry_out, outcome_words
 from server.courses.models import Course
 from server.courses.scratch import OF_ANSWERS, Scratch
 from server.infra.wording import counted

@@ -9,7 +9,7 @@ from math import ceil
 from notions.course.content import Chapter
 from notions.plain import searchable
 from server.infra.wording import counted
-from server.web.studio.mapping.drawing import LONG_TITLE, Box, BoxColumn, Drawing, Links, untangled
+from server.web.studio.mapping.drawing import LONG_TITLE, BoxColumn, Drawing, Links, MapBox, untangled
 from server.web.studio.tagging.catalogue import Catalogue
 
 MOST_BOXES = 120  # beyond this, chapters are drawn in groups
@@ -72,7 +72,7 @@ class CourseMap:
             boxes = []
             for number, group in enumerate(self.groups(grade)):
                 name, query = f"g{grade}-{number}", {"grade": grade, "group": number}
-                boxes.append(Box(name, group.title, query, counted(len(group.chapters), "chapter"), "group"))
+                boxes.append(MapBox(name, group.title, query, counted(len(group.chapters), "chapter"), "group"))
                 members[name] = group.chapters
             columns.append(BoxColumn(f"Grade {grade}", boxes))
         return Drawing(columns, self._links(members))
@@ -102,9 +102,9 @@ class CourseMap:
                 near.append(other)
         return [*chapters, *near[:_NEIGHBOURS]]
 
-    def _marked_box(self, chapter: Chapter, marked: Mapping[str, str] | None) -> Box:
+    def _marked_box(self, chapter: Chapter, marked: Mapping[str, str] | None) -> MapBox:
         code = chapter.id if len(chapter.title) > LONG_TITLE else ""  # titles that are cut short may all begin alike
-        box = Box(self._name(chapter), chapter.title, {"chapter": chapter.id}, code)
+        box = MapBox(self._name(chapter), chapter.title, {"chapter": chapter.id}, code)
         if marked is not None:
             return replace(box, detail=marked.get(chapter.id, code), look="found" if chapter.id in marked else "near")
         return box if chapter.notions else replace(box, detail="No tags yet", look="near")

@@ -19,7 +19,7 @@ _CROWDED = 40  # boxes, beyond which each shows one link in and not two
 
 
 @dataclass(frozen=True)
-class Box:
+class MapBox:
     name: str  # unique in the drawing
     title: str
     query: Mapping[str, str | int]  # of the view that it opens; empty for none
@@ -35,7 +35,7 @@ class Box:
 @dataclass(frozen=True)
 class BoxColumn:
     heading: str
-    boxes: Sequence[Box | None]  # None: an empty row
+    boxes: Sequence[MapBox | None]  # None: an empty row
     more: str = ""  # what was left out
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from notions.course.content import Chapter
 from server.infra.wording import counted
 from server.web.studio.mapping.course_map import CourseMap
-from server.web.studio.mapping.drawing import Box, BoxColumn, Drawing
+from server.web.studio.mapping.drawing import BoxColumn, Drawing, MapBox
 
 _A_SIDE = 12  # chapters
 
@@ -15,7 +15,7 @@ _A_SIDE = 12  # chapters
 @dataclass(frozen=True)
 class _Side:
     chapters: BoxColumn
-    notions: list[Box]
+    notions: list[MapBox]
     links: list[tuple[str, str]]  # from a chapter to a notion
 
 
@@ -32,7 +32,7 @@ def focus_on(course_map: CourseMap, chapter: Chapter) -> Drawing:
     columns = (
         replace(before.chapters, heading="Builds on"),
         BoxColumn("Prerequisites", before.notions),
-        BoxColumn("This chapter", [Box("focus", chapter.title, {}, f"Grade {grade}", "focus")]),
+        BoxColumn("This chapter", [MapBox("focus", chapter.title, {}, f"Grade {grade}", "focus")]),
         BoxColumn("Expected notions", after.notions),
         replace(after.chapters, heading="Leads to"),
     )
@@ -57,7 +57,7 @@ def _side(course_map: CourseMap, chapter: Chapter, side: str, carriers: Mapping[
     chapters = []
     for id, row in rows.items():
         other, through = course_map.chapters[id], ", ".join(box.title for n, box in notions.items() if row in drawn[n])
-        box = Box(f"{side}-{row}", other.title, {"chapter": id}, f"Grade {other.grade}", through=through)
+        box = MapBox(f"{side}-{row}", other.title, {"chapter": id}, f"Grade {other.grade}", through=through)
         is_late = side == "before" and other.grade > chapter.grade
         chapters.append(replace(box, detail=f"Not until grade {other.grade}", look="gap") if is_late else box)
     more = f"{len(every) - len(rows):,} more: open a notion to see them." if len(every) > len(rows) else ""
@@ -75,8 +75,8 @@ def _nearest_first(course_map: CourseMap, chapter: Chapter, others: Mapping[str,
     return list(dict.fromkeys(id for *_, id in sorted(turns)))
 
 
-def _notion_box(course_map: CourseMap, name: str, notion: str, left_out: int) -> Box:
-    box = Box(name, course_map.title_of(notion), {"notion": notion}, look="notion")
+def _notion_box(course_map: CourseMap, name: str, notion: str, left_out: int) -> MapBox:
+    box = MapBox(name, course_map.title_of(notion), {"notion": notion}, look="notion")
     if not course_map.catalogue.teaching(notion):
         return replace(box, detail="Not taught here", look="notion gap")
     return replace(box, detail=f"+ {counted(left_out, 'chapter')}") if left_out else box

@@ -1,24 +1,61 @@
 """The part of a chapter's page that suggests tags, and takes the expert's verdict on each."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpResponse
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
-from notions.authoring.tag_suggestions import KINDS
+from notions.authoring.tag_suggestions import KINDS, SHOWN, Suggester, TagKind
+from notions.course.content import Chapter
 from notions.errors import Refused
 from server.courses.editing import Stale
 from server.courses.models import Course
-from server.courses.tags import add_tag
+from server.courses.tags import tag_chapters
 from server.infra.jobs.listing import listed
 from server.insights.prerequisites import jobs
 from server.insights.prerequisites.models import AnswerSearch, Dismissal
 from server.web.shared.replies import status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
-from server.web.studio.mapping.proposed_tags import offers_for
-from server.web.studio.tagging.catalogue import catalogue_of
+from server.web.studio.mapping.texts import chapter_wording
+from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
+
+
+@dataclass(frozen=True)
+class ProposedTag:
+    kind: TagKind
+    notion: str
+    title: str
+    reason: str
+    from_answers: bool = False
+
+
+def proposed_tags(
+    row: Course, catalogue: Catalogue, chapter: Chapter, dismissed: set[str]
+) -> dict[TagKind, list[ProposedTag]]:
+    titles = catalogue.titles
+    links = AnswerSearch.objects.filter(course=row).values_list("links", flat=True).first() or {}
+    found = [
+        ProposedTag("prerequisites", notion, titles[notion], _reason(students), from_answers=True)
+        for notion, students in links.get(chapter.id, ())
+        if notion in titles and notion not in chapter.notions
+    ]
+    seen = {(offer.kind, offer.notion) for offer in found}
+    found += [
+        ProposedTag(each.kind, each.notion, titles[each.notion], each.reason)
+        for each in Suggester(catalogue.frame, chapter_wording(row, chapter.id)).suggest(chapter)
+        if each.notion in titles and (each.kind, each.notion) not in seen
+    ]
+    return {kind: [o for o in found if o.kind == kind and o.notion not in dismissed][:SHOWN] for kind in KINDS}
+
+
+def _reason(students: int) -> str:
+    return (
+        f"Among {students:,} students who answered both, those weak in this notion also did worse in this chapter "
+        "than their other results would suggest. That may mean that it is needed, or only related."
+    )
 
 
 @require_http_methods(["GET", "POST"])
@@ -53,7 +90,7 @@ def _act(request: PageRequest, course: Course, chapter: str) -> str:
     if title is None:
         raise Stale("That notion has been merged or removed since it was suggested.")
     if action == "accept":
-        add_tag(course, chapter, kind, notion)
+        tag_chapters(course, [chapter], kind, notion)
         return f"Added “{title}”."
     Dismissal.objects.get_or_create(course=course, chapter=chapter, notion=notion)
     return f"Dismissed “{title}”."
@@ -63,7 +100,7 @@ def _shown(course: Course, key: str, pressed: str) -> dict[str, Any]:
     catalogue, job = catalogue_of(course), jobs.jobs_of(course).first()
     chapter = catalogue.chapter(key)
     dismissed = set(course.dismissals.filter(chapter=key).values_list("notion", flat=True))
-    offers = offers_for(course, catalogue.frame, chapter, dismissed)
+    offers = proposed_tags(course, catalogue, chapter, dismissed)
     return {
         "chapter": chapter,
         "lists": [(kind, offers[kind]) for kind in KINDS if offers[kind]],

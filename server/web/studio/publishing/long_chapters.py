@@ -6,10 +6,10 @@ from server.courses.drafts import find_course
 from server.infra.jobs import queue
 from server.infra.jobs.models import Job
 from server.releases import preparing
-from server.releases.snapshot import Snapshot, snapshot
+from server.releases.snapshot import FrozenDraft, snapshot
 
 
-def waits_for_worker(draft: Snapshot) -> bool:
+def waits_for_worker(draft: FrozenDraft) -> bool:
     """Once only long chapters are left. If the worker has tried this revision and left some, they are done here."""
     if not (left := preparing.unprepared(draft)) or not all(preparing.is_long(draft, chapter) for chapter in left):
         return False

@@ -8,7 +8,7 @@ import numpy as np
 
 from irt.items import Items
 from server.courses.models import Course
-from server.insights.quality.details import FEWEST_TO_JUDGE, CurvePoint, QuestionDetails
+from server.insights.quality.models import FEWEST_TO_JUDGE, CurvePoint, QuestionDetails
 from server.web.shared.charts import Axis, Plot
 
 MOST_DOTS = 800
@@ -16,7 +16,7 @@ MAP_SIZE = 440
 _MAP_MARGIN = 20
 
 
-class Mark(NamedTuple):
+class CurveMark(NamedTuple):
     x: float
     y: float
     low: float
@@ -35,7 +35,7 @@ class Dot(NamedTuple):
 class Curve:
     plot: Plot
     line: str
-    marks: list[Mark]
+    marks: list[CurveMark]
 
 
 def curve_of(details: QuestionDetails) -> Curve:
@@ -44,7 +44,7 @@ def curve_of(details: QuestionDetails) -> Curve:
     abilities = np.linspace(across.low, across.high, 49)
     chances = Items(*np.array([[details.a.value], [details.b.value], [details.c.value]])).chance(abilities)
     marks = [
-        Mark(plot.x(p.ability), plot.y(p.right.value), plot.y(p.right.low), plot.y(p.right.high), p)
+        CurveMark(plot.x(p.ability), plot.y(p.right.value), plot.y(p.right.low), plot.y(p.right.high), p)
         for p in details.points
     ]
     return Curve(plot, plot.line(zip(abilities.tolist(), chances.tolist(), strict=True)), marks)

@@ -14,11 +14,10 @@ from server.courses.models import Course
 from server.courses.stored import drafts_in
 from server.infra.jobs.listing import listed
 from server.insights.quality.attention import changed_since_flagged, needs_attention
-from server.insights.quality.details import FEWEST_TO_JUDGE
 from server.insights.quality.jobs import last_job, queue_analysis
-from server.insights.quality.models import Analysis
+from server.insights.quality.models import FEWEST_TO_JUDGE, Analysis
 from server.insights.quality.responses import key_of, rival_of
-from server.web.shared.params import page_of
+from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.quality import drawing
@@ -49,8 +48,8 @@ def attention(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def figures(request: PageRequest, course: Course) -> HttpResponse:
-    order = request.GET.get("order", "")
-    order, search = order if order in _ORDERS else "students", request.GET.get("search", "").replace("\0", "")[:150]
+    order = choice_asked(request, "order", _ORDERS, "students")
+    search = request.GET.get("search", "").replace("\0", "")[:150]
     rows = course.statistics.filter(current__in=[True]).defer("details").order_by(_ORDERS[order][1], "pk")
     found = rows.filter(question__icontains=search.strip()) if search else rows
     page = page_of(request, found, _A_PAGE)

@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 from notions.errors import Refused
 from server.courses.models import Course
 from server.fitting.small_counts import FEWEST_STUDENTS
-from server.insights.quality.details import FEWEST_TO_JUDGE
 from server.insights.quality.jobs import queue_analysis
+from server.insights.quality.models import FEWEST_TO_JUDGE
 from server.insights.quality.regrade_offers import regrade_offers
 from server.insights.quality.responses import key_of, picks_of, rival_of
 from server.insights.reports.problems import reports_on

@@ -18,9 +18,8 @@ from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
-from server.web.studio.tagging.forms import GradeForm, NewChapterForm
+from server.web.studio.tagging.forms import GradeForm, NewChapterForm, selection, ticked
 from server.web.studio.tagging.notion_picker import chosen, chosen_or_made, kind_of
-from server.web.studio.tagging.selection import selection, ticked
 
 _TAGS_SHOWN = 4
 _MOST_REMOVED = 50  # their ids travel in an address

@@ -1,22 +1,22 @@
-"""One chapter: its tags, what they make the app offer, and its title and grade."""
+"""One chapter: its tags, what they make the app offer, its title and grade, and removing it."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from notions.course.content import Chapter
 from notions.errors import Refused
 from notions.plain import fingerprint
-from server.courses.chapters import Details, cycle_of_grade, edit_chapter, move_chapter
+from server.courses.chapters import Details, contents_of, cycle_of_grade, edit_chapter, move_chapter, remove_chapters
 from server.courses.models import Course
-from server.courses.tags import add_tag, untag_chapters
+from server.courses.tags import tag_chapters, untag_chapters
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
-from server.web.studio.tagging.catalogue import catalogue_of
+from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.forms import ChapterForm
 from server.web.studio.tagging.notion_picker import as_first_option, chosen, chosen_or_made, kind_of
 from server.web.studio.tagging.preview import preview_of
@@ -66,7 +66,7 @@ def _retag(request: PageRequest, course: Course, source: Chapter) -> dict[str, A
         return {"news": f"Removed “{notion.title}”.", "undo": {"kind": kind, "notion": notion.id}}
     with transaction.atomic():
         notion = chosen_or_made(course, catalogue, as_first_option(catalogue, request.POST, getattr(source, kind)))
-        if not add_tag(course, source.id, kind, notion.id):
+        if not tag_chapters(course, [source.id], kind, notion.id):
             return {"news": f"“{notion.title}” was there already."}
     return {"news": f"Added “{notion.title}”{'' if notion.id in catalogue.notions else ', a new notion'}."}
 
@@ -98,3 +98,39 @@ def _page(request: PageRequest, course: Course, id: str, shown: dict[str, Any], 
         "lessons": len(course.chapters.values_list("lessons", flat=True).get(key=id)),
     }
     return show(request, course, "tagging/chapter", page | _live(course, id) | shown, status)
+
+
+@studio_page
+def remove(request: PageRequest, course: Course) -> HttpResponse:
+    catalogue = catalogue_of(course)
+    leaving = {id: catalogue.chapter(id) for id in request.GET.getlist("chapter")}
+    if not leaving:
+        raise Http404
+    shown: dict[str, Any] = {}
+    status = 200
+    if request.method == "POST":
+        try:
+            heir = _heir(request, catalogue)
+            remove_chapters(course, leaving, heir, request.POST.get("drawn_from", ""))
+        except Refused as error:
+            shown, status = refusal(error)
+        else:
+            what = f"{len(leaving)} chapters" if len(leaving) > 1 else f"“{next(iter(leaving.values())).title}”"
+            where = f" The questions and lessons are now in “{catalogue.chapters[heir].title}”." if heir else ""
+            messages.success(request, f"Removed {what}.{where}")
+            return redirect(address(course, "chapters"))
+    shown |= {
+        "leaving": list(leaving.values()),
+        "staying": [chapter for id, chapter in catalogue.chapters.items() if id not in leaving],
+        "contents": contents_of(course, leaving),
+        "heir": request.POST.get("heir"),
+    }
+    return show(request, course, "tagging/remove_chapters", shown, status)
+
+
+def _heir(request: PageRequest, catalogue: Catalogue) -> str | None:
+    if request.POST.get("fate") == "retire":
+        return None
+    if (heir := request.POST.get("heir", "")) not in catalogue.chapters:
+        raise Refused("Choose the chapter that takes the questions and lessons, or choose to retire them.")
+    return heir

@@ -1,5 +1,6 @@
-"""The typed fields of chapters and notions."""
+"""What the tagging pages post: the typed fields of chapters and notions, and the ticked rows of a list."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,6 +8,9 @@ from django import forms
 from notions.course.content import GRADES
 from notions.errors import Refused
 from notions.formats.names import LONGEST_TITLE
+from notions.plain import fingerprint
+from server.courses.editing import Stale
+from server.web.shared.roles import PageRequest
 from server.web.studio.writing.text_input import form_faults
 
 
@@ -37,3 +41,22 @@ class GroupForm(_Form):
 
 class NotionForm(GroupForm):
     title = forms.CharField(label="Name", max_length=LONGEST_TITLE)
+
+
+def selection(ids: Sequence[str]) -> str:
+    """A fingerprint of all the rows that a search finds, which "select all" posts in place of their ids."""
+    return fingerprint(sorted(ids))
+
+
+def ticked(request: PageRequest, found: Sequence[str], known: dict[str, Any], noun: str) -> list[str]:
+    """The ids that a list's form names: its ticked rows, or all that were `found`."""
+    if everything := request.POST.get("everything"):
+        if everything != selection(found):
+            raise Stale("The list has changed since it was drawn, so nothing was done. Check it, then try again.")
+        return list(found)
+    ids = request.POST.getlist("ticked")
+    if not ids:
+        raise Refused(f"Tick at least one {noun} first.")
+    if not set(ids) <= known.keys():
+        raise Stale(f"Someone has removed a ticked {noun}, so nothing was done. Check the list, then try again.")
+    return ids

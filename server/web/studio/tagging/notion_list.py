@@ -17,8 +17,7 @@ from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
-from server.web.studio.tagging.forms import GroupForm
-from server.web.studio.tagging.selection import selection, ticked
+from server.web.studio.tagging.forms import GroupForm, selection, ticked
 
 _FILTERS: dict[str, tuple[str, Callable[[Catalogue, Notion], bool]]] = {
     "untaught": ("Needed but not taught", lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id))),

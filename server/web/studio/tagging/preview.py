@@ -42,19 +42,19 @@ class StrategyPreview:
 
 
 @dataclass(frozen=True)
-class Preview:
+class ChapterPreview:
     strategies: list[StrategyPreview]
     essential: Chapter | None
     supposed: bool  # no chapter has a quiz yet, so the preview assumes that all do
 
 
-def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> Preview:
+def preview_of(course: models.Course, catalogue: Catalogue, source: Chapter) -> ChapterPreview:
     practice = course.questions.filter(chapter=OuterRef("key"), draft__reserved=False)
     playable = set(course.chapters.filter(Exists(practice)).values_list("key", flat=True))
     essentials = set(course.chapters.exclude(essential="").values_list("key", flat=True))
     essential = suggest_essential(catalogue.graph, source, source.grade, essentials)
     strategies = [_offers(catalogue, source, strategy, playable or catalogue.chapters) for strategy in Strategy]
-    return Preview(strategies, essential.chapter if essential else None, supposed=not playable)
+    return ChapterPreview(strategies, essential.chapter if essential else None, supposed=not playable)
 
 
 def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable: Container[str]) -> StrategyPreview:

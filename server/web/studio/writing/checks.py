@@ -15,7 +15,7 @@ from server.web.studio.writing.text_input import sentence
 
 
 @dataclass(frozen=True)
-class QuestionChange:
+class VersionChange:
     published: bool  # compared with the published version, and not with the draft
     what: str  # "nothing", "wording", "key" or "choices"
 
@@ -30,15 +30,15 @@ def question_faults(course: Course, question: Question) -> list[str]:
     return list(dict.fromkeys([*map(sentence, faults_of(question)), *faults_of_texts(course, question.texts)]))
 
 
-def change_of(course: Course, question: Question, saved: Question | None) -> QuestionChange | None:
+def change_of(course: Course, question: Question, saved: Question | None) -> VersionChange | None:
     """How the question differs from its published version, or else from `saved`. None for a new question."""
     live = live_release(course)
     published = published_question(live, versions_of(course, question.id)) if live else None
     if not (before := published or saved):
         return None
     if before.item == question.item:
-        return QuestionChange(bool(published), "nothing" if before.version == question.version else "wording")
+        return VersionChange(bool(published), "nothing" if before.version == question.version else "wording")
     # Old answers can be marked again as long as they still mean something.
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
-    return QuestionChange(bool(published), "key" if is_a_new_key else "choices")
+    return VersionChange(bool(published), "key" if is_a_new_key else "choices")

@@ -6,10 +6,11 @@ from django.conf.locale import LANG_INFO
 from notions.errors import Refused
 from notions.formats.folder.reader import LANGUAGE_CODE, LANGUAGE_HINT
 from notions.formats.names import LONGEST_TITLE, checked
+from server.web.accounts.forms import RefusableForm
 from server.web.studio.writing.text_input import sentence
 
 
-class CourseForm(forms.Form):
+class CourseForm(RefusableForm):
     title = forms.CharField(label="Title", max_length=LONGEST_TITLE)
     language = forms.RegexField(
         LANGUAGE_CODE,

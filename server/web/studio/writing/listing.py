@@ -6,8 +6,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from server.courses.models import Course
-from server.courses.question_search import find_questions, find_retired
-from server.courses.questions import move, retire
+from server.courses.questions import find_questions, find_retired, move, retire
 from server.courses.stored import questions_at
 from server.infra.wording import counted
 from server.web.shared.params import page_of

@@ -51,7 +51,7 @@ def other_classes(user: User, school_class: SchoolClass, course: Course) -> list
     return list(taking.exclude(pk=school_class.pk).order_by("grade", "key"))
 
 
-def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[ClassChoices]:
+def students_by_class(classes: Sequence[SchoolClass], typed: QueryDict) -> list[ClassChoices]:
     """Each class's students, or only the first class's if there are too many. No student is listed twice."""
     students = User.objects.filter(role=Role.STUDENT).order_by("name", "username")
     if students.filter(classes__in=classes).count() > _MOST_SEATS:
@@ -66,7 +66,7 @@ def rolls_of(classes: Sequence[SchoolClass], typed: QueryDict) -> list[ClassChoi
     return rolls
 
 
-def shelves(release: Release, grade: int, ticked: Container[str], *, for_a_test: bool) -> list[GradeChapters]:
+def chapters_by_grade(release: Release, grade: int, ticked: Container[str], *, for_a_test: bool) -> list[GradeChapters]:
     """The grade nearest the class's comes first, unfolded. A chapter with nothing to ask is left out."""
     counts, found = question_counts(release, for_a_test=for_a_test), list[GradeChapters]()
     usable = [chapter for chapter in release.outline.chapters if counts[chapter.id] or chapter.id in ticked]

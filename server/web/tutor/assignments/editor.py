@@ -2,6 +2,7 @@
 
 import re
 import time
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
 
@@ -11,17 +12,18 @@ from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from notions.errors import Refused
 from notions.learner.assignment import Kind
 from server.assignments import setting
-from server.assignments.models import Assignment
+from server.assignments.models import LONGEST_TITLE, Assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.traces.ids import RECORD_ID
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
-from server.web.tutor.access import address, class_page, show
-from server.web.tutor.assignments import initial_data
-from server.web.tutor.assignments.access import named
-from server.web.tutor.assignments.choices import shelves
-from server.web.tutor.assignments.form import AssignmentForm, as_typed
+from server.web.templatetags.school_time import at_school
+from server.web.tutor.access import address, assignment_named, class_page, show
+from server.web.tutor.assignments.choices import chapters_by_grade
+from server.web.tutor.assignments.form import AssignmentForm, as_typed, time_field
+
+_TIME_TO_STUDY = timedelta(weeks=2)
 
 
 @class_page
@@ -35,11 +37,7 @@ def editor(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     now, is_new = time.time(), "assignment" not in request.GET
     shown: dict[str, Any] = {"is_new": is_new, "courses": courses if is_new and not assignment.follows else []}
     if request.method != "POST":
-        start = (
-            initial_data.for_a_new_one(assignment, school_class, now)
-            if is_new
-            else initial_data.for_an_edit(assignment)
-        )
+        start = _initial_for_a_new_one(assignment, school_class, now) if is_new else _initial_for_an_edit(assignment)
         return _form_page(request, school_class, assignment, as_typed(start), shown)
     try:
         message = _save(request, school_class, assignment, now, is_new=is_new)
@@ -55,14 +53,14 @@ def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Cour
     """The stored assignment, or a new one that is not saved yet."""
     query = request.GET
     if "assignment" in query:
-        stored = named(school_class, query["assignment"])
+        stored = assignment_named(school_class, query["assignment"])
         if reason := setting.why_fixed(request.user, school_class, stored):
             raise Refused(reason)
         return stored
     if school_class.archived:
         raise Refused("This class is archived, so nothing can be set for it.")
     if "follows" in query:
-        if not (pre_test := named(school_class, query["follows"])).is_test:
+        if not (pre_test := assignment_named(school_class, query["follows"])).is_test:
             raise Http404
         return Assignment(course=pre_test.course, kind=Kind.TEST, follows=pre_test)
     if not courses:
@@ -100,7 +98,47 @@ def _form_page(
     shown = shown | {
         "assignment": assignment,
         "form": form,
-        "shelves": shelves(release, school_class.grade, form.chapters, for_a_test=assignment.is_test),
+        "shelves": chapters_by_grade(release, school_class.grade, form.chapters, for_a_test=assignment.is_test),
         "begun": begun,
     }
     return show(request, school_class, "assignments/editor", shown, status)
+
+
+def _initial_for_an_edit(assignment: Assignment) -> dict[str, Any]:
+    return {
+        "id": assignment.pk,
+        "seen": assignment.revision,
+        "title": assignment.title,
+        "chapters": assignment.chapters,
+        "opens": time_field(assignment.opens),
+        "closes": time_field(assignment.closes),
+        "length": assignment.length,
+        "minutes": assignment.minutes,
+        "who": "everyone" if assignment.everyone else "chosen",
+        "classes": list(assignment.classes.values_list("pk", flat=True)),
+        "chosen": list(assignment.chosen.values_list("pk", flat=True)),
+    } | _extra_time_of(assignment)
+
+
+def _initial_for_a_new_one(new: Assignment, school_class: SchoolClass, now: float) -> dict[str, Any]:
+    """The students who had extra time in the class's last test are offered it again."""
+    if new.follows:
+        return _for_a_post_test(new.follows, now) | {"id": new.pk, "seen": None}
+    last = school_class.assignments.filter(kind=new.kind, withdrawn=False).order_by("-opens").first()
+    return {"id": new.pk, "length": new.length} | (_extra_time_of(last) if last else {})
+
+
+def _for_a_post_test(pre_test: Assignment, now: float) -> dict[str, Any]:
+    """The same hour two weeks on, unless the pre-test is over: then it opens at once."""
+    opens, closes = (
+        None if time is None else (at_school(time) + _TIME_TO_STUDY).timestamp()
+        for time in (pre_test.opens, pre_test.closes)
+    )
+    if pre_test.as_given().is_late(now) or (opens or 0) < now:
+        opens = closes = None
+    title = f"Post-test: {pre_test.title.removeprefix('Pre-test: ')}"[:LONGEST_TITLE]
+    return _initial_for_an_edit(pre_test) | {"title": title, "opens": time_field(opens), "closes": time_field(closes)}
+
+
+def _extra_time_of(assignment: Assignment) -> dict[str, int]:
+    return {f"extra-{student}": minutes for student, minutes in assignment.extra_minutes().items()}

@@ -15,7 +15,7 @@ from server.assignments.models import LONGEST_TITLE, Assignment
 from server.assignments.setting import Terms
 from server.classes.models import SchoolClass
 from server.web.templatetags.school_time import at_school
-from server.web.tutor.assignments.choices import ClassChoices, other_classes, rolls_of
+from server.web.tutor.assignments.choices import ClassChoices, other_classes, students_by_class
 
 LONGEST_TEST = 50  # questions
 MOST_MINUTES = 600
@@ -62,7 +62,7 @@ class AssignmentForm(forms.Form):
     @cached_property
     def rolls(self) -> list[ClassChoices]:
         """The students to offer, by class, with this class first."""
-        return rolls_of([self._class, *(self.other_classes if self._assignment.is_test else ())], self._typed)
+        return students_by_class([self._class, *(self.other_classes if self._assignment.is_test else ())], self._typed)
 
     def clean_title(self) -> str:
         try:

@@ -1,8 +1,11 @@
-"""The pages that show a class's assignments, and the buttons on them."""
+"""A class's assignments: the list, with the pressing ones first, each one's page, and the buttons on it."""
 
 import time
+from dataclasses import dataclass
+from enum import StrEnum
 
 from django.contrib import messages
+from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
@@ -11,16 +14,68 @@ from server.assignments import cautions, setting
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.traces.learners import live
+from server.traces.set_work import records_open_to
 from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
-from server.web.tutor.access import address, class_page, show
-from server.web.tutor.assignments.access import named
-from server.web.tutor.assignments.listing import AssignmentRow, rows_of, state_of
+from server.web.tutor.access import address, assignment_named, class_page, show
 
 _COLUMNS = ("title", "kind", "course", "state", "opens", "closes", "students", "finished")
+
+
+class AssignmentState(StrEnum):
+    OPEN = "Open"
+    UPCOMING = "To come"
+    CLOSED = "Closed"
+    WITHDRAWN = "Withdrawn"
+
+
+@dataclass(frozen=True)
+class AssignmentRow:
+    assignment: Assignment
+    state: AssignmentState
+    students: int
+    finished: int | None  # counted for open tests only: the rest have their own page
+
+
+def state_of(assignment: Assignment, now: float) -> AssignmentState:
+    if assignment.withdrawn:
+        return AssignmentState.WITHDRAWN
+    if now < assignment.opens:
+        return AssignmentState.UPCOMING
+    return AssignmentState.CLOSED if assignment.closes is not None and now > assignment.closes else AssignmentState.OPEN
+
+
+def rows_of(school_class: SchoolClass, now: float) -> list[AssignmentRow]:
+    states = {each: state_of(each, now) for each in school_class.assignments.select_related("course")}
+    everyone = school_class.students.count()
+    chosen = Assignment.chosen.through.objects.filter(assignment__classes=school_class, user__classes=school_class)
+    sizes = dict(chosen.values_list("assignment").annotate(Count("user")))
+    finished = _finished(
+        school_class, [each for each in states if each.is_test and states[each] is AssignmentState.OPEN]
+    )
+    rows = [
+        AssignmentRow(each, state, everyone if each.everyone else sizes.get(each.pk, 0), finished.get(each.pk))
+        for each, state in states.items()
+    ]
+    return sorted(rows, key=_order)
+
+
+def _finished(school_class: SchoolClass, tests: list[Assignment]) -> dict[str, int]:
+    """Two sittings by one student count once."""
+    whole = [test.pk for test in tests if test.everyone]
+    chosen = Assignment.chosen.through.objects.filter(assignment=OuterRef("assignment"), user=OuterRef("student"))
+    ends = records_open_to(school_class).filter(assignment__in=[test.pk for test in tests], kind="sitting_end")
+    ends = ends.filter(Q(assignment__in=whole) | Exists(chosen), student__in=school_class.students)
+    counts = dict(ends.values_list("assignment").annotate(Count("student", distinct=True)))
+    return {test.pk: counts.get(test.pk, 0) for test in tests}
+
+
+def _order(row: AssignmentRow) -> tuple[int, float]:
+    opens = row.assignment.opens
+    return list(AssignmentState).index(row.state), opens if row.state is AssignmentState.UPCOMING else -opens
 
 
 @class_page
@@ -38,7 +93,7 @@ def assignments(request: PageRequest, school_class: SchoolClass) -> HttpResponse
 def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     if "assignment" not in request.GET:
         return HttpResponseRedirect(address(school_class, "assignments"))
-    shown = named(school_class, request.GET["assignment"])
+    shown = assignment_named(school_class, request.GET["assignment"])
     release = live(shown.course)
     theirs = shown.classes.filter(pk__in=SchoolClass.objects.visible_to(request.user))
     facts = {
@@ -66,7 +121,7 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 def act(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     if "assignment" not in request.GET:
         return HttpResponseRedirect(address(school_class, "assignments"))
-    changed = named(school_class, request.GET["assignment"])
+    changed = assignment_named(school_class, request.GET["assignment"])
     goal = address(school_class, "assignment", assignment=changed.pk)
     try:
         if reason := setting.why_fixed(request.user, school_class, changed):

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from notions.errors import Refused
 from server.accounts.models import User
 from server.accounts.reset_codes import LIFETIME, issue_code
-from server.classes import editing, enrolment, join_codes
+from server.classes import editing, enrolment, signing_up
 from server.classes.first_passwords import NEEDS_CARD, with_stage
 from server.classes.models import SchoolClass
 from server.web.shared.downloads import csv_response
@@ -34,7 +34,7 @@ def _list(request: PageRequest, school_class: SchoolClass, shown: dict[str, Any]
     shown |= {
         "students": rows,
         "without_card": sum(row["stage"] == NEEDS_CARD for row in rows),
-        "goals": editing.told_apart(goals.order_by("grade", "key")),
+        "goals": editing.distinct_names(goals.order_by("grade", "key")),
         "typed": request.POST,
         "ticked": set(ticked(school_class.students, request.POST, "student").values_list("pk", flat=True)),
     }
@@ -95,10 +95,10 @@ def reset_code(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 def join_code(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     editing.lock_current(school_class)
     if "close" in request.POST:
-        join_codes.close(school_class)
+        signing_up.withdraw_code(school_class)
         return done(request, "Nobody can join with a code now.", address(school_class, "students"))
     words = "The old code no longer works. The new one is" if school_class.join_code else "Students can join with"
-    return done(request, f"{words} {join_codes.renew(school_class)}.", address(school_class, "students"))
+    return done(request, f"{words} {signing_up.renew_code(school_class)}.", address(school_class, "students"))
 
 
 def _ticked_students(request: PageRequest, school_class: SchoolClass) -> list[User]:

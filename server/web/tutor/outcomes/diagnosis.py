@@ -9,12 +9,11 @@ from django.http import HttpResponse
 from irt.fitting.dina.diagnosis import HAS_OVER, LACKS_UNDER
 from irt.fitting.dina.evidence import CannotDiagnose
 from server.classes.models import SchoolClass
-from server.insights.outcomes.diagnosis import ClassDiagnosis, Student, diagnose_class
+from server.insights.outcomes.diagnosis import ClassDiagnosis, TestTaker, diagnose_class
 from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
-from server.web.tutor.access import class_page, show
-from server.web.tutor.assignments.access import assignment_asked
+from server.web.tutor.access import assignment_asked, class_page, show
 
 _STUDENTS_A_PAGE = 40
 _FEW_ANSWERS = 3  # to a notion, from a student
@@ -24,13 +23,13 @@ Table = tuple[Sequence[str], Sequence[Sequence[object]]]
 
 class StudentGroup(NamedTuple):
     lacking: list[str]
-    students: list[Student]
+    students: list[TestTaker]
 
 
 class NotionRow(NamedTuple):
     title: str
     merged: bool
-    lacking: list[Student]
+    lacking: list[TestTaker]
     unsure: int
     having: int
     not_asked: int
@@ -100,7 +99,7 @@ def _notions(found: ClassDiagnosis) -> list[NotionRow]:
 
 
 def _cells(found: ClassDiagnosis, person: int) -> list[VerdictCell]:
-    """No test makes anything certain, so no chance is shown as 0 or 100."""
+    """One student's verdict on each notion. No test is certain, so no chance is shown as 0 or 100."""
     diagnosis = found.diagnosis
     verdicts = np.where(diagnosis.lacks[person], "lacks", np.where(diagnosis.has[person], "has", "unsure"))
     percents = np.clip(np.round(100 * diagnosis.chances[person]), 1, 99).astype(int)

@@ -16,8 +16,7 @@ from server.traces.learners import live
 from server.web.shared.charts import Axis
 from server.web.shared.downloads import csv_response
 from server.web.shared.roles import PageRequest
-from server.web.tutor.access import class_page, show
-from server.web.tutor.assignments.access import assignment_asked
+from server.web.tutor.access import assignment_asked, class_page, show
 
 _COLUMNS = ("notion", "before", "after", "change", "change at least", "change at most", "verdict")
 _MARGIN = 4  # percent of a drawing's width, for the ends of a range

@@ -22,8 +22,7 @@ from server.web.shared.downloads import csv_response
 from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
-from server.web.tutor.access import class_page, show
-from server.web.tutor.assignments.access import assignment_asked
+from server.web.tutor.access import assignment_asked, class_page, show
 
 _TONES = {WorkState.DONE: "good", WorkState.LATE: "good", WorkState.BEGUN: "new", WorkState.NOT_DONE: "bad"}
 _WHO = ("name", "username", "state", "extra minutes")

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from irt.tracer import DAY
 from notions.course.release import Release
 from server.classes.models import SchoolClass
+from server.insights.quality.responses import as_text
 from server.insights.reports.class_cards import load_cards
 from server.insights.reports.missed import Missed, explained, tallies
-from server.insights.reports.wording import as_text
 from server.web.shared.downloads import csv_response
 from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest

@@ -67,10 +67,8 @@ def _maps(request: PageRequest, over_time: OverTime) -> dict[str, Any]:
     measure = choice_asked(request, "map", MEASURES, "ability")
     page = page_of(request, over_time.periods(span)[::-1], _PERIODS_A_PAGE, "earlier")
     periods: list[Period] = list(page)[::-1]
-    overall, columns = (
-        [over_time.overall(each) for each in periods],
-        [dict(over_time.by_notion(each)) for each in periods],
-    )
+    overall = [over_time.overall(each) for each in periods]
+    columns = [dict(over_time.by_notion(each)) for each in periods]
     met = list(dict.fromkeys(notion for column in columns for notion in column))
     busiest = sorted(met, key=lambda notion: -sum(each[notion].answers for each in columns if notion in each))
     notions = over_time.release.outline.notions

@@ -13,14 +13,22 @@ from notions.course.content import Course
 from notions.course.question import Question
 from notions.plain import converter, folded
 from server.courses import models
-from server.courses.recognising import Pairs, Traits, corrected, identical, is_beyond_doubt, namesakes, with_own_answers
+from server.courses.banks.matching import (
+    Pairs,
+    Traits,
+    corrected,
+    identical,
+    is_beyond_doubt,
+    namesakes,
+    with_own_answers,
+)
 
 _CANDIDATES = 4
 _NEARLY_ALL = 0.8
 
 
 @dataclass(frozen=True)
-class Remembered:
+class LastImport:
     questions: tuple[tuple[str, Question], ...] = ()  # each one's id in the course, and what the file said
     chapters: dict[str, str] = field(default_factory=dict)  # by folded category
     absent: tuple[str, ...] = ()  # ids that the file's last copy no longer had
@@ -30,7 +38,7 @@ class Remembered:
 @dataclass(frozen=True)
 class Lineage:
     file: models.BankFile | None = None
-    remembered: Remembered = field(default_factory=Remembered)
+    remembered: LastImport = field(default_factory=LastImport)
     ids: dict[int, str] = field(default_factory=dict)  # by place in the new file
 
 
@@ -50,7 +58,7 @@ def found_lineage(course: models.Course, name: str, questions: Sequence[Question
     for _, same_name, pk in sorted(ranked, reverse=True)[:_CANDIDATES]:
         size = _size(file := course.bank_files.get(pk=pk))
         if not same_name and 2 * len(new) < size:
-            continue  # it could not be enough, and comparing a large file is slow
+            continue  # too few could match, and comparing a large file is slow
         lineage, telling = _compared(file, new, trusted=same_name)
         # Under another name, a few questions drawn from a large bank are a selection, not a correction.
         enough = 2 * telling >= (min if same_name else max)(len(new), size) or telling >= _NEARLY_ALL * size
@@ -64,7 +72,7 @@ def given_lineage(file: models.BankFile, new: Sequence[Traits]) -> Lineage:
 
 
 def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -> dict[int, str]:
-    """For questions that no earlier file explains: the draft's own, written in the studio or brought by another file.
+    """Matches the questions that no earlier file explains with those already in the draft.
 
     They must be identical, unless the file is plainly an export of this draft, with its ids for names.
     """
@@ -89,7 +97,7 @@ def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -
 
 
 def _size(file: models.BankFile) -> int:
-    """The questions in its last copy."""
+    """How many questions the file had when it was last imported."""
     said = json.loads(file.body)
     return len(said.get("questions", ())) - len(said.get("absent", ()))
 
@@ -99,8 +107,8 @@ def _is_corrected(new: Traits, old: Traits) -> bool:
 
 
 def _compared(file: models.BankFile, new: Sequence[Traits], *, trusted: bool) -> tuple[Lineage, int]:
-    """Also gives the number of pairs that are evidence. Doubtful ones are made only in a `trusted` file."""
-    remembered = converter.loads(file.body, Remembered)
+    """Matches `new` with an earlier file, and counts the sure matches. Unsure ones are kept only if `trusted`."""
+    remembered = converter.loads(file.body, LastImport)
     ids, old = [id for id, _ in remembered.questions], [Traits(each) for _, each in remembered.questions]
     pairs: Pairs = identical(new, old, ids=ids)
     telling, distinct = len(pairs), with_own_answers(old)

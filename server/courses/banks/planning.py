@@ -10,12 +10,11 @@ from notions.formats.banks.bank import Found, QuestionBank
 from notions.formats.names import LONGEST_ID, one_line
 from notions.plain import folded
 from server.courses import models
+from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
+from server.courses.banks.matching import Traits
+from server.courses.banks.merging import filled_in, merged, spelt_as
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
-from server.courses.lineage import Lineage, Remembered, found_lineage, given_lineage, in_draft
-from server.courses.merging import filled_in, merged
 from server.courses.placing import FreshIds, Places
-from server.courses.recognising import Traits
-from server.courses.respelling import spelt_as
 from server.courses.stored import questions_at
 
 
@@ -24,13 +23,13 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     questions = [found.question for found in bank.found]
     traits = [Traits(question) for question in questions]
     lineage = _lineage(row, name, questions, traits, options.corrects)
-    draft = replace(frame, questions=_concerned(row, questions, lineage)) if row else frame
+    draft = replace(frame, questions=_possible_matches(row, questions, lineage)) if row else frame
     namesakes = {question.id: question for question in draft.questions}
     respelt = [
         Traits(spelt_as(q, namesakes[q.id])) if q.id in namesakes else t for q, t in zip(questions, traits, strict=True)
     ]
     ids = lineage.ids | in_draft(draft, respelt, lineage.ids)
-    joining = _Joining(row, draft, lineage.remembered, name, options)
+    joining = _BankMerger(row, draft, lineage.remembered, name, options)
     earlier = dict(lineage.remembered.questions)
     suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
     if len(suffixes) > 1:
@@ -51,12 +50,12 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
         new_chapters=tuple(joining.places.new_chapters),
         new_notions=tuple(joining.places.new_notions),
         corrects=lineage.file.pk if lineage.file else None,
-        remembered=Remembered(tuple((present | absent).items()), joining.places.by_category, tuple(absent), suffixes),
+        remembered=LastImport(tuple((present | absent).items()), joining.places.by_category, tuple(absent), suffixes),
     )
 
 
-def _concerned(row: models.Course, questions: list[Question], lineage: Lineage) -> tuple[Question, ...]:
-    """The draft's questions that the file could be speaking of: its earlier ones, and those of the same name or key."""
+def _possible_matches(row: models.Course, questions: list[Question], lineage: Lineage) -> tuple[Question, ...]:
+    """The draft's questions that the file's might match: its earlier ones, and those of the same name or key."""
     ids = {id for id, _ in lineage.remembered.questions}
     if not row.questions.exists():
         return ()
@@ -80,9 +79,9 @@ def _lineage(
     return found_lineage(row, name, questions, traits) if row and corrects is None else Lineage()
 
 
-class _Joining:
+class _BankMerger:
     def __init__(
-        self, row: models.Course | None, draft: Course, earlier: Remembered, name: str, options: Options
+        self, row: models.Course | None, draft: Course, earlier: LastImport, name: str, options: Options
     ) -> None:
         known = {category: id for category, id in earlier.chapters.items() if category or not options.chapter}
         self.places = Places(draft, known, options.grade)

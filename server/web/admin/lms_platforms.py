@@ -1,16 +1,29 @@
-"""Registering a platform. For Moodle and Canvas, the site's address gives all the others."""
+"""Registering the LMS platforms that may launch Cinq. For Moodle and Canvas, the site's address gives the others."""
 
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.db import IntegrityError, transaction
+from django.db.models import Count
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
 
 from notions.errors import Refused
+from server.accounts.models import Role
 from server.courses.models import Course
+from server.integrations.lms import people
 from server.integrations.lms.addresses import secure_origin
+from server.integrations.lms.keys import tool_key
 from server.integrations.lms.models import LONGEST_ID, LONGEST_URL, Platform
+from server.integrations.lms.tokens import fetch_keys
 from server.web.accounts.forms import RefusableForm, exact
 from server.web.admin.people.forms import CheckboxesField
+from server.web.lms.configuration import tool_urls
+from server.web.shared.params import row_asked
+from server.web.shared.replies import done
+from server.web.shared.roles import PageRequest, only_for
 
 _CANVAS = "https://canvas.instructure.com"
 _ENDPOINTS = ("issuer", "login_url", "token_url", "keys_url")
@@ -108,3 +121,43 @@ class PlatformForm(RefusableForm):
 
 class ReadmissionForm(RefusableForm):
     subject = exact("Their user id", "Cinq shows it to them when it turns them away.")
+
+
+@only_for(Role.ADMIN)
+def platforms(request: PageRequest) -> HttpResponse:
+    listed = Platform.objects.annotate(classes=Count("contexts__school_class")).prefetch_related("courses")
+    shown = {"platforms": listed.order_by("name"), "urls": tool_urls(request), "public_key": tool_key().public}
+    return render(request, "school/platforms/platforms.html", shown)
+
+
+@only_for(Role.ADMIN)
+def platform(request: PageRequest) -> HttpResponse:
+    row = row_asked(request, "platform", Platform.objects.all()) if "platform" in request.GET else Platform()
+    form = PlatformForm.of(request, initial=PlatformForm.initial_for(row))
+    if form.is_valid():
+        with form.refusing():
+            form.save(row)
+            _try_keys(request, row)
+            return HttpResponseRedirect(reverse("school:platforms"))
+    return form.page(request, "school/platforms/platform.html", platform=row)
+
+
+@only_for(Role.ADMIN)
+def readmit(request: PageRequest) -> HttpResponse:
+    row, form = row_asked(request, "platform", Platform.objects.all()), ReadmissionForm.of(request)
+    if form.is_valid():
+        with form.refusing():
+            people.readmit(row, form.cleaned_data["subject"])
+            return done(request, "Their next launch makes a new, empty account.", reverse("school:platforms"))
+    return form.page(request, "school/platforms/readmit.html", platform=row)
+
+
+def _try_keys(request: PageRequest, row: Platform) -> None:
+    """Fetches the platform's keys, so that a wrong address shows now and not in a lesson."""
+    try:
+        if row.enabled:
+            fetch_keys(row)
+    except Refused as error:
+        messages.error(request, f"{row.name} is saved, but launches will fail. {error}")
+    else:
+        messages.success(request, f"{row.name} is saved{', and its keys were fetched' if row.enabled else ''}.")

@@ -1,15 +1,16 @@
 """The page is a frame. Its parts load one by one, and long work goes in short steps."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from notions.authoring.gaps import Gap, notion_gaps
+from notions.authoring.gaps import Finding, Gap, notion_gaps
 from notions.errors import Refused
 from server.courses.models import Course
 from server.insights.quality import used_up
@@ -17,11 +18,10 @@ from server.releases import preparing, review
 from server.releases.changes import Changes
 from server.releases.models import live_release
 from server.releases.publishing import publish_draft, waiting_fit
-from server.releases.snapshot import Snapshot, snapshot
+from server.releases.snapshot import FrozenDraft, snapshot
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
-from server.web.studio.publishing.links import linked
 from server.web.studio.publishing.long_chapters import waits_for_worker
 from server.web.studio.tagging.catalogue import catalogue_of
 
@@ -32,6 +32,14 @@ _FINDINGS_A_GAP = 8
 _FINDINGS_A_PAGE = 100
 
 _STALE = "The draft changed after this page was drawn, so nothing was published. Look at it again, then publish."
+_PARAMETERS = {
+    "chapter": "chapter",
+    "questions": "chapter",
+    "lessons": "chapter",
+    "question": "question",
+    "notion": "notion",
+    "merge_notions": "notion",
+}
 
 
 @studio_page
@@ -87,8 +95,8 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
         "live": live,
         "differs": bool(found),
         "blocked": bool(review.errors(draft, chapters)),
-        "general": linked(course, found.course),
-        "chapters": [(change, linked(course, change.lines)) for change in map(found.of_chapter, page)],
+        "general": _linked(course, found.course),
+        "chapters": [(change, _linked(course, change.lines)) for change in map(found.of_chapter, page)],
         "page": page,
     }
     return show(request, course, "publishing/changes", shown)
@@ -121,7 +129,7 @@ def findings(request: PageRequest, course: Course) -> HttpResponse:
     if not (gap := next((gap for gap in gaps(course) if gap.title == request.GET.get("title")), None)):
         return redirect("studio:publish", course.slug)  # it has been mended
     page = page_of(request, gap.findings, _FINDINGS_A_PAGE)
-    return show(request, course, "publishing/findings", {"gap": gap, "page": page, "lines": linked(course, page)})
+    return show(request, course, "publishing/findings", {"gap": gap, "page": page, "lines": _linked(course, page)})
 
 
 def _page(request: PageRequest, course: Course, refusal: str = "", status: int = 200) -> HttpResponse:
@@ -136,10 +144,10 @@ def _advice(request: PageRequest, course: Course, topic: str, all_clear: str) ->
 
 
 def _shown(course: Course, topic: str, gaps: list[Gap]) -> list[dict[str, Any]]:
-    return [{"gap": gap, "topic": topic, "lines": linked(course, gap.findings[:_FINDINGS_A_GAP])} for gap in gaps]
+    return [{"gap": gap, "topic": topic, "lines": _linked(course, gap.findings[:_FINDINGS_A_GAP])} for gap in gaps]
 
 
-def _once_checked(gaps: Callable[[Snapshot, review.Chapters], list[Gap]]) -> Callable[[Course], list[Gap]]:
+def _once_checked(gaps: Callable[[FrozenDraft, review.Chapters], list[Gap]]) -> Callable[[Course], list[Gap]]:
     def of(course: Course) -> list[Gap]:
         draft = snapshot(course)
         return [] if preparing.prepare(draft, STEP) else gaps(draft, preparing.prepared(draft))
@@ -158,3 +166,12 @@ _TOPICS: dict[str, Callable[[Course], list[Gap]]] = {
     "notions": _notion_gaps,
     "usage": _once_checked(review.usage_advice),
 }
+
+
+def _linked(course: Course, findings: Iterable[Finding]) -> list[tuple[Finding, str]]:
+    return [(finding, _address(course, finding)) for finding in findings]
+
+
+def _address(course: Course, finding: Finding) -> str:
+    query = [(_PARAMETERS[finding.where], id) for id in (finding.id, finding.other) if id]
+    return reverse(f"studio:{finding.where}", args=[course.slug], query=query)

@@ -1,10 +1,12 @@
 """Takes from a corrected file only what was corrected in it, so that work done in the studio stays."""
 
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
 from notions.course.question import Choice, Question
+from notions.formats.banks.to_moodle import moodle_html, moodle_key
 
 _PARTS = {
     "text": "wording",
@@ -18,9 +20,9 @@ _BLANK = Question("", "", "single", "", ())
 
 
 def merged(draft: Question, was: Question, now: Question) -> tuple[Question, list[str]]:
-    """`was` and `now` are what the file said at its last import, and today. The id and chapter stay the draft's.
+    """Applies to `draft` what changed in the file between `was` and `now`. The id and chapter stay the draft's.
 
-    Also gives the parts that were changed on both sides, where the file's word holds.
+    Also returns the parts that were changed in both the file and the studio. For those, the file wins.
     """
     if was == now:
         return draft, []
@@ -36,7 +38,7 @@ def merged(draft: Question, was: Question, now: Question) -> tuple[Question, lis
 
 
 def filled_in(now: Question, known: Question) -> Question:
-    """For a file in another format than `known` came from: what it leaves unsaid, it may be unable to say."""
+    """Fills the blanks of `now` from `known`, since a file in another format may have no way to give them."""
     pinned = {choice.text for choice in known.choices if choice.pinned}
     if pinned and now.order == "written":  # the nearest that other programs have to one choice that keeps its place
         now = replace(now, order=known.order)
@@ -50,7 +52,7 @@ def filled_in(now: Question, known: Question) -> Question:
 
 
 def differences(before: Question, after: Question) -> list[str]:
-    """In a teacher's words."""
+    """The parts in which two versions differ, in a teacher's words."""
     parts = [words for part, words in _PARTS.items() if getattr(before, part) != getattr(after, part)]
     if _key(before) != _key(after):
         same_choices = {c.text for c in before.choices} == {c.text for c in after.choices}
@@ -82,9 +84,39 @@ def _with_details(place: int, keyed: Question, draft: Question, was: Question, n
 
 
 def _counterpart(place: int, keyed: Question, other: Question) -> Choice | None:
-    """The choice with the same words or, if they were corrected, the one that it was."""
+    """The choice of `other` with the same text or, failing that, a near one that `keyed` no longer has."""
     by_text = {choice.text: choice for choice in other.choices}
     if (text := keyed.choices[place].text) in by_text:
         return by_text[text]
     gone = by_text.keys() - {choice.text for choice in keyed.choices}
     return next((by_text[near] for near in get_close_matches(text, gone, n=1, cutoff=0.75)), None)
+
+
+def spelt_as(question: Question, known: Question) -> Question:
+    """The question with `known`'s spelling wherever both mean the same, as `_x_` and `*x*` do after an export."""
+    if question.kind != known.kind or _said(question) == _said(known):
+        return question
+    choices = question.choices
+    if len(choices) == len(known.choices):
+        choices = tuple(_choice(known, *pair) for pair in zip(choices, known.choices, strict=True))
+    text, explanation = _words(question.text, known.text), _words(question.explanation, known.explanation)
+    return replace(question, text=text, explanation=explanation, choices=choices)
+
+
+def _said(question: Question) -> object:
+    return question.text, question.explanation, question.choices
+
+
+def _choice(question: Question, choice: Choice, known: Choice) -> Choice:
+    text = choice.text
+    if question.kind == "numeric":
+        with suppress(ValueError, ArithmeticError):  # a fraction, or a draft's key that is not a number yet
+            text = known.text if "/" in known.text and float(text) == float(moodle_key(question, known.text)) else text
+    elif question.kind != "short":
+        text = _words(text, known.text)
+    feedback, match = _words(choice.feedback, known.feedback), _words(choice.match, known.match)
+    return replace(choice, text=text, feedback=feedback, match=match)
+
+
+def _words(text: str, known: str) -> str:
+    return known if text == known or moodle_html(text, str) == moodle_html(known, str) else text

@@ -23,7 +23,7 @@ Pairs = dict[int, int]  # a place in the new file -> a place in the earlier one
 
 
 class Traits:
-    """Of a question as a file gives it: its id is the file's name for it, and its chapter the file's category."""
+    """What a file's question is matched by. Its id is the file's name for it, and its chapter the file's category."""
 
     def __init__(self, question: Question) -> None:
         self.name, self.category = folded(question.id), folded(question.chapter)
@@ -53,7 +53,7 @@ class Traits:
 
 
 def identical(new: Sequence[Traits], old: Sequence[Traits], *, ids: Sequence[str], anywhere: bool = True) -> Pairs:
-    """The same text, choices and key. Unless `anywhere`, the same category too, if the new one has any.
+    """Pairs questions with the same text, choices and key. Unless `anywhere`, any category must match too.
 
     Among repeats, `ids` settles which is which, for a file that names the old ones by their ids in the course.
     """
@@ -79,7 +79,7 @@ def identical(new: Sequence[Traits], old: Sequence[Traits], *, ids: Sequence[str
 
 
 def corrected(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pairs:
-    """Among those not yet paired, the ones that differ as a correction would. The most alike go first."""
+    """Pairs the remaining questions that differ only as a correction would, the most alike first."""
     scored = [(-likeness(new[n], old[o]), abs(n - o), n, o) for n, o in set(_comparable(new, old, pairs))]
     found: Pairs = {}
     taken: set[int] = set()
@@ -91,7 +91,7 @@ def corrected(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pai
 
 
 def namesakes(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pairs:
-    """Those left with a name that is theirs alone on both sides. None if names have moved, as numbering does."""
+    """Pairs the remaining questions by unique name, unless earlier pairs show that the names have shifted."""
     if any(new[n].name != old[o].name for n, o in pairs.items()):
         return {}
     uses, taken = Counter(each.name for each in (*new, *old)), set(pairs.values())
@@ -100,7 +100,7 @@ def namesakes(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pai
 
 
 def likeness(new: Traits, old: Traits) -> float:
-    """0 for different questions. A correction leaves the wording or the answers as they were, or both nearly so."""
+    """How likely `new` is a correction of `old`; 0 if not. A correction keeps the wording or the answers."""
     wording = 1.0 if new.text == old.text else _shared(new.letter_pairs, old.letter_pairs)
     if wording < _NEAR:
         return 0.0
@@ -118,7 +118,7 @@ def likeness(new: Traits, old: Traits) -> float:
 
 
 def is_beyond_doubt(new: Traits, old: Traits) -> bool:
-    """Of two that are alike: whether they cannot be drills on one pattern, which differ in a number or a word."""
+    """Whether two similar questions are surely one, and not two drills that differ in a number or a word."""
     if new.text == old.text:
         return new.options == old.options or new.category == old.category
     ours, theirs = (set(re.findall(r"\w+", each.text.casefold())) for each in (new, old))
@@ -127,7 +127,7 @@ def is_beyond_doubt(new: Traits, old: Traits) -> bool:
 
 
 def with_own_answers(questions: Sequence[Traits]) -> set[int]:
-    """The places of those that their choices and numbers tell from every other, unlike a drill's."""
+    """The places of the questions whose choices and numbers no other question shares."""
     marks = [(each.options, tuple(each.numbers)) for each in questions]
     uses = Counter(marks)
     return {place for place, each in enumerate(questions) if each.options and uses[marks[place]] == 1}
@@ -139,7 +139,7 @@ def _near_answers(new: Traits, old: Traits) -> bool:
 
 
 def _comparable(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Iterator[tuple[int, int]]:
-    """Few enough to keep the work linear, even if every question has changed."""
+    """The pairs worth comparing. They are few enough to keep the work linear, even if every question changed."""
     traits: tuple[Callable[[Traits], Hashable], ...] = (
         attrgetter("text"),
         attrgetter("name"),

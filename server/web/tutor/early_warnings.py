@@ -3,7 +3,6 @@
 import time
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from notions.course.release import Release
@@ -11,6 +10,7 @@ from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import load_cards
 from server.insights.warning.at_risk import ClassForecasts, StudentWarning, class_forecasts, explained, most_at_risk
 from server.web.shared.downloads import csv_response
+from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.tutor.reports.access import UPDATING, chosen_student, report_page
 
@@ -23,7 +23,7 @@ def warnings(request: PageRequest, school_class: SchoolClass, release: Release) 
     watch = class_forecasts(school_class, students, load_cards(students, release, now), now)
     if "csv" in request.GET:
         return _file(watch)
-    page = Paginator(most_at_risk([watch]), _CASES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, most_at_risk([watch]), _CASES_A_PAGE)
     return {"watch": watch, "page": page, "cases": explained(list(page)), "total": len(watch.standings)}
 
 

@@ -1,11 +1,15 @@
+"""The alerts on a tutor's first page: students at risk, and grades that do not reach the LMS."""
+
 import time
 from typing import Any
 
 from django import template
 
+from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.insights.reports.needs import ClassNeeds
 from server.insights.warning.at_risk import class_forecasts, explained, most_at_risk
+from server.integrations.lms.services.standing import classes_in_trouble
 
 _SHOWN = 4
 _COUNTS = ("waiting", "too_new", "idle", "judged")
@@ -25,3 +29,8 @@ def early_warning(classes: dict[SchoolClass, list[ClassNeeds]]) -> dict[str, Any
         "courses": list({watch.course: watch for watch in watches}.values()),
         **{count: sum(getattr(watch, count) for watch in watches) for count in _COUNTS},
     }
+
+
+@register.inclusion_tag("services/alerts.html")
+def lms_alerts(user: User) -> dict[str, Any]:
+    return {"classes": classes_in_trouble(user)}

@@ -1,0 +1,1 @@
+"""Fitting an imported question bank into a draft, which may already hold an earlier copy of it."""

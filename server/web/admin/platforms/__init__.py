@@ -1,1 +1,0 @@
-"""The LMS platforms that may launch Cinq."""

@@ -1,1 +1,0 @@
-"""The record store that statements go to."""

@@ -1,1 +1,0 @@
-"""The step from one school year to the next."""

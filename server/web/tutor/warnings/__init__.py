@@ -1,1 +1,0 @@
-"""Early warnings, and the evidence for each."""

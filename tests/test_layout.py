@@ -1,0 +1,21 @@
+"""The source stays small enough to find one's way in. import-linter holds the layers."""
+
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+MODULES = [
+    path.relative_to(ROOT)
+    for package in ("irt", "mobile_app", "notions", "server")
+    for path in (ROOT / package).rglob("*.py")
+]
+
+
+def test_the_server_has_at_most_20_packages_and_loose_modules():
+    assert len({path.parts[1] for path in MODULES if path.parts[0] == "server"}) <= 20
+
+
+def test_no_folder_has_more_than_24_modules():
+    sizes = Counter(path.parent.as_posix() for path in MODULES)
+    del sizes["mobile_app/kivy_app/screens"]
+    assert {folder: size for folder, size in sizes.items() if size > 24} == {}
