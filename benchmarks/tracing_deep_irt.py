@@ -17,7 +17,7 @@ from irt.deep.training import validating
 from irt.fitting.answers import Answers
 from irt.fitting.replay import Predictor, next_logits, top_chances
 from notions.formats.tables.answers_file import AnswersFile, read_answers
-from server.fitting.evaluating import MODELS, Task, split
+from server.fitting.evaluating import MODELS, FitTask, split
 
 SEED = 0
 DKVMN = {"assist2009_collapsed": 0.747, "assist2015_pykt": 0.723}  # published AUC
@@ -26,7 +26,7 @@ COMBINED = ["phone", *deep.NAMES]
 
 
 def fitted(model: str, file: AnswersFile, answers: Answers) -> tuple[Predictor, int]:
-    return MODELS[model](Task(file.bank, answers, True, SEED, lambda _: None))
+    return MODELS[model](FitTask(file.bank, answers, True, SEED, lambda _: None))
 
 
 def chances(model: Predictor, answers: Answers) -> Floats:

@@ -10,7 +10,7 @@ from tracing_forgetting import timed
 from irt.fitting.evaluation.protocols import long_records, random_ten_by_row
 from irt.fitting.scores import log_loss
 from notions.formats.tables.answers_file import AnswersFile, read_answers
-from server.fitting.evaluating import MODELS, Task, split
+from server.fitting.evaluating import MODELS, FitTask, split
 
 TESTS = ["ecpe", "timss11_g4_aut"]
 RIVALS = ["dina", "3pl"]
@@ -19,7 +19,7 @@ RIVALS = ["dina", "3pl"]
 def compared(name: str, file: AnswersFile) -> Iterator[Figure]:
     """As `cinq evaluate --protocol random` does it. One seed gives every model the same draws, so the same rows."""
     training, test, _ = split(file)
-    firsts, task, chances = long_records(test), Task(file.bank, training, False, 0, lambda _: None), {}
+    firsts, task, chances = long_records(test), FitTask(file.bank, training, False, 0, lambda _: None), {}
     for model in ["neural-cd", *RIVALS]:
         rows, chances[model] = random_ten_by_row(MODELS[model](task)[0], firsts, np.random.default_rng(0))
         student, correct = firsts.learner[rows], firsts.correct[rows]

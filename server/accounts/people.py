@@ -33,15 +33,12 @@ class Declined(Refused):
         self.reason = reason
 
 
-def add_user(
-    username: str, role: Role, password: str, name: str = "", origin: Origin = Origin.PERSON, email: str = ""
-) -> User:
+def add_user(username: str, role: Role, password: str, name: str = "", email: str = "") -> User:
     user = User(
         username=_checked(folded(username), "username", LONGEST_ID),
         name=_checked(name.strip() or username, "name", LONGEST_TITLE),
         email=email,
         role=role,
-        origin=origin,
     )
     if "/" in user.username:
         raise Declined("username", "A username cannot hold “/”.")

@@ -1,6 +1,5 @@
 """A course's files, each named by its SHA-256."""
 
-import os
 import tempfile
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from django.core.files.storage import FileSystemStorage, default_storage
 
 from notions.course.release import Part, digest_of
 from notions.disk import flush_names
+from server.infra.private_files import flush
 
 
 class Parts:
@@ -43,7 +43,6 @@ def _write_whole(path: Path, data: bytes) -> None:
     with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
         with (draft := Path(folder, "part")).open("wb") as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            flush(file)
         draft.replace(path)
     flush_names(path.parent)

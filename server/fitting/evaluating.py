@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Task:
+class FitTask:
     """What a model is fitted on."""
 
     bank: Bank
@@ -60,7 +60,7 @@ def evaluate(file: AnswersFile, model: str, protocol: str, seed: int, progress: 
     training, test, rows = split(file)
     if protocol != "next" and not len(long_records(test)):
         raise Refused(f"{file.path}: protocol {protocol} needs held-out students who answered more than {SEEN} items.")
-    task = Task(file.bank, training, protocol == "next", seed, progress)
+    task = FitTask(file.bank, training, protocol == "next", seed, progress)
     with threadpool_limits(1):
         progress(f"Fitting {model} on {len(training):,} answers")
         began = time.perf_counter()
@@ -92,23 +92,23 @@ def _held_out(file: AnswersFile) -> Bools:
     return is_test
 
 
-def _question_mean(task: Task) -> Fitted:
+def _question_mean(task: FitTask) -> Fitted:
     model = baselines.QuestionMean(task.bank, task.answers if task.in_order else task.answers.firsts())
     return model, len(pack([task.bank.items, np.round(model.logits, 3).tolist()]))
 
 
-def _three_pl(task: Task) -> Fitted:
+def _three_pl(task: FitTask) -> Fitted:
     return _from_files(task.bank, _items(task))
 
 
-def _pbbow(task: Task) -> Fitted:
+def _pbbow(task: FitTask) -> Fitted:
     answers, rng = task.answers if task.in_order else task.answers.firsts(), np.random.default_rng(task.seed)
     if answers.runs.lengths[0] < 2:
         raise Refused("PB-BoW needs students who answered more than one item.")
     return _from_files(task.bank, with_pbbow(task.bank, _items(task), answers, rng, in_order=task.in_order))
 
 
-def _pbbow_paper(task: Task) -> Fitted:
+def _pbbow_paper(task: FitTask) -> Fitted:
     if len(task.bank) > baselines.PAPER_MOST_ITEMS:
         raise Refused(
             f"pbbow-paper takes at most {baselines.PAPER_MOST_ITEMS:,} items, not {len(task.bank):,}. Use pbbow."
@@ -119,7 +119,7 @@ def _pbbow_paper(task: Task) -> Fitted:
     return baselines.PaperPbBow(task.bank, onnx, len(task.bank)), len(onnx)
 
 
-def _dina(task: Task) -> Fitted:
+def _dina(task: FitTask) -> Fitted:
     firsts = task.answers.firsts()
     try:
         model = train_dina(task.bank, firsts.learner, firsts.item, firsts.correct)
@@ -129,7 +129,7 @@ def _dina(task: Task) -> Fitted:
     return model, len(pack([task.bank.items, task.bank.notions, numbers]))
 
 
-def _phone(task: Task) -> Fitted:
+def _phone(task: FitTask) -> Fitted:
     guess = blind_guess(task.bank, task.answers)
     return _from_files(task.bank, fit_stack(task.bank, task.answers, guess, None, task.seed, task.progress))
 
@@ -145,13 +145,13 @@ def deep_model(name: str) -> "DeepModel":
     return models.MODELS[name]
 
 
-def _deep(name: str, task: Task) -> Fitted:
+def _deep(name: str, task: FitTask) -> Fitted:
     model, answers = deep_model(name), task.answers if task.in_order else task.answers.firsts()
     weights = model.train(task.bank, answers, task.seed, task.progress)
     return model.load(weights, task.bank), len(weights)
 
 
-def _items(task: Task) -> Models:
+def _items(task: FitTask) -> Models:
     firsts = task.answers.firsts()
     return Models(fit_items(task.bank, firsts, blind_guess(task.bank, firsts)))
 
@@ -159,12 +159,11 @@ def _items(task: Task) -> Models:
 def _from_files(bank: Bank, models: Models) -> Fitted:
     """Written as a release would hold it, and read back as a phone would."""
     part = pack(models.parameters)
-    return Tracer(bank, Models(unpack(part, Parameters), models.networks)), len(part) + sum(
-        map(len, models.networks.values())
-    )
+    size = len(part) + sum(map(len, models.networks.values()))
+    return Tracer(bank, Models(unpack(part, Parameters), models.networks)), size
 
 
-MODELS: dict[str, Callable[[Task], Fitted]] = {
+MODELS: dict[str, Callable[[FitTask], Fitted]] = {
     "question-mean": _question_mean,
     "3pl": _three_pl,
     "pbbow-paper": _pbbow_paper,

@@ -30,19 +30,19 @@ def job_name(course: Course) -> str:
 
 
 def queue_refit(course: Course, seed: int = 0, night: date | None = None) -> Job:
-    """A night's refit is published if it is better. One that someone asked for never is."""
+    """Queues a refit. A nightly one is published if it is better; one that someone asked for never is."""
     scheduled = night is not None
     return queue.enqueue(refit, course.slug, seed, scheduled, name=job_name(course), lock=_lock(course), night=night)
 
 
 def ask_for_refit(course: Course) -> Job:
-    """One that is waiting or running will do."""
+    """Queues a refit, unless one is already waiting or running."""
     queue.recover_abandoned()
     return Job.objects.unfinished().filter(name=job_name(course)).first() or queue_refit(course)
 
 
 def set_schedule(course: Course, nights: int | None) -> None:
-    """None: only on demand."""
+    """Sets the nights between refits. None means only on demand."""
     if nights:
         RefitSchedule.objects.update_or_create(course=course, defaults={"nights": nights})
     else:
@@ -54,7 +54,7 @@ def scheduled_nights(course: Course) -> int | None:
 
 
 def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "Refit":
-    """In this process, so it needs no worker."""
+    """Runs a refit in this process, so that it needs no worker."""
     from server.fitting import refitting
 
     waiting = partial(progress, f"Waiting for another refit of {course.slug} to end")
@@ -73,7 +73,7 @@ def refit_here(course: Course, seed: int, progress: Callable[[str], None]) -> "R
 @task(takes_context=True)
 def refit(context: TaskContext, slug: str, seed: int, push: bool) -> str:
     from server.fitting import refitting  # an idle worker need not hold the fitting libraries
-    from server.releases import publishing  # an idle worker need not hold the fitting libraries
+    from server.releases import publishing
 
     course, progress = find_course(slug), queue.job_of(context).note_step
     done = refitting.refit(course, seed, progress)

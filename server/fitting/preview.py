@@ -63,7 +63,7 @@ class Trial:
 
 
 def preview(course: str, trial: Trial, draft: Draft, live: Release | None) -> Preview:
-    """Of the content that phones have, since that is what a push goes out with."""
+    """What pushing the candidate would change. It uses the live content, since that is what a push goes out with."""
     outline = live.outline if live else trial.outline
     old = Rules(live.tuning.parameters, live.tuning.cut_points) if live else _rules(outline, None)
     new, evidence = _rules(outline, trial.models), trial.evidence
@@ -97,7 +97,7 @@ def _contenders(comparison: Comparison) -> list[Contender]:
 
 
 def _moved(outline: Outline, old: Parameters, new: Parameters, draft: Draft, live: Release | None) -> list[Move]:
-    """By chance and not by difficulty, whose scale may itself move from one fit to the next."""
+    """The questions that changed most, by chance of a right answer, since the scale of difficulty may itself shift."""
     was, now = (_usual_chances(outline, parameters) for parameters in (old, new))
     change, drafted, moves = np.abs(now - was), {question.item: question for question in draft.questions}, []
     for place in np.argsort(-change, kind="stable")[: min(_MOST_MOVED, (change >= _WORTH_TELLING).sum())].tolist():

@@ -33,7 +33,7 @@ _MOST_UNKEPT = 50  # reports of refits that were no better, for each course
 
 @dataclass(frozen=True)
 class Refit:
-    """It goes into the manifest that every phone downloads. What is for admins alone belongs in `Preview`."""
+    """A refit's report. Every phone downloads it in the manifest, so what is for admins alone belongs in `Preview`."""
 
     course: str
     seed: int
@@ -92,12 +92,12 @@ def every_question(finished: Draft, live: Release | None) -> Outline:
 
 
 def _tracer(outline: Outline, models: Models | None) -> Tracer:
-    """As a phone would have it."""
+    """The tracer that a phone would build from these models."""
     return Tracer(outline.bank, outline.models(models))
 
 
 def _stored(course: Course, models: Models, replaces: Fit | None, report: Refit) -> Fit:
-    """Its files are written, and its row is not yet."""
+    """Writes the models' files, and returns their unsaved `Fit`."""
     save = Parts(course.slug).save
     return Fit(
         course=course,

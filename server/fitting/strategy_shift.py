@@ -63,7 +63,7 @@ def _last_quizzes(course: str, outline: Outline, answers: Answers, students: Int
 
 
 def _taken(course: str, outline: Outline, student: int, own: Answers, start: int) -> _Quiz | None:
-    """The last that reached the server, if all its questions are still in the course."""
+    """The student's last chapter quiz, if all its questions are still in the course."""
     log, index = Record.objects.filter(student=student, course=course).order_by("-number"), outline.bank.index
     for end, *_ in log.filter(kind=SittingEnd.kind, chapter__isnull=False)[:1].plain_with():
         given = log.filter(sitting=end["sitting"]).graded().values_list("graded_by__item", "correct", "time")
@@ -99,7 +99,7 @@ def _strategies(outline: Outline, rules: Rules, answers: Answers, quizzes: Seque
 
 
 def _priors(outline: Outline, tracer: Tracer, answers: Answers, quizzes: Sequence[_Quiz]) -> Belief:
-    """As `notions.advice.result` has them, but for every student at once. The longest history comes first."""
+    """The priors that `notions.advice.result` would use, for all students at once. Longest histories come first."""
     if outline.settings.ability == "ml":
         return Belief.newcomer(tracer.grade_means(np.array([outline.graph.chapters[q.chapter].grade for q in quizzes])))
     state = tracer.start(np.array([quiz.grade for quiz in quizzes]))

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from irt import deep
-from server.insights.planning.evaluation import Evaluation, Guesses, Race, Travelled
+from server.insights.planning.evaluation import Guesses, PlanEvaluation, PlannerComparison, PlannerResult
 
 
 @pytest.mark.skipif(not deep.INSTALLED, reason="the extra deep is not installed")
@@ -18,8 +18,8 @@ def test_an_admin_waits_for_the_evaluation_and_then_switches_learned_plans_on_an
     expect(page.get_by_text("Waiting for its turn")).to_be_visible()
     tab.check()
 
-    race = Race(40, Travelled(20, 1), Travelled(19, 1), luck=2, untrained=Travelled(21, 1))
-    found = Evaluation(80, 20, 300, (Guesses("Model", 0.7, 0.6, 0.3), Guesses("Markov", 0.8, 0.7, 0.4)), race)
+    race = PlannerComparison(40, PlannerResult(20, 1), PlannerResult(19, 1), luck=2, untrained=PlannerResult(21, 1))
+    found = PlanEvaluation(80, 20, 300, (Guesses("Model", 0.7, 0.6, 0.3), Guesses("Markov", 0.8, 0.7, 0.4)), race)
     school.query(
         "UPDATE planning_policy SET state = 'trained', digest = 'abc', evaluation = ?", json.dumps(asdict(found))
     )

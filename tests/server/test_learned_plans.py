@@ -18,7 +18,7 @@ from notions.advice.planning.plan import FRESH_FOR, chapter_goal, no_goal
 from notions.learner.records import new_id, to_plain
 from server.infra.jobs import queue, training
 from server.insights.planning import delivery, policies
-from server.insights.planning.evaluation import Race, Travelled
+from server.insights.planning.evaluation import PlannerComparison, PlannerResult
 from server.insights.planning.goals import plan_for
 from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.renewal import renew_plans
@@ -75,7 +75,9 @@ def quick_work(work, monkeypatch):
     monkeypatch.setattr(path_policy, "train", lambda *_: weights)
     monkeypatch.setattr(path_policy, "best_order", lambda graph, terms: best(graph, {c: (c, 0) for c in terms}))
     monkeypatch.setattr(
-        simulation, "race", lambda *_: Race(40, Travelled(20, 1), Travelled(19, 1), 2, Travelled(21, 1))
+        simulation,
+        "race",
+        lambda *_: PlannerComparison(40, PlannerResult(20, 1), PlannerResult(19, 1), 2, PlannerResult(21, 1)),
     )
     return work
 
@@ -175,9 +177,9 @@ def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, a
 
 
 def test_the_simulation_gives_both_planners_the_same_learners_and_luck(sums, work):
-    from server.insights.planning.simulation import race
+    from server.insights.planning.simulation import compare_planners
 
-    found = race(live_release(sums).open(), lambda *_: None, 0, lambda _: None)
+    found = compare_planners(live_release(sums).open(), lambda *_: None, 0, lambda _: None)
     assert (found.graph, found.luck, found.verdict) == (found.learned, 0, "no better")
 
 

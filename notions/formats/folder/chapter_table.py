@@ -8,7 +8,7 @@ from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
 from notions.formats.folder.escaping import NO_CYCLE, unguarded
 from notions.formats.names import LONGEST_TITLE, Spellings, checked
-from notions.formats.tables.table import Table
+from notions.formats.tables.table import TableFile
 
 MOST_CHAPTERS = 20_000
 MOST_TAGS = 200
@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
 
 
 def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter, ...]:
-    table = Table(path, ("chapter", "title", "grade", "prerequisites", "expected"), ("cycle",))
+    table = TableFile(path, ("chapter", "title", "grade", "prerequisites", "expected"), ("cycle",))
     notions = notions or Spellings("notion")
     ids, cycles = Spellings("chapter id"), Spellings("cycle")
     chapters: list[Chapter] = []
@@ -48,7 +48,7 @@ def read_chapters(path: Path, notions: Spellings | None = None) -> tuple[Chapter
 
 
 def read_notions(path: Path, ids: Spellings) -> list[Notion]:
-    table = Table(path, ("notion",), ("title", "unit", "area"))
+    table = TableFile(path, ("notion",), ("title", "unit", "area"))
     notions = []
     with Faults() as faults:
         for row, cells in table:

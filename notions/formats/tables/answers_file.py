@@ -21,7 +21,7 @@ from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB
 from notions.formats.names import Spellings
-from notions.formats.tables.table import Table
+from notions.formats.tables.table import TableFile
 from notions.formats.tables.timestamps import read_times
 from notions.learner.records import UNDATED
 from notions.plain import folded
@@ -64,7 +64,7 @@ class AnswersFile:
 class _Column:
     """Keeps each distinct text once, so that a million rows are parsed as a few thousand texts."""
 
-    def __init__(self, table: Table, rows: "array[int]") -> None:
+    def __init__(self, table: TableFile, rows: "array[int]") -> None:
         self._table = table
         self._rows = rows
         self._codes = array("i")
@@ -99,7 +99,9 @@ class _Column:
 
 
 def read_answers(path: Path) -> AnswersFile:
-    table = Table(path, ("student", "item", "correct"), ("skill", "split", "timestamp"), LARGEST_FILE, ("timestamp",))
+    table = TableFile(
+        path, ("student", "item", "correct"), ("skill", "split", "timestamp"), LARGEST_FILE, ("timestamp",)
+    )
     rows = array("i")
     columns = student, item, correct, skill, split = [_Column(table, rows) for _ in range(5)]
     timestamps: list[str] = []  # nearly all different, so nothing is gained by keeping each once

@@ -11,7 +11,7 @@ from pathlib import Path
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
 from notions.formats.tables.table import ROWS_ABOVE_HEADER, SEPARATORS, csv_records, quoting_fault
-from notions.formats.tables.workbook import Cell, Sheet, cell_text, is_workbook, read_workbook
+from notions.formats.tables.workbook import Cell, Worksheet, cell_text, is_workbook, read_workbook
 from notions.formats.tables.workbook_process import MOST_CELLS
 
 _MOST_ROWS = 1 << 20  # as in a spreadsheet
@@ -20,7 +20,7 @@ HeaderScorer = Callable[[list[str]], int]  # how much a row looks like the heade
 
 @dataclass(frozen=True)
 class Grid:
-    sheet: Sheet  # a CSV file's has no name
+    sheet: Worksheet  # a CSV file's has no name
     header: int  # from 0
 
     @property
@@ -60,7 +60,7 @@ def _header(top: list[list[str]], score: HeaderScorer) -> tuple[tuple[int, int],
     return (0, rows * usual if first < 5 else 1), first
 
 
-def _csv_sheet(path: Path, score: HeaderScorer, limit: int) -> Sheet:
+def _csv_sheet(path: Path, score: HeaderScorer, limit: int) -> Worksheet:
     text = read_text(path, limit)
 
     def sureness(separator: str) -> tuple[int, int]:
@@ -76,4 +76,4 @@ def _csv_sheet(path: Path, score: HeaderScorer, limit: int) -> Sheet:
         raise BadFile(f"{path}, row {len(rows) + 1}: {quoting_fault(error)}") from error
     if len(rows) > _MOST_ROWS or sum(map(any, rows)) * max(map(len, rows), default=0) > MOST_CELLS:
         raise BadFile(f"{path}: has more than {_MOST_ROWS:,} rows or {MOST_CELLS:,} cells. Split it.")
-    return Sheet("", rows)
+    return Worksheet("", rows)

@@ -11,7 +11,7 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB
 from notions.formats.folder.escaping import unguarded
 from notions.formats.names import LONGEST_TITLE, checked
-from notions.formats.tables.table import MissingColumns, Table
+from notions.formats.tables.table import MissingColumns, TableFile
 from notions.plain import folded, searchable
 
 LARGEST_ROSTER = 4 * MB
@@ -97,13 +97,13 @@ def _heading(cell: str) -> str:
     return _HEADINGS.get(_bare(cell), "")
 
 
-def _table(path: Path) -> tuple[Table, tuple[str, ...]]:
+def _table(path: Path) -> tuple[TableFile, tuple[str, ...]]:
     seen = set(_LAYOUTS[0])
     for layout in _LAYOUTS:
         if seen.issuperset(layout):
             others = [column for column in (_USERNAME, _CLASS) if column not in layout]
             try:
-                return Table(path, layout, others, LARGEST_ROSTER, dates=[_CLASS], heading=_heading), layout
+                return TableFile(path, layout, others, LARGEST_ROSTER, dates=[_CLASS], heading=_heading), layout
             except MissingColumns as missing:
                 seen = set(missing.seen)
     raise BadFile(

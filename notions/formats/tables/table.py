@@ -9,7 +9,7 @@ from pathlib import Path
 
 from notions.formats.faults import BadFile, Faults
 from notions.formats.files import LARGEST_COURSE_FILE, read_text
-from notions.formats.tables.workbook import MOMENTS, Sheet, cell_text, is_workbook, read_workbook, turned_into_date
+from notions.formats.tables.workbook import MOMENTS, Worksheet, cell_text, is_workbook, read_workbook, turned_into_date
 from notions.plain import folded
 
 SEPARATORS = ",;\t|"
@@ -35,7 +35,7 @@ def quoting_fault(error: csv.Error) -> str:
     return f"a quotation mark is not closed, or not doubled ({error})."
 
 
-class Table:
+class TableFile:
     """Rows are numbered as a spreadsheet numbers them. Only the columns in `dates` may hold a workbook's dates."""
 
     def __init__(
@@ -50,13 +50,13 @@ class Table:
         """`heading` gives the column that a header's cell names."""
         self.path, self._heading = path, heading
         self._columns = [*required, *optional]
-        self._source: Sheet | str  # the sheet that holds the table, or the separator of `_text`
+        self._source: Worksheet | str  # the sheet that holds the table, or the separator of `_text`
         if is_workbook(path):
-            sources: Sequence[Sheet | str] = [sheet for sheet in read_workbook(path, limit) if not sheet.hidden]
+            sources: Sequence[Worksheet | str] = [sheet for sheet in read_workbook(path, limit) if not sheet.hidden]
         else:
             self._text, sources = read_text(path, limit), SEPARATORS
         self._source, self._header_row, self._headings = self._find_header(sources, required)
-        if isinstance(self._source, Sheet):
+        if isinstance(self._source, Worksheet):
             self._refuse_dates(self._source, set(self._columns) - set(dates))
         for column in self._columns:
             if self._headings.count(column) > 1:
@@ -109,16 +109,16 @@ class Table:
             )
         return cells[:width] + [""] * (width - len(cells))
 
-    def _records(self, source: Sheet | str, *, strict: bool = True) -> Iterator[list[str]]:
-        if isinstance(source, Sheet):
+    def _records(self, source: Worksheet | str, *, strict: bool = True) -> Iterator[list[str]]:
+        if isinstance(source, Worksheet):
             return (list(map(cell_text, cells)) for cells in source.rows)
         return csv_records(self._text, source, strict=strict)
 
     def _find_header(
-        self, sources: Sequence[Sheet | str], required: Sequence[str]
-    ) -> tuple[Sheet | str, int, list[str]]:
+        self, sources: Sequence[Worksheet | str], required: Sequence[str]
+    ) -> tuple[Worksheet | str, int, list[str]]:
         """The sheet or separator, the header's row, and its headings. Only the header can tell the separator."""
-        whole: list[tuple[Sheet | str, int, list[str]]] = []
+        whole: list[tuple[Worksheet | str, int, list[str]]] = []
         best: list[str] = []
         best_row = 1
         seen: list[str] = []
@@ -133,7 +133,7 @@ class Table:
                         break
                     if len(found) > len(best):
                         best, best_row = found, row
-        if len(names := [f"“{source.name}”" for source, _, _ in whole if isinstance(source, Sheet)]) > 1:
+        if len(names := [f"“{source.name}”" for source, _, _ in whole if isinstance(source, Worksheet)]) > 1:
             raise BadFile(f"{self.path}: the sheets {' and '.join(names)} each hold such a table. Put it all on one.")
         if whole:
             return whole[0]
@@ -142,7 +142,7 @@ class Table:
             f"{self.place(best_row)}: the header lacks {missing}. It needs: {','.join(required)}.", seen
         )
 
-    def _refuse_dates(self, sheet: Sheet, columns: set[str]) -> None:
+    def _refuse_dates(self, sheet: Worksheet, columns: set[str]) -> None:
         places = [place for place, heading in enumerate(self._headings) if heading in columns]
         with Faults() as faults:
             for row, cells in enumerate(sheet.rows[self._header_row :], self._header_row + 1):

@@ -22,7 +22,7 @@ _LONGEST_READ = 120  # seconds
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     rows: list[list[Cell]]  # from A1
     hidden: bool = False
@@ -37,7 +37,7 @@ def is_workbook(path: Path) -> bool:
         return False
 
 
-def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Sheet]:
+def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Worksheet]:
     data = read_bytes(path, min(limit, LARGEST_WORKBOOK))
     if data.startswith(ZIP_START):
         Archive(data, path)  # for its limits
@@ -50,7 +50,7 @@ def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Sheet]:
         raise BadFile(f"{path}: is damaged, or {workbook_process.TOO_LARGE}") from error
     if isinstance(outcome, str):
         raise BadFile(f"{path}: {outcome}")
-    return [Sheet(*sheet) for sheet in outcome]
+    return [Worksheet(*sheet) for sheet in outcome]
 
 
 def cell_text(cell: Cell) -> str:

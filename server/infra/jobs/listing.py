@@ -26,6 +26,10 @@ class Listed:
     queued: str
     seconds: float | None  # from start to end
 
+    @property
+    def busy(self) -> bool:
+        return self.state in ("waiting", "running")
+
 
 def recent_jobs(count: int) -> list[Listed]:
     """Newest first."""

@@ -21,20 +21,20 @@ class Guesses:
 
 
 @dataclass(frozen=True)
-class Travelled:
+class PlannerResult:
     quizzes: float  # on average
     reached: float  # the share of learners
 
 
 @dataclass(frozen=True)
-class Race:
+class PlannerComparison:
     """The same simulated learners under each planner."""
 
     learners: int
-    graph: Travelled
-    learned: Travelled
+    graph: PlannerResult
+    learned: PlannerResult
     luck: float  # two standard errors of the difference in quizzes
-    untrained: Travelled  # the same way in the course's order, which shows what the training adds
+    untrained: PlannerResult  # the same way in the course's order, which shows what the training adds
 
     @property
     def saved(self) -> float:
@@ -46,14 +46,14 @@ class Race:
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class PlanEvaluation:
     students: int  # that it learned from
     held_out_students: int  # of those held out, the ones who changed chapter
     changes: int
     guesses: tuple[Guesses, ...]  # none with too few changes
-    race: Race
+    race: PlannerComparison
 
 
 def stamp_of(release: Release) -> str:
-    """Changes with the chapters or their links, and not with their text or the models."""
+    """A digest that changes with the chapters or their links, and not with their text or the models."""
     return digest_of(pack(list(ways_of(release).needs.items())))

@@ -15,7 +15,7 @@ from server.traces import log
 
 
 def plan_for(student: int, learner: Learner, now: float) -> Plan | None:
-    """What their phone shows once it has synced. None without a goal."""
+    """The plan that the student's phone shows once it has synced. None without a goal."""
     if not (goal := learner.goal):
         return None
     goal = as_it_stands(goal, tasks_in(student, learner.release, now) if goal.assignment else (), now)
@@ -23,7 +23,7 @@ def plan_for(student: int, learner: Learner, now: float) -> Plan | None:
 
 
 def tests_ahead(student: int, release: Release, now: float) -> list[Task]:
-    """Those that they have been set and have yet to begin."""
+    """The tests that the student has been set and has yet to begin."""
     return [task for task in tasks_in(student, release, now) if _is_ahead(task)]
 
 

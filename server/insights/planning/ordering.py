@@ -18,7 +18,7 @@ from notions.learner.state import Learner
 
 
 def by_chapter(answers: Answers, release: Release) -> Answers:
-    """With each question's chapter in its place, numbered as the policy numbers them."""
+    """The answers with each question replaced by its chapter, numbered as the policy numbers them."""
     place = numbered(ways_of(release).needs)
     chapters = np.array([place[listing.chapter] for listing in release.outline.listings], dtype=np.intp)
     return replace(answers, item=chapters[answers.item])
@@ -33,7 +33,7 @@ def learned_plans(
 
 
 def _student(learner: Learner, goal: Goal, now: float) -> Student:
-    """What they have met is settled by the same rule as on their phone."""
+    """The learner as the policy sees them. Chapters count as met by the same rule as on their phone."""
     ways = ways_of(learner.release)
     targets = [chapter for chapter in dict.fromkeys(goal.chapters) if chapter in ways.bit]
     found = survey(learner, targets, now)

@@ -20,7 +20,7 @@ from server.insights.planning.delivery import BODY
 from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.policies import fail
 from server.insights.renewal import renew_each_course, students_of
-from server.releases.models import Release as Published
+from server.releases.models import Release as ReleaseRow
 from server.traces import log
 from server.traces.learners import Replay, basis_of, may_keep, opened, replayed
 from server.traces.log import last_numbers
@@ -40,7 +40,7 @@ def renew_plans() -> bool:
     return deep.INSTALLED and renew_each_course("The learned plans", _renew)
 
 
-def _renew(live: Published, until: float) -> bool:
+def _renew(live: ReleaseRow, until: float) -> bool:
     policy = Policy.objects.filter(course=live.course, on=True, state=Policy.State.TRAINED).defer("weights").first()
     if not (policy and (waiting := _behind(policy, release := opened(live.course.slug, live.digest), time.time()))):
         return False
@@ -78,7 +78,7 @@ def _write_some(policy: Policy, model: "PathPolicy", release: Release, waiting: 
         if has_aimed and (goal := (replay := replayed(student, release, grade_of(student))).learner.goal):
             aiming[student] = replay, goal
         else:
-            _keep(policy, student, number, "", None)
+            _store(policy, student, number, "", None)
         if time.monotonic() > until:
             break
     if not (students := sorted(aiming)):
@@ -89,10 +89,10 @@ def _write_some(policy: Policy, model: "PathPolicy", release: Release, waiting: 
     aims = [(replay.learner, goal) for replay, goal in map(aiming.__getitem__, students)]
     for student, plan in zip(students, learned_plans(model, aims, histories, time.time()), strict=True):
         replay, _ = aiming[student]
-        _keep(policy, student, replay.number, basis_of(release, replay.learner.grade), plan)
+        _store(policy, student, replay.number, basis_of(release, replay.learner.grade), plan)
 
 
-def _keep(policy: Policy, student: int, number: int, basis: str, plan: LearnedPlan | None) -> None:
+def _store(policy: Policy, student: int, number: int, basis: str, plan: LearnedPlan | None) -> None:
     body = BODY.dump_json(plan).decode() if plan else ""
     fields = {"policy": policy, "digest": policy.digest, "basis": basis, "number": number, "body": body}
     with may_keep(student, number) as allowed:

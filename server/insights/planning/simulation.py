@@ -26,7 +26,7 @@ from notions.learner.brief import Brief
 from notions.learner.records import Goal
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
-from server.insights.planning.evaluation import MOST_QUIZZES, Race, Travelled
+from server.insights.planning.evaluation import MOST_QUIZZES, PlannerComparison, PlannerResult
 
 LEARNERS = 150
 _WAY = range(1, 26)  # chapters under a goal
@@ -41,7 +41,7 @@ Ask = Callable[[Learner, Goal, Answers, float], LearnedPlan]  # the items of the
 
 
 @dataclass
-class _Traveller:
+class _Simulated:
     name: str
     goal: Goal
     known: frozenset[str]
@@ -82,19 +82,19 @@ def goals_in(release: Release) -> list[str]:
     return goals
 
 
-def race(release: Release, ask: Ask, seed: int, progress: Progress) -> Race:
+def compare_planners(release: Release, ask: Ask, seed: int, progress: Progress) -> PlannerComparison:
     goals, outcomes = goals_in(release), []
     for number in range(LEARNERS):
         progress(f"Simulating learner {number + 1} of {LEARNERS}")
-        start = _drawn(f"{seed}/{number}", release, goals)
-        outcomes.append([_travel(replace(start), each) for each in (None, ask, _in_course_order)])
+        start = _random_student(f"{seed}/{number}", release, goals)
+        outcomes.append([_study(replace(start), each) for each in (None, ask, _in_course_order)])
     graph, learned, untrained = np.array(outcomes, float).swapaxes(0, 1)  # each is (learners, 2)
     luck = 2 * np.std(graph[:, 0] - learned[:, 0], ddof=1) / LEARNERS**0.5
-    return Race(LEARNERS, _mean(graph), _mean(learned), float(luck), _mean(untrained))
+    return PlannerComparison(LEARNERS, _mean(graph), _mean(learned), float(luck), _mean(untrained))
 
 
-def _mean(outcomes: Floats) -> Travelled:
-    return Travelled(*outcomes.mean(axis=0).tolist())
+def _mean(outcomes: Floats) -> PlannerResult:
+    return PlannerResult(*outcomes.mean(axis=0).tolist())
 
 
 def _in_course_order(learner: Learner, goal: Goal, _: Answers, now: float) -> LearnedPlan:
@@ -102,30 +102,30 @@ def _in_course_order(learner: Learner, goal: Goal, _: Answers, now: float) -> Le
     return LearnedPlan.of(learner, goal, left, now)
 
 
-def _drawn(name: str, release: Release, goals: list[str]) -> _Traveller:
-    """They know a part of the way, and never a chapter without its prerequisites."""
+def _random_student(name: str, release: Release, goals: list[str]) -> _Simulated:
+    """A learner who knows some of the chapters under a random goal, never one without its prerequisites."""
     rng, ways = random.Random(name), ways_of(release)
     way, known = ways.listed(ways.under[target := rng.choice(goals)]), list[str]()
     for _ in range(round(rng.uniform(*_KNOWN_SHARE) * len(way))):
         known.append(rng.choice([each for each in way if each not in known and {*known} >= {*ways.needs[each]}]))
     goal = chapter_goal("goal", release.manifest.course, _START, target)
-    traveller = _Traveller(
+    student = _Simulated(
         name, goal, frozenset(known), Learner.new(release, release.outline.graph.chapters[target].grade)
     )
     for chapter in known:
         if rng.random() < _SEEN:
-            traveller.sit(Brief.of_chapter(chapter))
-    return traveller
+            student.sit(Brief.of_chapter(chapter))
+    return student
 
 
-def _travel(traveller: _Traveller, ask: Ask | None) -> tuple[int, bool]:
+def _study(student: _Simulated, ask: Ask | None) -> tuple[int, bool]:
     """The quizzes taken, and whether the goal was then both passed and truly known. A plan is fetched each day."""
-    goal, (target,), learned = traveller.goal, traveller.goal.chapters, None
+    goal, (target,), learned = student.goal, student.goal.chapters, None
     for taken in range(MOST_QUIZZES):
         if ask and taken % STEPS_A_DAY == 0:
-            learned = ask(traveller.learner, goal, traveller.answers, traveller.now)
-        steps = plan(traveller.learner, goal, traveller.now, learned).steps
-        traveller.sit(next((step.brief for step in steps if step.brief), Brief.of_chapter(target)))
-        if target in traveller.known and moves_on(traveller.learner, target, traveller.now):
+            learned = ask(student.learner, goal, student.answers, student.now)
+        steps = plan(student.learner, goal, student.now, learned).steps
+        student.sit(next((step.brief for step in steps if step.brief), Brief.of_chapter(target)))
+        if target in student.known and moves_on(student.learner, target, student.now):
             return taken + 1, True
     return MOST_QUIZZES, False

@@ -23,7 +23,7 @@ from server.fitting import steps
 from server.fitting.evidence import load_evidence
 from server.fitting.least_data import FEWEST_JUDGES
 from server.insights.planning import simulation
-from server.insights.planning.evaluation import FEWEST_CHANGES, Evaluation, Guesses, stamp_of
+from server.insights.planning.evaluation import FEWEST_CHANGES, Guesses, PlanEvaluation, stamp_of
 from server.insights.planning.ordering import by_chapter, learned_plans
 from server.traces.learners import live
 
@@ -48,12 +48,12 @@ def train(course: Course, progress: Progress) -> dict[str, object]:
     weights = path_policy.train(needs, training, _SEED, progress, path_policy.STEPS)
     policy = path_policy.load(weights, needs)
     left = np.random.default_rng(_SEED).permutation(changes(test))[:_MOST_CHANGES]
-    evaluation = Evaluation(
+    evaluation = PlanEvaluation(
         students=training.learner_count,
         held_out_students=test.openings[left].learner_count,
         changes=len(left),
         guesses=_guesses(policy, training, test, left),
-        race=simulation.race(release, partial(_one_plan, policy), _SEED, progress),
+        race=simulation.compare_planners(release, partial(_one_plan, policy), _SEED, progress),
     )
     stamps = {"digest": digest_of(weights), "chapters": stamp_of(release)}
     return {"weights": weights, "evaluation": asdict(evaluation), "trained": timezone.now(), **stamps}

@@ -14,7 +14,7 @@ from server.traces.models import Record
 
 
 def queue_analysis(course: Course) -> Job:
-    """One that is running may have missed what prompted this, but one that is waiting will do."""
+    """Queues an analysis, unless one is waiting. A running one does not count: it may have missed the change."""
     waiting = Job.objects.filter(name=_name(course), task__status=TaskResultStatus.READY).first()
     return waiting or _enqueue(course)
 
@@ -24,7 +24,7 @@ def last_job(course: Course) -> Job | None:
 
 
 def analyse_here(course: Course, progress: Callable[[str], None]) -> Analysis:
-    """In this process, so it needs no worker."""
+    """Runs an analysis in this process, so that it needs no worker."""
     waiting = partial(progress, f"Waiting for another analysis of {course.slug} to end")
     with queue.run_here(_lock(course), partial(_enqueue, course), waiting) as job:
         done = _work(course, progress)
@@ -40,7 +40,7 @@ def nightly() -> None:
 
 
 def on_release(instance: Release, **_: object) -> None:
-    """In the commit that publishes a key, so that its regrade begins with it, whoever publishes and however."""
+    """Starts any regrade that waited for this release. As a signal, it runs in the commit of every publish."""
     from server.traces.regrade_orders import follow_release
 
     if instance.live and follow_release(instance.course):

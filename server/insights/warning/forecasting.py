@@ -26,7 +26,7 @@ from server.traces.learners import Replay, basis_of, may_keep, replayed
 from server.traces.regrading import records_of
 
 
-class DeepModel(NamedTuple):
+class LoadedModel(NamedTuple):
     name: str
     digest: str
     model: Predictor
@@ -46,7 +46,7 @@ class _Draft:
     ahead: list[Prospect]
 
 
-def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: DeepModel | None) -> None:
+def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: LoadedModel | None) -> None:
     """Takes several students at once, since a deep model reads many histories almost as fast as one."""
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
@@ -91,7 +91,7 @@ def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> li
     return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())
 
 
-def _store(draft: _Draft, outlook: Outlook, release: Release, deep: DeepModel | None) -> None:
+def _store(draft: _Draft, outlook: Outlook, release: Release, deep: LoadedModel | None) -> None:
     student, now = draft.standing.student, draft.now
     changes = [at for each in draft.assignments for at in (each.opens, each.closes) if at and at > now]
     fields = {

@@ -9,11 +9,11 @@ from server.accounts.models import User
 from server.courses.models import Course
 from server.insights.renewal import renew_each_course, students_of
 from server.insights.reports.class_cards import load_cards
-from server.insights.warning.forecasting import DeepModel, write_forecasts
+from server.insights.warning.forecasting import LoadedModel, write_forecasts
 from server.insights.warning.stored_forecasts import load_forecasts
 from server.insights.warning.track_record import recount
 from server.releases import deep_models
-from server.releases.models import Release as Published
+from server.releases.models import Release as ReleaseRow
 from server.traces.learners import opened
 
 _AT_ONCE = 32  # students in a deep model's batch, which holds all their records in memory
@@ -24,7 +24,7 @@ def renew_forecasts(tutor: User | None = None) -> bool:
     return renew_each_course("The early warning", partial(_renew, tutor))
 
 
-def _renew(tutor: User | None, live: Published, until: float) -> bool:
+def _renew(tutor: User | None, live: ReleaseRow, until: float) -> bool:
     students = students_of(live.course, tutor)
     release, now, entrant = opened(live.course.slug, live.digest), time.time(), deep_models.choice(live.course)
     deep = _loaded(live.course, live.digest, entrant.model, entrant.digest) if entrant else None
@@ -41,7 +41,7 @@ def _renew(tutor: User | None, live: Published, until: float) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _loaded(course: Course, release: str, name: str, digest: str) -> DeepModel | None:
+def _loaded(course: Course, release: str, name: str, digest: str) -> LoadedModel | None:
     """`release` is part of the key, since the model is loaded for its bank."""
     model = deep_models.chosen(course)
-    return DeepModel(name, digest, model) if model else None
+    return LoadedModel(name, digest, model) if model else None

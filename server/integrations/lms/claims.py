@@ -1,12 +1,17 @@
-"""What Cinq reads of a launch's token. The e-mail address is not among it."""
+"""What Cinq reads of a launch's token, and which of its addresses are safe. It never reads an e-mail address."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from server.integrations.lms.addresses import secure_origin
-from server.integrations.lms.models import LONGEST_ID
+from server.integrations.lms.models import LONGEST_ID, LONGEST_URL
 
+# A host goes into the content security policy, so it may hold no space, semicolon or wildcard.
+_SECURE = re.compile(
+    r"(?P<origin>(?:https://[a-z0-9.-]+|http://(?:localhost|127(?:\.[0-9]{1,3}){3}))(?::[0-9]{1,5})?)(?:[/?][!-~]*)?",
+    re.IGNORECASE | re.ASCII,
+)
 _LTI = "https://purl.imsglobal.org/spec/lti/claim/"
 _NAMES = {
     "message_type": _LTI + "message_type",
@@ -20,6 +25,12 @@ _NAMES = {
     "grades": "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint",
     "roster": "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice",
 }
+
+
+def secure_origin(url: str) -> str | None:
+    """The URL's origin, or None unless it is HTTPS or on this machine."""
+    found = _SECURE.fullmatch(url) if len(url) <= LONGEST_URL else None
+    return found["origin"] if found else None
 
 
 def _secure(url: str) -> str:
@@ -45,13 +56,13 @@ class _Part(BaseModel):
         return {name: value for name, value in sent.items() if name == "data" or value not in (None, "", [])}
 
 
-class Place(_Part):
+class LmsObject(_Part):
     id: Id
     title: str = ""
     label: str = ""
 
 
-class Choice(_Part):
+class LinkChoice(_Part):
     """The custom parameters that deep linking gave a link. A teacher can edit them in the LMS."""
 
     course: str = ""
@@ -66,12 +77,12 @@ class DeepLinking(_Part):
     data: Any = None
 
 
-class Grades(_Part):
+class GradeService(_Part):
     scope: list[Id] = []
     lineitem: Url = ""
 
 
-class Roster(_Part):
+class RosterService(_Part):
     context_memberships_url: Url = ""
 
 
@@ -96,13 +107,13 @@ class Claims(_Part):
     message_type: str
     deployment: Id
     roles: list[str] = []
-    context: Place | None = None
-    link: Place | None = None
-    choice: Choice = Choice()
+    context: LmsObject | None = None
+    link: LmsObject | None = None
+    choice: LinkChoice = LinkChoice()
     presentation: Presentation = Presentation()
     deep_linking: DeepLinking | None = None
-    grades: Grades = Grades()
-    roster: Roster = Roster()
+    grades: GradeService = GradeService()
+    roster: RosterService = RosterService()
 
     @property
     def full_name(self) -> str:

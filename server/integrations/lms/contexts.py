@@ -13,16 +13,16 @@ from server.assignments.models import Assignment
 from server.classes import editing
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.integrations.lms.claims import Choice, Claims, Place
+from server.integrations.lms.claims import Claims, LinkChoice, LmsObject
 from server.integrations.lms.models import Context, Link, Platform
-from server.integrations.lms.people import one_line, seat
+from server.integrations.lms.people import clean_name, seat
 from server.traces.learners import live
 
 
-def note_context(platform: Platform, claims: Claims, place: Place) -> Context:
-    """A launch that leaves a service out does not take away what an earlier one told."""
+def note_context(platform: Platform, claims: Claims, place: LmsObject) -> Context:
+    """Stores what a launch says of its LMS course. Whatever it leaves out keeps its earlier value."""
     told = {
-        "title": one_line(place.title or place.label),
+        "title": clean_name(place.title or place.label),
         "members_url": claims.roster.context_memberships_url,
         "scopes": claims.grades.scope,
     }
@@ -32,7 +32,7 @@ def note_context(platform: Platform, claims: Claims, place: Place) -> Context:
 
 @transaction.atomic
 def set_up(context: Context, teacher: User, name: str, grade: int, courses: Iterable[Course]) -> None:
-    """Of two teachers who do it at once, the second joins the first one's class."""
+    """Makes the LMS course's class. If two teachers do it at once, the second joins the first one's class."""
     context.refresh_from_db(from_queryset=Context.objects.select_for_update())
     if not (school_class := context.current_class):
         context.school_class = school_class = editing.create(name, grade, courses, [teacher])
@@ -63,9 +63,9 @@ def follow(context: Context, school_class: SchoolClass, user: User, claims: Clai
 
 
 def _chosen(
-    platform: Platform, school_class: SchoolClass, choice: Choice
+    platform: Platform, school_class: SchoolClass, choice: LinkChoice
 ) -> tuple[Course | None, str, Assignment | None]:
-    """Nothing, unless the admin allows the course and the test is this class's."""
+    """The course, chapter and test that a link opens. Empty if the course is not allowed, or the test is another's."""
     nothing = None, "", None
     course = next((each for each in courses_offered(platform) if each.slug == choice.course), None)
     if not (course and (release := live(course))):

@@ -30,7 +30,7 @@ class Linkable:
 
     @property
     def custom(self) -> dict[str, str]:
-        """Quoted, since Moodle splits these at “;” and platforms fill in what starts with “$”."""
+        """The link's custom parameters, quoted: Moodle splits them at “;”, and platforms expand “$”."""
         named = {"course": self.course.slug, "chapter": quote(self.chapter), "test": self.test}
         return {name: value for name, value in named.items() if value}
 
@@ -40,20 +40,18 @@ class Linkable:
 
 
 def offers_in(course: Course, school_class: SchoolClass) -> dict[str, list[Linkable]]:
-    """Under their headings, with the class's own grade first among the chapters."""
+    """What a teacher may link to, by heading. Chapters of the class's own grade come first."""
     release = published(course)
     tests = school_class.assignments.filter(course=course, kind=Kind.TEST, withdrawn=False).order_by("-opens")
-    shelves = {
+    groups = {
         "Everything": [Linkable(course, course.title)],
         "Tests": [Linkable(course, test.title, test=test.pk) for test in tests],
     }
     counts = question_counts(release, for_a_test=False)
     for chapter in sorted(release.outline.chapters, key=lambda each: (each.grade != school_class.grade, each.grade)):
         if counts[chapter.id]:
-            shelves.setdefault(f"Grade {chapter.grade} chapters", []).append(
-                Linkable(course, chapter.title, chapter.id)
-            )
-    return {heading: offers for heading, offers in shelves.items() if offers}
+            groups.setdefault(f"Grade {chapter.grade} chapters", []).append(Linkable(course, chapter.title, chapter.id))
+    return {heading: offers for heading, offers in groups.items() if offers}
 
 
 def signed_reply(context: Context, asked: DeepLinking, chosen: Sequence[Linkable], launch_url: str) -> str:

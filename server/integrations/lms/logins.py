@@ -26,7 +26,7 @@ class Login:
 
     @classmethod
     def begin(cls, platform: Platform) -> tuple["Login", str]:
-        """With the secret for its cookie."""
+        """A new login, and the secret to put in its cookie."""
         secret = secrets.token_urlsafe(32)
         return cls(platform, _hashed(secret)), secret
 
@@ -44,7 +44,7 @@ class Login:
 
     @property
     def cookie(self) -> str:
-        """Each login has its own, since a course's page may hold several frames."""
+        """The cookie's name. Each login has its own, since a course's page may hold several frames."""
         return f"__Host-launch-{self.nonce[:16]}"
 
     def began_in(self, cookies: Mapping[str, str]) -> bool:
@@ -75,7 +75,7 @@ class Login:
 
 
 def platform_asking(sent: Mapping[str, str]) -> Platform:
-    """Of a login's parameters, only `iss` and `login_hint` are sure to be there."""
+    """The platform that sent a login. Of its parameters, only `iss` and `login_hint` are sure to be there."""
     issuer, client_id = sent.get("iss", ""), sent.get("client_id", "")
     if not (issuer and sent.get("login_hint")):
         raise Refused("The login has no iss or no login_hint. This address is for an LMS to call.")

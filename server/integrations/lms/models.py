@@ -61,7 +61,7 @@ class Identity(models.Model):
 
 
 class Readmission(models.Model):
-    """An admin's leave for an erased student to start afresh."""
+    """An admin's permission for an erased student to start again with a new account."""
 
     mark = models.UUIDField(primary_key=True)
 
@@ -100,7 +100,7 @@ class Link(models.Model):
 
 
 class SpentNonce(models.Model):
-    """The key's uniqueness lets one launch through, however many arrive at once."""
+    """A nonce that a launch has used. As the primary key, it lets only one of several parallel launches through."""
 
     nonce = models.CharField(primary_key=True, max_length=64)
     expires = models.FloatField(db_index=True)

@@ -18,7 +18,7 @@ def issue_code(student: User) -> str:
 
 
 def use_code(code: str, address: str) -> User:
-    """`address` is the caller's."""
+    """Uses up a pairing code, and returns its student. `address` is the caller's IP."""
     guess = Guess(Allowance("pairing address", address, _MOST_FOR_AN_ADDRESS))
     live = live_codes(PairingCode, code).filter(user__role=Role.STUDENT)
     if (found := live.first()) and live.filter(pk=found.pk).delete()[0]:
@@ -29,6 +29,6 @@ def use_code(code: str, address: str) -> User:
 
 @transaction.atomic
 def unpair(student: User) -> None:
-    """A phone keeps its unsent answers for the next pairing."""
+    """Signs out the student's phones, which keep their unsent answers for the next pairing."""
     PairingCode.objects.filter(user=student).delete()
     student.devices.all().delete()

@@ -36,7 +36,7 @@ def role_of(roles: Iterable[str]) -> Role | None:
 
 
 def account_for(platform: Platform, subject: str, role: Role, name: str = "") -> User:
-    """Makes it if there is none. Raises `Barred`."""
+    """The person's account for this role, made if there is none. Raises `Barred`."""
     known = list(Identity.objects.filter(issuer=platform.issuer, subject=subject).select_related("user"))
     if not all(each.user.is_active for each in known):
         raise Barred(_("Your Cinq account is switched off. Ask your school."))
@@ -45,14 +45,14 @@ def account_for(platform: Platform, subject: str, role: Role, name: str = "") ->
         raise Barred(_("Your Cinq account has another role now. Sign in to Cinq with your password."))
     if identity.platform_id != platform.pk:
         Identity.objects.filter(pk=identity.pk).update(platform=platform)
-    if (name := one_line(name)) and name != identity.user.name:
+    if (name := clean_name(name)) and name != identity.user.name:
         identity.user.name = name
         identity.user.save(update_fields=["name"])
     return identity.user
 
 
 def seat(school_class: SchoolClass, user: User) -> None:
-    """In place of their other account, so that a teacher who is made a student there stops being its tutor."""
+    """Enrols the user and removes their account in the other role, so a teacher made a student stops tutoring."""
     for identity in user.identities.all():
         same = school_class.members.filter(identities__issuer=identity.issuer, identities__subject=identity.subject)
         if others := list(same.exclude(pk=user.pk)):
@@ -67,13 +67,13 @@ def readmit(platform: Platform, subject: str) -> None:
     Readmission.objects.get_or_create(mark=mark)
 
 
-def one_line(text: str) -> str:
+def clean_name(text: str) -> str:
     """A name or title from the LMS, made fit to keep."""
     return " ".join(re.sub("[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())[:150].strip()
 
 
 def _mark(issuer: str, subject: str) -> uuid.UUID:
-    """The list of the erased only grows, so each readmission moves a person on to a new mark."""
+    """The id that stands for this person on the list of the erased. That list only grows, so readmission changes it."""
     marks = (uuid.uuid5(uuid.NAMESPACE_URL, json.dumps([issuer, subject, attempt])) for attempt in count())
     return next(mark for mark in marks if not Readmission.objects.filter(mark=mark).exists())
 
@@ -84,7 +84,7 @@ def _new_identity(platform: Platform, subject: str, role: Role, name: str) -> Id
         words = _("Your Cinq account was erased. To start again, give your school this user id: {id}")
         raise Barred(words.format(id=subject))
     username = f"{slugify(name)[:30].strip('-') or 'lms'}-{secrets.token_hex(4)}"
-    user = User(username=username, name=one_line(name) or username, role=role)
+    user = User(username=username, name=clean_name(name) or username, role=role)
     user.set_unusable_password()
     if role == Role.STUDENT:
         user.public_id = id_from_lms(mark)

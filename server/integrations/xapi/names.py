@@ -20,13 +20,13 @@ class Names:
 
     @classmethod
     def of_school(cls) -> "Names":
-        """The key starts from the server's own, so that a backup made before the first statement leads to the same."""
+        """The school's names. The key derives from the server's, so even a backup without it gives the same names."""
         secret = salted_hmac("xapi", "names", algorithm="sha256").hexdigest()
         return cls(bytes.fromhex(NamingKey.objects.get_or_create(pk=1, defaults={"secret": secret})[0].secret))
 
     @cached_property
     def home(self) -> str:
-        """Not the server's address: a school has several, and they change."""
+        """The school's made-up home page. The server's own address would not do: there are several, and they change."""
         return f"https://{self._digest('school').hex()[:16]}.cinq.invalid"
 
     def pseudonym(self, public_id: UUID) -> str:

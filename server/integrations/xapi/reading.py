@@ -1,14 +1,17 @@
-"""Reads students' logs as statements, a page at a time. What a record says depends only on the records before it."""
+"""Reads students' logs as statements, for a store or a file. A statement depends only on earlier records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
+from pydantic_core import to_json
 
 from notions.learner.records import Answer, Regrade, SittingEnd
 from server.accounts.models import Origin, Role, User
+from server.infra.private_files import new_private_file
 from server.integrations.xapi.names import Plain
 from server.integrations.xapi.statements import Actor, Scope, Writer
 from server.traces.log import last_numbers
@@ -16,6 +19,7 @@ from server.traces.models import Record, Records
 
 _PAGE = 1000  # rows
 _KINDS = (Answer.kind, SittingEnd.kind, Regrade.kind)
+_TELL_EVERY = 100_000
 
 
 class Stretch(NamedTuple):
@@ -116,3 +120,21 @@ def _records(rows: Records, after: int = 0) -> Iterator[tuple[int, Answer | Sitt
         if len(page) < _PAGE:
             return
         after = page[-1][1]
+
+
+def statements(scope: Scope, course: str | None = None) -> Iterator[Plain]:
+    writer, only = Writer(scope), {"course": course} if course else {}
+    for pk, public_id, origin, last in logs(scope).filter(last__gt=0).values_list("pk", "public_id", "origin", "last"):
+        for _, said in read(writer, Stretch(pk, public_id, origin, 0, last), **only):
+            yield from said
+
+
+def write_file(path: Path, scope: Scope, course: str | None, progress: Callable[[str], None]) -> int:
+    """Writes the statements to a new file, one to a line, and returns how many there are."""
+    count = 0
+    with new_private_file(path) as file:
+        for count, statement in enumerate(statements(scope, course), 1):
+            file.write(to_json(statement) + b"\n")
+            if count % _TELL_EVERY == 0:
+                progress(f"Wrote {count:,} statements")
+    return count

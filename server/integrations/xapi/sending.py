@@ -112,7 +112,7 @@ def _send_batch(store: RecordStore, batch: list[_Step]) -> None:
 
 
 def _present(steps: list[_Step]) -> set[int]:
-    """A student may be erased at any moment."""
+    """Which of these steps' students still exist, since one may be erased at any moment."""
     return set(User.objects.filter(pk__in={step.student for step in steps}).values_list("pk", flat=True))
 
 
@@ -140,7 +140,7 @@ def _note_settled(store: RecordStore, batch: list[_Step], verdicts: list[str]) -
 
 
 def _count(store: RecordStore, delivered: int) -> bool:
-    """False if the store has been replaced or removed."""
+    """Adds to the store's count of deliveries. False if the store has been replaced or removed."""
     mended = {"last_delivery": timezone.now(), "failures": 0, "fault": "", "next_try": None} if delivered else {}
     return bool(RecordStore.objects.filter(pk=store.pk).update(delivered=F("delivered") + delivered, **mended))
 

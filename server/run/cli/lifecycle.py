@@ -110,7 +110,7 @@ def expire() -> Outcome:
 def export_statements(path: Path, course: str | None, typed: bool, imported: bool, simulated: bool) -> Outcome:
     """Write answers and finished sittings to a new file, as xAPI statements, one to a line."""
     from server.courses.drafts import find_course
-    from server.integrations.xapi.file import write_file
+    from server.integrations.xapi.reading import write_file
     from server.integrations.xapi.statements import Scope
 
     slug = find_course(course).slug if course else None

@@ -14,7 +14,7 @@ from notions.errors import Refused
 from server.accounts.models import Role
 from server.courses.models import Course
 from server.integrations.lms import people
-from server.integrations.lms.addresses import secure_origin
+from server.integrations.lms.claims import secure_origin
 from server.integrations.lms.keys import tool_key
 from server.integrations.lms.models import LONGEST_ID, LONGEST_URL, Platform
 from server.integrations.lms.tokens import fetch_keys

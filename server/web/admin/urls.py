@@ -2,10 +2,9 @@
 
 from django.urls import path
 
-from server.web.admin import lms_platforms, school_year
+from server.web.admin import learned_plans, lms_platforms, school_year
 from server.web.admin.fitting import health, refits, use
 from server.web.admin.people import app, courses, staff, students
-from server.web.admin.planning import views
 from server.web.admin.record_store import record_store
 
 app_name = "school"
@@ -22,8 +21,8 @@ urlpatterns = [
     path("models/<slug:course>/schedule/", refits.schedule, name="schedule"),
     path("usage/", use.usage, name="usage"),
     path("usage/progress/", use.progress, name="usage_progress"),
-    path("models/<slug:course>/plans/", views.plans, name="plans"),
-    path("models/<slug:course>/plans/progress/", views.progress, name="plans_progress"),
+    path("models/<slug:course>/plans/", learned_plans.plans, name="plans"),
+    path("models/<slug:course>/plans/progress/", learned_plans.progress, name="plans_progress"),
     path("staff/", staff.staff, name="staff"),
     path("staff/new/", staff.new_member, name="new_member"),
     path("staff/member/", staff.member, name="member"),

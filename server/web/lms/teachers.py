@@ -13,8 +13,7 @@ from notions.errors import Refused
 from server.accounts.models import Role
 from server.infra.guards.framing import allow
 from server.integrations.lms import contexts
-from server.integrations.lms.addresses import secure_origin
-from server.integrations.lms.claims import Claims
+from server.integrations.lms.claims import Claims, secure_origin
 from server.integrations.lms.deep_linking import offers_in, signed_reply
 from server.integrations.lms.models import Context
 from server.web.lms.configuration import launch_url

@@ -13,7 +13,7 @@ from server.courses.drafts import save_draft
 from server.infra.jobs import queue
 from server.infra.jobs.models import Job
 from server.insights.prerequisites import jobs
-from server.web.studio.mapping import texts
+from server.web.studio.mapping import suggestions
 from tests import builders
 
 GRAPH, SUGGESTIONS = "/studio/sums/graph/", "/studio/sums/suggestions/?chapter=squares"
@@ -146,8 +146,8 @@ def test_lessons_and_questions_are_compared_wherever_a_lesson_is_cut(cinq, monke
     course = replace(builders.course(chapters), readings=readings)
     row = save_draft("sums", replace(course, questions=(builders.question("q", "a", text="Zèbre or giraffe?"),)))
     for share in range(14, 60):
-        monkeypatch.setattr(texts, "_CHARACTERS", 4 * share)
-        assert set(texts.chapter_wording(row, "a").likeness("a")) == {"b", "c"}
+        monkeypatch.setattr(suggestions, "_CHARACTERS", 4 * share)
+        assert set(suggestions.chapter_wording(row, "a").likeness("a")) == {"b", "c"}
 
 
 def import_answers(cinq, path, dependence):

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from notions.formats.archive import Archive, beside
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
-from notions.formats.tables.workbook import Sheet, cell_text
+from notions.formats.tables.workbook import Worksheet, cell_text
 
 Pictures = dict[int, list[tuple[int, str]]]  # by row from 1: the column from 0, and the member of the archive
 
@@ -37,7 +37,7 @@ class Xlsx:
         forms = (_DECIMALS.fullmatch(code) or _FRACTION.fullmatch(code) for code in bare)
         self._formats = {str(style): form for style, form in enumerate(forms) if form}
 
-    def pictures(self, sheet: Sheet) -> Pictures:
+    def pictures(self, sheet: Worksheet) -> Pictures:
         found: Pictures = defaultdict(list)
         for drawing in self._links(self._sheets.get(sheet.name, ""), "/drawing").values():
             links = self._links(drawing)
@@ -47,7 +47,7 @@ class Xlsx:
                     found[int(row) + 1] += [(int(column), links.get(_link(blip), "")) for blip in anchor.iter("blip")]
         return found
 
-    def shown_numbers(self, sheet: Sheet) -> Iterator[tuple[int, int, str]]:
+    def shown_numbers(self, sheet: Worksheet) -> Iterator[tuple[int, int, str]]:
         """The row from 1, the column from 0, and the text that the author sees there."""
         for cell in self._part(self._sheets.get(sheet.name, "")).iter("c") if self._formats else ():
             if (form := self._formats.get(cell.get("s", "0"))) and (address := _ADDRESS.fullmatch(cell.get("r", ""))):

@@ -12,7 +12,7 @@ from notions.errors import Refused
 from server.integrations import outgoing
 from server.integrations.lms.keys import registration_of
 from server.integrations.lms.models import Platform
-from server.integrations.lms.people import one_line
+from server.integrations.lms.people import clean_name
 from server.integrations.outgoing import Reply
 
 _BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, 502, 503, 504)
@@ -23,7 +23,7 @@ _tokens: dict[str, tuple[str, float]] = {}  # with when to renew each; never sto
 
 
 class Trouble(Refused):
-    """Its words are for a tutor. `refused`: trying again soon is of no use."""
+    """A failed request, in words for a tutor. `refused` means that trying again soon is of no use."""
 
     def __init__(self, words: str, *, refused: bool = False, asked: float = 0.0) -> None:
         super().__init__(words)
@@ -31,7 +31,7 @@ class Trouble(Refused):
 
 
 class OutOfReach(Trouble):
-    """Any other request to that service would fail too."""
+    """A failure of the whole service, so that any other request to it would fail too."""
 
 
 def ask(platform: Platform, scope: str, url: str, media_type: str, body: str | None = None) -> Reply:
@@ -72,7 +72,7 @@ def _explanation(body: Any) -> str:
     if not isinstance(body, dict):
         return ""
     words = body.get("message") or body.get("reason")
-    return one_line(words) if isinstance(words, str) else _explanation(body.get("errors"))
+    return clean_name(words) if isinstance(words, str) else _explanation(body.get("errors"))
 
 
 def _exchange(method: str, url: str, **sent: Any) -> Reply:
@@ -111,7 +111,7 @@ class _Connector(ServiceConnector):
         _tokens.pop(self._scope_key([scope]), None)
 
     def _scope_key(self, scopes: Any) -> str:
-        """The library's has only the issuer, which every hosted Canvas shares."""
+        """The token cache's key. The library's own has only the issuer, which every hosted Canvas shares."""
         return repr((self._platform.token_url, self._platform.client_id, scopes))
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:

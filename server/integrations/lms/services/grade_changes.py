@@ -1,20 +1,23 @@
-"""Reads students' logs for grades that have changed. A sync does nothing for it but add to the log."""
+"""Which grade a chapter or a test gives, and finding the grades that have changed in students' logs."""
 
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from notions.course.release import Release
+from notions.learner.brief import Purpose
+from notions.learner.records import Answer, Record, SittingEnd
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
+from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.integrations.lms.models import Context, Link, Platform
-from server.integrations.lms.services.marks import Mark, mark_of_chapter, mark_of_test
 from server.integrations.lms.services.models import Bookmark, Score
 from server.traces.learners import live, may_keep
 from server.traces.log import last_numbers
@@ -23,6 +26,44 @@ from server.traces.regrading import records_of
 _LEAST_GAP = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
 _LARGEST = 32_767
 _GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
+
+
+class Mark(NamedTuple):
+    given: int
+    maximum: int
+    finished: float
+    evidence: str  # stays the same until another sitting counts, or one of its answers is regraded
+
+
+def mark_of_chapter(records: Sequence[Record], chapter: str) -> Mark | None:
+    """The best finished quiz, so that practice never costs a grade. It goes by the server's verdicts."""
+    verdicts: dict[str, dict[int, bool]] = {}
+    for answer in (each for each in records if isinstance(each, Answer)):
+        verdicts.setdefault(answer.sitting, {}).setdefault(answer.position, answer.correct)
+    marks = [
+        Mark(sum(own.values()), max(end.asked, len(own)), end.time, _evidence(end, list(own.values())))
+        for end in records
+        if isinstance(end, SittingEnd) and end.purpose is Purpose.CHAPTER and end.chapter == chapter
+        if (own := verdicts.get(end.sitting))
+    ]
+    return max(marks, key=lambda mark: (mark.given / mark.maximum, -mark.finished), default=None)
+
+
+def mark_of_test(sitting: StoredSitting, chapters: Sequence[str], release: Release | None, grade: int) -> Mark | None:
+    """The level that the tutor sees, since a test adapts until everyone has about half right.
+
+    Questions that the time did not reach count for nothing, or stopping after a good start would pay.
+    """
+    if not (sitting.end and (asked := max(sitting.end.asked, len(sitting.replies)))):
+        return None
+    (level,) = levels([sitting], chapters, release, grade)
+    percent = level.likely * len(sitting.replies) / asked if level else 100 * sitting.right / asked
+    verdicts = [reply.correct for reply in sitting.replies]
+    return Mark(round(percent), 100, sitting.end.time, _evidence(sitting.end, verdicts))
+
+
+def _evidence(end: SittingEnd, verdicts: list[bool]) -> str:
+    return ascii([end.sitting, "".join("01"[each] for each in verdicts)])
 
 
 class Unread(NamedTuple):
@@ -53,7 +94,7 @@ def record_grade_changes(unread: Unread) -> None:
         with may_keep(student, number) as allowed:
             if allowed:
                 for link, mark in marks:
-                    _keep(link, student, mark)
+                    _store(link, student, mark)
                 reached = {"number": number, "links": unread.digest}
                 Bookmark.objects.update_or_create(reached, context_id=unread.context, student_id=student)
 
@@ -94,7 +135,7 @@ def _marks(
             yield link, mark
 
 
-def _keep(link: Link, student: int, mark: Mark) -> None:
+def _store(link: Link, student: int, mark: Mark) -> None:
     score = link.scores.filter(student=student).first() or Score(link=link, student_id=student, stamp=0.0)
     has_expired = score.pk and score.given is None
     if has_expired or (score.evidence, score.line_item) == (mark.evidence, link.line_item):

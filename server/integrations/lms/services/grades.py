@@ -46,7 +46,7 @@ def _doubt(score: Score, in_doubt: bool) -> None:
 
 
 def _is_there(score: Score, subject: str) -> bool | None:
-    """None where Cinq cannot look. It then sends the same message again, and the LMS can tell by its timestamp."""
+    """Whether the LMS has this grade. None if Cinq cannot look: it then resends it with the same timestamp."""
     context = score.link.context
     if _RESULT not in context.scopes:
         return None

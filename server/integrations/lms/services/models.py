@@ -45,13 +45,13 @@ class Outage(Retried):
         constraints = [models.UniqueConstraint(fields=["platform", "service"], name="one_outage_per_service")]
 
 
-class Scores(models.QuerySet["Score"]):
-    def wanted(self) -> "Scores":
-        """Of students who are still in the class, for activities that still have a column."""
+class ScoreQuerySet(models.QuerySet["Score"]):
+    def wanted(self) -> "ScoreQuerySet":
+        """The scores of students who are still in the class, for activities that still have a column."""
         return self.filter(student__classes=models.F("link__context__school_class")).exclude(link__line_item="")
 
     def expire(self, before: float) -> None:
-        """An empty row stays, or a worse sitting that is still held would take the grade's place in the LMS."""
+        """Blanks old scores. The row stays, or a worse but later sitting would replace the grade in the LMS."""
         begun_before = self.filter(finished__lt=before + _DAY)
         begun_before.update(
             given=None, maximum=0, finished=0, stamp=0, evidence="", due=None, refused=False, trouble=""
@@ -59,7 +59,7 @@ class Scores(models.QuerySet["Score"]):
 
 
 class Score(Retried):
-    """The latest grade of a student in an activity. An earlier one that has not gone never will."""
+    """A student's latest grade in an activity. It replaces any earlier one, even one that was never sent."""
 
     link = models.ForeignKey(Link, models.CASCADE, related_name="scores", db_index=False)
     student = models.ForeignKey(User, models.CASCADE, related_name="lms_scores")
@@ -71,7 +71,7 @@ class Score(Retried):
     stamp = models.FloatField()  # when the grade last changed
     in_doubt = models.BooleanField(default=False)  # it went, and no answer came back
 
-    objects = Scores.as_manager()
+    objects = ScoreQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["link", "student"], name="one_score_per_link")]

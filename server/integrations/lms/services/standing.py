@@ -16,8 +16,8 @@ from server.traces.learners import live
 
 
 @dataclass(frozen=True)
-class Column:
-    """One activity's, in the LMS's gradebook."""
+class GradebookColumn:
+    """How many of one activity's grades have reached the LMS's gradebook."""
 
     title: str
     has_column: bool
@@ -26,13 +26,13 @@ class Column:
     troubles: dict[str, list[str]]  # the names of the students, by cause
 
 
-def columns_of(context: Context) -> list[Column]:
+def columns_of(context: Context) -> list[GradebookColumn]:
     links = context.links.exclude(chapter="", assignment=None).select_related("course", "assignment")
     return [_column(link) for link in links.order_by("pk")]
 
 
 def classes_in_trouble(user: User) -> QuerySet[SchoolClass]:
-    """Whose grades or roster were refused, or have been failing for a while."""
+    """The user's classes whose grades or roster were refused, or have been failing for a while."""
     down = Outage.objects.filter(LASTING).values("platform")
     held_up = Q(due__isnull=False, link__context__platform__in=down.filter(service=Service.GRADES))
     scores = Score.objects.wanted().filter(LASTING | held_up)
@@ -44,7 +44,7 @@ def classes_in_trouble(user: User) -> QuerySet[SchoolClass]:
 
 @transaction.atomic
 def try_now(context: Context) -> None:
-    """What was sent is left alone, and so is a grade that the LMS has replaced."""
+    """Makes waiting grades and the roster due at once. Grades that were sent or replaced are left alone."""
     now = time.time()
     Score.objects.filter(link__context=context, due__gt=now).update(due=now)
     Roster.objects.filter(context=context).update(due=now)
@@ -62,11 +62,11 @@ def settle_replaced(context: Context, *, overwrite: bool) -> None:
 
 
 def replaced_in(context: Context) -> QuerySet[Score]:
-    """The grades over which the LMS kept a later one."""
+    """The grades that the LMS turned down because it held a later one."""
     return Score.objects.filter(link__context=context, due=None, refused=True)
 
 
-def _column(link: Link) -> Column:
+def _column(link: Link) -> GradebookColumn:
     scores = Score.objects.wanted().filter(link=link).exclude(given=None).order_by("student__name")
     rows = list(scores.values_list("student__name", "due", "refused", "trouble"))
     troubles: dict[str, list[str]] = {}
@@ -74,7 +74,7 @@ def _column(link: Link) -> Column:
         if trouble:
             troubles.setdefault(trouble, []).append(name)
     settled = [due is None for _name, due, refused, _trouble in rows if not refused]
-    return Column(_title(link), bool(link.line_item), settled.count(True), settled.count(False), troubles)
+    return GradebookColumn(_title(link), bool(link.line_item), settled.count(True), settled.count(False), troubles)
 
 
 def _title(link: Link) -> str:

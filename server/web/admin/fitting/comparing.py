@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from irt.strategy import Strategy
 from server.releases.models import Candidate
-from server.web.admin.fitting.tables import Cell, Column, Table
+from server.web.admin.fitting.tables import Column, RichCell, Table
 from server.web.shared.charts import Axis, Plot
 
 Plain = Mapping[str, Any]
@@ -90,7 +90,7 @@ def ranking(title: str, contenders: Sequence[Plain], *, marked: bool = True) -> 
     for place, each in enumerate(sorted(contenders, key=lambda each: each["scores"]["log_loss"])):
         name, note = _ROLES.get(each["role"], (each["model"], ""))
         best = "Lowest error" if marked and place == 0 else ""
-        label = Cell(name, note=_MODELS.get(each["model"], note), tag=best)
+        label = RichCell(name, note=_MODELS.get(each["model"], note), tag=best)
         rows.append([label, *(each["scores"][measure] for measure in _MEASURES)])
     return Table(title, [Column("Model"), *_MEASURES.values()], rows)
 
@@ -121,7 +121,7 @@ def _moved(course: str, moves: Sequence[Plain]) -> Table:
     columns = [Column("Question"), Column("Live", ".0%"), Column("New", ".0%"), Column("Now seen as")]
     rows = [
         [
-            Cell(
+            RichCell(
                 move["question"],
                 f"{page}?{urlencode({'question': move['question']})}",
                 move["chapter"],

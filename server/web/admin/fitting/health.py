@@ -20,7 +20,7 @@ from server.lifecycle.backups.making import last_backup
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
 from server.web.admin.fitting.history import ModelHistory
-from server.web.admin.fitting.tables import Cell, Column, Table, download
+from server.web.admin.fitting.tables import Column, RichCell, Table, download
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest, only_for
 
@@ -94,7 +94,7 @@ def _mended() -> Exists:
 def _failures() -> Table:
     rows = [
         [
-            Cell(job.name, note=job.step),
+            RichCell(job.name, note=job.step),
             job.task.finished_at,
             listed(job).outcome[:_LONGEST_CAUSE],
             "Has worked since" if job.mended else "Not yet mended",

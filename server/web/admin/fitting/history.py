@@ -11,7 +11,7 @@ from server.courses.models import Course
 from server.releases.held_releases import LACKING, UNSAID, phones_by_release
 from server.releases.models import Candidate, Fit, Release, live_release
 from server.releases.publishing import waiting_fit
-from server.web.admin.fitting.tables import Cell, Column, Table
+from server.web.admin.fitting.tables import Column, RichCell, Table
 
 _LATEST = 10  # refits and releases that are listed; an older release is too while a phone holds it
 _STATES = {
@@ -82,7 +82,7 @@ class ModelHistory:
 
     def refits(self) -> Table:
         rows = [
-            [Cell(each.created, address("refit", self.course, each)), self.verdict_on(each), each.report["answers"]]
+            [RichCell(each.created, address("refit", self.course, each)), self.verdict_on(each), each.report["answers"]]
             for each in self.latest
         ]
         return Table("Refits", [Column("Refit"), Column("Result"), Column("Answers", ",")], rows)
@@ -91,7 +91,7 @@ class ModelHistory:
         phones, releases = self.phones.copy(), self._releases
         rows: list[list[object]] = [
             [
-                Cell(f"Release {release.number}", tag="Live" * release.live, note=_what_changed(release, before)),
+                RichCell(f"Release {release.number}", tag="Live" * release.live, note=_what_changed(release, before)),
                 release.created,
                 phones.pop(release.digest, 0),
             ]
@@ -99,9 +99,9 @@ class ModelHistory:
             if place < _LATEST or phones[release.digest]
         ]
         others = [
-            (Cell("Course not downloaded"), phones.pop(LACKING, 0)),
-            (Cell("Not known", note="Not synced since signing in, or an older app"), phones.pop(UNSAID, 0)),
-            (Cell("Another release", note="Not on this server, as after a restore"), phones.total()),
+            (RichCell("Course not downloaded"), phones.pop(LACKING, 0)),
+            (RichCell("Not known", note="Not synced since signing in, or an older app"), phones.pop(UNSAID, 0)),
+            (RichCell("Another release", note="Not on this server, as after a restore"), phones.total()),
         ]
         rows += [[label, None, count] for label, count in others if count]
         return Table("Releases", [Column("Release"), Column("Published"), Column("Phones", ",")], rows)

@@ -9,13 +9,13 @@ from server.infra.jobs.queue import recover_abandoned, worker_is_running
 
 
 @dataclass(frozen=True)
-class Watch:
+class JobProgress:
     job: Listed | None  # the latest of its name
     worker: bool
 
     @property
     def busy(self) -> bool:
-        return bool(self.job and self.job.state in ("waiting", "running"))
+        return bool(self.job and self.job.busy)
 
     @property
     def lacks_worker(self) -> bool:
@@ -27,8 +27,8 @@ class Watch:
         return PERCENT_DONE.get(self.job.step) if self.job and self.job.step else 0
 
 
-def watch(name: str) -> Watch:
+def job_progress(name: str) -> JobProgress:
     recover_abandoned()
     jobs = Job.objects.filter(name=name).select_related("task").order_by("pk")
     job = jobs.unfinished().first() or jobs.last()
-    return Watch(listed(job) if job else None, worker_is_running())
+    return JobProgress(listed(job) if job else None, worker_is_running())

@@ -9,7 +9,7 @@ from server.infra.jobs.queue import worker_is_running
 from server.releases import deep_models
 from server.releases.deep_models import is_clear
 from server.releases.models import Candidate, Entrant
-from server.web.admin.fitting.tables import Cell, Column, Table
+from server.web.admin.fitting.tables import Column, RichCell, Table
 
 ORDERS = {"score": "Error", "size": "Size", "time": "Time"}
 _KINDS = {
@@ -84,7 +84,7 @@ class Standings:
 
     def _row(self, entrant: Entrant) -> list[object]:
         tag, scores = "Used for early warning" * (entrant == self.in_use), entrant.scores or {}
-        label = Cell(entrant.model, note=_KINDS.get(entrant.model, ""), tag=tag)
+        label = RichCell(entrant.model, note=_KINDS.get(entrant.model, ""), tag=tag)
         return [
             label,
             scores["log_loss"],

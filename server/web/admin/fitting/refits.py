@@ -17,9 +17,9 @@ from server.releases import publishing
 from server.releases.models import Candidate
 from server.web.admin.fitting import comparing
 from server.web.admin.fitting.history import ModelHistory, address, models_in_words
-from server.web.admin.fitting.job_progress import watch
+from server.web.admin.fitting.job_progress import job_progress
 from server.web.admin.fitting.ranking import ORDERS, Standings
-from server.web.admin.fitting.tables import Cell, Column, Table, download
+from server.web.admin.fitting.tables import Column, RichCell, Table, download
 from server.web.shared.params import choice_asked, page_of, row_asked
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
@@ -58,7 +58,7 @@ def start(request: PageRequest, course: str) -> HttpResponse:
 def progress(request: PageRequest, course: str) -> HttpResponse:
     """Polled. Once the refit is over, it sends the browser to the result."""
     row = _course(course)
-    watched = watch(jobs.job_name(row))
+    watched = job_progress(jobs.job_name(row))
     if watched.busy:
         return _show(request, "progress", {"watch": watched})
     result = row.candidates.order_by("pk").last() if watched.job and watched.job.state == "done" else None
@@ -148,8 +148,8 @@ def _show(request: PageRequest, template: str, shown: dict[str, Any], status: in
 def _summary(history: ModelHistory) -> list[object]:
     course, live, last = history.course, history.live, history.waiting or next(iter(history.latest), None)
     note = f"Release {live.number}, with {history.live_models}" if live else "Not published yet"
-    result = Cell(history.verdict_on(last), address("refit", course, last)) if last else "Never refitted"
-    return [Cell(course.title, address("course_models", course), note), result, history.up_to_date, history.holders]
+    result = RichCell(history.verdict_on(last), address("refit", course, last)) if last else "Never refitted"
+    return [RichCell(course.title, address("course_models", course), note), result, history.up_to_date, history.holders]
 
 
 def _course_page(
@@ -161,7 +161,7 @@ def _course_page(
         "course": course,
         "history": history,
         "tables": tables,
-        "watch": watch(jobs.job_name(course)),
+        "watch": job_progress(jobs.job_name(course)),
         "nights": nights,
         "schedules": sorted(({nights: f"Every {nights} nights"} | _SCHEDULES).items()),
     }

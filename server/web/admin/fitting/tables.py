@@ -16,7 +16,7 @@ class Column(NamedTuple):
     form: str = ""  # how its numbers are written, such as ".0%"; empty for text
 
 
-class Cell(NamedTuple):
+class RichCell(NamedTuple):
     """For a value that needs more than itself."""
 
     value: object
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 class Shown(NamedTuple):
     text: str
     is_number: bool
-    cell: Cell
+    cell: RichCell
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def download(request: HttpRequest, tables: Mapping[str, Table]) -> HttpResponse 
     return csv_response(table.title, [column.title for column in table.columns], rows)
 
 
-def _cell(value: object) -> Cell:
-    return value if isinstance(value, Cell) else Cell(value)
+def _cell(value: object) -> RichCell:
+    return value if isinstance(value, RichCell) else RichCell(value)
 
 
 def _text(value: object, form: str) -> str:
@@ -69,7 +69,7 @@ def _text(value: object, form: str) -> str:
     return "–" if value is None else format(value, form).replace("-", "−") if form else str(value)
 
 
-def _plain(cell: Cell) -> object:
+def _plain(cell: RichCell) -> object:
     if isinstance(cell.value, str):
         return " · ".join(filter(None, [cell.value, cell.tag, cell.note]))
     return round(cell.value, 5) if isinstance(cell.value, float) else cell.value

@@ -26,7 +26,7 @@ from server.insights.usage.models import (
     UseScope,
 )
 from server.traces.models import Record
-from server.web.admin.fitting.job_progress import watch
+from server.web.admin.fitting.job_progress import job_progress
 from server.web.admin.fitting.tables import Column, Table, download
 from server.web.shared.charts import Axis, Plot
 from server.web.shared.params import choice_asked
@@ -61,7 +61,7 @@ def usage(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         jobs.queue_count()
         return HttpResponseRedirect(request.get_full_path())
-    watched, count = watch(jobs.NAME), UseCount.objects.order_by("pk").last()
+    watched, count = job_progress(jobs.NAME), UseCount.objects.order_by("pk").last()
     shown: dict[str, Any] = {"watch": watched, "count": count} | (_figures(request, count) if count else {})
     return download(request, shown.get("tables", {})) or render(request, "school/fitting/use.html", shown)
 
@@ -69,7 +69,7 @@ def usage(request: PageRequest) -> HttpResponse:
 @only_for(Role.ADMIN)
 @require_safe
 def progress(request: PageRequest) -> HttpResponse:
-    if (watched := watch(jobs.NAME)).busy:
+    if (watched := job_progress(jobs.NAME)).busy:
         return render(request, "school/fitting/progress.html", {"watch": watched})
     return HttpResponseClientRefresh()
 

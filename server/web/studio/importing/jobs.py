@@ -22,7 +22,7 @@ from server.infra.jobs.models import Job
 from server.infra.jobs.queue import worker_is_running
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show
-from server.web.studio.importing.work import BY_NAME, Context, Ending
+from server.web.studio.importing.work import BY_NAME, Ending, WorkContext
 
 Arguments = ParamSpec("Arguments")
 
@@ -38,13 +38,13 @@ def run(
     request: PageRequest,
     course: Course,
     size: int,
-    work: Callable[Concatenate[Context, Arguments], Ending],
+    work: Callable[Concatenate[WorkContext, Arguments], Ending],
     *arguments: Arguments.args,
     **named: Arguments.kwargs,
 ) -> HttpResponse:
     """The arguments must fit in JSON. A job redirects to this address plus `?job=`, which the view gives `follow`."""
     if size <= LARGEST_AT_ONCE:
-        return _go_on(request, work(Context(course, request.user), *arguments, **named))
+        return _go_on(request, work(WorkContext(course, request.user), *arguments, **named))
     scratch, name = Scratch.new(course, request.user), f"{work.__name__.replace('_', ' ')} {course.slug}"
     call = work.__name__, arguments, named
     job = queue.enqueue(
@@ -59,7 +59,7 @@ def follow(request: PageRequest, course: Course) -> HttpResponse:
     scratch = Scratch.find(course, request.user, request.GET["job"], "job")
     found = Job.objects.filter(pk=scratch.read("job", int)).select_related("task").first() if scratch else None
     job = listed(found) if found else None
-    if job and job.state in ("waiting", "running"):
+    if job and job.busy:
         shown = {"job": job, "stuck": not worker_is_running()}
         return show(request, course, "importing/step" if request.htmx else "importing/waiting", shown)
     if request.htmx:
@@ -85,7 +85,7 @@ def run_file_job(
     progress = queue.job_of(context).note_step
     try:
         with collecting_rarely():
-            ending = BY_NAME[work](Context(scratch.course, scratch.user, progress), *arguments, **named)
+            ending = BY_NAME[work](WorkContext(scratch.course, scratch.user, progress), *arguments, **named)
     except Refused as error:
         ending = Ending(refusal=str(error))
     with suppress(FileNotFoundError):  # the folder was deleted to make room for its owner's newer ones

@@ -24,7 +24,7 @@ _LONGEST_NAME = 200  # bytes
 
 
 @dataclass(frozen=True)
-class Columns:
+class UnknownHeadings:
     """A table whose headings had to be explained."""
 
     headings: list[str]
@@ -40,7 +40,7 @@ class Summary:
     options: Options
     plan: ImportPlan | None = None  # without its questions; None until the columns are explained
     counts: dict[str, int] = field(default_factory=dict)
-    columns: Columns | None = None
+    columns: UnknownHeadings | None = None
 
 
 class Upload(Scratch):
@@ -87,7 +87,7 @@ class Upload(Scratch):
             try:
                 summary = self._keep(prepare(path, self.course.slug, summary.options, progress), summary)
             except UnknownColumns as unknown:
-                summary = replace(summary, columns=Columns(unknown.headings, unknown.rows, unknown.guesses))
+                summary = replace(summary, columns=UnknownHeadings(unknown.headings, unknown.rows, unknown.guesses))
         self.write("summary", summary)
 
     def summary(self) -> Summary:

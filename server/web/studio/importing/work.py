@@ -20,7 +20,7 @@ _MOST_WARNINGS = 20
 
 
 @dataclass(frozen=True)
-class Context:
+class WorkContext:
     course: Course
     user: User
     progress: Callable[[str], None] = lambda _: None
@@ -40,12 +40,12 @@ class Export:
     not_carried: list[str]
 
 
-def preview_file(context: Context, token: str) -> Ending:
+def preview_file(context: WorkContext, token: str) -> Ending:
     Upload.received(context.course, context.user, token).plan(context.progress)
     return Ending(address(context.course, "import_preview", upload=token))
 
 
-def import_file(context: Context, token: str, *, retire_missing: bool, bring_back: bool) -> Ending:
+def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring_back: bool) -> Ending:
     course, upload = context.course, Upload.received(context.course, context.user, token)
     context.progress(f"Importing {upload.path.name}")
     consent, shown = Consent(retire_missing, bring_back), upload.prepared()
@@ -68,7 +68,7 @@ def import_file(context: Context, token: str, *, retire_missing: bool, bring_bac
     return Ending(address(course, "chapters"), f"{news} Students see it once you publish.")
 
 
-def add_answers(context: Context, token: str) -> Ending:
+def add_answers(context: WorkContext, token: str) -> Ending:
     from server.traces.importing import import_answers  # a server that only syncs need not load the fitting code
 
     if not (upload := Upload.find(context.course, context.user, token, OF_ANSWERS)):
@@ -92,7 +92,7 @@ def add_answers(context: Context, token: str) -> Ending:
     return Ending(address(context.course, "import"), news, tuple(warnings))
 
 
-def export_draft(context: Context, format: FileFormat) -> Ending:
+def export_draft(context: WorkContext, format: FileFormat) -> Ending:
     context.progress("Writing the file")
     draft = load_draft(context.course)
     data, scratch = as_file(draft, format), Scratch.new(context.course, context.user)

@@ -104,7 +104,7 @@ def _show(request: PageRequest, course: Course, template: str, shown: dict[str, 
 
 def _state(course: Course) -> dict[str, Any]:
     job = listed(last) if (last := last_job(course)) else None
-    return {"job": job, "busy": job is not None and job.state in ("waiting", "running")}
+    return {"job": job, "busy": job is not None and job.busy}
 
 
 def _drafts(course: Course, keys: Iterable[str]) -> dict[str, Question]:
