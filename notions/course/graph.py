@@ -14,7 +14,7 @@ ACROSS_CYCLES = 0.75
 
 
 @dataclass(frozen=True)
-class Candidate:
+class RankedChapter:
     chapter: Chapter
     score: float
     notions: tuple[str, ...]  # those it shares with the query, rarest first
@@ -64,7 +64,7 @@ class NotionGraph:
     def carriers(self, notion: str) -> list[Chapter]:
         return [self.chapters[chapter] for chapter in self._carriers.get(notion, ())]
 
-    def similar(self, query: frozenset[str]) -> list[Candidate]:
+    def similar(self, query: frozenset[str]) -> list[RankedChapter]:
         """Every chapter that carries a query notion, scored by the cosine of their TF-IDF vectors."""
         shared: dict[str, list[str]] = defaultdict(list)
         for notion in sorted(query, key=lambda notion: (-self.weights[notion], notion)):
@@ -72,19 +72,21 @@ class NotionGraph:
                 shared[chapter].append(notion)
         norm = self._norm(query)
         return [
-            Candidate(self.chapters[chapter], self._norm(notions) ** 2 / (norm * self._norms[chapter]), tuple(notions))
+            RankedChapter(
+                self.chapters[chapter], self._norm(notions) ** 2 / (norm * self._norms[chapter]), tuple(notions)
+            )
             for chapter, notions in shared.items()
         ]
 
-    def rank(self, source: Chapter, strategy: Strategy) -> list[Candidate]:
+    def rank(self, source: Chapter, strategy: Strategy) -> list[RankedChapter]:
         """The chapters that the strategy allows after `source`, best first."""
         return self.best_first(
-            Candidate(c.chapter, c.score * (1 - distance_penalty(source, c.chapter, self.grade_span)), c.notions)
+            RankedChapter(c.chapter, c.score * (1 - distance_penalty(source, c.chapter, self.grade_span)), c.notions)
             for c in self.similar(query_notions(source, strategy))
             if self.allows(source, c.chapter, strategy)
         )
 
-    def best_first(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+    def best_first(self, candidates: Iterable[RankedChapter]) -> list[RankedChapter]:
         """Ties go to the chapter that comes first in the course, on every device."""
         return sorted(candidates, key=lambda c: (-round(c.score, 12), self._place[c.chapter.id]))
 

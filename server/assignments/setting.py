@@ -8,13 +8,12 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from notions.course.release import Release
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.learner.assignment import TEST_LENGTH
 from notions.quiz import choosing_in_tests
 from server.accounts.models import User
 from server.assignments.models import LONGEST_TITLE, Assignment, ExtraTime
 from server.classes.models import SchoolClass
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.traces.learners import live
 from server.traces.models import Record

@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.faults import BadFile, Faults
 from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
@@ -19,7 +19,6 @@ from server.accounts.models import Role, User
 from server.accounts.people import id_for
 from server.classes.editing import lock_current
 from server.classes.models import SchoolClass
-from server.courses.editing import Stale
 
 _LONGEST_MADE = 24  # characters of a username, which a child has to type
 _CHANGED = "The class has changed since the preview. Nothing was added: check the list again."

@@ -11,13 +11,12 @@ from django.db import transaction
 from django.db.models import Prefetch
 
 from notions.course.content import GRADES
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
-from server.courses.editing import Stale
 from server.courses.models import Course
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from django.utils.text import slugify
 
 from notions.course.content import GRADES
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.folder.chapter_table import MOST_CHAPTERS
 from notions.formats.names import LONGEST_TITLE, checked
 from notions.plain import fingerprint
 from server.courses import models
-from server.courses.editing import Stale, editing, next_position, put_questions
+from server.courses.editing import editing, next_position, put_questions
 from server.courses.placing import FreshIds
 from server.courses.stored import drafts_in
 from server.courses.tags import chapter_rows

@@ -7,15 +7,10 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from notions.course.question import Question
-from notions.errors import Refused
 from notions.plain import to_json
 from server.courses import models
 from server.courses.stored import columns_of
 from server.infra.sql import batches
-
-
-class Stale(Refused):
-    """Someone else changed the same thing after this form was drawn."""
 
 
 @contextmanager

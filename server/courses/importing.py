@@ -8,6 +8,7 @@ from django.db import transaction
 
 from notions.course.content import Course, Reading
 from notions.course.question import Question
+from notions.errors import Stale
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.reading import read_bank
 from notions.formats.collecting import collecting_rarely
@@ -22,7 +23,7 @@ from server.courses.banks.merging import differences
 from server.courses.banks.planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
-from server.courses.editing import Stale, editing, next_position, put_questions, retire_questions
+from server.courses.editing import editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.parts import Parts
 from server.infra.wording import counted

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.plain import fingerprint
-from server.courses.editing import Stale, editing
+from server.courses.editing import editing
 from server.courses.models import Chapter, Course
 
 MOST_LESSONS = 100

@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from notions.authoring.tag_suggestions import KINDS
 from notions.course.content import Notion
 from notions.course.question import Question
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import fingerprint, folded
 from server.courses import models
-from server.courses.editing import Stale, editing, next_position, put_questions
+from server.courses.editing import editing, next_position, put_questions
 from server.courses.placing import FreshIds
 from server.courses.stored import drafts_in
 from server.courses.tags import retag

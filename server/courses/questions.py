@@ -8,9 +8,9 @@ from django.db.models import Max, Q
 from django.utils.text import slugify
 
 from notions.course.question import Question
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.plain import searchable
-from server.courses.editing import Stale, editing, put_questions, retire_questions
+from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.models import Course, QuestionVersion
 from server.courses.stored import draft_question, drafts_in
 

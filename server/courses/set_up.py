@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from notions.course.content import FONT_TYPES, Settings
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.text.glyphs import font_characters
 from notions.plain import converter, fingerprint
-from server.courses.editing import Stale, editing
+from server.courses.editing import editing
 from server.courses.media import is_font, plain_name
 from server.courses.models import Course
 from server.courses.parts import Parts

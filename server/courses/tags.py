@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Sequence
 from django.db.models import QuerySet
 
 from notions.authoring.tag_suggestions import TagKind
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.folder.chapter_table import MOST_TAGS
 from server.courses import models
-from server.courses.editing import Stale, editing
+from server.courses.editing import editing
 
 _NEVER_WRITTEN: dict[str, object] = {"position": 0, "grade": 0, "prerequisites": [], "expected": [], "lessons": []}
 

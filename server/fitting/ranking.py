@@ -8,8 +8,7 @@ from django_tasks import TaskContext, task
 from threadpoolctl import threadpool_limits
 
 from irt import deep
-from notions.errors import Refused
-from server.courses.editing import Stale
+from notions.errors import Refused, Stale
 from server.fitting.least_data import FEWEST_JUDGES_OF_DEEP, FEWEST_TO_RANK
 from server.infra.jobs import queue, training
 from server.infra.jobs.models import TRAINING

@@ -9,11 +9,10 @@ from notions.authoring.gaps import advice
 from notions.course import release
 from notions.course.outline import Outline
 from notions.course.release import Part, UnusableRelease
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.faults import BadFile
 from notions.formats.release_writer import bind_contents, write_release
 from notions.formats.text.glyphs import FONT_REMEDY
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases import deep_models, preparing, review

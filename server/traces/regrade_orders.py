@@ -12,10 +12,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from notions.course.question import Question
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.learner.regrades import can_regrade
 from notions.plain import converter, fingerprint
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.stored import draft_question, versions_of
 from server.releases.live_parts import published_question

@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from notions.course.question import Choice
+from notions.errors import Stale
 from server.courses import importing
 from server.courses.drafts import find_course, load_draft
-from server.courses.editing import Stale, editing, put_questions, retire_questions
+from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.models import Course
 
 CAPITAL = "What is the captial of France? {=Paris ~Lyon ~Nice}"

@@ -17,7 +17,7 @@ from server.insights.reports import timeline
 from server.insights.reports.models import ReportCard
 from server.insights.reports.renewal import renew_cards
 from server.traces.learners import live
-from server.web.shared.downloads import csv_response
+from server.web.shared.replies import csv_response
 
 
 class Tutor(Client):

@@ -8,8 +8,7 @@ from django_tasks import TaskContext, task
 from threadpoolctl import threadpool_limits
 
 from irt import deep
-from notions.errors import Refused
-from server.courses.editing import Stale
+from notions.errors import Refused, Stale
 from server.courses.models import Course
 from server.infra.jobs import queue, training
 from server.infra.jobs.models import TRAINING

@@ -13,10 +13,9 @@ from notions.errors import Refused
 from server.accounts.models import Role
 from server.classes import year_end
 from server.classes.models import SchoolClass
-from server.web.shared.downloads import csv_response
 from server.web.shared.limits import takes_up_to
 from server.web.shared.params import page_of
-from server.web.shared.replies import done, refusal
+from server.web.shared.replies import csv_response, done, refusal
 from server.web.shared.roles import PageRequest, only_for
 
 _RECENT = timedelta(days=180)

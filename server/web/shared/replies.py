@@ -1,15 +1,22 @@
-"""What pages share in answering a form."""
+"""The replies that pages share: a redirect with a message, a refusal, and a table as a CSV file."""
 
+import codecs
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseRedirect
-from django.utils.text import capfirst
+from django.utils.http import content_disposition_header
+from django.utils.text import capfirst, slugify
+from django.utils.timezone import localtime
 from django_htmx.http import HttpResponseClientRedirect
 
-from notions.errors import Refused
-from server.courses.editing import Stale
+from notions.errors import Refused, Stale
+from notions.formats.folder.escaping import guarded
 from server.web.shared.roles import PageRequest
 
 
@@ -26,3 +33,21 @@ def status_of(error: Refused) -> int:
 def refusal(error: Refused) -> tuple[dict[str, Any], int]:
     """The template context and the HTTP status for a refused form."""
     return {"error": capfirst(str(error))}, status_of(error)
+
+
+def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
+    """`name` has no suffix. Give numbers as numbers: a `str` is kept from running as a formula, and None is empty."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in (header, *rows))
+    # Without the mark, Excel reads accented names in the machine's own code page.
+    response = HttpResponse(codecs.BOM_UTF8 + text.getvalue().encode(errors="replace"), "text/csv; charset=utf-8")
+    stem = slugify(name, allow_unicode=True)[:100] or "table"
+    response["Content-Disposition"] = content_disposition_header(True, f"{stem}.csv") or ""
+    return response
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{localtime(value):%Y-%m-%d %H:%M}"
+    # Some spreadsheets look past a leading tab or line break for a formula.
+    return guarded(value.lstrip("\t\r\n")) if isinstance(value, str) else value

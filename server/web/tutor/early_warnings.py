@@ -9,8 +9,8 @@ from notions.course.release import Release
 from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import load_cards
 from server.insights.warning.at_risk import ClassForecasts, StudentWarning, class_forecasts, explained, most_at_risk
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.reports.access import UPDATING, chosen_student, report_page
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import formats, timezone
 
-from server.web.shared.downloads import csv_response
+from server.web.shared.replies import csv_response
 
 
 class Column(NamedTuple):

@@ -13,8 +13,7 @@ from server.courses.drafts import create_course
 from server.courses.models import Course
 from server.releases.models import live_release
 from server.web.admin.people.forms import CourseStaffForm
-from server.web.shared.downloads import csv_response
-from server.web.shared.replies import done
+from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 from server.web.studio.writing.course_form import CourseForm
 

@@ -5,11 +5,11 @@ from typing import Any
 from django import forms
 from django.db.models import Prefetch, QuerySet
 
+from notions.errors import Stale
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.web.accounts.forms import RefusableForm, exact
 

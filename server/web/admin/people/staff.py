@@ -19,9 +19,8 @@ from server.classes.models import SchoolClass
 from server.classes.staff import courses_of, set_duties, set_standing
 from server.courses.models import Course
 from server.web.admin.people.forms import MemberForm, NewMemberForm
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import row_asked
-from server.web.shared.replies import done
+from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 
 _HEADER = ["name", "username", "e-mail", "role", "may sign in", "courses", "classes"]

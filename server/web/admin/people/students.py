@@ -25,9 +25,8 @@ from server.lifecycle.privacy import erasure
 from server.lifecycle.privacy.export import export_file
 from server.lifecycle.privacy.scrubbing import scrub
 from server.web.admin.people.forms import EraseForm, MergeForm, NameForm
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of, row_asked
-from server.web.shared.replies import done
+from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 
 _MOST_WORDS = 10

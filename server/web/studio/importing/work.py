@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from server.accounts.models import Role, User
 from server.courses.drafts import load_draft
-from server.courses.editing import Stale
 from server.courses.exporting import FileFormat, as_file, not_carried
 from server.courses.importing import Consent, carry_out, outcome_words
 from server.courses.models import Course

@@ -14,8 +14,7 @@ from django_htmx.http import trigger_client_event
 from notions.authoring.tag_suggestions import KINDS, SHOWN, Suggester, TagKind
 from notions.authoring.text_similarity import TextIndex
 from notions.course.content import Chapter
-from notions.errors import Refused
-from server.courses.editing import Stale
+from notions.errors import Refused, Stale
 from server.courses.models import Course
 from server.courses.tags import tag_chapters
 from server.infra.jobs.listing import listed

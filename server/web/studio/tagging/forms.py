@@ -6,10 +6,9 @@ from typing import Any
 from django import forms
 
 from notions.course.content import GRADES
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import fingerprint
-from server.courses.editing import Stale
 from server.web.shared.roles import PageRequest
 from server.web.studio.writing.text_input import form_faults
 

@@ -4,9 +4,8 @@ from django.http import HttpResponse, QueryDict
 
 from notions.authoring.tag_suggestions import KINDS, TagKind
 from notions.course.content import Notion
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.names import LONGEST_TITLE
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.notions import NameTaken, create_notion
 from server.web.shared.roles import PageRequest

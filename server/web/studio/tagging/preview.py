@@ -9,7 +9,7 @@ from irt.strategy import Strategy
 from notions.advice.reasons import reason
 from notions.advice.recommendation import Suggestion, Why, suggest_chapters, suggest_essential
 from notions.course.content import Chapter
-from notions.course.graph import Candidate, distance_penalty, query_notions
+from notions.course.graph import RankedChapter, distance_penalty, query_notions
 from notions.learner.state import Past
 from server.courses import models
 from server.web.studio.tagging.catalogue import Catalogue
@@ -76,7 +76,7 @@ def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable:
     )
 
 
-def _score(catalogue: Catalogue, source: Chapter, candidate: Candidate) -> ScoreBreakdown:
+def _score(catalogue: Catalogue, source: Chapter, candidate: RankedChapter) -> ScoreBreakdown:
     graph = catalogue.graph
     closeness = 1 - distance_penalty(source, candidate.chapter, graph.grade_span)
     shared = [(catalogue.titles[notion], graph.weights[notion]) for notion in candidate.notions]

@@ -7,8 +7,7 @@ from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 
 from notions.course.question import Question
-from notions.errors import Refused
-from server.courses.editing import Stale
+from notions.errors import Refused, Stale
 from server.courses.models import Course
 from server.courses.questions import new_question_id, retire, save_question
 from server.courses.stored import draft_question, stored_question, versions_of

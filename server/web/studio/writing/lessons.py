@@ -7,11 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.files import MB
 from notions.formats.folder.reader import LARGEST_LESSON
 from notions.plain import fingerprint
-from server.courses.editing import Stale
 from server.courses.lessons import add_lesson, remove_lesson, save_essential, save_lesson
 from server.courses.models import Chapter, Course
 from server.web.shared.limits import takes_up_to

@@ -8,11 +8,10 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from notions.course.content import GRADES, Settings
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.files import MB
 from notions.formats.folder.reader import HIGHEST_TARGET, LARGEST_FONT, LOWEST_TARGET
 from notions.formats.names import LONGEST_ID, Spellings
-from server.courses.editing import Stale
 from server.courses.models import Course
 from server.courses.set_up import SetUp, save_set_up, set_up_of, store_font
 from server.web.shared.limits import takes_up_to

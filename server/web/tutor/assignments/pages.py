@@ -15,9 +15,8 @@ from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.traces.learners import live
 from server.traces.set_work import records_open_to
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
-from server.web.shared.replies import done
+from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
 from server.web.tutor.access import address, assignment_named, class_page, show

@@ -8,13 +8,12 @@ from typing import Any
 from django.core import signing
 from django.http import HttpResponse
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
 from notions.formats.faults import known_as
 from notions.formats.tables.roster_file import LARGEST_ROSTER, RosterRow, entry, read_roster
 from server.classes import roster
 from server.classes.editing import reachable_by
 from server.classes.models import SchoolClass
-from server.courses.editing import Stale
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest

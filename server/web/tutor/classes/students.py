@@ -14,9 +14,8 @@ from server.accounts.reset_codes import LIFETIME, issue_code
 from server.classes import editing, enrolment, signing_up
 from server.classes.first_passwords import NEEDS_CARD, with_stage
 from server.classes.models import SchoolClass
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import chosen, ticked
-from server.web.shared.replies import done, refusal
+from server.web.shared.replies import csv_response, done, refusal
 from server.web.shared.roles import Page, PageRequest
 from server.web.tutor.access import address, class_page, show
 

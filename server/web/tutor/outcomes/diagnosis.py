@@ -10,8 +10,8 @@ from irt.fitting.dina.diagnosis import HAS_OVER, LACKS_UNDER
 from irt.fitting.dina.evidence import CannotDiagnose
 from server.classes.models import SchoolClass
 from server.insights.outcomes.diagnosis import ClassDiagnosis, TestTaker, diagnose_class
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import assignment_asked, class_page, show
 

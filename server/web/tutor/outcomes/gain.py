@@ -14,7 +14,7 @@ from server.insights.outcomes.gain import NotionGain, compare
 from server.insights.outcomes.sittings import answers_in
 from server.traces.learners import live
 from server.web.shared.charts import Axis
-from server.web.shared.downloads import csv_response
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import assignment_asked, class_page, show
 

@@ -18,8 +18,8 @@ from server.insights.outcomes.levels import SittingLevel, levels
 from server.insights.outcomes.progress import StudentProgress, WorkState, progress_of
 from server.insights.outcomes.sittings import StoredSitting
 from server.traces.learners import live
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import choice_asked, page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
 from server.web.tutor.access import assignment_asked, class_page, show

@@ -10,8 +10,8 @@ from notions.course.release import Release
 from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import ClassCards, load_cards
 from server.insights.reports.heat_map import COLUMNS_A_PAGE, HeatMap, heat_map
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
 from server.web.tutor.reports.access import freshness, note_on, report_page

@@ -11,8 +11,8 @@ from server.classes.models import SchoolClass
 from server.insights.quality.responses import as_text
 from server.insights.reports.class_cards import load_cards
 from server.insights.reports.missed import Missed, explained, tallies
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import choice_asked, page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
 from server.web.tutor.reports.access import UPDATING, freshness, report_page

@@ -13,8 +13,8 @@ from server.insights.reports.class_cards import StudentCard, load_cards
 from server.insights.reports.student_report import NotionMastery, SittingSummary, answered_in, known_notions, summary_of
 from server.traces.regrading import records_of
 from server.traces.sittings import records_of_sitting, records_under, sitting_keys
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of, row_asked
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
 from server.web.tutor.reports import student_timeline

@@ -14,8 +14,8 @@ from server.insights.reports.class_cards import StudentCard
 from server.insights.reports.models import Timeline
 from server.insights.reports.over_time import MEASURES, SPANS, OverTime, Period, PeriodSummary, Shade
 from server.traces import log
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import choice_asked, page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
 from server.web.tutor.reports.access import UPDATING

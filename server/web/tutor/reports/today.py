@@ -11,8 +11,8 @@ from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import ClassCards, load_cards, releases_of
 from server.insights.reports.needs import StudentNeed, most_in_need, needs_of
-from server.web.shared.downloads import csv_response
 from server.web.shared.params import page_of
+from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest, only_for
 from server.web.tutor.reports.access import UPDATING, freshness, note_on
 
