@@ -76,7 +76,7 @@ def quick_work(work, monkeypatch):
     monkeypatch.setattr(path_policy, "best_order", lambda graph, terms: best(graph, {c: (c, 0) for c in terms}))
     monkeypatch.setattr(
         simulation,
-        "race",
+        "compare_planners",
         lambda *_: PlannerComparison(40, PlannerResult(20, 1), PlannerResult(19, 1), 2, PlannerResult(21, 1)),
     )
     return work
