@@ -45,7 +45,7 @@ def finish_quizzes(school: "BigSchool", port: int, moments: list[float]) -> tupl
     waits, replies = zip(*fire(port, requests, moments), strict=True)
     for student, reply in zip(students, replies, strict=True):
         if reply.startswith(b"HTTP/1.1 200"):
-            student.cursor = json.loads(reply.partition(b"\r\n\r\n")[2])["cursor"]
+            student.cursor = json.loads(reply[reply.index(b"{") : reply.rindex(b"}") + 1])["cursor"]  # in one chunk
     return list(waits), sum(reply.count(b'"stored"') != 7 for reply in replies)
 
 

@@ -1,6 +1,7 @@
-"""Makes today's format's fixture, from simulated data: python -m tests.formats.make
+"""Makes the fixture of what today's version stores, from simulated data: python -m tests.formats.make NUMBER
 
-Once a format is released its fixture never changes, since it stands for the schools and phones that hold it.
+A version that changes a database takes the next number, whether or not the format of releases changes too. Once it is
+out its fixture never changes, since it stands for the schools and phones that hold it.
 """
 
 import json
@@ -13,40 +14,51 @@ from contextlib import closing
 from pathlib import Path
 from zipfile import ZIP_LZMA, ZipFile
 
+import click
+
 from mobile_app.device.folder import Device
 from mobile_app.device.study import Study
 from mobile_app.device.sync import sync
-from notions.course.release import FORMAT, pack
+from notions.course.release import pack
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
 from notions.learner.state import Learner
 from server.run.demo.students import SimulatedStudent
 from tests import builders
+from tests.formats.fixtures import FOLDER, FORMATS, PASSWORD
+from tests.live_school import School
 
-PASSWORD = "simulated-pupil"
 _STUDENTS, _QUIZZES, _DAY = 40, 12, 86_400  # enough answers for both networks
-_FIXTURE = Path(__file__).with_name(f"{FORMAT}.zip")
 
 
-def make(folder, now):
-    from tests.live_school import School
-
+def make(number, folder, now):
     school = School(folder, {"pupil": PASSWORD})
     school.cinq("import", builders.write_folder(school.course_folder), "--course", "sums")
     school.cinq("publish", "sums")
     _found_and_fit(now)
     with school.server:
         recorded = _study(school, now)
+    _back_up(school, FOLDER / f"{number}-backup.zip")
     databases = [school.home / "cinq.sqlite3", *(folder / "phone").glob("*.sqlite3")]
     for path in databases:
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
             database.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
     parts = [*(school.home / "files" / "sums").iterdir(), *(folder / "phone" / "parts").iterdir()]
-    with ZipFile(_FIXTURE, "w", ZIP_LZMA) as archive:
+    with ZipFile(FOLDER / f"{number}.zip", "w", ZIP_LZMA) as archive:
         for path in sorted(databases + parts):
             assert str(folder).encode() not in path.read_bytes(), f"{path.name} names this machine's folders"
             archive.write(path, path.relative_to(folder))
-    Path(__file__).with_name(f"{FORMAT}.json").write_text(json.dumps(recorded, indent=1) + "\n")
+    (FOLDER / f"{number}.json").write_text(json.dumps(recorded, indent=1) + "\n")
+
+
+def _back_up(school, path):
+    """Without the server's keys, which have no place in a repository."""
+    from server.lifecycle.backups.archive import HOME_FILES
+    from server.lifecycle.backups.making import back_up
+
+    for name in HOME_FILES:
+        (school.home / name).unlink(missing_ok=True)
+    back_up(path).chmod(0o644)
 
 
 def _found_and_fit(now):
@@ -113,11 +125,17 @@ def levels(study, now):
     return {notion: [each.level, each.questions] for notion, each in shown.items()}
 
 
-if __name__ == "__main__":
-    if _FIXTURE.exists():
-        raise SystemExit(f"{_FIXTURE} exists, and stands for what users hold. Raise the format's number first.")
+@click.command()
+@click.argument("number", type=click.IntRange(1))
+def main(number):
+    if number in FORMATS:
+        raise click.UsageError(f"Fixture {number} exists, and stands for what users hold. Take the next number.")
     with tempfile.TemporaryDirectory() as name:
         for variable in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
             os.environ.pop(variable, None)
         os.environ["CINQ_HOME"] = str(Path(name, "home"))
-        make(Path(name), time.time())
+        make(number, Path(name), time.time())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,26 +1,23 @@
 """Every version opens what the earlier formats left on servers and phones. `make.py` makes the fixtures."""
 
 import json
-from pathlib import Path
-from zipfile import ZipFile
+import shutil
 
 import pytest
 
 from mobile_app.device.folder import Device
 from mobile_app.device.study import Study
 from mobile_app.device.sync import sync
-from notions.course.release import FORMAT, Release
+from notions.course.release import Release
 from notions.learner.records import Answer
-from tests.formats.make import PASSWORD, levels
-from tests.live_school import School
+from tests.formats.fixtures import FOLDER, FORMATS, school_in, unpack
+from tests.formats.make import levels
 from tests.mobile_app.playing import answer
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=FORMATS)
 def recorded(request, tmp_path):
-    with ZipFile(Path(__file__).with_name(f"{request.param}.zip")) as archive:
-        archive.extractall(tmp_path)
-    return json.loads(Path(__file__).with_name(f"{request.param}.json").read_text())
+    return unpack(request.param, tmp_path) | {"backup": FOLDER / f"{request.param}-backup.zip"}
 
 
 def assert_shows(study, recorded):
@@ -44,9 +41,12 @@ def test_a_phone_shows_its_answers_and_mastery_and_finishes_its_quiz(recorded, t
     assert study.close(answer(study, answer(study, answer(study, study.resume())))).asked == 5
 
 
-def test_a_server_takes_its_phones_outbox_and_gives_a_new_phone_everything(recorded, tmp_path):
-    school = School(tmp_path, {"pupil": PASSWORD})
-    school.environment["CINQ_RETENTION_DAYS"] = "36500"  # or the fixture would one day expire
+@pytest.mark.parametrize("source", ["its folder", "its backup"])
+def test_a_server_takes_its_phones_outbox_and_gives_a_new_phone_everything(recorded, source, tmp_path):
+    school = school_in(tmp_path)
+    if source == "its backup":
+        shutil.rmtree(school.home)
+        school.cinq("restore", recorded["backup"])
     with school.server:
         every_row = school.run("manage", "dumpdata")
         assert every_row.returncode == 0, every_row.stderr
