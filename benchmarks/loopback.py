@@ -1,12 +1,15 @@
 """Putting load on a server on loopback, and measuring what it cost."""
 
 import asyncio
+import ctypes
+import gc
 import json
 import os
 import queue
 import re
 import socket
 import socketserver
+import struct
 import tempfile
 import threading
 import time
@@ -20,6 +23,7 @@ import psutil
 from server.run.startup import open_database
 
 HOST = "127.0.0.1"
+_SO_ATTACH_FILTER, _BPF_RETURN = 26, 6  # Linux's
 
 
 @contextmanager
@@ -63,7 +67,21 @@ def fire(port: int, requests: Sequence[bytes], moments: Sequence[float]) -> list
         start = time.perf_counter() + 0.1 + len(requests) / 20_000  # making the tasks takes time too
         return await asyncio.gather(*(send(each, start + at) for each, at in zip(requests, moments, strict=True)))
 
-    return asyncio.run(send_all())
+    gc.disable()  # a pause of this process would count as the server's
+    try:
+        return asyncio.run(send_all())
+    finally:
+        gc.enable()
+
+
+def fall_silent(port: int, request: bytes) -> socket.socket:
+    """A phone that goes out of range just before the end of its request: it hears nothing more, and closes nothing."""
+    phone = socket.create_connection((HOST, port))
+    phone.sendall(request[:-1])
+    time.sleep(0.05)  # for the acknowledgement
+    drop_all = ctypes.create_string_buffer(struct.pack("HBBI", _BPF_RETURN, 0, 0, 0))
+    phone.setsockopt(socket.SOL_SOCKET, _SO_ATTACH_FILTER, struct.pack("HP", 1, ctypes.addressof(drop_all)))
+    return phone
 
 
 @contextmanager

@@ -1,20 +1,23 @@
 """What syncing costs a server that already holds a million simulated answers, beside Anki's sync server."""
 
+import atexit
 import json
 import os
 import random
 import resource
 import sqlite3
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from loopback import HOST, cpu_seconds, fire, http_post, scratch_home, timed_syncs
+from loopback import HOST, cpu_seconds, fall_silent, fire, http_post, scratch_home, timed_syncs
 from report import Figure, Options, at_least, at_most, note, run
 
 from mobile_app.device.folder import Device
@@ -29,8 +32,8 @@ from server.run.serving import free_port
 if TYPE_CHECKING:
     from big_school import BigSchool
 
-_BACKLOG, _BACKLOGS = 20_000, 3  # answers; the best of a few tries counts
-_ROUND_TRIP = 0.1  # seconds
+_BACKLOG = 20_000  # answers
+_ROUND_TRIP, _LONGEST_SILENCE = 0.1, 150  # seconds
 
 
 def finish_quizzes(school: "BigSchool", port: int, moments: list[float]) -> tuple[list[float], int]:
@@ -91,16 +94,16 @@ def beside_anki(school: "BigSchool", server: ServerProcess, folder: Path) -> Ite
     yield at_least("a finished quiz, with a round trip of 100 ms: times faster than Anki", anki_seconds / seconds, 3)
 
 
-def backlog_rate(school: "BigSchool", server: ServerProcess, folder: Path, number: int) -> float:
+def backlog_rate(school: "BigSchool", server: ServerProcess, folder: Path) -> float:
     from big_school import PASSWORD
 
-    profile = Device(folder / "phone").sign_in(server.address, school.students[number].username, PASSWORD)
+    profile = Device(folder / "phone").sign_in(server.address, school.students[1].username, PASSWORD)
     sync(profile)
     profile.store.add(record for record in school.quizzes(_BACKLOG // 5) if isinstance(record, Answer))
     began = time.perf_counter()
     sync(profile)
     seconds = time.perf_counter() - began
-    school.students[number].cursor = profile.store.get("cursor")
+    school.students[1].cursor = profile.store.get("cursor")
     return (_BACKLOG - profile.store.unsent_answers()) / seconds
 
 
@@ -111,6 +114,20 @@ def sign_ins(school: "BigSchool", port: int) -> Iterator[Figure]:
     waits, replies = zip(*fire(port, requests, [0] * 30), strict=True)
     yield at_most("30 sign-ins at once: failures", sum(b'"token"' not in reply for reply in replies), 0)
     yield at_most("30 sign-ins at once: seconds", max(waits), 1)
+
+
+def silent_phones(school: "BigSchool", server: ServerProcess) -> Iterator[Figure]:
+    """Each holds one of a worker's 16 threads. A few must delay nobody, and many must not stop the server for good."""
+    request = http_post("/api/sync", {"clock": 0}, school.students[0].token)
+    with ExitStack() as phones:
+        for count, more in (8, 8), (80, 72):
+            for _ in range(more):
+                phones.enter_context(fall_silent(server.port, request))
+            began = time.perf_counter()
+            while finish_quizzes(school, server.port, [0] * 10)[1] and time.perf_counter() - began < _LONGEST_SILENCE:
+                time.sleep(1)
+            name = f"10 quizzes, after {count} phones fall silent in mid-upload: seconds"
+            yield Figure(name, time.perf_counter() - began)
 
 
 def refit(school: "BigSchool", port: int, seconds: float) -> Iterator[Figure]:
@@ -156,8 +173,9 @@ def past_answers(school: "BigSchool", folder: Path, count: int) -> Iterator[Figu
     yield Figure(f"cinq import-answers, {count:,} simulated answers: seconds", time.perf_counter() - began)
 
 
-def stored_sizes(answers: int) -> Iterator[Figure]:
+def stored_sizes(options: Options) -> Iterator[Figure]:
     """The table and its indexes as they were filled. An answer's own size is what is left without the other records."""
+    big_school(options)
     from django.db import connection
 
     def size(database: sqlite3.Connection) -> float:
@@ -166,31 +184,56 @@ def stored_sizes(answers: int) -> Iterator[Figure]:
 
     with closing(sqlite3.connect("")) as copy:
         connection.connection.backup(copy)
+        ((answers,),) = copy.execute("SELECT count(*) FROM traces_record WHERE kind = 'answer'")
         yield Figure("bytes an answer, with its share of its quiz's end and suggestions", size(copy) / answers)
         copy.executescript("DELETE FROM traces_record WHERE kind != 'answer'; VACUUM")
         yield at_most("bytes an answer, with indexes, after the nightly VACUUM", size(copy) / answers, 200)
 
 
-def measure(options: Options) -> Iterator[Figure]:
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
-    students, answers, seconds = (1000, 100_000, 3) if options.quick else (10_000, 1_000_000, 30)
-    with scratch_home() as folder:
-        from big_school import BigSchool
+@cache
+def big_school(options: Options) -> tuple["BigSchool", Path]:
+    """One for all the parts, since a process has one database."""
+    atexit.register((kept := ExitStack()).close)
+    folder = kept.enter_context(scratch_home())
+    from big_school import BigSchool
 
-        note(f"Storing {answers:,} simulated answers")
-        school = BigSchool(students, answers)
-        yield from stored_sizes(answers)
-        set_work(school)
-        with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
-            yield from whole_school(school, server, seconds)
-            yield from beside_anki(school, server, folder)
-            rate = max(backlog_rate(school, server, folder, number) for number in range(1, 1 + _BACKLOGS))
-            yield Figure("a backlog from a real phone store: answers a second", rate)
-            yield from crowd("all at once", school, server.port, students // 5, 0)
-            yield from sign_ins(school, server.port)
-            yield from refit(school, server.port, seconds / 3)
-        yield from past_answers(school, folder, answers // 10)
+    students, answers = (1000, 100_000) if options.quick else (10_000, 1_000_000)
+    note(f"Storing {answers:,} simulated answers")
+    school = BigSchool(students, answers)
+    set_work(school)
+    return school, folder
+
+
+def serving() -> ServerProcess:
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
+    return ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4))
+
+
+def quizzes(options: Options) -> Iterator[Figure]:
+    school, folder = big_school(options)
+    with serving() as server:
+        yield from whole_school(school, server, 3 if options.quick else 30)
+        yield from beside_anki(school, server, folder)
+        yield from crowd("all at once", school, server.port, len(school.students) // 5, 0)
+        yield from sign_ins(school, server.port)
+
+
+def bulk(options: Options) -> Iterator[Figure]:
+    school, folder = big_school(options)
+    with serving() as server:
+        yield from refit(school, server.port, 1 if options.quick else 10)
+        yield Figure("a backlog from a real phone store: answers a second", backlog_rate(school, server, folder))
+    yield from past_answers(school, folder, 10 * len(school.students))
+
+
+def silence(options: Options) -> Iterator[Figure]:
+    if options.quick or sys.platform != "linux":
+        note("Left out, since it takes a minute and needs Linux: phones that fall silent")
+        return
+    school, _ = big_school(options)
+    with serving() as server:
+        yield from silent_phones(school, server)
 
 
 if __name__ == "__main__":
-    run(__doc__, measure)
+    run(__doc__, {"size": stored_sizes, "quizzes": quizzes, "bulk": bulk, "silence": silence})

@@ -5,6 +5,11 @@ import secrets
 
 from server.accounts.models import Device, Role, User
 
+_SIGNED_IN = """
+    SELECT d.* FROM accounts_device d JOIN accounts_user u ON u.id = d.user_id
+    WHERE d.token_hash = %s AND u.is_active AND u.role = %s
+"""
+
 
 def issue_token(user: User) -> str:
     token = secrets.token_urlsafe(32)
@@ -13,7 +18,7 @@ def issue_token(user: User) -> str:
 
 
 def device_with(token: str) -> Device | None:
-    return Device.objects.filter(token_hash=hashed(token), user__is_active=True, user__role=Role.STUDENT).first()
+    return next(iter(Device.objects.raw(_SIGNED_IN, [hashed(token), Role.STUDENT.value])), None)
 
 
 def hashed(token: str) -> str:

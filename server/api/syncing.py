@@ -3,16 +3,13 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
-
-from django.db.models import FilteredRelation, Q
 
 from notions.errors import Refused
 from notions.learner.records import Regrade
-from server.accounts.models import Role, User
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
-from server.courses.models import Course
+from server.courses.models import COURSES_OF_STUDENT
+from server.infra.sql import rows
 from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import plans_of
 from server.lifecycle.privacy.retention import expire_late_arrivals
@@ -21,13 +18,18 @@ from server.traces.models import RefusedRecord
 from server.traces.protocol import Offer, SyncReply, SyncRequest, Verdict
 from server.traces.regrading import regrade_arrivals
 
+_COURSES = f"""
+    SELECT course.slug, course.language, r.title, r.digest, r.size
+    FROM courses_course course LEFT JOIN releases_release r ON r.course_id = course.id AND r.live
+    WHERE course.id IN ({COURSES_OF_STUDENT})
+"""
 _MOST_REFUSED = 200  # kept for each student: the latest
 _STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
 
 
 def sync(student: int, request: SyncRequest, now: float) -> bytes:
     """A `SyncReply`, as JSON. All that it confirms is committed, and the same request again changes nothing."""
-    grade, courses, cursor = grade_of(student, choosing=request.grade), _courses(student), request.cursor
+    grade, courses, cursor = grade_of(student, choosing=request.grade), rows(_COURSES, student), request.cursor
     restored = cursor is not None and not log.holds(student, cursor)
     if restored:
         cursor = None
@@ -66,12 +68,6 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     return reply.model_dump_json().encode()
 
 
-def _courses(student: int) -> list[Any]:
-    visible = Course.objects.visible_to(User(pk=student, role=Role.STUDENT))
-    with_live = visible.annotate(live=FilteredRelation("releases", condition=Q(releases__live=True)))
-    return list(with_live.values_list("slug", "language", "live__title", "live__digest", "live__size"))
-
-
 def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> bool:
     sent = request.records + request.resent
     return any(isinstance(plain, dict) and str(plain.get("course")) not in courses for plain in sent)
@@ -97,7 +93,7 @@ def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdi
         for plain, each in zip(sent, read, strict=True)
         if isinstance(each, Verdict) and each.reason
     }
-    rows = [
+    refusals = [
         RefusedRecord(
             student_id=student,
             fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
@@ -106,7 +102,7 @@ def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdi
         )
         for body, verdict in list(refused.items())[-_MOST_REFUSED:]
     ]
-    RefusedRecord.objects.bulk_create(rows, ignore_conflicts=True)
+    RefusedRecord.objects.bulk_create(refusals, ignore_conflicts=True)
     kept = RefusedRecord.objects.filter(student_id=student)
     kept.filter(pk__in=kept.order_by("-pk").values("pk")[_MOST_REFUSED:]).delete()
 

@@ -3,20 +3,23 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from django.db.models import OuterRef, Q, Subquery
-
 from notions.learner import assignment
-from server.assignments.models import Assignment, ExtraTime
+from server.assignments.models import ASSIGNMENTS_OF_STUDENT, Assignment
+from server.infra.sql import rows
 
 KEPT_AFTER_CLOSING = 30 * 86_400  # seconds
+
+_CURRENT = f"""
+    SELECT given.id, given.revision, coalesce(extra.minutes, 0) FROM assignments_assignment given
+    LEFT JOIN assignments_extratime extra ON extra.assignment_id = given.id AND extra.student_id = %s
+    WHERE given.id IN ({ASSIGNMENTS_OF_STUDENT}) AND (given.closes IS NULL OR given.closes > %s)
+    ORDER BY given.opens, given.id
+"""
 
 
 def assignments_of(student: int, now: float) -> list[assignment.Assignment]:
     """A student's assignments, including future ones, since the phone may be offline when they open."""
-    current = Assignment.objects.given_to(student).filter(Q(closes=None) | Q(closes__gt=now - KEPT_AFTER_CLOSING))
-    minutes = ExtraTime.objects.filter(assignment=OuterRef("pk"), student=student).values("minutes")
-    stamps = current.annotate(extra=Subquery(minutes)).order_by("opens", "id").values_list("id", "revision", "extra")
-    return [_given(id, revision, extra or 0) for id, revision, extra in stamps]
+    return [_given(*row) for row in rows(_CURRENT, student, student, now - KEPT_AFTER_CLOSING)]
 
 
 @lru_cache(maxsize=5000)

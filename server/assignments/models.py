@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from notions.learner import assignment
 from notions.learner.records import new_id
@@ -10,15 +10,21 @@ from server.classes.models import SchoolClass
 from server.courses.models import Course, new_revision
 
 LONGEST_TITLE = 150
+# By today's classes: a student who joins one gets what it was set, and one who leaves loses it.
+# In SQL, since every sync asks it too.
+ASSIGNMENTS_OF_STUDENT = """
+    SELECT a.id FROM classes_schoolclass_members m
+    JOIN classes_schoolclass c ON c.id = m.schoolclass_id AND NOT c.archived
+    JOIN assignments_assignment_classes set_for ON set_for.schoolclass_id = c.id
+    JOIN assignments_assignment a ON a.id = set_for.assignment_id AND NOT a.withdrawn
+    LEFT JOIN assignments_assignment_chosen chosen ON chosen.assignment_id = a.id AND chosen.user_id = m.user_id
+    WHERE m.user_id = %s AND (a.everyone OR chosen.id IS NOT NULL)
+"""
 
 
 class Assignments(models.QuerySet["Assignment"]):
-    def given_to(self, student: User | int) -> "Assignments":
-        """A student's assignments, by their current classes: joining a class gains its work, and leaving loses it."""
-        chosen = Assignment.chosen.through.objects.filter(user=student, assignment=models.OuterRef("pk"))
-        return self.filter(
-            Q(everyone=True) | models.Exists(chosen), classes__members=student, classes__archived=False, withdrawn=False
-        ).distinct()
+    def given_to(self, student: int) -> "Assignments":
+        return self.filter(pk__in=RawSQL(ASSIGNMENTS_OF_STUDENT, [student]))
 
 
 class Assignment(models.Model):

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from itertools import product
 
 from django.db import transaction
-from django.db.models import Max, Q
 
 from notions.errors import Refused
 from notions.formats.names import checked
@@ -15,6 +14,14 @@ from notions.plain import folded
 from server.accounts.models import Role, User
 from server.classes.models import PastCourse, SchoolClass
 from server.courses.models import Course
+from server.infra.sql import rows
+
+_GRADES = """
+    SELECT u.chosen_grade, (
+        SELECT max(c.grade) FROM classes_schoolclass_members m JOIN classes_schoolclass c ON c.id = m.schoolclass_id
+        WHERE m.user_id = u.id AND NOT c.archived
+    ) FROM accounts_user u WHERE u.id = %s
+"""
 
 
 @transaction.atomic
@@ -79,8 +86,7 @@ def past_languages(student: int) -> dict[str, str]:
 
 def grade_of(student: int, choosing: int | None = None) -> int | None:
     """The student's class's grade or, in no class, the one they chose. `choosing` stores a new choice."""
-    own = User.objects.filter(pk=student).values_list("chosen_grade")
-    ((chosen, of_class),) = own.annotate(of_class=Max("classes__grade", filter=Q(classes__archived=False)))
+    ((chosen, of_class),) = rows(_GRADES, student)
     if choosing not in (None, chosen):
         User.objects.filter(pk=student).update(chosen_grade=choosing)
         chosen = choosing

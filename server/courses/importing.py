@@ -11,7 +11,6 @@ from notions.course.question import Question
 from notions.errors import Stale
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.reading import read_bank
-from notions.formats.collecting import collecting_rarely
 from notions.formats.faults import BadFile
 from notions.formats.folder.reader import read_course
 from notions.formats.folder.zipped import read_zipped_course
@@ -63,7 +62,6 @@ class Imported:
     skipped: tuple[Skipped, ...]
 
 
-@collecting_rarely()
 def prepare(
     path: Path, name: str, options: Options = _USUAL, progress: Callable[[str], None] = lambda _: None
 ) -> PreparedImport:
@@ -83,7 +81,6 @@ def prepare(
     return PreparedImport(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
 
 
-@collecting_rarely()
 def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported:
     """Raises `Stale` if the draft is no longer the one that the plan was made for."""
     slug, plan = slug_of(name), prepared.plan

@@ -2,10 +2,20 @@ import secrets
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.expressions import RawSQL
 
 from server.accounts.models import Role, User
 
 SLUG = r"[a-z0-9][a-z0-9_-]{0,49}"
+# In SQL, since every sync asks it too.
+COURSES_OF_STUDENT = """
+    SELECT id FROM courses_course WHERE open
+    UNION ALL
+    SELECT taken.course_id FROM classes_schoolclass_members m
+    JOIN classes_schoolclass c ON c.id = m.schoolclass_id AND NOT c.archived
+    JOIN classes_schoolclass_courses taken ON taken.schoolclass_id = c.id
+    WHERE m.user_id = %s
+"""
 
 
 def new_revision() -> str:
@@ -21,9 +31,7 @@ class Courses(models.QuerySet["Course"]):
             return self.filter(experts=user)
         if user.role == Role.TUTOR:
             return self.filter(Q(pk__in=user.tutored_courses.all()) | Q(classes__members=user)).distinct()
-        # As a join, the database would go through every member of every class.
-        taken = Course.objects.filter(classes__members=user, classes__archived=False)
-        return self.filter(Q(open=True) | Q(pk__in=taken))
+        return self.filter(pk__in=RawSQL(COURSES_OF_STUDENT, [user.pk]))
 
     def edited_by(self, user: User) -> "Courses":
         return self.visible_to(user) if user.role in (Role.ADMIN, Role.EXPERT) else self.none()

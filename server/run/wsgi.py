@@ -1,6 +1,5 @@
 """The WSGI application."""
 
-import gc
 from wsgiref.types import WSGIApplication
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -14,8 +13,6 @@ from server.run.startup import set_up_django
 def _application() -> WSGIApplication:
     set_up_django()
     reverse("login")  # imports every view and compiles every address, before the first request
-    # A full collection would otherwise walk every loaded module, in the middle of someone's request.
-    gc.freeze()
     return one_at_a_time(with_pooled_connections(WSGIHandler()))
 
 

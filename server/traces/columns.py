@@ -37,15 +37,15 @@ def to_columns(
     rest = dict(plain)
     id, kind, course, time = rest.pop("id"), rest.pop("kind"), rest.pop("course"), rest.pop("time")
 
-    def take(key: str, fits: Callable[[Any], object]) -> Any:
-        return rest.pop(key) if key in rest and fits(rest[key]) else None
+    def take(key: str, of_type: type, fits: Callable[[Any], object] = lambda _: True) -> Any:
+        return rest.pop(key) if isinstance(rest.get(key), of_type) and fits(rest[key]) else None
 
     if version := versions.get((course, rest.get("question", ""), rest.get("version", ""))):
         del rest["question"], rest["version"]
     release = releases.get((course, rest.get("release", "")))
     if release or (kind == Answer.kind and rest["release"] == ""):
         del rest["release"]
-    sitting, purpose = rest.pop("sitting", None), take("purpose", is_name)
+    sitting, purpose = take("sitting", str), take("purpose", str, is_name)
     response = rest.pop("response") if kind == Answer.kind else None
     return (
         id_to_bytes(id),
@@ -56,12 +56,12 @@ def to_columns(
         sitting is not None and sitting.startswith(IMPORTED_SITTING),
         version,
         release,
-        take("assignment", is_id) if kind in (Answer.kind, SittingEnd.kind) else None,
-        take("chapter", is_name),
+        take("assignment", str, is_id) if kind in (Answer.kind, SittingEnd.kind) else None,
+        take("chapter", str, is_name),
         purpose and str(purpose),
-        take("position", lambda position: 0 <= position < 2**31),
-        rest.pop("correct", None),
-        rest.pop("seconds", None),
+        take("position", int, lambda position: 0 <= position < 2**31),
+        take("correct", bool),
+        take("seconds", float),
         None if response is None else to_json(response).decode(),
         to_json(rest).decode() if rest else "",
     )

@@ -19,14 +19,18 @@ from tests.formats.fixtures import FOLDER, school_in, unpack
 _NEW_EACH_TIME = ("token", "time")  # in a reply itself, and not in its records
 
 
-def set_work():
-    from server.assignments.setting import Terms, set_assignment
+def set_work(first_question):
+    from server.assignments.setting import Terms
     from server.courses.drafts import find_course
+    from tests.assigning import set_assignment
 
     course = find_course("sums")
     shared = {"chapters": ["adding"], "classes": list(course.classes.all()), "length": 5}
     chapters = set_assignment(course, Kind.CHAPTERS, Terms(opens=1_700_000_000.0, **shared))
-    return chapters.pk, set_assignment(course, Kind.TEST, Terms(opens=1_700_000_001.0, minutes=20, **shared)).pk
+    test = set_assignment(course, Kind.TEST, Terms(opens=1_700_000_001.0, minutes=20, **shared))
+    test.first = first_question  # which is drawn at random
+    test.save()
+    return chapters.pk, test.pk
 
 
 def as_read(got, expected):
@@ -53,9 +57,8 @@ def old_school(tmp_path):
 
 def test_it_signs_in_downloads_and_syncs_every_kind_of_record(old_school):
     recorded = (FOLDER / "1-wire.jsonl").read_text(encoding="utf-8")
-    for then, now in zip(
-        json.loads(recorded.splitlines()[1])["got"]["assignments"], old_school.do(set_work), strict=True
-    ):
+    assignments = json.loads(recorded.splitlines()[1])["got"]["assignments"]
+    for then, now in zip(assignments, old_school.do(set_work, assignments[1]["first"]), strict=True):
         recorded = recorded.replace(then["id"], now)
     token, cursor = "", None
     with old_school.server:

@@ -13,7 +13,6 @@ from notions.formats.banks.moodle.reader import read_moodle_xml
 from notions.formats.banks.qti.reader import read_qti
 from notions.formats.banks.sheets.reader import read_sheets
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
-from notions.formats.collecting import collecting_rarely
 from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.tables.workbook import XLS_START
@@ -30,7 +29,6 @@ _GIFT = re.compile(r"\{\s*+(?:[=~#}]|(?:T|F|TRUE|FALSE)\s*+[#}])|^::|^\$CATEGORY
 _TABLES = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
 
 
-@collecting_rarely()
 def read_bank(path: Path, language: str = "en", columns: Mapping[str, str] | None = None) -> QuestionBank:
     """Raises `Refused` if the file as a whole cannot be read. `columns` is as for `read_sheets`."""
     bank = _read(path, language, columns)

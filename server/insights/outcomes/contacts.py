@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 
+from django.db import connection, transaction
+
 from notions.learner.assignment import Assignment
 from server.infra.sql import placeholders, rows
-from server.insights.outcomes.models import Contact
 
 _KNOWN = "SELECT assignment_id, time FROM outcomes_contact WHERE student_id = %s AND assignment_id IN "
+_NOTE = """
+    INSERT INTO outcomes_contact (student_id, assignment_id, time) VALUES (%s, %s, %s)
+    ON CONFLICT (student_id, assignment_id) DO UPDATE SET time = excluded.time
+"""
 
 
 def note_contact(student: int, given: Sequence[Assignment], now: float) -> None:
@@ -14,14 +19,9 @@ def note_contact(student: int, given: Sequence[Assignment], now: float) -> None:
     if not given:
         return
     known = dict(rows(_KNOWN + placeholders(given), student, *(each.id for each in given)))
-    news = [each.id for each in given if each.id not in known or not is_fresh(known[each.id], each, now)]
-    if news:
-        Contact.objects.bulk_create(
-            [Contact(student_id=student, assignment_id=id, time=now) for id in news],
-            update_conflicts=True,
-            update_fields=["time"],
-            unique_fields=["student", "assignment"],
-        )
+    if news := [each.id for each in given if each.id not in known or not is_fresh(known[each.id], each, now)]:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(_NOTE, [(student, id, now) for id in news])
 
 
 def is_fresh(contact: float, assignment: Assignment, now: float) -> bool:

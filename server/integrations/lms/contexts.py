@@ -80,7 +80,7 @@ def _chosen(
 def _for_student(student: User, course: Course | None, chapter: str, test: Assignment | None) -> str:
     if not course:
         return reverse("play:home")
-    if test and not Assignment.objects.given_to(student).filter(pk=test.pk).exists():
+    if test and not Assignment.objects.given_to(student.pk).filter(pk=test.pk).exists():
         raise Refused(_("This test is not set for you. Ask your teacher."))
     if test:
         return reverse("play:task", args=[course.slug], query={"assignment": test.pk})

@@ -12,7 +12,6 @@ from django_htmx.http import HttpResponseClientRefresh
 from django_tasks import TaskContext, task
 
 from notions.errors import Refused
-from notions.formats.collecting import collecting_rarely
 from server.accounts.models import User
 from server.courses.models import Course
 from server.courses.scratch import Scratch, discard_all_of
@@ -84,8 +83,7 @@ def run_file_job(
         return "Dropped, since its sender may no longer edit the course."
     progress = queue.job_of(context).note_step
     try:
-        with collecting_rarely():
-            ending = BY_NAME[work](WorkContext(scratch.course, scratch.user, progress), *arguments, **named)
+        ending = BY_NAME[work](WorkContext(scratch.course, scratch.user, progress), *arguments, **named)
     except Refused as error:
         ending = Ending(refusal=str(error))
     with suppress(FileNotFoundError):  # the folder was deleted to make room for its owner's newer ones
