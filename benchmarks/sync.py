@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -61,7 +61,6 @@ def crowd(name: str, school: "BigSchool", port: int, quizzes: int, seconds: floa
 
 
 def whole_school(school: "BigSchool", server: ServerProcess, seconds: float) -> Iterator[Figure]:
-    finish_quizzes(school, server.port, [number / 100 for number in range(300)])  # so that no worker is still loading
     before, quizzes = cpu_seconds(server.pid), len(school.students)
     yield from crowd(f"over {seconds:g} s", school, server.port, quizzes, seconds)
     yield Figure("a finished quiz: server CPU ms", 1000 * (cpu_seconds(server.pid) - before) / quizzes)
@@ -204,14 +203,17 @@ def big_school(options: Options) -> tuple["BigSchool", Path]:
     return school, folder
 
 
-def serving() -> ServerProcess:
+@contextmanager
+def serving(school: "BigSchool") -> Iterator[ServerProcess]:
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
-    return ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4))
+    with ServerProcess(free_port(HOST, 0), workers=min(os.cpu_count() or 1, 4)) as server:
+        finish_quizzes(school, server.port, [number / 100 for number in range(300)])  # until every worker has loaded
+        yield server
 
 
 def quizzes(options: Options) -> Iterator[Figure]:
     school, folder = big_school(options)
-    with serving() as server:
+    with serving(school) as server:
         yield from whole_school(school, server, 3 if options.quick else 30)
         yield from beside_anki(school, server, folder)
         yield from crowd("all at once", school, server.port, len(school.students) // 5, 0)
@@ -220,7 +222,7 @@ def quizzes(options: Options) -> Iterator[Figure]:
 
 def bulk(options: Options) -> Iterator[Figure]:
     school, folder = big_school(options)
-    with serving() as server:
+    with serving(school) as server:
         yield from refit(school, server.port, 1 if options.quick else 10)
         yield Figure("a backlog from a real phone store: answers a second", backlog_rate(school, server, folder))
     yield from past_answers(school, folder, 10 * len(school.students))
@@ -231,7 +233,7 @@ def silence(options: Options) -> Iterator[Figure]:
         note("Left out, since it takes a minute and needs Linux: phones that fall silent")
         return
     school, _ = big_school(options)
-    with serving() as server:
+    with serving(school) as server:
         yield from silent_phones(school, server)
 
 
