@@ -7,7 +7,7 @@ from notions.course.release import ChapterText
 from notions.course.richtext import line_text
 from notions.language import _, ngettext
 from notions.learner.brief import Purpose
-from notions.learner.mastery import Mastery, Standing
+from notions.learner.mastery import Mastery, Standing, shown_percent
 from notions.learner.progress import Area, PastSitting
 from notions.learner.records import Answer
 
@@ -27,8 +27,7 @@ def standing_words(known: Mastery) -> str:
         "Learning · {percent}% · {count} question", "Learning · {percent}% · {count} questions", known.questions
     )
     words = _("Mastered · {percent}%") if known.standing is Standing.MASTERED else learning
-    # Rounding up could show the level of mastery beside "Learning".
-    return words.format(percent=int(100 * known.level), count=known.questions)
+    return words.format(percent=shown_percent(known.level), count=known.questions)
 
 
 def level_words(level: float | None) -> str:

@@ -20,6 +20,12 @@ def is_mastered(level: Any, questions: Any) -> Any:
     return (level >= MASTERED_LEVEL) & (questions >= MASTERED_QUESTIONS)
 
 
+def shown_percent(level: float) -> int:
+    """A level as students and tutors read it. One that falls short of mastery is never rounded up to it."""
+    percent, mastered = round(100 * level), round(100 * MASTERED_LEVEL)
+    return percent if level >= MASTERED_LEVEL else min(percent, mastered - 1)
+
+
 class Standing(StrEnum):
     NOT_ASSESSED = "not assessed"
     NOT_STARTED = "not started"

@@ -18,7 +18,7 @@ def test_a_student_reads_in_french_by_keyboard_what_their_phone_knows(school, ta
     study = Study(profile, "sums")
     take_quiz(study, "times", verdicts=[False, True, False, True, False])
     sync(profile)
-    on_phone = int(100 * chapter_mastery(study.learner, ["times"], study.clock())["times"].level)
+    on_phone = round(100 * chapter_mastery(study.learner, ["times"], study.clock())["times"].level)
 
     tab = tab_of("ada")
     tab.press("Français")

@@ -244,3 +244,14 @@ def test_a_later_grades_notion_leads_no_page(tutor, pupil):
     assert tutor.table(notion="powers")[0]["Student"] == "explorer"
     assert [row["Chapter"] for row in tutor.table("missed/")][:5] == [*["Adding"] * 4, "Squares"]
     assert "from a later grade" in tutor.page("missed/")
+
+
+def test_a_level_just_short_of_mastery_reads_74_on_every_page_and_download(tutor, pupil, monkeypatch):
+    monkeypatch.setattr("notions.learner.mastery.above_guessing", lambda chances, _floor: 0 * chances + 0.747)
+    student = pupil("near", adding=RIGHT).user.pk
+    keep_fresh()
+    assert [row["sums (%)"] for row in tutor.table("mastery/") if row["Student"] == "near"] == ["74"]
+    assert [(row["Mastery (%)"], row["Standing"]) for row in tutor.table("student/", student=student)] == [
+        ("74", "Learning")
+    ]
+    assert re.findall(r'class="level \w+">(\d+)%', tutor.page("student/", student=student)) == ["74"]

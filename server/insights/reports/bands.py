@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from irt.arrays import Bools
-from notions.learner.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_mastered
+from notions.learner.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_mastered, shown_percent
 
 LOW_LEVEL = 0.395  # under 40% once rounded, which is about half right among four choices
 
@@ -33,10 +33,9 @@ class MasteryLevel(NamedTuple):
 
 
 def level_of(level: float, questions: int, *, mastered: bool) -> MasteryLevel:
-    """Rounded as the phone rounds it."""
     if mastered or questions < MASTERED_QUESTIONS:
-        return MasteryLevel(round(100 * level), MASTERED if mastered else UNSURE)
-    return MasteryLevel(round(100 * level), LOW if level < LOW_LEVEL else MIDDLE if level < MASTERED_LEVEL else HIGH)
+        return MasteryLevel(shown_percent(level), MASTERED if mastered else UNSURE)
+    return MasteryLevel(shown_percent(level), LOW if level < LOW_LEVEL else MIDDLE if level < MASTERED_LEVEL else HIGH)
 
 
 def are_low(notions: np.ndarray) -> Bools:

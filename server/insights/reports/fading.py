@@ -38,7 +38,7 @@ def fading_of(learner: Learner, notions: Sequence[Notion], now: float) -> list[F
     known = [mastery(learner, (notion.id for notion in notions), time) for time in times]
     rows = []
     for notion in notions:
-        levels = [Shade.of(each[notion.id].level or 0.0) for each in known]
+        levels = [Shade.of(each[notion.id].level or 0.0, is_mastery=True) for each in known]
         if memory := learner.memories.get(notion.id):
             recall = [Shade.of(memory.recall(time)) for time in times]
             rows.append(Fading(notion, recall, levels, moment(memory.due), memory.due <= now))

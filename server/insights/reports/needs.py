@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from notions.course.content import Notion
-from notions.learner.mastery import MASTERED_QUESTIONS
+from notions.learner.mastery import MASTERED_QUESTIONS, shown_percent
 from server.classes.models import SchoolClass
 from server.insights.reports.bands import are_low
 from server.insights.reports.class_cards import ClassCards, StudentCard
@@ -58,7 +58,7 @@ def needs_of(school_class: SchoolClass, cards: ClassCards) -> ClassNeeds:
     needs = []
     for owner, own in zip(owners.tolist(), np.split(entries[low], starts)[1:], strict=True):
         lowest = own[np.argsort(own["level"], kind="stable")[:_NAMED]].tolist()
-        gaps = [LowNotion(notions[notion], round(100 * level)) for notion, level, _ in lowest]
+        gaps = [LowNotion(notions[notion], shown_percent(level)) for notion, level, _ in lowest]
         depth = float(own["level"].mean())
         needs.append(
             StudentNeed(cards.students[owner], school_class, cards, len(own), int(judged_of[owner]), depth, gaps)

@@ -12,6 +12,7 @@ import numpy as np
 from django.utils import timezone
 
 from notions.course.release import Release
+from notions.learner.mastery import shown_percent
 from notions.learner.records import UNDATED
 from server.insights.reports.models import Timeline
 from server.insights.reports.timeline import LEVEL, STEP
@@ -44,8 +45,8 @@ class Shade(NamedTuple):
     depth: int
 
     @classmethod
-    def of(cls, share: float) -> "Shade":
-        percent = round(100 * share)
+    def of(cls, share: float, *, is_mastery: bool = False) -> "Shade":
+        percent = shown_percent(share) if is_mastery else round(100 * share)
         return cls(percent, min(percent * _SHADES // 100, _SHADES - 1))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from irt.tracer import DAY
 from notions.course.outline import Outline
-from notions.learner.mastery import MASTERED_QUESTIONS, mastery
+from notions.learner.mastery import MASTERED_QUESTIONS, mastery, shown_percent
 from notions.learner.records import UNDATED, Answer
 from notions.learner.state import Learner
 from server.insights.reports.student_report import summary_of
@@ -49,7 +49,7 @@ def _low_notions(
     )
     for level, notion in low[:_MOST_NOTIONS]:
         own = [each for each in answers if notion in outline.bank.notions[outline.bank.index[each.item]]]
-        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({level:.0%}){ties[notion]}"
+        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({shown_percent(level)}%){ties[notion]}"
         yield RiskReason(f"{words}: {_right(own)}", _sources(history, outline, own))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from django.http import HttpResponse
 
 from notions.course.release import Release
+from notions.learner.mastery import shown_percent
 from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import ClassCards, load_cards
 from server.insights.reports.heat_map import COLUMNS_A_PAGE, HeatMap, heat_map
@@ -52,7 +53,7 @@ def _named(release: Release, scope: dict[str, str]) -> str:
 
 def _download(name: str, cards: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
     header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
-    percents = np.rint(100 * np.nan_to_num(heat.levels)).astype(int).astype(object)
+    percents = np.frompyfunc(shown_percent, 1, 1)(np.nan_to_num(heat.levels))
     percents[heat.questions == 0] = None
     lines = ((cards.students[row], percents[row].tolist()) for row in order)
     return csv_response(name, header, ([card.name, card.username, note_on(card), *own] for card, own in lines))

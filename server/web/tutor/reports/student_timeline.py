@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.utils.timezone import localdate
 
 from notions.course.release import Release
+from notions.learner.mastery import shown_percent
 from server.classes.models import SchoolClass
 from server.insights.reports import fading, timeline
 from server.insights.reports.class_cards import StudentCard
@@ -80,7 +81,7 @@ def _maps(request: PageRequest, over_time: OverTime) -> dict[str, Any]:
         "page": page,
         "periods": periods,
         "answers": [each.answers for each in overall],
-        "overall": {name: [_shade(each, name) for each in overall] for name in (*MEASURES, "right")},
+        "overall": {name: [Shade.of(getattr(each, name)) for each in overall] for name in (*MEASURES, "right")},
         "notions": [
             (notions[notion].title, [_shade(each[notion], measure) if notion in each else None for each in columns])
             for notion in sorted(busiest[:_MOST_NOTIONS], key=met.index)
@@ -89,8 +90,8 @@ def _maps(request: PageRequest, over_time: OverTime) -> dict[str, Any]:
     }
 
 
-def _shade(summary: PeriodSummary, measure: str) -> Shade:
-    return Shade.of(getattr(summary, measure))
+def _shade(of_notion: PeriodSummary, measure: str) -> Shade:
+    return Shade.of(getattr(of_notion, measure), is_mastery=measure == "ability")
 
 
 def _rows(over_time: OverTime, span: str) -> Iterator[list[object]]:
@@ -99,7 +100,7 @@ def _rows(over_time: OverTime, span: str) -> Iterator[list[object]]:
         own = [(notions[notion].title, summary) for notion, summary in over_time.by_notion(period)]
         for title, (answers, *shares) in [(None, over_time.overall(period)), *own]:
             right, ability, difficulty, chance = (round(100 * share) for share in shares)
-            levels = [ability, None] if title is None else [None, ability]
+            levels = [ability, None] if title is None else [None, shown_percent(shares[1])]
             yield [
                 period.start,
                 period.steps.start + 1,
