@@ -143,7 +143,7 @@ BACKUPS = Path(os.environ.get("CINQ_BACKUPS") or home() / "backups").expanduser(
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = sorted(_WEB.glob("*/static"))
+STATICFILES_DIRS = [*sorted(_WEB.glob("*/static")), _WEB.parents[1] / "mobile_app" / "pages" / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"

@@ -1,24 +1,16 @@
 """What a student's courses lack on this device, and fetching it. Anything large waits for their word."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
 from mobile_app.device.client import Client
 from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.tasks import assignments_in
+from mobile_app.screens.connection import Download
 from notions.course.release import Contents, Part, Release, UnusableRelease
 
 ASK_OVER = 1_000_000  # bytes
-
-
-@dataclass(frozen=True)
-class Download:
-    course: str
-    release: str
-    size: int  # of what was lacking when it began
-    done: int | None = None  # None while it waits to be allowed
 
 
 Report = Callable[[Download], object]
@@ -60,62 +52,67 @@ def awaited_digests(profile: Profile) -> set[str]:
     return digests
 
 
-def bring(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
+async def bring(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
     """Switches to the live release once it is here and checked. Returns the downloads that wait to be allowed."""
     installed = profile.installed.get(offer.course)
     earlier = replace(offer, release=installed) if installed and installed != offer.release else None
     try:
-        waiting = _complete(profile, client, offer, report)
+        waiting = await _complete(profile, client, offer, report)
         if not waiting and installed != offer.release:
             release = Release(offer.release, profile.shelf.read)
             release.check()
             profile.install(release)
             if _assigned_grades(profile, offer.course):  # only now can they be known
-                waiting = _complete(profile, client, offer, report)
+                waiting = await _complete(profile, client, offer, report)
     except UnusableRelease:  # neither an update that cannot be used nor one put off may stop images or repairs
         if earlier:
-            _complete(profile, client, earlier, report)
+            await _complete(profile, client, earlier, report)
         raise
     if not waiting:
         profile.store.set(f"allowed {offer.course}", None)
     elif earlier:
-        waiting += _complete(profile, client, earlier, report)
+        waiting += await _complete(profile, client, earlier, report)
     return waiting
 
 
-def _complete(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
+async def _complete(profile: Profile, client: Client, offer: OfferedCourse, report: Report) -> list[Download]:
     """The manifest and the table of contents come unasked, since they tell the size of the rest."""
     most = max(ASK_OVER, _allowed(profile, offer.course).get(offer.release, 0))
     if not profile.shelf.has(offer.release):
-        profile.shelf.receive(offer.release, partial(client.part, offer.course, offer.release))
+        await _receive(profile, client, offer.course, offer.release)
     release = _open(profile, offer.release)
     index = _lacking(profile, [release.manifest.contents])
     if _size(profile, index) > most:
         return [Download(offer.course, offer.release, offer.size)]
     for part in index:
-        profile.shelf.receive(part.digest, partial(client.part, offer.course, part.digest))
+        await _receive(profile, client, offer.course, part.digest)
     media = _media(release.contents, _grades(profile, offer.course, release.contents))
     parts = _lacking(profile, [*release.manifest.parts, *release.contents.required_parts, *media])
     download = Download(offer.course, offer.release, _size(profile, parts))
     if download.size > most:
         return [download]
-    _fetch(profile, client, download, parts, report)
+    await _fetch(profile, client, download, parts, report)
     return []
 
 
-def _fetch(profile: Profile, client: Client, download: Download, parts: list[Part], report: Report) -> None:
+async def _fetch(profile: Profile, client: Client, download: Download, parts: list[Part], report: Report) -> None:
     done = 0
 
-    def counted(digest: str, start: int) -> Iterator[bytes]:
+    def count(size: int) -> None:
         nonlocal done
-        for chunk in client.part(download.course, digest, start):
-            yield chunk
-            done = min(done + len(chunk), download.size)
-            report(replace(download, done=done))
+        done = min(done + size, download.size)
+        report(replace(download, done=done))
 
     for part in parts:
-        report(replace(download, done=done))
-        profile.shelf.receive(part.digest, partial(counted, part.digest))
+        count(0)
+        await _receive(profile, client, download.course, part.digest, count)
+
+
+async def _receive(
+    profile: Profile, client: Client, course: str, digest: str, count: Callable[[int], object] = bool
+) -> None:
+    with profile.shelf.receiving(digest) as file:
+        await client.part(course, digest, file.tell(), lambda chunk: (count(file.write(chunk)), file.flush()))
 
 
 def _open(profile: Profile, id: str) -> Release:

@@ -2,17 +2,18 @@
 
 import logging
 import sqlite3
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mobile_app.device.pin import Pin
-from mobile_app.device.profile import Account, Preferences, Profile
+from mobile_app.device.profile import Account, Profile
 from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
+from mobile_app.device.transport import Connect, full_address, over_http
+from mobile_app.screens.settings import Preferences
 from notions.errors import Refused
 from notions.invitation import Invitation, read_code
 
@@ -25,11 +26,10 @@ log = logging.getLogger(__name__)
 
 
 class Device:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, connect: Connect = over_http) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.shelf = Shelf(folder / "parts")
-        self.turn = threading.Lock()  # one sync at a time, or tidying would delete another's download
-        self._folder = folder
+        self._folder, self._connect = folder, connect
         self._settings = Store(folder / "device.sqlite3")
         self._profiles: dict[str, Profile] = {}
 
@@ -57,33 +57,33 @@ class Device:
         profiles = self.profiles()
         return profiles[0] if len(profiles) == 1 and profiles[0].account.token else None
 
-    def sign_in(self, address: str, username: str, password: str, code: str = "") -> Profile:
+    async def sign_in(self, address: str, username: str, password: str, code: str = "") -> Profile:
         """A student who has been here before finds their unsent answers, even if the address has changed."""
-        return self._let_in(Invitation(address, code, username), "sign-in", password=password)
+        return await self._let_in(Invitation(address, code, username), "sign-in", password=password)
 
-    def sign_up(self, card: Invitation, password: str, class_code: str, name: str) -> Profile:
-        return self._let_in(card, "sign-up", password=password, class_code=class_code, name=name)
+    async def sign_up(self, card: Invitation, password: str, class_code: str, name: str) -> Profile:
+        return await self._let_in(card, "sign-up", password=password, class_code=class_code, name=name)
 
-    def reset_password(self, card: Invitation, password: str, reset_code: str) -> Profile:
+    async def reset_password(self, card: Invitation, password: str, reset_code: str) -> Profile:
         """`password` is the new one. The student's work stays; their PIN goes, as it may be forgotten too."""
-        profile = self._let_in(card, "reset-password", password=password, reset_code=reset_code)
+        profile = await self._let_in(card, "reset-password", password=password, reset_code=reset_code)
         Pin(profile.store).remove()
         return profile
 
-    def pair(self, school: Invitation, pairing_code: str) -> Profile:
+    async def pair(self, school: Invitation, pairing_code: str) -> Profile:
         """The profile has no username, as the student has no password to go with one."""
-        return self._let_in(replace(school, username=""), "pair", pairing_code=pairing_code)
+        return await self._let_in(replace(school, username=""), "pair", pairing_code=pairing_code)
 
-    def _let_in(self, card: Invitation, way: str, **proof: str) -> Profile:
-        from mobile_app.device.client import Client, full_address
+    async def _let_in(self, card: Invitation, way: str, **proof: str) -> Profile:
+        from mobile_app.device.client import Client
 
         code, username = read_code(card.code), card.username
         address = full_address(card.address, code)
-        with Client(address, code=code) as client:
-            student, name, token = client.sign_in(way, username=username, **proof)
+        with Client(self._connect(address, code, "")) as client:
+            student, name, token = await client.sign_in(way, username=username, **proof)
         profile = self._profile(student)
         with profile.store.transaction():
-            profile.set_account(Account(address, username, name, token, code, client.vouched))
+            profile.set_account(Account(address, username, name, token, code, client.transport.vouched))
             if not profile.store.get("preferences"):
                 profile.set_preferences(Preferences(language=self.preferences.language))
         self._note_school(address, code)
@@ -95,8 +95,8 @@ class Device:
         profile.change_account(token="")
         return account
 
-    @contextmanager
-    def heeding_erasure(self, profile: Profile) -> Iterator[None]:
+    @asynccontextmanager
+    async def heeding_erasure(self, profile: Profile) -> AsyncIterator[None]:
         """Around a sync. Only a reply that names the student wipes them, which no captive portal can do."""
         from mobile_app.device.client import Erased, SignedOut
 
@@ -107,16 +107,17 @@ class Device:
                 self._wipe(reply.student)
             raise
         except SignedOut:  # a token that was revoked before the erasure is on no list
-            self.wipe_erased(profile.account)
+            await self.wipe_erased(profile)
             raise
 
-    def wipe_erased(self, school: Account, but: Profile | None = None) -> bool:
-        """Asks that school about its students here, since one who has left never syncs. False if it cannot."""
+    async def wipe_erased(self, asker: Profile, but: Profile | None = None) -> bool:
+        """Asks a profile's school about its students here, since one who has left never syncs. False if it cannot."""
+        school = asker.account
         same = [each for each in self._readable() if each is not but and _server(each.account) == _server(school)]
         students = [student for student, profile in self._profiles.copy().items() if profile in same]
-        with suppress(Refused), school.client() as client:
+        with suppress(Refused), asker.client(school) as client:
             for first in range(0, len(students), _MOST_ASKED):
-                for student in client.erased_among(students[first : first + _MOST_ASKED]):
+                for student in await client.erased_among(students[first : first + _MOST_ASKED]):
                     self._wipe(student)
             return True
         return False
@@ -166,7 +167,7 @@ class Device:
     def _profile(self, student: str) -> Profile:
         if student not in self._profiles:
             store = Store(self._folder / f"student-{student}.sqlite3")
-            self._profiles.setdefault(student, Profile(store, self.shelf))
+            self._profiles.setdefault(student, Profile(store, self.shelf, self._connect))
         return self._profiles[student]
 
 

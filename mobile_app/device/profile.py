@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
-from notions.invitation import Invitation
+from mobile_app.device.transport import Connect, over_http
+from mobile_app.screens.places import ToSignIn
+from mobile_app.screens.settings import Preferences
 
 if TYPE_CHECKING:  # slow to load, and the first screen needs neither
     from mobile_app.device.client import Client
@@ -19,23 +21,12 @@ class Account:
     name: str
     token: str  # empty once signed out
     code: str = ""  # pins the server's certificate
-    vouched: str = ""  # see `Client.vouched`
+    vouched: str = ""  # see `Transport.vouched`
 
     @property
-    def invitation(self) -> Invitation:
-        return Invitation(self.address, self.code, self.username)
-
-    def client(self) -> "Client":
-        from mobile_app.device.client import Client
-
-        return Client(self.address, self.token, self.code, self.vouched)
-
-
-@dataclass(frozen=True)
-class Preferences:
-    dark: bool = False
-    text_scale: float = 1.0
-    language: str = "en"
+    def sign_in(self) -> ToSignIn:
+        """The form for signing in again, after a new password or a change of address."""
+        return ToSignIn(address=self.address, code=self.code, username=self.username)
 
 
 @dataclass(frozen=True)
@@ -49,14 +40,26 @@ class OfferedCourse:
 
 
 class Profile:
-    def __init__(self, store: Store, shelf: Shelf) -> None:
+    def __init__(self, store: Store, shelf: Shelf, connect: Connect = over_http) -> None:
         self.store = store
         self.shelf = shelf
+        self._connect = connect
         self._opened: dict[str, Release] = {}
 
     @property
     def account(self) -> Account:
         return Account(**self.store.get("account"))
+
+    @property
+    def student(self) -> str:
+        return self.store.name.removeprefix("student-")
+
+    def client(self, account: Account | None = None) -> "Client":
+        """`account` is this profile's, as it was earlier."""
+        from mobile_app.device.client import Client
+
+        account = account or self.account
+        return Client(self._connect(account.address, account.code, account.vouched), account.token)
 
     @property
     def is_present(self) -> bool:

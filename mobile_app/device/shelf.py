@@ -3,10 +3,10 @@
 import hashlib
 import os
 import re
-import threading
-from collections.abc import Callable, Container, Iterable
-from contextlib import suppress
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from notions.disk import flush_names
 from notions.errors import Refused
@@ -16,7 +16,6 @@ from notions.language import _
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._writing = threading.Lock()
         folder.mkdir(parents=True, exist_ok=True)
 
     def has(self, digest: str) -> bool:
@@ -36,25 +35,25 @@ class Shelf:
         return 0
 
     def put(self, digest: str, data: bytes) -> None:
-        self.receive(digest, lambda start: [data[start:]])
+        with self.receiving(digest) as file:
+            file.write(data[file.tell() :])
 
-    def receive(self, digest: str, chunks_from: Callable[[int], Iterable[bytes]]) -> None:
-        """A part is here whole or not at all. If the chunks stop short, the next try goes on from the last byte."""
+    @contextmanager
+    def receiving(self, digest: str) -> Iterator[BinaryIO]:
+        """A part is here whole or not at all. If the block stops short, the next one goes on from the last byte."""
         partial = self._partial(digest)
-        with self._writing:
-            try:
-                with partial.open("ab") as file:
-                    for chunk in chunks_from(file.tell()):
-                        file.write(chunk)
-                        file.flush()
-                    os.fsync(file.fileno())
-            except OSError:  # the last of a full disk is for answers
-                partial.unlink(missing_ok=True)
-                raise
-            if not _matches(partial.read_bytes(), digest):
-                partial.unlink()
-                raise _unusable(_("The download was damaged on the way."))
-            partial.replace(self._path(digest))
+        try:
+            with partial.open("ab") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError:  # the last of a full disk is for answers
+            partial.unlink(missing_ok=True)
+            raise
+        if not _matches(partial.read_bytes(), digest):
+            partial.unlink()
+            raise _unusable(_("The download was damaged on the way."))
+        partial.replace(self._path(digest))
 
     def flush(self) -> None:
         """Once before a release is switched to, since a course may be thousands of parts."""

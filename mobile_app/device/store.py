@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,8 @@ FORMAT = 1
 _KIND, _TIME, _SITTING = (f"json_extract(body, '$.{field}')" for field in ("kind", "time", "sitting"))
 _OF_A_TEST = """instr(body, '"assignment":')"""
 _UNSENT = "status IN ('new', 'resend')"
+_ANSWERED = f"{_KIND} = 'answer' AND status != 'refused' AND json_extract(body, '$.response') IS NOT NULL"
+_PAST_SITTINGS = f"SELECT {_SITTING} FROM records WHERE course = ? AND {_ANSWERED}"
 _READ_AT_ONCE = 2000  # rows
 
 # A record is new, stored, refused, or to resend: stored once, by a server that has since been restored from a backup.
@@ -39,6 +41,7 @@ COMMIT;
 _INDEXES = f"""
 CREATE INDEX IF NOT EXISTS by_kind ON records (course, {_KIND}, {_TIME});
 CREATE INDEX IF NOT EXISTS by_sitting ON records ({_SITTING});
+CREATE INDEX IF NOT EXISTS answered ON records (course, {_SITTING}, {_TIME}) WHERE {_ANSWERED};
 CREATE INDEX IF NOT EXISTS of_tests ON records (course) WHERE {_OF_A_TEST};
 """
 
@@ -48,10 +51,10 @@ Unsent = tuple[int, str, bool]  # its row, its JSON, and whether it is new
 
 
 class Store:
-    """Safe to share between the screen's thread and the sync thread. A change is on disk when its call returns."""
+    """Threads may share it, but it needs none. A change is on disk when its call returns."""
 
     def __init__(self, path: Path) -> None:
-        self.destroyed = False
+        self.name, self.destroyed = path.stem, False
         self._path, self._lock = path, threading.RLock()
         self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -121,15 +124,9 @@ class Store:
             found += self._records(between, course, row, min(row + _READ_AT_ONCE, last))
         return found
 
-    def latest_records(self, course: str, most: int) -> list["Record"]:
-        """Of the latest `most` sittings that have answers, and then every regrade."""
-        query = f"""SELECT {_SITTING} FROM records WHERE course = ? AND {_KIND} = 'answer' AND status != 'refused'
-            AND json_extract(body, '$.response') IS NOT NULL ORDER BY {_TIME} DESC, 1"""
-        ids: set[str] = set()
-        with self._lock, closing(self._db.execute(query, (course,))) as answers:
-            while len(ids) < most and (answer := answers.fetchone()):
-                ids.add(answer[0])
-        return self.records_of_sittings(course, list(ids))
+    def past_sittings(self, course: str) -> list[str]:
+        """The ids of those that have answers, the latest first. Imported answers belong to none."""
+        return [id for (id,) in self._rows(f"{_PAST_SITTINGS} GROUP BY 1 ORDER BY max({_TIME}) DESC, 1", course)]
 
     def records_of_sittings(self, course: str, ids: list[str]) -> list["Record"]:
         """With every regrade."""

@@ -9,11 +9,13 @@ from typing import Any
 
 from cattrs import BaseValidationError
 
-from mobile_app.device.client import Client, Unreachable, encoded
-from mobile_app.device.downloads import Download, Report, awaited, bring
+from mobile_app.device.client import Client, encoded
+from mobile_app.device.downloads import Report, awaited, bring
 from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.store import Store, Unsent
 from mobile_app.device.timekeeping import note_school_time
+from mobile_app.device.transport import Unreachable
+from mobile_app.screens.connection import Download
 from notions.course.release import UnusableRelease
 from notions.learner.assignment import Assignment
 from notions.plain import converter
@@ -39,27 +41,27 @@ class _Reply:
     plans: list[dict[str, Any]] = field(default_factory=list)  # read later, so that a bad one holds up no answer
 
 
-def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
+async def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
     """Returns the downloads that wait to be allowed. Raises `Refused` if it stops short; nothing is lost by that."""
     account, held, waiting, failure = profile.account, profile.installed, [], None
-    with account.client() as client:
-        send(profile.store, client, clock)
-        if client.vouched != account.vouched:
-            profile.change_account(vouched=client.vouched)
+    with profile.client(account) as client:
+        await send(profile.store, client, clock)
+        if client.transport.vouched != account.vouched:
+            profile.change_account(vouched=client.transport.vouched)
         for offer in awaited(profile):
             try:
-                waiting += bring(profile, client, offer, report)
+                waiting += await bring(profile, client, offer, report)
             except UnusableRelease as error:  # one bad course must not hold the others back
                 failure = error
         if profile.installed != held:  # an admin is counting the phones that have each release
-            send(profile.store, client, clock)
+            await send(profile.store, client, clock)
     if failure:
         raise failure
     return waiting
 
 
-def send(store: Store, client: Client, clock: Clock = time.time) -> None:
-    while _exchange(store, client, clock):
+async def send(store: Store, client: Client, clock: Clock = time.time) -> None:
+    while await _exchange(store, client, clock):
         pass
 
 
@@ -72,7 +74,7 @@ def _batch(store: Store) -> list[Unsent]:
     return outbox[:fitting]
 
 
-def _exchange(store: Store, client: Client, clock: Clock) -> bool:
+async def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     """One request and its reply. Returns whether there is more to send or to fetch."""
     outbox = _batch(store)
     # The records are stored as JSON, so they go out as they are.
@@ -80,7 +82,7 @@ def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     again = ",".join([body for _row, body, is_new in outbox if not is_new])
     held = {"cursor": store.get("cursor"), "grade": store.get("chosen grade"), "releases": store.get("installed", {})}
     rest = encoded({"clock": clock(), **held})
-    plain = client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:])
+    plain = await client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:])
     try:
         reply, (confirmed, refused) = converter.structure(plain, _Reply), _verdicts(outbox, plain["verdicts"])
     except (BaseValidationError, KeyError, TypeError, ValueError) as error:

@@ -5,9 +5,6 @@ from dataclasses import replace
 
 from mobile_app.device.store import Store
 from mobile_app.device.timekeeping import school_time
-from mobile_app.screens.glance import TaskCard
-from mobile_app.screens.home import task_card
-from notions.course.outline import Outline
 from notions.learner.agenda import Task, agenda
 from notions.learner.assignment import Assignment
 from notions.plain import converter
@@ -25,13 +22,3 @@ def tasks_in(store: Store, course: str, clock: float, playable: Container[str] |
     sent, unsent = store.records_of_tasks(course, min(each.opens for each in assignments))
     fixed = [replace(each, time=min(max(each.time + time.now - clock, time.heard), time.now)) for each in unsent]
     return agenda(assignments, [*sent, *fixed], time.now, playable)
-
-
-def task_cards(store: Store, course: str, outline: Outline, clock: float) -> list[TaskCard]:
-    """Everything set in this course, and then what there is to do in the others."""
-    others = sorted({each.course for each in assignments_in(store)} - {course})
-    time = school_time(store, clock)
-    return [
-        *(task_card(task, time, outline) for task in tasks_in(store, course, clock, outline.pools)),
-        *(task_card(task, time, None) for other in others for task in tasks_in(store, other, clock) if task.to_do),
-    ]

@@ -81,7 +81,6 @@ CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 
 PAPER = LIGHT.surface  # under a course's images, whose dark lines on nothing would vanish in the dark
 
-TEXT_SCALES = (1.0, 1.2, 1.4)  # the sizes on offer
 
 # `use_look` changes these two in place: read them as a widget is built, never at import or in a default argument.
 PALETTE = replace(LIGHT)

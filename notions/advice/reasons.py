@@ -7,6 +7,7 @@ from notions.advice.recommendation import Suggestion, Why
 from notions.course.content import Chapter
 from notions.language import N_, _
 
+CHAPTER_GONE = N_("This chapter is no longer part of the course.")
 _HEADLINES = {
     Strategy.REVISION: N_("Time to revise"),
     Strategy.CONTINUATION: N_("Keep going"),

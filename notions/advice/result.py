@@ -80,11 +80,19 @@ def closing_records(sitting: Sitting) -> list[Record]:
 
 def chapter_result(chapter: Chapter, answers: Sequence[Answer], before: Learner, started: float, now: float) -> Result:
     release, right = before.release, sum(answer.correct for answer in answers)
-    outline, ability = release.outline, _ability(chapter, answers, before, started)
+    ability = _ability(chapter, answers, before, started)
     strategy = choose_strategy(ability, release.tuning.cut_points[chapter.id], right, len(answers))
-    chapters = suggest_chapters(outline.graph, chapter, strategy, before.past, outline.pools, now)
-    essential = suggest_essential(outline.graph, chapter, before.grade, set(outline.essentials))
-    return Result(right, len(answers), _tested(answers, before), chapters, essential, chapter, ability, strategy)
+    offers = offers_after(chapter, strategy, before, answers[0].sitting if answers else "", now)
+    return Result(right, len(answers), _tested(answers, before), *offers, chapter, ability, strategy)
+
+
+def offers_after(
+    chapter: Chapter, strategy: Strategy, learner: Learner, sitting: str, now: float
+) -> tuple[tuple[Suggestion, ...], Suggestion | None]:
+    """Three chapters and an Essential. They are the same whether or not the learner has taken that sitting in."""
+    outline, past = learner.release.outline, replace(learner.past, suggested=learner.past.offered_before(sitting))
+    chapters = suggest_chapters(outline.graph, chapter, strategy, past, outline.pools, now)
+    return chapters, suggest_essential(outline.graph, chapter, learner.grade, set(outline.essentials))
 
 
 def notions_result(answers: Sequence[Answer], learner: Learner, now: float) -> Result:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from notions.course.numbers import read_number
-from notions.course.question import Choice, Question
+from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 from notions.language import _
 from notions.plain import folded
@@ -23,10 +23,14 @@ def pairing(prompt: Choice, match: Choice) -> str:
 
 def check_readable(question: Question, response: Response, language: str) -> None:
     """Raises `Refused` for a response that should be asked for again, not marked wrong."""
-    if question.kind == "numeric" and response:
-        read_number(response[0], language)
-    if question.kind == "short" and response and not response[0].strip():
+    if question.kind not in TYPED_KINDS or not response:
+        return
+    if not response[0].strip():
         raise Refused(_("Type an answer, or skip the question."))
+    if len(response[0]) > LONGEST_TYPED:
+        raise Refused(_("That is too long. Type at most {count} characters.").format(count=LONGEST_TYPED))
+    if question.kind == "numeric":
+        read_number(response[0], language)
 
 
 def is_correct(question: Question, response: Response, language: str) -> bool:

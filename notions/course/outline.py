@@ -107,6 +107,9 @@ class Outline:
     def grades(self) -> list[int]:
         return sorted({chapter.grade for chapter in self.chapters})
 
+    def nearest_grade(self, wanted: int) -> int:
+        return min(self.grades, key=lambda grade: abs(grade - wanted))
+
     def grade_or_first(self, grade: int | None) -> int:
         """A student who has no grade starts at the course's lowest."""
         return self.grades[0] if grade is None else grade

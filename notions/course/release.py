@@ -187,6 +187,16 @@ class Release:
     def media(self, name: str) -> bytes:
         return self._checked(self.contents.media[name].digest)
 
+    def missing_image(self, question: Question) -> str | None:
+        """The name of one that the question shows and that cannot be read."""
+        for span in self.text(question.chapter).spans(question):
+            try:
+                if span.image:
+                    self.media(span.image)
+            except (Refused, KeyError, OSError):
+                return span.image
+        return None
+
     def part(self, part: Part) -> bytes:
         return self._checked(part.digest)
 

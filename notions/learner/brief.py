@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from notions.course.content import QUIZ_LENGTH
+
 
 class Purpose(StrEnum):
     CHAPTER = "chapter"
@@ -37,6 +39,18 @@ class Brief:
     @classmethod
     def of_chapter(cls, chapter: str, *, harder: bool = False) -> "Brief":
         return cls(Purpose.CHAPTER, chapter, level=Level.HARDER if harder else Level.USUAL)
+
+    @classmethod
+    def asked_for(cls, purpose: str, chapter: str, notions: tuple[str, ...], level: str = "") -> "Brief | None":
+        """From a button, which anyone could have written. None if it names no quiz that a student may start."""
+        hard = Level(level) if level in tuple(Level) else Level.USUAL
+        briefs: dict[str, Brief] = {
+            Purpose.CHAPTER: cls(Purpose.CHAPTER, chapter, level=hard),
+            Purpose.PLACEMENT: cls(Purpose.PLACEMENT),
+            Purpose.PRACTICE: cls(Purpose.PRACTICE, notions=notions[:1], level=hard),
+            Purpose.REVIEW: cls(Purpose.REVIEW, notions=notions[:QUIZ_LENGTH]),
+        }
+        return briefs.get(purpose)
 
     @classmethod
     def of_notion(cls, notion: str, level: Level = Level.USUAL) -> "Brief":

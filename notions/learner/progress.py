@@ -11,7 +11,7 @@ from notions.course.content import Chapter
 from notions.course.outline import Listing, Outline
 from notions.course.question import Question
 from notions.course.release import Release
-from notions.learner.brief import Purpose
+from notions.learner.brief import Brief, Purpose
 from notions.learner.mastery import Mastery, Standing, mastery
 from notions.learner.records import Answer, Record, SittingEnd, replay_order
 from notions.learner.regrades import regraded
@@ -92,6 +92,12 @@ class PastSitting:
     @property
     def right(self) -> int:
         return sum(answer.correct for answer in self.answers)
+
+    def brief(self, outline: Outline) -> Brief:
+        """What it was for, as far as today's course can tell."""
+        chapter, notion = self.chapter(outline), self.notion(outline)
+        title = self.end.title if self.end else ""
+        return Brief(self.purpose, chapter.id if chapter else "", (notion,) if notion else (), title=title)
 
     def chapter(self, outline: Outline) -> Chapter | None:
         """The chapter of a chapter's quiz. None if it has left the course."""

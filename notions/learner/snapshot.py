@@ -13,7 +13,7 @@ from notions.learner.memory import Memory
 from notions.learner.state import Day, Learner, Past, Try
 from notions.plain import converter, to_json
 
-VERSION = 2  # raise it whenever replay would give another learner
+VERSION = 3  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 

@@ -69,7 +69,7 @@ class Past:
     """The chapters that a student has finished, been offered, or answered in outside a placement."""
 
     studied: dict[str, SittingEnd] = field(default_factory=dict)
-    suggested: dict[str, float] = field(default_factory=dict)
+    suggested: dict[str, float] = field(default_factory=dict)  # when each was last offered, before `last_offer`
     last_offer: Suggested | None = None
     met: frozenset[str] = frozenset()
     tested: dict[str, frozenset[str]] = field(default_factory=dict)  # the ids of the questions that each test asked
@@ -77,6 +77,11 @@ class Past:
     read: dict[str, dict[int, float]] = field(default_factory=dict)  # when each lesson of a chapter was last read
     goal: Goal | None = None  # the latest, even if it clears the one before
     reviewed: float = UNDATED  # the end of the last review
+
+    def offered_before(self, sitting: str) -> dict[str, float]:
+        """When each chapter was last offered, leaving out that sitting's own offer if it is the latest."""
+        last = self.last_offer
+        return self.suggested | (dict.fromkeys(last.chapters, last.time) if last and last.sitting != sitting else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +160,8 @@ class Learner:
         offers = [record for record in records if isinstance(record, Suggested)]
         items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
         met = {outline.listings[outline.bank.index[item]].chapter for item in items if item in outline.bank.index}
-        suggested = {chapter: offer.time for offer in offers for chapter in offer.chapters}
+        earlier = [*filter(None, [past.last_offer]), *offers][:-1]
+        suggested = {chapter: offer.time for offer in earlier for chapter in offer.chapters}
         return Past(
             past.studied | ends if ends else past.studied,
             past.suggested | suggested if suggested else past.suggested,

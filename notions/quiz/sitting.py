@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from irt.arrays import Ints
 from notions.course.content import Chapter
@@ -10,7 +11,7 @@ from notions.course.grading import Response, check_readable, is_correct
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.errors import Refused
-from notions.language import _
+from notions.language import N_, _
 from notions.learner.brief import Brief, Purpose
 from notions.learner.records import Answer, Problem, ProblemReport, Record, SittingEnd
 from notions.learner.state import Learner
@@ -18,6 +19,7 @@ from notions.quiz import choosing_in_tests, question_pools
 from notions.quiz.choosing import Pick, choose
 
 LONGEST_NOTE = 300
+NO_QUESTIONS = N_("There are no questions on this yet. Choose something else.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +36,13 @@ class Sitting:
     answers: tuple[Answer, ...] = ()
     used: tuple[int, ...] = ()  # the places of the questions answered or set aside
     stopped: float | None = None  # when a test's time ran out
+    reported: frozenset[str] = frozenset()  # items
 
     @classmethod
     def start(cls, id: str, learner: Learner, brief: Brief, now: float) -> "Sitting":
         pools = tuple(question_pools.groups(brief, learner))
         if not pools:
-            raise Refused(_("There are no questions on this yet. Choose something else."))
+            raise Refused(_(NO_QUESTIONS))
         return cls(id, brief, now, learner, learner, pools, len({place for pool in pools for place in pool.tolist()}))
 
     @property
@@ -72,7 +75,16 @@ class Sitting:
     def last_time(self) -> float:
         return self.answers[-1].time if self.answers else self.started
 
+    @property
+    def question(self) -> Question:
+        """The one to ask now."""
+        return self.release.question(self._pick.place)
+
     def next_pick(self) -> Pick:
+        return self._pick
+
+    @cached_property
+    def _pick(self) -> Pick:
         rng = random.Random(f"{self.id}/{len(self.used)}")
         if self.is_test and not self.used:
             return choosing_in_tests.first_pick(self.brief, self.learner, self.pools, self.last_time)
@@ -117,20 +129,25 @@ class Sitting:
         """A question reported before it is answered is set aside: it counts for neither the score nor the model."""
         place = self.release.outline.bank.index[record.item]
         if isinstance(record, ProblemReport):
-            return self.without(place)
+            return replace(self.without(place), reported=self.reported | {record.item})
         return replace(self.without(place), learner=self.learner.after([record]), answers=(*self.answers, record))
 
     def resumed(self, records: Iterable[Record]) -> "Sitting":
         """The sitting after replaying its own records, which must be in the order in which they were written."""
         sitting = self
         for record in records:
-            if getattr(record, "sitting", "") != self.id or sitting.finished:
+            if getattr(record, "sitting", "") != self.id or (
+                sitting.finished and not sitting._reports_answered(record)
+            ):
                 continue
             if isinstance(record, Answer | ProblemReport):
                 sitting = sitting.after(record)
             elif isinstance(record, SittingEnd) and sitting.is_test:
                 sitting = replace(sitting, stopped=record.time)
         return sitting
+
+    def _reports_answered(self, record: Record) -> bool:
+        return isinstance(record, ProblemReport) and any(answer.item == record.item for answer in self.answers)
 
     def without(self, place: int) -> "Sitting":
         """The question at that place will not be asked again."""

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from notions.errors import Refused
+from notions.language import N_, _
 from notions.learner.agenda import Stage, Task
 from notions.learner.assignment import Assignment
-from notions.learner.brief import Purpose
+from notions.learner.brief import Brief, Purpose
 from notions.learner.progress import PastSitting
 from notions.learner.state import Learner
 from notions.quiz.question_pools import groups
@@ -36,6 +38,31 @@ class Entry(Enum):
     @property
     def may_start(self) -> bool:
         return self not in (Entry.NOT_YET, Entry.CLOSED, Entry.TAKEN)
+
+
+TEST_FIRST = N_("Finish your test first.")
+TAKEN_BACK = N_("Your teacher has taken this back. There is nothing to do.")
+_NOTICES = {
+    Entry.MAYBE_EARLY: N_("This device's clock looks wrong. Start only when your teacher says so."),
+    Entry.MAYBE_LATE: N_("This test seems to have closed. You can still take it, but it may be marked late."),
+    Entry.AGAIN: N_("You began this test on another device. Finish it there, or your teacher will see two goes."),
+    Entry.NOT_YET: N_("It is not open yet. You will not need a network to take it."),
+    Entry.CLOSED: N_("This test has closed. Ask your teacher if you still need to take it."),
+    Entry.TAKEN: N_("You have already taken this test."),
+}
+
+
+def notice(entry: Entry) -> str:
+    return _(_NOTICES[entry]) if entry in _NOTICES else ""
+
+
+def admitted(test: Task | None, time: SchoolTime) -> Brief:
+    """The brief of a test that may be started now. Otherwise it raises `Refused`, with the reason."""
+    if not test:
+        raise Refused(_(TAKEN_BACK))
+    if not (entry := entry_to(test, time)).may_start:
+        raise Refused(notice(entry))
+    return test.assignment.brief()
 
 
 def entry_to(test: Task, time: SchoolTime) -> Entry:

@@ -8,12 +8,11 @@ from notions.advice.result import closing_records
 from notions.course.grading import Response
 from notions.course.question import Question
 from notions.errors import Refused
-from notions.learner.records import Answer, Followed, Problem, ProblemReport, Record, new_id
-from notions.plain import fingerprint
-from notions.quiz.taking_tests import GRACE, may_report
+from notions.learner.records import Answer, Problem, Record, new_id
+from notions.quiz.sitting import Sitting
+from notions.quiz.taking_tests import GRACE
 from server.classes.enrolment import grade_of
 from server.sittings.models import Opening
-from server.sittings.obstacles import obstacle_to_showing
 from server.sittings.rebuilding import LoggedSitting, read
 from server.sittings.starting import running_test
 from server.traces import log
@@ -24,50 +23,22 @@ Move = Callable[[LoggedSitting], Sequence[Record]]
 _log = logging.getLogger("django.jobs")
 
 
-def ticket(logged: LoggedSitting, question: Question | Answer | ProblemReport) -> str:
-    """Names a question in a form. Its id might say too much, and a sitting asks none twice."""
-    return fingerprint([logged.key.secret, question.item], 16)
-
-
-def asked(logged: LoggedSitting) -> Question | None:
-    return None if logged.sitting.finished else logged.sitting.release.question(logged.step.pick.place)
-
-
-def answered(logged: LoggedSitting, given: str) -> tuple[Answer, Question] | None:
-    """The answer to the question with that ticket."""
-    release = logged.sitting.release
-    own = (each for each in logged.sitting.answers if ticket(logged, each) == given)
-    return next(((each, release.question(release.outline.bank.index[each.item])) for each in own), None)
-
-
-def is_reported(logged: LoggedSitting, given: str) -> bool:
-    return any(isinstance(record, ProblemReport) and ticket(logged, record) == given for record in logged.records)
-
-
-def answer(
-    logged: LoggedSitting, given: str, response_to: Callable[[Question], Response], shown: float, now: float
-) -> LoggedSitting:
-    """Does nothing unless the ticket is that of the question now asked. Raises `Refused` to have it asked again."""
+def answer(logged: LoggedSitting, question: Question, response: Response, seconds: float, now: float) -> LoggedSitting:
+    """Does nothing unless that question is still the one asked. Raises `Refused` to have it asked again."""
 
     def move(logged: LoggedSitting) -> list[Record]:
-        if not (question := _open_question(logged, given, now)):
-            return []
-        seconds = now - min(max(logged.sitting.last_time, shown), now)
-        return [logged.sitting.answer(question, response_to(question), new_id(), now, seconds)]
+        sitting = logged.sitting
+        return [sitting.answer(question, response, new_id(), now, seconds)] if _asks(sitting, question) else []
 
     return _make(logged, move, now)
 
 
-def report(logged: LoggedSitting, given: str, problem: Problem, note: str, now: float) -> LoggedSitting:
-    """Once for each question. If it has not been answered yet, another takes its place."""
-
+def report(logged: LoggedSitting, question: Question, problem: Problem, note: str, now: float) -> LoggedSitting:
     def move(logged: LoggedSitting) -> list[Record]:
-        question = _open_question(logged, given, now) if may_report(logged.sitting) else None
-        if not logged.sitting.is_test and (done := answered(logged, given)):
-            question = done[1]
-        if not question or is_reported(logged, given):
-            return []
-        return [logged.sitting.report(question, problem, note, new_id(), now)]
+        sitting = logged.sitting
+        is_answered = any(each.item == question.item for each in sitting.answers)
+        is_new = question.item not in sitting.reported and (is_answered or _asks(sitting, question))
+        return [sitting.report(question, problem, note, new_id(), now)] if is_new else []
 
     return _make(logged, move, now)
 
@@ -82,53 +53,19 @@ def hand_in(logged: LoggedSitting, now: float) -> LoggedSitting:
     return _make(logged, move, now)
 
 
-def follow(logged: LoggedSitting, chapter: str, rank: int, now: float) -> LoggedSitting:
-    def move(logged: LoggedSitting) -> list[Record]:
-        if any(isinstance(record, Followed) and record.rank == rank for record in logged.records):
-            return []
-        return [
-            Followed(id=new_id(), course=logged.key.course, time=now, sitting=logged.key.id, chapter=chapter, rank=rank)
-        ]
-
-    return _make(logged, move, now)
-
-
-def settle(logged: LoggedSitting, now: float) -> LoggedSitting:
-    """Ends a test whose time has run out, and sets aside any question that cannot be shown."""
-
-    def move(logged: LoggedSitting) -> list[Record]:
-        question = asked(logged)
-        if question and (obstacle := obstacle_to_showing(logged.sitting.release, question)):
-            return [logged.sitting.report(question, Problem.CANNOT_SHOW, obstacle, new_id(), now)]
-        return []
-
-    if is_out_of_time(logged, now):
-        return hand_in(logged, now)
-    while (further := _make(logged, move, now)) is not logged:
-        logged = further
-    return logged
-
-
-def is_out_of_time(logged: LoggedSitting, now: float) -> bool:
-    return logged.sitting.at(now).stopped is not None
-
-
 def end_overdue_tests(now: float) -> None:
     """For students who closed the page: their tutor should not have to wait for them to come back."""
     overdue = Opening.objects.filter(running_test=True, deadline__lt=now - GRACE)
     for student, course in overdue.values_list("student_id", "course"):
         try:
             if logged := running_test(student, course):
-                settle(logged, now)
+                hand_in(logged, now)
         except (Refused, Opening.DoesNotExist) as error:
             _log.error("A test whose time has run out could not be ended: %s", error)
 
 
-def _open_question(logged: LoggedSitting, given: str, now: float) -> Question | None:
-    question = asked(logged)
-    return (
-        question if question and ticket(logged, question) == given and not is_out_of_time(logged, now - GRACE) else None
-    )
+def _asks(sitting: Sitting, question: Question) -> bool:
+    return not sitting.finished and sitting.question.item == question.item
 
 
 def _make(logged: LoggedSitting, move: Move, now: float) -> LoggedSitting:

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from notions.advice.result import Result, result_of
 from notions.learner import snapshot
 from notions.learner.brief import Brief
 from notions.learner.records import Answer, ProblemReport, Record
 from notions.learner.state import Learner
 from notions.plain import converter
-from notions.quiz.choosing import Pick
 from notions.quiz.sitting import Sitting
 from server.sittings.models import Opening
 from server.traces import learners, log, models
@@ -31,21 +29,6 @@ class Key(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rebuilt:
-    """A sitting after some records. It is shared between requests, so that nothing is worked out twice."""
-
-    sitting: Sitting
-
-    @cached_property
-    def pick(self) -> Pick:
-        return self.sitting.next_pick()
-
-    @cached_property
-    def result(self) -> Result:
-        return result_of(self.sitting)
-
-
-@dataclass(frozen=True)
 class LoggedSitting:
     """A sitting as the log had it when its last record was `number`."""
 
@@ -54,16 +37,8 @@ class LoggedSitting:
     number: int
 
     @cached_property
-    def step(self) -> Rebuilt:
-        return _step(self.key, self.own)
-
-    @property
-    def records(self) -> list[Record]:
-        return list(self.own)
-
-    @property
     def sitting(self) -> Sitting:
-        return self.step.sitting
+        return _step(self.key, self.own)
 
 
 def find(id: str, student: int, course: str) -> LoggedSitting | None:
@@ -78,16 +53,16 @@ def read(key: Key) -> LoggedSitting:
 
 
 @lru_cache(maxsize=_KEPT)
-def _step(key: Key, own: tuple[Record, ...]) -> Rebuilt:
+def _step(key: Key, own: tuple[Record, ...]) -> Sitting:
+    """It is shared between requests, so that no question is chosen twice."""
     if not own:
         opening = Opening.objects.get(pk=key.id)
-        return Rebuilt(Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started))
+        return Sitting.start(key.id, _before(opening), converter.loads(opening.brief, Brief), opening.started)
     earlier = _step(key, own[:-1])
-    bank = earlier.sitting.release.outline.bank.index
+    bank = earlier.release.outline.bank.index
     # A device may send any record under the sitting's id.
     records = [record for record in own[-1:] if not isinstance(record, Answer | ProblemReport) or record.item in bank]
-    sitting = earlier.sitting.resumed(records)
-    return earlier if sitting is earlier.sitting else Rebuilt(sitting)
+    return earlier.resumed(records)
 
 
 def _before(opening: Opening) -> Learner:

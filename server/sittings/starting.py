@@ -4,14 +4,13 @@ import zlib
 
 from django.db.models import QuerySet
 
-from mobile_app.screens.task_wording import admitted
 from notions.learner import snapshot
 from notions.learner.agenda import Task, task_of
 from notions.learner.brief import Brief, Purpose
 from notions.learner.records import new_id
 from notions.plain import to_json
 from notions.quiz.sitting import Sitting
-from notions.quiz.taking_tests import SchoolTime
+from notions.quiz.taking_tests import SchoolTime, admitted
 from server.assignments.delivery import assignments_of
 from server.sittings.models import Opening
 from server.sittings.rebuilding import Key, LoggedSitting, read

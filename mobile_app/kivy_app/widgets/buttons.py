@@ -8,8 +8,9 @@ from kivy.properties import StringProperty
 
 from mobile_app.kivy_app.theme import CLEAR, PALETTE, TOUCH_TARGET, Colour
 from mobile_app.kivy_app.widgets.cards import TapCard
-from mobile_app.kivy_app.widgets.icons import GRID, Icon, IconName
+from mobile_app.kivy_app.widgets.icons import Icon
 from mobile_app.kivy_app.widgets.richtext import Text
+from mobile_app.screens.icons import GRID, IconName
 
 
 class _LabelledButton(TapCard):

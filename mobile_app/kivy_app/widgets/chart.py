@@ -1,23 +1,22 @@
 """Weeks drawn side by side: a line for the level, and bars for the practice."""
 
-from collections.abc import Sequence
-
 from kivy.graphics import Color, Rectangle, SmoothEllipse, SmoothLine, SmoothRoundedRectangle
 from kivy.metrics import dp, sp
 from kivy.uix.widget import Widget
 
 from mobile_app.kivy_app.theme import PALETTE, TYPE
 from mobile_app.kivy_app.widgets.richtext import Text
-from mobile_app.screens.progress_wording import percent
+from mobile_app.screens.blocks import Chart
 
 
 class _Plot(Widget):
     """A share of its height for each week, with words over some."""
 
-    def __init__(self, shares: Sequence[float | None], words: dict[int, str], height: float) -> None:
+    def __init__(self, chart: Chart, height: float) -> None:
         self._headroom = sp(TYPE.caption) * 1.5 + dp(4)
         super().__init__(size_hint_y=None, height=dp(height) + self._headroom)
-        self._shares = shares
+        self._shares = [column.share for column in chart.columns]
+        words = {week: column.figure for week, column in enumerate(chart.columns) if column.is_written}
         self._labels = {
             week: Text(text, TYPE.caption, align="center", size_hint_x=None) for week, text in words.items()
         }
@@ -53,10 +52,8 @@ class _Plot(Widget):
 class LevelLine(_Plot):
     """From nothing at the bottom to everything at the top, with its two ends in figures."""
 
-    def __init__(self, levels: Sequence[float | None]) -> None:
-        known = [(week, level) for week, level in enumerate(levels) if level is not None]
-        ends = known[-1:] + (known[:1] if len(known) > 2 else [])  # neighbours' figures would overlap
-        super().__init__(levels, {week: percent(level) for week, level in ends}, 96)
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart, 96)
 
     def _draw(self, points: list[tuple[float, float]]) -> None:
         self._rule(0)
@@ -69,15 +66,8 @@ class LevelLine(_Plot):
 
 
 class PracticeBars(_Plot):
-    def __init__(self, counts: Sequence[int]) -> None:
-        most = max(*counts, 1)
-        # Four figures are wider than a bar, so then only the tallest has them.
-        words = (
-            {n: str(count) for n, count in enumerate(counts) if count}
-            if most < 1000
-            else {counts.index(most): str(most)}
-        )
-        super().__init__([count / most for count in counts], words, 48)
+    def __init__(self, chart: Chart) -> None:
+        super().__init__(chart, 48)
 
     def _draw(self, points: list[tuple[float, float]]) -> None:
         self._rule(0)

@@ -9,17 +9,16 @@ from kivy.uix.widget import Widget
 from mobile_app.kivy_app.theme import PALETTE, TOUCH_TARGET, TYPE
 from mobile_app.kivy_app.widgets.cards import Column, Row, TapCard
 from mobile_app.kivy_app.widgets.fields import TextField
-from mobile_app.kivy_app.widgets.icons import GRID, Icon
+from mobile_app.kivy_app.widgets.icons import Icon
 from mobile_app.kivy_app.widgets.richtext import Text
-
-ERASE = "\b"
+from mobile_app.screens.blocks import ERASE
+from mobile_app.screens.icons import GRID
 
 
 class Keypad(Column):
-    """Types into `field`. The space is for mixed numbers, such as 1 1/2."""
+    """Types into `field`."""
 
-    def __init__(self, field: TextField, decimal_mark: str) -> None:
-        rows = ("12345", "67890", f"−{decimal_mark}/ {ERASE}")
+    def __init__(self, field: TextField, rows: tuple[str, ...]) -> None:
         self.keys = {sign: _key(sign, partial(_press, field, sign)) for row in rows for sign in row}
         super().__init__(*(Row(*(self.keys[sign] for sign in row), spacing=dp(6)) for row in rows), spacing=dp(6))
 

@@ -144,5 +144,9 @@ class Text(RichText):
         self.document = _plain(self.text, self._bold)
 
 
+def caption(text: str) -> Text:
+    return Text(text, TYPE.caption, PALETTE.muted)
+
+
 def _plain(text: str, bold: bool) -> Document:
     return Document((Block(spans=(Span(text, bold=bold),)),) if text else ())

@@ -83,7 +83,7 @@ def _for_student(student: User, course: Course | None, chapter: str, test: Assig
     if test and not Assignment.objects.given_to(student.pk).filter(pk=test.pk).exists():
         raise Refused(_("This test is not set for you. Ask your teacher."))
     if test:
-        return reverse("play:task", args=[course.slug], query={"assignment": test.pk})
+        return reverse("play:screen", args=[course.slug, "task"], query={"assignment": test.pk})
     if chapter:
-        return reverse("play:chapter", args=[course.slug], query={"chapter": chapter})
+        return reverse("play:screen", args=[course.slug, "chapter"], query={"chapter": chapter})
     return reverse("play:course", args=[course.slug])

@@ -43,7 +43,7 @@ class _Phone:
 
 
 def play(folder: Path, server: ServerProcess, student: DemoAccount) -> Iterator[Checkpoint]:
-    command = module_command("mobile_app.kivy_app.tour", folder, COURSE)
+    command = module_command("mobile_app.kivy_app.driving.tour", folder, COURSE)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         phone = _Phone(process)
         first = phone("download", address=server.address, username=student.username, password=student.password)

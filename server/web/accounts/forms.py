@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.utils import translation
 from django.utils.text import capfirst
 
-from mobile_app.screens.account_wording import declined_words
+from mobile_app.screens.words import declined_words
 from notions.errors import Refused
 from notions.language import N_, _, spoken
 from server.accounts.people import Declined
@@ -32,7 +32,7 @@ def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharFiel
     return forms.CharField(label=label, help_text=help_text, max_length=1000, strip=False, widget=widget)
 
 
-def _words_for(error: Refused) -> str:
+def words_for(error: Refused) -> str:
     """In English, the server's exact message. In other languages, the translated wording of its reason."""
     return declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
 
@@ -52,7 +52,7 @@ class RefusableForm(forms.Form):
         except Refused as error:
             self.refusal = error
             field = _FIELD_AT_FAULT.get(error.reason, error.reason) if isinstance(error, Declined) else None
-            self.add_error(field if field in self.fields else None, _words_for(error))
+            self.add_error(field if field in self.fields else None, words_for(error))
 
     def page(self, request: HttpRequest, template: str, **shown: Any) -> HttpResponse:
         with translation.override(spoken()):  # for Django's own words, such as “This field is required”

@@ -1,25 +1,12 @@
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import path
 
-from server.web.student import chapters, courses, home, past, plan, progress, reading, tasks
+from server.web.student import views
 
 app_name = "play"
-
-_of_course: list[URLPattern | URLResolver] = [
-    path("", home.home, name="course"),
-    path("grade/", home.choose_grade, name="grade"),
-    path("not-now/", home.decline_placement, name="not_now"),
-    path("plan/", plan.plan, name="plan"),
-    path("goal/", plan.goal, name="goal"),
-    path("chapters/", chapters.chapters, name="chapters"),
-    path("chapter/", chapters.chapter, name="chapter"),  # ?chapter= and, for a harder quiz, &harder=1
-    path("practice/", chapters.practice, name="practice"),  # ?notion=
-    path("lesson/", reading.lesson, name="lesson"),  # ?chapter=&lesson=, where 0 is the Essential
-    path("media/", reading.media, name="media"),  # ?chapter=&name=
-    path("progress/", progress.progress, name="progress"),
-    path("past/", past.past, name="past"),
-    path("past/answers/", past.answers, name="answers"),  # ?sitting=
-    path("tasks/", tasks.tasks, name="tasks"),
-    path("task/", tasks.task, name="task"),  # ?assignment=
-    path("", include("server.web.student.sittings.urls")),
+urlpatterns = [
+    path("", views.courses, name="home"),
+    path("-/join-class/", views.join, name="join"),  # no course is called that
+    path("<str:course>/", views.screen, name="course"),
+    path("<str:course>/picture/", views.picture, name="picture"),
+    path("<str:course>/<slug:name>/", views.screen, name="screen"),
 ]
-urlpatterns = [path("", courses.courses, name="home"), path("<str:course>/", include(_of_course))]

@@ -2,30 +2,32 @@
 
 {% say "Grade {grade}" grade=chapter.grade %}
 {% say "{count} chapter" "{count} chapters" count=found %}
-<h1 {% in_language course.language %}>
+{% say_shared "SIGN_IN" %}, for one of mobile_app/screens/words.py
 """
 
 import html
 from typing import Any
 
 from django import template
-from django.conf.global_settings import LANGUAGES_BIDI
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from mobile_app.screens import words
 from notions import language
 
 register = template.Library()
 
-_RIGHT_TO_LEFT = {*LANGUAGES_BIDI, "dv", "iw", "ks", "prs", "ps", "sd", "syr", "yi"}
-_RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
-
 
 @register.simple_tag
 def say(message: str, several: str = "", /, **values: Any) -> SafeString:
-    words = language.ngettext(message, several, values["count"]) if several else language._(message)
-    words = html.escape(words, quote=False)
-    return format_html(words, **values) if values else SafeString(words)
+    said = language.ngettext(message, several, values["count"]) if several else language._(message)
+    said = html.escape(said, quote=False)
+    return format_html(said, **values) if values else SafeString(said)
+
+
+@register.simple_tag
+def say_shared(name: str) -> str:
+    return language._(getattr(words, name))
 
 
 @register.filter
@@ -42,12 +44,3 @@ def spoken() -> str:
 @register.simple_tag
 def languages() -> dict[str, str]:
     return language.LANGUAGES
-
-
-@register.simple_tag
-def in_language(tag: str) -> SafeString:
-    """The attributes of an element that holds a course's own words."""
-    code, *rest = tag.lower().replace("_", "-").split("-")
-    scripts = {part for part in rest if len(part) == 4 and part.isalpha()}
-    is_rtl = bool(scripts & _RIGHT_TO_LEFT_SCRIPTS) if scripts else code in _RIGHT_TO_LEFT
-    return format_html('lang="{}" dir="{}"', tag.replace("_", "-"), "rtl" if is_rtl else "ltr")

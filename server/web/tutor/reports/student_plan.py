@@ -7,19 +7,23 @@ from operator import attrgetter
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils import timezone
 
+from mobile_app.screens.studying import plan_words
+from notions.advice.planning.goals import tests_ahead
+from notions.advice.planning.plan import Plan
 from notions.course.release import Release
 from notions.errors import Refused
 from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
-from server.insights.planning.goals import plan_for, set_goal, tests_ahead
+from server.insights.planning.goals import plan_for, set_goal
 from server.insights.reports.class_cards import releases_of
+from server.sittings.agenda import tasks_in
 from server.traces.learners import replayed
 from server.web.shared.params import page_of, row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest
-from server.web.student.steps import ShownPlan
 from server.web.tutor.access import address, class_page, show
 from server.web.tutor.reports.access import chosen_release
 
@@ -52,11 +56,24 @@ def _section(request: PageRequest, student: User, release: Release, now: float) 
     if at.reached is not None:
         return {"unfinished": True}
     found, by_grade = plan_for(student.pk, at.learner, now), attrgetter("grade")
-    shown = ShownPlan.of(found, release.outline, now) if found else None
+    steps = page_of(request, found.steps if found else [], _STEPS_A_PAGE, "steps")
     chapters = groupby(sorted(release.outline.chapters, key=by_grade), by_grade)
     return {
-        "plan": shown,
-        "steps": page_of(request, shown.steps if shown else [], _STEPS_A_PAGE, "steps"),
-        "tests": [task.assignment for task in tests_ahead(student.pk, release, now)],
+        "plan": found and _in_words(found, release, now),
+        "steps": steps,
+        "worded": [(plan_words.step_title(step), plan_words.step_reason(step)) for step in steps],
+        "tests": [task.assignment for task in tests_ahead(tasks_in(student.pk, release, now))],
         "grades": [(grade, list(own)) for grade, own in chapters],
+    }
+
+
+def _in_words(plan: Plan, release: Release, now: float) -> dict[str, Any]:
+    notes = plan_words.assumed_note(plan), plan_words.untaught_note(plan, release.outline.notion_titles)
+    return {
+        "by_tutor": plan.goal.by_tutor,
+        "learned": plan.learned,
+        "title": plan_words.goal_title(plan),
+        "outlook": plan_words.outlook(plan, now, timezone.get_default_timezone()),
+        "headway": plan_words.headway(plan),
+        "notes": list(filter(None, notes)),
     }

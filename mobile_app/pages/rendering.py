@@ -1,0 +1,79 @@
+"""A screen as HTML."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from mobile_app.screens.addresses import address_of
+from mobile_app.screens.blocks import Passage, Screen
+from mobile_app.screens.commands import Entered
+from mobile_app.screens.icons import STROKES, IconName
+from mobile_app.screens.places import Place
+from notions.language import spoken
+
+_RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ks", "prs", "ps", "sd", "syr", "ug", "ur", "yi"}
+_RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a page needs from whatever serves it. Commands are posted to `here`, as the field `do`."""
+
+    here: str
+    link: Callable[[Place], str]
+    html_of: Callable[[Passage], str]  # safe to put in a page
+    hidden: dict[str, str] = field(default_factory=dict)  # fields that go with every command
+    entered: Entered = field(default_factory=dict)  # fills a refused form in again
+    way_back: tuple[str, Place] | None = None  # a label, and where the bar's arrow leads
+
+
+def render(screen: Screen, site: Site) -> str:
+    return _environment().get_template("screen.html").render(screen=screen, site=site, spoken=spoken())
+
+
+def page_title(screen: Screen) -> str:
+    """It starts with what is new, since a screen reader reads it out as each page loads."""
+    parts = screen.problem, screen.verdict.words if screen.verdict else "", screen.summary, screen.title
+    return " · ".join(filter(None, parts))
+
+
+@cache
+def in_language(tag: str) -> Markup:
+    """The attributes of an element that holds a course's own words."""
+    if not tag:
+        return Markup()
+    code, *rest = re.split("[-_]", tag.lower())
+    scripts = {part for part in rest if len(part) == 4 and part.isalpha()}
+    is_rtl = bool(scripts & _RIGHT_TO_LEFT_SCRIPTS) if scripts else code in _RIGHT_TO_LEFT
+    return Markup(' lang="{}" dir="{}"').format(tag.replace("_", "-"), "rtl" if is_rtl else "ltr")
+
+
+@cache
+def _icon(name: IconName) -> Markup:
+    path = "".join(
+        "M" + " ".join(f"{x:.3g} {-y:.3g}" for x, y in ((round(a, 1), round(b, 1)) for a, b in stroke))
+        for stroke in STROKES[name]
+    )
+    return Markup('<svg class="icon" viewBox="-12 -12 24 24" aria-hidden="true"><path d="{}"/></svg>').format(path)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"icon": _icon, "in_language": in_language, "address_of": address_of, "pairwise": pairwise}
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.tests["place"] = lambda action: isinstance(action, Place)
+    return environment

@@ -1,0 +1,1 @@
+"""The screens of one course. They need the engine, which the screens beside this package do without."""

@@ -1,0 +1,139 @@
+"""A course's chapters, one chapter, its lessons, and the ways into its quizzes."""
+
+from mobile_app.screens import words
+from mobile_app.screens.blocks import (
+    Banner,
+    Block,
+    Button,
+    Group,
+    Link,
+    Passage,
+    Screen,
+    Search,
+    Tabs,
+    caption,
+    card,
+    heading,
+    main,
+    signpost,
+    some,
+)
+from mobile_app.screens.commands import StartQuiz
+from mobile_app.screens.places import Back, ToChapter, ToChapters, ToLesson, ToPictures, ToPractice, ToSitting
+from mobile_app.screens.studying import parts
+from mobile_app.screens.studying.plan import goal_button
+from mobile_app.screens.studying.study import StudyState
+from notions.course.release import ChapterText
+from notions.course.richtext import line_text
+from notions.course.search import chapters_of_grade, find_chapters
+from notions.language import N_, _, ngettext
+from notions.learner.brief import Brief, Level, Purpose
+from notions.learner.mastery import chapter_mastery, mastery
+from notions.quiz.sitting import NO_QUESTIONS
+
+_LONGEST_QUERY = 200
+_LESSON = N_("Lesson")
+
+
+def chapters(study: StudyState, place: ToChapters) -> Screen:
+    """One grade at a time, or those of any grade that match a search."""
+    outline, learner, query = study.outline, study.learner, place.q[:_LONGEST_QUERY].strip()
+    grade = outline.nearest_grade(place.grade if place.grade >= 0 else learner.grade)
+    found = find_chapters(study.release, query, learner.grade) if query else chapters_of_grade(outline, grade)
+    shown, pager = parts.paged(found, place)
+    known = chapter_mastery(learner, (each.id for each in shown), study.now)
+    links = (
+        Link(
+            each.title,
+            ToChapter(each.id),
+            some(bool(query) and caption(words.grade_name(each.grade)), parts.mastery_bar(known[each.id])),
+            language=outline.language,
+        )
+        for each in shown
+    )
+    search = Search(ToChapters(), _("Search all grades"), _("Search"), query)
+    about = _matches(len(found)) if query else _grades(outline.grades, grade)
+    body = some(search, about, Group("list", tuple(links)), pager)
+    return Screen(_(words.CHAPTERS), body, summary=query or words.grade_name(grade))
+
+
+def _matches(count: int) -> Block | None:
+    said = ngettext("{count} chapter found", "{count} chapters found", count).format(count=count)
+    return caption(said if count else _("Nothing found. Try a shorter word."))
+
+
+def _grades(grades: list[int], chosen: int) -> Tabs | None:
+    tabs = tuple(Button(str(grade), ToChapters(grade)) for grade in grades)
+    return Tabs(_("Grade"), tabs, grades.index(chosen)) if len(tabs) > 1 else None
+
+
+def chapter(study: StudyState, place: ToChapter) -> Screen:
+    if not (found := study.outline.graph.chapters.get(place.chapter)):
+        return parts.chapter_gone()
+    text, notions = study.release.text(found.id), parts.notion_links(study, found.expected)
+    lessons = enumerate(_lesson_titles(text), 1)
+    essential = signpost("box_on", _(words.ESSENTIAL), _("The key points, on one card"), ToLesson(found.id, 0))
+    body = some(
+        caption(words.grade_name(found.grade)),
+        *parts.pictures_to_fetch(study, found.id),
+        *(signpost("book", title, _(_LESSON), ToLesson(found.id, number)) for number, title in lessons),
+        bool(text.reading.essential) and essential,
+        bool(notions) and heading(_("Practise a notion")),
+        *notions,
+    )
+    if found.id not in study.outline.pools:
+        return Screen(found.title, body, some(caption(_(words.NO_QUESTIONS_YET))))
+    return Screen(found.title, body, (_quiz_button(study, place), goal_button(study, found.id)))
+
+
+def _quiz_button(study: StudyState, place: ToChapter) -> Button:
+    if (quiz := study.resume()) and quiz.brief.chapter == place.chapter:
+        return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
+    label = _("Start a harder quiz") if place.harder else _(words.START_QUIZ)
+    return main(label, parts.start(Brief.of_chapter(place.chapter, harder=place.harder), anyway=True))
+
+
+def _lesson_titles(text: ChapterText) -> list[str]:
+    openings = (text.typeset.documents[lesson].blocks[:1] for lesson in text.reading.lessons)
+    headings = ("".join(line_text(block.spans) for block in each if block.kind == "heading") for each in openings)
+    return [title or _("Lesson {number}").format(number=number) for number, title in enumerate(headings, 1)]
+
+
+def lesson_source(study: StudyState, place: ToLesson) -> str:
+    """Empty if the course has no such lesson."""
+    if place.chapter not in study.outline.graph.chapters:
+        return ""
+    reading = study.release.text(place.chapter).reading
+    return dict(enumerate([reading.essential, *reading.lessons])).get(place.lesson, "")
+
+
+def lesson(study: StudyState, place: ToLesson) -> Screen:
+    if not (source := lesson_source(study, place)):
+        return parts.chapter_gone()
+    page, title = (
+        Passage(study.release, place.chapter, source, "lesson"),
+        _(_LESSON if place.lesson else words.ESSENTIAL),
+    )
+    done, about = main(_(words.DONE), Back(place.chapter)), study.outline.graph.chapters[place.chapter].title
+    return Screen(title, (page if place.lesson else card(page),), (done,), summary=about)
+
+
+def practice(study: StudyState, place: ToPractice) -> Screen:
+    if not (title := study.outline.notion_titles.get(place.notion)):
+        return parts.missing(_(words.PRACTICE), _(NO_QUESTIONS))
+    known, brief = mastery(study.learner, [place.notion], study.now)[place.notion], Brief.of_notion(place.notion)
+    about = Banner(title, kicker=_("Notion"), details=(parts.mastery_bar(known),), language=study.outline.language)
+    if known.level is None:
+        return Screen(_(words.PRACTICE), (about,), summary=title)
+    pictures = parts.pictures_to_fetch(study, parts.chapter_lacking_pictures(study, brief))
+    body = some(about, parts.levels(Level.USUAL), caption(_("The questions are picked to suit you.")), *pictures)
+    begin = main(_("Start practising"), parts.start(brief, anyway=True))
+    return Screen(_(words.PRACTICE), body, (begin,), summary=title)
+
+
+def pictures_first(study: StudyState, place: ToPictures) -> Screen:
+    brief = Brief.asked_for(place.purpose, place.chapter, place.notions) or Brief(Purpose.REVIEW)
+    lacking = parts.pictures_to_fetch(study, parts.chapter_lacking_pictures(study, brief))
+    label = _("Start without them") if lacking else _(words.START_QUIZ)
+    begin = main(label, StartQuiz(place.purpose, place.chapter, place.notions, anyway=True))
+    return Screen(_(words.BEFORE_YOU_START), lacking or (signpost("tick", _("The pictures are here.")),), (begin,))

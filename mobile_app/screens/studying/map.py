@@ -1,0 +1,187 @@
+"""The map: a grade's chapters, or those around one chapter, with how the student stands in each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mobile_app.screens import words
+from mobile_app.screens.blocks import (
+    Arrow,
+    ArrowKey,
+    Block,
+    Button,
+    Group,
+    Link,
+    Node,
+    Screen,
+    Sign,
+    Text,
+    Trail,
+    caption,
+    card,
+    heading,
+    main,
+    signpost,
+    some,
+)
+from mobile_app.screens.icons import IconName
+from mobile_app.screens.places import ToChapter, ToMap, ToNeighbours, ToPractice
+from mobile_app.screens.studying import parts
+from mobile_app.screens.studying.plan import goal_button
+from mobile_app.screens.studying.study import StudyState
+from notions.advice.guidance import Footing, Links, Need, Place, next_step, places
+from notions.course.content import Chapter
+from notions.language import N_, _, ngettext
+from notions.learner.mastery import Standing, chapter_mastery
+
+MOST_ROWS, MOST_LANES = 11, 5  # the pages' stylesheet has a rule for each
+_PAGE, _A_SIDE, _OBSTACLES_A_PAGE, _UNTAUGHT_NAMED = 10, 3, 4, 6
+_SIGNS: dict[Footing, tuple[Sign, str, str]] = {
+    Footing.KNOWN: ("mastered", N_("Mastered"), N_("Mastered: you know it well")),
+    Footing.STARTED: ("learning", N_("Learning"), N_("Learning: you have begun")),
+    Footing.READY: ("ready", N_("Ready"), N_("Ready: you can start now")),
+    Footing.BLOCKED: ("later", N_("Later"), N_("Later: learn something else first")),
+    Footing.NO_QUESTIONS: ("no quiz", N_("No quiz"), N_("No quiz: no questions yet")),
+}
+
+
+class _Nodes:
+    """Makes one student's nodes. With a plan, what is next is its first chapter."""
+
+    def __init__(self, study: StudyState) -> None:
+        plan, step = study.plan(), next_step(study.learner)
+        ahead = plan.chapters if plan else []
+        self._outline, self.up_next = study.outline, ahead[0] if ahead else step.chapter if step else None
+        self.way: dict[Chapter, tuple[IconName, str]] = dict.fromkeys(ahead[1:], ("arrow", _("On your way")))
+        self.way.update(dict.fromkeys(plan.targets if plan else (), ("target", _(words.YOUR_GOAL))))
+
+    def of(self, place: Place, *notes: str) -> Node:
+        chapter, (sign, standing, _meaning) = place.chapter, _SIGNS[place.footing]
+        flag: tuple[IconName, str] = "flag", _(words.UP_NEXT)
+        marks = some(is_next := chapter == self.up_next and flag, self.way.get(chapter))
+        action, language = ToNeighbours(chapter.id), self._outline.language
+        return Node(chapter.title, action, sign, _(standing), marks, some(*notes), bool(is_next), language=language)
+
+    def first_things(self, place: Place) -> str:
+        """Names the worst obstacle, if there is one."""
+        if not (obstacles := place.obstacles):
+            return ""
+        more = len(obstacles) - 1
+        several = ngettext("First: {notion}, and {count} more", "First: {notion}, and {count} more", more)
+        said = several if more else _("First: {notion}")
+        return said.format(notion=self._outline.notion_titles[obstacles[0].notion], count=more)
+
+
+def grade_map(study: StudyState, place: ToMap) -> Screen:
+    outline, nodes = study.outline, _Nodes(study)
+    usual = nodes.up_next.grade if nodes.up_next else study.learner.grade
+    grade = outline.nearest_grade(place.grade if place.grade >= 0 else usual)
+    chapters = [chapter for chapter in outline.chapters if chapter.grade == grade]
+    at = next((chapters.index(each) for each in (nodes.up_next, *nodes.way) if each and each.grade == grade), 0)
+    shown, pager = parts.paged(chapters, ToMap(grade, page=place.page), _PAGE, at)
+    found = dict(enumerate(places(study.learner, shown, study.now)))
+    links = [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
+    trail = Trail(tuple(nodes.of(each, nodes.first_things(each)) for each in found.values()), _arrows(found, links))
+    actions = some(nodes.up_next and main(_("Show what is next"), ToNeighbours(nodes.up_next.id)))
+    body = some(_grades(study, chapters), pager, trail, _legend())
+    return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
+
+
+def _grades(study: StudyState, chapters: list[Chapter]) -> Block:
+    grade, grades = chapters[0].grade, study.outline.grades
+    levels = chapter_mastery(study.learner, [chapter.id for chapter in chapters], study.now)
+    known = sum(level.standing is Standing.MASTERED for level in levels.values())
+    said = ngettext("{known} of {count} chapter mastered", "{known} of {count} chapters mastered", len(chapters))
+    lower, higher = [ToMap(g) for g in grades if g < grade], [ToMap(g) for g in grades if g > grade]
+    ways = lower[-1] if lower else None, higher[0] if higher else None
+    return parts.pager(*ways, said.format(known=known, count=len(chapters)), words.grade_name(grade))
+
+
+def _arrows(found: dict[int, Place], links: list[tuple[int, int]]) -> tuple[Arrow, ...]:
+    """The arrows from one chapter share a lane, and short ones keep closest. With no lane free, a tap shows them."""
+    ends = {source: [target for row, target in links if row == source] for source, _target in links}
+    spans = {row: set(range(min(row, *own), max(row, *own) + 1)) for row, own in ends.items()}
+    lanes: list[set[int]] = [set() for _lane in range(MOST_LANES)]  # the rows that each passes
+    arrows = []
+    for row in sorted(spans, key=lambda row: len(spans[row])):
+        if (lane := next((n for n, taken in enumerate(lanes) if not taken & spans[row]), None)) is not None:
+            lanes[lane] |= spans[row]
+            arrows += [Arrow(row, end, lane, found[end].is_held_up_by(found[row].chapter)) for end in ends[row]]
+    return tuple(arrows)
+
+
+def _legend() -> Group:
+    return card(
+        Text(_("How to read the map"), "tags"),
+        *(Text(_(meaning), "caption", sign) for sign, _standing, meaning in _SIGNS.values()),
+        ArrowKey(_("Leads to"), in_the_way=False),
+        ArrowKey(_("Leads to, and stands in the way"), in_the_way=True),
+        caption(_("Nothing is locked: you can open any chapter.")),
+    )
+
+
+def neighbours(study: StudyState, place: ToNeighbours) -> Screen:
+    """One chapter, with those that it builds on above it and those that it opens below."""
+    if not (chapter := study.outline.graph.chapters.get(place.chapter)):
+        return parts.chapter_gone()
+    nodes, [focus] = _Nodes(study), places(study.learner, [chapter], study.now)
+    opened = Links(study.outline).opened_by(chapter)
+    above, more_above = _side(study, focus.providers, place.above, replace(place, above=place.above + 1))
+    below, more_below = _side(study, opened, place.below, replace(place, below=place.below + 1))
+    rows: tuple[Place | Block, ...] = some(
+        caption(_("It builds on") if above else _("No other chapter comes before it.")),
+        more_above,
+        *reversed(above),
+        focus,
+        caption(_("It opens") if below else _("No other chapter builds on it.")),
+        *below,
+        more_below,
+    )
+
+    def drawn(row: Place | Block) -> Block:
+        if row is focus:
+            return replace(nodes.of(focus, nodes.first_things(focus)), action=ToChapter(chapter.id), in_focus=True)
+        if isinstance(row, Place):
+            return nodes.of(row, "" if row.chapter.grade == chapter.grade else words.grade_name(row.chapter.grade))
+        return row
+
+    found = {number: row for number, row in enumerate(rows) if isinstance(row, Place)}
+    middle = next(number for number, row in found.items() if row is focus)
+    links = [(min(row, middle), max(row, middle)) for row in found if row != middle]
+    body = Trail(tuple(map(drawn, rows)), _arrows(found, links)), *_obstacles(study, focus, place), _legend()
+    aim = chapter.id in study.outline.pools and goal_button(study, chapter.id)
+    title = _("My map · Grade {grade}").format(grade=chapter.grade)
+    return Screen(title, body, some(main(_(words.OPEN_CHAPTER), ToChapter(chapter.id)), aim), summary=chapter.title)
+
+
+def _side(
+    study: StudyState, chapters: Sequence[Chapter], turns: int, onward: ToNeighbours
+) -> tuple[list[Place], Button | None]:
+    """The chapters that there is room for, and a button for the others."""
+    starts = range(0, len(chapters) or 1, _A_SIDE)
+    first = starts[turns % len(starts)]
+    left = max(len(chapters) - first - _A_SIDE, 0)
+    said = ngettext("{count} more", "{count} more", left).format(count=left) if left else _("Back to the first")
+    shown = places(study.learner, chapters[first : first + _A_SIDE], study.now)
+    return shown, Button(said, onward) if len(starts) > 1 else None
+
+
+def _obstacles(study: StudyState, focus: Place, place: ToNeighbours) -> tuple[Block, ...]:
+    titles = study.outline.notion_titles
+    untaught = [titles[need.notion] for need in focus.needs if not need.provider]
+    named = ", ".join(untaught[:_UNTAUGHT_NAMED] + ["…"] * (len(untaught) > _UNTAUGHT_NAMED))
+    note = bool(untaught) and caption(
+        _("It also uses what no earlier chapter teaches: {notions}").format(notions=named)
+    )
+    if focus.mastery.level is None:
+        return some(signpost("book", _(words.NO_QUESTIONS_YET)), note)
+    if not focus.obstacles:
+        return some(signpost("tick", _("Nothing stands in your way.")), note)
+    shown, pager = parts.paged(focus.obstacles, place, _OBSTACLES_A_PAGE)
+    links = (Link(titles[need.notion], ToPractice(need.notion), some(caption(_why(need)))) for need in shown)
+    return some(heading(_("What stands in the way")), caption(_(words.TAP_TO_PRACTISE)), pager, *links, note)
+
+
+def _why(need: Need) -> str:
+    state = _("This has been hard so far.") if need.mastery.questions else _("You have not tried this yet.")
+    where = _("It is taught in “{chapter}”.").format(chapter=need.provider.title) if need.provider else ""
+    return f"{state} {where}".strip()

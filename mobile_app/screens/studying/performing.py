@@ -1,0 +1,142 @@
+"""What each command does in a course. Any of them may come twice, or from a screen that is out of date."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from mobile_app.screens.commands import (
+    ChooseGrade,
+    Command,
+    DeclinePlacement,
+    Entered,
+    Follow,
+    GiveAnswer,
+    HandIn,
+    SendReport,
+    SetGoal,
+    StartQuiz,
+    StartTest,
+    text_of,
+)
+from mobile_app.screens.places import Place, ToChapter, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
+from mobile_app.screens.studying import parts, quiz
+from mobile_app.screens.studying.routing import running_test
+from mobile_app.screens.studying.study import Study
+from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
+from notions.course.grading import Response
+from notions.course.question import Question
+from notions.errors import Refused
+from notions.language import _
+from notions.learner.brief import Brief
+from notions.learner.records import Followed, Problem, Suggested
+from notions.plain import fingerprint
+from notions.quiz.sitting import NO_QUESTIONS, Sitting
+from notions.quiz.taking_tests import GRACE, may_report
+
+_JUST_AFTER = 0.001  # seconds
+_BROKEN_PICTURE = "A picture did not load in the student's browser."
+
+
+def perform(study: Study, command: Command, entered: Entered) -> Place:
+    """Where it leads. Raises `Refused` to keep the student where they are, with the reason."""
+    match command:
+        case StartQuiz() | StartTest():
+            return _start(study, command, entered)
+        case GiveAnswer() if sitting := study.sitting(command.sitting):
+            return _answer(study, sitting, command, entered)
+        case SendReport() if sitting := study.sitting(command.sitting):
+            return _report(study, sitting, command, entered)
+        case HandIn() if (sitting := study.sitting(command.sitting)) and sitting.is_test and not sitting.finished:
+            study.hand_in(sitting)
+        case Follow():
+            return _follow(study, command)
+        case SetGoal():
+            return _aim(study, command.goal)
+        case ChooseGrade(grade) if grade in study.outline.grades:
+            study.choose_grade(grade)
+        case DeclinePlacement():
+            study.decline_placement()
+    return ToSitting(command.sitting) if isinstance(command, GiveAnswer | SendReport | HandIn) else ToHome()
+
+
+def _start(study: Study, command: StartQuiz | StartTest, entered: Entered) -> Place:
+    wanted = command.assignment if isinstance(command, StartTest) else None
+    if test := running_test(study):
+        return ToSitting(test.id, said="" if test.brief.assignment == wanted else "test-first")
+    if (begun := study.test_begun()) and begun.assignment.id != wanted:
+        raise Refused(quiz.notice("test-first"))
+    if isinstance(command, StartTest):
+        return ToSitting(study.start_test(command.assignment).id)
+    level = text_of(entered, "level") or command.level
+    if not (brief := Brief.asked_for(command.purpose, command.chapter, command.notions, level)):
+        raise Refused(_(NO_QUESTIONS))
+    if (open := study.resume()) and open.brief == brief:
+        return ToSitting(open.id)
+    if not command.anyway and parts.chapter_lacking_pictures(study, brief):
+        return ToPictures(command.purpose, command.chapter, command.notions)
+    return ToSitting(study.start(brief).id)
+
+
+def _asked(study: Study, sitting: Sitting, ticket: str) -> Question | None:
+    """The question with that ticket, if it is the one that is now asked and there is still time."""
+    if sitting.finished or quiz.ticket(study, sitting, sitting.question.item) != ticket:
+        return None
+    return sitting.question if (study.time_left(sitting) or 0) > -GRACE else None
+
+
+def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entered) -> Place:
+    def response_to(question: Question) -> Response:
+        return () if command.skip else quiz.posed(study, sitting, question).response(command.question, entered)
+
+    said, is_late = "", command.at_the_bell or (study.time_left(sitting) or 1) <= 0
+    if question := _asked(study, sitting, command.question):
+        shown = command.shown if sitting.last_time <= command.shown <= study.now else sitting.last_time
+        try:
+            sitting = study.answer(sitting, question, response_to(question), study.now - shown)
+        except Refused:
+            if not is_late:
+                raise
+    if done := quiz.answered(study, sitting, command.question):
+        with suppress(Refused):
+            said = "" if response_to(done[1]) == done[0].response else "answered"
+    return ToSitting(sitting.id, "" if sitting.is_test or not done else command.question, said)
+
+
+def _report(study: Study, sitting: Sitting, command: SendReport, entered: Entered) -> Place:
+    """Once for each question."""
+    done = None if sitting.is_test else quiz.answered(study, sitting, command.question)
+    question = done[1] if done else _asked(study, sitting, command.question) if may_report(sitting) else None
+    if question and question.item not in sitting.reported:
+        named, note = text_of(entered, "problem"), text_of(entered, "note").strip()
+        problem = Problem(named) if named in tuple(Problem) else Problem.OTHER
+        why = (Problem.CANNOT_SHOW, _BROKEN_PICTURE) if command.automatic else (problem, note)
+        sitting = study.report(sitting, question, *why)
+    is_sent = any(quiz.ticket(study, sitting, item) == command.question for item in sitting.reported)
+    said = ("not-shown" if command.automatic else "thanks") if is_sent else ""
+    return ToSitting(sitting.id, command.question if done else "", said)
+
+
+def _follow(study: Study, command: Follow) -> Place:
+    """It is recorded once, and only if it is the advice that was recorded: later, the advice may be another."""
+    id, chapter, rank = command.sitting, command.chapter, command.rank
+    own = study.records_of([id]) if chapter in study.outline.graph.chapters else []
+    offers = [dict(enumerate([chapter, *each.chapters])) for each in own if isinstance(each, Suggested)]
+    if any(offer.get(rank) == chapter for offer in offers):
+        study.add(
+            Followed(
+                id=fingerprint([id, "followed", rank], 32),
+                course=study.course,
+                time=study.now,
+                sitting=id,
+                chapter=chapter,
+                rank=rank,
+            )
+        )
+    return ToChapter(chapter, command.harder) if rank else ToLesson(chapter, 0)
+
+
+def _aim(study: Study, choice: str) -> Place:
+    """The latest goal stands, so it is dated after the last one even if this device's clock is behind."""
+    goal = chosen_goal(choice, study.release, study.tasks, study.school_time.now)
+    last, dropped = study.learner.past.goal, study.learner.goal
+    study.add(replace(goal, time=max(study.now, last.time + _JUST_AFTER if last else 0)))
+    return ToPlan(choice_of(dropped) if dropped and choice == NO_GOAL else "")

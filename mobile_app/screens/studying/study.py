@@ -1,0 +1,169 @@
+"""One student in one course, as the screens and commands know them. A device and the server each keep their own."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import tzinfo
+
+from mobile_app.screens.connection import Connection
+from notions.advice.planning.plan import LearnedPlan, Plan, as_it_stands
+from notions.advice.planning.planner import plan
+from notions.course.grading import Response
+from notions.course.outline import Outline
+from notions.course.question import Question
+from notions.course.release import Release
+from notions.learner.agenda import Task
+from notions.learner.brief import Brief
+from notions.learner.records import Problem, Record
+from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
+from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why a question cannot be shown in full, in words for its author."""
+
+    words: str
+    is_undownloaded: bool = False  # which is no fault of the author's
+
+
+class StudyState(ABC):
+    """All that a screen is made from. Nothing here changes anything."""
+
+    course: str
+    zone: tzinfo | None = None  # the device's
+
+    @property
+    @abstractmethod
+    def release(self) -> Release: ...
+
+    @property
+    @abstractmethod
+    def learner(self) -> Learner: ...
+
+    @property
+    @abstractmethod
+    def grade(self) -> int | None: ...
+
+    @property
+    @abstractmethod
+    def now(self) -> float:
+        """By the clock that dates this student's records."""
+
+    @property
+    @abstractmethod
+    def school_time(self) -> SchoolTime: ...
+
+    @property
+    @abstractmethod
+    def learned_plan(self) -> LearnedPlan | None: ...
+
+    @property
+    @abstractmethod
+    def declined_placement(self) -> bool: ...
+
+    @abstractmethod
+    def tasks(self) -> list[Task]:
+        """The most pressing first."""
+
+    @abstractmethod
+    def tasks_elsewhere(self) -> list[tuple[str, Task]]:
+        """What is set in the student's other courses, each with its course's title."""
+
+    @abstractmethod
+    def resume(self) -> Sitting | None:
+        """The sitting that the student should go on with."""
+
+    @abstractmethod
+    def sitting(self, id: str) -> Sitting | None:
+        """None unless it was begun here, and lately."""
+
+    @abstractmethod
+    def time_left(self, sitting: Sitting) -> float | None:
+        """Seconds, which go below nought. None if no timer is running."""
+
+    @abstractmethod
+    def past_sittings(self) -> list[str]:
+        """The ids of those that have answers, the latest first."""
+
+    @abstractmethod
+    def records_of(self, sittings: list[str]) -> list[Record]:
+        """With their regrades."""
+
+    @abstractmethod
+    def running_test(self) -> Sitting | None: ...
+
+    def secret_of(self, sitting: Sitting) -> str:
+        """Seeds the order of its choices."""
+        return sitting.id
+
+    @property
+    def connection(self) -> Connection | None:
+        """None on the server, where nothing is downloaded."""
+        return None
+
+    def missing_pictures(self, chapter: str) -> int:
+        """Bytes of images that the chapter's grade lacks."""
+        return 0
+
+    @property
+    def has_newer_release(self) -> bool:
+        return False
+
+    @property
+    def outline(self) -> Outline:
+        return self.release.outline
+
+    def task(self, id: str) -> Task | None:
+        return next((task for task in self.tasks() if task.assignment.id == id), None)
+
+    def test_begun(self) -> Task | None:
+        """A test that has answers and no end, from any device."""
+        tests = (task for task in self.tasks() if task.assignment.is_test)
+        return next((task for task in tests if entry_to(task, self.school_time) is Entry.AGAIN), None)
+
+    def plan(self) -> Plan | None:
+        learner, now = self.learner, self.school_time.now
+        if not (goal := learner.goal):
+            return None
+        return plan(learner, as_it_stands(goal, self.tasks() if goal.assignment else (), now), now, self.learned_plan)
+
+
+class Study(StudyState):
+    """Each change is stored by the time that its call returns."""
+
+    @abstractmethod
+    def start(self, brief: Brief) -> Sitting: ...
+
+    @abstractmethod
+    def start_test(self, id: str) -> Sitting:
+        """Raises `Refused` if it is not open, or has been taken."""
+
+    @abstractmethod
+    def answer(self, sitting: Sitting, question: Question, response: Response, seconds: float) -> Sitting:
+        """Raises `Refused` for a response that should be asked for again."""
+
+    @abstractmethod
+    def report(self, sitting: Sitting, question: Question, problem: Problem, note: str = "") -> Sitting:
+        """Tells the question's author. If it has not been answered yet, another takes its place."""
+
+    @abstractmethod
+    def hand_in(self, sitting: Sitting) -> Sitting: ...
+
+    @abstractmethod
+    def obstacle_to(self, release: Release, question: Question) -> Obstacle | None: ...
+
+    @abstractmethod
+    def add(self, record: Record) -> None: ...
+
+    @abstractmethod
+    def choose_grade(self, grade: int) -> None: ...
+
+    @abstractmethod
+    def decline_placement(self) -> None: ...
+
+    def set_aside(self, sitting: Sitting, question: Question, obstacle: Obstacle) -> Sitting:
+        return self.report(sitting, question, Problem.CANNOT_SHOW, obstacle.words)
+
+    def close(self, sitting: Sitting) -> None:
+        """Its result is about to be shown."""

@@ -1,1 +1,0 @@
-"""The pages of a quiz, a review or a test."""
