@@ -28,7 +28,7 @@ from report import Figure, Options, at_most, note, run
 from mobile_app.device.profile import Account, Profile
 from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
-from mobile_app.device.study import Study
+from mobile_app.device.study import DeviceStudy
 from notions.advice.result import result_of
 from notions.authoring.responses import respond
 from notions.course.content import Course
@@ -111,7 +111,7 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
 
 
 def replay(profile: Profile, answers: int) -> Iterator[Figure]:
-    study = Study(profile, big_phone.COURSE)
+    study = DeviceStudy(profile, big_phone.COURSE)
     yield Figure(f"replay {answers:,} answers, as after a new release: CPU seconds", cpu_seconds(study.glance))
     frozen = snapshot.freeze(learner := study.learner)
     yield Figure("make a snapshot of them: CPU ms", 1000 * cpu_seconds(lambda: snapshot.freeze(learner)))
@@ -155,7 +155,7 @@ def measure(options: Options) -> Iterator[Figure]:
         note(f"Generating {chapters:,} chapters, {questions:,} questions and {answers:,} simulated answers")
         profile = student_of(big_course(chapters, questions), GRADE, answers, folder := scratch / "phone", address)
         yield from replay(profile, answers)
-        yield from engine(Study(profile, big_phone.COURSE).learner, 50 if options.quick else 400)
+        yield from engine(DeviceStudy(profile, big_phone.COURSE).learner, 50 if options.quick else 400)
         yield from syncing(profile, profile_in(scratch / "new"))
         yield from app(folder, options.quick)
         big_phone.add_tasks(profile, 100)

@@ -60,7 +60,7 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
     from kivy.graphics.opengl import glFinish
 
     from mobile_app.kivy_app.app import CinqApp
-    from mobile_app.kivy_app.finger import Finger
+    from mobile_app.kivy_app.driving.finger import Finger
     from notions.authoring.responses import respond
 
     if flushed:

@@ -20,7 +20,7 @@ from phone_probe import READING
 from mobile_app.kivy_app.display import open_window
 
 if TYPE_CHECKING:
-    from mobile_app.kivy_app.finger import Finger
+    from mobile_app.kivy_app.driving.finger import Finger
 
 Steps = Iterator[tuple[str, Callable[[], object]]]
 
@@ -101,7 +101,7 @@ def main(folder: Path) -> None:
 
     from mobile_app.kivy_app import screens
     from mobile_app.kivy_app.app import CinqApp
-    from mobile_app.kivy_app.finger import Finger
+    from mobile_app.kivy_app.driving.finger import Finger
 
     for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
         import_module(module.name)

@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 
 import pytest
 
+from mobile_app.device.background import finish
 from server.run.cli import main
 from server.run.demo.server_process import HOST, ServerProcess
 from server.run.startup import open_database
@@ -77,7 +78,7 @@ class School:
             return response.status, response.read()
 
     def sign_in(self, device, username="ada"):
-        return device.sign_in(self.server.address, username, self.passwords[username])
+        return finish(device.sign_in(self.server.address, username, self.passwords[username]))
 
 
 def found_sums(cinq, course_folder):

@@ -3,10 +3,10 @@
 import time
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.learner.assignment import Assignment, Kind
 from notions.learner.records import new_id
+from tests.blocking import sync
 from tests.mobile_app.playing import answer
 
 CHAPTERS = ("adding", "times")
@@ -37,7 +37,7 @@ def phone_with_course(school, folder, username="ada"):
 
 
 def sit(profile, test, verdicts, clock=time.time):
-    study = Study(profile, "sums", clock)
+    study = DeviceStudy(profile, "sums", clock)
     sitting = study.start(test.brief())
     for correct in verdicts:
         sitting = answer(study, sitting, correct)

@@ -17,5 +17,4 @@ def test_the_server_has_at_most_20_packages_and_loose_modules():
 
 def test_no_folder_has_more_than_24_modules():
     sizes = Counter(path.parent.as_posix() for path in MODULES)
-    del sizes["mobile_app/kivy_app/screens"]
     assert {folder: size for folder, size in sizes.items() if size > 24} == {}

@@ -117,7 +117,7 @@ class Visit:
             case commands.JoinClass():
                 return self._join(*filled(entered, "class_code"))
             case commands.ChangePassword():
-                return self._change_password(*filled(entered, "password"), new_password(entered))
+                return self._change_password(filled(entered, "password")[0], new_password(entered))
             case commands.SetPin():
                 return self._set_pin(command, entered)
             case commands.Prefer():

@@ -39,7 +39,7 @@ class Painter:
         return _DRAWINGS[type(block)](self, block)
 
     def _tap(self, action: Action | None) -> Callable[[], object] | None:
-        return action and partial(self.act, action)
+        return partial(self.act, action) if action else None
 
     def _words(self, words: Words) -> Widget:
         return Text(words) if isinstance(words, str) else self._passage(words)

@@ -56,10 +56,8 @@ def in_language(tag: str) -> Markup:
 
 @cache
 def _icon(name: IconName) -> Markup:
-    path = "".join(
-        "M" + " ".join(f"{x:.3g} {-y:.3g}" for x, y in ((round(a, 1), round(b, 1)) for a, b in stroke))
-        for stroke in STROKES[name]
-    )
+    strokes = (" ".join(f"{round(x, 1):g} {round(-y, 1):g}" for x, y in stroke) for stroke in STROKES[name])
+    path = "".join(f"M{stroke}" for stroke in strokes)
     return Markup('<svg class="icon" viewBox="-12 -12 24 24" aria-hidden="true"><path d="{}"/></svg>').format(path)
 
 

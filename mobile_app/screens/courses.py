@@ -57,7 +57,7 @@ def courses_on_server(courses: Sequence[Link]) -> Screen:
         signpost("plus", _(words.JOIN_A_CLASS), "", ToJoinClass()),
         signpost("download", _("Use Cinq on my phone"), "", ToPairing()),
     )
-    return Screen(_(words.MY_COURSES), (*(courses or [_no_course()]), *ways))
+    return Screen(_(words.MY_COURSES), some(*courses, not courses and _no_course(), *ways))
 
 
 def _no_course() -> Group:

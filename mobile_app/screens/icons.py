@@ -4,9 +4,9 @@ from math import cos, radians, sin
 from typing import Literal
 
 IconName = Literal[
-    "back", "chevron", "chevron_left", "down", "tick", "cross", "plus", "search", "settings", "map", "chart", "book", "repeat",
-    "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space", "arrow",
-    "clock", "target", "",
+    "back", "chevron", "chevron_left", "down", "tick", "cross", "plus", "search", "settings", "map", "chart", "book",
+    "repeat", "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space",
+    "arrow", "clock", "target", "",
 ]  # fmt: skip
 Stroke = list[tuple[float, float]]  # points, counted from the middle of the grid with y running up
 

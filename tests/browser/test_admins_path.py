@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
+from tests.blocking import sync
 from tests.builders import write_answers
 from tests.mobile_app.playing import take_quiz
 
@@ -15,7 +15,7 @@ def follow(profile):
     """The release that the phone then has, and whether it takes the first question for harder than the third."""
     sync(profile)
     sync(profile)
-    release = Study(profile, "sums").release
+    release = DeviceStudy(profile, "sums").release
     place = {item.partition("@")[0]: n for n, item in enumerate(release.outline.bank.items)}
     difficulty = release.tuning.parameters.b
     return release.manifest.number, difficulty[place["adding-0"]] > difficulty[place["adding-2"]]
@@ -26,7 +26,7 @@ def test_an_admin_refits_pushes_and_rolls_back_and_a_phone_follows_both(tab_of, 
     profile = school.sign_in(Device(tmp_path / "phone"))
     profile.want("sums")
     assert follow(profile) == (1, False)
-    take_quiz(Study(profile, "sums"), "adding", [True] * 5)
+    take_quiz(DeviceStudy(profile, "sums"), "adding", [True] * 5)
     sync(profile)
     school.request("/api/sync", {"clock": 0, "records": [{"kind": "scribble" * 40}]}, profile.account.token)
     tab = tab_of("head", "--role", "admin")

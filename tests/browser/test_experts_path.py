@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.learner.brief import Brief
+from tests.blocking import sync
 
 TITLES = ["Halves", "Angles", "Maps", "Clocks", "Percentages"]
 BANK = "".join(
@@ -18,7 +18,7 @@ def offered_after_a_perfect_quiz(school, folder, title):
     profile = school.sign_in(Device(folder))
     profile.want("everyday-maths")
     sync(profile)
-    study = Study(profile, "everyday-maths")
+    study = DeviceStudy(profile, "everyday-maths")
     (chapter,) = (each for each in study.release.outline.chapters if each.title == title)
     sitting = study.start(Brief.of_chapter(chapter.id))
     while not sitting.finished:

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.learner.mastery import chapter_mastery
+from tests.blocking import sync
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course
@@ -15,7 +15,7 @@ def follow(tab, name):
 
 def test_a_student_reads_in_french_by_keyboard_what_their_phone_knows(school, tab_of, tmp_path):
     profile = phone_with_course(school, tmp_path / "phone")
-    study = Study(profile, "sums")
+    study = DeviceStudy(profile, "sums")
     take_quiz(study, "times", verdicts=[False, True, False, True, False])
     sync(profile)
     on_phone = round(100 * chapter_mastery(study.learner, ["times"], study.clock())["times"].level)

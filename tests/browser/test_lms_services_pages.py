@@ -4,12 +4,12 @@ import json
 from urllib.request import urlopen
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.invitation import Invitation
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.integrations.lms import models
+from tests.blocking import sync
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.platform import INSTRUCTOR, Platform
@@ -44,7 +44,7 @@ def test_a_quiz_on_a_paired_phone_reaches_the_gradebook(school, browser, tmp_pat
         phone = Device(tmp_path / "phone").pair(Invitation(site.tool), code)
         phone.want("sums")
         sync(phone)
-        take_quiz(Study(phone, "sums"), "adding", [True, True, False, True, False])
+        take_quiz(DeviceStudy(phone, "sums"), "adding", [True, True, False, True, False])
         sync(phone)
         assert school.run("worker", "--once").returncode == 0
         assert [(each["userId"], each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted] == [("zoe", 3, 5)]

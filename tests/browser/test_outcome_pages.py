@@ -2,7 +2,7 @@ import time
 
 from playwright.sync_api import expect
 
-from mobile_app.device.sync import sync
+from tests.blocking import sync
 from tests.setting_work import phone_with_course, set_test, sit
 
 

@@ -1,8 +1,8 @@
+from mobile_app.screens.plan_wording import step_reason, step_title
 from playwright.sync_api import expect
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
-from mobile_app.screens.plan_wording import step_reason, step_title
+from mobile_app.device.study import DeviceStudy
+from tests.blocking import sync
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course
@@ -10,14 +10,14 @@ from tests.setting_work import phone_with_course
 
 def on_the_phone(profile):
     sync(profile)
-    plan = Study(profile, "sums").plan()
+    plan = DeviceStudy(profile, "sums").plan()
     return plan and [words for step in plan.steps for words in (step_title(step), step_reason(step))]
 
 
 def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, browser, tab_of, tmp_path):
     phone = phone_with_course(school, tmp_path / "phone")
-    take_quiz(Study(phone, "sums"), "counting", [True] * 5)
-    take_quiz(Study(phone, "sums"), "adding", [False] * 5)
+    take_quiz(DeviceStudy(phone, "sums"), "counting", [True] * 5)
+    take_quiz(DeviceStudy(phone, "sums"), "adding", [False] * 5)
     sync(phone)
     tutor, student = tab_of("tom", "--role", "tutor", "--class", "7A"), tab_of("ada")
     scriptless = Tab(browser, school.server.address, java_script_enabled=False)
@@ -44,7 +44,7 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     expect(tutor.page.locator("#over-time table").first).to_be_visible()  # the page has stopped loading parts
     expect(tutor.page.locator("#plan h3")).to_have_text("Goal: Squares set by a tutor")
     assert agreed()[-1] == "Quiz: Squares"
-    assert Study(phone, "sums").plan().goal.by_tutor
+    assert DeviceStudy(phone, "sums").plan().goal.by_tutor
     tutor.check()
     for page in "plan/", "goal/", "":
         student.page.goto(f"/play/sums/{page}")
@@ -53,7 +53,7 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     tutor.press("Clear the goal")
     assert on_the_phone(phone) is None
 
-    Study(phone, "sums").aim_at_chapter("adding")
+    DeviceStudy(phone, "sums").aim_at_chapter("adding")
     assert agreed() == ["Read: Adding", "Quiz: Adding"]
     scriptless.page.goto("/play/sums/")
     scriptless.press("Read the lesson", "link")

@@ -1,19 +1,19 @@
 import re
 import time
 
+from mobile_app.screens.progress_wording import standing_words
 from playwright.sync_api import expect
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
-from mobile_app.screens.progress_wording import standing_words
+from mobile_app.device.study import DeviceStudy
 from notions.learner.mastery import mastery
+from tests.blocking import sync
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course
 
 
 def test_a_tutor_sees_the_mastery_that_the_phone_shows_with_no_worker(school, tab_of, tmp_path):
     profile = phone_with_course(school, tmp_path / "phone")
-    study = Study(profile, "sums")
+    study = DeviceStudy(profile, "sums")
     take_quiz(study, "adding", verdicts=[False, True, False, False, False])
     take_quiz(study, "times", verdicts=[False] * 5)
     sync(profile)

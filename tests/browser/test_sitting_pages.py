@@ -95,7 +95,7 @@ def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
     offered = page.locator(".offer b").all_inner_texts()[:3]
 
     hers, clock = phone_with_course(school, tmp_path / "ada"), SimpleNamespace(now=0)
-    his = phone_study.Study(phone_with_course(school, tmp_path / "ben", "ben"), "sums", lambda: clock.now)
+    his = phone_study.DeviceStudy(phone_with_course(school, tmp_path / "ben", "ben"), "sums", lambda: clock.now)
     for id, brief, clock.now in school.query("SELECT id, brief, started FROM play_opening ORDER BY started"):
         ids = iter([id])  # the same id draws the same questions
         monkeypatch.setattr(phone_study, "new_id", lambda ids=ids: next(ids, new_id()))

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
+from tests.blocking import sync
 from tests.mobile_app.playing import answer
 from tests.setting_work import phone_with_course
 
@@ -12,7 +12,7 @@ NAMES = [f"Pupil {letter}" for letter in "ABCDEF"]
 
 def sit_the_open_test(profile, right):
     sync(profile)
-    study = Study(profile, "sums")
+    study = DeviceStudy(profile, "sums")
     (task,) = (each for each in study.tasks() if each.to_do)
     sitting = study.start_test(task.assignment.id)
     while not sitting.finished:

@@ -1,14 +1,14 @@
 from playwright.sync_api import expect
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
+from tests.blocking import sync
 from tests.mobile_app.playing import take_quiz
 from tests.setting_work import phone_with_course
 
 
 def test_a_tutor_follows_the_workers_warning_to_the_answers_behind_it(school, tab_of, tmp_path):
     profile = phone_with_course(school, tmp_path / "phone")
-    study = Study(profile, "sums")
+    study = DeviceStudy(profile, "sums")
     for chapter in "counting", "adding":
         take_quiz(study, chapter, verdicts=[False] * 5)
     sync(profile)

@@ -6,10 +6,11 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 
+from mobile_app.kivy_app.background import Syncer
+
 from mobile_app.device.client import SignedOut, Unreachable
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.kivy_app.background import Syncer
+from mobile_app.device.study import DeviceStudy
 from notions.course.release import UnusableRelease
 from notions.learner.brief import Brief
 from tests.builders import CHAPTERS
@@ -30,7 +31,7 @@ class Phone:
         self.device = Device(self.folder)
         self.profile = self.device.current() or self._sign_in()
         self.profile.want(COURSE)
-        self.study = Study(self.profile, COURSE)
+        self.study = DeviceStudy(self.profile, COURSE)
         self._syncer = Syncer(self.device, self.profile, lambda: None, clock=lambda: time.time() + self.skew)
 
     def close(self):

@@ -17,14 +17,14 @@ from zipfile import ZIP_LZMA, ZipFile
 import click
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.course.release import pack
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
 from notions.learner.state import Learner
 from server.run.demo.students import SimulatedStudent
 from tests import builders
+from tests.blocking import sync
 from tests.formats.fixtures import FOLDER, FORMATS, PASSWORD
 from tests.live_school import School
 
@@ -104,7 +104,7 @@ def _study(school, now):
     profile.want("sums")
     sync(profile)
     for quiz in range(10):
-        study = Study(profile, "sums", lambda quiz=quiz: now - (10 - quiz) * _DAY)
+        study = DeviceStudy(profile, "sums", lambda quiz=quiz: now - (10 - quiz) * _DAY)
         study.glance()
         sitting = study.start(Brief.of_chapter(builders.CHAPTERS[quiz % 4].id))
         for _ in range(2 if quiz == 9 else 5):

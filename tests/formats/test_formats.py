@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.course.release import Release
 from notions.learner.records import Answer
+from tests.blocking import sync
 from tests.formats.fixtures import FOLDER, FORMATS, school_in, unpack
 from tests.formats.make import levels
 from tests.mobile_app.playing import answer
@@ -35,7 +35,7 @@ def test_a_fitted_release_opens_whole(recorded, tmp_path):
 
 
 def test_a_phone_shows_its_answers_and_mastery_and_finishes_its_quiz(recorded, tmp_path):
-    study = Study(Device(tmp_path / "phone").current(), "sums")
+    study = DeviceStudy(Device(tmp_path / "phone").current(), "sums")
     assert_shows(study, recorded)
     assert study.profile.store.unsent_answers() == recorded["unsent"]
     assert study.close(answer(study, answer(study, answer(study, study.resume())))).asked == 5
@@ -57,4 +57,4 @@ def test_a_server_takes_its_phones_outbox_and_gives_a_new_phone_everything(recor
         new.want("sums")
         for profile in (old, new):
             sync(profile)
-            assert_shows(Study(profile, "sums"), recorded)
+            assert_shows(DeviceStudy(profile, "sums"), recorded)

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 import pytest
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.language import use_language
+from tests.blocking import sync
 from tests.mobile_app.holding import install, student
 
 
@@ -24,7 +24,7 @@ def phone(school, tmp_path):
         profile = school.sign_in(Device(tmp_path / device), username)
         profile.want("sums")
         sync(profile)
-        return Study(profile, "sums")
+        return DeviceStudy(profile, "sums")
 
     return signed_in
 
@@ -42,7 +42,7 @@ def unpaced(window):
 @pytest.fixture
 def launch(unpaced, tmp_path):
     from mobile_app.kivy_app.app import CinqApp
-    from mobile_app.kivy_app.finger import Finger
+    from mobile_app.kivy_app.driving.finger import Finger
 
     return lambda **options: Finger(CinqApp(tmp_path / "phone", sync_every=0.2, **options))
 

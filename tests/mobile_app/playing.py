@@ -2,6 +2,7 @@
 
 import random
 
+from notions.advice.result import result_of
 from notions.authoring.responses import respond
 from notions.learner.brief import Brief
 
@@ -15,4 +16,5 @@ def take_quiz(study, chapter="adding", verdicts=(True, False, True, True, False)
     sitting = study.start(Brief.of_chapter(chapter))
     for correct in verdicts:
         sitting = answer(study, sitting, correct)
-    return study.close(sitting)
+    study.close(sitting)
+    return result_of(sitting)

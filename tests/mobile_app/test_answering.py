@@ -16,6 +16,7 @@ PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides
 def ask(window, settle):
     """Call it with a question's table for the way to answer it, on a page at the largest text size."""
     from mobile_app.kivy_app.widgets.answering import Matching, Picking, Typing
+
     from mobile_app.kivy_app.widgets.page import Page
     from mobile_app.kivy_app.widgets.richtext import RichText
 

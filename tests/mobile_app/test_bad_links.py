@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from mobile_app.device.client import Unreachable
-from mobile_app.device.sync import sync
 from notions.course.release import UnusableRelease, digest_of
 from server.run.demo.server_process import HOST
+from tests.blocking import sync
 from tests.faults.relay import PART, Exchange, Relay, Trap, read_message
 from tests.mobile_app.playing import take_quiz
 

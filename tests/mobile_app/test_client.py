@@ -4,9 +4,9 @@ import pytest
 
 from mobile_app.device.client import Unreachable, full_address
 from mobile_app.device.folder import Device
-from mobile_app.device.sync import sync
 from notions.errors import Refused
 from notions.learner.records import Goal
+from tests.blocking import sync
 from tests.mobile_app.holding import student
 from tests.web_site import web_site
 

@@ -58,8 +58,9 @@ def test_a_link_fills_in_the_form_and_never_moves_a_signed_in_student(school, la
 
 
 def test_two_students_share_a_device_offline_behind_a_pin(school, in_course, launch, window, monkeypatch):
-    from mobile_app.kivy_app import app
     from mobile_app.kivy_app.screens.pin import SetPinScreen
+
+    from mobile_app.kivy_app import app
 
     with in_course() as finger:
         finger.app.visit.set_preferences(Preferences(dark=True))

@@ -7,9 +7,9 @@ import pytest
 from mobile_app.device.client import Unreachable
 from mobile_app.device.downloads import allow, missing_media, want_media
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.learner.brief import Brief
+from tests.blocking import sync
 from tests.mobile_app.full_disk import no_file_over
 from tests.mobile_app.pictures import illustrate
 from tests.mobile_app.playing import answer, take_quiz
@@ -81,7 +81,7 @@ def test_a_student_who_signed_out_keeps_no_course_here_and_gets_it_back_at_sign_
     profile = school.sign_in(device)
     assert profile.installed == {}
     sync(profile)
-    assert take_quiz(Study(profile, "sums")).asked == 5
+    assert take_quiz(DeviceStudy(profile, "sums")).asked == 5
 
 
 def test_a_full_disk_refuses_the_next_answer_and_keeps_the_earlier_ones(school, phone, tmp_path):
@@ -91,7 +91,7 @@ def test_a_full_disk_refuses_the_next_answer_and_keeps_the_earlier_ones(school, 
         answer(study, sitting)
     answer(study, sitting)
 
-    reopened = Study(Device(tmp_path / "phone").current(), "sums")
+    reopened = DeviceStudy(Device(tmp_path / "phone").current(), "sums")
     assert len(reopened.resume().answers) == 2
     sync(reopened.profile)
     assert school.query(ANSWERS) == [(2,)]

@@ -1,17 +1,17 @@
 """Erasure and expiry, with real phone stores and a real server."""
 
 import pytest
+from mobile_app.kivy_app.background import Syncer
 
 from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
 from mobile_app.device.profile import Account
 from mobile_app.device.store import Store
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
-from mobile_app.kivy_app.background import Syncer
+from mobile_app.device.study import DeviceStudy
 from notions.errors import Refused
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
+from tests.blocking import sync
 from tests.mobile_app.playing import answer, take_quiz
 from tests.web_site import web_site
 
@@ -26,7 +26,7 @@ def with_a_quiz(school, device, username):
     profile = school.sign_in(device, username)
     profile.want("sums")
     sync(profile)
-    take_quiz(Study(profile, "sums"))
+    take_quiz(DeviceStudy(profile, "sums"))
     sync(profile)
     return profile
 
@@ -46,7 +46,7 @@ def test_an_erased_student_leaves_the_servers_files_and_every_device_and_nobody_
         client.post("sign-out", b"{}")
     with pytest.raises(SignedOut):
         one_round(revoked, on_revoked)
-    take_quiz(Study(on_own, "sums"))
+    take_quiz(DeviceStudy(on_own, "sums"))
     traces = ["quillon", *(record.id for record in on_own.store.records("sums"))]
     assert len(found(school.home, traces)) > 5
     assert "quillon" in found(tmp_path / "devices" / "revoked", traces)

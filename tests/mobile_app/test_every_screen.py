@@ -24,9 +24,10 @@ def phone_size_afterwards(window):
 
 
 def screen_classes():
-    from mobile_app.kivy_app import screens
     from mobile_app.kivy_app.navigation import Screen
     from mobile_app.kivy_app.screens.quiz import QuizScreen
+
+    from mobile_app.kivy_app import screens
 
     modules = [import_module(f"{screens.__name__}.{each.name}") for each in pkgutil.iter_modules(screens.__path__)]
     classes = {kind for each in modules for kind in vars(each).values() if isinstance(kind, type)}

@@ -52,6 +52,7 @@ def test_only_what_covers_the_content_is_kept_clear(api, keyboard, top, bottom):
 @pytest.mark.parametrize("keyboard", [300, 470], ids=["upright", "as little room as on its side"])
 def test_the_field_and_the_main_action_stay_over_the_keyboard(window, settle, keyboard):
     from mobile_app.kivy_app.navigation import Navigator, Screen
+
     from mobile_app.kivy_app.widgets.buttons import PrimaryButton
     from mobile_app.kivy_app.widgets.fields import TextField
     from mobile_app.kivy_app.widgets.richtext import Text

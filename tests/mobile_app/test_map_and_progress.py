@@ -10,7 +10,7 @@ from irt.tracer import DAY
 from mobile_app.device.profile import Profile
 from mobile_app.device.shelf import Shelf
 from mobile_app.device.store import Store
-from mobile_app.device.study import Study
+from mobile_app.device.study import DeviceStudy
 from notions.course.content import Chapter
 from notions.course.question import Choice
 from tests import builders
@@ -22,7 +22,7 @@ from tests.notions.answered import NOW, answers_in, mastering
 def study(tmp_path):
     profile = Profile(Store(tmp_path / "student.sqlite3"), Shelf(tmp_path / "parts"))
     profile.store.set("grade", 6)
-    yield Study(profile, "sums", lambda: NOW)
+    yield DeviceStudy(profile, "sums", lambda: NOW)
     profile.store.close()
 
 
@@ -30,12 +30,12 @@ def study(tmp_path):
 def showing(unpaced, study):
     """Call it with "map" or "progress" for a finger on that screen."""
     from kivy.app import App
-
-    from mobile_app.kivy_app.finger import Finger
     from mobile_app.kivy_app.navigation import Navigator
     from mobile_app.kivy_app.screens.map import MapScreen
     from mobile_app.kivy_app.screens.progress import ProgressScreen
     from mobile_app.kivy_app.visit import Visit
+
+    from mobile_app.kivy_app.driving.finger import Finger
 
     @contextmanager
     def show(name):

@@ -3,11 +3,12 @@
 import queue
 from dataclasses import replace
 
+from mobile_app.kivy_app.background import Syncer
+
 from irt.onnx_file import Graph, Model, Node, Value
 from irt.parameters import Layer
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.kivy_app.background import Syncer
+from mobile_app.device.study import DeviceStudy
 from notions.course.release import FORMAT, Part, digest_of, pack
 from tests.mobile_app.playing import take_quiz
 
@@ -34,7 +35,7 @@ def test_an_app_too_old_for_a_release_keeps_its_last_still_uploads_and_says_to_u
     for quizzes, manifest in enumerate(later, 1):
         school.query("UPDATE releases_release SET digest = ? WHERE live", save(pack(manifest)).digest)
         device, news = Device(tmp_path / "phone"), queue.Queue()
-        study = Study(device.current(), "sums")
+        study = DeviceStudy(device.current(), "sums")
         take_quiz(study)
         (tmp_path / "phone" / "parts" / old.contents.chapters["times"].digest).unlink()
 

@@ -15,12 +15,12 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from mobile_app.device.client import Client, Unreachable
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.errors import Refused
 from notions.invitation import code_of
 from server.infra.certificate import own_certificate, own_code
 from server.run.demo.server_process import HOST
+from tests.blocking import sync
 from tests.mobile_app.playing import take_quiz
 
 
@@ -42,7 +42,7 @@ def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp
         ada = device.sign_in(card["address"], "ada", password, card["code"].lower().replace("-", " "))
         ada.want("sums")
         sync(ada)
-    take_quiz(Study(ada, "sums"))
+    take_quiz(DeviceStudy(ada, "sums"))
 
     with serve_with_own_certificate(school) as moved:
         with pytest.raises(Unreachable):

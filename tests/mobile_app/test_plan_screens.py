@@ -9,12 +9,12 @@ from dataclasses import replace
 import pytest
 
 from mobile_app.device.client import Client
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.advice.planning.plan import LearnedPlan, chapter_goal
 from notions.authoring.responses import respond
 from notions.learner.records import new_id
 from notions.plain import converter
+from tests.blocking import sync
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.playing import answer
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
@@ -38,7 +38,7 @@ def study(tmp_path):
     profile = student(tmp_path / "phone", "")
     profile.store.set("grade", 6)
     install(profile)
-    yield Study(profile, "sums")
+    yield DeviceStudy(profile, "sums")
     profile.store.close()
 
 
@@ -191,7 +191,7 @@ def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is
         with monkeypatch.context() as patch:
             patch.setattr(Client, "post", lambda *arguments: post(*arguments) | {"plans": list(plans)})
             sync(study.profile)
-        return Study(study.profile, "sums").plan()
+        return DeviceStudy(study.profile, "sums").plan()
 
     study.aim_at_chapter("times")
     order = ["counting", "adding", "times"]

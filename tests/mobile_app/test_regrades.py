@@ -3,10 +3,10 @@
 import subprocess
 import sys
 
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.learner.brief import Brief
 from tests.answering import move_key
+from tests.blocking import sync
 from tests.mobile_app.playing import answer, take_quiz
 
 # The studio's own functions, in a process with the school's database.
@@ -55,12 +55,12 @@ def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_rest
     )
     monkeypatch.setattr("mobile_app.device.sync.awaited", lambda _: [])
     sync(second.profile)
-    assert marks(second) == marks(Study(second.profile, "sums")) == (0, 5, 0)  # on the release with the old key
+    assert marks(second) == marks(DeviceStudy(second.profile, "sums")) == (0, 5, 0)  # on the release with the old key
     monkeypatch.undo()
     for study in first, second:
         sync(study.profile)
     assert marks(first) == marks(second) == (0, 6, 0)
-    assert len(Study(first.profile, "sums").resume().answers) == 1
+    assert len(DeviceStudy(first.profile, "sums").resume().answers) == 1
 
     school.server.stop()
     school.cinq("restore", tmp_path / "b.zip")  # made before the regrade was ordered

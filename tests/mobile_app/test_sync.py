@@ -10,13 +10,13 @@ import pytest
 from mobile_app.device import sync as syncing
 from mobile_app.device.client import Client, SignedOut, Unreachable
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.course.release import UnusableRelease
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
 from notions.learner.records import Answer, new_id
 from server.traces.protocol import MOST_RECORDS
+from tests.blocking import sync
 from tests.mobile_app.playing import answer, take_quiz
 
 STORED = "SELECT count(*), count(DISTINCT uid) FROM traces_record WHERE kind = 'answer'"
@@ -188,7 +188,7 @@ def test_a_quiz_finishes_on_the_release_that_it_began_with(school, phone, tmp_pa
     device = Device(tmp_path / "phone")
     device.tidy()
 
-    study = Study(device.current(), "sums")
+    study = DeviceStudy(device.current(), "sums")
     resumed = study.resume()
     assert (study.release.id, resumed.release.id) == (new, old)
     assert resumed.release.question(resumed.next_pick().place).text.startswith("Question")
@@ -269,7 +269,7 @@ def test_a_phone_restored_from_a_backup_loses_and_doubles_nothing(school, phone,
     take_quiz(study, "times")
     sync(study.profile)
 
-    restored = Study(Device(tmp_path / "backup").current(), "sums")
+    restored = DeviceStudy(Device(tmp_path / "backup").current(), "sums")
     take_quiz(restored, "doubling")
     for each in (restored, study):
         sync(each.profile)

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 from mobile_app.device.folder import Device
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from notions.authoring.responses import respond
+from tests.blocking import sync
 from tests.mobile_app import playing
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.setting import HOUR, Clocks, a_test, deliver, homework
@@ -90,7 +90,7 @@ def test_a_test_comes_by_sync_is_taken_offline_across_a_kill_and_reaches_the_sch
     assert school.query("SELECT sum(correct), count(*) FROM traces_record WHERE assignment IS NOT NULL") == [(2, 4)]
 
     sync(new := school.sign_in(Device(tmp_path / "new phone")))
-    assert [(end.right, end.asked) for task in Study(new, "sums").tasks() for end in task.ends] == [(2, 3)]
+    assert [(end.right, end.asked) for task in DeviceStudy(new, "sums").tasks() for end in task.ends] == [(2, 3)]
 
 
 def test_no_screen_tells_a_right_answer_from_a_wrong_one_until_the_end(opened, launch, tmp_path):
@@ -181,7 +181,7 @@ def test_a_test_none_of_whose_pictures_are_here_does_not_use_up_the_go(offline, 
 def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_path):
     install(other := student(tmp_path / "tablet", ""))
     deliver(other, test := a_test())
-    elsewhere = Study(other, "sums")
+    elsewhere = DeviceStudy(other, "sums")
     playing.answer(elsewhere, elsewhere.start_test(test.id))
     student(tmp_path / "phone", "").store.add(other.store.records("sums"))
     with opened(test) as finger:
@@ -200,7 +200,7 @@ def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_pat
 def test_a_screen_of_mastery_is_left_when_answers_arrive_from_a_test_on_another_device(opened, tmp_path, way):
     install(other := student(tmp_path / "tablet", ""))
     deliver(other, test := a_test())
-    elsewhere = Study(other, "sums")
+    elsewhere = DeviceStudy(other, "sums")
     playing.answer(elsewhere, elsewhere.start_test(test.id))
     with opened(test) as finger:
         finger.wait_until(lambda: finger.screen.is_fresh, "the engine")

@@ -4,9 +4,9 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-
-from mobile_app.device.study import Study
 from mobile_app.screens.task_wording import when
+
+from mobile_app.device.study import DeviceStudy
 from notions.advice.result import result_of
 from notions.errors import Refused
 from notions.learner.agenda import Stage
@@ -31,7 +31,7 @@ def given(tmp_path, clocks):
     def study_with(*assignments):
         install(profile := student(tmp_path, "http://127.0.0.1:1"))
         deliver(profile, *assignments, clock=clocks)
-        return Study(profile, "sums", clocks)
+        return DeviceStudy(profile, "sums", clocks)
 
     return study_with
 
@@ -41,7 +41,7 @@ def entry(study):
 
 
 def relaunched(study):
-    return Study(study.profile, "sums", study.clock)
+    return DeviceStudy(study.profile, "sums", study.clock)
 
 
 @pytest.mark.parametrize("error", [0, YEAR, -50 * YEAR])

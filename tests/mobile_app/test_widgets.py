@@ -93,6 +93,7 @@ def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
 
 def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, settle):
     from mobile_app.kivy_app.widgets.listing import link
+
     from mobile_app.kivy_app.widgets.long_list import LongList
 
     page.add(rows := LongList(link(f"Row {n}", list) for n in range(60)))
@@ -112,8 +113,8 @@ def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, s
 
 def test_a_long_list_grows_after_a_jump_that_comes_while_it_is_still_settling(page, settle):
     from kivy.base import EventLoop
-
     from mobile_app.kivy_app.widgets.listing import link
+
     from mobile_app.kivy_app.widgets.long_list import FIRST_ROWS, LongList
 
     page.add(rows := LongList(link(f"Row {n}\nof\nfour\nlines", list) for n in range(60)))
@@ -143,6 +144,7 @@ def test_a_long_title_stops_at_two_lines(page, settle):
 
 def test_text_in_nested_cards_is_wrapped_once(page, settle, monkeypatch):
     from mobile_app.kivy_app.widgets.listing import link
+
     from mobile_app.kivy_app.widgets.sheet import Sheet
 
     settle()

@@ -38,14 +38,14 @@ def quiz(address, username, password):
 
     from irt.arrays import sigmoid
     from mobile_app.device.folder import Device
-    from mobile_app.device.study import Study
+    from mobile_app.device.study import DeviceStudy
     from mobile_app.device.sync import sync
     from notions.learner.brief import Brief
 
     profile = Device(Path.home() / "phone").sign_in(address, username, password)
     profile.want("sums")
     sync(profile)
-    study, asked = Study(profile, "sums"), []
+    study, asked = DeviceStudy(profile, "sums"), []
     sitting = study.start(Brief.of_chapter("adding"))
     for correct in (True, False, True, True, False):
         pick = sitting.next_pick()

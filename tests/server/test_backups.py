@@ -17,7 +17,6 @@ from django.core.management import call_command
 
 from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
-from mobile_app.device.sync import sync
 from notions.errors import Refused
 from notions.learner.records import LessonRead, new_id
 from server.assignments.models import Assignment
@@ -29,6 +28,7 @@ from server.insights.usage.counting import count_use
 from server.lifecycle.backups import archive, making
 from server.run.worker.schedule import NIGHTLY
 from server.traces import log
+from tests.blocking import sync
 from tests.live_school import School
 
 DAY = 86_400

@@ -11,8 +11,7 @@ from django.db import connection
 
 from irt import deep
 from mobile_app.device.client import Client
-from mobile_app.device.study import Study
-from mobile_app.device.sync import sync
+from mobile_app.device.study import DeviceStudy
 from mobile_app.device.timekeeping import uptime
 from notions.advice.planning.plan import FRESH_FOR, chapter_goal, no_goal
 from notions.learner.records import new_id, to_plain
@@ -25,6 +24,7 @@ from server.insights.planning.renewal import renew_plans
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
+from tests.blocking import sync
 from tests.mobile_app.holding import student
 from tests.mobile_app.playing import take_quiz
 from tests.replaying import learner_of
@@ -120,7 +120,7 @@ def study(phone, tmp_path, monkeypatch):
     profile = student(tmp_path / "phone", "http://127.0.0.1")
     profile.want("sums")
     sync(profile)
-    return Study(profile, "sums")
+    return DeviceStudy(profile, "sums")
 
 
 def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stale(switched_on, study, admin):

@@ -10,7 +10,7 @@ from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 import pytest
 
 from irt.tracer import DAY
-from mobile_app.device.sync import sync
+from tests.blocking import sync
 from tests.setting_work import phone_with_course, set_test, sit
 
 HOUR = 3600

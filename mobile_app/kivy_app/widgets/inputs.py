@@ -111,7 +111,7 @@ class Typing(Input):
     def __init__(self, block: Field, on_change: Callback, on_submit: Callback) -> None:
         self.block, self._before = block, ""
         self._is_answer = block.kind in ("answer", "number")
-        self.field = TextField(
+        self.field: TextField = TextField(
             block.label if self._is_answer else block.hint,
             block.value,
             on_submit,

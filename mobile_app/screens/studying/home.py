@@ -55,7 +55,7 @@ def home(study: StudyState, place: ToHome) -> Screen:
         banner,
         *_other_tasks(study, [task for task in tasks if task is not first]),
         bool(resume) and actions[0].action != resume and signpost("arrow", _(words.FINISH_QUIZ), "", resume),
-        plan and _plan(study, plan),
+        _plan(study, plan) if plan else None,
         _review(study),
         Group("tiles", _ways_in()),
         not plan and signpost("target", _("Set a goal"), _("Get a plan in five-minute steps."), ToPlan()),

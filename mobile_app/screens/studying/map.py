@@ -81,7 +81,7 @@ def grade_map(study: StudyState, place: ToMap) -> Screen:
     found = dict(enumerate(places(study.learner, shown, study.now)))
     links = [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
     trail = Trail(tuple(nodes.of(each, nodes.first_things(each)) for each in found.values()), _arrows(found, links))
-    actions = some(nodes.up_next and main(_("Show what is next"), ToNeighbours(nodes.up_next.id)))
+    actions = some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
     body = some(_grades(study, chapters), pager, trail, _legend())
     return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
 

@@ -158,7 +158,7 @@ class ServerStudy(Study):
         return self._keep(starting.unfinished(self.student.pk, self.course))
 
     def _keep(self, logged: LoggedSitting | None) -> Sitting | None:
-        return logged and self._moved(logged)
+        return self._moved(logged) if logged else None
 
     def _moved(self, logged: LoggedSitting) -> Sitting:
         self._logged[logged.key.id] = logged

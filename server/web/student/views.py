@@ -86,7 +86,7 @@ def join(request: PageRequest) -> HttpResponse:
     entered, form = dict(request.POST.lists()), settings.join_class()
     if request.method == "POST":
         try:
-            joined = join_class(request, *filled(entered, "class_code"), request.user)
+            joined = join_class(request, filled(entered, "class_code")[0], request.user)
         except Refused as refusal:
             form = replace(form, problem=words_for(refusal))
         else:

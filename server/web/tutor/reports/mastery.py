@@ -53,7 +53,7 @@ def _named(release: Release, scope: dict[str, str]) -> str:
 
 def _download(name: str, cards: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
     header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
-    percents = np.frompyfunc(shown_percent, 1, 1)(np.nan_to_num(heat.levels))
+    percents = np.vectorize(shown_percent, otypes=[object])(np.nan_to_num(heat.levels))
     percents[heat.questions == 0] = None
     lines = ((cards.students[row], percents[row].tolist()) for row in order)
     return csv_response(name, header, ([card.name, card.username, note_on(card), *own] for card, own in lines))
