@@ -21,6 +21,8 @@ from big_school import BigSchool
 from report import Figure, at_most, note
 from visitor import Visitor
 
+from mobile_app.screens.addresses import address_of
+from mobile_app.screens.commands import Command, StartQuiz, StartTest
 from notions.learner.assignment import Kind
 from server.accounts.models import Origin, User
 from server.assignments.models import Assignment
@@ -33,7 +35,6 @@ from server.traces.learners import live
 
 _STUDENTS, _GRADE, _MOST_MS = 50, 7, 50
 _CHAPTERS = ["percent-change", "averages", "circles"]
-_ADDED = {"typed": "12", "scripted": ""}  # to a form, by the student and by sitting.js
 
 
 def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
@@ -54,22 +55,22 @@ def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
     yield Figure("browser quiz: fitted networks in the release", len(release.manifest.networks) if release else 0)
 
     visitors, together = [Visitor(student, port) for student in students], Barrier(len(students), timeout=120)
-    rounds: list[tuple[str, dict[str, str], Callable[[random.Random], object]]] = [
-        ("quiz, paced", {"chapter": _CHAPTERS[0]}, _think),
-        ("quiz, same instant", {"chapter": _CHAPTERS[1]}, lambda _: together.wait()),
-        ("test, paced", {"assignment": test.pk}, _think),
+    rounds: list[tuple[str, Command, Callable[[random.Random], object]]] = [
+        ("quiz, paced", StartQuiz("chapter", _CHAPTERS[0]), _think),
+        ("quiz, same instant", StartQuiz("chapter", _CHAPTERS[1]), lambda _: together.wait()),
+        ("test, paced", StartTest(test.pk), _think),
     ]
-    for name, form, pause in rounds[:2] if quick else rounds:
-        pages = [_start(visitor, form) for visitor in visitors]
+    for name, command, pause in rounds[:2] if quick else rounds:
+        pages = [_start(visitor, command) for visitor in visitors]
         with ThreadPoolExecutor(len(visitors)) as pool:
             waits = np.concatenate(list(pool.map(partial(_sit, pause), range(len(visitors)), visitors, pages)))
         for statistic, share in ("median", 50), ("95th percentile", 95):
             yield at_most(f"browser {name}, next page: {statistic} ms", float(np.percentile(waits, share)), _MOST_MS)
 
 
-def _start(visitor: Visitor, form: dict[str, str]) -> str:
+def _start(visitor: Visitor, command: Command) -> str:
     visitor.hang_up()
-    _, page = visitor.ask(f"/play/{COURSE}/start/", form)
+    _, page = visitor.ask(f"/play/{COURSE}/", {"do": address_of(command)})
     visitor.hang_up()
     return page
 
@@ -80,13 +81,14 @@ def _think(rng: random.Random) -> None:
 
 def _sit(pause: Callable[[random.Random], object], seed: int, visitor: Visitor, page: str) -> list[float]:
     rng, waits = random.Random(seed), []
-    while action := re.search(r'id="answer"[^>]* action="([^"#]+)', page):
-        form = dict(re.findall(r'name="(question|shown|choice|match-\d+)" value="(.*?)"', page)) | _ADDED
+    while give := re.search(r'value="(give-answer/[^"]+)" data-main', page):
+        inputs = re.findall(r'<input form="entry"[^>]* name="(.+?)"[^>]*? value="(.*?)"', page)
+        form = {name: value or "12" for name, value in inputs} | {"do": html.unescape(give[1]), "scripted": ""}
         pause(rng)
-        milliseconds, page = visitor.ask(html.unescape(action[1]), form)
+        milliseconds, page = visitor.ask(f"/play/{COURSE}/", form)
         waits.append(milliseconds)
-        if onward := re.search(r'href="([^"#]+)#now"', page):
+        if onward := re.search(r'href="([^"#]+)#now" data-main', page):
             _, page = visitor.ask(html.unescape(onward[1]))
-    if len(waits) != 5 or 'id="outcome"' not in page:
+    if len(waits) != 5 or 'class="ticks"' not in page:
         raise RuntimeError(f"A sitting ended after {len(waits)} answers, without its result.")
     return waits

@@ -9,6 +9,8 @@ from big_school import BigSchool
 from report import Figure, note
 from visitor import Visitor
 
+from mobile_app.screens.addresses import address_of
+from mobile_app.screens.commands import SetGoal
 from notions.course.content import Course
 from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Record, SittingEnd, new_id
@@ -53,12 +55,12 @@ def _pages(whose: str, course: models.Course, records: list[Record], port: int) 
 
     visitor, root = Visitor(student, port), f"/play/{course.slug}/"
     yield Figure(f"{whose}, the first page, which replays every record: ms", visitor.ask(root)[0])
-    visitor.ask(f"{root}goal/", {"goal": f"chapter:{last.id}"})
+    visitor.ask(root, {"do": address_of(SetGoal(f"chapter:{last.id}"))})
     sitting = next(each.sitting for each in records if isinstance(each, Answer))
     pages = {
         "home": "",
         "plan": "plan/",
-        "goals": "goal/",
+        "map": "map/",
         "chapters": "chapters/",
         "a chapter": f"chapter/?chapter={last.id}",
         "a lesson": f"lesson/?chapter={last.id}&lesson=1",
@@ -67,7 +69,7 @@ def _pages(whose: str, course: models.Course, records: list[Record], port: int) 
         "set work": "tasks/",
         "a test": f"task/?assignment={test.pk}",
         "past quizzes": "past/",
-        "a past quiz": f"past/answers/?sitting={sitting}",
+        "a past quiz": f"answers/?sitting={sitting}",
     }
     yield from visitor.time_all(whose, {name: root + path for name, path in pages.items()})
 

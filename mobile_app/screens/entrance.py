@@ -59,7 +59,7 @@ def sign_in(place: ToSignIn, *, is_first: bool) -> Screen:
             return _form(
                 _(words.NEW_PASSWORD),
                 _(words.SAVE_PASSWORD),
-                Text(_("Ask your teacher for a reset code. You will lose none of your answers.")),
+                Text(_(words.ASK_FOR_RESET_CODE)),
                 Field("username", _(words.USERNAME), value=place.username),
                 Field("own_code", _(words.RESET_CODE), hint=CODE_HINT),
                 *new_password_fields(),
@@ -72,10 +72,10 @@ def sign_in(place: ToSignIn, *, is_first: bool) -> Screen:
                 Field("own_code", _(words.PAIRING_CODE), value=place.own_code, hint=CODE_HINT),
             )
     languages = (Button(name, Speak(code)) for code, name in LANGUAGES.items() if is_first and code != spoken())
-    ways = Button(_("I have a class code"), SignInBy("class")), Button(_(words.FORGOT_PASSWORD), SignInBy("reset"))
+    ways = Button(_(words.HAVE_CLASS_CODE), SignInBy("class")), Button(_(words.FORGOT_PASSWORD), SignInBy("reset"))
     address = place.address.removeprefix("https://")
     return _form(
-        _("Join your school"),
+        _(words.JOIN_YOUR_SCHOOL),
         _(words.SIGN_IN),
         Group("row", (Text(_("Copy what is on your sign-in card.")), *languages)),
         Field("address", _("School address or link"), "link", address, "cinq.school.example"),

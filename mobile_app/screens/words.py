@@ -48,6 +48,24 @@ RESET_CODE = N_("Reset code")
 PAIRING_CODE = N_("Pairing code")
 JOIN_A_CLASS = N_("Join a class")
 JOIN_THE_CLASS = N_("Join the class")
+ASK_FOR_RESET_CODE = N_("Ask your teacher for a reset code. You will lose none of your answers.")
+HAVE_CLASS_CODE = N_("I have a class code")
+JOIN_YOUR_SCHOOL = N_("Join your school")
+
+# Only the server's pages say these.
+MY_ACCOUNT = N_("My account")
+PAIR_A_PHONE = N_("Pair a phone")
+USE_RESET_CODE = N_("Use a reset code")
+FORGOTTEN_PASSWORD = N_("Forgotten password")
+STEP_GET_APP = N_("1. Get the app")
+STEP_TELL_SCHOOL = N_("2. Tell it your school")
+STEP_SIGN_IN = N_("3. Sign in")
+DOWNLOAD_APP = N_("Download Cinq for Android")
+ASK_FOR_APP = N_("Ask your teacher for the Cinq app.")
+OPEN_ON_PHONE = N_("Open Cinq on this phone")
+OPEN_IN_NEW_TAB = N_("Open Cinq in a new tab")
+OPEN_FROM_COURSE = N_("Open Cinq from your course")
+COULD_NOT_OPEN = N_("Cinq could not open")
 
 
 def grade_name(grade: int) -> str:

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from mobile_app.device.background import finish
 from mobile_app.device.folder import Device
 
 ROSTER = "Liste des élèves\nNom;Prénom\n" + "".join(f"Martin;Élève {letter}\n" for letter in "ABCDEFGHI")
@@ -35,7 +36,7 @@ def test_a_tutor_makes_a_class_and_its_cards_and_an_admin_ends_its_year(tab_of, 
     press("Make the cards", "9 cards to print")
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 2
     username, password, address = page.locator(".sign-in-card").first.locator("dd").all_inner_texts()
-    assert Device(tmp_path).sign_in(f"http://{address}", username, password)
+    assert finish(Device(tmp_path).sign_in(f"http://{address}", username, password))
     tab.click("Back to the students", "link")
     press("Reset code for", "It works once")
     tab.click("Back to the students", "link")

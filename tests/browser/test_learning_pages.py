@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from mobile_app.device.study import DeviceStudy
-from notions.learner.mastery import chapter_mastery
+from notions.learner.mastery import chapter_mastery, shown_percent
 from tests.blocking import sync
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
@@ -18,14 +18,24 @@ def test_a_student_reads_in_french_by_keyboard_what_their_phone_knows(school, ta
     study = DeviceStudy(profile, "sums")
     take_quiz(study, "times", verdicts=[False, True, False, True, False])
     sync(profile)
-    on_phone = round(100 * chapter_mastery(study.learner, ["times"], study.clock())["times"].level)
+    on_phone = shown_percent(chapter_mastery(study.learner, ["times"], study.now)["times"].level)
 
     tab = tab_of("ada")
     tab.press("Français")
     tab.check()
     follow(tab, "Chapitres")
     expect(tab.page.get_by_role("link", name="Times tables")).to_contain_text(f"{on_phone} %")
-    for name in "Times tables", "About Times tables", "Progrès", "quiz", "Times tables", "Mes cours":
+    for name in (
+        "Times tables",
+        "About Times tables",
+        "Progrès",
+        "quiz",
+        "Times tables",
+        "Accueil",
+        "Carte",
+        "Adding",
+        "Mes cours",
+    ):
         follow(tab, name)
 
 

@@ -1,7 +1,9 @@
-from mobile_app.screens.plan_wording import step_reason, step_title
 from playwright.sync_api import expect
 
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.commands import SetGoal
+from mobile_app.screens.studying.performing import perform
+from mobile_app.screens.studying.plan_words import step_reason, step_title
 from tests.blocking import sync
 from tests.chromium import Tab
 from tests.mobile_app.playing import take_quiz
@@ -27,14 +29,16 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     def agreed():
         steps = on_the_phone(phone)
         student.page.goto("/play/sums/plan/")
-        expect(student.page.locator(".plan :is(b, .detail)")).to_have_text(steps)
+        expect(student.page.locator(".way:has(.kicker) :is(b, .caption)")).to_have_text(steps)
         tutor.page.goto(f"/classes/1/student/?student={ada}")
         expect(tutor.page.locator("#over-time table").first).to_be_visible()
         expect(tutor.page.locator("#plan li > *")).to_have_text(steps)
         return steps[::2]
 
     scriptless.press("Set a goal", "link")
-    scriptless.press("Times tables")
+    scriptless.press("Pick a goal on the map", "link")
+    scriptless.press("Times tables", "link")
+    scriptless.press("Make this my goal")
     titles = agreed()
     assert titles.index("Quiz: Adding") < titles.index("Quiz: Times tables")
     assert not any("Counting" in title for title in titles)
@@ -46,18 +50,18 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     assert agreed()[-1] == "Quiz: Squares"
     assert DeviceStudy(phone, "sums").plan().goal.by_tutor
     tutor.check()
-    for page in "plan/", "goal/", "":
+    for page in "plan/", "map/", "":
         student.page.goto(f"/play/sums/{page}")
         student.check()
 
     tutor.press("Clear the goal")
     assert on_the_phone(phone) is None
 
-    DeviceStudy(phone, "sums").aim_at_chapter("adding")
+    perform(DeviceStudy(phone, "sums"), SetGoal("chapter:adding"), {})
     assert agreed() == ["Read: Adding", "Quiz: Adding"]
     scriptless.page.goto("/play/sums/")
     scriptless.press("Read the lesson", "link")
-    scriptless.press("Go on with my plan", "link")
+    scriptless.press("Done", "link")
     assert agreed() == ["Quiz: Adding"]
     scriptless.press("Start the quiz")
     for _ in range(5):
@@ -65,6 +69,6 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
         scriptless.press("Check")
         with scriptless.page.expect_navigation():
             scriptless.page.locator(".actions a").press("Enter")
-    scriptless.press("Go on with my plan", "link")
+    scriptless.press("You have reached your goal", "link")
     expect(scriptless.page.locator(".banner")).to_contain_text("You have reached your goal")
     assert on_the_phone(phone) == []

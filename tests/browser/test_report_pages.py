@@ -1,10 +1,10 @@
 import re
 import time
 
-from mobile_app.screens.progress_wording import standing_words
 from playwright.sync_api import expect
 
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.studying.parts import mastery_bar
 from notions.learner.mastery import mastery
 from tests.blocking import sync
 from tests.mobile_app.playing import take_quiz
@@ -18,7 +18,7 @@ def test_a_tutor_sees_the_mastery_that_the_phone_shows_with_no_worker(school, ta
     take_quiz(study, "times", verdicts=[False] * 5)
     sync(profile)
     on_phone = mastery(study.learner, ["products", "sums"], time.time())
-    shown = {notion: int(re.search(r"(\d+)%", standing_words(each))[1]) for notion, each in on_phone.items()}
+    shown = {notion: int(re.search(r"(\d+)%", mastery_bar(each).words)[1]) for notion, each in on_phone.items()}
 
     tab = tab_of("tom", "--role", "tutor", "--class", "7A")
     page = tab.page

@@ -1,17 +1,20 @@
 """Whole quizzes and a test in Chromium, by keyboard, and what a phone makes of them."""
 
 import json
+import re
 from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
 from mobile_app.device import study as phone_study
+from notions.advice.marks import marks_of
 from notions.learner.brief import Brief
 from notions.learner.records import Answer, SittingEnd, Suggested, new_id
 from tests import every_kind
 from tests.chromium import Tab
 from tests.setting_work import phone_with_course, set_test
 
+_TICKET = "[0-9a-f]{16}"  # names the inputs of a question
 _FOCUSED = "(e => [e.name, (e.labels?.[0] ?? e).textContent.trim()])(document.activeElement)"
 
 
@@ -24,7 +27,7 @@ def publish_every_kind(school):
 def move_to(page, words="", name="", key="Tab"):
     for _ in range(40):
         field, label = page.evaluate(_FOCUSED)
-        if (label == words or not words) and (field == name or not name):
+        if (label == words or not words) and re.fullmatch(name or ".*", field or ""):
             return
         page.keyboard.press(key)
     raise AssertionError(f"The keyboard does not reach {words or name}")
@@ -40,20 +43,20 @@ def press(page, words):
 def begin(page, address):
     page.goto(address)
     with page.expect_navigation():
-        page.locator("form[action$='/start/'] button").first.press("Enter")
+        page.locator("[data-main]").first.press("Enter")
     expect(page.locator("#now")).to_be_focused()
 
 
 def fill(page, answer=None):
     answer = answer or every_kind.right_for(page.inner_text("#asked"))
     if isinstance(answer, str):
-        move_to(page, name="typed")
+        move_to(page, name=_TICKET)
         page.keyboard.type(answer)
         return
-    several, matching = page.locator("#answer [type=checkbox]").count(), page.locator("#match-0").count()
+    several, matching = page.locator("[type=checkbox]").count(), page.locator("#prompt-0").count()
     shown = [words.strip() for words in page.locator(".option").all_inner_texts()]
     for place, words in enumerate(sorted(answer, key=shown.index) if several else answer):
-        move_to(page, name=f"match-{place}" if matching else "choice")
+        move_to(page, name=f"{_TICKET}-{place}" if matching else _TICKET)
         move_to(page, words, key="Tab" if several else "ArrowDown")
         page.keyboard.press("Space")
 
@@ -92,7 +95,7 @@ def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
             page.go_back()
             page.go_forward()
         press(page, "Next question" if number < 5 else "See my result")
-    offered = page.locator(".offer b").all_inner_texts()[:3]
+    offered = page.locator("[value^='follow/'] b").all_inner_texts()[:3]
 
     hers, clock = phone_with_course(school, tmp_path / "ada"), SimpleNamespace(now=0)
     his = phone_study.DeviceStudy(phone_with_course(school, tmp_path / "ben", "ben"), "sums", lambda: clock.now)
@@ -104,7 +107,8 @@ def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
             question, clock.now = sitting.release.question(sitting.next_pick().place), answer.time
             assert question.id == answer.question
             sitting = his.answer(sitting, question, answer.response, 1)
-        result, (end,), (suggested,) = his.close(sitting), records(hers, SittingEnd, id), records(hers, Suggested, id)
+        result = marks_of(id, his.records_of([id]), his.learner, his.now).result
+        (end,), (suggested,) = records(hers, SittingEnd, id), records(hers, Suggested, id)
         assert (end.asked, end.right, end.strategy) == (5, result.right, result.strategy)
         assert suggested.chapters == tuple(each.chapter.id for each in result.chapters)
     assert (result.right, offered) == (1, [each.chapter.title for each in result.chapters])
@@ -118,8 +122,10 @@ def test_a_timer_hands_in_what_was_picked_and_a_broken_picture_is_not_asked(scho
     page = tab.page
     page.clock.install()
     begin(page, f"/play/sums/task/?assignment={test.id}")
-    page.get_by_text("Stop here?").press("Enter")
-    page.locator("summary", has_text="Report a problem").press("Enter")
+    for aside in "Hand it in now", "Report a problem":
+        press(page, aside)
+        tab.check()
+        press(page, "Go back")
     tab.check()
     page.clock.fast_forward("29:10")
     expect(page.locator("#time-warning")).to_contain_text("left")
@@ -128,18 +134,18 @@ def test_a_timer_hands_in_what_was_picked_and_a_broken_picture_is_not_asked(scho
         page.clock.fast_forward("01:00")
     # The browser's clock is not the server's, which still has time left.
     assert "Question 2 of 4" in page.title()
-    page.get_by_text("Stop here?").press("Enter")
+    press(page, "Hand it in now")
     press(page, "Hand in")
-    assert page.title().startswith("1 of 4 right")
+    assert page.title().replace("\xa0", " ").startswith("1 of 4 right")
     tab.check()
 
     page.route("**/picture/*", lambda route: route.fulfill(body="damaged", content_type="image/png"))
     page.goto("/play/sums/chapter/?chapter=pictured")
-    page.locator("form[action$='/start/'] button").first.press("Enter")
+    page.locator("[data-main]").first.press("Enter")
     expect(page.locator("#asked")).to_contain_text("a rectangle")
     fill(page)
     press(page, "Check")
-    page.locator("a[href$='#now']").press("Enter")
-    expect(page.locator("#outcome")).to_contain_text("1 of 1 right")
+    page.locator("[data-main]").press("Enter")
+    expect(page.locator(".banner")).to_contain_text("1 of 1 right")
     ((report,),) = school.query("SELECT rest FROM traces_record WHERE kind = 'problem_report'")
     assert json.loads(report)["problem"] == "cannot_show"

@@ -26,7 +26,11 @@ class _Undated(Catalog):
 
 
 def extracted():
-    """A string for each message, or a pair for one with a plural."""
+    return list(dict.fromkeys(definitions()))
+
+
+def definitions():
+    """A string each time that a message is written, or a pair for one with a plural."""
     root = Path(__file__).parents[2]
     speaking = (path for path in sorted((root / "server").rglob("*.py")) if "notions.language" in path.read_text())
     packages = (root / "mobile_app", root / "notions")
@@ -34,7 +38,7 @@ def extracted():
     found += [found[1] for path in speaking for found in extract_from_file("python", path, _KEYWORDS)]
     for template in sorted((root / "server").rglob("*.html")):
         found += [(one, several) if several else one for one, several in _SAID.findall(template.read_text())]
-    return list(dict.fromkeys(found))
+    return found
 
 
 def po_file(language):

@@ -1,11 +1,12 @@
 import gettext
 import re
+from collections import Counter
 from string import Formatter
 
 import pytest
 
 from notions.language import LOCALE, ngettext, use_language
-from tests.mobile_app.catalogues import TRANSLATED, extracted, forms, read
+from tests.mobile_app.catalogues import TRANSLATED, definitions, extracted, forms, read
 
 
 def translations(language):
@@ -33,6 +34,10 @@ def test_the_compiled_catalogue_says_what_its_source_does(language):
         for form, text in enumerate(texts)
     }
     assert {key: text for key, text in compiled.items() if key} == meant, "Run make messages."
+
+
+def test_no_message_is_defined_twice():
+    assert [message for message, count in Counter(definitions()).items() if count > 1] == []
 
 
 def test_french_keeps_its_typography():

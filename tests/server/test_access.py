@@ -36,7 +36,8 @@ ACCESS = {
     "POST /sign-in/": (302, {}),
     "POST /sign-out/": (302, {}),
     "POST /language/": (302, {}),
-    "GET /play/": (403, dict.fromkeys([*STUDENTS, "nobody"], 302)),
+    "GET /play/": (403, dict.fromkeys(STUDENTS, 303) | {"nobody": 302}),
+    "GET /play/-/join-class/": (403, STUDENTS | {"nobody": 302}),
     "GET /join/": (200, {}),
     "GET /join/class/": (200, {}),
     "POST /join/class/": (400, {}),
@@ -116,6 +117,7 @@ def ask(cinq, sums, folder, edit):
     cards = {caller: cinq("add-user", caller, *options) for caller, options in CALLERS.items()}
 
     names = {"course": "sums", "school_class": sums.classes.get().pk, "digest": live_release(sums).digest}
+    names["name"] = "chapters"
     client = Client()
 
     @cache

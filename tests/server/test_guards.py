@@ -10,6 +10,7 @@ from contextlib import closing
 import pytest
 from django.test import Client as Browser
 
+from mobile_app.device.background import finish
 from mobile_app.device.client import Client
 from notions.errors import Refused
 from server.api import syncing
@@ -38,7 +39,7 @@ print(peak() - before)
 
 def token_of(school, username):
     with Client(school.server.address) as client:
-        return client.sign_in(username=username, password=school.passwords[username])[2]
+        return finish(client.sign_in(username=username, password=school.passwords[username]))[2]
 
 
 def reply_to_headers(school, path, headers):

@@ -11,6 +11,8 @@ import pytest
 from django.test import Client
 from PIL import Image
 
+from mobile_app.pages.rendering import in_language
+from mobile_app.screens.commands import ChooseGrade, DeclinePlacement, StartQuiz, StartTest
 from notions.language import _, speaking
 from notions.learner.assignment import Kind
 from notions.learner.records import new_id
@@ -22,27 +24,30 @@ from server.classes.signing_up import renew_code
 from server.courses.models import Course
 from server.insights.outcomes.progress import progress_of
 from server.sittings.models import Opening
-from server.web.templatetags.words import in_language, say
+from server.web.templatetags.words import say
 from tests.assigning import set_assignment
+from tests.server.student_pages import HOME, Page, do, plain
 
-HOME = "/play/sums/"
 FRENCH = {"Accept-Language": "de, fr-CA;q=0.8, en;q=0.5"}
 CLOSED_IN_A_TEST = [
     "plan/",
-    "goal/",
+    "map/",
+    "neighbours/?chapter=adding",
+    "area/",
+    "result/?sitting=first",
     "chapters/",
     "chapter/?chapter=adding",
     "lesson/?chapter=adding&lesson=1",
     "practice/?notion=sums",
     "progress/",
     "past/",
-    "past/answers/?sitting=first",
+    "answers/?sitting=first",
     "tasks/",
 ]
 
 
 def words(response):
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", response.content.decode())).split())
+    return plain(response.text)
 
 
 def signed_in(username):
@@ -85,7 +90,7 @@ def end(**fields):
 
 def test_a_newcomer_is_led_to_a_placement_and_may_decline_it(ada, read):
     assert "Find my level" in words(ada.get("/", follow=True))
-    page = words(ada.post(f"{HOME}not-now/", follow=True))
+    page = words(do(ada, DeclinePlacement()))
     assert "Find my level" not in page
     assert "Up next Doubling" in page
     assert "Go to my first quiz" in read("progress/")
@@ -97,9 +102,9 @@ def test_a_test_leads_set_chapters_and_other_courses_work_follows(cinq, read, se
     cinq("add-class", "7A", "--grade", 7, "--course", "shapes")
     set_work(Kind.CHAPTERS, "Homework")
     set_work(Kind.CHAPTERS, "Angles", Course.objects.get(slug="shapes"))
-    assert re.search("From my teacher Homework 1 chapter Go to “ ?Adding ?”", read())
+    assert re.search("From my teacher Homework 1 chapter .*Go to “Adding”", read())
     test = set_work(Kind.TEST, "Friday <test>", minutes=10)
-    assert re.search("Your test Friday <test> .*Open the test .*Homework .*Angles Geometry", read())
+    assert re.search("Your test Friday <test> .*Homework .*Angles Geometry .*Open the test", read())
     assert re.search("10 questions in all Adding Timer: 10 min .*Start the test", read(f"task/?assignment={test.id}"))
     withdraw(test)
     assert "taken this back" in read(f"task/?assignment={test.id}")
@@ -119,7 +124,7 @@ def test_a_test_to_come_cannot_be_started_and_a_finished_chapter_is_ticked(read,
     test, homework = set_work(Kind.TEST, "Later", opens=time.time() + 9999), set_work(Kind.CHAPTERS, "Homework")
     assert "Start the test" not in read(f"task/?assignment={test.id}")
     phone.sync(end(chapter="adding", right=4, asked=5))
-    assert "✓ 4 of 5 right" in read(f"task/?assignment={homework.id}")
+    assert "Adding 4 of 5 right" in read(f"task/?assignment={homework.id}")
     assert re.search("Coming up Later .*Earlier Homework Handed in", read("tasks/"))
 
 
@@ -127,7 +132,7 @@ def test_an_open_quiz_and_a_faded_notion_are_offered(ada, read, phone, answer):
     User.objects.update(created="2020-01-01T00:00Z")
     phone.sync(answer(time=time.time() - 60 * 86_400))
     assert "Review 1 notion sums" in read()
-    ada.post(f"{HOME}start/", {"chapter": "times"})
+    do(ada, StartQuiz("chapter", "times"))
     assert "Your quiz is waiting" in read()
     assert "Finish my quiz" in read("chapter/?chapter=times")
     assert "Start a harder quiz" in read("chapter/?chapter=adding&harder=1")
@@ -137,13 +142,13 @@ def test_a_student_in_no_class_chooses_a_grade_that_the_course_has(cinq, sums):
     Course.objects.update(open=True)
     cinq("add-user", "ben")
     ben = signed_in("ben")
-    assert "Which grade" in words(ben.post(f"{HOME}grade/", {"grade": "99"}, follow=True))
-    ben.post(f"{HOME}grade/", {"grade": "8"})
-    assert "Grade 8 Squares" in words(ben.get(f"{HOME}chapters/"))
+    assert "Which grade" in words(do(ben, ChooseGrade(99)))
+    do(ben, ChooseGrade(8))
+    assert "Squares" in words(ben.get(f"{HOME}chapters/"))
 
 
 def test_chapters_are_found_by_grade_and_by_notion(read):
-    assert "Grade 7 Doubling Not started Times tables Not started" in read("chapters/?grade=x")
+    assert "Doubling Not started Times tables Not started" in read("chapters/?grade=x")
     assert "1 chapter found Squares Grade 8" in read("chapters/?q=POWERS")
     assert "Nothing found" in read("chapters/?q=%00")
 
@@ -151,8 +156,8 @@ def test_chapters_are_found_by_grade_and_by_notion(read):
 @pytest.mark.parametrize("bad", ["", "%00", "-1", "9" * 5000])
 def test_an_address_that_names_nothing_is_not_found(ada, bad):
     pages = ["chapter/?chapter=", "lesson/?chapter=adding&lesson=", "practice/?notion=", "task/?assignment="]
-    for page in [*pages, "past/answers/?sitting=", "media/?chapter=adding&name="]:
-        assert ada.get(HOME + page + bad).status_code == 404, page
+    for page in [*pages, "answers/?sitting=", "picture/?part="]:
+        assert ada.get(HOME + page + bad, follow=True).status_code == 404, page
 
 
 def test_a_reading_reaches_the_phone_once_however_often_it_is_reloaded(read, phone):
@@ -166,11 +171,12 @@ def test_a_phones_quiz_is_shown_with_its_answers_and_to_nobody_else(cinq, read, 
     given = [answer("adding-0", time=time.time()), answer("adding-1", "worse", position=1, time=time.time())]
     phone.sync(*given, end(chapter="adding", right=1, asked=2))
     assert re.search("Adding .* 1 of 2 right", read("past/"))
-    page = read("past/answers/?sitting=first")
+    page = read("answers/?sitting=first")
     assert re.search("You got this right Question adding-0.*You missed this Question adding-1.*worse Your answer", page)
-    assert re.search("Learning: 1 sums Learning · [0-9]+% · 2 questions", read("progress/"))
+    assert "Learning: 1" in read("progress/")
+    assert re.search("sums Learning · [0-9]+% · 2 questions", read("area/"))
     cinq("add-user", "ben", "--class", "7A")
-    assert signed_in("ben").get(f"{HOME}past/answers/?sitting=first").status_code == 404
+    assert signed_in("ben").get(f"{HOME}answers/?sitting=first").status_code == 404
 
 
 def test_a_question_reserved_since_and_its_picture_are_not_shown(ada, read, phone, answer, folder, edit, republish):
@@ -181,27 +187,27 @@ def test_a_question_reserved_since_and_its_picture_are_not_shown(ada, read, phon
     edit("questions/adding.toml", 'text = "Question adding-0?"', 'reserved = true\ntext = "Secret ![a](red.png)"')
     edit("lessons/adding/1.md", "A lesson.", "![sky](blue.png)")
     republish()
-    page = read("past/answers/?sitting=first")
+    page = read("answers/?sitting=first")
     assert "Secret" not in page
     assert "taken out of the course" in page
     address = re.search('<img src="(.*?)"', ada.get(f"{HOME}lesson/?chapter=adding&lesson=1").content.decode())[1]
     assert Image.open(io.BytesIO(ada.get(html.unescape(address)).content)).size == (8, 8)
-    assert ada.get(html.unescape(address).replace("blue", "red")).status_code == 404
+    assert ada.get(f"{html.unescape(address)}&part=red.png").status_code == 404
 
 
 @pytest.mark.parametrize("where", ["phone", "browser"])
 def test_an_open_test_closes_every_page_that_could_give_a_verdict_away(ada, read, phone, answer, set_work, where):
-    quiz = ada.post(f"{HOME}start/", {"chapter": "adding"})["Location"]
+    quiz = Page(ada, do(ada, StartQuiz("chapter", "adding"))).address
     test = set_work(Kind.TEST, "Friday")
     if where == "phone":
         phone.sync(answer(purpose="test", assignment=test.id))
         assert "Start again here" in read(f"task/?assignment={test.id}")
     else:
-        ada.post(f"{HOME}start/", {"assignment": test.id})
+        do(ada, StartTest(test.id))
     assert "The rest of the course is back" in read()
     for address in [*(HOME + page for page in CLOSED_IN_A_TEST), quiz]:
         assert ada.get(address).status_code in (302, 303), address
-    ada.post(f"{HOME}start/", {"notion": "sums"})
+    do(ada, StartQuiz("practice", notions=("sums",)))
     assert not Opening.objects.filter(brief__contains="practice").exists()
 
 
@@ -210,7 +216,7 @@ def test_a_sitting_that_was_never_finished_stays_shut_once_the_test_is_withdrawn
     phone.sync(answer(purpose="test", assignment=test.id))
     withdraw(test)
     assert "My past quizzes Your test Not finished" in read("past/")
-    assert ada.get(f"{HOME}past/answers/?sitting=first").status_code == 404
+    assert ada.get(f"{HOME}answers/?sitting=first").status_code == 404
 
 
 def test_a_finished_test_shows_its_marks(read, phone, answer, set_work):
@@ -218,7 +224,8 @@ def test_a_finished_test_shows_its_marks(read, phone, answer, set_work):
     of_test = {"purpose": "test", "assignment": test.id, "time": time.time()}
     phone.sync(answer(pick="wrong", **of_test), end(right=0, asked=10, unanswered=9, title="Friday", **of_test))
     page = read(f"task/?assignment={test.id}")
-    assert re.search("Friday · Handed in 0 of 10 right.*9 questions were not reached.*Study next.*adding-0", page)
+    assert re.search("Friday .*Handed in 0 of 10 right.*9 questions were not reached.*Study next.*See my answers", page)
+    assert "adding-0" in read("answers/?sitting=first")
 
 
 def test_the_browsers_language_is_spoken_until_another_is_chosen(ada, cinq):
@@ -262,8 +269,10 @@ def test_a_student_with_no_course_joins_a_class_by_its_code(cinq, sums):
     cinq("add-user", "ben")
     ben = signed_in("ben")
     assert "You have no course yet" in words(ben.get("/play/"))
-    assert ben.post("/play/", {"class_code": "guess"}).status_code == 400
-    assert "Arithmetic" in words(ben.post("/play/", {"class_code": renew_code(SchoolClass.objects.get())}, follow=True))
+    assert ben.post("/play/-/join-class/", {"class_code": "guess"}).status_code == 400
+    assert "Arithmetic" in words(
+        ben.post("/play/-/join-class/", {"class_code": renew_code(SchoolClass.objects.get())}, follow=True)
+    )
 
 
 def test_a_courses_direction_follows_its_script_and_its_words_stay_text():
@@ -278,6 +287,6 @@ def test_past_quizzes_are_listed_whole_and_latest_first_across_pages(ada, phone,
         quizzes = [{"sitting": f"s{hour}", "time": 1.7e9 + 3600 * hour + position} for hour in hours]
         phone.sync(*(answer(f"adding-{position}", pick, position=position, **each) for each in quizzes))
     phone.sync(answer(sitting="imported", response=None, time=1.7e9 + 1e6))
-    first, second = (ada.get(f"{HOME}past/?page={page}").context["rows"] for page in (1, 2))
-    assert (len(first), [row["id"] for row in first + second]) == (50, [f"s{hour}" for hour in range(59, -1, -1)])
-    assert {tuple(each.correct for each in row["answers"]) for row in first + second} == {(True, False)}
+    pages = [ada.get(f"{HOME}past/?page={page}").text for page in (1, 2, 3)]
+    assert re.findall(r'answers/\?sitting=(\w+)"', "".join(pages)) == [f"s{hour}" for hour in range(59, -1, -1)]
+    assert [plain(page).count("1 of 2 right") for page in pages] == [20, 20, 20]

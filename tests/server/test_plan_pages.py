@@ -7,6 +7,7 @@ import time
 import pytest
 
 from irt.tracer import DAY
+from mobile_app.screens.commands import SetGoal
 from notions.advice.planning.plan import LearnedPlan
 from notions.learner.assignment import Kind
 from notions.learner.brief import Purpose
@@ -19,7 +20,8 @@ from server.traces.models import Record
 from server.web.tutor.reports import student_plan
 from tests.assigning import set_assignment
 from tests.replaying import learner_of
-from tests.server.test_learning_pages import FRENCH, HOME, end, signed_in, words
+from tests.server.student_pages import HOME, Page, do
+from tests.server.test_learning_pages import FRENCH, end, signed_in, words
 
 
 @pytest.fixture
@@ -49,11 +51,7 @@ def set_test(sums):
 
 
 def aim(client, goal):
-    return client.post(f"{HOME}goal/", {"goal": goal}, follow=True)
-
-
-def ticket_of(response, title):
-    return re.search(rf'name="step" value="(\w+)">\s*<span[^>]*>\d+</span> <b>[^<]*{title}', response.text)[1]
+    return do(client, SetGoal(goal), f"{HOME}plan/")
 
 
 def goals():
@@ -61,29 +59,29 @@ def goals():
 
 
 def test_a_goal_gives_a_plan_on_home_and_on_its_page_until_it_is_dropped(ada):
-    assert ada.get(f"{HOME}plan/")["Location"] == f"{HOME}goal/"
-    assert 'value="chapter:squares"' in ada.get(f"{HOME}goal/?q=squ").text
+    assert "Pick a goal on the map" in words(ada.get(f"{HOME}plan/"))
+    assert "Make this my goal" in words(ada.get(f"{HOME}neighbours/?chapter=squares"))
     assert re.search("Your goal Squares .*Quiz: Squares This is what you are", words(aim(ada, "chapter:squares")))
-    assert re.search("Next in your plan .*Your goal Squares", words(ada.get(HOME)))
+    assert re.search("Next in your plan .*My plan: Squares", words(ada.get(HOME)))
     assert "See my plan" in words(ada.get(f"{HOME}chapter/?chapter=squares"))
     assert "Make this my goal instead" in words(ada.get(f"{HOME}chapter/?chapter=adding"))
-    assert re.search("You have no goal now.*Find my level.*Set a goal", words(aim(ada, "none")))
+    dropped = Page(ada, aim(ada, "none"))
+    assert "Set a goal" in words(ada.get(HOME))
+    assert "Your goal Squares" in dropped.press("Bring back my goal").words
 
 
-def test_a_lesson_leads_back_to_the_plan_and_leaves_it(ada):
-    first = re.search(r'class="button" href="([^"]+)">Read the lesson', aim(ada, "chapter:counting").text)[1]
-    assert re.search("About Counting .*Go on with my plan", words(ada.get(html.unescape(first))))
+def test_a_lesson_that_is_read_leaves_the_plan(ada):
+    assert "About Counting" in Page(ada, aim(ada, "chapter:counting")).press("Read the lesson").words
     assert "Read: Counting" not in words(ada.get(f"{HOME}plan/"))
 
 
-def test_a_step_starts_its_own_quiz_once_and_not_after_it_has_left_the_plan(ada, phone):
-    step = {"step": ticket_of(aim(ada, "chapter:counting"), "Counting")}
-    sitting = ada.post(f"{HOME}start/", step)["Location"]
-    assert ada.post(f"{HOME}start/", step)["Location"] == sitting
+def test_a_step_starts_its_own_quiz_once_and_the_plan_ends_with_it(ada, phone):
+    plan = Page(ada, aim(ada, "chapter:counting"))
+    assert plan.press("Quiz: Counting").address == plan.press("Quiz: Counting").address
     assert unfinished(phone.user.pk, "sums").sitting.brief.chapter == "counting"
     assert "Your quiz is waiting" in words(ada.get(HOME))
     phone.sync(end(chapter="counting", right=5, asked=5))
-    assert re.search("Your plan has changed.*reached your goal", words(ada.post(f"{HOME}start/", step, follow=True)))
+    assert "reached your goal" in plan.reload().words
 
 
 def test_a_review_step_asks_only_what_the_goal_builds_on(ada, phone, answer):
@@ -92,14 +90,14 @@ def test_a_review_step_asks_only_what_the_goal_builds_on(ada, phone, answer):
         answers = [answer(f"{chapter}-{n}", time=long_ago + n, sitting=chapter, position=n) for n in range(5)]
         phone.sync(*answers, end(chapter=chapter, sitting=chapter, right=5, asked=5, time=long_ago + 9))
     phone.sync(end(chapter="adding", right=1, asked=5))
-    ada.post(f"{HOME}start/", {"step": ticket_of(aim(ada, "chapter:adding"), "review")})
+    Page(ada, aim(ada, "chapter:adding")).press("purpose=review")
     brief = unfinished(phone.user.pk, "sums").sitting.brief
     assert (brief.purpose, brief.notions) == (Purpose.REVIEW, ("number",))
 
 
 def test_a_test_to_come_is_a_goal_with_its_date(ada, sums, phone, set_test):
     test = set_test("Friday <test>", 20 * DAY)
-    assert "Get ready for a test Friday <test>" in words(ada.get(f"{HOME}goal/"))
+    assert "Get ready for a test Friday <test>" in words(ada.get(f"{HOME}plan/"))
     assert re.search(r"Your goal Friday <test> The test is in \d+ days", words(aim(ada, f"test:{test.id}")))
     goal = learner_of(phone.user, sums).goal
     assert (goal.chapters, goal.due, goal.by_tutor) == (("times",), test.opens, False)
@@ -117,7 +115,7 @@ def test_a_goal_loses_its_date_when_its_test_is_withdrawn(ada, tutor, part, set_
 
 def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_test):
     withdraw(gone := set_test("Gone", DAY))
-    causes = {"": "Pick a chapter or a test", "chapter:\0": "no longer part", f"test:{gone.id}": "no longer to come"}
+    causes = {"x": "Pick a chapter or a test", "chapter:\0": "no longer part", f"test:{gone.id}": "no longer to come"}
     for goal, cause in causes.items():
         for response in aim(ada, goal), tutor.post(part, {"goal": goal}):
             assert (response.status_code, cause in words(response)) == (400, True)
@@ -125,16 +123,16 @@ def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_t
 
 
 def test_no_goal_is_set_and_no_step_starts_during_a_test(ada, phone, answer, set_test):
-    step = {"step": ticket_of(aim(ada, "chapter:squares"), "Squares")}
+    plan = Page(ada, aim(ada, "chapter:squares"))
     phone.sync(answer(purpose="test", assignment=set_test("Friday", -60).id))
-    for response in aim(ada, "none"), ada.post(f"{HOME}start/", step, follow=True):
-        assert ("The rest of the course is back" in words(response), "Squares" in words(response)) == (True, False)
+    for said in words(aim(ada, "none")), plan.press("Quiz: Squares").words:
+        assert ("The rest of the course is back" in said, "Squares" in said) == (True, False)
     assert (goals(), unfinished(phone.user.pk, "sums")) == (1, None)
 
 
 def test_the_plan_is_in_french_for_a_student_who_reads_it_and_not_for_their_tutor(ada, tutor, part):
     aim(ada, "chapter:squares")
-    for page in "", "plan/", "goal/":
+    for page in "plan/", "chapter/?chapter=adding":
         french = words(ada.get(HOME + page, headers=FRENCH))
         assert ("objectif" in french, "goal" in french) == (True, False)
     assert "This is what you are aiming for" in words(tutor.get(part, headers=FRENCH))
@@ -144,7 +142,7 @@ def test_a_tutor_sets_and_clears_a_goal_with_no_script(ada, tutor, part):
     assert "No goal yet" in words(tutor.get(part))
     assert "The goal is set" in words(tutor.post(part, {"goal": "chapter:squares"}, follow=True))
     assert "Goal: Squares set by a tutor" in words(tutor.get(part))
-    assert "A goal from your teacher Squares" in words(ada.get(HOME))
+    assert "My plan: Squares A goal from your teacher" in words(ada.get(HOME))
     aim(ada, "chapter:times")
     assert "Goal: Times tables their own choice" in words(tutor.get(part))
     tutor.post(part, {"goal": "none"})
@@ -188,7 +186,7 @@ def test_both_pages_follow_a_learned_plan_only_while_it_is_switched_on(ada, tuto
 
     def steps():
         pages = ada.get(f"{HOME}plan/"), tutor.get(part)
-        return [re.findall(r"<(?:b|strong)>(?:Quiz|Quick check): (.*?)<", page.text) for page in pages]
+        return [re.findall(r">(?:Quiz|Quick check): (.*?)<", page.text) for page in pages]
 
     assert steps() == [["Squares"], ["Squares"]]
     assert "learned on the server" in words(tutor.get(part))

@@ -12,6 +12,7 @@ from django.core.files.storage import default_storage
 from django.test import Client
 from django.utils import timezone
 
+from mobile_app.screens.commands import StartQuiz, StartTest
 from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Followed, Problem, ProblemReport, SittingEnd, Suggested
 from server.accounts.models import User
@@ -26,52 +27,11 @@ from server.traces.learners import live
 from server.traces.models import Record
 from server.traces.regrade_orders import follow_release, order_regrade
 from server.traces.regrading import records_of, regrade_course
-from server.web.student import access
+from server.web.student import study
 from tests import every_kind
 from tests.answering import move_key
 from tests.assigning import set_assignment
-
-
-class Page:
-    def __init__(self, client, response):
-        self.client, self.status, self.html = client, response.status_code, response.content.decode()
-        self.method = response.request["REQUEST_METHOD"]
-        self.address = f"{response.request['PATH_INFO']}?{response.request['QUERY_STRING']}"
-        self.words = " ".join(html.unescape(re.sub("<[^>]+>", " ", self.html)).split())
-
-    @property
-    def asked(self):
-        return re.search(r'id="asked"[^>]*>(.*?)</div>', self.html, re.DOTALL)[1]
-
-    @property
-    def options(self):
-        """The field, value and words of each."""
-        return re.findall(r'name="(choice|match-\d)" value="(\d)".*?<span class="text">(.*?)</span>', self.html, re.S)
-
-    def filled(self, answer=None):
-        answer = every_kind.right_for(self.asked) if answer is None else answer
-        if isinstance(answer, str):
-            return {"typed": answer}
-        if "match-0" in self.html:
-            return {name: value for name, value, words in self.options if answer[int(name[-1])] == words}
-        return {"choice": [value for _, value, words in self.options if words in answer]}
-
-    def send(self, to, **fields):
-        action, form = re.search(rf'action="([^"#]*/{to}/[^"#]*)(.*?)</form>', self.html, re.DOTALL).groups()
-        hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="(.*?)"', form))
-        return Page(self.client, self.client.post(html.unescape(action), hidden | fields, follow=True))
-
-    def answer(self, answer=None, **fields):
-        return self.send("sitting", **self.filled(answer), **fields)
-
-    def reload(self):
-        return Page(self.client, self.client.get(self.address, follow=True))
-
-    def onward(self):
-        return Page(self.client, self.client.get(html.unescape(re.search(r'href="([^"#]+)#now"', self.html)[1])))
-
-    def skip_to(self, words):
-        return self if words in self.asked else self.send("sitting", skip="").onward().skip_to(words)
+from tests.server.student_pages import Page, do
 
 
 @pytest.fixture
@@ -81,10 +41,10 @@ def ada(sums):
 
 @pytest.fixture
 def start(ada):
-    def start(student=ada, language="en", **form):
+    def start(student=ada, language="en", assignment="", purpose="chapter", **quiz):
         client = Client(headers={"Accept-Language": language})
         client.force_login(student)
-        return Page(client, client.post("/play/sums/start/", form, follow=True))
+        return Page(client, do(client, StartTest(assignment) if assignment else StartQuiz(purpose, **quiz)))
 
     return start
 
@@ -113,7 +73,7 @@ def kinds(folder, republish):
 def clock(monkeypatch):
     """The server's, which stands still until its `now` is moved."""
     clock = SimpleNamespace(now=time.time())
-    monkeypatch.setattr(access, "time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(study, "time", SimpleNamespace(time=lambda: clock.now))
     return clock
 
 
@@ -136,7 +96,7 @@ def test_every_kind_is_marked_and_no_page_holds_its_key_before_the_answer(kinds,
     telling = {"678.5", "indivisible", "two quarters", "add the bottoms", "kinds-", Opening.objects.get().secret, *ids}
     for _ in range(5):
         visible = re.sub(
-            r'(name="(shown|question|csrfmiddlewaretoken)" value=|X-CSRFToken": )"[^"]+"|sitting=\w+', "", page.html
+            r'(name="csrfmiddlewaretoken" value=|X-CSRFToken": )"[^"]+"|(sitting|shown)=[\w.]+', "", page.html
         )
         assert [each for each in telling if each in visible] == []
         feedback = page.answer()
@@ -164,8 +124,8 @@ def test_wrong_answers_are_shown_beside_the_right_ones(kinds, start):
     wrong = {
         "Which is": (["two sixths"], "two sixths Your answer Do not add the bottoms."),
         "Which are": (["two"], "four You missed this one"),
-        "half of": ("7", "7 Your answer ✓ 678.5 Right answer"),
-        "two divisors": ("<b>odd", "<b>odd Your answer ✓ indivisible Right answer"),
+        "half of": ("7", "7 Your answer 678.5 Right answer"),
+        "two divisors": ("<b>odd", "<b>odd Your answer indivisible Right answer"),
         "Match each": (["four", "three", "five"], "triangle Your answer four Right answer three"),
     }
     page = start(chapter="kinds")
@@ -194,7 +154,7 @@ def test_an_answer_that_cannot_be_read_is_asked_again_with_what_was_typed(kinds,
 def test_a_form_without_one_whole_choice_is_asked_again(start, held):
     page = start(chapter="adding")
     for choice in [], ["9"], ["0", "1"], ["x"]:
-        assert page.send("sitting", choice=choice).status == 400
+        assert page.onward(**{page.field: choice}).status == 400
     assert held(Answer) == []
 
 
@@ -221,9 +181,8 @@ def test_a_double_click_back_reload_and_a_second_tab_count_the_first_answer_once
 def test_of_two_processes_that_read_the_same_log_only_one_writes(start, ada, held):
     page = start(chapter="adding")
     stale = rebuilding.find(Opening.objects.get().pk, ada.pk, "sums")
-    ticket = moves.ticket(stale, moves.asked(stale))
     page.answer()
-    after = moves.answer(stale, ticket, lambda question: (), 0, time.time())
+    after = moves.answer(stale, stale.sitting.question, (), 0, time.time())
     assert [answer.correct for answer in held(Answer)] == [answer.correct for answer in after.sitting.answers] == [True]
 
 
@@ -231,7 +190,7 @@ def test_a_sync_between_the_reading_and_the_writing_loses_no_answer(start, ada, 
     start(chapter="times")
     stale = rebuilding.find(Opening.objects.get().pk, ada.pk, "sums")
     phone.sync(answer(), answer(sitting=stale.key.id, version="unknown.version"))
-    after = moves.answer(stale, moves.ticket(stale, moves.asked(stale)), lambda question: (), 0, time.time())
+    after = moves.answer(stale, stale.sitting.question, (), 0, time.time())
     assert (len(after.sitting.answers), len(held(Answer))) == (1, 3)
 
 
@@ -249,13 +208,14 @@ def test_a_sitting_finishes_on_the_release_that_it_began_with(start, sums, folde
 
 def test_a_report_replaces_an_unanswered_question_and_is_sent_once(start, held):
     page = start(chapter="adding")
-    replaced, _ = (page.send("report", problem="unclear", note="Why?") for _ in range(2))
+    form = page.press("Report a problem")
+    replaced, _ = (form.onward(problem="unclear", note="Why?") for _ in range(2))
     assert "Question 1 of 5" in replaced.words
     assert "Thanks" in replaced.words
     assert replaced.asked != page.asked
     assert page.answer().asked == replaced.asked
     feedback = replaced.answer()
-    thanked, _ = (feedback.send("report", problem="wrong_key") for _ in range(2))
+    thanked, _ = (feedback.report(problem="wrong_key") for _ in range(2))
     assert "<title>Right!" in thanked.html
     assert "Report a problem" not in thanked.words
     assert [(each.problem, each.note) for each in held(ProblemReport)] == [("unclear", "Why?"), ("wrong_key", "")]
@@ -283,12 +243,16 @@ def test_a_followed_suggestion_is_recorded_once(start, held):
     for _ in range(5):
         page = page.answer().onward()
     second = held(Suggested)[0].chapters[1]
-    assert {f"chapter={second}" in page.send("follow", rank=2).address for _ in range(2)} == {True}
+    assert {f"chapter={second}" in page.press("rank=2").address for _ in range(2)} == {True}
     assert [(each.chapter, each.rank) for each in held(Followed)] == [(second, 2)]
 
 
 def test_placement_practice_and_review_run_to_their_results_in_french(start, held, clock):
-    forms = [({"purpose": "placement"}, 10), ({"notion": "sums", "level": "harder"}, 5), ({"purpose": "review"}, 5)]
+    forms = [
+        ({"purpose": "placement"}, 10),
+        ({"purpose": "practice", "notions": ("sums",), "level": "harder"}, 5),
+        ({"purpose": "review", "notions": ("sums",)}, 5),
+    ]
     for form, length in forms:
         page = start(language="fr", **form)
         for _ in range(length):
@@ -299,7 +263,10 @@ def test_placement_practice_and_review_run_to_their_results_in_french(start, hel
     assert [end.purpose for end in held(SittingEnd)] == ["placement", "practice", "review"]
 
 
-@pytest.mark.parametrize("form", [{"chapter": "none"}, {"notion": "none"}, {"purpose": "review"}, {"purpose": "test"}])
+@pytest.mark.parametrize(
+    "form",
+    [{"chapter": "none"}, {"purpose": "practice", "notions": ("none",)}, {"purpose": "review"}, {"purpose": "test"}],
+)
 def test_a_quiz_on_nothing_is_refused_in_words(start, form):
     assert "There are no questions on this yet" in start(**form).words
     assert not Opening.objects.exists()
@@ -308,10 +275,11 @@ def test_a_quiz_on_nothing_is_refused_in_words(start, form):
 def test_the_next_student_at_the_computer_can_neither_see_nor_answer_a_sitting(cinq, start, held):
     page = start(chapter="adding")
     assert "no-store" in page.client.get(page.address)["Cache-Control"]
+    form = page.press("Report a problem")
     cinq("add-user", "ben", "--class", "7A")
     page.client.force_login(User.objects.get(username="ben"))
     assert page.asked not in page.reload().html + page.answer().html
-    assert page.send("report", problem="other").status == 404
+    assert form.onward(problem="other").status == 404
     assert not Record.objects.exists()
 
 
@@ -337,7 +305,7 @@ def test_a_tests_result_waits_for_another_test_that_was_begun_on_a_phone(timed_t
         page = page.answer(scripted="")
     other = set_assignment(sums, Kind.TEST, Terms(chapters=["adding"], classes=list(sums.classes.all()), opens=1.6e9))
     phone.sync(answer(purpose="test", assignment=other.pk))
-    assert page.answer(scripted="").address == "/play/sums/?"
+    assert page.answer(scripted="").address == "/play/sums/"
 
 
 def test_the_server_keeps_the_time_and_takes_an_answer_sent_as_it_runs_out(timed_test, start, clock, held):
@@ -369,10 +337,11 @@ def test_a_test_whose_page_was_closed_ends_when_its_time_does(timed_test, start,
 
 
 def test_a_test_may_be_handed_in_early_and_only_two_questions_set_aside(timed_test, start, held):
-    page = start(assignment=timed_test).send("report", problem="other").send("report", problem="other")
+    page = start(assignment=timed_test).report(problem="other").report(problem="other")
     assert "Report a problem" not in page.words
     page = page.answer()
-    assert {"1 of 5 right" in page.send("hand-in").words for _ in range(2)} == {True}
+    asking = page.press("Hand it in now")
+    assert {"1 of 5 right" in asking.press(">Hand in<").words for _ in range(2)} == {True}
     page.answer()
     assert (len(held(Answer)), len(held(SittingEnd))) == (1, 1)
 
@@ -389,7 +358,7 @@ def test_expiry_takes_the_saved_learner_and_the_sitting_goes_on(start, ada, phon
 
 
 def test_a_test_whose_end_came_back_from_a_phone_after_a_restore_blocks_nothing(timed_test, start):
-    start(assignment=timed_test).send("hand-in")
+    start(assignment=timed_test).press("Hand it in now").press(">Hand in<")
     Opening.objects.update(running_test=True)
     assert "Question 1 of 5" in start(chapter="adding").words
 
@@ -398,8 +367,8 @@ def test_a_question_runs_in_the_direction_of_its_course(edit, republish, start):
     edit("course.toml", "title", 'language = "ar"\ntitle')
     republish()
     page = start(chapter="adding")
-    assert 'id="asked" class="text asked" lang="ar" dir="rtl"' in page.html
-    assert '<ul class="options" lang="ar" dir="rtl"' in page.answer().html
+    assert 'id="asked" class="text question" lang="ar" dir="rtl"' in page.html
+    assert '<div class="text body" lang="ar" dir="rtl"' in page.answer().html
 
 
 def test_a_regrade_reaches_an_answer_given_in_a_browser_and_its_result(sums, folder, republish, start):

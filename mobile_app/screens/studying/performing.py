@@ -47,6 +47,8 @@ def perform(study: Study, command: Command, entered: Entered) -> Place:
             return _report(study, sitting, command, entered)
         case HandIn() if (sitting := study.sitting(command.sitting)) and sitting.is_test and not sitting.finished:
             study.hand_in(sitting)
+        case Follow() | SetGoal() if running_test(study) or study.test_begun():
+            return ToHome()
         case Follow():
             return _follow(study, command)
         case SetGoal():

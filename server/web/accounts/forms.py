@@ -11,13 +11,14 @@ from django.shortcuts import render
 from django.utils import translation
 from django.utils.text import capfirst
 
-from mobile_app.screens.words import declined_words
+from mobile_app.screens import words
 from notions.errors import Refused
 from notions.language import N_, _, spoken
 from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
 from server.web.shared.replies import status_of
 
+PASSWORD_RULE = N_("At least 8 characters, and not a common one.")
 _FIELD_AT_FAULT = {"taken": "username", "weak_password": "new_password", "wrong_password": "password"}
 
 
@@ -34,7 +35,9 @@ def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharFiel
 
 def words_for(error: Refused) -> str:
     """In English, the server's exact message. In other languages, the translated wording of its reason."""
-    return declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
+    return (
+        words.declined_words(error.reason) if isinstance(error, Declined) and spoken() != "en" else capfirst(str(error))
+    )
 
 
 class RefusableForm(forms.Form):
@@ -65,16 +68,16 @@ class RefusableForm(forms.Form):
 
 
 class NewPasswordForm(RefusableForm):
-    new_password = secret(N_("New password"), "new-password", N_("At least 8 characters, and not a common one."))
-    again = secret(N_("The same password again"), "new-password")
+    new_password = secret(words.NEW_PASSWORD, "new-password", PASSWORD_RULE)
+    again = secret(words.PASSWORD_AGAIN, "new-password")
 
     def clean_again(self) -> None:
         if self.cleaned_data.get("new_password") not in (None, self.cleaned_data["again"]):
-            raise forms.ValidationError(_("The two passwords are not the same."))
+            raise forms.ValidationError(_(words.PASSWORDS_DIFFER))
 
 
 class ChangePasswordForm(NewPasswordForm):
-    password = secret(N_("Your password now"), "current-password")
+    password = secret(words.PASSWORD_NOW, "current-password")
     field_order = ["password"]
 
 
@@ -88,6 +91,6 @@ class ForgottenForm(RefusableForm):
 
 
 class ResetCodeForm(NewPasswordForm):
-    username = exact(N_("Username"), autocomplete="username")
-    reset_code = exact(N_("Reset code"), N_("From your teacher. It works once."), "one-time-code")
+    username = exact(words.USERNAME, autocomplete="username")
+    reset_code = exact(words.RESET_CODE, N_("From your teacher. It works once."), "one-time-code")
     field_order = ["username", "reset_code"]

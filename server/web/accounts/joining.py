@@ -9,6 +9,7 @@ from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from mobile_app.screens import words
 from notions.formats.names import LONGEST_TITLE
 from notions.language import N_, _, spoken
 from server.accounts.models import Role, User
@@ -16,17 +17,17 @@ from server.classes import signing_up
 from server.classes.cards import invitation_at, qr_of
 from server.integrations.lms import pairing
 from server.releases.apk import apk_path
-from server.web.accounts.forms import NewPasswordForm, exact, secret
+from server.web.accounts.forms import PASSWORD_RULE, NewPasswordForm, exact, secret
 from server.web.shared.language import in_their_language
 from server.web.shared.roles import PageRequest
 from server.web.student.access import for_students
 
 
 class SignUpForm(NewPasswordForm):
-    class_code = exact(N_("Class code"))
+    class_code = exact(words.CLASS_CODE)
     name = forms.CharField(label=N_("Your name"), help_text=N_("As your teacher knows you."), max_length=LONGEST_TITLE)
-    username = exact(N_("Username"), autocomplete="username")
-    new_password = secret(N_("Password"), "new-password", N_("At least 8 characters, and not a common one."))
+    username = exact(words.USERNAME, autocomplete="username")
+    new_password = secret(words.PASSWORD, "new-password", PASSWORD_RULE)
     field_order = ["class_code", "name", "username"]
 
 
