@@ -19,8 +19,9 @@ def _name(kind: type) -> str:
     return re.sub("(?<=.)([A-Z])", r"-\1", kind.__name__.removeprefix("To")).lower()
 
 
+# A place and a command may share a name, as the place that asks before a test is handed in does.
 _KINDS = {
-    _name(kind): kind
+    (_name(kind), issubclass(kind, places.Place)): kind
     for kind in (*vars(places).values(), *vars(commands).values())
     if isinstance(kind, type) and issubclass(kind, Action) and not kind.__subclasses__()
 }
@@ -36,7 +37,7 @@ def address_of(action: Action) -> str:
 def action_at(address: str, family: type[A]) -> A | None:
     """None if it names nothing of that family. A value that cannot be read gives way to its default."""
     name, _mark, query = address.partition("?")
-    kind = _KINDS.get(name.removesuffix("/"))
+    kind = _KINDS.get((name.removesuffix("/"), issubclass(family, places.Place)))
     if not kind or not issubclass(kind, family) or len(query) > _LONGEST:
         return None
     given, values = parse_qs(query.replace("%00", "%EF%BF%BD")), {}  # PostgreSQL refuses a NUL

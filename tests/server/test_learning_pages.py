@@ -120,9 +120,10 @@ def test_a_visit_is_news_of_a_student_unless_a_phone_may_hold_their_work(cinq, r
     assert states == {"ada": "Not started", "ben": "Not heard from"}
 
 
-def test_a_test_to_come_cannot_be_started_and_a_finished_chapter_is_ticked(read, set_work, phone):
+def test_a_test_to_come_cannot_be_started_and_a_finished_chapter_is_ticked(ada, read, set_work, phone):
     test, homework = set_work(Kind.TEST, "Later", opens=time.time() + 9999), set_work(Kind.CHAPTERS, "Homework")
-    assert "Start the test" not in read(f"task/?assignment={test.id}")
+    assert "disabled>Start the test" in ada.get(f"{HOME}task/?assignment={test.id}").text
+    assert do(ada, StartTest(test.id)).status_code == 400
     phone.sync(end(chapter="adding", right=4, asked=5))
     assert "Adding 4 of 5 right" in read(f"task/?assignment={homework.id}")
     assert re.search("Coming up Later .*Earlier Homework Handed in", read("tasks/"))

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from mobile_app.screens.addresses import _KINDS
-from mobile_app.screens.commands import Command, StartQuiz, StartTest
+from mobile_app.screens.commands import StartQuiz, StartTest
 from notions.learner.assignment import Kind
 from server.assignments.setting import Terms
 from tests.assigning import set_assignment
@@ -24,11 +24,11 @@ def test_no_query_breaks_a_page(sums, in_a_test):
     page = Page(ada, do(ada, StartTest(test.pk) if in_a_test else StartQuiz("chapter", "adding")))
     sense = {"sitting": page.address.rpartition("=")[2], "question": page.field, "chapter": "adding", "q": "add"}
     sense |= {"purpose": "practice", "notion": "sums", "notions": "sums", "goal": "chapter:times", "grade": 7}
-    for name, kind in list(_KINDS.items()) * 8:
+    for (name, is_place), kind in list(_KINDS.items()) * 8:
         names = [each.name for each in fields(kind)]
         query = {each: sense[each] if each in sense and rng.random() < 0.6 else rng.choice(NONSENSE) for each in names}
         address, entered = f"{name}/?{urlencode(query)}", {page.field: rng.choice(NONSENSE), "note": "\0"}
-        if issubclass(kind, Command):
+        if not is_place:
             response = ada.post(page.address, {"do": address} | entered, follow=True)
         else:
             response = ada.get(HOME + address, follow=True)
