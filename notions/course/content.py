@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from irt.strategy import Strategy
 from notions.course.question import Question
 
 QUIZ_LENGTH = 5
@@ -28,6 +29,15 @@ class Notion:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """An expert's word on suggesting `chapter` after another one's quiz has ended in a strategy."""
+
+    strategy: Strategy
+    chapter: str
+    pinned: bool  # or else forbidden
+
+
+@dataclass(frozen=True)
 class Chapter:
     id: str
     title: str
@@ -35,6 +45,7 @@ class Chapter:
     prerequisites: tuple[str, ...] = ()
     expected: tuple[str, ...] = ()
     cycle: str = ""
+    rulings: tuple[Ruling, ...] = ()
 
     @property
     def notions(self) -> frozenset[str]:
