@@ -37,6 +37,7 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
 
     scriptless.press("Set a goal", "link")
     scriptless.press("Pick a goal on the map", "link")
+    scriptless.press("Next", "link", exact=True)  # grade
     scriptless.press("Times tables", "link")
     scriptless.press("Make this my goal")
     titles = agreed()
