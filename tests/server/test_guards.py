@@ -12,6 +12,7 @@ from django.test import Client as Browser
 
 from mobile_app.device.background import finish
 from mobile_app.device.client import Client
+from mobile_app.device.transport import over_http
 from notions.errors import Refused
 from server.api import syncing
 from server.traces.models import RefusedRecord
@@ -38,7 +39,7 @@ print(peak() - before)
 
 
 def token_of(school, username):
-    with Client(school.server.address) as client:
+    with Client(over_http(school.server.address, "", "")) as client:
         return finish(client.sign_in(username=username, password=school.passwords[username]))[2]
 
 

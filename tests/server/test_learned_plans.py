@@ -112,11 +112,14 @@ def planned(switched_on, phone):
 def study(phone, tmp_path, monkeypatch):
     """A real store and sync client, whose requests go to the test's database."""
 
-    def post(_, path, body):
+    async def post(_, path, body):
         return phone.client.post(f"/api/{path}", body, content_type="application/json").json()
 
+    async def part(_, course, digest, start, write):
+        write(phone.part(course, digest).getvalue()[start:])
+
     monkeypatch.setattr(Client, "post", post)
-    monkeypatch.setattr(Client, "part", lambda _, course, digest, start=0: [phone.part(course, digest).getvalue()])
+    monkeypatch.setattr(Client, "part", part)
     profile = student(tmp_path / "phone", "http://127.0.0.1")
     profile.want("sums")
     sync(profile)
