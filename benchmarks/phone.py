@@ -112,7 +112,8 @@ def app(folder: Path, quick: bool) -> Iterator[Figure]:
 
 def replay(profile: Profile, answers: int) -> Iterator[Figure]:
     study = DeviceStudy(profile, big_phone.COURSE)
-    yield Figure(f"replay {answers:,} answers, as after a new release: CPU seconds", cpu_seconds(study.glance))
+    seconds = cpu_seconds(lambda: (study.catch_up(), study.rest()))
+    yield Figure(f"replay {answers:,} answers, as after a new release: CPU seconds", seconds)
     frozen = snapshot.freeze(learner := study.learner)
     yield Figure("make a snapshot of them: CPU ms", 1000 * cpu_seconds(lambda: snapshot.freeze(learner)))
     seconds = cpu_seconds(lambda: snapshot.thaw(frozen, learner.release, learner.grade))

@@ -36,12 +36,12 @@ def cold_start(folder: Path) -> None:
     from mobile_app.kivy_app.app import CinqApp
 
     def on_flip(_: object) -> None:
-        if "drawn" not in moments and app.navigator.screen.bottom.children:
+        if "drawn" not in moments and app.page.screen.main:
             glFinish()
             moments["drawn"] = time.time()
 
     def on_frame(_: object) -> None:
-        if "drawn" in moments and app.navigator.screen.is_fresh:
+        if "drawn" in moments and app.student.visit and app.student.visit.prepared:
             finish(**moments, loaded=time.time())
 
     app = CinqApp(folder)
@@ -61,6 +61,7 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
 
     from mobile_app.kivy_app.app import CinqApp
     from mobile_app.kivy_app.driving.finger import Finger
+    from mobile_app.screens.places import Back, ToHome
     from notions.authoring.responses import respond
 
     if flushed:
@@ -81,20 +82,20 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
 
     finger, rng, to_question, to_result = Finger(CinqApp(folder)), random.Random(0), [], []
     for _ in range(int(quizzes)):
-        finger.wait_until(lambda: getattr(finger.screen, "is_fresh", False), "the home screen")
+        finger.wait_for_the_engine()
         finger.tap("Open this chapter")
         finger.tap("Start the quiz")
         for position in range(5):
-            finger.give(respond(finger.screen.question, rng.random() < 0.6, rng))
+            finger.give(respond(finger.sitting.question, rng.random() < 0.6, rng))
             finger.tap("Check")
             if position < 4:
                 to_question.append(timed_tap("Next question"))
                 finger.find(f"Question {position + 2} of 5")
         to_result.append(timed_tap("See my result"))
-        finger.app.visit.go_home()
+        finger.app.act(ToHome())
     for screen in ("Chapters", "Map", "Progress"):
         finger.tap(screen)
-        finger.app.navigator.back()
+        finger.app.act(Back())
     finish(to_question=to_question, to_result=to_result)
 
 

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 from phone_probe import READING
 
 from mobile_app.kivy_app.display import open_window
+from mobile_app.screens.places import Back, ToChapters, ToHome, ToSettings, ToTasks
 
 if TYPE_CHECKING:
     from mobile_app.kivy_app.driving.finger import Finger
@@ -38,15 +39,15 @@ def studying(finger: "Finger") -> Steps:
     from notions.authoring.responses import respond
 
     yield "chapters", tapping(finger, "Chapters")
-    yield "search", lambda: (setattr(finger.screen.search, "text", "e"), finger.screen._list())
+    yield "search", lambda: finger.app.act(ToChapters(q="e"))
     yield "chapter", tapping(finger, "Grade ")
     yield "lesson", tapping(finger, "Lesson")
     finger.tap("Done")
     yield "first question", tapping(finger, "Start the quiz")
     while True:
-        finger.give(respond(finger.screen.question, False, random.Random(0)))
+        finger.give(respond(finger.sitting.question, False, random.Random(0)))
         yield "feedback", tapping(finger, "Check")
-        if finger.screen.sitting.finished:
+        if finger.sitting.finished:
             break
         finger.tap("Next question")
     yield "result", tapping(finger, "See my result")
@@ -57,15 +58,15 @@ def looking_back(finger: "Finger") -> Steps:
     yield "an area's notions", tapping(finger, "Learning: ")
     yield "practice", tapping(finger, "%")
     yield "first question of practice", tapping(finger, "Start practising")
-    finger.app.navigator.back()
-    finger.app.navigator.back()
+    finger.app.act(Back())
+    finger.app.act(Back())
     yield "past sittings", tapping(finger, "See my past quizzes")
     yield "one past sitting", tapping(finger, "right")
 
 
 def planning(finger: "Finger") -> Steps:
     yield "plan", tapping(finger, "My plan")
-    finger.app.navigator.back()
+    finger.app.act(Back())
     yield "map", tapping(finger, "Map")
     yield "map around a chapter", tapping(finger, "Show what is next")
 
@@ -78,17 +79,16 @@ def testing(finger: "Finger") -> Steps:
     yield "before a test", tapping(finger, "Open the test")
     yield "first question of a test", tapping(finger, "Start the test")
     yield "next question of a test", tapping(finger, "Skip")
-    finger.app.navigator.back()
+    finger.app.act(Back())
     finger.tap("Hand it in now")
     yield "a test's marks", tapping(finger, "Hand in")
 
 
 def managing(finger: "Finger") -> Steps:
-    assert finger.app.visit
-    yield "tasks", finger.screen._open_tasks
+    yield "tasks", lambda: finger.app.act(ToTasks())
     yield "assignment", tapping(finger, "Week")
-    yield "home", finger.app.visit.go_home
-    yield "settings", finger.screen.settings.action
+    yield "home", lambda: finger.app.act(ToHome())
+    yield "settings", lambda: finger.app.act(ToSettings())
     yield "courses", tapping(finger, "My courses")
     yield "profiles", tapping(finger, "Switch student")
 
@@ -99,17 +99,16 @@ def main(folder: Path) -> None:
     from kivy.base import EventLoop
     from kivy.graphics.opengl import glFinish
 
-    from mobile_app.kivy_app import screens
+    from mobile_app.kivy_app import widgets
     from mobile_app.kivy_app.app import CinqApp
     from mobile_app.kivy_app.driving.finger import Finger
 
-    for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
+    for module in pkgutil.iter_modules(widgets.__path__, f"{widgets.__name__}."):
         import_module(module.name)
     finger, seconds = Finger(CinqApp(folder)), dict[str, float]()
     for part in (studying, looking_back, planning, reviewing, testing, managing):
-        assert finger.app.visit
-        finger.app.visit.go_home()
-        finger.wait_until(lambda: finger.screen.is_fresh, "the home screen")
+        finger.app.act(ToHome())
+        finger.wait_for_the_engine()
         for name, step in part(finger):
             finger.settle()
             time.sleep(READING)

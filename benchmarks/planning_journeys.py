@@ -102,7 +102,7 @@ def travel(start: Start, method: Method) -> Outcome:
         brief = next(briefs, None) or Brief.of_chapter(start.goal)
         sitting = _sit(f"{start.name}/{journey.quizzes}", journey.learner, brief, journey.now, mind, teaches=True)
         journey.result = result_of(sitting)
-        journey.learner = sitting.learner.after(sitting.closing_records(journey.result))
+        journey.learner = sitting.learner.after(closing_records(sitting))
         journey.answers += sitting.answers
         journey.quizzes += 1
         reviews += brief.purpose is Purpose.REVIEW

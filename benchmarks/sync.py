@@ -20,6 +20,7 @@ import numpy as np
 from loopback import HOST, cpu_seconds, fall_silent, fire, http_post, scratch_home, timed_syncs
 from report import Figure, Options, at_least, at_most, note, run
 
+from mobile_app.device.background import finish
 from mobile_app.device.folder import Device
 from mobile_app.device.sync import sync
 from notions.course.release import Release
@@ -69,12 +70,12 @@ def whole_school(school: "BigSchool", server: ServerProcess, seconds: float) -> 
 def beside_anki(school: "BigSchool", server: ServerProcess, folder: Path) -> Iterator[Figure]:
     from big_school import PASSWORD
 
-    profile = Device(folder / "phone").sign_in(server.address, school.students[0].username, PASSWORD)
-    sync(profile)
+    profile = finish(Device(folder / "phone").sign_in(server.address, school.students[0].username, PASSWORD))
+    finish(sync(profile))
 
     def sync_through(port: int) -> None:
         profile.change_account(address=f"http://{HOST}:{port}")
-        sync(profile)
+        finish(sync(profile))
 
     requests, seconds = timed_syncs(
         server.port, _ROUND_TRIP, lambda: profile.store.add(school.quizzes(1)), sync_through
@@ -96,11 +97,11 @@ def beside_anki(school: "BigSchool", server: ServerProcess, folder: Path) -> Ite
 def backlog_rate(school: "BigSchool", server: ServerProcess, folder: Path) -> float:
     from big_school import PASSWORD
 
-    profile = Device(folder / "phone").sign_in(server.address, school.students[1].username, PASSWORD)
-    sync(profile)
+    profile = finish(Device(folder / "phone").sign_in(server.address, school.students[1].username, PASSWORD))
+    finish(sync(profile))
     profile.store.add(record for record in school.quizzes(_BACKLOG // 5) if isinstance(record, Answer))
     began = time.perf_counter()
-    sync(profile)
+    finish(sync(profile))
     seconds = time.perf_counter() - began
     school.students[1].cursor = profile.store.get("cursor")
     return (_BACKLOG - profile.store.unsent_answers()) / seconds

@@ -6,11 +6,12 @@ import sqlite3
 import time
 from contextlib import closing, suppress
 
-from mobile_app.kivy_app.background import Syncer
-
-from mobile_app.device.client import SignedOut, Unreachable
+from mobile_app.device.background import Threads, finish
+from mobile_app.device.client import SignedOut
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.syncer import Syncer
+from mobile_app.device.transport import Unreachable
 from notions.course.release import UnusableRelease
 from notions.learner.brief import Brief
 from tests.builders import CHAPTERS
@@ -32,7 +33,7 @@ class Phone:
         self.profile = self.device.current() or self._sign_in()
         self.profile.want(COURSE)
         self.study = DeviceStudy(self.profile, COURSE)
-        self._syncer = Syncer(self.device, self.profile, lambda: None, clock=lambda: time.time() + self.skew)
+        self._syncer = Syncer(self.device, self.profile, Threads(), clock=lambda: time.time() + self.skew)
 
     def close(self):
         if self.profile:
@@ -41,15 +42,15 @@ class Phone:
         self.device = self.profile = self.study = self._syncer = None
 
     def _sign_in(self):
-        return self.device.sign_in(self.address, self.student, PASSWORD)
+        return finish(self.device.sign_in(self.address, self.student, PASSWORD))
 
     def sync(self):
         """A server restored from before this phone signed in does not know its token."""
         try:
-            self._syncer.round()
+            finish(self._syncer.round())
         except SignedOut:
             self._sign_in()
-            self._syncer.round()
+            finish(self._syncer.round())
 
     def try_sync(self):
         with suppress(Unreachable, UnusableRelease):
@@ -61,7 +62,8 @@ class Phone:
         sitting = self.study.resume()
         if sitting and sitting.finished:
             self.study.close(sitting)
-            self.study.glance()
+            self.study.catch_up()
+            self.study.rest()
         if not sitting or sitting.finished:
             sitting = self.study.start(Brief.of_chapter(rng.choice(CHAPTERS).id))
         question = sitting.release.question(sitting.next_pick().place)

@@ -15,7 +15,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from unittest.mock import patch
 
-from mobile_app.device import client
+from mobile_app.device import http
 from tests.faults import audit, office
 from tests.faults.ledger import Ledger
 from tests.faults.phone import YEAR, Phone, work_until_killed
@@ -172,7 +172,7 @@ class Simulation:
             phone.try_sync()
 
     def _stall(self, target, name, phone):
-        with patch.object(client, "_TIMEOUT", _PATIENCE):
+        with patch.object(http, "TIMEOUT", _PATIENCE):
             self._spoil(target, Exchange.stall_reply, name, phone)
 
     def _deliver_late(self, name, _phone):

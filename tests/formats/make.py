@@ -105,7 +105,8 @@ def _study(school, now):
     sync(profile)
     for quiz in range(10):
         study = DeviceStudy(profile, "sums", lambda quiz=quiz: now - (10 - quiz) * _DAY)
-        study.glance()
+        study.catch_up()
+        study.rest()
         sitting = study.start(Brief.of_chapter(builders.CHAPTERS[quiz % 4].id))
         for _ in range(2 if quiz == 9 else 5):
             question, is_right = sitting.release.question(sitting.next_pick().place), rng.random() < 0.7

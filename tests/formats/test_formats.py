@@ -7,6 +7,7 @@ import pytest
 
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from notions.advice.result import result_of
 from notions.course.release import Release
 from notions.learner.records import Answer
 from tests.blocking import sync
@@ -38,7 +39,8 @@ def test_a_phone_shows_its_answers_and_mastery_and_finishes_its_quiz(recorded, t
     study = DeviceStudy(Device(tmp_path / "phone").current(), "sums")
     assert_shows(study, recorded)
     assert study.profile.store.unsent_answers() == recorded["unsent"]
-    assert study.close(answer(study, answer(study, answer(study, study.resume())))).asked == 5
+    study.close(sitting := answer(study, answer(study, answer(study, study.resume()))))
+    assert result_of(sitting).asked == 5
 
 
 @pytest.mark.parametrize("source", ["its folder", "its backup"])

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from mobile_app.device.client import Unreachable
+from mobile_app.device.background import finish
+from mobile_app.device.transport import Unreachable
 from notions.course.release import UnusableRelease, digest_of
 from server.run.demo.server_process import HOST
 from tests.blocking import sync
@@ -53,8 +54,8 @@ def test_a_cut_part_goes_on_from_its_last_byte_whatever_answers_in_between(schoo
 
     def fetch(spoil, chance=0.0):
         relay.arm(Trap("", PART, lambda exchange: requests.append(exchange.request) or spoil(exchange), chance))
-        with profile.account.client() as client:
-            profile.shelf.receive(digest, lambda start: client.part("sums", digest, start))
+        with profile.client() as client, profile.shelf.receiving(digest) as file:
+            finish(client.part("sums", digest, file.tell(), file.write))
 
     def ignore_range(exchange):
         return relay.forward(exchange.request.replace(b"Range:", b"X-Range:"))

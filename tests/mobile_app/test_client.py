@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from mobile_app.device.client import Unreachable, full_address
+from mobile_app.device.background import finish
 from mobile_app.device.folder import Device
+from mobile_app.device.transport import Unreachable, full_address
 from notions.errors import Refused
 from notions.learner.records import Goal
 from tests.blocking import sync
@@ -44,7 +45,7 @@ def test_what_is_not_an_address_is_named_as_such(typed):
 )
 def test_a_server_that_is_not_cinq_signs_nobody_in(status, body, tmp_path):
     with web_site(lambda _: (status, {}, body)) as portal, pytest.raises(Unreachable):
-        Device(tmp_path).sign_in(portal.removeprefix("http://"), "ada", "secret")
+        finish(Device(tmp_path).sign_in(portal.removeprefix("http://"), "ada", "secret"))
     assert Device(tmp_path).current() is None
 
 

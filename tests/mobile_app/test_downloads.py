@@ -4,10 +4,10 @@ import sqlite3
 
 import pytest
 
-from mobile_app.device.client import Unreachable
 from mobile_app.device.downloads import allow, missing_media, want_media
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.transport import Unreachable
 from notions.learner.brief import Brief
 from tests.blocking import sync
 from tests.mobile_app.full_disk import no_file_over

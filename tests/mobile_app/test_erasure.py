@@ -1,13 +1,16 @@
 """Erasure and expiry, with real phone stores and a real server."""
 
-import pytest
-from mobile_app.kivy_app.background import Syncer
+import re
 
+import pytest
+
+from mobile_app.device.background import Threads, finish
 from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
 from mobile_app.device.profile import Account
 from mobile_app.device.store import Store
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.syncer import Syncer
 from notions.errors import Refused
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
@@ -19,7 +22,7 @@ YEARS_4 = 4 * 365 * 86_400
 
 
 def one_round(device, profile):
-    Syncer(device, profile, lambda: None).round()
+    finish(Syncer(device, profile, Threads()).round())
 
 
 def with_a_quiz(school, device, username):
@@ -33,7 +36,12 @@ def with_a_quiz(school, device, username):
 
 def found(folder, texts):
     data = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
-    return [text for text in texts if text.encode() in data]
+    return [text for text in texts if any(form in data for form in stored_forms(text))]
+
+
+def stored_forms(text):
+    """The server packs an id into 16 bytes."""
+    return [text.encode(), bytes.fromhex(text)] if re.fullmatch("[0-9a-f]{32}", text) else [text.encode()]
 
 
 def test_an_erased_student_leaves_the_servers_files_and_every_device_and_nobody_else_does(school, tmp_path):
@@ -42,8 +50,8 @@ def test_an_erased_student_leaves_the_servers_files_and_every_device_and_nobody_
     on_own, ben = with_a_quiz(school, own, "quillon"), with_a_quiz(school, shared, "ben")
     with_a_quiz(school, shared, "quillon")
     on_revoked = school.sign_in(revoked, "quillon")
-    with on_revoked.account.client() as client:
-        client.post("sign-out", b"{}")
+    with on_revoked.client() as client:
+        finish(client.post("sign-out", b"{}"))
     with pytest.raises(SignedOut):
         one_round(revoked, on_revoked)
     take_quiz(DeviceStudy(on_own, "sums"))
@@ -115,4 +123,4 @@ def test_the_app_leaves_an_erased_profile_for_the_sign_in_screen(school, in_cour
     with in_course() as finger:
         school.cinq("erase-student", "ada", "--yes")
         finger.find("Password")
-        assert (finger.app.visit, finger.app.device.profiles()) == (None, [])
+        assert (finger.app.student.visit, finger.app.student.device.profiles()) == (None, [])

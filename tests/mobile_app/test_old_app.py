@@ -3,12 +3,12 @@
 import queue
 from dataclasses import replace
 
-from mobile_app.kivy_app.background import Syncer
-
 from irt.onnx_file import Graph, Model, Node, Value
 from irt.parameters import Layer
+from mobile_app.device.background import Threads
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.syncer import Syncer
 from notions.course.release import FORMAT, Part, digest_of, pack
 from tests.mobile_app.playing import take_quiz
 
@@ -39,12 +39,12 @@ def test_an_app_too_old_for_a_release_keeps_its_last_still_uploads_and_says_to_u
         take_quiz(study)
         (tmp_path / "phone" / "parts" / old.contents.chapters["times"].digest).unlink()
 
-        syncer = Syncer(device, study.profile, lambda news=news: news.put(None))
+        syncer = Syncer(device, study.profile, Threads(), lambda news=news: news.put(None))
         syncer.start()
         while not syncer.rounds:
             news.get(timeout=60)
         syncer.stop()
 
-        assert syncer.problem == "This course needs a newer version of the app. Please update it."
+        assert syncer.connection.problem == "This course needs a newer version of the app. Please update it."
         assert (school.query(ANSWERS), study.release.id) == ([(5 * quizzes,)], old.id)
         study.release.check()

@@ -13,9 +13,12 @@ from cryptography import x509
 from cryptography.hazmat.primitives.asymmetric import ed25519
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
-from mobile_app.device.client import Client, Unreachable
+from mobile_app.device.background import finish
+from mobile_app.device.client import Client
 from mobile_app.device.folder import Device
+from mobile_app.device.http import HttpTransport
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.transport import Unreachable
 from notions.errors import Refused
 from notions.invitation import code_of
 from server.infra.certificate import own_certificate, own_code
@@ -34,12 +37,12 @@ def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp
         card = school.cinq("card", "ada")
         for code, cause in [("", "type the school code"), (card["code"][1:], "typing"), (code_of(b""), "not the one")]:
             with pytest.raises(Refused, match=cause):
-                device.sign_in(server.address, "ada", password, code)
+                finish(device.sign_in(server.address, "ada", password, code))
         assert school.query("SELECT count(*) FROM accounts_device") == [(0,)]
         with closing(server.connect()) as browser:
             browser.request("GET", "/join/")
             assert card["code"] in browser.getresponse().read().decode()
-        ada = device.sign_in(card["address"], "ada", password, card["code"].lower().replace("-", " "))
+        ada = finish(device.sign_in(card["address"], "ada", password, card["code"].lower().replace("-", " ")))
         ada.want("sums")
         sync(ada)
     take_quiz(DeviceStudy(ada, "sums"))
@@ -47,7 +50,7 @@ def test_the_cards_code_finds_the_school_and_still_does_after_a_move(school, tmp
     with serve_with_own_certificate(school) as moved:
         with pytest.raises(Unreachable):
             sync(ada)
-        device.sign_in(moved.address, "ben", school.passwords["ben"], card["code"])
+        finish(device.sign_in(moved.address, "ben", school.passwords["ben"], card["code"]))
         sync(ada)
     assert school.query("SELECT count(*) FROM traces_record WHERE kind = 'answer'") == [(5,)]
 
@@ -70,12 +73,12 @@ def overheard(pem, **trust):
     with socket.create_server((HOST, 0)) as listener, ThreadPoolExecutor() as pool:
         listener.settimeout(20)
         pool.submit(listen)
-        with Client(f"https://{HOST}:{listener.getsockname()[1]}", "token", **trust) as client:
+        with Client(HttpTransport(f"https://{HOST}:{listener.getsockname()[1]}", **trust), "token") as client:
             for _ in range(2):
                 with pytest.raises(Unreachable):
-                    client.sign_in(username="ada", password="secret")
+                    finish(client.sign_in(username="ada", password="secret"))
         listener.shutdown(socket.SHUT_RDWR)
-    return b"".join(heard), client.vouched
+    return b"".join(heard), client.transport.vouched
 
 
 def test_another_server_hears_nothing_of_a_request():

@@ -5,6 +5,7 @@ import sys
 
 from mobile_app.device.study import DeviceStudy
 from notions.learner.brief import Brief
+from notions.learner.progress import past_sittings
 from tests.answering import move_key
 from tests.blocking import sync
 from tests.mobile_app.playing import answer, take_quiz
@@ -34,7 +35,8 @@ regrade_course(course)
 def marks(study):
     """Of the first quiz, as the past quizzes show it; and how many answers the learner counts, and as right."""
     days = study.learner.days.values()
-    return study.past_sittings(9)[-1].right, sum(day.answers for day in days), sum(day.right for day in days)
+    first = past_sittings(study.records_of(study.past_sittings()))[-1]
+    return first.right, sum(day.answers for day in days), sum(day.right for day in days)
 
 
 def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_restore(
@@ -47,7 +49,8 @@ def test_a_regrade_reaches_every_phone_through_snapshots_an_open_quiz_and_a_rest
     second = phone("tablet")
     answer(first, first.start(Brief.of_chapter("adding")))
     move_key(school.course_folder, "wrong", question=None)
-    second.glance()
+    second.catch_up()
+    second.rest()
     assert marks(second) == (5, 5, 5)
 
     subprocess.run(

@@ -40,7 +40,8 @@ def test_every_record_of_the_course_comes_back_once_and_in_order(store, log):
 
 
 def test_the_latest_sittings_go_by_time_and_come_with_every_regrade(store, log):
-    assert set(store.latest_records("sums", 2)) == {*quiz(QUIZZES), *quiz(QUIZZES - 1), log[-1]}
+    latest = store.past_sittings("sums")[:2]
+    assert set(store.records_of_sittings("sums", latest)) == {*quiz(QUIZZES), *quiz(QUIZZES - 1), log[-1]}
 
 
 def test_tasks_see_every_test_and_the_ends_since_a_time(store):
@@ -52,7 +53,7 @@ def test_tasks_see_every_test_and_the_ends_since_a_time(store):
     "read",
     [
         lambda store: store.records("sums", 6 * QUIZZES),
-        lambda store: store.latest_records("sums", 2),
+        lambda store: store.records_of_sittings("sums", ["s1", "s2"]),
         lambda store: store.records_of_tasks("sums", 1000.0 + QUIZZES),
         lambda store: store.unsent_answers(),
     ],

@@ -8,9 +8,10 @@ from dataclasses import replace
 import pytest
 
 from mobile_app.device import sync as syncing
-from mobile_app.device.client import Client, SignedOut, Unreachable
+from mobile_app.device.client import Client, SignedOut
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.transport import Unreachable
 from notions.course.release import UnusableRelease
 from notions.learner.brief import Brief
 from notions.learner.mastery import mastery
@@ -54,8 +55,8 @@ def test_a_lost_reply_neither_loses_nor_doubles_an_answer(school, phone, monkeyp
     take_quiz(study)
     post = Client.post
 
-    def post_and_lose_the_reply(*arguments):
-        post(*arguments)
+    async def post_and_lose_the_reply(*arguments):
+        await post(*arguments)
         raise Unreachable
 
     with monkeypatch.context() as patch:
@@ -142,8 +143,11 @@ def test_answers_stay_in_the_outbox_until_the_cursor_has_passed_them(school, pho
     take_quiz(late)
     post = Client.post
 
+    async def no_reply(*_):
+        return None
+
     def post_once(*arguments):
-        monkeypatch.setattr(Client, "post", lambda *_: None)
+        monkeypatch.setattr(Client, "post", no_reply)
         return post(*arguments)
 
     monkeypatch.setattr(Client, "post", post_once)

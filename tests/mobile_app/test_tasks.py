@@ -4,13 +4,16 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
-from mobile_app.screens.task_wording import when
 
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.dates import when
+from mobile_app.screens.studying.routing import running_test
+from notions.advice.marks import marks_of
 from notions.advice.result import result_of
 from notions.errors import Refused
 from notions.learner.agenda import Stage
 from notions.learner.brief import Brief
+from notions.learner.progress import past_sittings
 from notions.learner.records import Problem
 from notions.quiz.taking_tests import Entry, entry_to, may_report
 from tests.mobile_app.holding import install, student
@@ -76,7 +79,8 @@ def test_only_the_servers_word_closes_a_test_and_one_under_way_is_kept_as_late(g
     sitting = answer(study, study.start_test(ID))
     clocks.wait(2 * HOUR)
     study.close(answer(study, answer(study, sitting)))
-    assert (study.task(ID).late, study.marks(sitting.id).result.right) == (True, 3)
+    marks = marks_of(sitting.id, study.records_of([sitting.id]), study.learner, study.now)
+    assert (study.task(ID).late, marks.result.right) == (True, 3)
 
 
 def test_a_chapter_done_offline_in_1970_is_ticked_off_on_time(given, clocks):
@@ -105,7 +109,7 @@ def test_the_timer_runs_through_kills_and_restarts_and_a_clock_cannot_wind_it(gi
     clocks.restart(0.0)
     assert left() == 400
     clocks.wait(400)
-    study.keep_time(study.resume())
+    running_test(study)
     result = result_of(relaunched(study).resume())
     assert (result.right, result.asked, result.unanswered) == (1, 3, 2)
 
@@ -136,7 +140,7 @@ def test_a_long_test_is_whole_among_past_sittings(given):
     sitting = study.start_test(ID)
     while not sitting.finished:
         sitting = answer(study, sitting)
-    assert [len(past.answers) for past in study.past_sittings(1)] == [24]
+    assert [len(past.answers) for past in past_sittings(study.records_of(study.past_sittings()))] == [24]
 
 
 def test_times_to_come_are_told_by_the_calendar_across_a_change_of_hour():

@@ -3,9 +3,9 @@ import random
 from dataclasses import replace
 
 import pytest
-from mobile_app.screens.plan_wording import outlook, step_reason, step_title, untaught_note
 
 from irt.tracer import DAY
+from mobile_app.screens.studying.plan_words import outlook, step_reason, step_title, untaught_note
 from notions.advice.planning.plan import Activity, LearnedPlan, Reason, chapter_goal, goal_of_test, no_goal
 from notions.advice.planning.planner import plan
 from notions.advice.planning.standing import moves_on

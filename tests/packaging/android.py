@@ -20,8 +20,6 @@ from pythonforandroid.recipe import Recipe
 PROJECT = Path(__file__).parents[2]
 BOOTSTRAPS = Path(pythonforandroid.__file__).parent / "bootstraps"
 SDL = BOOTSTRAPS / "_sdl_common" / "build"
-# They play the app on a desktop with kivy.tests, which python-for-android leaves out.
-DESKTOP_ONLY = {"mobile_app.kivy_app.driving.finger", "mobile_app.kivy_app.tour"}
 
 _ONLY_ON_ANDROID = {"jnius": "pyjnius", "android": "android"}
 _BUILT_WITH = {"ssl": "openssl", "sqlite3": "sqlite3"}

@@ -37,14 +37,15 @@ def quiz(address, username, password):
     import numpy as np
 
     from irt.arrays import sigmoid
+    from mobile_app.device.background import finish
     from mobile_app.device.folder import Device
     from mobile_app.device.study import DeviceStudy
     from mobile_app.device.sync import sync
     from notions.learner.brief import Brief
 
-    profile = Device(Path.home() / "phone").sign_in(address, username, password)
+    profile = finish(Device(Path.home() / "phone").sign_in(address, username, password))
     profile.want("sums")
-    sync(profile)
+    finish(sync(profile))
     study, asked = DeviceStudy(profile, "sums"), []
     sitting = study.start(Brief.of_chapter("adding"))
     for correct in (True, False, True, True, False):
@@ -57,7 +58,7 @@ def quiz(address, username, password):
         picked = next(choice for choice in question.choices if choice.correct == correct)
         sitting = study.answer(sitting, question, (picked.id,), seconds=5)
     study.close(sitting)
-    sync(profile)
+    finish(sync(profile))
     return asked
 
 

@@ -23,7 +23,7 @@ from server.releases.models import live_release
 from server.releases.publishing import publish
 from tests.irt.cohort import cohort
 from tests.packaging import android
-from tests.packaging.android import DESKTOP_ONLY, files_in
+from tests.packaging.android import files_in
 
 BARE_PYTHON = [sys.executable, "-S", "-I", "-OO"]  # phones run with -OO: no docstrings, no asserts
 SCRIPT = Path(__file__).with_name("on_phone.py")
@@ -78,7 +78,7 @@ def test_the_packed_app_draws_downloads_quizzes_with_its_networks_and_syncs(inst
         "libraries": str(libraries),
         "sign_in": [school.server.address, "ada", school.passwords["ada"]],
         "message": "Five",
-        "modules": sorted({module.removesuffix(".__init__") for module in modules} - DESKTOP_ONLY),
+        "modules": sorted({module.removesuffix(".__init__") for module in modules}),
     }
     home = {name: str(tmp_path) for name in ("HOME", "XDG_CONFIG_HOME", "KIVY_HOME")}
     done = subprocess.run(
