@@ -61,7 +61,7 @@ def test_from_registering_to_a_students_quiz_in_a_frame_with_third_party_cookies
     page.goto(lms.page(lms.message("pupil", custom=item["custom"])))
     expect(frame.get_by_role("heading", level=1)).to_contain_text("Adding")
     expect(frame.locator("header")).to_contain_text("Pupil")
-    frame.locator("form[action*=start] button").first.click()
+    frame.get_by_role("button", name="Start the quiz").click()
     expect(frame.locator("input[type=radio]").first).to_be_visible()
     frame.get_by_role("button", name="Sign out").click()
     expect(frame.get_by_role("heading", level=1)).to_have_text("Open Cinq from your course")

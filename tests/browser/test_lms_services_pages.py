@@ -3,6 +3,7 @@
 import json
 from urllib.request import urlopen
 
+from mobile_app.device.background import finish
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
 from notions.invitation import Invitation
@@ -41,7 +42,7 @@ def test_a_quiz_on_a_paired_phone_reaches_the_gradebook(school, browser, tmp_pat
         code = student.page.inner_text(".pairing-code")
         student.check()
 
-        phone = Device(tmp_path / "phone").pair(Invitation(site.tool), code)
+        phone = finish(Device(tmp_path / "phone").pair(Invitation(site.tool), code))
         phone.want("sums")
         sync(phone)
         take_quiz(DeviceStudy(phone, "sums"), "adding", [True, True, False, True, False])

@@ -13,6 +13,8 @@ from irt import deep
 from mobile_app.device.client import Client
 from mobile_app.device.study import DeviceStudy
 from mobile_app.device.timekeeping import uptime
+from mobile_app.screens.commands import SetGoal
+from mobile_app.screens.studying.performing import perform
 from notions.advice.planning.plan import FRESH_FOR, chapter_goal, no_goal
 from notions.learner.records import new_id, to_plain
 from server.infra.jobs import queue, training
@@ -127,7 +129,7 @@ def study(phone, tmp_path, monkeypatch):
 
 
 def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stale(switched_on, study, admin):
-    study.aim_at_chapter("squares")
+    perform(study, SetGoal("chapter:squares"), {})
     sync(study.profile)
     own = study.plan()
     assert not own.learned
@@ -143,7 +145,7 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
 
     take_quiz(study, "counting", verdicts=[True] * 5)
     assert [each.id for each in study.plan().chapters] == LATEST_FIRST[1:]
-    study.aim_at_chapter("times")
+    perform(study, SetGoal("chapter:times"), {})
     assert not study.plan().learned
     sync(study.profile)
     renew_plans.call()
