@@ -46,6 +46,8 @@ class History:
         elif isinstance(place, places.ToHome):
             self.start_at(place)
         else:
+            if isinstance(place, places.ToSitting) and isinstance(self.top.place, places.ToTask):
+                self._stops.pop()  # the way into a test, which would only lead to its result
             while self._stops and _is_left_behind(self.top.place, place):
                 self._stops.pop()
             self._stops.append(Stop(place))
@@ -64,4 +66,6 @@ def _kind(place: Place) -> tuple[type, str]:
 def _is_left_behind(earlier: Place, place: Place) -> bool:
     if isinstance(place, places.ToSitting):
         return isinstance(earlier, _ON_THE_WAY_TO_A_QUIZ | places.ToHandIn)
+    if isinstance(place, places.ToResult):
+        return isinstance(earlier, places.InSitting)
     return isinstance(place, places.ToNews) and isinstance(earlier, _FORMS)

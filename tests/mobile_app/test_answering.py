@@ -1,38 +1,47 @@
-import random
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 import pytest
 
-from mobile_app.kivy_app.theme import TEXT_SCALES, use_look
+from mobile_app.kivy_app.theme import use_look
+from mobile_app.screens.settings import TEXT_SCALES
+from mobile_app.screens.studying.questions import Posed
 from notions.course.grading import is_correct
 from notions.course.richtext import plain_text
 from notions.formats.folder.question_file import read_question
-from notions.formats.text.markdown import typeset
 from notions.language import use_language
+from tests import builders
 
 PAIRS = {"A triangle whose sides are all equal": "equilateral", "Two equal sides": "isosceles", "None": "scalene"}
+
+
+@dataclass
+class Asked:
+    question: object
+    posed: Posed
+    widget: object
+    draw: object
+
+    @property
+    def response(self):
+        return self.posed.response("q", self.widget.entered)
 
 
 @pytest.fixture
 def ask(window, settle):
     """Call it with a question's table for the way to answer it, on a page at the largest text size."""
-    from mobile_app.kivy_app.widgets.answering import Matching, Picking, Typing
-
+    from mobile_app.kivy_app.drawing import Painter
     from mobile_app.kivy_app.widgets.page import Page
-    from mobile_app.kivy_app.widgets.richtext import RichText
 
     def asked(**table):
         use_look(dark=False, text_scale=max(TEXT_SCALES))
         question = read_question({"id": "q", "text": "Which?"} | table, "adding", "fr")
-        made = typeset(question.texts)
-        if question.kind == "numeric":
-            answering = Typing(question, "fr", list, list)
-        else:
-            kind = Matching if question.kind == "matching" else Picking
-            answering = kind(question, lambda text: RichText(made.documents[text], {}), random.Random(0), list)
+        course = replace(builders.course(questions=(question,)), language="fr")
+        posed, draw = Posed(builders.release(course), question, "secret"), Painter(list, list, list).draw
         window.add_widget(page := Page("Title"))
-        page.add(answering)
+        page.add(widget := draw(posed.asking("q")[-1]))
         settle()
-        return answering
+        return Asked(question, posed, widget, draw)
 
     return asked
 
@@ -48,39 +57,41 @@ def words(widget):
 @pytest.mark.parametrize(("kind", "icons"), [("single", ["ring", "ring_on"]), ("multiple", ["box_on", "box_on"])])
 def test_round_marks_hold_one_pick_and_square_marks_several(ask, tap, kind, icons):
     picking = ask(kind=kind, choices=choices("2", "3"))
-    for option in picking.options.values():
+    for option in picking.widget.options.values():
         tap(option)
-    assert [option.icon.name for option in picking.options.values()] == icons
+    assert [option.icon.name for option in picking.widget.options.values()] == icons
     assert len(picking.response) == sum(icon.endswith("on") for icon in icons)
 
 
 def test_lettered_choices_all_stay_when_the_key_is_shown(ask):
     picking = ask(choices=choices("Both B and C", "2", "3"))
-    picking.reveal((picking.question.choices[0].id,), correct=True)
-    assert words(picking) == ["A", "Both B and C", "B", "2", "C", "3"]
+    answer = SimpleNamespace(response=(picking.question.choices[0].id,), correct=True)
+    marked = map(picking.draw, picking.posed.answered(answer)[1:])
+    assert [each for widget in marked for each in words(widget)] == ["A", "Both B and C", "B", "2", "C", "3"]
 
 
 def test_true_and_false_are_translated_and_keep_their_order(ask):
     use_language("fr")
-    assert words(ask(kind="truefalse", answer=False)) == ["Vrai", "Faux"]
+    assert words(ask(kind="truefalse", answer=False).widget) == ["Vrai", "Faux"]
 
 
 @pytest.mark.parametrize(("keys", "answer"), [("−0,6\b5", -0.5), ("1 3/4", 1.75)])
 def test_the_keypad_types_negatives_decimals_and_fractions(ask, tap, keys, answer):
     typing = ask(kind="numeric", answer=answer)
     for key in keys:
-        tap(typing.keypad.keys[key])
+        tap(typing.widget.keypad.keys[key])
     assert is_correct(typing.question, typing.response, "fr")
-    assert min(min(key.size) for key in typing.keypad.keys.values()) >= 48
+    assert min(min(key.size) for key in typing.widget.keypad.keys.values()) >= 48
 
 
 def test_a_match_can_be_changed_before_it_is_checked(ask, tap):
     matching = ask(kind="matching", pairs=[{"prompt": prompt, "match": match} for prompt, match in PAIRS.items()])
-    assert min(option.width for option in matching.matches.values()) > 300
+    matches = {words(option)[0]: option for option in matching.widget.matches.values()}
+    assert min(option.width for option in matches.values()) > 300
     for match in ("scalene", "isosceles", "scalene"):
-        assert matching.response == ()
-        tap(matching.matches[match])
+        assert not matching.widget.is_ready
+        tap(matches[match])
     assert not is_correct(matching.question, matching.response, "fr")
-    tap(matching.prompts[matching.question.choices[0]])
-    tap(matching.matches["equilateral"])
+    tap(matching.widget.prompts[0])
+    tap(matches["equilateral"])
     assert is_correct(matching.question, matching.response, "fr")

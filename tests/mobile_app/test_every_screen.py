@@ -1,16 +1,14 @@
 """Every screen, reached by touch on a phone and on a tablet, in French."""
 
 import io
-import pkgutil
 import re
 from dataclasses import replace
-from importlib import import_module
 
 import pytest
 from PIL import Image
 
-from mobile_app.device.profile import Preferences
-from mobile_app.kivy_app.theme import TEXT_SCALES
+from mobile_app.screens import blocks, places
+from mobile_app.screens.settings import TEXT_SCALES, Preferences
 from tests import builders
 from tests.mobile_app.catalogues import forms, read
 from tests.mobile_app.walk import every_screen
@@ -23,15 +21,9 @@ def phone_size_afterwards(window):
     window.size = before
 
 
-def screen_classes():
-    from mobile_app.kivy_app.navigation import Screen
-    from mobile_app.kivy_app.screens.quiz import QuizScreen
-
-    from mobile_app.kivy_app import screens
-
-    modules = [import_module(f"{screens.__name__}.{each.name}") for each in pkgutil.iter_modules(screens.__path__)]
-    classes = {kind for each in modules for kind in vars(each).values() if isinstance(kind, type)}
-    return {QuizScreen} | {kind for kind in classes if issubclass(kind, Screen) and not kind.__subclasses__()}
+def kinds_in(module, base):
+    found = {kind for kind in vars(module).values() if isinstance(kind, type) and issubclass(kind, base)}
+    return {kind for kind in found if not kind.__subclasses__()}
 
 
 def english():
@@ -74,8 +66,15 @@ def test_every_screen_fits_has_one_main_action_and_speaks_no_english(window, off
     seen, untranslated = set(), english()
     with offline(illustrated_course(), ["graph.png"], None, Preferences(dark, scale, "fr")) as finger:
         for name in every_screen(finger):
-            seen.add(type(finger.screen))
+            seen.add(type(finger.place))
             assert tuple(finger.screen.size) == size
             assert_it_fits(finger.screen, name)
             assert list(filter(untranslated.fullmatch, finger.words())) == [], name
-    assert seen == screen_classes()
+    # Two only lead on to another place, and the pairing page is the server's.
+    assert seen == kinds_in(places, places.Place) - {places.Back, places.ToCourse, places.ToPairing}
+
+
+def test_every_kind_of_block_has_a_drawing(window):
+    from mobile_app.kivy_app.drawing import _DRAWINGS
+
+    assert set(_DRAWINGS) == kinds_in(blocks, blocks.Block)

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from notions.course.release import digest_of
 from notions.course.richtext import needs_glyph
 from notions.formats.text.glyphs import phone_characters
 from tests.builders import course, question, release
@@ -59,22 +58,19 @@ def test_marks_that_leave_no_ink_never_show_as_boxes(fonts):
 
 
 def test_a_question_that_cannot_be_shown_in_full_gives_the_cause(fonts):
-    from mobile_app.kivy_app.widgets.obstacles import obstacle_to_showing
+    from mobile_app.kivy_app.obstacles import obstacle_to_drawing
 
     Image.new("RGB", (4, 4)).save(jpeg := io.BytesIO(), "JPEG")
     texts = {
         "![](good.jpg) $\\frac{1}{2}$ ∠ 水": None,
-        "![](bad.png)": "image",
-        "![](gone.png)": "absent",
-        "$\\frac{1}{3}$": "formula",
-        "火": "character",
+        "![](bad.png)": "The phone cannot open the image bad.png.",
+        "$\\frac{1}{3}$": "The phone cannot draw the formula \\frac{1}{3}.",
+        "火": "The phone has no font for 火 (U+706B).",
     }
     questions = tuple(question(str(n), text=text) for n, text in enumerate(texts))
-    media = {"good.jpg": jpeg.getvalue(), "bad.png": b"bad", "gone.png": b"gone", "own.ttf": square_font("水")}
-    made = release(course(questions=questions, media=media), parts=(parts := {}))
-    del parts[digest_of(b"gone")]
+    media = {"good.jpg": jpeg.getvalue(), "bad.png": b"bad", "own.ttf": square_font("水")}
+    made = release(course(questions=questions, media=media))
     pictures = made.text("adding").typeset.pictures
     pictures.update({key: replace(picture, png=b"bad") for key, picture in pictures.items() if ">3<" in key})
-    obstacles = [obstacle_to_showing(made, each) for each in questions]
-    assert [obstacle and obstacle.cause for obstacle in obstacles] == list(texts.values())
-    assert "U+706B" in str(obstacles[-1])
+    obstacles = [obstacle_to_drawing(made, each) for each in questions]
+    assert [obstacle and obstacle.words for obstacle in obstacles] == list(texts.values())

@@ -51,21 +51,21 @@ def test_only_what_covers_the_content_is_kept_clear(api, keyboard, top, bottom):
 
 @pytest.mark.parametrize("keyboard", [300, 470], ids=["upright", "as little room as on its side"])
 def test_the_field_and_the_main_action_stay_over_the_keyboard(window, settle, keyboard):
-    from mobile_app.kivy_app.navigation import Navigator, Screen
-
+    from mobile_app.kivy_app.frame import Frame
     from mobile_app.kivy_app.widgets.buttons import PrimaryButton
     from mobile_app.kivy_app.widgets.fields import TextField
+    from mobile_app.kivy_app.widgets.page import Page
     from mobile_app.kivy_app.widgets.richtext import Text
 
-    screen, field, button = Screen("Title"), TextField(), PrimaryButton("Check")
+    screen, field, button = Page("Title"), TextField(), PrimaryButton("Check")
     screen.add(Text("word " * 150), field, Text("word " * 150))
     screen.set_actions(button)
-    window.add_widget(navigator := Navigator())
-    navigator.start_at(screen)
+    window.add_widget(frame := Frame())
+    frame.hold(screen)
     settle()
     field.input.focus = True
     settle()
-    navigator.keep_clear_of(Insets(top=24, bottom=keyboard))
+    frame.keep_clear_of(Insets(top=24, bottom=keyboard))
     settle()
     foot = field.to_window(*field.pos)[1]
     assert keyboard <= button.y < button.top <= foot < foot + field.height <= screen.scroll.top <= 640 - 24

@@ -7,58 +7,47 @@ from itertools import combinations
 import pytest
 
 from irt.tracer import DAY
-from mobile_app.device.profile import Profile
-from mobile_app.device.shelf import Shelf
-from mobile_app.device.store import Store
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.places import ToChapter, ToPractice
 from notions.course.content import Chapter
 from notions.course.question import Choice
 from tests import builders
-from tests.mobile_app.holding import install
+from tests.mobile_app.holding import install, student
+from tests.mobile_app.looking import turn, widgets
 from tests.notions.answered import NOW, answers_in, mastering
 
 
 @pytest.fixture
 def study(tmp_path):
-    profile = Profile(Store(tmp_path / "student.sqlite3"), Shelf(tmp_path / "parts"))
+    profile = student(tmp_path / "phone", "")
     profile.store.set("grade", 6)
     yield DeviceStudy(profile, "sums", lambda: NOW)
     profile.store.close()
 
 
 @pytest.fixture
-def showing(unpaced, study):
+def showing(launch, study):
     """Call it with "map" or "progress" for a finger on that screen."""
-    from kivy.app import App
-    from mobile_app.kivy_app.navigation import Navigator
-    from mobile_app.kivy_app.screens.map import MapScreen
-    from mobile_app.kivy_app.screens.progress import ProgressScreen
-    from mobile_app.kivy_app.visit import Visit
-
-    from mobile_app.kivy_app.driving.finger import Finger
 
     @contextmanager
     def show(name):
-        app = App()
-        app.navigator = Navigator()
-        app.build = lambda: app.navigator
-        with Finger(app) as finger:
-            visit = Visit(study.profile, None, app.navigator, None, None, None)
-            app.navigator.start_at({"map": MapScreen, "progress": ProgressScreen}[name](visit, study))
-            finger.settle()
+        with launch() as finger:
+            finger.wait_for_the_engine()
+            finger.visit.study().clock = study.clock
+            finger.tap(name.title())
             yield finger
 
     return show
 
 
 def arrows(finger):
-    edges = finger.screen.drawing.edges
-    return {(edge.provider.place.chapter.id, edge.needer.place.chapter.id, edge.in_the_way) for edge in edges}
+    [trail] = widgets(finger, "TrailColumn")
+    ids = {number: row.node.action.chapter for number, row in enumerate(trail.rows) if hasattr(row, "node")}
+    return {(ids[arrow.source], ids[arrow.target], arrow.in_the_way) for arrow in trail.arrows}
 
 
 def assert_nodes_can_be_tapped(finger):
-    edges = finger.screen.drawing.edges
-    nodes = {node for edge in edges for node in (edge.provider, edge.needer)}
+    nodes = widgets(finger, "NodeCard")
     assert all(min(node.size) >= 48 and 0 <= node.x < node.right <= finger.screen.width for node in nodes)
     assert not any(one.collide_widget(other) for one, other in combinations(nodes, 2))
 
@@ -69,7 +58,7 @@ def test_the_map_leads_from_a_grade_to_what_stands_in_the_way(study, showing):
         finger.find("1 of 2 chapters mastered")
         assert arrows(finger) == {("counting", "adding", False)}
         assert {"Mastered", "Ready", "Up next", "How to read the map"} <= set(finger.words())
-        finger.tap(finger.screen.grades.next)
+        turn(finger)
         finger.tap("Times tables")
         assert arrows(finger) == {("counting", "times", False), ("adding", "times", True)}
         assert_nodes_can_be_tapped(finger)
@@ -82,9 +71,9 @@ def test_the_map_leads_from_a_grade_to_what_stands_in_the_way(study, showing):
         finger.tap("Doubling")
         finger.tap("You have not tried this yet")
         assert {"Practice", "Sums"} <= set(finger.words())
-        finger.app.navigator.back()
+        finger.back()
         finger.tap("Open this chapter")
-        assert (type(finger.screen).__name__, finger.screen.title.text) == ("ChapterScreen", "Doubling")
+        assert (finger.place, finger.screen.title.text) == (ToChapter("doubling"), "Doubling")
 
 
 def test_thirty_prerequisites_a_cycle_and_gaps_can_all_be_reached(study, showing):
@@ -98,15 +87,15 @@ def test_thirty_prerequisites_a_cycle_and_gaps_can_all_be_reached(study, showing
         finger.tap("Summit")
         assert {"It also uses what no earlier chapter teaches: Outside", "1 to 4 of 28"} <= set(finger.words())
         seen = set()
-        for left in range(26, 0, -4):
+        for left in range(27, 0, -3):
             seen |= arrows(finger)
             assert_nodes_can_be_tapped(finger)
             finger.tap(f"{left} more")
         assert seen | arrows(finger) == {("top", "b0", True)} | {(f"b{n}", "top", 0 < n < 29) for n in range(30)}
         finger.tap("Base 29")
         finger.find("This chapter has no questions yet")
-        finger.app.navigator.back()
-        finger.tap(finger.screen.pages.stepper.next)
+        finger.back()
+        turn(finger, 1)
         finger.find("11 to 20 of 31")
 
 
@@ -115,9 +104,8 @@ def test_a_chapter_that_leaves_the_course_says_so_on_the_map(study, showing):
     with showing("map") as finger:
         finger.tap("Show what is next")
         install(study.profile, builders.course(builders.CHAPTERS[2:]))
-        finger.screen.refresh()
         finger.find("no longer part of the course")
-        finger.app.navigator.back()
+        finger.back()
         finger.find("Grade 7")
 
 
@@ -144,7 +132,7 @@ def test_progress_draws_the_weeks_and_leads_to_practice(study, showing):
         assert {"2", "36", "Mastered: 1 of 4", "Learning: 1"} <= set(finger.words())
         finger.tap("General")
         finger.tap("Sums")
-        assert type(finger.screen).__name__ == "PracticeScreen"
+        assert finger.place == ToPractice("sums")
 
 
 def test_a_past_sitting_shows_each_answer_its_key_and_what_was_retired(study, showing):
@@ -165,9 +153,9 @@ def test_a_past_sitting_shows_each_answer_its_key_and_what_was_retired(study, sh
         listed = [words for words in finger.words() if "right" in words]
         assert listed == ["Today · 0 of 4 right · Not finished", "3 days ago · 1 of 1 right · Not finished"]
         finger.tap("Today")
-        for expected in ({"Question picked?", "yes", "no", "Because."}, {"?", "sum"}, {"one", "two", "six"}):
-            assert expected | {"You missed this", "Your answer", "Right answer"} <= set(finger.words())
-            finger.tap("Next")
+        assert {"Question picked?", "yes", "no", "Because.", "?", "sum", "one", "two", "six"} <= set(finger.words())
+        assert finger.words().count("You missed this") == 4
+        assert [finger.words().count(words) for words in ("Your answer", "Right answer")] == [4, 4]
         finger.find("changed or taken out of the course")
         finger.tap("Done")
         finger.find("My past quizzes")
@@ -180,6 +168,7 @@ def test_the_list_of_past_sittings_goes_back_to_the_first(study, showing):
     with showing("progress") as finger:
         finger.tap("See my past quizzes")
         finger.wait_until(
-            lambda: setattr(finger.screen.scroll, "scroll_y", 0) or "Squares" in finger.words(), "the end"
+            lambda: setattr(finger.screen.scroll, "scroll_y", 0) or finger.words().count("Adding") == 20, "the end"
         )
-        assert finger.words().count("Adding") == 22
+        turn(finger)
+        assert [finger.words().count(title) for title in ("Adding", "Squares")] == [2, 1]

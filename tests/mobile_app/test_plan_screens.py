@@ -9,13 +9,19 @@ from dataclasses import replace
 import pytest
 
 from mobile_app.device.client import Client
+from mobile_app.device.kept_home import keep_home
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.commands import SetGoal
+from mobile_app.screens.places import ToHome, ToLesson, ToPlan, ToSitting
+from mobile_app.screens.studying.performing import perform
+from mobile_app.screens.studying.routing import note_shown, screen_at
 from notions.advice.planning.plan import LearnedPlan, chapter_goal
 from notions.authoring.responses import respond
 from notions.learner.records import new_id
 from notions.plain import converter
 from tests.blocking import sync
 from tests.mobile_app.holding import install, student
+from tests.mobile_app.looking import go, main_action, turn, widgets
 from tests.mobile_app.playing import answer
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
@@ -43,26 +49,23 @@ def study(tmp_path):
 
 
 def at_home(finger):
-    finger.app.visit.go_home()
-    finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+    go(finger, ToHome())
+    finger.wait_for_the_engine()
     return finger.words()
 
 
-def main_action(finger):
-    from mobile_app.kivy_app.widgets.buttons import PrimaryButton
-
-    [button] = (each for each in finger.screen.bottom.walk(restrict=True) if isinstance(each, PrimaryButton))
-    return button
+def aim(study, goal):
+    perform(study, SetGoal(goal), {})
 
 
 def play(finger, correct):
     """From the main action, through any lessons, to the result of one quiz. Returns its chapter."""
     for _tap in range(5):
-        if type(finger.screen).__name__ != "QuizScreen":
+        if not isinstance(finger.place, ToSitting):
             finger.tap(main_action(finger))
-    sitting = finger.screen.sitting
-    while type(finger.screen).__name__ == "QuizScreen":
-        finger.give(respond(finger.screen.question, correct, random.Random(0)))
+    sitting = finger.sitting
+    while isinstance(finger.place, ToSitting):
+        finger.give(respond(finger.sitting.question, correct, random.Random(0)))
         finger.tap("Check")
         finger.tap(main_action(finger))
     return sitting.brief.chapter
@@ -71,7 +74,7 @@ def play(finger, correct):
 def marks(finger):
     from mobile_app.kivy_app.widgets.richtext import Text
 
-    nodes = {node.place.chapter.id: node for node in finger.screen.drawing.children}
+    nodes = {card.node.action.chapter: card for card in widgets(finger, "NodeCard")}
     words = {id: {w.text for w in node.walk(restrict=True) if isinstance(w, Text)} for id, node in nodes.items()}
     return {id: own & {"Up next", "On your way", "Your goal"} for id, own in words.items()}
 
@@ -85,10 +88,11 @@ def test_a_chapter_made_the_goal_is_reached_offline_and_the_plan_moves_with_each
         assert play(finger, False) == "counting"
         finger.tap("Go on with my plan")
         assert finger.screen.title.text in ("Lesson", "The Essential")
-        finger.app.navigator.back()
+        finger.back()
+        finger.back()
         assert "0 of 2 chapters behind you" in finger.words()
         assert play(finger, True) == "counting"
-        finger.app.navigator.back()
+        finger.back()
         assert "1 of 2 chapters behind you" in finger.words()
         assert play(finger, True) == "adding"
         finger.tap("You have reached your goal")
@@ -100,19 +104,18 @@ def test_the_map_sets_a_goal_and_marks_the_way_and_a_dropped_goal_can_be_brought
     with offline(grade=6) as finger:
         finger.tap("Set a goal")
         finger.tap("Pick a goal on the map")
-        finger.tap(finger.screen.grades.next)
+        turn(finger)
         finger.tap("Times tables")
         finger.tap("Make this my goal")
         planned = [chapter.id for chapter in study.plan().chapters]
         finger.tap("See the way on the map")
         seen = marks(finger)
-        grades = finger.screen.grades
-        finger.tap(grades.next if "counting" in seen else grades.previous)
+        turn(finger, forward="counting" in seen)
         seen |= marks(finger)
         assert "Your goal" in seen["times"]
         assert "Up next" in seen[planned[0]]
         assert {id for id, own in seen.items() if own} == set(planned)
-        finger.app.navigator.back()
+        finger.back()
         finger.tap("Drop this goal")
         assert study.plan() is None
         finger.tap("Bring back my goal")
@@ -135,7 +138,7 @@ def test_a_test_becomes_the_goal_from_its_card_and_set_work_still_leads_at_home(
 
 def test_an_unfinished_test_hides_the_plan(offline, study):
     deliver(study.profile, a_test())
-    study.aim_at_chapter("times")
+    aim(study, "chapter:times")
     with offline(grade=6) as finger:
         assert "My plan: Times tables" in at_home(finger)
         finger.tap("Open the test")
@@ -145,20 +148,20 @@ def test_an_unfinished_test_hides_the_plan(offline, study):
 
 
 def test_a_step_that_was_left_goes_on_where_it_stopped(offline, study):
-    study.aim_at_chapter("counting")
-    study.note_read("counting", 1)
+    aim(study, "chapter:counting")
+    note_shown(study, ToLesson("counting", 1))
     with offline(grade=6) as finger:
         finger.tap("My plan: Counting")
         finger.tap(main_action(finger))
         finger.tap("Skip")
-        finger.app.navigator.back()
+        finger.back()
         finger.tap("Finish my quiz")
-        assert len(finger.screen.sitting.answers) == 1
+        assert len(finger.sitting.answers) == 1
 
 
 def test_the_first_frame_shows_the_plan_without_the_engine(study, tmp_path):
-    study.aim_at_chapter("adding")
-    study.glance()
+    aim(study, "chapter:adding")
+    keep_home(study.profile.store, "sums", screen_at(study, ToHome()))
     done = subprocess.run([sys.executable, "-c", FIRST_FRAME, tmp_path / "phone"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "My plan: Adding" in done.stdout
@@ -166,14 +169,15 @@ def test_the_first_frame_shows_the_plan_without_the_engine(study, tmp_path):
 
 def test_a_goal_replaces_the_tutors_even_when_the_clock_is_behind(study):
     study.profile.store.add([chapter_goal(new_id(), "sums", time.time() + HOUR, "squares", by_tutor=True)])
-    assert study.glance().plan["from_tutor"] == "A goal from your teacher"
-    study.aim_at_chapter("adding")
-    assert (study.glance().plan["goal"], study.glance().plan["from_tutor"]) == ("Adding", "")
+    assert screen_at(study, ToPlan()).body[0].kicker == "A goal from your teacher"
+    aim(study, "chapter:adding")
+    banner = screen_at(study, ToPlan()).body[0]
+    assert (banner.title, banner.kicker) == ("Adding", "Your goal")
 
 
 def test_a_goal_follows_its_test_when_that_is_moved_taken_or_withdrawn(study):
     deliver(study.profile, test := a_test(opens=HOUR, closes=2 * HOUR))
-    study.aim_at_test(test)
+    aim(study, f"test:{test.id}")
     deliver(study.profile, moved := replace(test, opens=test.opens + HOUR / 2, chapters=("adding",)))
     assert (study.plan().goal.due, [each.id for each in study.plan().targets]) == (moved.opens, ["adding"])
     deliver(study.profile)
@@ -188,17 +192,20 @@ def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is
     study, post = phone(), Client.post
 
     def hear(*plans):
+        async def with_plans(*arguments):
+            return await post(*arguments) | {"plans": list(plans)}
+
         with monkeypatch.context() as patch:
-            patch.setattr(Client, "post", lambda *arguments: post(*arguments) | {"plans": list(plans)})
+            patch.setattr(Client, "post", with_plans)
             sync(study.profile)
         return DeviceStudy(study.profile, "sums").plan()
 
-    study.aim_at_chapter("times")
+    aim(study, "chapter:times")
     order = ["counting", "adding", "times"]
     learned = converter.unstructure(LearnedPlan.of(study.learner, study.learner.goal, order, time.time()))
     plan = hear(learned)
     assert (plan.learned, [chapter.id for chapter in plan.chapters]) == (True, order)
-    study.aim_at_chapter("squares")
+    aim(study, "chapter:squares")
     assert (study.plan().learned, study.plan().chapters[-1].id) == (False, "squares")
     assert hear({"course": "sums", "chapters": 7}).steps
     hear()

@@ -13,8 +13,9 @@ from irt.tracer import DAY
 from notions.authoring.responses import respond
 from notions.course.content import Chapter, Notion
 from notions.formats.folder.question_file import read_question
-from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd
+from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd, Suggested
 from tests import builders
+from tests.mobile_app.looking import widgets
 from tests.mobile_app.pictures import illustrate
 
 EVERY_KIND = r"""
@@ -55,16 +56,16 @@ explanation = "Add each to itself."
 
 
 def records(finger, kind):
-    return [record for record in finger.app.visit.profile.store.records("sums", 0) if isinstance(record, kind)]
+    return [record for record in finger.visit.profile.store.records("sums", 0) if isinstance(record, kind)]
+
+
+def best_chapter(finger):
+    return finger.visit.study().outline.graph.chapters[records(finger, Suggested)[-1].chapters[0]].title
 
 
 def see(finger, *texts):
     for text in texts:
         finger.find(text)
-
-
-def back(finger):
-    finger.tap(finger.screen.back)
 
 
 def play(finger, count, correct=True):
@@ -86,12 +87,12 @@ def start_quiz(finger, chapter="Doubling"):
 
 
 def answer(finger, correct=True):
-    finger.give(respond(finger.screen.question, correct, random.Random(0)))
+    finger.give(respond(finger.sitting.question, correct, random.Random(0)))
     finger.tap("Check")
 
 
 def go_on(finger):
-    finger.tap("See my result" if finger.screen.sitting.finished else "Next question")
+    finger.tap("See my result" if finger.sitting.finished else "Next question")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_every_kind_of_question_is_marked_and_explained(offline, correct, verdic
         start_quiz(finger)
         seen = []
         for _ in range(5):
-            explanation = finger.screen.question.explanation
+            explanation = finger.sitting.question.explanation
             assert explanation not in finger.words()
             answer(finger, correct)
             assert {verdict, explanation} <= set(finger.words())
@@ -136,13 +137,13 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         for _ in range(2):
             answer(finger, correct=False)
             go_on(finger)
-        third = finger.screen.question
+        third = finger.sitting.question
 
     with launch() as finger:
         finger.find("2 answers are safe on this device")
         finger.tap("Finish my quiz")
         assert "Question 3 of 5" in finger.words()
-        assert finger.screen.question == third
+        assert finger.sitting.question == third
         for _ in range(3):
             answer(finger, correct=False)
             go_on(finger)
@@ -155,7 +156,7 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         finger.tap("About Adding")
         finger.find("A lesson.")
         school.server.start()
-        finger.wait_until(lambda: not finger.app.visit.profile.store.outbox(1), "the sync")
+        finger.wait_until(lambda: not finger.visit.profile.store.outbox(1), "the sync")
 
     assert dict(school.query("SELECT kind, count(*) FROM traces_record GROUP BY kind")) == {
         "answer": 5,
@@ -173,8 +174,8 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
         see(finger, "Question 1 of 10")
         play(finger, 10, correct=False)
         see(finger, "0 of 10 right", "Where you stand", "The place to work on")
-        best = finger.screen.result.chapters[0].chapter.title
-        back(finger)
+        best = best_chapter(finger)
+        finger.back()
         see(finger, "Open this chapter", best, "Nothing to review today", "10 answers are safe on this device")
 
         finger.tap("Chapters")
@@ -189,16 +190,16 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
         see(finger, "How hard?")
         finger.tap("Easier")
         finger.tap("Start practising")
-        assert (finger.screen.sitting.brief.notions, finger.screen.sitting.brief.level) == (("sums",), "easier")
+        assert (finger.sitting.brief.notions, finger.sitting.brief.level) == (("sums",), "easier")
         play(finger, 5)
         see(finger, "5 of 5 right")
         finger.tap("Harder")
         finger.tap("Practise again")
-        assert finger.screen.sitting.brief.level == "harder"
+        assert finger.sitting.brief.level == "harder"
         for _ in range(3):
-            back(finger)
+            finger.back()
 
-        finger.app.visit.study("sums").clock = lambda: time.time() + 200 * DAY
+        finger.visit.study("sums").clock = lambda: time.time() + 200 * DAY
         finger.tap("Review ")
         play(finger, 5)
         see(finger, "Review done")
@@ -212,7 +213,7 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
 
     with offline() as finger:
         finger.tap("Not now")
-        finger.tap(finger.screen.settings)
+        finger.tap(finger.screen.corner)
         small = finger.find("will look like this").font_size
         finger.tap("Dark")
         finger.tap("Huge")
@@ -221,7 +222,7 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
             see(finger, "Sign out", "Switch student")
             finger.tap(way)
             assert "Settings" not in finger.words()
-            back(finger)
+            finger.back()
 
     with launch() as finger:
         see(finger, "Doubling", "It is coming up in the course.")
@@ -236,9 +237,11 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
             answer(finger)
         go_on(finger)
         see(finger, "4 of 5 right", "Study next")
-        best = finger.screen.result.chapters[0].chapter.title
+        best = best_chapter(finger)
         finger.tap("Go to “")
         assert finger.screen.title.text == best
+        finger.back()
+        see(finger, "4 of 5 right")
 
 
 def test_a_reported_question_is_replaced_only_before_its_answer_and_a_double_tap_acts_once(offline):
@@ -246,19 +249,19 @@ def test_a_reported_question_is_replaced_only_before_its_answer_and_a_double_tap
     questions = tuple(builders.question(f"q{n}", "doubling", text=long, explanation=long + "!") for n in range(7))
     with offline(builders.course(questions=questions)) as finger:
         start_quiz(finger)
-        unclear = finger.screen.question
+        unclear = finger.sitting.question
         finger.tap("Report a problem")
         finger.tap("I do not understand")
-        finger.type(finger.screen.note, "What is [b]?")
+        finger.type("note", "What is [b]?")
         finger.tap("Send")
-        second = finger.screen.question
+        second = finger.sitting.question
         assert second != unclear
         finger.find("Question 1 of 5")
 
         finger.give(respond(second, False, random.Random(0)))
         finger.tap("Check", twice=True)
         assert "Not quite" in finger.words()
-        why, view = finger.find(finger.screen.question.explanation[-6:]), finger.screen.scroll
+        why, view = finger.find(second.explanation[-6:]), finger.screen.scroll
         assert view.y <= why.to_window(*why.pos)[1] <= view.y + view.height - why.height
         finger.tap("Report a problem")
         finger.tap("The answer looks wrong")
@@ -272,7 +275,10 @@ def test_a_reported_question_is_replaced_only_before_its_answer_and_a_double_tap
             (unclear.id, Problem.UNCLEAR, "What is [b]?"),
             (second.id, Problem.WRONG_KEY, ""),
         ]
-        assert [each.question for each in records(finger, Answer)] == [second.id, finger.screen.question.id]
+        assert [(each.question == second.id, each.skipped) for each in records(finger, Answer)] == [
+            (True, False),
+            (False, True),
+        ]
 
 
 def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_is_reported(offline):
@@ -288,23 +294,20 @@ def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_i
     with offline(builders.course(questions=questions, media=media), without=["absent.png"]) as finger:
         finger.tap("Find my level")
         see(finger, "The pictures of grade 7", "Download 0.1 MB", "Start without them")
-        back(finger)
+        finger.back()
         finger.tap("Chapters")
         finger.tap("Doubling")
         see(finger, "not on this device yet", "Download 0.1 MB")
         finger.tap("Start the quiz")
-        assert finger.screen.question.id == "sound"
+        assert finger.sitting.question.id == "sound"
         answer(finger)
         go_on(finger)
-        if "See my result" in finger.words():
-            go_on(finger)
         finger.find("1 of 1 right")
-        back(finger)
+        finger.back()
 
         finger.tap("Times tables")
         finger.tap("Start the quiz")
         finger.find("its picture is not downloaded yet")
-        go_on(finger)
         see(finger, "Nothing to mark")
         assert [each.question for each in records(finger, Answer)] == ["sound"]
         assert [(r.question, r.problem) for r in records(finger, ProblemReport)] == [("broken", Problem.CANNOT_SHOW)]
@@ -324,11 +327,11 @@ def test_a_long_course_is_searched_over_all_grades_and_built_only_as_it_is_scrol
         assert 3 < sum(words.startswith("Topic") for words in finger.words()) < 25
         finger.tap("Topic 30.")
         assert finger.screen.title.text == "Topic 30."
-        back(finger)
+        finger.back()
         for query in ("EQUAT", "carrees rac"):
-            finger.type(finger.screen.search, "nowhere")
+            finger.type(widgets(finger, "TextField")[0], "nowhere")
             finger.find("Nothing found")
-            finger.type(finger.screen.search, query)
+            finger.type(widgets(finger, "TextField")[0], query)
             see(finger, "1 chapter found", "Équations", "Grade 9")
 
 
@@ -338,8 +341,8 @@ def test_home_leads_to_a_download_that_waits_and_to_a_new_sign_in(school, in_cou
         finger.find("A download is waiting")
         finger.tap("My courses")
         finger.find("has an update")
-        back(finger)
-        finger.app.visit.profile.set_account(replace(finger.app.visit.profile.account, token="lapsed"))
+        finger.back()
+        finger.visit.profile.set_account(replace(finger.visit.profile.account, token="lapsed"))
         finger.find("Sign in again to reach your school")
         finger.tap("Sign in again")
         finger.find("Join your school")

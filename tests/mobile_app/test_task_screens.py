@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from mobile_app.device.folder import Device
+from mobile_app.device.kept_home import kept_home
 from mobile_app.device.study import DeviceStudy
 from notions.authoring.responses import respond
 from tests.blocking import sync
@@ -39,13 +40,13 @@ def opened(offline, tmp_path):
 
 
 def start(finger):
-    finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+    finger.wait_for_the_engine()
     finger.tap("Open the test")
     finger.tap("Start the test")
 
 
 def give(finger, correct, then="Next"):
-    finger.give(respond(finger.screen.question, correct, random.Random(0)))
+    finger.give(respond(finger.sitting.question, correct, random.Random(0)))
     if then:
         finger.tap(then)
 
@@ -68,20 +69,19 @@ def test_a_test_comes_by_sync_is_taken_offline_across_a_kill_and_reaches_the_sch
         finger.sign_in(school.server.address, "ada", school.passwords["ada"])
         finger.tap("Ready, with or without a network")  # nobody asked for the download
         finger.find("Autumn check")
-        finger.wait_until(lambda: finger.app.visit.syncer.rounds, "the first sync to end")
+        finger.wait_until(lambda: finger.visit.syncer.rounds, "the first sync to end")
         held = json.loads(school.query("SELECT releases FROM accounts_device")[0][0])
         assert list(held.items()) == [("sums", *school.query("SELECT digest FROM releases_release WHERE live")[0])]
         school.server.stop()
         start(finger)
-        assert finger.screen.question.id == "times-4"
+        assert finger.sitting.question.id == "times-4"
         give(finger, True)
-        second = finger.screen.question.id
+        second = finger.sitting.question.id
     with launch() as finger:
         finger.tap("Finish my test")
-        assert finger.screen.question.id == second
+        assert finger.sitting.question.id == second
         give(finger, False)
         give(finger, True, "Hand in")
-        finger.tap("See my result")
         for words in ("2 of 3 right", "Where you stand", "Study next", "3 answers are safe on this device"):
             finger.find(words)
         assert verdict_colours(finger)
@@ -100,7 +100,7 @@ def test_no_screen_tells_a_right_answer_from_a_wrong_one_until_the_end(opened, l
             give(finger, correct)
             quiz = sorted(words for words in finger.words() if not words.endswith("?")), verdict_colours(finger)
         with launch() as finger:
-            finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+            finger.wait_for_the_engine()
             home = [words for words in finger.words() if "safe on this device" not in words], verdict_colours(finger)
             finger.tap("Hand it in now")
             finger.tap("Hand in")
@@ -121,9 +121,8 @@ def test_when_the_time_is_up_the_answer_on_the_screen_counts_and_the_result_stay
         give(finger, True, then="")
         clocks.wait(90)
         finger.find("Time is up")
-        finger.tap("See my result")
         finger.find("2 questions were not reached.")
-        finger.tap(finger.screen.back)
+        finger.back()
         for words in ("Progress", "See my past quizzes", "1 of 3 right", "See my answers"):
             finger.tap(words)
         finger.find("You got this right")
@@ -136,23 +135,21 @@ def test_a_test_whose_time_ran_out_while_the_app_was_closed_is_handed_in_at_laun
     clocks.wait(HOUR)
     with launch() as finger:
         finger.find("See my result")
-        assert [(end.asked, end.unanswered) for end in finger.app.visit.study("sums").tasks()[0].ends] == [(3, 3)]
+        assert [(end.asked, end.unanswered) for end in finger.visit.study("sums").tasks()[0].ends] == [(3, 3)]
 
 
 def test_assigned_chapters_lead_home_from_its_first_frame_until_they_are_done(opened, launch):
     with opened(homework()) as finger:
         finger.find("Go to “Doubling”")
-        playing.take_quiz(finger.app.visit.study("sums"), "doubling")
+        playing.take_quiz(finger.visit.study("sums"), "doubling")
         finger.tap("Week 3")
         finger.find("3 of 5 right")
-        finger.tap(finger.screen.back)
+        finger.back()
         finger.find("Go to “Times tables”")
     with launch() as finger:
-        from mobile_app.kivy_app.screens.home import HomeScreen
-
-        finger.app.navigator.start_at(home := HomeScreen(finger.app.visit))
-        assert ("Go to “Times tables”" in finger.words(), home.is_fresh) == (True, False)
-        playing.take_quiz(finger.app.visit.study("sums"), "times")
+        finger.wait_for_the_engine()
+        assert kept_home(finger.visit.profile.store, "sums").main.label == "Go to “Times tables”"
+        playing.take_quiz(finger.visit.study("sums"), "times")
         finger.find("Open this chapter")
 
 
@@ -164,7 +161,7 @@ def test_a_test_that_is_waited_for_opens_and_one_that_is_withdrawn_says_so(opene
         finger.find("It is not open yet.")
         clocks.wait(61)
         finger.wait_until(lambda: not finger.find("Start the test").disabled, "the opening")
-        deliver(finger.app.visit.profile)
+        deliver(finger.visit.profile)
         finger.find("Your teacher has taken this back.")
 
 
@@ -173,9 +170,8 @@ def test_a_test_none_of_whose_pictures_are_here_does_not_use_up_the_go(offline, 
     course = illustrated_course()
     with offline(replace(course, questions=course.questions[-1:]), ["graph.png"]) as finger:
         start(finger)
-        finger.tap("See my result")
         finger.find("Nothing to mark")
-        assert finger.app.visit.study("sums").tasks()[0].to_do
+        assert finger.visit.study("sums").tasks()[0].to_do
 
 
 def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_path):
@@ -189,8 +185,8 @@ def test_a_test_begun_on_another_device_keeps_its_verdicts_there(opened, tmp_pat
         assert "Progress" not in finger.words()
         finger.tap("Open the test")
         finger.find("You began this test on another device.")
-        deliver(finger.app.visit.profile)
-        finger.tap(finger.screen.back)
+        deliver(finger.visit.profile)
+        finger.back()
         for words in ("Progress", "See my past quizzes", "Not finished"):
             finger.tap(words)
         assert (finger.words(), verdict_colours(finger)) == (["My past quizzes", "Your test", "Not finished"], set())
@@ -203,9 +199,9 @@ def test_a_screen_of_mastery_is_left_when_answers_arrive_from_a_test_on_another_
     elsewhere = DeviceStudy(other, "sums")
     playing.answer(elsewhere, elsewhere.start_test(test.id))
     with opened(test) as finger:
-        finger.wait_until(lambda: finger.screen.is_fresh, "the engine")
+        finger.wait_for_the_engine()
         finger.tap(way)
         finger.find(f"My {way.lower()}")
-        finger.app.visit.profile.store.add(other.store.records("sums"))
+        finger.visit.profile.store.add(other.store.records("sums"))
         finger.find("The rest of the course is back once you have finished.")
         assert way not in finger.words()

@@ -1,5 +1,7 @@
 import pytest
 
+from mobile_app.screens.blocks import Link
+from mobile_app.screens.places import ToHome
 from notions.language import use_language
 
 
@@ -10,6 +12,12 @@ def page(window):
     page = Page("Title")
     window.add_widget(page)
     return page
+
+
+def link(title):
+    from mobile_app.kivy_app.drawing import Painter
+
+    return Painter(list, list, list).draw(Link(title, ToHome()))
 
 
 def test_a_card_is_tapped_through_its_content(window, tap):
@@ -92,11 +100,9 @@ def test_a_field_gives_what_was_typed_at_the_enter_key(page, window, tap):
 
 
 def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, settle):
-    from mobile_app.kivy_app.widgets.listing import link
-
     from mobile_app.kivy_app.widgets.long_list import LongList
 
-    page.add(rows := LongList(link(f"Row {n}", list) for n in range(60)))
+    page.add(rows := LongList(link(f"Row {n}") for n in range(60)))
     for _ in range(5):
         settle()
     built, last = len(rows.children), rows.children[0]
@@ -113,11 +119,10 @@ def test_a_long_list_builds_rows_as_they_near_the_screen_without_jumping(page, s
 
 def test_a_long_list_grows_after_a_jump_that_comes_while_it_is_still_settling(page, settle):
     from kivy.base import EventLoop
-    from mobile_app.kivy_app.widgets.listing import link
 
     from mobile_app.kivy_app.widgets.long_list import FIRST_ROWS, LongList
 
-    page.add(rows := LongList(link(f"Row {n}\nof\nfour\nlines", list) for n in range(60)))
+    page.add(rows := LongList(link(f"Row {n}\nof\nfour\nlines") for n in range(60)))
     EventLoop.idle()
     page.scroll.scroll_y = 0
     settle()
@@ -143,25 +148,21 @@ def test_a_long_title_stops_at_two_lines(page, settle):
 
 
 def test_text_in_nested_cards_is_wrapped_once(page, settle, monkeypatch):
-    from mobile_app.kivy_app.widgets.listing import link
-
     from mobile_app.kivy_app.widgets.sheet import Sheet
 
     settle()
     widths, write = [], Sheet.write
     monkeypatch.setattr(Sheet, "write", lambda sheet, text: (widths.append(sheet.width), write(sheet, text)))
-    page.add(link("A chapter", list))
+    page.add(link("A chapter"))
     settle()
     assert len(widths) == 1
 
 
 def test_a_page_keeps_its_place_when_its_content_is_built_anew(page, settle):
-    from mobile_app.kivy_app.widgets.listing import link
-
     places = []
     for count in (30, 30, 50):
         page.body.clear_widgets()
-        page.add(*(rows := [link(f"Row {n}", list) for n in range(count)]))
+        page.add(*(rows := [link(f"Row {n}") for n in range(count)]))
         settle()
         if not places:
             page.scroll.scroll_y = 0.37

@@ -2,12 +2,15 @@
 
 import random
 import time
+from dataclasses import replace
 
 from irt.tracer import DAY
-from mobile_app.device.downloads import Download
+from mobile_app.screens.connection import Download
+from mobile_app.screens.settings import password_changed
 from notions.authoring.responses import respond
 from notions.language import _
 from tests.mobile_app.full_disk import no_file_over
+from tests.mobile_app.looking import go
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
 
@@ -21,7 +24,7 @@ def every_screen(finger):
 
 def _back(finger, times=1):
     for _time in range(times):
-        finger.tap(finger.screen.back)
+        finger.back()
 
 
 def _first(finger, kind):
@@ -33,8 +36,8 @@ def _first(finger, kind):
 
 
 def _play(finger, seen):
-    while not finger.screen.sitting.finished:
-        question, position = finger.screen.question, len(finger.screen.sitting.answers)
+    while not finger.sitting.finished:
+        question, position = finger.sitting.question, len(finger.sitting.answers)
         finger.give(respond(question, position % 3 != 1, random.Random(0)))
         if is_new := question.kind not in seen:
             seen.add(question.kind)
@@ -42,7 +45,7 @@ def _play(finger, seen):
         finger.tap(_("Check"))
         if is_new or position == 1:
             yield f"{question.kind} feedback"
-        if not finger.screen.sitting.finished:
+        if not finger.sitting.finished:
             finger.tap(_("Next question"))
     finger.tap(_("See my result"))
 
@@ -59,7 +62,7 @@ def _placement(finger):
     finger.tap(_("Report a problem"))
     finger.tap(_("Something else"))
     yield "report"
-    _back(finger)
+    finger.tap(_("Go back"))
     yield from _play(finger, set())
     yield "placement's result"
     _back(finger)
@@ -80,7 +83,7 @@ def _chapter(finger):
     finger.tap(_("Start the quiz"))
     yield from _play(finger, {"single"})
     yield "result"
-    finger.app.visit.study(finger.app.visit.course).clock = lambda: time.time() + 5 * DAY
+    finger.visit.study().clock = lambda: time.time() + 5 * DAY
     _back(finger, 2)
     finger.wait_until(lambda: _("Nothing to review today") not in finger.words(), "a review")
     yield "home"
@@ -103,14 +106,13 @@ def _progress(finger):
     finger.tap(_("See my past quizzes"))
     yield "past quizzes"
     finger.tap(_("Your starting point"))
-    finger.tap(_("Next"))
     yield "past quiz"
     _back(finger, 3)
 
 
 def _tasks(finger):
     test, later = a_test(seconds=600, length=2), a_test("c", 30 * HOUR, 31 * HOUR, title="Spring check")
-    deliver(finger.app.visit.profile, test, homework(closes=72 * HOUR), later)
+    deliver(finger.visit.profile, test, homework(closes=72 * HOUR), later)
     finger.find(_("Open the test"))
     yield "home with a test"
     finger.tap(_("From my teacher"))
@@ -121,7 +123,7 @@ def _tasks(finger):
     finger.tap(test.title)
     yield "before a test"
     finger.tap(_("Start the test"))
-    finger.give(respond(finger.screen.question, True, random.Random(0)))
+    finger.give(respond(finger.sitting.question, True, random.Random(0)))
     yield "test"
     finger.tap(_("Next"))
     _back(finger)
@@ -131,8 +133,6 @@ def _tasks(finger):
     finger.tap(_("Go back"))
     finger.tap(_("Finish my test"))
     finger.tap(_("Skip"))
-    yield "end of a test"
-    finger.tap(_("See my result"))
     yield "marks"
     _back(finger)
     finger.find("Week 3")
@@ -148,15 +148,16 @@ def _plan(finger):
     finger.tap(_("See the way on the map"))
     yield "map with a plan"
     _back(finger, 2)
-    deliver(finger.app.visit.profile)
+    deliver(finger.visit.profile)
     finger.find(_("Next in your plan"))
     yield "home with a plan"
 
 
 def _settings(finger):
-    visit = finger.app.visit
-    visit.syncer.waiting = [Download(visit.course, "a later release", 2_400_000)]
-    finger.tap(finger.screen.settings)
+    visit = finger.visit
+    waiting = (Download(visit.course, "a later release", 2_400_000),)
+    visit.syncer.connection = replace(visit.syncer.connection, waiting=waiting)
+    finger.tap(finger.screen.corner)
     yield "settings"
     finger.tap(_("My courses"))
     yield "courses"
@@ -166,14 +167,16 @@ def _settings(finger):
         finger.tap(_(action))
         yield title.lower()
         _back(finger)
+    go(finger, password_changed())  # only a school that answers leads here
+    yield "news"
+    finger.tap(_("Done"))
     finger.tap(_("My PIN"))
-    for field in (finger.screen.pin, finger.screen.again):
+    for field in ("pin", "again"):
         finger.type(field, "2468")
     yield "new PIN"
     with no_file_over(1):
         finger.tap(_("Save my PIN"))
     yield "problem"
-    finger.tap(_("Go back"))
     finger.tap(_("Save my PIN"))
 
 
@@ -181,7 +184,7 @@ def _profiles(finger):
     finger.tap(_("Switch student"))
     yield "profiles"
     finger.tap("Ada")
-    finger.type(finger.screen.pin, "1111")
+    finger.type("pin", "1111")
     finger.tap(_("Unlock"))
     yield "PIN"
     finger.tap(_("I forgot my PIN"))
