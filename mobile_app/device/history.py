@@ -1,11 +1,13 @@
 """The screens that Back leads through. Each kind of screen is in it once, so it never grows long."""
 
 from dataclasses import dataclass
+from types import UnionType
 
 from mobile_app.screens import places
 from mobile_app.screens.places import Place
 
-_ON_THE_WAY_TO_A_QUIZ = places.ToChapter | places.ToPractice | places.ToPictures | places.ToResult | places.ToLesson
+_ASKS_FIRST = places.ToPictures | places.ToHandIn
+_STARTS_A_QUIZ = places.ToChapter | places.ToPractice | places.ToResult | places.ToTask
 _FORMS = places.ToJoinClass | places.ToPassword
 
 
@@ -46,10 +48,9 @@ class History:
         elif isinstance(place, places.ToHome):
             self.start_at(place)
         else:
-            if isinstance(place, places.ToSitting) and isinstance(self.top.place, places.ToTask):
-                self._stops.pop()  # the way into a test, which would only lead to its result
-            while self._stops and _is_left_behind(self.top.place, place):
-                self._stops.pop()
+            for passed in _left_behind_by(place):
+                if self._stops and isinstance(self.top.place, passed):
+                    self._stops.pop()
             self._stops.append(Stop(place))
 
     def redirect(self, place: Place) -> None:
@@ -63,9 +64,11 @@ def _kind(place: Place) -> tuple[type, str]:
     return type(place), getattr(place, "way", "")
 
 
-def _is_left_behind(earlier: Place, place: Place) -> bool:
-    if isinstance(place, places.ToSitting):
-        return isinstance(earlier, _ON_THE_WAY_TO_A_QUIZ | places.ToHandIn)
-    if isinstance(place, places.ToResult):
-        return isinstance(earlier, places.InSitting)
-    return isinstance(place, places.ToNews) and isinstance(earlier, _FORMS)
+def _left_behind_by(place: Place) -> list[type | UnionType]:
+    """The screens that it takes the place of, from the top down."""
+    match place:
+        case places.ToSitting():
+            return [_ASKS_FIRST, _STARTS_A_QUIZ]
+        case places.ToResult():
+            return [places.ToHandIn | places.ToReport, places.ToSitting]
+    return [_FORMS] if isinstance(place, places.ToNews) else []

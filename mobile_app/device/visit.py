@@ -45,6 +45,12 @@ class Visit:
         installed, chosen = self.profile.installed, self.profile.store.get("course")
         return chosen if chosen in installed else min(installed, default=None)
 
+    @property
+    def is_out_of_time(self) -> bool:
+        if self.profile.store.destroyed or not (test := self.study().running_test()):
+            return False
+        return (left := self.study().time_left(test)) is not None and left <= 0
+
     def study(self, course: str | None = None) -> "DeviceStudy":
         from mobile_app.device.study import DeviceStudy
 

@@ -119,6 +119,7 @@ class CinqApp(App):
 
     def on_resume(self) -> None:
         if paused := self._paused:
+            self._ring_the_bell()
             # The monotonic clock stops while a phone sleeps, and the other can be set.
             self.student.come_back(max(abs(time.time() - paused[0]), time.monotonic() - paused[1]))
             self._paused = None
@@ -132,11 +133,16 @@ class CinqApp(App):
     def _later(self, step: Callable[[], object]) -> None:
         def run(_delay: float) -> None:
             if self._is_running:
-                self.page.tick()  # first, so that an answer which was entered as the time ran out still counts
+                self._ring_the_bell()
                 step()
                 self.redraw()
 
         Clock.schedule_once(run)
+
+    def _ring_the_bell(self) -> None:
+        """A redraw would hand in a test whose time is up, without the answer that is entered on the screen."""
+        if (timer := self.page.screen.timer) and (visit := self.student.visit) and visit.is_out_of_time:
+            self.page.act(timer.action)
 
     def _follow_look(self) -> None:
         """Widgets take their colours, sizes and fonts as they are built."""

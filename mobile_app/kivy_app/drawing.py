@@ -62,7 +62,7 @@ class Painter:
 
     def _button(self, block: blocks.Button) -> Widget:
         kind = PrimaryButton if block.main else QuietButton
-        return kind(block.label, self._tap(block.action), disabled=not block.action, size_hint_x=1 + block.main)
+        return kind(block.label, self._tap(block.action), disabled=not block.action)
 
     def _link(self, block: blocks.Link) -> Widget:
         ink = PALETTE.primary if block.marked else PALETTE.muted
@@ -95,7 +95,10 @@ class Painter:
             return LongList(map(self.draw, block.blocks), spacing=dp(8))
         if block.layout == "tiles":
             return Row(*(self._tile(each) for each in block.blocks if isinstance(each, blocks.Link)), spacing=dp(8))
-        content = map(self.draw, block.blocks)
+        content = list(map(self.draw, block.blocks))
+        for widget in content:
+            if block.layout == "row" and isinstance(widget, PrimaryButton):
+                widget.size_hint_x = 2
         return Row(*content) if block.layout == "row" else Card(*content, spacing=dp(8))
 
     def _meter(self, block: blocks.Meter) -> Widget:
@@ -112,7 +115,10 @@ class Painter:
         return Row(Icon(block.icon, ink), Text(block.words, TYPE.question, ink, bold=True), spacing=dp(6))
 
     def _ticks(self, block: blocks.Ticks) -> Widget:
-        icons = [Icon(each.icon, PALETTE.right if each.tone == "right" else PALETTE.muted) for each in block.verdicts]
+        icons = [
+            Icon("tick", PALETTE.right) if each.tone == "right" else Icon("cross", PALETTE.muted)
+            for each in block.verdicts
+        ]
         rows = (Row(*icons[n : n + _TICKS_A_ROW], spacing=dp(2)) for n in range(0, len(icons), _TICKS_A_ROW))
         return Column(*rows, spacing=dp(4))
 

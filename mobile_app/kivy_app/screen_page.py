@@ -15,7 +15,7 @@ from mobile_app.kivy_app.widgets.cards import Column, Row
 from mobile_app.kivy_app.widgets.icons import Icon
 from mobile_app.kivy_app.widgets.page import Page
 from mobile_app.kivy_app.widgets.richtext import Text
-from mobile_app.screens.blocks import Action, Block, Field, Marked, Screen, Trail, some
+from mobile_app.screens.blocks import Action, Block, Button, Field, Screen, Trail, some
 from mobile_app.screens.commands import Entered
 from mobile_app.screens.places import Back, Place
 
@@ -121,14 +121,13 @@ class ScreenPage(Page):
             self._ticking()
 
     def _scroll(self, screen: Screen) -> None:
-        """Feedback starts at the first marked choice, and a map at the chapter in focus."""
-        first = next((n for n, (block, _widget) in enumerate(self._body) if isinstance(block, Marked)), None)
+        """Feedback brings its explanation into view, and a map the chapter in focus."""
         rows = [row for block, widget in self._body if isinstance(block, Trail) for row in widget.rows]
-        if first is None:
+        if not screen.verdict:
             self.scroll.scroll_y = 1
             self.keep_in_view(*(row for row in rows if hasattr(row, "node") and row.node.in_focus))
         else:
-            self.keep_in_view(*(widget for _block, widget in self._body[first:-1]))
+            self.keep_in_view(next(widget for block, widget in reversed(self._body) if not isinstance(block, Button)))
 
     def _follow_inputs(self, *, keeping_problem: bool = False) -> None:
         is_ready = all(each.is_ready for each in self.inputs)

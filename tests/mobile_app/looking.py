@@ -12,9 +12,9 @@ def main_action(finger):
 
 
 def turn(finger, pager=0, *, forward=True):
-    """Taps an arrow of the screen's first pager, or of a later one."""
-    rows = [row for row in finger.screen.body.children if row.children and _is_pager(row)]
-    finger.tap(rows[-1 - pager].children[0 if forward else -1])
+    """Taps an arrow of the screen's first pager, or of another."""
+    rows = [row for row in reversed(finger.screen.body.children) if _is_pager(row)]
+    finger.tap(rows[pager].children[0 if forward else -1])
 
 
 def _is_pager(row):

@@ -64,7 +64,7 @@ def test_a_question_that_cannot_be_shown_in_full_gives_the_cause(fonts):
     texts = {
         "![](good.jpg) $\\frac{1}{2}$ ∠ 水": None,
         "![](bad.png)": "The phone cannot open the image bad.png.",
-        "$\\frac{1}{3}$": "The phone cannot draw the formula \\frac{1}{3}.",
+        "$\\frac{1}{3}$": "The phone cannot draw the formula 1/3.",
         "火": "The phone has no font for 火 (U+706B).",
     }
     questions = tuple(question(str(n), text=text) for n, text in enumerate(texts))

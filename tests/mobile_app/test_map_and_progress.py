@@ -95,7 +95,7 @@ def test_thirty_prerequisites_a_cycle_and_gaps_can_all_be_reached(study, showing
         finger.tap("Base 29")
         finger.find("This chapter has no questions yet")
         finger.back()
-        turn(finger, 1)
+        turn(finger, -1)
         finger.find("11 to 20 of 31")
 
 

@@ -16,6 +16,7 @@ from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
 def every_screen(finger):
     """For a student with no grade and no answers, who lacks a picture of grade 6, and whose school does not answer."""
+    finger.wait_for_the_engine()
     yield "grade"
     finger.tap("7")
     for part in (_placement, _chapter, _map, _progress, _tasks, _plan, _settings, _profiles):
@@ -131,7 +132,6 @@ def _tasks(finger):
     finger.tap(_("Hand it in now"))
     yield "handing in"
     finger.tap(_("Go back"))
-    finger.tap(_("Finish my test"))
     finger.tap(_("Skip"))
     yield "marks"
     _back(finger)
