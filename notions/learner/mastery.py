@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-import numpy as np
-
 from irt.arrays import Ints
-from irt.items import above_guessing
 from notions.learner.state import Learner
+from notions.learner.topics import Topic, foretold_level
 
 MASTERED_LEVEL = 0.75  # four in five right, among four choices
 MASTERED_QUESTIONS = 3
@@ -47,25 +45,32 @@ class Mastery:
         return Standing.MASTERED if is_mastered(self.level, self.questions) else Standing.LEARNING
 
 
+_NOT_ASSESSED = Mastery(None, 0)
+
+
 def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, Mastery]:
-    """A notion's level is the mean predicted chance over its questions, above what guessing would give."""
-    return _of_pools(learner, notions, learner.release.outline.notion_pools, now)
+    """A notion's level comes from its own answers. Until it has one, it is what ability at large foretells."""
+    pools, topics = learner.release.outline.notion_pools, learner.topics.notions
+    return _of_topics(learner, notions, pools, topics, now)
 
 
 def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> dict[str, Mastery]:
-    """As `mastery`, but over each chapter's own questions."""
-    return _of_pools(learner, chapters, learner.release.outline.pools, now)
+    """As `mastery`, but from each chapter's own questions. One that cannot be practised is not assessed."""
+    outline = learner.release.outline
+    found = dict.fromkeys(chapters, _NOT_ASSESSED)
+    practised = (chapter for chapter in found if chapter in outline.pools)
+    return found | _of_topics(learner, practised, outline.whole_pools, learner.topics.chapters, now)
 
 
-def _of_pools(learner: Learner, names: Iterable[str], pools: Mapping[str, Ints], now: float) -> dict[str, Mastery]:
-    found = dict.fromkeys(names, Mastery(None, 0))
-    assessed = [name for name in found if name in pools]
-    if not assessed:
-        return found
-    places = np.concatenate([pools[name] for name in assessed])
-    known = above_guessing(learner.chances(places, now), learner.release.tracer.items.c[places])
-    ends = np.cumsum([len(pools[name]) for name in assessed])
-    for name, levels in zip(assessed, np.split(known, ends[:-1]), strict=True):
-        tries = (learner.tries.get(place) for place in pools[name].tolist())
-        found[name] = Mastery(float(levels.mean()), sum(last.ever_counted for last in tries if last))
-    return found
+def _of_topics(
+    learner: Learner, names: Iterable[str], pools: Mapping[str, Ints], topics: Mapping[str, Topic], now: float
+) -> dict[str, Mastery]:
+    items, ability = learner.release.tracer.items, learner.belief(now)
+
+    def of(name: str) -> Mastery:
+        if name not in topics:
+            return Mastery(foretold_level(items[pools[name]], ability), 0)
+        tries = map(learner.tries.get, pools[name].tolist())
+        return Mastery(topics[name].level(now), sum(last.ever_counted for last in tries if last))
+
+    return {name: of(name) if name in pools else _NOT_ASSESSED for name in names}

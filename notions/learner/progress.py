@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from irt.items import above_guessing
+from irt.ability import Belief
 from irt.tracer import DAY
 from notions.course.content import Chapter
 from notions.course.outline import Listing, Outline
@@ -16,6 +16,7 @@ from notions.learner.mastery import Mastery, Standing, mastery
 from notions.learner.records import Answer, Record, SittingEnd, replay_order
 from notions.learner.regrades import regraded
 from notions.learner.state import Learner
+from notions.learner.topics import foretold_level
 
 WEEKS_SHOWN = 8
 
@@ -39,8 +40,9 @@ def weeks(learner: Learner, now: float, count: int) -> list[Week]:
         days = [learner.days[day] for day in range(first, first + 7) if day in learner.days]
         level, last = None, max((day for day in learner.days if day < first + 7), default=None)
         if last is not None:
-            chances = items.expected_chance(learner.days[last].mean, learner.days[last].variance)
-            level = float(above_guessing(chances, items.c).mean())
+            level = foretold_level(
+                items, Belief(np.array(learner.days[last].mean), np.array(learner.days[last].variance))
+            )
         found.append(Week(first * DAY, sum(day.answers for day in days), sum(day.right for day in days), level))
     return found
 

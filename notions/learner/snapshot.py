@@ -11,14 +11,15 @@ from irt.tracer import State
 from notions.course.release import Release
 from notions.learner.memory import Memory
 from notions.learner.state import Day, Learner, Past, Try
+from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 3  # raise it whenever replay would give another learner
+VERSION = 5  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 
 def freeze(learner: Learner) -> bytes:
-    plain = to_json({"memories": learner.memories, "past": learner.past, "latest": learner.latest})
+    plain = to_json({name: getattr(learner, name) for name in ("memories", "past", "latest", "topics")})
     tables = {
         "tries": np.array([(place, *last) for place, last in learner.tries.items()]),
         "days": np.array([(number, *day) for number, day in learner.days.items()]),
@@ -47,6 +48,7 @@ def thaw(data: bytes, release: Release, grade: int) -> Learner:
         },
         past=converter.structure(plain["past"], Past),
         latest=plain["latest"],
+        topics=converter.structure(plain["topics"], Topics),
     )
 
 

@@ -25,13 +25,15 @@ from notions.learner.records import (
     replay_order,
 )
 from notions.learner.regrades import regraded
+from notions.learner.topics import Topics
 
 _JUST_SHOWN = 3600.0  # seconds
+_WEAK_EVIDENCE = 0.5  # of an answer: what a skip, or a right answer that was just shown, says of mastery
 _SCORES_KEPT = 6  # for each chapter
 
 
 def was_just_shown(time: Any, previous_time: Any) -> Any:
-    """Whether an answer came so soon after the feedback on the same question that it is no evidence.
+    """Whether an answer came so soon after the feedback on the same question that it says nothing of ability.
 
     Takes numbers or arrays.
     """
@@ -94,6 +96,7 @@ class Learner:
     days: dict[int, Day] = field(default_factory=dict)  # by days since 1970
     past: Past = field(default_factory=Past)
     latest: float = UNDATED  # the time of the last record whose place in the order matters
+    topics: Topics = field(default_factory=Topics)
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
@@ -108,7 +111,7 @@ class Learner:
             return self if past is self.past else replace(self, past=past)
         learner = replace(self, past=self._past_after(past, records), latest=max(self.latest, records[-1].time))
         if answers := [record for record in records if isinstance(record, Answer)]:
-            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days")}
+            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days", "topics")}
             learner = replace(learner, state=deepcopy(self.state), **copies)
             for answer in answers:
                 learner._take_in(answer)
@@ -143,6 +146,8 @@ class Learner:
         last = self.tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
         counts = not answer.skipped and not was_just_shown(answer.time, last.time)
         self.tries[place] = Try(answer.time, answer.correct, counts or last.ever_counted)
+        weight = _WEAK_EVIDENCE if answer.skipped or (answer.correct and not counts) else 1.0
+        self.topics.take_in(self.release, answer, weight, self.belief(answer.time))
         if not counts:
             return
         self.release.tracer.observe(self.state, np.array([place]), np.array([answer.correct]), np.array([answer.time]))
@@ -151,7 +156,7 @@ class Learner:
         self.days[day] = Day(so_far.answers + 1, so_far.right + answer.correct, mean, variance)
         if answer.purpose is not Purpose.PLACEMENT and answer.time > UNDATED:
             for notion in outline.bank.notions[place]:
-                self.memories[notion] = reviewed(self.memories.get(notion), answer.correct, answer.time)
+                self.memories[notion] = reviewed(self.memories.get(notion), answer)
 
     def _past_after(self, past: Past, records: list[Answer | SittingEnd | Suggested]) -> Past:
         outline = self.release.outline

@@ -82,7 +82,7 @@ def reserved_since(world):
 
 def just_short_of_mastery(world):
     world.quiz("adding", 4)
-    world.monkeypatch.setattr("notions.learner.mastery.above_guessing", lambda chances, _floor: 0 * chances + 0.747)
+    world.monkeypatch.setattr("irt.knowledge.level_of", lambda _belief: 0.747)
     return places.ToChapter("adding")
 
 

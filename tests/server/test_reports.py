@@ -247,7 +247,7 @@ def test_a_later_grades_notion_leads_no_page(tutor, pupil):
 
 
 def test_a_level_just_short_of_mastery_reads_74_on_every_page_and_download(tutor, pupil, monkeypatch):
-    monkeypatch.setattr("notions.learner.mastery.above_guessing", lambda chances, _floor: 0 * chances + 0.747)
+    monkeypatch.setattr("irt.knowledge.level_of", lambda _belief: 0.747)
     student = pupil("near", adding=RIGHT).user.pk
     renew_cards.call()
     assert [row["sums (%)"] for row in tutor.table("mastery/") if row["Student"] == "near"] == ["74"]
