@@ -28,7 +28,7 @@ _KINDS = {
 
 
 def address_of(action: Action) -> str:
-    """As in `chapter/?chapter=fractions&harder=1`."""
+    """As in `lesson/?chapter=fractions&lesson=1`."""
     given = {each.name: value for each in fields(action) if (value := getattr(action, each.name)) != each.default}
     query = urlencode({name: 1 if value is True else value for name, value in given.items()}, doseq=True)
     return f"{_name(type(action))}/{'?' * bool(query)}{query}"

@@ -67,7 +67,6 @@ class Follow(Command):
     sitting: str
     chapter: str
     rank: int  # 1 to 3, or 0 for the Essential
-    harder: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,6 @@ class ToChapters(Paged):
 @dataclass(frozen=True)
 class ToChapter(Place):
     chapter: str
-    harder: bool = False
 
 
 @dataclass(frozen=True)

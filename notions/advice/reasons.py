@@ -1,67 +1,88 @@
-"""A result in a student's words."""
+"""The adviser's reasons, in a student's words."""
 
 from collections.abc import Mapping
 
 from irt.strategy import Strategy
-from notions.advice.recommendation import Suggestion, Why
+from notions.advice.suggestions import Suggestion, Why
 from notions.course.content import Chapter
 from notions.language import N_, _
+from notions.learner.state import Learner
 
 CHAPTER_GONE = N_("This chapter is no longer part of the course.")
-_HEADLINES = {
-    Strategy.REVISION: N_("Time to revise"),
-    Strategy.CONTINUATION: N_("Keep going"),
-    Strategy.DEEPENING: N_("Ready to go deeper"),
-}
-_ADVICE = {
-    Strategy.REVISION: N_("This one was tough. Going over what it builds on will make it easier."),
-    Strategy.CONTINUATION: N_("You are getting there. More practice at this level will make it stick."),
-    Strategy.DEEPENING: N_("You know this well. Try something that takes it further."),
-}
-# By strategy, and by whether the suggested chapter teaches the shared notion or only needs it.
-_SHARED_NOTION = {
-    (Strategy.REVISION, True): N_("Teaches “{notion}”, which you needed for this quiz."),
-    (Strategy.REVISION, False): N_("More practice with “{notion}”, which you needed for this quiz."),
-    (Strategy.CONTINUATION, True): N_("Works on “{notion}” at about the same level."),
-    (Strategy.CONTINUATION, False): N_("Uses “{notion}” in another setting."),
-    (Strategy.DEEPENING, True): N_("Takes “{notion}” further."),
-    (Strategy.DEEPENING, False): N_("Builds on “{notion}”, which you have just practised."),
-}
-_FILLERS = {
-    Why.HARDER: N_("Stay in this chapter, with harder questions."),
+_CLEAR_LEAD = 0.5  # of ability over the grade's mean, in standard deviations
+_REASONS = {
+    Why.PREREQUISITE: N_("Teaches “{notion}”, which “{chapter}” builds on."),
+    Why.FOUNDATION: N_("Teaches “{notion}”. You need it for “{chapter}”, which comes next."),
+    Why.READ_AGAIN: N_("Read the lesson, then have another go."),
     Why.RETRY: N_("Have another go at this chapter."),
-    Why.WENT_BADLY: N_("This one was hard last time. Give it another try."),
-    Why.NEXT: N_("It is coming up in the course."),
-    Why.EARLIER: N_("It comes earlier in the course, and is worth keeping fresh."),
-    Why.SUGGESTED: N_("It follows on from your last quiz."),
+    Why.KEEP_GOING: N_("Stay with this chapter until you have mastered it."),
+    Why.HARDER: N_("Show it on harder questions, and this chapter is mastered."),
+    Why.EASIER: N_("Three goes in a row is hard work. Try some easier questions for a change."),
+    Why.CHANGE: N_("Take a break from “{chapter}”. You will come back to it."),
+    Why.BACK_TO_IT: N_("This was hard before. It should be easier now that you know “{notion}”."),
+    Why.WEAK_NOTION: N_("The place to work on “{notion}”."),
+    Why.PINNED: N_("The authors of this course suggest it next."),
+    Why.UNFINISHED: N_("You have begun this one, and not mastered it yet."),
+    Why.NEXT: N_("You are ready for it."),
+    Why.EARLIER: N_("It is from an earlier grade, and you have not taken its quiz."),
+    Why.NEEDED: N_("You need this for “{chapter}”."),
+    Why.GOAL: N_("This is what you are aiming for. Master it, and it is done."),
+    Why.FADING: N_("You learned “{notion}” a while ago. A quick review brings it back."),
+    Why.KEEP_FRESH: N_("You have mastered it. Harder questions keep it fresh."),
+    Why.LATER: N_("This is for later. First learn “{notion}”."),
 }
+_TAKES_FURTHER, _BUILDS_ON = N_("Takes “{notion}” further."), N_("Builds on “{notion}”, which you have just practised.")
 
 
-def headline(strategy: Strategy) -> str:
-    return _(_HEADLINES[strategy])
+def reason(suggestion: Suggestion, source: Chapter | None, notion_titles: Mapping[str, str]) -> str:
+    """`source` is the chapter of the quiz that the advice follows."""
+    chapter, notions, other = suggestion.chapter, suggestion.notions, suggestion.because_of
+    if suggestion.why is Why.ESSENTIAL:
+        if not other or other is chapter:
+            return _("The key points of this chapter, on one card.")
+        return _("The summary card closest to “{chapter}”.").format(chapter=other.title)
+    if suggestion.why is not Why.SHARED_NOTIONS:
+        said = _(_REASONS[Why.NEXT if suggestion.why is Why.NEEDED and not other else suggestion.why])
+    elif practised := tuple(notion for notion in notions if source and notion in source.expected):
+        further = tuple(notion for notion in practised if notion in chapter.expected)
+        said, notions = _(_TAKES_FURTHER if further else _BUILDS_ON), further or practised
+    elif taught := tuple(notion for notion in notions if notion in chapter.expected):
+        said, notions = _("Teaches “{notion}”, which you needed for that quiz."), taught
+    else:
+        said = _("Uses “{notion}” in another setting.")
+    notion = notion_titles.get(notions[0], notions[0]) if notions else ""
+    return said.format(notion=notion, chapter=other.title if other else "")
 
 
-def advice(strategy: Strategy) -> str:
-    return _(_ADVICE[strategy])
+def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: bool) -> tuple[str, str]:
+    """A headline and a sentence. They are kind, and they agree with both the score and the chapter's standing."""
+    if is_mastered and 5 * right >= 4 * asked:
+        return _("Chapter mastered"), _("You know this well.")
+    if is_mastered:
+        return _("Still mastered"), _("That was not your best quiz, but your earlier answers show that you know this.")
+    if strategy is Strategy.REVISION:
+        return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
+    if 2 * right < asked:
+        return _("Keep going"), _("That one was hard. Look at the answers that you missed: they show the way.")
+    if strategy is Strategy.CONTINUATION or 5 * right < 4 * asked:
+        return _("Good start"), _("More right than wrong. A little more practice will make it stick.")
+    return _("Nearly there"), _("That was a good quiz.")
 
 
-def plain_reason(why: Why) -> str:
-    """For a suggestion that rests on no notion."""
-    return _(_FILLERS[why])
+def verdict_on_test(right: int, answered: int) -> str:
+    """An adaptive test aims at one right answer in two, which a student would otherwise take for a poor mark."""
+    if right == answered:
+        return _("Every one, even as they got harder!")
+    if 3 * right < answered:
+        return _("That was a hard test. The bars show what to work on first.")
+    return _("The questions adapt to you, so everyone misses some. The bars show what you know.")
 
 
-def reason(
-    suggestion: Suggestion, source: Chapter | None, strategy: Strategy | None, notion_titles: Mapping[str, str]
-) -> str:
-    """`source` and `strategy` are those of the result that made the suggestion."""
-    if suggestion.why is Why.WEAK_NOTION:
-        return _("The place to work on “{notion}”.").format(notion=notion_titles[suggestion.notions[0]])
-    if suggestion.why is Why.SHARED_NOTIONS and strategy:
-        taught = [notion for notion in suggestion.notions if notion in suggestion.chapter.expected]
-        notion = (taught or suggestion.notions)[0]
-        return _(_SHARED_NOTION[strategy, bool(taught)]).format(notion=notion_titles[notion])
-    if suggestion.why is not Why.ESSENTIAL:
-        return plain_reason(suggestion.why)
-    if not source or suggestion.chapter.id == source.id:
-        return _("The key points of this chapter, on one card.")
-    return _("The summary card closest to “{chapter}”.").format(chapter=source.title)
+def verdict_on_level(learner: Learner, right: int, asked: int) -> tuple[str, str]:
+    """After a level check. Its questions adapt, so the score alone does not tell where a student stands."""
+    lead = float(learner.belief(learner.latest).mean[0]) - learner.release.tracer.parameters.grade_mean(learner.grade)
+    if lead < -_CLEAR_LEAD and 2 * right <= asked:
+        return _("Foundations first"), _("Much of this was new or hard for you, so you will start with what it builds on.")
+    if lead > _CLEAR_LEAD and 2 * right > asked:
+        return _("A strong start"), _("You already know a lot of your grade's work. Quizzes will show how much.")
+    return _("Ready for your grade"), _("You know some of this already, and the rest is within reach.")

@@ -48,8 +48,8 @@ def inverse_document_frequency(chapters: int, carriers: int) -> float:
 class NotionGraph:
     def __init__(self, chapters: Sequence[Chapter], look_ahead: int | None = None) -> None:
         self.chapters = {chapter.id: chapter for chapter in sorted(chapters, key=lambda chapter: chapter.grade)}
-        self._look_ahead = look_ahead
-        self._place = {chapter: place for place, chapter in enumerate(self.chapters)}
+        self.look_ahead = look_ahead
+        self.order = {chapter: place for place, chapter in enumerate(self.chapters)}
         self._carriers: dict[str, list[str]] = defaultdict(list)
         for chapter in chapters:
             for notion in chapter.notions:
@@ -88,18 +88,10 @@ class NotionGraph:
 
     def best_first(self, candidates: Iterable[RankedChapter]) -> list[RankedChapter]:
         """Ties go to the chapter that comes first in the course, on every device."""
-        return sorted(candidates, key=lambda c: (-round(c.score, 12), self._place[c.chapter.id]))
-
-    def after(self, source: Chapter) -> list[Chapter]:
-        """The chapters that follow `source` in the course."""
-        return list(self.chapters.values())[self._place[source.id] + 1 :]
+        return sorted(candidates, key=lambda c: (-round(c.score, 12), self.order[c.chapter.id]))
 
     def allows(self, source: Chapter, chapter: Chapter, strategy: Strategy) -> bool:
-        return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self._look_ahead)
-
-    def before(self, source: Chapter) -> list[Chapter]:
-        """The chapters that precede `source`, nearest first."""
-        return list(self.chapters.values())[: self._place[source.id]][::-1]
+        return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self.look_ahead)
 
     @cached_property
     def _norms(self) -> dict[str, float]:

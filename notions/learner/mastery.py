@@ -37,6 +37,10 @@ class Mastery:
     questions: int  # different ones answered: the evidence behind the level
 
     @property
+    def is_mastered(self) -> bool:
+        return self.standing is Standing.MASTERED
+
+    @property
     def standing(self) -> Standing:
         if self.level is None:
             return Standing.NOT_ASSESSED

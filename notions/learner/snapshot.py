@@ -14,7 +14,7 @@ from notions.learner.state import Day, Learner, Past, Try
 from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 5  # raise it whenever replay would give another learner
+VERSION = 6  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 

@@ -29,7 +29,7 @@ from notions.learner.topics import Topics
 
 _JUST_SHOWN = 3600.0  # seconds
 _WEAK_EVIDENCE = 0.5  # of an answer: what a skip, or a right answer that was just shown, says of mastery
-_SCORES_KEPT = 6  # for each chapter
+_RECENT = 6  # sittings
 
 
 def was_just_shown(time: Any, previous_time: Any) -> Any:
@@ -57,15 +57,6 @@ class Day(NamedTuple):
     variance: float
 
 
-@dataclass(frozen=True, order=True)
-class Score:
-    """The score of one quiz on a chapter."""
-
-    time: float
-    right: int
-    asked: int
-
-
 @dataclass(frozen=True)
 class Past:
     """The chapters that a student has finished, been offered, or answered in outside a placement."""
@@ -75,15 +66,11 @@ class Past:
     last_offer: Suggested | None = None
     met: frozenset[str] = frozenset()
     tested: dict[str, frozenset[str]] = field(default_factory=dict)  # the ids of the questions that each test asked
-    scores: dict[str, tuple[Score, ...]] = field(default_factory=dict)  # each chapter's last few, the latest last
+    recent: tuple[SittingEnd, ...] = ()  # of any purpose, the latest last
     read: dict[str, dict[int, float]] = field(default_factory=dict)  # when each lesson of a chapter was last read
     goal: Goal | None = None  # the latest, even if it clears the one before
     reviewed: float = UNDATED  # the end of the last review
-
-    def offered_before(self, sitting: str) -> dict[str, float]:
-        """When each chapter was last offered, leaving out that sitting's own offer if it is the latest."""
-        last = self.last_offer
-        return self.suggested | (dict.fromkeys(last.chapters, last.time) if last and last.sitting != sitting else {})
+    is_placed: bool = False  # a level check has been finished
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,8 +147,9 @@ class Learner:
 
     def _past_after(self, past: Past, records: list[Answer | SittingEnd | Suggested]) -> Past:
         outline = self.release.outline
-        ends = {r.chapter: r for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.CHAPTER}
-        reviews = (r.time for r in records if isinstance(r, SittingEnd) and r.purpose is Purpose.REVIEW)
+        every = [record for record in records if isinstance(record, SittingEnd)]
+        ends = {end.chapter: end for end in every if end.purpose is Purpose.CHAPTER}
+        reviews = (end.time for end in every if end.purpose is Purpose.REVIEW)
         offers = [record for record in records if isinstance(record, Suggested)]
         items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
         met = {outline.listings[outline.bank.index[item]].chapter for item in items if item in outline.bank.index}
@@ -173,10 +161,11 @@ class Learner:
             offers[-1] if offers else past.last_offer,
             past.met if met <= past.met else past.met | met,
             _tested_after(past.tested, records),
-            _scores_after(past.scores, records) if ends else past.scores,
+            tuple(sorted({*past.recent, *every}, key=replay_order)[-_RECENT:]) if every else past.recent,
             past.read,
             past.goal,
             max([past.reviewed, *reviews]),
+            past.is_placed or any(end.purpose is Purpose.PLACEMENT for end in every),
         )
 
 
@@ -190,15 +179,6 @@ def _with_goals_and_lessons(past: Past, records: Iterable[Record]) -> Past:
             read = read | {record.lesson: max(record.time, read.get(record.lesson, UNDATED))}
             past = replace(past, read=past.read | {record.chapter: read})
     return past
-
-
-def _scores_after(scores: dict[str, tuple[Score, ...]], records: Iterable[Record]) -> dict[str, tuple[Score, ...]]:
-    scores = scores.copy()
-    for end in records:
-        if isinstance(end, SittingEnd) and end.purpose is Purpose.CHAPTER and end.asked > 0:
-            every = {*scores.get(end.chapter, ()), Score(end.time, end.right, end.asked)}
-            scores[end.chapter] = tuple(sorted(every)[-_SCORES_KEPT:])
-    return scores
 
 
 def _tested_after(tested: dict[str, frozenset[str]], records: Iterable[Record]) -> dict[str, frozenset[str]]:

@@ -13,6 +13,7 @@ import numpy as np
 
 from irt.arrays import sigmoid
 from mobile_app.kivy_app.display import DisplayError, open_window
+from notions.advice.ordering import suggest_essential
 from notions.advice.result import result_of
 from notions.authoring.responses import respond
 
@@ -60,14 +61,17 @@ class Tour:
             self._finger.tap("Next question" if position + 1 < len(right) else "See my result")
         self._picture("result")
         result, words = result_of(self._finger.sitting), self._finger.words()
+        advice, outline = self._study.advice(), self._study.outline
+        grade, essentials = self._study.learner.grade, set(outline.essentials)
+        essential = advice.source and suggest_essential(outline.graph, advice.source, grade, essentials)
         while self._finger.screen.back:
             self._finger.back()
         return {
             "asked": asked,
             "right": result.right,
             "strategy": result.strategy,
-            "chapters": [suggestion.chapter.title for suggestion in result.chapters],
-            "essential": result.essential and result.essential.chapter.title,
+            "chapters": [suggestion.chapter.title for suggestion in advice.suggestions],
+            "essential": essential and essential.chapter.title,
             "screen": words,
             "unsent": self._study.profile.store.unsent_answers(),
         }

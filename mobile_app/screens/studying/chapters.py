@@ -1,5 +1,8 @@
 """A course's chapters, one chapter, its lessons, and the ways into its quizzes."""
 
+from dataclasses import replace
+
+from irt.strategy import Strategy
 from mobile_app.screens import words
 from mobile_app.screens.blocks import (
     Banner,
@@ -20,9 +23,11 @@ from mobile_app.screens.blocks import (
 )
 from mobile_app.screens.commands import StartQuiz
 from mobile_app.screens.places import Back, ToChapter, ToChapters, ToLesson, ToPictures, ToPractice, ToSitting
-from mobile_app.screens.studying import parts
+from mobile_app.screens.studying import parts, suggesting
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
+from notions.advice.standings import Standings
+from notions.advice.suggestions import Advice, Why
 from notions.course.release import ChapterText
 from notions.course.richtext import line_text
 from notions.course.search import chapters_of_grade, find_chapters
@@ -41,12 +46,12 @@ def chapters(study: StudyState, place: ToChapters) -> Screen:
     grade = outline.nearest_grade(place.grade if place.grade >= 0 else learner.grade)
     found = find_chapters(study.release, query, learner.grade) if query else chapters_of_grade(outline, grade)
     shown, pager = parts.paged(found, place)
-    known = chapter_mastery(learner, (each.id for each in shown), study.now)
+    known = {each.chapter.id: each for each in Standings.of(learner, study.school_time.now).positions(shown)}
     links = (
         Link(
             each.title,
             ToChapter(each.id),
-            some(bool(query) and caption(words.grade_name(each.grade)), parts.mastery_bar(known[each.id])),
+            some(bool(query) and caption(words.grade_name(each.grade)), parts.standing_bar(known[each.id])),
             language=outline.language,
         )
         for each in shown
@@ -73,8 +78,12 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     text, notions = study.release.text(found.id), parts.notion_links(study, found.expected)
     lessons = enumerate(_lesson_titles(text), 1)
     essential = signpost("box_on", _(words.ESSENTIAL), _("The key points, on one card"), ToLesson(found.id, 0))
+    standings = Standings.of(study.learner, study.school_time.now)
+    position, first = standings[found], standings.way_to([found])[:1]
     body = some(
         caption(words.grade_name(found.grade)),
+        parts.standing_bar(position),
+        *(signpost("arrow", each.title, _("Learn this first."), ToChapter(each.id)) for each in first if each is not found),
         *parts.pictures_to_fetch(study, found.id),
         *(signpost("book", title, _(_LESSON), ToLesson(found.id, number)) for number, title in lessons),
         bool(text.reading.essential) and essential,
@@ -83,14 +92,16 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     )
     if found.id not in study.outline.pools:
         return Screen(found.title, body, some(caption(_(words.NO_QUESTIONS_YET))))
-    return Screen(found.title, body, (_quiz_button(study, place), goal_button(study, found.id)))
+    return Screen(found.title, body, (_quiz_button(study, found.id), goal_button(study, found.id)))
 
 
-def _quiz_button(study: StudyState, place: ToChapter) -> Button:
-    if (quiz := study.resume()) and quiz.brief.chapter == place.chapter:
+def _quiz_button(study: StudyState, chapter: str) -> Button:
+    if (quiz := study.resume()) and quiz.brief.chapter == chapter:
         return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
-    label = _("Start a harder quiz") if place.harder else _(words.START_QUIZ)
-    return main(label, parts.start(Brief.of_chapter(place.chapter, harder=place.harder), anyway=True))
+    last = study.learner.past.studied.get(chapter)
+    harder = bool(last and last.strategy is Strategy.DEEPENING)
+    label = _(words.START_HARDER if harder else words.START_QUIZ)
+    return main(label, parts.start(Brief.of_chapter(chapter, harder=harder), anyway=True))
 
 
 def _lesson_titles(text: ChapterText) -> list[str]:
@@ -114,8 +125,11 @@ def lesson(study: StudyState, place: ToLesson) -> Screen:
         Passage(study.release, place.chapter, source, "lesson"),
         _(_LESSON if place.lesson else words.ESSENTIAL),
     )
-    done, about = main(_(words.DONE), Back(place.chapter)), study.outline.graph.chapters[place.chapter].title
-    return Screen(title, (page if place.lesson else card(page),), (done,), summary=about)
+    about, up_next = study.outline.graph.chapters[place.chapter], study.advice().main
+    actions: tuple[Button, ...] = (main(_(words.DONE), Back(place.chapter)),)
+    if up_next and up_next.chapter is about and about.id in study.outline.pools and up_next.is_a_chapter:
+        actions = _quiz_button(study, about.id), replace(actions[0], main=False)
+    return Screen(title, (page if place.lesson else card(page),), actions, summary=about.title)
 
 
 def practice(study: StudyState, place: ToPractice) -> Screen:

@@ -1,6 +1,7 @@
 """A course's first screen: what a tutor has set, one next step, what is due for review, and the way to the rest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Action, Banner, Block, Button, Group, Link, Screen, caption, main, signpost, some
@@ -14,15 +15,16 @@ from mobile_app.screens.places import (
     ToMap,
     ToPlan,
     ToProgress,
+    ToResult,
     ToSitting,
     ToTask,
     ToTasks,
 )
-from mobile_app.screens.studying import plan_words, task_words
+from mobile_app.screens.studying import plan_words, suggesting, task_words
 from mobile_app.screens.studying.parts import start
-from mobile_app.screens.studying.plan import step_button
 from mobile_app.screens.studying.study import StudyState
-from notions.advice.guidance import next_step
+from notions.advice.advising import needs_a_level_check
+from notions.advice.suggestions import Advice
 from notions.advice.planning.plan import Plan
 from notions.advice.reasons import plain_reason
 from notions.language import N_, _, ngettext
@@ -45,19 +47,22 @@ def home(study: StudyState, place: ToHome) -> Screen:
         return _held(study, _set_work(study, begun, None))
     if study.grade is None:
         return _grades(study)
-    tasks, plan, quiz = study.tasks(), study.plan(), study.resume()
+    tasks, advice, quiz = study.tasks(), study.advice(), study.resume()
+    plan, last = study.plan(advice), study.learner.past.recent[-1:]
     first = min(
         (task for task in tasks if _is_to_do(study, task)), key=lambda t: not t.assignment.is_test, default=None
     )
-    banner, actions = _set_work(study, first, quiz) if first else _next_step(study, plan, quiz)
+    banner, actions = _set_work(study, first, quiz) if first else _next_step(study, advice, quiz)
     resume = ToSitting(quiz.id) if quiz else None
     body = some(
         banner,
         *_other_tasks(study, [task for task in tasks if task is not first]),
         bool(resume) and actions[0].action != resume and signpost("arrow", _(words.FINISH_QUIZ), "", resume),
+        _meanwhile(study, advice) if first else None,
         _plan(study, plan) if plan else None,
         _review(study),
         Group("tiles", _ways_in()),
+        *(signpost("search", _("My last result"), "", ToResult(end.sitting)) for end in last),
         not plan and signpost("target", _("Set a goal"), _("Get a plan in five-minute steps."), ToPlan()),
         bool(tasks) and signpost("person", _(words.FROM_MY_TEACHER), "", ToTasks()),
     )
@@ -113,21 +118,25 @@ def _set_work(study: StudyState, task: Task, quiz: Sitting | None) -> Lead:
     return banner, (main(words.go_to(study.outline.graph.chapters[task.left[0]].title), ToChapter(task.left[0])),)
 
 
-def _next_step(study: StudyState, plan: Plan | None, quiz: Sitting | None) -> Lead:
-    kicker = _(words.UP_NEXT)
+def _next_step(study: StudyState, advice: Advice, quiz: Sitting | None) -> Lead:
+    kicker = _("Next in your plan") if advice.way else _(words.UP_NEXT)
     if quiz:
-        return _lead(kicker, _("Your quiz is waiting"), _(_PICK_UP), _(words.FINISH_QUIZ), ToSitting(quiz.id))
-    if plan and plan.steps:
-        step, button = plan.steps[0], step_button(study, plan.steps[0])
-        title, why = plan_words.step_title(step), plan_words.step_reason(step)
-        return _lead(_(words.NEXT_IN_PLAN), title, why, button.label, button.action)
-    if not (up_next := next_step(study.learner)):
-        return None, ()
-    if not study.learner.tries and not study.declined_placement:
+        return _lead(_(words.UP_NEXT), _("Your quiz is waiting"), _(_PICK_UP), _(words.FINISH_QUIZ), ToSitting(quiz.id))
+    if needs_a_level_check(study.learner) and not study.declined_placement:
         why, later = _("Ten quick questions show what you already know."), Button(_("Not now"), DeclinePlacement())
         return _lead(kicker, _("Find your starting point"), why, _("Find my level"), start(PLACEMENT), later)
-    chapter = up_next.chapter
-    return _lead(kicker, chapter.title, plain_reason(up_next.why), _(words.OPEN_CHAPTER), ToChapter(chapter.id))
+    if not (up_next := advice.main):
+        return None, ()
+    button, why = suggesting.main_button(study, up_next), suggesting.reason_for(study, advice, up_next)
+    return _lead(kicker, suggesting.title_of(up_next), why, button.label, button.action)
+
+
+def _meanwhile(study: StudyState, advice: Advice) -> Link | None:
+    """The adviser's main action, while set work leads."""
+    if not (up_next := advice.main):
+        return None
+    link = signpost("arrow", suggesting.title_of(up_next), suggesting.reason_for(study, advice, up_next))
+    return replace(link, action=suggesting.follow(study, up_next, 1), kicker=_("On your own"))
 
 
 def _is_to_do(study: StudyState, task: Task) -> bool:
@@ -151,7 +160,7 @@ def _other_tasks(study: StudyState, tasks: list[Task]) -> Iterator[Block]:
 def _plan(study: StudyState, plan: Plan) -> Link:
     whose = plan_words.whose_goal(plan) if plan.goal.by_tutor else ""
     detail = "\n".join(filter(None, [whose, plan_words.outlook(plan, study.school_time.now, study.zone)]))
-    return signpost("target", _("My plan: {goal}").format(goal=plan_words.goal_title(plan)), detail, ToPlan())
+    return signpost("target", plan_words.my_plan(plan), detail, ToPlan())
 
 
 def _review(study: StudyState) -> Link | None:

@@ -28,40 +28,41 @@ from mobile_app.screens.places import ToChapter, ToMap, ToNeighbours, ToPractice
 from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
-from notions.advice.guidance import Footing, Links, Need, Place, next_step, places
+from notions.advice.standings import ChapterStanding, Need, Position, Standings
 from notions.course.content import Chapter
 from notions.language import N_, _, ngettext
 from notions.learner.mastery import Standing, chapter_mastery
 
 MOST_ROWS, MOST_LANES = 11, 5  # the pages' stylesheet has a rule for each
 _PAGE, _A_SIDE, _OBSTACLES_A_PAGE, _UNTAUGHT_NAMED = 10, 3, 4, 6
-_SIGNS: dict[Footing, tuple[Sign, str, str]] = {
-    Footing.KNOWN: ("mastered", N_("Mastered"), N_("Mastered: you know it well")),
-    Footing.STARTED: ("learning", N_("Learning"), N_("Learning: you have begun")),
-    Footing.READY: ("ready", N_("Ready"), N_("Ready: you can start now")),
-    Footing.BLOCKED: ("later", N_("Later"), N_("Later: learn something else first")),
-    Footing.NO_QUESTIONS: ("no quiz", N_("No quiz"), N_("No quiz: no questions yet")),
+_MEANINGS = {
+    ChapterStanding.MASTERED: N_("Mastered: you know it well"),
+    ChapterStanding.LEARNING: N_("Learning: you have begun"),
+    ChapterStanding.READY: N_("Ready: you can start now"),
+    ChapterStanding.LATER: N_("Later: learn something else first"),
+    ChapterStanding.NO_QUIZ: N_("No quiz: no questions yet"),
 }
 
 
 class _Nodes:
-    """Makes one student's nodes. With a plan, what is next is its first chapter."""
+    """Makes one student's nodes."""
 
     def __init__(self, study: StudyState) -> None:
-        plan, step = study.plan(), next_step(study.learner)
-        ahead = plan.chapters if plan else []
-        self._outline, self.up_next = study.outline, ahead[0] if ahead else step.chapter if step else None
-        self.way: dict[Chapter, tuple[IconName, str]] = dict.fromkeys(ahead[1:], ("arrow", _("On your way")))
+        advice = study.advice()
+        plan, self.standings = study.plan(advice), advice.standings
+        self._outline, self.up_next = study.outline, advice.main.chapter if advice.main else None
+        ahead = [chapter for chapter in advice.way if chapter is not self.up_next]
+        self.way: dict[Chapter, tuple[IconName, str]] = dict.fromkeys(ahead, ("arrow", _("On your way")))
         self.way.update(dict.fromkeys(plan.targets if plan else (), ("target", _(words.YOUR_GOAL))))
 
-    def of(self, place: Place, *notes: str) -> Node:
-        chapter, (sign, standing, _meaning) = place.chapter, _SIGNS[place.footing]
+    def of(self, place: Position, *notes: str) -> Node:
+        chapter, sign, standing = place.chapter, place.standing.value, parts.STANDINGS[place.standing]
         flag: tuple[IconName, str] = "flag", _(words.UP_NEXT)
         marks = some(is_next := chapter == self.up_next and flag, self.way.get(chapter))
         action, language = ToNeighbours(chapter.id), self._outline.language
         return Node(chapter.title, action, sign, _(standing), marks, some(*notes), bool(is_next), language=language)
 
-    def first_things(self, place: Place) -> str:
+    def first_things(self, place: Position) -> str:
         """Names the worst obstacle, if there is one."""
         if not (obstacles := place.obstacles):
             return ""
@@ -78,25 +79,24 @@ def grade_map(study: StudyState, place: ToMap) -> Screen:
     chapters = [chapter for chapter in outline.chapters if chapter.grade == grade]
     at = next((chapters.index(each) for each in (nodes.up_next, *nodes.way) if each and each.grade == grade), 0)
     shown, pager = parts.paged(chapters, ToMap(grade, page=place.page), _PAGE, at)
-    found = dict(enumerate(places(study.learner, shown, study.now)))
+    found = dict(enumerate(nodes.standings.positions(shown)))
     links = [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
     trail = Trail(tuple(nodes.of(each, nodes.first_things(each)) for each in found.values()), _arrows(found, links))
     actions = some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
-    body = some(_grades(study, chapters), pager, trail, _legend())
+    body = some(_grades(study, nodes.standings.positions(chapters)), pager, trail, _legend())
     return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
 
 
-def _grades(study: StudyState, chapters: list[Chapter]) -> Block:
-    grade, grades = chapters[0].grade, study.outline.grades
-    levels = chapter_mastery(study.learner, [chapter.id for chapter in chapters], study.now)
-    known = sum(level.standing is Standing.MASTERED for level in levels.values())
+def _grades(study: StudyState, chapters: list[Position]) -> Block:
+    grade, grades = chapters[0].chapter.grade, study.outline.grades
+    known = sum(each.mastery.is_mastered for each in chapters)
     said = ngettext("{known} of {count} chapter mastered", "{known} of {count} chapters mastered", len(chapters))
     lower, higher = [ToMap(g) for g in grades if g < grade], [ToMap(g) for g in grades if g > grade]
     ways = lower[-1] if lower else None, higher[0] if higher else None
     return parts.pager(*ways, said.format(known=known, count=len(chapters)), words.grade_name(grade))
 
 
-def _arrows(found: dict[int, Place], links: list[tuple[int, int]]) -> tuple[Arrow, ...]:
+def _arrows(found: dict[int, Position], links: list[tuple[int, int]]) -> tuple[Arrow, ...]:
     """The arrows from one chapter share a lane, and short ones keep closest. With no lane free, a tap shows them."""
     ends = {source: [target for row, target in links if row == source] for source, _target in links}
     spans = {row: set(range(min(row, *own), max(row, *own) + 1)) for row, own in ends.items()}
@@ -112,7 +112,7 @@ def _arrows(found: dict[int, Place], links: list[tuple[int, int]]) -> tuple[Arro
 def _legend() -> Group:
     return card(
         Text(_("How to read the map"), "tags"),
-        *(Text(_(meaning), "caption", sign) for sign, _standing, meaning in _SIGNS.values()),
+        *(Text(_(meaning), "caption", standing.value) for standing, meaning in _MEANINGS.items()),
         ArrowKey(_("Leads to"), in_the_way=False),
         ArrowKey(_("Leads to, and stands in the way"), in_the_way=True),
         caption(_("Nothing is locked: you can open any chapter.")),
@@ -123,11 +123,11 @@ def neighbours(study: StudyState, place: ToNeighbours) -> Screen:
     """One chapter, with those that it builds on above it and those that it opens below."""
     if not (chapter := study.outline.graph.chapters.get(place.chapter)):
         return parts.chapter_gone()
-    nodes, [focus] = _Nodes(study), places(study.learner, [chapter], study.now)
-    opened = Links(study.outline).opened_by(chapter)
-    above, more_above = _side(study, focus.providers, place.above, replace(place, above=place.above + 1))
-    below, more_below = _side(study, opened, place.below, replace(place, below=place.below + 1))
-    rows: tuple[Place | Block, ...] = some(
+    nodes = _Nodes(study)
+    focus, opened = nodes.standings[chapter], nodes.standings.links.opened_by(chapter)
+    above, more_above = _side(nodes.standings, focus.providers, place.above, replace(place, above=place.above + 1))
+    below, more_below = _side(nodes.standings, opened, place.below, replace(place, below=place.below + 1))
+    rows: tuple[Position | Block, ...] = some(
         caption(_("It builds on") if above else _("No other chapter comes before it.")),
         more_above,
         *reversed(above),
@@ -137,35 +137,35 @@ def neighbours(study: StudyState, place: ToNeighbours) -> Screen:
         more_below,
     )
 
-    def drawn(row: Place | Block) -> Block:
+    def drawn(row: Position | Block) -> Block:
         if row is focus:
             return replace(nodes.of(focus, nodes.first_things(focus)), action=ToChapter(chapter.id), in_focus=True)
-        if isinstance(row, Place):
+        if isinstance(row, Position):
             return nodes.of(row, "" if row.chapter.grade == chapter.grade else words.grade_name(row.chapter.grade))
         return row
 
-    found = {number: row for number, row in enumerate(rows) if isinstance(row, Place)}
+    found = {number: row for number, row in enumerate(rows) if isinstance(row, Position)}
     middle = next(number for number, row in found.items() if row is focus)
     links = [(min(row, middle), max(row, middle)) for row in found if row != middle]
     body = Trail(tuple(map(drawn, rows)), _arrows(found, links)), *_obstacles(study, focus, place), _legend()
     aim = chapter.id in study.outline.pools and goal_button(study, chapter.id)
     title = _("My map · Grade {grade}").format(grade=chapter.grade)
-    return Screen(title, body, some(main(_(words.OPEN_CHAPTER), ToChapter(chapter.id)), aim), summary=chapter.title)
+    return Screen(title, body, some(main(_("Open this chapter"), ToChapter(chapter.id)), aim), summary=chapter.title)
 
 
 def _side(
-    study: StudyState, chapters: Sequence[Chapter], turns: int, onward: ToNeighbours
-) -> tuple[list[Place], Button | None]:
+    standings: Standings, chapters: Sequence[Chapter], turns: int, onward: ToNeighbours
+) -> tuple[list[Position], Button | None]:
     """The chapters that there is room for, and a button for the others."""
     starts = range(0, len(chapters) or 1, _A_SIDE)
     first = starts[turns % len(starts)]
     left = max(len(chapters) - first - _A_SIDE, 0)
     said = ngettext("{count} more", "{count} more", left).format(count=left) if left else _("Back to the first")
-    shown = places(study.learner, chapters[first : first + _A_SIDE], study.now)
+    shown = standings.positions(chapters[first : first + _A_SIDE])
     return shown, Button(said, onward) if len(starts) > 1 else None
 
 
-def _obstacles(study: StudyState, focus: Place, place: ToNeighbours) -> tuple[Block, ...]:
+def _obstacles(study: StudyState, focus: Position, place: ToNeighbours) -> tuple[Block, ...]:
     titles = study.outline.notion_titles
     untaught = [titles[need.notion] for need in focus.needs if not need.provider]
     named = ", ".join(untaught[:_UNTAUGHT_NAMED] + ["…"] * (len(untaught) > _UNTAUGHT_NAMED))

@@ -12,12 +12,20 @@ from mobile_app.screens.connection import pictures_question
 from mobile_app.screens.places import Paged, ToPractice
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.reasons import CHAPTER_GONE
+from notions.advice.standings import ChapterStanding, Position
 from notions.language import N_, _, ngettext
 from notions.learner.brief import Brief, Level
 from notions.learner.mastery import Mastery, Standing, mastery, shown_percent
 from notions.quiz.question_pools import groups
 
 T = TypeVar("T")
+STANDINGS = {
+    ChapterStanding.MASTERED: N_("Mastered"),
+    ChapterStanding.LEARNING: N_("Learning"),
+    ChapterStanding.READY: N_("Ready"),
+    ChapterStanding.LATER: N_("Later"),
+    ChapterStanding.NO_QUIZ: N_("No quiz"),
+}
 _LEVELS = {Level.EASIER: N_("Easier"), Level.USUAL: N_("Usual"), Level.HARDER: N_("Harder")}
 
 
@@ -51,6 +59,13 @@ def mastery_bar(known: Mastery) -> Block:
         "Learning · {percent}% · {count} question", "Learning · {percent}% · {count} questions", known.questions
     )
     return Meter(percent / 100, said.format(percent=percent, count=known.questions))
+
+
+def standing_bar(position: Position) -> Block:
+    """A chapter's standing, as the map names it."""
+    if position.standing in (ChapterStanding.MASTERED, ChapterStanding.LEARNING) and position.mastery.questions:
+        return mastery_bar(position.mastery)
+    return Text(_(STANDINGS[position.standing]), "caption", position.standing.value)
 
 
 def notion_links(study: StudyState, notions: Iterable[str]) -> list[Link]:

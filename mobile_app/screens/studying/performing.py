@@ -119,8 +119,8 @@ def _report(study: Study, sitting: Sitting, command: SendReport, entered: Entere
 
 def _follow(study: Study, command: Follow) -> Place:
     """It is recorded once, and only if it is the advice that was recorded: later, the advice may be another."""
-    id, chapter, rank = command.sitting, command.chapter, command.rank
-    own = study.records_of([id]) if chapter in study.outline.graph.chapters else []
+    id, chapter, rank, advice = command.sitting, command.chapter, command.rank, study.advice()
+    own = study.records_of([id]) if id and chapter in study.outline.graph.chapters else []
     offers = [dict(enumerate([chapter, *each.chapters])) for each in own if isinstance(each, Suggested)]
     if any(offer.get(rank) == chapter for offer in offers):
         study.add(
@@ -133,7 +133,12 @@ def _follow(study: Study, command: Follow) -> Place:
                 rank=rank,
             )
         )
-    return ToChapter(chapter, command.harder) if rank else ToLesson(chapter, 0)
+    if not rank:
+        return ToLesson(chapter, 0)
+    suggestion = next((each for each in advice.suggestions if each.chapter.id == chapter), None)
+    if suggestion and suggestion.brief:
+        return _start(study, parts.start(suggestion.brief), {})
+    return ToLesson(chapter, suggestion.lesson) if suggestion and suggestion.lesson is not None else ToChapter(chapter)
 
 
 def _aim(study: Study, choice: str) -> Place:

@@ -6,30 +6,17 @@ from mobile_app.screens import words
 from mobile_app.screens.blocks import Banner, Block, Button, Link, Meter, Screen, caption, heading, main, signpost, some
 from mobile_app.screens.commands import SetGoal
 from mobile_app.screens.icons import IconName
-from mobile_app.screens.places import ToLesson, ToMap, ToPlan, ToSitting
-from mobile_app.screens.studying import parts, plan_words, task_words
+from mobile_app.screens.places import ToChapter, ToLesson, ToMap, ToPlan, ToSitting
+from mobile_app.screens.studying import parts, plan_words, suggesting, task_words
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.planning.goals import NO_GOAL, choice_of, tests_ahead
 from notions.advice.planning.plan import Activity, Plan, Step
+from notions.advice.suggestions import Advice
 from notions.language import N_, _
 from notions.learner.assignment import Assignment
 
 _PAGE = 8  # steps
 _SEE_PLAN = N_("See my plan")
-_ICONS: dict[Activity, IconName] = {
-    Activity.LESSON: "book",
-    Activity.QUIZ: "box_on",
-    Activity.CHECK: "search",
-    Activity.REVIEW: "repeat",
-}
-
-
-def step_button(study: StudyState, step: Step) -> Button:
-    if not step.brief:
-        return main(plan_words.step_action(step), ToLesson(step.chapter.id if step.chapter else "", step.lesson))
-    if (quiz := study.resume()) and quiz.brief == step.brief:
-        return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
-    return main(plan_words.step_action(step), parts.start(step.brief))
 
 
 def goal_button(study: StudyState, chapter: str) -> Button:
@@ -48,14 +35,14 @@ def goal_link(study: StudyState, test: Assignment) -> Link:
 
 def plan_screen(study: StudyState, place: ToPlan) -> Screen:
     pick = main(_("Pick a goal on the map"), ToMap())
-    if not (plan := study.plan()):
+    if not (plan := study.plan(advice := study.advice())):
         why = _("Pick a chapter that you want to reach. You get the shortest way there, in five-minute steps.")
         undo = bool(place.dropped) and signpost("back", _("Bring back my goal"), "", SetGoal(place.dropped))
         body = some(Banner(_("What are you aiming for?"), why), undo, *_tests(study, ""))
         return Screen(_(words.MY_PLAN), body, (pick,))
-    middle = _steps(study, plan, place) if plan.steps else _tests(study, plan.goal.assignment)
+    middle = _steps(study, advice, plan, place) if plan.steps else _tests(study, plan.goal.assignment)
     body = _summary(study, plan), *middle, Button(_("Drop this goal"), SetGoal(NO_GOAL))
-    return Screen(_(words.MY_PLAN), body, (step_button(study, plan.steps[0]) if plan.steps else pick,))
+    return Screen(_(words.MY_PLAN), body, (suggesting.main_button(study, plan.steps[0]) if plan.steps else pick,))
 
 
 def _summary(study: StudyState, plan: Plan) -> Banner:
@@ -65,14 +52,14 @@ def _summary(study: StudyState, plan: Plan) -> Banner:
     return Banner(plan_words.goal_title(plan), outlook, plan_words.whose_goal(plan), details=some(meter))
 
 
-def _steps(study: StudyState, plan: Plan, place: ToPlan) -> tuple[Block, ...]:
+def _steps(study: StudyState, advice: Advice, plan: Plan, place: ToPlan) -> tuple[Block, ...]:
     shown, pager = parts.paged(list(enumerate(plan.steps, 1)), place, _PAGE)
     links = (
         Link(
-            plan_words.step_title(step),
-            step_button(study, step).action,
-            some(caption(plan_words.step_reason(step))),
-            _ICONS[step.activity],
+            suggesting.title_of(step),
+            suggesting.follow(study, step, 1) if number == 1 else ToChapter(step.chapter.id),
+            some(caption(suggesting.reason_for(study, advice, step))),
+            "book" if step.lesson is not None else "box_on" if step.is_a_chapter else "repeat",
             _(words.UP_NEXT) if number == 1 else _("Step {number}").format(number=number),
             marked=number == 1,
         )

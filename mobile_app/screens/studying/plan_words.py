@@ -9,53 +9,16 @@ from notions.advice.planning.plan import STEP_MINUTES, Activity, Plan, Reason, S
 from notions.language import N_, _, ngettext
 
 _NAMED = 3  # notions in one sentence
-_TITLES = {
-    Activity.LESSON: N_("Read: {chapter}"),
-    Activity.QUIZ: N_("Quiz: {chapter}"),
-    Activity.CHECK: N_("Quick check: {chapter}"),
-    Activity.REVIEW: N_("Quick review"),
-}
-_ACTIONS = {
-    Activity.LESSON: N_("Read the lesson"),
-    Activity.QUIZ: START_QUIZ,
-    Activity.CHECK: N_("Start the check"),
-    Activity.REVIEW: N_("Start the review"),
-}
-_REASONS = {
-    Reason.GOAL: N_("This is what you are aiming for. Get four out of five and it is done."),
-    Reason.NEEDED: N_("You need this for “{chapter}”."),
-    Reason.AGAIN: N_("Not there yet. Get four out of five and you move on."),
-    Reason.DOUBT: N_("“{chapter}” is proving hard, and it builds on this. Let's make sure of it."),
-    Reason.READ_FIRST: N_("Read this first, and what comes next will be easier."),
-    Reason.READ_AGAIN: N_("The last quiz was tough. Read this before you try again."),
-    Reason.FADING: N_("You learned this a while ago, and you will need it soon."),
-}
-
-
-def step_title(step: Step) -> str:
-    return _(_TITLES[step.activity]).format(chapter=step.chapter.title if step.chapter else "")
-
-
-def step_reason(step: Step) -> str:
-    if step.reason is Reason.SHORTCUT:
-        return ngettext(
-            "You may know this already. Pass it and you skip {count} chapter.",
-            "You may know this already. Pass it and you skip {count} chapters.",
-            step.skips,
-        ).format(count=step.skips)
-    return _(_REASONS[step.reason]).format(chapter=step.leads_to.title if step.leads_to else "")
-
-
-def step_action(step: Step) -> str:
-    return _(_ACTIONS[step.activity])
-
-
 def whose_goal(plan: Plan) -> str:
     return _("A goal from your teacher") if plan.goal.by_tutor else _(YOUR_GOAL)
 
 
 def goal_title(plan: Plan) -> str:
     return plan.goal.title or ", ".join(chapter.title for chapter in plan.targets) or _(YOUR_GOAL)
+
+
+def my_plan(plan: Plan) -> str:
+    return _("My plan: {goal}").format(goal=goal_title(plan))
 
 
 def outlook(plan: Plan, now: float, zone: tzinfo | None = None) -> str:
@@ -79,9 +42,9 @@ def outlook(plan: Plan, now: float, zone: tzinfo | None = None) -> str:
 def headway(plan: Plan) -> tuple[float, str]:
     """The share of the way that is behind the student, and the same in words; none if there is no way."""
     done = len(plan.behind)
-    if not (count := len({*plan.behind, *plan.assumed, *plan.chapters})):
+    if not (count := len({*plan.behind, *(step.chapter for step in plan.steps)})):
         return 0.0, ""
-    words = ngettext("{done} of {count} chapter behind you", "{done} of {count} chapters behind you", count)
+    words = ngettext("{done} of {count} chapter mastered on the way", "{done} of {count} chapters mastered on the way", count)
     return done / count, words.format(done=done, count=count)
 
 

@@ -23,7 +23,6 @@ from mobile_app.screens.dates import weeks_ago
 from mobile_app.screens.places import ToArea, ToChapter, ToPast, ToProgress
 from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.study import StudyState
-from notions.advice.guidance import next_step
 from notions.language import _
 from notions.learner.progress import WEEKS_SHOWN, Area, Week, areas, weeks
 
@@ -33,7 +32,7 @@ _MOST_STEPS = 16  # in an area's bar: one a notion, or an even sample of them
 def progress(study: StudyState, place: ToProgress) -> Screen:
     learner, title, onward = study.learner, _("My progress"), main(_("See my past quizzes"), ToPast())
     if learner.is_newcomer:
-        if not learner.tries and (step := next_step(learner)):
+        if not learner.tries and (step := study.advice().main):
             onward = main(_("Go to my first quiz"), ToChapter(step.chapter.id))
         why = _("Answer a few questions, then come back to see what you know grow.")
         return Screen(title, (Banner(_("Your progress starts here"), why, icon="chart"),), (onward,))

@@ -6,14 +6,16 @@ from datetime import tzinfo
 
 from mobile_app.screens.connection import Connection
 from notions.advice.planning.plan import LearnedPlan, Plan, as_it_stands
-from notions.advice.planning.planner import plan
+from notions.advice.advising import advise
+from notions.advice.suggestions import Advice
+from notions.advice.planning.planner import plan_of
 from notions.course.grading import Response
 from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.learner.agenda import Task
 from notions.learner.brief import Brief
-from notions.learner.records import Problem, Record
+from notions.learner.records import Goal, Problem, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
@@ -122,11 +124,16 @@ class StudyState(ABC):
         tests = (task for task in self.tasks() if task.assignment.is_test)
         return next((task for task in tests if entry_to(task, self.school_time) is Entry.AGAIN), None)
 
-    def plan(self) -> Plan | None:
-        learner, now = self.learner, self.school_time.now
-        if not (goal := learner.goal):
-            return None
-        return plan(learner, as_it_stands(goal, self.tasks() if goal.assignment else (), now), now, self.learned_plan)
+    def advice(self) -> Advice:
+        return advise(self.learner, self.school_time.now, self._goal, self.learned_plan if self.learner.goal else None)
+
+    def plan(self, advice: Advice) -> Plan | None:
+        return plan_of(advice, self.learner, goal) if (goal := self._goal) else None
+
+    @property
+    def _goal(self) -> Goal | None:
+        goal = self.learner.goal
+        return as_it_stands(goal, self.tasks(), self.school_time.now) if goal and goal.assignment else goal
 
 
 class Study(StudyState):

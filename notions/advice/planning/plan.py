@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from irt.tracer import DAY
+from notions.advice.suggestions import Suggestion
 from notions.course.content import Chapter
 from notions.learner.agenda import Task
 from notions.learner.assignment import Assignment
@@ -19,55 +20,19 @@ FRESH_FOR = 7 * DAY
 FRESH_FOR_ANSWERS = 25
 
 
-class Activity(StrEnum):
-    LESSON = "lesson"
-    QUIZ = "quiz"
-    CHECK = "check"  # a quiz on something that is probably known
-    REVIEW = "review"
-
-
-class Reason(StrEnum):
-    GOAL = "goal"
-    NEEDED = "needed"
-    SHORTCUT = "shortcut"
-    AGAIN = "again"
-    DOUBT = "doubt"
-    READ_FIRST = "read first"
-    READ_AGAIN = "read again"
-    FADING = "fading"
-
-
-@dataclass(frozen=True)
-class Step:
-    """About five minutes. Start its `brief`; or, for a lesson, open `lesson` of its chapter."""
-
-    activity: Activity
-    reason: Reason
-    chapter: Chapter | None  # None for a review
-    brief: Brief | None  # None for a lesson
-    lesson: int = 0  # counted from 1, or 0 for the Essential
-    leads_to: Chapter | None = None  # the chapter that needs it
-    skips: int = 0  # chapters that a check vouches for
-
-
 @dataclass(frozen=True)
 class Plan:
     """The way to a goal if every step goes well. Ask for it again after each step."""
 
     goal: Goal
     targets: tuple[Chapter, ...]  # those of the goal's chapters that the release has
-    steps: tuple[Step, ...] = ()
+    steps: tuple[Suggestion, ...] = ()  # the first is the adviser's main action
     reached: bool = False  # with no steps and not reached, the course has nothing to offer for this goal
-    behind: tuple[Chapter, ...] = ()  # on the way, and passed or vouched for
-    assumed: tuple[Chapter, ...] = ()  # left out, unless a check goes badly
+    behind: tuple[Chapter, ...] = ()  # on the way, and mastered
+    assumed: tuple[Chapter, ...] = ()  # left out, unless a quiz shows that they are needed
     untaught: tuple[str, ...] = ()  # notions that the steps need and that no chapter teaches by then
     likely_steps: int = 0  # with the second goes that most students need
     learned: bool = False  # it follows the server's order
-
-    @property
-    def chapters(self) -> list[Chapter]:
-        """Those that have a step, in order."""
-        return list({step.chapter.id: step.chapter for step in self.steps if step.chapter}.values())
 
     @property
     def minutes(self) -> int:

@@ -5,7 +5,7 @@ from itertools import chain
 from weakref import WeakKeyDictionary
 
 from irt.bank import numbered
-from notions.advice.guidance import Links
+from notions.advice.links import Links
 from notions.course.content import Chapter
 from notions.course.digraph import depth_first
 from notions.course.outline import Outline
@@ -16,7 +16,7 @@ class Ways:
     """A set of chapters is an integer with one bit for each, so that a long course costs little."""
 
     def __init__(self, outline: Outline) -> None:
-        self.chapters, self._pools, self._links = outline.graph.chapters, outline.pools, Links(outline)
+        self.chapters, self._pools, self._links = outline.graph.chapters, outline.pools, Links(outline.graph, outline.pools)
         self._place = numbered(self.chapters)
         self._direct = {id: self._comes_after(chapter) for id, chapter in self.chapters.items()}
         self.order = depth_first(self._direct)
@@ -26,10 +26,6 @@ class Ways:
         for chapter in self.order:
             self.needs[chapter] = self._with_questions(self._direct[chapter])
             self.under[chapter] = self.with_all_under(self.needs[chapter])
-
-    def readings(self, chapter: str) -> list[str]:
-        """Its direct prerequisites that have no questions."""
-        return [each for each in self._direct[chapter] if each not in self._pools]
 
     def untaught(self, id: str) -> list[str]:
         """The notions that it needs and that nothing teaches by then."""

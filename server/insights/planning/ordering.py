@@ -9,7 +9,7 @@ from irt.bank import numbered
 from irt.deep.paths.policy import PathPolicy, Student
 from irt.fitting.answers import Answers
 from notions.advice.planning.plan import LearnedPlan
-from notions.advice.planning.standing import survey
+from notions.advice.advising import advise, targets_of
 from notions.advice.planning.ways import ways_of
 from notions.course.release import Release
 from notions.learner.mastery import chapter_mastery
@@ -35,9 +35,8 @@ def learned_plans(
 def _student(learner: Learner, goal: Goal, now: float) -> Student:
     """The learner as the policy sees them. Chapters count as met by the same rule as on their phone."""
     ways = ways_of(learner.release)
-    targets = [chapter for chapter in dict.fromkeys(goal.chapters) if chapter in ways.bit]
-    found = survey(learner, targets, now)
-    left = ways.listed(found.left)
+    advice = advise(learner, now, goal)
+    targets, left = [each.id for each in targets_of(learner, goal)], [each.id for each in advice.way]
     levels = chapter_mastery(learner, [*left, *(need for chapter in left for need in ways.needs[chapter])], now)
     mastery = {id: min(max(each.level, 0.0), 1.0) for id, each in levels.items() if each.level is not None}
-    return Student(targets, ways.listed(found.way & ~found.left), mastery)
+    return Student(targets, ways.listed(ways.with_all_under(targets) & ~ways.set_of(left)), mastery)

@@ -16,7 +16,8 @@ from irt.fitting.tracer.stack import Progress
 from irt.tracer import DAY
 from notions.advice.planning.plan import STEPS_A_DAY, LearnedPlan, chapter_goal
 from notions.advice.planning.planner import plan
-from notions.advice.planning.standing import moves_on, survey
+from notions.advice.advising import advise
+from notions.learner.mastery import chapter_mastery
 from notions.advice.planning.ways import ways_of
 from notions.advice.result import closing_records
 from notions.authoring.responses import respond
@@ -98,7 +99,7 @@ def _mean(outcomes: Floats) -> PlannerResult:
 
 
 def _in_course_order(learner: Learner, goal: Goal, _: Answers, now: float) -> LearnedPlan:
-    left = ways_of(learner.release).listed(survey(learner, goal.chapters, now).left)
+    left = [chapter.id for chapter in advise(learner, now, goal).way]
     return LearnedPlan.of(learner, goal, left, now)
 
 
@@ -119,13 +120,13 @@ def _random_student(name: str, release: Release, goals: list[str]) -> _Simulated
 
 
 def _study(student: _Simulated, ask: Ask | None) -> tuple[int, bool]:
-    """The quizzes taken, and whether the goal was then both passed and truly known. A plan is fetched each day."""
+    """The quizzes taken, and whether the goal was then both mastered and truly known. A plan is fetched each day."""
     goal, (target,), learned = student.goal, student.goal.chapters, None
     for taken in range(MOST_QUIZZES):
         if ask and taken % STEPS_A_DAY == 0:
             learned = ask(student.learner, goal, student.answers, student.now)
-        steps = plan(student.learner, goal, student.now, learned).steps
-        student.sit(next((step.brief for step in steps if step.brief), Brief.of_chapter(target)))
-        if target in student.known and moves_on(student.learner, target, student.now):
+        step = next(iter(plan(student.learner, goal, student.now, learned).steps), None)
+        student.sit((step and step.brief) or Brief.of_chapter(step.chapter.id if step else target))
+        if target in student.known and chapter_mastery(student.learner, [target], student.now)[target].is_mastered:
             return taken + 1, True
     return MOST_QUIZZES, False

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from notions.advice.guidance import next_step
+from notions.advice.advising import advise
 from notions.course.content import Chapter
 from notions.course.outline import Outline
 from notions.learner.agenda import Stage, agenda
@@ -40,8 +40,7 @@ def coming(learner: Learner, assignments: list[Assignment], records: list[Record
 
 
 def _next_chapters(learner: Learner) -> list[Prospect]:
-    """The chapter that the student's phone suggests, and the next one of their grade."""
-    unprompted = replace(learner, past=replace(learner.past, last_offer=None))
-    steps = dict.fromkeys(step.chapter for step in map(next_step, (learner, unprompted)) if step)
+    """The first two chapters that the adviser suggests."""
+    steps = [each.chapter for each in advise(learner, learner.latest).suggestions[:2] if each.is_a_chapter]
     own = (each for each in steps if not is_ahead(each, learner.grade, learner.release.outline))
     return [Prospect(key_of("", each.id), "next", each.title, (each.id,)) for each in own]

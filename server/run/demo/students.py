@@ -14,7 +14,7 @@ from notions.authoring.responses import respond
 from notions.course.outline import Outline
 from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief
-from notions.learner.records import Followed, Record
+from notions.learner.records import Suggested, Followed, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 
@@ -48,12 +48,11 @@ class SimulatedStudent:
                 course, rank = learner.release.manifest.course, offered.index(chapter) + 1
                 yield Followed(id=id, course=course, time=time, sitting=last, chapter=chapter, rank=rank)
             sitting, last = self._sit(Sitting.start(id, learner, Brief.of_chapter(chapter), time)), id
-            result = result_of(sitting)
             closing = closing_records(sitting)
             yield from sitting.answers
             yield from closing
             learner = sitting.learner.after(closing)
-            offered = [suggestion.chapter.id for suggestion in result.chapters]
+            offered = [id for each in closing if isinstance(each, Suggested) for id in each.chapters]
 
     def take(self, assignment: Assignment, learner: Learner, time: float) -> list[Record]:
         """Sits a test, or one quiz on each assigned chapter, starting at `time`."""

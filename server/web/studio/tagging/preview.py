@@ -1,4 +1,4 @@
-"""What a new student would be offered after a chapter's quiz, from the engine that the app runs."""
+"""What a supposed student would be offered after a chapter's quiz, from the engine that the app runs."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -7,7 +7,9 @@ from django.db.models import Exists, OuterRef
 
 from irt.strategy import Strategy
 from notions.advice.reasons import reason
-from notions.advice.recommendation import Suggestion, Why, suggest_chapters, suggest_essential
+from notions.advice.advising import advise_supposed
+from notions.advice.ordering import suggest_essential
+from notions.advice.suggestions import Suggestion, Why
 from notions.course.content import Chapter
 from notions.course.graph import RankedChapter, distance_penalty, query_notions
 from notions.learner.state import Past
@@ -62,14 +64,14 @@ def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable:
     ranked = {candidate.chapter.id: candidate for candidate in graph.rank(source, strategy)}
 
     def suggested(among: Container[str]) -> tuple[Suggestion, ...]:
-        return suggest_chapters(graph, source, strategy, Past(), among, now=0)
+        return advise_supposed(graph, among, source, strategy).suggestions
 
     def offer(suggestion: Suggestion) -> PreviewedChapter:
-        is_ranked = suggestion.why is Why.SHARED_NOTIONS
+        is_ranked = suggestion.chapter.id in ranked
         score = _score(catalogue, source, ranked[suggestion.chapter.id]) if is_ranked else None
-        return PreviewedChapter(suggestion.chapter, reason(suggestion, source, strategy, catalogue.titles), score)
+        return PreviewedChapter(suggestion.chapter, reason(suggestion, source, catalogue.titles), score)
 
-    ideal = [each.chapter for each in suggested(graph.chapters) if each.why is Why.SHARED_NOTIONS]
+    ideal = [each.chapter for each in suggested(graph.chapters) if each.chapter.id in ranked]
     passed_over = [chapter for chapter in ideal if chapter.id not in playable]
     return StrategyPreview(
         strategy, bool(query), len(ranked), [offer(each) for each in suggested(playable)], passed_over

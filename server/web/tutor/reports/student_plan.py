@@ -14,6 +14,9 @@ from notions.advice.planning.goals import tests_ahead
 from notions.advice.planning.plan import Plan
 from notions.course.release import Release
 from notions.errors import Refused
+from mobile_app.screens.studying.suggesting import title_of
+from notions.advice.advising import advise
+from notions.advice.reasons import reason
 from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
@@ -56,12 +59,14 @@ def _section(request: PageRequest, student: User, release: Release, now: float) 
     if at.reached is not None:
         return {"unfinished": True}
     found, by_grade = plan_for(student.pk, at.learner, now), attrgetter("grade")
+    advice = advise(at.learner, now)
+    source = advice.source
     steps = page_of(request, found.steps if found else [], _STEPS_A_PAGE, "steps")
     chapters = groupby(sorted(release.outline.chapters, key=by_grade), by_grade)
     return {
         "plan": found and _in_words(found, release, now),
         "steps": steps,
-        "worded": [(plan_words.step_title(step), plan_words.step_reason(step)) for step in steps],
+        "worded": [(title_of(step), reason(step, source, release.outline.notion_titles)) for step in steps],
         "tests": [task.assignment for task in tests_ahead(tasks_in(student.pk, release, now))],
         "grades": [(grade, list(own)) for grade, own in chapters],
     }

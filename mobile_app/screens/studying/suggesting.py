@@ -1,0 +1,53 @@
+"""The adviser's suggestions as links and buttons. Every screen that offers one makes it here."""
+
+from mobile_app.screens import words
+from mobile_app.screens.blocks import Button, Link, Text, caption, main, some
+from mobile_app.screens.commands import Follow
+from mobile_app.screens.places import ToSitting
+from mobile_app.screens.studying.study import StudyState
+from notions.advice.reasons import reason
+from notions.advice.suggestions import Advice, Suggestion, Why
+from notions.language import N_, _
+
+_MOST_NOTIONS = 3
+_ANOTHER_QUIZ = N_("Take another quiz")
+_LABELS = {
+    Why.RETRY: _ANOTHER_QUIZ,
+    Why.KEEP_GOING: _ANOTHER_QUIZ,
+    Why.HARDER: words.START_HARDER,
+    Why.KEEP_FRESH: words.START_HARDER,
+    Why.EASIER: N_("Try easier questions"),
+    Why.FADING: N_("Start the review"),
+}
+
+
+def title_of(suggestion: Suggestion) -> str:
+    return _("Quick review") if suggestion.why is Why.FADING else suggestion.chapter.title
+
+
+def reason_for(study: StudyState, advice: Advice, suggestion: Suggestion) -> str:
+    return reason(suggestion, advice.source, study.outline.notion_titles)
+
+
+def follow(study: StudyState, suggestion: Suggestion, rank: int) -> Follow:
+    offer = study.learner.past.last_offer
+    return Follow(offer.sitting if offer else "", suggestion.chapter.id, rank)
+
+
+def main_button(study: StudyState, suggestion: Suggestion) -> Button:
+    if (quiz := study.resume()) and quiz.brief.chapter == suggestion.chapter.id:
+        return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
+    if suggestion.lesson is not None:
+        label = _("Read the lesson")
+    else:
+        label = _(_LABELS[suggestion.why]) if suggestion.brief else words.go_to(suggestion.chapter.title)
+    return main(label, follow(study, suggestion, 1))
+
+
+def suggestion_link(study: StudyState, advice: Advice, suggestion: Suggestion, rank: int) -> Link:
+    titles, chapter = study.outline.notion_titles, suggestion.chapter
+    shared = ", ".join(titles.get(notion, notion) for notion in suggestion.notions[:_MOST_NOTIONS])
+    tags = Text(words.joined(words.grade_name(chapter.grade), shared), "tags")
+    details = some(tags, caption(reason_for(study, advice, suggestion)))
+    action, language = follow(study, suggestion, rank), study.outline.language
+    return Link(title_of(suggestion), action, details, marked=rank == 1, language=language)

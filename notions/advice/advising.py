@@ -1,0 +1,131 @@
+"""Asking the adviser: for a student, or for the supposed one of the studio's previews."""
+
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from functools import partial
+
+from irt.strategy import Strategy
+from irt.tracer import DAY
+from notions.advice.adviser import Adviser
+from notions.advice.planning.plan import LearnedPlan
+from notions.advice.planning.ways import ways_of
+from notions.advice.standings import Standings
+from notions.advice.suggestions import Advice
+from notions.course.content import QUIZ_LENGTH, Chapter
+from notions.course.graph import NotionGraph
+from notions.learner.brief import Brief, Purpose
+from notions.learner.mastery import MASTERED_QUESTIONS, Mastery
+from notions.learner.records import Goal, SittingEnd, replay_order
+from notions.learner.state import Learner, Past
+from notions.quiz.question_pools import due_notions, review_brief
+
+_FAINT = 0.8  # chance of recall
+_A_WHILE = 14 * DAY  # fsrs brings a notion back within a day of one slip, which would crowd out the way to a goal
+_STEERING = Purpose.CHAPTER, Purpose.TEST, Purpose.PLACEMENT  # a review or some practice leaves the advice as it was
+
+
+def advise(learner: Learner, now: float, goal: Goal | None = None, learned: LearnedPlan | None = None) -> Advice:
+    """`goal` is the learner's own, unless a test's goal is given as it now stands."""
+    standings, past, goal = Standings.of(learner, now), learner.past, goal or learner.goal
+    steering = [end for end in past.recent if end.purpose in _STEERING] or past.studied.values()
+    after = max(steering, key=replay_order, default=None)
+    targets = targets_of(learner, goal) if goal else []
+    way = [c for c in standings.way_to(targets) if c.id in standings.playable or _is_unread(learner, c)]
+    order = _in_learned_order(standings, way, learned) if goal and learned and learned.is_fresh(learner, goal, now) else None
+    ways = ways_of(learner.release) if way else None
+    return Adviser(
+        standings,
+        _as_before(past, after),
+        after,
+        now,
+        partial(_lessons_of, learner),
+        _weak_notions(learner, standings, after) if after and after.purpose is not Purpose.CHAPTER else (),
+        targets,
+        order or way,
+        frozenset(ways.listed(ways.with_all_under(c.id for c in targets)) if ways else ()),
+        partial(_review_before, learner, now),
+        follows_the_way=bool(order),
+    ).advice()
+
+
+def _as_before(past: Past, after: SittingEnd | None) -> Past:
+    """The offer that followed `after` is this very advice, so it must not mark its own chapters down."""
+    if (last := past.last_offer) and not (after and last.sitting == after.sitting):
+        return replace(past, suggested=past.suggested | dict.fromkeys(last.chapters, last.time))
+    return past
+
+
+def needs_a_level_check(learner: Learner) -> bool:
+    """Until one is finished, or the student has found their own way into the course."""
+    past = learner.past
+    return not (past.is_placed or past.met or past.studied or learner.goal) and bool(learner.release.outline.pools)
+
+
+def targets_of(learner: Learner, goal: Goal) -> list[Chapter]:
+    chapters = learner.release.outline.graph.chapters
+    return [chapters[id] for id in dict.fromkeys(goal.chapters) if id in chapters]
+
+
+def _lessons_of(learner: Learner, chapter: Chapter) -> list[int]:
+    reading = learner.release.text(chapter.id).reading
+    return [*range(1, len(reading.lessons) + 1), *([0] if reading.essential else [])]
+
+
+def _is_unread(learner: Learner, chapter: Chapter) -> bool:
+    return chapter.id not in learner.past.read and bool(_lessons_of(learner, chapter))
+
+
+def _in_learned_order(standings: Standings, way: list[Chapter], learned: LearnedPlan) -> list[Chapter] | None:
+    """None if that order leaves out a chapter of the way, or puts one before what it needs."""
+    places = {id: place for place, id in enumerate(learned.chapters)}
+    if not all(chapter.id in places for chapter in way):
+        return None
+    needs = ((need.provider, each.chapter) for each in standings.positions(way) for need in each.obstacles)
+    is_sound = all(places.get(first.id, -1) < places[then.id] for first, then in needs if first)
+    return sorted(way, key=lambda chapter: places[chapter.id]) if is_sound else None
+
+
+def _weak_notions(learner: Learner, standings: Standings, after: SittingEnd) -> list[str]:
+    """Those of the questions last missed, up to that sitting's end, the weakest first."""
+    listings = learner.release.outline.listings
+    tries = sorted((last.time, place) for place, last in learner.tries.items() if last.time <= after.time)
+    latest = [place for _time, place in tries[max(len(tries) - after.asked + after.unanswered, 0) :]]
+    missed = dict.fromkeys(n for place in latest if not learner.tries[place].correct for n in listings[place].notions)
+    known = standings.notions(missed)
+    return sorted((notion for notion in missed if not known[notion].is_mastered), key=lambda n: known[n].level or 0)
+
+
+def _review_before(learner: Learner, now: float, chapter: Chapter | None) -> Brief | None:
+    """Of what that chapter needs and is fading; without a chapter, of all that is due. At most one a day."""
+    if now - learner.past.reviewed < DAY:
+        return None
+    if not chapter:
+        return brief if (brief := review_brief(learner, now)).notions else None
+    needed = set(chapter.prerequisites) - set(chapter.expected)
+    old = (n for n in due_notions(learner, now) if n in needed and now - learner.memories[n].reviewed >= _A_WHILE)
+    faint = [notion for notion in old if learner.memories[notion].recall(now) < _FAINT]
+    return Brief(Purpose.REVIEW, notions=tuple(faint[:QUIZ_LENGTH])) if faint else None
+
+
+def advise_supposed(graph: NotionGraph, playable: Container[str], source: Chapter, strategy: Strategy) -> Advice:
+    """For a student of the chapter's grade who has just taken its quiz.
+
+    After revision they have tried nothing else. Otherwise they have mastered the chapters of that grade which come
+    before it; and after deepening, the chapter too.
+    """
+    earlier = [c for c in graph.chapters.values() if c.grade == source.grade and graph.order[c.id] < graph.order[source.id]]
+    mastered: Sequence[Chapter] = [] if strategy is Strategy.REVISION else earlier
+    mastered = [*mastered, source] if strategy is Strategy.DEEPENING else mastered
+    known, begun, fresh = Mastery(1.0, MASTERED_QUESTIONS), Mastery(0.6, QUIZ_LENGTH), Mastery(0.5, 0)
+    chapters = {source.id: begun} | {chapter.id: known for chapter in mastered}
+    notions = dict.fromkeys(source.expected, begun) | {n: known for chapter in mastered for n in chapter.expected}
+    end = SittingEnd(id="", course="", time=0, sitting="", chapter=source.id, right=0, asked=0, strategy=strategy)
+    standings = Standings(
+        graph,
+        playable,
+        source.grade,
+        studied := {source.id: end},
+        lambda ids: {id: notions.get(id, fresh) for id in ids},
+        lambda ids: {id: chapters.get(id, fresh) if id in playable else Mastery(None, 0) for id in ids},
+    )
+    return Adviser(standings, Past(studied, recent=(end,)), end, 0).advice()
