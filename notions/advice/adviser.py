@@ -166,7 +166,13 @@ class Adviser:
     def _on_the_way(self) -> Iterator[Suggestion]:
         ranked = {each.chapter.id: place for place, each in enumerate(() if self.follows_the_way else self._ranked)}
         steps = steps_along(self.standings, self.way, self.targets)
-        for step in sorted(steps, key=lambda step: (not self.follows_the_way and step.chapter.grade, ranked.get(step.chapter.id, len(ranked)))):
+        for step in sorted(
+            steps,
+            key=lambda step: (
+                not self.follows_the_way and step.chapter.grade,
+                ranked.get(step.chapter.id, len(ranked)),
+            ),
+        ):
             if step.chapter.id in self.standings.playable:
                 yield step
             elif (lesson := self._lesson_to_read(step.chapter)) is not None and step.chapter is self.way[0]:
@@ -180,15 +186,28 @@ class Adviser:
         blocked = standings.way_to(each.chapter for each in own if each.chapter.id in standings.playable)
         for position in reversed(standings.positions(blocked)):
             yield from self._open(_providers(position.obstacles, Why.NEEDED, position.chapter))
-        yield from self._open(each for each in self._by_distance if each.chapter.grade < standings.grade and each.why is Why.UNFINISHED)
-        yield from self._open((each for each in self._by_distance if each.chapter.grade <= standings.grade and each.chapter.id in self._resting), even_resting=True)
+        yield from self._open(
+            each for each in self._by_distance if each.chapter.grade < standings.grade and each.why is Why.UNFINISHED
+        )
+        yield from self._open(
+            (
+                each
+                for each in self._by_distance
+                if each.chapter.grade <= standings.grade and each.chapter.id in self._resting
+            ),
+            even_resting=True,
+        )
         yield from self._open(self._by_distance)
         yield from self._open(self._by_distance, even_resting=True)
 
     @cached_property
     def _ranked(self) -> list[Suggestion]:
         time = self.after.time if self.after else self.now
-        return ordering.similar(self.standings.graph, self._source, self._strategy, self.past, time) if self._source else []
+        return (
+            ordering.similar(self.standings.graph, self._source, self._strategy, self.past, time)
+            if self._source
+            else []
+        )
 
     @cached_property
     def _by_distance(self) -> list[Suggestion]:
@@ -198,11 +217,15 @@ class Adviser:
     def _open(self, suggestions: Iterable[Suggestion], *, even_resting: bool = False) -> Iterator[Suggestion]:
         barred = self._forbidden | (set() if even_resting else self._resting)
         playable = self.standings.playable
-        allowed = [s for s in suggestions if s.chapter.id not in barred and (s.chapter.id in playable or s.lesson is not None)]
+        allowed = [
+            s for s in suggestions if s.chapter.id not in barred and (s.chapter.id in playable or s.lesson is not None)
+        ]
         for first in range(0, len(allowed), _AT_ONCE):
             some = allowed[first : first + _AT_ONCE]
             positions = self.standings.positions(each.chapter for each in some)
-            yield from (s for s, position in zip(some, positions, strict=True) if position.is_open or s.lesson is not None)
+            yield from (
+                s for s, position in zip(some, positions, strict=True) if position.is_open or s.lesson is not None
+            )
 
     def _others(self) -> Iterator[Suggestion]:
         source = self._source
@@ -219,9 +242,17 @@ class Adviser:
         last = {id: end.time for id, end in self.past.studied.items()}
         mastered = [each.chapter for each in every if each.standing is ChapterStanding.MASTERED]
         mastered.sort(key=lambda chapter: last.get(chapter.id, UNDATED))
-        if mastered and len(mastered) == sum(each.mastery.level is not None for each in every) and (review := self.review_before(None)):
+        if (
+            mastered
+            and len(mastered) == sum(each.mastery.level is not None for each in every)
+            and (review := self.review_before(None))
+        ):
             yield Suggestion(mastered[0], Why.FADING, review.notions, brief=review)
-        yield from (Suggestion(each.chapter, Why.LATER, (each.obstacles[0].notion,)) for each in every if each.standing is ChapterStanding.LATER)
+        yield from (
+            Suggestion(each.chapter, Why.LATER, (each.obstacles[0].notion,))
+            for each in every
+            if each.standing is ChapterStanding.LATER
+        )
         yield from (Suggestion(c, Why.KEEP_FRESH, brief=Brief.of_chapter(c.id, harder=True)) for c in mastered)
 
 
@@ -233,6 +264,8 @@ def steps_along(standings: Standings, way: Sequence[Chapter], targets: Sequence[
     """Each chapter of the way, with the first one after it that needs it."""
     needed_by = {n.provider: each.chapter for each in standings.positions(reversed(way)) for n in each.obstacles}
     return [
-        Suggestion(chapter, Why.GOAL) if chapter in targets else Suggestion(chapter, Why.NEEDED, (), needed_by.get(chapter))
+        Suggestion(chapter, Why.GOAL)
+        if chapter in targets
+        else Suggestion(chapter, Why.NEEDED, (), needed_by.get(chapter))
         for chapter in way
     ]

@@ -31,7 +31,11 @@ def advise(learner: Learner, now: float, goal: Goal | None = None, learned: Lear
     after = max(steering, key=replay_order, default=None)
     targets = targets_of(learner, goal) if goal else []
     way = [c for c in standings.way_to(targets) if c.id in standings.playable or _is_unread(learner, c)]
-    order = _in_learned_order(standings, way, learned) if goal and learned and learned.is_fresh(learner, goal, now) else None
+    order = (
+        _in_learned_order(standings, way, learned)
+        if goal and learned and learned.is_fresh(learner, goal, now)
+        else None
+    )
     ways = ways_of(learner.release) if way else None
     return Adviser(
         standings,
@@ -113,7 +117,9 @@ def advise_supposed(graph: NotionGraph, playable: Container[str], source: Chapte
     After revision they have tried nothing else. Otherwise they have mastered the chapters of that grade which come
     before it; and after deepening, the chapter too.
     """
-    earlier = [c for c in graph.chapters.values() if c.grade == source.grade and graph.order[c.id] < graph.order[source.id]]
+    earlier = [
+        c for c in graph.chapters.values() if c.grade == source.grade and graph.order[c.id] < graph.order[source.id]
+    ]
     mastered: Sequence[Chapter] = [] if strategy is Strategy.REVISION else earlier
     mastered = [*mastered, source] if strategy is Strategy.DEEPENING else mastered
     known, begun, fresh = Mastery(1.0, MASTERED_QUESTIONS), Mastery(0.6, QUIZ_LENGTH), Mastery(0.5, 0)

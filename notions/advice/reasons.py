@@ -82,7 +82,9 @@ def verdict_on_level(learner: Learner, right: int, asked: int) -> tuple[str, str
     """After a level check. Its questions adapt, so the score alone does not tell where a student stands."""
     lead = float(learner.belief(learner.latest).mean[0]) - learner.release.tracer.parameters.grade_mean(learner.grade)
     if lead < -_CLEAR_LEAD and 2 * right <= asked:
-        return _("Foundations first"), _("Much of this was new or hard for you, so you will start with what it builds on.")
+        return _("Foundations first"), _(
+            "Much of this was new or hard for you, so you will start with what it builds on."
+        )
     if lead > _CLEAR_LEAD and 2 * right > asked:
         return _("A strong start"), _("You already know a lot of your grade's work. Quizzes will show how much.")
     return _("Ready for your grade"), _("You know some of this already, and the rest is within reach.")

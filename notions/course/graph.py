@@ -90,6 +90,10 @@ class NotionGraph:
         """Ties go to the chapter that comes first in the course, on every device."""
         return sorted(candidates, key=lambda c: (-round(c.score, 12), self.order[c.chapter.id]))
 
+    def beside(self, source: Chapter, step: int) -> list[Chapter]:
+        """The chapter that many places further in the course, if there is one."""
+        return [self.chapters[id] for id, place in self.order.items() if place == self.order[source.id] + step]
+
     def allows(self, source: Chapter, chapter: Chapter, strategy: Strategy) -> bool:
         return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self.look_ahead)
 

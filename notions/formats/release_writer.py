@@ -10,11 +10,11 @@ from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
 from notions.advice.result import ESTIMATORS
-from notions.course.content import QUIZ_LENGTH, Reading, font_among
+from notions.course.content import QUIZ_LENGTH, Course, Reading, font_among
 from notions.course.outline import Outline
 from notions.course.question import Question
-from notions.course.release import FORMAT, ChapterText, Contents, Manifest, Part, Tuning, pack
-from notions.course.richtext import spans_of
+from notions.course.release import FORMAT, ChapterText, Contents, Manifest, Part, Release, Tuning, digest_of, pack
+from notions.course.richtext import Typeset, spans_of
 from notions.formats.text.markdown import typeset
 from notions.plain import fingerprint
 
@@ -90,3 +90,20 @@ def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, Cu
             found = cut_points(pools, newcomer, QUIZ_LENGTH, settings.practice_target, ESTIMATORS[settings.ability])
             cuts |= {id: (round(low, 3), round(high, 3)) for id, (low, high) in zip(some, found, strict=True)}
     return cuts
+
+
+def trial_release(course: Course) -> Release:
+    """In memory and not typeset: enough to take its quizzes, but not to show them."""
+    parts: dict[str, bytes] = {}
+
+    def save(data: bytes) -> Part:
+        parts[digest := digest_of(data)] = data
+        return Part(digest, len(data))
+
+    outline = Outline.of(course)
+    chapters = {
+        id: WrittenChapter(save(pack(ChapterText(tuple(own), course.readings.get(id, Reading()), Typeset()))), "")
+        for id, own in course.questions_by_chapter().items()
+    }
+    manifest = write_release("trial", 1, bind_contents(outline, chapters, {}, "", save), outline, None, save)
+    return Release(manifest.digest, parts.__getitem__)

@@ -23,17 +23,16 @@ from mobile_app.screens.blocks import (
 )
 from mobile_app.screens.commands import StartQuiz
 from mobile_app.screens.places import Back, ToChapter, ToChapters, ToLesson, ToPictures, ToPractice, ToSitting
-from mobile_app.screens.studying import parts, suggesting
+from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.standings import Standings
-from notions.advice.suggestions import Advice, Why
 from notions.course.release import ChapterText
 from notions.course.richtext import line_text
 from notions.course.search import chapters_of_grade, find_chapters
 from notions.language import N_, _, ngettext
 from notions.learner.brief import Brief, Level, Purpose
-from notions.learner.mastery import chapter_mastery, mastery
+from notions.learner.mastery import mastery
 from notions.quiz.sitting import NO_QUESTIONS
 
 _LONGEST_QUERY = 200
@@ -83,7 +82,11 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     body = some(
         caption(words.grade_name(found.grade)),
         parts.standing_bar(position),
-        *(signpost("arrow", each.title, _("Learn this first."), ToChapter(each.id)) for each in first if each is not found),
+        *(
+            signpost("arrow", each.title, _("Learn this first."), ToChapter(each.id))
+            for each in first
+            if each is not found
+        ),
         *parts.pictures_to_fetch(study, found.id),
         *(signpost("book", title, _(_LESSON), ToLesson(found.id, number)) for number, title in lessons),
         bool(text.reading.essential) and essential,

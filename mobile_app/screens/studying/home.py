@@ -24,9 +24,8 @@ from mobile_app.screens.studying import plan_words, suggesting, task_words
 from mobile_app.screens.studying.parts import start
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.advising import needs_a_level_check
-from notions.advice.suggestions import Advice
 from notions.advice.planning.plan import Plan
-from notions.advice.reasons import plain_reason
+from notions.advice.suggestions import Advice
 from notions.language import N_, _, ngettext
 from notions.learner.agenda import Stage, Task
 from notions.learner.brief import PLACEMENT

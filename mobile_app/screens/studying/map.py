@@ -13,7 +13,6 @@ from mobile_app.screens.blocks import (
     Link,
     Node,
     Screen,
-    Sign,
     Text,
     Trail,
     caption,
@@ -31,7 +30,6 @@ from mobile_app.screens.studying.study import StudyState
 from notions.advice.standings import ChapterStanding, Need, Position, Standings
 from notions.course.content import Chapter
 from notions.language import N_, _, ngettext
-from notions.learner.mastery import Standing, chapter_mastery
 
 MOST_ROWS, MOST_LANES = 11, 5  # the pages' stylesheet has a rule for each
 _PAGE, _A_SIDE, _OBSTACLES_A_PAGE, _UNTAUGHT_NAMED = 10, 3, 4, 6
@@ -56,11 +54,20 @@ class _Nodes:
         self.way.update(dict.fromkeys(plan.targets if plan else (), ("target", _(words.YOUR_GOAL))))
 
     def of(self, place: Position, *notes: str) -> Node:
-        chapter, sign, standing = place.chapter, place.standing.value, parts.STANDINGS[place.standing]
+        chapter, standing = place.chapter, parts.STANDINGS[place.standing]
         flag: tuple[IconName, str] = "flag", _(words.UP_NEXT)
         marks = some(is_next := chapter == self.up_next and flag, self.way.get(chapter))
         action, language = ToNeighbours(chapter.id), self._outline.language
-        return Node(chapter.title, action, sign, _(standing), marks, some(*notes), bool(is_next), language=language)
+        return Node(
+            chapter.title,
+            action,
+            place.standing.value,
+            _(standing),
+            marks,
+            some(*notes),
+            bool(is_next),
+            language=language,
+        )
 
     def first_things(self, place: Position) -> str:
         """Names the worst obstacle, if there is one."""

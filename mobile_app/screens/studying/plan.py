@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Banner, Block, Button, Link, Meter, Screen, caption, heading, main, signpost, some
 from mobile_app.screens.commands import SetGoal
-from mobile_app.screens.icons import IconName
-from mobile_app.screens.places import ToChapter, ToLesson, ToMap, ToPlan, ToSitting
+from mobile_app.screens.places import ToChapter, ToMap, ToPlan
 from mobile_app.screens.studying import parts, plan_words, suggesting, task_words
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.planning.goals import NO_GOAL, choice_of, tests_ahead
-from notions.advice.planning.plan import Activity, Plan, Step
+from notions.advice.planning.plan import Plan
 from notions.advice.suggestions import Advice
 from notions.language import N_, _
 from notions.learner.assignment import Assignment

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from datetime import tzinfo
 
 from mobile_app.screens.dates import when
-from mobile_app.screens.words import START_QUIZ, YOUR_GOAL
-from notions.advice.planning.plan import STEP_MINUTES, Activity, Plan, Reason, Step
-from notions.language import N_, _, ngettext
+from mobile_app.screens.words import YOUR_GOAL
+from notions.advice.planning.plan import STEP_MINUTES, Plan
+from notions.language import _, ngettext
 
 _NAMED = 3  # notions in one sentence
+
+
 def whose_goal(plan: Plan) -> str:
     return _("A goal from your teacher") if plan.goal.by_tutor else _(YOUR_GOAL)
 
@@ -44,7 +46,9 @@ def headway(plan: Plan) -> tuple[float, str]:
     done = len(plan.behind)
     if not (count := len({*plan.behind, *(step.chapter for step in plan.steps)})):
         return 0.0, ""
-    words = ngettext("{done} of {count} chapter mastered on the way", "{done} of {count} chapters mastered on the way", count)
+    words = ngettext(
+        "{done} of {count} chapter mastered on the way", "{done} of {count} chapters mastered on the way", count
+    )
     return done / count, words.format(done=done, count=count)
 
 

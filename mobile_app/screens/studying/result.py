@@ -57,9 +57,13 @@ def _score(study: StudyState, marks: Marks, advice: Advice | None, place: ToResu
     if advice and end.purpose is Purpose.PLACEMENT:
         return Banner(*verdict_on_level(study.learner, marks.right, end.asked), score, details=(ticks,))
     if end.purpose is Purpose.REVIEW:
-        return Banner(_("Review done"), _("These notions will come back when they start to fade."), score, None, (ticks,))
+        return Banner(
+            _("Review done"), _("These notions will come back when they start to fade."), score, None, (ticks,)
+        )
     if end.purpose is Purpose.PRACTICE:
-        return Banner(_("Practice done"), _("Too easy or too hard? Change the level and go again."), score, None, (ticks,))
+        return Banner(
+            _("Practice done"), _("Too easy or too hard? Change the level and go again."), score, None, (ticks,)
+        )
     return Banner(score.replace("\xa0", " "), details=(ticks,))
 
 
@@ -73,7 +77,9 @@ def _what_next(study: StudyState, advice: Advice, end: SittingEnd) -> Iterator[B
     outline = study.outline
     if chapter := outline.graph.chapters.get(end.chapter):
         essential = suggest_essential(outline.graph, chapter, study.learner.grade, set(outline.essentials))
-        yield from (heading(_(words.ESSENTIAL)), suggesting.suggestion_link(study, advice, essential, 0)) if essential else ()
+        yield from (
+            (heading(_(words.ESSENTIAL)), suggesting.suggestion_link(study, advice, essential, 0)) if essential else ()
+        )
 
 
 def _actions(study: StudyState, end: SittingEnd, advice: Advice | None) -> tuple[Button, ...]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import tzinfo
 
 from mobile_app.screens.connection import Connection
-from notions.advice.planning.plan import LearnedPlan, Plan, as_it_stands
 from notions.advice.advising import advise
-from notions.advice.suggestions import Advice
+from notions.advice.planning.plan import LearnedPlan, Plan, as_it_stands
 from notions.advice.planning.planner import plan_of
+from notions.advice.suggestions import Advice
 from notions.course.grading import Response
 from notions.course.outline import Outline
 from notions.course.question import Question

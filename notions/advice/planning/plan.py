@@ -3,14 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
 from irt.tracer import DAY
 from notions.advice.suggestions import Suggestion
 from notions.course.content import Chapter
 from notions.learner.agenda import Task
 from notions.learner.assignment import Assignment
-from notions.learner.brief import Brief
 from notions.learner.records import Goal
 from notions.learner.state import Learner
 

@@ -16,7 +16,11 @@ class Ways:
     """A set of chapters is an integer with one bit for each, so that a long course costs little."""
 
     def __init__(self, outline: Outline) -> None:
-        self.chapters, self._pools, self._links = outline.graph.chapters, outline.pools, Links(outline.graph, outline.pools)
+        self.chapters, self._pools, self._links = (
+            outline.graph.chapters,
+            outline.pools,
+            Links(outline.graph, outline.pools),
+        )
         self._place = numbered(self.chapters)
         self._direct = {id: self._comes_after(chapter) for id, chapter in self.chapters.items()}
         self.order = depth_first(self._direct)

@@ -8,8 +8,8 @@ import numpy as np
 from irt.bank import numbered
 from irt.deep.paths.policy import PathPolicy, Student
 from irt.fitting.answers import Answers
-from notions.advice.planning.plan import LearnedPlan
 from notions.advice.advising import advise, targets_of
+from notions.advice.planning.plan import LearnedPlan
 from notions.advice.planning.ways import ways_of
 from notions.course.release import Release
 from notions.learner.mastery import chapter_mastery

@@ -14,16 +14,16 @@ from irt.arrays import Floats
 from irt.fitting.answers import Answers
 from irt.fitting.tracer.stack import Progress
 from irt.tracer import DAY
+from notions.advice.advising import advise
 from notions.advice.planning.plan import STEPS_A_DAY, LearnedPlan, chapter_goal
 from notions.advice.planning.planner import plan
-from notions.advice.advising import advise
-from notions.learner.mastery import chapter_mastery
 from notions.advice.planning.ways import ways_of
 from notions.advice.result import closing_records
 from notions.authoring.responses import respond
 from notions.course.release import Release
 from notions.errors import Refused
 from notions.learner.brief import Brief
+from notions.learner.mastery import chapter_mastery
 from notions.learner.records import Goal
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting

@@ -1,7 +1,5 @@
 """What is coming for a student: assigned chapters and the next test, or else the chapters that are next for them."""
 
-from dataclasses import replace
-
 from notions.advice.advising import advise
 from notions.course.content import Chapter
 from notions.course.outline import Outline

@@ -3,6 +3,7 @@
 import click
 
 from server.run.cli import (
+    advising,
     banks,
     calibration,
     classes,
@@ -21,7 +22,7 @@ _SECTIONS = {
     "People and classes": [people, classes, devices],
     "Courses and their models": [importing, releases],
     "Keeping and erasing": [lifecycle],
-    "On files, with no database": [banks, ranking, calibration, evaluation],
+    "On files, with no database": [banks, ranking, advising, calibration, evaluation],
 }
 _COMMANDS = {
     heading: [each for module in modules for each in vars(module).values() if isinstance(each, click.Command)]

@@ -9,12 +9,12 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from notions.advice.result import closing_records, result_of
+from notions.advice.result import closing_records
 from notions.authoring.responses import respond
 from notions.course.outline import Outline
 from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief
-from notions.learner.records import Suggested, Followed, Record
+from notions.learner.records import Followed, Record, Suggested
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 

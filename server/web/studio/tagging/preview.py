@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 
 from irt.strategy import Strategy
-from notions.advice.reasons import reason
 from notions.advice.advising import advise_supposed
 from notions.advice.ordering import suggest_essential
-from notions.advice.suggestions import Suggestion, Why
+from notions.advice.reasons import reason
+from notions.advice.suggestions import Suggestion
 from notions.course.content import Chapter
 from notions.course.graph import RankedChapter, distance_penalty, query_notions
-from notions.learner.state import Past
 from server.courses import models
 from server.web.studio.tagging.catalogue import Catalogue
 

@@ -10,13 +10,13 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from mobile_app.screens.studying import plan_words
-from notions.advice.planning.goals import tests_ahead
-from notions.advice.planning.plan import Plan
-from notions.course.release import Release
-from notions.errors import Refused
 from mobile_app.screens.studying.suggesting import title_of
 from notions.advice.advising import advise
+from notions.advice.planning.goals import tests_ahead
+from notions.advice.planning.plan import Plan
 from notions.advice.reasons import reason
+from notions.course.release import Release
+from notions.errors import Refused
 from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
