@@ -149,8 +149,9 @@ class Adviser:
             yield from chain(others, self._open(self._for_weak_notions()), self._nearest())
 
     def _unfinished_business(self) -> Iterator[Suggestion]:
-        """The chapters that went badly and that build on the last one, the latest first."""
-        taught, chapters = set(self._source.expected if self._source else ()), self.standings.graph.chapters
+        """The chapters that went badly and that build on the one just mastered, the latest first."""
+        source, chapters = self._source, self.standings.graph.chapters
+        taught = set(source.expected if source and self.standings[source].mastery.is_mastered else ())
         for end in sorted(self.past.studied.values(), key=lambda end: -end.time):
             chapter = chapters.get(end.chapter)
             if chapter and chapter.grade <= self.standings.grade and chapter is not self._source:

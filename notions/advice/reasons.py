@@ -16,7 +16,7 @@ _REASONS = {
     Why.READ_AGAIN: N_("Read the lesson, then have another go."),
     Why.RETRY: N_("Have another go at this chapter."),
     Why.KEEP_GOING: N_("Stay with this chapter until you have mastered it."),
-    Why.HARDER: N_("Show it on harder questions, and this chapter is mastered."),
+    Why.HARDER: N_("Harder questions are the way to master this chapter."),
     Why.EASIER: N_("Three goes in a row is hard work. Try some easier questions for a change."),
     Why.CHANGE: N_("Take a break from “{chapter}”. You will come back to it."),
     Why.BACK_TO_IT: N_("This was hard before. It should be easier now that you know “{notion}”."),
