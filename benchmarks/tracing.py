@@ -5,6 +5,7 @@ from importlib import import_module
 from statistics import mean
 
 import strategy
+import tracing_mastery
 import tracing_warning
 from report import Figure, Measure, Options, at_least, at_most, note, run
 
@@ -91,6 +92,7 @@ def on_torch(module: str) -> Measure:
 PARTS: dict[str, Measure] = {
     "phone": phone_figures,
     "pbbow": pbbow_figures,
+    "mastery": tracing_mastery.figures,
     "strategy": strategy.figures,
     "warning": tracing_warning.figures,
     "deep-irt": on_torch("tracing_deep_irt"),

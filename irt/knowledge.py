@@ -16,16 +16,17 @@ from irt.tracer import DAY
 
 LEVELS = np.array([0.05, 0.3, 0.55, 0.9, 0.98])
 
-_USUAL = np.array([0.2, 0.25, 0.2, 0.23, 0.12])  # before anything is known
+_USUAL = np.array([0.18, 0.25, 0.3, 0.19, 0.08])  # before anything is known
 _KNOWN = np.array([0, 0, 0, 0.8, 0.2])  # just after understanding
-_LEARNING = 0.05  # the chance of understanding at each answer
-_LEARNING_ALONG = 0.4  # added in full where the wider topic is surely known
-_LAPSE = 0.02  # the chance at each answer that the earlier ones no longer hold
+_LEARNING = 0.08  # the chance at each answer of moving up, to any level that is no lower
+_LEARNING_ALONG = 0.6  # the chance at each answer of understanding, where the wider topic is surely known
+_LAPSE = 0.015  # the chance at each answer that the earlier ones no longer hold
 _SLIP = 0.07  # the chance of missing a known item, however easy
 _LEANING = 1.5  # how far a first belief leans towards what other topics foretell
 _FURTHEST = 0.5  # logits that an item may count as easier or harder than its topic
 _HALF_LIFE = 365 * DAY
 _LOGITS = logit(LEVELS)
+_UPWARDS = np.triu(np.tile([0, 0.15, 0.25, 0.48, 0.12], (len(LEVELS), 1)))  # (from, to)
 
 
 def level_of(belief: Floats) -> Floats:
@@ -44,10 +45,17 @@ def faded(belief: Floats, seconds: ArrayLike) -> Floats:
     return later
 
 
-def practised(belief: Floats, wider: Floats | None = None) -> Floats:
-    """One answer later. A topic is the likelier to be understood when the `wider` one that it is part of is."""
-    learning = _LEARNING if wider is None else _LEARNING + _LEARNING_ALONG * (wider @ (_KNOWN > 0))[..., None]
-    moved: Floats = (1 - learning - _LAPSE) * belief + learning * _KNOWN + _LAPSE * _USUAL
+def practised(belief: Floats, answers: int) -> Floats:
+    """After learning from the feedback on that many answers."""
+    learnt, lapsed = 1 - (1 - _LEARNING) ** answers, 1 - (1 - _LAPSE) ** answers
+    moved: Floats = (1 - learnt - lapsed) * belief + learnt * belief @ _normalised(_UPWARDS) + lapsed * _USUAL
+    return moved
+
+
+def carried_along(belief: Floats, wider: Floats) -> Floats:
+    """A topic is the likelier to be understood, the surer it is that the `wider` one around it is."""
+    learnt = _LEARNING_ALONG * (wider @ (_KNOWN > 0))[..., None] ** 2
+    moved: Floats = (1 - learnt) * belief + learnt * _KNOWN
     return moved
 
 

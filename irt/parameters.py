@@ -32,7 +32,7 @@ class Parameters:
     right: tuple[int, ...] = ()  # of those
     grade_means: dict[int, float] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)  # "pbbow" and "history", where fitted
-    notion_step: float = 0.0  # where there is no network: how far a surprise moves the logits of its notions
+    notion_step: float = 0.0  # above 0, notions have offsets where there is no network; only older apps use its size
 
     def __post_init__(self) -> None:
         checks = {

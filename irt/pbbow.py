@@ -38,10 +38,6 @@ class Columns:
         cells = np.arange(len(item))[:, None], self.of_item[item]
         bags[cells] = _KEPT * bags[cells] + np.where(correct, 1, -1)[:, None]
 
-    def shift(self, bags: Floats, item: Ints, amount: Floats) -> None:
-        """For a tracer with no network, which keeps a plain offset in each column."""
-        bags[np.arange(len(item))[:, None], self.of_item[item]] += amount[:, None]
-
     def read(self, outputs: Floats, learner: Ints, item: Ints) -> Floats:
         """The correction for each (learner, item): its own column plus the mean of its notions'."""
         columns = np.minimum(self.of_item[item], self.count - 1)

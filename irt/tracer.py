@@ -13,6 +13,7 @@ from irt.ability import Belief, posterior
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
 from irt.history import History, Trails
+from irt.offsets import Offsets
 from irt.onnx_runner import Network, Unsupported
 from irt.parameters import Layer, Models
 
@@ -32,6 +33,7 @@ class State:
     time: Floats  # of the last answer; 0 where answers are undated
     bags: Floats
     trails: Trails | None
+    offsets: Floats | None
 
     def belief(self, learner: Ints | slice, now: float | Floats) -> Belief:
         """Ability as known at `now`: what old answers said has faded towards the grade's mean."""
@@ -55,9 +57,8 @@ class Tracer:
         self.bank = bank
         self.parameters = parameters
         self.items = parameters.curves()
-        self._notion_step = 0.0 if parameters.layers or not bank.notion_names else parameters.notion_step
-        without_network = Layer((), bank.notion_names if self._notion_step else ())
-        self.columns = pbbow.Columns(bank, parameters.layers.get("pbbow", without_network))
+        self._offsets = Offsets(bank) if parameters.notion_step and not parameters.layers else None
+        self.columns = pbbow.Columns(bank, parameters.layers.get("pbbow", Layer((), ())))
         self._history = History(bank, parameters.layers["history"]) if "history" in parameters.layers else None
         self._networks = {name: Network(onnx) for name, onnx in models.networks.items()}
         self._evidence = np.log1p(parameters.answered)
@@ -69,7 +70,8 @@ class Tracer:
     def start(self, grades: Ints) -> State:
         count, means = len(grades), self.grade_means(grades)
         trails = self._history.empty(count) if self._history else None
-        return State(means, means.copy(), np.ones(count), np.zeros(count), self.columns.empty_bags(count), trails)
+        bags, offsets = self.columns.empty_bags(count), self._offsets.start(count) if self._offsets else None
+        return State(means, means.copy(), np.ones(count), np.zeros(count), bags, trails, offsets)
 
     def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
         """Takes in one answer from each of the state's first `len(item)` learners, in place."""
@@ -78,10 +80,9 @@ class Tracer:
         if self._history and state.trails:
             expected = self.items[item].expected_chance(prior.mean, prior.variance)
             self._history.add(state.trails, item, correct, expected, time)
-        if self._notion_step:
-            surprise = correct - sigmoid(self.layers(state, np.arange(len(item)), item, time)["3pl"])
-            self.columns.shift(state.bags[first], item, self._notion_step * surprise)
-        elif self.columns.count:
+        if self._offsets and state.offsets is not None:
+            self._offsets.observe(state.offsets, item, self.items[item], correct, prior)
+        if self.columns.count:
             self.columns.add(state.bags[first], item, correct)
         belief = posterior(self.items[item[:, None]], correct[:, None], prior)
         state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
@@ -99,9 +100,8 @@ class Tracer:
     ) -> tuple[dict[str, Floats], tuple[Floats, Ints] | None]:
         """The logits of the lower layers, and the history network's inputs."""
         belief, items = state.belief(learner, now), self.items[item]
-        logits = {"3pl": logit(items.expected_chance(belief.mean, belief.variance))}
-        if self._notion_step:
-            logits["3pl"] = logits["3pl"] + self.columns.read(state.bags, learner, item)
+        offset = self._offsets.read(state.offsets, learner, item) if self._offsets and state.offsets is not None else 0
+        logits = {"3pl": logit(items.expected_chance(belief.mean + offset, belief.variance))}
         correction: Floats = np.zeros(len(item))
         if "pbbow" in self._networks:
             outputs = self._networks["pbbow"](pbbow.encode(state.bags[: learner.max(initial=0) + 1]))

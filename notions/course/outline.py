@@ -17,6 +17,7 @@ from notions.course.question import Difficulty, Question
 from notions.plain import converter
 
 _NOTION_STEP = 0.3
+_OWN_NOTION = "chapter."  # before a chapter's id
 _ABOVE_GRADE_MEAN: dict[Difficulty, float] = {"easy": -1.0, "medium": 0.0, "hard": 1.0}
 
 
@@ -70,6 +71,20 @@ class Outline:
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
         return cls(
             course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials
+        )
+
+    def with_own_notions(self) -> "Outline":
+        """A chapter that expects no notion becomes one, which its untagged questions test."""
+        bare = {listing.chapter for listing in self.listings if not listing.notions}
+        own = {c.id: Notion(_OWN_NOTION + c.id, c.title) for c in self.chapters if c.id in bare}
+        if not own:
+            return self
+        tags = {chapter: (notion.id,) for chapter, notion in own.items()}
+        return replace(
+            self,
+            notions=(*self.notions, *(notion for notion in own.values() if notion.id not in self.notion_titles)),
+            chapters=tuple(replace(c, expected=c.expected + tags[c.id]) if c.id in own else c for c in self.chapters),
+            listings=tuple(q if q.notions else q._replace(notions=tags[q.chapter]) for q in self.listings),
         )
 
     @cached_property
@@ -129,7 +144,7 @@ class Outline:
         return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
 
     def models(self, fitted: Models | None) -> Models:
-        """The models for every question. Until networks are fitted, a simple offset tracks each notion."""
+        """The models for every question. Until networks are fitted, an offset tracks each notion."""
         parameters = self.parameters(fitted.parameters if fitted else None)
         if fitted and fitted.networks:
             return Models(parameters, fitted.networks)

@@ -143,7 +143,7 @@ class Release:
 
     @cached_property
     def outline(self) -> Outline:
-        return unpack(self._checked(self.contents.outline.digest), Outline)
+        return unpack(self._checked(self.contents.outline.digest), Outline).with_own_notions()
 
     @cached_property
     def tuning(self) -> Tuning:

@@ -8,6 +8,7 @@ from irt import knowledge
 from irt.ability import Belief
 from irt.arrays import Floats, Ints
 from irt.items import Items, above_guessing
+from notions.course.content import QUIZ_LENGTH
 from notions.course.release import Release
 from notions.learner.records import UNDATED, Answer
 
@@ -16,9 +17,17 @@ from notions.learner.records import UNDATED, Answer
 class Topic:
     belief: tuple[float, ...]  # the chance of each of `knowledge.LEVELS`
     time: float  # of its last answer
+    sitting: str
+    run: int  # answers in that sitting whose feedback is not yet allowed for
 
     def at(self, now: float) -> Floats:
         return knowledge.faded(np.array(self.belief), max(now - self.time, 0) if self.time > UNDATED else 0)
+
+    def before(self, answer: Answer) -> tuple[Floats, int]:
+        """The belief and the run that an answer finds. Learning comes between quizzes, so order in one is no matter."""
+        if answer.sitting == self.sitting and self.run < QUIZ_LENGTH:
+            return self.at(answer.time), self.run
+        return knowledge.practised(self.at(answer.time), self.run), 0
 
     def level(self, now: float) -> float:
         return float(knowledge.level_of(self.at(now)))
@@ -45,11 +54,13 @@ class Topics:
 
         def after(topic: Topic | None, pool: Ints, wider: Floats | None = None) -> Topic:
             if topic:
-                belief = knowledge.practised(topic.at(answer.time), wider)
+                belief, run = topic.before(answer)
             else:
-                belief = knowledge.first_belief(foretold_level(items[pool], ability))
+                belief, run = knowledge.first_belief(foretold_level(items[pool], ability)), 0
+            if wider is not None:
+                belief = knowledge.carried_along(belief, wider)
             belief = knowledge.answered(belief, item, items.b[pool].mean(), answer.correct, weight)
-            return Topic(tuple(belief.tolist()), answer.time)
+            return Topic(tuple(belief.tolist()), answer.time, answer.sitting, run + 1)
 
         chapter = after(self.chapters.get(listing.chapter), outline.whole_pools[listing.chapter])
         self.chapters[listing.chapter] = chapter

@@ -82,7 +82,7 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
 
 def every_question(finished: Draft, live: Release | None) -> Outline:
     """The draft's finished questions and the live release's, since the models may be published with either."""
-    draft = Outline.of(finished)
+    draft = Outline.of(finished).with_own_notions()
     if not live:
         return draft
     published = live.open().outline

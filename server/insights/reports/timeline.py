@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from irt.tracer import DAY
 from notions.course.release import Release
 from notions.learner import snapshot
 from notions.learner.mastery import mastery
@@ -89,10 +88,8 @@ def _fingerprint(answers: Sequence[Answer]) -> str:
 
 
 def _noted(before: Learner, answer: Answer, steps: bytearray, levels: bytearray) -> Learner:
-    """The learner after the answer. Adds to `steps` and `levels`, unless it was a skip or had just been shown."""
-    after, day = before.after([answer]), int(answer.time // DAY)
-    if after.days.get(day) == before.days.get(day):
-        return after
+    """The learner after the answer. Adds to `steps` and `levels`."""
+    after = before.after([answer])
     outline, places = before.release.outline, syllabus_of(before.release).places
     place = outline.bank.index[answer.item]
     known = mastery(after, (each for each in outline.bank.notions[place] if each in places), answer.time)

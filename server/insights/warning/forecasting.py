@@ -11,6 +11,7 @@ from irt.fitting.replay import Predictor
 from irt.tracer import DAY
 from notions.course.release import Release
 from notions.learner.assignment import Assignment
+from notions.learner.mastery import Standing, chapter_mastery
 from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
@@ -51,7 +52,8 @@ def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep:
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
     for draft in drafts:
-        prospects = sorted((replace(each, level=next(levels)) for each in draft.ahead), key=lambda each: each.level)
+        filled = (replace(each, level=max(next(levels), _mastered_level(draft, each))) for each in draft.ahead)
+        prospects = sorted(filled, key=lambda each: each.level)
         outlook = Outlook()
         if prospects:
             reasons = reasons_for(prospects[0], draft.replay.learner, draft.history, draft.outcomes, draft.now)
@@ -75,6 +77,12 @@ def _draft(place: int, standing: ForecastSummary, release: Release, now: float) 
 def _level(learner: Learner, prospect: Prospect, now: float) -> float:
     places = questions_of(learner.release.outline, prospect.chapters)
     return expected_level(learner.chances(places, now), learner.release.tracer.items.c[places])
+
+
+def _mastered_level(draft: _Draft, prospect: Prospect) -> float:
+    """The least to expect from what is mastered, so that trouble elsewhere raises no warning about it."""
+    known = chapter_mastery(draft.replay.learner, prospect.chapters, draft.now).values()
+    return sum(each.level or 0 for each in known if each.standing is Standing.MASTERED) / len(known)
 
 
 def _phone_levels(drafts: list[_Draft]) -> list[float]:
