@@ -18,7 +18,7 @@ LEVELS = np.array([0.05, 0.3, 0.55, 0.9, 0.98])
 
 _USUAL = np.array([0.18, 0.25, 0.3, 0.19, 0.08])  # before anything is known
 _KNOWN = np.array([0, 0, 0, 0.8, 0.2])  # just after understanding
-_LEARNING = 0.08  # the chance at each answer of moving up, to any level that is no lower
+_LEARNING = 0.1  # the chance at each answer of moving up, to any level that is no lower
 _LEARNING_ALONG = 0.6  # the chance at each answer of understanding, where the wider topic is surely known
 _LAPSE = 0.015  # the chance at each answer that the earlier ones no longer hold
 _SLIP = 0.07  # the chance of missing a known item, however easy
@@ -26,7 +26,7 @@ _LEANING = 1.5  # how far a first belief leans towards what other topics foretel
 _FURTHEST = 0.5  # logits that an item may count as easier or harder than its topic
 _HALF_LIFE = 365 * DAY
 _LOGITS = logit(LEVELS)
-_UPWARDS = np.triu(np.tile([0, 0.15, 0.25, 0.48, 0.12], (len(LEVELS), 1)))  # (from, to)
+_UPWARDS = np.triu(np.tile([0, 0.2, 0.15, 0.55, 0.1], (len(LEVELS), 1)))  # (from, to)
 
 
 def level_of(belief: Floats) -> Floats:

@@ -98,10 +98,10 @@ def test_the_page_shows_the_numbers_of_the_download_and_passes_over_odd_choices(
         assert re.findall(r">(\d+)</td>", cells) == [row[column] for row in overall(figures())]
 
 
-def test_a_skip_and_a_question_that_was_just_shown_are_not_on_the_map(worked, answer, figures):
+def test_a_skip_and_a_question_that_was_just_shown_are_on_the_map_as_they_move_mastery(worked, answer, figures):
     later = MONDAY + 7 * DAY + 60
     worked.sync(answer("times-1", time=later), answer("times-2", None, time=later + 1))
-    assert len(overall(figures(by="answer"))) == len(WORK)
+    assert len(overall(figures(by="answer"))) == len(WORK) + 2
 
 
 def test_short_steps_and_late_arrivals_end_where_one_replay_would(sums, tutor, worked, answer, monkeypatch):
