@@ -250,7 +250,7 @@ def test_a_level_just_short_of_mastery_reads_74_on_every_page_and_download(tutor
     monkeypatch.setattr("irt.knowledge.level_of", lambda _belief: 0.747)
     student = pupil("near", adding=RIGHT).user.pk
     renew_cards.call()
-    assert [row["sums (%)"] for row in tutor.table("mastery/") if row["Student"] == "near"] == ["74"]
+    assert [row["sums (%)"] for row in tutor.table() if row["Student"] == "near"] == ["74"]
     assert [(row["Mastery (%)"], row["Standing"]) for row in tutor.table("student/", student=student)] == [
         ("74", "Learning")
     ]
