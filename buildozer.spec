@@ -11,7 +11,7 @@ version.regex = \nversion = "(.+)"
 source.dir = .
 source.exclude_patterns = *[!/]
 source.include_patterns = main.py, irt/*.py, notions/*.py, notions/locale/*.mo, mobile_app/*.*
-source.exclude_dirs = irt/deep, irt/fitting, notions/authoring, notions/formats, mobile_app/pages, mobile_app/kivy_app/driving
+source.exclude_dirs = irt/deep, irt/fitting, notions/authoring, notions/formats, mobile_app/pages, mobile_app/web, mobile_app/kivy_app/driving
 source.exclude_exts = pyc
 
 # Line 1 has recipes, which fix the versions. Line 2 is pure Python, at the versions in uv.lock, with what it depends on.

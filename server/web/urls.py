@@ -21,6 +21,7 @@ urlpatterns = [
     path("join/class/", sign_up, name="sign_up"),
     path("join/app/cinq.apk", apk, name="apk"),
     path("language/", choose_language, name="language"),
+    path("app/", include("server.web.app.urls")),
     path("lms/", include("server.web.lms.urls")),
     path("play/", include("server.web.student.urls")),
     path("account/phone/", pair_a_phone, name="pair"),

@@ -71,7 +71,7 @@ def test_the_recipes_build_versions_that_the_project_accepts_for_the_oldest_andr
 def test_the_whole_of_the_phones_side_is_packed_and_nothing_else(app):
     ours = {f"{top}/{name}" for top in ("irt", "notions", "mobile_app") for name in files_in(PROJECT / top)}
     not_for_phones = re.compile(
-        r"^(mobile_app/(pages|kivy_app/driving)|irt/(deep|fitting)|notions/(authoring|formats))/|__pycache__|/\.|\.pot?$"
+        r"^(mobile_app/(pages|web|kivy_app/driving)|irt/(deep|fitting)|notions/(authoring|formats))/|__pycache__|/\.|\.pot?$"
     )
     assert files_in(app) == {"main.py"} | {name for name in ours if not not_for_phones.search(name)}
     assert not any(map(android.packer()["is_blacklist"], (f"/app/{name}" for name in files_in(app))))

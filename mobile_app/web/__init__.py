@@ -1,0 +1,1 @@
+"""The web app: the same screens and store, under Pyodide in a browser."""
