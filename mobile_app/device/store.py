@@ -135,6 +135,9 @@ class Store:
         with self._lock:
             return self._records(listed, course, json.dumps(ids)) + self._records(regrades, course)
 
+    def records_of_kind(self, course: str, kind: str, since: float) -> list["Record"]:
+        return self._records(f"course = ? AND {_KIND} = ? AND {_TIME} >= ?", course, kind, since)
+
     def records_of_tasks(self, course: str, since: float) -> tuple[list["Record"], list["Record"]]:
         """Tests' records and sitting ends: those whose time the server has fixed, and those with the device's."""
         is_end, sent = f"{_KIND} = 'sitting_end'", "course = ? AND status != 'new'"

@@ -4,6 +4,7 @@ import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 from cattrs import BaseValidationError
 
@@ -23,7 +24,7 @@ from notions.errors import Refused
 from notions.language import _
 from notions.learner.agenda import Task
 from notions.learner.brief import Brief
-from notions.learner.records import Problem, Record, new_id
+from notions.learner.records import UNDATED, Problem, R, Record, new_id
 from notions.learner.state import Learner
 from notions.plain import converter
 from notions.quiz.sitting import Sitting
@@ -194,6 +195,13 @@ class DeviceStudy(Study):
 
     def records_of(self, sittings: list[str]) -> list[Record]:
         return self.profile.store.records_of_sittings(self.course, sittings)
+
+    def records_of_kind(self, kind: type[R], since: float = UNDATED) -> list[R]:
+        return cast("list[R]", self.profile.store.records_of_kind(self.course, kind.kind, since))
+
+    @property
+    def survey(self) -> str:
+        return str(self.profile.store.get("surveys", {}).get(self.course, ""))
 
     def add(self, record: Record) -> None:
         self.profile.store.add([record])

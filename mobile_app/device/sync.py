@@ -39,6 +39,7 @@ class _Reply:
     time: float
     assignments: list[Assignment] = field(default_factory=list)
     plans: list[dict[str, Any]] = field(default_factory=list)  # read later, so that a bad one holds up no answer
+    surveys: dict[str, str] = field(default_factory=dict)
 
 
 async def sync(profile: Profile, clock: Clock = time.time, report: Report = lambda _: None) -> list[Download]:
@@ -119,4 +120,5 @@ def _apply(store: Store, confirmed: list[int], refused: dict[int, str], reply: _
         store.set("grade", reply.grade)
         store.set("assignments", converter.unstructure(reply.assignments))
         store.set("plans", {each.get("course", ""): each for each in reply.plans})
+        store.set("surveys", reply.surveys)
         note_school_time(store, reply.time, clock)

@@ -70,6 +70,18 @@ class Follow(Command):
 
 
 @dataclass(frozen=True)
+class GiveOpinion(Command):
+    sitting: str
+    helped: bool = False
+
+
+@dataclass(frozen=True)
+class AnswerSurvey(Command):
+    survey: str
+    decline: bool = False
+
+
+@dataclass(frozen=True)
 class SetGoal(Command):
     goal: str  # `chapter:<id>`, `test:<id>` or `none`
 

@@ -128,6 +128,11 @@ class ToTask(Place):
 
 
 @dataclass(frozen=True)
+class ToSurvey(Place):
+    pass
+
+
+@dataclass(frozen=True)
 class Back(Place):
     """To the screen before. A client that does not know it goes to `chapter`, or else home."""
 

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal, get_args
+from typing import Any, Literal, TypeVar, get_args
 
 from irt.strategy import Strategy
 from notions.course.grading import Response
@@ -122,8 +122,26 @@ class Goal(_Entry):
     by_tutor: bool = False  # only the server may say so
 
 
-FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal
+@dataclass(frozen=True, kw_only=True)
+class Opinion(_Entry):
+    """Whether the suggestion that led to a sitting helped. One with no verdict notes that the student was asked."""
+
+    kind: Literal["opinion"] = "opinion"
+    sitting: str
+    strategy: Strategy | None = None  # of the quiz that made the suggestion
+    helped: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SurveyReply(_Entry):
+    kind: Literal["survey_reply"] = "survey_reply"
+    survey: str  # its id
+    points: tuple[int, ...] = ()  # for each of `notions.learner.survey.QUESTIONS`, from 1; none if it was declined
+
+
+FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal | Opinion | SurveyReply
 Record = FromDevice | Regrade
+R = TypeVar("R", bound=Record)
 
 _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
 

@@ -19,8 +19,9 @@ from server.traces.protocol import Offer, SyncReply, SyncRequest, Verdict
 from server.traces.regrading import regrade_arrivals
 
 _COURSES = f"""
-    SELECT course.slug, course.language, r.title, r.digest, r.size
+    SELECT course.slug, course.language, r.title, r.digest, r.size, survey.key
     FROM courses_course course LEFT JOIN releases_release r ON r.course_id = course.id AND r.live
+    LEFT JOIN usage_survey survey ON survey.course_id = course.id AND survey.closed IS NULL
     WHERE course.id IN ({COURSES_OF_STUDENT})
 """
 _MOST_REFUSED = 200  # kept for each student: the latest
@@ -48,7 +49,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
 
     page = log.page_after(student, cursor, held=stored - {each.record.id for each in entries if not each.as_sent})
     offers = [
-        Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size in courses if live
+        Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size, _ in courses if live
     ]
     offered = {offer.course: offer.release for offer in offers}
     assignments = [each for each in assignments_of(student, now) if each.course in offered]
@@ -62,6 +63,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         courses=sorted(offers, key=lambda offer: offer.title),
         assignments=assignments,
         plans=[each for each in plans_of(student) if each.release == offered.get(each.course)],
+        surveys={slug: survey for slug, *_, survey in courses if survey},
         grade=grade,
         time=now,
     )

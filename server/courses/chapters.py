@@ -15,6 +15,7 @@ from notions.plain import fingerprint
 from server.courses import models
 from server.courses.editing import editing, next_position, put_questions
 from server.courses.placing import FreshIds
+from server.courses.rulings import hand_over_rulings
 from server.courses.stored import drafts_in
 from server.courses.tags import chapter_rows
 
@@ -128,6 +129,7 @@ def remove_chapters(course: models.Course, ids: Collection[str], heir: str | Non
             _hand_over_questions(course, leaving, staying)
             _hand_over_reading(leaving, staying)
         rows.delete()
+        hand_over_rulings(course, ids, heir)
 
 
 def _hand_over_questions(course: models.Course, leaving: Sequence[models.Chapter], heir: models.Chapter) -> None:

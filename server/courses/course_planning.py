@@ -40,8 +40,9 @@ def plan_chapters(draft: Course, path: Path) -> ImportPlan:
     spellings, known = Spellings("notion"), {notion.id for notion in draft.notions}
     for notion in draft.notions:
         spellings.spell(notion.id)
-    ids = {folded(chapter.id): chapter.id for chapter in draft.chapters}
-    chapters = [replace(each, id=ids.get(folded(each.id), each.id)) for each in read_chapters(path, spellings)]
+    held = {folded(chapter.id): chapter for chapter in draft.chapters}
+    pairs = [(each, held.get(folded(each.id), each)) for each in read_chapters(path, spellings)]
+    chapters = [replace(each, id=old.id, rulings=old.rulings) for each, old in pairs]
     notions = tuple(Notion(id, id) for id in spellings.all if id not in known)
     return _with_chapters(ImportPlan("chapters", path.name, new_notions=notions), draft, chapters)
 
@@ -96,7 +97,9 @@ def _other_changes(draft: Course, course: Course) -> Iterator[str]:
     if (draft.language, draft.settings) != (course.language, course.settings):
         yield "The language or the settings change."
     chapters, notions = {each.id for each in course.chapters}, {each.id: each for each in course.notions}
+    rulings = {each.id: each.rulings for each in draft.chapters}
     lists = {
+        "Pins and bans change in": [each.title for each in course.chapters if each.rulings != rulings.get(each.id, ())],
         "Chapters removed": [each.title for each in draft.chapters if each.id not in chapters],
         "Notions removed": [each.title for each in draft.notions if each.id not in notions],
         "Notions renamed or regrouped": [each.title for each in draft.notions if notions.get(each.id, each) != each],

@@ -17,6 +17,7 @@ from server.accounts.models import Role, User
 from server.courses import models
 from server.courses.editing import put_questions
 from server.courses.parts import Parts
+from server.courses.rulings import read_rulings
 from server.courses.stored import from_body
 
 Read = TypeVar("Read")
@@ -40,15 +41,15 @@ def find_course(name: str) -> models.Course:
 
 def load_frame(row: models.Course) -> Course:
     """The draft's settings, notions and chapters, without its questions, lessons and images."""
-    chapters = row.chapters.values_list("key", "title", "grade", "prerequisites", "expected", "cycle")
+    chapters = row.chapters.values_list("key", "title", "grade", "prerequisites", "expected", "cycle", "rulings")
     return Course(
         title=row.title,
         language=row.language,
         settings=converter.structure(row.settings, Settings),
         notions=tuple(Notion(*notion) for notion in row.notions.values_list("key", "title", "unit", "area")),
         chapters=tuple(
-            Chapter(key, title, grade, tuple(prerequisites), tuple(expected), cycle)
-            for key, title, grade, prerequisites, expected, cycle in chapters
+            Chapter(key, title, grade, tuple(prerequisites), tuple(expected), cycle, read_rulings(rulings))
+            for key, title, grade, prerequisites, expected, cycle, rulings in chapters
         ),
     )
 
@@ -119,6 +120,7 @@ def chapter_row(row: models.Course, position: int, chapter: Chapter, reading: Re
         cycle=chapter.cycle,
         prerequisites=chapter.prerequisites,
         expected=chapter.expected,
+        rulings=converter.unstructure(chapter.rulings),
         lessons=reading.lessons,
         essential=reading.essential,
     )

@@ -85,6 +85,7 @@ class Chapter(Keyed):
     cycle = models.CharField(max_length=150)
     prerequisites = models.JSONField()
     expected = models.JSONField()
+    rulings = models.JSONField(default=list)  # each a notions.course.content.Ruling
     lessons = models.JSONField()
     essential = models.TextField()
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from notions.authoring.gaps import Finding, opening, some
-from notions.course.content import Chapter, Course, Notion, Reading, font_among
+from notions.course.content import Chapter, Course, Notion, Reading, Ruling, font_among
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.plain import converter
@@ -102,6 +102,19 @@ class Changes:
                 added = [f"“{self._titles.get(notion, notion)}”" for notion in now if notion not in was]
                 removed = [f"“{self._titles.get(notion, notion)}”" for notion in was if notion not in now]
                 yield Finding(words, "chapter", new.id, _listed(added=added, removed=removed) or "in a new order")
+        if old.rulings != new.rulings:
+            added = [each for each in new.rulings if each not in old.rulings]
+            ruled = {(each.strategy, each.chapter) for each in new.rulings}
+            detail = _listed(
+                pinned=[self._named(each) for each in added if each.pinned],
+                forbade=[self._named(each) for each in added if not each.pinned],
+                lifted=[self._named(each) for each in old.rulings if (each.strategy, each.chapter) not in ruled],
+            )
+            yield Finding("Pins and bans", "chapter", new.id, detail or "in a new order")
+
+    def _named(self, ruling: Ruling) -> str:
+        chapter = self._new.get(ruling.chapter) or self._old[ruling.chapter]
+        return f"“{chapter.title}” in {ruling.strategy}"
 
     def _question_changes(self, chapter: str, old: dict[str, Any]) -> list[Finding]:
         new = {question["id"]: question for question in map(json.loads, self._draft.bodies(chapter))}

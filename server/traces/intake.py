@@ -12,7 +12,8 @@ from pydantic_core import to_json
 from notions.course.grading import Response, is_correct
 from notions.course.question import Question
 from notions.errors import Refused
-from notions.learner.records import UNDATED, Answer, FromDevice, Goal
+from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyReply
+from notions.learner.survey import is_complete
 from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
 from server.releases.models import Release
@@ -88,6 +89,8 @@ def _read(plain: object) -> FromDevice:
         raise Refused("assignment: must be 32 hexadecimal digits")
     if isinstance(record, Goal) and record.due is not None and not 0 <= record.due < _LATEST_DATE:
         raise Refused("due: is not a date")
+    if isinstance(record, SurveyReply) and record.points and not is_complete(record.points):
+        raise Refused("points: must give one point of its scale for each question")
     return record
 
 

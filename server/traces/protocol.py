@@ -60,5 +60,6 @@ class SyncReply(BaseModel):
     courses: list[Offer]
     assignments: list[Assignment] = Field([], description="All that the student has now: they replace the last list.")
     plans: list[LearnedPlan] = Field([], description="At most one for each course: they replace the last list.")
+    surveys: dict[str, str] = Field({}, description="For each course that has a survey open, its id.")
     grade: int | None
     time: float

@@ -4,12 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from mobile_app.screens.commands import (
+    AnswerSurvey,
     ChooseGrade,
     Command,
     DeclinePlacement,
     Entered,
     Follow,
     GiveAnswer,
+    GiveOpinion,
     HandIn,
     SendReport,
     SetGoal,
@@ -18,7 +20,7 @@ from mobile_app.screens.commands import (
     text_of,
 )
 from mobile_app.screens.places import Place, ToChapter, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
-from mobile_app.screens.studying import parts, quiz
+from mobile_app.screens.studying import opinions, parts, quiz
 from mobile_app.screens.studying.routing import running_test
 from mobile_app.screens.studying.study import Study
 from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
@@ -53,6 +55,10 @@ def perform(study: Study, command: Command, entered: Entered) -> Place:
             return _follow(study, command)
         case SetGoal():
             return _aim(study, command.goal)
+        case GiveOpinion():
+            return opinions.give_opinion(study, command)
+        case AnswerSurvey():
+            return opinions.answer_survey(study, command, entered)
         case ChooseGrade(grade) if grade in study.outline.grades:
             study.choose_grade(grade)
         case DeclinePlacement():

@@ -6,7 +6,7 @@ from typing import Any
 from mobile_app.screens import places
 from mobile_app.screens.blocks import Screen
 from mobile_app.screens.places import InSitting, Place, ToAnswers, ToHandIn, ToHome, ToResult, ToSitting, ToTask
-from mobile_app.screens.studying import chapters, home, map, past, plan, progress, quiz, result, tasks
+from mobile_app.screens.studying import chapters, home, map, opinions, past, plan, progress, quiz, result, tasks
 from mobile_app.screens.studying.study import Study, StudyState
 from notions.learner.records import UNDATED, LessonRead, SittingEnd, new_id
 from notions.quiz.sitting import Sitting
@@ -42,6 +42,7 @@ SCREENS: dict[type[Place], Callable[[StudyState, Any], Screen]] = {
     places.ToNeighbours: map.neighbours,
     places.ToTasks: tasks.tasks,
     places.ToTask: tasks.task_screen,
+    places.ToSurvey: opinions.survey,
 }
 
 
@@ -75,6 +76,8 @@ def running_test(study: Study) -> Sitting | None:
 
 
 def note_shown(study: Study, place: Place) -> None:
+    if isinstance(place, ToResult):
+        opinions.note_asked(study, place.sitting)
     if isinstance(place, places.ToLesson) and chapters.lesson_source(study, place):
         last = study.learner.past.read.get(place.chapter, {}).get(place.lesson, UNDATED)
         if abs(study.now - last) >= _SAME_READING:

@@ -15,7 +15,7 @@ from notions.course.question import Question
 from notions.course.release import Release
 from notions.learner.agenda import Task
 from notions.learner.brief import Brief
-from notions.learner.records import Goal, Problem, Record
+from notions.learner.records import UNDATED, Goal, Problem, R, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
@@ -91,6 +91,14 @@ class StudyState(ABC):
     @abstractmethod
     def records_of(self, sittings: list[str]) -> list[Record]:
         """With their regrades."""
+
+    @abstractmethod
+    def records_of_kind(self, kind: type[R], since: float = UNDATED) -> list[R]: ...
+
+    @property
+    @abstractmethod
+    def survey(self) -> str:
+        """The id of the course's open survey, or nothing."""
 
     @abstractmethod
     def running_test(self) -> Sitting | None: ...

@@ -15,6 +15,7 @@ from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.folder.chapter_table import read_chapters, read_notions
 from notions.formats.folder.escaping import UNFINISHED, file_stem
 from notions.formats.folder.question_file import question_tables, read_question
+from notions.formats.folder.ruling_table import with_rulings
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
 from notions.formats.folder.verbatim_question import is_verbatim, read_verbatim
 from notions.formats.images import LARGEST_IMAGE, checked_image
@@ -63,6 +64,8 @@ def read_course(folder: Path) -> Course:
             described = read_notions(path, notions) if path.exists() else []
         chapters = read_chapters(_entry(folder, "chapters.csv"), notions)
     with Faults() as faults:
+        with faults.at(path := _entry(folder, "rulings.csv")):
+            chapters = with_rulings(chapters, path) if path.exists() else chapters
         content = _Content(folder, header.language, [chapter.id for chapter in chapters], notions, faults)
         questions, readings = content.questions(), content.readings()
         for name in header.spare_images:

@@ -13,6 +13,7 @@ from notions.course.question import TYPED_KINDS, Question
 from notions.errors import Refused
 from notions.formats.folder.escaping import NO_CYCLE, UNFINISHED, file_stem, guarded
 from notions.formats.folder.question_file import read_question
+from notions.formats.folder.ruling_table import RULING_COLUMNS, ruling_rows
 from notions.formats.folder.verbatim_question import verbatim_table
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown import images_in, images_of, text_faults
@@ -26,6 +27,8 @@ def folder_files(course: Course) -> dict[str, bytes]:
     if not course.chapters:
         raise Refused("The course has no chapters yet, so there is nothing to export.")
     files = {"course.toml": _header(course), "chapters.csv": _chapters(course), "notions.csv": _notions(course)}
+    if rulings := list(ruling_rows(course.chapters)):
+        files["rulings.csv"] = _csv(RULING_COLUMNS, rulings)
     for chapter, questions in course.questions_by_chapter().items():
         if questions:
             tables = (f"[[question]]\n{_pairs(_table(question, course))}" for question in questions)

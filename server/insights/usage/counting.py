@@ -1,4 +1,4 @@
-"""Counts visits, quizzes and followed recommendations, one student's log at a time.
+"""Counts visits, quizzes, followed recommendations and opinions, one student's log at a time.
 
 The terms are those of the notion-graph paper's trace analysis. A recommendation is followed when it is tapped, however
 long the student then stays.
@@ -16,7 +16,16 @@ from django.db.models import Max
 
 from irt.tracer import DAY
 from notions.learner.brief import Purpose
-from notions.learner.records import Answer, Followed, LessonRead, ProblemReport, SittingEnd, Suggested
+from notions.learner.records import (
+    Answer,
+    Followed,
+    LessonRead,
+    Opinion,
+    ProblemReport,
+    SittingEnd,
+    Suggested,
+    SurveyReply,
+)
 from server.accounts.models import Role, User
 from server.insights.usage.models import (
     ESSENTIAL,
@@ -29,7 +38,9 @@ from server.insights.usage.models import (
 )
 from server.traces.models import Record
 
-_KINDS = [kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport)]
+_KINDS = [
+    kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport, Opinion, SurveyReply)
+]
 _STUDENTS_A_STEP = 100
 _ONE_IMPORTED = Counter(imported=1)
 
@@ -83,7 +94,7 @@ def _by_course(student: int, now: float) -> dict[str, list[_Dated]]:
             else:
                 events[scope].append(_Event(record["time"], record["course"], grade, record))
     for scope, own in events.items():
-        figures[scope] += [*_visits(own, now), *_quizzes(own)]
+        figures[scope] += [*_visits(own, now), *_quizzes(own), *_opinions(own), *_survey_replies(own)]
     return figures
 
 
@@ -99,6 +110,7 @@ def _within(figures: Iterable[_Dated], since: float) -> Counter[str]:
         followed_once=int(own["chosen"] >= 1),
         followed_twice=int(own["chosen"] >= 2),
     )
+    own.update([f"students/{name}" for name in own if name.startswith("opinions/")])
     return +own
 
 
@@ -154,3 +166,21 @@ def _following(quiz: _Quiz) -> dict[str, int]:
     groups |= dict.fromkeys(("all", f"strategy/{quiz.end.get('strategy') or ''}", f"grade/{grade}"), bool(chosen))
     counts = {f"offered/{group}": 1 for group in groups}
     return counts | {f"followed/{group}": 1 for group, taken in groups.items() if taken} | {"chosen": len(chosen)}
+
+
+def _opinions(events: list[_Event]) -> Iterator[_Dated]:
+    """One for each sitting: its verdict, or else that it was asked for."""
+    opinions = [event.record for event in events if event.record["kind"] == Opinion.kind]
+    for record in {each["sitting"]: each for each in sorted(opinions, key=lambda each: "helped" in each)}.values():
+        counts = Counter(asked=1)
+        for group in ("all", f"strategy/{record.get('strategy', '')}") if "helped" in record else ():
+            counts.update({f"opinions/{group}": 1, f"helped/{group}": int(record["helped"])})
+        yield record["time"], counts
+
+
+def _survey_replies(events: list[_Event]) -> Iterator[_Dated]:
+    """A student who replied on two devices before either synced counts once."""
+    replies = [event.record for event in events if event.record["kind"] == SurveyReply.kind]
+    for key, record in {each["survey"]: each for each in reversed(replies) if each.get("points")}.items():
+        picks = (f"survey/{key}/{number}/{point}" for number, point in enumerate(record["points"]))
+        yield record["time"], Counter([f"survey/{key}", *picks])

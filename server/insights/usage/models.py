@@ -1,8 +1,11 @@
-"""The stored count of the app's use, and the scopes that it is split by."""
+"""The stored count of the app's use, the scopes that it is split by, and surveys."""
 
 from typing import NamedTuple
 
 from django.db import models
+
+from notions.learner.records import new_id
+from server.courses.models import Course
 
 EVERY_COURSE = ""
 PERIODS = {7: "Last 7 days", 30: "Last 30 days", 0: "All that is kept"}
@@ -26,3 +29,17 @@ class UseCount(models.Model):
     counted = models.DateTimeField()
     last_record = models.PositiveBigIntegerField()  # the newest on the server when the count began
     tallies = models.JSONField()  # a UseScope, as text -> a figure's name -> its count
+
+
+class Survey(models.Model):
+    """One opening of the survey in a course. The replies are in the students' logs."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="surveys")
+    key = models.CharField(max_length=32, default=new_id)
+    opened = models.DateTimeField(auto_now_add=True)
+    closed = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["course"], condition=models.Q(closed=None), name="one_open_survey")
+        ]

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import F
 
 from notions.course.question import TYPED_KINDS, Question
+from notions.learner.survey import QUESTIONS
 from server.accounts.models import PairingCode, ResetCode, User
 from server.insights.reports.cards import read_out
 from server.insights.warning import outlook
@@ -98,6 +99,8 @@ def _records(student: User) -> Iterator[Plain]:
             with suppress(LookupError):
                 question = known_question(record["course"], record["question"], record["version"])
                 record |= _in_words(question, record.get("response"))
+        if points := record.get("points"):
+            record["answers"] = {q.words: q.scale[point - 1] for q, point in zip(QUESTIONS, points, strict=True)}
         yield record
 
 

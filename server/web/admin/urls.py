@@ -20,6 +20,7 @@ urlpatterns = [
     path("models/<slug:course>/rollback/", refits.rollback, name="rollback"),
     path("models/<slug:course>/schedule/", refits.schedule, name="schedule"),
     path("usage/", use.usage, name="usage"),
+    path("usage/survey/", use.survey, name="survey"),
     path("usage/progress/", use.progress, name="usage_progress"),
     path("models/<slug:course>/plans/", learned_plans.plans, name="plans"),
     path("models/<slug:course>/plans/progress/", learned_plans.progress, name="plans_progress"),

@@ -2,6 +2,7 @@
 
 import time
 from functools import cached_property
+from typing import cast
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
@@ -15,7 +16,7 @@ from notions.course.release import Release
 from notions.errors import Refused
 from notions.learner.agenda import Task, agenda
 from notions.learner.brief import Brief
-from notions.learner.records import Problem, Record
+from notions.learner.records import UNDATED, Problem, R, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
@@ -24,6 +25,7 @@ from server.classes.enrolment import grade_of
 from server.courses.models import Course
 from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import learned_plan
+from server.insights.usage.surveys import open_survey_of
 from server.sittings import moves, starting
 from server.sittings.agenda import given_in, tasks_in
 from server.sittings.rebuilding import LoggedSitting, find
@@ -102,6 +104,14 @@ class ServerStudy(Study):
 
     def records_of(self, sittings: list[str]) -> list[Record]:
         return records_under(self.student.pk, self.course, sittings)
+
+    def records_of_kind(self, kind: type[R], since: float = UNDATED) -> list[R]:
+        rows = self.student.records.filter(course=self.course, kind=kind.kind, time__gte=since)
+        return cast("list[R]", rows.read())
+
+    @cached_property
+    def survey(self) -> str:
+        return open_survey_of(self.course)
 
     def add(self, record: Record) -> None:
         log.append(self.student.pk, [log.entry(record)], self.grade, self.now)

@@ -5,31 +5,35 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from irt.strategy import Strategy
 from server.accounts.models import Origin, Role
 from server.courses.models import Course
-from server.insights.usage import jobs
+from server.insights.usage import jobs, surveys
 from server.insights.usage.models import (
     ESSENTIAL,
     EVERY_COURSE,
     MINUTES_BETWEEN_VISITS,
     PERIODS,
     WEEKS,
+    Survey,
     UseCount,
     UseScope,
 )
+from server.insights.usage.opinions import opinions_in
 from server.traces.models import Record
 from server.web.admin.fitting.job_progress import job_progress
 from server.web.admin.fitting.tables import Column, Table, download
 from server.web.shared.charts import Axis, Plot
-from server.web.shared.params import choice_asked
+from server.web.shared.params import choice_asked, row_asked
+from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 
 _ORIGINS = {
@@ -63,6 +67,7 @@ def usage(request: PageRequest) -> HttpResponse:
         return HttpResponseRedirect(request.get_full_path())
     watched, count = job_progress(jobs.NAME), UseCount.objects.order_by("pk").last()
     shown: dict[str, Any] = {"watch": watched, "count": count} | (_figures(request, count) if count else {})
+    shown["surveyed"] = _courses_to_survey()
     return download(request, shown.get("tables", {})) or render(request, "school/fitting/use.html", shown)
 
 
@@ -72,6 +77,25 @@ def progress(request: PageRequest) -> HttpResponse:
     if (watched := job_progress(jobs.NAME)).busy:
         return render(request, "school/fitting/progress.html", {"watch": watched})
     return HttpResponseClientRefresh()
+
+
+@only_for(Role.ADMIN)
+@require_POST
+def survey(request: PageRequest) -> HttpResponse:
+    course = row_asked(request, "course", Course.objects.all())
+    if request.POST.get("do") == "open":
+        surveys.open_survey(course)
+        news = f"The survey of “{course.title}” is open. Each student is asked once, on their home screen."
+    else:
+        surveys.close_survey(course)
+        jobs.queue_count()
+        news = f"The survey of “{course.title}” is closed."
+    return done(request, news, reverse("school:usage"))
+
+
+def _courses_to_survey() -> QuerySet[Course]:
+    is_open = Exists(Survey.objects.filter(course=OuterRef("pk"), closed=None))
+    return Course.objects.filter(releases__live=True).annotate(is_open=is_open).order_by("title")
 
 
 def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
@@ -92,6 +116,7 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
         "tally": tally,
         "shown": tally["offered/all"],
         "followed": tally["followed/all"],
+        "opinions": opinions_in(tally, ever, surveys.surveys_of(scope.course)),
         "tables": _tables(tally, _ORIGINS[Origin(scope.origin)]) | {"weeks": _weeks(count, weekly)},
         "is_behind": (Record.objects.aggregate(last=Max("pk"))["last"] or 0) != count.last_record,
         "gap": MINUTES_BETWEEN_VISITS,

@@ -6,20 +6,23 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
+from irt.strategy import Strategy
 from notions.course.content import Chapter
 from notions.errors import Refused
 from notions.plain import fingerprint
 from server.courses.chapters import Details, contents_of, cycle_of_grade, edit_chapter, move_chapter, remove_chapters
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
-from server.web.shared.replies import refusal
+from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.forms import ChapterForm
 from server.web.studio.tagging.notion_picker import as_first_option, chosen, chosen_or_made, kind_of
 from server.web.studio.tagging.preview import preview_of
+from server.web.studio.tagging.rulings import rule
 
 
 @studio_page
@@ -48,6 +51,25 @@ def tags(request: PageRequest, course: Course) -> HttpResponse:
     if not request.htmx:
         return _page(request, course, source.id, shown, status)
     return show(request, course, "tagging/tagged", _live(course, source.id) | shown, status)
+
+
+@studio_page
+def chapter_options(request: PageRequest, course: Course) -> HttpResponse:
+    """Fetched when the list is first wanted, since a large course's would slow every chapter's page."""
+    return show(request, course, "tagging/chapter_options", {"chapters": catalogue_of(course).chapters.values()})
+
+
+@studio_page
+@require_POST
+def rulings(request: PageRequest, course: Course) -> HttpResponse:
+    catalogue = catalogue_of(course)
+    source = catalogue.chapter(request.GET.get("chapter", ""))
+    try:
+        news = rule(course, catalogue, source, request.POST)
+    except Refused as error:
+        shown, status = refusal(error)
+        return _page(request, course, source.id, {"ruling_error": shown["error"]}, status)
+    return done(request, news, address(course, "chapter", chapter=source.id))
 
 
 def _save(request: PageRequest, course: Course, source: Chapter, typed: dict[str, Any]) -> None:
@@ -94,6 +116,8 @@ def _page(request: PageRequest, course: Course, id: str, shown: dict[str, Any], 
         "cycles": sorted({each.cycle for each in catalogue.chapters.values()} - {""}),
         "previous": catalogue.graph.beside(source, -1),
         "next": catalogue.graph.beside(source, 1),
+        "strategies": list(Strategy),
+        "rulings": [(each, catalogue.chapters[each.chapter]) for each in source.rulings],
         "questions": course.questions.filter(chapter=id).count(),
         "lessons": len(course.chapters.values_list("lessons", flat=True).get(key=id)),
     }
