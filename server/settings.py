@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "server.classes",
     "server.courses",
     "server.infra.jobs",
+    "server.insights.judging",
     "server.insights.outcomes",
     "server.insights.planning",
     "server.insights.prerequisites",

@@ -97,8 +97,7 @@ def survey(study: StudyState, place: ToSurvey) -> Screen:
         return Screen(title, (Banner(_("Thank you!"), _("You will not be asked these questions again.")),), home)
     why = _("After a quiz, Cinq suggests what to study next. This is not marked, and teachers see only totals.")
     questions = (
-        Options(f"q{number}", _(question.words), _scale(question.scale), "across")
-        for number, question in enumerate(QUESTIONS)
+        Options(f"q{number}", _(question.words), _scale(question.scale)) for number, question in enumerate(QUESTIONS)
     )
     actions = main(_("Send"), AnswerSurvey(study.survey)), Button(_("No thanks"), AnswerSurvey(study.survey, True))
     return Screen(title, some(Text(why), *questions), actions)

@@ -14,7 +14,9 @@ from notions.formats.faults import BadFile, known_as
 from notions.formats.files import LARGEST_COURSE_FILE, read_bytes
 from notions.formats.folder.reader import read_course
 
-_MEMBER = re.compile(r"course\.toml|(chapters|notions)\.csv|(questions|media)/[^/]+|lessons/[^/]+(/[^/]+)?", re.I)
+_MEMBER = re.compile(
+    r"course\.toml|(chapters|notions|rulings)\.csv|(questions|media)/[^/]+|lessons/[^/]+(/[^/]+)?", re.I
+)
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

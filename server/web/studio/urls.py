@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from server.web.studio import courses
 from server.web.studio.importing import files, previews
+from server.web.studio.judging import case_page, report
 from server.web.studio.mapping.graph import graph
 from server.web.studio.mapping.suggestions import suggestions
 from server.web.studio.publishing import publish_page
@@ -25,6 +26,9 @@ _of_course = [
     path("notion/", notion_page.notion, name="notion"),
     path("graph/", graph, name="graph"),
     path("suggestions/", suggestions, name="suggestions"),
+    path("advice/", report.advice, name="advice"),
+    path("advice/next/", case_page.onward, name="next_case"),
+    path("advice/case/", case_page.case_page, name="case"),
     path("questions/", listing.questions, name="questions"),
     path("question/", editor.question, name="question"),
     path("question/preview/", editor.preview, name="question_preview"),
