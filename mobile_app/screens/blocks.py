@@ -162,7 +162,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Options(Block):
-    """The main action waits until one is picked."""
+    """The main action waits until one is picked. The label of a list of "one" is its question; any other is a hint."""
 
     name: str
     label: str

@@ -24,6 +24,7 @@ from notions.learner.brief import Brief
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
 from server.assignments.setting import Terms
+from server.insights.usage.surveys import open_survey
 from server.web.student.site import link
 from tests.assigning import set_assignment
 from tests.blocking import sync
@@ -139,6 +140,7 @@ SCENARIOS = {
     "homework": Scenario(lambda world: places.ToTask(world.set(Kind.CHAPTERS)), ["Friday <b>", "Go to “Adding”"]),
     "a test": Scenario(lambda world: places.ToTask(world.set(Kind.TEST, minutes=10)), ["Timer: 10 min"]),
     "set work": Scenario(lambda world: (world.set(Kind.TEST), places.ToTasks())[1], ["To do", "Friday <b>"]),
+    "a survey": Scenario(lambda world: (open_survey(world.course), places.ToSurvey())[1], ["Are they varied?", "Send"]),
     "a search": Scenario(lambda world: places.ToChapters(q="POWERS"), ["1 chapter found", "Squares"], ["Adding"]),
     "a lesson": Scenario(lambda world: places.ToLesson("adding", 1), ["A lesson."]),
     "no goal": Scenario(lambda world: places.ToPlan(), ["What are you aiming for?"]),

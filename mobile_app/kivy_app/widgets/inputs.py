@@ -74,7 +74,8 @@ class Picking(Input):
     """One choice has round marks, and several have square ones."""
 
     def __init__(self, block: Options, show: Show, on_change: Callback) -> None:
-        super().__init__(*[caption(block.label)] if block.label else [], spacing=dp(8))
+        label = partial(Text, bold=True) if block.layout == "one" else caption
+        super().__init__(*[label(block.label)] if block.label else [], spacing=dp(8))
         self._name, self._several, self._on_change = block.name, block.layout == "several", on_change
         self._picked: set[str] = set()
         self._icons: tuple[IconName, IconName] = ("box", "box_on") if self._several else ("ring", "ring_on")

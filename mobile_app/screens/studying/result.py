@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Banner, Block, Button, Screen, Ticks, caption, heading, main, signpost, some
 from mobile_app.screens.places import Back, ToAnswers, ToChapter, ToPlan, ToResult
-from mobile_app.screens.studying import parts, plan_words, suggesting, task_words
+from mobile_app.screens.studying import opinions, parts, plan_words, suggesting, task_words
 from mobile_app.screens.studying.questions import verdict_on
 from mobile_app.screens.studying.quiz import notice, title_of
 from mobile_app.screens.studying.study import StudyState
@@ -30,6 +30,7 @@ def result(study: StudyState, place: ToResult) -> Screen:
     body = some(
         _score(study, marks, advice, place),
         place.said != "time-is-up" and caption(notice(place.said)),
+        opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),
         *(_what_next(study, advice, end) if advice else ()),
         bool(standings) and heading(_("Where you stand")),

@@ -29,18 +29,23 @@ def words(response):
     return plain(response.content.decode())
 
 
+def changes(client):
+    client.post("/studio/sums/publish/check/")
+    return words(client.get("/studio/sums/publish/changes/"))
+
+
 def test_a_ruling_is_listed_before_publishing_and_reaches_the_release(admin, sums, cinq):
     rule(admin, "pin", "squares")
     rule(admin, "pin", "adding")
     rule(admin, "forbid", "squares")
     both = Ruling(REVISION, "adding", pinned=True), Ruling(REVISION, "squares", pinned=False)
     assert rulings() == {"times": both}
-    assert "pinned “Adding” in revision; forbade “Squares” in revision" in words(admin.get("/studio/sums/publish/"))
+    assert "pinned “Adding” in revision; forbade “Squares” in revision" in changes(admin)
     assert live(sums).outline.graph.chapters["times"].rulings == ()
     cinq("publish", "sums")
     assert live(sums).outline.graph.chapters["times"].rulings == both
     rule(admin, "lift", "adding")
-    assert "lifted “Adding” in revision" in words(admin.get("/studio/sums/publish/"))
+    assert "lifted “Adding” in revision" in changes(admin)
 
 
 def test_a_ruling_that_makes_no_sense_is_refused_with_its_cause(admin):
