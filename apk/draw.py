@@ -1,4 +1,4 @@
-"""Draws the icon and the presplash, the five of a die, in the app's colours: `python -m apk.draw`."""
+"""Draws the icons and the presplash, the five of a die, in the app's colours: `python -m apk.draw`."""
 
 from pathlib import Path
 
@@ -33,3 +33,12 @@ if __name__ == "__main__":
     }
     for name, picture in pictures.items():
         picture.save(Path(__file__).with_name(f"{name}.png"), optimize=True)
+    # A launcher may crop a maskable icon to a circle 4/5 of its side across, and iOS rounds the corners itself.
+    for_the_web = {
+        "192": pictures["icon"],
+        "512": die(512, 0.21, corner=0.22),
+        "maskable": die(512, 0.16, corner=0),
+        "apple": die(180, 0.21, corner=0),
+    }
+    for name, picture in for_the_web.items():
+        picture.save(Path(__file__).parents[1] / f"mobile_app/web/static/icon-{name}.png", optimize=True)

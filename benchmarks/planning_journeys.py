@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from notions.advice.planning.standing import moves_on
 from planning_learners import CHOICES, Curriculum, Mind
 
 from irt.tracer import DAY
 from notions.advice.planning.plan import LearnedPlan, chapter_goal
 from notions.advice.planning.planner import plan
-from notions.advice.planning.standing import moves_on
 from notions.advice.result import Result, closing_records, result_of
 from notions.learner.brief import Brief, Purpose
 from notions.learner.records import Answer, Goal

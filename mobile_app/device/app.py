@@ -37,7 +37,10 @@ class Host:
     undrawable: Undrawable = lambda _release, _question: None
     connect: Connect = over_http
     school: Invitation = field(default_factory=Invitation)  # fills in the first sign-in
+    is_school_fixed: bool = False
+    language: str = ""  # of a device that nobody has chosen one on
     sync_every: float = SYNC_EVERY
+    screen_at: Callable[[Place, Callable[[], Screen]], Screen] = lambda _place, usual: usual()  # to add its own words
 
 
 class StudentApp:
@@ -55,7 +58,8 @@ class StudentApp:
 
     def screen(self) -> Screen:
         try:
-            screen = self._screen(self._landed())
+            place = self._landed()
+            screen = self._host.screen_at(place, partial(self._screen, place))
         except Exception as error:
             if not (cause := explained(error)):
                 raise
@@ -76,6 +80,11 @@ class StudentApp:
         """It only fills in the sign-in screen: no profile changes without its password."""
         self.history.go(self._blank_sign_in())
         self.act(commands.SignIn(), {"address": [link]})
+
+    def open_card(self, username: str, way: str, own_code: str) -> None:
+        """As `open_link`, for the school that the host knows. A student who is in already stays where they are."""
+        if not (self.visit and way == "password" and username in ("", self.visit.profile.account.username)):
+            self.history.go(replace(self._blank_sign_in(), username=username, way=way, own_code=own_code))
 
     def come_back(self, away: float) -> None:
         """After that many seconds behind another app."""
@@ -99,6 +108,8 @@ class StudentApp:
             self.history.top.problem = cause
 
     def _enter(self) -> None:
+        if self._host.language and not self.device.school.address:
+            self.device.set_preferences(replace(self.device.preferences, language=self._host.language))
         self._show_profiles()
         if profile := self.device.current():
             self._open(profile, "")
@@ -115,7 +126,9 @@ class StudentApp:
 
     def _screen(self, place: Place) -> Screen:
         if isinstance(place, ToSignIn):
-            return entrance.sign_in(place, is_first=not self.history.can_go_back)
+            return entrance.sign_in(
+                place, is_first=not self.history.can_go_back, asks_for_the_school=not self._host.is_school_fixed
+            )
         if self.visit:
             return self.visit.screen(place)
         if isinstance(place, ToUnlock) and (profile := self._profile(place.student)):

@@ -1,6 +1,5 @@
 """A profile's optional PIN. It keeps classmates out of the screens; it does not encrypt the files."""
 
-import hashlib
 import hmac
 import math
 import re
@@ -69,7 +68,12 @@ class Pin:
 
 
 def _hashed(digits: str, salt: str) -> str:
-    return hashlib.pbkdf2_hmac("sha256", digits.encode(), salt.encode(), _ROUNDS).hex()
+    """PBKDF2 with SHA-256, spelled out because Pyodide's hashlib lacks it."""
+    block, total = salt.encode() + (1).to_bytes(4), 0
+    for _round in range(_ROUNDS):
+        block = hmac.digest(digits.encode(), block, "sha256")
+        total ^= int.from_bytes(block)
+    return f"{total:064x}"
 
 
 def _wait_message(seconds: int) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -15,6 +16,8 @@ if TYPE_CHECKING:  # the engine is slow to load, and the first frame needs only 
     from notions.learner.records import Record
 
 FORMAT = 1
+# In a browser the file is in memory, and is stored in one step between transactions.
+_JOURNAL = "MEMORY" if sys.platform == "emscripten" else "WAL"
 
 _KIND, _TIME, _SITTING = (f"json_extract(body, '$.{field}')" for field in ("kind", "time", "sitting"))
 _OF_A_TEST = """instr(body, '"assignment":')"""
@@ -60,7 +63,9 @@ class Store:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise Refused(_("Your work was saved by a newer version of the app. Please update it."))
-        self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")
+        self._db.executescript(
+            f"PRAGMA journal_mode = {_JOURNAL}; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"
+        )
         if version < FORMAT:
             self._db.executescript(_SCHEMA)
         with suppress(sqlite3.OperationalError):  # a full device must still open

@@ -113,7 +113,10 @@ class Syncer:
                 self.connection = Connection(True, failure_words(error), lapsed, waiting=self.connection.waiting)
                 pause, retry = min(retry, self._every), min(2 * retry, self._every)
             self.rounds += 1
-            self._on_news()
+            try:
+                self._on_news()
+            except Exception:  # or answers would silently stop going up
+                log.exception("Taking in a sync failed")
             await self._alarm.wait(pause)
 
     def _tidy(self) -> None:

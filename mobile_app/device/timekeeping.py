@@ -1,6 +1,7 @@
 """Time on a device whose clock may be wrong, or be set at any moment: the school's time, and a test's timer."""
 
 import sqlite3
+import sys
 import time
 import uuid
 from contextlib import suppress
@@ -14,8 +15,26 @@ from notions.quiz.taking_tests import SchoolTime
 _SAVE_EVERY = 10.0  # seconds
 
 
+class _SleeplessClock:
+    """A browser's steady clock stops during sleep, and its other can be set back. This goes by whichever ran more."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last = 0.0, (time.monotonic(), time.time())
+
+    def read(self) -> float:
+        before, self._last = self._last, (time.monotonic(), time.time())
+        steady, dated = self._last[0] - before[0], self._last[1] - before[1]
+        self._seconds += dated if dated > steady + 1 else steady  # less than a second is only rounding
+        return self._seconds
+
+
+_BROWSER_CLOCK = _SleeplessClock()
+
+
 def uptime() -> float:
     """Nobody can set it, and unlike `time.monotonic` on a phone, it runs on during sleep."""
+    if sys.platform == "emscripten":
+        return _BROWSER_CLOCK.read()
     clock = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC", None))
     return time.monotonic() if clock is None else time.clock_gettime(clock)
 

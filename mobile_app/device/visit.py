@@ -67,11 +67,13 @@ class Visit:
         from mobile_app.screens.studying.routing import screen_at
 
         if course := self.course:
-            with suppress(Refused, OSError, sqlite3.Error):  # a screen meets it again, and explains it
-                (study := self.study(course)).catch_up()
-                keep_home(self.profile.store, course, screen_at(study, ToHome()))
-                study.rest()
-            self.prepared.add(course)
+            try:
+                with suppress(Refused, OSError, sqlite3.Error):  # a screen meets it again, and explains it
+                    (study := self.study(course)).catch_up()
+                    keep_home(self.profile.store, course, screen_at(study, ToHome()))
+                    study.rest()
+            finally:
+                self.prepared.add(course)
 
     def look_ahead(self) -> None:
         """Reads the next question while the student is still on the feedback. It records nothing."""
@@ -82,7 +84,7 @@ class Visit:
     def landing(self, place: Place) -> Place:
         if isinstance(place, places.ToCourse):
             return self._open_course(place.course)
-        if isinstance(place, _OUTSIDE_A_COURSE | places.ToNews) or self._is_too_soon_for(place):
+        if isinstance(place, _OUTSIDE_A_COURSE | places.ToNews | places.ToInstall) or self._is_too_soon_for(place):
             return place
         from mobile_app.screens.studying.routing import landing, note_shown
 

@@ -14,8 +14,9 @@ from mobile_app.screens.addresses import address_of
 from mobile_app.screens.blocks import Passage, Screen
 from mobile_app.screens.commands import Entered
 from mobile_app.screens.icons import STROKES, IconName
+from mobile_app.screens.installing import ONLINE, STARTING, TRY_AGAIN, USE_HERE
 from mobile_app.screens.places import Place
-from notions.language import spoken
+from notions.language import LANGUAGES, _, speaking, spoken
 
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ks", "prs", "ps", "sd", "syr", "ug", "ur", "yi"}
 _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
@@ -35,6 +36,17 @@ class Site:
 
 def render(screen: Screen, site: Site) -> str:
     return _environment().get_template("screen.html").render(screen=screen, site=site, spoken=spoken())
+
+
+def shell(runtime: str, code: str, colour: str, online: str) -> str:
+    """The page that the web app draws in. `online` is the address of the server's own pages."""
+    said = {}
+    for language in LANGUAGES:
+        with speaking(language):
+            states = {state: _(words) for state, words in STARTING.items()}
+            said[language] = {"states": states, "try_again": _(TRY_AGAIN), "use_here": _(USE_HERE), "online": _(ONLINE)}
+    files = {"runtime": runtime, "code": code, "languages": list(LANGUAGES)}
+    return _environment().get_template("shell.html").render(said=said, files=files, colour=colour, online=online)
 
 
 def page_title(screen: Screen) -> str:

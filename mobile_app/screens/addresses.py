@@ -30,7 +30,9 @@ _KINDS = {
 def address_of(action: Action) -> str:
     """As in `lesson/?chapter=fractions&lesson=1`."""
     given = {each.name: value for each in fields(action) if (value := getattr(action, each.name)) != each.default}
-    query = urlencode({name: 1 if value is True else value for name, value in given.items()}, doseq=True)
+    query = urlencode(
+        {name: int(value) if isinstance(value, bool) else value for name, value in given.items()}, doseq=True
+    )
     return f"{_name(type(action))}/{'?' * bool(query)}{query}"
 
 
@@ -43,7 +45,7 @@ def action_at(address: str, family: type[A]) -> A | None:
     given, values = parse_qs(query.replace("%00", "%EF%BF%BD")), {}  # PostgreSQL refuses a NUL
     for each in fields(kind):
         try:
-            texts = given[each.name]
+            texts = [text.replace("0", "") if each.type is bool else text for text in given[each.name]]
             values[each.name] = converter.structure(texts if each.default == () else texts[-1], each.type)  # type: ignore[arg-type]
         except (BaseValidationError, KeyError, ValueError):
             if each.default is MISSING:

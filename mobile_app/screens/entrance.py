@@ -42,7 +42,7 @@ def unlock(regular: Regular, forgot: ToSignIn) -> Screen:
     return Screen(regular.name, body, (main(_("Unlock"), OpenProfile(regular.student)),))
 
 
-def sign_in(place: ToSignIn, *, is_first: bool) -> Screen:
+def sign_in(place: ToSignIn, *, is_first: bool, asks_for_the_school: bool) -> Screen:
     """On the first screen of all there are no settings yet, so it offers the other languages."""
     match place.way:
         case "class":
@@ -74,12 +74,15 @@ def sign_in(place: ToSignIn, *, is_first: bool) -> Screen:
     languages = (Button(name, Speak(code)) for code, name in LANGUAGES.items() if is_first and code != spoken())
     ways = Button(_(words.HAVE_CLASS_CODE), SignInBy("class")), Button(_(words.FORGOT_PASSWORD), SignInBy("reset"))
     address = place.address.removeprefix("https://")
+    school = (
+        Field("address", _("School address or link"), "link", address, "cinq.school.example"),
+        Field("code", _("School code, if your card has one"), value=place.code, hint="XXXX-XXXX-XXXX-XXXX-XXXX"),
+    )
     return _form(
         _(words.JOIN_YOUR_SCHOOL),
         _(words.SIGN_IN),
         Group("row", (Text(_("Copy what is on your sign-in card.")), *languages)),
-        Field("address", _("School address or link"), "link", address, "cinq.school.example"),
-        Field("code", _("School code, if your card has one"), value=place.code, hint="XXXX-XXXX-XXXX-XXXX-XXXX"),
+        *(school if asks_for_the_school else ()),
         Field("username", _(words.USERNAME), value=place.username),
         Field("password", _(words.PASSWORD), "password"),
         Group("row", ways),

@@ -163,6 +163,11 @@ class ToPairing(Place):
 
 
 @dataclass(frozen=True)
+class ToInstall(Place):
+    """Only the web app has it."""
+
+
+@dataclass(frozen=True)
 class ToSettings(Place):
     pass
 

@@ -1,1 +1,1 @@
-"""The web app: the same screens and store, under Pyodide in a browser."""
+"""The web app: the student's app in a browser's worker, under Pyodide."""

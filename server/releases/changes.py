@@ -103,11 +103,11 @@ class Changes:
                 removed = [f"“{self._titles.get(notion, notion)}”" for notion in was if notion not in now]
                 yield Finding(words, "chapter", new.id, _listed(added=added, removed=removed) or "in a new order")
         if old.rulings != new.rulings:
-            added = [each for each in new.rulings if each not in old.rulings]
+            made = [each for each in new.rulings if each not in old.rulings]
             ruled = {(each.strategy, each.chapter) for each in new.rulings}
             detail = _listed(
-                pinned=[self._named(each) for each in added if each.pinned],
-                forbade=[self._named(each) for each in added if not each.pinned],
+                pinned=[self._named(each) for each in made if each.pinned],
+                forbade=[self._named(each) for each in made if not each.pinned],
                 lifted=[self._named(each) for each in old.rulings if (each.strategy, each.chapter) not in ruled],
             )
             yield Finding("Pins and bans", "chapter", new.id, detail or "in a new order")

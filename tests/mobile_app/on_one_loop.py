@@ -4,7 +4,6 @@ import asyncio
 import random
 import sys
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 from mobile_app.device.app import Host, StudentApp
@@ -12,30 +11,9 @@ from mobile_app.device.http import HttpTransport
 from mobile_app.screens.commands import SignIn, StartQuiz
 from mobile_app.screens.places import ToCourse, ToResult
 from mobile_app.screens.studying.quiz import posed
+from mobile_app.web.browser import EventLoop
 from notions.authoring.responses import respond
 from notions.learner.brief import Purpose
-
-
-class Alarm(asyncio.Event):
-    ring = asyncio.Event.set
-
-    async def wait(self, seconds):
-        with suppress(TimeoutError):
-            await asyncio.wait_for(super().wait(), seconds)
-        self.clear()
-
-
-class OneLoop:
-    alarm = Alarm
-
-    def __init__(self):
-        self._turn, self._tasks = asyncio.Lock(), []
-
-    def start(self, work):
-        self._tasks.append(asyncio.create_task(work))
-
-    def turn(self):
-        return self._turn
 
 
 class Yielding(HttpTransport):
@@ -53,7 +31,7 @@ async def play(folder, address, username, password):
                 assert not app.screen().problem, app.screen().problem
                 await asyncio.sleep(0.001)
 
-    app = StudentApp(Host(Path(folder), OneLoop(), asyncio.get_running_loop().call_soon, connect=Yielding))
+    app = StudentApp(Host(Path(folder), EventLoop(), asyncio.get_running_loop().call_soon, connect=Yielding))
     app.act(SignIn(), {"address": [address], "username": [username], "password": [password]})
     await until(lambda: app.visit and app.visit.profile.offers)
     app.act(ToCourse("sums"))

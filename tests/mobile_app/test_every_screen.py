@@ -71,7 +71,7 @@ def test_every_screen_fits_has_one_main_action_and_speaks_no_english(window, off
             assert_it_fits(finger.screen, name)
             assert list(filter(untranslated.fullmatch, finger.words())) == [], name
     # Two only lead on to another place, and the pairing page is the server's.
-    assert seen == kinds_in(places, places.Place) - {places.Back, places.ToCourse, places.ToPairing}
+    assert seen == kinds_in(places, places.Place) - {places.Back, places.ToCourse, places.ToPairing, places.ToInstall}
 
 
 def test_every_kind_of_block_has_a_drawing(window):

@@ -1,8 +1,8 @@
 """What is known, what is next, and what stands in the way."""
 
 import pytest
-
 from notions.advice.guidance import Footing, Links, next_step, places
+
 from notions.course.content import Chapter
 from notions.learner.state import Learner
 from tests import builders

@@ -3,12 +3,12 @@ import random
 from dataclasses import replace
 
 import pytest
+from notions.advice.planning.standing import moves_on
 
 from irt.tracer import DAY
 from mobile_app.screens.studying.plan_words import outlook, step_reason, step_title, untaught_note
 from notions.advice.planning.plan import Activity, LearnedPlan, Reason, chapter_goal, goal_of_test, no_goal
 from notions.advice.planning.planner import plan
-from notions.advice.planning.standing import moves_on
 from notions.advice.result import closing_records
 from notions.authoring.responses import respond
 from notions.course.content import Chapter

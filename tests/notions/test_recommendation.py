@@ -1,11 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from notions.advice.recommendation import Suggestion, Why, novelty, suggest_chapters, suggest_essential
 
 from irt.strategy import Strategy
 from irt.tracer import DAY
 from notions.advice.reasons import reason
-from notions.advice.recommendation import Suggestion, Why, novelty, suggest_chapters, suggest_essential
 from notions.course.content import Chapter
 from notions.course.graph import NotionGraph
 from notions.learner.records import SittingEnd

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from irt.strategy import Strategy
 from notions.learner.survey import QUESTIONS
@@ -13,7 +12,8 @@ from server.insights.usage.models import Survey
 _GROUPS = {each.value: each.capitalize() for each in Strategy} | {"": "Other quizzes"}
 
 
-class Share(NamedTuple):
+@dataclass(frozen=True)
+class Share:
     label: str
     count: int
     of: int

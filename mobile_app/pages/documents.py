@@ -1,0 +1,69 @@
+"""A typeset document as HTML, for a browser that has no Markdown parser. Its formulas are the phone's pictures."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+
+from mobile_app.screens.blocks import Passage
+from notions.course.richtext import Block, Span
+from notions.errors import Refused
+
+_DEEPEST = 4  # of lists and quotes: the stylesheet has a rule for each depth
+
+
+@lru_cache(maxsize=64)
+def document_html(passage: Passage) -> str:
+    """One plain paragraph gives no element, so it may stand in a label."""
+    blocks = passage.release.text(passage.chapter).typeset.documents[passage.source].blocks
+    if len(blocks) == 1 and blocks[0] == Block(spans=blocks[0].spans):
+        return _spans(passage, blocks[0].spans)
+    return "".join(_block(passage, block) for block in blocks)
+
+
+def _block(passage: Passage, block: Block) -> str:
+    words = _spans(passage, block.spans)
+    classes = f"{block.kind} indent-{min(block.indent, _DEEPEST)}" + " quoted" * bool(block.quote)
+    match block.kind:
+        case "rule":
+            return "<hr>"
+        case "heading":  # under the page's own title
+            return f"<h{(level := min(block.level + 1, 6))}>{words}</h{level}>"
+        case "code":
+            return f'<pre tabindex="0" dir="ltr">{words}</pre>'
+        case "item":
+            return f'<p class="{classes}"><span class="marker">{escape(block.marker)}</span> {words}</p>'
+        case "table":  # it may scroll sideways, so a keyboard must reach it
+            rows = (
+                "".join(f'<{tag} class="{cell.align}">{_spans(passage, cell.spans)}</{tag}>' for cell in row)
+                for number, row in enumerate(block.rows)
+                for tag in ["td" if number else "th"]
+            )
+            return f'<table tabindex="0">{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+    return f'<p class="{classes}">{words}</p>'
+
+
+def _spans(passage: Passage, spans: Iterable[Span]) -> str:
+    return "".join(_span(passage, span) for span in spans)
+
+
+def _span(passage: Passage, span: Span) -> str:
+    words = escape(span.text)
+    if picture := passage.release.text(passage.chapter).typeset.pictures.get(span.formula):
+        box = f"{picture.width:.3f} {picture.height:.3f} {picture.depth:.3f}"
+        drawing = f'data-box="{box}" data-png="{_data(picture.png)}"'
+        return f'<span class="drawn" role="img" aria-label="{words}" {drawing}></span>'
+    if span.image:
+        try:
+            return f'<img src="{_data(passage.release.media(span.image))}" alt="{words}">'
+        except (Refused, KeyError, OSError):  # it is not downloaded, and a lesson must still show
+            return f"[{words}]"
+    words = words.replace("\n", "<br>")
+    for tag, is_on in ("code", span.code), ("em", span.italic), ("strong", span.bold), (span.script, span.script):
+        words = f"<{tag}>{words}</{tag}>" if is_on else words
+    return words
+
+
+def _data(image: bytes) -> str:
+    """A browser tells the real format from the bytes."""
+    return f"data:image/png;base64,{b64encode(image).decode()}"
