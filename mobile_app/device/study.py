@@ -61,6 +61,10 @@ class DeviceStudy(Study):
         self._sittings: dict[str, Sitting] = {}  # the open one, as far as it has got
 
     @property
+    def username(self) -> str:
+        return self.profile.account.username
+
+    @property
     def release(self) -> Release:
         return self.profile.release(self.profile.installed[self.course])
 

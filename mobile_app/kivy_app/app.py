@@ -16,13 +16,14 @@ from mobile_app.device.app import Host, StudentApp
 from mobile_app.device.background import Threads, Work
 from mobile_app.device.history import Stop
 from mobile_app.device.syncer import SYNC_EVERY
+from mobile_app.kivy_app.calendars import add_to_calendar
 from mobile_app.kivy_app.frame import Frame
 from mobile_app.kivy_app.intents import watch_links
 from mobile_app.kivy_app.screen_page import ScreenPage
 from mobile_app.kivy_app.theme import use_look
 from mobile_app.kivy_app.widgets.fonts import use_course_font
 from mobile_app.screens.blocks import Action
-from mobile_app.screens.commands import Entered
+from mobile_app.screens.commands import AddToCalendar, Entered
 from mobile_app.screens.places import Back, ToUnlock
 from notions.errors import Refused
 from notions.invitation import Invitation
@@ -83,7 +84,10 @@ class CinqApp(App):
         return self.frame
 
     def act(self, action: Action, entered: Entered | None = None) -> None:
-        self.student.act(action, entered)
+        if not isinstance(action, AddToCalendar):
+            self.student.act(action, entered)
+        elif news := add_to_calendar(action):
+            self.student.act(news)
         if isinstance(self.student.history.top.place, ToUnlock):  # a wrong PIN is not left in its box
             self._pages.pop(self.student.history.top, None)
         self.redraw()

@@ -84,10 +84,15 @@ class Painter:
         return TapCard(icon, words, on_tap=self._tap(block.action), spacing=dp(6), padding=(dp(2), dp(14)))
 
     def _banner(self, block: blocks.Banner) -> Widget:
-        icon = [Icon(block.icon, PALETTE.primary, 48, pos_hint={"x": 0})] if block.icon else []
-        title = Text(block.title, TYPE.title, PALETTE.primary, bold=True)
+        icon: list[Widget] = [Icon(block.icon, PALETTE.primary, 48, pos_hint={"x": 0})] if block.icon else []
+        ink, fill = (PALETTE.right, PALETTE.right_soft) if block.is_festive else (PALETTE.primary, PALETTE.primary_soft)
+        if block.is_festive:
+            from mobile_app.kivy_app.widgets.stars import Stars
+
+            icon = [Stars()]
+        title = Text(block.title, TYPE.title, ink, bold=True)
         content = *icon, caption(block.kicker), title, Text(block.words), *map(self.draw, block.details)
-        look = {"spacing": dp(4), "padding": dp(18), "fill": PALETTE.primary_soft, "border": PALETTE.primary_soft}
+        look = {"spacing": dp(4), "padding": dp(18), "fill": fill, "border": fill}
         return TapCard(*content, on_tap=self._tap(block.action), **look) if block.action else Card(*content, **look)
 
     def _group(self, block: blocks.Group) -> Widget:

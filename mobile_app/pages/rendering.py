@@ -1,6 +1,7 @@
 """A screen as HTML."""
 
 import re
+from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,7 +13,8 @@ from markupsafe import Markup
 
 from mobile_app.screens.addresses import address_of
 from mobile_app.screens.blocks import Passage, Screen
-from mobile_app.screens.commands import Entered
+from mobile_app.screens.calendar_file import FILE_NAME, calendar_file
+from mobile_app.screens.commands import AddToCalendar, Entered
 from mobile_app.screens.icons import STROKES, IconName
 from mobile_app.screens.installing import ONLINE, STARTING, TRY_AGAIN, USE_HERE
 from mobile_app.screens.places import Place
@@ -73,6 +75,12 @@ def _icon(name: IconName) -> Markup:
     return Markup('<svg class="icon" viewBox="-12 -12 24 24" aria-hidden="true"><path d="{}"/></svg>').format(path)
 
 
+def _download(entry: AddToCalendar) -> Markup:
+    """A link's attributes. The link holds the file, so it needs neither a network nor a script."""
+    address = f"data:text/calendar;charset=utf-8;base64,{b64encode(calendar_file(entry)).decode()}"
+    return Markup(' href="{}" download="{}"').format(address, FILE_NAME)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -84,6 +92,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"icon": _icon, "in_language": in_language, "address_of": address_of, "pairwise": pairwise}
+    environment.globals["download"] = _download
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.tests["place"] = lambda action: isinstance(action, Place)
     return environment

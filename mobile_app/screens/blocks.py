@@ -78,6 +78,7 @@ class Banner(Block):
     details: tuple[Block, ...] = ()
     icon: IconName = ""
     language: str = ""
+    is_festive: bool = False  # it has stars, which move once unless the student's device asks for stillness
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,28 @@ class SetGoal(Command):
 
 
 @dataclass(frozen=True)
+class SetWeeklyGoal(Command):
+    quizzes: int  # nought for none
+
+
+@dataclass(frozen=True)
+class PlanReminder(Command):
+    pass
+
+
+@dataclass(frozen=True)
+class AddToCalendar(Command):
+    """Whatever draws the screen carries it out: a page offers a file, and Kivy turns to the device's calendar."""
+
+    uid: str
+    title: str
+    note: str
+    days: tuple[int, ...]  # from Monday, which is 0
+    first: str  # a local date and time, in ISO 8601
+    made: float = field(compare=False)
+
+
+@dataclass(frozen=True)
 class ChooseGrade(Command):
     grade: int
 

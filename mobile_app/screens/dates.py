@@ -4,7 +4,7 @@ from datetime import datetime, tzinfo
 
 from notions.language import N_, _, ngettext
 
-_WEEKDAYS = N_("Monday"), N_("Tuesday"), N_("Wednesday"), N_("Thursday"), N_("Friday"), N_("Saturday"), N_("Sunday")
+WEEKDAYS = N_("Monday"), N_("Tuesday"), N_("Wednesday"), N_("Thursday"), N_("Friday"), N_("Saturday"), N_("Sunday")
 
 
 def when(time: float, now: float, zone: tzinfo | None = None) -> str:
@@ -13,8 +13,8 @@ def when(time: float, now: float, zone: tzinfo | None = None) -> str:
     hour = f"{moment:%H:%M}"
     if days < 2:
         return (_("tomorrow at {time}") if days == 1 else _("today at {time}")).format(time=hour)
-    if days < len(_WEEKDAYS):
-        return _("on {weekday} at {time}").format(weekday=_(_WEEKDAYS[moment.weekday()]), time=hour)
+    if days < len(WEEKDAYS):
+        return _("on {weekday} at {time}").format(weekday=_(WEEKDAYS[moment.weekday()]), time=hour)
     return ngettext("in {count} day", "in {count} days", days).format(count=days)
 
 

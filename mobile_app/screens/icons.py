@@ -6,7 +6,7 @@ from typing import Literal
 IconName = Literal[
     "back", "chevron", "chevron_left", "down", "tick", "cross", "plus", "search", "settings", "map", "chart", "book",
     "repeat", "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space",
-    "arrow", "clock", "target", "",
+    "arrow", "clock", "target", "calendar", "star", "",
 ]  # fmt: skip
 Stroke = list[tuple[float, float]]  # points, counted from the middle of the grid with y running up
 
@@ -54,6 +54,8 @@ STROKES: dict[str, list[Stroke]] = {
     "erase": [[(-10, 0), (-4, 7), (10, 7), (10, -7), (-4, -7), (-10, 0)], [(-1, -3), (5, 3)], [(-1, 3), (5, -3)]],
     "clock": [_arc(0, 0, 9), [(0, 5), (0, 0), (3.5, -2.5)]],
     "target": [_arc(0, 0, radius) for radius in (1, 5.2, 9.5)],
+    "calendar": [_frame(-8.5, -8.5, 8.5, 7), [(-8.5, 2), (8.5, 2)], [(-4, 9.5), (-4, 7)], [(4, 9.5), (4, 7)]],
+    "star": [[(r * sin(radians(36 * n)), r * cos(radians(36 * n)) - 1) for n, r in enumerate([11, 5.2] * 6)]],
     "space": [[(-8, 0), (-8, -5), (8, -5), (8, 0)]],
     "": [],
 }  # fmt: skip

@@ -133,6 +133,22 @@ class ToSurvey(Place):
 
 
 @dataclass(frozen=True)
+class ToWeek(Place):
+    pass
+
+
+@dataclass(frozen=True)
+class ToReminder(Place):
+    pass
+
+
+@dataclass(frozen=True)
+class ToReminderReady(Place):
+    days: tuple[int, ...] = ()  # from Monday, which is 0
+    time: str = ""
+
+
+@dataclass(frozen=True)
 class Back(Place):
     """To the screen before. A client that does not know it goes to `chapter`, or else home."""
 

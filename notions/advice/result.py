@@ -10,6 +10,7 @@ from irt.strategy import Estimator, Strategy, chapter_prior, choose_strategy
 from notions.advice.advising import advise
 from notions.course.content import Chapter
 from notions.learner.brief import Purpose
+from notions.learner.mastery import chapter_mastery
 from notions.learner.records import Answer, Record, SittingEnd, Suggested
 from notions.learner.state import Learner
 from notions.plain import fingerprint
@@ -64,6 +65,7 @@ def closing_records(sitting: Sitting) -> list[Record]:
         assignment=sitting.brief.assignment,
         title=sitting.brief.title,
         unanswered=result.unanswered,
+        mastered=_newly_mastered(sitting, time),
     )
     advice = advise(sitting.learner.after([end]), time)
     suggested = Suggested(
@@ -74,6 +76,16 @@ def closing_records(sitting: Sitting) -> list[Record]:
         chapters=tuple(suggestion.chapter.id for suggestion in advice.suggestions),
     )
     return [end, suggested]
+
+
+def _newly_mastered(sitting: Sitting, now: float) -> tuple[str, ...]:
+    outline = sitting.release.outline
+    asked = sorted({outline.listings[outline.bank.index[answer.item]].chapter for answer in sitting.answers})
+    before, after = (
+        chapter_mastery(sitting.before, asked, sitting.started),
+        chapter_mastery(sitting.learner, asked, now),
+    )
+    return tuple(chapter for chapter in asked if after[chapter].is_mastered and not before[chapter].is_mastered)
 
 
 def _ability(chapter: Chapter, answers: Sequence[Answer], before: Learner, started: float) -> float:

@@ -13,6 +13,7 @@ from notions.learner.brief import Purpose
 from notions.plain import converter
 
 UNDATED = 0.0  # the time of an imported answer whose file gave none
+_JUST_AFTER = 0.001  # seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +63,7 @@ class SittingEnd(_Entry):
     assignment: str = ""  # the id of its test
     title: str = ""  # of its test, which a phone may no longer be sent
     unanswered: int = 0  # of `asked`, those that a test's time did not reach
+    mastered: tuple[str, ...] = ()  # the chapters that were not mastered before it, and were after
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,7 +141,17 @@ class SurveyReply(_Entry):
     points: tuple[int, ...] = ()  # for each of `notions.learner.survey.QUESTIONS`, from 1; none if it was declined
 
 
-FromDevice = Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal | Opinion | SurveyReply
+@dataclass(frozen=True, kw_only=True)
+class WeeklyGoal(_Entry):
+    """It stands from the week in which it is picked."""
+
+    kind: Literal["weekly_goal"] = "weekly_goal"
+    quizzes: int  # nought for no goal
+
+
+FromDevice = (
+    Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal | Opinion | SurveyReply | WeeklyGoal
+)
 Record = FromDevice | Regrade
 R = TypeVar("R", bound=Record)
 
@@ -149,6 +161,11 @@ _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}
 def new_id() -> str:
     """Random, not from a counter or a clock, so that a device restored from a backup cannot reuse one."""
     return uuid.uuid4().hex
+
+
+def time_after(earlier: Iterable[Record], now: float) -> float:
+    """For a record of which the latest stands: it must follow the others even if this device's clock is behind."""
+    return max([now, *(record.time + _JUST_AFTER for record in earlier)])
 
 
 def to_plain(record: Record) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from pydantic_core import to_json
 from notions.course.grading import Response, is_correct
 from notions.course.question import Question
 from notions.errors import Refused
-from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyReply
+from notions.learner.habit import GOALS
+from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyReply, WeeklyGoal
 from notions.learner.survey import is_complete
 from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
@@ -91,6 +92,8 @@ def _read(plain: object) -> FromDevice:
         raise Refused("due: is not a date")
     if isinstance(record, SurveyReply) and record.points and not is_complete(record.points):
         raise Refused("points: must give one point of its scale for each question")
+    if isinstance(record, WeeklyGoal) and not 0 <= record.quizzes <= max(GOALS):
+        raise Refused(f"quizzes: must be from 0 to {max(GOALS)}")
     return record
 
 

@@ -20,7 +20,7 @@ from mobile_app.screens.places import (
     ToTask,
     ToTasks,
 )
-from mobile_app.screens.studying import opinions, plan_words, suggesting, task_words
+from mobile_app.screens.studying import opinions, plan_words, suggesting, task_words, week
 from mobile_app.screens.studying.parts import start
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.advising import needs_a_level_check
@@ -60,6 +60,7 @@ def home(study: StudyState, place: ToHome) -> Screen:
         _meanwhile(study, advice) if first else None,
         _plan(study, plan) if plan else None,
         _review(study),
+        week.week_link(study),
         opinions.survey_link(study),
         Group("tiles", _ways_in()),
         *(signpost("search", _("My last result"), "", ToResult(end.sitting)) for end in last),

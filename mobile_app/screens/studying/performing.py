@@ -13,14 +13,16 @@ from mobile_app.screens.commands import (
     GiveAnswer,
     GiveOpinion,
     HandIn,
+    PlanReminder,
     SendReport,
     SetGoal,
+    SetWeeklyGoal,
     StartQuiz,
     StartTest,
     text_of,
 )
 from mobile_app.screens.places import Place, ToChapter, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
-from mobile_app.screens.studying import opinions, parts, quiz
+from mobile_app.screens.studying import opinions, parts, quiz, reminder, week
 from mobile_app.screens.studying.routing import running_test
 from mobile_app.screens.studying.study import Study
 from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
@@ -29,12 +31,11 @@ from notions.course.question import Question
 from notions.errors import Refused
 from notions.language import _
 from notions.learner.brief import Brief
-from notions.learner.records import Followed, Problem, Suggested
+from notions.learner.records import Followed, Problem, Suggested, time_after
 from notions.plain import fingerprint
 from notions.quiz.sitting import NO_QUESTIONS, Sitting
 from notions.quiz.taking_tests import GRACE, may_report
 
-_JUST_AFTER = 0.001  # seconds
 _BROKEN_PICTURE = "A picture did not load in the student's browser."
 
 
@@ -59,6 +60,10 @@ def perform(study: Study, command: Command, entered: Entered) -> Place:
             return opinions.give_opinion(study, command)
         case AnswerSurvey():
             return opinions.answer_survey(study, command, entered)
+        case SetWeeklyGoal():
+            return week.set_goal(study, command)
+        case PlanReminder():
+            return reminder.plan_reminder(entered)
         case ChooseGrade(grade) if grade in study.outline.grades:
             study.choose_grade(grade)
         case DeclinePlacement():
@@ -148,8 +153,7 @@ def _follow(study: Study, command: Follow) -> Place:
 
 
 def _aim(study: Study, choice: str) -> Place:
-    """The latest goal stands, so it is dated after the last one even if this device's clock is behind."""
     goal = chosen_goal(choice, study.release, study.tasks, study.school_time.now)
     last, dropped = study.learner.past.goal, study.learner.goal
-    study.add(replace(goal, time=max(study.now, last.time + _JUST_AFTER if last else 0)))
+    study.add(replace(goal, time=time_after([last] if last else [], study.now)))
     return ToPlan(choice_of(dropped) if dropped and choice == NO_GOAL else "")

@@ -6,6 +6,7 @@ from mobile_app.screens import words
 from mobile_app.screens.blocks import Banner, Block, Button, Screen, Ticks, caption, heading, main, signpost, some
 from mobile_app.screens.places import Back, ToAnswers, ToChapter, ToPlan, ToResult
 from mobile_app.screens.studying import opinions, parts, plan_words, suggesting, task_words
+from mobile_app.screens.studying.celebration import celebrated
 from mobile_app.screens.studying.questions import verdict_on
 from mobile_app.screens.studying.quiz import notice, title_of
 from mobile_app.screens.studying.study import StudyState
@@ -28,7 +29,7 @@ def result(study: StudyState, place: ToResult) -> Screen:
     standings = [] if end.purpose is Purpose.CHAPTER else parts.notion_links(study, marks.notions(study.outline))
     sitting = study.sitting(end.sitting) if end.purpose is Purpose.PRACTICE else None
     body = some(
-        _score(study, marks, advice, place),
+        *celebrated(_score(study, marks, advice, place), end, advice),
         place.said != "time-is-up" and caption(notice(place.said)),
         opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),

@@ -6,7 +6,20 @@ from typing import Any
 from mobile_app.screens import places
 from mobile_app.screens.blocks import Screen
 from mobile_app.screens.places import InSitting, Place, ToAnswers, ToHandIn, ToHome, ToResult, ToSitting, ToTask
-from mobile_app.screens.studying import chapters, home, map, opinions, past, plan, progress, quiz, result, tasks
+from mobile_app.screens.studying import (
+    chapters,
+    home,
+    map,
+    opinions,
+    past,
+    plan,
+    progress,
+    quiz,
+    reminder,
+    result,
+    tasks,
+    week,
+)
 from mobile_app.screens.studying.study import Study, StudyState
 from notions.learner.records import UNDATED, LessonRead, SittingEnd, new_id
 from notions.quiz.sitting import Sitting
@@ -43,6 +56,9 @@ SCREENS: dict[type[Place], Callable[[StudyState, Any], Screen]] = {
     places.ToTasks: tasks.tasks,
     places.ToTask: tasks.task_screen,
     places.ToSurvey: opinions.survey,
+    places.ToWeek: week.week,
+    places.ToReminder: reminder.reminder,
+    places.ToReminderReady: reminder.ready,
 }
 
 

@@ -37,6 +37,10 @@ class StudyState(ABC):
 
     @property
     @abstractmethod
+    def username(self) -> str: ...
+
+    @property
+    @abstractmethod
     def release(self) -> Release: ...
 
     @property

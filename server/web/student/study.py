@@ -51,6 +51,10 @@ class ServerStudy(Study):
         self._logged: dict[str, LoggedSitting | None] = {}
 
     @property
+    def username(self) -> str:
+        return self.student.username
+
+    @property
     def release(self) -> Release:
         return self._release
 
