@@ -81,10 +81,8 @@ def closing_records(sitting: Sitting) -> list[Record]:
 def _newly_mastered(sitting: Sitting, now: float) -> tuple[str, ...]:
     outline = sitting.release.outline
     asked = sorted({outline.listings[outline.bank.index[answer.item]].chapter for answer in sitting.answers})
-    before, after = (
-        chapter_mastery(sitting.before, asked, sitting.started),
-        chapter_mastery(sitting.learner, asked, now),
-    )
+    before = chapter_mastery(sitting.before, asked, sitting.started)
+    after = chapter_mastery(sitting.learner, asked, now)
     return tuple(chapter for chapter in asked if after[chapter].is_mastered and not before[chapter].is_mastered)
 
 

@@ -19,7 +19,7 @@ def every_screen(finger):
     finger.wait_for_the_engine()
     yield "grade"
     finger.tap("7")
-    for part in (_placement, _chapter, _map, _progress, _tasks, _plan, _settings, _profiles):
+    for part in (_placement, _chapter, _map, _progress, _week, _tasks, _plan, _settings, _profiles):
         yield from part(finger)
 
 
@@ -109,6 +109,19 @@ def _progress(finger):
     finger.tap(_("Your starting point"))
     yield "past quiz"
     _back(finger, 3)
+
+
+def _week(finger):
+    finger.tap(_("Pick a weekly goal"))
+    yield "no weekly goal"
+    finger.tap("10")
+    yield "week"
+    finger.tap(_("Remind me"))
+    finger.tap(_("Wednesday").capitalize())
+    yield "reminder"
+    finger.tap(_("Next"))
+    yield "reminder to add"
+    finger.tap(_("Done"))
 
 
 def _tasks(finger):

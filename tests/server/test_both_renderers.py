@@ -15,12 +15,13 @@ from mobile_app.device.store import Store
 from mobile_app.device.study import DeviceStudy
 from mobile_app.device.transport import Head
 from mobile_app.screens import places
-from mobile_app.screens.commands import SetGoal
+from mobile_app.screens.commands import SetGoal, SetWeeklyGoal
 from mobile_app.screens.studying.performing import perform
 from mobile_app.screens.studying.routing import landing, screen_at
 from notions.course.richtext import plain_text
 from notions.learner.assignment import Kind
 from notions.learner.brief import Brief
+from notions.learner.mastery import chapter_mastery
 from server.accounts.models import User
 from server.accounts.tokens import issue_token
 from server.assignments.setting import Terms
@@ -118,6 +119,16 @@ def begun_elsewhere(world):
     return places.ToProgress()
 
 
+def aiming_for(quizzes, place):
+    return lambda world: (perform(world.study, SetWeeklyGoal(quizzes), {}), world.quiz("adding", 1), place)[2]
+
+
+def just_mastered(world):
+    while not chapter_mastery(world.study.learner, ["counting"], time.time())["counting"].is_mastered:
+        sitting = world.quiz("counting", 5)
+    return places.ToResult(sitting.id)
+
+
 def after_a_quiz(place):
     return lambda world: (world.quiz("adding", 3), place)[1]
 
@@ -141,6 +152,10 @@ SCENARIOS = {
     "a test": Scenario(lambda world: places.ToTask(world.set(Kind.TEST, minutes=10)), ["Timer: 10 min"]),
     "set work": Scenario(lambda world: (world.set(Kind.TEST), places.ToTasks())[1], ["To do", "Friday <b>"]),
     "a survey": Scenario(lambda world: (open_survey(world.course), places.ToSurvey())[1], ["Are they varied?", "Send"]),
+    "a week under way": Scenario(aiming_for(3, places.ToHome()), ["My week", "1 of 3 quizzes"], ["Streak"]),
+    "a week reached": Scenario(aiming_for(1, places.ToWeek()), ["Goal reached", "Streak: 1 week"]),
+    "a reminder": Scenario(lambda world: places.ToReminderReady((0, 3), "7:05"), ["07:05", "Monday, Thursday"]),
+    "a chapter just mastered": Scenario(just_mastered, ["Chapter mastered!", "5 of 5 right"]),
     "a search": Scenario(lambda world: places.ToChapters(q="POWERS"), ["1 chapter found", "Squares"], ["Adding"]),
     "a lesson": Scenario(lambda world: places.ToLesson("adding", 1), ["A lesson."]),
     "no goal": Scenario(lambda world: places.ToPlan(), ["What are you aiming for?"]),

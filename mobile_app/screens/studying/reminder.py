@@ -18,7 +18,7 @@ _USUAL_TIME = "17:00"
 
 
 def reminder(study: StudyState, place: ToReminder) -> Screen:
-    days = tuple(Option(str(number), _name(number).capitalize()) for number in range(len(WEEKDAYS)))
+    days = tuple(Option(str(number), _name(number)) for number in range(len(WEEKDAYS)))
     body = (
         Field("time", _("At what time?"), value=_USUAL_TIME, longest=10),
         Options("days", _("On which days?"), days, "several"),
@@ -46,7 +46,7 @@ def ready(study: StudyState, place: ToReminderReady) -> Screen:
         first=_first(days, at, datetime.fromtimestamp(study.now, study.zone).replace(tzinfo=None)).isoformat(),
         made=study.now,
     )
-    named = _("Every day") if len(days) == len(WEEKDAYS) else ", ".join(map(_name, days)).capitalize()
+    named = _("Every day") if len(days) == len(WEEKDAYS) else ", ".join(map(_name, days))
     body = some(
         Banner(f"{at:%H:%M}", named, icon="calendar"),
         Text(_("If you get a file, open it with your calendar. Check there that the alert is on.")),
@@ -57,7 +57,7 @@ def ready(study: StudyState, place: ToReminderReady) -> Screen:
 
 
 def _name(day: int) -> str:
-    return _(WEEKDAYS[day])
+    return _(WEEKDAYS[day]).capitalize()
 
 
 def _time_in(typed: str) -> time | None:

@@ -11,6 +11,7 @@ from mobile_app.screens.blocks import (
     Screen,
     Steps,
     Tabs,
+    Tone,
     caption,
     card,
     heading,
@@ -76,9 +77,8 @@ def _streak(weeks: int) -> str:
 
 
 def _steps(habit: Habit, said: str = "") -> Steps:
-    if habit.done >= habit.goal:
-        return Steps(("right",) * habit.goal, said)
-    return Steps(tuple("main" if number < habit.done else "plain" for number in range(habit.goal)), said)
+    tone: Tone = "right" if habit.done >= habit.goal else "main"
+    return Steps(tuple(tone if number < habit.done else "plain" for number in range(habit.goal)), said)
 
 
 def _this_week(habit: Habit) -> Banner:
