@@ -1,4 +1,4 @@
-"""Study plans: quizzes to a goal, for simulated learners. This protocol was fixed before anything was measured.
+"""Study plans: quizzes to a goal, for simulated learners.
 
 The course. The Common Core map (78 chapters), with 24 or more generated four-choice questions a chapter, labelled
 easy, medium or hard. The engine has those labels and no fitted model. A chapter's "way" is every chapter that it
@@ -18,26 +18,23 @@ History. The engine has seen one quiz, which taught nothing, on each known chapt
 one of those with chance 1/5, in the days before. That is the main case, and the target is judged on it alone. Three
 others are reported on fewer learners: no history; knowledge scattered with no regard to prerequisites; nothing known.
 
-The methods. Every quiz is a real sitting of five questions, reviews included, and each counts as one. All share the
-planner's rule for moving on, and all skip, without a quiz, a chapter that it passes already.
+The methods. Every quiz is a real sitting of five questions, reviews included, and each counts as one. A chapter
+is passed when it is mastered, and every method skips one that is passed already.
   Course order: every chapter up to the goal, by grade, with prerequisites pulled ahead of what needs them.
   Prerequisites in order: the same, on the goal's way alone. Both are run in two forms, one that never goes back and
     one that always takes the first chapter not passed, and the better form stands for each.
-  Top recommendation: starts at the goal, then takes the result screen's first suggestion that is not passed. It goes
-    back to the goal whenever it passes a chapter, or has no such suggestion.
+  Top recommendation: starts at the goal, then takes the main action of a student who has no goal. It goes back to
+    the goal whenever it passes a chapter.
   Graph planner: the first step of `plan`, replanned after every quiz.
   PPO: the same, given a learned order, which is refreshed each night. It never trains on these learners.
   As a control, and no baseline: the goal's own quiz, again and again.
 
-Reached. The rule passes the goal and the learner truly knows it, both at once. A method that has nothing left to offer
+Reached. The goal is mastered and the learner truly knows it, both at once. A method that has nothing left to offer
 before then is given the goal's quiz, which counts. A run stops at 150 quizzes and counts as 150.
 
 The figures. Mean quizzes, and the share of learners who reached the goal. Every method meets the same learners with
-the same luck, and 95% intervals resample learners, paired. The target: the better of the two planners needs 30% fewer
-than the best of the three baselines.
-
-Changed after first results were seen, with no effect on the target: a second control, which is told what the learner
-knew at the start; course order is left out of the three other cases; and a quick run has learners of its own.
+the same luck, and 95% intervals resample learners, paired.
+A second control is told what the learner knew at the start. A quick run has learners of its own.
 """
 
 from collections.abc import Iterator

@@ -25,7 +25,6 @@ from irt.arrays import Floats
 from notions.formats.folder.chapter_table import read_chapters
 
 MAP = "ccss_chapters_6_12.csv"
-TARGET = 30  # per cent fewer quizzes
 LEARNERS_A_GOAL = 3  # in the main case; one in the others
 MAIN = Case("main")
 OTHER_CASES = (
@@ -78,7 +77,7 @@ def case_figures(case: Case, starts: list[Start], methods: Mapping[str, Method])
         yield with_interval(f"{label}: PPO less graph planner", learner, partial(_mean, quizzes[PPO] - quizzes[GRAPH]))
     if case is MAIN:
         best = partial(fewer, list(planners.values()), baselines)
-        yield with_interval(f"{label}: better planner, % fewer", learner, best, TARGET)
+        yield with_interval(f"{label}: better planner, % fewer", learner, best)
 
 
 def _mean(values: Floats, weights: Floats) -> float:

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from notions.advice.planning.standing import moves_on
 from planning_learners import CHOICES, Curriculum, Mind
 
 from irt.tracer import DAY
+from notions.advice.advising import advise
 from notions.advice.planning.plan import LearnedPlan, chapter_goal
 from notions.advice.planning.planner import plan
-from notions.advice.result import Result, closing_records, result_of
+from notions.advice.result import closing_records
+from notions.advice.suggestions import Suggestion
 from notions.learner.brief import Brief, Purpose
+from notions.learner.mastery import chapter_mastery
 from notions.learner.records import Answer, Goal
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
@@ -57,7 +59,7 @@ class Start:
         known |= curriculum.known_part(open_to_them, share_of_those, rng, coherent=case.coherent)
         chances = {id: case.seen_if_known if id in known else case.seen_if_unknown for id in (*way, *others)}
         seen = [id for id in curriculum.order if rng.random() < chances.get(id, 0)]
-        mind, learner = Mind(f"{name}/before", curriculum, known), Learner.new(curriculum.release, grade)
+        mind, learner = Mind(f"{name}/before", curriculum.gates, known), Learner.new(curriculum.release, grade)
         answers: list[Answer] = []
         for number, id in enumerate(seen, -len(seen)):
             sitting = _sit(f"{name}/{number}", learner, Brief.of_chapter(id), time_of(number), mind, teaches=False)
@@ -74,14 +76,13 @@ class Journey:
         self.answers = list(start.answers)
         self.quizzes = 0
         self.learned_steps = 0
-        self.result: Result | None = None
 
     @property
     def now(self) -> float:
         return time_of(self.quizzes)
 
     def passes(self, chapter: str) -> bool:
-        return moves_on(self.learner, chapter, self.now)
+        return chapter_mastery(self.learner, [chapter], self.now)[chapter].is_mastered
 
 
 Method = Callable[[Journey], Iterator[Brief | None]]  # None, or an end, when it has nothing to offer
@@ -96,17 +97,16 @@ class Outcome(NamedTuple):
 
 
 def travel(start: Start, method: Method) -> Outcome:
-    journey, mind = Journey(start), Mind(start.name, start.curriculum, start.known)
+    journey, mind = Journey(start), Mind(start.name, start.curriculum.gates, start.known)
     briefs, told_too_soon, reviews = method(journey), False, 0
     while journey.quizzes < CAP:
         brief = next(briefs, None) or Brief.of_chapter(start.goal)
         sitting = _sit(f"{start.name}/{journey.quizzes}", journey.learner, brief, journey.now, mind, teaches=True)
-        journey.result = result_of(sitting)
         journey.learner = sitting.learner.after(closing_records(sitting))
         journey.answers += sitting.answers
         journey.quizzes += 1
         reviews += brief.purpose is Purpose.REVIEW
-        if moves_on(journey.learner, start.goal, sitting.last_time):
+        if journey.passes(start.goal):
             if start.goal in mind.known:
                 return Outcome(journey.quizzes, True, told_too_soon, reviews, journey.learned_steps)
             told_too_soon = True
@@ -151,9 +151,13 @@ def _in_order(journey: Journey, chapters: Sequence[str], goes_back: bool) -> Ite
 
 def top_recommendation(journey: Journey) -> Iterator[Brief | None]:
     while True:
-        result = journey.result
-        offered = result.chapters if result and result.chapter and not journey.passes(result.chapter.id) else ()
-        yield next((Brief.of_chapter(s.chapter.id) for s in offered if not journey.passes(s.chapter.id)), None)
+        advice = advise(journey.learner, journey.now)
+        is_unfinished = journey.quizzes and advice.source and not journey.passes(advice.source.id)
+        yield _quiz_of(advice.suggestions) if is_unfinished else None
+
+
+def _quiz_of(steps: Sequence[Suggestion]) -> Brief | None:
+    return (steps[0].brief or Brief.of_chapter(steps[0].chapter.id)) if steps else None
 
 
 def goal_alone(journey: Journey) -> Iterator[Brief | None]:
@@ -176,4 +180,4 @@ def planned(
             learned = from_server(journey, goal)
         made = plan(journey.learner, goal, journey.now, learned)
         journey.learned_steps += made.learned
-        yield made.steps[0].brief if made.steps else None
+        yield _quiz_of(made.steps)

@@ -103,10 +103,10 @@ def _questions(chapter: Chapter) -> list[Question]:
 class Mind:
     """What one learner truly knows. Luck is drawn by chapter, so every method meets the same luck in the same place."""
 
-    def __init__(self, name: str, curriculum: Curriculum, known: Iterable[str]) -> None:
+    def __init__(self, name: str, gates: Mapping[str, list[str]], known: Iterable[str]) -> None:
         self.known = set(known)
         self._name = name
-        self._gates = curriculum.gates
+        self._gates = gates
         self._fragile: dict[str, int] = {}  # the day on which each was learned
         self._luck: dict[tuple[str, str], random.Random] = {}
 
