@@ -18,7 +18,7 @@ THE RACE. A chapter is known or it is not. It truly needs the first chapter that
 Answers, learning and forgetting follow benchmarks/planning.py: a missing prerequisite makes learning ten times slower.
 Lessons teach nothing. There are four sittings a day, and each counts as one quiz, the level check too.
   Students. Equal numbers in grades 6 to 10, and of three kinds, who know 40%, 70% or 100% of the earlier grades'
-    chapters, and 0, 1 or 2 of their own grade's where they know what those need. None knows a chapter without its needs.
+    chapters, and 0, 1 or 2 of their own grade's where they know what those need. None knows one without its needs.
   Finished. The student truly knows every chapter of their grade, whatever the engine says. A run stops at 150 quizzes.
   Methods. The main button. The main button of an earlier version, whose checkout is named by CINQ_EARLIER and runs in
     a process of its own. Course order, which stays on each chapter until it is mastered, and goes round again at the

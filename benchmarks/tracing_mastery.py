@@ -24,6 +24,7 @@ from server.fitting.evaluating import split
 TARGETS = {"assist2009_collapsed": 0.712, "assist2015_pykt": 0.659}
 _FIRST_ANSWERS = 400
 _COUNT = "count of right answers"
+_IN_THREE = "count in three bands"  # 0 or 1, 2 or 3, 4 or 5: a strategy, too, has only three values
 
 
 def figures(options: Options) -> Iterator[Figure]:
@@ -47,8 +48,10 @@ def measured(name: str, bank: Bank, answers: Answers, target: float) -> Iterator
     yield Figure(f"{name}: later answers", len(later))
     for each, own in told.items():
         yield auc_figure(f"{name}, after five: AUC of the {each}", later.learner, later.correct, own)
-        if each != _COUNT:
+        if each not in (_COUNT, _IN_THREE):
             yield auc_gain(f"{name}, after five: {each} less count", later.learner, later.correct, own, told[_COUNT])
+    in_three = told["strategy"], told[_IN_THREE]
+    yield auc_gain(f"{name}, after five: strategy less count in three", later.learner, later.correct, *in_three)
 
 
 def _unfitted(bank: Bank) -> Tracer:
@@ -87,6 +90,7 @@ def _after_five(tracer: Tracer, answers: Answers, quizzes: Ints) -> dict[str, Fl
     strategies = (choose_strategy(ability, cuts, n, QUIZ_LENGTH) for ability, n in zip(abilities, right, strict=True))
     return {
         _COUNT: right,
+        _IN_THREE: right // 2,
         "mastery": knowledge.level_of(known).round(9),  # so that rounding errors break no tie
         "strategy": np.array([list(Strategy).index(each) for each in strategies]),
         "strategy's ability": abilities.round(9),

@@ -12,9 +12,9 @@ from irt.items import Items, above_guessing
 from irt.parameters import Layer
 from irt.pbbow import Columns
 
-_VARIANCE = 1.5  # before the notion's first answer
-_KEPT = 0.8  # of what was believed, at each answer
-_LEARNT = 0.1  # at each answer
+_VARIANCE = 1.8  # before the notion's first answer
+_KEPT = 0.76  # of what was believed, at each answer
+_LEARNT = 0.18  # at each answer
 _MEAN, _SPREAD = range(2)
 
 

@@ -70,9 +70,11 @@ def choose_strategy(ability: float, cuts: CutPoints, right: int, asked: int) -> 
     """The strategy for `ability`, limited by the score so that the prior cannot contradict this quiz."""
     if asked < SHORTEST_JUDGED_QUIZ:
         return Strategy.CONTINUATION
-    if right in (0, asked):
-        return Strategy.DEEPENING if right else Strategy.REVISION
+    if right == asked:
+        return Strategy.DEEPENING
+    if 5 * right <= asked:
+        return Strategy.REVISION
     strategy = strategy_of(ability, cuts)
-    too_harsh = strategy is Strategy.REVISION and 4 * right >= 3 * asked
-    too_kind = strategy is Strategy.DEEPENING and 4 * right <= asked
+    too_harsh = strategy is Strategy.REVISION and 2 * right > asked
+    too_kind = strategy is Strategy.DEEPENING and 2 * right <= asked
     return Strategy.CONTINUATION if too_harsh or too_kind else strategy

@@ -1,4 +1,4 @@
-"""Asking the adviser: for a student, or for the supposed one of the studio's previews."""
+"""What to study next. The result, home, the map, the plan, the studio and the tutor's pages all ask here."""
 
 from collections.abc import Container, Sequence
 from dataclasses import replace
@@ -6,9 +6,12 @@ from functools import partial
 
 from irt.strategy import Strategy
 from irt.tracer import DAY
-from notions.advice.adviser import Adviser
+from notions.advice.adviser import suggestions_for
+from notions.advice.level_check import to_work_on
 from notions.advice.planning.plan import LearnedPlan
 from notions.advice.planning.ways import ways_of
+from notions.advice.route import Route
+from notions.advice.situation import Situation
 from notions.advice.standings import Standings
 from notions.advice.suggestions import Advice
 from notions.course.content import QUIZ_LENGTH, Chapter
@@ -17,7 +20,7 @@ from notions.learner.brief import Brief, Purpose
 from notions.learner.mastery import MASTERED_QUESTIONS, Mastery
 from notions.learner.records import Goal, SittingEnd, replay_order
 from notions.learner.state import Learner, Past
-from notions.quiz.question_pools import due_notions, review_brief
+from notions.quiz.question_pools import due_notions, groups, review_brief
 
 _FAINT = 0.8  # chance of recall
 _A_WHILE = 14 * DAY  # fsrs brings a notion back within a day of one slip, which would crowd out the way to a goal
@@ -29,27 +32,29 @@ def advise(learner: Learner, now: float, goal: Goal | None = None, learned: Lear
     standings, past, goal = Standings.of(learner, now), learner.past, goal or learner.goal
     steering = [end for end in past.recent if end.purpose in _STEERING] or past.studied.values()
     after = max(steering, key=replay_order, default=None)
-    targets = targets_of(learner, goal) if goal else []
-    way = [c for c in standings.way_to(targets) if c.id in standings.playable or _is_unread(learner, c)]
-    order = (
-        _in_learned_order(standings, way, learned)
-        if goal and learned and learned.is_fresh(learner, goal, now)
-        else None
-    )
-    ways = ways_of(learner.release) if way else None
-    return Adviser(
+    is_fresh = goal and learned and learned.is_fresh(learner, goal, now)
+    route = _route_to(learner, standings, goal, learned if is_fresh else None) if goal else None
+    student = Situation(
         standings,
         _as_before(past, after),
         after,
-        now,
-        partial(_lessons_of, learner),
-        _weak_notions(learner, standings, after) if after and after.purpose is not Purpose.CHAPTER else (),
-        targets,
-        order or way,
-        frozenset(ways.listed(ways.with_all_under(c.id for c in targets)) if ways else ()),
-        partial(_review_before, learner, now),
-        follows_the_way=bool(order),
-    ).advice()
+        route,
+        missed=to_work_on(learner, standings, after) if after and after.purpose is not Purpose.CHAPTER else (),
+        tested=targets_of(learner, goal) if goal and now < (goal.due or now) else (),
+        lessons_of=partial(_lessons_of, learner),
+        review_of=partial(_review_of, learner, now),
+        has_questions=lambda brief: bool(groups(brief, learner)),
+    )
+    way = tuple(route.way) if route else ()
+    return Advice(standings, suggestions_for(student), after, way, bool(route and route.is_learned))
+
+
+def _route_to(learner: Learner, standings: Standings, goal: Goal, learned: LearnedPlan | None) -> Route | None:
+    targets = targets_of(learner, goal)
+    if not (way := [c for c in standings.way_to(targets) if c.id in standings.playable or _is_unread(learner, c)]):
+        return None
+    order, ways = _in_learned_order(standings, way, learned) if learned else None, ways_of(learner.release)
+    return Route(targets, order or way, set(ways.listed(ways.with_all_under(c.id for c in targets))), bool(order))
 
 
 def _as_before(past: Past, after: SittingEnd | None) -> Past:
@@ -89,24 +94,13 @@ def _in_learned_order(standings: Standings, way: list[Chapter], learned: Learned
     return sorted(way, key=lambda chapter: places[chapter.id]) if is_sound else None
 
 
-def _weak_notions(learner: Learner, standings: Standings, after: SittingEnd) -> list[str]:
-    """Those of the questions last missed, up to that sitting's end, the weakest first."""
-    listings = learner.release.outline.listings
-    tries = sorted((last.time, place) for place, last in learner.tries.items() if last.time <= after.time)
-    latest = [place for _time, place in tries[max(len(tries) - after.asked + after.unanswered, 0) :]]
-    missed = dict.fromkeys(n for place in latest if not learner.tries[place].correct for n in listings[place].notions)
-    known = standings.notions(missed)
-    return sorted((notion for notion in missed if not known[notion].is_mastered), key=lambda n: known[n].level or 0)
-
-
-def _review_before(learner: Learner, now: float, chapter: Chapter | None) -> Brief | None:
-    """Of what that chapter needs and is fading; without a chapter, of all that is due. At most one a day."""
+def _review_of(learner: Learner, now: float, notions: Container[str] | None) -> Brief | None:
+    """Of those of `notions` that have long been fading; with None, of all that is due. At most one a day."""
     if now - learner.past.reviewed < DAY:
         return None
-    if not chapter:
+    if notions is None:
         return brief if (brief := review_brief(learner, now)).notions else None
-    needed = set(chapter.prerequisites) - set(chapter.expected)
-    old = (n for n in due_notions(learner, now) if n in needed and now - learner.memories[n].reviewed >= _A_WHILE)
+    old = (n for n in due_notions(learner, now) if n in notions and now - learner.memories[n].reviewed >= _A_WHILE)
     faint = [notion for notion in old if learner.memories[notion].recall(now) < _FAINT]
     return Brief(Purpose.REVIEW, notions=tuple(faint[:QUIZ_LENGTH])) if faint else None
 
@@ -134,4 +128,4 @@ def advise_supposed(graph: NotionGraph, playable: Container[str], source: Chapte
         lambda ids: {id: notions.get(id, fresh) for id in ids},
         lambda ids: {id: chapters.get(id, fresh) if id in playable else Mastery(None, 0) for id in ids},
     )
-    return Adviser(standings, Past(studied, recent=(end,)), end, 0).advice()
+    return Advice(standings, suggestions_for(Situation(standings, Past(studied, recent=(end,)), end)), end)

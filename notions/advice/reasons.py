@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 from irt.strategy import Strategy
-from notions.advice.suggestions import Suggestion, Why
+from notions.advice.level_check import Start, start_of
+from notions.advice.suggestions import Advice, Suggestion, Why
 from notions.course.content import Chapter
 from notions.language import N_, _
 from notions.learner.state import Learner
 
 CHAPTER_GONE = N_("This chapter is no longer part of the course.")
-_CLEAR_LEAD = 0.5  # of ability over the grade's mean, in standard deviations
 _REASONS = {
     Why.PREREQUISITE: N_("Teaches “{notion}”, which “{chapter}” builds on."),
     Why.FOUNDATION: N_("Teaches “{notion}”. You need it for “{chapter}”, which comes next."),
@@ -19,12 +19,13 @@ _REASONS = {
     Why.HARDER: N_("Harder questions are the way to master this chapter."),
     Why.EASIER: N_("Three goes in a row is hard work. Try some easier questions for a change."),
     Why.CHANGE: N_("Take a break from “{chapter}”. You will come back to it."),
+    Why.DOUBT: N_("“{chapter}” builds on “{notion}”. Check that first, in case it is what holds you up."),
     Why.BACK_TO_IT: N_("This was hard before. It should be easier now that you know “{notion}”."),
     Why.WEAK_NOTION: N_("The place to work on “{notion}”."),
     Why.PINNED: N_("The authors of this course suggest it next."),
     Why.UNFINISHED: N_("You have begun this one, and not mastered it yet."),
     Why.NEXT: N_("You are ready for it."),
-    Why.EARLIER: N_("It is from an earlier grade, and you have not taken its quiz."),
+    Why.EARLIER: N_("It is from an earlier grade. A quiz will show whether you know it."),
     Why.NEEDED: N_("You need this for “{chapter}”."),
     Why.GOAL: N_("This is what you are aiming for. Master it, and it is done."),
     Why.FADING: N_("You learned “{notion}” a while ago. A quick review brings it back."),
@@ -64,8 +65,8 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
     if 2 * right < asked:
         return _("Keep going"), _("That one was hard. Look at the answers that you missed: they show the way.")
-    if strategy is Strategy.CONTINUATION or 5 * right < 4 * asked:
-        return _("Good start"), _("More right than wrong. A little more practice will make it stick.")
+    if 5 * right < 4 * asked:
+        return _("On the right track"), _("More right than wrong. A little more practice will make it stick.")
     return _("Nearly there"), _("That was a good quiz.")
 
 
@@ -78,13 +79,18 @@ def verdict_on_test(right: int, answered: int) -> str:
     return _("The questions adapt to you, so everyone misses some. The bars show what you know.")
 
 
-def verdict_on_level(learner: Learner, right: int, asked: int) -> tuple[str, str]:
-    """After a level check. Its questions adapt, so the score alone does not tell where a student stands."""
-    lead = float(learner.belief(learner.latest).mean[0]) - learner.release.tracer.parameters.grade_mean(learner.grade)
-    if lead < -_CLEAR_LEAD and 2 * right <= asked:
-        return _("Foundations first"), _(
-            "Much of this was new or hard for you, so you will start with what it builds on."
-        )
-    if lead > _CLEAR_LEAD and 2 * right > asked:
+def verdict_on_level(learner: Learner, right: int, asked: int, advice: Advice) -> tuple[str, str]:
+    """After a level check. It agrees with where the main action leads."""
+    start = start_of(learner, right, asked)
+    goes_back = advice.main is not None and advice.main.chapter.grade < advice.standings.grade
+    if start is Start.BEHIND:
+        if goes_back:
+            return _("Foundations first"), _(
+                "Much of this was new or hard for you, so you will start with what it builds on."
+            )
+        return _("One step at a time"), _("Much of this was new or hard for you. The lessons are there to teach it.")
+    if goes_back:
+        return _("A gap to fill first"), _("You know some of this already. An earlier chapter will help with the rest.")
+    if start is Start.STRONG:
         return _("A strong start"), _("You already know a lot of your grade's work. Quizzes will show how much.")
     return _("Ready for your grade"), _("You know some of this already, and the rest is within reach.")

@@ -35,6 +35,7 @@ class Need:
     mastery: Mastery
     can_be_met: bool  # its provider has a quiz, comes first, and is not mastered
     is_to_come: bool  # the student's grade has yet to teach it
+    is_a_slip: bool = False  # it has had one answer, and its provider no quiz
 
     @property
     def is_weak(self) -> bool:
@@ -42,8 +43,10 @@ class Need:
 
     @property
     def in_the_way(self) -> bool:
-        """What an earlier grade teaches is taken as known, until answers say otherwise."""
-        return self.can_be_met and (self.is_weak or (self.is_to_come and not self.mastery.questions))
+        """What an earlier grade teaches is taken as known, until more than one answer says otherwise."""
+        if self.is_to_come:
+            return self.can_be_met and (self.is_weak or not self.mastery.questions)
+        return self.can_be_met and self.is_weak and not self.is_a_slip
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,8 @@ class Standings:
         if not (provider := self.links.provider(chapter, notion)):
             return Need(notion, None, self._notions[notion], can_be_met=False, is_to_come=False)
         can_be_met = self.links.comes_first(provider, chapter) and not self._chapters[provider.id].is_mastered
-        return Need(notion, provider, self._notions[notion], can_be_met, provider.grade >= self.grade)
+        is_a_slip = self._notions[notion].questions == 1 and provider.id not in self._studied
+        return Need(notion, provider, self._notions[notion], can_be_met, provider.grade >= self.grade, is_a_slip)
 
 
 def _fill(known: dict[str, Mastery], names: Iterable[str], levels: Levels) -> None:

@@ -20,6 +20,7 @@ class Why(StrEnum):
     HARDER = "harder"
     EASIER = "easier"
     CHANGE = "change"  # from a chapter that the student is stuck on
+    DOUBT = "doubt"  # of what such a chapter builds on
     BACK_TO_IT = "back to it"
     WEAK_NOTION = "weak notion"
     SHARED_NOTIONS = "shared notions"

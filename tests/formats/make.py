@@ -16,6 +16,7 @@ from zipfile import ZIP_LZMA, ZipFile
 
 import click
 
+from irt.items import above_guessing
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
 from notions.course.release import pack
@@ -122,8 +123,10 @@ def _study(school, now):
 
 
 def levels(study, now):
-    shown = mastery(study.learner, sorted(study.release.outline.notion_titles), now)
-    return {notion: [each.level, each.questions] for notion, each in shown.items()}
+    """What the release's own models predict of each notion, which no later version may change, and its evidence."""
+    pools, guessing = study.release.outline.notion_pools, study.release.tracer.items.c
+    known = {name: above_guessing(study.learner.chances(pool, now), guessing[pool]) for name, pool in pools.items()}
+    return {name: [known[name].mean(), each.questions] for name, each in mastery(study.learner, pools, now).items()}
 
 
 @click.command()

@@ -11,11 +11,13 @@ from fsrs import Card, Rating, Scheduler
 
 from irt.parameters import Models
 from irt.tracer import DAY
+from notions.advice.advising import advise
 from notions.advice.result import closing_records, result_of
 from notions.authoring.responses import respond
 from notions.course.outline import Outline
 from notions.errors import Refused
 from notions.learner.brief import PLACEMENT, Brief, Level
+from notions.learner.mastery import mastery
 from notions.learner.records import Problem
 from notions.learner.state import Learner
 from notions.quiz.question_pools import due_notions, review_brief
@@ -52,9 +54,8 @@ def test_a_placement_spreads_ten_questions_over_the_grade_and_the_one_before():
 
 def test_a_placement_gives_no_strategy_and_points_to_where_the_misses_are_taught():
     sitting = play(Learner.new(RELEASE, 7), PLACEMENT, right=lambda question: question.chapter != "counting")
-    result = result_of(sitting)
-    assert (result.strategy, result.chapters[0].chapter.id) == (None, "counting")
     after = sitting.learner.after(closing_records(sitting))
+    assert (result_of(sitting).strategy, advise(after, NOW + 1).main.chapter.id) == (None, "counting")
     assert (after.past.studied, due_notions(after, NOW + 400 * DAY)) == ({}, [])
 
 
@@ -145,4 +146,6 @@ def test_before_any_refit_a_failed_notion_stands_apart_from_a_known_one():
     for go, (chapter, right) in enumerate([("counting", False), ("adding", True)] * 2):
         learner = play(learner, Brief.of_chapter(chapter), lambda _, r=right: r, NOW + go, str(go)).learner
     failed, known = (learner.chances(RELEASE.outline.pools[chapter], NOW).mean() for chapter in ("counting", "adding"))
-    assert known > failed + 0.3
+    assert known > failed + 0.25  # the tracer expects some learning from each answer's feedback
+    shown = mastery(learner, ["number", "sums"], NOW)
+    assert shown["sums"].level > shown["number"].level + 0.7

@@ -170,6 +170,6 @@ def test_maximum_likelihood_ignores_earlier_sittings():
 
 
 def test_a_newcomers_32_paths_reach_every_strategy_with_a_full_result():
-    results = [result_of(play(pattern)) for pattern in PATTERNS]
-    assert {result.strategy for result in results} == set(Strategy)
-    assert all(len(result.chapters) == 3 and result.essential for result in results)
+    closings = [closing_records(play(pattern)) for pattern in PATTERNS]
+    assert {end.strategy for end, _offer in closings} == set(Strategy)
+    assert {len(offer.chapters) for _end, offer in closings} == {3}

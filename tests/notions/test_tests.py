@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from notions.advice.advising import advise
 from notions.advice.result import closing_records, result_of
 from notions.authoring.responses import respond
 from notions.course.content import Settings
@@ -86,9 +87,9 @@ def test_a_test_spreads_over_its_chapters_and_gives_chapters_but_no_strategy():
     sitting = answered(start(), right=False)
     assert sorted(Counter(id.partition("-")[0] for id in set(asked(sitting))).values()) == [3, 3, 4]
     result = result_of(sitting)
-    assert (result.right, result.asked, result.strategy, set(result.notions)) == (0, 10, None, {"sums", "products"})
-    assert result.chapters
-    assert all({"sums", "products"} & set(each.chapter.expected) for each in result.chapters)
+    assert (result.right, result.asked, result.strategy) == (0, 10, None)
+    main = advise(sitting.learner.after(closing_records(sitting)), sitting.last_time).main
+    assert (main.chapter.id, main.notions) == ("adding", ("sums",))
 
 
 def test_reserved_questions_are_asked_and_a_short_bank_gives_a_short_test():

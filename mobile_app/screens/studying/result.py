@@ -57,7 +57,7 @@ def _score(study: StudyState, marks: Marks, advice: Advice | None, place: ToResu
         title, said = verdict_on_quiz(end.strategy, marks.right, end.asked, is_mastered=known.mastery.is_mastered)
         return Banner(title, said, score, details=(ticks, parts.standing_bar(known)))
     if advice and end.purpose is Purpose.PLACEMENT:
-        return Banner(*verdict_on_level(study.learner, marks.right, end.asked), score, details=(ticks,))
+        return Banner(*verdict_on_level(study.learner, marks.right, end.asked, advice), score, details=(ticks,))
     if end.purpose is Purpose.REVIEW:
         return Banner(
             _("Review done"), _("These notions will come back when they start to fade."), score, None, (ticks,)

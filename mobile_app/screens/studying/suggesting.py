@@ -11,18 +11,20 @@ from notions.language import N_, _
 
 _MOST_NOTIONS = 3
 _ANOTHER_QUIZ = N_("Take another quiz")
+_START_REVIEW = N_("Start the review")
 _LABELS = {
     Why.RETRY: _ANOTHER_QUIZ,
     Why.KEEP_GOING: _ANOTHER_QUIZ,
     Why.HARDER: words.START_HARDER,
     Why.KEEP_FRESH: words.START_HARDER,
     Why.EASIER: N_("Try easier questions"),
-    Why.FADING: N_("Start the review"),
+    Why.FADING: _START_REVIEW,
+    Why.DOUBT: _START_REVIEW,
 }
 
 
 def title_of(suggestion: Suggestion) -> str:
-    return _("Quick review") if suggestion.why is Why.FADING else suggestion.chapter.title
+    return _("Quick review") if suggestion.why in (Why.FADING, Why.DOUBT) else suggestion.chapter.title
 
 
 def reason_for(study: StudyState, advice: Advice, suggestion: Suggestion) -> str:

@@ -1,9 +1,9 @@
 """A study plan: the adviser's main action, and then the rest of the way to the goal."""
 
-from notions.advice.adviser import steps_along
 from notions.advice.advising import advise, targets_of
 from notions.advice.planning.plan import LearnedPlan, Plan
 from notions.advice.planning.ways import ways_of
+from notions.advice.route import steps_along
 from notions.advice.suggestions import Advice
 from notions.learner.records import Goal
 from notions.learner.state import Learner

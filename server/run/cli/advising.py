@@ -68,7 +68,7 @@ def _told(journey: "Journey", sitting: "Sitting", score: int) -> tuple[dict[str,
         is_mastered = advice.standings[sitting.chapter].mastery.is_mastered
         words = verdict_on_quiz(result.strategy, result.right, result.asked, is_mastered=is_mastered)
     elif sitting.brief.purpose is Purpose.PLACEMENT:
-        words = verdict_on_level(journey.learner, result.right, result.asked)
+        words = verdict_on_level(journey.learner, result.right, result.asked, advice)
     reasons = [reason(each, advice.source, outline.notion_titles) for each in advice.suggestions]
     row = {
         "chapter": sitting.brief.chapter,

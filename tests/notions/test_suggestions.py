@@ -1,11 +1,15 @@
+"""The order of suggestions, the summary card, and the words for each."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from notions.advice.recommendation import Suggestion, Why, novelty, suggest_chapters, suggest_essential
 
 from irt.strategy import Strategy
 from irt.tracer import DAY
+from notions.advice.advising import advise_supposed
+from notions.advice.ordering import novelty, similar, suggest_essential
 from notions.advice.reasons import reason
+from notions.advice.suggestions import Suggestion, Why
 from notions.course.content import Chapter
 from notions.course.graph import NotionGraph
 from notions.learner.records import SittingEnd
@@ -22,9 +26,9 @@ def studied(chapter, strategy=Strategy.CONTINUATION):
     return Past({chapter: end})
 
 
-def offered(table, source, strategy=Strategy.DEEPENING, past=None, playable="abcde", look_ahead=None):
+def offered(table, source, strategy=Strategy.DEEPENING, playable="abcde", look_ahead=None):
     graph = NotionGraph(table, look_ahead)
-    suggestions = suggest_chapters(graph, graph.chapters[source], strategy, past or Past(), playable, NOW)
+    suggestions = advise_supposed(graph, playable, graph.chapters[source], strategy).suggestions
     return [(suggestion.chapter.id, suggestion.why) for suggestion in suggestions]
 
 
@@ -36,18 +40,18 @@ def test_the_markdown_is_mild_and_fades():
 
 
 def test_a_chapter_just_studied_gives_way_to_its_equals():
-    assert [id for id, _ in offered(ALIKE, "a")] == ["b", "c", "d"]
-    assert [id for id, _ in offered(ALIKE, "a", past=studied("b"))] == ["c", "d", "e"]
+    for past, order in (Past(), "bcde"), (studied("b"), "cdeb"):
+        ranked = similar(NotionGraph(ALIKE), ALIKE[0], Strategy.DEEPENING, past, NOW)
+        assert "".join(each.chapter.id for each in ranked) == order
 
 
 def test_fillers_are_labelled_and_come_in_the_teachers_order():
-    past = studied("a", Strategy.REVISION)
-    assert offered(STRANGERS, "c", past=past) == [("c", Why.HARDER), ("a", Why.WENT_BADLY), ("d", Why.NEXT)]
-    assert offered(STRANGERS, "e", Strategy.REVISION) == [("e", Why.RETRY), ("d", Why.EARLIER), ("c", Why.EARLIER)]
+    assert offered(STRANGERS, "c") == [("d", Why.NEXT), ("b", Why.EARLIER), ("a", Why.EARLIER)]
+    assert offered(STRANGERS, "e", Strategy.REVISION) == [("e", Why.READ_AGAIN), ("d", Why.EARLIER), ("c", Why.EARLIER)]
 
 
 def test_fillers_keep_to_the_look_ahead_while_they_can():
-    assert [id for id, _ in offered(STRANGERS, "c", look_ahead=0)] == ["c", "b", "a"]
+    assert [id for id, _ in offered(STRANGERS, "c", look_ahead=0)] == ["b", "a", "d"]
 
 
 @given(st.sampled_from("abcde"), st.sampled_from(Strategy), st.sampled_from([None, 0, 1]), st.booleans())
@@ -56,9 +60,8 @@ def test_the_list_is_never_short(source, strategy, look_ahead, alike):
     assert len(dict(suggestions)) == 3
 
 
-def test_a_chapter_with_no_quiz_or_no_longer_in_the_course_is_not_offered():
-    suggestions = offered(ALIKE, "a", past=studied("gone", Strategy.REVISION), playable={"a", "e", "gone"})
-    assert suggestions == [("e", Why.SHARED_NOTIONS), ("a", Why.HARDER)]
+def test_a_chapter_with_no_quiz_is_not_offered():
+    assert offered(ALIKE, "a", playable="ae") == [("e", Why.SHARED_NOTIONS), ("a", Why.KEEP_FRESH)]
 
 
 @pytest.mark.parametrize(
@@ -76,10 +79,9 @@ def test_the_essential_is_the_most_similar_of_the_students_own_grade(grade, card
     assert (essential and essential.chapter.id) == expected
 
 
-@pytest.mark.parametrize("strategy", Strategy)
-def test_every_suggestion_has_a_reason_in_words(strategy):
+def test_every_suggestion_has_a_reason_in_words():
     reasons = {
-        why: reason(Suggestion(CHAPTERS[2], why, ("sums",)), CHAPTERS[1], strategy, {"sums": "Adding {up}"})
+        why: reason(Suggestion(CHAPTERS[2], why, ("sums",), CHAPTERS[3]), CHAPTERS[1], {"sums": "Adding {up}"})
         for why in Why
     }
     assert len(set(reasons.values())) == len(Why)
