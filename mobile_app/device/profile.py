@@ -74,6 +74,7 @@ class Profile:
             for course in self.installed:
                 self.want(course)
                 self.store.set(f"sitting {course}", None)
+                self.store.set(f"left sittings {course}", None)
             self.store.set("installed", {})
             return True
 
@@ -147,5 +148,6 @@ class Profile:
 
     @property
     def releases_in_use(self) -> set[str]:
-        sittings = (self.store.get(f"sitting {course}") for course in self.installed)
+        sittings = [self.store.get(f"sitting {course}") for course in self.installed]
+        sittings += [left for course in self.installed for left in self.store.get(f"left sittings {course}") or []]
         return {*self.installed.values(), *(sitting["release"] for sitting in sittings if sitting)}

@@ -14,7 +14,7 @@ from mobile_app.device.replay import Replayer
 from mobile_app.device.tasks import assignments_in, tasks_in
 from mobile_app.device.timekeeping import Stopwatch, school_time
 from mobile_app.screens.connection import Connection
-from mobile_app.screens.studying.study import Obstacle, Study
+from mobile_app.screens.studying.study import MOST_LEFT, Obstacle, OpenQuiz, Study
 from notions.advice.planning.plan import LearnedPlan
 from notions.advice.result import closing_records
 from notions.course.grading import Response
@@ -24,7 +24,7 @@ from notions.errors import Refused
 from notions.language import _
 from notions.learner.agenda import Task
 from notions.learner.brief import Brief
-from notions.learner.records import UNDATED, Problem, R, Record, new_id
+from notions.learner.records import UNDATED, Answer, Problem, R, Record, SittingEnd, new_id
 from notions.learner.state import Learner
 from notions.plain import converter
 from notions.quiz.sitting import Sitting
@@ -58,7 +58,7 @@ class DeviceStudy(Study):
         self._replayer = Replayer(profile.store, course)
         self._stopwatch = Stopwatch(profile.store, course)
         self._settled: Release | None = None
-        self._sittings: dict[str, Sitting] = {}  # the open one, as far as it has got
+        self._sittings: dict[str, Sitting] = {}  # open ones, each as far as it has got
 
     @property
     def username(self) -> str:
@@ -90,12 +90,16 @@ class DeviceStudy(Study):
         return converter.structure(kept, OpenSitting) if kept else None
 
     def start(self, brief: Brief) -> Sitting:
-        """A quiz that was left unfinished is dropped; its answers stay. A test is never dropped."""
+        """A quiz that has answers stays open behind it. A test is never left."""
         if self.profile.open_test(self.course) is not None:
             raise Refused(_(TEST_FIRST))
         sitting = Sitting.start(new_id(), self.learner, brief, self.clock())
         opened = OpenSitting(sitting.id, sitting.release.id, brief, sitting.started, self.profile.store.last_row())
+        left = self._left
+        if (latest := self.unfinished) and _is_midway(self.records_of([latest.id])):
+            left = [latest, *left][:MOST_LEFT]
         with self.profile.store.transaction():
+            self._keep_left(left)
             self.profile.store.set(f"sitting {self.course}", converter.unstructure(opened))
             if sitting.is_test:
                 self._stopwatch.start(self.clock())
@@ -103,8 +107,19 @@ class DeviceStudy(Study):
         return sitting
 
     def resume(self) -> Sitting | None:
-        if not (opened := self.unfinished):
-            return None
+        return self._rebuilt(opened) if (opened := self.unfinished) else None
+
+    def left_quizzes(self) -> list[OpenQuiz]:
+        return [OpenQuiz(opened.id, opened.brief) for opened in self._left]
+
+    @property
+    def _left(self) -> list[OpenSitting]:
+        return converter.structure(self.profile.store.get(f"left sittings {self.course}") or [], list[OpenSitting])
+
+    def _keep_left(self, left: list[OpenSitting]) -> None:
+        self.profile.store.set(f"left sittings {self.course}", converter.unstructure(left) or None)
+
+    def _rebuilt(self, opened: OpenSitting) -> Sitting:
         if opened.id not in self._sittings:
             release = self.profile.release(opened.release)
             before = self._replayer.learner_at(release, self._grade(release), opened.row)
@@ -122,7 +137,9 @@ class DeviceStudy(Study):
         return self._go_on(sitting.after(report), report)
 
     def sitting(self, id: str) -> Sitting | None:
-        return self._sittings.get(id) or (self.resume() if (opened := self.unfinished) and opened.id == id else None)
+        if id in self._sittings:
+            return self._sittings[id]
+        return next((self._rebuilt(each) for each in (self.unfinished, *self._left) if each and each.id == id), None)
 
     def running_test(self) -> Sitting | None:
         """Until its result has been shown."""
@@ -141,6 +158,7 @@ class DeviceStudy(Study):
     def close(self, sitting: Sitting) -> None:
         if (opened := self.unfinished) and opened.id == sitting.id:
             self.profile.store.set(f"sitting {self.course}", None)
+        self._keep_left([each for each in self._left if each.id != sitting.id])
 
     @property
     def grade(self) -> int | None:
@@ -222,11 +240,16 @@ class DeviceStudy(Study):
     def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
         closing = closing_records(sitting) if sitting.is_to_be_closed else []
         self.profile.store.add([*records, *closing])
-        self._sittings = {sitting.id: sitting}
+        self._sittings[sitting.id] = sitting
         return sitting
 
     def _grade(self, release: Release) -> int:
         return release.outline.grade_or_first(self.profile.grade)
+
+
+def _is_midway(records: list[Record]) -> bool:
+    kinds = {type(record) for record in records}
+    return Answer in kinds and SittingEnd not in kinds
 
 
 def _spare_from_collection() -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from mobile_app.device.store import Store
 from mobile_app.device.timekeeping import school_time
-from notions.learner.agenda import Task, agenda
+from notions.learner.agenda import Task, agenda, scoreless
 from notions.learner.assignment import Assignment
+from notions.learner.records import Answer
 from notions.plain import converter
 
 
@@ -21,4 +22,5 @@ def tasks_in(store: Store, course: str, clock: float, playable: Container[str] |
     time = school_time(store, clock)
     sent, unsent = store.records_of_tasks(course, min(each.opens for each in assignments))
     fixed = [replace(each, time=min(max(each.time + time.now - clock, time.heard), time.now)) for each in unsent]
-    return agenda(assignments, [*sent, *fixed], time.now, playable)
+    answers = (each for each in store.records_of_sittings(course, scoreless(sent + unsent)) if isinstance(each, Answer))
+    return agenda(assignments, [*sent, *fixed, *answers], time.now, playable)

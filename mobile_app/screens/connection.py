@@ -68,7 +68,8 @@ def download_question(download: Download, title: str, installed: str | None) -> 
         said = _("Some pictures or pages of {course} are not on this device yet.")
     else:
         said = _("{course} has an update. You can go on studying without it.")
-    return card(Text(said.format(course=title)), Button(download_label(download.size), AllowDownload(download.release)))
+    button = Button(download_label(download.size), AllowDownload(download.release), main=not installed)
+    return card(Text(said.format(course=title)), button)
 
 
 def pictures_question(connection: Connection, course: str, chapter: str, grade: int, size: int) -> Group:

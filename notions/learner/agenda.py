@@ -43,12 +43,12 @@ class Task:
 def agenda(
     assignments: Iterable[Assignment], records: Iterable[Record], now: float, playable: Container[str] | None = None
 ) -> list[Task]:
-    """The most pressing first. Of `records`, only sitting ends and the answers of tests matter.
+    """The most pressing first. Of `records`, sitting ends matter, and the answers of tests and of `scoreless` quizzes.
 
     `playable` has the chapters that the release can give a quiz on (`outline.pools`). No other is asked for.
     """
     of_test, of_chapter = defaultdict[str, list[Record]](list), defaultdict[str, list[Record]](list)
-    for record in records:
+    for record in without_skipped_quizzes(records):
         if isinstance(record, Answer | SittingEnd) and record.assignment:
             of_test[record.assignment].append(record)
         if isinstance(record, SittingEnd):
@@ -60,10 +60,24 @@ def agenda(
     return sorted((task_of(given, telling(given), now, playable) for given in assignments), key=_urgency)
 
 
+def scoreless(records: Iterable[Record]) -> list[str]:
+    """The ids of the quizzes with no right answer. Only their answers tell whether they were tried at all."""
+    ends = (record for record in records if isinstance(record, SittingEnd))
+    return [end.sitting for end in ends if end.purpose is Purpose.CHAPTER and not end.right]
+
+
+def without_skipped_quizzes(records: Iterable[Record]) -> list[Record]:
+    """Leaves out the end of a chapter's quiz in which every question was skipped: that is no work done."""
+    records = list(records)
+    answers = [record for record in records if isinstance(record, Answer) and record.purpose is Purpose.CHAPTER]
+    skipped = {answer.sitting for answer in answers} - {answer.sitting for answer in answers if not answer.skipped}
+    return [record for record in records if not (isinstance(record, SittingEnd) and record.sitting in skipped)]
+
+
 def task_of(
     assignment: Assignment, records: Iterable[Record], now: float, playable: Container[str] | None = None
 ) -> Task:
-    own = sorted((record for record in records if record.course == assignment.course), key=replay_order)
+    own = sorted((r for r in without_skipped_quizzes(records) if r.course == assignment.course), key=replay_order)
     return _test(assignment, own, now) if assignment.is_test else _chapters(assignment, own, now, playable)
 
 

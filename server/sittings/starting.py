@@ -7,17 +7,18 @@ from django.db.models import QuerySet
 from notions.learner import snapshot
 from notions.learner.agenda import Task, task_of
 from notions.learner.brief import Brief, Purpose
-from notions.learner.records import new_id
-from notions.plain import to_json
+from notions.learner.records import Answer, SittingEnd, new_id
+from notions.plain import converter, to_json
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import SchoolTime, admitted
 from server.assignments.delivery import assignments_of
 from server.sittings.models import Opening
 from server.sittings.rebuilding import Key, LoggedSitting, read
 from server.traces import learners, log
+from server.traces.models import Record
 from server.traces.set_work import records_for
 
-_MOST_KEPT = 10  # openings of one student in one course; the answers of older ones stay in the log
+_MOST_KEPT = 10  # openings of one student in one course, and as many again of quizzes that were left
 _SAME_LESSON = 3600.0  # seconds for which starting the same quiz again goes back to it
 
 
@@ -33,6 +34,16 @@ def unfinished(student: int, course: str) -> LoggedSitting | None:
     """A test that is running, or else the latest quiz if it has not ended."""
     logged = running_test(student, course) or _latest(_openings(student, course))
     return logged if logged and not logged.sitting.finished else None
+
+
+def left_quizzes(student: int, course: str) -> list[tuple[str, Brief]]:
+    """The id and brief of each that has answers and no end, and is not the latest sitting. The latest first."""
+    if not (earlier := list(_openings(student, course).values_list("id", "brief", "number")[1:])):
+        return []
+    since = Record.objects.filter(student=student, number__gt=min(number for _, _, number in earlier))
+    kinds = set(since.filter(sitting__in=[id for id, _, _ in earlier]).values_list("sitting", "kind"))
+    midway = (each for each in earlier if (each[0], Answer.kind) in kinds and (each[0], SittingEnd.kind) not in kinds)
+    return [(id, converter.loads(brief, Brief)) for id, brief, _ in midway]
 
 
 def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> str:
@@ -93,8 +104,9 @@ def _opening(student: int, at: learners.Replay, brief: Brief, now: float) -> Ope
 
 
 def _keep(opening: Opening) -> str:
-    older = _openings(opening.student_id, opening.course).values_list("pk", flat=True)[_MOST_KEPT - 1 :]
-    Opening.objects.filter(pk__in=list(older)).delete()
+    older = set(_openings(opening.student_id, opening.course).values_list("pk", flat=True)[_MOST_KEPT - 1 :])
+    left = {id for id, _ in left_quizzes(opening.student_id, opening.course)[:_MOST_KEPT]} if older else set()
+    Opening.objects.filter(pk__in=older - left).delete()
     with learners.may_keep(opening.student_id, opening.number) as allowed:
         if not allowed:
             opening.basis, opening.learner = "", b""

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from notions.learner import records
+from notions.learner.agenda import scoreless
 from notions.learner.assignment import Assignment
-from notions.learner.records import SittingEnd
+from notions.learner.records import Answer, SittingEnd
 from server.classes.models import SchoolClass
 from server.traces.models import Record, Records
 
 
 def records_for(student: int, given: Sequence[Assignment]) -> list[records.Record]:
-    """In no order: the answers and ends of tests, and the ends of quizzes on assigned chapters."""
+    """In no order: the answers and ends of tests, and the ends of quizzes on assigned chapters, for `agenda`."""
     found = []
     if tests := [each.id for each in given if each.is_test]:
         found += Record.objects.filter(student=student, assignment__in=tests).read()
@@ -18,7 +19,13 @@ def records_for(student: int, given: Sequence[Assignment]) -> list[records.Recor
         chapters, since = {id for each in studied for id in each.chapters}, min(each.opens for each in studied)
         ends = Record.objects.filter(student=student, kind=SittingEnd.kind, chapter__in=chapters, time__gte=since)
         found += ends.read()
+        found += answers_if_scoreless(Record.objects.filter(student=student), found)
     return list({record.id: record for record in found}.values())
+
+
+def answers_if_scoreless(among: Records, ends: Sequence[records.Record]) -> list[records.Record]:
+    """The answers of those quizzes that may have been skipped from end to end."""
+    return among.filter(kind=Answer.kind, sitting__in=scoreless(ends)).read()
 
 
 def has_ended(student: int, test: Assignment) -> bool:

@@ -99,7 +99,7 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
 
 
 def _quiz_button(study: StudyState, chapter: str) -> Button:
-    if (quiz := study.resume()) and quiz.brief.chapter == chapter:
+    if quiz := study.open_quiz_on(chapter):
         return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
     last = study.learner.past.studied.get(chapter)
     harder = bool(last and last.strategy is Strategy.DEEPENING)

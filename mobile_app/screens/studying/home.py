@@ -22,6 +22,7 @@ from mobile_app.screens.places import (
 )
 from mobile_app.screens.studying import opinions, plan_words, suggesting, task_words, week
 from mobile_app.screens.studying.parts import start
+from mobile_app.screens.studying.quiz import title_of
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.advising import needs_a_level_check
 from notions.advice.planning.plan import Plan
@@ -52,11 +53,11 @@ def home(study: StudyState, place: ToHome) -> Screen:
         (task for task in tasks if _is_to_do(study, task)), key=lambda t: not t.assignment.is_test, default=None
     )
     banner, actions = _set_work(study, first, quiz) if first else _next_step(study, advice, quiz)
-    resume = ToSitting(quiz.id) if quiz else None
+    waiting = (each for each in study.open_quizzes() if all(ToSitting(each.id) != button.action for button in actions))
     body = some(
         banner,
         *_other_tasks(study, [task for task in tasks if task is not first]),
-        bool(resume) and actions[0].action != resume and signpost("arrow", _(words.FINISH_QUIZ), "", resume),
+        *(signpost("arrow", _(words.FINISH_QUIZ), title_of(q.brief, study.outline), ToSitting(q.id)) for q in waiting),
         _meanwhile(study, advice) if first else None,
         _plan(study, plan) if plan else None,
         _review(study),
@@ -122,7 +123,8 @@ def _set_work(study: StudyState, task: Task, quiz: Sitting | None) -> Lead:
 def _next_step(study: StudyState, advice: Advice, quiz: Sitting | None) -> Lead:
     kicker = _("Next in your plan") if advice.way else _(words.UP_NEXT)
     if quiz:
-        return _lead(_(words.UP_NEXT), _("Your quiz is waiting"), _(_PICK_UP), _(words.FINISH_QUIZ), ToSitting(quiz.id))
+        title = title_of(quiz.brief, study.outline)
+        return _lead(_("Your quiz is waiting"), title, _(_PICK_UP), _(words.FINISH_QUIZ), ToSitting(quiz.id))
     if needs_a_level_check(study.learner) and not study.declined_placement:
         why, later = _("Ten quick questions show what you already know."), Button(_("Not now"), DeclinePlacement())
         return _lead(kicker, _("Find your starting point"), why, _("Find my level"), start(PLACEMENT), later)

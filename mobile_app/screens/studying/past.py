@@ -16,7 +16,7 @@ from mobile_app.screens.blocks import (
     some,
 )
 from mobile_app.screens.dates import how_long_ago
-from mobile_app.screens.places import Back, ToAnswers, ToPast, ToResult
+from mobile_app.screens.places import Back, ToAnswers, ToPast, ToResult, ToSitting
 from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.questions import Posed, verdict_on
 from mobile_app.screens.studying.quiz import question_number, title_of
@@ -41,7 +41,8 @@ def _link(study: StudyState, sitting: PastSitting) -> Link:
     if is_held_back(sitting):
         return signpost("lock", _(words.YOUR_TEST), _(words.NOT_FINISHED))
     id, marks = sitting.answers[0].sitting, Steps(tuple(verdict_on(answer).tone for answer in sitting.answers))
-    action = ToResult(id) if sitting.purpose is Purpose.TEST else ToAnswers(id)
+    is_open = not sitting.end and any(quiz.id == id for quiz in study.open_quizzes())
+    action = ToResult(id) if sitting.end else ToSitting(id) if is_open else ToAnswers(id)
     return Link(title_of(sitting.brief(study.outline), study.outline), action, some(_facts(study, sitting), marks))
 
 

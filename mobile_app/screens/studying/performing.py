@@ -82,8 +82,8 @@ def _start(study: Study, command: StartQuiz | StartTest, entered: Entered) -> Pl
     level = text_of(entered, "level") or command.level
     if not (brief := Brief.asked_for(command.purpose, command.chapter, command.notions, level)):
         raise Refused(_(NO_QUESTIONS))
-    if (open := study.resume()) and open.brief == brief:
-        return ToSitting(open.id)
+    if begun_before := next((each for each in study.open_quizzes() if each.brief == brief), None):
+        return ToSitting(begun_before.id)
     if not command.anyway and parts.chapter_lacking_pictures(study, brief):
         return ToPictures(command.purpose, command.chapter, command.notions)
     return ToSitting(study.start(brief).id)

@@ -20,6 +20,8 @@ from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
 
+MOST_LEFT = 3  # quizzes that stay open behind the latest; the answers of older ones stay in the log
+
 
 @dataclass(frozen=True)
 class Obstacle:
@@ -27,6 +29,12 @@ class Obstacle:
 
     words: str
     is_undownloaded: bool = False  # which is no fault of the author's
+
+
+@dataclass(frozen=True)
+class OpenQuiz:
+    id: str
+    brief: Brief
 
 
 class StudyState(ABC):
@@ -81,6 +89,10 @@ class StudyState(ABC):
         """The sitting that the student should go on with."""
 
     @abstractmethod
+    def left_quizzes(self) -> list[OpenQuiz]:
+        """Those that have answers, and were left here for another sitting. The latest first."""
+
+    @abstractmethod
     def sitting(self, id: str) -> Sitting | None:
         """None unless it was begun here, and lately."""
 
@@ -127,6 +139,14 @@ class StudyState(ABC):
     @property
     def outline(self) -> Outline:
         return self.release.outline
+
+    def open_quizzes(self) -> list[OpenQuiz]:
+        """All that can be finished, the latest first."""
+        latest = self.resume()
+        return [*([OpenQuiz(latest.id, latest.brief)] if latest else []), *self.left_quizzes()]
+
+    def open_quiz_on(self, chapter: str) -> OpenQuiz | None:
+        return next((quiz for quiz in self.open_quizzes() if quiz.brief.chapter == chapter), None)
 
     def task(self, id: str) -> Task | None:
         return next((task for task in self.tasks() if task.assignment.id == id), None)

@@ -37,7 +37,7 @@ def follow(study: StudyState, suggestion: Suggestion, rank: int) -> Follow:
 
 
 def main_button(study: StudyState, suggestion: Suggestion) -> Button:
-    if (quiz := study.resume()) and quiz.brief.chapter == suggestion.chapter.id:
+    if quiz := study.open_quiz_on(suggestion.chapter.id):
         return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
     if suggestion.lesson is not None:
         label = _("Read the lesson")

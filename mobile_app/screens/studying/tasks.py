@@ -85,7 +85,7 @@ def _assignment(study: StudyState, task: Task) -> Screen:
     if task.stage is Stage.UPCOMING:
         how = _("You can read ahead. A quiz counts only once this has opened.")
     elif task.left:
-        how = _("Finish a chapter's quiz to tick it off.")
+        how = _("Finish a chapter's quiz to tick it off. Skipping every question does not count.")
         actions = (main(words.go_to(study.outline.graph.chapters[task.left[0]].title), ToChapter(task.left[0])),)
     banner = Banner(task.assignment.title, task_words.status(task, study), task_words.extent(task))
     body = some(banner, _update(study, task), caption(how), Group("list", tuple(map(link, _chapters(study, task)))))

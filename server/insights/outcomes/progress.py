@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import TextChoices
 
 from notions.course.release import Release
-from notions.learner.agenda import Stage, Task, task_of
+from notions.learner.agenda import Stage, Task, task_of, without_skipped_quizzes
 from notions.learner.records import Regrade, SittingEnd
 from notions.learner.regrades import regraded
 from server.assignments.models import Assignment
@@ -15,7 +15,7 @@ from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import is_fresh
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.traces.models import Record, Records
-from server.traces.set_work import records_open_to
+from server.traces.set_work import answers_if_scoreless, records_open_to
 
 Owned = tuple[Any, ...]  # a record, and its student
 
@@ -80,7 +80,11 @@ def first_quizzes(assignment: Assignment, school_class: SchoolClass) -> dict[int
     students = assignment.students_in(school_class).values("pk")
     rows = since & records_open_to(school_class)
     rows = rows.filter(kind=SittingEnd.kind, student__in=students, chapter__in=assignment.chapters)
-    latest_first = sorted(rows.read_with("student"), key=lambda owned: -owned[0].time)
+    every = list(rows.read_with("student"))
+    all_ends = [end for end, _ in every]
+    answers = answers_if_scoreless(Record.objects.filter(student__in=students), all_ends)
+    tried = {record.id for record in without_skipped_quizzes([*all_ends, *answers])}
+    latest_first = sorted((owned for owned in every if owned[0].id in tried), key=lambda owned: -owned[0].time)
     ends = {(student, end.chapter, end.purpose): (end, student) for end, student in latest_first}.values()
     logs = defaultdict(list)
     for record, student in [*ends, *_corrections(since, {end.sitting for end, _ in ends})]:

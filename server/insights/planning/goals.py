@@ -1,8 +1,10 @@
 """Setting a student's goal from a page, and the plan that they then follow."""
 
+from notions.advice.advising import advise
 from notions.advice.planning.goals import chosen_goal
 from notions.advice.planning.plan import Plan, as_it_stands
-from notions.advice.planning.planner import plan
+from notions.advice.planning.planner import plan_of
+from notions.advice.suggestions import Advice
 from notions.course.release import Release
 from notions.learner.records import Goal
 from notions.learner.state import Learner
@@ -12,12 +14,13 @@ from server.sittings.agenda import tasks_in
 from server.traces import log
 
 
-def plan_for(student: int, learner: Learner, now: float) -> Plan | None:
-    """The plan that the student's phone shows once it has synced. None without a goal."""
+def advice_for(student: int, learner: Learner, now: float) -> tuple[Advice, Plan | None]:
+    """What the student's phone shows once it has synced. There is no plan without a goal."""
     if not (goal := learner.goal):
-        return None
+        return advise(learner, now), None
     goal = as_it_stands(goal, tasks_in(student, learner.release, now) if goal.assignment else (), now)
-    return plan(learner, goal, now, learned_plan(student, goal.course))
+    advice = advise(learner, now, goal, learned_plan(student, goal.course))
+    return advice, plan_of(advice, learner, goal)
 
 
 def set_goal(student: int, release: Release, choice: str, now: float, *, by_tutor: bool = False) -> Goal:

@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from mobile_app.screens.studying.study import Obstacle, Study
+from mobile_app.screens.studying.study import MOST_LEFT, Obstacle, OpenQuiz, Study
 from notions.advice.planning.plan import LearnedPlan
 from notions.course.grading import Response
 from notions.course.question import Question
@@ -128,6 +128,9 @@ class ServerStudy(Study):
     def resume(self) -> Sitting | None:
         return self._unfinished
 
+    def left_quizzes(self) -> list[OpenQuiz]:
+        return self._left
+
     def running_test(self) -> Sitting | None:
         return self._keep(starting.running_test(self.student.pk, self.course))
 
@@ -170,6 +173,10 @@ class ServerStudy(Study):
     @cached_property
     def _unfinished(self) -> Sitting | None:
         return self._keep(starting.unfinished(self.student.pk, self.course))
+
+    @cached_property
+    def _left(self) -> list[OpenQuiz]:
+        return [OpenQuiz(*each) for each in starting.left_quizzes(self.student.pk, self.course)[:MOST_LEFT]]
 
     def _keep(self, logged: LoggedSitting | None) -> Sitting | None:
         return self._moved(logged) if logged else None

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from notions.course.release import Release
+from notions.learner.agenda import without_skipped_quizzes
 from notions.learner.brief import Purpose
 from notions.learner.records import Answer, Record, SittingEnd
 from server.accounts.models import Role, User
@@ -42,7 +43,7 @@ def mark_of_chapter(records: Sequence[Record], chapter: str) -> Mark | None:
         verdicts.setdefault(answer.sitting, {}).setdefault(answer.position, answer.correct)
     marks = [
         Mark(sum(own.values()), max(end.asked, len(own)), end.time, _evidence(end, list(own.values())))
-        for end in records
+        for end in without_skipped_quizzes(records)
         if isinstance(end, SittingEnd) and end.purpose is Purpose.CHAPTER and end.chapter == chapter
         if (own := verdicts.get(end.sitting))
     ]

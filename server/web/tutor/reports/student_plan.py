@@ -1,4 +1,4 @@
-"""A student's plan as they see it, and their tutor's say in its goal."""
+"""What the adviser tells a student, their plan as they see it, and their tutor's say in its goal."""
 
 import time
 from http import HTTPStatus
@@ -10,17 +10,19 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from mobile_app.screens.studying import plan_words
+from mobile_app.screens.studying.parts import STANDINGS
 from mobile_app.screens.studying.suggesting import title_of
-from notions.advice.advising import advise
 from notions.advice.planning.goals import tests_ahead
 from notions.advice.planning.plan import Plan
 from notions.advice.reasons import reason
+from notions.advice.suggestions import Advice, Suggestion
 from notions.course.release import Release
 from notions.errors import Refused
+from notions.learner.state import Learner
 from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
-from server.insights.planning.goals import plan_for, set_goal
+from server.insights.planning.goals import advice_for, set_goal
 from server.insights.reports.class_cards import releases_of
 from server.sittings.agenda import tasks_in
 from server.traces.learners import replayed
@@ -58,18 +60,31 @@ def _section(request: PageRequest, student: User, release: Release, now: float) 
     at = replayed(student.pk, release, grade_of(student.pk), _RECORDS_A_REQUEST)
     if at.reached is not None:
         return {"unfinished": True}
-    found, by_grade = plan_for(student.pk, at.learner, now), attrgetter("grade")
-    advice = advise(at.learner, now)
-    source = advice.source
+    (advice, found), by_grade = advice_for(student.pk, at.learner, now), attrgetter("grade")
+
+    def worded(step: Suggestion) -> tuple[str, str]:
+        return title_of(step), reason(step, advice.source, release.outline.notion_titles)
+
     steps = page_of(request, found.steps if found else [], _STEPS_A_PAGE, "steps")
     chapters = groupby(sorted(release.outline.chapters, key=by_grade), by_grade)
     return {
         "plan": found and _in_words(found, release, now),
         "steps": steps,
-        "worded": [(title_of(step), reason(step, source, release.outline.notion_titles)) for step in steps],
+        "worded": [worded(step) for step in steps],
+        "up_next": advice.main and worded(advice.main),
+        "standings": _standings(advice, at.learner),
         "tests": [task.assignment for task in tests_ahead(tasks_in(student.pk, release, now))],
         "grades": [(grade, list(own)) for grade, own in chapters],
     }
+
+
+def _standings(advice: Advice, learner: Learner) -> list[tuple[str, list[str]]]:
+    """The titles under each standing: of their grade's chapters, and of any other that they have met or are sent to."""
+    named = {*learner.past.met, *(each.chapter.id for each in advice.suggestions), *(each.id for each in advice.way)}
+    own = (c for c in learner.release.outline.chapters if c.grade == advice.standings.grade or c.id in named)
+    positions = advice.standings.positions(own)
+    titles = {word: [p.chapter.title for p in positions if p.standing is each] for each, word in STANDINGS.items()}
+    return [(word, chapters) for word, chapters in titles.items() if chapters]
 
 
 def _in_words(plan: Plan, release: Release, now: float) -> dict[str, Any]:
