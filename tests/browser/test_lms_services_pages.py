@@ -6,6 +6,8 @@ from urllib.request import urlopen
 from mobile_app.device.background import finish
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.places import ToChapter
+from mobile_app.screens.studying.routing import screen_at
 from notions.invitation import Invitation
 from server.classes.models import SchoolClass
 from server.courses.models import Course
@@ -45,10 +47,13 @@ def test_a_quiz_on_a_paired_phone_reaches_the_gradebook(school, browser, tmp_pat
         phone = finish(Device(tmp_path / "phone").pair(Invitation(site.tool), code))
         phone.want("sums")
         sync(phone)
-        take_quiz(DeviceStudy(phone, "sums"), "adding", [True, True, False, True, False])
+        take_quiz(study := DeviceStudy(phone, "sums"), "adding", [True, True, False, True, False])
+        shown = round(100 * screen_at(study, ToChapter("adding")).body[1].share)
         sync(phone)
         assert school.run("worker", "--once").returncode == 0
-        assert [(each["userId"], each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted] == [("zoe", 3, 5)]
+        assert [(each["userId"], each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted] == [
+            ("zoe", shown, 100)
+        ]
 
         tutor = launched(browser, lms, "teacher", role=INSTRUCTOR)
         tutor.click("LMS", "link", exact=True)

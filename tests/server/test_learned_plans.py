@@ -20,7 +20,7 @@ from notions.learner.records import new_id, to_plain
 from server.infra.jobs import queue, training
 from server.insights.planning import delivery, policies
 from server.insights.planning.evaluation import PlannerComparison, PlannerResult
-from server.insights.planning.goals import plan_for
+from server.insights.planning.goals import advice_for
 from server.insights.planning.models import PlanOrder, Policy
 from server.insights.planning.renewal import renew_plans
 from server.lifecycle.privacy.erasure import erase
@@ -253,7 +253,7 @@ def test_a_new_release_withdraws_plans_until_they_are_made_for_it(cinq, planned,
 
 
 def test_a_browser_follows_the_same_order(planned, phone, sums):
-    shown = plan_for(phone.user.pk, learner_of(phone.user, sums), time.time())
+    _advice, shown = advice_for(phone.user.pk, learner_of(phone.user, sums), time.time())
     assert (shown.learned, [each.id for each in shown.chapters]) == (True, LATEST_FIRST)
 
 

@@ -13,9 +13,11 @@ from django.test.utils import CaptureQueriesContext
 
 from irt.fitting.evaluation.comparison import bands
 from irt.tracer import DAY
-from notions.advice.result import chapter_result
+from notions.advice.result import result_of
+from notions.learner.brief import Brief
 from notions.learner.records import Answer, SittingEnd
 from notions.learner.state import Learner
+from notions.quiz.sitting import Sitting
 from server.accounts.models import Device, Origin, User
 from server.accounts.people import student_without_sign_in
 from server.fitting import jobs, refitting
@@ -150,8 +152,8 @@ def test_the_preview_counts_the_strategies_that_phones_would_give(cinq, sums, ad
         end = [each for each in records if isinstance(each, SittingEnd)][-1]
         quiz = [each for each in records if isinstance(each, Answer) and each.sitting == end.sitting]
         before = Learner.new(release, 7).after(each for each in records if each.time < quiz[0].time)
-        return chapter_result(
-            release.outline.graph.chapters[end.chapter], quiz, before, quiz[0].time, end.time
+        return result_of(
+            Sitting.start(end.sitting, before, Brief.of_chapter(end.chapter), quiz[0].time).resumed(quiz)
         ).strategy
 
     expected = Counter(f"{strategy(old, each)}/{strategy(new, each)}" for each in logs)

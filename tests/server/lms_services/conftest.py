@@ -4,11 +4,14 @@ import time
 
 import pytest
 
-from notions.learner.records import new_id
+from notions.learner.mastery import chapter_mastery, shown_percent
+from notions.learner.records import from_plain, new_id
+from notions.learner.state import Learner
 from server.accounts.models import Role
 from server.integrations.lms.keys import _new_pair, registration_of
 from server.integrations.lms.models import Context, Platform, ToolKey
 from server.integrations.lms.people import account_for, seat
+from server.traces.learners import live
 from tests import platform
 from tests.platform_services import Services
 
@@ -70,3 +73,15 @@ def quiz(answer):
         return [*answers, {"kind": "sitting_end", "id": new_id(), "course": "sums"} | score | fields | (end or {})]
 
     return build
+
+
+@pytest.fixture
+def grade(sums, quiz):
+    """Call it with the verdicts of some quizzes on Adding, for the mastery that they leave a student of grade 7."""
+
+    def after(*quizzes):
+        records = from_plain([each for verdicts in quizzes for each in quiz(verdicts)])
+        learner = Learner.new(live(sums), 7).after(records)
+        return shown_percent(chapter_mastery(learner, ["adding"], learner.latest)["adding"].level), 100
+
+    return after

@@ -51,26 +51,41 @@ def sent(lms):
     return [(each["scoreGiven"], each["scoreMaximum"]) for each in lms.posted]
 
 
-def test_a_chapter_sends_its_best_quiz_once_and_never_during_a_sync(lms, zoe, phone, quiz):
+def test_a_chapter_sends_its_highest_mastery_once_and_never_during_a_sync(lms, zoe, phone, quiz, grade):
     phone.sync(*quiz("11111"))  # ada did not come from the LMS
-    zoe.sync(*(first := quiz("11100")), *quiz("11111", chapter="times"), *quiz("11111", purpose="review"))
-    zoe.sync(*quiz("11111")[:-1])
+    zoe.sync(*quiz("11111", chapter="times", ago=1), *quiz("11111", chapter="times", purpose="review", ago=1))
+    zoe.sync(*(first := quiz("11100")))
     assert lms.requests == []
-    assert sent(lms) == sent(lms) == [(3, 5)]
-    zoe.sync(*first, *quiz("10000"), *quiz("00111"), *quiz("00000", end={"right": 5}))
-    assert sent(lms) == [(3, 5)]
-    zoe.sync(*quiz("11110"))
-    assert sent(lms) == [(3, 5), (4, 5)]
-    assert (lms.gradebook["1", "zoe"][0], lms.requests) == (0.8, ["token", "scores", "scores"])
+    assert sent(lms) == sent(lms) == [grade("11100")]
+    zoe.sync(*first, *quiz("00000", end={"right": 5}), *quiz("11111")[:-1])
+    assert sent(lms) == [grade("11100")]
+    zoe.sync(*quiz("11111"))
+    assert sent(lms) == [grade("11100"), best := grade("11100", "00000", "11111", "11111")]
+    assert (lms.gradebook["1", "zoe"][0], lms.requests) == (best[0] / 100, ["token", "scores", "scores"])
 
 
-def test_a_quiz_that_syncs_days_later_is_a_new_grade_with_its_own_date(lms, zoe, quiz, later):
+def test_a_score_that_an_earlier_version_sent_stands_until_mastery_passes_it(lms, zoe, quiz):
+    zoe.sync(*quiz("00000"), *(best := quiz("11110")))
+    serve_platforms.call()
+    Score.objects.update(given=4, maximum=5, evidence=ascii([best[0]["sitting"], "11110"]))
+    zoe.sync(*quiz("11000"))
+    assert len(sent(lms)) == 1
+    zoe.sync(*(each for _ in range(6) for each in quiz("11111")))
+    assert [given > 80 for given, _ in sent(lms)] == [False, True]
+
+
+def test_a_quiz_that_was_skipped_from_end_to_end_gives_no_grade(lms, zoe, quiz):
+    zoe.sync(*(each | {"response": []} if each["kind"] == "answer" else each for each in quiz("00000")))
+    assert sent(lms) == []
+
+
+def test_a_quiz_that_syncs_days_later_is_a_new_grade_with_its_own_date(lms, zoe, quiz, grade, later):
     offline = quiz("11110", ago=600)
     zoe.sync(*quiz("10000"))
     serve_platforms.call()
     later(6 * DAY)
     zoe.sync(*offline)
-    assert sent(lms) == [(1, 5), (4, 5)]
+    assert sent(lms) == [grade("10000"), grade("11110")]
     stamp, done = map(datetime.fromisoformat, (lms.posted[1]["timestamp"], lms.posted[1]["submission"]["submittedAt"]))
     assert (stamp - done).days == 6
     assert lms.requests == ["token", "scores"] * 2  # the first token has expired
@@ -87,8 +102,9 @@ def test_a_regrade_lowers_the_grade_even_if_the_clock_has_gone_back(lms, sums, z
     publish(sums, content=True)
     regrade_course(sums)
     later(-600)
-    assert sent(lms) == [(3, 5), (2, 5)]
-    assert lms.gradebook["1", "zoe"][0] == 0.4
+    (first, _), (second, _) = sent(lms)
+    assert second < first - 10
+    assert lms.gradebook["1", "zoe"][0] == second / 100
 
 
 def test_a_test_sends_the_level_that_the_tutor_sees_of_the_first_go(lms, sums, zoe, enter, phone_of, tutor, quiz):
@@ -131,7 +147,7 @@ def test_a_lost_reply_makes_no_second_grade(lms, zoe, quiz, later, scopes, copie
 
 
 def test_a_dead_lms_gets_one_request_after_each_longer_wait_then_only_the_latest_grades(
-    lms, zoe, enter, phone_of, quiz, later, tutor, page
+    lms, zoe, enter, phone_of, quiz, grade, later, tutor, page
 ):
     lms.mishaps["scores"] = [(503, {}, "")] * 4 + [(429, {"Retry-After": 3000}, "")]
     zoe.sync(*quiz("10000"))
@@ -145,18 +161,18 @@ def test_a_dead_lms_gets_one_request_after_each_longer_wait_then_only_the_latest
         later(11)
     assert "busy or down" in tutor.get(page).text
     zoe.sync(*quiz("11110"))
-    assert sorted(sent(lms)) == [(2, 5), (4, 5)]
+    assert sorted(sent(lms)) == [grade("11000"), grade("10000", "11110")]
     assert ALARM not in tutor.get("/").text
 
 
-def test_an_lms_that_is_gone_does_not_keep_grades_from_another(lms, sums, zoe, quiz):
+def test_an_lms_that_is_gone_does_not_keep_grades_from_another(lms, sums, zoe, quiz, grade):
     with platform.Platform() as gone:
         details = gone.details | {"issuer": lms.platform.issuer, "client_id": "another"}
     (other := SchoolClass.objects.create(name="7B", grade=7)).members.add(zoe.user)
     context = Platform.objects.create(pk=0, **details).contexts.create(key="other", school_class=other)
     context.links.create(key="link", course=sums, chapter="adding", line_item=f"{gone.address}/item")
     zoe.sync(*quiz("11100"))
-    assert sent(lms) == [(3, 5)]
+    assert sent(lms) == [grade("11100")]
     assert "cannot be reached" in context.platform.outages.get().trouble
 
 
@@ -170,14 +186,14 @@ def test_an_lms_that_is_gone_does_not_keep_grades_from_another(lms, sums, zoe, q
     ],
 )
 def test_a_refusal_holds_up_nobody_else_and_shows_to_tutor_and_admin_until_mended(
-    lms, cinq, zoe, enter, phone_of, quiz, later, tutor, page, client, reply, words
+    lms, cinq, zoe, enter, phone_of, quiz, grade, later, tutor, page, client, reply, words
 ):
     lms.mishaps["scores"] = [reply]
     zoe.sync(*quiz("10000"))
     serve_platforms.call()
     phone_of(enter("yan").username).sync(*quiz("11000"))
     later(7200)
-    assert sent(lms) == [(2, 5)]
+    assert sent(lms) == [grade("11000")]
     cinq("add-user", "stranger", "--role", "tutor")
     client.force_login(User.objects.get(username="stranger"))
     assert ALARM not in client.get("/").text
@@ -186,13 +202,13 @@ def test_a_refusal_holds_up_nobody_else_and_shows_to_tutor_and_admin_until_mende
     assert page in tutor.get("/").text
     assert all(each in tutor.get(page).text for each in (words, "Zoe", "1 sent"))
     tutor.post(page)
-    assert sent(lms) == [(2, 5), (1, 5)]
+    assert sent(lms) == [grade("11000"), grade("10000")]
     assert ALARM not in tutor.get("/").text
 
 
-@pytest.mark.parametrize(("action", "share"), [("keep", 1.0), ("overwrite", 0.6)])
+@pytest.mark.parametrize("action", ["keep", "overwrite"])
 def test_a_grade_typed_in_the_lms_meanwhile_stands_unless_the_tutor_says(
-    lms, zoe, quiz, later, tutor, page, action, share
+    lms, zoe, quiz, grade, later, tutor, page, action
 ):
     lms.mishaps["token"] = [(500, {}, "")]
     zoe.sync(*quiz("11100"))
@@ -201,15 +217,16 @@ def test_a_grade_typed_in_the_lms_meanwhile_stands_unless_the_tutor_says(
     for _round in range(2):
         later(2 * DAY)
         tutor.post(page)
-        assert sent(lms) == [(3, 5)]
+        assert sent(lms) == [grade("11100")]
     assert "kept a later grade" in tutor.get(page).text
     tutor.post(page, {"action": action})
     serve_platforms.call()
+    share = 1.0 if action == "keep" else grade("11100")[0] / 100
     assert (lms.gradebook["1", "zoe"][0], ALARM in tutor.get("/").text) == (share, False)
 
 
 def test_a_revoked_token_is_replaced_at_once(lms, zoe, quiz):
-    for verdicts in "10000", "11000":
+    for verdicts in "10000", "11111":
         zoe.sync(*quiz(verdicts))
         serve_platforms.call()
         lms.tokens.clear()
@@ -225,11 +242,11 @@ def test_a_reply_without_a_token_is_explained(lms, zoe, quiz, tutor, page, body)
 
 
 @pytest.mark.parametrize("change", ["erased", "left", "switched off"])
-def test_a_waiting_grade_stays_home_once_it_is_not_wanted(lms, cinq, zoe, quiz, later, change):
+def test_a_waiting_grade_stays_home_once_it_is_not_wanted(lms, cinq, zoe, quiz, grade, later, change):
     lms.mishaps["scores"] = [(500, {}, "")]
     zoe.sync(*quiz("10000"))
     serve_platforms.call()
-    assert cinq("export-student", zoe.user.username)["lms_grades"][0]["given"] == 1
+    assert cinq("export-student", zoe.user.username)["lms_grades"][0]["given"] == grade("10000")[0]
     if change == "erased":
         cinq("erase-student", zoe.user.username, "--yes")
     elif change == "left":
@@ -240,16 +257,16 @@ def test_a_waiting_grade_stays_home_once_it_is_not_wanted(lms, cinq, zoe, quiz, 
     assert sent(lms) == []
 
 
-def test_an_archived_class_still_gets_work_done_in_time_and_no_later_work(lms, zoe, quiz):
+def test_an_archived_class_still_gets_work_done_in_time_and_no_later_work(lms, zoe, quiz, grade):
     SchoolClass.objects.update(archived=True, archived_at=time.time() - 300)
     zoe.sync(*quiz("11100", ago=600), *quiz("11111"))
-    assert sent(lms) == [(3, 5)]
+    assert sent(lms) == [grade("11100")]
 
 
-def test_an_expired_grade_is_forgotten_here_and_not_lowered_there(lms, cinq, zoe, quiz):
+def test_an_expired_grade_is_forgotten_here_and_not_lowered_there(lms, cinq, zoe, quiz, grade):
     User.objects.update(created=zoe.user.created - timedelta(100))
     zoe.sync(*quiz("11111", ago=50 * DAY), *quiz("10000"))
     serve_platforms.call()
     expire_all(time.time() - 10 * DAY)
-    assert sent(lms) == [(5, 5)]
+    assert sent(lms) == [grade("11111")]
     assert cinq("export-student", zoe.user.username)["lms_grades"] == []

@@ -2,9 +2,11 @@
 
 import hashlib
 import time
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -12,10 +14,14 @@ from django.db.models import QuerySet
 from notions.course.release import Release
 from notions.learner.agenda import without_skipped_quizzes
 from notions.learner.brief import Purpose
+from notions.learner.mastery import chapter_mastery, shown_percent
 from notions.learner.records import Answer, Record, SittingEnd
+from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
+from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
+from server.courses.models import Course
 from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.integrations.lms.models import Context, Link, Platform
@@ -25,7 +31,6 @@ from server.traces.log import last_numbers
 from server.traces.regrading import records_of
 
 _LEAST_GAP = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
-_LARGEST = 32_767
 _GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
 
 
@@ -34,20 +39,28 @@ class Mark(NamedTuple):
     maximum: int
     finished: float
     evidence: str  # stays the same until another sitting counts, or one of its answers is regraded
+    rivals: frozenset[str] = frozenset()  # the evidence of grades that still hold, and that it replaces only if higher
 
 
-def mark_of_chapter(records: Sequence[Record], chapter: str) -> Mark | None:
-    """The best finished quiz, so that practice never costs a grade. It goes by the server's verdicts."""
-    verdicts: dict[str, dict[int, bool]] = {}
-    for answer in (each for each in records if isinstance(each, Answer)):
-        verdicts.setdefault(answer.sitting, {}).setdefault(answer.position, answer.correct)
-    marks = [
-        Mark(sum(own.values()), max(end.asked, len(own)), end.time, _evidence(end, list(own.values())))
-        for end in without_skipped_quizzes(records)
-        if isinstance(end, SittingEnd) and end.purpose is Purpose.CHAPTER and end.chapter == chapter
-        if (own := verdicts.get(end.sitting))
-    ]
-    return max(marks, key=lambda mark: (mark.given / mark.maximum, -mark.finished), default=None)
+def marks_of_chapters(records: Sequence[Record], newcomer: Learner, chapters: Container[str]) -> dict[str, Mark]:
+    """The highest mastery that a finished quiz left, as its result showed it, so practice never costs a grade."""
+    ends = [each for each in without_skipped_quizzes(records) if isinstance(each, SittingEnd)]
+    answers, verdicts = [each for each in records if isinstance(each, Answer)], defaultdict[str, dict[int, bool]](dict)
+    for answer in answers:
+        verdicts[answer.sitting].setdefault(answer.position, answer.correct)
+    learner, taken, so_far = newcomer, 0, defaultdict[str, list[bool]](list)
+    marks, holding = defaultdict[str, list[Mark]](list), set[str]()
+    for end in ends:
+        if end.purpose is Purpose.CHAPTER and end.chapter in chapters and (own := [*verdicts[end.sitting].values()]):
+            reached = bisect_right(answers, end.time, key=attrgetter("time"))
+            learner, taken = learner.after(answers[taken:reached]), reached
+            so_far[end.chapter] += own
+            if (level := chapter_mastery(learner, [end.chapter], end.time)[end.chapter].level) is not None:
+                evidence = _evidence(end, so_far[end.chapter])
+                marks[end.chapter].append(Mark(shown_percent(level), 100, end.time, evidence))
+                holding |= {evidence, _evidence(end, own)}  # earlier versions graded one quiz by its score
+    best = {chapter: max(own, key=attrgetter("given")) for chapter, own in marks.items()}
+    return {chapter: mark._replace(rivals=frozenset(holding)) for chapter, mark in best.items()}
 
 
 def mark_of_test(sitting: StoredSitting, chapters: Sequence[str], release: Release | None, grade: int) -> Mark | None:
@@ -123,16 +136,23 @@ def _marks(
     school_class: SchoolClass,
     sittings: Callable[[Assignment], dict[int, list[StoredSitting]]],
 ) -> Iterator[tuple[Link, Mark]]:
-    records, ended = cache(lambda course: records_of(student, course)), school_class.archived_at
+    @cache
+    def of_chapters(course: Course) -> dict[str, Mark]:
+        if not (release := live(course)):
+            return {}
+        ended, grade = school_class.archived_at, grade_of(student)  # an archived class gives its students no grade
+        newcomer = Learner.new(release, school_class.grade if grade is None else grade)
+        in_time = [each for each in records_of(student, course.slug) if ended is None or each.time <= ended]
+        return marks_of_chapters(in_time, newcomer, {link.chapter for link in links if link.course == course})
+
     for link in links:
         assert link.course
         if test := link.assignment:
             own = sittings(test).get(student)
             mark = mark_of_test(own[0], test.chapters, live(link.course), school_class.grade) if own else None
         else:
-            in_time = [each for each in records(link.course.slug) if ended is None or each.time <= ended]
-            mark = mark_of_chapter(in_time, link.chapter)
-        if mark and mark.maximum <= _LARGEST:
+            mark = of_chapters(link.course).get(link.chapter)
+        if mark:
             yield link, mark
 
 
@@ -141,8 +161,10 @@ def _store(link: Link, student: int, mark: Mark) -> None:
     has_expired = score.pk and score.given is None
     if has_expired or (score.evidence, score.line_item) == (mark.evidence, link.line_item):
         return
+    if score.given is not None and score.evidence in mark.rivals and score.given / score.maximum >= mark.given / 100:
+        mark = Mark(score.given, score.maximum, score.finished, score.evidence)
     if (score.given, score.maximum, score.line_item) != (mark.given, mark.maximum, link.line_item):
         restamp(score)
-    score.given, score.maximum, score.finished, score.evidence = mark
+    score.given, score.maximum, score.finished, score.evidence, _ = mark
     score.line_item = link.line_item
     score.save()
