@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Block, Button, Group, Meter, Text, caption, card, signpost, some
-from mobile_app.screens.commands import AllowDownload, FetchPictures
+from mobile_app.screens.commands import AllowDownload
 from mobile_app.screens.places import ToCourses, ToSignIn
 from notions.language import _, ngettext
 
@@ -72,11 +72,11 @@ def download_question(download: Download, title: str, installed: str | None) -> 
     return card(Text(said.format(course=title)), button)
 
 
-def pictures_question(connection: Connection, course: str, chapter: str, grade: int, size: int) -> Group:
+def pictures_note(connection: Connection, course: str, grade: int) -> Group:
     said = Text(_("The pictures of grade {grade} are not on this device yet.").format(grade=grade))
     if (running := connection.running) and running.course == course:
         return card(said, progress_of(running))
-    return card(said, caption(connection.problem), Button(download_label(size), FetchPictures(chapter)))
+    return card(said, caption(connection.problem))
 
 
 def download_label(size: int) -> str:

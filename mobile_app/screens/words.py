@@ -4,6 +4,7 @@ from notions.language import N_, _
 
 DONE = N_("Done")
 NEXT = N_("Next")
+SEND = N_("Send")
 GO_BACK = N_("Go back")
 CHAPTERS = N_("Chapters")
 MAP = N_("Map")

@@ -3,17 +3,19 @@ from playwright.sync_api import expect
 from mobile_app.device.study import DeviceStudy
 from mobile_app.screens.commands import SetGoal
 from mobile_app.screens.studying.performing import perform
-from mobile_app.screens.studying.plan_words import step_reason, step_title
+from mobile_app.screens.studying.suggesting import reason_for, title_of
 from tests.blocking import sync
 from tests.chromium import Tab
-from tests.mobile_app.playing import take_quiz
+from tests.mobile_app.playing import plan_in, take_quiz
 from tests.setting_work import phone_with_course
 
 
 def on_the_phone(profile):
     sync(profile)
-    plan = DeviceStudy(profile, "sums").plan()
-    return plan and [words for step in plan.steps for words in (step_title(step), step_reason(step))]
+    plan = plan_in(study := DeviceStudy(profile, "sums"))
+    return plan and [
+        words for step in plan.steps for words in (title_of(step), reason_for(study, study.advice(), step))
+    ]
 
 
 def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, browser, tab_of, tmp_path):
@@ -41,15 +43,15 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     scriptless.press("Times tables", "link")
     scriptless.press("Make this my goal")
     titles = agreed()
-    assert titles.index("Quiz: Adding") < titles.index("Quiz: Times tables")
+    assert titles.index("Adding") < titles.index("Times tables")
     assert not any("Counting" in title for title in titles)
 
     tutor.page.get_by_label("New goal").select_option(label="Squares")
     tutor.press("Set the goal")
     expect(tutor.page.locator("#over-time table").first).to_be_visible()  # the page has stopped loading parts
-    expect(tutor.page.locator("#plan h3")).to_have_text("Goal: Squares set by a tutor")
-    assert agreed()[-1] == "Quiz: Squares"
-    assert DeviceStudy(phone, "sums").plan().goal.by_tutor
+    expect(tutor.page.locator("#plan h3").last).to_have_text("Goal: Squares set by a tutor")
+    assert agreed()[-1] == "Squares"
+    assert plan_in(DeviceStudy(phone, "sums")).goal.by_tutor
     tutor.check()
     for page in "plan/", "map/", "":
         student.page.goto(f"/play/sums/{page}")
@@ -59,17 +61,16 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     assert on_the_phone(phone) is None
 
     perform(DeviceStudy(phone, "sums"), SetGoal("chapter:adding"), {})
-    assert agreed() == ["Read: Adding", "Quiz: Adding"]
+    assert agreed() == ["Adding"]
     scriptless.page.goto("/play/sums/")
-    scriptless.press("Read the lesson", "link")
-    scriptless.press("Done", "link")
-    assert agreed() == ["Quiz: Adding"]
-    scriptless.press("Start the quiz")
-    for _ in range(5):
-        scriptless.page.get_by_role("radio", name="right").press("Space")
-        scriptless.press("Check")
-        with scriptless.page.expect_navigation():
-            scriptless.page.locator(".actions a").press("Enter")
+    scriptless.press("Read the lesson")
+    for button in "Start the quiz", "quiz":  # one good quiz does not make up for a bad one
+        scriptless.press(button)
+        for _ in range(5):
+            scriptless.page.get_by_role("radio", name="right").press("Space")
+            scriptless.press("Check")
+            with scriptless.page.expect_navigation():
+                scriptless.page.locator(".actions a").press("Enter")
     scriptless.press("You have reached your goal", "link")
     expect(scriptless.page.locator(".banner")).to_contain_text("You have reached your goal")
     assert on_the_phone(phone) == []

@@ -18,3 +18,11 @@ def take_quiz(study, chapter="adding", verdicts=(True, False, True, True, False)
         sitting = answer(study, sitting, correct)
     study.close(sitting)
     return result_of(sitting)
+
+
+def plan_in(study):
+    return study.plan(study.advice())
+
+
+def chapters_of(plan):
+    return [step.chapter.id for step in plan.steps]

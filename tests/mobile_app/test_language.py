@@ -5,6 +5,7 @@ from string import Formatter
 
 import pytest
 
+from mobile_app.screens.connection import megabytes
 from notions.language import LOCALE, ngettext, use_language
 from tests.mobile_app.catalogues import TRANSLATED, definitions, extracted, forms, read
 
@@ -45,9 +46,7 @@ def test_french_keeps_its_typography():
     assert [text for texts in translations("fr").values() for text in texts if slips.search(text)] == []
 
 
-def test_french_counts_nought_as_singular_and_writes_a_decimal_comma(window):
-    from mobile_app.kivy_app.screens.downloads import megabytes
-
+def test_french_counts_nought_as_singular_and_writes_a_decimal_comma():
     use_language("fr")
     words = [ngettext("{count} day ago", "{count} days ago", count).format(count=count) for count in range(3)]
     assert words == ["Il y a 0 jour", "Il y a 1 jour", "Il y a 2 jours"]

@@ -22,7 +22,7 @@ from notions.plain import converter
 from tests.blocking import sync
 from tests.mobile_app.holding import install, student
 from tests.mobile_app.looking import go, main_action, turn, widgets
-from tests.mobile_app.playing import answer
+from tests.mobile_app.playing import answer, chapters_of, plan_in
 from tests.mobile_app.setting import HOUR, a_test, deliver, homework
 
 FIRST_FRAME = """
@@ -84,16 +84,14 @@ def test_a_chapter_made_the_goal_is_reached_offline_and_the_plan_moves_with_each
         finger.tap("Chapters")
         finger.tap("Adding")
         finger.tap("Make this my goal")
-        assert {"Your goal", "Adding", "0 of 2 chapters behind you"} <= set(finger.words())
+        assert {"Your goal", "Adding", "0 of 2 chapters mastered on the way"} <= set(finger.words())
         assert play(finger, False) == "counting"
-        finger.tap("Go on with my plan")
-        assert finger.screen.title.text in ("Lesson", "The Essential")
-        finger.back()
-        finger.back()
-        assert "0 of 2 chapters behind you" in finger.words()
-        assert play(finger, True) == "counting"
-        finger.back()
-        assert "1 of 2 chapters behind you" in finger.words()
+        assert main_action(finger).text == "Read the lesson"
+        finger.tap("My plan: Adding")
+        assert "0 of 2 chapters mastered on the way" in finger.words()
+        assert [play(finger, True), play(finger, True)] == ["counting", "counting"]
+        finger.tap("My plan: Adding")
+        assert "1 of 2 chapters mastered on the way" in finger.words()
         assert play(finger, True) == "adding"
         finger.tap("You have reached your goal")
         assert main_action(finger).text == "Pick a goal on the map"
@@ -107,7 +105,7 @@ def test_the_map_sets_a_goal_and_marks_the_way_and_a_dropped_goal_can_be_brought
         turn(finger)
         finger.tap("Times tables")
         finger.tap("Make this my goal")
-        planned = [chapter.id for chapter in study.plan().chapters]
+        planned = chapters_of(plan_in(study))
         finger.tap("See the way on the map")
         seen = marks(finger)
         turn(finger, forward="counting" in seen)
@@ -117,7 +115,7 @@ def test_the_map_sets_a_goal_and_marks_the_way_and_a_dropped_goal_can_be_brought
         assert {id for id, own in seen.items() if own} == set(planned)
         finger.back()
         finger.tap("Drop this goal")
-        assert study.plan() is None
+        assert plan_in(study) is None
         finger.tap("Bring back my goal")
         assert study.learner.goal.chapters == ("times",)
 
@@ -152,7 +150,8 @@ def test_a_step_that_was_left_goes_on_where_it_stopped(offline, study):
     note_shown(study, ToLesson("counting", 1))
     with offline(grade=6) as finger:
         finger.tap("My plan: Counting")
-        finger.tap(main_action(finger))
+        finger.tap("Go to “Counting”")
+        finger.tap("Start the quiz")
         finger.tap("Skip")
         finger.back()
         finger.tap("Finish my quiz")
@@ -179,13 +178,13 @@ def test_a_goal_follows_its_test_when_that_is_moved_taken_or_withdrawn(study):
     deliver(study.profile, test := a_test(opens=HOUR, closes=2 * HOUR))
     aim(study, f"test:{test.id}")
     deliver(study.profile, moved := replace(test, opens=test.opens + HOUR / 2, chapters=("adding",)))
-    assert (study.plan().goal.due, [each.id for each in study.plan().targets]) == (moved.opens, ["adding"])
+    assert (plan_in(study).goal.due, [each.id for each in plan_in(study).targets]) == (moved.opens, ["adding"])
     deliver(study.profile)
-    assert study.plan().goal.due is None
+    assert plan_in(study).goal.due is None
     deliver(study.profile, replace(test, opens=test.opens - 2 * HOUR))
-    assert study.plan().goal.due == test.closes
+    assert plan_in(study).goal.due == test.closes
     study.close(study.hand_in(answer(study, study.start_test(test.id))))
-    assert study.plan().goal.due is None
+    assert plan_in(study).goal.due is None
 
 
 def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is_stale(phone, monkeypatch):
@@ -198,15 +197,15 @@ def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is
         with monkeypatch.context() as patch:
             patch.setattr(Client, "post", with_plans)
             sync(study.profile)
-        return DeviceStudy(study.profile, "sums").plan()
+        return plan_in(DeviceStudy(study.profile, "sums"))
 
     aim(study, "chapter:times")
     order = ["counting", "adding", "times"]
     learned = converter.unstructure(LearnedPlan.of(study.learner, study.learner.goal, order, time.time()))
     plan = hear(learned)
-    assert (plan.learned, [chapter.id for chapter in plan.chapters]) == (True, order)
+    assert (plan.learned, chapters_of(plan)) == (True, order)
     aim(study, "chapter:squares")
-    assert (study.plan().learned, study.plan().chapters[-1].id) == (False, "squares")
+    assert (plan_in(study).learned, chapters_of(plan_in(study))[-1]) == (False, "squares")
     assert hear({"course": "sums", "chapters": 7}).steps
     hear()
     assert study.learned_plan is None

@@ -96,7 +96,7 @@ def go_on(finger):
 
 
 @pytest.mark.parametrize(
-    ("correct", "verdict", "headline"), [(True, "Right!", "Ready to go deeper"), (False, "Not quite", "Time to revise")]
+    ("correct", "verdict", "headline"), [(True, "Right!", "Chapter mastered"), (False, "Not quite", "Time to revise")]
 )
 def test_every_kind_of_question_is_marked_and_explained(offline, correct, verdict, headline):
     with offline(with_questions(EVERY_KIND)) as finger:
@@ -127,7 +127,7 @@ def test_a_number_that_cannot_be_read_is_asked_for_again_and_a_skip_is_not_wrong
         finger.tap("Skip")
         assert {"Skipped", "0.5"} <= set(finger.words())
         go_on(finger)
-        assert {"1 of 2 right", "Keep going"} <= set(finger.words())
+        assert {"1 of 2 right", "See my answers"} <= set(finger.words())
 
 
 def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back(school, in_course, launch):
@@ -147,7 +147,7 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         for _ in range(3):
             answer(finger, correct=False)
             go_on(finger)
-        assert {"0 of 5 right", "Adding", "Teaches “sums”, which you needed for this quiz."} <= set(finger.words())
+        assert {"0 of 5 right", "Adding", "Teaches “Sums”, which “Doubling” builds on."} <= set(finger.words())
 
         finger.tap("The key points of this chapter")
         finger.find("In short.")
@@ -176,10 +176,10 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
         see(finger, "0 of 10 right", "Where you stand", "The place to work on")
         best = best_chapter(finger)
         finger.back()
-        see(finger, "Open this chapter", best, "Nothing to review today", "10 answers are safe on this device")
+        see(finger, f"Go to “{best}”", "Nothing to review today", "10 answers are safe on this device")
 
         finger.tap("Chapters")
-        see(finger, "Doubling", "Times tables", "Learning")
+        see(finger, "Doubling", "Times tables", "Later")
         finger.tap("6")
         finger.tap("Adding")
         see(finger, "Start the quiz")
@@ -208,7 +208,7 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
         assert [end.purpose for end in records(finger, SittingEnd)] == ["placement", "practice", "review"]
 
 
-def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launch):
+def test_settings_are_kept_and_a_result_leads_to_a_suggested_chapter(offline, launch):
     from mobile_app.kivy_app.theme import DARK, PALETTE
 
     with offline() as finger:
@@ -225,9 +225,9 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
             finger.back()
 
     with launch() as finger:
-        see(finger, "Doubling", "It is coming up in the course.")
+        see(finger, "Doubling", "You are ready for it.")
         assert PALETTE == DARK
-        finger.tap("Open this chapter")
+        finger.tap("Go to “Doubling”")
         see(finger, "Products")
         finger.tap("Start the quiz")
         finger.tap("Skip")
@@ -237,8 +237,8 @@ def test_settings_are_kept_and_a_result_leads_to_its_best_chapter(offline, launc
             answer(finger)
         go_on(finger)
         see(finger, "4 of 5 right", "Study next")
-        best = best_chapter(finger)
-        finger.tap("Go to “")
+        best = finger.visit.study().advice().suggestions[1].chapter.title
+        finger.tap(best)
         assert finger.screen.title.text == best
         finger.back()
         see(finger, "4 of 5 right")
@@ -298,7 +298,7 @@ def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_i
         finger.tap("Chapters")
         finger.tap("Doubling")
         see(finger, "not on this device yet", "Download 0.1 MB")
-        finger.tap("Start the quiz")
+        finger.tap("Start without them")
         assert finger.sitting.question.id == "sound"
         answer(finger)
         go_on(finger)
@@ -306,7 +306,7 @@ def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_i
         finger.back()
 
         finger.tap("Times tables")
-        finger.tap("Start the quiz")
+        finger.tap("Start without them")
         finger.find("its picture is not downloaded yet")
         see(finger, "Nothing to mark")
         assert [each.question for each in records(finger, Answer)] == ["sound"]

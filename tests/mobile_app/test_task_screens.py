@@ -150,7 +150,7 @@ def test_assigned_chapters_lead_home_from_its_first_frame_until_they_are_done(op
         finger.wait_for_the_engine()
         assert kept_home(finger.visit.profile.store, "sums").main.label == "Go to “Times tables”"
         playing.take_quiz(finger.visit.study("sums"), "times")
-        finger.find("Open this chapter")
+        finger.find("Up next")
 
 
 def test_a_test_that_is_waited_for_opens_and_one_that_is_withdrawn_says_so(opened, monkeypatch):

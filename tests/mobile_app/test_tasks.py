@@ -79,8 +79,8 @@ def test_only_the_servers_word_closes_a_test_and_one_under_way_is_kept_as_late(g
     sitting = answer(study, study.start_test(ID))
     clocks.wait(2 * HOUR)
     study.close(answer(study, answer(study, sitting)))
-    marks = marks_of(sitting.id, study.records_of([sitting.id]), study.learner, study.now)
-    assert (study.task(ID).late, marks.result.right) == (True, 3)
+    marks = marks_of(sitting.id, study.records_of([sitting.id]))
+    assert (study.task(ID).late, marks.right) == (True, 3)
 
 
 def test_a_chapter_done_offline_in_1970_is_ticked_off_on_time(given, clocks):

@@ -19,7 +19,7 @@ def every_screen(finger):
     finger.wait_for_the_engine()
     yield "grade"
     finger.tap("7")
-    for part in (_placement, _chapter, _map, _progress, _week, _tasks, _plan, _settings, _profiles):
+    for part in (_placement, _chapter, _map, _progress, _week, _tasks, _plan, _survey, _settings, _profiles):
         yield from part(finger)
 
 
@@ -107,8 +107,10 @@ def _progress(finger):
     finger.tap(_("See my past quizzes"))
     yield "past quizzes"
     finger.tap(_("Your starting point"))
+    yield "past result"
+    finger.tap(_("See my answers"))
     yield "past quiz"
-    _back(finger, 3)
+    _back(finger, 4)
 
 
 def _week(finger):
@@ -164,6 +166,13 @@ def _plan(finger):
     deliver(finger.visit.profile)
     finger.find(_("Next in your plan"))
     yield "home with a plan"
+
+
+def _survey(finger):
+    finger.visit.profile.store.set("surveys", {finger.visit.course: "spring"})
+    finger.tap(_("Tell us what you think"))
+    yield "survey"
+    finger.tap(_("No thanks"))
 
 
 def _settings(finger):

@@ -28,7 +28,7 @@ from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
 from tests.blocking import sync
 from tests.mobile_app.holding import student
-from tests.mobile_app.playing import take_quiz
+from tests.mobile_app.playing import chapters_of, plan_in, take_quiz
 from tests.replaying import learner_of
 
 PAGE = "/school/models/sums/plans/"
@@ -131,30 +131,30 @@ def study(phone, tmp_path, monkeypatch):
 def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stale(switched_on, study, admin):
     perform(study, SetGoal("chapter:squares"), {})
     sync(study.profile)
-    own = study.plan()
+    own = plan_in(study)
     assert not own.learned
     renew_plans.call()
     sync(study.profile)
-    assert (study.plan().learned, [each.id for each in study.plan().chapters]) == (True, LATEST_FIRST)
+    assert (plan_in(study).learned, chapters_of(plan_in(study))) == (True, LATEST_FIRST)
     assert "1 student has one" in admin.get(PAGE).text
 
     with pytest.MonkeyPatch.context() as later:
         later.setattr("mobile_app.device.timekeeping.uptime", lambda: uptime() + FRESH_FOR + 60)
-        next_week = study.plan()
-    assert (next_week.learned, next_week.chapters) == (False, own.chapters)
+        next_week = plan_in(study)
+    assert (next_week.learned, chapters_of(next_week)) == (False, chapters_of(own))
 
     take_quiz(study, "counting", verdicts=[True] * 5)
-    assert [each.id for each in study.plan().chapters] == LATEST_FIRST[1:]
+    assert chapters_of(plan_in(study)) == LATEST_FIRST[1:]
     perform(study, SetGoal("chapter:times"), {})
-    assert not study.plan().learned
+    assert not plan_in(study).learned
     sync(study.profile)
     renew_plans.call()
     sync(study.profile)
-    assert (study.plan().learned, study.learned_plan.chapters) == (True, ("adding", "times"))
+    assert (plan_in(study).learned, study.learned_plan.chapters) == (True, ("adding", "times"))
 
     admin.post(PAGE, {"action": "off"})
     sync(study.profile)
-    assert (study.learned_plan, study.plan().learned, PlanOrder.objects.count()) == (None, False, 0)
+    assert (study.learned_plan, plan_in(study).learned, PlanOrder.objects.count()) == (None, False, 0)
 
 
 def test_training_is_scored_on_held_out_students_and_switches_nothing_on(cinq, admin, phone, work, tmp_path):
@@ -254,7 +254,7 @@ def test_a_new_release_withdraws_plans_until_they_are_made_for_it(cinq, planned,
 
 def test_a_browser_follows_the_same_order(planned, phone, sums):
     _advice, shown = advice_for(phone.user.pk, learner_of(phone.user, sums), time.time())
-    assert (shown.learned, [each.id for each in shown.chapters]) == (True, LATEST_FIRST)
+    assert (shown.learned, chapters_of(shown)) == (True, LATEST_FIRST)
 
 
 def test_training_again_switches_off(planned, admin, phone, quick_work):

@@ -95,7 +95,10 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     )
     if found.id not in study.outline.pools:
         return Screen(found.title, body, some(caption(_(words.NO_QUESTIONS_YET))))
-    return Screen(found.title, body, (_quiz_button(study, found.id), goal_button(study, found.id)))
+    actions = parts.download_or(study, found.id, _quiz_button(study, found.id))
+    if len(actions) > 1:  # a third would leave a small screen no room for the chapter
+        return Screen(found.title, (*body, goal_button(study, found.id)), actions)
+    return Screen(found.title, body, (*actions, goal_button(study, found.id)))
 
 
 def _quiz_button(study: StudyState, chapter: str) -> Button:
@@ -142,15 +145,15 @@ def practice(study: StudyState, place: ToPractice) -> Screen:
     about = Banner(title, kicker=_("Notion"), details=(parts.mastery_bar(known),), language=study.outline.language)
     if known.level is None:
         return Screen(_(words.PRACTICE), (about,), summary=title)
-    pictures = parts.pictures_to_fetch(study, parts.chapter_lacking_pictures(study, brief))
+    pictures = parts.pictures_to_fetch(study, lacking := parts.chapter_lacking_pictures(study, brief))
     body = some(about, parts.levels(Level.USUAL), caption(_("The questions are picked to suit you.")), *pictures)
     begin = main(_("Start practising"), parts.start(brief, anyway=True))
-    return Screen(_(words.PRACTICE), body, (begin,), summary=title)
+    return Screen(_(words.PRACTICE), body, parts.download_or(study, lacking, begin), summary=title)
 
 
 def pictures_first(study: StudyState, place: ToPictures) -> Screen:
     brief = Brief.asked_for(place.purpose, place.chapter, place.notions) or Brief(Purpose.REVIEW)
-    lacking = parts.pictures_to_fetch(study, parts.chapter_lacking_pictures(study, brief))
-    label = _("Start without them") if lacking else _(words.START_QUIZ)
-    begin = main(label, StartQuiz(place.purpose, place.chapter, place.notions, anyway=True))
-    return Screen(_(words.BEFORE_YOU_START), lacking or (signpost("tick", _("The pictures are here.")),), (begin,))
+    lacking = parts.chapter_lacking_pictures(study, brief)
+    begin = main(_(words.START_QUIZ), StartQuiz(place.purpose, place.chapter, place.notions, anyway=True))
+    body = parts.pictures_to_fetch(study, lacking) or (signpost("tick", _("The pictures are here.")),)
+    return Screen(_(words.BEFORE_YOU_START), body, parts.download_or(study, lacking, begin))

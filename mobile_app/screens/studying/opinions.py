@@ -24,13 +24,14 @@ from mobile_app.screens.commands import AnswerSurvey, Entered, GiveOpinion, text
 from mobile_app.screens.places import Place, ToHome, ToResult, ToSurvey
 from mobile_app.screens.studying.study import Study, StudyState
 from notions.errors import Refused
-from notions.language import _
+from notions.language import N_, _
 from notions.learner.brief import Purpose
 from notions.learner.records import Answer, Followed, Opinion, SittingEnd, SurveyReply, new_id
 from notions.learner.survey import QUESTIONS, is_complete
 from notions.plain import fingerprint
 
 _LEFT_IN_PEACE = 4 * DAY  # after being asked, whether or not the student replied
+_SURVEY = N_("Tell us what you think")
 _SAME_VISIT = 3600.0  # seconds from a tap on a suggestion to its quiz, and from the quiz's end to the question
 
 
@@ -42,7 +43,7 @@ def did_it_help(study: StudyState, sitting: str) -> Block | None:
         return caption(_("Thank you. That helps to make the suggestions better."))
     replies = (
         Button(_("Yes, it helped"), GiveOpinion(sitting, helped=True)),
-        Button(_("Not really"), GiveOpinion(sitting)),
+        Button(_("No, it did not"), GiveOpinion(sitting)),
     )
     return card(Text(_("Cinq suggested this chapter. Did it help you?")), Group("row", replies))
 
@@ -86,11 +87,11 @@ def survey_link(study: StudyState) -> Link | None:
     """For home. A student who has finished no chapter has seen too few suggestions to judge them."""
     if not study.survey or not study.learner.past.studied or _reply(study):
         return None
-    return signpost("person", _("Tell us what you think"), _("Five quick questions about the suggestions."), ToSurvey())
+    return signpost("person", _(_SURVEY), _("Five quick questions about the suggestions."), ToSurvey())
 
 
 def survey(study: StudyState, place: ToSurvey) -> Screen:
-    title, home = _("Tell us what you think"), (main(_(words.DONE), ToHome()),)
+    title, home = _(_SURVEY), (main(_(words.DONE), ToHome()),)
     if not study.survey:
         return Screen(title, (Banner(_("No survey is open")),), home)
     if _reply(study):
@@ -99,7 +100,7 @@ def survey(study: StudyState, place: ToSurvey) -> Screen:
     questions = (
         Options(f"q{number}", _(question.words), _scale(question.scale)) for number, question in enumerate(QUESTIONS)
     )
-    actions = main(_("Send"), AnswerSurvey(study.survey)), Button(_("No thanks"), AnswerSurvey(study.survey, True))
+    actions = main(_(words.SEND), AnswerSurvey(study.survey)), Button(_("No thanks"), AnswerSurvey(study.survey, True))
     return Screen(title, some(Text(why), *questions), actions)
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Block, Button, Link, Meter, Option, Options, Pager, Screen, Text, caption, some
-from mobile_app.screens.commands import StartQuiz
-from mobile_app.screens.connection import pictures_question
+from mobile_app.screens.commands import FetchPictures, StartQuiz
+from mobile_app.screens.connection import download_label, pictures_note
 from mobile_app.screens.places import Paged, ToPractice
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.reasons import CHAPTER_GONE
@@ -97,12 +97,21 @@ def chapter_lacking_pictures(study: StudyState, brief: Brief) -> str | None:
 
 
 def pictures_to_fetch(study: StudyState, chapter: str | None) -> tuple[Block, ...]:
-    if not (chapter and study.connection and (size := study.missing_pictures(chapter))):
+    if not (chapter and study.connection and study.missing_pictures(chapter)):
         return ()
-    question = pictures_question(
-        study.connection, study.course, chapter, study.outline.graph.chapters[chapter].grade, size
-    )
-    return some(question, caption(_("Questions that need a missing picture are left out.")))
+    note = pictures_note(study.connection, study.course, study.outline.graph.chapters[chapter].grade)
+    return some(note, caption(_("Questions that need a missing picture are left out.")))
+
+
+def download_or(study: StudyState, chapter: str | None, begin: Button) -> tuple[Button, ...]:
+    """Missing pictures come before the quiz, unless they are on their way or the school is out of reach."""
+    if not (chapter and (connection := study.connection) and (size := study.missing_pictures(chapter))):
+        return (begin,)
+    without = replace(begin, label=_("Start without them")) if isinstance(begin.action, StartQuiz) else begin
+    if connection.running:
+        return (without,)
+    download = Button(download_label(size), FetchPictures(chapter))
+    return (without, download) if connection.problem else (replace(download, main=True), replace(without, main=False))
 
 
 def missing(title: str, why: str) -> Screen:

@@ -144,7 +144,7 @@ def report(study: StudyState, sitting: Sitting, place: ToReport) -> Screen:
         is_open and caption(_("This question will not count, and another will take its place.")),
     )
     back = Button(_(words.GO_BACK), ToSitting(sitting.id, "" if is_open else place.question))
-    actions = Group("row", (back, main(_("Send"), SendReport(sitting.id, place.question))))
+    actions = Group("row", (back, main(_(words.SEND), SendReport(sitting.id, place.question))))
     return Screen(_(_REPORT), body, (actions,), stands_alone=True)
 
 

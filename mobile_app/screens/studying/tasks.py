@@ -101,9 +101,8 @@ def _before_test(study: StudyState, task: Task) -> Screen:
     )
     if entry in (Entry.CLOSED, Entry.TAKEN):
         return Screen(title, top)
-    top += some(
-        _update(study, task), *parts.pictures_to_fetch(study, parts.chapter_lacking_pictures(study, test.brief()))
-    )
+    lacking = parts.chapter_lacking_pictures(study, test.brief())
+    top += some(_update(study, task), *parts.pictures_to_fetch(study, lacking))
     if not (questions := questions_in(test, study.learner)):
         return Screen(title, (*top, card(Text(_(NO_QUESTIONS)))))
     again, timer = entry is Entry.AGAIN, task_words.time_allowed(test)
@@ -116,4 +115,4 @@ def _before_test(study: StudyState, task: Task) -> Screen:
     begin = main(
         _("Start again here") if again else _("Start the test"), StartTest(test.id) if entry.may_start else None
     )
-    return Screen(title, (*top, *terms), (begin,), stands_alone=again)
+    return Screen(title, (*top, *terms), parts.download_or(study, lacking, begin), stands_alone=again)
