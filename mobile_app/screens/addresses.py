@@ -42,7 +42,7 @@ def action_at(address: str, family: type[A]) -> A | None:
     kind = _KINDS.get((name.removesuffix("/"), issubclass(family, places.Place)))
     if not kind or not issubclass(kind, family) or len(query) > _LONGEST:
         return None
-    given, values = parse_qs(query.replace("%00", "%EF%BF%BD")), {}  # PostgreSQL refuses a NUL
+    given, values = parse_qs(query.replace("%00", "%EF%BF%BD"), keep_blank_values=True), {}  # PostgreSQL refuses a NUL
     for each in fields(kind):
         try:
             texts = [text.replace("0", "") if each.type is bool else text for text in given[each.name]]

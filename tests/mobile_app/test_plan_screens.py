@@ -89,7 +89,9 @@ def test_a_chapter_made_the_goal_is_reached_offline_and_the_plan_moves_with_each
         assert main_action(finger).text == "Read the lesson"
         finger.tap("My plan: Adding")
         assert "0 of 2 chapters mastered on the way" in finger.words()
-        assert [play(finger, True), play(finger, True)] == ["counting", "counting"]
+        assert play(finger, True) == "counting"
+        while main_action(finger).text != "Go to “Adding”":
+            assert play(finger, True) == "counting"
         finger.tap("My plan: Adding")
         assert "1 of 2 chapters mastered on the way" in finger.words()
         assert play(finger, True) == "adding"
@@ -199,14 +201,14 @@ def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is
             sync(study.profile)
         return plan_in(DeviceStudy(study.profile, "sums"))
 
-    aim(study, "chapter:times")
-    order = ["counting", "adding", "times"]
+    aim(study, "chapter:squares")
+    order = ["doubling", "squares"]
     learned = converter.unstructure(LearnedPlan.of(study.learner, study.learner.goal, order, time.time()))
     plan = hear(learned)
     assert (plan.learned, chapters_of(plan)) == (True, order)
-    aim(study, "chapter:squares")
-    assert (plan_in(study).learned, chapters_of(plan_in(study))[-1]) == (False, "squares")
+    aim(study, "chapter:times")
+    assert (plan_in(study).learned, chapters_of(plan_in(study))[-1]) == (False, "times")
     assert hear({"course": "sums", "chapters": 7}).steps
     hear()
     assert study.learned_plan is None
-    assert phone("second").plan().goal.chapters == ("squares",)
+    assert phone("second").plan().goal.chapters == ("times",)

@@ -147,7 +147,7 @@ def test_with_the_server_off_a_quiz_survives_a_restart_and_syncs_when_it_is_back
         for _ in range(3):
             answer(finger, correct=False)
             go_on(finger)
-        assert {"0 of 5 right", "Adding", "Teaches “Sums”, which “Doubling” builds on."} <= set(finger.words())
+        assert {"0 of 5 right", "Adding", "Teaches “sums”, which “Doubling” builds on."} <= set(finger.words())
 
         finger.tap("The key points of this chapter")
         finger.find("In short.")
@@ -203,7 +203,7 @@ def test_a_newcomer_is_placed_practises_and_later_reviews(offline):
         finger.tap("Review ")
         play(finger, 5)
         see(finger, "Review done")
-        finger.tap("Done")
+        finger.back()
         see(finger, "Nothing to review today")
         assert [end.purpose for end in records(finger, SittingEnd)] == ["placement", "practice", "review"]
 

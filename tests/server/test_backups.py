@@ -15,6 +15,7 @@ import pytest
 from django.apps import apps
 from django.core.management import call_command
 
+from mobile_app.device.background import finish
 from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
 from notions.errors import Refused
@@ -137,8 +138,9 @@ def test_a_student_added_since_the_backup_loses_nothing_even_on_a_new_machine(fo
     school.cinq("restore", backup)
 
     with school.server:
-        with pytest.raises(SignedOut), phone.heeding_erasure(cleo):
+        with pytest.raises(SignedOut):
             read_a_lesson(cleo)
+        finish(phone.wipe_erased(cleo))
         sent_and_unsent = [record.id for record in cleo.store.records("sums")]
         assert len(sent_and_unsent) == 2
         add_cleo(school)

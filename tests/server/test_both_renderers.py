@@ -143,8 +143,8 @@ class Scenario:
 SCENARIOS = {
     "a question reserved since": Scenario(reserved_since, ["taken out of the course"], ["Secret"]),
     "mastery of 0.747": Scenario(just_short_of_mastery, ["Learning · 74%"], ["75%"]),
-    "a goal reached": Scenario(goal_reached, ["You have reached your goal"], ["Go on with my plan"]),
-    "a goal ahead": Scenario(goal_ahead, ["Go on with my plan"], ["You have reached your goal"]),
+    "a goal reached": Scenario(goal_reached, ["You have reached your goal", "Chapter mastered"], ["Later"]),
+    "a goal ahead": Scenario(goal_ahead, ["My plan: Squares"], ["You have reached your goal"]),
     "a suggested chapter that has left": Scenario(suggested_chapter_left, ["5 of 5 right"], ["Squares"]),
     "a test begun elsewhere": Scenario(begun_elsewhere, ["The rest of the course is back"], ["My progress"]),
     "a newcomer": Scenario(lambda world: places.ToHome(), ["Find my level", "Not now"]),

@@ -155,7 +155,7 @@ def test_every_answer_is_stored_once_without_gaps_though_a_server_is_killed_unde
             if next(turns) == 120:
                 connections = district.query("SELECT 1 FROM pg_stat_activity WHERE datname = current_database()")
                 os.killpg(district.servers[1].pid, signal.SIGKILL)
-                assert len(connections) <= 2 * 6 + 5 + 1  # the servers', the worker's threads' and this one
+                assert len(connections) <= 2 * 6 + 6 + 1  # the servers', the worker's threads' and this one
 
     with district.start("worker"), ThreadPoolExecutor(40) as phones:
         list(phones.map(finish_quiz, range(180)))

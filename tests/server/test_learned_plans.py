@@ -32,7 +32,7 @@ from tests.mobile_app.playing import chapters_of, plan_in, take_quiz
 from tests.replaying import learner_of
 
 PAGE = "/school/models/sums/plans/"
-LATEST_FIRST = ["counting", "adding", "times", "doubling", "squares"]
+LATEST_FIRST = ["times", "doubling", "squares"]
 
 
 @pytest.fixture
@@ -143,14 +143,14 @@ def test_a_phone_follows_the_learned_order_and_plans_by_itself_once_that_is_stal
         next_week = plan_in(study)
     assert (next_week.learned, chapters_of(next_week)) == (False, chapters_of(own))
 
-    take_quiz(study, "counting", verdicts=[True] * 5)
+    take_quiz(study, "times", verdicts=[True] * 5)
     assert chapters_of(plan_in(study)) == LATEST_FIRST[1:]
-    perform(study, SetGoal("chapter:times"), {})
+    perform(study, SetGoal("chapter:doubling"), {})
     assert not plan_in(study).learned
     sync(study.profile)
     renew_plans.call()
     sync(study.profile)
-    assert (plan_in(study).learned, study.learned_plan.chapters) == (True, ("adding", "times"))
+    assert (plan_in(study).learned, study.learned_plan.chapters) == (True, ("doubling",))
 
     admin.post(PAGE, {"action": "off"})
     sync(study.profile)
@@ -304,7 +304,7 @@ def test_weights_that_cannot_be_loaded_give_way_to_the_graph_planner(planned, ad
 
 
 def test_a_course_with_no_links_is_told_that_there_is_no_order_to_learn(cinq, admin, folder, work):
-    rows = (f"{chapter},{chapter},7,,{chapter}\n" for chapter in LATEST_FIRST)
+    rows = (f"{chapter},{chapter},7,,{chapter}\n" for chapter in ("counting", "adding", *LATEST_FIRST))
     (folder / "chapters.csv").write_text("chapter,title,grade,prerequisites,expected\n" + "".join(rows))
     cinq("import", folder, "--course", "sums")
     cinq("publish", "sums")

@@ -93,6 +93,7 @@ def test_a_newcomer_is_led_to_a_placement_and_may_decline_it(ada, read):
     page = words(do(ada, DeclinePlacement()))
     assert "Find my level" not in page
     assert "Up next Doubling" in page
+    assert Page(ada, ada.get(HOME)).onward().address == f"{HOME}chapter/?chapter=doubling"
     assert "Go to my first quiz" in read("progress/")
 
 
@@ -136,7 +137,8 @@ def test_an_open_quiz_and_a_faded_notion_are_offered(ada, read, phone, answer):
     do(ada, StartQuiz("chapter", "times"))
     assert "Your quiz is waiting" in read()
     assert "Finish my quiz" in read("chapter/?chapter=times")
-    assert "Start a harder quiz" in read("chapter/?chapter=adding&harder=1")
+    phone.sync(end(chapter="adding", right=5, asked=5, strategy="deepening"))
+    assert "Start a harder quiz" in read("chapter/?chapter=adding")
 
 
 def test_a_student_in_no_class_chooses_a_grade_that_the_course_has(cinq, sums):
@@ -149,7 +151,7 @@ def test_a_student_in_no_class_chooses_a_grade_that_the_course_has(cinq, sums):
 
 
 def test_chapters_are_found_by_grade_and_by_notion(read):
-    assert "Doubling Not started Times tables Not started" in read("chapters/?grade=x")
+    assert "Doubling Ready Times tables Ready" in read("chapters/?grade=x")
     assert "1 chapter found Squares Grade 8" in read("chapters/?q=POWERS")
     assert "Nothing found" in read("chapters/?q=%00")
 
@@ -225,7 +227,7 @@ def test_a_finished_test_shows_its_marks(read, phone, answer, set_work):
     of_test = {"purpose": "test", "assignment": test.id, "time": time.time()}
     phone.sync(answer(pick="wrong", **of_test), end(right=0, asked=10, unanswered=9, title="Friday", **of_test))
     page = read(f"task/?assignment={test.id}")
-    assert re.search("Friday .*Handed in 0 of 10 right.*9 questions were not reached.*Study next.*See my answers", page)
+    assert re.search("Friday .*Handed in 0 of 10 right.*9 questions were not reached.*See my answers.*Study next", page)
     assert "adding-0" in read("answers/?sitting=first")
 
 

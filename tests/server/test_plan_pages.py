@@ -11,6 +11,7 @@ from mobile_app.screens.commands import SetGoal
 from notions.advice.planning.plan import LearnedPlan
 from notions.learner.assignment import Kind
 from notions.learner.brief import Purpose
+from notions.learner.records import new_id
 from notions.plain import to_json
 from server.accounts.models import User
 from server.assignments.setting import Terms, withdraw
@@ -43,8 +44,8 @@ def part(sums):
 
 @pytest.fixture
 def set_test(sums):
-    def set_test(title, opens):
-        terms = Terms(title=title, chapters=["times"], classes=list(sums.classes.all()), opens=time.time() + opens)
+    def set_test(title, opens, chapters=("times",)):
+        terms = Terms(title=title, chapters=chapters, classes=list(sums.classes.all()), opens=time.time() + opens)
         return set_assignment(sums, Kind.TEST, terms)
 
     return set_test
@@ -61,7 +62,7 @@ def goals():
 def test_a_goal_gives_a_plan_on_home_and_on_its_page_until_it_is_dropped(ada):
     assert "Pick a goal on the map" in words(ada.get(f"{HOME}plan/"))
     assert "Make this my goal" in words(ada.get(f"{HOME}neighbours/?chapter=squares"))
-    assert re.search("Your goal Squares .*Quiz: Squares This is what you are", words(aim(ada, "chapter:squares")))
+    assert re.search("Your goal Squares .*Squares This is what you are", words(aim(ada, "chapter:squares")))
     assert re.search("Next in your plan .*My plan: Squares", words(ada.get(HOME)))
     assert "See my plan" in words(ada.get(f"{HOME}chapter/?chapter=squares"))
     assert "Make this my goal instead" in words(ada.get(f"{HOME}chapter/?chapter=adding"))
@@ -70,27 +71,35 @@ def test_a_goal_gives_a_plan_on_home_and_on_its_page_until_it_is_dropped(ada):
     assert "Your goal Squares" in dropped.press("Bring back my goal").words
 
 
-def test_a_lesson_that_is_read_leaves_the_plan(ada):
+def quiz(answer, chapter, right, at, **fields):
+    """The records of a whole quiz, with every answer right or every one wrong."""
+    of_it = {"sitting": (sitting := new_id()), "pick": "right" if right else "wrong"}
+    answers = [answer(f"{chapter}-{n}", time=at + n, position=n, **of_it) for n in range(5)]
+    return *answers, end(chapter=chapter, sitting=sitting, right=5 * right, asked=5, time=at + 9, **fields)
+
+
+def test_after_a_bad_quiz_the_plan_leads_to_the_lesson_and_then_to_another_go(ada, phone, answer):
+    phone.sync(*quiz(answer, "counting", False, time.time() - 60, strategy="revision"))
     assert "About Counting" in Page(ada, aim(ada, "chapter:counting")).press("Read the lesson").words
-    assert "Read: Counting" not in words(ada.get(f"{HOME}plan/"))
+    assert "Have another go at this chapter" in words(ada.get(f"{HOME}plan/"))
 
 
-def test_a_step_starts_its_own_quiz_once_and_the_plan_ends_with_it(ada, phone):
+def test_a_step_starts_its_own_quiz_once_and_the_plan_ends_with_mastery(ada, phone, answer):
+    phone.sync(end(chapter="counting", right=5, asked=5, strategy="continuation"))
     plan = Page(ada, aim(ada, "chapter:counting"))
-    assert plan.press("Quiz: Counting").address == plan.press("Quiz: Counting").address
+    assert plan.press("Take another quiz").address == plan.press("Take another quiz").address
     assert unfinished(phone.user.pk, "sums").sitting.brief.chapter == "counting"
     assert "Your quiz is waiting" in words(ada.get(HOME))
-    phone.sync(end(chapter="counting", right=5, asked=5))
+    phone.sync(*quiz(answer, "counting", True, time.time() - 20))
     assert "reached your goal" in plan.reload().words
 
 
 def test_a_review_step_asks_only_what_the_goal_builds_on(ada, phone, answer):
-    long_ago = time.time() - 200 * DAY
+    User.objects.update(created="2020-01-01T00:00Z")
     for chapter in "counting", "squares":
-        answers = [answer(f"{chapter}-{n}", time=long_ago + n, sitting=chapter, position=n) for n in range(5)]
-        phone.sync(*answers, end(chapter=chapter, sitting=chapter, right=5, asked=5, time=long_ago + 9))
-    phone.sync(end(chapter="adding", right=1, asked=5))
-    Page(ada, aim(ada, "chapter:adding")).press("purpose=review")
+        phone.sync(*quiz(answer, chapter, True, time.time() - 200 * DAY))
+    page = Page(ada, aim(ada, "chapter:adding")).press("Start the review")
+    assert "Question 1 of 5" in page.words, page.words
     brief = unfinished(phone.user.pk, "sums").sitting.brief
     assert (brief.purpose, brief.notions) == (Purpose.REVIEW, ("number",))
 
@@ -110,7 +119,7 @@ def test_a_goal_loses_its_date_when_its_test_is_withdrawn(ada, tutor, part, set_
     assert "The test is" in words(tutor.get(part))
     withdraw(test)
     for page in words(ada.get(f"{HOME}plan/")), words(tutor.get(part)):
-        assert ("The test is" in page, "Quiz: Times tables" in page) == (False, True)
+        assert ("The test is" in page, "Times tables This is what" in page) == (False, True)
 
 
 def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_test):
@@ -125,7 +134,7 @@ def test_a_goal_that_cannot_be_is_refused_with_its_cause(ada, tutor, part, set_t
 def test_no_goal_is_set_and_no_step_starts_during_a_test(ada, phone, answer, set_test):
     plan = Page(ada, aim(ada, "chapter:squares"))
     phone.sync(answer(purpose="test", assignment=set_test("Friday", -60).id))
-    for said in words(aim(ada, "none")), plan.press("Quiz: Squares").words:
+    for said in words(aim(ada, "none")), plan.onward().words:
         assert ("The rest of the course is back" in said, "Squares" in said) == (True, False)
     assert (goals(), unfinished(phone.user.pk, "sums")) == (1, None)
 
@@ -151,11 +160,11 @@ def test_a_tutor_sets_and_clears_a_goal_with_no_script(ada, tutor, part):
 
 def test_a_tutor_turns_the_pages_of_a_long_plan(ada, tutor, part, monkeypatch):
     monkeypatch.setattr(student_plan, "_STEPS_A_PAGE", 1)
-    aim(ada, "chapter:counting")
+    aim(ada, "chapter:squares")
     first = tutor.get(part, headers={"HX-Request": "true"})
-    assert re.search("^Study plan .*Read: Counting .* 1.1 of 2", words(first))
+    assert re.search("^Study plan .*Doubling You need this .* 1.1 of 2", words(first))
     later = html.unescape(re.search('href="([^"]+)"[^>]*>Later', first.text)[1])
-    assert re.search("Quiz: Counting .*Earlier 2.2 of 2", words(tutor.get(later)))
+    assert re.search("Squares This is what .*Earlier 2.2 of 2", words(tutor.get(later)))
 
 
 def test_a_tutor_has_no_say_outside_their_current_class(cinq, sums, tutor, part):
@@ -176,19 +185,19 @@ def test_a_long_history_is_gone_through_before_a_plan_is_shown(ada, tutor, part,
     assert "Goal: Squares" in words(tutor.get(part))
 
 
-def test_both_pages_follow_a_learned_plan_only_while_it_is_switched_on(ada, tutor, part, sums, phone):
-    aim(ada, "chapter:squares")
+def test_both_pages_follow_a_learned_plan_only_while_it_is_switched_on(ada, tutor, part, sums, phone, set_test):
+    test = set_test("Friday", 20 * DAY, ["doubling", "times"])
+    aim(ada, f"test:{test.id}")
     learner, now = learner_of(phone.user, sums), time.time()
-    body = to_json(LearnedPlan.of(learner, learner.goal, ["squares"], now))
+    body = to_json(LearnedPlan.of(learner, learner.goal, ["times", "doubling"], now))
     policy = Policy.objects.create(course=sums, on=True, digest="weights", state=Policy.State.TRAINED)
     kept = {"student": phone.user, "course": "sums", "basis": "", "number": 1}
     PlanOrder.objects.create(policy=policy, digest="weights", made=now, body=body, **kept)
 
-    def steps():
-        pages = ada.get(f"{HOME}plan/"), tutor.get(part)
-        return [re.findall(r">(?:Quiz|Quick check): (.*?)<", page.text) for page in pages]
+    def up_next():
+        return [re.search(r"Up next:? (\w+)", words(page))[1] for page in (ada.get(f"{HOME}plan/"), tutor.get(part))]
 
-    assert steps() == [["Squares"], ["Squares"]]
+    assert up_next() == ["Times", "Times"]
     assert "learned on the server" in words(tutor.get(part))
     Policy.objects.update(on=False)
-    assert all(len(each) > 1 for each in steps())
+    assert up_next() == ["Doubling", "Doubling"]

@@ -71,7 +71,7 @@ def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
     exported |= {"statement_cursor", "refused_statements", "forecasts", "planorders"}
     replayed, staff = (
         {"snapshots", "timelines", "lms_bookmarks"},
-        {"edited_courses", "tutored_courses"},
+        {"edited_courses", "tutored_courses", "judgements"},
     )  # a snapshot is made of the records alone
     assert {relation.name for relation in User._meta.related_objects} == exported | replayed | staff
 

@@ -103,7 +103,7 @@ def test_every_kind_is_marked_and_no_page_holds_its_key_before_the_answer(kinds,
         assert "<title>Right!" in feedback.html
         page = feedback.onward()
     assert "5 of 5 right" in page.words
-    assert "Ready to go deeper" in page.words
+    assert "Chapter mastered" in page.words
     assert Record.objects.graded().filter(correct=True, grade=7).count() == 5
     assert [each["kind"] for each in phone.sync()["records"]] == [*["answer"] * 5, "sitting_end", "suggested"]
 

@@ -120,9 +120,7 @@ def test_the_first_page_warns_of_weak_students_of_the_tutors_own_classes_on_enou
 
 def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(enrol, assign, quiz):
     ben = enrol("ben", WRONG)
-    offer = {"kind": "suggested", "id": new_id(), "course": "sums", "sitting": "s", "chapters": ["squares"]}
-    ben.sync(offer | {"time": time.time() - DAY})
-    assert coming(ben) == {("next", "Doubling")}  # not the chapter of a later grade
+    assert coming(ben) == {("next", "Counting"), ("next", "Adding")}  # as the adviser tells him
     assign(Kind.TEST, "Later", "adding", opens=9 * DAY)
     assign(Kind.TEST, "Sooner", "times", opens=DAY)
     assign(Kind.CHAPTERS, "Homework", "times", "doubling")

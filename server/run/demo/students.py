@@ -22,7 +22,7 @@ _GAIN_PER_GRADE = 0.5
 _LABELS = {"easy": -1.4, "medium": -0.4, "hard": 0.6}
 _SPREADS = {"student": 0.8, "area": 0.7, "notion": 0.5, "question": 0.7}
 _MOST_LEARNED = 0.8
-_FOLLOWS_A_SUGGESTION = 0.6
+_FOLLOWS_A_SUGGESTION = 0.3  # the adviser keeps to a few chapters, and a refit needs answers on them all
 
 
 class SimulatedStudent:

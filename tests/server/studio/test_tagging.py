@@ -129,13 +129,9 @@ def test_the_preview_shows_each_part_of_a_score(studio):
     # Of five chapters over three grades, three carry "products" and one "powers".
     products, powers = math.log(6 / 4) + 1, math.log(6 / 2) + 1
     match, closeness = products / math.hypot(products, powers), 1 - 0.25 * 1 / 4
-    doubling, squares, filler = studio.offers("times")["deepening"].offers
-    assert (doubling.chapter.id, squares.chapter.id, filler.chapter.id, filler.score) == (
-        "doubling",
-        "squares",
-        "times",
-        None,
-    )
+    squares, *fillers = studio.offers("times")["deepening"].offers
+    assert (squares.chapter.id, squares.reason) == ("squares", "Builds on “Products”, which you have just practised.")
+    assert [(each.chapter.id, each.score) for each in fillers] == [("counting", None), ("adding", None)]
     assert (squares.score.match, squares.score.closeness) == pytest.approx((match, closeness))
     assert squares.score.shared == [("Products", pytest.approx(products))]
     assert f"match {match:.2f} × grade {closeness:.2f}" in studio.get("chapter/", chapter="times").text
@@ -146,9 +142,10 @@ def test_the_preview_follows_a_tag_and_passes_over_a_chapter_with_only_test_ques
     studio = studio_of(
         replace(course, questions=tuple(replace(q, reserved=q.chapter == "squares") for q in course.questions))
     )
-    assert studio.offers("counting")["deepening"].passed_over == []
-    studio.tag("counting", "expected", notion="powers")
-    deepening = studio.offers("counting")["deepening"]
+    assert studio.offers("times")["revision"].passed_over == []
+    studio.tag("times", "prerequisites", notion="powers")
+    assert "Powers" in studio.get("chapter/", chapter="times").text
+    deepening = studio.offers("times")["deepening"]
     assert [chapter.id for chapter in deepening.passed_over] == ["squares"]
     assert "squares" not in [offer.chapter.id for offer in deepening.offers]
 
