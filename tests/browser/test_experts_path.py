@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
+from notions.advice.result import result_of
 from notions.learner.brief import Brief
 from tests.blocking import sync
 
@@ -24,9 +25,10 @@ def offered_after_a_perfect_quiz(school, folder, title):
     while not sitting.finished:
         question = sitting.release.question(sitting.next_pick().place)
         sitting = study.answer(sitting, question, tuple(c.id for c in question.choices if c.text == "yes"), 5.0)
-    result = study.close(sitting)
+    study.close(sitting)
+    result = result_of(sitting)
     assert (result.right, result.strategy) == (5, "deepening")
-    return [suggestion.chapter.title for suggestion in result.chapters]
+    return [suggestion.chapter.title for suggestion in study.advice().suggestions]
 
 
 def test_an_expert_creates_imports_tags_and_publishes_and_the_phone_offers_the_tagged_chapter(tab_of, school, tmp_path):

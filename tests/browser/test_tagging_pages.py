@@ -6,24 +6,24 @@ def test_a_chapter_is_tagged_by_keyboard_alone_and_the_preview_follows(tab_of):
     page, keys = tab.page, tab.page.keyboard
     page.goto("/studio/sums/chapter/?chapter=counting")
     field, chips = page.get_by_role("combobox", name="Add an expected notion"), page.locator("#expected li a")
-    expect(page.locator("#deepening")).not_to_contain_text("Squares")
+    expect(page.locator("#deepening")).not_to_contain_text("products")
     field.focus()
-    keys.type("pow\nTallies\n")  # without waiting for the options
-    expect(chips).to_have_text(["number", "powers", "Tallies"])
-    expect(page.locator("#deepening li", has_text="Squares")).to_contain_text("powers")
+    keys.type("pro\nTallies\n")  # without waiting for the options
+    expect(chips).to_have_text(["number", "products", "Tallies"])
+    expect(page.locator("#deepening")).to_contain_text("products")
     expect(field).to_be_focused()
     keys.type("sum")
     expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(["sums", "Create “sum”"])
     tab.check()
     keys.press("ArrowDown")
     keys.press("Enter")
-    expect(chips).to_have_text(["number", "powers", "Tallies", "sum"])
+    expect(chips).to_have_text(["number", "products", "Tallies", "sum"])
 
-    page.get_by_label("Remove powers").press("Enter")
+    page.get_by_label("Remove products").press("Enter")
     expect(page.get_by_label("Remove Tallies")).to_be_focused()
-    expect(page.locator("#deepening")).not_to_contain_text("Squares")
+    expect(page.locator("#deepening")).not_to_contain_text("products")
     page.get_by_role("button", name="Undo").press("Enter")
-    expect(chips).to_have_text(["number", "Tallies", "sum", "powers"])
+    expect(chips).to_have_text(["number", "Tallies", "sum", "products"])
     expect(field).to_be_focused()
 
     page.goto("/studio/sums/chapter/?chapter=squares")

@@ -251,7 +251,7 @@ def test_a_level_just_short_of_mastery_reads_74_on_every_page_and_download(tutor
     student = pupil("near", adding=RIGHT).user.pk
     renew_cards.call()
     assert [row["sums (%)"] for row in tutor.table() if row["Student"] == "near"] == ["74"]
-    assert [(row["Mastery (%)"], row["Standing"]) for row in tutor.table("student/", student=student, csv="notions")] == [
-        ("74", "Learning")
-    ]
+    assert [
+        (row["Mastery (%)"], row["Standing"]) for row in tutor.table("student/", student=student, csv="notions")
+    ] == [("74", "Learning")]
     assert re.findall(r'class="level \w+">(\d+)%', tutor.page("student/", student=student)) == ["74"]
