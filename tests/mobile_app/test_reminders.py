@@ -3,6 +3,7 @@
 import queue
 import sys
 from datetime import datetime, timedelta
+from time import monotonic
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 from zoneinfo import ZoneInfo
@@ -99,7 +100,7 @@ def test_on_a_desktop_the_file_is_saved_and_opened(offline, tmp_path, monkeypatc
         finger.wait_for_the_engine()
         go(finger, ToReminder())
         finger.type("time", "18h15")
-        for words in "Friday", "Tuesday", "Next", "Add to my calendar", "could not be saved", "Done":
+        for words in "Friday", "Tuesday", "Continue", "Add to my calendar", "could not be saved", "Done":
             finger.tap(words)
         file.rmdir()
         finger.tap("Add to my calendar")
@@ -140,10 +141,13 @@ def test_on_android_the_calendars_own_form_opens_filled_in(java):
 
 @pytest.mark.parametrize(("scale", "at_first"), [(1.0, [0, 0, 0]), (0.0, [32, 56, 32])])
 def test_a_celebrations_stars_grow_unless_android_has_animations_removed(java, scale, at_first):
-    from kivy.animation import Animation
+    from kivy.clock import Clock
 
     from mobile_app.kivy_app.widgets.stars import Stars
 
     java("android.provider.Settings$Global").getFloat.return_value = scale
-    assert [star.width for star in Stars().children[1:]] == at_first
-    Animation.cancel_all(None)
+    stars, deadline = Stars().children[1:], monotonic() + 20
+    assert [star.width for star in stars] == at_first
+    while [star.width for star in stars] != [32, 56, 32]:
+        assert monotonic() < deadline
+        Clock.tick()

@@ -121,7 +121,7 @@ def _week(finger):
     finger.tap(_("Remind me"))
     finger.tap(_("Wednesday").capitalize())
     yield "reminder"
-    finger.tap(_("Next"))
+    finger.tap(_("Continue"))
     yield "reminder to add"
     finger.tap(_("Done"))
 

@@ -23,7 +23,7 @@ def reminder(study: StudyState, place: ToReminder) -> Screen:
         Field("time", _("At what time?"), value=_USUAL_TIME, longest=10),
         Options("days", _("On which days?"), days, "several"),
     )
-    return Screen(_(words.REMIND_ME), body, (main(_(words.NEXT), PlanReminder()),))
+    return Screen(_(words.REMIND_ME), body, (main(_("Continue"), PlanReminder()),))
 
 
 def plan_reminder(entered: Entered) -> Place:

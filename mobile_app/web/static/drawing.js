@@ -4,6 +4,7 @@ import { watch } from "./screen.js";
 const holder = document.getElementById("screen");
 const scrolled = new Map(); // by stop in the history
 let shown = {};
+let shownAt = 0;
 
 export function wear({ dark, scale, language }) {
   const root = document.documentElement;
@@ -49,6 +50,9 @@ export function draw(view, isAskedFor) {
   document.title = `${view.title} · Cinq`;
   holder.classList.toggle("unmoved", !isAskedFor);
   holder.innerHTML = view.html;
+  // A sync draws the screen again, and a celebration must then go on from where it was.
+  if (isAskedFor || !isSame) shownAt = performance.now();
+  else for (const each of holder.getAnimations({ subtree: true })) each.currentTime = performance.now() - shownAt;
   refill(values);
   drawFormulas();
   const focus = isSame && !isAskedFor ? focused && holder.querySelector(`input[name="${CSS.escape(focused)}"]`) : holder.querySelector("#now");
