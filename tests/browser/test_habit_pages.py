@@ -13,7 +13,10 @@ FAR_EAST = "Pacific/Kiritimati"  # 14 hours ahead of UTC
 
 
 def tap(page, name):
-    page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).first.click()
+    """Returns once the next screen is drawn."""
+    control = page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).first
+    control.evaluate("(control) => { control.dataset.tapped = ''; control.click(); }")
+    expect(page.locator("[data-tapped]")).to_have_count(0)
 
 
 def offline_in_the_web_app(tab, school):
@@ -31,7 +34,7 @@ def master_a_chapter(page):
     for name in "Chapters", "Doubling", "Start the quiz":
         tap(page, name)
     for number in range(1, 6):
-        page.get_by_label("right").check()
+        page.get_by_role("radio", name="right").check()
         tap(page, "Check")
         tap(page, "Next question" if number < 5 else "See my result")
     expect(page.get_by_text("Chapter mastered!")).to_be_visible()
@@ -65,7 +68,7 @@ def test_a_student_reaches_a_goal_is_celebrated_and_downloads_a_reminder(school,
     page.get_by_label("At what time?").fill(f"{past:%H:%M}")
     tap(page, "Continue")
     with page.expect_download() as download:
-        tap(page, "Add to my calendar")
+        page.get_by_role("link", name="Add to my calendar").click()
     check()
     [event] = Calendar.from_ical(download.value.path().read_bytes()).events
     assert (download.value.suggested_filename, f"{event.start:%a %X}") == ("cinq-reminder.ics", f"{past:%a %X}")
@@ -80,7 +83,8 @@ def test_a_student_reaches_a_goal_is_celebrated_and_downloads_a_reminder(school,
     page.emulate_media(reduced_motion="no-preference")
     expect(star).to_have_css("animation-name", "grow")
     if in_the_web_app:
-        page.reload()
+        tap(page, "Go back")
+        tap(page, "Go back")
     else:
         tap(page, "Home")
     expect(page.get_by_role("link", name="My week")).to_contain_text("1 of 3 quizzes")
