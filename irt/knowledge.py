@@ -26,7 +26,7 @@ _LEANING = 1.5  # how far a first belief leans towards what other topics foretel
 _FURTHEST = 0.5  # logits that an item may count as easier or harder than its topic
 _HALF_LIFE = 365 * DAY
 _LOGITS = logit(LEVELS)
-_UPWARDS = np.triu(np.tile([0, 0.2, 0.15, 0.55, 0.1], (len(LEVELS), 1)))  # (from, to)
+_UPWARDS = np.triu(np.tile([0, 0.2, 0.25, 0.47, 0.08], (len(LEVELS), 1)))  # (from, to)
 
 
 def level_of(belief: Floats) -> Floats:

@@ -16,7 +16,7 @@ from irt.strategy import Strategy
 from notions.advice.route import Route, steps_along
 from notions.advice.situation import Situation
 from notions.advice.standings import ChapterStanding, Need
-from notions.advice.suggestions import OFFERED, Suggestion, Why
+from notions.advice.suggestions import OFFERED, Suggestion, Why, went_well
 from notions.course.content import Chapter
 from notions.learner.brief import Brief, Level, Purpose
 from notions.learner.records import UNDATED
@@ -88,36 +88,40 @@ def _prerequisites(student: Situation, source: Chapter) -> Suggestions:
 
 def _when_stuck(student: Situation, source: Chapter) -> Suggestions:
     """Anything but the same quiz a fourth time."""
+    notion = _weakest_notion(student, source)
+    if notion and student.after and went_well(student.after.right, student.after.asked):
+        yield Suggestion(source, Why.ALMOST, (notion,), brief=Brief.of_notion(notion))
     yield from _prerequisites(student, source)
     was_reviewed = any(end.purpose is Purpose.REVIEW for end in student.past.recent)
     if student.strategy is Strategy.REVISION and not was_reviewed:
         yield from _checks(student, source)
     grade = max(source.grade, student.standings.grade)
     for each in _moving_on(student):
-        if each.chapter.grade <= grade and each.chapter.id not in student.resting:
+        builds_on_it = source in student.standings[each.chapter].providers
+        if each.chapter.grade <= grade and each.chapter.id not in student.resting and not builds_on_it:
             yield replace(each, why=Why.CHANGE, notions=(), because_of=source)
-    yield _easier_practice(student, source)
+    if notion:
+        yield Suggestion(source, Why.EASIER, (notion,), brief=Brief.of_notion(notion, Level.EASIER))
+    yield Suggestion(source, Why.EASIER, brief=Brief(Purpose.CHAPTER, source.id, level=Level.EASIER))
 
 
 def _checks(student: Situation, source: Chapter) -> Suggestions:
-    """A prerequisite that seems to be known may have been a lucky quiz. The least sure comes first."""
-    for need in student.standings[source].needs:
+    """A prerequisite that seems to be known may have been a lucky quiz. The one with the fewest answers comes first."""
+    for need in sorted(student.standings[source].needs, key=lambda need: need.mastery.questions):
         brief = Brief(Purpose.REVIEW, notions=(need.notion,))
         if need.mastery.questions and student.has_questions(brief):
             yield Suggestion(source, Why.DOUBT, brief.notions, source, brief=brief)
 
 
-def _easier_practice(student: Situation, source: Chapter) -> Suggestion:
+def _weakest_notion(student: Situation, source: Chapter) -> str | None:
     known = student.standings.notions(source.expected)
-    if not (practisable := [notion for notion in source.expected if student.has_questions(Brief.of_notion(notion))]):
-        return Suggestion(source, Why.EASIER, brief=Brief(Purpose.CHAPTER, source.id, level=Level.EASIER))
-    weakest = min(practisable, key=lambda notion: known[notion].level or 0)
-    return Suggestion(source, Why.EASIER, (weakest,), brief=Brief.of_notion(weakest, Level.EASIER))
+    practisable = (notion for notion in source.expected if student.has_questions(Brief.of_notion(notion)))
+    return min(practisable, key=lambda notion: known[notion].level or 0, default=None)
 
 
 def _moving_on(student: Situation) -> Suggestions:
     """The open chapters other than the source. With a goal, only those on the way to it."""
-    favoured = chain(_pinned(student), student.fit(_back_to_it(student), even_resting=True))
+    favoured = chain(_pinned(student), _back_to_it(student))
     if not (route := student.route):
         yield from chain(favoured, student.fit(student.missed), _nearest(student))
         return
@@ -131,15 +135,17 @@ def _pinned(student: Situation) -> Suggestions:
 
 
 def _back_to_it(student: Situation) -> Suggestions:
-    """The chapters that were hard and that build on the one just mastered, the latest first."""
+    """The chapters that were hard and build on the one just mastered, the latest first; or what else they need."""
     standings = student.standings
-    taught = student.source.expected if student.source and not student.unmastered else ()
+    if not (source := student.source) or student.unmastered:
+        return
+    taught = sorted(source.expected, key=lambda notion: notion in source.prerequisites)  # what it introduces first
     for end in sorted(student.past.studied.values(), key=lambda end: -end.time):
         chapter = standings.graph.chapters.get(end.chapter)
-        was_hard = end.strategy is Strategy.REVISION or end.chapter in student.resting
-        shared = tuple(notion for notion in chapter.prerequisites if notion in taught) if chapter else ()
-        if chapter and shared and was_hard and chapter.grade <= standings.grade:
-            yield Suggestion(chapter, Why.BACK_TO_IT, shared)
+        shared = tuple(notion for notion in taught if chapter and notion in chapter.prerequisites)
+        if chapter and shared and chapter.grade <= standings.grade and not went_well(end.right, end.asked):
+            yield from student.fit([Suggestion(chapter, Why.BACK_TO_IT, shared)], even_resting=True)
+            yield from _obstacles_to(student, [chapter], Why.NEEDED)
 
 
 def _along(student: Situation, route: Route) -> Suggestions:

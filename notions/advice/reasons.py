@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from irt.strategy import Strategy
 from notions.advice.level_check import Start, start_of
-from notions.advice.suggestions import Advice, Suggestion, Why
+from notions.advice.suggestions import Advice, Suggestion, Why, went_well
 from notions.course.content import Chapter
 from notions.language import N_, _
 from notions.learner.state import Learner
@@ -18,6 +18,7 @@ _REASONS = {
     Why.KEEP_GOING: N_("Stay with this chapter until you have mastered it."),
     Why.HARDER: N_("Harder questions are the way to master this chapter."),
     Why.EASIER: N_("Three goes in a row is hard work. Try some easier questions for a change."),
+    Why.ALMOST: N_("You are close. Some practice on “{notion}” should get you there."),
     Why.CHANGE: N_("Take a break from “{chapter}”. You will come back to it."),
     Why.DOUBT: N_("“{chapter}” builds on “{notion}”. Check that first, in case it is what holds you up."),
     Why.BACK_TO_IT: N_("This was hard before. It should be easier now that you know “{notion}”."),
@@ -57,7 +58,7 @@ def reason(suggestion: Suggestion, source: Chapter | None, notion_titles: Mappin
 
 def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: bool) -> tuple[str, str]:
     """A headline and a sentence. They are kind, and they agree with both the score and the chapter's standing."""
-    if is_mastered and 5 * right >= 4 * asked:
+    if is_mastered and went_well(right, asked):
         return _("Chapter mastered"), _("You know this well.")
     if is_mastered:
         return _("Still mastered"), _("That was not your best quiz, but your earlier answers show that you know this.")
@@ -65,7 +66,7 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
     if 2 * right < asked:
         return _("Keep going"), _("That one was hard. Look at the answers that you missed: they show the way.")
-    if 5 * right < 4 * asked:
+    if not went_well(right, asked):
         return _("On the right track"), _("More right than wrong. A little more practice will make it stick.")
     return _("Nearly there"), _("That was a good quiz.")
 

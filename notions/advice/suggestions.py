@@ -11,6 +11,10 @@ from notions.learner.records import SittingEnd
 OFFERED = 3
 
 
+def went_well(right: int, asked: int) -> bool:
+    return 5 * right >= 4 * asked
+
+
 class Why(StrEnum):
     PREREQUISITE = "prerequisite"
     FOUNDATION = "foundation"  # of a prerequisite that is itself for later
@@ -19,6 +23,7 @@ class Why(StrEnum):
     KEEP_GOING = "keep going"
     HARDER = "harder"
     EASIER = "easier"
+    ALMOST = "almost"  # a third quiz in a row went well, but not well enough
     CHANGE = "change"  # from a chapter that the student is stuck on
     DOUBT = "doubt"  # of what such a chapter builds on
     BACK_TO_IT = "back to it"

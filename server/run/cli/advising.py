@@ -85,5 +85,7 @@ def _told(journey: "Journey", sitting: "Sitting", score: int) -> tuple[dict[str,
     )
     lines = [f"{what}: {result.right} of {result.asked}. {': '.join(filter(None, words))}"]
     for each, said in zip(advice.suggestions, reasons, strict=True):
-        lines.append(f"  {'→' if each is main else ' '} {each.chapter.title} (grade {each.chapter.grade}): {said}")
+        other = each.brief.purpose.title() if each.brief and not each.is_a_chapter else ""
+        title = other or f"{each.chapter.title} (grade {each.chapter.grade})"
+        lines.append(f"  {'→' if each is main else ' '} {title}: {said}")
     return row, lines
