@@ -25,6 +25,7 @@ FINISH_QUIZ = N_("Finish my quiz")
 SEE_RESULT = N_("See my result")
 HAND_IN_NOW = N_("Hand it in now")
 BEFORE_YOU_START = N_("Before you start")
+START_PRACTISING = N_("Start practising")
 TAP_TO_PRACTISE = N_("Tap one to practise it.")
 NO_QUESTIONS_YET = N_("This chapter has no questions yet.")
 

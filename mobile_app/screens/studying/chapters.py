@@ -147,7 +147,7 @@ def practice(study: StudyState, place: ToPractice) -> Screen:
         return Screen(_(words.PRACTICE), (about,), summary=title)
     pictures = parts.pictures_to_fetch(study, lacking := parts.chapter_lacking_pictures(study, brief))
     body = some(about, parts.levels(Level.USUAL), caption(_("The questions are picked to suit you.")), *pictures)
-    begin = main(_("Start practising"), parts.start(brief, anyway=True))
+    begin = main(_(words.START_PRACTISING), parts.start(brief, anyway=True))
     return Screen(_(words.PRACTICE), body, parts.download_or(study, lacking, begin), summary=title)
 
 

@@ -18,7 +18,7 @@ _LABELS = {
     Why.HARDER: words.START_HARDER,
     Why.KEEP_FRESH: words.START_HARDER,
     Why.EASIER: N_("Try easier questions"),
-    Why.ALMOST: N_("Start practising"),
+    Why.ALMOST: words.START_PRACTISING,
     Why.FADING: _START_REVIEW,
     Why.DOUBT: _START_REVIEW,
 }
