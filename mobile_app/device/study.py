@@ -178,6 +178,10 @@ class DeviceStudy(Study):
     def connection(self) -> Connection:
         return self._connection()
 
+    @property
+    def site(self) -> str:
+        return f"{self.profile.account.address.partition('://')[2]}/play/"
+
     def missing_pictures(self, chapter: str) -> int:
         return missing_media(self.profile, self.course, chapter)
 

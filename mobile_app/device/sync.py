@@ -38,6 +38,7 @@ class _Reply:
     grade: int | None
     time: float
     assignments: list[Assignment] = field(default_factory=list)
+    sealed_tests: list[Assignment] = field(default_factory=list)
     plans: list[dict[str, Any]] = field(default_factory=list)  # read later, so that a bad one holds up no answer
     surveys: dict[str, str] = field(default_factory=dict)
 
@@ -118,7 +119,7 @@ def _apply(store: Store, confirmed: list[int], refused: dict[int, str], reply: _
         store.set("cursor", reply.cursor)
         store.set("offers", [asdict(offer) for offer in reply.courses])
         store.set("grade", reply.grade)
-        store.set("assignments", converter.unstructure(reply.assignments))
+        store.set("assignments", converter.unstructure(reply.assignments + reply.sealed_tests))
         store.set("plans", {each.get("course", ""): each for each in reply.plans})
         store.set("surveys", reply.surveys)
         note_school_time(store, reply.time, clock)

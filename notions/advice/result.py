@@ -11,7 +11,7 @@ from notions.advice.advising import advise
 from notions.course.content import Chapter
 from notions.learner.brief import Purpose
 from notions.learner.mastery import chapter_mastery
-from notions.learner.records import Answer, Record, SittingEnd, Suggested
+from notions.learner.records import Answer, Record, SittingEnd, Suggested, is_sealed
 from notions.learner.state import Learner
 from notions.plain import fingerprint
 from notions.quiz.sitting import Sitting
@@ -65,8 +65,10 @@ def closing_records(sitting: Sitting) -> list[Record]:
         assignment=sitting.brief.assignment,
         title=sitting.brief.title,
         unanswered=result.unanswered,
-        mastered=_newly_mastered(sitting, time),
+        mastered=() if is_sealed(sitting.id) else _newly_mastered(sitting, time),
     )
+    if is_sealed(sitting.id):  # its learner knows only the sealed questions
+        return [end]
     advice = advise(sitting.learner.after([end]), time)
     suggested = Suggested(
         id=fingerprint([last, "suggested"], 32),

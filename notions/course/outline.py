@@ -60,9 +60,15 @@ class Outline:
     essentials: tuple[str, ...]  # the chapters that have one
 
     @classmethod
-    def of(cls, course: Course) -> "Outline":
+    def of(cls, course: Course, *, with_sealed: bool = False) -> "Outline":
+        """An item's name is a hash of its key, so nothing that is fitted for devices may name a sealed one."""
         questions = course.questions_by_chapter()
-        listings = (Listing.of(q, chapter.expected) for chapter in course.chapters for q in questions[chapter.id])
+        listings = (
+            Listing.of(question, chapter.expected)
+            for chapter in course.chapters
+            for question in questions[chapter.id]
+            if with_sealed or not question.sealed
+        )
         return cls.listing(course, tuple(listings))
 
     @classmethod

@@ -48,13 +48,22 @@ class Question:
     notions: tuple[str, ...] = ()  # none: the chapter's expected notions
     reserved: bool = False  # for tests; practice never draws it
     order: Order = "shuffled"
+    sealed: bool = False  # for tests on the server's pages; no device is sent it
+
+    def __post_init__(self) -> None:
+        if self.sealed:
+            object.__setattr__(self, "reserved", True)
 
     @cached_property
     def version(self) -> str:
-        """`<key>.<whole>`: the first half changes with the key or the choices, the second with anything."""
+        """`<key>.<whole>`: the first half changes with the key or the choices, the second with anything.
+
+        Sealing or unsealing changes both, so an answer that devices could not read never comes to count on the server.
+        """
         key = sorted((choice.text, choice.correct, choice.match) for choice in self.choices)
         whole = replace(self, tolerance=float(self.tolerance))
-        return f"{fingerprint([self.kind, key, whole.tolerance], 8)}.{fingerprint(whole, 8)}"
+        seal = ["sealed"] if self.sealed else []
+        return f"{fingerprint([self.kind, key, whole.tolerance, *seal], 8)}.{fingerprint(whole, 8)}"
 
     @property
     def item(self) -> str:

@@ -29,6 +29,7 @@ class Assignment:
     first: str = ""  # the id of the question that everyone starts with
     follows: str = ""  # the id of its pre-test
     spared: tuple[str, ...] = ()  # the ids of the questions that its post-tests start with
+    sealed: bool = False  # it asks sealed questions, so only the server's pages can give it
 
     @property
     def is_test(self) -> bool:

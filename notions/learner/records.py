@@ -14,6 +14,7 @@ from notions.plain import converter
 
 UNDATED = 0.0  # the time of an imported answer whose file gave none
 _JUST_AFTER = 0.001  # seconds
+_SEALED = "5ea1ed0000008"  # no id from `new_id` begins so, since its thirteenth digit is always 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,6 +167,15 @@ def new_id() -> str:
 def time_after(earlier: Iterable[Record], now: float) -> float:
     """For a record of which the latest stands: it must follow the others even if this device's clock is behind."""
     return max([now, *(record.time + _JUST_AFTER for record in earlier)])
+
+
+def new_sealed_id() -> str:
+    """For a sitting of a sealed test. Each of its records names it, and so shows what it is with no look-up."""
+    return _SEALED + new_id()[len(_SEALED) :]
+
+
+def is_sealed(sitting: str) -> bool:
+    return sitting.startswith(_SEALED)
 
 
 def to_plain(record: Record) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from notions.learner.records import Answer, Record, Regrade, SittingEnd
 
 def can_regrade(old: Question, new: Question) -> bool:
     """Whether every response to `old` is also one to `new`: only the key differs, not what there was to pick."""
-    if old.kind != new.kind or not any(choice.correct for choice in new.choices):
+    if (old.kind, old.sealed) != (new.kind, new.sealed) or not any(choice.correct for choice in new.choices):
         return False
     return old.kind in TYPED_KINDS or _offered(old) == _offered(new)
 

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from notions.course.outline import Outline
 from notions.errors import Refused
 from notions.language import N_, _
 from notions.learner.agenda import Stage, Task
 from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief, Purpose
 from notions.learner.progress import PastSitting
-from notions.learner.state import Learner
-from notions.quiz.question_pools import groups
+from notions.quiz.choosing_in_tests import pools_of
 from notions.quiz.sitting import Sitting
 
 GRACE = 2.0  # seconds; an answer that was entered as the time ran out still counts
@@ -79,9 +79,9 @@ def entry_to(test: Task, time: SchoolTime) -> Entry:
     return Entry.MAYBE_LATE if assignment.is_late(time.now) else Entry.OPEN
 
 
-def questions_in(test: Assignment, learner: Learner) -> int:
+def questions_in(test: Assignment, outline: Outline) -> int:
     """How many questions the test will ask: fewer than its length if its chapters have too few."""
-    return min(test.length, sum(map(len, groups(test.brief(), learner))))
+    return min(test.length, sum(map(len, pools_of(outline, test.chapters))))
 
 
 def may_report(sitting: Sitting) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from notions.errors import Refused
 from notions.learner.records import Regrade
+from server.api.sealed_tests import for_a_device, without_sealed
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import COURSES_OF_STUDENT
@@ -40,6 +41,7 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         languages |= past_languages(student)
     read = [_read(plain, offset, now, languages) for plain in request.records]
     read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
+    read = without_sealed(student, read)
     entries = [each for each in read if type(each) is log.Entry]
     if len(entries) < len(read):
         _keep_refused(student, request.records + request.resent, read)
@@ -56,12 +58,13 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     note_contact(student, assignments, now)
     reply = SyncReply(
         verdicts=list(_verdicts(read, stored)),
-        records=page.records,
+        records=list(map(for_a_device, page.records)),
         cursor=page.cursor,
         more=page.more,
         restored=restored,
         courses=sorted(offers, key=lambda offer: offer.title),
-        assignments=assignments,
+        assignments=[each for each in assignments if not each.sealed],
+        sealed_tests=[each for each in assignments if each.sealed],
         plans=[each for each in plans_of(student) if each.release == offered.get(each.course)],
         surveys={slug: survey for slug, *_, survey in courses if survey},
         grade=grade,

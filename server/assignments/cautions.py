@@ -1,5 +1,6 @@
 """What a tutor should know of an assignment, given what is published today."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.template.defaultfilters import pluralize
@@ -9,6 +10,7 @@ from notions.course.release import Release
 from notions.quiz import choosing_in_tests
 from server.assignments.models import Assignment
 from server.assignments.setting import question_counts
+from server.releases.sealing import already_sent
 
 
 def first_question(test: Assignment, release: Release) -> Question | None:
@@ -17,14 +19,19 @@ def first_question(test: Assignment, release: Release) -> Question | None:
     return release.question(choosing_in_tests.first_place(test.first, test.pk, release, pools)) if pools else None
 
 
-def cautions(assignment: Assignment, release: Release) -> Iterator[str]:
-    counts = question_counts(release, for_a_test=assignment.is_test)
+def cautions(assignment: Assignment, release: Release | None) -> Iterator[str]:
+    counts = question_counts(release, for_a_test=assignment.is_test) if release else Counter[str]()
     questions = sum(counts[chapter] for chapter in assignment.chapters)
-    if not questions:
+    if not (release and questions):
         yield "Its chapters no longer have any questions, so nobody can start it."
         return
     if emptied := sum(not counts[chapter] for chapter in assignment.chapters):
         yield f"{emptied} of its chapters no longer {pluralize(emptied, 'has,have')} questions, and will be left out."
+    if assignment.sealed and (sent := already_sent(assignment.course, release, assignment.chapters)):
+        yield (
+            f"{sent} of its {questions} question{pluralize(questions)} went to phones unsealed, so a student could "
+            f"have {pluralize(sent, 'its key,their keys')}. Ask the course’s author for new ones."
+        )
     if assignment.is_test:
         yield from _of_a_test(assignment, release, questions)
 
@@ -37,4 +44,5 @@ def _of_a_test(test: Assignment, release: Release, questions: int) -> Iterator[s
     if test.follows and questions < test.length + test.follows.length:
         yield "There are too few questions to avoid all of the pre-test’s. Meeting one again may flatter the gain."
     if (first := first_question(test, release)) and first.id != test.first:
-        yield "Its first question has been retired. Phones that have synced since start with the one below."
+        who = "Students now" if test.sealed else "Phones that have synced since"
+        yield f"Its first question has been retired. {who} start with the one below."

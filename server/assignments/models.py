@@ -3,11 +3,13 @@ from typing import Any
 from django.db import models
 from django.db.models.expressions import RawSQL
 
+from notions.course.release import Release
 from notions.learner import assignment
 from notions.learner.records import new_id
 from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.courses.models import Course, new_revision
+from server.traces.learners import live
 
 LONGEST_TITLE = 150
 # By today's classes: a student who joins one gets what it was set, and one who leaves loses it.
@@ -44,6 +46,7 @@ class Assignment(models.Model):
     minutes = models.PositiveSmallIntegerField(null=True)  # on the timer
     first = models.CharField(max_length=150, default="")  # a question's key
     follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="post_tests")
+    sealed = models.BooleanField(default=False, db_default=False)  # never changes, since phones may be offline
     withdrawn = models.BooleanField(default=False)  # from the phones; the answers stay
     revision = models.CharField(max_length=16, default=new_revision)  # every save changes it
 
@@ -56,6 +59,10 @@ class Assignment(models.Model):
     @property
     def is_test(self) -> bool:
         return self.kind == assignment.Kind.TEST
+
+    def live_release(self) -> Release | None:
+        """The one that it takes its questions from."""
+        return live(self.course, sealed=self.sealed)
 
     def students_in(self, school_class: SchoolClass) -> models.QuerySet[User]:
         return school_class.students if self.everyone else school_class.students.filter(chosen_for=self)
@@ -78,6 +85,7 @@ class Assignment(models.Model):
             seconds=60.0 * self.minutes + extra if self.minutes else None,
             first=self.first,
             follows=self.follows_id or "",
+            sealed=self.sealed,
         )
 
 

@@ -40,7 +40,7 @@ def save(assignment: Assignment, terms: Terms, seen: str | None = None) -> Assig
     stored = Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
     if stored and seen not in (None, stored.revision):
         raise Stale("Someone changed this while you were editing it. Saving again replaces their changes.")
-    release = published(assignment.course)
+    release = release_for(assignment)
     _check_times(assignment, terms)
     _check_students(assignment, terms)
     chapters = _checked_chapters(assignment, terms, release, stored)
@@ -87,6 +87,18 @@ def is_begun(assignment: Assignment) -> bool:
 def published(course: Course) -> Release:
     if not (release := live(course)):
         raise Refused(f"“{course.title}” is not published yet, so phones have none of its questions.")
+    return release
+
+
+def release_for(assignment: Assignment) -> Release:
+    """Raises `Refused` if there is none to take its questions from."""
+    if not assignment.sealed:
+        return published(assignment.course)
+    if not (release := assignment.live_release()):
+        raise Refused(
+            f"“{assignment.course.title}” has no sealed questions, so phones hold every key. "
+            "Ask its author to write some, seal them and publish."
+        )
     return release
 
 

@@ -16,12 +16,16 @@ class Parts:
         self._course = course
 
     def name(self, digest: str) -> str:
+        """Of a part that the API gives to any student of the course who knows its digest."""
         return f"{self._course}/{digest}"
 
-    def save(self, data: bytes) -> Part:
+    def _sealed_name(self, digest: str) -> str:
+        return f"{self._course}/sealed/{digest}"
+
+    def save(self, data: bytes, *, sealed: bool = False) -> Part:
         """When this returns the part is whole and on disk, so a release may name it."""
         part = Part(digest_of(data), len(data))
-        name = self.name(part.digest)
+        name = self._sealed_name(part.digest) if sealed else self.name(part.digest)
         if default_storage.exists(name) and default_storage.size(name) == part.size:
             return part
         if isinstance(default_storage, FileSystemStorage):  # which writes in place, and does not flush
@@ -31,7 +35,9 @@ class Parts:
         return part
 
     def read(self, digest: str) -> bytes:
-        with default_storage.open(self.name(digest)) as file:
+        """Sealed parts too, so never give a student what it returns for a digest of their choosing."""
+        name = self.name(digest)
+        with default_storage.open(name if default_storage.exists(name) else self._sealed_name(digest)) as file:
             data: bytes = file.read()
         return data
 

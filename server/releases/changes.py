@@ -9,9 +9,9 @@ from typing import Any
 from notions.authoring.gaps import Finding, opening, some
 from notions.course.content import Chapter, Course, Notion, Reading, Ruling, font_among
 from notions.course.question import Question
-from notions.course.release import Release
 from notions.plain import converter
 from server.courses.banks.merging import differences
+from server.releases import models
 from server.releases.live_parts import frame_of, plain_part
 from server.releases.preparing import ChapterSummary
 from server.releases.snapshot import FrozenDraft
@@ -36,7 +36,8 @@ class ChapterChange:
 class Changes:
     """Which chapters differ is cheap to know. How they differ is worked out only for those that are asked about."""
 
-    def __init__(self, draft: FrozenDraft, chapters: Mapping[str, ChapterSummary], live: Release | None) -> None:
+    def __init__(self, draft: FrozenDraft, chapters: Mapping[str, ChapterSummary], row: models.Release | None) -> None:
+        live, self._sealed = row.open() if row else None, row.open_sealed() if row else None
         self._draft, self._prepared, self._live = draft, chapters, live
         self._was = frame_of(live) if live else Course(title=draft.frame.title, language=draft.frame.language)
         self._old, self._new = ({c.id: c for c in frame.chapters} for frame in (self._was, draft.frame))
@@ -84,12 +85,16 @@ class Changes:
         lines += self._tag_changes(old, new)
         if self._live and self._is_rewritten(id):
             text = plain_part(self._live, self._live.contents.chapters[id])
+            if self._sealed:
+                text["questions"] += plain_part(self._sealed, self._sealed.contents.chapters[id])["questions"]
             lines += self._question_changes(id, {question["id"]: question for question in text["questions"]})
             lines += _reading_changes(id, converter.structure(text["reading"], Reading), self._draft.reading(id))
         return ChapterChange(id, new.title, "Changed", lines)
 
     def _is_rewritten(self, id: str) -> bool:
-        written = self._prepared[id].written
+        written, sealed = self._prepared[id].written, self._prepared[id].sealed
+        if (sealed.source if sealed else "") != (self._sealed.contents.sources.get(id, "") if self._sealed else ""):
+            return True
         return not (written and self._live and written.source == self._live.contents.sources.get(id))
 
     def _tag_changes(self, old: Chapter, new: Chapter) -> Iterator[Finding]:
@@ -133,13 +138,14 @@ class Changes:
                 lines.append(Finding(f"Question {id}", "questions", chapter, words))
         if more := len(differing) - len(listed):
             lines.append(Finding("Other questions", "questions", chapter, f"{more:,} more added, changed or retired"))
-        if _is_reordered(list(old), list(new)):
+        if _is_reordered(list(old), sorted(new, key=lambda id: old.get(id, {}).get("sealed", False))):
             lines.append(Finding("Questions", "questions", chapter, "in a new order"))
         return lines
 
     def _media_changes(self) -> Iterator[Finding]:
         contents = self._live.contents if self._live else None
-        old = {name: part.digest for name, part in contents.media.items()} if contents else {}
+        releases = filter(None, [self._live, self._sealed])
+        old = {name: part.digest for release in releases for name, part in release.contents.media.items()}
         new = dict(self._draft.course.media)
         font = font_among(new)
         if (new.pop(font) if font else None) != (contents.font.digest if contents and contents.font else None):
@@ -168,6 +174,9 @@ def _notion_changes(was: Sequence[Notion], now: Sequence[Notion]) -> Iterator[Fi
 def _question_change(was: Question | None, now: Question) -> str:
     if not was:
         return f"added: {opening(now)}"
+    if was.sealed != now.sealed:
+        said = "sealed, but phones have had its key" if now.sealed else "unsealed, so every phone will get its key"
+        return f"{said}: {opening(now)}"
     if was.item != now.item:
         return f"new key or choices, so its statistics start again: {opening(now)}"
     return f"new {', '.join(differences(was, now))}: {opening(now)}"

@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -31,8 +32,8 @@ def frame_of(release: Release) -> Course:
 
 def published_question(live: models.Release, versions: Sequence[Question]) -> Question | None:
     """Which of a question's versions students have. It reads only the chapters that the question has been in."""
-    for chapter in {version.chapter for version in versions}:
-        if plain := _questions_of(live.course.slug, live.digest, chapter).get(versions[0].id):
+    for digest, chapter in product(filter(None, [live.digest, live.sealed]), {each.chapter for each in versions}):
+        if plain := _questions_of(live.course.slug, digest, chapter).get(versions[0].id):
             return converter.structure(plain, Question)
     return None
 

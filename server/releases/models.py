@@ -29,6 +29,7 @@ class Release(models.Model):
     course = models.ForeignKey(Course, models.PROTECT, related_name="releases")
     number = models.PositiveIntegerField()
     digest = models.CharField(max_length=64)  # of its manifest
+    sealed = models.CharField(max_length=64, default="", db_default="")  # of its sealed questions' manifest, if any
     title = models.CharField(max_length=300)
     language = models.CharField(max_length=35)  # by which its typed numbers are read
     size = models.PositiveBigIntegerField()
@@ -44,6 +45,9 @@ class Release(models.Model):
 
     def open(self) -> release.Release:
         return release.Release(self.digest, Parts(self.course.slug).read)
+
+    def open_sealed(self) -> release.Release | None:
+        return release.Release(self.sealed, Parts(self.course.slug).read) if self.sealed else None
 
 
 class Candidate(models.Model):

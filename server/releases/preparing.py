@@ -16,12 +16,13 @@ from notions.course.question import Question
 from notions.course.release import ChapterText
 from notions.course.richtext import lettering, spans_of
 from notions.formats.question_rules import faults_of
-from notions.formats.release_writer import WrittenChapter, chapter_text, write_chapter
+from notions.formats.release_writer import WrittenChapter, chapter_text
 from notions.formats.text.glyphs import odd_characters
 from notions.formats.text.markdown import images_of, text_faults
 from server.courses.parts import Parts
 from server.infra.sql import batches
 from server.releases.models import PreparedChapter
+from server.releases.sealing import write_apart
 from server.releases.snapshot import FrozenDraft
 
 LONGEST_STEP = 500  # questions of one chapter, which is prepared whole
@@ -39,6 +40,7 @@ class ChapterSummary:
     faults: tuple[Finding, ...] = ()
     images: tuple[tuple[Finding, str], ...] = ()  # each place, and an image that it shows
     characters: tuple[tuple[Finding, str], ...] = ()  # each place, and its odd characters
+    sealed: WrittenChapter | None = None  # its sealed questions, which `written` leaves out
 
 
 _SUMMARY = TypeAdapter(ChapterSummary)
@@ -75,7 +77,7 @@ def prepared(draft: FrozenDraft) -> dict[str, ChapterSummary]:
 
 
 def listings(draft: FrozenDraft) -> tuple[Listing, ...]:
-    """The listing of every question. The draft must have no faults."""
+    """The listing of every question but the sealed. The draft must have no faults."""
     texts = _column(draft, "listings")
     return tuple(
         Listing._make((item, chapter.id, notions or chapter.expected, *rest))
@@ -101,8 +103,10 @@ def _column(draft: FrozenDraft, name: str) -> dict[str, str]:
 def _row(draft: FrozenDraft, chapter: str) -> PreparedChapter:
     questions, reading = draft.questions(chapter), draft.reading(chapter)
     text = _typeset(questions, reading)
+    written, sealed = write_apart(text, Parts(draft.course.slug)) if text else (None, None)
     summary = ChapterSummary(
-        written=write_chapter(text, Parts(draft.course.slug).save) if text else None,
+        written=written,
+        sealed=sealed,
         stock=Stock.of(questions),
         notions=tuple(sorted({notion for question in questions for notion in question.notions})),
         faults=() if text else tuple(_faults(chapter, questions, reading)),
@@ -113,7 +117,9 @@ def _row(draft: FrozenDraft, chapter: str) -> PreparedChapter:
         course=draft.course,
         stamp=draft.stamps[chapter],
         summary=_SUMMARY.dump_json(summary, exclude_defaults=True).decode(),
-        listings=to_json([Listing.of(question, ()) for question in questions] if text else []).decode(),
+        listings=to_json(
+            [Listing.of(question, ()) for question in questions if not question.sealed] if text else []
+        ).decode(),
     )
 
 

@@ -15,7 +15,7 @@ from notions.formats.release_writer import bind_contents, write_release
 from notions.formats.text.glyphs import FONT_REMEDY
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.releases import deep_models, preparing, review
+from server.releases import deep_models, preparing, review, sealing
 from server.releases.models import Fit, Release, live_release
 from server.releases.snapshot import FrozenDraft, snapshot
 
@@ -40,6 +40,10 @@ class Published:
 class _Content:
     part: Part
     outline: Outline
+    sealed: str
+
+    def differs_from(self, live: Release) -> bool:
+        return (self.part, self.sealed) != (live.open().manifest.contents, live.sealed)
 
 
 def waiting_fit(course: Course, live: Release | None) -> Fit | None:
@@ -58,7 +62,7 @@ def publish(course: Course, *, content: bool = False, models: bool = False) -> P
         return _release(course, live, _live_content(live), fit or live.fit)
     draft = snapshot(course)
     built = _build(draft)
-    if live and fit and built.part != live.open().manifest.contents and not content:
+    if live and fit and built.differs_from(live) and not content:
         raise Refused(
             f"Both a changed draft and a refit of {course.slug} are waiting. Say --content, --models or both."
         )
@@ -99,7 +103,7 @@ def rollback(course: Course, shown: int | None = None) -> Published:
 
 def _live_content(live: Release) -> _Content:
     opened = live.open()
-    return _Content(opened.manifest.contents, opened.outline)
+    return _Content(opened.manifest.contents, opened.outline, live.sealed)
 
 
 def _build(draft: FrozenDraft) -> _Content:
@@ -111,8 +115,11 @@ def _build(draft: FrozenDraft) -> _Content:
     written = {id: chapter.written for id, chapter in chapters.items() if chapter.written}
     media = {name: _stored(course, name) for name in course.media}
     preparing.forget_others(draft)
-    part = bind_contents(outline, written, media, review.font_additions(course), Parts(course.slug).save)
-    return _Content(part, outline)
+    sealed = {id: chapter.sealed for id, chapter in chapters.items() if chapter.sealed}
+    withheld = sealing.images_in(sealed.values()) - sealing.images_in(written.values())
+    sent = {name: part for name, part in media.items() if name not in withheld}
+    part = bind_contents(outline, written, sent, review.font_additions(course), Parts(course.slug).save)
+    return _Content(part, outline, sealing.write_sealed(course.slug, draft.frame, sealed, media))
 
 
 def _stored(course: Course, name: str) -> Part:
@@ -131,7 +138,7 @@ def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
 
 def _release(course: Course, live: Release | None, content: _Content, fit: Fit | None) -> Published:
     parts, outline = Parts(course.slug), content.outline
-    new_content = not live or content.part != live.open().manifest.contents
+    new_content = not live or content.differs_from(live)
     new_models = fit != (live.fit if live else None)
     if not live or new_content or new_models:
         number = live.number + 1 if live else 1
@@ -141,7 +148,7 @@ def _release(course: Course, live: Release | None, content: _Content, fit: Fit |
         _check(course, written, live)
         size = manifest.size + sum(part.size for part in {*written.manifest.parts, *written.contents.parts})
         new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
-        new.title, new.language = outline.title, outline.language
+        new.title, new.language, new.sealed = outline.title, outline.language, content.sealed
         live = _switch(live, new)
     return Published(course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id)
 
@@ -160,7 +167,7 @@ def _check(course: Course, written: release.Release, live: Release | None) -> No
 @transaction.atomic
 def _switch(old: Release | None, new: Release) -> Release:
     now = live_release(Course.objects.select_for_update().get(pk=new.course_id))
-    if now and now.digest == new.digest:  # the button was pressed twice
+    if now and (now.digest, now.sealed) == (new.digest, new.sealed):  # the button was pressed twice
         return now
     if now != old:
         raise Refused(f"Someone else published {new.course.slug} just now. Try again.")

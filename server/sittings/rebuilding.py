@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from notions.course.release import Release
 from notions.learner import snapshot
 from notions.learner.brief import Brief
 from notions.learner.records import Answer, ProblemReport, Record
@@ -69,5 +70,9 @@ def _before(opening: Opening) -> Learner:
     release = learners.opened(opening.course, opening.release)
     if opening.basis == learners.basis_of(release, opening.grade):
         return snapshot.thaw(zlib.decompress(opening.learner), release, opening.grade)
-    rows = models.Record.objects.filter(student=opening.student_id, course=opening.course, number__lte=opening.number)
-    return Learner.new(release, opening.grade).after(rows.read())
+    return replayed_to(opening.number, opening.student_id, release, opening.grade)
+
+
+def replayed_to(number: int, student: int, release: Release, grade: int) -> Learner:
+    rows = models.Record.objects.filter(student=student, course=release.manifest.course, number__lte=number)
+    return Learner.new(release, grade).after(rows.read())

@@ -4,16 +4,21 @@ import zlib
 
 from django.db.models import QuerySet
 
+from notions.course.release import Release
+from notions.errors import Refused
+from notions.language import _
 from notions.learner import snapshot
 from notions.learner.agenda import Task, task_of
 from notions.learner.brief import Brief, Purpose
-from notions.learner.records import Answer, SittingEnd, new_id
+from notions.learner.records import Answer, SittingEnd, new_id, new_sealed_id
 from notions.plain import converter, to_json
-from notions.quiz.sitting import Sitting
+from notions.quiz.sitting import NO_QUESTIONS, Sitting
 from notions.quiz.taking_tests import SchoolTime, admitted
 from server.assignments.delivery import assignments_of
+from server.courses.drafts import find_course
+from server.sittings.agenda import given_in
 from server.sittings.models import Opening
-from server.sittings.rebuilding import Key, LoggedSitting, read
+from server.sittings.rebuilding import Key, LoggedSitting, read, replayed_to
 from server.traces import learners, log
 from server.traces.models import Record
 from server.traces.set_work import records_for
@@ -49,7 +54,7 @@ def left_quizzes(student: int, course: str) -> list[tuple[str, Brief]]:
 def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> str:
     """The id of the sitting to go to. Raises `Refused` if there is nothing to ask."""
     course = at.learner.release.manifest.course
-    opening = _opening(student, at, brief, now)
+    opening = _opening(new_id(), student, at, brief, now)
     with log.locked(student):
         same = _latest(_openings(student, course).filter(brief=opening.brief, started__gt=now - _SAME_LESSON))
         if logged := running_test(student, course) or (same if same and not same.sitting.finished else None):
@@ -60,12 +65,14 @@ def start_quiz(student: int, at: learners.Replay, brief: Brief, now: float) -> s
 def start_test(student: int, at: learners.Replay, assignment: str, now: float) -> str:
     """The id of the sitting to go to. Raises `Refused` if the test is not open, or has been taken."""
     course = at.learner.release.manifest.course
+    if sealed := any(each.id == assignment and each.sealed for each in given_in(student, at.learner.release, now)):
+        at = _among_sealed_questions(student, at)
     with log.locked(student):
         if logged := running_test(student, course):
             return logged.key.id
         task = test_of(student, course, assignment, now)
         brief = admitted(task, SchoolTime(now, now))
-        return _keep(_opening(student, at, brief, now))
+        return _keep(_opening(new_sealed_id() if sealed else new_id(), student, at, brief, now))
 
 
 def test_of(student: int, course: str, id: str, now: float) -> Task | None:
@@ -73,6 +80,17 @@ def test_of(student: int, course: str, id: str, now: float) -> Task | None:
         if (given.id, given.course) == (id, course) and given.is_test:
             return task_of(given, records_for(student, [given]), now)
     return None
+
+
+def sealed_release(course: str) -> Release | None:
+    return learners.live(find_course(course), sealed=True)
+
+
+def _among_sealed_questions(student: int, at: learners.Replay) -> learners.Replay:
+    """The student as their earlier sealed tests show them."""
+    if not (release := sealed_release(at.learner.release.manifest.course)):
+        raise Refused(_(NO_QUESTIONS))
+    return learners.Replay(replayed_to(at.number, student, release, at.learner.grade), at.number)
 
 
 def _openings(student: int, course: str) -> QuerySet[Opening]:
@@ -83,9 +101,9 @@ def _latest(openings: QuerySet[Opening]) -> LoggedSitting | None:
     return next((read(Key._make(row)) for row in openings.values_list(*Key._fields)[:1]), None)
 
 
-def _opening(student: int, at: learners.Replay, brief: Brief, now: float) -> Opening:
+def _opening(id: str, student: int, at: learners.Replay, brief: Brief, now: float) -> Opening:
     learner = at.learner
-    sitting = Sitting.start(new_id(), learner, brief, now)
+    sitting = Sitting.start(id, learner, brief, now)
     return Opening(
         id=sitting.id,
         student_id=student,

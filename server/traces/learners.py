@@ -44,9 +44,12 @@ def _release(course: str, digest: str) -> Release:
     return Release(digest, Parts(course).read)
 
 
-def live(course: Course) -> Release | None:
-    digests = Published.objects.filter(course=course, live=True).values_list("digest", flat=True)
-    return next((opened(course.slug, digest) for digest in digests), None)
+def live(course: Course, *, sealed: bool = False) -> Release | None:
+    """With `sealed`, the release of its sealed questions alone."""
+    digests = Published.objects.filter(course=course, live=True).values_list(
+        "sealed" if sealed else "digest", flat=True
+    )
+    return next((opened(course.slug, digest) for digest in digests if digest), None)
 
 
 def basis_of(release: Release, grade: int | None) -> str:

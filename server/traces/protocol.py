@@ -59,6 +59,9 @@ class SyncReply(BaseModel):
     restored: bool = Field(description="The server does not know the cursor: send every record again.")
     courses: list[Offer]
     assignments: list[Assignment] = Field([], description="All that the student has now: they replace the last list.")
+    sealed_tests: list[Assignment] = Field(
+        [], description="Taken only on the server's pages. They come apart, since an older app would start them."
+    )
     plans: list[LearnedPlan] = Field([], description="At most one for each course: they replace the last list.")
     surveys: dict[str, str] = Field({}, description="For each course that has a survey open, its id.")
     grade: int | None

@@ -24,7 +24,7 @@ from mobile_app.screens.studying.study import StudyState
 from notions.language import N_, _
 from notions.learner.brief import Purpose
 from notions.learner.progress import PastSitting, past_sittings, question_of
-from notions.learner.records import Answer
+from notions.learner.records import Answer, is_sealed
 from notions.quiz.taking_tests import is_held_back
 
 _PAGE = 20
@@ -73,6 +73,8 @@ def _verdict(answer: Answer) -> Verdict:
 
 def _as_answered(study: StudyState, answer: Answer) -> tuple[Block, ...]:
     """A question that has since been kept for tests is shown only in the test that asked it."""
+    if is_sealed(answer.sitting):
+        return (Text(_("Your school keeps this question secret, to use it again.")),)
     question = question_of(answer, study.release)
     if not question or (question.reserved and answer.purpose is not Purpose.TEST):
         return (Text(_("This question has since been changed or taken out of the course.")),)

@@ -22,7 +22,7 @@ from mobile_app.screens.commands import (
     text_of,
 )
 from mobile_app.screens.places import Place, ToChapter, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
-from mobile_app.screens.studying import opinions, parts, quiz, reminder, week
+from mobile_app.screens.studying import opinions, parts, quiz, reminder, task_words, week
 from mobile_app.screens.studying.routing import running_test
 from mobile_app.screens.studying.study import Study
 from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
@@ -78,6 +78,8 @@ def _start(study: Study, command: StartQuiz | StartTest, entered: Entered) -> Pl
     if (begun := study.test_begun()) and begun.assignment.id != wanted:
         raise Refused(quiz.notice("test-first"))
     if isinstance(command, StartTest):
+        if study.site and (task := study.task(command.assignment)) and task.assignment.sealed:
+            raise Refused(task_words.where_to_take(study))
         return ToSitting(study.start_test(command.assignment).id)
     level = text_of(entered, "level") or command.level
     if not (brief := Brief.asked_for(command.purpose, command.chapter, command.notions, level)):

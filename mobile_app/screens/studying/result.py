@@ -16,7 +16,7 @@ from notions.advice.reasons import verdict_on_level, verdict_on_quiz, verdict_on
 from notions.advice.suggestions import Advice
 from notions.language import _, ngettext
 from notions.learner.brief import Brief, Level, Purpose
-from notions.learner.records import SittingEnd
+from notions.learner.records import SittingEnd, is_sealed
 
 
 def result(study: StudyState, place: ToResult) -> Screen:
@@ -31,7 +31,9 @@ def result(study: StudyState, place: ToResult) -> Screen:
     body = some(
         *celebrated(_score(study, marks, advice, place), end, advice),
         place.said != "time-is-up" and caption(notice(place.said)),
-        bool(marks.answers) and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
+        bool(marks.answers)
+        and not is_sealed(end.sitting)
+        and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
         opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),
         *(_what_next(study, advice, end) if advice else ()),

@@ -14,11 +14,12 @@ from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.learner.agenda import Task
+from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief
 from notions.learner.records import UNDATED, Goal, Problem, R, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
-from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
+from notions.quiz.taking_tests import Entry, SchoolTime, entry_to, questions_in
 
 MOST_LEFT = 3  # quizzes that stay open behind the latest; the answers of older ones stay in the log
 
@@ -151,9 +152,17 @@ class StudyState(ABC):
     def task(self, id: str) -> Task | None:
         return next((task for task in self.tasks() if task.assignment.id == id), None)
 
+    @property
+    def site(self) -> str:
+        """The address of the server's pages. Empty on those pages themselves."""
+        return ""
+
+    def questions_in(self, test: Assignment) -> int:
+        return questions_in(test, self.outline)
+
     def test_begun(self) -> Task | None:
-        """A test that has answers and no end, from any device."""
-        tests = (task for task in self.tasks() if task.assignment.is_test)
+        """A test that has answers and no end, from any device. A sealed one could not be finished here."""
+        tests = (task for task in self.tasks() if task.assignment.is_test and not task.assignment.sealed)
         return next((task for task in tests if entry_to(task, self.school_time) is Entry.AGAIN), None)
 
     def advice(self) -> Advice:

@@ -48,6 +48,10 @@ def status_or_extent(task: Task, study: StudyState) -> str:
     return status(task, study) or extent(task)
 
 
+def where_to_take(study: StudyState) -> str:
+    return _("Take this test in a browser, at {address}").format(address=study.site)
+
+
 def question_count(count: int) -> str:
     return ngettext("{count} question in all", "{count} questions in all", count).format(count=count)
 

@@ -28,7 +28,7 @@ from notions.course.content import Chapter
 from notions.language import _
 from notions.learner.agenda import Stage, Task
 from notions.quiz.sitting import NO_QUESTIONS
-from notions.quiz.taking_tests import TAKEN_BACK, Entry, entry_to, notice, questions_in
+from notions.quiz.taking_tests import TAKEN_BACK, Entry, entry_to, notice
 
 
 def course_link(study: StudyState) -> Link:
@@ -94,6 +94,8 @@ def _assignment(study: StudyState, task: Task) -> Screen:
 
 def _before_test(study: StudyState, task: Task) -> Screen:
     test, entry, title = task.assignment, entry_to(task, study.school_time), _(words.BEFORE_YOU_START)
+    if test.sealed and study.site and entry is not Entry.CLOSED:
+        return _taken_elsewhere(study, task)
     # The words for a test to come are about taking it with no network.
     warning = "" if entry is Entry.NOT_YET and not study.connection else notice(entry)
     top = some(
@@ -103,16 +105,31 @@ def _before_test(study: StudyState, task: Task) -> Screen:
         return Screen(title, top)
     lacking = parts.chapter_lacking_pictures(study, test.brief())
     top += some(_update(study, task), *parts.pictures_to_fetch(study, lacking))
-    if not (questions := questions_in(test, study.learner)):
+    if not (questions := study.questions_in(test)):
         return Screen(title, (*top, card(Text(_(NO_QUESTIONS)))))
-    again, timer = entry is Entry.AGAIN, task_words.time_allowed(test)
-    terms = some(
-        not again and goal_link(study, test),  # a plan would move with the answers given on the other device
-        signpost("book", task_words.question_count(questions), ", ".join(c.title for c in _chapters(study, task))),
-        bool(timer) and signpost("clock", timer, _("It keeps running if you leave.")),
-        signpost("flag", _("One go, and no going back"), _("You see the answers at the end.")),
-    )
+    again = entry is Entry.AGAIN
+    # A plan would move with the answers given on the other device.
+    terms = some(not again and goal_link(study, test), *_terms(study, task, questions))
     begin = main(
         _("Start again here") if again else _("Start the test"), StartTest(test.id) if entry.may_start else None
     )
     return Screen(title, (*top, *terms), parts.download_or(study, lacking, begin), stands_alone=again)
+
+
+def _taken_elsewhere(study: StudyState, task: Task) -> Screen:
+    test = task.assignment
+    where = card(Text(task_words.where_to_take(study)), caption(_("You need a network, and you sign in there.")))
+    banner = Banner(test.title, task_words.status(task, study), _(words.YOUR_TEST))
+    return Screen(
+        _(words.BEFORE_YOU_START), some(banner, where, goal_link(study, test), *_terms(study, task, test.length))
+    )
+
+
+def _terms(study: StudyState, task: Task, questions: int) -> tuple[Block, ...]:
+    timer = task_words.time_allowed(task.assignment)
+    at_the_end = _("You see your score at the end.") if task.assignment.sealed else _("You see the answers at the end.")
+    return some(
+        signpost("book", task_words.question_count(questions), ", ".join(c.title for c in _chapters(study, task))),
+        bool(timer) and signpost("clock", timer, _("It keeps running if you leave.")),
+        signpost("flag", _("One go, and no going back"), at_the_end),
+    )

@@ -15,6 +15,7 @@ from notions.formats.question_rules import exact_number
 from notions.plain import folded
 
 RESERVED_TAG = "reserved-for-tests"
+SEALED_TAG = "sealed"
 PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one
 DIFFICULTY_TAG = "difficulty-"
 ESSAY = "it is an essay, which only a person can mark."
@@ -87,6 +88,8 @@ def with_tags(question: Question, tags: Iterable[str]) -> Question:
     for tag in tags:
         if tag == RESERVED_TAG:
             question = replace(question, reserved=True)
+        elif tag == SEALED_TAG:
+            question = replace(question, sealed=True)
         elif tag in (f"{DIFFICULTY_TAG}easy", f"{DIFFICULTY_TAG}hard"):
             question = replace(question, difficulty="easy" if tag.endswith("easy") else "hard")
     return question

@@ -11,7 +11,7 @@ from notions.authoring.gaps import some
 from notions.course.content import Course
 from notions.course.question import Question
 from notions.formats.banks.from_text import is_bare
-from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG
+from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG, SEALED_TAG
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown_parser import parse
 
@@ -50,7 +50,11 @@ def marks_of(question: Question) -> list[str]:
 
 
 def tags_of(question: Question) -> list[str]:
-    tags = {DIFFICULTY_TAG + question.difficulty: question.difficulty != "medium", RESERVED_TAG: question.reserved}
+    tags = {
+        DIFFICULTY_TAG + question.difficulty: question.difficulty != "medium",
+        RESERVED_TAG: question.reserved,
+        SEALED_TAG: question.sealed,
+    }
     return [tag for tag, applies in tags.items() if applies]
 
 

@@ -51,6 +51,7 @@ class _Question(Section):
     difficulty: Annotated[Difficulty, ANY_CASE] = "medium"
     notions: list[str] = []
     reserved: bool = False
+    sealed: bool = False
     shuffle: bool | None = None
 
 
@@ -87,6 +88,7 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         difficulty=source.difficulty,
         notions=tuple(source.notions),
         reserved=source.reserved,
+        sealed=source.sealed,
     )
     _check(question)
     if source.shuffle is not None and needed != "choices":

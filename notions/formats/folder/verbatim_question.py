@@ -39,6 +39,7 @@ class _Question(_Exact):
     difficulty: Difficulty = "medium"
     notions: list[str] = []
     reserved: bool = False
+    sealed: bool = False
     order: Order = "shuffled"
 
 

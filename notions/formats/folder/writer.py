@@ -112,6 +112,7 @@ def _short_form(question: Question) -> dict[str, Any]:
         "difficulty": question.difficulty != "medium" and question.difficulty,
         "notions": list(question.notions),
         "reserved": question.reserved,
+        "sealed": question.sealed,
     }
     return _given(first) | _key(question) | _given(last)
 

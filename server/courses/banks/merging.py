@@ -14,6 +14,7 @@ _PARTS = {
     "difficulty": "difficulty",
     "notions": "notions",
     "reserved": "use in tests",
+    "sealed": "seal",
     "order": "order of choices",
 }
 _BLANK = Question("", "", "single", "", ())

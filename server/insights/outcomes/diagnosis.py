@@ -12,7 +12,7 @@ from notions.course.release import Release
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.insights.outcomes.sittings import GradedAnswer, answers_in
-from server.traces.learners import live, opened
+from server.traces.learners import opened
 
 _EARLIER_RELEASES = 3  # searched for questions that have since been retired or given a new key
 
@@ -66,12 +66,14 @@ def diagnose_class(test: Assignment, school_class: SchoolClass) -> ClassDiagnosi
 
 def _questions(test: Assignment, replies: list[GradedAnswer]) -> dict[str, _TaggedQuestion]:
     """The answered questions, by item. The live release is read first, so that corrected tags are used."""
-    wanted, release = {reply.item for reply in replies if reply.item}, live(test.course)
+    wanted, release = {reply.item for reply in replies if reply.item}, test.live_release()
     found = _listed(release, wanted) if release else {}
     if missing := wanted - found.keys():
         last = max(reply.time for reply in replies if reply.item in missing)
-        releases = test.course.releases.order_by("-number").values_list("created", "digest")
-        earlier = [digest for created, digest in releases if created.timestamp() <= last]
+        releases = test.course.releases.order_by("-number").values_list(
+            "created", "sealed" if test.sealed else "digest"
+        )
+        earlier = [digest for created, digest in releases if digest and created.timestamp() <= last]
         for digest in earlier[:_EARLIER_RELEASES]:
             if missing := wanted - found.keys():
                 found |= _listed(opened(test.course.slug, digest), missing)

@@ -69,7 +69,7 @@ def _state(task: Task, has_answers: bool) -> WorkState | None:
 
 def _silence(task: Task, contact: float | None, now: float) -> WorkState:
     """The state of a student with no work on the server. Unless they have synced, it may be on their phone."""
-    if contact is None or not is_fresh(contact, task.assignment, now):
+    if not task.assignment.sealed and (contact is None or not is_fresh(contact, task.assignment, now)):
         return WorkState.UNHEARD
     return WorkState.NOT_DONE if task.assignment.is_late(now) else WorkState.WAITING
 

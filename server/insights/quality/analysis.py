@@ -41,7 +41,7 @@ def analyse(course: Course, progress: Callable[[str], None] = lambda _: None) ->
     rows, answers, students = list[Statistics](), 0, 0
     if answered.questions:
         frame = load_frame(course)
-        outline = Outline.of(replace(frame, questions=tuple(answered.questions.values())))
+        outline = Outline.of(replace(frame, questions=tuple(answered.questions.values())), with_sealed=True)
         evidence = load_evidence(course.slug, outline)
         first = evidence.answers.previous_tries() < 0
         answers, students = int(first.sum()), evidence.answers.learner_count

@@ -35,7 +35,7 @@ def regrade_offers(course: Course, history: KeyHistory) -> list[RegradeOffer]:
     return [
         RegradeOffer(old, statistics.get(old.item), can_regrade(old, draft), old.item in waiting)
         for old in history.earlier
-        if old.item in met and old.item not in settled
+        if old.item in met and old.item not in settled and old.sealed == draft.sealed
     ]
 
 

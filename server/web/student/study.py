@@ -15,11 +15,12 @@ from notions.course.question import Question
 from notions.course.release import Release
 from notions.errors import Refused
 from notions.learner.agenda import Task, agenda
+from notions.learner.assignment import Assignment
 from notions.learner.brief import Brief
 from notions.learner.records import UNDATED, Problem, R, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
-from notions.quiz.taking_tests import Entry, SchoolTime, entry_to
+from notions.quiz.taking_tests import Entry, SchoolTime, entry_to, questions_in
 from server.accounts.models import User
 from server.classes.enrolment import grade_of
 from server.courses.models import Course
@@ -102,6 +103,10 @@ class ServerStudy(Study):
         tests = [each for each in tests if not has_ended(student, each)]
         tasks = agenda(tests, records_for(student, tests), self.now)
         return next((task for task in tasks if entry_to(task, self.school_time) is Entry.AGAIN), None)
+
+    def questions_in(self, test: Assignment) -> int:
+        release = starting.sealed_release(self.course) if test.sealed else self.release
+        return questions_in(test, release.outline) if release else 0
 
     def past_sittings(self) -> list[str]:
         return sitting_keys(self.student.pk, self.course)

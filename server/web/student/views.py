@@ -9,6 +9,7 @@ from dataclasses import replace
 from http import HTTPStatus
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseBase, HttpResponseRedirect
 
 from mobile_app.screens import settings
@@ -99,7 +100,8 @@ def join(request: PageRequest) -> HttpResponse:
 def picture(request: PageRequest, study: ServerStudy) -> HttpResponseBase:
     """Of the release that a sitting began with, which may no longer be the live one."""
     release, part = request.GET.get("release", ""), request.GET.get("part", "")
-    if release.isalnum() and Course.objects.filter(slug=study.course, releases__digest=release).exists():
+    named = Q(releases__digest=release) | Q(releases__sealed=release)
+    if release.isalnum() and Course.objects.filter(named, slug=study.course).exists():
         media = opened(study.course, release).contents.media
         with suppress(FileNotFoundError):
             if any(each.digest == part for each in media.values()):

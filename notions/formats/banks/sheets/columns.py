@@ -27,6 +27,7 @@ FIELDS = {
     "difficulty": "Difficulty",
     "notions": "Notions",
     "reserved": "For tests only",
+    "sealed": "Sealed",
     "shuffle": "Shuffle the choices",
     "image": "Image",
 }
@@ -57,6 +58,7 @@ _HEADINGS = {
     "difficulty": "difficulty( level)?|difficulte|schwierigkeit|dificultad",
     "notions": "notions?",
     "reserved": "reserved|for tests only",
+    "sealed": "sealed",
     "shuffle": "shuffle( answers| choices)?",
     "image": "(image|picture)( link| url)?|bild|imagen",
 }

@@ -104,6 +104,7 @@ class QuestionRow:
             difficulty=self._difficulty(),
             notions=tuple(filter(None, map(str.strip, self.text_in("notions").split(";")))),
             reserved=bool(self.yes_or_no("reserved")),
+            sealed=bool(self.yes_or_no("sealed")),
         )
 
     def yes_or_no(self, name: str) -> bool | None:

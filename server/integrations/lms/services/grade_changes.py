@@ -26,7 +26,7 @@ from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.integrations.lms.models import Context, Link, Platform
 from server.integrations.lms.services.models import Bookmark, Score
-from server.traces.learners import live, may_keep
+from server.traces.learners import may_keep
 from server.traces.log import last_numbers
 from server.traces.regrading import records_of
 
@@ -149,7 +149,7 @@ def _marks(
         assert link.course
         if test := link.assignment:
             own = sittings(test).get(student)
-            mark = mark_of_test(own[0], test.chapters, live(link.course), school_class.grade) if own else None
+            mark = mark_of_test(own[0], test.chapters, test.live_release(), school_class.grade) if own else None
         else:
             mark = of_chapters(link.course).get(link.chapter)
         if mark:

@@ -87,7 +87,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
     if preparing.prepare(draft, STEP):
         return show(request, course, "publishing/changes", {"moved_on": True})
     chapters = preparing.prepared(draft)
-    found = Changes(draft, chapters, live.open() if live else None)
+    found = Changes(draft, chapters, live)
     page = page_of(request, found.chapters, _CHAPTERS_A_PAGE)
     shown = {
         "revision": draft.course.revision,

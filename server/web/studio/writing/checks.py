@@ -17,7 +17,7 @@ from server.web.studio.writing.text_input import sentence
 @dataclass(frozen=True)
 class VersionChange:
     published: bool  # compared with the published version, and not with the draft
-    what: str  # "nothing", "wording", "key" or "choices"
+    what: str  # "nothing", "wording", "key", "choices", "sealed" or "unsealed"
 
 
 def faults_of_texts(course: Course, texts: Iterable[str]) -> list[str]:
@@ -38,6 +38,8 @@ def change_of(course: Course, question: Question, saved: Question | None) -> Ver
         return None
     if before.item == question.item:
         return VersionChange(bool(published), "nothing" if before.version == question.version else "wording")
+    if before.sealed != question.sealed:
+        return VersionChange(bool(published), "sealed" if question.sealed else "unsealed")
     # Old answers can be marked again as long as they still mean something.
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)

@@ -51,12 +51,14 @@ class QuestionForm(forms.Form):
     )
     order = forms.ChoiceField(label="Order of the choices", choices=_ORDERS)
     reserved = forms.BooleanField(required=False)
+    sealed = forms.BooleanField(required=False)
     other_notion = forms.CharField(label="Another notion, by its name", required=False)
 
     def __init__(self, course: Course, base: Question, data: QueryDict | None = None) -> None:
         self.course, self.base = course, base
         self._drawn = {
-            name: getattr(base, name) for name in ("kind", "chapter", "text", "explanation", "difficulty", "reserved")
+            name: getattr(base, name)
+            for name in ("kind", "chapter", "text", "explanation", "difficulty", "reserved", "sealed")
         }
         self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
         super().__init__(data, initial=self._drawn)
@@ -83,7 +85,7 @@ class QuestionForm(forms.Form):
         typed = self._drawn | self.cleaned_data
         question = replace(
             self.base,
-            **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved")},
+            **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved", "sealed")},
             text=_kept(self.base.text, typed["text"]),
             explanation=_kept(self.base.explanation, typed["explanation"]),
             choices=self._choices(typed),

@@ -16,6 +16,7 @@ from server.assignments.models import LONGEST_TITLE, Assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
 from server.traces.ids import RECORD_ID
+from server.traces.learners import live
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.templatetags.school_time import at_school
@@ -24,13 +25,18 @@ from server.web.tutor.assignments.choices import chapters_by_grade
 from server.web.tutor.assignments.form import AssignmentForm, as_typed, time_field
 
 _TIME_TO_STUDY = timedelta(weeks=2)
+_SEALED = "sealed"  # a kind, in the address only
+_WORKS_OFFLINE = "It reaches each phone at its next sync, and then works offline."
 
 
 @class_page
 def editor(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     courses = list(school_class.courses.filter(releases__live=True).order_by("title"))
+    if request.GET.get("kind") == _SEALED:
+        courses = [each for each in courses if live(each, sealed=True)] or courses
     try:
         assignment = _subject(request, school_class, courses)
+        setting.release_for(assignment)
     except Refused as error:
         messages.error(request, str(error))
         return HttpResponseRedirect(address(school_class, "assignments"))
@@ -62,13 +68,15 @@ def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Cour
     if "follows" in query:
         if not (pre_test := assignment_named(school_class, query["follows"])).is_test:
             raise Http404
-        return Assignment(course=pre_test.course, kind=Kind.TEST, follows=pre_test)
+        return Assignment(course=pre_test.course, kind=Kind.TEST, follows=pre_test, sealed=pre_test.sealed)
     if not courses:
         raise Refused("This class has no published course yet. Give it one under Settings.")
     course = next((each for each in courses if each.slug == query.get("course", each.slug)), None)
     if not course:
         raise Http404
-    return Assignment(course=course, kind=Kind.CHAPTERS if query.get("kind") == Kind.CHAPTERS else Kind.TEST)
+    if query.get("kind") == Kind.CHAPTERS:
+        return Assignment(course=course, kind=Kind.CHAPTERS)
+    return Assignment(course=course, kind=Kind.TEST, sealed=query.get("kind") == _SEALED)
 
 
 def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignment, now: float, *, is_new: bool) -> str:
@@ -81,7 +89,8 @@ def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignmen
             assignment.pk = id
     terms = AssignmentForm(request.POST, assignment, school_class, request.user).terms(now)
     setting.save(assignment, terms, request.POST.get("seen", ""))
-    return f"{'Set' if is_new else 'Saved'}. It reaches each phone at its next sync, and then works offline."
+    how = "Students take it in a browser, on this site." if assignment.sealed else _WORKS_OFFLINE
+    return f"{'Set' if is_new else 'Saved'}. {how}"
 
 
 def _form_page(
@@ -92,7 +101,7 @@ def _form_page(
     shown: dict[str, Any],
     status: int = HTTPStatus.OK,
 ) -> HttpResponse:
-    form, release = AssignmentForm(typed, assignment, school_class, request.user), setting.published(assignment.course)
+    form, release = AssignmentForm(typed, assignment, school_class, request.user), setting.release_for(assignment)
     if begun := assignment.is_test and setting.is_begun(assignment):
         form.fields["length"].widget.attrs["readonly"] = True
     shown = shown | {

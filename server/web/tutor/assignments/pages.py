@@ -93,12 +93,12 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     if "assignment" not in request.GET:
         return HttpResponseRedirect(address(school_class, "assignments"))
     shown = assignment_named(school_class, request.GET["assignment"])
-    release = live(shown.course)
+    release = shown.live_release()
     theirs = shown.classes.filter(pk__in=SchoolClass.objects.visible_to(request.user))
     facts = {
         "assignment": shown,
         "state": state_of(shown, time.time()),
-        "chapters": [setting.chapter_title(release, chapter) for chapter in shown.chapters],
+        "chapters": [setting.chapter_title(live(shown.course), chapter) for chapter in shown.chapters],
         "classes": theirs.order_by("key"),
         "chosen": None if shown.everyone else shown.students_in(school_class).order_by("name"),
         "extra_times": shown.extra_times.filter(student__classes__in=theirs.current())
@@ -107,7 +107,7 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         .distinct(),
         "pre_test": school_class.assignments.filter(pk=shown.follows_id or "").first(),
         "post_tests": school_class.assignments.filter(follows=shown, withdrawn=False).order_by("opens"),
-        "cautions": list(cautions.cautions(shown, release)) if release else [],
+        "cautions": list(cautions.cautions(shown, release)),
         "first": cautions.first_question(shown, release) if release and shown.is_test else None,
         "media": address(school_class, "media", course=shown.course.slug),
         "why_fixed": setting.why_fixed(request.user, school_class, shown),

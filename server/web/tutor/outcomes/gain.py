@@ -12,7 +12,6 @@ from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.insights.outcomes.gain import NotionGain, compare
 from server.insights.outcomes.sittings import answers_in
-from server.traces.learners import live
 from server.web.shared.charts import Axis
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
@@ -27,7 +26,7 @@ def gain(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     test = assignment_asked(request, school_class, kind=Kind.TEST)
     post_tests = _post_tests(test, school_class) if test else []
     shown: dict[str, Any] = {"assignment": test, "others": post_tests[1:]}
-    if not (post_tests and (pre := post_tests[0].follows) and (release := live(pre.course))):
+    if not (post_tests and (pre := post_tests[0].follows) and (release := pre.live_release())):
         return show(request, school_class, "outcomes/gain", shown)
     post = post_tests[0]
     before, after = answers_in(pre, school_class), answers_in(post, school_class)

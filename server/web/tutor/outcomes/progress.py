@@ -17,7 +17,6 @@ from server.classes.models import SchoolClass
 from server.insights.outcomes.levels import SittingLevel, levels
 from server.insights.outcomes.progress import StudentProgress, WorkState, progress_of
 from server.insights.outcomes.sittings import StoredSitting
-from server.traces.learners import live
 from server.web.shared.params import choice_asked, page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
@@ -48,7 +47,7 @@ class ResultLine:
 def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     if not (assignment := assignment_asked(request, school_class)):
         return show(request, school_class, "outcomes/base", {})
-    now, release = time.time(), live(assignment.course)
+    now, release = time.time(), assignment.live_release()
     everyone = progress_of(assignment, school_class, release, now)
     if "csv" in request.GET:
         return _download(assignment, school_class, everyone, _lines(assignment, everyone, release, school_class.grade))

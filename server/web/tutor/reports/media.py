@@ -15,6 +15,7 @@ from server.web.tutor.access import class_page
 def media(request: PageRequest, school_class: SchoolClass) -> HttpResponseBase:
     slug = request.GET.get("course", "")
     course = get_object_or_404(school_class.courses.only("slug"), slug=slug if slug.isprintable() else "")
-    if not (release := live(course)) or not (part := release.contents.media.get(request.GET.get("name", ""))):
-        raise Http404
-    return image_response(request, course.slug, part.digest)
+    for release in filter(None, [live(course), live(course, sealed=True)]):
+        if part := release.contents.media.get(request.GET.get("name", "")):
+            return image_response(request, course.slug, part.digest)
+    raise Http404
