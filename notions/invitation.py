@@ -9,7 +9,8 @@ from urllib.parse import parse_qsl, urlencode
 from notions.errors import Refused
 from notions.language import _
 
-_LINK = "cinq://join"
+_LINK = "cinq://join"  # opens the Android app
+_WEB_LINK = "/app/#sign-in/"  # after the school's address
 _LONGEST_LINK = 2000
 _DIGITS = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32, which has no I, L, O or U
 _LOOK_ALIKES = str.maketrans("OIL", "011")
@@ -55,12 +56,17 @@ class Invitation:
 
 
 def is_link(text: str) -> bool:
-    return text.strip().lower().startswith("cinq:")
+    return text.strip().lower().startswith("cinq:") or _WEB_LINK in text
 
 
 def read_link(link: str) -> Invitation:
+    """Of either app."""
     start, _mark, query = link.strip().partition("?")
-    fields = dict(parse_qsl(query)) if len(link) <= _LONGEST_LINK else {}
-    if start.lower().rstrip("/") != _LINK or "address" not in fields or not "".join(fields.values()).isprintable():
+    fields = dict(parse_qsl(query[:_LONGEST_LINK]))
+    if start.endswith(_WEB_LINK):
+        fields["address"] = start.removesuffix(_WEB_LINK)
+    elif start.lower().rstrip("/") != _LINK:
+        fields = {}
+    if len(link) > _LONGEST_LINK or not fields.get("address") or not "".join(fields.values()).isprintable():
         raise Refused(_("That link is not complete. Type the address and the code from your card instead."))
     return Invitation(fields["address"], fields.get("code", ""), fields.get("username", ""))

@@ -61,7 +61,7 @@ def sign_in(place: ToSignIn, *, is_first: bool, asks_for_the_school: bool) -> Sc
                 _(words.SAVE_PASSWORD),
                 Text(_(words.ASK_FOR_RESET_CODE)),
                 Field("username", _(words.USERNAME), value=place.username),
-                Field("own_code", _(words.RESET_CODE), hint=CODE_HINT),
+                Field("own_code", _(words.RESET_CODE), value=place.own_code, hint=CODE_HINT),
                 *new_password_fields(),
             )
         case "pair":

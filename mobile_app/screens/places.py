@@ -222,5 +222,5 @@ class ToSignIn(Place):
     address: str = ""
     code: str = ""
     username: str = ""
-    own_code: str = ""  # a class's code, or a pairing code
+    own_code: str = ""  # a class's code, a reset code or a pairing code
     forgot_pin: str = ""  # the student whose PIN goes if it is they who sign in

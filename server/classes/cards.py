@@ -3,9 +3,10 @@
 import json
 from urllib.parse import urlsplit
 
-import segno
 from django.conf import settings
 
+from mobile_app.screens.addresses import address_of
+from mobile_app.screens.places import ToSignIn
 from notions.errors import Refused
 from notions.invitation import Invitation
 from server.infra.certificate import own_code
@@ -35,9 +36,12 @@ def invitation_at(address: str) -> Invitation:
     return Invitation(address[:_LONGEST_ADDRESS], own_code() if settings.OWN_CERTIFICATE else "")
 
 
-def qr_of(invitation: Invitation) -> str:
-    """The invitation's QR code, as a data URI."""
-    return segno.make_qr(invitation.link).svg_data_uri(scale=6, light="white")
+def web_link(invitation: Invitation, way: str = "password", own_code: str = "") -> str:
+    """Opens the web app's sign-in. A browser never sends what follows the #, so no log holds a name or a code."""
+    scheme, _mark, host = invitation.address.rpartition("://")
+    is_plain = is_this_machine(host) and not (invitation.code or settings.SECURE_SSL_REDIRECT)
+    place = ToSignIn(way, code=invitation.code, username=invitation.username, own_code=own_code)
+    return f"{scheme or ('http' if is_plain else 'https')}://{host.partition('/')[0]}/app/#{address_of(place)}"
 
 
 def checked_address(address: str) -> str:

@@ -53,6 +53,7 @@ ACCESS = {
     "GET /app/service-worker.js": (200, {}),
     "GET /app/manifest.webmanifest": (200, {}),
     "GET /app/files/{digest}/{name}": (404, {}),
+    "POST /app/trouble/": (400, {}),
     "GET /lms/login/": (401, {}),
     "GET /lms/launch/": (200, {}),
     "GET /lms/closed/": (200, {}),

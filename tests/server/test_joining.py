@@ -6,8 +6,12 @@ from contextlib import closing
 
 import pytest
 
+from mobile_app.device.signing_in import from_link
+from mobile_app.device.transport import full_address
+from mobile_app.screens.entrance import sign_in
+from mobile_app.screens.places import ToSignIn
 from notions.invitation import Invitation, read_link
-from server.classes.cards import note_serving
+from server.classes.cards import note_serving, web_link
 from server.infra.certificate import own_certificate, own_code
 
 
@@ -80,3 +84,23 @@ def test_phones_that_stall_in_mid_download_hold_up_nobody(school, tmp_path):
             assert school.server.answers()
             assert kind in stalled.headers["Content-Type"]
             assert stalled.read() == apk.read_bytes()
+
+
+def test_the_join_page_and_a_card_lead_to_the_web_app_by_a_link_that_the_android_app_reads_too(cinq, sums, client):
+    page = client.get("/join/", headers={"Host": "cinq.school.example"}).text
+    assert 'href="https://cinq.school.example/app/#sign-in/"' in page
+    note_serving("127.0.0.1:8000", "")
+    assert cinq("card", "ada")["web_link"] == "http://127.0.0.1:8000/app/#sign-in/?username=ada"
+    note_serving("192.0.2.7:8000", own_code())
+    link = cinq("card", "ada")["web_link"]
+    assert read_link(link) == Invitation("https://192.0.2.7:8000", own_code(), "ada")
+    assert full_address(link) == "https://192.0.2.7:8000"  # as an app that knows no such links takes it
+
+
+@pytest.mark.parametrize("way", ["class", "reset", "pair"])
+def test_a_link_with_a_code_fills_it_in(way):
+    link = web_link(Invitation("cinq.school.example", username="zoé&co"), way, "ABCD-2345")
+    place, _warning = from_link(ToSignIn(), link, Invitation())
+    assert place == ToSignIn(way, "https://cinq.school.example", username="zoé&co", own_code="ABCD-2345")
+    fields = sign_in(place, is_first=False, asks_for_the_school=True).body
+    assert [each.value for each in fields if getattr(each, "name", "") == "own_code"] == ["ABCD-2345"]

@@ -189,13 +189,13 @@ def test_what_a_device_sends_back_after_a_restore_is_not_refused(taken, phone):
 
 def test_the_tutor_gets_levels_a_diagnosis_and_a_sealed_post_test(taken, test, tutor, client):
     assert re.search(r"ada,.*,3,4,.*\d+,\d+,\d+", tutor("progress", assignment=test.pk, csv=1))
-    assert "Sums" in tutor("diagnosis", assignment=test.pk)
+    assert re.search(r"sums.*ada", tutor("diagnosis", assignment=test.pk, csv=1), re.IGNORECASE)
     tutor("set_assignment", {"chapters": ["adding"], "length": 3}, follows=test.pk)
     post_test = Assignment.objects.get(follows=test, sealed=True)
     assert "3 questions in all" in plain(client.get(f"{HOME}task/?assignment={post_test.pk}").text)
     page = Page(client, do(client, StartTest(post_test.pk)))
     assert "3 of 3 right" in page.answer("swordfish").answer("swordfish").answer("swordfish").words
-    assert "Sums" in tutor("gain", assignment=post_test.pk)
+    assert "Left out: 3 answers to a question" in tutor("gain", assignment=post_test.pk)
 
 
 def test_it_cannot_be_set_without_sealed_questions(tutor, request):

@@ -6,6 +6,7 @@ from django_tasks import TaskContext, task
 
 from server.infra.jobs import queue
 from server.infra.jobs.models import Job
+from server.insights.usage import device_trouble
 from server.insights.usage.counting import count_use
 
 NAME = "count use"
@@ -16,6 +17,7 @@ def queue_count() -> Job:
 
 
 def nightly() -> None:
+    device_trouble.prune()
     count_use(time.time())
 
 

@@ -43,3 +43,17 @@ class Survey(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["course"], condition=models.Q(closed=None), name="one_open_survey")
         ]
+
+
+class DeviceTrouble(models.Model):
+    """A browser in which the web app would not start. Nothing ties it to a student or an address."""
+
+    class Reason(models.TextChoices):
+        INSECURE = "insecure", "The browser does not trust the certificate"
+        UNSUPPORTED = "unsupported", "The browser is too old"
+        ENGINE = "engine", "The app would not start in this browser"
+        STORAGE = "storage", "The browser lets it store nothing, as in private browsing"
+
+    device = models.CharField(primary_key=True, max_length=20)  # random, and made by the browser
+    reason = models.CharField(max_length=11, choices=Reason)
+    reported = models.DateTimeField()

@@ -23,9 +23,11 @@ def card(username: str, address: str) -> Outcome:
     if student.role != Role.STUDENT:
         raise Refused("Cards are for students. Staff sign in with a browser.")
     made = cards.card(student.username, address)
-    lines = {"School address": made.address, "School code": made.code, "Username": made.username, "Link": made.link}
+    links = {"web_link": cards.web_link(made), "link": made.link}
+    lines = {"School address": made.address, "School code": made.code, "Username": made.username}
+    lines |= {"Link": links["web_link"], "Android app": links["link"]}
     words = "\n".join(f"{label + ':':16}{value}" for label, value in lines.items() if value)
-    return asdict(made) | {"link": made.link}, words
+    return asdict(made) | links, words
 
 
 @reporting("upload-app")

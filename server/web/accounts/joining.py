@@ -14,7 +14,7 @@ from notions.formats.names import LONGEST_TITLE
 from notions.language import N_, _, spoken
 from server.accounts.models import Role, User
 from server.classes import signing_up
-from server.classes.cards import invitation_at, qr_of
+from server.classes.cards import invitation_at
 from server.integrations.lms import pairing
 from server.releases.apk import apk_path
 from server.web.accounts.forms import PASSWORD_RULE, NewPasswordForm, exact, secret
@@ -52,14 +52,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @never_cache  # the address is the one that this visitor used, and must not be shown to another
 @in_their_language
 def join(request: HttpRequest) -> HttpResponse:
-    invitation = invitation_at(request.get_host())
-    shown = {
-        "invitation": invitation,
-        "qr": qr_of(invitation),
-        "apk_size": apk_path().stat().st_size if apk_path().exists() else None,
-    }
     with translation.override(spoken()):  # for the size of the app
-        return render(request, "joining/join.html", shown)
+        return render(request, "joining/join.html", _for_android(request))
 
 
 @require_safe
@@ -80,13 +74,15 @@ def pair_a_phone(request: PageRequest) -> HttpResponse:
         pairing.unpair(student)
         messages.success(request, _("Your phones are signed out. They keep any answers that they have not sent."))
         return redirect("pair")
-    invitation = invitation_at(request.get_host())
-    shown = {
+    shown = _for_android(request) | {
         "code": pairing.issue_code(student) if action == "code" else "",
         "minutes": pairing.MINUTES,
-        "invitation": invitation,
-        "qr": qr_of(invitation),
-        "has_apk": apk_path().exists(),
         "phones": student.devices.count(),
     }
-    return render(request, "lms/pairing.html", shown)
+    with translation.override(spoken()):
+        return render(request, "lms/pairing.html", shown)
+
+
+def _for_android(request: HttpRequest) -> dict[str, object]:
+    size = apk_path().stat().st_size if apk_path().exists() else None
+    return {"invitation": invitation_at(request.get_host()), "apk_size": size}

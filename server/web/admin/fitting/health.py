@@ -12,15 +12,18 @@ from django.views.decorators.http import require_safe
 from django_tasks import TaskResultStatus
 
 from server.accounts.models import Role
+from server.classes.cards import is_this_machine
 from server.courses.models import Course
 from server.infra.jobs.listing import listed
 from server.infra.jobs.models import Job
 from server.infra.jobs.queue import recover_abandoned, worker_is_running
+from server.insights.usage import device_trouble
 from server.lifecycle.backups.making import last_backup
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
 from server.web.admin.fitting.history import ModelHistory
 from server.web.admin.fitting.tables import Column, RichCell, Table, download
+from server.web.app.files import app_files
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest, only_for
 
@@ -60,6 +63,7 @@ def health(request: PageRequest) -> HttpResponse:
         "refused_lately": refused.filter(received__gt=timezone.now() - _RECENT).count(),
         "waiting": _waiting_refits(),
         "has_courses": Course.objects.exists(),
+        "phones": _phones(request),
         "tables": tables,
     }
     return download(request, tables) or render(request, "school/fitting/health.html", shown)
@@ -73,6 +77,19 @@ def refused_records(request: PageRequest) -> HttpResponse:
     table = Table("Refused records", columns, latest[:_MOST_DOWNLOADED])  # type: ignore[arg-type]
     shown = {"page": page_of(request, latest)}
     return download(request, {"records": table}) or render(request, "school/fitting/refused.html", shown)
+
+
+def _phones(request: PageRequest) -> dict[str, object]:
+    """The server cannot see which authorities a phone trusts, so the devices' own reports are shown too."""
+    troubles = device_trouble.devices_by_reason()
+    return {
+        "lacks_runtime": not app_files().is_installed,
+        "lacks_certificate": settings.OWN_CERTIFICATE or not request.is_secure(),
+        "is_local": is_this_machine(request.get_host()),
+        "troubles": troubles,
+        "in_trouble": sum(devices for _, devices in troubles),
+        "days": device_trouble.KEPT.days,
+    }
 
 
 def _backup() -> Backup | None:

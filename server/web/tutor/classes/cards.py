@@ -4,13 +4,15 @@ import secrets
 from dataclasses import replace
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpResponse
 
 from notions.errors import Refused
 from notions.plain import searchable
-from server.classes.cards import checked_address, invitation_at, is_this_machine, qr_of
+from server.classes.cards import checked_address, invitation_at, is_this_machine, web_link
 from server.classes.first_passwords import IMPORTED, NEEDS_CARD, STARTED, WAITING, at_stage, give_passwords, with_stage
 from server.classes.models import SchoolClass
+from server.releases.apk import apk_path
 from server.web.shared.params import ticked
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
@@ -33,6 +35,8 @@ def cards(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         try:
             sheet = {
                 "cards": _cards(request, school_class),
+                # With the server's own certificate, only the Android app works offline.
+                "for_android": settings.OWN_CERTIFICATE or apk_path().exists(),
                 "lacking": at_stage(school_class.students, NEEDS_CARD).count(),
             }
             return show(request, school_class, "classes/sheet", sheet)
@@ -67,6 +71,6 @@ def _cards(request: PageRequest, school_class: SchoolClass) -> list[dict[str, An
     in_order = sorted(students, key=lambda student: searchable(student.name))
     invitations = {student: replace(school, username=student.username) for student in in_order}
     return [
-        {"name": student.name, "invitation": each, "qr": qr_of(each), "password": passwords.get(student.username)}
+        {"name": student.name, "invitation": each, "link": web_link(each), "password": passwords.get(student.username)}
         for student, each in invitations.items()
     ]
