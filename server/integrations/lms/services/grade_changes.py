@@ -26,7 +26,7 @@ from server.insights.outcomes.levels import levels
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.integrations.lms.models import Context, Link, Platform
 from server.integrations.lms.services.models import Bookmark, Score
-from server.traces.learners import may_keep
+from server.traces.learners import live, may_keep
 from server.traces.log import last_numbers
 from server.traces.regrading import records_of
 
