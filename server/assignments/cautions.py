@@ -29,7 +29,7 @@ def cautions(assignment: Assignment, release: Release | None) -> Iterator[str]:
         yield f"{emptied} of its chapters no longer {pluralize(emptied, 'has,have')} questions, and will be left out."
     if assignment.sealed and (sent := already_sent(assignment.course, release, assignment.chapters)):
         yield (
-            f"{sent} of its {questions} question{pluralize(questions)} went to phones unsealed, so a student could "
+            f"Of the questions that it may ask, {sent} went to phones before being sealed, so a student could "
             f"have {pluralize(sent, 'its key,their keys')}. Ask the course’s author for new ones."
         )
     if assignment.is_test:

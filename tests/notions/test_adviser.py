@@ -244,9 +244,7 @@ def test_the_command_follows_the_main_action_from_a_level_check_or_a_named_chapt
     assert (named["chapter"], named["next"], len(named["standings"])) == ("decimals", "decimals", 25)
 
 
-@pytest.mark.parametrize(
-    ("scores", "cause"), [("6", "not a score"), ("nowhere:2", "no chapter"), (",", "from 1 to")]
-)
+@pytest.mark.parametrize(("scores", "cause"), [("6", "not a score"), ("nowhere:2", "no chapter"), (",", "from 1 to")])
 def test_the_command_names_what_is_wrong_with_its_scores(scores, cause):
     refused = advised("--scores", scores)
     assert (refused.exit_code, cause in refused.output) == (1, True)

@@ -27,9 +27,12 @@ from notions.learner.state import Learner
 from server.accounts.models import Role, User
 from server.accounts.tokens import issue_token
 from server.assignments.models import Assignment
-from server.courses.drafts import load_draft
+from server.courses.drafts import find_course, load_draft
 from server.courses.stored import draft_question
 from server.fitting.refitting import every_question
+from server.insights.quality.analysis import analyse
+from server.insights.reports.renewal import renew_cards
+from server.insights.warning.renewal import renew_forecasts
 from server.releases.changes import Changes
 from server.releases.models import live_release
 from server.releases.preparing import prepared
@@ -119,6 +122,7 @@ def test_it_asks_only_sealed_questions_and_never_shows_their_keys(taken, client)
     picture = html.unescape(re.search(r'src="(/play/[^"]*part=[^"]*)"', taken[0].html)[1])
     assert client.get(picture)["Content-Type"] == "image/png"
     assert "3 of 4 right" in taken[-1].words
+    assert re.findall("Study next|The bars|See my answers", taken[-1].words) == []
     answers = client.get(taken[-1].address.replace("result/", "answers/")).text
     assert answers.count("keeps this question secret") == 4
     assert re.findall("swordfish|Marlin", answers + "".join(page.html for page in taken)) == []
@@ -211,7 +215,7 @@ def test_the_tutor_is_told_of_questions_that_phones_had_before(test, tutor, edit
     edit("questions/adding.toml", 'text = "Question adding-0?"', 'sealed = true\ntext = "Reworded?"')
     edit("questions/adding.toml", 'id = "adding-1"', 'id = "renamed"\nsealed = true')
     republish()
-    assert "2 of its 6 questions went to phones unsealed" in tutor("assignment", assignment=test.pk)
+    assert "may ask, 2 went to phones before being sealed" in tutor("assignment", assignment=test.pk)
 
 
 def test_a_test_whose_questions_were_all_unsealed_says_so(test, tutor, folder, republish, client):
@@ -243,3 +247,18 @@ def test_the_app_lists_it_says_where_to_take_it_and_shows_the_score_afterwards(b
         perform(DeviceStudy(profile, "sums"), StartTest(test.pk), {})
     page.answer("cod").answer("cod").answer("swordfish")
     assert shown(ToTask(test.pk)).summary.split() == ["2", "of", "4", "right"]
+
+
+def test_the_tutors_reports_and_the_authors_statistics_take_it_in(taken, sums, tutor, phone, cinq):
+    renew_cards.call()
+    renew_forecasts.call()
+    sitting = re.search(r"sitting=(\w+)", taken[0].address)[1]
+    assert "Password 0?" in tutor("sitting", student=phone.user.pk, sitting=sitting)
+    assert analyse(sums).answers == 4
+
+
+@pytest.mark.parametrize("name", ["course.zip", "bank.xml", "bank.gift"])
+def test_a_seal_survives_an_export(vault, cinq, tmp_path, name):
+    cinq("export", "sums", tmp_path / name)
+    cinq("import", tmp_path / name, "--course", "copy")
+    assert sum(question.sealed for question in load_draft(find_course("copy")).questions) == 4

@@ -25,15 +25,16 @@ def result(study: StudyState, place: ToResult) -> Screen:
         body = some(Banner(_("Nothing to mark"), why), caption(notice(place.said)))
         return Screen("", body, (_done(),), is_missing=not study.sitting(place.sitting))
     end = marks.end
+    if is_sealed(end.sitting):  # neither mastery nor advice takes it in
+        score = _score(study, marks, None, place)
+        return Screen(end.title, (score,), (_done(),), summary=parts.score(marks.right, end.asked))
     advice = study.advice() if [each.sitting for each in study.learner.past.recent[-1:]] == [end.sitting] else None
     standings = [] if end.purpose is Purpose.CHAPTER else parts.notion_links(study, marks.notions(study.outline))
     sitting = study.sitting(end.sitting) if end.purpose is Purpose.PRACTICE else None
     body = some(
         *celebrated(_score(study, marks, advice, place), end, advice),
         place.said != "time-is-up" and caption(notice(place.said)),
-        bool(marks.answers)
-        and not is_sealed(end.sitting)
-        and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
+        bool(marks.answers) and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
         opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),
         *(_what_next(study, advice, end) if advice else ()),
@@ -51,7 +52,7 @@ def _score(study: StudyState, marks: Marks, advice: Advice | None, place: ToResu
         kicker = notice(place.said) if place.said == "time-is-up" else task_words.handed_in(study.task(end.assignment))
         unreached = ngettext("{count} question was not reached.", "{count} questions were not reached.", end.unanswered)
         details = some(ticks, bool(end.unanswered) and caption(unreached.format(count=end.unanswered)))
-        said = verdict_on_test(marks.right, len(marks.answers)) if marks.answers else ""
+        said = verdict_on_test(marks.right, len(marks.answers)) if marks.answers and not is_sealed(end.sitting) else ""
         return Banner(score.replace("\xa0", " "), said, kicker, details=details)  # this large, it has to wrap
     chapter = study.outline.graph.chapters.get(end.chapter)
     if advice and chapter and end.strategy:
