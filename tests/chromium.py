@@ -8,13 +8,9 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
+from server.run.demo.chromium import OPTIONS
+
 CHROMIUM = shutil.which("chromium")
-_OPTIONS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
-]
 PHONE_WIDTH = 320
 
 expect.set_options(timeout=30_000)  # a busy machine is no fault
@@ -67,7 +63,7 @@ class Tab:
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=Path(__file__).with_suffix(".sh"), args=_OPTIONS)
+    return playwright.chromium.launch(executable_path=Path(__file__).with_suffix(".sh"), args=OPTIONS)
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ const others = new BroadcastChannel("cinq");
 const FOR_THE_ADMIN = ["insecure", "unsupported", "engine", "storage"];
 let worker, registration, last, hiddenAt, changing, retry;
 let isWaiting = false; // for the screen that follows a tap
+const showBusy = (isBusy) => (isBusy ? holder.parentElement.setAttribute("aria-busy", "true") : holder.parentElement.removeAttribute("aria-busy"));
 
 const remembered = {
   get: (name) => attempt(() => JSON.parse(localStorage.getItem(name))),
@@ -26,6 +27,7 @@ function say(state) {
     each.hidden = !each.dataset.state.split(" ").includes(state);
   }
   holder.hidden = Boolean(state);
+  showBusy(state === "opening" || (!state && (isWaiting || !last)));
   if (FOR_THE_ADMIN.includes(state) || (!state && remembered.get("reported"))) report(state);
 }
 
@@ -78,7 +80,7 @@ const tellFacts = async () => worker?.postMessage({ kind: "facts", ...(await fac
 // The second tap of a double tap was meant for the screen that the first is about to replace.
 function tap(event) {
   if (isWaiting || !worker) return;
-  isWaiting = true;
+  showBusy((isWaiting = true));
   worker.postMessage(event);
 }
 
