@@ -34,7 +34,7 @@ django.conf.settings.WHITENOISE_AUTOREFRESH = True  # or each new test client wo
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("quick")
 
-pytest_plugins = ["tests.chromium", "tests.live_school", "tests.windows"]
+pytest_plugins = ["tests.chromium", "tests.live_school", "tests.web_phone", "tests.windows"]
 
 # So that the run ends with short files, and no process waits for another.
 _LONGEST_FIRST = ("server/demo/test_demo", "faults/", "server/test_district", "browser/", "mobile_app/", "packaging/")

@@ -217,7 +217,7 @@ class StudentApp:
         self._end()
         self._adopt(profile.preferences)
         syncer = Syncer(self.device, profile, self._host.background, take_news, self._host.sync_every)
-        self.visit = visit = Visit(profile, syncer, self._host.undrawable)
+        self.visit = visit = Visit(profile, syncer, self._host.undrawable, may_move=not self._host.is_school_fixed)
         self.history.start_at(ToHome() if visit.course else ToCourses())
         self._prepare(visit)
         syncer.start()

@@ -34,7 +34,9 @@ _OUTSIDE_A_COURSE = places.ToCourses | places.ToSettings | places.ToJoinClass | 
 
 
 class Visit:
-    def __init__(self, profile: Profile, syncer: Syncer, undrawable: Undrawable) -> None:
+    def __init__(self, profile: Profile, syncer: Syncer, undrawable: Undrawable, *, may_move: bool = True) -> None:
+        """`may_move` is whether the student can give the school another address."""
+        self._may_move = may_move
         self.profile, self.syncer, self._undrawable = profile, syncer, undrawable
         self.prepared: set[str] = set()  # the courses whose screens are now quick to make
         self._studies: dict[str, DeviceStudy] = {}
@@ -102,7 +104,9 @@ class Visit:
             case places.ToCourses():
                 return self._courses()
             case places.ToSettings():
-                return settings.settings(profile.preferences, profile.account.name, profile.account.sign_in)
+                return settings.settings(
+                    profile.preferences, profile.account.name, profile.account.sign_in, may_move=self._may_move
+                )
             case places.ToJoinClass():
                 return settings.join_class()
             case places.ToPassword():
@@ -172,7 +176,12 @@ class Visit:
             for each in profile.offers
         ]
         return courses.courses_on_device(
-            profile.account.name, listed, self.syncer.connection, unsent, profile.account.sign_in
+            profile.account.name,
+            listed,
+            self.syncer.connection,
+            unsent,
+            profile.account.sign_in,
+            may_move=self._may_move,
         )
 
     def _download(self, command: commands.AllowDownload | commands.FetchPictures) -> None:

@@ -20,7 +20,13 @@ class CourseOnDevice:
 
 
 def courses_on_device(
-    name: str, courses: Sequence[CourseOnDevice], connection: Connection, unsent: int, sign_in: ToSignIn
+    name: str,
+    courses: Sequence[CourseOnDevice],
+    connection: Connection,
+    unsent: int,
+    sign_in: ToSignIn,
+    *,
+    may_move: bool = True,
 ) -> Screen:
     is_known = connection.tried and not connection.problem
     body = some(
@@ -28,7 +34,10 @@ def courses_on_device(
         *(block for course in courses for block in _course(course, connection)),
         not courses and (_no_course() if is_known else card(Text(_("Looking for your courses…")))),
         caption(sync_state(connection, unsent)),
-        bool(connection.problem) and not connection.needs_sign_in and Button(_(words.CHANGE_ADDRESS), sign_in),
+        may_move
+        and bool(connection.problem)
+        and not connection.needs_sign_in
+        and Button(_(words.CHANGE_ADDRESS), sign_in),
     )
     leaving = Button(_(words.SWITCH_STUDENT), Leave()), Button(_(words.SIGN_OUT), Leave(sign_out=True))
     again = connection.needs_sign_in and main(_(words.SIGN_IN_AGAIN), sign_in)

@@ -25,7 +25,7 @@ def way_to_settings() -> Link:
     return Link(_(_SETTINGS), ToSettings(), icon="settings")
 
 
-def settings(chosen: Preferences, name: str, sign_in: ToSignIn) -> Screen:
+def settings(chosen: Preferences, name: str, sign_in: ToSignIn, *, may_move: bool = True) -> Screen:
     def tabs(label: str, setting: str, names: dict[Any, str]) -> Tabs:
         choices = [replace(chosen, **{setting: value}) for value in names]
         buttons = (Button(said, Prefer(**asdict(each))) for said, each in zip(names.values(), choices, strict=True))
@@ -41,7 +41,7 @@ def settings(chosen: Preferences, name: str, sign_in: ToSignIn) -> Screen:
         signpost("lock", _(_MY_PIN), "", ToNewPin()),
         bool(sign_in.username) and signpost("lock", _(_MY_PASSWORD), "", ToPassword()),  # a paired phone has neither
         signpost("plus", _(words.JOIN_A_CLASS), "", ToJoinClass()),
-        signpost("home", _(words.CHANGE_ADDRESS), sign_in.address, sign_in),
+        may_move and signpost("home", _(words.CHANGE_ADDRESS), sign_in.address, sign_in),
         signpost("person", _(words.SWITCH_STUDENT), _("You stay signed in."), Leave()),
         signpost("back", _(words.SIGN_OUT), _("Your answers are kept."), Leave(sign_out=True)),
     )

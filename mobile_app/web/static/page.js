@@ -89,6 +89,8 @@ function readCard() {
   if (location.hash) history.replaceState(history.state, "", location.pathname);
 }
 
+const lookForUpdate = () => registration?.update().catch(() => {});
+
 // A new version takes over in one step, and only where no quiz is on the screen.
 function update() {
   if (registration?.waiting && navigator.serviceWorker.controller && (last?.mayUpdate || !worker)) registration.waiting.postMessage("take over");
@@ -134,7 +136,7 @@ async function start() {
   navigator.serviceWorker.oncontrollerchange = () => worker && location.reload();
   registration = await navigator.serviceWorker.ready;
   registration.onupdatefound = () => (registration.installing.onstatechange = update);
-  setInterval(() => registration.update().catch(() => {}), 3_600_000);
+  setInterval(lookForUpdate, 3_600_000);
 }
 
 holder.addEventListener("click", (event) => {
@@ -155,12 +157,15 @@ for (const button of document.querySelectorAll("[data-retry]")) button.onclick =
 others.onmessage = () => worker && stop("elsewhere");
 onhashchange = readCard;
 onpopstate = () => !location.hash && last?.canGoBack && tap({ kind: "go", address: "back/" });
-ononline = () => worker?.postMessage({ kind: "come back", away: 0 });
+ononline = () => {
+  worker?.postMessage({ kind: "come back", away: 0 });
+  lookForUpdate();
+};
 document.onvisibilitychange = () => {
   if (document.hidden) hiddenAt = [Date.now(), performance.now()];
   const away = hiddenAt ? Math.max(Math.abs(Date.now() - hiddenAt[0]), performance.now() - hiddenAt[1]) / 1000 : 0;
   worker?.postMessage(document.hidden ? { kind: "leave" } : { kind: "come back", away });
-  if (!document.hidden) registration?.update().catch(() => {});
+  if (!document.hidden) lookForUpdate();
 };
 
 start();

@@ -48,7 +48,9 @@ class Chromium:
         return ChromiumTab(self, self.call("Target.createTarget", url="about:blank")["targetId"])
 
     def call(self, method: str, session: str = "", **params: object) -> Any:
-        order = {"id": next(self._ids), "method": method, "params": params} | ({"sessionId": session} if session else {})
+        order = {"id": next(self._ids), "method": method, "params": params} | (
+            {"sessionId": session} if session else {}
+        )
         self._socket.sendall(json.dumps(order).encode() + b"\0")
         while (reply := self._read()).get("id") != order["id"]:
             pass

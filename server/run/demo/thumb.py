@@ -31,6 +31,10 @@ _ENTER = """(words) => {
     return chosen.innerText.trim();
   }).join() || "1";
 }"""
+_STORED = """() => new Promise((resolve) => indexedDB.open("cinq").onsuccess = ({ target: { result: database } }) => {
+  database.transaction("files").objectStore("files").getAllKeys().onsuccess = ({ target }) => resolve(target.result);
+  database.close();
+})"""
 
 
 class Tab(Protocol):
@@ -89,6 +93,17 @@ class Thumb:
             given.append(self.answer(choice))
             self.tap()
         return given
+
+    def go_home(self) -> None:
+        while self._run("() => shown('[data-back]').length + 1") > 1:
+            self.tap("Go back", "[data-back]")
+
+    def come_online(self) -> None:
+        """The browser cannot know that a stopped server is back, so the app would wait for its next try."""
+        self._run("() => dispatchEvent(new Event('online'))")
+
+    def stored_files(self) -> set[str]:
+        return {path.rpartition("/")[2] for path in self._run(_STORED)}
 
     def wait_until(self, condition: Callable[[], T], what: str) -> T:
         deadline = time.monotonic() + _PATIENCE
