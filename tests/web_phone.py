@@ -52,9 +52,11 @@ class WebPhone(Thumb):
     def open(self):
         self.tab.open(f"{self.address}/app/")
 
-    def restart(self, killed=False):
+    def restart(self, killed=False, quota=None):
         self.browser.kill() if killed else self.browser.close()
         self.__init__(self.folder, self.address)
+        if quota:
+            self.tab.call("Storage.overrideQuotaForOrigin", origin=self.address, quotaSize=quota)
         self.open()
 
     def picture(self, name):

@@ -17,6 +17,12 @@ def keep_home(store: Store, course: str, screen: Screen) -> None:
         store.set(f"home {course}", _plain(screen))
 
 
+def forget_home(store: Store, course: str) -> None:
+    """Once a quiz begins, the kept screen would offer the wrong thing."""
+    with suppress(sqlite3.OperationalError):
+        store.set(f"home {course}", None)
+
+
 def kept_home(store: Store, course: str) -> Screen | None:
     """None too if it was kept by a version whose screens are made differently."""
     with suppress(KeyError, TypeError):

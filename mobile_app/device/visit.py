@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from mobile_app.device.background import Work
-from mobile_app.device.kept_home import keep_home, kept_home
+from mobile_app.device.kept_home import forget_home, keep_home, kept_home
 from mobile_app.device.pin import Pin
 from mobile_app.device.profile import Profile
 from mobile_app.device.syncer import Syncer
@@ -156,7 +156,9 @@ class Visit:
 
         place, sitting = perform(self.study(), command, entered), self.study().resume()
         is_midway = isinstance(command, commands.GiveAnswer) and sitting and not sitting.finished
-        if not is_midway and not isinstance(command, commands.StartQuiz | commands.StartTest | commands.Follow):
+        if isinstance(command, commands.StartQuiz | commands.StartTest | commands.Follow):
+            forget_home(self.profile.store, self.study().course)
+        elif not is_midway:
             self.syncer.soon()
         return place
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from mobile_app.device.app import Host, StudentApp
+from mobile_app.device.kept_home import kept_home
 from mobile_app.device.pin import Pin
 from mobile_app.pages.documents import document_html
 from mobile_app.pages.rendering import Site, page_title, render
@@ -15,7 +15,17 @@ from mobile_app.screens.addresses import action_at, address_of
 from mobile_app.screens.blocks import Screen
 from mobile_app.screens.commands import Command
 from mobile_app.screens.installing import InBrowser
-from mobile_app.screens.places import Back, Place, ToCourses, ToHome, ToInstall, ToProfiles, ToResult, ToSignIn
+from mobile_app.screens.places import (
+    Back,
+    Place,
+    ToCourses,
+    ToHome,
+    ToInstall,
+    ToProfiles,
+    ToResult,
+    ToSignIn,
+)
+from mobile_app.screens.settings import Preferences, way_to_settings
 from mobile_app.web.browser import Browser, EventLoop, FetchTransport
 from notions.invitation import Invitation
 from notions.language import _
@@ -27,7 +37,8 @@ class WebApp:
         """`facts` has the school's `origin`, the reader's `language`, and the fields of `InBrowser`."""
         known = json.loads(facts)
         self._in_browser = converter.structure(known, InBrowser)
-        self._shown: object = None
+        self._shown: tuple[Screen, Place, Preferences, bool] | None = None
+        self._kept: object = ...  # unknown, so that the page's own copy is replaced at once
         host = Host(
             Path(folder),
             EventLoop(),
@@ -39,6 +50,8 @@ class WebApp:
             screen_at=self._screen_at,
         )
         self.app = StudentApp(host)
+        if self.app.visit:  # the page is showing the kept home meanwhile
+            self.app.visit.prepare()
 
     def take(self, message: str) -> None:
         event, app = json.loads(message), self.app
@@ -56,30 +69,49 @@ class WebApp:
             case "facts":
                 self._in_browser = converter.structure(event, InBrowser)
 
-    def view(self, is_asked_for: bool) -> str:
-        """Empty if the page should stay as it is. While a timer runs, only a tap or the timer changes the screen."""
-        if not is_asked_for and isinstance(self._shown, tuple) and self._shown[0].timer and self._is_signed_in:
-            return ""
-        screen, history, chosen = self.app.screen(), self.app.history, self.app.preferences
-        before, self._shown = self._shown, (screen, history.top.place, chosen)
+    def news(self, is_asked_for: bool) -> str:
+        """The `view` to draw, and the `launch` to draw before the app next starts. Each only if it has changed."""
+        news: dict[str, object] = {}
+        if view := self._view(is_asked_for):
+            news["view"] = view
+        if (home := self._home()) != self._kept:
+            self._kept = home
+            news["launch"] = home and self._drawn(home, can_go_back=False)
+        return json.dumps(news)
+
+    def _view(self, is_asked_for: bool) -> dict[str, object] | None:
+        """While a timer runs, only a tap or the timer changes the screen."""
+        if not is_asked_for and self._shown and self._shown[0].timer and self._is_signed_in:
+            return None
+        screen, history = self.app.screen(), self.app.history
+        place, may_update = history.top.place, self._is_between_quizzes(history.top.place)
+        before, self._shown = self._shown, (screen, place, self.app.preferences, may_update)
         if before == self._shown and not is_asked_for:
-            return ""
-        way_back = (_(words.GO_BACK), Back()) if history.can_go_back else None
-        site = Site("", lambda place: f"#{address_of(place)}", document_html, way_back=way_back)
-        view: dict[str, Any] = {
-            "html": render(screen, site),
-            "title": page_title(screen),
+            return None
+        return self._drawn(screen, can_go_back=history.can_go_back) | {
             "stop": id(history.top),
-            "place": f"{address_of(history.top.place)} {screen.summary}",
-            "canGoBack": history.can_go_back,
+            "place": f"{address_of(place)} {screen.summary}",
             "changesIn": screen.changes_in,
-            "look": {"dark": chosen.dark, "scale": chosen.text_scale, "language": chosen.language},
-            "isHome": history.top.place == ToHome(),
-            "opensAtLaunch": self._opens_at_launch,
-            "mayUpdate": self._is_between_quizzes(history.top.place),
+            "mayUpdate": may_update,
             "isSignedIn": self._is_signed_in,
         }
-        return json.dumps(view)
+
+    def _drawn(self, screen: Screen, *, can_go_back: bool) -> dict[str, object]:
+        way_back, chosen = (_(words.GO_BACK), Back()) if can_go_back else None, self.app.preferences
+        site = Site("", lambda place: f"#{address_of(place)}", document_html, way_back=way_back)
+        return {
+            "html": render(screen, site),
+            "title": page_title(screen),
+            "canGoBack": can_go_back,
+            "look": {"dark": chosen.dark, "scale": chosen.text_scale, "language": chosen.language},
+        }
+
+    def _home(self) -> Screen | None:
+        visit = self.app.visit
+        if not (visit and visit.course and self._opens_at_launch):
+            return None
+        home = kept_home(visit.profile.store, visit.course)
+        return home and replace(home, corner=way_to_settings())
 
     @property
     def _is_signed_in(self) -> bool:

@@ -27,25 +27,22 @@ def test_a_quiz_offline_outlasts_a_killed_browser_a_second_tab_a_full_quota_and_
     start_quiz(phone)
     phone.answer("right")
 
-    phone.restart(killed=True)
+    phone.restart(killed=True, quota=1)
     phone.tap()
-    phone.find("Question 2 of 5")
-
-    first, phone.tab = Thumb(phone.tab), phone.new_tab()
-    phone.open()
-    first.find("Cinq is open in another tab.")
-    phone.tap()
-    phone.finish_quiz("wrong")
-
-    phone.tab.call("Storage.overrideQuotaForOrigin", quotaSize=1, **site)
-    phone.enter("right")
+    phone.enter("wrong")
     phone.press()
     phone.find("this device is out of space")
     assert not phone.words(".verdict")
     phone.tab.call("Storage.overrideQuotaForOrigin", **site)
     phone.tap("Try again")
-    phone.find("Right!")
+    phone.find("Not quite")
+
+    first, phone.tab = Thumb(phone.tab), phone.new_tab()
+    phone.open()
+    first.find("Cinq is open in another tab.")
     phone.tap()
+    phone.find("Question 3 of 5")
+    phone.finish_quiz("right")
 
     phone.tab.call("Storage.clearDataForOrigin", storageTypes="indexeddb", **site)
     phone.finish_quiz("right", "wrong")
@@ -57,11 +54,10 @@ def test_a_quiz_offline_outlasts_a_killed_browser_a_second_tab_a_full_quota_and_
     assert verdicts(school) == [1, 0, 1, 1, 0]
 
     phone.tab.open("about:blank")
-    phone.browser.close()
-    phone.__init__(phone.folder, phone.address)
-    phone.tab.call("Storage.clearDataForOrigin", storageTypes="all", **site)
+    phone.tab.call("Storage.clearDataForOrigin", storageTypes="indexeddb,cache_storage,local_storage", **site)
     install(phone, phone.address, "ada", school.passwords["ada"])
     phone.tap("Progress")
+    phone.tap("See my past quizzes")
     phone.find("3 of 5")
 
 
@@ -113,4 +109,5 @@ def test_a_new_version_waits_for_the_end_of_the_quiz_and_then_works_offline(scho
     phone.go_home()
     phone.wait_until(version, "the new version")
     phone.tap("Progress")
+    phone.tap("See my past quizzes")
     phone.find("3 of 5")

@@ -54,7 +54,8 @@ async function facts() {
   };
 }
 
-function take({ view, trouble, isAskedFor }) {
+function take({ view, launch, trouble, isAskedFor }) {
+  if (launch !== undefined) return remembered.set("home", launch);
   if (trouble || isAskedFor) isWaiting = false;
   if (trouble === "full") {
     retry = () => worker.postMessage({ kind: "again" });
@@ -63,8 +64,6 @@ function take({ view, trouble, isAskedFor }) {
   if (trouble) return stop(trouble);
   if (view.isSignedIn && !last?.isSignedIn) navigator.storage?.persist?.().then(tellFacts, tellFacts);
   last = view;
-  if (!view.opensAtLaunch) remembered.set("home", null);
-  else if (view.isHome) remembered.set("home", view);
   remembered.set("look", view.look);
   say("");
   draw(view, isAskedFor);

@@ -10,7 +10,7 @@ const committed = (transaction) =>
   new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }));
 const blocksOf = (id, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
 
-async function begin(storage, durability) {
+async function begin(storage, mode, durability) {
   if (!storage.database) {
     const opening = indexedDB.open("cinq", 1);
     opening.onupgradeneeded = () => {
@@ -22,7 +22,7 @@ async function begin(storage, durability) {
     database.onclose = database.onversionchange = () => (database.close(), (storage.database = null));
     storage.database = database;
   }
-  const transaction = storage.database.transaction(["files", "blocks", "owner"], "readwrite", { durability });
+  const transaction = storage.database.transaction(["files", "blocks", "owner"], mode, { durability });
   const [files, blocks, owner] = ["files", "blocks", "owner"].map((name) => transaction.objectStore(name));
   return { transaction, files, blocks, owner };
 }
@@ -30,16 +30,24 @@ async function begin(storage, durability) {
 export class Storage {
   database = null;
   #token = crypto.randomUUID();
+  #found; // the token that was there when the files were read
   #saved = new Map(); // by path: its id and size
   #written = new Map(); // by node: the numbers of its blocks that are not saved
   #queue = Promise.resolve();
   writes = 0;
 
-  // Reads everything, and from then on no other tab can write.
-  async claim() {
-    const { transaction, files, blocks, owner } = await begin(this, "relaxed");
+  // From here on no other tab can write. A full device must still open, to send its answers, so there the claim waits.
+  async #claim() {
+    const { transaction, owner } = await begin(this, "readwrite", "relaxed");
     owner.put(this.#token, "tab");
-    const [listed, stored] = await Promise.all([result(files.getAll()), result(blocks.getAll()), committed(transaction)]);
+    await committed(transaction).catch(() => {});
+  }
+
+  async open() {
+    await this.#claim();
+    const { files, blocks, owner } = await begin(this, "readonly");
+    const [listed, stored, token] = await Promise.all([files.getAll(), blocks.getAll(), owner.get("tab")].map(result));
+    this.#found = token;
     const contents = new Map(listed.map(({ id, size }) => [id, new Uint8Array(size)]));
     for (const { id, number, bytes } of stored) {
       const whole = contents.get(id);
@@ -96,14 +104,14 @@ export class Storage {
 
   async #write(durability) {
     if (!this.#hasChanged()) return;
-    const { transaction, files, blocks, owner } = await begin(this, durability);
+    const { transaction, files, blocks, owner } = await begin(this, "readwrite", durability);
     const ending = committed(transaction);
     const token = await result(owner.get("tab"));
-    if (token && token !== this.#token) throw new TakenOver();
+    if (token && token !== this.#token && token !== this.#found) throw new TakenOver();
+    if (token !== this.#token) owner.put(this.#token, "tab");
     const now = this.#files();
     if (!token) {
       // The browser has cleared its storage. All is still in memory, so all is written again.
-      owner.put(this.#token, "tab");
       this.#saved = new Map();
       for (const node of now.values()) this.#note(node, 0, node.usedBytes);
     }

@@ -28,11 +28,13 @@ async function keep(durability) {
 async function show(step, isAskedFor) {
   const [before, wasUnsaved] = [storage.writes, isUnsaved];
   step();
-  const view = app.view(isAskedFor || wasUnsaved);
+  const news = app.news(isAskedFor || wasUnsaved);
   const isOwed = wasUnsaved || (isAskedFor && storage.writes > before);
   isUnsaved = !(await keep("strict")) && isOwed;
+  const { view, launch } = JSON.parse(news);
+  if (launch !== undefined) postMessage({ launch });
   if (isUnsaved) postMessage({ trouble: "full" });
-  else if (view) postMessage({ view: JSON.parse(view), isAskedFor });
+  else if (view) postMessage({ view, isAskedFor });
 }
 
 async function request(method, path, headers, body, seconds) {
@@ -55,8 +57,8 @@ function soon(step) {
 }
 
 async function start({ files, facts }) {
-  const claim = storage.claim().catch((error) => Promise.reject(Object.assign(new Error(error), { trouble: "storage" })));
-  const [python, stored] = await Promise.all([startPython(files), claim]);
+  const opening = storage.open().catch((error) => Promise.reject(Object.assign(new Error(error), { trouble: "storage" })));
+  const [python, stored] = await Promise.all([startPython(files), opening]);
   storage.mount(python.FS, FOLDER, stored);
   const browser = { request, soon, keep: () => keep("relaxed") };
   app = python.pyimport("mobile_app.web.host").WebApp(browser, FOLDER, JSON.stringify(facts));

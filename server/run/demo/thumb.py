@@ -11,12 +11,13 @@ from notions.errors import Refused
 from server.run.demo.chromium import PageError
 
 T = TypeVar("T")
-_PATIENCE = 90  # seconds
+_PATIENCE = 60  # seconds
 # Each gives nothing until the app is there to take a tap, and has answered the one before.
 _IDLE = "document.querySelector('main:not([aria-busy])')"
 _SHOWN = "(selector) => [...document.querySelectorAll(selector)].filter((each) => each.getClientRects().length)"
 _PRESS = """(selector, words) => {
-  const found = shown(selector).filter((each) => `${each.innerText} ${each.ariaLabel}`.includes(words) && !each.disabled);
+  const says = (each) => `${each.innerText} ${each.ariaLabel}`.includes(words);
+  const found = shown(selector).filter((each) => says(each) && !each.disabled);
   found.sort((one, other) => words && one.innerText.length - other.innerText.length)[0]?.click();
   return found.length;
 }"""
