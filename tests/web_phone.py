@@ -8,17 +8,21 @@ import pytest
 
 from server.run.demo.chromium import PROGRAM, Chromium
 from server.run.demo.thumb import Thumb
-from server.web.app.files import app_files
+from server.web.app.files import RUNTIME
 from tests.chromium import PHONE_WIDTH
 
 FIVE = ["right", "wrong", "right", "right", "wrong"]
 SENT = "Your school has all your answers."
 
 
+def can_run_the_web_app():
+    return bool(PROGRAM) and RUNTIME.exists()
+
+
 def needs_the_web_app(program=PROGRAM, name="Chromium"):
     if not program:
         pytest.skip(f"{name} is not installed")
-    if not app_files().is_installed:
+    if not RUNTIME.exists():
         pytest.skip("The web app's runtime is not built")
 
 

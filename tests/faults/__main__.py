@@ -14,7 +14,8 @@ import click
 @click.option("--faults", default=1000, type=click.IntRange(1), show_default=True)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--rarity", default=1.0, type=click.FloatRange(0.1), help="Makes the slow faults so many times rarer.")
-def simulate(faults, seed, rarity):
+@click.option("--browsers", default=2, type=click.IntRange(0), show_default=True, help="Web apps in Chromium.")
+def simulate(faults, seed, rarity, browsers):
     with tempfile.TemporaryDirectory(prefix="cinq-faults-") as folder:
         os.environ["CINQ_HOME"] = folder  # away from a real installation, and from its database and files
         for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
@@ -28,7 +29,7 @@ def simulate(faults, seed, rarity):
                 tenths.add(tenth)
                 print(f"{fired:,} faults after {time.monotonic() - began:.0f} s", file=sys.stderr)
 
-        report = Simulation(Path(folder), faults, seed, rarity).run(progress)
+        report = Simulation(Path(folder), faults, seed, rarity, browsers).run(progress)
     print(json.dumps({"seed": seed, "seconds": round(time.monotonic() - began), **report}, indent=2))
 
 

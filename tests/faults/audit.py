@@ -20,7 +20,9 @@ def stored(conditions):
     return list(Record.objects.filter(**conditions).plain_with("student__username"))
 
 
-def balance(school, phones, ledger, live):
+def balance(school, phones, browsers, ledger, live):
+    for browser in browsers:
+        browser.send()
     for student, own in groupby(phones, lambda phone: phone.student):
         own = list(own)
         for phone in own * 2:  # once to send, and once to hear what the others sent
@@ -32,6 +34,9 @@ def balance(school, phones, ledger, live):
             _check_agreement(phone, log, live)
             _check_no_debris(phone)
             phone.close()
+        for browser in browsers:
+            if browser.student == student:
+                browser.check_agreement(log)
     assert not school.query("SELECT reason FROM traces_refusedrecord")
     assert school.query("PRAGMA integrity_check") == [("ok",)]
     return {"phones": len(phones), "answers": ledger.account(school.do(stored, {"kind": "answer"}))}

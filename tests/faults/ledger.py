@@ -16,6 +16,7 @@ class Given(NamedTuple):
 class Ledger:
     def __init__(self):
         self.shown = {}  # by id: the answers whose feedback was shown
+        self.shown_in_browsers = []  # whose pages show no id
         self.interrupted = []  # being given as the phone was killed: they may be stored or not
         self.overwritten_unsent = set()  # ids whose only copy was in an outbox that a backup replaced
         self.overwritten_twice = set()  # ids that a restored phone and a restored server each lost
@@ -47,7 +48,9 @@ class Ledger:
                 assert given == self.shown[id], f"{self.shown[id]} is stored as {given}"
             else:
                 unshown.append(given)
-        strays = Counter(unshown) - Counter(self.interrupted)
+        in_browsers = Counter(self.shown_in_browsers)
+        assert not in_browsers - Counter(unshown), f"lost by a browser: {in_browsers - Counter(unshown)}"
+        strays = Counter(unshown) - in_browsers - Counter(self.interrupted)
         assert not strays, f"stored, but never given: {list(strays)[:3]}"
         absent = self.shown.keys() - stored
         lost = absent - self.overwritten_unsent - self.overwritten_twice
@@ -57,5 +60,6 @@ class Ledger:
             "of those, stored exactly once": len(self.shown.keys() & stored),
             "unsent on a phone that its backup overwrote": len(absent - self.overwritten_twice),
             "overwritten both on the phone and on the server": len(absent & self.overwritten_twice),
-            "stored, though the phone was killed before the feedback": len(unshown),
+            "stored, though the phone was killed before the feedback": len(unshown) - in_browsers.total(),
+            "feedback shown in a browser, each stored exactly once": in_browsers.total(),
         }

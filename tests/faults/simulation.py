@@ -17,6 +17,7 @@ from unittest.mock import patch
 
 from mobile_app.device import http
 from tests.faults import audit, office
+from tests.faults.browser import Browser
 from tests.faults.ledger import Ledger
 from tests.faults.phone import YEAR, Phone, work_until_killed
 from tests.faults.relay import PART, SYNC, Exchange, Relay, Trap
@@ -48,12 +49,16 @@ _NETWORK = [
 
 
 class Simulation:
-    def __init__(self, folder, faults, seed, rarity=1.0):
-        """The slow faults come `rarity` times less often. Every kind comes at least once."""
+    def __init__(self, folder, faults, seed, rarity=1.0, browsers=0):
+        """The slow faults come `rarity` times less often. Every kind comes at least once.
+
+        The first students also have one of the `browsers` each.
+        """
         self.goal, self.rng = faults, random.Random(seed)
         self.fired, self.ledger = Counter(), Ledger()
         self.folder, self.school = folder, School(folder)
         self.students = [f"simulated-{n}" for n in range(max(_AT_ONCE, faults // FAULTS_EACH))]
+        self.browsers, self._with_browsers = [], self.students[:browsers]
         self.phones, self._active, self._server_is_down = [], [], False
         quick = [(name, partial(self._spoil, target, spoil), often) for name, target, spoil, often in _NETWORK]
         quick += [
@@ -74,6 +79,10 @@ class Simulation:
             ("server killed in mid-sync", self._kill_server, 1),
             ("server restored from an earlier copy", self._restore_server, 1),
         ]
+        if browsers:
+            spoiled = partial(partial, self._in_a_browser, Browser.spoil_a_sync)
+            slow += [(f"browser: {name}", spoiled(how), 2) for name, target, how, _ in _NETWORK if target == SYNC]
+            slow.append(("browser killed at an answer", partial(self._in_a_browser, Browser.kill_at_an_answer), 2))
         self.kinds = quick + [(name, cause, often / rarity) for name, cause, often in slow]
 
     def run(self, progress=lambda _: None):
@@ -82,13 +91,18 @@ class Simulation:
             stack.enter_context(self.school.server)
             self.relay = stack.enter_context(closing(Relay(self.school.server.port, self._count)))
             stack.callback(lambda: [phone.close() for phone in self.phones])
+            for student in self._with_browsers:
+                setting = self.school.server.port, self._count, self.ledger, self.rng
+                self.browsers.append(browser := Browser(self.folder / f"{student}-browser", student, *setting))
+                stack.callback(browser.close)
+                browser.install()
             self._copy_server()
             deck = self._deck()
             while self.fired.total() < self.goal:
                 self._step(*next(deck)[:2])
                 progress(self.fired.total())
             self._cause_the_missing()
-            report = audit.balance(self.school, self.phones, self.ledger, self.live)
+            report = audit.balance(self.school, self.phones, self.browsers, self.ledger, self.live)
         return {"faults": self.fired.total(), "fired": dict(self.fired.most_common()), **report} | {
             "downloads resumed within a part": self.relay.resumed
         }
@@ -170,6 +184,10 @@ class Simulation:
         if phone := self._behind(phone) if target == PART else phone:
             self._arm(name, target, spoil)
             phone.try_sync()
+
+    def _in_a_browser(self, fault, *arguments):
+        *details, _phone = arguments
+        fault(self.rng.choice(self.browsers), *details)
 
     def _stall(self, target, name, phone):
         with patch.object(http, "TIMEOUT", _PATIENCE):

@@ -2,15 +2,18 @@ import pytest
 
 from mobile_app.device import sync
 from tests.faults.simulation import Simulation
+from tests.web_phone import can_run_the_web_app, needs_the_web_app
 
 
 def test_a_thousand_faults_lose_no_answer_double_none_and_leave_no_debris(tmp_path):
-    report = Simulation(tmp_path, 1000, seed=0).run()
+    report = Simulation(tmp_path, 1000, seed=0, browsers=int(can_run_the_web_app())).run()
 
     answers = report["answers"]
     assert report["faults"] >= 1000
     assert answers["of those, stored exactly once"] > max(0.8 * answers["feedback shown"], 300)
     assert report["downloads resumed within a part"] > 0
+    needs_the_web_app()
+    assert answers["feedback shown in a browser, each stored exactly once"] > 10
 
 
 def test_the_simulation_catches_a_phone_that_clears_its_outbox_before_the_reply(tmp_path, monkeypatch):

@@ -38,7 +38,7 @@ class Chromium:
         with theirs:  # it reads its orders from descriptor 3, and answers on 4
             self._process = subprocess.Popen(
                 ["sh", "-c", 'exec "$@" --remote-debugging-pipe 3<&0 4>&0 </dev/null', "-", *command],
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,

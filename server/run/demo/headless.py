@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from server.infra.launching import module_command
 from server.releases.publishing import publish
 from server.run.demo.school import COURSE, DemoAccount
 from server.run.demo.server_process import ServerProcess
+from server.run.demo.web_tour import WebTour
+from server.traces.learners import live
 
 _FIRST_CHAPTER, _SECOND_CHAPTER = "Straight-line graphs", "Powers and roots"
 _ANSWERS = [True, True, False, True, True]
@@ -44,8 +47,10 @@ class _Phone:
 
 def play(folder: Path, server: ServerProcess, student: DemoAccount) -> Iterator[Checkpoint]:
     command = module_command("mobile_app.kivy_app.driving.tour", folder, COURSE)
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-        phone = _Phone(process)
+    with ExitStack() as stack:
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        phone = _Phone(stack.enter_context(process))
+        web = stack.enter_context(closing(WebTour(folder, server.address))) if WebTour.can_run() else None
         first = phone("download", address=server.address, username=student.username, password=student.password)
         _expect(not first["networks"], "the first release already has a fitted model")
         yield Checkpoint(
@@ -53,7 +58,11 @@ def play(folder: Path, server: ServerProcess, student: DemoAccount) -> Iterator[
             f"release {first['release']}: {first['chapters']} chapters, {len(first['difficulties'])} questions",
         )
         yield from _offline(phone, server, student)
+        if web:
+            yield from _offline_in_a_browser(web, server)
         yield from _refit_and_push(phone, first)
+        if web:
+            yield _new_models_in_a_browser(web)
 
 
 def _offline(phone: _Phone, server: ServerProcess, student: DemoAccount) -> Iterator[Checkpoint]:
@@ -89,6 +98,35 @@ def _offline(phone: _Phone, server: ServerProcess, student: DemoAccount) -> Iter
     )
 
 
+def _offline_in_a_browser(web: WebTour, server: ServerProcess) -> Iterator[Checkpoint]:
+    web.install()
+    server.stop()
+    web.restart()
+    given, advice = web.quiz(_FIRST_CHAPTER)
+    verdicts = [each.correct for each in given]
+    yield Checkpoint(
+        "web app offline", f"server stopped, Chromium restarted: {sum(verdicts)} of {len(given)} right, then “{advice}”"
+    )
+    server.start()
+    stored = [each.correct for each in web.sent()]
+    _expect(stored == verdicts, f"the browser showed the verdicts {verdicts}, and the server holds {stored}")
+    yield Checkpoint("web app sync", f"{len(stored)} answers stored and graded again")
+
+
+def _new_models_in_a_browser(web: WebTour) -> Checkpoint:
+    release = live(find_course(COURSE))
+    assert release
+    web.await_release(release)
+    given, _advice = web.quiz(_SECOND_CHAPTER)
+    answers = web.sent()[-len(given) :]
+    _expect({each.release for each in answers} == {release.id}, "the browser did not take the new release")
+    asked = [each.question for each in answers]
+    _expect(asked == web.asked_here(_SECOND_CHAPTER, answers), "the browser did not choose by the new models")
+    return Checkpoint(
+        "web app models", f"with the new ONNX files it chose the {len(asked)} questions that CPython does"
+    )
+
+
 def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Checkpoint]:
     course = find_course(COURSE)
     report = refit(course, seed=0, progress=lambda _: None)
@@ -96,9 +134,7 @@ def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Checkpoint]:
         raise Refused(f"The demo failed: the refit's outcome is {report.outcome}.")
     rows = {"live": report.scores.live, **report.scores.layers}
     losses = ", ".join(f"{name} {scores.log_loss:.4f}" for name, scores in rows.items())
-    yield Checkpoint(
-        "refit", f"{report.answers:,} answers, all but {len(_ANSWERS)} simulated; held-out log loss: {losses}"
-    )
+    yield Checkpoint("refit", f"{report.answers:,} answers, simulated but for those above; held-out log loss: {losses}")
 
     pushed = publish(course, models=True)
     _expect(pushed.new_models and not pushed.new_content, "the push did not carry the models alone")

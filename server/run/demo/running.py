@@ -95,7 +95,7 @@ def _serve(folder: Path, port: int) -> None:
         click.echo(f"Its data is in {folder}; delete that folder to start afresh.\n")
         for username, password in sign_ins.items():
             click.echo(f"  {username:8} {password}   {'in the app, or ' * (username == 'student')}in a browser")
-        click.echo(f"\nThe student's side is at {server.address}/play/")
+        click.echo(f"\nThe web app is at {server.address}/app/, and the student's pages at {server.address}/play/")
         if _has_display():
             options = ["--folder", folder / "phone", "--address", server.address, "--username", "student"]
             stack.callback(subprocess.Popen(module_command("mobile_app", *options)).terminate)

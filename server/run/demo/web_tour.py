@@ -1,5 +1,6 @@
 """The web app's half of `cinq demo --headless`: a second student, in Chromium."""
 
+import os
 from pathlib import Path
 
 from notions.course.release import Release
@@ -8,13 +9,15 @@ from notions.learner.records import Answer, Record
 from notions.learner.state import Learner
 from notions.quiz.sitting import Sitting
 from server.accounts.models import Role
-from server.accounts.people import add_user, new_password
+from server.accounts.passwords import new_password
+from server.accounts.people import add_user
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
-from server.run.demo.chromium import Chromium
+from server.run.demo.chromium import PROGRAM, Chromium
 from server.run.demo.school import COURSE, VISITOR_GRADE
 from server.run.demo.thumb import Answered, Thumb
 from server.traces.learners import opened
+from server.web.app.files import app_files
 
 _SENT = "Your school has all your answers."
 
@@ -25,6 +28,10 @@ class WebTour:
         self._student = add_user("browser", Role.STUDENT, self._password, "Demo student in a browser")
         enrol(SchoolClass.objects.get(grade=VISITOR_GRADE), self._student)
         self._launch()
+
+    @staticmethod
+    def can_run() -> bool:
+        return bool(PROGRAM) and os.name == "posix" and app_files().is_installed
 
     def install(self) -> None:
         self._thumb.fill(username=self._student.username, password=self._password)
@@ -49,16 +56,15 @@ class WebTour:
         """Waits until the server has every answer."""
         self._thumb.come_online()
         self._thumb.find(_SENT)
-        return [each for each in self._student.records.read() if isinstance(each, Answer)]
+        return [each for each in self._student.records.order_by("time").read() if isinstance(each, Answer)]
 
     def await_release(self, release: Release) -> None:
         self._thumb.come_online()
         self._thumb.wait_until(lambda: release.digests <= self._thumb.stored_files(), "the new release")
         self.restart()
 
-    def asked_here(self, chapter: str) -> list[str]:
-        """The questions that CPython picks for the last quiz, given the answers that the browser sent."""
-        answers = self.sent()[-5:]
+    def asked_here(self, chapter: str, answers: list[Answer]) -> list[str]:
+        """The questions that CPython picks, given the answers of one quiz."""
         first = answers[0]
         earlier: list[Record] = list(self._student.records.filter(time__lt=first.time).order_by("time").read())
         learner = Learner.new(opened(COURSE, first.release), VISITOR_GRADE).after(earlier)

@@ -13,6 +13,7 @@ from server.run.cli import main
 from server.run.demo import school as demo_school
 from tests.forking import completed
 from tests.live_school import School
+from tests.web_phone import can_run_the_web_app
 
 STEPS = ["download", "server stopped", "quiz by touch", "recommendation", "server back", "sync", "refit", "push"]
 
@@ -20,7 +21,10 @@ STEPS = ["download", "server stopped", "quiz by touch", "recommendation", "serve
 def test_the_headless_demo_runs_the_whole_loop(kivy_window, tmp_path):
     demo = School(tmp_path)
     steps = demo.cinq("demo", "--headless", "--port", 0, "--folder", demo.home)
-    assert [step["step"] for step in steps] == [*STEPS, "new parameters", "PB-BoW chooses"]
+    in_a_browser = [step["step"].removeprefix("web app ") for step in steps if step["step"].startswith("web app")]
+    assert in_a_browser == ["offline", "sync", "models"] * can_run_the_web_app()
+    in_the_app = [step["step"] for step in steps if not step["step"].startswith("web app")]
+    assert in_the_app == [*STEPS, "new parameters", "PB-BoW chooses"]
     verdicts = demo.query(
         "SELECT correct FROM traces_record JOIN accounts_user ON accounts_user.id = student_id "
         "WHERE username = 'student' AND kind = 'answer' ORDER BY number LIMIT 5"
@@ -33,7 +37,9 @@ def test_the_headless_demo_runs_the_whole_loop(kivy_window, tmp_path):
 
 
 def demo_with_no_students():
-    demo_school.CLASS_SIZE = 0
+    from server.run.demo import chromium
+
+    demo_school.CLASS_SIZE, chromium.PROGRAM = 0, None
     main(["demo", "--headless", "--port", "0"])
 
 
