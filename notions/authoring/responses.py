@@ -4,7 +4,7 @@ import math
 import random
 from fractions import Fraction
 
-from notions.course.grading import Response, pairing
+from notions.course.grading import FORGOT, KNEW, Response, pairing
 from notions.course.question import Question
 
 
@@ -17,6 +17,16 @@ def respond(question: Question, correct: bool, rng: random.Random) -> Response:
             return (str(max(Fraction(key.text) for key in keys) + miss),)
         case "short":
             return (keys[0].text if correct else "?",)
+        case "gaps":
+            missed = -1 if correct else rng.randrange(len(question.gaps))
+            return tuple(respond(gap, place != missed, rng)[0] for place, gap in enumerate(question.gaps))
+        case "ordering":
+            if not correct:
+                place = rng.randrange(len(keys) - 1)
+                keys[place : place + 2] = keys[place + 1], keys[place]
+            return tuple(key.id for key in keys)
+        case "card":
+            return KNEW if correct else FORGOT
         case "matching":
             matches = keys if correct else keys[1:] + keys[:1]
             return tuple(pairing(prompt, match) for prompt, match in zip(keys, matches, strict=True))

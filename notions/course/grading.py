@@ -8,8 +8,11 @@ from notions.errors import Refused
 from notions.language import _
 from notions.plain import folded
 
-# Choice ids; or the text as typed; or `pairing`s. Empty for a skip.
+# Choice ids; or the text as typed; or `pairing`s; or an id or a text for each gap; or `KNEW` or `FORGOT`. Empty for a skip.
 Response = tuple[str, ...]
+
+KNEW: Response = ("knew",)
+FORGOT: Response = ("forgot",)
 
 LONGEST_TYPED = 200
 
@@ -23,6 +26,11 @@ def pairing(prompt: Choice, match: Choice) -> str:
 
 def check_readable(question: Question, response: Response, language: str) -> None:
     """Raises `Refused` for a response that should be asked for again, not marked wrong."""
+    for number, (gap, given) in enumerate(zip(question.gaps, response, strict=False), 1):
+        try:
+            check_readable(gap, (given,), language)
+        except Refused as error:
+            raise Refused(_("Gap {number}: {problem}").format(number=number, problem=error)) from error
     if question.kind not in TYPED_KINDS or not response:
         return
     if not response[0].strip():
@@ -36,6 +44,13 @@ def check_readable(question: Question, response: Response, language: str) -> Non
 def is_correct(question: Question, response: Response, language: str) -> bool:
     keys = [choice for choice in question.choices if choice.correct]
     match question.kind, response:
+        case "gaps", _:
+            filled = zip(question.gaps, response, strict=False)
+            return len(response) == len(question.gaps) and all(is_correct(gap, (put,), language) for gap, put in filled)
+        case "ordering", _:
+            return list(response) == [key.id for key in keys]
+        case "card", _:
+            return tuple(response) == KNEW
         case "multiple", _:
             return sorted(response) == sorted(key.id for key in keys)
         case "matching", _:

@@ -6,18 +6,23 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from notions.course.blanks import with_blanks
 from notions.plain import fingerprint
 
-Kind = Literal["single", "multiple", "truefalse", "numeric", "short", "matching"]
+Kind = Literal["single", "multiple", "truefalse", "numeric", "short", "matching", "gaps", "ordering", "card"]
 Difficulty = Literal["easy", "medium", "hard"]
 Order = Literal["shuffled", "written", "lettered"]  # lettered: as written, each choice after its letter
 
+GAP_TEXT = "…"  # a gap is a small question, with no words of its own
 TYPED_KINDS = ("numeric", "short")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """An option to pick; in a typed question an accepted answer; in a matching one a prompt with its `match`."""
+    """An option to pick; in a typed question an accepted answer; in a matching one a prompt with its `match`.
+
+    An ordering question's are in the right order. A card has one, which is its back.
+    """
 
     text: str
     correct: bool = False
@@ -49,6 +54,9 @@ class Question:
     reserved: bool = False  # for tests; practice never draws it
     order: Order = "shuffled"
     sealed: bool = False  # for tests on the server's pages; no device is sent it
+    gaps: "tuple[Question, ...]" = ()  # what goes at [[1]], [[2]]… in the text
+    passage: str = ""  # a text or figure shown above it, which other questions may share
+    after: str = ""  # in a problem of several parts, the id of the part before
 
     def __post_init__(self) -> None:
         if self.sealed:
@@ -60,7 +68,8 @@ class Question:
 
         Sealing or unsealing changes both, so an answer that devices could not read never comes to count on the server.
         """
-        key = sorted((choice.text, choice.correct, choice.match) for choice in self.choices)
+        choices = [(choice.text, choice.correct, choice.match) for choice in self.choices]
+        key: object = [gap.item for gap in self.gaps] or (choices if self.kind == "ordering" else sorted(choices))
         whole = replace(self, tolerance=float(self.tolerance))
         seal = ["sealed"] if self.sealed else []
         return f"{fingerprint([self.kind, key, whole.tolerance, *seal], 8)}.{fingerprint(whole, 8)}"
@@ -72,8 +81,12 @@ class Question:
     @property
     def guessing_floor(self) -> float:
         """The chance that a blind guess is right."""
-        if self.kind in TYPED_KINDS:
+        if self.kind in (*TYPED_KINDS, "card"):
             return 0.0
+        if self.kind == "gaps":
+            return math.prod(gap.guessing_floor for gap in self.gaps)
+        if self.kind == "ordering":  # the order that is first shown is never the right one
+            return 1 / max(math.factorial(len(self.choices)) - 1, 1)
         if self.kind == "multiple":
             return 1 / ((1 << len(self.choices)) - 1)
         if self.kind == "matching":
@@ -82,10 +95,21 @@ class Question:
         return sum(choice.correct for choice in self.choices) / len(self.choices)
 
     @property
+    def shown_text(self) -> str:
+        return with_blanks(self.text) if self.kind == "gaps" else self.text
+
+    @property
     def texts(self) -> list[str]:
         """Every Markdown text of the question."""
         shown = [] if self.kind in TYPED_KINDS else [text for c in self.choices for text in (c.text, c.match)]
-        return [text for text in (self.text, *shown, *(c.feedback for c in self.choices), self.explanation) if text]
+        shown += [self.passage, *(text for gap in self.gaps for text in gap.texts if text != GAP_TEXT)]
+        return [
+            text for text in (self.shown_text, *shown, *(c.feedback for c in self.choices), self.explanation) if text
+        ]
+
+
+def as_gap(question: Question) -> Question:
+    return replace(question, id="gap", chapter="", text=GAP_TEXT)
 
 
 def item_of(question: str, version: str) -> str:

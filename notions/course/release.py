@@ -54,7 +54,7 @@ class ChapterText:
 
     def spans(self, question: Question) -> list[Span]:
         """All that a student may be shown of a question, before and after answering."""
-        key = [Span(question.choices[0].text)] if question.kind in TYPED_KINDS else []
+        key = [Span(each.choices[0].text) for each in (question, *question.gaps) if each.kind in TYPED_KINDS]
         return [span for text in question.texts for span in spans_of(self.typeset.documents[text])] + key
 
 

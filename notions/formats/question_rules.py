@@ -4,31 +4,37 @@ import math
 from decimal import Decimal
 from fractions import Fraction
 
+from notions.course.blanks import mark, numbers_in
 from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 
 MOST_CHOICES = 26
+MOST_GAPS = 20
+MOST_ORDERED = 12
 LONGEST_TEXT = 10_000
 
 
 def faults_of(question: Question) -> list[str]:
     """Faults in a question's structure and key. Faults in its Markdown come from `text_faults`."""
+    if question.kind == "gaps":
+        return [*_faults_of_gaps(question), *_faults_of_shape(question)]
     choices, kind = question.choices, question.kind
     typed, keys = kind in TYPED_KINDS, sum(choice.correct for choice in choices)
-    part = "answer" if typed else "pair" if kind == "matching" else "choice"
+    part = "answer" if typed else {"matching": "pair", "ordering": "item", "card": "side"}.get(kind, "choice")
     texts = [choice.text for choice in choices]
     matches = [choice.match for choice in choices] if kind == "matching" else []
     faults = {
         "it has no text.": not question.text.strip(),
-        f"it needs at least two {part}s.": not typed and len(choices) < 2,
+        f"it needs at least two {part}s.": not typed and len(choices) < 2 and kind not in ("ordering", "card"),
         f"it has more than {MOST_CHOICES} {part}s.": not typed and len(choices) > MOST_CHOICES,
         "it has no key. " + ("Give the right answer." if typed else "Mark the right choice as correct."): not keys
-        and kind != "matching",
+        and kind not in ("matching", "ordering", "card"),
         f"{keys} choices are marked correct. Mark one, or make its kind “multiple”.": keys > 1
         and kind in ("single", "truefalse"),
         f"one of its {part}s is {'incomplete' if matches else 'empty'}.": not all(map(str.strip, texts + matches)),
-        "two of its choices are the same.": not typed and len(set(texts)) < len(texts),
+        f"two of its {'item' if kind == 'ordering' else 'choice'}s are the same.": not typed
+        and len(set(texts)) < len(texts),
         "all its pairs have the same match, so no answer could be wrong.": len(matches) > 1 and len(set(matches)) == 1,
         "its answer is not a number.": kind == "numeric" and not all(map(_is_exact, filter(None, texts))),
         "it has a tolerance, which only a numeric question uses.": question.tolerance and kind != "numeric",
@@ -36,7 +42,46 @@ def faults_of(question: Question) -> list[str]:
         f"one of its texts is longer than {LONGEST_TEXT:,} characters.": max(map(len, ["", *question.texts, *texts]))
         > LONGEST_TEXT,
     }
+    return [fault for fault, present in faults.items() if present] + _faults_of_shape(question)
+
+
+def _faults_of_shape(question: Question) -> list[str]:
+    kind, count = question.kind, len(question.choices)
+    faults = {
+        f"it needs from 3 to {MOST_ORDERED} items to put in order.": kind == "ordering"
+        and not 3 <= count <= MOST_ORDERED,
+        "all that it lists must be marked correct.": kind in ("ordering", "card")
+        and not all(choice.correct for choice in question.choices),
+        "a card needs one back.": kind == "card" and count != 1,
+        "a card is marked by the student, so it cannot be kept for tests.": kind == "card" and question.reserved,
+        "a card cannot be a part of a problem.": kind == "card" and question.after,
+        "it cannot come after itself.": question.after and question.after == question.id,
+        "it has gaps, which only the kind “gaps” uses.": question.gaps and kind != "gaps",
+    }
     return [fault for fault, present in faults.items() if present]
+
+
+def _faults_of_gaps(question: Question) -> list[str]:
+    marked, count = sorted(numbers_in(question.text)), len(question.gaps)
+    faults = {
+        f"it has no gap. Write {mark(1)} in its text where the first one goes.": not marked and not count,
+        f"it has more than {MOST_GAPS} gaps.": count > MOST_GAPS,
+        "its key goes in its gaps, not in choices or a tolerance.": question.choices or question.tolerance,
+        f"one of its texts is longer than {LONGEST_TEXT:,} characters.": max(
+            map(len, (question.text, question.passage, question.explanation))
+        )
+        > LONGEST_TEXT,
+    }
+    found = [fault for fault, present in faults.items() if present]
+    found += [f"its text has {mark(n)}, but it has no gap {n}." for n in dict.fromkeys(marked) if n > count]
+    for number, gap in enumerate(question.gaps, 1):
+        if marked.count(number) != 1:
+            found.append(f"its text must have {mark(number)} once, where gap {number} goes.")
+        if gap.kind not in ("single", *TYPED_KINDS):
+            found.append(f"gap {number} must be typed, or have one right choice.")
+        else:
+            found += [f"in gap {number}, {fault}" for fault in faults_of(gap)]
+    return found
 
 
 def true_or_false(answer: bool, if_true: str = "", if_false: str = "") -> tuple[Choice, Choice]:

@@ -16,7 +16,8 @@ def from_body(body: str) -> Question:
 
 def columns_of(question: Question) -> dict[str, object]:
     """What a version's row repeats of its body, for queries."""
-    choices = (text for choice in question.choices for text in (choice.text, choice.match, choice.feedback))
+    listed = (choice for each in (question, *question.gaps) for choice in each.choices)
+    choices = (question.passage, *(text for choice in listed for text in (choice.text, choice.match, choice.feedback)))
     written = question.id, question.chapter, *question.notions, question.text, *choices, question.explanation
     return {
         "item": question.item,

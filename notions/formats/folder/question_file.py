@@ -7,13 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from notions.course.question import Choice, Difficulty, Kind, Question
+from notions.course.question import GAP_TEXT, Choice, Difficulty, Kind, Question, as_gap
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
+from notions.formats.folder.passages import read_passages
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
-from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, exact_number, faults_of, true_or_false
+from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, MOST_GAPS, exact_number, faults_of, true_or_false
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Words = Annotated[Text, Field(min_length=1)]
@@ -25,7 +26,11 @@ _KEY_FIELDS: dict[Kind, str] = {
     "numeric": "answer",
     "short": "answer",
     "matching": "pairs",
+    "gaps": "gaps",
+    "ordering": "items",
+    "card": "back",
 }
+_NOT_IN_A_GAP = ("id", "text", "explanation", "difficulty", "notions", "reserved", "sealed", "passage", "after", "gaps")
 
 
 class _Choice(Section):
@@ -45,6 +50,11 @@ class _Question(Section):
     text: Words
     choices: list[_Choice] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
     pairs: list[_Pair] | None = Field(None, min_length=2, max_length=MOST_CHOICES)
+    gaps: list[dict[str, Any]] | None = Field(None, min_length=1, max_length=MOST_GAPS)
+    items: list[Words] | None = None
+    back: Words | None = None
+    passage: Text = ""
+    after: str = ""
     answer: Any = None
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False)
     explanation: Text = ""
@@ -55,11 +65,11 @@ class _Question(Section):
     shuffle: bool | None = None
 
 
-def question_tables(path: Path) -> Iterator[tuple[str, object]]:
-    """Each question's place, and its table for `read_question`."""
+def question_tables(path: Path) -> Iterator[tuple[str, object, dict[str, str]]]:
+    """Each question's place, its table for `read_question`, and the passages that it may name."""
     text = read_text(path)
     document = parse_toml(text, path)
-    tables = document.pop("question", [])
+    tables, passages = document.pop("question", []), read_passages(document.pop("passage", []))
     if document or not isinstance(tables, list):
         raise BadFile(
             f"{path}: “{next(iter(document), 'question')}” is out of place. Start each question with [[question]]."
@@ -69,13 +79,14 @@ def question_tables(path: Path) -> Iterator[tuple[str, object]]:
         yield (
             f"{path}, line {lines[number - 1]}" if len(lines) == len(tables) else f"{path}, question {number}",
             table,
+            passages,
         )
 
 
 def read_question(table: object, chapter: str, language: str) -> Question:
     source = _Question.read(table)
     needed = _KEY_FIELDS[source.kind]
-    if [name for name in ("choices", "pairs", "answer") if getattr(source, name) is not None] != [needed]:
+    if [name for name in dict.fromkeys(_KEY_FIELDS.values()) if getattr(source, name) is not None] != [needed]:
         raise Refused(f"a question of kind “{source.kind}” gives its key in “{needed}”, and only there.")
     question = Question(
         id=source.id,
@@ -89,6 +100,9 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         notions=tuple(source.notions),
         reserved=source.reserved,
         sealed=source.sealed,
+        gaps=tuple(_gap(number, gap, language) for number, gap in enumerate(source.gaps or (), 1)),
+        passage=source.passage,
+        after=source.after,
     )
     _check(question)
     if source.shuffle is not None and needed != "choices":
@@ -96,7 +110,22 @@ def read_question(table: object, chapter: str, language: str) -> Question:
     return with_order(question, source.shuffle)
 
 
+def _gap(number: int, table: dict[str, Any], language: str) -> Question:
+    """A gap gives its key as a question does. Its kind may be left to the key."""
+    answer = table.get("answer")
+    first = answer[0] if isinstance(answer, list) and answer else answer
+    kind = "single" if answer is None else "numeric" if type(first) in (int, float) else "short"
+    try:
+        if stray := next((name for name in _NOT_IN_A_GAP if name in table), None):
+            raise Refused(f"“{stray}” belongs to the whole question.")
+        return as_gap(read_question({"id": "gap", "text": GAP_TEXT, "kind": kind} | table, "", language))
+    except Refused as error:
+        raise Refused(f"in gap {number}, {error}") from None
+
+
 def _choices(source: _Question, language: str) -> list[Choice]:
+    if source.kind in ("gaps", "ordering", "card"):
+        return [Choice(text, correct=True) for text in source.items or filter(None, [source.back])]
     if source.choices:
         return [Choice(choice.text, choice.correct, choice.feedback) for choice in source.choices]
     if source.pairs:

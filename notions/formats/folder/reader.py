@@ -14,6 +14,7 @@ from notions.formats.faults import Faults
 from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.folder.chapter_table import read_chapters, read_notions
 from notions.formats.folder.escaping import UNFINISHED, file_stem
+from notions.formats.folder.passages import with_passage
 from notions.formats.folder.question_file import question_tables, read_question
 from notions.formats.folder.ruling_table import with_rulings
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
@@ -108,9 +109,9 @@ class _Content:
                 if path.suffix.lower() != ".toml":
                     raise Refused("is not read. A chapter's questions go in questions/<chapter>.toml.")
                 chapter = self._chapter(path.stem)
-                for place, table in question_tables(path):
+                for place, table, passages in question_tables(path):
                     with self._faults.at(place):
-                        questions.append(self._question(table, chapter, place))
+                        questions.append(self._question(with_passage(table, passages), chapter, place))
         return tuple(questions)
 
     def readings(self) -> dict[str, Reading]:

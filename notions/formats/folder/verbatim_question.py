@@ -41,6 +41,16 @@ class _Question(_Exact):
     reserved: bool = False
     sealed: bool = False
     order: Order = "shuffled"
+    gaps: "list[_Gap]" = Field([], max_length=_MOST_CHOICES)
+    passage: _Text = ""
+    after: str = ""
+
+
+class _Gap(_Question):
+    chapter: str = ""
+
+
+_Question.model_rebuild()
 
 
 def is_verbatim(table: object) -> bool:

@@ -12,6 +12,7 @@ from notions.course.content import Course, Reading
 from notions.course.question import TYPED_KINDS, Question
 from notions.errors import Refused
 from notions.formats.folder.escaping import NO_CYCLE, UNFINISHED, file_stem, guarded
+from notions.formats.folder.passages import headed_tables
 from notions.formats.folder.question_file import read_question
 from notions.formats.folder.ruling_table import RULING_COLUMNS, ruling_rows
 from notions.formats.folder.verbatim_question import verbatim_table
@@ -31,7 +32,8 @@ def folder_files(course: Course) -> dict[str, bytes]:
         files["rulings.csv"] = _csv(RULING_COLUMNS, rulings)
     for chapter, questions in course.questions_by_chapter().items():
         if questions:
-            tables = (f"[[question]]\n{_pairs(_table(question, course))}" for question in questions)
+            headed = headed_tables([_table(question, course) for question in questions])
+            tables = (f"[[{heading}]]\n{_pairs(table)}" for heading, table in headed)
             files[f"questions/{file_stem(chapter)}.toml"] = "\n".join(tables)
     for chapter, reading in course.readings.items():
         files |= {f"lessons/{file_stem(chapter)}/{name}": text for name, text in _pages(reading, course)}
@@ -106,6 +108,7 @@ def _table(question: Question, course: Course) -> dict[str, Any]:
 
 def _short_form(question: Question) -> dict[str, Any]:
     first = {"id": question.id, "kind": question.kind != "single" and question.kind, "text": question.text}
+    first |= {"passage": question.passage, "after": question.after}
     last = {
         "tolerance": question.tolerance,
         "explanation": question.explanation,
@@ -119,6 +122,12 @@ def _short_form(question: Question) -> dict[str, Any]:
 
 def _key(question: Question) -> dict[str, Any]:
     choices = question.choices
+    if question.kind == "gaps":
+        return {"gaps": [_gap(gap) for gap in question.gaps]}
+    if question.kind == "ordering":
+        return {"items": [choice.text for choice in choices]}
+    if question.kind == "card":
+        return {"back": choices[0].text}
     if question.kind == "truefalse":
         return {"answer": choices[0].correct}
     if question.kind == "matching":
@@ -127,6 +136,11 @@ def _key(question: Question) -> dict[str, Any]:
         answers = [_number(choice.text) if question.kind == "numeric" else choice.text for choice in choices]
         return {"answer": answers if len(answers) > 1 else answers[0]}
     return {"choices": [_given({"text": c.text, "correct": c.correct, "feedback": c.feedback}) for c in choices]}
+
+
+def _gap(gap: Question) -> dict[str, Any]:
+    table = {name: value for name, value in _short_form(gap).items() if name not in ("id", "text")}
+    return table if gap.order == "shuffled" else table | {"shuffle": False}
 
 
 def _number(text: str) -> str | float:

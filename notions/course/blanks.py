@@ -1,0 +1,19 @@
+"""The places of a text's gaps. An author writes `[[1]]`, and a student sees a numbered blank."""
+
+import re
+
+_MARK = re.compile(r"\[\[([1-9]\d?)]]")
+_FORMULA = re.compile(r"(\$\$[^$]+\$\$|(?<![\d\\])\$(?!\s)[^$]++(?<![\s\\])\$(?!\d))")
+
+
+def mark(number: int) -> str:
+    return f"[[{number}]]"
+
+
+def numbers_in(text: str) -> list[int]:
+    return [int(number) for number in _MARK.findall(text)]
+
+
+def with_blanks(text: str) -> str:
+    pieces = enumerate(_FORMULA.split(text))
+    return "".join(_MARK.sub(r"{\\underline{\\;(\1)\\;}}" if n % 2 else r"___(\1)___", piece) for n, piece in pieces)
