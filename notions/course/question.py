@@ -41,6 +41,26 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One step of a worked solution. If it `asks`, its text is a small question, whose answer is never evidence."""
+
+    text: str
+    asks: "Question | None" = None  # that question's kind, key, hints and explanation; its id, chapter and text are ""
+
+    @cached_property
+    def question(self) -> "Question | None":
+        return self.asks and replace(self.asks, text=self.text)
+
+    @classmethod
+    def asking(cls, question: "Question") -> "Step":
+        return cls(question.text, replace(question, id="", chapter="", text=""))
+
+    @property
+    def texts(self) -> list[str]:
+        return self.question.texts if self.question else [self.text]
+
+
+@dataclass(frozen=True)
 class Question:
     id: str
     chapter: str
@@ -57,6 +77,8 @@ class Question:
     gaps: "tuple[Question, ...]" = ()  # what goes at [[1]], [[2]]… in the text
     passage: str = ""  # a text or figure shown above it, which other questions may share
     after: str = ""  # in a problem of several parts, the id of the part before
+    hints: tuple[str, ...] = ()  # Markdown, given one at a time
+    steps: tuple[Step, ...] = ()  # a worked solution, which follows the hints
 
     def __post_init__(self) -> None:
         if self.sealed:
@@ -103,9 +125,9 @@ class Question:
         """Every Markdown text of the question."""
         shown = [] if self.kind in TYPED_KINDS else [text for c in self.choices for text in (c.text, c.match)]
         shown += [self.passage, *(text for gap in self.gaps for text in gap.texts if text != GAP_TEXT)]
-        return [
-            text for text in (self.shown_text, *shown, *(c.feedback for c in self.choices), self.explanation) if text
-        ]
+        after = [*(c.feedback for c in self.choices), self.explanation]
+        helping = [*self.hints, *(text for step in self.steps for text in step.texts)]
+        return [text for text in (self.shown_text, *shown, *after, *helping) if text]
 
 
 def as_gap(question: Question) -> Question:

@@ -22,6 +22,7 @@ from irt.onnx_runner import Unsupported
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints
 from irt.tracer import Tracer
+from notions.course.compatibility import FORMAT
 from notions.course.content import Reading
 from notions.course.outline import Outline
 from notions.course.question import TYPED_KINDS, Question
@@ -29,8 +30,6 @@ from notions.course.richtext import Span, Typeset, spans_of
 from notions.errors import Refused
 from notions.language import _
 from notions.plain import converter, to_json
-
-FORMAT = 1
 
 T = TypeVar("T")
 ReadPart = Callable[[str], bytes]
@@ -44,6 +43,7 @@ class UnusableRelease(Refused):
 class Part:
     digest: str
     size: int
+    format: int = 1  # the earliest that can use it and the parts that it names
 
 
 @dataclass(frozen=True)

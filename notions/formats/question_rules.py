@@ -1,6 +1,7 @@
 """What makes a question fit to publish, whether it comes from a course folder, a bank or a form."""
 
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
@@ -13,10 +14,16 @@ MOST_CHOICES = 26
 MOST_GAPS = 20
 MOST_ORDERED = 12
 LONGEST_TEXT = 10_000
+MOST_HINTS = 30
+MOST_STEPS = 40
 
 
 def faults_of(question: Question) -> list[str]:
     """Faults in a question's structure and key. Faults in its Markdown come from `text_faults`."""
+    return [*_own_faults(question), *_help_faults(question)]
+
+
+def _own_faults(question: Question) -> list[str]:
     if question.kind == "gaps":
         return [*_faults_of_gaps(question), *_faults_of_shape(question)]
     choices, kind = question.choices, question.kind
@@ -59,6 +66,21 @@ def _faults_of_shape(question: Question) -> list[str]:
         "it has gaps, which only the kind “gaps” uses.": question.gaps and kind != "gaps",
     }
     return [fault for fault, present in faults.items() if present]
+
+
+def _help_faults(question: Question) -> Iterator[str]:
+    if len(question.hints) > MOST_HINTS or len(question.steps) > MOST_STEPS:
+        yield f"it has more than {MOST_HINTS} hints or {MOST_STEPS} steps."
+    yield from (f"hint {number} is empty." for number, hint in enumerate(question.hints, 1) if not hint.strip())
+    for number, step in enumerate(question.steps, 1):
+        if not step.question:
+            yield from [f"step {number} is empty."] * (not step.text.strip())
+        elif step.question.kind in ("gaps", "card"):
+            yield f"step {number} cannot be of the kind “{step.question.kind}”."
+        elif step.question.steps:
+            yield f"step {number} has steps of its own. Put them before it."
+        else:
+            yield from (f"in step {number}, {fault}" for fault in faults_of(step.question))
 
 
 def _faults_of_gaps(question: Question) -> list[str]:

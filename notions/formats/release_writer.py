@@ -1,7 +1,7 @@
 """Turns a course and its models into the parts of a release."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,11 @@ from irt.ability import Belief
 from irt.parameters import Models, Parameters
 from irt.strategy import CutPoints, cut_points
 from notions.advice.result import ESTIMATORS
+from notions.course.compatibility import format_for, novelties
 from notions.course.content import QUIZ_LENGTH, Course, Reading, font_among
 from notions.course.outline import Outline
 from notions.course.question import Question
-from notions.course.release import FORMAT, ChapterText, Contents, Manifest, Part, Release, Tuning, digest_of, pack
+from notions.course.release import ChapterText, Contents, Manifest, Part, Release, Tuning, digest_of, pack
 from notions.course.richtext import Typeset, spans_of
 from notions.formats.text.markdown import typeset
 from notions.plain import fingerprint
@@ -28,6 +29,7 @@ class WrittenChapter:
     part: Part
     source: str  # a fingerprint of its questions and lessons
     images: tuple[str, ...] = ()
+    novelties: tuple[str, ...] = ()  # what keeps it from older apps
 
 
 def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText:
@@ -39,7 +41,12 @@ def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText
 def write_chapter(text: ChapterText, save: SavePart) -> WrittenChapter:
     source = fingerprint([[question.version for question in text.questions], text.reading])
     images = {span.image for document in text.typeset.documents.values() for span in spans_of(document)}
-    return WrittenChapter(save(pack(text)), source, tuple(sorted(images - {""})))
+    return WrittenChapter(save(pack(text)), source, tuple(sorted(images - {""})), novelties(text))
+
+
+def novelties_of(outline: Outline, chapters: Iterable[WrittenChapter]) -> tuple[str, ...]:
+    """What keeps a release of these from older apps."""
+    return tuple(sorted({*novelties(outline), *(name for chapter in chapters for name in chapter.novelties)}))
 
 
 def bind_contents(
@@ -60,7 +67,7 @@ def bind_contents(
         font=media[font] if font else None,
         font_characters=added,
     )
-    return save(pack(contents))
+    return replace(save(pack(contents)), format=format_for(novelties_of(outline, chapters.values())))
 
 
 def write_release(
@@ -73,7 +80,7 @@ def write_release(
     models = outline.models(fitted)
     tuning = save(pack(Tuning(models.parameters, chapter_cut_points(outline, models.parameters))))
     networks = {name: save(onnx) for name, onnx in models.networks.items()}
-    return save(pack(Manifest(FORMAT, course, number, contents, tuning, networks, refit)))
+    return save(pack(Manifest(contents.format, course, number, contents, tuning, networks, refit)))
 
 
 def chapter_cut_points(outline: Outline, parameters: Parameters) -> dict[str, CutPoints]:

@@ -19,6 +19,7 @@ def columns_of(question: Question) -> dict[str, object]:
     listed = (choice for each in (question, *question.gaps) for choice in each.choices)
     choices = (question.passage, *(text for choice in listed for text in (choice.text, choice.match, choice.feedback)))
     written = question.id, question.chapter, *question.notions, question.text, *choices, question.explanation
+    written += (*question.hints, *(step.text for step in question.steps))
     return {
         "item": question.item,
         "chapter": question.chapter,

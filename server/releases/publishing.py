@@ -133,7 +133,8 @@ def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
     chapters = preparing.prepared(draft)
     worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
     remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []
-    return [*advice(outline), *map(str, worn + characters), *remedy]
+    older_apps = filter(None, [review.older_apps_warning(draft, chapters)])
+    return [*older_apps, *advice(outline), *map(str, worn + characters), *remedy]
 
 
 def _release(course: Course, live: Release | None, content: _Content, fit: Fit | None) -> Published:

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from notions.authoring.gaps import Finding, Gap, Where, about_question, chapter_gaps, found
 from notions.course.content import font_among
+from notions.course.outline import Outline
+from notions.formats.release_writer import novelties_of
 from notions.formats.text.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
 from server.courses.parts import Parts
@@ -46,6 +48,17 @@ def errors(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
         ),
         Gap("Questions without a chapter", "Move each one to a chapter, or retire it.", list(_strays(draft))),
         Gap("Tags that name no notion", "Remove the tag, or add the notion.", list(_unknown_tags(draft, chapters))),
+    )
+
+
+def older_apps_warning(draft: FrozenDraft, chapters: Chapters) -> str:
+    """Empty if every app can use a release of this draft."""
+    written = filter(None, (chapter.written for chapter in chapters.values()))
+    if not (used := novelties_of(Outline.listing(draft.frame, ()), written)):
+        return ""
+    return (
+        f"Older phone apps cannot use this release, because of its {', '.join(used)}. "
+        "Each keeps the release that it has, still sends its answers, and asks its student to update the app."
     )
 
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 from importlib.metadata import version
 
 from notions.course import content as plain
+from notions.course.compatibility import FORMAT
 from notions.course.content import Reading
 from notions.course.question import Question
 from server.courses.drafts import at_one_revision, load_frame, load_readings
@@ -60,4 +61,4 @@ def _read(course: Course) -> FrozenDraft:
 
 @cache
 def _program() -> str:
-    return version("cinq")
+    return f"{version('cinq')} {FORMAT}"

@@ -9,7 +9,8 @@ from mobile_app.device.background import Threads
 from mobile_app.device.folder import Device
 from mobile_app.device.study import DeviceStudy
 from mobile_app.device.syncer import Syncer
-from notions.course.release import FORMAT, Part, digest_of, pack
+from notions.course.compatibility import FORMAT
+from notions.course.release import Part, digest_of, pack
 from tests.mobile_app.playing import take_quiz
 
 ANSWERS = "SELECT count(*) FROM traces_record WHERE kind = 'answer'"

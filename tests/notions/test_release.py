@@ -4,9 +4,10 @@ import pytest
 
 from irt.parameters import Models
 from notions.authoring.gaps import advice
+from notions.course.compatibility import FORMAT
 from notions.course.content import Chapter
 from notions.course.outline import Outline
-from notions.course.release import FORMAT, Part, Release, UnusableRelease, digest_of, pack
+from notions.course.release import Part, Release, UnusableRelease, digest_of, pack
 from tests.builders import course, question, release
 from tests.fonts import square_font
 

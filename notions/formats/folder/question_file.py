@@ -7,14 +7,22 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from notions.course.question import GAP_TEXT, Choice, Difficulty, Kind, Question, as_gap
+from notions.course.question import GAP_TEXT, Choice, Difficulty, Kind, Question, Step, as_gap
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.faults import BadFile
 from notions.formats.files import read_text
 from notions.formats.folder.passages import read_passages
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
-from notions.formats.question_rules import LONGEST_TEXT, MOST_CHOICES, MOST_GAPS, exact_number, faults_of, true_or_false
+from notions.formats.question_rules import (
+    LONGEST_TEXT,
+    MOST_CHOICES,
+    MOST_GAPS,
+    MOST_STEPS,
+    exact_number,
+    faults_of,
+    true_or_false,
+)
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Words = Annotated[Text, Field(min_length=1)]
@@ -30,7 +38,8 @@ _KEY_FIELDS: dict[Kind, str] = {
     "ordering": "items",
     "card": "back",
 }
-_NOT_IN_A_GAP = ("id", "text", "explanation", "difficulty", "notions", "reserved", "sealed", "passage", "after", "gaps")
+_NOT_IN_A_STEP = ("id", "difficulty", "notions", "reserved", "sealed", "passage", "after", "steps")
+_NOT_IN_A_GAP = (*_NOT_IN_A_STEP, "text", "explanation", "gaps", "hints")
 
 
 class _Choice(Section):
@@ -63,6 +72,8 @@ class _Question(Section):
     reserved: bool = False
     sealed: bool = False
     shuffle: bool | None = None
+    hints: list[Words] = []
+    steps: list[Any] = Field([], max_length=MOST_STEPS)
 
 
 def question_tables(path: Path) -> Iterator[tuple[str, object, dict[str, str]]]:
@@ -103,6 +114,8 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         gaps=tuple(_gap(number, gap, language) for number, gap in enumerate(source.gaps or (), 1)),
         passage=source.passage,
         after=source.after,
+        hints=tuple(source.hints),
+        steps=tuple(_step(table, number, language) for number, table in enumerate(source.steps, 1)),
     )
     _check(question)
     if source.shuffle is not None and needed != "choices":
@@ -121,6 +134,20 @@ def _gap(number: int, table: dict[str, Any], language: str) -> Question:
         return as_gap(read_question({"id": "gap", "text": GAP_TEXT, "kind": kind} | table, "", language))
     except Refused as error:
         raise Refused(f"in gap {number}, {error}") from None
+
+
+def _step(table: object, number: int, language: str) -> Step:
+    """A step is its text, or a table that is written like a question's."""
+    table = table if isinstance(table, dict) else {"text": table}
+    try:
+        if misplaced := [name for name in _NOT_IN_A_STEP if name in table]:
+            raise Refused(f"“{misplaced[0]}” belongs to the whole question. Put it above the first step.")
+        named = table | {"id": "step"}
+        if table.keys() <= {"text"}:
+            return Step(_Question.read(named).text)
+        return Step.asking(read_question(named, "", language))
+    except Refused as error:
+        raise Refused(f"in step {number}, {error}") from None
 
 
 def _choices(source: _Question, language: str) -> list[Choice]:

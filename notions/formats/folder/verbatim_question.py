@@ -27,6 +27,11 @@ class _Choice(_Exact):
     pinned: bool = False
 
 
+class _Step(_Exact):
+    text: _Text
+    asks: "_Inner | None" = None
+
+
 class _Question(_Exact):
     id: str
     verbatim: bool = False
@@ -41,12 +46,16 @@ class _Question(_Exact):
     reserved: bool = False
     sealed: bool = False
     order: Order = "shuffled"
-    gaps: "list[_Gap]" = Field([], max_length=_MOST_CHOICES)
+    gaps: "list[_Inner]" = Field([], max_length=_MOST_CHOICES)
     passage: _Text = ""
     after: str = ""
+    hints: list[_Text] = []
+    steps: list[_Step] = []
 
 
-class _Gap(_Question):
+class _Inner(_Question):
+    """A gap, or what a step asks."""
+
     chapter: str = ""
 
 

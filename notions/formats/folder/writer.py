@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from notions.course.content import Course, Reading
-from notions.course.question import TYPED_KINDS, Question
+from notions.course.question import TYPED_KINDS, Question, Step
 from notions.errors import Refused
 from notions.formats.folder.escaping import NO_CYCLE, UNFINISHED, file_stem, guarded
 from notions.formats.folder.passages import headed_tables
@@ -116,8 +116,16 @@ def _short_form(question: Question) -> dict[str, Any]:
         "notions": list(question.notions),
         "reserved": question.reserved,
         "sealed": question.sealed,
+        "hints": list(question.hints),
+        "steps": [_step(step) for step in question.steps],
     }
     return _given(first) | _key(question) | _given(last)
+
+
+def _step(step: Step) -> dict[str, Any]:
+    if not step.question:
+        return {"text": step.text}
+    return _short_form(step.question) | ({"shuffle": False} if step.question.order == "written" else {})
 
 
 def _key(question: Question) -> dict[str, Any]:
@@ -155,7 +163,8 @@ def _given(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _pairs(table: dict[str, Any]) -> str:
-    return "".join(f"{name} = {_value(value)}\n" for name, value in table.items())
+    own = "".join(f"{name} = {_value(value)}\n" for name, value in table.items() if name != "steps")
+    return own + "".join(f"\n[[question.steps]]\n{_pairs(step)}" for step in table.get("steps", ()))
 
 
 def _value(value: object) -> str:

@@ -11,6 +11,8 @@ from notions.formats.banks.to_moodle import moodle_html, moodle_key
 _PARTS = {
     "text": "wording",
     "explanation": "explanation",
+    "hints": "hints",
+    "steps": "worked steps",
     "difficulty": "difficulty",
     "notions": "notions",
     "reserved": "use in tests",

@@ -95,6 +95,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
         "live": live,
         "differs": bool(found),
         "blocked": bool(review.errors(draft, chapters)),
+        "older_apps": review.older_apps_warning(draft, chapters),
         "general": _linked(course, found.course),
         "chapters": [(change, _linked(course, change.lines)) for change in map(found.of_chapter, page)],
         "page": page,
