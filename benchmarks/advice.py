@@ -28,8 +28,9 @@ The adviser is improved on the 30 students of --quick. The figures come from 150
 """
 
 import advice_race
+import advice_speed
 import advice_table
 from report import run
 
 if __name__ == "__main__":
-    run(__doc__, {"table": advice_table.figures, "race": advice_race.figures})
+    run(__doc__, {"table": advice_table.figures, "race": advice_race.figures, "speed": advice_speed.figures})

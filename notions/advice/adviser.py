@@ -10,18 +10,19 @@ It is never a mastered chapter, or one that is for later, while there is any oth
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from irt.strategy import Strategy
 from notions.advice.route import Route, steps_along
 from notions.advice.situation import Situation
-from notions.advice.standings import ChapterStanding, Need
+from notions.advice.standings import ChapterStanding, Need, Position
 from notions.advice.suggestions import OFFERED, Suggestion, Why, went_well
 from notions.course.content import Chapter
 from notions.learner.brief import Brief, Level, Purpose
 from notions.learner.records import UNDATED
 
 Suggestions = Iterator[Suggestion]
+_NEARBY = 40  # chapters searched for an open one off the way to a goal, so that a large course costs little
 _ANOTHER_GO = {Strategy.REVISION: Why.RETRY, Strategy.CONTINUATION: Why.KEEP_GOING, Strategy.DEEPENING: Why.HARDER}
 
 
@@ -59,6 +60,9 @@ def _alternatives(student: Situation) -> Suggestions:
         if student.strategy is Strategy.REVISION:
             yield from _prerequisites(student, source)
     yield from _moving_on(student)
+    if student.route:
+        yield from student.fit(islice(student.by_distance(), _NEARBY), even_resting=True)
+        yield from _for_later(student.standings.positions(student.route.way))
     yield from _nearest(student)
 
 
@@ -162,14 +166,19 @@ def _along(student: Situation, route: Route) -> Suggestions:
 
 def _nearest(student: Situation) -> Suggestions:
     """The student's own grade, what stands in its way, what they have left unfinished, and then the rest."""
-    grade, every = student.standings.grade, student.by_distance
-    own = [each for each in every if each.chapter.grade == grade and each.chapter.id in student.standings.playable]
-    unfinished = [each for each in every if each.chapter.grade <= grade and each.why is Why.UNFINISHED]
-    yield from student.fit(own)
-    yield from _obstacles_to(student, (each.chapter for each in own), Why.NEEDED)
-    for suggestions in (unfinished, every):
-        yield from student.fit(suggestions)
-        yield from student.fit(suggestions, even_resting=True)
+    grade, playable = student.standings.grade, student.standings.playable
+
+    def own() -> Suggestions:
+        return takewhile(lambda each: each.chapter.grade == grade, student.by_distance())
+
+    def unfinished() -> Suggestions:
+        return (each for each in student.by_distance() if each.chapter.grade <= grade and each.why is Why.UNFINISHED)
+
+    yield from student.fit(own())
+    yield from _obstacles_to(student, (each.chapter for each in own() if each.chapter.id in playable), Why.NEEDED)
+    for suggestions in (unfinished, student.by_distance):
+        yield from student.fit(suggestions())
+        yield from student.fit(suggestions(), even_resting=True)
 
 
 def _obstacles_to(student: Situation, chapters: Iterable[Chapter], why: Why) -> Suggestions:
@@ -183,14 +192,19 @@ def _providers(needs: Iterable[Need], why: Why, needer: Chapter) -> list[Suggest
     return [Suggestion(need.provider, why, (need.notion,), needer) for need in needs if need.provider]
 
 
+def _for_later(positions: Iterable[Position]) -> Suggestions:
+    later = (each for each in positions if each.standing is ChapterStanding.LATER)
+    return (Suggestion(each.chapter, Why.LATER, (each.obstacles[0].notion,)) for each in later)
+
+
 def _fillers(student: Situation) -> Suggestions:
     """Once nothing is open: a review if all is mastered, what is for later, and what was mastered longest ago."""
-    every = student.standings.positions(each.chapter for each in student.by_distance)
-    later = [each for each in every if each.standing is ChapterStanding.LATER]
+    every = student.standings.positions(each.chapter for each in student.by_distance())
+    later = list(_for_later(every))
     mastered = [each.chapter for each in every if each.standing is ChapterStanding.MASTERED]
     last = {id: end.time for id, end in student.past.studied.items()}
     mastered.sort(key=lambda chapter: last.get(chapter.id, UNDATED))
     if mastered and not later:
         yield from _review(student, mastered[0], None)
-    yield from (Suggestion(each.chapter, Why.LATER, (each.obstacles[0].notion,)) for each in later)
+    yield from later
     yield from (Suggestion(c, Why.KEEP_FRESH, brief=Brief.of_chapter(c.id, harder=True)) for c in mastered)

@@ -8,6 +8,7 @@ from irt.strategy import Strategy
 from irt.tracer import DAY
 from notions.advice.adviser import suggestions_for
 from notions.advice.level_check import to_work_on
+from notions.advice.links import Links
 from notions.advice.planning.plan import LearnedPlan
 from notions.advice.planning.ways import ways_of
 from notions.advice.route import Route
@@ -121,8 +122,7 @@ def advise_supposed(graph: NotionGraph, playable: Container[str], source: Chapte
     notions = dict.fromkeys(source.expected, begun) | {n: known for chapter in mastered for n in chapter.expected}
     end = SittingEnd(id="", course="", time=0, sitting="", chapter=source.id, right=0, asked=0, strategy=strategy)
     standings = Standings(
-        graph,
-        playable,
+        Links(graph, playable),
         source.grade,
         studied := {source.id: end},
         lambda ids: {id: notions.get(id, fresh) for id in ids},

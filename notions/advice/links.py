@@ -2,17 +2,19 @@
 
 from collections.abc import Container
 from functools import cache
+from weakref import WeakKeyDictionary
 
 from notions.course.content import Chapter
 from notions.course.digraph import strong_components
 from notions.course.graph import NotionGraph
+from notions.course.release import Release
 
 
 class Links:
     """Only what is asked for is worked out, so a large course costs little."""
 
     def __init__(self, graph: NotionGraph, playable: Container[str]) -> None:
-        self._graph, self._playable = graph, playable
+        self.graph, self.playable = graph, playable
         self._order = graph.order
         self._provider = cache(self._latest_provider)
         self._preferred = cache(self._providers_by_preference)
@@ -31,14 +33,14 @@ class Links:
         opened = {
             other.id: other
             for notion in chapter.expected
-            for other in self._graph.carriers(notion)
+            for other in self.graph.carriers(notion)
             if notion in other.prerequisites and self.provider(other, notion) is chapter
         }
         return sorted(opened.values(), key=lambda other: self._order[other.id])
 
     def comes_first(self, provider: Chapter, chapter: Chapter) -> bool:
         """Of chapters that need each other, the earliest in the course comes first, so that there is a way in."""
-        if provider.id not in self._playable:
+        if provider.id not in self.playable:
             return False
         return self._order[provider.id] < self._order[chapter.id] or chapter.id not in self._knot_of(provider)
 
@@ -61,5 +63,14 @@ class Links:
 
     def _providers_by_preference(self, notion: str) -> list[Chapter]:
         """The chapters that teach a notion: first those with questions, then that introduce it, then the latest."""
-        providers, pools = [c for c in self._graph.carriers(notion) if notion in c.expected], self._playable
+        providers, pools = [c for c in self.graph.carriers(notion) if notion in c.expected], self.playable
         return sorted(providers, key=lambda c: (c.id not in pools, notion in c.prerequisites, -c.grade))
+
+
+_known: WeakKeyDictionary[Release, Links] = WeakKeyDictionary()
+
+
+def links_of(release: Release) -> Links:
+    if release not in _known:
+        _known[release] = Links(release.outline.graph, release.outline.pools)
+    return _known[release]

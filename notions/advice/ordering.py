@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from irt.strategy import Strategy
 from irt.tracer import DAY
@@ -28,8 +29,10 @@ def novelty(chapter: str, past: Past, now: float) -> float:
 
 def similar(graph: NotionGraph, source: Chapter, strategy: Strategy, past: Past, now: float) -> list[Suggestion]:
     """The chapters that the strategy ranks, the best first."""
-    ranked = graph.rank(source, strategy)
-    marked_down = graph.best_first(replace(c, score=c.score * novelty(c.chapter.id, past, now)) for c in ranked)
+    ranked, seen = graph.rank(source, strategy), past.studied.keys() | past.suggested.keys()
+    marked_down = graph.best_first(
+        replace(c, score=c.score * novelty(c.chapter.id, past, now)) if c.chapter.id in seen else c for c in ranked
+    )
     return [Suggestion(each.chapter, Why.SHARED_NOTIONS, each.notions) for each in marked_down]
 
 
@@ -40,26 +43,26 @@ def nearest_first(
 
     Within each, `ranked` chapters come in their order, and then the others in the course's.
     """
-    by_score = {each.chapter.id: (place, each) for place, each in enumerate(ranked)}
+    by_score = {each.chapter.id: each for each in ranked}
+    places = {id: place for place, id in enumerate(by_score)}
     level = max(grade, source.grade if source else grade)
     reach = level + (1 if graph.look_ahead is None else min(graph.look_ahead, 1))
-
-    def distance(chapter: Chapter) -> tuple[int, int]:
-        gap = chapter.grade - grade
-        if gap < 0:
-            return (1 if chapter.id in past.studied else 3), -gap
-        return (0 if not gap else 2 if chapter.grade <= reach else 4), gap
-
-    def key(chapter: Chapter) -> tuple[tuple[int, int], int]:
-        return distance(chapter), by_score[chapter.id][0] if chapter.id in by_score else len(ranked)
-
-    for chapter in sorted(graph.chapters.values(), key=key):
-        if chapter.id in past.studied:
-            yield Suggestion(chapter, Why.UNFINISHED)
-        elif chapter.id in by_score:
-            yield by_score[chapter.id][1]
-        else:
-            yield Suggestion(chapter, Why.EARLIER if chapter.grade < grade else Why.NEXT)
+    below = [own for each, own in reversed(graph.by_grade.items()) if each < grade]
+    groups = chain(
+        [graph.by_grade.get(grade, [])],
+        ([chapter for chapter in own if chapter.id in past.studied] for own in below),
+        (own for each, own in graph.by_grade.items() if grade < each <= reach),
+        ([chapter for chapter in own if chapter.id not in past.studied] for own in below),
+        (own for each, own in graph.by_grade.items() if each > reach),
+    )
+    for group in groups:
+        for chapter in sorted(group, key=lambda chapter: places.get(chapter.id, len(places))):
+            if chapter.id in past.studied:
+                yield Suggestion(chapter, Why.UNFINISHED)
+            elif chapter.id in by_score:
+                yield by_score[chapter.id]
+            else:
+                yield Suggestion(chapter, Why.EARLIER if chapter.grade < grade else Why.NEXT)
 
 
 def suggest_essential(graph: NotionGraph, source: Chapter, grade: int, essentials: Container[str]) -> Suggestion | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 
 from irt.strategy import Strategy
 from notions.advice import ordering
@@ -72,10 +72,8 @@ class Situation:
             return []
         return ordering.similar(self.standings.graph, self.source, self.strategy, self.past, self.after.time)
 
-    @cached_property
-    def by_distance(self) -> list[Suggestion]:
-        graph, grade = self.standings.graph, self.standings.grade
-        return list(ordering.nearest_first(graph, grade, self.source, self.similar, self.past))
+    def by_distance(self) -> Iterator[Suggestion]:
+        return ordering.nearest_first(self.standings.graph, self.standings.grade, self.source, self.similar, self.past)
 
     def lesson_to_read(self, chapter: Chapter) -> int | None:
         """The next unread one, or else the one read longest ago. None if one was read since its last quiz."""
@@ -88,9 +86,8 @@ class Situation:
         """Those whose chapters are open, and neither forbidden nor the source."""
         barred = self.forbidden | (set() if even_resting else self.resting)
         barred |= {self.source.id} if self.source else set()
-        allowed = [s for s in suggestions if s.chapter.id in self.standings.playable and s.chapter.id not in barred]
-        for first in range(0, len(allowed), _AT_ONCE):
-            some = allowed[first : first + _AT_ONCE]
+        allowed = (s for s in suggestions if s.chapter.id in self.standings.playable and s.chapter.id not in barred)
+        while some := list(islice(allowed, _AT_ONCE)):
             positions = self.standings.positions(each.chapter for each in some)
             yield from (each for each, position in zip(some, positions, strict=True) if position.is_open)
 

@@ -1,15 +1,14 @@
 """Where a student stands in each chapter. Every screen, and the adviser, read it from here."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
+from functools import cached_property, partial
 
 from irt.strategy import Strategy
-from notions.advice.links import Links
+from notions.advice.links import Links, links_of
 from notions.course.content import Chapter
 from notions.course.digraph import depth_first
-from notions.course.graph import NotionGraph
 from notions.learner.mastery import Mastery, chapter_mastery, mastery
 from notions.learner.records import SittingEnd
 from notions.learner.state import Learner
@@ -56,7 +55,7 @@ class Position:
     needs: tuple[Need, ...]  # the weakest first
     is_coping: bool  # its last quiz went well enough to go on with
 
-    @property
+    @cached_property
     def obstacles(self) -> list[Need]:
         return [] if self.mastery.is_mastered or self.is_coping else [need for need in self.needs if need.in_the_way]
 
@@ -89,14 +88,13 @@ class Standings:
 
     def __init__(
         self,
-        graph: NotionGraph,
-        playable: Container[str],
+        links: Links,
         grade: int,
         studied: Mapping[str, SittingEnd],
         of_notions: Levels,
         of_chapters: Levels,
     ) -> None:
-        self.graph, self.playable, self.grade, self.links = graph, playable, grade, Links(graph, playable)
+        self.graph, self.playable, self.grade, self.links = links.graph, links.playable, grade, links
         self._studied, self._of_notions, self._of_chapters = studied, of_notions, of_chapters
         self._notions: dict[str, Mastery] = {}
         self._chapters: dict[str, Mastery] = {}
@@ -106,7 +104,7 @@ class Standings:
     def of(cls, learner: Learner, now: float) -> "Standings":
         outline = learner.release.outline
         levels = partial(mastery, learner, now=now), partial(chapter_mastery, learner, now=now)
-        return cls(outline.graph, outline.pools, outline.nearest_grade(learner.grade), learner.past.studied, *levels)
+        return cls(links_of(learner.release), outline.nearest_grade(learner.grade), learner.past.studied, *levels)
 
     def __getitem__(self, chapter: Chapter) -> Position:
         return self._positions.get(chapter.id) or self.positions([chapter])[0]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from irt.strategy import Strategy
 from notions.course.content import Chapter
@@ -96,6 +97,10 @@ class NotionGraph:
 
     def allows(self, source: Chapter, chapter: Chapter, strategy: Strategy) -> bool:
         return chapter.id != source.id and suits(strategy, chapter.grade - source.grade, self.look_ahead)
+
+    @cached_property
+    def by_grade(self) -> dict[int, list[Chapter]]:
+        return {grade: list(own) for grade, own in groupby(self.chapters.values(), key=lambda chapter: chapter.grade)}
 
     @cached_property
     def _norms(self) -> dict[str, float]:

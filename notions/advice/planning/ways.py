@@ -5,7 +5,7 @@ from itertools import chain
 from weakref import WeakKeyDictionary
 
 from irt.bank import numbered
-from notions.advice.links import Links
+from notions.advice.links import Links, links_of
 from notions.course.content import Chapter
 from notions.course.digraph import depth_first
 from notions.course.outline import Outline
@@ -15,12 +15,9 @@ from notions.course.release import Release
 class Ways:
     """A set of chapters is an integer with one bit for each, so that a long course costs little."""
 
-    def __init__(self, outline: Outline) -> None:
-        self.chapters, self._pools, self._links = (
-            outline.graph.chapters,
-            outline.pools,
-            Links(outline.graph, outline.pools),
-        )
+    def __init__(self, outline: Outline, links: Links | None = None) -> None:
+        links = links or Links(outline.graph, outline.pools)
+        self.chapters, self._pools, self._links = links.graph.chapters, links.playable, links
         self._place = numbered(self.chapters)
         self._direct = {id: self._comes_after(chapter) for id, chapter in self.chapters.items()}
         self.order = depth_first(self._direct)
@@ -73,5 +70,5 @@ _known: WeakKeyDictionary[Release, Ways] = WeakKeyDictionary()
 
 def ways_of(release: Release) -> Ways:
     if release not in _known:
-        _known[release] = Ways(release.outline)
+        _known[release] = Ways(release.outline, links_of(release))
     return _known[release]
