@@ -108,6 +108,23 @@ async function install() {
   });
 }
 
+// It tries again in place, since loading the page again would need the network.
+async function installPatiently() {
+  for (;;) {
+    try {
+      return await install();
+    } catch (error) {
+      if (error.name === "SecurityError") throw error;
+      say("cut");
+      await new Promise((resolve) => {
+        retry = resolve;
+        addEventListener("online", resolve, { once: true });
+        setTimeout(resolve, 20_000);
+      });
+    }
+  }
+}
+
 async function start() {
   const spoken = navigator.languages.map((tag) => tag.split("-")[0]).find((code) => files.languages.includes(code));
   const look = remembered.get("look") ?? { dark: false, scale: 1, language: spoken ?? files.languages[0] };
@@ -120,10 +137,9 @@ async function start() {
   say(home ? "" : "opening");
   if (home) draw({ ...home, stop: null }, false);
   try {
-    await install();
-  } catch (error) {
-    addEventListener("online", retry);
-    return say(error.name === "SecurityError" ? "insecure" : "cut");
+    await installPatiently();
+  } catch {
+    return say("insecure");
   }
   if (!home) say("opening");
   others.postMessage("opened");

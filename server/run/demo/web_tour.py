@@ -27,13 +27,14 @@ class WebTour:
         self._profile, self._address, self._password = folder / "browser", f"{address}/app/", new_password()
         self._student = add_user("browser", Role.STUDENT, self._password, "Demo student in a browser")
         enrol(SchoolClass.objects.get(grade=VISITOR_GRADE), self._student)
-        self._launch()
+        self._browser: Chromium | None = None
 
     @staticmethod
     def can_run() -> bool:
         return bool(PROGRAM) and os.name == "posix" and app_files().is_installed
 
     def install(self) -> None:
+        self.restart()
         self._thumb.fill(username=self._student.username, password=self._password)
         self._thumb.tap()
         self._thumb.tap("Ready, with or without a network")  # a course with work set downloads by itself
@@ -41,7 +42,9 @@ class WebTour:
 
     def restart(self) -> None:
         self.close()
-        self._launch()
+        self._browser = Chromium(self._profile)
+        self._thumb = Thumb(self._browser.new_tab())
+        self._thumb.tab.open(self._address)
 
     def quiz(self, chapter: str) -> tuple[list[Answered], str]:
         """It takes the first choice of each question. Gives the answers, and what the result's main button says."""
@@ -76,9 +79,5 @@ class WebTour:
         return picked
 
     def close(self) -> None:
-        self._browser.close()
-
-    def _launch(self) -> None:
-        self._browser = Chromium(self._profile)
-        self._thumb = Thumb(self._browser.new_tab())
-        self._thumb.tab.open(self._address)
+        if self._browser:
+            self._browser.close()
