@@ -59,13 +59,13 @@ def release(of=None, fitted=None, parts=None):
     return Release(manifest.digest, parts.__getitem__)
 
 
-def write_folder(folder: Path, per_chapter=12):
+def write_folder(folder: Path, per_chapter=12, chapters=CHAPTERS):
     """The chapters and questions of `course()`, as a person would write them."""
     (folder / "questions").mkdir(parents=True, exist_ok=True)
     (folder / "course.toml").write_text('title = "Arithmetic"\n')
-    rows = [f"{c.id},{c.title},{c.grade},{';'.join(c.prerequisites)},{';'.join(c.expected)}\n" for c in CHAPTERS]
+    rows = [f"{c.id},{c.title},{c.grade},{';'.join(c.prerequisites)},{';'.join(c.expected)}\n" for c in chapters]
     (folder / "chapters.csv").write_text("chapter,title,grade,prerequisites,expected\n" + "".join(rows))
-    written = course(per_chapter=per_chapter)
+    written = course(tuple(chapters), per_chapter)
     for chapter, questions in written.questions_by_chapter().items():
         (folder / "questions" / f"{chapter}.toml").write_text("\n".join(map(_toml, questions)))
         lessons = folder / "lessons" / chapter

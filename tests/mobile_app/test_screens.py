@@ -10,12 +10,13 @@ import pytest
 from PIL import Image
 
 from irt.tracer import DAY
+from mobile_app.screens.places import ToHome
 from notions.authoring.responses import respond
 from notions.course.content import Chapter, Notion
 from notions.formats.folder.question_file import read_question
 from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd, Suggested
 from tests import builders
-from tests.mobile_app.looking import widgets
+from tests.mobile_app.looking import go, widgets
 from tests.mobile_app.pictures import illustrate
 
 EVERY_KIND = r"""
@@ -346,3 +347,28 @@ def test_home_leads_to_a_download_that_waits_and_to_a_new_sign_in(school, in_cou
         finger.find("Sign in again to reach your school")
         finger.tap("Sign in again")
         finger.find("Join your school")
+
+
+def test_quizzes_that_were_left_can_each_be_finished_after_a_restart(offline, launch):
+    asked = {}
+    with offline() as finger:
+        for chapter in "Doubling", "Times tables":
+            start_quiz(finger, chapter)
+            answer(finger)
+            asked[chapter] = finger.sitting.question
+            go(finger, ToHome())
+
+    with launch() as finger:
+        finger.wait_for_the_engine()
+        for chapter, question in asked.items():
+            finger.tap(chapter)
+            assert (finger.sitting.question, "Question 2 of 5" in finger.words()) == (question, True)
+            for _ in range(4):
+                answer(finger)
+                go_on(finger)
+            see(finger, "5 of 5 right")
+            finger.back()
+        assert "Finish my quiz" not in finger.words()
+        finger.tap("My last result")
+        see(finger, "Times tables", "Study next")
+        assert [end.chapter for end in records(finger, SittingEnd)] == ["doubling", "times"]

@@ -9,43 +9,23 @@ from dataclasses import dataclass, field
 import pytest
 from django.test import Client
 
-from mobile_app.device.profile import Account, Profile
-from mobile_app.device.shelf import Shelf
-from mobile_app.device.store import Store
 from mobile_app.device.study import DeviceStudy
-from mobile_app.device.transport import Head
 from mobile_app.screens import places
 from mobile_app.screens.commands import SetGoal, SetWeeklyGoal
 from mobile_app.screens.studying.performing import perform
 from mobile_app.screens.studying.routing import landing, screen_at
 from notions.course.richtext import plain_text
 from notions.learner.assignment import Kind
-from notions.learner.brief import Brief
+from notions.learner.brief import PLACEMENT, Brief
 from notions.learner.mastery import chapter_mastery
 from server.accounts.models import User
-from server.accounts.tokens import issue_token
 from server.assignments.setting import Terms
 from server.insights.usage.surveys import open_survey
 from server.web.student.site import link
 from tests.assigning import set_assignment
 from tests.blocking import sync
 from tests.mobile_app.playing import answer
-
-
-class InProcess:
-    """A transport to the test's own database."""
-
-    vouched = ""
-
-    async def fetch(self, request, receive):
-        reply = Client().generic(
-            request.method, request.path, request.body or b"", "application/json", headers=request.headers
-        )
-        receive(head := Head(reply.status_code, reply["Content-Type"]), reply.getvalue())
-        return head
-
-    def close(self):
-        pass
+from tests.server.in_process import study_of
 
 
 @dataclass
@@ -129,6 +109,38 @@ def just_mastered(world):
     return places.ToResult(sitting.id)
 
 
+def level_check(right, asked=10, place=None):
+    def arrange(world):
+        sitting = world.study.start(PLACEMENT)
+        for _ in range(asked):
+            sitting = answer(world.study, sitting, right)
+        world.study.profile.store.set("sitting sums", None)  # as on a device where it was not begun
+        return place or places.ToResult(sitting.id)
+
+    return arrange
+
+
+def untagged(world):
+    world.edit("chapters.csv", "squares,Squares,8,products,powers", "squares,Squares,8,,")
+    world.publish()
+    sync(world.study.profile)
+    world.quiz("squares", 3)
+    return places.ToChapter("squares")
+
+
+def homework_after(skipped):
+    def arrange(world):
+        id, sitting = world.set(Kind.CHAPTERS), world.study.start(Brief.of_chapter("adding"))
+        for _ in range(skipped):
+            sitting = world.study.answer(sitting, sitting.question, (), 1)
+        while not sitting.finished:
+            sitting = answer(world.study, sitting, correct=False)
+        world.study.close(sitting)
+        return places.ToTask(id)
+
+    return arrange
+
+
 def after_a_quiz(place):
     return lambda world: (world.quiz("adding", 3), place)[1]
 
@@ -147,6 +159,13 @@ SCENARIOS = {
     "a goal ahead": Scenario(goal_ahead, ["My plan: Squares"], ["You have reached your goal"]),
     "a suggested chapter that has left": Scenario(suggested_chapter_left, ["5 of 5 right"], ["Squares"]),
     "a test begun elsewhere": Scenario(begun_elsewhere, ["The rest of the course is back"], ["My progress"]),
+    "a poor level check": Scenario(level_check(False), ["0 of 10 right", "Foundations first", "Where you stand"]),
+    "a perfect level check": Scenario(level_check(True), ["10 of 10 right", "A strong start"], ["Foundations"]),
+    "a level check that was left": Scenario(level_check(True, 4, places.ToHome()), ["Find my level"]),
+    "the way back to the advice": Scenario(after_a_quiz(places.ToHome()), ["Up next", "My last result"]),
+    "an untagged chapter": Scenario(untagged, ["Practise a notion", "5 questions"]),
+    "homework that was all skipped": Scenario(homework_after(5), ["Go to “Adding”"], ["0 of 5 right"]),
+    "homework that was tried": Scenario(homework_after(4), ["0 of 5 right"], ["Go to “Adding”"]),
     "a newcomer": Scenario(lambda world: places.ToHome(), ["Find my level", "Not now"]),
     "homework": Scenario(lambda world: places.ToTask(world.set(Kind.CHAPTERS)), ["Friday <b>", "Go to “Adding”"]),
     "a test": Scenario(lambda world: places.ToTask(world.set(Kind.TEST, minutes=10)), ["Timer: 10 min"]),
@@ -189,12 +208,9 @@ def on_the_page(place):
 
 @pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
 def test_the_app_and_the_page_say_the_same(scenario, sums, folder, edit, cinq, monkeypatch, tmp_path, window, settle):
-    profile = Profile(Store(tmp_path / "student-1.sqlite3"), Shelf(tmp_path / "parts"), lambda *_: InProcess())
-    profile.set_account(Account("", "ada", "Ada", issue_token(User.objects.get(username="ada"))))
-    profile.want("sums")
-    sync(profile)
-    place = scenario.arrange(World(study := DeviceStudy(profile, "sums"), sums, folder, edit, cinq, monkeypatch))
-    sync(profile)
+    study = study_of("ada", "sums", tmp_path)
+    place = scenario.arrange(World(study, sums, folder, edit, cinq, monkeypatch))
+    sync(study.profile)
 
     drawn, page = in_the_window(window, settle, study, place), on_the_page(place)
 

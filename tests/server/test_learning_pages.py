@@ -24,6 +24,7 @@ from server.classes.signing_up import renew_code
 from server.courses.models import Course
 from server.insights.outcomes.progress import progress_of
 from server.sittings.models import Opening
+from server.traces.learners import live
 from server.web.templatetags.words import say
 from tests.assigning import set_assignment
 from tests.server.student_pages import HOME, Page, do, plain
@@ -293,3 +294,24 @@ def test_past_quizzes_are_listed_whole_and_latest_first_across_pages(ada, phone,
     pages = [ada.get(f"{HOME}past/?page={page}").text for page in (1, 2, 3)]
     assert re.findall(r'answers/\?sitting=(\w+)"', "".join(pages)) == [f"s{hour}" for hour in range(59, -1, -1)]
     assert [plain(page).count("1 of 2 right") for page in pages] == [20, 20, 20]
+
+
+def test_quizzes_that_were_left_can_each_be_finished(ada, read):
+    for chapter in "doubling", "times":
+        Page(ada, do(ada, StartQuiz("chapter", chapter))).answer(["right"])
+    for chapter in "Doubling", "Times tables":
+        page = Page(ada, ada.get(HOME)).press(chapter)
+        assert "Question 2 of 5" in page.words
+        for _question in range(4):
+            page = page.answer(["right"]).onward()
+        assert f"5 of 5 right · {chapter}" in page.words
+    assert "Finish my quiz" not in read()
+
+
+def test_a_tutor_does_not_see_a_skipped_quiz_as_work_done(ada, set_work, sums):
+    homework, page = set_work(Kind.CHAPTERS, "Homework"), Page(ada, do(ada, StartQuiz("chapter", "adding")))
+    for _question in range(5):
+        page = page.press(">Skip<").onward()
+    assert "0 of 5 right" in page.words
+    (own,) = progress_of(homework, sums.classes.get(), live(sums), time.time())
+    assert own.state.label == "Not heard from"

@@ -11,7 +11,7 @@ from irt.fitting.replay import Predictor
 from irt.tracer import DAY
 from notions.course.release import Release
 from notions.learner.assignment import Assignment
-from notions.learner.mastery import Standing, chapter_mastery
+from notions.learner.mastery import MASTERED_QUESTIONS, chapter_mastery
 from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
@@ -52,7 +52,7 @@ def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep:
     drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
     for draft in drafts:
-        filled = (replace(each, level=max(next(levels), _mastered_level(draft, each))) for each in draft.ahead)
+        filled = (replace(each, level=_in_line_with_mastery(draft, each, next(levels))) for each in draft.ahead)
         prospects = sorted(filled, key=lambda each: each.level)
         outlook = Outlook()
         if prospects:
@@ -79,10 +79,12 @@ def _level(learner: Learner, prospect: Prospect, now: float) -> float:
     return expected_level(learner.chances(places, now), learner.release.tracer.items.c[places])
 
 
-def _mastered_level(draft: _Draft, prospect: Prospect) -> float:
-    """The least to expect from what is mastered, so that trouble elsewhere raises no warning about it."""
-    known = chapter_mastery(draft.replay.learner, prospect.chapters, draft.now).values()
-    return sum(each.level or 0 for each in known if each.standing is Standing.MASTERED) / len(known)
+def _in_line_with_mastery(draft: _Draft, prospect: Prospect, forecast: float) -> float:
+    """A chapter's own answers outweigh a forecast, so trouble elsewhere raises no warning about what is known."""
+    known = list(chapter_mastery(draft.replay.learner, prospect.chapters, draft.now).values())
+    if all(each.questions >= MASTERED_QUESTIONS for each in known):
+        return sum(each.level or 0 for each in known) / len(known)
+    return max(forecast, sum(each.level or 0 for each in known if each.is_mastered) / len(known))
 
 
 def _phone_levels(drafts: list[_Draft]) -> list[float]:

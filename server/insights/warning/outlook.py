@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from notions.learner.mastery import shown_percent
 from notions.plain import converter
 from server.insights.reports.bands import LOW_LEVEL
 from server.insights.warning.models import Forecast
@@ -34,7 +35,7 @@ class Prospect:
 
     @property
     def percent(self) -> int:
-        return round(100 * self.level)
+        return shown_percent(self.level)
 
     @property
     def usual_percent(self) -> int:
