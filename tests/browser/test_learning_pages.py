@@ -27,7 +27,7 @@ def test_a_student_reads_in_french_by_keyboard_what_their_phone_knows(school, ta
     expect(tab.page.get_by_role("link", name="Times tables")).to_contain_text(f"{on_phone} %")
     for name in "Times tables", "About Times tables", "Progrès", "quiz", "Times tables":
         follow(tab, name)
-    for name in "Carte", "Adding", "Mes cours":
+    for name in "Carte", "Voir", "Mes cours":
         follow(tab, name)
 
 

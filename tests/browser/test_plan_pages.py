@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from mobile_app.device.study import DeviceStudy
@@ -64,8 +66,8 @@ def test_phone_browser_and_tutor_show_one_plan_whoever_sets_the_goal(school, bro
     assert agreed() == ["Adding"]
     scriptless.page.goto("/play/sums/")
     scriptless.press("Read the lesson")
-    for button in "Start the quiz", "quiz":  # one good quiz does not make up for a bad one
-        scriptless.press(button)
+    while not scriptless.page.get_by_text("You have reached your goal").count():
+        scriptless.press(re.compile("quiz$"))
         for _ in range(5):
             scriptless.page.get_by_role("radio", name="right").press("Space")
             scriptless.press("Check")

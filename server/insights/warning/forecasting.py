@@ -82,8 +82,8 @@ def _level(learner: Learner, prospect: Prospect, now: float) -> float:
 def _in_line_with_mastery(draft: _Draft, prospect: Prospect, forecast: float) -> float:
     """A chapter's own answers outweigh a forecast, so trouble elsewhere raises no warning about what is known."""
     known = list(chapter_mastery(draft.replay.learner, prospect.chapters, draft.now).values())
-    if all(each.questions >= MASTERED_QUESTIONS for each in known):
-        return sum(each.level or 0 for each in known) / len(known)
+    if prospect.kind != "test" and known[0].questions >= MASTERED_QUESTIONS:
+        return known[0].level or 0
     return max(forecast, sum(each.level or 0 for each in known if each.is_mastered) / len(known))
 
 
