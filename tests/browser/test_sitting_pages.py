@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from playwright.sync_api import expect
 
 from mobile_app.device import study as phone_study
-from notions.advice.marks import marks_of
+from notions.advice.result import result_of
 from notions.learner.brief import Brief
 from notions.learner.records import Answer, SittingEnd, Suggested, new_id
 from tests import every_kind
@@ -107,11 +107,11 @@ def test_quizzes_by_keyboard_reach_the_phone_and_end_as_they_would_on_one(
             question, clock.now = sitting.release.question(sitting.next_pick().place), answer.time
             assert question.id == answer.question
             sitting = his.answer(sitting, question, answer.response, 1)
-        result = marks_of(id, his.records_of([id]), his.learner, his.now).result
+        result, chapters = result_of(sitting), [each.chapter for each in his.advice().suggestions]
         (end,), (suggested,) = records(hers, SittingEnd, id), records(hers, Suggested, id)
         assert (end.asked, end.right, end.strategy) == (5, result.right, result.strategy)
-        assert suggested.chapters == tuple(each.chapter.id for each in result.chapters)
-    assert (result.right, offered) == (1, [each.chapter.title for each in result.chapters])
+        assert suggested.chapters == tuple(each.id for each in chapters)
+    assert (result.right, offered) == (1, [each.title for each in chapters])
 
 
 def test_a_timer_hands_in_what_was_picked_and_a_broken_picture_is_not_asked(school, tab_of):

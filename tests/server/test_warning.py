@@ -245,7 +245,7 @@ def test_a_deep_model_that_a_refit_chose_warns_by_the_rule_that_it_learned(
     enrol("too_new", WRONG[:2])
     just_right = enrol("just_right", ["wrong", "right"] * 3)
     just_wrong = enrol("just_wrong", ["right", "wrong"] * 3)
-    assign(Kind.CHAPTERS, "Homework", "adding")
+    assign(Kind.TEST, "Friday", "adding")
     assert stored(just_wrong).model == ""
     monkeypatch.setattr(ranking, "installed", lambda: ["forgetting"])
     ranking.ask(sums.candidates.get())

@@ -50,7 +50,10 @@ def chapters(study: StudyState, place: ToChapters) -> Screen:
         Link(
             each.title,
             ToChapter(each.id),
-            some(bool(query) and caption(words.grade_name(each.grade)), parts.standing_bar(known[each.id])),
+            some(
+                bool(query) and caption(words.grade_name(each.grade)),
+                parts.standing_bar(known[each.id], outline.notion_titles),
+            ),
             language=outline.language,
         )
         for each in shown
@@ -81,7 +84,7 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     position, first = standings[found], standings.way_to([found])[:1]
     body = some(
         caption(words.grade_name(found.grade)),
-        parts.standing_bar(position),
+        parts.standing_bar(position, study.outline.notion_titles),
         *(
             signpost("arrow", each.title, _("Learn this first."), ToChapter(each.id))
             for each in first

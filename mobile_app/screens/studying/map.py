@@ -48,7 +48,7 @@ class _Nodes:
     def __init__(self, study: StudyState) -> None:
         advice = study.advice()
         plan, self.standings = study.plan(advice), advice.standings
-        self._outline, self.up_next = study.outline, advice.main.chapter if advice.main else None
+        self._language, self.up_next = study.outline.language, advice.main.chapter if advice.main else None
         ahead = [chapter for chapter in advice.way if chapter is not self.up_next]
         self.way: dict[Chapter, tuple[IconName, str]] = dict.fromkeys(ahead, ("arrow", _("On your way")))
         self.way.update(dict.fromkeys(plan.targets if plan else (), ("target", _(words.YOUR_GOAL))))
@@ -57,7 +57,7 @@ class _Nodes:
         chapter, standing = place.chapter, parts.STANDINGS[place.standing]
         flag: tuple[IconName, str] = "flag", _(words.UP_NEXT)
         marks = some(is_next := chapter == self.up_next and flag, self.way.get(chapter))
-        action, language = ToNeighbours(chapter.id), self._outline.language
+        action, language = ToNeighbours(chapter.id), self._language
         return Node(
             chapter.title,
             action,
@@ -69,15 +69,6 @@ class _Nodes:
             language=language,
         )
 
-    def first_things(self, place: Position) -> str:
-        """Names the worst obstacle, if there is one."""
-        if not (obstacles := place.obstacles):
-            return ""
-        more = len(obstacles) - 1
-        several = ngettext("First: {notion}, and {count} more", "First: {notion}, and {count} more", more)
-        said = several if more else _("First: {notion}")
-        return said.format(notion=self._outline.notion_titles[obstacles[0].notion], count=more)
-
 
 def grade_map(study: StudyState, place: ToMap) -> Screen:
     outline, nodes = study.outline, _Nodes(study)
@@ -88,7 +79,10 @@ def grade_map(study: StudyState, place: ToMap) -> Screen:
     shown, pager = parts.paged(chapters, ToMap(grade, page=place.page), _PAGE, at)
     found = dict(enumerate(nodes.standings.positions(shown)))
     links = [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
-    trail = Trail(tuple(nodes.of(each, nodes.first_things(each)) for each in found.values()), _arrows(found, links))
+    trail = Trail(
+        tuple(nodes.of(each, parts.first_things(each, outline.notion_titles)) for each in found.values()),
+        _arrows(found, links),
+    )
     actions = some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
     body = some(_grades(study, nodes.standings.positions(chapters)), pager, trail, _legend())
     return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
@@ -144,9 +138,11 @@ def neighbours(study: StudyState, place: ToNeighbours) -> Screen:
         more_below,
     )
 
+    first = parts.first_things(focus, study.outline.notion_titles)
+
     def drawn(row: Position | Block) -> Block:
         if row is focus:
-            return replace(nodes.of(focus, nodes.first_things(focus)), action=ToChapter(chapter.id), in_focus=True)
+            return replace(nodes.of(focus, first), action=ToChapter(chapter.id), in_focus=True)
         if isinstance(row, Position):
             return nodes.of(row, "" if row.chapter.grade == chapter.grade else words.grade_name(row.chapter.grade))
         return row

@@ -1,6 +1,6 @@
 """What several of a course's screens are built from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from typing import TypeVar
@@ -15,7 +15,7 @@ from notions.advice.reasons import CHAPTER_GONE
 from notions.advice.standings import ChapterStanding, Position
 from notions.language import N_, _, ngettext
 from notions.learner.brief import Brief, Level
-from notions.learner.mastery import Mastery, Standing, mastery, shown_percent
+from notions.learner.mastery import MASTERED_QUESTIONS, Mastery, Standing, mastery, shown_percent
 from notions.quiz.question_pools import groups
 
 T = TypeVar("T")
@@ -61,11 +61,22 @@ def mastery_bar(known: Mastery) -> Block:
     return Meter(percent / 100, said.format(percent=percent, count=known.questions))
 
 
-def standing_bar(position: Position) -> Block:
-    """A chapter's standing, as the map names it."""
-    if position.standing in (ChapterStanding.MASTERED, ChapterStanding.LEARNING) and position.mastery.questions:
+def standing_bar(position: Position, titles: Mapping[str, str]) -> Block:
+    """A chapter's standing, as the map names it. An answer or two from a level check are too few for a figure."""
+    is_begun = position.standing in (ChapterStanding.MASTERED, ChapterStanding.LEARNING)
+    if is_begun and position.mastery.questions >= MASTERED_QUESTIONS:
         return mastery_bar(position.mastery)
-    return Text(_(STANDINGS[position.standing]), "caption", position.standing.value)
+    said = words.joined(_(STANDINGS[position.standing]), first_things(position, titles))
+    return Text(said, "caption", position.standing.value)
+
+
+def first_things(position: Position, titles: Mapping[str, str]) -> str:
+    """Names the worst obstacle, if there is one."""
+    if not (obstacles := position.obstacles):
+        return ""
+    more = len(obstacles) - 1
+    several = ngettext("First: {notion}, and {count} more", "First: {notion}, and {count} more", more)
+    return (several if more else _("First: {notion}")).format(notion=titles[obstacles[0].notion], count=more)
 
 
 def notion_links(study: StudyState, notions: Iterable[str]) -> list[Link]:

@@ -58,7 +58,7 @@ def _steps(study: StudyState, advice: Advice, plan: Plan, place: ToPlan) -> tupl
             suggesting.title_of(step),
             suggesting.follow(study, step, 1) if number == 1 else ToChapter(step.chapter.id),
             some(caption(suggesting.reason_for(study, advice, step))),
-            "book" if step.lesson is not None else "box_on" if step.is_a_chapter else "repeat",
+            "book" if step.lesson is not None else "arrow" if step.is_a_chapter else "repeat",
             _(words.UP_NEXT) if number == 1 else _("Step {number}").format(number=number),
             marked=number == 1,
         )

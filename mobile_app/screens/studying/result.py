@@ -58,7 +58,7 @@ def _score(study: StudyState, marks: Marks, advice: Advice | None, place: ToResu
     if advice and chapter and end.strategy:
         known = advice.standings[chapter]
         title, said = verdict_on_quiz(end.strategy, marks.right, end.asked, is_mastered=known.mastery.is_mastered)
-        return Banner(title, said, score, details=(ticks, parts.standing_bar(known)))
+        return Banner(title, said, score, details=(ticks, parts.standing_bar(known, study.outline.notion_titles)))
     if advice and end.purpose is Purpose.PLACEMENT:
         return Banner(*verdict_on_level(study.learner, marks.right, end.asked, advice), score, details=(ticks,))
     if end.purpose is Purpose.REVIEW:
