@@ -211,4 +211,4 @@ def test_a_sync_carries_the_goal_and_a_learned_plan_that_is_followed_until_it_is
     assert hear({"course": "sums", "chapters": 7}).steps
     hear()
     assert study.learned_plan is None
-    assert phone("second").plan().goal.chapters == ("times",)
+    assert plan_in(phone("second")).goal.chapters == ("times",)

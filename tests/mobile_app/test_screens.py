@@ -97,7 +97,7 @@ def go_on(finger):
 
 
 @pytest.mark.parametrize(
-    ("correct", "verdict", "headline"), [(True, "Right!", "Chapter mastered"), (False, "Not quite", "Time to revise")]
+    ("correct", "verdict", "headline"), [(True, "Right!", "Chapter mastered!"), (False, "Not quite", "Time to revise")]
 )
 def test_every_kind_of_question_is_marked_and_explained(offline, correct, verdict, headline):
     with offline(with_questions(EVERY_KIND)) as finger:

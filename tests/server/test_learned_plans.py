@@ -207,7 +207,7 @@ def test_only_students_whose_log_changed_or_whose_plan_is_old_are_planned_again(
     (ben := phone_of("ben")).sync(answer(), goal("adding"))
     first = phone.sync()["plans"]
     renew_plans.call()
-    assert (phone.sync()["plans"], sent(ben)) == (first, [["counting", "adding"]])
+    assert (phone.sync()["plans"], sent(ben)) == (first, [["adding"]])
     phone.sync(answer())
     renew_plans.call()
     assert delivery.learned_plan(phone.user.pk, "sums").answers == 1

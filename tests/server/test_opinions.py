@@ -5,10 +5,6 @@ import time
 import pytest
 from django.test import Client
 
-from mobile_app.device.profile import Account, Profile
-from mobile_app.device.shelf import Shelf
-from mobile_app.device.store import Store
-from mobile_app.device.study import DeviceStudy
 from mobile_app.screens.commands import AnswerSurvey, Follow, GiveOpinion
 from mobile_app.screens.places import ToHome, ToResult
 from mobile_app.screens.studying.performing import perform
@@ -17,7 +13,6 @@ from notions.errors import Refused
 from notions.learner.brief import Brief
 from notions.learner.records import Suggested, new_id
 from server.accounts.models import User
-from server.accounts.tokens import issue_token
 from server.insights.usage.counting import count_use
 from server.insights.usage.surveys import close_survey, open_survey
 from server.lifecycle.privacy.erasure import erase
@@ -25,8 +20,8 @@ from server.lifecycle.privacy.export import export
 from server.lifecycle.privacy.retention import expire_all
 from tests.blocking import sync
 from tests.mobile_app.playing import answer
+from tests.server.in_process import study_of
 from tests.server.student_pages import plain
-from tests.server.test_both_renderers import InProcess
 
 DAY = 86_400
 ASKS, INVITES = "Did it help you?", "Tell us what you think"
@@ -35,12 +30,8 @@ FILLED = {f"q{number}": [point] for number, point in enumerate("43212")}
 
 @pytest.fixture
 def study(sums, tmp_path):
-    profile = Profile(Store(tmp_path / "student-1.sqlite3"), Shelf(tmp_path / "parts"), lambda *_: InProcess())
-    profile.set_account(Account("", "ada", "Ada", issue_token(User.objects.get(username="ada"))))
-    profile.want("sums")
-    sync(profile)
-    yield DeviceStudy(profile, "sums")
-    profile.store.close()
+    yield (study := study_of("ada", "sums", tmp_path))
+    study.profile.store.close()
 
 
 def quiz(study, chapter):

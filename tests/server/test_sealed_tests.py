@@ -42,8 +42,8 @@ from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
 from server.web.tutor.access import address
 from tests.blocking import sync
+from tests.server.in_process import InProcess
 from tests.server.student_pages import HOME, Page, do, plain
-from tests.server.test_both_renderers import InProcess
 
 SEALED = "".join(
     f'\n[[question]]\nid = "vault-{n}"\nsealed = true\ntext = "Password {n}? ![a dot](dot.png)"\n'

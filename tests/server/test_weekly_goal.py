@@ -4,10 +4,6 @@ import time
 
 import pytest
 
-from mobile_app.device.profile import Account, Profile
-from mobile_app.device.shelf import Shelf
-from mobile_app.device.store import Store
-from mobile_app.device.study import DeviceStudy
 from mobile_app.screens.commands import SetWeeklyGoal
 from mobile_app.screens.places import ToHome, ToResult
 from mobile_app.screens.studying.performing import perform
@@ -16,14 +12,13 @@ from notions.learner.brief import Brief
 from notions.learner.mastery import chapter_mastery
 from notions.learner.records import WeeklyGoal, new_id
 from server.accounts.models import User
-from server.accounts.tokens import issue_token
 from server.lifecycle.privacy.erasure import erase
 from server.lifecycle.privacy.export import export
 from server.traces.models import Record
 from tests.blocking import sync
 from tests.mobile_app.playing import answer
+from tests.server.in_process import study_of
 from tests.server.student_pages import HOME, Page, do
-from tests.server.test_both_renderers import InProcess
 
 
 @pytest.fixture
@@ -33,12 +28,8 @@ def ada(sums):
 
 @pytest.fixture
 def study(ada, tmp_path):
-    profile = Profile(Store(tmp_path / "student-1.sqlite3"), Shelf(tmp_path / "parts"), lambda *_: InProcess())
-    profile.set_account(Account("", "ada", "Ada", issue_token(ada)))
-    profile.want("sums")
-    sync(profile)
-    yield DeviceStudy(profile, "sums")
-    profile.store.close()
+    yield (study := study_of("ada", "sums", tmp_path))
+    study.profile.store.close()
 
 
 def finished(study, brief, right=5):

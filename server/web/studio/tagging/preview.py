@@ -30,7 +30,8 @@ class ScoreBreakdown:
 class PreviewedChapter:
     chapter: Chapter
     reason: str  # as the student reads it
-    score: ScoreBreakdown | None  # None for one that only fills the list
+    score: ScoreBreakdown | None  # None for one that the tags did not choose
+    is_the_same: bool  # as the chapter of the quiz
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,8 @@ def _offers(catalogue: Catalogue, source: Chapter, strategy: Strategy, playable:
     def offer(suggestion: Suggestion) -> PreviewedChapter:
         is_ranked = suggestion.chapter.id in ranked
         score = _score(catalogue, source, ranked[suggestion.chapter.id]) if is_ranked else None
-        return PreviewedChapter(suggestion.chapter, reason(suggestion, source, catalogue.titles), score)
+        why = reason(suggestion, source, catalogue.titles)
+        return PreviewedChapter(suggestion.chapter, why, score, suggestion.chapter.id == source.id)
 
     ideal = [each.chapter for each in suggested(graph.chapters) if each.chapter.id in ranked]
     passed_over = [chapter for chapter in ideal if chapter.id not in playable]
