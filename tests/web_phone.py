@@ -31,9 +31,8 @@ def install(thumb, address, username, password):
     thumb.tab.open(f"{address}/app/#sign-in/?username={username}")
     thumb.wait_until(lambda: thumb.tab.evaluate("document.querySelector('[name=username]')?.value"), "the username")
     thumb.fill(password=password)
-    thumb.tap()
-    thumb.tap("Tap to download")
-    thumb.tap("Ready, with or without a network")
+    for words in "Sign in", "Get my course", "Open my course":
+        thumb.tap(words, "[data-main]")
     thumb.find("Ready to work offline")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Block, Button, Group, Link, Screen, Text, caption, card, main, signpost, some
-from mobile_app.screens.commands import Leave
+from mobile_app.screens.commands import AllowDownload, Leave
 from mobile_app.screens.connection import Connection, download_question, progress_of, sync_state
 from mobile_app.screens.places import ToCourse, ToJoinClass, ToPairing, ToSignIn
 from notions.language import _
@@ -40,8 +40,21 @@ def courses_on_device(
         and Button(_(words.CHANGE_ADDRESS), sign_in),
     )
     leaving = Button(_(words.SWITCH_STUDENT), Leave()), Button(_(words.SIGN_OUT), Leave(sign_out=True))
-    again = connection.needs_sign_in and main(_(words.SIGN_IN_AGAIN), sign_in)
-    return Screen(_(words.MY_COURSES), body, some(again, Group("row", leaving)))
+    onward = main(_(words.SIGN_IN_AGAIN), sign_in) if connection.needs_sign_in else _onward(courses, connection)
+    return Screen(_(words.MY_COURSES), body, some(onward, Group("row", leaving)))
+
+
+def _onward(courses: Sequence[CourseOnDevice], connection: Connection) -> Button | None:
+    """The way to a first quiz. Among several courses, the student chooses."""
+    chosen = [each for each in courses if each.installed or each.is_wanted] or courses
+    if len(chosen) != 1:
+        return None
+    (course,) = chosen
+    if course.installed:
+        return main(_("Open my course"), ToCourse(course.course))
+    if waiting := next((each for each in connection.waiting if each.course == course.course), None):
+        return main(_("Download it now"), AllowDownload(waiting.release))
+    return main(_("Get my course"), None if course.is_wanted else ToCourse(course.course))
 
 
 def _course(course: CourseOnDevice, connection: Connection) -> Iterator[Block]:

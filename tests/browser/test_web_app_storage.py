@@ -1,5 +1,6 @@
 """The web app loses nothing, whatever happens to its browser or its server."""
 
+import threading
 from contextlib import closing
 
 from server.run.demo.thumb import Thumb
@@ -79,6 +80,27 @@ def test_a_cut_download_says_so_and_goes_on_from_where_it_stopped(school, tmp_pa
         finally:
             phone.browser.kill()
     assert [url for url in asked if url.startswith(files.app_files().runtime)] == [library]
+
+
+def test_a_student_can_sign_in_on_the_servers_pages_while_the_download_runs(school, tmp_path):
+    needs_the_web_app()
+    with closing(Relay(school.server.port, print)) as relay:
+        slow, forward = threading.Event(), relay.forward
+        relay.forward = lambda request: (b"library.zip" in request and slow.wait(), forward(request))[1]
+        phone = WebPhone(tmp_path / "browser", relay.address)
+        try:
+            phone.open()
+            phone.find("Getting Cinq ready")
+            phone.press("Study online instead")
+            phone.fill(username="ada", password=school.passwords["ada"])
+            phone.press("Sign in", "main button")
+            phone.find("Arithmetic")
+            slow.set()
+            is_installed = "navigator.serviceWorker.getRegistration('/app/').then((found) => Boolean(found.active))"
+            phone.wait_until(lambda: phone.tab.evaluate(is_installed), "the end of the download")
+        finally:
+            slow.set()
+            phone.browser.kill()
 
 
 def serve_a_new_version(*arguments):
