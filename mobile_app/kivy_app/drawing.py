@@ -166,6 +166,24 @@ class Painter:
             return Pairing(block, self._words, self.on_change)
         return PickingAcross(block) if block.layout == "across" else Picking(block, self._words, self.on_change)
 
+    def _order(self, block: blocks.Order) -> Widget:
+        from mobile_app.kivy_app.widgets.ordering import Ordering
+
+        return Ordering(block, self._words, self.on_change, self.on_submit)
+
+    def _listed(self, block: blocks.Listed) -> Widget:
+        lines = list(map(self._words, block.lines))
+        if block.is_numbered:
+            from mobile_app.kivy_app.widgets.inputs import letter_label
+
+            lines = [Row(letter_label(str(number)), line, spacing=dp(4)) for number, line in enumerate(lines, 1)]
+        return Column(*lines, spacing=dp(4))
+
+    def _fold(self, block: blocks.Fold) -> Widget:
+        from mobile_app.kivy_app.widgets.fold import Fold
+
+        return Fold(block.label, map(self.draw, block.blocks))
+
     def _marked(self, block: blocks.Marked) -> Widget:
         from mobile_app.kivy_app.widgets.inputs import OptionCard
 
@@ -219,6 +237,9 @@ _DRAWINGS: dict[type[Block], Callable[[Painter, Any], Widget]] = {
     blocks.Field: Painter._input,
     blocks.Options: Painter._input,
     blocks.Pairs: Painter._input,
+    blocks.Order: Painter._order,
+    blocks.Listed: Painter._listed,
+    blocks.Fold: Painter._fold,
     blocks.Marked: Painter._marked,
     blocks.Node: Painter._node,
     blocks.Trail: Painter._trail,

@@ -15,7 +15,7 @@ from mobile_app.kivy_app.widgets.cards import Column, Row
 from mobile_app.kivy_app.widgets.icons import Icon
 from mobile_app.kivy_app.widgets.page import Page
 from mobile_app.kivy_app.widgets.richtext import Text
-from mobile_app.screens.blocks import Action, Block, Button, Field, Screen, Trail, some
+from mobile_app.screens.blocks import Action, Block, Button, Field, Marked, Screen, Trail, some
 from mobile_app.screens.commands import Entered
 from mobile_app.screens.places import Back, Place
 
@@ -121,13 +121,15 @@ class ScreenPage(Page):
             self._ticking()
 
     def _scroll(self, screen: Screen) -> None:
-        """Feedback brings its explanation into view, and a map the chapter in focus."""
+        """Feedback shows the missed answer and, if there is room, its explanation. A map shows its focus."""
         rows = [row for block, widget in self._body if isinstance(block, Trail) for row in widget.rows]
-        if not screen.verdict:
+        missed = [widget for block, widget in self._body if isinstance(block, Marked) and block.was_missed][:1]
+        if not (screen.verdict or missed):
             self.scroll.scroll_y = 1
             self.keep_in_view(*(row for row in rows if hasattr(row, "node") and row.node.in_focus))
         else:
-            self.keep_in_view(next(widget for block, widget in reversed(self._body) if not isinstance(block, Button)))
+            last = next(widget for block, widget in reversed(self._body) if not isinstance(block, Button))
+            self.keep_in_view(*missed, last)
 
     def _follow_inputs(self, *, keeping_problem: bool = False) -> None:
         is_ready = all(each.is_ready for each in self.inputs)

@@ -151,6 +151,7 @@ class Field(Block):
     hint: str = ""
     longest: int = 1000
     keys: tuple[str, ...] = ()  # the rows of a keypad
+    title: str = ""  # tells one answer from the others on its screen
     language: str = ""
 
 
@@ -182,6 +183,30 @@ class Pairs(Block):
 
 
 @dataclass(frozen=True)
+class Order(Block):
+    """Each item's place, from 1, is entered under `name` and the item's number. With no script, places are typed."""
+
+    name: str
+    items: tuple[Words, ...]
+    how_to_pick: str
+    how_to_type: str
+
+
+@dataclass(frozen=True)
+class Listed(Block):
+    lines: tuple[Words, ...]
+    is_numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Fold(Block):
+    """Closed until it is opened."""
+
+    label: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
 class Marked(Block):
     """A choice or an answer, once the key shows. It has no verdict if it was neither picked nor right."""
 
@@ -189,6 +214,7 @@ class Marked(Block):
     verdict: Verdict | None
     notes: tuple[Block, ...] = ()
     letter: str = ""
+    was_missed: bool = False  # it shows a right answer that was not given
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class GiveAnswer(Command):
     shown: float = field(default=0.0, compare=False)  # when; the same question shown later is the same screen
     skip: bool = False
     at_the_bell: bool = False  # sent by the timer, so there may be no answer
+    says: str = ""  # the answer, where the button itself gives it
 
 
 @dataclass(frozen=True)

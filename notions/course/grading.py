@@ -8,7 +8,7 @@ from notions.errors import Refused
 from notions.language import _
 from notions.plain import folded
 
-# Choice ids; or the text as typed; or `pairing`s; or an id or a text for each gap; or `KNEW` or `FORGOT`. Empty for a skip.
+# Choice ids; the text as typed; `pairing`s; an id or a text for each gap; or `KNEW` or `FORGOT`. Empty for a skip.
 Response = tuple[str, ...]
 
 KNEW: Response = ("knew",)

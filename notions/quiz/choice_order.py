@@ -24,6 +24,14 @@ def shown_matches(question: Question, rng: random.Random) -> list[Choice]:
     return rng.sample(distinct, len(distinct))
 
 
+def shown_items(question: Question, rng: random.Random) -> list[Choice]:
+    """Those of an ordering question, in any order but the right one."""
+    items = list(question.choices)
+    while len(set(items)) > 1 and items == list(question.choices):
+        rng.shuffle(items)
+    return items
+
+
 def letter_of(question: Question, choice: Choice) -> str:
     """What other choices call this one; empty where none does."""
     return ascii_uppercase[question.choices.index(choice)] if question.order == "lettered" else ""

@@ -15,9 +15,10 @@ from mobile_app.kivy_app.app import CinqApp
 from mobile_app.kivy_app.widgets.fields import TextField
 from mobile_app.kivy_app.widgets.inputs import Pairing, Typing
 from mobile_app.kivy_app.widgets.long_list import LongList
+from mobile_app.kivy_app.widgets.ordering import Ordering
 from mobile_app.kivy_app.widgets.richtext import RichText
 from mobile_app.screens.places import Place
-from mobile_app.screens.studying.quiz import posed
+from mobile_app.screens.studying.quiz import posed, ticket
 from notions.course.grading import Response
 from notions.course.richtext import plain_text
 from notions.quiz.sitting import Sitting
@@ -150,8 +151,14 @@ class Finger:
 
     def give(self, response: Response) -> None:
         """Enters a response to the question on the screen, without checking it."""
-        (widget,), sitting = self.screen.inputs, self.sitting
-        for values in posed(self.visit.study(), sitting, sitting.question).entry("", response).values():
+        sitting, study = self.sitting, self.visit.study()
+        entry = posed(study, sitting, sitting.question).entry(ticket(study, sitting, sitting.question.item), response)
+        for widget in self.screen.inputs:
+            values = [value for name in widget.entered for value in entry[name]]
+            if isinstance(widget, Ordering):
+                for item in sorted(range(len(values)), key=list(map(int, values)).__getitem__):
+                    self.tap(widget.items[item])
+                continue
             for value in values:
                 if isinstance(widget, Typing):
                     self.type(widget.field, value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from kivy.clock import Clock
 from kivy.metrics import dp, sp
@@ -44,9 +45,10 @@ class OptionCard(TapCard):
     ) -> None:
         self.icon = Icon(icon, PALETTE.outline)
         self.words = Column(content, spacing=dp(4), pos_hint={"center_y": 0.5})
+        self.letter: Any = letter_label(letter) if letter else None
         super().__init__(
             self.icon,
-            *([_letter(letter)] if letter else []),
+            *filter(None, [self.letter]),
             self.words,
             on_tap=on_tap,
             orientation="horizontal",
@@ -64,9 +66,9 @@ class OptionCard(TapCard):
             self.look(icon, PALETTE.outline, PALETTE.surface)
 
 
-def _letter(letter: str) -> Text:
+def letter_label(letter: str) -> Text:
     text = Text(letter, bold=True, size_hint_x=None, pos_hint={"center_y": 0.5})
-    text.width = sp(text.font_size)
+    text.width = 1.3 * sp(text.font_size)  # room for two digits
     return text
 
 
@@ -124,8 +126,11 @@ class Typing(Input):
             input_filter=lambda typed, _from_undo: typed[: max(0, block.longest - len(self.field.text))],
         )
         self.keypad = Keypad(self.field, block.keys) if block.keys else None
-        label = None if self._is_answer else caption(block.label)
-        super().__init__(*filter(None, [label, self.field, self.keypad]), spacing=dp(8 if block.keys else 4))
+        label = Text(block.title, bold=True) if block.title else None if self._is_answer else caption(block.label)
+        shown = [label, self.field, None if block.title else self.keypad]
+        super().__init__(*filter(None, shown), spacing=dp(8 if block.keys else 4))
+        if block.title:
+            self.field.input.bind(focus=self._take_keypad)
         self._submit_soon = Clock.create_trigger(lambda _: on_submit())
         self.field.bind(text=lambda *_: on_change())
         if block.kind == "link":
@@ -138,6 +143,15 @@ class Typing(Input):
     @property
     def is_ready(self) -> bool:
         return not self._is_answer or bool(self.field.text.strip())
+
+    def _take_keypad(self, _line: object, focused: bool) -> None:
+        """Among several answers, only the one that is being typed shows its keys."""
+        for each in self.parent.children if focused and self.parent else ():
+            if isinstance(each, Typing) and each.keypad:
+                each.remove_widget(each.keypad)
+        if focused and self.keypad:
+            self.add(self.keypad)
+            keep_in_view(self)
 
     def _note_paste(self, _field: object, text: str) -> None:
         """A link that is being typed is left alone until the student presses the button."""

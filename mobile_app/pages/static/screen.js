@@ -1,4 +1,4 @@
-// What a drawn screen does by itself: its timer ticks, and it reports a picture that does not load.
+// What a drawn screen does by itself: its timer ticks, its items are put in order, and it reports a picture that does not load.
 const WARNINGS = [300, 60, 10]; // seconds left, at which a screen reader is told
 const HURRY = 60;
 
@@ -22,7 +22,47 @@ function tick(screen, timer, end, before) {
   else send(screen.querySelector("#entry"), timer.dataset.do);
 }
 
+// A picked item takes the next number and moves up to it.
+function order(list) {
+  const how = list.querySelector("[data-when-scripted]");
+  const items = [...list.querySelectorAll(".option")];
+  const box = (item) => item.querySelector("input");
+  let placed = items.filter((item) => box(item).value).sort((one, other) => box(one).value - box(other).value);
+  const show = () => {
+    for (const item of new Set([...placed, ...items])) {
+      box(item).value = placed.indexOf(item) + 1 || "";
+      item.firstChild.textContent = box(item).value || "·";
+      item.setAttribute("aria-pressed", placed.includes(item));
+      list.append(item);
+    }
+  };
+  const pick = (item) => {
+    placed = placed.includes(item) ? placed.filter((each) => each !== item) : [...placed, item];
+    show();
+    item.focus({ preventScroll: true });
+  };
+  how.textContent = how.dataset.whenScripted;
+  for (const item of items) {
+    box(item).type = "hidden";
+    item.prepend(document.createElement("b"));
+    item.setAttribute("role", "button");
+    item.tabIndex = 0;
+    item.onclick = () => pick(item);
+    item.onkeydown = (event) => {
+      const step = { ArrowUp: "previousElementSibling", ArrowDown: "nextElementSibling" }[event.key];
+      if (step) item[step]?.focus();
+      else if ([" ", "Enter"].includes(event.key)) pick(item);
+      else return;
+      event.preventDefault();
+    };
+  }
+  show();
+}
+
 export function watch(screen) {
+  screen.querySelectorAll(".order").forEach(order);
+  // After the browser has gone to the top of the feedback.
+  requestAnimationFrame(() => screen.querySelector(".blocks > [data-missed]")?.scrollIntoView({ block: "nearest" }));
   const timer = screen.querySelector("#timer");
   if (timer) tick(screen, timer, Date.now() + 1000 * timer.dataset.seconds, Math.ceil(timer.dataset.seconds));
   const asked = screen.querySelector("[data-if-a-picture-fails]");

@@ -102,6 +102,7 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
     def response_to(question: Question) -> Response:
         return () if command.skip else quiz.posed(study, sitting, question).response(command.question, entered)
 
+    entered = {command.question: [command.says]} if command.says else entered
     said, is_late = "", command.at_the_bell or (study.time_left(sitting) or 1) <= 0
     if question := _asked(study, sitting, command.question):
         shown = command.shown if sitting.last_time <= command.shown <= study.now else sitting.last_time
@@ -113,7 +114,7 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
     if done := quiz.answered(study, sitting, command.question):
         with suppress(Refused):
             said = "" if response_to(done[1]) == done[0].response else "answered"
-    return ToSitting(sitting.id, "" if sitting.is_test or not done else command.question, said)
+    return ToSitting(sitting.id, "" if sitting.is_test or not done or command.says else command.question, said)
 
 
 def _report(study: Study, sitting: Sitting, command: SendReport, entered: Entered) -> Place:

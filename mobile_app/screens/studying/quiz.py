@@ -21,6 +21,7 @@ from mobile_app.screens.commands import GiveAnswer, HandIn, SendReport
 from mobile_app.screens.places import ToHandIn, ToReport, ToSitting
 from mobile_app.screens.studying.questions import Posed, verdict_on
 from mobile_app.screens.studying.study import StudyState
+from notions.course.grading import FORGOT, KNEW
 from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.language import N_, _, ngettext
@@ -44,6 +45,7 @@ _PROBLEMS = {
     Problem.CANNOT_SHOW: N_("Part of it does not show"),
     Problem.OTHER: N_("Something else"),
 }
+_TURNED = "turned"  # said of a card, whose back then shows
 _REPORT, _HAND_IN = N_("Report a problem"), N_("Hand in")
 
 
@@ -63,7 +65,7 @@ def answered(study: StudyState, sitting: Sitting, given: str) -> tuple[Answer, Q
 
 
 def posed(study: StudyState, sitting: Sitting, question: Question) -> Posed:
-    return Posed(sitting.release, question, study.secret_of(sitting))
+    return Posed(sitting.release, question, study.secret_of(sitting), sitting.answers if sitting.is_test else None)
 
 
 def title_of(brief: Brief, outline: Outline) -> str:
@@ -96,17 +98,24 @@ def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
     named, left = ticket(study, sitting, question.item), study.time_left(sitting)
     give = GiveAnswer(sitting.id, named, round(study.now, 1))
     again = _("You have seen this one before.") if sitting.next_pick().seen_before else ""
+    is_turned = question.kind == "card" and place == ToSitting(sitting.id, named, _TURNED)
+    shown = posed(study, sitting, question)
     body = some(
         _steps(sitting, position, notice(place.said) or again),
-        *posed(study, sitting, question).asking(named),
+        *(shown.with_key() if is_turned else shown.asking(named)),
         may_report(sitting) and Button(_(_REPORT), ToReport(sitting.id, named)),
         sitting.is_test and Button(_(words.HAND_IN_NOW), ToHandIn(sitting.id)),
     )
     label = _("Check") if not sitting.is_test else _(_HAND_IN if position + 1 == sitting.length else words.NEXT)
+    actions = Button(_("Skip"), replace(give, skip=True)), main(label, give)
+    if is_turned:
+        actions = Button(_("Not yet"), replace(give, says=FORGOT[0])), main(_("I knew it"), replace(give, says=KNEW[0]))
+    elif question.kind == "card":
+        actions = actions[0], main(_("Turn the card"), ToSitting(sitting.id, named, _TURNED))
     return Screen(
         title_of(sitting.brief, sitting.release.outline),
         body,
-        (Group("row", (Button(_("Skip"), replace(give, skip=True)), main(label, give))),),
+        (Group("row", actions),),
         summary=question_number(position, sitting.length),
         timer=None if left is None else Timer(left, _("{minutes}:{seconds} left"), replace(give, at_the_bell=True)),
         if_a_picture_fails=SendReport(sitting.id, named, automatic=True) if may_report(sitting) else None,

@@ -1,0 +1,1 @@
+"""How each kind of question is put to a student, read, and shown once it is marked."""
