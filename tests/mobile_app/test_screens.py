@@ -10,12 +10,16 @@ import pytest
 from PIL import Image
 
 from irt.tracer import DAY
-from mobile_app.screens.places import ToHome
+from mobile_app.device.study import DeviceStudy
+from mobile_app.screens.connection import Connection
+from mobile_app.screens.places import ToChapter, ToHome
+from mobile_app.screens.studying.routing import screen_at
 from notions.authoring.responses import respond
 from notions.course.content import Chapter, Notion
 from notions.formats.folder.question_file import read_question
 from notions.learner.records import Answer, Problem, ProblemReport, SittingEnd, Suggested
 from tests import builders
+from tests.mobile_app.holding import install, student
 from tests.mobile_app.looking import go, widgets
 from tests.mobile_app.pictures import illustrate
 
@@ -372,3 +376,14 @@ def test_quizzes_that_were_left_can_each_be_finished_after_a_restart(offline, la
         finger.tap("My last result")
         see(finger, "Times tables", "Study next")
         assert [end.chapter for end in records(finger, SittingEnd)] == ["doubling", "times"]
+
+
+@pytest.mark.parametrize(("problem", "label"), [("", "Download 0.1 MB"), ("No network.", "Start without them")])
+def test_missing_pictures_are_the_main_action_while_the_school_answers(tmp_path, problem, label):
+    Image.new("RGB", (9, 9)).save(png := io.BytesIO(), "PNG")
+    pictured = builders.question("pictured", "doubling", text="![A graph](graph.png)")
+    course = builders.course(questions=(pictured,), media={"graph.png": png.getvalue()})
+    install(profile := student(tmp_path, ""), course, ["graph.png"])
+    study = DeviceStudy(profile, "sums", connection=lambda: Connection(problem=problem))
+    assert screen_at(study, ToChapter("doubling")).main.label == label
+    profile.store.close()
