@@ -36,7 +36,14 @@ _KNOWN_VALUES = {
     ("Block", "kind"): "paragraph heading item code table maths rule",
 }
 # For authors. Anything else goes by the name of its field or value.
-_WORDS = {"steps": "worked steps", "after": "problems in parts", "passage": "passages", "gaps questions": "gaps"}
+_WORDS = {
+    "variation": "variables",
+    "variant": "variables",
+    "steps": "worked steps",
+    "after": "problems in parts",
+    "passage": "passages",
+    "gaps questions": "gaps",
+}
 
 
 def novelties(part: object) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from notions.course.blanks import with_blanks
+from notions.course.variants import Variation
 from notions.plain import fingerprint
 
 Kind = Literal["single", "multiple", "truefalse", "numeric", "short", "matching", "gaps", "ordering", "card"]
@@ -79,6 +80,8 @@ class Question:
     after: str = ""  # in a problem of several parts, the id of the part before
     hints: tuple[str, ...] = ()  # Markdown, given one at a time
     steps: tuple[Step, ...] = ()  # a worked solution, which follows the hints
+    variation: Variation | None = None  # if it has variables
+    variant: str = ""  # the name of the one whose texts it holds: as it is stored, the first
 
     def __post_init__(self) -> None:
         if self.sealed:
@@ -89,7 +92,12 @@ class Question:
         """`<key>.<whole>`: the first half changes with the key or the choices, the second with anything.
 
         Sealing or unsealing changes both, so an answer that devices could not read never comes to count on the server.
+        All the variants of a question have one version.
         """
+        if varied := self.variation:
+            first = replace(self.as_variant(next(iter(varied.by_name), "")), variation=None, variant="")
+            keys = fingerprint([first.version.partition(".")[0], varied.keys], 8)
+            return f"{keys}.{fingerprint([first.version, varied.digest], 8)}"
         choices = [(choice.text, choice.correct, choice.match) for choice in self.choices]
         key: object = [gap.item for gap in self.gaps] or (choices if self.kind == "ordering" else sorted(choices))
         whole = replace(self, tolerance=float(self.tolerance))
@@ -99,6 +107,36 @@ class Question:
     @property
     def item(self) -> str:
         return item_of(self.id, self.version)
+
+    def as_variant(self, name: str) -> "Question":
+        """As an answer that names this variant saw it. Raises `KeyError` if there is no such variant."""
+        if name in ("", self.variant):
+            return self
+        if not self.variation:
+            raise KeyError(name)
+        return replace(self.variation.put(self.variation.by_name[name].texts, self), variant=name)
+
+    @property
+    def variants(self) -> list["Question"]:
+        """Every way in which it can be asked: without variables, just itself."""
+        return [self.as_variant(name) for name in self.variation.by_name] if self.variant and self.variation else [self]
+
+    @property
+    def variables(self) -> str:
+        return self.variation.variables if self.variation else ""
+
+    @property
+    def as_written(self) -> "Question":
+        """With its <<formulas>>, and without its variables."""
+        if not self.variation:
+            return self
+        return replace(self.variation.put(self.variation.written, self), variation=None, variant="")
+
+    @property
+    def texts_of_variants(self) -> list[str]:
+        return (
+            list(dict.fromkeys(text for each in self.variants for text in each.texts)) if self.variant else self.texts
+        )
 
     @property
     def guessing_floor(self) -> float:

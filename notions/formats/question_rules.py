@@ -9,6 +9,7 @@ from notions.course.blanks import mark, numbers_in
 from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
+from notions.formats.variants.templates import HOLE
 
 MOST_CHOICES = 26
 MOST_GAPS = 20
@@ -20,6 +21,8 @@ MOST_STEPS = 40
 
 def faults_of(question: Question) -> list[str]:
     """Faults in a question's structure and key. Faults in its Markdown come from `text_faults`."""
+    if question.variation and question.variation.fault:
+        return [question.variation.fault]
     return [*_own_faults(question), *_help_faults(question)]
 
 
@@ -113,6 +116,8 @@ def true_or_false(answer: bool, if_true: str = "", if_false: str = "") -> tuple[
 
 def exact_number(answer: str | float, language: str) -> str:
     """A numeric key as it is kept: a fraction, or a decimal with a point, which reads the same in every language."""
+    if isinstance(answer, str) and HOLE.search(answer):
+        return answer
     try:
         value = read_number(answer, language) if isinstance(answer, str) else read_number(repr(answer), "en")
     except Refused as error:

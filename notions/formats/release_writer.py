@@ -34,7 +34,7 @@ class WrittenChapter:
 
 def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText:
     """Raises ValueError for a text that has `text_faults`."""
-    texts = [text for question in questions for text in question.texts] + reading.texts
+    texts = [text for question in questions for text in question.texts_of_variants] + reading.texts
     return ChapterText(tuple(questions), reading, typeset(texts))
 
 

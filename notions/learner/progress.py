@@ -137,4 +137,7 @@ def past_sittings(records: Iterable[Record]) -> list[PastSitting]:
 def question_of(answer: Answer, release: Release) -> Question | None:
     """The question as worded today. None if it has been retired, or given another key or other choices."""
     place = release.outline.bank.index.get(answer.item)
-    return None if place is None else release.question(place)
+    try:
+        return None if place is None else release.question(place).as_variant(answer.variant)
+    except KeyError:
+        return None

@@ -29,6 +29,7 @@ class _OnQuestion(_Entry):
     sitting: str
     question: str
     version: str
+    variant: str = ""  # its name, if the question has variables
 
     @property
     def item(self) -> str:

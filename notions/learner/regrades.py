@@ -10,6 +10,10 @@ from notions.learner.records import Answer, Record, Regrade, SittingEnd
 
 def can_regrade(old: Question, new: Question) -> bool:
     """Whether every response to `old` is also one to `new`: only the key differs, not what there was to pick."""
+    if old.variation or new.variation:
+        news = {each.variant: replace(each, variation=None) for each in new.variants}
+        olds = (replace(each, variation=None) for each in old.variants)
+        return all(each.variant in news and can_regrade(each, news[each.variant]) for each in olds)
     if (old.kind, old.sealed) != (new.kind, new.sealed) or not any(choice.correct for choice in new.choices):
         return False
     return old.kind in TYPED_KINDS or _offered(old) == _offered(new)

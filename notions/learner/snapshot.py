@@ -14,12 +14,12 @@ from notions.learner.state import Day, Learner, Past, Try
 from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 6  # raise it whenever replay would give another learner
+VERSION = 7  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 
 def freeze(learner: Learner) -> bytes:
-    plain = to_json({name: getattr(learner, name) for name in ("memories", "past", "latest", "topics")})
+    plain = to_json({name: getattr(learner, name) for name in ("memories", "past", "latest", "topics", "variants")})
     tables = {
         "tries": np.array([(place, *last) for place, last in learner.tries.items()]),
         "days": np.array([(number, *day) for number, day in learner.days.items()]),
@@ -48,6 +48,7 @@ def thaw(data: bytes, release: Release, grade: int) -> Learner:
         },
         past=converter.structure(plain["past"], Past),
         latest=plain["latest"],
+        variants=converter.structure(plain["variants"], dict[int, dict[str, float]]),
         topics=converter.structure(plain["topics"], Topics),
     )
 

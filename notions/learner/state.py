@@ -84,6 +84,7 @@ class Learner:
     past: Past = field(default_factory=Past)
     latest: float = UNDATED  # the time of the last record whose place in the order matters
     topics: Topics = field(default_factory=Topics)
+    variants: dict[int, dict[str, float]] = field(default_factory=dict)  # by place: when each was last answered
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
@@ -98,7 +99,7 @@ class Learner:
             return self if past is self.past else replace(self, past=past)
         learner = replace(self, past=self._past_after(past, records), latest=max(self.latest, records[-1].time))
         if answers := [record for record in records if isinstance(record, Answer)]:
-            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days", "topics")}
+            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days", "topics", "variants")}
             learner = replace(learner, state=deepcopy(self.state), **copies)
             for answer in answers:
                 learner._take_in(answer)
@@ -117,6 +118,14 @@ class Learner:
     def unseen(self, places: Ints) -> Ints:
         return places[[place not in self.tries for place in places.tolist()]]
 
+    def unseen_variants(self, place: int) -> list[str]:
+        variation, met = self.release.question(place).variation, self.variants.get(place, {})
+        return [name for name in variation.by_name if name not in met] if variation else []
+
+    def can_be_fresh(self, place: int) -> bool:
+        """Whether the question can be asked in words that this student has not met."""
+        return place not in self.tries or (place in self.variants and bool(self.unseen_variants(place)))
+
     @property
     def goal(self) -> Goal | None:
         return self.past.goal if self.past.goal and self.past.goal.chapters else None
@@ -131,7 +140,11 @@ class Learner:
         if (place := outline.bank.index.get(answer.item)) is None:
             return
         last = self.tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
-        counts = not answer.skipped and not was_just_shown(answer.time, last.time)
+        shown = last.time
+        if answer.variant:  # the key of one variant does not give away another's
+            met = self.variants.get(place, {})
+            shown, self.variants[place] = met.get(answer.variant, UNDATED), met | {answer.variant: answer.time}
+        counts = not answer.skipped and not was_just_shown(answer.time, shown)
         self.tries[place] = Try(answer.time, answer.correct, counts or last.ever_counted)
         weight = _WEAK_EVIDENCE if answer.skipped or (answer.correct and not counts) else 1.0
         self.topics.take_in(self.release, answer, weight, self.belief(answer.time))

@@ -35,8 +35,11 @@ class Pick:
 
 
 def choose(learner: Learner, pool: Ints, aim: Aim, rng: random.Random, now: float) -> Pick:
-    """An unseen question within the aim, or else among the nearest. When none is left, the oldest missed one."""
-    unseen = learner.unseen(pool).tolist()
+    """An unseen question within the aim, or else among the nearest. When none is left, the oldest missed one.
+
+    Questions never met come first, and then those with a variant that is unseen.
+    """
+    unseen = learner.unseen(pool).tolist() or _with_new_numbers(learner, pool)
     if not unseen:
         place = min(pool.tolist(), key=lambda place: (learner.tries[place].correct, learner.tries[place].time))
         return Pick(place, float(learner.chances(np.array([place]), now)[0]), seen_before=True)
@@ -54,6 +57,21 @@ def choose(learner: Learner, pool: Ints, aim: Aim, rng: random.Random, now: floa
     answered = learner.release.tracer.parameters.answered
     (drawn,) = rng.choices(near.tolist(), [(1 + answered[place]) ** -0.5 for place in places[near].tolist()])
     return Pick(int(places[drawn]), float(chances[drawn]), seen_before=False)
+
+
+def _with_new_numbers(learner: Learner, pool: Ints) -> list[int]:
+    """The least used ones, so that a student is not asked one question over and over with other numbers."""
+    uses = {place: len(learner.variants[place]) for place in pool.tolist() if learner.can_be_fresh(place)}
+    fewest = min(uses.values(), default=0)
+    return [place for place, count in uses.items() if count <= fewest + 1]
+
+
+def choose_variant(learner: Learner, place: int, rng: random.Random) -> str:
+    """An unseen one, or else the one met longest ago. Empty for a question without variables."""
+    if unseen := learner.unseen_variants(place):
+        return rng.choice(unseen)
+    variation, met = learner.release.question(place).variation, learner.variants.get(place, {})
+    return min(variation.by_name, key=met.__getitem__) if variation else ""
 
 
 def _success_rates(learner: Learner, places: Ints, guesses: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Which question comes next in a test: the same first one for everyone, then the nearest to the course's target."""
 
+import math
 import random
 from collections.abc import Sequence
 from zlib import crc32
@@ -68,7 +69,7 @@ def next_pick(
         given = len(taken.intersection(places))
         for place in places:
             if place not in taken:
-                ranks[place] = question_at(outline, place) in avoided, given, place in learner.tries
+                ranks[place] = question_at(outline, place) in avoided, given, _wear(learner, place)
     best = min(ranks.values())
     places = [place for place, rank in ranks.items() if rank == best]
     # Shuffled, since before any fit all questions of one label tie.
@@ -78,4 +79,9 @@ def next_pick(
 def _nearest(learner: Learner, places: list[int], now: float) -> Pick:
     chances = learner.chances(np.array(places), now)
     nearest = int(np.abs(chances - learner.release.outline.settings.test_target).argmin())
-    return Pick(places[nearest], float(chances[nearest]), seen_before=places[nearest] in learner.tries)
+    return Pick(places[nearest], float(chances[nearest]), seen_before=not learner.can_be_fresh(places[nearest]))
+
+
+def _wear(learner: Learner, place: int) -> float:
+    """Nought for a question never met. One with variants wears slowly."""
+    return len(learner.variants[place]) if place in learner.variants else math.inf if place in learner.tries else 0

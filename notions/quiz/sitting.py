@@ -16,7 +16,7 @@ from notions.learner.brief import Brief, Purpose
 from notions.learner.records import Answer, Problem, ProblemReport, Record, SittingEnd
 from notions.learner.state import Learner
 from notions.quiz import choosing_in_tests, question_pools
-from notions.quiz.choosing import Pick, choose
+from notions.quiz.choosing import Pick, choose, choose_variant
 
 LONGEST_NOTE = 300
 NO_QUESTIONS = N_("There are no questions on this yet. Choose something else.")
@@ -75,10 +75,15 @@ class Sitting:
     def last_time(self) -> float:
         return self.answers[-1].time if self.answers else self.started
 
-    @property
+    @cached_property
     def question(self) -> Question:
         """The one to ask now."""
-        return self.release.question(self._pick.place)
+        if not (question := self.release.question(place := self._pick.place)).variation:
+            return question
+        # The parts of a problem keep to one set of numbers, where they have the same variables.
+        before = (each.variant for each in self.answers if each.question == question.after)
+        shared = next((name for name in before if name in question.variation.by_name), "")
+        return question.as_variant(shared or choose_variant(self.learner, place, random.Random(f"{self.id}/{place}")))
 
     def next_pick(self) -> Pick:
         return self._pick
@@ -106,6 +111,7 @@ class Sitting:
             position=len(self.answers),
             question=question.id,
             version=question.version,
+            variant=question.variant,
             release=self.release.id,
             response=response,
             correct=is_correct(question, response, language),
@@ -121,6 +127,7 @@ class Sitting:
             sitting=self.id,
             question=question.id,
             version=question.version,
+            variant=question.variant,
             problem=problem,
             note=note[:LONGEST_NOTE],
         )

@@ -62,7 +62,7 @@ def _uses(course: Course, name: str) -> Iterator[str]:
     clue = max(re.findall("[A-Za-z0-9]*", PurePosixPath(name).stem), key=len)  # no escape changes these signs
     questions = course.questions.filter(Q(draft__words__contains="!["), draft__words__contains=clue.lower())
     for question in drafts_in(questions):
-        if any(name in images_of(text) for text in question.texts):
+        if any(name in images_of(text) for text in question.texts_of_variants):
             yield f"question {question.id}"
     for chapter in course.chapters.iterator(100):
         if any(name in images_of(text) for text in (*chapter.lessons, chapter.essential) if clue in text):

@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 
 from notions.course.content import FONT_TYPES, Settings
+from notions.course.numbers import decimal_mark
 from notions.errors import Refused, Stale
 from notions.formats.text.glyphs import font_characters
+from notions.formats.variants.making import remade
 from notions.plain import converter, fingerprint
-from server.courses.editing import editing
+from server.courses.editing import editing, put_questions
 from server.courses.media import is_font, plain_name
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.courses.stored import drafts_in
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,9 @@ def save_set_up(course: Course, new: SetUp, seen: str) -> None:
         row.title, row.language, row.settings = new.title, new.language, converter.unstructure(new.settings)
         row.media = {name: digest for name, digest in row.media.items() if name not in old.font} | new.font
         row.save(update_fields=["title", "language", "settings", "media"])
+        if decimal_mark(new.language) != decimal_mark(old.language):
+            varied = drafts_in(row.questions.filter(draft__body__contains='"variation":'))
+            put_questions(row, [remade(question, new.language) for question in varied])
         for grade, cycles in new.cycles.items():
             if len(cycles) == 1 and cycles != old.cycles.get(grade):
                 row.chapters.filter(grade=grade).update(cycle=cycles[0])

@@ -1,7 +1,9 @@
 """A course's stored answers, as arrays for a refit."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from notions.course.outline import Outline
 from notions.learner.records import UNDATED
 from notions.learner.state import was_just_shown
 from server.accounts.models import User
+from server.traces.columns import variant_in
 from server.traces.models import Record
 
 _ROW = np.dtype(
@@ -23,6 +26,7 @@ _ROW = np.dtype(
         ("correct", "i1"),
         ("time", "f8"),
         ("grade", "i8"),
+        ("variant", "i8"),
     ]
 )
 _MISSING = -1
@@ -41,12 +45,12 @@ def load_evidence(course: str, outline: Outline, only: Collection[int] | None = 
 
     `only` names the students to read, if not all.
     """
-    places = outline.bank.index
+    places, variants = outline.bank.index, defaultdict[str, int](count().__next__)
     stored = Record.objects.filter(course=course).graded()
     accounts = User.objects.all()
     if only is not None:
         stored, accounts = stored.filter(student__in=only), accounts.filter(pk__in=only)
-    columns = stored.values_list("pk", "student_id", "number", "graded_by__item", "correct", "time", "grade")
+    columns = stored.values_list("pk", "student_id", "number", "graded_by__item", "correct", "time", "grade", "rest")
     rows = np.fromiter(
         (
             (
@@ -57,8 +61,9 @@ def load_evidence(course: str, outline: Outline, only: Collection[int] | None = 
                 _MISSING if correct is None else correct,
                 time,
                 _MISSING if grade is None else grade,
+                variants[variant_in(rest)],
             )
-            for pk, student, number, item, correct, time, grade in columns.iterator(20_000)
+            for pk, student, number, item, correct, time, grade, rest in columns.iterator(20_000)
             if item in places
         ),
         _ROW,
@@ -66,7 +71,7 @@ def load_evidence(course: str, outline: Outline, only: Collection[int] | None = 
     rows = rows[np.lexsort((rows["number"], rows["time"], rows["student"]))]
     students, learner = np.unique(rows["student"], return_inverse=True)
     answers = Answers(learner, rows["item"], rows["correct"] == 1, rows["time"], rows["grade"])
-    previous = answers.previous_tries()
+    previous = replace(answers, item=rows["item"] * len(variants) + rows["variant"]).previous_tries()
     repeated = was_just_shown(answers.time, np.where(previous < 0, UNDATED, answers.time[previous]))
     kept = (rows["correct"] != _MISSING) & ~repeated
     answers = _with_grades(answers[kept], np.array(outline.item_grades, dtype=int))

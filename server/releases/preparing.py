@@ -134,7 +134,10 @@ def _typeset(questions: list[Question], reading: Reading) -> ChapterText | None:
 
 
 def _faults(chapter: str, questions: list[Question], reading: Reading) -> Iterator[Finding]:
-    places = [(about_question(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts))]) for q in questions]
+    places = [
+        (about_question(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts_of_variants))])
+        for q in questions
+    ]
     places += [(place, text_faults(page)) for place, page in _pages(chapter, reading)]
     return (place._replace(detail=fault) for place, faults in places for fault in dict.fromkeys(faults))
 
@@ -146,12 +149,12 @@ def _pages(chapter: str, reading: Reading) -> list[tuple[Finding, str]]:
 
 
 def _images(chapter: str, questions: Iterable[Question], reading: Reading) -> dict[tuple[Finding, str], None]:
-    texts = [(about_question(q), text) for q in questions for text in q.texts if "![" in text]
+    texts = [(about_question(q), text) for q in questions for text in q.texts_of_variants if "![" in text]
     texts += _pages(chapter, reading)
     return dict.fromkeys((place, name) for place, text in texts for name in images_of(text))
 
 
 def _characters(chapter: str, text: ChapterText) -> Iterator[tuple[Finding, str]]:
-    shown = [(about_question(question), text.spans(question)) for question in text.questions]
+    shown = [(about_question(q), [s for each in q.variants for s in text.spans(each)]) for q in text.questions]
     shown += [(place, spans_of(text.typeset.documents[page])) for place, page in _pages(chapter, text.reading)]
     return ((place, odd) for place, spans in shown if (odd := odd_characters(lettering(spans))))

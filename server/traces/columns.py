@@ -79,6 +79,11 @@ def from_columns(row: Sequence[Any]) -> Plain:
     return plain | from_json(rest) if rest else plain
 
 
+def variant_in(rest: str) -> str:
+    """The variant that a row's answer names, if any."""
+    return str(from_json(rest).get("variant", "")) if '"variant"' in rest else ""
+
+
 def is_name(text: str) -> bool:
     """Whether it could be an author's name for something. PostgreSQL refuses a NUL, and a long entry in an index."""
     return len(text) <= 150 and "\0" not in text

@@ -57,17 +57,16 @@ def verdict(answer: Answer, languages: Mapping[str, str]) -> bool | None:
     if answer.response is None or answer.course not in languages:
         return None
     try:
-        return _graded(
-            answer.course, answer.question, answer.version, answer.release, answer.response, languages[answer.course]
-        )
+        asked = answer.course, answer.question, answer.version, answer.variant
+        return _graded(asked, answer.release, answer.response, languages[answer.course])
     except LookupError:
         return None
 
 
 @lru_cache(maxsize=20_000)
-def _graded(course: str, id: str, version: str, release: str, response: Response, language: str) -> bool:
+def _graded(asked: tuple[str, str, str, str], release: str, response: Response, language: str) -> bool:
     """Cached, since a school gives the same few responses. `language` serves if the release is not known."""
-    question = known_question(course, id, version)
+    course, question = asked[0], known_question(*asked)
     # “1,500” must be read as it was when the student typed it.
     if question.kind == "numeric" and release.isprintable():
         published = Release.objects.filter(course__slug=course, digest=release)
@@ -98,8 +97,10 @@ def _read(plain: object) -> FromDevice:
 
 
 @lru_cache(maxsize=40_000)
-def known_question(course: str, id: str, version: str) -> Question:
+def known_question(course: str, id: str, version: str, variant: str = "") -> Question:
     """A version never changes, so it is cached. An unknown one raises `LookupError`, which is not cached."""
+    if variant:
+        return known_question(course, id, version).as_variant(variant)
     if "\0" in id + version:
         raise LookupError
     stored = QuestionVersion.objects.filter(course__slug=course, question=id, version=version)

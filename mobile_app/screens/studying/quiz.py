@@ -26,6 +26,7 @@ from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.language import N_, _, ngettext
 from notions.learner.brief import Brief, Purpose
+from notions.learner.progress import question_of
 from notions.learner.records import Answer, Problem
 from notions.plain import fingerprint
 from notions.quiz.sitting import LONGEST_NOTE, Sitting
@@ -61,7 +62,7 @@ def ticket(study: StudyState, sitting: Sitting, item: str) -> str:
 def answered(study: StudyState, sitting: Sitting, given: str) -> tuple[Answer, Question] | None:
     """The answer to the question with that ticket."""
     own = (each for each in sitting.answers if ticket(study, sitting, each.item) == given)
-    return next(((each, sitting.release.question(sitting.release.outline.bank.index[each.item])) for each in own), None)
+    return next(((each, question) for each in own if (question := question_of(each, sitting.release))), None)
 
 
 def posed(study: StudyState, sitting: Sitting, question: Question) -> Posed:

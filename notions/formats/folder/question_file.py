@@ -23,6 +23,8 @@ from notions.formats.question_rules import (
     faults_of,
     true_or_false,
 )
+from notions.formats.variants.making import templates_in, with_variants
+from notions.formats.variants.templates import HOLE
 
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 Words = Annotated[Text, Field(min_length=1)]
@@ -38,7 +40,7 @@ _KEY_FIELDS: dict[Kind, str] = {
     "ordering": "items",
     "card": "back",
 }
-_NOT_IN_A_STEP = ("id", "difficulty", "notions", "reserved", "sealed", "passage", "after", "steps")
+_NOT_IN_A_STEP = ("id", "difficulty", "notions", "reserved", "sealed", "passage", "after", "steps", "variables")
 _NOT_IN_A_GAP = (*_NOT_IN_A_STEP, "text", "explanation", "gaps", "hints")
 
 
@@ -72,6 +74,7 @@ class _Question(Section):
     reserved: bool = False
     sealed: bool = False
     shuffle: bool | None = None
+    variables: Text = ""
     hints: list[Words] = []
     steps: list[Any] = Field([], max_length=MOST_STEPS)
 
@@ -117,17 +120,25 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         hints=tuple(source.hints),
         steps=tuple(_step(table, number, language) for number, table in enumerate(source.steps, 1)),
     )
-    _check(question)
+    question = with_variants(with_order(question, source.shuffle), source.variables, language)
+    if chapter or not any(templates_in(question)):  # a gap or a step with formulas is checked in its question
+        _check(question)
     if source.shuffle is not None and needed != "choices":
         raise Refused("it has “shuffle”, which only a question with choices uses.")
-    return with_order(question, source.shuffle)
+    return question
 
 
 def _gap(number: int, table: dict[str, Any], language: str) -> Question:
     """A gap gives its key as a question does. Its kind may be left to the key."""
     answer = table.get("answer")
     first = answer[0] if isinstance(answer, list) and answer else answer
-    kind = "single" if answer is None else "numeric" if type(first) in (int, float) else "short"
+    kind = (
+        "single"
+        if answer is None
+        else "numeric"
+        if type(first) in (int, float) or HOLE.fullmatch(str(first))
+        else "short"
+    )
     try:
         if stray := next((name for name in _NOT_IN_A_GAP if name in table), None):
             raise Refused(f"“{stray}” belongs to the whole question.")

@@ -152,14 +152,15 @@ class _Content:
 
     def _question(self, table: object, chapter: str, place: str) -> Question:
         if is_verbatim(table):
-            question, unfinished = read_verbatim(table, chapter)
+            question, unfinished = read_verbatim(table, chapter, self._language)
         else:
             question, unfinished = read_question(table, chapter, self._language), False
         id = self._ids.declare(question.id, place)
         for notion in question.notions:
             if not self._notions.find(notion):
                 raise Refused(f"the notion “{notion}” is in neither chapters.csv nor notions.csv.")
-        for text in question.texts:
+        # The other variants differ only in their numbers and words, and are checked at publishing.
+        for text in (*question.texts, *(text for text in question.texts_of_variants if "![" in text)):
             self._check_text(text, unfinished)
         return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.spell, question.notions))))
 

@@ -8,6 +8,7 @@ from notions.course.question import Difficulty, Kind, Order, Question
 from notions.errors import Refused
 from notions.formats.folder.toml_file import Section
 from notions.formats.question_rules import faults_of
+from notions.formats.variants.making import with_variants
 from notions.plain import converter
 
 # Above the limit for publishing, since being too long may be why a question is unfinished.
@@ -51,6 +52,7 @@ class _Question(_Exact):
     after: str = ""
     hints: list[_Text] = []
     steps: list[_Step] = []
+    variables: _Text = ""
 
 
 class _Inner(_Question):
@@ -66,16 +68,18 @@ def is_verbatim(table: object) -> bool:
     return isinstance(table, dict) and ("verbatim" in table or "unfinished" in table)
 
 
-def read_verbatim(table: object, chapter: str) -> tuple[Question, bool]:
+def read_verbatim(table: object, chapter: str, language: str) -> tuple[Question, bool]:
     """The question, and whether it is marked as unfinished, which lets it have faults."""
     source = _Question.read(table)
     question = converter.structure(source.model_dump() | {"chapter": chapter}, Question)
+    question = with_variants(question, source.variables, language)
     if not source.unfinished and (faults := faults_of(question)):
         raise Refused(" ".join(faults))
     return question, source.unfinished
 
 
 def verbatim_table(question: Question, *, unfinished: bool) -> dict[str, Any]:
-    fields: dict[str, Any] = converter.unstructure(question)
+    fields: dict[str, Any] = converter.unstructure(question.as_written)
+    fields |= {"variables": question.variables} if question.variables else {}
     del fields["chapter"]
     return {"id": question.id, "unfinished" if unfinished else "verbatim": True} | fields

@@ -42,7 +42,10 @@ def folder_files(course: Course) -> dict[str, bytes]:
 
 
 def _header(course: Course) -> str:
-    written: list[Question | Reading] = [*course.questions, *course.readings.values()]
+    written: list[Question | Reading] = [
+        *(each for q in course.questions for each in q.variants),
+        *course.readings.values(),
+    ]
     texts = (text for each in written for text in each.texts)
     spare = course.media.keys() - images_in(texts) - {course.font}
     header = {"title": course.title, "language": course.language, "font": course.font, "spare_images": sorted(spare)}
@@ -107,7 +110,9 @@ def _table(question: Question, course: Course) -> dict[str, Any]:
 
 
 def _short_form(question: Question) -> dict[str, Any]:
-    first = {"id": question.id, "kind": question.kind != "single" and question.kind, "text": question.text}
+    variables, question = question.variables, question.as_written
+    first = {"id": question.id, "kind": question.kind != "single" and question.kind, "variables": variables}
+    first |= {"text": question.text}
     first |= {"passage": question.passage, "after": question.after}
     last = {
         "tolerance": question.tolerance,

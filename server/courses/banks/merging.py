@@ -66,6 +66,7 @@ def differences(before: Question, after: Question) -> list[str]:
         parts.append("feedback")
     elif before.choices != after.choices:
         parts.append("order of choices")
+    parts += ["variables"] * (before.variables != after.variables)
     return list(dict.fromkeys(parts + ["chapter"] * (before.chapter != after.chapter)))
 
 

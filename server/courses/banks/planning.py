@@ -8,6 +8,7 @@ from notions.course.question import Question, item_of
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank
 from notions.formats.names import LONGEST_ID, one_line
+from notions.formats.variants.making import with_variants
 from notions.plain import folded
 from server.courses import models
 from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
@@ -79,6 +80,20 @@ def _lineage(
     return found_lineage(row, name, questions, traits) if row and corrects is None else Lineage()
 
 
+def _corrected(draft: Question, was: Question | None, now: Question, language: str) -> tuple[Question, list[str]]:
+    """As `merged`. Formulas are merged as they are written, and the variants made again."""
+    if now.variation:
+        question, clashes = _corrected(draft.as_written, was and was.as_written, now.as_written, language)
+        kept = was and was.variables == now.variables
+        return with_variants(question, draft.variables if kept else now.variables, language), clashes
+    if was != now:
+        now, was = spelt_as(spelt_as(now, was or draft), draft), was and spelt_as(was, draft)
+    question, clashes = merged(draft, was, now) if was else merged(draft, draft, filled_in(now, draft))
+    if draft.variation and (question.texts, question.choices) != (draft.texts, draft.choices):
+        return replace(question, variation=None, variant=""), [*clashes, "variables"]
+    return question, clashes
+
+
 class _BankMerger:
     def __init__(
         self, row: models.Course | None, draft: Course, earlier: LastImport, name: str, options: Options
@@ -86,6 +101,7 @@ class _BankMerger:
         known = {category: id for category, id in earlier.chapters.items() if category or not options.chapter}
         self.places = Places(draft, known, options.grade)
         self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
+        self._language = draft.language
         self._drafts = {question.id: question for question in draft.questions}
         self._earlier, self._absent = dict(earlier.questions), set(earlier.absent)
         # A retired question's id stays taken, or a stranger would inherit its answers.
@@ -104,9 +120,7 @@ class _BankMerger:
 
     def _update(self, found: Found, draft: Question) -> QuestionChange:
         now, was = found.question, self._earlier.get(draft.id)
-        if was != now:
-            now, was = spelt_as(spelt_as(now, was or draft), draft), was and spelt_as(was, draft)
-        question, clashes = merged(draft, was, now) if was else merged(draft, draft, filled_in(now, draft))
+        question, clashes = _corrected(draft, was, now, self._language)
         if question.notions != draft.notions:
             question = replace(question, notions=self._notions(now))
         if was and now.chapter and folded(now.chapter) != folded(was.chapter):

@@ -25,6 +25,8 @@ from server.fitting.evidence import Evidence, load_evidence
 from server.fitting.small_counts import FEWEST_STUDENTS
 from server.insights.quality.concerns import Observed, judged
 from server.insights.quality.models import Analysis, Statistics
+from server.insights.quality.responses import pooled
+from server.traces.columns import variant_in
 from server.traces.models import Record
 
 
@@ -100,8 +102,10 @@ def _statistics(course: Course, outline: Outline, firsts: Evidence, answered: _A
         if len(np.unique(answers.learner[rows])) < FEWEST_STUDENTS:
             continue
         origin = means.grade_mean(outline.item_grades[place])
-        observed = Observed(ability[rows] - origin, answers.correct[rows], [responses[row] for row in rows.tolist()])
-        row = judged(answered.questions[record["item"]], record | {"b": record["b"] - origin}, observed)
+        question = answered.questions[record["item"]]
+        given = [pooled(question, *responses[row], correct=answers.correct[row]) for row in rows.tolist()]
+        observed = Observed(ability[rows] - origin, answers.correct[rows], given)
+        row = judged(question, record | {"b": record["b"] - origin}, observed)
         row.course, row.current = course, record["item"] in answered.current
         if place in mapped:
             group, (row.x, row.y) = mapped[place]
@@ -109,14 +113,14 @@ def _statistics(course: Course, outline: Outline, firsts: Evidence, answered: _A
         yield row
 
 
-def _responses(course: Course, records: Ints) -> list[Response]:
-    """The response of each record. It is empty where an answer was imported without one."""
+def _responses(course: Course, records: Ints) -> list[tuple[str, Response]]:
+    """The variant and the response of each record. The response is empty where an answer was imported without one."""
     places = {pk: place for place, pk in enumerate(records.tolist())}
-    responses: list[Response] = [()] * len(places)
-    shared: dict[Response, Response] = {}  # a school gives the same few responses over and over
-    stored = Record.objects.filter(course=course.slug).graded().values_list("pk", "response")
-    for pk, given in stored.iterator(20_000):
+    responses: list[tuple[str, Response]] = [("", ())] * len(places)
+    shared: dict[tuple[str, Response], tuple[str, Response]] = {}  # a school gives the same few responses over and over
+    stored = Record.objects.filter(course=course.slug).graded().values_list("pk", "response", "rest")
+    for pk, given, rest in stored.iterator(20_000):
         if given and pk in places:
-            response = tuple(json.loads(given))
+            response = variant_in(rest), tuple(json.loads(given))
             responses[places[pk]] = shared.setdefault(response, response)
     return responses

@@ -62,6 +62,23 @@ def alike(question: Question, response: Response) -> Response:
     return tuple(sorted(map(as_typed, response) if question.kind in TYPED_KINDS else response))
 
 
+def pooled(question: Question, variant: str, response: Response, *, correct: bool) -> Response:
+    """A response to any variant, as one to `question`, so that responses can be counted together.
+
+    A choice stands for the same slip in every variant. A wrong typed answer means nothing without its values.
+    """
+    if not (response and question.variation and variant in question.variation.by_name):
+        return response
+    if question.kind in TYPED_KINDS:
+        values = question.variation.by_name[variant].values
+        return (question.choices[0].text if correct else f"{response[0]} (with {values})",)
+    asked, ids = question.as_variant(variant), dict[str, str]()
+    for theirs, ours in zip((asked, *asked.gaps), (question, *question.gaps), strict=True):
+        for old, new in zip(theirs.choices, ours.choices, strict=True):
+            ids |= {old.match_id: new.match_id, old.id: new.id}
+    return tuple(":".join(ids.get(id, id) for id in each.split(":")) for each in response)
+
+
 def worded(question: Question, response: Response) -> list[ResponseText]:
     if question.kind in TYPED_KINDS:
         return [ResponseText(text, typed=True, is_key=False) for text in response]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from pydantic_core import from_json
 
 from notions.course.grading import Response
 from notions.course.question import Question
-from server.insights.quality.responses import ResponseText, alike, key_of, worded
+from server.insights.quality.responses import ResponseText, alike, key_of, pooled, worded
 from server.insights.reports.class_cards import ClassCards, StudentCard
+from server.traces.columns import variant_in
 from server.traces.models import Record
 
 MOST_LISTED = 50
@@ -22,6 +24,11 @@ class MissCount(NamedTuple):
     missed: int  # students
     answered: int
     ahead: bool  # of the class's grade
+
+
+class _Given(NamedTuple):
+    variant: str
+    response: Response
 
 
 @dataclass(frozen=True)
@@ -61,21 +68,26 @@ def explained(cards: ClassCards, some: Sequence[MissCount], since: float | None)
     if since is not None:
         wanted &= firsts["time"] >= since
     wrong, owners = firsts[wanted], cards.owners[wanted]
-    given = dict(Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "response"))
+    rows = Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "rest", "response")
+    given = {pk: _Given(variant_in(rest), tuple(from_json(response))) for pk, rest, response in rows if response}
     found = []
     for tally in some:
         own = wrong["question"] == tally.place
-        responses = [tuple(from_json(each)) for pk in wrong["record"][own].tolist() if (each := given.get(pk))]
+        responses = [given[pk] for pk in wrong["record"][own].tolist() if pk in given]
         found.append(_missed(cards, tally, [cards.students[owner] for owner in owners[own].tolist()], responses))
     return found
 
 
-def _missed(cards: ClassCards, tally: MissCount, students: list[StudentCard], responses: list[Response]) -> Missed:
+def _missed(cards: ClassCards, tally: MissCount, students: list[StudentCard], responses: list[_Given]) -> Missed:
+    """A question with variables is shown as one of the students who gave the commonest wrong answer saw it."""
     question = cards.release.question(tally.place)
     chapter = cards.release.outline.graph.chapters[question.chapter].title
-    given = [response for response in responses if response]
-    counts = Counter(alike(question, response) for response in given)
+    given = [each for each in responses if each.response]
+    forms = [alike(question, pooled(question, *each, correct=False)) for each in given]
+    counts = Counter(forms)
     (commonest, gave_it), (_, runner_up) = [*counts.most_common(2), ((), 0), ((), 0)][:2]
-    as_given = next((response for response in given if alike(question, response) == commonest), ())
+    variant, as_given = given[forms.index(commonest)] if given else _Given("", ())
+    with suppress(KeyError):
+        question = question.as_variant(variant)
     skipped, tied = len(responses) - len(given), gave_it == runner_up
     return Missed(tally, question, chapter, students, skipped, worded(question, as_given), gave_it, tied)

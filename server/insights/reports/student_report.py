@@ -89,11 +89,18 @@ def answered_in(sitting: PastSitting, release: Release) -> list[AnsweredQuestion
     found = []
     for answer in sitting.answers:
         body = bodies.get((answer.question, answer.version))
-        if question := converter.loads(body, Question) if body else question_of(answer, release):
+        if question := _as_asked(body, answer) if body else question_of(answer, release):
             found.append(AnsweredQuestion(answer, question, worded(question, answer.response or ()), key_of(question)))
         else:
             found.append(AnsweredQuestion(answer, None, [], []))
     return found
+
+
+def _as_asked(body: str, answer: Answer) -> Question | None:
+    try:
+        return converter.loads(body, Question).as_variant(answer.variant)
+    except KeyError:
+        return None
 
 
 def _title(sitting: PastSitting, outline: Outline) -> str:

@@ -20,12 +20,12 @@ class StudentPast:
     @cached_property
     def evidence(self) -> list[Answer]:
         """The answers that a phone's tracer takes in: no skips, and none given just after the key was shown."""
-        last: dict[str, float] = {}
+        last: dict[tuple[str, str], float] = {}
         kept = []
         for answer in (record for record in self.records if isinstance(record, Answer)):
-            if not (answer.skipped or was_just_shown(answer.time, last.get(answer.item, UNDATED))):
+            if not (answer.skipped or was_just_shown(answer.time, last.get((answer.item, answer.variant), UNDATED))):
                 kept.append(answer)
-            last[answer.item] = answer.time
+            last[answer.item, answer.variant] = answer.time
         return kept
 
     @cached_property

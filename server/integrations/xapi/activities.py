@@ -46,6 +46,10 @@ class Activities:
             return self._activity(answer.course, answer.purpose)
         return self._activity(answer.course, "chapters", question.chapter) if question else None
 
+    def item(self, answer: Answer) -> Plain:
+        """What all the variants of its question have in common."""
+        return self._activity(answer.course, "questions", answer.item)
+
     def language_typed_in(self, answer: Answer) -> str:
         """“1,500” must be read as it was graded."""
         return self._release_language(answer.course, answer.release) or self._about(answer.course)[1]
@@ -54,11 +58,11 @@ class Activities:
         name = described(self._about(course)[0], self._tag(course), "name")
         return self._activity(course) | {"definition": {"type": f"{_TYPES}course"} | name}
 
-    def _question(self, course: str, id: str, version: str) -> tuple[Question | None, Plain]:
-        """A new key or new choices make another activity. A wording fix does not."""
-        activity = self._activity(course, "questions", item_of(id, version))
+    def _question(self, course: str, id: str, version: str, variant: str = "") -> tuple[Question | None, Plain]:
+        """A new key or new choices make another activity, and so does each variant. A wording fix does not."""
+        activity = self._activity(course, "questions", item_of(id, version), *(["variants", variant] * bool(variant)))
         try:
-            question = known_question(course, id, version)
+            question = known_question(course, id, version, variant)
         except LookupError:
             return None, activity
         return question, activity | {"definition": interactions.definition(question, self._tag(course))}

@@ -42,7 +42,7 @@ class Writer:
         self._activities = Activities(self.names)
 
     def answered(self, actor: Actor, answer: Answer, edition: int = 0) -> Plain:
-        question, activity = self._activities.question(answer.course, answer.question, answer.version)
+        question, activity = self._activities.question(answer.course, answer.question, answer.version, answer.variant)
         result: Plain = {"success": answer.correct}
         if answer.skipped:
             result["extensions"] = {f"{_OURS}skipped": True}
@@ -53,6 +53,8 @@ class Writer:
         statement = self._statement(actor, answer, edition, "answered", activity, result)
         if question:
             statement["context"]["revision"] = answer.version
+        if answer.variant:
+            statement["context"]["contextActivities"]["grouping"].append(self._activities.item(answer))
         if not _is_imported(answer) and (parent := self._activities.parent(answer, question)):
             statement["context"]["contextActivities"]["parent"] = [parent]
         return statement

@@ -97,7 +97,9 @@ def _records(student: User) -> Iterator[Plain]:
         record |= {"time": _date(record["time"]), "received": _date(received), "grade": grade}
         if "question" in record:
             with suppress(LookupError):
-                question = known_question(record["course"], record["question"], record["version"])
+                question = known_question(
+                    record["course"], record["question"], record["version"], record.get("variant", "")
+                )
                 record |= _in_words(question, record.get("response"))
         if points := record.get("points"):
             record["answers"] = {q.words: q.scale[point - 1] for q, point in zip(QUESTIONS, points, strict=True)}

@@ -72,7 +72,7 @@ class SimulatedStudent:
     def _sit(self, sitting: Sitting) -> Sitting:
         while not sitting.finished:
             place = sitting.next_pick().place
-            question, seconds = sitting.release.question(place), self._rng.uniform(10, 60)
+            question, seconds = sitting.question, self._rng.uniform(10, 60)
             if (sitting := sitting.at(sitting.last_time + seconds)).finished:
                 break
             response = respond(question, self._rng.random() < self._chance(place), self._rng)
