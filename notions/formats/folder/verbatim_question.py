@@ -68,7 +68,7 @@ def is_verbatim(table: object) -> bool:
     return isinstance(table, dict) and ("verbatim" in table or "unfinished" in table)
 
 
-def read_verbatim(table: object, chapter: str, language: str) -> tuple[Question, bool]:
+def read_verbatim(table: object, chapter: str, language: str = "en") -> tuple[Question, bool]:
     """The question, and whether it is marked as unfinished, which lets it have faults."""
     source = _Question.read(table)
     question = converter.structure(source.model_dump() | {"chapter": chapter}, Question)
