@@ -153,7 +153,8 @@ def test_every_answer_is_stored_once_without_gaps_though_a_server_is_killed_unde
             assert (status, {each["status"] for each in reply["verdicts"]} <= {"stored", "already_had"}) == (200, True)
             answered_by.append(port)
             if next(turns) == 120:
-                connections = district.query("SELECT 1 FROM pg_stat_activity WHERE datname = current_database()")
+                clients = "datname = current_database() AND backend_type = 'client backend'"  # not its own vacuuming
+                connections = district.query(f"SELECT 1 FROM pg_stat_activity WHERE {clients}")
                 os.killpg(district.servers[1].pid, signal.SIGKILL)
                 assert len(connections) <= 2 * 6 + 6 + 1  # the servers', the worker's threads' and this one
 
