@@ -68,7 +68,8 @@ def _as_before(past: Past, after: SittingEnd | None) -> Past:
 def needs_a_level_check(learner: Learner) -> bool:
     """Until one is finished, or the student has found their own way into the course."""
     past = learner.past
-    return not (past.is_placed or past.met or past.studied or learner.goal) and bool(learner.release.outline.pools)
+    is_new = not (past.is_placed or past.met or past.studied or learner.goal)
+    return is_new and bool(learner.release.outline.placement_pools)
 
 
 def targets_of(learner: Learner, goal: Goal) -> list[Chapter]:

@@ -30,23 +30,37 @@ class Listing(NamedTuple):
     difficulty: Difficulty = "medium"
     guessing_floor: float = 0.0
     reserved: bool = False
+    is_card: bool = False
+    after: str = ""  # the id of the part before it
+
+    @property
+    def question(self) -> str:
+        """Its id, which outlasts a new key."""
+        return self.item.rpartition("@")[0]
 
     @classmethod
     def of(cls, question: Question, expected: tuple[str, ...]) -> "Listing":
         """`expected` are its chapter's notions, which it tests unless it names its own."""
         notions, floor = question.notions or expected, question.guessing_floor
-        return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved)
+        shape = question.kind == "card", question.after
+        return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved, *shape)
 
 
 _read_listing = converter.get_structure_hook(Listing)
+_PLAIN_SHAPE = (False, "")  # left out of a release, since an app of format 1 reads six fields and no more
 _one_copy = lru_cache(maxsize=4096, typed=True)(lambda value: value)
 
 
 @converter.register_structure_hook
 def _lean_listing(plain: Any, _kind: object) -> Listing:
     """Interns every field but the item, since repeated values would be most of a large outline's memory."""
-    item, *shared = _read_listing(plain, Listing)
+    item, *shared = _read_listing([*plain, *_PLAIN_SHAPE][: len(Listing._fields)], Listing)
     return Listing(item, *map(_one_copy, shared))
+
+
+@converter.register_unstructure_hook
+def _short_listing(listing: Listing) -> list[Any]:
+    return list(listing[:-2] if listing[-2:] == _PLAIN_SHAPE else listing)
 
 
 @dataclass(frozen=True)
@@ -112,8 +126,29 @@ class Outline:
 
     @cached_property
     def whole_pools(self) -> dict[str, Ints]:
-        """As `pools`, but with the reserved questions too, for tests."""
+        """As `pools`, but with the reserved questions too."""
         return _places_by((listing.chapter,) for listing in self.listings)
+
+    @cached_property
+    def test_pools(self) -> dict[str, Ints]:
+        """As `whole_pools`, but without the cards, which the student marks."""
+        return _places_by(() if listing.is_card else (listing.chapter,) for listing in self.listings)
+
+    @cached_property
+    def placement_pools(self) -> dict[str, Ints]:
+        """As `pools`, but only questions that stand alone and are marked for the student."""
+        return _places_by(() if q.reserved or q.is_card or q.after else (q.chapter,) for q in self.listings)
+
+    @cached_property
+    def card_ids(self) -> frozenset[str]:
+        return frozenset(listing.question for listing in self.listings if listing.is_card)
+
+    @cached_property
+    def part_before(self) -> dict[int, int]:
+        """For each later part of a problem, the place in the bank of the part before it."""
+        later = {place: listing.after for place, listing in enumerate(self.listings) if listing.after}
+        places = {q.question: place for place, q in enumerate(self.listings if later else ())}
+        return {place: places[id] for place, id in later.items() if id in places}
 
     @cached_property
     def notion_pools(self) -> dict[str, Ints]:

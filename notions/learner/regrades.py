@@ -14,7 +14,11 @@ def can_regrade(old: Question, new: Question) -> bool:
         news = {each.variant: replace(each, variation=None) for each in new.variants}
         olds = (replace(each, variation=None) for each in old.variants)
         return all(each.variant in news and can_regrade(each, news[each.variant]) for each in olds)
-    if (old.kind, old.sealed) != (new.kind, new.sealed) or not any(choice.correct for choice in new.choices):
+    if (old.kind, old.sealed) != (new.kind, new.sealed) or new.kind == "card":
+        return False
+    if new.gaps:
+        return len(old.gaps) == len(new.gaps) and all(map(can_regrade, old.gaps, new.gaps))
+    if not any(choice.correct for choice in new.choices):
         return False
     return old.kind in TYPED_KINDS or _offered(old) == _offered(new)
 

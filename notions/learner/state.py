@@ -28,7 +28,7 @@ from notions.learner.regrades import regraded
 from notions.learner.topics import Topics
 
 _JUST_SHOWN = 3600.0  # seconds
-_WEAK_EVIDENCE = 0.5  # of an answer: what a skip, or a right answer that was just shown, says of mastery
+_WEAK_EVIDENCE = 0.5  # of an answer: what a skip, a card known, or a right answer just shown, says of mastery
 _RECENT = 6  # sittings
 
 
@@ -139,6 +139,7 @@ class Learner:
         outline = self.release.outline
         if (place := outline.bank.index.get(answer.item)) is None:
             return
+        is_card = outline.listings[place].is_card
         last = self.tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
         shown = last.time
         if answer.variant:  # the key of one variant does not give away another's
@@ -146,11 +147,13 @@ class Learner:
             shown, self.variants[place] = met.get(answer.variant, UNDATED), met | {answer.variant: answer.time}
         counts = not answer.skipped and not was_just_shown(answer.time, shown)
         self.tries[place] = Try(answer.time, answer.correct, counts or last.ever_counted)
-        weight = _WEAK_EVIDENCE if answer.skipped or (answer.correct and not counts) else 1.0
+        weight = _WEAK_EVIDENCE if answer.skipped or (answer.correct and (is_card or not counts)) else 1.0
         self.topics.take_in(self.release, answer, weight, self.belief(answer.time))
         if not counts:
             return
-        self.release.tracer.observe(self.state, np.array([place]), np.array([answer.correct]), np.array([answer.time]))
+        if not is_card:  # a student's own word moves no estimate of ability
+            seen = np.array([place]), np.array([answer.correct]), np.array([answer.time])
+            self.release.tracer.observe(self.state, *seen)
         so_far = self.days.get(day := int(answer.time // DAY), Day(0, 0, 0, 0))
         mean, variance = float(self.state.mean[0]), float(self.state.variance[0])
         self.days[day] = Day(so_far.answers + 1, so_far.right + answer.correct, mean, variance)

@@ -20,12 +20,11 @@ _HEAD_START = 0.15  # in chance of a right answer
 
 def pools_of(outline: Outline, chapters: Sequence[str]) -> list[Ints]:
     """The questions of each chapter that has any, the reserved ones too."""
-    return [outline.whole_pools[chapter] for chapter in dict.fromkeys(chapters) if chapter in outline.whole_pools]
+    return [outline.test_pools[chapter] for chapter in dict.fromkeys(chapters) if chapter in outline.test_pools]
 
 
 def question_at(outline: Outline, place: int) -> str:
-    """The question's id, which outlasts a new key."""
-    return outline.listings[place].item.rpartition("@")[0]
+    return outline.listings[place].question
 
 
 def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
@@ -43,6 +42,7 @@ def openers(release: Release, pools: Sequence[Ints], seed: str) -> list[int]:
             crc32(f"{seed}/{question_at(outline, place)}".encode()),
         )
         for place, distance in zip(places.tolist(), distances.tolist(), strict=True)
+        if place not in outline.part_before
     }
     return sorted(ranks, key=ranks.__getitem__)
 

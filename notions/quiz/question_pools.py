@@ -12,6 +12,7 @@ from notions.learner.memory import fading
 from notions.learner.state import Learner
 from notions.quiz import choosing_in_tests
 from notions.quiz.choosing import Aim
+from notions.quiz.problem_parts import with_earlier_parts
 
 PLACEMENT_LENGTH = 10
 _PLACEMENT_CHAPTERS = 3  # weighed for each question
@@ -46,7 +47,7 @@ def groups(brief: Brief, learner: Learner) -> list[Ints]:
             found = [_practised(learner, notion, met_only=False) for notion in brief.notions]
         case Purpose.REVIEW:
             found = [_practised(learner, notion, met_only=True) for notion in brief.notions]
-    return [group for group in found if len(group)]
+    return [with_earlier_parts(outline, group) for group in found if len(group)]
 
 
 def next_pool(brief: Brief, pools: Sequence[Ints], used: Sequence[int], rng: random.Random) -> Ints:
@@ -73,9 +74,10 @@ def review_brief(learner: Learner, now: float) -> Brief:
 def _placement_pools(learner: Learner) -> list[Ints]:
     """The student's grade and the one before, widened until there is enough to choose from."""
     outline, found = learner.release.outline, []
-    distances = {chapter: abs(outline.graph.chapters[chapter].grade - learner.grade + 0.5) for chapter in outline.pools}
+    pools = outline.placement_pools
+    distances = {chapter: abs(outline.graph.chapters[chapter].grade - learner.grade + 0.5) for chapter in pools}
     for reach in sorted(set(distances.values())):
-        found = [outline.pools[chapter] for chapter, distance in distances.items() if distance <= reach]
+        found = [pools[chapter] for chapter, distance in distances.items() if distance <= reach]
         if sum(map(len, found)) >= _FEWEST_PLACEMENT_QUESTIONS:
             break
     # A placement asks ten, so a fixed spread of a long syllabus serves as well as all of it.

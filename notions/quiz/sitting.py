@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from irt.arrays import Ints
 from notions.course.content import Chapter
 from notions.course.grading import Response, check_readable, is_correct
@@ -15,7 +17,7 @@ from notions.language import N_, _
 from notions.learner.brief import Brief, Purpose
 from notions.learner.records import Answer, Problem, ProblemReport, Record, SittingEnd
 from notions.learner.state import Learner
-from notions.quiz import choosing_in_tests, question_pools
+from notions.quiz import choosing_in_tests, problem_parts, question_pools
 from notions.quiz.choosing import Pick, choose, choose_variant
 
 LONGEST_NOTE = 300
@@ -90,6 +92,25 @@ class Sitting:
 
     @cached_property
     def _pick(self) -> Pick:
+        outline, learner, tries, own = self.release.outline, self.learner, self.learner.tries, self._answered
+        if not outline.part_before:
+            return self._best_pick()
+        answered = own if self.is_test else [*sorted(tries.keys() - own, key=lambda place: tries[place].time), *own]
+        renewed = (part for part, before in outline.part_before.items() if before in own and learner.can_be_fresh(part))
+        place = problem_parts.next_part(outline, self.pools, answered, {*answered}.difference(renewed).union(self.used))
+        if place is None or problem_parts.has_run_long(outline, own):
+            pick = self._best_pick()
+            if (place := problem_parts.first_due(outline, pick.place, set(answered))) == pick.place:
+                return pick
+        return Pick(
+            place, float(learner.chances(np.array([place]), self.last_time)[0]), not learner.can_be_fresh(place)
+        )
+
+    @property
+    def _answered(self) -> list[int]:
+        return [self.release.outline.bank.index[answer.item] for answer in self.answers]
+
+    def _best_pick(self) -> Pick:
         rng = random.Random(f"{self.id}/{len(self.used)}")
         if self.is_test and not self.used:
             return choosing_in_tests.first_pick(self.brief, self.learner, self.pools, self.last_time)
@@ -137,7 +158,7 @@ class Sitting:
         place = self.release.outline.bank.index[record.item]
         if isinstance(record, ProblemReport):
             return replace(self.without(place), reported=self.reported | {record.item})
-        return replace(self.without(place), learner=self.learner.after([record]), answers=(*self.answers, record))
+        return replace(self, learner=self.learner.after([record]), answers=(*self.answers, record)).without(place)
 
     def resumed(self, records: Iterable[Record]) -> "Sitting":
         """The sitting after replaying its own records, which must be in the order in which they were written."""
@@ -157,8 +178,11 @@ class Sitting:
         return isinstance(record, ProblemReport) and any(answer.item == record.item for answer in self.answers)
 
     def without(self, place: int) -> "Sitting":
-        """The question at that place will not be asked again."""
-        return self if place in self.used else replace(self, used=(*self.used, place))
+        """The question at that place will not be asked again. If it was not answered, nor will its later parts."""
+        if place in self.used:
+            return self
+        later = [] if place in self._answered else problem_parts.later_parts(self.release.outline, place, self.pools)
+        return replace(self, used=tuple(dict.fromkeys((*self.used, place, *later))))
 
     def at(self, now: float) -> "Sitting":
         """Finished, if its timer has run out by `now`. A test's closing time never stops one that has begun."""

@@ -109,8 +109,9 @@ def chapter_title(release: Release | None, chapter: str) -> str:
 
 
 def question_counts(release: Release, *, for_a_test: bool) -> Counter[str]:
-    """How many questions each chapter can ask. Only a test asks reserved questions."""
-    return Counter(each.chapter for each in release.outline.listings if for_a_test or not each.reserved)
+    """How many questions each chapter can ask. Only a test asks reserved questions, and it asks no card."""
+    pools = release.outline.test_pools if for_a_test else release.outline.pools
+    return Counter({chapter: len(pool) for chapter, pool in pools.items()})
 
 
 def _check_times(assignment: Assignment, terms: Terms) -> None:

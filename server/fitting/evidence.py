@@ -41,11 +41,12 @@ class Evidence:
 
 
 def load_evidence(course: str, outline: Outline, only: Collection[int] | None = None) -> Evidence:
-    """The answers that a phone's tracer would take in: no skips, and none given just after the key was shown.
+    """The answers that a phone's tracer would take in: no skips or cards, and none given just after the key was shown.
 
     `only` names the students to read, if not all.
     """
-    places, variants = outline.bank.index, defaultdict[str, int](count().__next__)
+    places = {listing.item: place for place, listing in enumerate(outline.listings) if not listing.is_card}
+    variants = defaultdict[str, int](count().__next__)
     stored = Record.objects.filter(course=course).graded()
     accounts = User.objects.all()
     if only is not None:

@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from notions.authoring.gaps import Finding, Stock, about_question
 from notions.course.content import Reading
 from notions.course.outline import Listing
+from notions.course.problems import faults_of_parts
 from notions.course.question import Question
 from notions.course.release import ChapterText
 from notions.course.richtext import lettering, spans_of
@@ -44,7 +45,7 @@ class ChapterSummary:
 
 
 _SUMMARY = TypeAdapter(ChapterSummary)
-_LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool]])
+_LISTINGS = TypeAdapter(list[tuple[str, str, tuple[str, ...], str, float, bool, bool, str]])
 
 
 def unprepared(draft: FrozenDraft) -> list[str]:
@@ -126,7 +127,8 @@ def _row(draft: FrozenDraft, chapter: str) -> PreparedChapter:
 def _typeset(questions: list[Question], reading: Reading) -> ChapterText | None:
     """The typeset chapter, or None if it has faults. Checking the text first would parse everything twice."""
     try:
-        return None if any(map(faults_of, questions)) else chapter_text(questions, reading)
+        is_faulty = any(map(faults_of, questions)) or any(faults_of_parts(questions))
+        return None if is_faulty else chapter_text(questions, reading)
     except ValueError:
         if not any(_faults("", questions, reading)):
             raise
@@ -138,6 +140,7 @@ def _faults(chapter: str, questions: list[Question], reading: Reading) -> Iterat
         (about_question(q), [*faults_of(q), *chain.from_iterable(map(text_faults, q.texts_of_variants))])
         for q in questions
     ]
+    places += [(about_question(part), [fault]) for part, fault in faults_of_parts(questions)]
     places += [(place, text_faults(page)) for place, page in _pages(chapter, reading)]
     return (place._replace(detail=fault) for place, faults in places for fault in dict.fromkeys(faults))
 

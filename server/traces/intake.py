@@ -68,7 +68,7 @@ def _graded(asked: tuple[str, str, str, str], release: str, response: Response, 
     """Cached, since a school gives the same few responses. `language` serves if the release is not known."""
     course, question = asked[0], known_question(*asked)
     # “1,500” must be read as it was when the student typed it.
-    if question.kind == "numeric" and release.isprintable():
+    if question.kind in ("numeric", "gaps") and release.isprintable():
         published = Release.objects.filter(course__slug=course, digest=release)
         language = published.values_list("language", flat=True).first() or language
     return is_correct(question, response, language)

@@ -266,8 +266,9 @@ def test_a_reported_question_is_replaced_only_before_its_answer_and_a_double_tap
         finger.give(respond(second, False, random.Random(0)))
         finger.tap("Check", twice=True)
         assert "Not quite" in finger.words()
-        why, view = finger.find(second.explanation[-6:]), finger.screen.scroll
-        assert view.y <= why.to_window(*why.pos)[1] <= view.y + view.height - why.height
+        view = finger.screen.scroll
+        for shown in map(finger.find, ("Right answer", "Why")):
+            assert view.y <= shown.to_window(*shown.pos)[1] <= view.y + view.height - shown.height
         finger.tap("Report a problem")
         finger.tap("The answer looks wrong")
         finger.tap("Send")

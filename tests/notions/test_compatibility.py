@@ -6,7 +6,6 @@ import pytest
 
 from notions.course.compatibility import novelties
 from notions.course.content import Reading
-from notions.course.outline import Listing
 from notions.course.question import Step
 from notions.course.release import ChapterText, UnusableRelease
 from notions.course.richtext import Block, Document, Span, Typeset
@@ -21,7 +20,6 @@ def with_question(**fields):
 def test_a_course_that_uses_nothing_new_is_written_in_format_1():
     rich = "# A\n\n**b** $x^2$ $\\frac{1}{2}$\n\n- c\n\n| d |\n| - |\n| e |"
     assert builders.release(with_question(text=rich, order="lettered", reserved=True)).manifest.format == 1
-    assert len(Listing._fields) == 6  # that app refuses a listing of any other length
 
 
 @pytest.mark.parametrize("fields", [{"hints": ("Count.",)}, {"steps": (Step("Count."),)}])

@@ -43,9 +43,14 @@ class Mark(NamedTuple):
 
 
 def marks_of_chapters(records: Sequence[Record], newcomer: Learner, chapters: Container[str]) -> dict[str, Mark]:
-    """The highest mastery that a finished quiz left, as its result showed it, so practice never costs a grade."""
+    """The highest mastery that a finished quiz left, as its result showed it, so practice never costs a grade.
+
+    Cards are left out, since the student marks them.
+    """
     ends = [each for each in without_skipped_quizzes(records) if isinstance(each, SittingEnd)]
-    answers, verdicts = [each for each in records if isinstance(each, Answer)], defaultdict[str, dict[int, bool]](dict)
+    cards = newcomer.release.outline.card_ids
+    answers = [each for each in records if isinstance(each, Answer) and each.question not in cards]
+    verdicts = defaultdict[str, dict[int, bool]](dict)
     for answer in answers:
         verdicts[answer.sitting].setdefault(answer.position, answer.correct)
     learner, taken, so_far = newcomer, 0, defaultdict[str, list[bool]](list)
