@@ -154,7 +154,8 @@ def test_every_answer_is_stored_once_without_gaps_though_a_server_is_killed_unde
             answered_by.append(port)
             if next(turns) == 120:
                 clients = "datname = current_database() AND backend_type = 'client backend'"  # not its own vacuuming
-                connections = district.query(f"SELECT 1 FROM pg_stat_activity WHERE {clients}")
+                # The least of three looks, since a connection that was just closed is listed a moment longer.
+                connections = min(district.query(f"SELECT 1 FROM pg_stat_activity WHERE {clients}") for _ in range(3))
                 os.killpg(district.servers[1].pid, signal.SIGKILL)
                 assert len(connections) <= 2 * 6 + 6 + 1  # the servers', the worker's threads' and this one
 
