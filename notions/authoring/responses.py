@@ -6,15 +6,20 @@ from fractions import Fraction
 
 from notions.course.grading import FORGOT, KNEW, Response, pairing
 from notions.course.question import Question
+from notions.course.typed.keys import written_key
 
 
 def respond(question: Question, correct: bool, rng: random.Random) -> Response:
     """A right response, or a plausible wrong one."""
     keys = [choice for choice in question.choices if choice.correct]
     match question.kind:
+        case "expression":
+            return (keys[0].text if correct else "987654z",)
+        case "numeric" if correct and question.marking.form:
+            return (written_key(question, keys[0].text, "en"),)
         case "numeric":
             miss = 0 if correct else math.ceil(question.tolerance) + rng.randint(1, 9)
-            return (str(max(Fraction(key.text) for key in keys) + miss),)
+            return (str(max(Fraction(key.text) for key in keys) + miss) + f" {question.marking.unit}".rstrip(),)
         case "short":
             return (keys[0].text if correct else "?",)
         case "gaps":

@@ -39,6 +39,7 @@ _KNOWN_VALUES = {
 _WORDS = {
     "variation": "variables",
     "variant": "variables",
+    "marking": "required forms, units or capitals",
     "steps": "worked steps",
     "after": "problems in parts",
     "passage": "passages",

@@ -2,20 +2,23 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
 from notions.course.blanks import with_blanks
 from notions.course.variants import Variation
+from notions.course.marking import Marking
 from notions.plain import fingerprint
 
-Kind = Literal["single", "multiple", "truefalse", "numeric", "short", "matching", "gaps", "ordering", "card"]
+Kind = Literal[
+    "single", "multiple", "truefalse", "numeric", "short", "expression", "matching", "gaps", "ordering", "card"
+]
 Difficulty = Literal["easy", "medium", "hard"]
 Order = Literal["shuffled", "written", "lettered"]  # lettered: as written, each choice after its letter
 
 GAP_TEXT = "…"  # a gap is a small question, with no words of its own
-TYPED_KINDS = ("numeric", "short")
+TYPED_KINDS: tuple[Kind, ...] = ("numeric", "short", "expression")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class Question:
     reserved: bool = False  # for tests; practice never draws it
     order: Order = "shuffled"
     sealed: bool = False  # for tests on the server's pages; no device is sent it
+    marking: Marking = field(default_factory=Marking)  # of a typed answer
     gaps: "tuple[Question, ...]" = ()  # what goes at [[1]], [[2]]… in the text
     passage: str = ""  # a text or figure shown above it, which other questions may share
     after: str = ""  # in a problem of several parts, the id of the part before
@@ -102,7 +106,8 @@ class Question:
         key: object = [gap.item for gap in self.gaps] or (choices if self.kind == "ordering" else sorted(choices))
         whole = replace(self, tolerance=float(self.tolerance))
         seal = ["sealed"] if self.sealed else []
-        return f"{fingerprint([self.kind, key, whole.tolerance, *seal], 8)}.{fingerprint(whole, 8)}"
+        rules = [self.marking] if self.marking != Marking() else []
+        return f"{fingerprint([self.kind, key, whole.tolerance, *seal, *rules], 8)}.{fingerprint(whole, 8)}"
 
     @property
     def item(self) -> str:

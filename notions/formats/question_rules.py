@@ -10,6 +10,7 @@ from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 from notions.formats.variants.templates import HOLE
+from notions.formats.marking_rules import marking_faults
 
 MOST_CHOICES = 26
 MOST_GAPS = 20
@@ -23,7 +24,7 @@ def faults_of(question: Question) -> list[str]:
     """Faults in a question's structure and key. Faults in its Markdown come from `text_faults`."""
     if question.variation and question.variation.fault:
         return [question.variation.fault]
-    return [*_own_faults(question), *_help_faults(question)]
+    return [*_own_faults(question), *marking_faults(question), *_help_faults(question)]
 
 
 def _own_faults(question: Question) -> list[str]:

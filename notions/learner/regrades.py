@@ -7,6 +7,8 @@ from dataclasses import replace
 from notions.course.question import TYPED_KINDS, Question
 from notions.learner.records import Answer, Record, Regrade, SittingEnd
 
+_RETYPED = (("short", "expression"), ("numeric", "expression"), ("expression", "short"))
+
 
 def can_regrade(old: Question, new: Question) -> bool:
     """Whether every response to `old` is also one to `new`: only the key differs, not what there was to pick."""
@@ -14,7 +16,8 @@ def can_regrade(old: Question, new: Question) -> bool:
         news = {each.variant: replace(each, variation=None) for each in new.variants}
         olds = (replace(each, variation=None) for each in old.variants)
         return all(each.variant in news and can_regrade(each, news[each.variant]) for each in olds)
-    if (old.kind, old.sealed) != (new.kind, new.sealed) or new.kind == "card":
+    is_alike = old.kind == new.kind or (old.kind, new.kind) in _RETYPED
+    if not is_alike or old.sealed != new.sealed or new.kind == "card":
         return False
     if new.gaps:
         return len(old.gaps) == len(new.gaps) and all(map(can_regrade, old.gaps, new.gaps))

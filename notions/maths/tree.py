@@ -1,6 +1,6 @@
 """A piece of maths, in the shape in which it was written."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 Kind = Literal[
@@ -56,3 +56,33 @@ def negative(tree: Tree) -> Tree:
 
 def joined(kind: Kind, parts: list[Tree]) -> Tree:
     return parts[0] if len(parts) == 1 else Tree(kind, tuple(parts))
+
+
+def swapped(tree: Tree, swap: Callable[[Tree], Tree | None]) -> Tree:
+    """With each part replaced for which `swap` gives another."""
+    return swap(tree) or tree._replace(parts=tuple(swapped(part, swap) for part in tree.parts))
+
+
+def substituted(tree: Tree, trees: Mapping[str, Tree]) -> Tree:
+    return swapped(tree, lambda part: trees.get(part.text) if part.kind == "name" else None)
+
+
+def unsigned(tree: Tree) -> Tree:
+    return unsigned(tree.parts[0]) if tree.kind in ("negative", "plusminus") else tree
+
+
+def shape(tree: Tree) -> Tree:
+    """The same for two trees that differ only in the order of their terms and factors, or in needless brackets."""
+    parts = [shape(part) for part in tree.parts]
+    minuses = 0
+    if tree.kind in ("product", "quotient"):
+        minuses = sum(part.kind == "negative" for part in parts)
+        parts = [part.parts[0] if part.kind == "negative" else part for part in parts]
+    if tree.kind in ("sum", "product"):
+        parts = sorted(each for part in parts for each in (part.parts if part.kind == tree.kind else [part]))
+    elif tree.text == "=":
+        parts.sort()
+    whole = tree._replace(parts=tuple(parts))
+    for _ in range(minuses):
+        whole = negative(whole)
+    return whole

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from notions.course.grading import Response, is_correct
-from notions.course.question import Question
+from notions.course.question import TYPED_KINDS, Question
 from notions.errors import Refused
 from notions.learner.habit import GOALS
 from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyReply, WeeklyGoal
@@ -19,6 +19,7 @@ from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
 from server.releases.models import Release
 from server.traces import log
+from server.traces.earlier_marking import earlier_verdict
 from server.traces.ids import is_id
 
 LARGEST_RECORD = 8000  # characters of JSON
@@ -28,6 +29,7 @@ _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the
 _READER: TypeAdapter[FromDevice] = TypeAdapter(
     Annotated[FromDevice, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
+_Verdicts = tuple[bool, bool | None]  # by today's rules, and by the earlier ones
 _is_slug = re.compile(SLUG).fullmatch
 
 
@@ -52,26 +54,30 @@ def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, s
     return entry
 
 
-def verdict(answer: Answer, languages: Mapping[str, str]) -> bool | None:
-    """None if it cannot be graded here, or is for a course not in `languages`. It is then kept but not fitted on."""
+def verdict(answer: Answer, languages: Mapping[str, str], *, as_shown: bool = True) -> bool | None:
+    """None if it cannot be graded here, or is for a course not in `languages`. It is then kept but not fitted on.
+
+    `as_shown` keeps the mark that the student saw, if the earlier rules give it.
+    """
     if answer.response is None or answer.course not in languages:
         return None
     try:
         asked = answer.course, answer.question, answer.version, answer.variant
-        return _graded(asked, answer.release, answer.response, languages[answer.course])
+        today, earlier = _graded(asked, answer.release, answer.response, languages[answer.course])
     except LookupError:
         return None
+    return earlier if as_shown and earlier == answer.correct else today
 
 
 @lru_cache(maxsize=20_000)
-def _graded(asked: tuple[str, str, str, str], release: str, response: Response, language: str) -> bool:
+def _graded(asked: tuple[str, str, str, str], release: str, response: Response, language: str) -> _Verdicts:
     """Cached, since a school gives the same few responses. `language` serves if the release is not known."""
     course, question = asked[0], known_question(*asked)
     # “1,500” must be read as it was when the student typed it.
-    if question.kind in ("numeric", "gaps") and release.isprintable():
+    if (question.kind in TYPED_KINDS or question.gaps) and release.isprintable():
         published = Release.objects.filter(course__slug=course, digest=release)
         language = published.values_list("language", flat=True).first() or language
-    return is_correct(question, response, language)
+    return is_correct(question, response, language), earlier_verdict(question, response, language)
 
 
 def _read(plain: object) -> FromDevice:

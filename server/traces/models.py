@@ -98,6 +98,7 @@ class RegradeOrder(models.Model):
         IN_FORCE = "in force"
         ENDED = "ended"  # the old key was published again
         CANCELLED = "cancelled"
+        SAME_KEY = "same key"  # in force for good: the key stays, and today's rules replace the earlier ones
 
     course = models.ForeignKey(Course, models.PROTECT, related_name="regrades")
     question = models.CharField(max_length=150)

@@ -24,6 +24,7 @@ from server.traces.models import RegradeOrder
 State = RegradeOrder.State
 
 _FOLDER = "regrades.private"  # no course can have this name, so it is never served
+_STANDING = (State.WAITING, State.IN_FORCE)
 _KEPT = ("question", "old_item", "new_item", "by")
 
 
@@ -64,6 +65,26 @@ def order_regrade(course: Course, question: str, old_item: str, new_item: str, b
     return order
 
 
+@transaction.atomic
+def order_same_key(course: Course, question: str, item: str, by: str) -> None:
+    """Has the answers to a key marked by today's rules, where the earlier ones differ."""
+    Course.objects.select_for_update().get(pk=course.pk)
+    if not course.versions.filter(question=question, item=item).exists():
+        raise Stale(f"“{question}” has no such key. Look at its page again.")
+    kept = {"question": question, "old_item": item, "new_item": item, "by": by}
+    if _start_same_key(course, kept):
+        _keep(course, f"{item} {State.SAME_KEY}", kept)
+
+
+def _start_same_key(course: Course, kept: dict[str, str]) -> bool:
+    first = kept | {"began": timezone.now()}
+    return course.regrades.get_or_create(old_item=kept["old_item"], state=State.SAME_KEY, defaults=first)[1]
+
+
+def _keep(course: Course, name: str, fields: dict[str, str]) -> None:
+    default_storage.save(_file_of(course, name), ContentFile(json.dumps({"course": course.slug} | fields).encode()))
+
+
 def cancel_regrade(course: Course, old_item: str) -> None:
     """Only one that is still waiting. One in force is undone by putting the key back and regrading again."""
     if not course.regrades.filter(old_item=old_item, state=State.WAITING).update(state=State.CANCELLED):
@@ -73,7 +94,7 @@ def cancel_regrade(course: Course, old_item: str) -> None:
 
 def follow_release(course: Course) -> bool:
     """Starts and ends orders to suit the live keys. Returns whether any began."""
-    orders = list(course.regrades.filter(state__in=(State.WAITING, State.IN_FORCE)))
+    orders = list(course.regrades.filter(state__in=_STANDING))
     if not orders or not (live := live_release(course)):
         return False
     versions = {order.question: list[Question]() for order in orders}
@@ -86,6 +107,7 @@ def follow_release(course: Course) -> bool:
 
 def recover_orders() -> list[Course]:
     """After a restore, brings back the orders that the backup lacks. Returns the courses in which one began."""
+    begun = set()
     for name in default_storage.listdir(_FOLDER)[1] if default_storage.exists(_FOLDER) else []:
         with default_storage.open(f"{_FOLDER}/{name}") as file:
             try:
@@ -93,9 +115,13 @@ def recover_orders() -> list[Course]:
             except ValueError:  # half written when it was copied
                 continue
         course = Course.objects.filter(slug=kept.pop("course")).first()
-        if course and not course.regrades.filter(old_item=kept["old_item"], state__in=(State.WAITING, State.IN_FORCE)):
+        if course and kept["old_item"] == kept["new_item"]:
+            begun |= {course} if _start_same_key(course, kept) else set()
+        elif course and not course.regrades.filter(
+            old_item=kept["old_item"], state__in=(State.WAITING, State.IN_FORCE)
+        ):
             course.regrades.create(**kept)
-    return [course for course in Course.objects.all() if follow_release(course)]
+    return [course for course in Course.objects.all() if follow_release(course) or course in begun]
 
 
 def _follow(order: RegradeOrder, live: Question | None) -> bool:
@@ -108,8 +134,7 @@ def _follow(order: RegradeOrder, live: Question | None) -> bool:
     elif live and order.state == State.WAITING and live.item == order.new_item:
         order.state, order.version, order.began = State.IN_FORCE, live.version, timezone.now()
         order.save()
-        kept = {"course": order.course.slug} | {field: getattr(order, field) for field in _KEPT}
-        default_storage.save(name, ContentFile(json.dumps(kept).encode()))
+        _keep(order.course, order.old_item, {field: getattr(order, field) for field in _KEPT})
         return True
     return False
 

@@ -22,15 +22,17 @@ from server.traces import intake, log
 from server.traces.models import Record, RegradeOrder
 
 _OLD_ITEMS = """
-    SELECT old_item FROM traces_regradeorder o JOIN courses_course c ON c.id = course_id WHERE slug = %s AND state = %s
+    SELECT old_item FROM traces_regradeorder o JOIN courses_course c ON c.id = course_id WHERE slug = %s
+    AND state IN (%s, %s)
 """
-_IN_FORCE = RegradeOrder.State.IN_FORCE.value
+_IN_FORCE, _SAME_KEY = RegradeOrder.State.IN_FORCE.value, RegradeOrder.State.SAME_KEY.value
 
 
 class _Stored(NamedTuple):
     answer: Answer
     student: int
     item: str | None  # that it is graded by now
+    version: str | None
     correct: bool | None
     grade: int | None
     received: float
@@ -46,7 +48,7 @@ def regrade_arrivals(student: int, entries: Sequence[log.Entry]) -> None:
     """A phone that was offline goes on answering by the old key."""
     answers = [each.record for each in entries if each.vouched and isinstance(each.record, Answer)]
     for slug in {answer.course for answer in answers}:
-        old = {item for (item,) in rows(_OLD_ITEMS, slug, _IN_FORCE)}
+        old = {item for (item,) in rows(_OLD_ITEMS, slug, _IN_FORCE, _SAME_KEY)}
         if old and (ids := [answer.id for answer in answers if answer.item in old]):
             course = Course.objects.get(slug=slug)
             _settle(student, ids, course, _orders(course))
@@ -65,14 +67,16 @@ def regrade_course(course: Course) -> int:
 
 
 def _orders(course: Course) -> dict[str, RegradeOrder]:
-    return {order.old_item: order for order in course.regrades.filter(state=_IN_FORCE)}
+    """An order for a new key is by today's rules too, so it takes the place of one for the same key."""
+    orders = course.regrades.filter(state__in=(_IN_FORCE, _SAME_KEY))
+    return {order.old_item: order for order in sorted(orders, key=lambda order: order.state == _IN_FORCE)}
 
 
 @transaction.atomic
 def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> int:
     log.lock(student)
     own = Record.objects.filter(student=student, course=course.slug, kind=Answer.kind)
-    columns = "student", "graded_by__item", "correct", "grade", "received"
+    columns = "student", "graded_by__item", "graded_by__version", "correct", "grade", "received"
     found = [_Stored(*row) for some in batches(ids) for row in own.filter(uid__in=some).read_with(*columns)]
     if any(row.item is None for row in found) and not _may_see(student, course):
         found = [row for row in found if row.item]
@@ -88,11 +92,14 @@ def _may_see(student: int, course: Course) -> bool:
 def _regrade(row: _Stored, course: Course, orders: Mapping[str, RegradeOrder]) -> bool:
     answer = row.answer
     followed = _followed(row.item or answer.item, orders)
-    new = replace(answer, version=followed[-1].version) if followed else answer
-    if (correct := intake.verdict(new, {course.slug: course.language})) is None:
+    versions = [order.version for order in followed if order.state == _IN_FORCE]
+    new = replace(answer, version=versions[-1] if versions else row.version or answer.version)
+    if (correct := intake.verdict(new, {course.slug: course.language}, as_shown=not followed)) is None:
         return False
     changed = correct != (bool(row.correct) if row.item else answer.correct)
-    if followed or changed:
+    if row.item and not (versions or changed):
+        return False
+    if versions or changed:
         _tell_devices(row, replace(new, correct=correct))
     if followed:
         counts = {"answers": F("answers") + 1, "changed": F("changed") + int(changed)}
@@ -108,7 +115,7 @@ def _followed(item: str, orders: Mapping[str, RegradeOrder]) -> list[RegradeOrde
     followed = []
     while (order := orders.get(item)) and order not in followed:
         followed.append(order)
-        item = item_of(order.question, order.version)
+        item = item_of(order.question, order.version) if order.state == _IN_FORCE else item
     return followed
 
 

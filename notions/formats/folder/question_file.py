@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from notions.course.marking import Marking, form_named
 from notions.course.question import GAP_TEXT, Choice, Difficulty, Kind, Question, Step, as_gap
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
@@ -35,6 +36,7 @@ _KEY_FIELDS: dict[Kind, str] = {
     "truefalse": "answer",
     "numeric": "answer",
     "short": "answer",
+    "expression": "answer",
     "matching": "pairs",
     "gaps": "gaps",
     "ordering": "items",
@@ -68,6 +70,10 @@ class _Question(Section):
     after: str = ""
     answer: Any = None
     tolerance: float = Field(0.0, ge=0, allow_inf_nan=False)
+    form: Text = ""
+    unit: Text = ""
+    unit_required: bool = False
+    case: bool | None = None
     explanation: Text = ""
     difficulty: Annotated[Difficulty, ANY_CASE] = "medium"
     notions: list[str] = []
@@ -110,6 +116,7 @@ def read_question(table: object, chapter: str, language: str) -> Question:
         choices=tuple(_choices(source, language)),
         explanation=source.explanation,
         tolerance=source.tolerance,
+        marking=Marking(form_named(source.form), source.unit, source.unit_required, source.case),
         difficulty=source.difficulty,
         notions=tuple(source.notions),
         reserved=source.reserved,
@@ -183,7 +190,7 @@ def _choices(source: _Question, language: str) -> list[Choice]:
 def _check(question: Question) -> None:
     if faults := faults_of(question):
         raise Refused(faults[0])
-    for text in question.texts:
+    for text in (*question.texts, *(key.text for key in question.choices if question.kind == "expression")):
         # In "double quotes" TOML turns \frac, \times, \beta and \right into control characters.
         if re.search(r"[\0-\x08\x0b-\x1f]|\t(?:imes|ext|heta|an|o|frac|riangle)\b|\n(?:eq|otin)\b", text):
             raise Refused("a backslash was read as a control character. Put text with maths in 'single quotes'.")

@@ -28,6 +28,13 @@ class _Choice(_Exact):
     pinned: bool = False
 
 
+class _Marking(_Exact):
+    form: _Text = ""
+    unit: _Text = ""
+    unit_required: bool = False
+    case: bool | None = None
+
+
 class _Step(_Exact):
     text: _Text
     asks: "_Inner | None" = None
@@ -47,6 +54,7 @@ class _Question(_Exact):
     reserved: bool = False
     sealed: bool = False
     order: Order = "shuffled"
+    marking: _Marking = _Marking()
     gaps: "list[_Inner]" = Field([], max_length=_MOST_CHOICES)
     passage: _Text = ""
     after: str = ""

@@ -114,8 +114,12 @@ def _short_form(question: Question) -> dict[str, Any]:
     first = {"id": question.id, "kind": question.kind != "single" and question.kind, "variables": variables}
     first |= {"text": question.text}
     first |= {"passage": question.passage, "after": question.after}
+    marking = question.marking
     last = {
         "tolerance": question.tolerance,
+        "form": marking.form,
+        "unit": marking.unit,
+        "unit_required": marking.unit_required,
         "explanation": question.explanation,
         "difficulty": question.difficulty != "medium" and question.difficulty,
         "notions": list(question.notions),
@@ -124,7 +128,7 @@ def _short_form(question: Question) -> dict[str, Any]:
         "hints": list(question.hints),
         "steps": [_step(step) for step in question.steps],
     }
-    return _given(first) | _key(question) | _given(last)
+    return _given(first) | _key(question) | ({} if marking.case is None else {"case": marking.case}) | _given(last)
 
 
 def _step(step: Step) -> dict[str, Any]:

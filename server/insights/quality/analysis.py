@@ -18,6 +18,7 @@ from irt.fitting.tracer.item_layer import people_by_grade
 from notions.course.grading import Response
 from notions.course.outline import Outline
 from notions.course.question import Question, item_of
+from notions.plain import converter
 from server.courses.drafts import load_frame
 from server.courses.models import Course
 from server.courses.stored import from_body
@@ -27,6 +28,7 @@ from server.insights.quality.concerns import Observed, judged
 from server.insights.quality.models import Analysis, Statistics
 from server.insights.quality.responses import pooled
 from server.traces.columns import variant_in
+from server.insights.quality.outdated_marks import find_outdated
 from server.traces.models import Record
 
 
@@ -53,12 +55,14 @@ def analyse(course: Course, progress: Callable[[str], None] = lambda _: None) ->
                 evidence.answers[first], evidence.held_out[first], evidence.record[first], evidence.students
             )
             rows = list(_statistics(course, outline, firsts, answered))
+    outdated = converter.unstructure(find_outdated(course))
     with transaction.atomic():
         course.statistics.all().delete()
         Statistics.objects.bulk_create(rows, batch_size=500)
         found = {
             "answers": answers,
             "students": students,
+            "outdated": outdated,
             "old_items": sorted(answered.questions.keys() - answered.current),
         }
         return Analysis.objects.update_or_create(course=course, defaults=found)[0]

@@ -105,7 +105,9 @@ def _rounded(value: float, low: float, high: float) -> Estimate:
 
 def _plain(question: Question, response: Response) -> Response:
     """The form in which two responses that mean the same are equal."""
-    return tuple(map(as_typed, response[:1])) if question.kind in TYPED_KINDS else tuple(sorted(set(response)))
+    if question.kind in TYPED_KINDS:
+        return tuple(as_typed(question, typed) for typed in response[:1])
+    return tuple(sorted(set(response)))
 
 
 def _picks(question: Question, observed: Observed) -> tuple[ResponseShares, ...]:

@@ -58,6 +58,7 @@ class Analysis(models.Model):
     answers = models.PositiveIntegerField()  # first answers only
     students = models.PositiveIntegerField()
     old_items = models.JSONField(default=list)  # keys that the draft no longer had, but some answers still did
+    outdated = models.JSONField(default=list)  # of server.insights.quality.outdated_marks.Outdated
     made = models.DateTimeField(auto_now=True)
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from notions.course.grading import Response, as_typed, is_correct, pairing
 from notions.course.question import TYPED_KINDS, Question
+from notions.course.typed.keys import written_key
+from notions.formats.question_rules import faults_of
 from server.insights.quality.models import QuestionDetails
 
 
@@ -43,11 +45,18 @@ def key_of(question: Question) -> list[ResponseText]:
     margin = f" ± {question.tolerance:g}" if question.tolerance else ""
     return [
         ResponseText(
-            f"{key.text} → {key.match}" if key.match else key.text + margin, question.kind in TYPED_KINDS, True
+            f"{key.text} → {key.match}" if key.match else _written(question, key.text) + margin,
+            question.kind in TYPED_KINDS,
+            True,
         )
         for key in question.choices
         if key.correct
     ]
+
+
+def _written(question: Question, key: str) -> str:
+    is_finished = question.kind != "numeric" or not faults_of(question)
+    return written_key(question, key, "en") if is_finished else key
 
 
 def words_of(question: Question) -> dict[str, str]:
@@ -59,7 +68,7 @@ def words_of(question: Question) -> dict[str, str]:
 
 def alike(question: Question, response: Response) -> Response:
     """A form in which responses that differ only in order, case or spacing are equal."""
-    return tuple(sorted(map(as_typed, response) if question.kind in TYPED_KINDS else response))
+    return tuple(sorted([as_typed(question, each) for each in response] if question.kind in TYPED_KINDS else response))
 
 
 def pooled(question: Question, variant: str, response: Response, *, correct: bool) -> Response:

@@ -5,8 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from notions.course.grading import Response, pairing
-from notions.course.numbers import read_number
 from notions.course.question import Question
+from notions.course.typed.quantities import in_unit_of_key, read_quantity
 from notions.errors import Refused
 from server.integrations.xapi.names import Plain
 
@@ -17,6 +17,7 @@ _TYPES = {
     "truefalse": "true-false",
     "numeric": "numeric",
     "short": "fill-in",
+    "expression": "fill-in",
     "matching": "matching",
 }
 
@@ -46,12 +47,14 @@ def picked(question: Question, response: Response) -> str:
     return "[,]".join(sorted(offered[each] for each in response)) if offered.keys() >= set(response) else ""
 
 
-def typed_number(text: str, language: str) -> str:
-    """With a decimal point, however it was typed. Empty if it is not a number."""
+def typed_number(question: Question, text: str, language: str) -> str:
+    """With a decimal point and in the key's unit, however it was typed. Empty if it is not such a number."""
     try:
-        return _decimal(read_number(text, language))
+        values = in_unit_of_key(read_quantity(text, question.marking, language), question.marking.unit)
     except Refused:
         return ""
+    key = Fraction(question.choices[0].text)
+    return _decimal(min(values, key=lambda value: abs(value - key))) if values else ""
 
 
 def _patterns(question: Question) -> list[str]:
@@ -64,8 +67,8 @@ def _patterns(question: Question) -> list[str]:
             return [picked(question, tuple(pairing(key, key) for key in keys))]
         case "numeric":
             return [_range(Fraction(key.text), Fraction(str(question.tolerance))) for key in keys]
-        case "short":
-            return [f"{{case_matters=false}}{key.text}" for key in keys]
+        case "short" | "expression":
+            return [f"{{case_matters={str(bool(question.marking.case)).lower()}}}{key.text}" for key in keys]
     return [picked(question, (key.id,)) for key in keys]
 
 

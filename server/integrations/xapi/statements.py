@@ -119,7 +119,7 @@ class Writer:
         if not self.scope.typed:
             return ""
         if question.kind == "numeric":
-            return interactions.typed_number(answer.response[0], self._activities.language_typed_in(answer))
+            return interactions.typed_number(question, answer.response[0], self._activities.language_typed_in(answer))
         return answer.response[0].replace("\0", "")  # which a store on PostgreSQL cannot hold
 
     def wants(self, record: Answer | SittingEnd) -> bool:

@@ -11,6 +11,7 @@ from server.run.cli import (
     evaluation,
     importing,
     lifecycle,
+    marking,
     people,
     ranking,
     releases,
@@ -22,7 +23,7 @@ _SECTIONS = {
     "People and classes": [people, classes, devices],
     "Courses and their models": [importing, releases],
     "Keeping and erasing": [lifecycle],
-    "On files, with no database": [banks, ranking, advising, calibration, evaluation],
+    "On files, with no database": [banks, marking, ranking, advising, calibration, evaluation],
 }
 _COMMANDS = {
     heading: [each for module in modules for each in vars(module).values() if isinstance(each, click.Command)]

@@ -9,14 +9,17 @@ from server.courses.models import Course
 from server.fitting.small_counts import FEWEST_STUDENTS
 from server.insights.quality.jobs import queue_analysis
 from server.insights.quality.models import FEWEST_TO_JUDGE
+from server.insights.quality.outdated_marks import offered
 from server.insights.quality.regrade_offers import regrade_offers
 from server.insights.quality.responses import key_of, picks_of, rival_of
 from server.insights.reports.problems import reports_on
-from server.traces.regrade_orders import KeyHistory, cancel_regrade, key_history, order_regrade
+from server.traces.regrade_orders import KeyHistory, cancel_regrade, key_history, order_regrade, order_same_key
 from server.web.shared.replies import status_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.quality.drawing import curve_of
+
+_BEGUN = "The answers are being regraded. Each phone gets the new marks at its next sync."
 
 
 @studio_page
@@ -36,13 +39,18 @@ def question_quality(request: PageRequest, course: Course) -> HttpResponse:
 
 def _decide(request: PageRequest, course: Course, key: str) -> str:
     old, new = (request.POST.get(name, "").replace("\0", "") for name in ("old", "new"))
+    by = request.user.name or request.user.username
+    if item := request.POST.get("same_key", "").replace("\0", ""):
+        order_same_key(course, key, item, by)
+        queue_analysis(course)
+        return _BEGUN
     if "cancel" in request.POST:
         cancel_regrade(course, old)
         return "The regrade is cancelled."
-    if not order_regrade(course, key, old, new, request.user.name or request.user.username).began:
+    if not order_regrade(course, key, old, new, by).began:
         return "The answers will be regraded when you publish the new key."
     queue_analysis(course)
-    return "The answers are being regraded. Each phone gets the new marks at its next sync."
+    return _BEGUN
 
 
 def _page(request: PageRequest, course: Course, history: KeyHistory, status: int = 200) -> HttpResponse:
@@ -59,6 +67,7 @@ def _page(request: PageRequest, course: Course, history: KeyHistory, status: int
         "key": key_of(draft),
         "is_live": history.live is not None and history.live.item == draft.item,
         "offers": [(offer, key_of(offer.old)) for offer in regrade_offers(course, history)],
+        "outdated": [(each, key_of(keys[each.item])) for each in offered(course) if each.item in keys],
         "orders": [(order, key_of(keys[order.old_item]), key_of(keys[order.new_item])) for order in orders],
         "reports": sorted(((version != draft.version, own) for version, own in reports.items()), key=lambda r: r[0]),
         "fewest": FEWEST_TO_JUDGE,
