@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 from notions.course.blanks import with_blanks
-from notions.course.variants import Variation
 from notions.course.marking import Marking
+from notions.course.variants import Variation
 from notions.plain import fingerprint
 
 Kind = Literal[

@@ -9,8 +9,8 @@ from notions.course.blanks import mark, numbers_in
 from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
-from notions.formats.variants.templates import HOLE
 from notions.formats.marking_rules import marking_faults
+from notions.formats.variants.templates import HOLE
 
 MOST_CHOICES = 26
 MOST_GAPS = 20

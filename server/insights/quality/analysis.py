@@ -26,9 +26,9 @@ from server.fitting.evidence import Evidence, load_evidence
 from server.fitting.small_counts import FEWEST_STUDENTS
 from server.insights.quality.concerns import Observed, judged
 from server.insights.quality.models import Analysis, Statistics
+from server.insights.quality.outdated_marks import find_outdated
 from server.insights.quality.responses import pooled
 from server.traces.columns import variant_in
-from server.insights.quality.outdated_marks import find_outdated
 from server.traces.models import Record
 
 
