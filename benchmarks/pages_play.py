@@ -87,6 +87,8 @@ def _sit(pause: Callable[[random.Random], object], seed: int, visitor: Visitor, 
         pause(rng)
         milliseconds, page = visitor.ask(f"/play/{COURSE}/", form)
         waits.append(milliseconds)
+        if reveal := re.search(r'value="(go-on/[^"]+wants=answer)"', page):  # in place of a second try
+            _, page = visitor.ask(f"/play/{COURSE}/", {"do": html.unescape(reveal[1]), "scripted": ""})
         if onward := re.search(r'href="([^"#]+)#now" data-main', page):
             _, page = visitor.ask(html.unescape(onward[1]))
     if len(waits) != 5 or 'class="ticks"' not in page:

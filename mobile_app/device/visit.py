@@ -155,7 +155,7 @@ class Visit:
         from mobile_app.screens.studying.performing import perform
 
         place, sitting = perform(self.study(), command, entered), self.study().resume()
-        is_midway = isinstance(command, commands.GiveAnswer) and sitting and not sitting.finished
+        is_midway = isinstance(command, commands.GiveAnswer | commands.GoOn) and sitting and not sitting.finished
         if isinstance(command, commands.StartQuiz | commands.StartTest | commands.Follow):
             forget_home(self.profile.store, self.study().course)
         elif not is_midway:

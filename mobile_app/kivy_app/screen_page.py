@@ -62,7 +62,7 @@ class ScreenPage(Page):
             self.bottom.add_widget(self._problem, len(self.bottom.children))
         self._fill_bar(screen)
         self._follow_inputs(keeping_problem=True)
-        if moved or screen.summary != before.summary:
+        if moved or (screen.summary, screen.newest, screen.verdict) != (before.summary, before.newest, before.verdict):
             self.hold()
             self._scroll(screen)
 
@@ -124,7 +124,9 @@ class ScreenPage(Page):
         """Feedback shows the missed answer and, if there is room, its explanation. A map shows its focus."""
         rows = [row for block, widget in self._body if isinstance(block, Trail) for row in widget.rows]
         missed = [widget for block, widget in self._body if isinstance(block, Marked) and block.was_missed][:1]
-        if not (screen.verdict or missed):
+        if screen.newest:
+            self.keep_in_view(*(widget for _block, widget in self._body[screen.body.index(screen.newest) :]))
+        elif not (screen.verdict or missed):
             self.scroll.scroll_y = 1
             self.keep_in_view(*(row for row in rows if hasattr(row, "node") and row.node.in_focus))
         else:

@@ -87,6 +87,7 @@ class Group(Block):
 
     layout: Literal["card", "list", "row", "tiles"]
     blocks: tuple[Block, ...]
+    is_new: bool = False  # it has just been added to a screen, so it is brought into view
 
 
 @dataclass(frozen=True)
@@ -292,6 +293,10 @@ class Screen:
     changes_in: float | None = field(default=None, compare=False)  # seconds
     stands_alone: bool = False  # it offers no way to the rest of the course
     is_missing: bool = False  # what its place names is not there
+
+    @property
+    def newest(self) -> Block | None:
+        return next((each for each in self.body if isinstance(each, Group) and each.is_new), None)
 
     @property
     def main(self) -> Button | None:

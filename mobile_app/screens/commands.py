@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from notions.errors import Refused
 from notions.language import _
@@ -47,8 +48,20 @@ class GiveAnswer(Command):
     question: str
     shown: float = field(default=0.0, compare=False)  # when; the same question shown later is the same screen
     skip: bool = False
+    for_help: bool = False  # in place of an answer
     at_the_bell: bool = False  # sent by the timer, so there may be no answer
     says: str = ""  # the answer, where the button itself gives it
+
+
+@dataclass(frozen=True)
+class GoOn(Command):
+    """With the missed question at that position. The fields are those of a `Help` record."""
+
+    sitting: str
+    position: int
+    round: int
+    turn: int
+    wants: Literal["check", "help", "answer"]
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,15 @@ class ToResult(Place):
 
 
 @dataclass(frozen=True)
+class ToFix(Place):
+    """A go at the missed question at that position of a finished quiz."""
+
+    sitting: str
+    position: int
+    round: int
+
+
+@dataclass(frozen=True)
 class ToAnswers(Place):
     sitting: str
 

@@ -9,6 +9,8 @@ from notions.maths.characters import plain_characters
 # Choice ids; the text as typed; `pairing`s; an id or a text for each gap; or `KNEW` or `FORGOT`. Empty for a skip.
 Response = tuple[str, ...]
 
+# In place of an answer, and always wrong. Nobody can enter it, since what is typed is trimmed.
+ASKED_FOR_HELP: Response = (" ",)
 KNEW: Response = ("knew",)
 FORGOT: Response = ("forgot",)
 

@@ -109,6 +109,11 @@ class Question:
         rules = [self.marking] if self.marking != Marking() else []
         return f"{fingerprint([self.kind, key, whole.tolerance, *seal, *rules], 8)}.{fingerprint(whole, 8)}"
 
+    def step_question(self, number: int) -> "Question | None":
+        """What that step asks, counting from 1, as a question of this chapter."""
+        asked = self.steps[number - 1].question
+        return asked and replace(asked, id=f"{self.id}/{number}", chapter=self.chapter)
+
     @property
     def item(self) -> str:
         return item_of(self.id, self.version)

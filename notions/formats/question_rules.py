@@ -75,6 +75,8 @@ def _faults_of_shape(question: Question) -> list[str]:
 def _help_faults(question: Question) -> Iterator[str]:
     if len(question.hints) > MOST_HINTS or len(question.steps) > MOST_STEPS:
         yield f"it has more than {MOST_HINTS} hints or {MOST_STEPS} steps."
+    if question.kind == "card" and (question.hints or question.steps):
+        yield "a card is marked by the student, so it can have no hints or steps."
     yield from (f"hint {number} is empty." for number, hint in enumerate(question.hints, 1) if not hint.strip())
     for number, step in enumerate(question.steps, 1):
         if not step.question:

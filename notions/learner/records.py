@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, Literal, TypeVar, get_args
 
 from irt.strategy import Strategy
-from notions.course.grading import Response
+from notions.course.grading import ASKED_FOR_HELP, Response
 from notions.course.question import item_of
 from notions.learner.brief import Purpose
 from notions.plain import converter
@@ -50,6 +50,27 @@ class Answer(_OnQuestion):
     @property
     def skipped(self) -> bool:
         return self.response == ()
+
+    @property
+    def asked_for_help(self) -> bool:
+        return self.response == ASKED_FOR_HELP
+
+
+Move = Literal["hint", "step", "try", "reveal"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Help(_OnQuestion):
+    """One move in going on with a question that earned no point. It is evidence of nothing but the need for help."""
+
+    kind: Literal["help"] = "help"
+    answer: str  # its id
+    round: int = 0  # 0 in the quiz; from 1, each go at fixing the mistake afterwards
+    turn: int  # its place in the round
+    move: Move
+    step: int = 0  # the worked step that it shows or belongs to, from 1; 0 for the question itself
+    response: Response = ()  # of a try
+    correct: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +173,17 @@ class WeeklyGoal(_Entry):
 
 
 FromDevice = (
-    Answer | SittingEnd | Suggested | Followed | LessonRead | ProblemReport | Goal | Opinion | SurveyReply | WeeklyGoal
+    Answer
+    | Help
+    | SittingEnd
+    | Suggested
+    | Followed
+    | LessonRead
+    | ProblemReport
+    | Goal
+    | Opinion
+    | SurveyReply
+    | WeeklyGoal
 )
 Record = FromDevice | Regrade
 R = TypeVar("R", bound=Record)

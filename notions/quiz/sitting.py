@@ -9,7 +9,7 @@ import numpy as np
 
 from irt.arrays import Ints
 from notions.course.content import Chapter
-from notions.course.grading import Response, check_readable, is_correct
+from notions.course.grading import ASKED_FOR_HELP, Response, check_readable, is_correct
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.errors import Refused
@@ -122,7 +122,8 @@ class Sitting:
     def answer(self, question: Question, response: Response, id: str, now: float, seconds: float) -> Answer:
         """The record of a response. Raises `Refused` if it cannot be read and should be asked for again."""
         language = self.release.outline.language
-        check_readable(question, response, language)
+        if response != ASKED_FOR_HELP:
+            check_readable(question, response, language)
         return Answer(
             id=id,
             course=self.release.manifest.course,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from notions.course.release import Release
 from notions.learner import snapshot
 from notions.learner.brief import Brief
-from notions.learner.records import Answer, ProblemReport, Record
+from notions.learner.records import Answer, Help, ProblemReport, Record
 from notions.learner.state import Learner
 from notions.plain import converter
 from notions.quiz.sitting import Sitting
@@ -50,6 +50,7 @@ def find(id: str, student: int, course: str) -> LoggedSitting | None:
 def read(key: Key) -> LoggedSitting:
     last = max(log.last_number(key.student_id), key.number)
     rows = models.Record.objects.filter(student=key.student_id, number__range=(key.number + 1, last), sitting=key.id)
+    rows = rows.exclude(kind=Help.kind)  # which moves no sitting on, and may be many
     return LoggedSitting(key, tuple(rows.order_by("number").read()) if last > key.number else (), last)
 
 

@@ -92,6 +92,8 @@ class Tour:
         self._picture("question")
         self._finger.tap("Check")
         self._finger.find("Right!" if correct else "Not quite")
+        if "Show the answer" in self._finger.words():  # in place of a second try
+            self._finger.tap("Show the answer")
         self._picture("feedback")
         chances = {name: float(sigmoid(logits)[0]) for name, logits in layers.items()}
         return {"question": quiz.question.id, "chosen_at": quiz.next_pick().chance, "layers": chances}

@@ -68,6 +68,8 @@ def answers(study: StudyState, place: ToAnswers) -> Screen:
 def _verdict(answer: Answer) -> Verdict:
     if answer.correct:
         return Verdict("right", _("You got this right"))
+    if answer.asked_for_help:
+        return verdict_on(answer)
     return Verdict("muted", _("You skipped this")) if answer.skipped else Verdict("wrong", _("You missed this"))
 
 

@@ -12,6 +12,7 @@ from mobile_app.screens.commands import (
     Follow,
     GiveAnswer,
     GiveOpinion,
+    GoOn,
     HandIn,
     PlanReminder,
     SendReport,
@@ -21,18 +22,20 @@ from mobile_app.screens.commands import (
     StartTest,
     text_of,
 )
-from mobile_app.screens.places import Place, ToChapter, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
+from mobile_app.screens.places import Place, ToChapter, ToFix, ToHome, ToLesson, ToPictures, ToPlan, ToSitting
 from mobile_app.screens.studying import opinions, parts, quiz, reminder, task_words, week
+from mobile_app.screens.studying.mistakes import Mistakes
 from mobile_app.screens.studying.routing import running_test
 from mobile_app.screens.studying.study import Study
 from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
-from notions.course.grading import Response
+from notions.course.grading import ASKED_FOR_HELP, Response
 from notions.course.question import Question
 from notions.errors import Refused
 from notions.language import _
 from notions.learner.brief import Brief
 from notions.learner.records import Followed, Problem, Suggested, time_after
 from notions.plain import fingerprint
+from notions.quiz.second_try import has_help
 from notions.quiz.sitting import NO_QUESTIONS, Sitting
 from notions.quiz.taking_tests import GRACE, may_report
 
@@ -50,8 +53,10 @@ def perform(study: Study, command: Command, entered: Entered) -> Place:
             return _report(study, sitting, command, entered)
         case HandIn() if (sitting := study.sitting(command.sitting)) and sitting.is_test and not sitting.finished:
             study.hand_in(sitting)
-        case Follow() | SetGoal() if running_test(study) or study.test_begun():
+        case Follow() | SetGoal() | GoOn() if running_test(study) or study.test_begun():
             return ToHome()
+        case GoOn():
+            return _go_on(study, command, entered)
         case Follow():
             return _follow(study, command)
         case SetGoal():
@@ -100,6 +105,8 @@ def _asked(study: Study, sitting: Sitting, ticket: str) -> Question | None:
 
 def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entered) -> Place:
     def response_to(question: Question) -> Response:
+        if command.for_help and has_help(question, sitting.brief.purpose):
+            return ASKED_FOR_HELP
         return () if command.skip else quiz.posed(study, sitting, question).response(command.question, entered)
 
     entered = {command.question: [command.says]} if command.says else entered
@@ -114,7 +121,23 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
     if done := quiz.answered(study, sitting, command.question):
         with suppress(Refused):
             said = "" if response_to(done[1]) == done[0].response else "answered"
+        if done[0].asked_for_help:
+            _go_on(study, GoOn(sitting.id, done[0].position, 0, 0, "help"), {})
     return ToSitting(sitting.id, "" if sitting.is_test or not done or command.says else command.question, said)
+
+
+def _go_on(study: Study, command: GoOn, entered: Entered) -> Place:
+    place: Place
+    if command.round:
+        place = ToFix(command.sitting, command.position, command.round)
+        helping = Mistakes(study, command.sitting).helping(command.position, command.round)
+    elif (sitting := study.sitting(command.sitting)) and (helping := quiz.help_with(study, sitting, command.position)):
+        place = ToSitting(sitting.id, quiz.ticket(study, sitting, helping.round.answer.item))
+    else:
+        return ToSitting(command.sitting)
+    if helping and (move := helping.move(command, entered)):
+        study.add(replace(move, time=max(study.now, move.time)))
+    return place
 
 
 def _report(study: Study, sitting: Sitting, command: SendReport, entered: Entered) -> Place:

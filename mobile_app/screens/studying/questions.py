@@ -24,6 +24,8 @@ _PARTS_IN_VIEW = 2  # of those before; any others are folded away
 
 
 def verdict_on(answer: Answer) -> Verdict:
+    if answer.asked_for_help:
+        return Verdict("muted", _("You asked for help"))
     return Verdict("muted", _(_SKIPPED)) if answer.skipped else verdict(answer.correct)
 
 
@@ -55,7 +57,7 @@ class Posed:
         return self._form.entry(name, response)
 
     def answered(self, answer: Answer) -> tuple[Block, ...]:
-        return self.with_key(answer.response or (), answer.correct)
+        return self.with_key(() if answer.asked_for_help else answer.response or (), answer.correct)
 
     def with_key(self, response: Response = (), correct: bool = False) -> tuple[Block, ...]:
         question, before = self._question, some(self._passage(), *self._earlier_parts())

@@ -19,6 +19,7 @@ from mobile_app.screens.blocks import (
 )
 from mobile_app.screens.commands import GiveAnswer, HandIn, SendReport
 from mobile_app.screens.places import ToHandIn, ToReport, ToSitting
+from mobile_app.screens.studying.helping import Helping, offer_of_help, worked_solution
 from mobile_app.screens.studying.questions import Posed, verdict_on
 from mobile_app.screens.studying.study import StudyState
 from notions.course.grading import FORGOT, KNEW
@@ -29,6 +30,7 @@ from notions.learner.brief import Brief, Purpose
 from notions.learner.progress import question_of
 from notions.learner.records import Answer, Problem
 from notions.plain import fingerprint
+from notions.quiz.second_try import Round, has_help, teaches
 from notions.quiz.sitting import LONGEST_NOTE, Sitting
 from notions.quiz.taking_tests import TEST_FIRST, may_report
 
@@ -85,13 +87,36 @@ def title_of(brief: Brief, outline: Outline) -> str:
 
 
 def question_number(position: int, count: int) -> str:
-    return _("Question {number} of {count}").format(number=position + 1, count=count)
+    return _(words.QUESTION_NUMBER).format(number=position + 1, count=count)
 
 
 def sitting_screen(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
-    if not sitting.is_test and (done := answered(study, sitting, place.question)):
-        return _feedback(study, sitting, place, *done)
-    return _question(study, sitting, place)
+    if sitting.is_test or not (done := answered(study, sitting, place.question)):
+        return _question(study, sitting, place)
+    answer, question = done
+    helping = help_with(study, sitting, answer.position)
+    if helping and helping.round.is_open:
+        title, summary = title_of(sitting.brief, study.outline), question_number(answer.position, sitting.length)
+        return helping.screen(title, summary, [_steps(sitting, answer.position, notice(place.said))])
+    return _feedback(study, sitting, place, answer, question, helping)
+
+
+def help_with(study: StudyState, sitting: Sitting, position: int) -> Helping | None:
+    """None unless the question at that position was missed, and has help to offer."""
+    for answer in (each for each in sitting.answers if each.position == position):
+        done = not (answer.correct or answer.skipped) and answered(study, sitting, ticket(study, sitting, answer.item))
+        if done and has_help(done[1], sitting.brief.purpose):
+            round = Round.of(*done, 0, study.records_of([sitting.id]))
+            return Helping(sitting.release, round, study.secret_of(sitting))
+    return None
+
+
+def still_open(study: StudyState, sitting: Sitting) -> ToSitting | None:
+    """The last question, if the student is still going on with it."""
+    helping = help_with(study, sitting, len(sitting.answers) - 1)
+    if helping and helping.round.is_open:
+        return ToSitting(sitting.id, ticket(study, sitting, helping.round.answer.item))
+    return None
 
 
 def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
@@ -104,6 +129,7 @@ def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
     body = some(
         _steps(sitting, position, notice(place.said) or again),
         *(shown.with_key() if is_turned else shown.asking(named)),
+        has_help(question, sitting.brief.purpose) and offer_of_help(question, replace(give, for_help=True)),
         may_report(sitting) and Button(_(_REPORT), ToReport(sitting.id, named)),
         sitting.is_test and Button(_(words.HAND_IN_NOW), ToHandIn(sitting.id)),
     )
@@ -124,19 +150,22 @@ def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
     )
 
 
-def _feedback(study: StudyState, sitting: Sitting, place: ToSitting, answer: Answer, question: Question) -> Screen:
+def _feedback(
+    study: StudyState, sitting: Sitting, place: ToSitting, answer: Answer, question: Question, helping: Helping | None
+) -> Screen:
     report = Button(_(_REPORT), ToReport(sitting.id, place.question))
-    body = (
+    body = some(
         _steps(sitting, answer.position, "" if place.said == "thanks" else notice(place.said)),
-        *posed(study, sitting, question).answered(answer),
+        *(helping.feedback() if helping else posed(study, sitting, question).answered(answer)),
+        answer.skipped and teaches(answer.purpose) and worked_solution(sitting.release, question),
         Button(notice("thanks"), None) if question.item in sitting.reported else report,
     )
     return Screen(
         title_of(sitting.brief, sitting.release.outline),
         body,
-        (main(_(words.SEE_RESULT) if sitting.finished else _("Next question"), ToSitting(sitting.id)),),
+        (main(_(words.SEE_RESULT) if sitting.finished else _(words.NEXT_QUESTION), ToSitting(sitting.id)),),
         summary=question_number(answer.position, sitting.length),
-        verdict=verdict_on(answer),
+        verdict=helping.verdict if helping else verdict_on(answer),
         stands_alone=True,
     )
 

@@ -7,6 +7,7 @@ from mobile_app.screens.blocks import Banner, Block, Button, Screen, Ticks, capt
 from mobile_app.screens.places import Back, ToAnswers, ToChapter, ToPlan, ToResult
 from mobile_app.screens.studying import opinions, parts, plan_words, suggesting, task_words
 from mobile_app.screens.studying.celebration import celebrated
+from mobile_app.screens.studying.mistakes import Mistakes
 from mobile_app.screens.studying.questions import verdict_on
 from mobile_app.screens.studying.quiz import notice, title_of
 from mobile_app.screens.studying.study import StudyState
@@ -34,6 +35,7 @@ def result(study: StudyState, place: ToResult) -> Screen:
     body = some(
         *celebrated(_score(study, marks, advice, place), end, advice),
         place.said != "time-is-up" and caption(notice(place.said)),
+        Mistakes(study, end.sitting).link(),
         bool(marks.answers) and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
         opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),

@@ -10,6 +10,7 @@ from mobile_app.screens.studying import (
     chapters,
     home,
     map,
+    mistakes,
     opinions,
     past,
     plan,
@@ -46,6 +47,7 @@ SCREENS: dict[type[Place], Callable[[StudyState, Any], Screen]] = {
     places.ToReport: _of_sitting(quiz.report),
     places.ToHandIn: _of_sitting(quiz.hand_in),
     places.ToResult: result.result,
+    places.ToFix: mistakes.fix,
     places.ToAnswers: past.answers,
     places.ToPast: past.past,
     places.ToProgress: progress.progress,
@@ -107,6 +109,8 @@ def _in_sitting(study: Study, place: InSitting) -> Place:
         return ToResult(place.sitting) if has_ended else ToAnswers(place.sitting)
     if not sitting.is_test and quiz.answered(study, sitting, getattr(place, "question", "")):
         return place
+    if not sitting.is_test and (missed := quiz.still_open(study, sitting)):
+        return missed
     said = getattr(place, "said", "")
     if (left := study.time_left(sitting)) is not None and left <= 0:
         sitting, said = study.hand_in(sitting), "time-is-up"

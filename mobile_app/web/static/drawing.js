@@ -58,6 +58,7 @@ export function draw(view, isAskedFor) {
   const focus = isSame && !isAskedFor ? focused && holder.querySelector(`input[name="${CSS.escape(focused)}"]`) : holder.querySelector("#now");
   if (focus) focus.focus({ preventScroll: true });
   scrollTo(0, holder.querySelector("#now.error") ? 0 : top);
+  if (isAskedFor) holder.querySelector("div#now")?.scrollIntoView();
   watch(holder);
 }
 

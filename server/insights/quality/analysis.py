@@ -15,7 +15,7 @@ from irt.fitting.analysis.leave_one_out import leave_one_out
 from irt.fitting.calibration.fit import Priors, calibrate
 from irt.fitting.calibration.standard_errors import standard_errors
 from irt.fitting.tracer.item_layer import people_by_grade
-from notions.course.grading import Response
+from notions.course.grading import ASKED_FOR_HELP, Response
 from notions.course.outline import Outline
 from notions.course.question import Question, item_of
 from notions.plain import converter
@@ -118,13 +118,13 @@ def _statistics(course: Course, outline: Outline, firsts: Evidence, answered: _A
 
 
 def _responses(course: Course, records: Ints) -> list[tuple[str, Response]]:
-    """The variant and the response of each record. The response is empty where an answer was imported without one."""
+    """The variant and the response of each record. The response is empty if it is unknown or asked for help."""
     places = {pk: place for place, pk in enumerate(records.tolist())}
     responses: list[tuple[str, Response]] = [("", ())] * len(places)
     shared: dict[tuple[str, Response], tuple[str, Response]] = {}  # a school gives the same few responses over and over
     stored = Record.objects.filter(course=course.slug).graded().values_list("pk", "response", "rest")
     for pk, given, rest in stored.iterator(20_000):
-        if given and pk in places:
-            response = variant_in(rest), tuple(json.loads(given))
+        if given and pk in places and (entered := tuple(json.loads(given))) != ASKED_FOR_HELP:
+            response = variant_in(rest), entered
             responses[places[pk]] = shared.setdefault(response, response)
     return responses

@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 from pydantic_core import from_json
 
-from notions.course.grading import Response
+from notions.course.grading import ASKED_FOR_HELP, Response
 from notions.course.question import Question
 from server.insights.quality.responses import ResponseText, alike, key_of, pooled, worded
 from server.insights.reports.class_cards import ClassCards, StudentCard
+from server.insights.reports.help_needed import HelpNeeded, help_needed_for
 from server.traces.columns import variant_in
 from server.traces.models import Record
 
@@ -41,6 +42,7 @@ class Missed:
     commonest: list[ResponseText]  # empty if no wrong response is known, as with imported answers
     gave_it: int
     tied: bool  # another wrong answer is as common
+    helped: tuple[tuple[StudentCard, HelpNeeded], ...] = ()  # those who took a hint or a step
 
     @property
     def key(self) -> list[ResponseText]:
@@ -70,11 +72,14 @@ def explained(cards: ClassCards, some: Sequence[MissCount], since: float | None)
     wrong, owners = firsts[wanted], cards.owners[wanted]
     rows = Record.objects.filter(pk__in=wrong["record"].tolist()).values_list("pk", "rest", "response")
     given = {pk: _Given(variant_in(rest), tuple(from_json(response))) for pk, rest, response in rows if response}
-    found = []
+    needed, found = help_needed_for(list(given)), []
     for tally in some:
         own = wrong["question"] == tally.place
         responses = [given[pk] for pk in wrong["record"][own].tolist() if pk in given]
-        found.append(_missed(cards, tally, [cards.students[owner] for owner in owners[own].tolist()], responses))
+        students = [cards.students[owner] for owner in owners[own].tolist()]
+        needs = zip(students, map(needed.get, wrong["record"][own].tolist()), strict=True)
+        helped = [(student, need) for student, need in needs if need and need.was_helped]
+        found.append(replace(_missed(cards, tally, students, responses), helped=tuple(helped)))
     return found
 
 
@@ -82,12 +87,12 @@ def _missed(cards: ClassCards, tally: MissCount, students: list[StudentCard], re
     """A question with variables is shown as one of the students who gave the commonest wrong answer saw it."""
     question = cards.release.question(tally.place)
     chapter = cards.release.outline.graph.chapters[question.chapter].title
-    given = [each for each in responses if each.response]
+    given = [each for each in responses if each.response not in ((), ASKED_FOR_HELP)]
     forms = [alike(question, pooled(question, *each, correct=False)) for each in given]
     counts = Counter(forms)
     (commonest, gave_it), (_, runner_up) = [*counts.most_common(2), ((), 0), ((), 0)][:2]
     variant, as_given = given[forms.index(commonest)] if given else _Given("", ())
     with suppress(KeyError):
         question = question.as_variant(variant)
-    skipped, tied = len(responses) - len(given), gave_it == runner_up
+    skipped, tied = sum(not each.response for each in responses), gave_it == runner_up
     return Missed(tally, question, chapter, students, skipped, worded(question, as_given), gave_it, tied)

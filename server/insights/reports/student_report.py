@@ -1,5 +1,7 @@
 """One student's report: their mastery of each notion, and each of their sittings."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
@@ -12,13 +14,14 @@ from notions.course.outline import Outline
 from notions.course.question import Question
 from notions.course.release import Release
 from notions.learner.brief import Purpose
-from notions.learner.progress import PastSitting, question_of
-from notions.learner.records import Answer
+from notions.learner.progress import PastSitting, past_sittings, question_of
+from notions.learner.records import Answer, Help, Record
 from notions.plain import converter
 from server.courses.models import QuestionVersion
 from server.insights.quality.responses import ResponseText, key_of, worded
 from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
 from server.insights.reports.class_cards import ClassCards, moment
+from server.insights.reports.help_needed import HelpNeeded, help_needed
 
 _KINDS = {
     Purpose.CHAPTER: "Quiz",
@@ -47,6 +50,7 @@ class SittingSummary:
     asked: int
     finished: bool
     advice: str
+    helped: int  # questions on which they took a hint or a step
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class AnsweredQuestion:
     question: Question | None  # None if the server has never had that version
     given: list[ResponseText]
     key: list[ResponseText]
+    help: HelpNeeded
 
 
 def known_notions(cards: ClassCards) -> list[NotionMastery]:
@@ -67,7 +72,17 @@ def known_notions(cards: ClassCards) -> list[NotionMastery]:
     return [known[each] for each in np.lexsort((cards.entries["level"], cards.ahead))]
 
 
-def summary_of(sitting: PastSitting, outline: Outline) -> SittingSummary:
+def summaries_of(records: Sequence[Record], outline: Outline) -> list[SittingSummary]:
+    """Of each sitting among them, the latest first."""
+    helps = defaultdict[str, list[Record]](list)
+    for record in records:
+        if isinstance(record, Help):
+            helps[record.sitting].append(record)
+    return [summary_of(each, outline, helps[each.answers[0].sitting]) for each in past_sittings(records)]
+
+
+def summary_of(sitting: PastSitting, outline: Outline, records: Sequence[Record] = ()) -> SittingSummary:
+    """`records` tell what help was taken."""
     end = sitting.end
     return SittingSummary(
         id=sitting.answers[0].sitting,
@@ -78,10 +93,11 @@ def summary_of(sitting: PastSitting, outline: Outline) -> SittingSummary:
         asked=max(len(sitting.answers), end.asked if end else 0),
         finished=end is not None,
         advice=_ADVICE[end.strategy] if end and end.strategy else "",
+        helped=sum(help_needed(answer, records).was_helped for answer in sitting.answers if not answer.correct),
     )
 
 
-def answered_in(sitting: PastSitting, release: Release) -> list[AnsweredQuestion]:
+def answered_in(sitting: PastSitting, release: Release, records: Sequence[Record]) -> list[AnsweredQuestion]:
     """A sitting's answers with their questions, each in the version that the student saw."""
     names = {answer.question for answer in sitting.answers if answer.question.isprintable()}
     rows = QuestionVersion.objects.filter(course__slug=release.manifest.course, question__in=names)
@@ -90,9 +106,10 @@ def answered_in(sitting: PastSitting, release: Release) -> list[AnsweredQuestion
     for answer in sitting.answers:
         body = bodies.get((answer.question, answer.version))
         if question := _as_asked(body, answer) if body else question_of(answer, release):
-            found.append(AnsweredQuestion(answer, question, worded(question, answer.response or ()), key_of(question)))
+            given = [] if answer.asked_for_help else worded(question, answer.response or ())
+            found.append(AnsweredQuestion(answer, question, given, key_of(question), help_needed(answer, records)))
         else:
-            found.append(AnsweredQuestion(answer, None, [], []))
+            found.append(AnsweredQuestion(answer, None, [], [], help_needed(answer, records)))
     return found
 
 

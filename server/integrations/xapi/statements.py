@@ -46,6 +46,8 @@ class Writer:
         result: Plain = {"success": answer.correct}
         if answer.skipped:
             result["extensions"] = {f"{_OURS}skipped": True}
+        elif answer.asked_for_help:
+            result["extensions"] = {f"{_OURS}asked-for-help": True}
         elif question and (response := self._response(question, answer)):
             result["response"] = response
         if 0 < answer.seconds <= _LONGEST_ANSWER:

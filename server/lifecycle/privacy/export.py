@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import F
 
+from notions.course.grading import ASKED_FOR_HELP
 from notions.course.question import TYPED_KINDS, Question
 from notions.learner.survey import QUESTIONS
 from server.accounts.models import PairingCode, ResetCode, User
@@ -100,6 +101,8 @@ def _records(student: User) -> Iterator[Plain]:
                 question = known_question(
                     record["course"], record["question"], record["version"], record.get("variant", "")
                 )
+                if 0 < record.get("step", 0) <= len(question.steps):
+                    question = question.step_question(record["step"]) or question
                 record |= _in_words(question, record.get("response"))
         if points := record.get("points"):
             record["answers"] = {q.words: q.scale[point - 1] for q, point in zip(QUESTIONS, points, strict=True)}
@@ -107,6 +110,8 @@ def _records(student: User) -> Iterator[Plain]:
 
 
 def _in_words(question: Question, response: list[str] | None) -> Plain:
+    if response == list(ASKED_FOR_HELP):
+        return {"question_text": question.text, "asked_for_help": True}
     texts = {} if question.kind in TYPED_KINDS else {choice.id: choice.text for choice in question.choices}
     said = {"response_text": [texts.get(each, each) for each in response]} if response else {}
     return {"question_text": question.text} | said

@@ -92,6 +92,8 @@ class Thumb:
         given = []
         for choice in choices:
             given.append(self.answer(choice))
+            if "Show the answer" in self.words(".actions"):  # in place of a second try
+                self.tap("Show the answer")
             self.tap()
         return given
 

@@ -31,8 +31,10 @@ def missed(request: PageRequest, school_class: SchoolClass, release: Release) ->
     if "csv" in request.GET:
         note = f"Leaves out {len(cards.behind)} of the students. {UPDATING}" if cards.behind else ""
         rows = [[*_row(each), note] for each in explained(cards, worst, since)]
-        rows = rows or ([[*[None] * (len(_HEADER) + 1), note]] if note else [])
-        return csv_response(f"{school_class.name} {course} most missed", [*_HEADER, "Gave it", "Note"], rows)
+        rows = rows or ([[*[None] * (len(_HEADER) + 2), note]] if note else [])
+        return csv_response(
+            f"{school_class.name} {course} most missed", [*_HEADER, "Gave it", "Needed help", "Note"], rows
+        )
     page = page_of(request, worst, _A_PAGE)
     shown = {"page": page, "missed": explained(cards, list(page), since), "days": days, "periods": _PERIODS}
     return freshness([cards], address(school_class, "catch_up", course=course)) | shown
@@ -40,4 +42,13 @@ def missed(request: PageRequest, school_class: SchoolClass, release: Release) ->
 
 def _row(each: Missed) -> list[object]:
     question, counts = each.question, (each.tally.missed, each.tally.answered, each.skipped)
-    return [question.id, each.chapter, question.text, *counts, as_text(each.key), as_text(each.commonest), each.gave_it]
+    return [
+        question.id,
+        each.chapter,
+        question.text,
+        *counts,
+        as_text(each.key),
+        as_text(each.commonest),
+        each.gave_it,
+        len(each.helped),
+    ]

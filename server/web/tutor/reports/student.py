@@ -10,7 +10,14 @@ from notions.learner.progress import past_sittings
 from server.classes.models import SchoolClass
 from server.insights.reports import bands
 from server.insights.reports.class_cards import StudentCard, load_cards
-from server.insights.reports.student_report import NotionMastery, SittingSummary, answered_in, known_notions, summary_of
+from server.insights.reports.student_report import (
+    NotionMastery,
+    SittingSummary,
+    answered_in,
+    known_notions,
+    summaries_of,
+    summary_of,
+)
 from server.traces.regrading import records_of
 from server.traces.sittings import records_of_sitting, records_under, sitting_keys
 from server.web.shared.params import page_of, row_asked
@@ -33,10 +40,8 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
     if request.GET.get("csv") in student_timeline.FILES:
         return student_timeline.download(request, card, release)
     if request.GET.get("csv") == "sittings":
-        every = past_sittings(records_of(card.pk, course))
-        return _sittings_file(card, course, [summary_of(each, release.outline) for each in every])
+        return _sittings_file(card, course, summaries_of(records_of(card.pk, course), release.outline))
     page = page_of(request, sitting_keys(card.pk, course), _SITTINGS_A_PAGE)
-    sittings = past_sittings(records_under(card.pk, course, page))
     return freshness([cards], address(school_class, "catch_up", course=course, student=card.pk)) | {
         **(student_timeline.sections(request, school_class, card, release) if card.current else {}),
         "student": card,
@@ -46,15 +51,17 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
         "not_started": int(cards.syllabus.assessed.sum()) - len(known),
         "page": page,
-        "sittings": [summary_of(each, release.outline) for each in sittings],
+        "sittings": summaries_of(records_under(card.pk, course, page), release.outline),
     }
 
 
 @report_page("sitting")
 def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
     whose = row_asked(request, "student", school_class.students)
-    for each in past_sittings(records_of_sitting(whose.pk, release.manifest.course, request.GET.get("sitting", ""))):
-        return {"student": whose, "sitting": summary_of(each, release.outline), "asked": answered_in(each, release)}
+    records = records_of_sitting(whose.pk, release.manifest.course, request.GET.get("sitting", ""))
+    for each in past_sittings(records):
+        summary = summary_of(each, release.outline, records)
+        return {"student": whose, "sitting": summary, "asked": answered_in(each, release, records)}
     raise Http404
 
 
@@ -68,9 +75,18 @@ def _notions_file(card: StudentCard, course: str, known: list[NotionMastery]) ->
 
 
 def _sittings_file(card: StudentCard, course: str, sittings: list[SittingSummary]) -> HttpResponse:
-    header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice"]
+    header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice", "With help"]
     rows = (
-        [each.when, each.kind, each.title, each.right, each.asked, "yes" if each.finished else "no", each.advice]
+        [
+            each.when,
+            each.kind,
+            each.title,
+            each.right,
+            each.asked,
+            "yes" if each.finished else "no",
+            each.advice,
+            each.helped,
+        ]
         for each in sittings
     )
     return csv_response(f"{card.name} {course} quizzes", header, rows)
