@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from mobile_app.screens import words
 from mobile_app.screens.blocks import (
     Block,
     Button,
@@ -69,7 +70,7 @@ class Helping:
             *((heading(_("Back to the question")), *wording[-1:]) if back else ()),
             *inputs,
         )
-        actions = Button(_("Show the answer"), replace(check, wants="answer")), main(_("Check"), check)
+        actions = Button(_("Show the answer"), replace(check, wants="answer")), main(_(words.CHECK), check)
         return Screen(title, body, (Group("row", actions),), summary=summary, stands_alone=True)
 
     @property

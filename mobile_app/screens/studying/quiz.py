@@ -133,7 +133,7 @@ def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
         may_report(sitting) and Button(_(_REPORT), ToReport(sitting.id, named)),
         sitting.is_test and Button(_(words.HAND_IN_NOW), ToHandIn(sitting.id)),
     )
-    label = _("Check") if not sitting.is_test else _(_HAND_IN if position + 1 == sitting.length else words.NEXT)
+    label = _(words.CHECK) if not sitting.is_test else _(_HAND_IN if position + 1 == sitting.length else words.NEXT)
     actions = Button(_("Skip"), replace(give, skip=True)), main(label, give)
     if is_turned:
         actions = Button(_("Not yet"), replace(give, says=FORGOT[0])), main(_("I knew it"), replace(give, says=KNEW[0]))
