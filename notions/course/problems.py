@@ -6,7 +6,7 @@ from notions.course.question import Question
 
 
 def parts_before(question: Question, among: Iterable[Question]) -> list[Question]:
-    """From the first, with the question's own numbers. It stops at a part that is not among them, or that it has already met."""
+    """From the first, with the question's own numbers. It stops at a part that is missing, or that it has met."""
     others, parts = {each.id: each for each in among if each.id != question.id}, []
     while part := others.pop(question.after, None):
         is_shared = part.variation and question.variant in part.variation.by_name

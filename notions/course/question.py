@@ -165,6 +165,15 @@ class Question:
         return sum(choice.correct for choice in self.choices) / len(self.choices)
 
     @property
+    def keyed(self) -> "tuple[Question, ...]":
+        """What holds its key: its gaps, or else itself."""
+        return self.gaps or (self,)
+
+    @property
+    def is_a_gap(self) -> bool:
+        return (self.id, self.text) == ("gap", GAP_TEXT)
+
+    @property
     def shown_text(self) -> str:
         return with_blanks(self.text) if self.kind == "gaps" else self.text
 

@@ -22,8 +22,11 @@ def new_question_id(chapter: str) -> str:
     return f"{slugify(chapter)[:40] or 'question'}-{secrets.token_hex(4)}"
 
 
-def save_question(course: Course, question: Question, seen: str) -> None:
-    """`seen` is the draft's version when the form was drawn: empty if the question was new or retired."""
+def save_question(course: Course, question: Question, seen: str, *, with_sharers: bool = False) -> None:
+    """`seen` is the draft's version when the form was drawn: empty if the question was new or retired.
+
+    `with_sharers` rewrites its passage wherever that is shared. Taking it out of this question leaves the others.
+    """
     if (current := draft_question(course, question.id)) and current.version == question.version:
         return
     with editing(course):
@@ -34,7 +37,15 @@ def save_question(course: Course, question: Question, seen: str) -> None:
         known = course.notions.filter(key__in=question.notions).values_list("key", flat=True)
         if gone := set(question.notions) - set(known):
             raise Refused(f"The notion “{min(gone)}” has been merged or removed. Untick it, then save again.")
-        put_questions(course, [question])
+        is_rewritten = with_sharers and current and question.passage not in ("", current.passage)
+        sharers = sharers_of(course, current) if current and is_rewritten else []
+        put_questions(course, [question, *(replace(each, passage=question.passage) for each in sharers)])
+
+
+def sharers_of(course: Course, question: Question) -> list[Question]:
+    """The other questions of its chapter that have its passage."""
+    others = drafts_in(course.questions.filter(chapter=question.chapter)) if question.passage else ()
+    return [each for each in others if each.passage == question.passage and each.id != question.id]
 
 
 def retire(course: Course, seen: Mapping[str, str]) -> None:

@@ -58,7 +58,10 @@ def already_sent(course: models.Course, sealed: Release, chapters: Collection[st
 
 
 def _marks(question: Question) -> tuple[object, ...]:
-    return question.id, (folded(question.text), frozenset(choice.text for choice in question.choices))
+    return question.id, (
+        folded(question.passage + question.text),
+        frozenset(c.text for each in question.keyed for c in each.choices),
+    )
 
 
 @lru_cache(maxsize=256)

@@ -53,7 +53,7 @@ def fill(page, answer=None):
         move_to(page, name=_TICKET)
         page.keyboard.type(answer)
         return
-    several, matching = page.locator("[type=checkbox]").count(), page.locator("#prompt-0").count()
+    several, matching = page.locator("[type=checkbox]").count(), page.locator("[id^=prompt-0]").count()
     shown = [words.strip() for words in page.locator(".option").all_inner_texts()]
     for place, words in enumerate(sorted(answer, key=shown.index) if several else answer):
         move_to(page, name=f"{_TICKET}-{place}" if matching else _TICKET)

@@ -78,7 +78,8 @@ def _answered(course: Course) -> _Answered:
     for key, version, body in course.versions.order_by("pk").values_list("question", "version", "body").iterator():
         if (item := item_of(key, version)) in items and key in drafts and drafts[key][0] in chapters:
             question = from_body(body)
-            if any(choice.correct for choice in question.choices) and question.guessing_floor < 1:
+            has_a_key = all(any(choice.correct for choice in each.choices) for each in question.keyed)
+            if has_a_key and question.guessing_floor < 1 and question.kind != "card":
                 questions[item] = replace(question, chapter=drafts[key][0])
     return _Answered(questions, {item_of(key, version) for key, (_, version) in drafts.items()})
 

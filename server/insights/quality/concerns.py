@@ -104,7 +104,12 @@ def _rounded(value: float, low: float, high: float) -> Estimate:
 
 
 def _plain(question: Question, response: Response) -> Response:
-    """The form in which two responses that mean the same are equal."""
+    """The form in which two responses that mean the same are equal. Its parts are counted apart."""
+    if question.kind == "gaps":
+        filled = enumerate(zip(question.gaps, response, strict=False), 1)
+        return tuple(f"{number} {_plain(gap, (given,))[0]}" for number, (gap, given) in filled)
+    if question.kind == "ordering":
+        return (" ".join(response),) if response else ()
     if question.kind in TYPED_KINDS:
         return tuple(as_typed(question, typed) for typed in response[:1])
     return tuple(sorted(set(response)))
@@ -119,9 +124,11 @@ def _picks(question: Question, observed: Observed) -> tuple[ResponseShares, ...]
     counts = [
         Counter(each for row in known[thirds == n].tolist() for each in observed.responses[row]) for n in range(3)
     ]
-    if question.kind in (*TYPED_KINDS, "matching"):
-        common = sum(counts, Counter[str]()).most_common(_MOST_TYPED + len(question.choices))
+    if question.kind in (*TYPED_KINDS, "matching", "gaps", "ordering"):
+        common = sum(counts, Counter[str]()).most_common(_MOST_TYPED + len(question.choices) + 2 * len(question.gaps))
         shown = [response for response, count in common if count >= FEWEST_STUDENTS]
+        if question.gaps:
+            shown.sort(key=lambda each: int(each.partition(" ")[0]))
     else:
         shown = [choice.id for choice in question.choices]
     sizes = np.bincount(thirds).tolist()

@@ -1,8 +1,8 @@
 """Stored responses, in the question's own words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from notions.course.grading import Response, as_typed, is_correct, pairing
+from notions.course.grading import KNEW, Response, as_typed, is_correct, pairing
 from notions.course.question import TYPED_KINDS, Question
 from notions.course.typed.keys import written_key
 from notions.formats.question_rules import faults_of
@@ -19,29 +19,47 @@ class ResponseText:
 
 
 def picks_of(question: Question, details: QuestionDetails, language: str) -> list[ResponseText]:
-    words, typed = words_of(question), question.kind in TYPED_KINDS
-    keys = {pairing(c, c) if question.kind == "matching" else c.id for c in question.choices if c.correct}
     return [
-        ResponseText(
-            response if typed else words[response],
-            typed,
-            is_correct(question, (response,), language) if typed else response in keys,
-            response in details.rival,
-            shares,
-        )
-        for response, shares in details.picks
-        if typed or response in words
+        replace(said, is_key=_is_key(question, pick, language), is_rival=pick in details.rival, shares=shares)
+        for pick, shares in details.picks
+        for said in _pick_worded(question, pick)
     ]
 
 
 def rival_of(question: Question, details: QuestionDetails) -> list[ResponseText]:
-    words, typed = words_of(question), question.kind in TYPED_KINDS
-    return [
-        ResponseText(each if typed else words[each], typed, False) for each in details.rival if typed or each in words
-    ]
+    return [said for pick in details.rival for said in _pick_worded(question, pick)]
+
+
+def _pick_worded(question: Question, pick: str) -> list[ResponseText]:
+    """A pick is a choice, a pair, a typed text, a whole order, or a gap's number and its filling."""
+    if question.gaps:
+        number, _, given = pick.partition(" ")
+        return [each for n, gap in _gaps(question) if str(n) == number for each in _numbered(n, worded(gap, (given,)))]
+    return worded(question, tuple(pick.split()) if question.kind == "ordering" else (pick,))
+
+
+def _is_key(question: Question, pick: str, language: str) -> bool:
+    if question.gaps:
+        number, _, given = pick.partition(" ")
+        return _is_key(question.gaps[int(number) - 1], given, language)
+    if question.kind in (*TYPED_KINDS, "ordering"):
+        return is_correct(question, tuple(pick.split()) if question.kind == "ordering" else (pick,), language)
+    return pick in {pairing(c, c) if question.kind == "matching" else c.id for c in question.choices if c.correct}
+
+
+def _gaps(question: Question) -> list[tuple[int, Question]]:
+    return list(enumerate(question.gaps, 1))
+
+
+def _numbered(number: int, responses: list[ResponseText]) -> list[ResponseText]:
+    return [replace(each, text=f"({number}) {each.text}") for each in responses]
 
 
 def key_of(question: Question) -> list[ResponseText]:
+    if question.gaps:
+        return [each for number, gap in _gaps(question) for each in _numbered(number, key_of(gap))]
+    if question.kind == "ordering":
+        return [replace(each, is_key=True) for each in worded(question, tuple(words_of(question)))]
     margin = f" ± {question.tolerance:g}" if question.tolerance else ""
     return [
         ResponseText(
@@ -68,6 +86,10 @@ def words_of(question: Question) -> dict[str, str]:
 
 def alike(question: Question, response: Response) -> Response:
     """A form in which responses that differ only in order, case or spacing are equal."""
+    if question.gaps:
+        return tuple(alike(gap, (given,))[0] for gap, given in zip(question.gaps, response, strict=False))
+    if question.kind == "ordering":
+        return response
     return tuple(sorted([as_typed(question, each) for each in response] if question.kind in TYPED_KINDS else response))
 
 
@@ -89,6 +111,13 @@ def pooled(question: Question, variant: str, response: Response, *, correct: boo
 
 
 def worded(question: Question, response: Response) -> list[ResponseText]:
+    if question.gaps:
+        return [each for n, gap in _gaps(question) for each in _numbered(n, worded(gap, response[n - 1 : n]))]
+    if response and question.kind == "card":
+        return [ResponseText("I knew it" if response == KNEW else "Not yet", typed=False, is_key=False)]
+    if response and question.kind == "ordering":
+        words = words_of(question)
+        return [ResponseText(" → ".join(words[id] for id in response if id in words), typed=False, is_key=False)]
     if question.kind in TYPED_KINDS:
         return [ResponseText(text, typed=True, is_key=False) for text in response]
     return [ResponseText(text, typed=False, is_key=False) for id, text in words_of(question).items() if id in response]

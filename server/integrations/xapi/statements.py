@@ -43,7 +43,7 @@ class Writer:
 
     def answered(self, actor: Actor, answer: Answer, edition: int = 0) -> Plain:
         question, activity = self._activities.question(answer.course, answer.question, answer.version, answer.variant)
-        result: Plain = {"success": answer.correct}
+        result: Plain = {} if question and question.kind == "card" else {"success": answer.correct}
         if answer.skipped:
             result["extensions"] = {f"{_OURS}skipped": True}
         elif answer.asked_for_help:
@@ -116,6 +116,8 @@ class Writer:
     def _response(self, question: Question, answer: Answer) -> str:
         if not answer.response:
             return ""
+        if question.gaps:
+            return interactions.filled(question, answer.response, with_typed=self.scope.typed)
         if question.kind not in TYPED_KINDS:
             return interactions.picked(question, answer.response)
         if not self.scope.typed:

@@ -112,7 +112,9 @@ def _records(student: User) -> Iterator[Plain]:
 def _in_words(question: Question, response: list[str] | None) -> Plain:
     if response == list(ASKED_FOR_HELP):
         return {"question_text": question.text, "asked_for_help": True}
-    texts = {} if question.kind in TYPED_KINDS else {choice.id: choice.text for choice in question.choices}
+    texts = {
+        choice.id: choice.text for each in question.keyed if each.kind not in TYPED_KINDS for choice in each.choices
+    }
     said = {"response_text": [texts.get(each, each) for each in response]} if response else {}
     return {"question_text": question.text} | said
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from notions.course.problems import faults_of_parts
 from notions.course.question import TYPED_KINDS, Question
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown import text_faults
+from notions.learner.regrades import can_regrade
 from server.courses.media import missing_images
 from server.courses.models import Course
-from server.courses.stored import versions_of
+from server.courses.stored import draft_question, versions_of
 from server.releases.live_parts import published_question
 from server.releases.models import live_release
 from server.web.studio.writing.text_input import sentence
@@ -27,7 +29,10 @@ def faults_of_texts(course: Course, texts: Iterable[str]) -> list[str]:
 
 
 def question_faults(course: Course, question: Question) -> list[str]:
-    return list(dict.fromkeys([*map(sentence, faults_of(question)), *faults_of_texts(course, question.texts)]))
+    before = draft_question(course, question.after) if question.after else None
+    parts = [before, question] if before and before.chapter == question.chapter else [question]
+    faults = [*faults_of(question), *(fault for part, fault in faults_of_parts(parts) if part is question)]
+    return list(dict.fromkeys([*map(sentence, faults), *faults_of_texts(course, question.texts)]))
 
 
 def change_of(course: Course, question: Question, saved: Question | None) -> VersionChange | None:
@@ -43,4 +48,5 @@ def change_of(course: Course, question: Question, saved: Question | None) -> Ver
     # Old answers can be marked again as long as they still mean something.
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
+    is_a_new_key &= question.kind not in ("gaps", "card") or can_regrade(before, question)
     return VersionChange(bool(published), "key" if is_a_new_key else "choices")

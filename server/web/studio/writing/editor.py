@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from notions.course.question import Question
 from notions.errors import Refused, Stale
 from server.courses.models import Course
-from server.courses.questions import new_question_id, retire, save_question
+from server.courses.questions import new_question_id, retire, save_question, sharers_of
 from server.courses.stored import draft_question, stored_question, versions_of
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
@@ -78,6 +78,10 @@ def _opened(request: PageRequest, course: Course) -> tuple[Question, str]:
         return next((each for each in versions if each.version == asked.get("version")), versions[0]), ""
     if like := draft_question(course, asked.get("like", "")):
         return replace(like, id=new_question_id(like.chapter)), ""
+    if other := draft_question(course, asked.get("after") or asked.get("beside", "")):
+        blank = blank_question(new_question_id(other.chapter), other.chapter)
+        after = other.id if asked.get("after") else ""
+        return replace(blank, passage=other.passage, after=after, reserved=other.reserved, sealed=other.sealed), ""
     chapters = course.chapters.values_list("key", flat=True)
     chapter = chapters.filter(key=asked.get("chapter")).first() or chapters.first() or ""
     kinds = [kind for kind in KINDS if kind == asked.get("kind")]
@@ -105,7 +109,7 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
             return done(request, "Retired. Its answers and past results are kept.", goal)
         if refusals:
             raise Refused(" ".join(map(sentence, refusals)))
-        save_question(course, written, seen)
+        save_question(course, written, seen, with_sharers=form.cleaned_data.get("for_all", False))
     except Refused as error:
         shown: dict[str, Any] = {"seen": seen, "error": str(error)}
         if isinstance(error, Stale):
@@ -140,6 +144,7 @@ def _page(
         "chapter": course.chapters.filter(key=written.chapter).values("key", "title").first(),
         "chapter_options": chapter_options(course, written.chapter),
         "notions": _notion_ticks(course, form),
+        "sharers": sharers_of(course, saved) if saved else [],
         "is_retired": not saved and _was_stored(course, form),
         "saved_change": saved and change_of(course, saved, saved),
         "neighbours": _neighbours(course, saved) if saved else {},
@@ -158,7 +163,7 @@ def _was_stored(course: Course, form: QuestionForm) -> bool:
 
 
 def _preview(course: Course, form: QuestionForm, written: Question) -> dict[str, Any]:
-    is_blank = not written.text and not written.choices
+    is_blank = not (written.text or written.choices or written.passage)
     return {
         "card": _card(written, course.language),
         "is_blank": is_blank,
@@ -168,6 +173,10 @@ def _preview(course: Course, form: QuestionForm, written: Question) -> dict[str,
 
 
 def _card(question: Question, language: str) -> dict[str, Any]:
+    return {"question": question, "keyed": [_key(each, language) for each in question.keyed]}
+
+
+def _key(question: Question, language: str) -> dict[str, Any]:
     return {
         "question": question,
         "rows": shown_rows(question, language),

@@ -14,6 +14,7 @@ from notions.formats.names import LONGEST_ID, checked
 from notions.formats.question_rules import LONGEST_TEXT, exact_number
 from notions.plain import folded
 from server.courses.models import Course
+from server.web.studio.writing.gap_rows import GAP_KINDS, gaps_of, row_of
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
 from server.web.studio.writing.text_input import Prose, form_faults, tidy
 
@@ -24,6 +25,9 @@ KINDS: dict[Kind, str] = {
     "numeric": "A typed number",
     "short": "A typed word or phrase",
     "matching": "Matching pairs",
+    "gaps": "A text with gaps",
+    "ordering": "Putting in order",
+    "card": "A recall card",
 }
 _SHUFFLE = {"auto": None, "written": False, "all": True}
 _ORDERS = {
@@ -40,10 +44,14 @@ def _prose(label: str, rows: int) -> Prose:
 class QuestionForm(forms.Form):
     """`base` is the question that the form was drawn from: a blank one, if it is new."""
 
+    gap_kinds = GAP_KINDS
     kind = forms.ChoiceField(label="Kind", choices=KINDS)
     chapter = forms.CharField(label="Chapter", max_length=LONGEST_ID, strip=False)
     text = _prose("Question", 3)
     explanation = _prose("Explanation", 2)
+    passage = _prose("Passage", 4)
+    for_all = forms.BooleanField(required=False, initial=True)
+    after = forms.CharField(label="Comes after", max_length=LONGEST_ID, required=False)
     pasted = Prose(required=False, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
     tolerance = forms.CharField(label="Give or take", required=False)
     difficulty = forms.ChoiceField(
@@ -58,13 +66,23 @@ class QuestionForm(forms.Form):
         self.course, self.base = course, base
         self._drawn = {
             name: getattr(base, name)
-            for name in ("kind", "chapter", "text", "explanation", "difficulty", "reserved", "sealed")
+            for name in (
+                "kind",
+                "chapter",
+                "text",
+                "explanation",
+                "difficulty",
+                "reserved",
+                "sealed",
+                "passage",
+                "after",
+            )
         }
         self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
         super().__init__(data, initial=self._drawn)
         self._drawn_rows = shown_rows(base, course.language)
         if data is None:
-            self.rows = BLANK_ROWS | ({FAMILY[base.kind]: self._drawn_rows} if base.choices else {})
+            self.rows = BLANK_ROWS | ({FAMILY[base.kind]: self._drawn_rows} if self._drawn_rows else {})
             self.notions = list(base.notions)
         else:
             self.rows = {family: read_rows(data, family) or blank for family, blank in BLANK_ROWS.items()}
@@ -85,21 +103,32 @@ class QuestionForm(forms.Form):
         typed = self._drawn | self.cleaned_data
         question = replace(
             self.base,
-            **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved", "sealed")},
+            **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved", "sealed", "after")},
+            passage=_kept(self.base.passage, typed["passage"]),
+            gaps=self._gaps() if typed["kind"] == "gaps" else (),
             text=_kept(self.base.text, typed["text"]),
             explanation=_kept(self.base.explanation, typed["explanation"]),
-            choices=self._choices(typed),
+            choices=() if typed["kind"] == "gaps" else self._choices(typed),
             tolerance=self._tolerance(typed["tolerance"]) if typed["kind"] == "numeric" else 0.0,
             notions=self._notions(typed.get("other_notion", "")),
         )
-        texts = [*question.texts, *(choice.text for choice in question.choices)]
+        texts = [*question.texts, *(choice.text for each in question.keyed for choice in each.choices)]
         most = MOST_ROWS[FAMILY[question.kind]]
-        if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices) > most:
+        if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices or question.gaps) > most:
             self._refusals.append(
                 f"A question holds at most {most} choices, and {LONGEST_TEXT:,} characters in each text."
             )
-            return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
+            return replace(
+                question, text=question.text[:LONGEST_TEXT], explanation="", passage="", choices=(), gaps=()
+            ), self._refusals
         return self._ordered(question, typed["order"]), self._refusals
+
+    def _gaps(self) -> tuple[Question, ...]:
+        try:
+            return gaps_of(self.rows["gap"], self.base.gaps, self.course.language)
+        except Refused as error:
+            self._refusals.append(str(error))
+            return self.base.gaps
 
     def _choices(self, typed: dict[str, Any]) -> tuple[Choice, ...]:
         rows = self.rows[family := FAMILY[typed["kind"]]]
@@ -111,7 +140,7 @@ class QuestionForm(forms.Form):
         untouched = [Choice(tidy(c.text), c.correct, tidy(c.feedback), tidy(c.match)) for c in self._drawn_rows]
         if typed["kind"] == self.base.kind and rows == untouched:
             return self.base.choices
-        drawn = zip(self._drawn_rows, self.base.choices, strict=True)
+        drawn = zip(self._drawn_rows, self.base.choices, strict=False)  # gaps have rows, but are no choices
         is_alike = (typed["kind"] == "numeric") == (self.base.kind == "numeric")
         before = {tidy(row.text): choice for row, choice in drawn if is_alike}
         return tuple(filter(None, (self._choice(row, before.get(row.text), typed["kind"]) for row in filled(rows))))
@@ -169,7 +198,9 @@ def written_number(number: str | float, language: str) -> str:
 
 
 def shown_rows(question: Question, language: str) -> list[Choice]:
-    """The question's choices, with numbers written as the course's language writes them."""
+    """The question's choices, with numbers written as the course's language writes them. Or a row for each gap."""
+    if question.kind == "gaps":
+        return [row_of(gap, language) for gap in question.gaps]
     if question.kind != "numeric":
         return list(question.choices)
     return [replace(choice, text=written_number(choice.text, language)) for choice in question.choices]

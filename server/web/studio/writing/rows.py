@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from notions.course.question import Choice, Kind
 from notions.errors import Refused
-from notions.formats.question_rules import MOST_CHOICES
+from notions.formats.question_rules import MOST_CHOICES, MOST_GAPS
 from server.web.studio.writing.text_input import tidy
 
 FAMILY: dict[Kind, str] = {
@@ -19,13 +19,20 @@ FAMILY: dict[Kind, str] = {
     "numeric": "answer",
     "short": "answer",
     "matching": "pair",
+    "gaps": "gap",
+    "ordering": "item",
+    "card": "back",
 }
 MOST_ROWS = {"choice": MOST_CHOICES, "truth": MOST_CHOICES, "answer": 200, "pair": MOST_CHOICES}
+MOST_ROWS |= {"gap": MOST_GAPS, "item": MOST_CHOICES, "back": MOST_CHOICES}
 BLANK_ROWS = {
     "choice": [Choice("")] * 4,
     "truth": [Choice("True"), Choice("False")],
     "answer": [Choice("", correct=True)],
     "pair": [Choice("", correct=True)] * 3,
+    "gap": [Choice("", match="short")] * 2,
+    "item": [Choice("", correct=True)] * 4,
+    "back": [Choice("", correct=True)],
 }
 
 _LABEL = re.compile(r"(\*\s*)?\(?([A-Za-z]|\d{1,2})[.)]\s+(?=\S)")

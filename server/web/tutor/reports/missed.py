@@ -45,7 +45,7 @@ def _row(each: Missed) -> list[object]:
     return [
         question.id,
         each.chapter,
-        question.text,
+        question.shown_text,
         *counts,
         as_text(each.key),
         as_text(each.commonest),

@@ -56,7 +56,7 @@
     if (file && !text && field.matches("[data-markdown]")) {
       event.preventDefault();
       addImage(file, field);
-    } else if (text.includes("\n") && field.name.endsWith("-text") && !field.value) {
+    } else if (text.includes("\n") && /(?<!gap|back)-text$/.test(field.name) && !field.value) {
       event.preventDefault();
       field.form.elements.pasted.value += `\n${text}`;
       field.form.querySelector("[value=paste]").click();
