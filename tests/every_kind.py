@@ -73,3 +73,13 @@ def add_to(folder):
 
 def right_for(words):
     return next(answer for question, answer in RIGHT.items() if question in words)
+
+
+def add_typed_to(folder):
+    """A chapter of one question, whose answer must be factorised."""
+    with (folder / "chapters.csv").open("a") as chapters:
+        chapters.write("typed,Factorising,7,sums,products\n")
+    (folder / "questions" / "typed.toml").write_text(
+        "[[question]]\nid = 'typed-1'\nkind = 'expression'\ntext = 'Factorise $2x^2 - 8$.'\n"
+        "answer = '2(x+2)(x-2)'\nform = 'factorised'\n"
+    )

@@ -58,6 +58,7 @@ class DeviceStudy(Study):
         self._replayer = Replayer(profile.store, course)
         self._stopwatch = Stopwatch(profile.store, course)
         self._settled: Release | None = None
+        self._near_miss = "", ""
         self._sittings: dict[str, Sitting] = {}  # open ones, each as far as it has got
 
     @property
@@ -127,6 +128,13 @@ class DeviceStudy(Study):
             sitting = sitting.resumed(self.profile.store.records(self.course, opened.row))
             return self._sittings.setdefault(opened.id, sitting)  # another thread may have got further meanwhile
         return self._sittings[opened.id]
+
+    @property
+    def near_miss(self) -> tuple[str, str]:
+        return self._near_miss
+
+    def note_near_miss(self, ticket: str, response: str) -> None:
+        self._near_miss = ticket, response
 
     def answer(self, sitting: Sitting, question: Question, response: Response, seconds: float) -> Sitting:
         answer = sitting.answer(question, response, new_id(), self.clock(), seconds)

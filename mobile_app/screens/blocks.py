@@ -14,7 +14,8 @@ Action = Place | Command
 Tone = Literal["plain", "main", "right", "wrong", "muted"]
 Sign = Literal["mastered", "learning", "ready", "later", "no quiz"]  # a chapter's, on the map
 T = TypeVar("T")
-ERASE = "\b"  # on a keypad
+# On a keypad: the keys that do more than type their own sign.
+ERASE, MORE, LETTERS, TIMES_TEN = "\b", "\t", "\r", "⏨"
 
 
 def some(*entries: T | Literal[False, "", 0] | None) -> tuple[T, ...]:
@@ -147,11 +148,13 @@ class Search(Block):
 class Field(Block):
     name: str
     label: str
-    kind: Literal["text", "exact", "link", "password", "new password", "pin", "answer", "number"] = "exact"
+    kind: Literal["text", "exact", "link", "password", "new password", "pin", "answer", "number", "maths"] = "exact"
     value: str = ""
     hint: str = ""
     longest: int = 1000
     keys: tuple[str, ...] = ()  # the rows of a keypad
+    more_keys: tuple[str, ...] = ()
+    more_label: str = ""
     title: str = ""  # tells one answer from the others on its screen
     language: str = ""
 

@@ -51,6 +51,7 @@ class GiveAnswer(Command):
     for_help: bool = False  # in place of an answer
     at_the_bell: bool = False  # sent by the timer, so there may be no answer
     says: str = ""  # the answer, where the button itself gives it
+    is_second: bool = False  # from a screen that has asked for a near miss again
 
 
 @dataclass(frozen=True)

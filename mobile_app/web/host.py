@@ -69,6 +69,11 @@ class WebApp:
             case "facts":
                 self._in_browser = converter.structure(event, InBrowser)
 
+    def reading(self, typed: str, language: str) -> str:
+        from notions.course.typed.readings import preview  # the app starts without the marker
+
+        return preview(typed, language)
+
     def news(self, is_asked_for: bool) -> str:
         """The `view` to draw, and the `launch` to draw before the app next starts. Each only if it has changed."""
         news: dict[str, object] = {}

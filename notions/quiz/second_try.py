@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from notions.course.grading import Response, check_readable, is_correct
+from notions.course.grading import Response, check_readable, mark
 from notions.course.question import Question
 from notions.errors import Refused
 from notions.language import _
@@ -120,7 +120,10 @@ class Round:
         check_readable(self.asked, response, language)
         if any(each.response == response for each in self.made("try", self.step)):
             raise Refused(_("You have tried that already. Try something else."))
-        return replace(self._record("try", self.step, response), correct=is_correct(self.asked, response, language))
+        # Nothing is at stake here, and the answer is a tap away, so a near miss never uses up a try.
+        if (marked := mark(self.asked, response, language)).verdict == "again":
+            raise Refused(marked.why)
+        return replace(self._record("try", self.step, response), correct=marked.verdict == "right")
 
     def _record(self, move: Move, step: int, response: Response = ()) -> Help:
         """Its id comes from what it says, so a move that is sent twice is stored once."""

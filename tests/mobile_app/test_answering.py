@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from mobile_app.kivy_app.theme import use_look
+from mobile_app.screens.blocks import MORE, TIMES_TEN
 from mobile_app.screens.settings import TEXT_SCALES
 from mobile_app.screens.studying.questions import Posed
 from notions.course.grading import is_correct
@@ -75,13 +76,25 @@ def test_true_and_false_are_translated_and_keep_their_order(ask):
     assert words(ask(kind="truefalse", answer=False).widget) == ["Vrai", "Faux"]
 
 
-@pytest.mark.parametrize(("keys", "answer"), [("−0,6\b5", -0.5), ("1 3/4", 1.75)])
+@pytest.mark.parametrize(("keys", "answer"), [("−0,6\b5", -0.5), ("1 3/4", 1.75), (f"3{TIMES_TEN}8", 3e8)])
 def test_the_keypad_types_negatives_decimals_and_fractions(ask, tap, keys, answer):
     typing = ask(kind="numeric", answer=answer)
     for key in keys:
         tap(typing.widget.keypad.keys[key])
     assert is_correct(typing.question, typing.response, "fr")
     assert min(min(key.size) for key in typing.widget.keypad.keys.values()) >= 48
+
+
+def test_the_maths_keypad_has_the_questions_letters_and_shows_how_the_answer_is_read(ask, tap, settle):
+    typing = ask(kind="expression", text="Solve $4k^2 < 1$.", answer="|k| < 1/2")
+    keys = typing.widget.keypad.keys
+    tap(keys[MORE])
+    settle()
+    assert min(min(key.size) for key in keys.values()) >= 48
+    for key in "2|k|<1":
+        typing.widget.keypad.keys[key].action()
+    assert typing.widget.reading.text == "Read as: 2|k| < 1"
+    assert is_correct(typing.question, typing.response, "fr")
 
 
 def test_a_match_can_be_changed_before_it_is_checked(ask, tap):

@@ -37,6 +37,7 @@ ACCESS = {
     "POST /sign-out/": (302, {}),
     "POST /language/": (302, {}),
     "GET /play/": (403, dict.fromkeys(STUDENTS, 303) | {"nobody": 302}),
+    "GET /play/-/reading/": (403, STUDENTS | {"nobody": 302}),
     "GET /play/-/join-class/": (403, STUDENTS | {"nobody": 302}),
     "GET /join/": (200, {}),
     "GET /join/class/": (200, {}),

@@ -151,6 +151,21 @@ def test_an_answer_that_cannot_be_read_is_asked_again_with_what_was_typed(kinds,
     assert "<title>Right!" in again.answer("678,5").html
 
 
+@pytest.mark.parametrize(("second", "is_right"), [("2(x-2)(x+2)", True), ("2(x²-4)", False), ("2x²-8", False)])
+def test_a_near_miss_is_asked_again_once_and_a_double_tap_does_not_count(
+    folder, republish, start, held, second, is_right
+):
+    every_kind.add_typed_to(folder)
+    republish()
+    page = start(chapter="typed")
+    page.answer("2(x²-4)")
+    again = page.answer("2(x²-4)")
+    assert ("not fully factorised" in again.words, held(Answer)) == (True, [])
+    feedback = again.answer(second)
+    assert [(each.response, each.correct) for each in held(Answer)] == [((second,), is_right)]
+    assert is_right or "2(x + 2)(x − 2)" in feedback.words
+
+
 def test_a_form_without_one_whole_choice_is_asked_again(start, held):
     page = start(chapter="adding")
     for choice in [], ["9"], ["0", "1"], ["x"]:

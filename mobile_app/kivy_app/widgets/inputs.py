@@ -113,7 +113,7 @@ class Typing(Input):
 
     def __init__(self, block: Field, on_change: Callback, on_submit: Callback) -> None:
         self.block, self._before = block, ""
-        self._is_answer = block.kind in ("answer", "number")
+        self._is_answer = block.kind in ("answer", "number", "maths")
         self.field: TextField = TextField(
             block.label if self._is_answer else block.hint,
             block.value,
@@ -125,14 +125,17 @@ class Typing(Input):
             unfocus_on_touch=not block.keys,
             input_filter=lambda typed, _from_undo: typed[: max(0, block.longest - len(self.field.text))],
         )
-        self.keypad = Keypad(self.field, block.keys) if block.keys else None
+        self.keypad = Keypad(self.field, block.keys, block.more_keys) if block.keys else None
+        self.reading = caption(" ") if block.kind == "maths" else None
         label = Text(block.title, bold=True) if block.title else None if self._is_answer else caption(block.label)
-        shown = [label, self.field, None if block.title else self.keypad]
+        shown = [label, self.field, self.reading, None if block.title else self.keypad]
         super().__init__(*filter(None, shown), spacing=dp(8 if block.keys else 4))
         if block.title:
             self.field.input.bind(focus=self._take_keypad)
         self._submit_soon = Clock.create_trigger(lambda _: on_submit())
         self.field.bind(text=lambda *_: on_change())
+        if self.reading:
+            self.field.bind(text=self._show_reading)
         if block.kind == "link":
             self.field.bind(text=self._note_paste)
 
@@ -152,6 +155,12 @@ class Typing(Input):
         if focused and self.keypad:
             self.add(self.keypad)
             keep_in_view(self)
+
+    def _show_reading(self, _field: object, text: str) -> None:
+        from notions.course.typed.readings import preview
+
+        if self.reading:
+            self.reading.text = preview(text, self.block.language) or " "  # it keeps its line, so that no key moves
 
     def _note_paste(self, _field: object, text: str) -> None:
         """A link that is being typed is left alone until the student presses the button."""

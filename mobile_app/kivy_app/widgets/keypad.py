@@ -1,4 +1,4 @@
-"""Keys for a number. Android's own number pad, as Kivy asks for it, has no minus, decimal mark or slash."""
+"""Keys for a number or for maths. Android's number pad, as Kivy asks for it, has no minus, decimal mark or slash."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,26 +10,47 @@ from mobile_app.kivy_app.theme import PALETTE, TOUCH_TARGET, TYPE
 from mobile_app.kivy_app.widgets.cards import Column, Row, TapCard
 from mobile_app.kivy_app.widgets.fields import TextField
 from mobile_app.kivy_app.widgets.icons import Icon
+from mobile_app.kivy_app.widgets.page import keep_in_view
 from mobile_app.kivy_app.widgets.richtext import Text
-from mobile_app.screens.blocks import ERASE
+from mobile_app.screens.blocks import ERASE, LETTERS, MORE, TIMES_TEN
 from mobile_app.screens.icons import GRID
+
+_FACES = {MORE: "< π", LETTERS: "abc", TIMES_TEN: "×10^", "²": "▫²", "³": "▫³"}
 
 
 class Keypad(Column):
     """Types into `field`."""
 
-    def __init__(self, field: TextField, rows: tuple[str, ...]) -> None:
-        self.keys = {sign: _key(sign, partial(_press, field, sign)) for row in rows for sign in row}
-        super().__init__(*(Row(*(self.keys[sign] for sign in row), spacing=dp(6)) for row in rows), spacing=dp(6))
+    def __init__(self, field: TextField, rows: tuple[str, ...], more: tuple[str, ...] = ()) -> None:
+        self._field, self._more = field, more
+        self.keys: dict[str, TapCard] = {}
+        self._added: list[Row] = []
+        super().__init__(*map(self._row, rows), spacing=dp(6))
+
+    def _row(self, signs: str) -> Row:
+        for sign in signs:
+            self.keys[sign] = _key(sign, self._toggle if sign == MORE else partial(_press, self._field, sign))
+        return Row(*(self.keys[sign] for sign in signs), spacing=dp(6))
+
+    def _toggle(self) -> None:
+        for row in self._added:
+            self.remove_widget(row)
+        self._added = [] if self._added else [self._row(signs) for signs in self._more]
+        self.add(*self._added)
+        keep_in_view(self._added[-1] if self._added else self._field)
 
 
 def _press(field: TextField, sign: str) -> None:
+    if sign == LETTERS:
+        field.input.focus = True
+        field.input.show_keyboard()
+        return
     if field.input.selection_text:
         field.input.delete_selection()
     elif sign == ERASE:
         field.input.do_backspace()
     if sign != ERASE:
-        field.input.insert_text(sign)
+        field.input.insert_text(_FACES[sign] if sign == TIMES_TEN else sign)
 
 
 def _key(sign: str, on_tap: Callable[[], object]) -> TapCard:
@@ -37,7 +58,8 @@ def _key(sign: str, on_tap: Callable[[], object]) -> TapCard:
     if sign in (" ", ERASE):
         face, height = Icon("space" if sign == " " else "erase"), dp(GRID)
     else:
-        face = Text(sign, TYPE.heading, bold=not sign.isdigit(), align="center")
+        words = _FACES.get(sign, sign)
+        face = Text(words, TYPE.heading if len(words) < 3 else TYPE.caption, bold=not sign.isdecimal(), align="center")
         height = face.line_height
     room = max(0, dp(TOUCH_TARGET) - height) / 2
-    return TapCard(face, on_tap=on_tap, padding=(0, room), fill=PALETTE.surface if sign.isdigit() else PALETTE.sunken)
+    return TapCard(face, on_tap=on_tap, padding=(0, room), fill=PALETTE.surface if sign.isdecimal() else PALETTE.sunken)

@@ -28,7 +28,7 @@ from mobile_app.screens.studying.mistakes import Mistakes
 from mobile_app.screens.studying.routing import running_test
 from mobile_app.screens.studying.study import Study
 from notions.advice.planning.goals import NO_GOAL, choice_of, chosen_goal
-from notions.course.grading import ASKED_FOR_HELP, Response
+from notions.course.grading import ASKED_FOR_HELP, Response, check_readable, mark
 from notions.course.question import Question
 from notions.errors import Refused
 from notions.language import _
@@ -114,7 +114,10 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
     if question := _asked(study, sitting, command.question):
         shown = command.shown if sitting.last_time <= command.shown <= study.now else sitting.last_time
         try:
-            sitting = study.answer(sitting, question, response_to(question), study.now - shown)
+            response = response_to(question)
+            if not is_late:
+                _ask_again_once(study, command, question, response, sitting.release.outline.language)
+            sitting = study.answer(sitting, question, response, study.now - shown)
         except Refused:
             if not is_late:
                 raise
@@ -138,6 +141,17 @@ def _go_on(study: Study, command: GoOn, entered: Entered) -> Place:
     if helping and (move := helping.move(command, entered)):
         study.add(replace(move, time=max(study.now, move.time)))
     return place
+
+
+def _ask_again_once(study: Study, command: GiveAnswer, question: Question, response: Response, language: str) -> None:
+    """The second tap of a double tap does not use up the second go."""
+    check_readable(question, response, language)
+    ticket, given = study.near_miss
+    if ticket == command.question and (command.is_second or given != fingerprint(response)):
+        return
+    if (marked := mark(question, response, language)).verdict == "again":
+        study.note_near_miss(command.question, fingerprint(response))
+        raise Refused(marked.why)
 
 
 def _report(study: Study, sitting: Sitting, command: SendReport, entered: Entered) -> Place:

@@ -122,7 +122,7 @@ def still_open(study: StudyState, sitting: Sitting) -> ToSitting | None:
 def _question(study: StudyState, sitting: Sitting, place: ToSitting) -> Screen:
     question, position = sitting.question, len(sitting.answers)
     named, left = ticket(study, sitting, question.item), study.time_left(sitting)
-    give = GiveAnswer(sitting.id, named, round(study.now, 1))
+    give = GiveAnswer(sitting.id, named, round(study.now, 1), is_second=study.near_miss[0] == named)
     again = _("You have seen this one before.") if sitting.next_pick().seen_before else ""
     is_turned = question.kind == "card" and place == ToSitting(sitting.id, named, _TURNED)
     shown = posed(study, sitting, question)

@@ -77,6 +77,11 @@ class StudyState(ABC):
     @abstractmethod
     def declined_placement(self) -> bool: ...
 
+    @property
+    @abstractmethod
+    def near_miss(self) -> tuple[str, str]:
+        """The ticket of the last question that was asked again, and a fingerprint of the response. Else empty."""
+
     @abstractmethod
     def tasks(self) -> list[Task]:
         """The most pressing first."""
@@ -206,6 +211,9 @@ class Study(StudyState):
 
     @abstractmethod
     def choose_grade(self, grade: int) -> None: ...
+
+    @abstractmethod
+    def note_near_miss(self, ticket: str, response: str) -> None: ...
 
     @abstractmethod
     def decline_placement(self) -> None: ...

@@ -1,4 +1,5 @@
 // The page of the web app. It installs the service worker, starts the app's worker, and carries taps to it.
+import { watchMaths } from "./maths.js";
 import { clear, draw, entered, wear } from "./drawing.js";
 
 const files = JSON.parse(document.getElementById("files").textContent);
@@ -67,6 +68,7 @@ function take({ view, launch, trouble, isAskedFor }) {
   remembered.set("look", view.look);
   say("");
   draw(view, isAskedFor);
+  watchMaths(holder, readMaths);
   document.body.dataset.ready = "";
   if (view.canGoBack && !history.state) history.pushState("deeper", "");
   clearTimeout(changing);
@@ -81,6 +83,12 @@ function tap(event) {
   if (isWaiting || !worker) return;
   showBusy((isWaiting = true));
   worker.postMessage(event);
+}
+
+function readMaths(typed, language) {
+  const { port1, port2 } = new MessageChannel();
+  worker?.postMessage({ kind: "read", typed, language }, [port2]);
+  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
 }
 
 function readCard() {

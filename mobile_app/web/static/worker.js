@@ -65,7 +65,8 @@ async function start({ files, facts }) {
   await show(() => {}, false);
 }
 
-onmessage = ({ data }) => {
+onmessage = ({ data, ports }) => {
   if (data.kind === "start") inTurn(() => start(data));
+  else if (data.kind === "read") inTurn(() => ports[0].postMessage(app?.reading(data.typed, data.language) ?? ""));
   else inTurn(() => app && show(() => app.take(JSON.stringify(data)), data.kind === "go" || data.kind === "do"));
 };

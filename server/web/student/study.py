@@ -86,6 +86,14 @@ class ServerStudy(Study):
     def decline_placement(self) -> None:
         self.session[f"no placement {self.course}"] = True
 
+    @property
+    def near_miss(self) -> tuple[str, str]:
+        ticket, response = self.session.get("near miss", ("", ""))
+        return ticket, response
+
+    def note_near_miss(self, ticket: str, response: str) -> None:
+        self.session["near miss"] = ticket, response
+
     def choose_grade(self, grade: int) -> None:
         grade_of(self.student.pk, choosing=grade)
 

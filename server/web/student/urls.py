@@ -6,6 +6,7 @@ app_name = "play"
 urlpatterns = [
     path("", views.courses, name="home"),
     path("-/join-class/", views.join, name="join"),  # no course is called that
+    path("-/reading/", views.reading, name="reading"),
     path("<str:course>/", views.screen, name="course"),
     path("<str:course>/picture/", views.picture, name="picture"),
     path("<str:course>/<slug:name>/", views.screen, name="screen"),

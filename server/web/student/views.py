@@ -10,7 +10,7 @@ from http import HTTPStatus
 
 from django.contrib import messages
 from django.db.models import Q
-from django.http import Http404, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.http import Http404, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
 
 from mobile_app.screens import settings
 from mobile_app.screens.addresses import action_at
@@ -20,6 +20,8 @@ from mobile_app.screens.places import Place, ToCourses, ToHome, ToJoinClass, ToS
 from mobile_app.screens.studying.performing import perform
 from mobile_app.screens.studying.routing import SCREENS, landing, note_shown, screen_at
 from mobile_app.screens.studying.tasks import course_link
+from notions.course.grading import LONGEST_TYPED
+from notions.course.typed.readings import preview
 from notions.errors import Refused
 from server.classes.signing_up import join_class
 from server.courses.models import Course
@@ -94,6 +96,13 @@ def join(request: PageRequest) -> HttpResponse:
             messages.success(request, settings.class_joined(joined.name).words)
             return _go("", ToCourses())
     return page(request, "", ToJoinClass(), form, entered)
+
+
+@for_students
+def reading(request: PageRequest) -> HttpResponse:
+    """How typed maths is read, for the line under its field. It involves no question."""
+    typed, language = request.GET.get("typed", "")[:LONGEST_TYPED], request.GET.get("language", "")[:35]
+    return JsonResponse({"words": preview(typed, language)})
 
 
 @in_course

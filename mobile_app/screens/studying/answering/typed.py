@@ -1,22 +1,26 @@
 """Questions whose answer is typed."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from mobile_app.screens.blocks import ERASE, Block, Field, Marked, Words, caption, some
+from mobile_app.screens.blocks import Block, Field, Marked, Words, caption, some
 from mobile_app.screens.commands import Entered, text_of
 from mobile_app.screens.studying.answering.form import KEY, YOURS, Form, verdict
+from mobile_app.screens.studying.answering.keypads import maths_keys, number_keys
 from notions.course.grading import LONGEST_TYPED, Response
-from notions.course.numbers import decimal_mark
 from notions.language import _
 
 
 class Typed(Form):
     def field(self, name: str) -> Field:
-        if self.question.kind != "numeric":
-            return Field(name, _("Type your answer"), "answer", longest=LONGEST_TYPED, language=self.language)
-        # The space is for mixed numbers, such as 1 1/2.
-        keys = "12345", "67890", f"−{decimal_mark(self.language)}/ {ERASE}"
-        return Field(name, _("Type a number"), "number", longest=LONGEST_TYPED, keys=keys)
+        question, language = self.question, self.language
+        words = Field(name, _("Type your answer"), "answer", longest=LONGEST_TYPED, language=language)
+        if question.kind == "expression":
+            keys, more = maths_keys(question, language)
+            return replace(words, kind="maths", keys=keys, more_keys=more, more_label=_("More signs"))
+        if question.kind != "numeric":
+            return words
+        return Field(name, self._number_label, "number", longest=LONGEST_TYPED, keys=number_keys(question, language))
 
     def inputs(self, name: str) -> tuple[Block, ...]:
         return (self.field(name),)
@@ -38,7 +42,13 @@ class Typed(Form):
 
     @property
     def _key(self) -> str:
-        key = self.question.choices[0].text
-        if self.question.kind == "numeric":
-            return key.replace(".", decimal_mark(self.language)).replace("-", "−")
-        return key
+        from notions.course.typed.keys import written_key  # the app starts without the marker
+
+        return written_key(self.question, self.question.choices[0].text, self.language)
+
+    @property
+    def _number_label(self) -> str:
+        marking = self.question.marking
+        if marking.unit_required:
+            return _("Type a number and its unit")
+        return _("Type a number, in {unit}").format(unit=marking.unit) if marking.unit else _("Type a number")

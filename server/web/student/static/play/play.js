@@ -1,4 +1,5 @@
 // The pages work without this. It makes the timer tick, and saves each answer a redirect.
+import { watchMaths } from "../maths.js";
 import { watch } from "../screen.js";
 
 const screen = document.querySelector(".screen");
@@ -8,3 +9,7 @@ for (const form of screen.querySelectorAll("#do, #entry")) {
   form.append(Object.assign(document.createElement("input"), { type: "hidden", name: "scripted" }));
 }
 watch(screen);
+watchMaths(screen, async (typed, language) => {
+  const reply = await fetch(`${new URL("../../-/reading/", location.href).pathname}?${new URLSearchParams({ typed, language })}`);
+  return (await reply.json()).words;
+});
