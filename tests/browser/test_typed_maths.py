@@ -20,7 +20,7 @@ def test_the_servers_page_types_from_its_keypad_and_shows_the_reading(school, ta
     page.locator("[data-main]").first.click()
     page.locator(".maths-entry input").press_sequentially("2(x")
     expect(page.locator("output")).to_have_text("A bracket is not closed.")
-    for sign in "²−":
+    for sign in "▫²", "−":
         page.get_by_role("button", name=sign, exact=True).click()
     page.keyboard.type("4)")
     expect(page.locator("output")).to_have_text("Read as: 2(x² − 4)")

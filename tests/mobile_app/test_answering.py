@@ -88,11 +88,10 @@ def test_the_keypad_types_negatives_decimals_and_fractions(ask, tap, keys, answe
 def test_the_maths_keypad_has_the_questions_letters_and_shows_how_the_answer_is_read(ask, tap, settle):
     typing = ask(kind="expression", text="Solve $4k^2 < 1$.", answer="|k| < 1/2")
     keys = typing.widget.keypad.keys
-    tap(keys[MORE])
-    settle()
+    for key in f"2{MORE}|k{MORE}|{MORE}<1":
+        tap(keys[key])
+        settle()
     assert min(min(key.size) for key in keys.values()) >= 48
-    for key in "2|k|<1":
-        typing.widget.keypad.keys[key].action()
     assert typing.widget.reading.text == "Read as: 2|k| < 1"
     assert is_correct(typing.question, typing.response, "fr")
 

@@ -1,7 +1,7 @@
 """Keys for a number or for maths. Android's number pad, as Kivy asks for it, has no minus, decimal mark or slash."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
@@ -10,7 +10,6 @@ from mobile_app.kivy_app.theme import PALETTE, TOUCH_TARGET, TYPE
 from mobile_app.kivy_app.widgets.cards import Column, Row, TapCard
 from mobile_app.kivy_app.widgets.fields import TextField
 from mobile_app.kivy_app.widgets.icons import Icon
-from mobile_app.kivy_app.widgets.page import keep_in_view
 from mobile_app.kivy_app.widgets.richtext import Text
 from mobile_app.screens.blocks import ERASE, LETTERS, MORE, TIMES_TEN
 from mobile_app.screens.icons import GRID
@@ -19,25 +18,29 @@ _FACES = {MORE: "< π", LETTERS: "abc", TIMES_TEN: "×10^", "²": "▫²", "³":
 
 
 class Keypad(Column):
-    """Types into `field`."""
+    """Types into `field`. The `more` rows take the place of the first ones for one tap, so the field stays in view."""
 
     def __init__(self, field: TextField, rows: tuple[str, ...], more: tuple[str, ...] = ()) -> None:
-        self._field, self._more = field, more
+        self._field, self._more, self._shows_more = field, more, False
         self.keys: dict[str, TapCard] = {}
-        self._added: list[Row] = []
-        super().__init__(*map(self._row, rows), spacing=dp(6))
+        self._rows = [self._row(signs) for signs in rows]
+        super().__init__(*self._rows, spacing=dp(6))
+
+    @cached_property
+    def _more_rows(self) -> list[Row]:
+        return [*map(self._row, self._more), *self._rows[len(self._more) :]]
 
     def _row(self, signs: str) -> Row:
-        for sign in signs:
-            self.keys[sign] = _key(sign, self._toggle if sign == MORE else partial(_press, self._field, sign))
+        self.keys |= {sign: _key(sign, partial(self._tap, sign)) for sign in signs}
         return Row(*(self.keys[sign] for sign in signs), spacing=dp(6))
 
-    def _toggle(self) -> None:
-        for row in self._added:
-            self.remove_widget(row)
-        self._added = [] if self._added else [self._row(signs) for signs in self._more]
-        self.add(*self._added)
-        keep_in_view(self._added[-1] if self._added else self._field)
+    def _tap(self, sign: str) -> None:
+        if sign != MORE:
+            _press(self._field, sign)
+        if sign == MORE or self._shows_more:
+            self._shows_more = not self._shows_more
+            self.clear_widgets()
+            self.add(*(self._more_rows if self._shows_more else self._rows))
 
 
 def _press(field: TextField, sign: str) -> None:
