@@ -75,6 +75,6 @@ def choose_strategy(ability: float, cuts: CutPoints, right: int, asked: int) -> 
     if 5 * right <= asked:
         return Strategy.REVISION
     strategy = strategy_of(ability, cuts)
-    too_harsh = strategy is Strategy.REVISION and 2 * right > asked
-    too_kind = strategy is Strategy.DEEPENING and 2 * right <= asked
+    too_harsh = strategy is Strategy.REVISION and 4 * right >= 3 * asked
+    too_kind = strategy is Strategy.DEEPENING and 4 * right <= asked
     return Strategy.CONTINUATION if too_harsh or too_kind else strategy

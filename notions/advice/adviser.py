@@ -74,10 +74,12 @@ def _to_master(student: Situation, source: Chapter) -> Suggestions:
 
 
 def _another_go(student: Situation, source: Chapter) -> Suggestion:
-    if student.strategy is Strategy.REVISION and (lesson := student.lesson_to_read(source)) is not None:
+    why, last = _ANOTHER_GO[student.strategy], student.after
+    if why is Why.RETRY and (lesson := student.lesson_to_read(source)) is not None:
         return Suggestion(source, Why.READ_AGAIN, lesson=lesson)
-    brief = Brief.of_chapter(source.id, harder=student.strategy is Strategy.DEEPENING)
-    return Suggestion(source, _ANOTHER_GO[student.strategy], brief=brief)
+    if why is Why.HARDER and last and 2 * last.right < last.asked:  # its questions were hard enough already
+        why = Why.KEEP_GOING
+    return Suggestion(source, why, brief=Brief.of_chapter(source.id, harder=why is Why.HARDER))
 
 
 def _prerequisites(student: Situation, source: Chapter) -> Suggestions:

@@ -62,6 +62,8 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("Chapter mastered"), _("You know this well.")
     if is_mastered:
         return _("Still mastered"), _("That was not your best quiz, but your earlier answers show that you know this.")
+    if strategy is Strategy.REVISION and 2 * right > asked:
+        return _("Worth another look"), _("More right than wrong, but some of the basics are not secure yet.")
     if strategy is Strategy.REVISION:
         return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
     if 2 * right < asked:

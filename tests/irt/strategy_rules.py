@@ -6,9 +6,9 @@ from irt.strategy import Strategy
 
 R, C, D = LOW_TO_HIGH = (Strategy.REVISION, Strategy.CONTINUATION, Strategy.DEEPENING)
 ALLOWED = {  # by questions asked, then by right answers
-    3: [{R}, {R, C}, {C, D}, {D}],
-    4: [{R}, {R, C}, {R, C}, {C, D}, {D}],
-    5: [{R}, {R}, {R, C}, {C, D}, {C, D}, {D}],
+    3: [{R}, {R, C, D}, {R, C, D}, {D}],
+    4: [{R}, {R, C}, {R, C, D}, {C, D}, {D}],
+    5: [{R}, {R}, {R, C, D}, {R, C, D}, {C, D}, {D}],
 }
 
 

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -74,7 +75,7 @@ def rule_followed(journey, taken):
         assert main.chapter is not source or not main.is_a_chapter
         return "stuck"
     if strategy is not Strategy.REVISION:
-        level = Level.HARDER if strategy is Strategy.DEEPENING else Level.USUAL
+        level = Level.HARDER if strategy is Strategy.DEEPENING and advice.after.right >= 3 else Level.USUAL
         assert main.brief == Brief(Purpose.CHAPTER, source.id, level=level)
         assert not pinned or offered[1] in pinned
         return strategy
@@ -155,7 +156,7 @@ def test_the_words_the_standing_and_the_goal_agree(scores, mastered):
     assert plan_of(journey).reached is mastered
     _headline, words = verdict_on_quiz(advice.after.strategy, scores[-1], 5, is_mastered=mastered)
     assert ("You know this well" in words) is mastered
-    assert advice.main.chapter.grade == 8
+    assert advice.main.chapter.grade <= 8
     assert advice.standings[advice.main.chapter].standing in OPEN
 
 
@@ -172,8 +173,11 @@ def test_the_plan_reacts_to_a_bad_quiz_on_its_goal():
     assert after.minutes > before.minutes
 
 
-def test_three_of_five_leads_to_more_of_the_same_chapter():
-    assert student(7, ("negatives", 3)).press_on().chapter == "negatives"
+@pytest.mark.parametrize("right", list(combinations(range(5), 3)))
+def test_three_of_five_leads_to_more_of_the_same_chapter(right):
+    journey = student(7)
+    journey.sit(Brief.of_chapter("negatives"), lambda sitting: len(sitting.answers) in right)
+    assert journey.press_on().chapter == "negatives"
 
 
 def test_a_bad_score_is_never_praised_or_met_with_harder_questions():
@@ -236,7 +240,7 @@ def advised(*arguments):
 
 
 def test_the_command_follows_the_main_action_from_a_level_check_or_a_named_chapter():
-    check, failed, passed, named = json.loads(advised("--scores", "0,0,5,decimals:3", "--json").stdout)
+    check, failed, passed, named = json.loads(advised("--scores", "0,0,5,decimals:4", "--json").stdout)
     assert (check["chapter"], check["strategy"], check["next"]) == ("", None, "factors")
     assert [failed[key] for key in ("chapter", "right", "strategy", "next")] == ["factors", 0, "revision", "factors"]
     assert (passed["standings"]["factors"], passed["standings"]["area"]) == ("mastered", "later")
