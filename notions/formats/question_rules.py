@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from typing import get_args
 
 from notions.course.blanks import mark, numbers_in
 from notions.course.numbers import read_number
-from notions.course.question import TYPED_KINDS, Choice, Question
+from notions.course.question import TYPED_KINDS, Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.marking_rules import marking_faults
 from notions.formats.variants.templates import HOLE
@@ -18,6 +19,7 @@ MOST_ORDERED = 12
 LONGEST_TEXT = 10_000
 MOST_HINTS = 30
 MOST_STEPS = 40
+STEP_KINDS: tuple[Kind, ...] = tuple(kind for kind in get_args(Kind) if kind not in ("gaps", "card"))
 
 
 def faults_of(question: Question) -> list[str]:
@@ -82,7 +84,7 @@ def _help_faults(question: Question) -> Iterator[str]:
     for number, step in enumerate(question.steps, 1):
         if not step.question:
             yield from [f"step {number} is empty."] * (not step.text.strip())
-        elif step.question.kind in ("gaps", "card"):
+        elif step.question.kind not in STEP_KINDS:
             yield f"step {number} cannot be of the kind “{step.question.kind}”."
         elif step.question.steps:
             yield f"step {number} has steps of its own. Put them before it."

@@ -80,7 +80,9 @@ def _without_faulty_feedback(question: Question, media: Mapping[str, bytes], not
             return ""
         return text
 
-    if all(kept(text) == text for text in (question.explanation, *(choice.feedback for choice in question.choices))):
+    said = question.explanation, *question.hints, *(choice.feedback for choice in question.choices)
+    if all(kept(text) == text for text in said):
         return question
     choices = tuple(replace(choice, feedback=kept(choice.feedback)) for choice in question.choices)
-    return replace(question, choices=choices, explanation=kept(question.explanation))
+    hints = tuple(filter(None, map(kept, question.hints)))
+    return replace(question, choices=choices, explanation=kept(question.explanation), hints=hints)

@@ -72,6 +72,7 @@ def not_carried(course: Course) -> list[str]:
     return [
         "Notions, grades and settings are left out.",
         *["Lessons and Essentials are left out."] * any(reading.texts for reading in course.readings.values()),
+        *naming("Worked steps are left out", (q for q in questions if q.steps)),
         *naming("Unfinished questions are left out", (q for q in questions if faults_of(q))),
         *naming(
             "Keys that are fractions are written as decimals",

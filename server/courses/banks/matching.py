@@ -30,7 +30,7 @@ class Traits:
         self.kind = question.kind
         self.text = " ".join(question.text.split())  # case counts: Co is not CO
         self.key = frozenset((choice.text, choice.correct, choice.match) for choice in question.choices)
-        self.details = (question.choices, question.explanation, question.tolerance)
+        self.details = (question.choices, question.explanation, question.hints, question.tolerance)
         self.content = (self.kind, self.text, self.key)
 
     @cached_property

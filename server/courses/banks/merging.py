@@ -104,11 +104,12 @@ def spelt_as(question: Question, known: Question) -> Question:
     if len(choices) == len(known.choices):
         choices = tuple(_choice(known, *pair) for pair in zip(choices, known.choices, strict=True))
     text, explanation = _words(question.text, known.text), _words(question.explanation, known.explanation)
-    return replace(question, text=text, explanation=explanation, choices=choices)
+    hints = (*map(_words, question.hints, known.hints), *question.hints[len(known.hints) :])
+    return replace(question, text=text, explanation=explanation, choices=choices, hints=hints)
 
 
 def _said(question: Question) -> object:
-    return question.text, question.explanation, question.choices
+    return question.text, question.explanation, question.choices, question.hints
 
 
 def _choice(question: Question, choice: Choice, known: Choice) -> Choice:

@@ -42,6 +42,7 @@ def _record(found: "Found") -> dict[str, object]:
         ],
         "tolerance": question.tolerance,
         "explanation": question.explanation,
+        "hints": list(question.hints),
         "id": question.id,
         "chapter": question.chapter,
         "where": found.where,

@@ -33,6 +33,7 @@ _of_course = [
     path("question/", editor.question, name="question"),
     path("question/preview/", editor.preview, name="question_preview"),
     path("question/answers/", editor.answers, name="question_answers"),
+    path("question/help/", editor.help_rows, name="question_help"),
     path("question/notions/", editor.notions, name="question_notions"),
     path("lessons/", lessons.lessons, name="lessons"),
     path("lessons/preview/", lessons.preview, name="lesson_preview"),

@@ -23,9 +23,9 @@ class Fields(HTMLParser):
         if not self._inside:
             return
         if tag in ("select", "textarea"):
-            self._open, self._text = given["name"], ""
-        elif tag == "option" and self._open and ("selected" in given or self._open not in self.values):
-            self.values[self._open] = [given["value"]]
+            self._open, self._text, self._picked = given["name"], "", None
+        elif tag == "option" and self._open and ("selected" in given or self._picked is None):
+            self._picked = given["value"]
         elif tag == "input" and given["type"] != "file":
             is_tick = given["type"] in ("radio", "checkbox")
             if not is_tick or "checked" in given:
@@ -38,6 +38,8 @@ class Fields(HTMLParser):
     def handle_endtag(self, tag):
         if tag == "textarea" and self._open:
             self.values.setdefault(self._open, []).append(self._text.removeprefix("\n").replace("\n", "\r\n"))
+        if tag == "select" and self._open and self._picked is not None:
+            self.values.setdefault(self._open, []).append(self._picked)
         if tag in ("select", "textarea"):
             self._open = None
 

@@ -24,6 +24,7 @@ def not_carried(course: Course) -> list[str]:
     arrows = (q for q in course.questions if q.kind == "short" and any("->" in choice.text for choice in q.choices))
     return [
         *to_moodle.not_carried(course),
+        *to_moodle.naming("GIFT has no hints", (q for q in course.questions if q.hints)),
         *to_moodle.naming("GIFT cannot keep choices from being shuffled", fixed),
         *to_moodle.naming("Moodle takes a typed answer with -> in it for a pair to match", arrows),
     ]

@@ -64,7 +64,7 @@ def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, l
             notes.append(f"Each of its {len(gaps)} gaps is now a question, which shows the others as {OTHER_GAP}.")
         with skipping(bank, place):
             question = replace(blank, id=id, text=reader.stem(text), explanation=reader.feedback("generalfeedback"))
-            question = with_gap(question, type, answers, reader.texts, language)
+            question = with_gap(reader.with_hints(question), type, answers, reader.texts, language)
             add_question(bank, place, question, notes, None if type.endswith("S") else False)
 
 
@@ -76,7 +76,7 @@ class _Reader:
         self._part = node  # the element being read; its files come first, as names may repeat
 
     def question(self, blank: Question) -> Question:
-        node, notes = self._node, self.texts.notes
+        node, notes, blank = self._node, self.texts.notes, self.with_hints(blank)
         type, written = node.get("type", ""), _text(node.find("questiontext"))
         kind, tolerance = blank.kind, 0.0
         match type:
@@ -103,8 +103,6 @@ class _Reader:
                 return with_missing_words(explained, node, written, self.texts)
             case _:
                 raise Refused(_REASONS.get(type, f"it is of the kind “{type[:40]}”, which Cinq does not have."))
-        if any(_text(hint).strip() for hint in node.findall("hint")):
-            notes.append("Its hints are left out.")
         text, explanation = self.stem(written), self.feedback("generalfeedback")
         return replace(blank, kind=kind, text=text, choices=choices, explanation=explanation, tolerance=tolerance)
 
@@ -115,8 +113,13 @@ class _Reader:
         return text
 
     def feedback(self, tag: str, parent: Element | None = None) -> str:
-        if (part := (self._node if parent is None else parent).find(tag)) is None:
-            return ""
+        part = (self._node if parent is None else parent).find(tag)
+        return "" if part is None else self._said(part)
+
+    def with_hints(self, question: Question) -> Question:
+        return replace(question, hints=tuple(filter(None, map(self._said, self._node.findall("hint")))))
+
+    def _said(self, part: Element) -> str:
         self._part = part
         return self.texts.feedback(_text(part), self._format(part))
 

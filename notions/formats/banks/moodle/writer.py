@@ -46,6 +46,8 @@ def _question(question: Question, media: Mapping[str, bytes]) -> Element:
         SubElement(node, "shuffleanswers").text = str(shuffled).lower()
         SubElement(node, "answernumbering").text = "ABCD" if question.order == "lettered" else "none"
     _add_answers(node, question, media)
+    for hint in question.hints:
+        _add_html(node, "hint", hint, media)
     if tags:
         holder = SubElement(node, "tags")
         for tag in tags:

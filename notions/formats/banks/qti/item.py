@@ -31,6 +31,7 @@ class QtiItem:
     text: str = ""
     choices: Sequence[Choice] = ()
     explanation: str = ""
+    hints: tuple[str, ...] = ()
     tolerance: float = 0.0
     shuffle: bool | None = None
     notes: list[str] = field(default_factory=list)

@@ -50,6 +50,7 @@ class _Reader:
         about = metadata(source.find("itemmetadata"))
         self._type = next((about[label].lower() for label in _TYPE_LABELS if label in about), "")
         self._rules = rules_of(source)
+        self._hints = _take_hints(source)
         self._feedback = {each.get("ident", ""): each for each in source.findall("itemfeedback")}
         self._shown: dict[str, str] = {}
 
@@ -187,20 +188,32 @@ class _Reader:
 
     def _show(self, ident: str) -> str:
         if ident not in self._shown and ident in self._feedback:
-            try:
-                self._shown[ident] = self._markdown(self._feedback[ident])
-            except Refused as error:
-                self._shown[ident] = ""
-                self._item.notes.append(f"Some feedback is left out: {error}")
+            self._shown[ident] = self._if_readable(self._feedback[ident])
         return self._shown.get(ident, "")
 
+    def _if_readable(self, feedback: Element) -> str:
+        try:
+            return self._markdown(feedback)
+        except Refused as error:
+            self._item.notes.append(f"Some feedback is left out: {error}")
+            return ""
+
     def _explain(self) -> None:
+        self._item.hints = tuple(filter(None, map(self._if_readable, self._hints)))
         self._item.explanation = "\n\n".join(filter(None, map(self._show, self._general())))
         if any(ident not in self._shown and "".join(each.itertext()).strip() for ident, each in self._feedback.items()):
             self._item.notes.append(LOST_FEEDBACK)
 
     def _markdown(self, holder: Element) -> str:
         return markdown_of(list(materials(holder)), self._item.images)
+
+
+def _take_hints(source: Element) -> list[Element]:
+    """Takes them out of the item's feedback, so that they are not shown as that too."""
+    found = [(each, hint) for each in source.findall("itemfeedback") for hint in each.findall("hint")]
+    for feedback, hint in found:
+        feedback.remove(hint)
+    return [material for _, hint in found for material in hint.findall("hintmaterial")]
 
 
 def _labels(response: Element) -> dict[str, Element]:

@@ -56,6 +56,8 @@ def read_item(source: Element, images: Images) -> QtiItem:
         note_loose_tests(source, item.notes)
         if any(test.get("caseSensitive") == "true" for test in source.iter()):
             item.notes.append(ANY_CAPITALS)
+    hints = [feedback.pop(name) for name in list(feedback) if "hint" in name.lower() and not name.endswith(" hidden")]
+    item.hints = tuple(filter(None, (to_feedback(html, images, item.notes) for html in hints)))
     general = [feedback.pop(name) for name in list(feedback) if any(word in name.lower() for word in _GENERAL)]
     item.explanation = to_feedback("".join(general), images, item.notes)
     if feedback:

@@ -116,7 +116,7 @@ class _Reader:
             question = Question(
                 ident, chapter, item.kind, item.text, tuple(item.choices), item.explanation, item.tolerance
             )
-            add_question(self.bank, where, question, item.notes, item.shuffle)
+            add_question(self.bank, where, replace(question, hints=item.hints), item.notes, item.shuffle)
 
     def _files_listed(self, root: Element, name: str) -> list[str]:
         if root.tag == "manifest":

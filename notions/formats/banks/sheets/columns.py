@@ -20,6 +20,7 @@ FIELDS = {
     "wrong": "A wrong choice",
     "feedback": "Feedback on a choice (in the order of the choices)",
     "explanation": "Explanation",
+    "hint": "A hint",
     "kind": "Kind of question",
     "chapter": "Chapter",
     "id": "Id or name",
@@ -32,7 +33,7 @@ FIELDS = {
     "image": "Image",
 }
 KEYS = ("key", "key_letter", "key_number", "key_index", "key_text")
-REPEATABLE = ("choice", "wrong", "feedback", "image")
+REPEATABLE = ("choice", "wrong", "feedback", "hint", "image")
 
 _NTH = r" ?(?:\d\d?|\b[a-z])"
 _CHOICE = "choice|option|answer|alternative|response|choix|reponse|proposition|antwort|aussage|opcion|respuesta"
@@ -51,6 +52,7 @@ _HEADINGS = {
     "wrong": f"((wrong|incorrect)( answer| choice| option)?|distractor|mauvaise reponse|falsche antwort)({_NTH})?",
     "feedback": f"feedback{_NTH}|({_CHOICE}){_NTH} feedback",
     "explanation": "(answer )?explanation|(general )?feedback|rationale|explication|erklarung|explicacion",
+    "hint": f"(hints?|clue|indice|hinweis|tipp|pista)({_NTH})?",
     "kind": "(question )?(kind|type)|type de question|(frage)?typ|tipo",
     "chapter": "chapter|category|topic|theme|chapitre|categorie|kapitel|thema|themenblock|kategorie|tema|capitulo",
     "id": "(question )?(id|name)|identifiant",

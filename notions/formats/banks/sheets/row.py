@@ -47,6 +47,7 @@ _MONTH = (
 _SHORT_DATE = re.compile(rf"\d\d?(?:-|\. ){_MONTH}|{_MONTH}-\d\d", re.IGNORECASE)  # 04-Mar: 3/4 saved as CSV
 _FULL_DATE = re.compile(r"\d\d?([/.])\d\d?\1(?:20)?\d\d|20\d\d-\d\d-\d\d(?: 00:00:00)?")
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|VALEUR!|NOM ?\?|WERT!)")
+_SHOW_PICTURES = ("text", "choice", "wrong", "feedback", "explanation", "hint", *KEYS)  # others go in the question
 _ARROW = re.compile(r"\s(?:->|→|=>)\s")
 
 
@@ -59,7 +60,7 @@ class ColumnLayout:
         self.key_field = next(name for name in fields if name in KEYS)
         self.key = fields.index(self.key_field)
         self.choices, self.feedback = self._by_place("choice"), self._by_place("feedback")
-        self.wrong = self._by_place("wrong")
+        self.wrong, self.hints = self._by_place("wrong"), self._by_place("hint")
 
     def _by_place(self, name: str) -> dict[int, int]:
         columns = self.columns.get(name, [])
@@ -90,7 +91,7 @@ class QuestionRow:
         for column, name in enumerate(self.layout.fields):
             if name == "image" and self._texts[column]:
                 stem.append(f"![](media/{images.name(self._texts[column])})")
-            if column in self.pictures and name not in ("text", "choice", "wrong", "feedback", "explanation", *KEYS):
+            if column in self.pictures and name not in _SHOW_PICTURES:
                 stem += self._shown(column, images)
         tolerance = self.cells[self.layout.columns["tolerance"][0]] if self.text_in("tolerance") else 0.0
         return Question(
@@ -100,6 +101,7 @@ class QuestionRow:
             text="\n\n".join(filter(None, stem)),
             choices=tuple(choices),
             explanation="".join(self._markdown(at, images) for at in self.layout.columns.get("explanation", ())),
+            hints=tuple(filter(None, (self._markdown(at, images) for at in self.layout.hints.values()))),
             tolerance=tolerance if isinstance(tolerance, float) else _tolerance(self.text_in("tolerance"), language),
             difficulty=self._difficulty(),
             notions=tuple(filter(None, map(str.strip, self.text_in("notions").split(";")))),

@@ -14,6 +14,8 @@ _WIDTHS = {
     "Tolerance": 11,
     "Explanation": 40,
     "Difficulty": 11,
+    "Hint 1": 30,
+    "Hint 2": 30,
 }
 _LISTS = {
     "Kind": ["single", "multiple", "truefalse", "numeric", "short", "matching"],
@@ -33,6 +35,7 @@ _NOTES = {
     "Kind": "Optional when there are choices.",
     "Question": "One question a row. Put maths between $ signs. Replace the examples with your own.",
     "Answer": "The letter of each right choice: B, or A, C. With no choices, what to type; put | between alternatives.",
+    "Hint 1": "Optional. Students get hints one at a time. For more, add Hint 3 and so on.",
     "Tolerance": "For a number: how far off an answer may be.",
 }
 

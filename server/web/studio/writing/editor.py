@@ -63,6 +63,16 @@ def answers(request: PageRequest, course: Course) -> HttpResponse:
 @takes_up_to(LARGEST_FORM)
 @studio_page
 @require_POST
+def help_rows(request: PageRequest, course: Course) -> HttpResponse:
+    """The hints and steps, after one is added, moved, removed or given another kind. Nothing is saved."""
+    form = _posted(request, course)
+    focus = form.help.rearrange(request.POST.get("help", ""))
+    return show(request, course, "writing/help_rows", {"form": form, "focus": focus})
+
+
+@takes_up_to(LARGEST_FORM)
+@studio_page
+@require_POST
 def notions(request: PageRequest, course: Course) -> HttpResponse:
     return show(request, course, "writing/notion_ticks", {"notions": _notion_ticks(course, _posted(request, course))})
 
@@ -179,6 +189,7 @@ def _card(question: Question, language: str) -> dict[str, Any]:
 def _key(question: Question, language: str) -> dict[str, Any]:
     return {
         "question": question,
+        "steps": [_card(step.question, language) if step.question else step for step in question.steps],
         "rows": shown_rows(question, language),
         "tolerance": question.tolerance and written_number(question.tolerance, language),
     }

@@ -11,10 +11,11 @@ from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.names import LONGEST_ID, checked
-from notions.formats.question_rules import LONGEST_TEXT, exact_number
+from notions.formats.question_rules import LONGEST_TEXT, STEP_KINDS, exact_number
 from notions.plain import folded
 from server.courses.models import Course
 from server.web.studio.writing.gap_rows import GAP_KINDS, gaps_of, row_of
+from server.web.studio.writing.help_rows import HelpRows
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
 from server.web.studio.writing.text_input import Prose, form_faults, tidy
 
@@ -81,12 +82,17 @@ class QuestionForm(forms.Form):
         self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
         super().__init__(data, initial=self._drawn)
         self._drawn_rows = shown_rows(base, course.language)
+        self.help = HelpRows(base, data, course.language)
         if data is None:
             self.rows = BLANK_ROWS | ({FAMILY[base.kind]: self._drawn_rows} if self._drawn_rows else {})
             self.notions = list(base.notions)
         else:
             self.rows = {family: read_rows(data, family) or blank for family, blank in BLANK_ROWS.items()}
             self.notions = [tidy(notion) for notion in data.getlist("notions")]
+
+    @property
+    def step_kinds(self) -> dict[Kind, str]:
+        return {kind: words for kind, words in KINDS.items() if kind in STEP_KINDS}
 
     @property
     def family(self) -> str:
@@ -101,11 +107,14 @@ class QuestionForm(forms.Form):
         """The question as far as it can be read, and what stops it from being saved at all."""
         self._refusals = form_faults(self)
         typed = self._drawn | self.cleaned_data
+        hints, steps = self.help.read(self._refusals)
         question = replace(
             self.base,
             **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved", "sealed", "after")},
             passage=_kept(self.base.passage, typed["passage"]),
             gaps=self._gaps() if typed["kind"] == "gaps" else (),
+            hints=hints,
+            steps=steps,
             text=_kept(self.base.text, typed["text"]),
             explanation=_kept(self.base.explanation, typed["explanation"]),
             choices=() if typed["kind"] == "gaps" else self._choices(typed),
@@ -118,9 +127,8 @@ class QuestionForm(forms.Form):
             self._refusals.append(
                 f"A question holds at most {most} choices, and {LONGEST_TEXT:,} characters in each text."
             )
-            return replace(
-                question, text=question.text[:LONGEST_TEXT], explanation="", passage="", choices=(), gaps=()
-            ), self._refusals
+            question = replace(question, passage="", gaps=(), hints=(), steps=())
+            return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
         return self._ordered(question, typed["order"]), self._refusals
 
     def _gaps(self) -> tuple[Question, ...]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import zip_longest
 from string import ascii_lowercase
+from typing import TypeVar
 
 from django.http import QueryDict
 
@@ -11,6 +12,8 @@ from notions.course.question import Choice, Kind
 from notions.errors import Refused
 from notions.formats.question_rules import MOST_CHOICES, MOST_GAPS
 from server.web.studio.writing.text_input import tidy
+
+Row = TypeVar("Row")
 
 FAMILY: dict[Kind, str] = {
     "single": "choice",
@@ -56,12 +59,17 @@ def filled(rows: list[Choice]) -> list[Choice]:
 
 def rearranged(rows: list[Choice], family: str, action: str) -> tuple[list[Choice], int]:
     """The rows after `add`, `remove N` or `up N`, and the place that the keyboard goes to."""
+    after, place = moved(rows, BLANK_ROWS[family][0], action)
+    return (_within_limit(after, family) if action == "add" else after or BLANK_ROWS[family][:1]), place
+
+
+def moved(rows: list[Row], blank: Row, action: str) -> tuple[list[Row], int]:
     verb, _, number = action.partition(" ")
     if verb == "add":
-        return _within_limit([*rows, BLANK_ROWS[family][0]], family), len(rows)
+        return [*rows, blank], len(rows)
     place = {str(place): place for place in range(len(rows))}.get(number)
     if verb == "remove" and place is not None:
-        return rows[:place] + rows[place + 1 :] or BLANK_ROWS[family][:1], max(place - 1, 0)
+        return rows[:place] + rows[place + 1 :], max(place - 1, 0)
     if verb == "up" and place:
         return [*rows[: place - 1], rows[place], rows[place - 1], *rows[place + 1 :]], place - 1
     return rows, -1

@@ -56,13 +56,13 @@
     if (file && !text && field.matches("[data-markdown]")) {
       event.preventDefault();
       addImage(file, field);
-    } else if (text.includes("\n") && /(?<!gap|back)-text$/.test(field.name) && !field.value) {
+    } else if (text.includes("\n") && /(?<!gap|back|step)-text$/.test(field.name) && !field.value) {
       event.preventDefault();
       field.form.elements.pasted.value += `\n${text}`;
       field.form.querySelector("[value=paste]").click();
     }
   });
-  on("htmx:afterSettle", "#answers", (rows) => htmx.trigger(rows, "rows-changed"));
+  on("htmx:afterSettle", "#answers, #help-rows", (rows) => htmx.trigger(rows, "rows-changed"));
 
   on("click", "[data-confirm]", (button, event) => {
     if (!confirm(button.dataset.confirm)) event.preventDefault();
