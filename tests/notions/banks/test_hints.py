@@ -20,7 +20,8 @@ FILES = {
         <resprocessing><respcondition><conditionvar><varequal respident="r">b</varequal></conditionvar>
         <setvar action="Set">1</setvar></respcondition></resprocessing>
         <itemfeedback ident="general_fb"><hint feedbackstyle="Incremental">
-        <hintmaterial><material><mattext texttype="text/html">Not &lt;b&gt;a&lt;/b&gt;.</mattext></material>
+        <hintmaterial><material>
+        <mattext texttype="text/html">Not &lt;b&gt;a&lt;/b&gt;.</mattext></material>
         </hintmaterial><hintmaterial><material><mattext>After it.</mattext></material></hintmaterial></hint></itemfeedback>
         </item></questestinterop>""",
     "qti21.xml": """<assessmentItem identifier="q"><responseDeclaration identifier="R" baseType="string">
