@@ -183,13 +183,13 @@ def _preview(course: Course, form: QuestionForm, written: Question) -> dict[str,
 
 
 def _card(question: Question, language: str) -> dict[str, Any]:
-    return {"question": question, "keyed": [_key(each, language) for each in question.keyed]}
+    steps = [_card(step.question, language) if step.question else step for step in question.steps]
+    return {"question": question, "steps": steps, "keyed": [_key(each, language) for each in question.keyed]}
 
 
 def _key(question: Question, language: str) -> dict[str, Any]:
     return {
         "question": question,
-        "steps": [_card(step.question, language) if step.question else step for step in question.steps],
         "rows": shown_rows(question, language),
         "tolerance": question.tolerance and written_number(question.tolerance, language),
     }
