@@ -57,7 +57,7 @@ def older_apps_warning(draft: FrozenDraft, chapters: Chapters) -> str:
     if not (used := novelties_of(Outline.listing(draft.frame, ()), written)):
         return ""
     return (
-        f"Older phone apps cannot use this release, because of its {', '.join(used)}. "
+        f"Older phone apps cannot use this release, because it has: {', '.join(used)}. "
         "Each keeps the release that it has, still sends its answers, and asks its student to update the app."
     )
 

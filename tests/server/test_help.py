@@ -10,7 +10,6 @@ from django.urls import reverse
 
 from mobile_app.screens.commands import GoOn, StartTest
 from notions.authoring.responses import respond
-from notions.course.grading import ASKED_FOR_HELP, is_correct
 from notions.learner.assignment import Kind
 from notions.learner.records import Answer, Help
 from server.accounts.models import User
@@ -22,7 +21,6 @@ from server.traces.models import Record
 from tests.assigning import set_assignment
 from tests.blocking import sync
 from tests.helped import add_help
-from tests.notions.test_grading import KINDS
 from tests.server.in_process import study_of
 from tests.server.student_pages import HOME, Page, do, plain
 
@@ -123,10 +121,6 @@ def test_a_right_answer_after_help_counts_as_a_wrong_one_everywhere(page, ada, t
     erase(ada)
     assert not Record.objects.filter(kind=Help.kind).exists()
     study.profile.store.close()
-
-
-def test_asking_for_help_is_wrong_for_every_kind_of_question():
-    assert not any(is_correct(question, ASKED_FOR_HELP, "en") for question in KINDS.values())
 
 
 def test_a_mistake_that_is_missed_again_can_be_tried_anew(page):

@@ -115,7 +115,7 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
         shown = command.shown if sitting.last_time <= command.shown <= study.now else sitting.last_time
         try:
             response = response_to(question)
-            if not is_late:
+            if not is_late and response != ASKED_FOR_HELP:
                 _ask_again_once(study, command, question, response, sitting.release.outline.language)
             sitting = study.answer(sitting, question, response, study.now - shown)
         except Refused:

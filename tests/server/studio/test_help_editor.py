@@ -48,7 +48,7 @@ def test_steps_of_each_simple_kind_are_written_and_previewed(eve, sums):
 
 
 def test_the_publish_page_warns_only_of_a_release_that_older_apps_cannot_use(eve, sums):
-    assert "Older phone apps cannot use this release, because of its hints, worked steps." in _changes(eve)
+    assert "Older phone apps cannot use this release, because it has: hints, worked steps." in _changes(eve)
     eve.open("question", question="q").send(**{"hints": "", "step-text": "", "step-kind": ""})
     assert ("Publish to students" in _changes(eve), "Older" in _changes(eve)) == (True, False)
 
