@@ -85,10 +85,13 @@ def fall_silent(port: int, request: bytes) -> socket.socket:
 
 
 @contextmanager
-def counting_relay(port: int, round_trip: float = 0.0) -> Iterator[tuple[int, list[bytes]]]:
+def counting_relay(
+    port: int, round_trip: float = 0.0, sizes: list[int] | None = None
+) -> Iterator[tuple[int, list[bytes]]]:
     """A port that passes everything on to `port`, and the request lines that have gone through it.
 
     Bytes take half of `round_trip` seconds each way, and opening a connection takes a whole one, as TCP's does.
+    `sizes` gets the length of each piece that passes, either way.
     """
     lines: list[bytes] = []
 
@@ -99,6 +102,8 @@ def counting_relay(port: int, round_trip: float = 0.0) -> Iterator[tuple[int, li
             with suppress(OSError):
                 while data := source.recv(1 << 16):
                     lines.extend(re.findall(rb"^(?:GET|POST) /\S* HTTP/1.1", data))
+                    if sizes is not None:
+                        sizes.append(len(data))
                     on_the_way.put((time.perf_counter() + round_trip / 2, data))
             on_the_way.put((0, b""))
 

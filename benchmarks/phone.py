@@ -1,6 +1,7 @@
 """The app on one core, with a generated course of 1,600 chapters and a simulated student of 10,000 answers.
 
-Then every screen: there, on the sample course, and with ten times the answers. Linux only.
+Then every screen: there, on the sample course, and with ten times the answers. The part `web` is the web app.
+Linux only.
 """
 
 import compileall
@@ -15,12 +16,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import big_phone
 import numpy as np
+import phone_web
 from big_course import GRADE, big_course, fitted_models
 from phone_sync import cpu_seconds, syncing
 from report import Figure, Options, at_most, note, run
@@ -40,6 +43,7 @@ from notions.learner.state import Learner
 from notions.quiz.question_pools import review_brief
 from notions.quiz.sitting import Sitting
 from server.run import demo
+from server.run.demo.chromium import PROGRAM
 
 _SLOWEST = 4  # screens that are named
 
@@ -146,7 +150,9 @@ def sample(folder: Path, address: str, quick: bool) -> Iterator[Figure]:
         yield from screens("the sample course", folder)
 
 
-def measure(options: Options) -> Iterator[Figure]:
+@contextmanager
+def big_student(options: Options) -> Iterator[tuple[Path, Profile, int]]:
+    """A scratch folder, the student in its `phone`, and their number of answers. From here on, one core is used."""
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     chapters, questions, answers = (160, 3000, 1000) if options.quick else (1600, 30_000, 10_000)
     # The phone is offline: its school's port is held, and nothing listens there.
@@ -154,7 +160,26 @@ def measure(options: Options) -> Iterator[Figure]:
         school.bind(("127.0.0.1", 0))
         scratch, address = Path(name), f"http://127.0.0.1:{school.getsockname()[1]}"
         note(f"Generating {chapters:,} chapters, {questions:,} questions and {answers:,} simulated answers")
-        profile = student_of(big_course(chapters, questions), GRADE, answers, folder := scratch / "phone", address)
+        yield scratch, student_of(big_course(chapters, questions), GRADE, answers, scratch / "phone", address), answers
+
+
+def web(options: Options) -> Iterator[Figure]:
+    if not PROGRAM:
+        note("Left out, for want of Chromium: the web app")
+        return
+    with big_student(options) as (scratch, profile, answers):
+        (study := DeviceStudy(profile, big_phone.COURSE)).catch_up()
+        study.rest()
+        address, figures = phone_web.first_visit(browser := scratch / "browser", scratch / "school")
+        yield from figures
+        yield from phone_web.offline("the sample course", browser, address, options.quick)
+        phone_web.put_in(browser, address, scratch / "phone")
+        yield from phone_web.offline(f"{answers:,} answers", browser, address, options.quick)
+
+
+def kivy(options: Options) -> Iterator[Figure]:
+    with big_student(options) as (scratch, profile, answers):
+        folder, address = scratch / "phone", profile.account.address
         yield from replay(profile, answers)
         yield from engine(DeviceStudy(profile, big_phone.COURSE).learner, 50 if options.quick else 400)
         yield from syncing(profile, profile_in(scratch / "new"))
@@ -169,4 +194,4 @@ def measure(options: Options) -> Iterator[Figure]:
 
 
 if __name__ == "__main__":
-    run(__doc__, measure)
+    run(__doc__, {"kivy": kivy, "web": web})

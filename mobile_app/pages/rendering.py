@@ -51,6 +51,11 @@ def shell(runtime: str, code: str, colour: str, online: str) -> str:
     return _environment().get_template("shell.html").render(said=said, files=files, colour=colour, online=online)
 
 
+def compile_templates() -> None:
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 def page_title(screen: Screen) -> str:
     """It starts with what is new, since a screen reader reads it out as each page loads."""
     parts = screen.problem, screen.verdict.words if screen.verdict else "", screen.summary, screen.title

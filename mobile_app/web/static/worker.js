@@ -1,5 +1,6 @@
 // Runs the student's app, in Python. It passes events in and screens out, and shows none before its work is stored.
 import { startPython } from "./python.js";
+import { dropSnapshot } from "./snapshot.js";
 import { Storage, TakenOver } from "./storage.js";
 
 const FOLDER = "/cinq";
@@ -21,6 +22,7 @@ async function keep(durability) {
     return true;
   } catch (error) {
     if (error instanceof TakenOver) inTurn(() => Promise.reject(error));
+    else if (await dropSnapshot()) return keep(durability); // the last of the room is for answers
     return false;
   }
 }
