@@ -178,6 +178,9 @@ holder.addEventListener("submit", (event) => {
 
 for (const button of document.querySelectorAll("[data-retry]")) button.onclick = () => retry();
 others.onmessage = () => worker && stop("elsewhere");
+// WebKit would freeze the worker for its Back button, even in the middle of a write, which then blocks every later page.
+onpagehide = () => worker && stop("opening");
+onpageshow = ({ persisted }) => persisted && location.reload();
 onhashchange = readCard;
 onpopstate = () => !location.hash && last?.canGoBack && tap({ kind: "go", address: "back/" });
 ononline = () => {
