@@ -6,6 +6,9 @@ import unicodedata
 from cattrs.preconf.json import make_converter
 
 converter = make_converter(omit_if_default=True)
+# A release has columns of tens of thousands of these, which cattrs would read one call at a time.
+_COLUMNS: dict[object, type] = {tuple[float, ...]: float, tuple[int, ...]: int, tuple[str, ...]: str}
+converter.register_structure_hook_func(_COLUMNS.__contains__, lambda plain, kind: tuple(map(_COLUMNS[kind], plain)))
 
 _KEYBOARD_FORMS = str.maketrans({"œ": "oe", "æ": "ae", "’": "'"})
 

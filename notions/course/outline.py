@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,16 +46,20 @@ class Listing(NamedTuple):
         return cls(question.item, question.chapter, notions, question.difficulty, floor, question.reserved, *shape)
 
 
-_read_listing = converter.get_structure_hook(Listing)
 _PLAIN_SHAPE = (False, "")  # left out of a release, since an app of format 1 reads six fields and no more
-_one_copy = lru_cache(maxsize=4096, typed=True)(lambda value: value)
+_READERS = [
+    lru_cache(maxsize=4096, typed=True)(partial(converter.structure, cl=kind))
+    for kind in list(Listing.__annotations__.values())[1:]
+]
 
 
 @converter.register_structure_hook
 def _lean_listing(plain: Any, _kind: object) -> Listing:
     """Interns every field but the item, since repeated values would be most of a large outline's memory."""
-    item, *shared = _read_listing([*plain, *_PLAIN_SHAPE][: len(Listing._fields)], Listing)
-    return Listing(item, *map(_one_copy, shared))
+    fields: list[Any] = [*plain, *_PLAIN_SHAPE]
+    item, chapter, notions, *rest = fields[: len(Listing._fields)]
+    shared = zip(_READERS, (chapter, tuple(notions), *rest), strict=True)
+    return Listing(str(item), *[read(value) for read, value in shared])
 
 
 @converter.register_unstructure_hook
