@@ -56,7 +56,7 @@ def _counts(rows: list[dict[str, str]], banks: dict[str, QuestionBank]) -> Itera
             places = {each.where.partition(", gap ")[0] for listing in (bank.found, bank.skipped) for each in listing}
             listed = len(places) if folder == "moodlexml" else len(bank.found) + len(bank.skipped)
             markable = sum(int(row[kind] or 0) for kind in COUNTED)
-            found = sum(each.question.kind != "matching" for each in bank.found)
+            found = sum(each.question.kind not in ("matching", "gaps", "ordering") for each in bank.found)
             if listed != int(row["questions_total"] or listed) or found < markable:
                 note(f"{row['file']}: {listed} listed of {row['questions_total']}; {found} read of {markable} markable")
             tally.update(imported=len(bank.found), skipped=len(bank.skipped), markable=markable)

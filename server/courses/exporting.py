@@ -12,7 +12,6 @@ from notions.formats.banks.gift import writer
 from notions.formats.banks.moodle.writer import write_moodle_xml
 from notions.formats.folder.writer import folder_files
 from notions.formats.folder.zipped import zipped
-from notions.formats.question_rules import faults_of
 from server.courses import models
 from server.courses.drafts import load_draft
 
@@ -55,7 +54,10 @@ def export_course(row: models.Course, path: Path) -> Exported:
         _write_new(path, as_file(course, format))
     else:
         _write_folder(path, folder_files(course))
-    written = sum(format in (None, "zip") or not faults_of(question) for question in course.questions)
+    written = sum(
+        format in (None, "zip") or to_moodle.is_written(question, gift=format == "gift")
+        for question in course.questions
+    )
     losses = not_carried(course, format) if format else []
     return Exported(row.slug, str(path), format or "folder", len(course.chapters), written, losses)
 

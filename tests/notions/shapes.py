@@ -48,6 +48,15 @@ choices = [{ text = "8 euros", correct = true }, { text = "12 euros" }]
 """
 
 
+def publish(school):
+    """As a chapter of the school's course."""
+    with (school.course_folder / "chapters.csv").open("a") as chapters:
+        chapters.write("shapes,Shapes,7,,products\n")
+    (school.course_folder / "questions" / "shapes.toml").write_text(QUESTIONS)
+    school.cinq("import", school.course_folder, "--course", "sums")
+    school.cinq("publish", "sums")
+
+
 def course(folder: Path, questions: str = QUESTIONS) -> Course:
     (folder / "questions").mkdir(parents=True, exist_ok=True)
     (folder / "course.toml").write_text('title = "Shapes"')

@@ -39,9 +39,11 @@ def add_question(
     "all of the above" in its place.
     """
     noted = list(notes)
+    if question.gaps:
+        question = replace(question, gaps=tuple(_without_faulty_feedback(g, bank.media, noted) for g in question.gaps))
     question = _without_faulty_feedback(_without_repeats(question, noted), bank.media, noted)
-    faults = faults_of(question) or [fault for text in question.texts for fault in _faults(text, bank.media)]
-    if any(_CONTROL.search(choice.text) for choice in question.choices) and not faults:
+    faults = faults_of(question) or [fault for text in question.texts for fault in faults_of_text(text, bank.media)]
+    if any(_CONTROL.search(choice.text) for each in question.keyed for choice in each.choices) and not faults:
         faults = ["an answer holds a control character."]
     if faults:
         bank.skipped.append(Skipped(where, " Also, ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
@@ -49,7 +51,7 @@ def add_question(
         bank.found.append(Found(where, with_order(question, shuffle), tuple(dict.fromkeys(noted))))
 
 
-def _faults(text: str, media: Mapping[str, bytes]) -> list[str]:
+def faults_of_text(text: str, media: Mapping[str, bytes]) -> list[str]:
     if len(text) > LONGEST_TEXT:
         return [f"it is longer than {LONGEST_TEXT:,} characters"]
     if _CONTROL.search(text):
@@ -62,7 +64,7 @@ def _without_repeats(question: Question, notes: list[str]) -> Question:
     first: dict[tuple[str, bool, str], Choice] = {}
     for choice in question.choices:
         first.setdefault((choice.text, choice.correct, choice.match), choice)
-    if len(first) == len(question.choices):
+    if len(first) == len(question.choices) or question.kind == "ordering":
         return question
     if question.kind not in TYPED_KINDS:
         if with_order(question).order == "lettered":
@@ -75,7 +77,7 @@ def _without_faulty_feedback(question: Question, media: Mapping[str, bytes], not
     """Drops faulty feedback with a note, since the question can be answered without it."""
 
     def kept(text: str) -> str:
-        if text and (faults := _faults(text, media)):
+        if text and (faults := faults_of_text(text, media)):
             notes.append(f"Some feedback is left out: {faults[0].rstrip('.')}.")
             return ""
         return text

@@ -19,7 +19,7 @@ SEALED_TAG = "sealed"
 PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one
 DIFFICULTY_TAG = "difficulty-"
 ESSAY = "it is an essay, which only a person can mark."
-DESCRIPTION = "it is a passage with no answers, not a question."
+GAPS_TAG = "text-with-gaps"  # though it has only one
 
 _FULL = 99.5  # per cent; three thirds come to 99.99999
 _DEFAULT_CATEGORY = ("Default for ", "Défaut pour ", "Por defecto en ", "Standard für ", "Padrão para ")

@@ -15,6 +15,8 @@ from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG, SEA
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown_parser import parse
 
+PASSAGE = "Passage"  # the name of a description
+NOT_IN_GIFT = ("gaps", "ordering")
 # As entities, so that words which only look like a formula are not read back as one.
 _NOT_MATHS = str.maketrans({"$": "&#36;", "\\": "&#92;"})
 
@@ -32,13 +34,27 @@ def moodle_match(text: str) -> str:
     return text if is_bare(text) else f"<span>{html}</span>" if "&#" in html and "</" not in html else html
 
 
-def by_category(course: Course) -> Iterator[tuple[str, list[Question]]]:
+def is_written(question: Question, *, gift: bool = False) -> bool:
+    return question.kind != "card" and not (gift and question.kind in NOT_IN_GIFT) and not faults_of(question)
+
+
+def by_category(course: Course, *, gift: bool = False) -> Iterator[tuple[str, list[Question]]]:
     """Each chapter's category path, with its finished questions."""
     titles = {chapter.id: chapter.title for chapter in course.chapters}
     for chapter, questions in course.questions_by_chapter().items():
-        if finished := [question for question in questions if not faults_of(question)]:
+        if finished := [question for question in questions if is_written(question, gift=gift)]:
             names = (name.strip().replace("/", "//") for name in titles[chapter].split(" / "))
             yield f"$course$/top/{'/'.join(names)}", finished
+
+
+def with_passages(questions: Iterable[Question]) -> Iterator[Question | str]:
+    """Each passage comes before its questions, and they after all that have none, since nothing can end a passage."""
+    sharing: dict[str, list[Question]] = {"": []}
+    for question in questions:
+        sharing.setdefault(question.passage, []).append(question)
+    for passage, own in sharing.items():
+        yield from filter(None, [passage])
+        yield from own
 
 
 def marks_of(question: Question) -> list[str]:
@@ -74,6 +90,8 @@ def not_carried(course: Course) -> list[str]:
         *["Lessons and Essentials are left out."] * any(reading.texts for reading in course.readings.values()),
         *naming("Worked steps are left out", (q for q in questions if q.steps)),
         *naming("Unfinished questions are left out", (q for q in questions if faults_of(q))),
+        *naming("Recall cards are left out", (q for q in questions if q.kind == "card")),
+        *naming("Parts of a problem are written as separate questions", (q for q in questions if q.after)),
         *naming(
             "Keys that are fractions are written as decimals",
             (q for q in questions if q.kind == "numeric" and any("/" in choice.text for choice in q.choices)),

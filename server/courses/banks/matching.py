@@ -29,8 +29,17 @@ class Traits:
         self.name, self.category = folded(question.id), folded(question.chapter)
         self.kind = question.kind
         self.text = " ".join(question.text.split())  # case counts: Co is not CO
-        self.key = frozenset((choice.text, choice.correct, choice.match) for choice in question.choices)
-        self.details = (question.choices, question.explanation, question.hints, question.tolerance)
+        self.key = frozenset(
+            (choice.text, choice.correct, choice.match) for each in question.keyed for choice in each.choices
+        )
+        self.details = (
+            question.choices,
+            question.explanation,
+            question.hints,
+            question.tolerance,
+            question.gaps,
+            question.passage,
+        )
         self.content = (self.kind, self.text, self.key)
 
     @cached_property

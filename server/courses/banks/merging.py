@@ -10,6 +10,8 @@ from notions.formats.banks.to_moodle import moodle_html, moodle_key
 
 _PARTS = {
     "text": "wording",
+    "passage": "passage",
+    "after": "place in its problem",
     "explanation": "explanation",
     "hints": "hints",
     "steps": "worked steps",
@@ -37,7 +39,8 @@ def merged(draft: Question, was: Question, now: Question) -> tuple[Question, lis
     if _key(now) == _key(draft) and _listed(now) != _listed(was):
         keyed = now
     choices = tuple(_with_details(place, keyed, draft, was, now) for place in range(len(keyed.choices)))
-    return replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, choices=choices, **changed), clashes
+    gaps = now.gaps if now.gaps != was.gaps else keyed.gaps
+    return replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, choices=choices, gaps=gaps, **changed), clashes
 
 
 def filled_in(now: Question, known: Question) -> Question:
@@ -51,7 +54,8 @@ def filled_in(now: Question, known: Question) -> Question:
         for c in now.choices
     )
     unsaid = {part: getattr(known, part) for part in _PARTS if getattr(now, part) == getattr(_BLANK, part)}
-    return replace(now, choices=choices, **unsaid)
+    gaps = tuple(map(filled_in, now.gaps, known.gaps)) if len(now.gaps) == len(known.gaps) else now.gaps
+    return replace(now, choices=choices, gaps=gaps, **unsaid)
 
 
 def differences(before: Question, after: Question) -> list[str]:
@@ -64,6 +68,8 @@ def differences(before: Question, after: Question) -> list[str]:
         parts.append("order of choices")
     elif [c.feedback for c in before.choices] != [c.feedback for c in after.choices]:
         parts.append("feedback")
+    elif before.gaps != after.gaps:
+        parts.append("gaps")
     elif before.choices != after.choices:
         parts.append("order of choices")
     parts += ["variables"] * (before.variables != after.variables)
@@ -71,7 +77,8 @@ def differences(before: Question, after: Question) -> list[str]:
 
 
 def _key(question: Question) -> object:
-    return question.kind, sorted(_listed(question)), question.tolerance
+    listed = _listed(question) if question.kind == "ordering" else sorted(_listed(question))
+    return question.kind, listed, question.tolerance, list(map(_key, question.gaps))
 
 
 def _listed(question: Question) -> list[tuple[str, bool, str]]:
@@ -105,11 +112,15 @@ def spelt_as(question: Question, known: Question) -> Question:
         choices = tuple(_choice(known, *pair) for pair in zip(choices, known.choices, strict=True))
     text, explanation = _words(question.text, known.text), _words(question.explanation, known.explanation)
     hints = (*map(_words, question.hints, known.hints), *question.hints[len(known.hints) :])
-    return replace(question, text=text, explanation=explanation, choices=choices, hints=hints)
+    gaps = tuple(map(spelt_as, question.gaps, known.gaps)) if len(question.gaps) == len(known.gaps) else question.gaps
+    passage = _words(question.passage, known.passage)
+    return replace(
+        question, text=text, explanation=explanation, choices=choices, hints=hints, gaps=gaps, passage=passage
+    )
 
 
 def _said(question: Question) -> object:
-    return question.text, question.explanation, question.choices, question.hints
+    return question.text, question.explanation, question.choices, question.hints, question.gaps, question.passage
 
 
 def _choice(question: Question, choice: Choice, known: Choice) -> Choice:

@@ -10,6 +10,7 @@ from server.infra.wording import counted
 from server.run.cli.command import FILE, Outcome, reporting
 
 if TYPE_CHECKING:
+    from notions.course.question import Question
     from notions.formats.banks.bank import Found
 
 
@@ -36,11 +37,9 @@ def _record(found: "Found") -> dict[str, object]:
     return {
         "kind": question.kind,
         "text": question.text,
-        "choices": [
-            {"text": c.text, "correct": c.correct, "feedback": c.feedback} | ({"match": c.match} if c.match else {})
-            for c in question.choices
-        ],
-        "tolerance": question.tolerance,
+        **_key(question),
+        "gaps": [{"kind": gap.kind} | _key(gap) for gap in question.gaps],
+        "passage": question.passage,
         "explanation": question.explanation,
         "hints": list(question.hints),
         "id": question.id,
@@ -50,13 +49,28 @@ def _record(found: "Found") -> dict[str, object]:
     }
 
 
-def _lines(found: "Found") -> list[str]:
-    question = found.question
-    margin = f" ± {question.tolerance:g}" if question.tolerance else ""
+def _key(question: "Question") -> dict[str, object]:
     choices = [
+        {"text": c.text, "correct": c.correct, "feedback": c.feedback} | ({"match": c.match} if c.match else {})
+        for c in question.choices
+    ]
+    return {"choices": choices, "tolerance": question.tolerance}
+
+
+def _key_lines(question: "Question") -> list[str]:
+    if question.gaps:
+        return [f"gap {number}: {line}" for number, gap in enumerate(question.gaps, 1) for line in _key_lines(gap)]
+    if question.kind == "ordering":
+        return [f"{place}. {item.text}" for place, item in enumerate(question.choices, 1)]
+    margin = f" ± {question.tolerance:g}" if question.tolerance else ""
+    return [
         f"{c.text} → {c.match}" if c.match else f"[{'x' if c.correct else ' '}] {c.text}{margin}"
         for c in question.choices
     ]
-    body = [question.text, *choices, *(f"Note: {note}" for note in found.notes)]
+
+
+def _lines(found: "Found") -> list[str]:
+    question, choices = found.question, _key_lines(found.question)
+    body = [question.passage, question.text, *choices, *(f"Note: {note}" for note in found.notes)]
     heading = f"{found.where}: {question.kind}" + (f", in {question.chapter}" if question.chapter else "")
     return [heading, *(f"  {line}".rstrip() for text in body for line in text.splitlines()), ""]

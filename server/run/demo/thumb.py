@@ -25,6 +25,7 @@ _FILL = "(name, value) => shown(`[name=${name}]`).map((box) => (box.value = valu
 # Of each set of options: the one with those words, or else the first. In a box: a 1.
 _ENTER = """(words) => {
   shown("#screen input:not([type])").forEach((box) => (box.value = "1"));
+  shown("#screen .order [aria-pressed=false]").forEach((item) => item.click());
   return shown("#screen fieldset").map((set, number) => {
     const options = [...set.querySelectorAll("label")];
     const chosen = options.find((each) => each.innerText.trim() === words) ?? options[number % options.length];

@@ -149,6 +149,7 @@ def test_plain_text_is_shown_as_it_was_typed(text: str) -> None:
 @given(st.lists(st.sampled_from([*"{}=~#:%\\$ \nT1", "::", "->", "\n\n", "A. ", "\nB) ", "\nANSWER: A", "</p>"])))
 def test_a_sound_question_survives_whatever_comes_before_it(noise: list[str]) -> None:
     gift = read_gift("".join(noise) + "\n\n::last:: Which? {=a ~b}")
-    assert gift.found[-1].question == Question("last", "", "single", "Which?", (Choice("a", True), Choice("b")))
+    last = replace(gift.found[-1].question, passage="")
+    assert last == Question("last", "", "single", "Which?", (Choice("a", True), Choice("b")))
     aiken = read_aiken("".join(noise) + "\nANSWER: A\nWhich?\nA. a\nB. b\nANSWER: A")
     assert aiken.found[-1].question == Question("", "", "single", "Which?", (Choice("a", True), Choice("b")))

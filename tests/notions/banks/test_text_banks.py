@@ -98,22 +98,6 @@ def test_a_skipped_moodle_question_has_its_place_and_reason(type: str, parts: st
     assert reason in skipped.reason
 
 
-def test_each_gap_of_a_cloze_becomes_a_question() -> None:
-    bank = moodle("cloze", r"\(\frac{1}{2}\) is {1:NM:=0.5:0.01}, a {1:MC:third~=half}, or {:SA:=demi~%50%mi}.")
-    assert summary(bank) == [
-        ("numeric", r"$\frac{1}{2}$ is _____, a […], or […].", ["+0.5"]),
-        ("single", r"$\frac{1}{2}$ is […], a _____, or […].", ["third", "+half"]),
-        ("short", r"$\frac{1}{2}$ is […], a […], or _____.", ["+demi"]),
-    ]
-
-
-def test_missing_words_are_matched_to_their_gaps() -> None:
-    words = [f"<selectoption><text>{word}</text><group>1</group></selectoption>" for word in ("purr", "Cats")]
-    assert summary(moodle("gapselect", "[[2]] [[1]].", *words)) == [
-        ("matching", "(1) _____ (2) _____.", ["+(1)Cats", "+(2)purr"])
-    ]
-
-
 def test_two_choices_keep_their_own_images_under_one_file_name() -> None:
     files = [f'<file name="a b.gif" encoding="base64">{picture(colour, "GIF")}</file>' for colour in ("red", "blue")]
     image = '<img src="@@PLUGINFILE@@/a%20b.gif">'

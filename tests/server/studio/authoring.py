@@ -54,7 +54,7 @@ class Sheet:
 
     def send(self, to=None, **changes):
         """A name such as `choice_text` stands for the rows' `choice-text`."""
-        dashed = ("choice", "truth", "answer", "pair", "cycle")
+        dashed = ("choice", "truth", "answer", "pair", "gap", "item", "back", "cycle")
         changes = {name.replace("_", "-") if name.startswith(dashed) else name: v for name, v in changes.items()}
         return Sheet(self._client, self._client.post(to or self._address, self.fields | changes, follow=True))
 

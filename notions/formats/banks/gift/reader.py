@@ -2,32 +2,44 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import BLANK, add_question, skipping
+from notions.formats.banks.gaps import place_of_gap, with_gaps
 from notions.formats.banks.gift.answers import GiftAnswer, written_answers
 from notions.formats.banks.gift.blocks import TRUE_OR_FALSE, QuestionSource, sources
 from notions.formats.banks.gift.signs import unescaped
+from notions.formats.banks.passages import Passages
 from notions.formats.banks.pictures import Images
 from notions.formats.question_rules import true_or_false
 
 _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
 _FORMAT = re.compile(r"\s*\[(html|moodle|plain|markdown)]")
+_ORDERING = re.compile(r"\s*>[\w \t]*\n")  # as in {>0 ALL, and then an item on each line
 _LABEL = re.compile(r"\[(id|tag):((?:\\]|[^][])+)]")
 
 
 def read_gift(text: str, language: str = "en") -> QuestionBank:
     bank = QuestionBank()
     images, chapters = Images(bank.media), dict[str, str]()
+    passages, category = Passages(bank), ""
     for source in sources(text):
+        if category != (category := source.category):
+            passages.end()
         with skipping(bank, where := f"line {source.line}"):
             if source.category not in chapters:
                 chapters[source.category] = moodle_rules.chapter_of(source.category)
             texts = moodle_rules.Texts(images)
-            add_question(bank, where, _Reader(texts, language).question(source, chapters[source.category]), texts.notes)
+            reader = _Reader(texts, language)
+            if _is_passage(source):
+                passages.begin(where, partial(reader.passage, source))
+            else:
+                add_question(bank, where, reader.question(source, chapters[source.category]), texts.notes)
+    passages.end()
     return bank
 
 
@@ -38,6 +50,10 @@ class _Reader:
         self._format = "moodle"  # the stem's, which the answers take unless they name their own
         self._tolerance = 0.0
 
+    def passage(self, source: QuestionSource) -> str:
+        title = _TITLE.match(source.mask)
+        return self._shown(source.text[title.end() if title else 0 :])
+
     def question(self, source: QuestionSource, chapter: str) -> Question:
         opens, closes = _braces(source)
         title = _TITLE.match(source.mask, 0, opens)
@@ -46,7 +62,7 @@ class _Reader:
         text, mask = source.text[opens + 1 : closes], source.mask[opens + 1 : closes]
         end = len(mask.partition("####")[0])
         kind, choices = self._answers(text[:end], mask[:end])
-        stem = _stem(before, unescaped(source.text[closes + 1 :]), kind)
+        stem = _stem(before, unescaped(source.text[closes + 1 :]), kind) if len(source.braces) == 1 else ""
         labels = [(label, words.replace("\\]", "]").strip()) for label, words in _LABEL.findall(source.comments)]
         question = Question(
             id=dict(labels).get("id", name),
@@ -57,10 +73,26 @@ class _Reader:
             explanation=self._feedback(text[end + 4 :]),
             tolerance=self._tolerance,
         )
+        if len(source.braces) > 1:
+            question = self._with_gaps(question, source, before)
         return moodle_rules.with_tags(question, (words for label, words in labels if label == "tag"))
+
+    def _with_gaps(self, question: Question, source: QuestionSource, stem: str) -> Question:
+        """Moodle allows one set of answers in a question, but authors write more."""
+        gaps, ends = [], [*(opens for opens, _ in source.braces[1:]), len(source.text)]
+        for number, ((opens, closes), end) in enumerate(zip(source.braces, ends, strict=True), 1):
+            mask, self._tolerance = source.mask[opens + 1 : closes].partition("####")[0], 0.0
+            kind, choices = self._answers(source.text[opens + 1 : opens + 1 + len(mask)], mask)
+            gaps.append(Question("", "", kind, "", choices, tolerance=self._tolerance))
+            stem += place_of_gap(number) + unescaped(source.text[closes + 1 : end])
+        return with_gaps(question, self._texts.shown(stem, self._format), gaps)
 
     def _answers(self, text: str, mask: str) -> tuple[Kind, tuple[Choice, ...]]:
         notes = self._texts.notes
+        if _ORDERING.match(mask):
+            return "ordering", tuple(
+                Choice(self._shown(line), True) for line in text.strip().split("\n")[1:] if line.strip()
+            )
         if not mask.strip():
             raise Refused(moodle_rules.ESSAY)
         if verdict := TRUE_OR_FALSE.match(mask):
@@ -125,13 +157,13 @@ class _Reader:
         return moodle_rules.to_type(words) if format == "html" else " ".join(words.split())
 
 
+def _is_passage(source: QuestionSource) -> bool:
+    return not source.braces and not re.search(r"\{\s*[=~#]", source.mask)
+
+
 def _braces(source: QuestionSource) -> tuple[int, int]:
-    if len(source.braces) > 1:
-        raise Refused("it has several sets of answers. GIFT allows one gap: make each a question of its own.")
     if re.search(r"\{\s*[=~#]", source.mask[: source.braces[0][0]] if source.braces else source.mask):
         raise Refused("its answers open with { and are never closed with }.")
-    if not source.braces:
-        raise Refused(moodle_rules.DESCRIPTION)
     return source.braces[0]
 
 

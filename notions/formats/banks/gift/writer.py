@@ -13,18 +13,20 @@ from notions.formats.images import content_type
 def write_gift(course: Course) -> str:
     """The file starts with `not_carried` as comments. Images are embedded as data: addresses."""
     blocks = ["\n".join(f"// {' '.join(line.split())}" for line in (course.title, *not_carried(course)))]
-    for category, questions in to_moodle.by_category(course):
+    for category, questions in to_moodle.by_category(course, gift=True):
         blocks.append(f"$CATEGORY: {category}")
-        blocks += (_Writer(course.media).question(question) for question in questions)
+        blocks += map(_Writer(course.media).entry, to_moodle.with_passages(questions))
     return "\n\n".join(blocks) + "\n"
 
 
 def not_carried(course: Course) -> list[str]:
     fixed = (q for q in course.questions if q.order != "shuffled" or any(choice.pinned for choice in q.choices))
+    shaped = (q for q in course.questions if q.kind in to_moodle.NOT_IN_GIFT)
     arrows = (q for q in course.questions if q.kind == "short" and any("->" in choice.text for choice in q.choices))
     return [
         *to_moodle.not_carried(course),
         *to_moodle.naming("GIFT has no hints", (q for q in course.questions if q.hints)),
+        *to_moodle.naming("GIFT has no gaps or ordering, so these are left out", shaped),
         *to_moodle.naming("GIFT cannot keep choices from being shuffled", fixed),
         *to_moodle.naming("Moodle takes a typed answer with -> in it for a pair to match", arrows),
     ]
@@ -33,6 +35,9 @@ def not_carried(course: Course) -> list[str]:
 class _Writer:
     def __init__(self, media: Mapping[str, bytes]) -> None:
         self._media = media
+
+    def entry(self, entry: Question | str) -> str:
+        return f"::{to_moodle.PASSAGE}::[html]{self._text(entry)}" if isinstance(entry, str) else self.question(entry)
 
     def question(self, question: Question) -> str:
         tags = " ".join(f"[tag:{tag}]" for tag in to_moodle.tags_of(question))

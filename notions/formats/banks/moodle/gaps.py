@@ -1,8 +1,9 @@
 """Moodle's questions with gaps in their text: cloze, and select or drag the missing words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import count
 from xml.etree.ElementTree import Element
 
 from notions.course.question import Choice, Question
@@ -10,11 +11,12 @@ from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
-from notions.formats.question_rules import MOST_CHOICES
+from notions.formats.banks.gaps import place_of_gap, with_gaps
+from notions.formats.question_rules import MOST_GAPS
 
 OTHER_GAP = "[…]"
 _MOST_GAPS = 50
-_GAP = re.compile(r"\{\d*:([A-Z_]+)(?::((?:\\.|[^\\{}]|\{(?!\d*:)(?:\\.|[^\\{}])*+})*+))?}", re.DOTALL)
+_GAP = re.compile(r"\{\d*:([A-Z_]+)(?::((?:\\.|[^\\{}]|\{(?!\d*:)(?:(?:\\[^}]|[^\\{}])*+})?)*+))?}", re.DOTALL)
 _NUMBERED_GAP = re.compile(r"\[\[(\d{1,3})]]")
 
 
@@ -47,21 +49,38 @@ def with_gap(question: Question, type: str, written: str, texts: moodle_rules.Te
     raise Refused(f"its gap is of the kind {type[:40]}, which Cinq does not have.")
 
 
+def whole_cloze(
+    blank: Question, text: str, stem: Callable[[str], str], texts: moodle_rules.Texts, language: str
+) -> Question:
+    numbers = count(1)
+    gaps = [
+        replace(gap, order="written") if gap.kind == "single" and not type.endswith("S") else gap
+        for _, type, written in cloze_gaps(text)
+        for gap in [with_gap(Question("", "", "single", "", ()), type, written, texts, language)]
+    ]
+    return with_gaps(blank, stem(_GAP.sub(lambda _: place_of_gap(next(numbers)), text)), gaps)
+
+
+def is_one_question(types: list[str]) -> bool:
+    """Whether a cloze question with gaps of these types can be a text with gaps."""
+    return len(types) <= MOST_GAPS and not any(type.startswith(("MULTIRESPONSE", "MR")) for type in types)
+
+
 def with_missing_words(question: Question, node: Element, text: str, texts: moodle_rules.Texts) -> Question:
-    """One gap is a choice among its group's words; several are numbered, and matched to their words."""
+    """Each gap is a choice among its group's words."""
     options = [(texts.shown(o.findtext("text", ""), "moodle"), o.findtext("group")) for o in node if _is_option(o)]
     keys = [int(number) - 1 for number in _NUMBERED_GAP.findall(text)]
-    if not keys or len(keys) > MOST_CHOICES or not all(0 <= key < len(options) for key in keys):
+    if not keys or len(keys) > _MOST_GAPS or not all(0 <= key < len(options) for key in keys):
         raise Refused("its gaps do not fit its list of words.")
+    offers = [
+        tuple(Choice(word, word == options[key][0]) for word, group in options if group == options[key][1])
+        for key in keys
+    ]
     if len(keys) == 1:
-        word, group = options[keys[0]]
-        choices = tuple(Choice(each, each == word) for each, its_group in options if its_group == group)
-        return replace(question, text=texts.shown(_NUMBERED_GAP.sub(BLANK, text), "html"), choices=choices)
-    numbers = iter(range(1, len(keys) + 1))
-    stem = texts.shown(_NUMBERED_GAP.sub(lambda _: f"({next(numbers)}) {BLANK}", text), "html")
-    pairs = [(f"({number})", options[key][0]) for number, key in enumerate(keys, 1)]
-    spare = [("", word) for place, (word, _) in enumerate(options) if place not in keys]
-    return replace(question, kind="matching", text=stem, choices=moodle_rules.matched(pairs + spare, texts.notes))
+        return replace(question, text=texts.shown(_NUMBERED_GAP.sub(BLANK, text), "html"), choices=offers[0])
+    numbers = count(1)
+    stem = texts.shown(_NUMBERED_GAP.sub(lambda _: place_of_gap(next(numbers)), text), "html")
+    return with_gaps(question, stem, (Question("", "", "single", "", choices) for choices in offers))
 
 
 def _is_option(node: Element) -> bool:

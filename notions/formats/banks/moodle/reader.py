@@ -1,6 +1,7 @@
 """Moodle XML."""
 
 from dataclasses import replace
+from functools import partial
 from xml.etree.ElementTree import Element, tostring
 
 from notions.course.question import Choice, Question
@@ -8,7 +9,15 @@ from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import ANY_CAPITALS, add_question, skipping
-from notions.formats.banks.moodle.gaps import OTHER_GAP, cloze_gaps, with_gap, with_missing_words
+from notions.formats.banks.moodle.gaps import (
+    OTHER_GAP,
+    cloze_gaps,
+    is_one_question,
+    whole_cloze,
+    with_gap,
+    with_missing_words,
+)
+from notions.formats.banks.passages import Passages
 from notions.formats.banks.pictures import Images, from_base64
 from notions.formats.question_rules import true_or_false
 
@@ -19,7 +28,6 @@ _TRUTHS = {
 }
 _REASONS = {
     "essay": moodle_rules.ESSAY,
-    "description": moodle_rules.DESCRIPTION,
     **dict.fromkeys(
         ("calculated", "calculatedsimple", "calculatedmulti"),
         "its numbers are drawn afresh each time, so it has no one key.",
@@ -32,8 +40,10 @@ _REASONS = {
 
 def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
     bank, chapter, number = QuestionBank(), "", 0
+    passages = Passages(bank)
     for node in root.iter("question"):
         if node.get("type") == "category":
+            passages.end()
             chapter = moodle_rules.chapter_of(_text(node.find("category")).strip())
             continue
         number += 1
@@ -43,19 +53,27 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
             blank = Question(node.findtext("idnumber", "").strip() or name, chapter, "single", "", ())
             tags = [_text(tag).strip() for holder in node.findall("tags") for tag in holder]
             blank = moodle_rules.with_tags(blank, tags)
-            if node.get("type") in ("cloze", "multianswer"):
-                _add_cloze(bank, where, blank, node, language)
+            if node.get("type") == "description":
+                passages.begin(where, partial(_Reader(node, bank, language).stem, _text(node.find("questiontext"))))
+            elif node.get("type") in ("cloze", "multianswer"):
+                _add_cloze(bank, where, blank, node, language, is_gaps=moodle_rules.GAPS_TAG in tags)
             else:
                 reader = _Reader(node, bank, language)
                 in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
                 shuffle = False if in_order and moodle_rules.PINNED_TAG not in tags else None
                 add_question(bank, where, reader.question(blank), reader.texts.notes, shuffle)
+    passages.end()
     return bank
 
 
-def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, language: str) -> None:
-    """A question in Cinq has one answer, so each gap of a cloze question becomes a question."""
-    gaps = list(cloze_gaps(_text(node.find("questiontext"))))
+def _add_cloze(bank: QuestionBank, where: str, blank: Question, node: Element, language: str, *, is_gaps: bool) -> None:
+    """One gap makes a plain question. So does each gap of a cloze question that no text with gaps could hold."""
+    gaps = list(cloze_gaps(written := _text(node.find("questiontext"))))
+    if (is_gaps or len(gaps) > 1) and is_one_question([type for _, type, _ in gaps]):
+        reader = _Reader(node, bank, language)
+        question = whole_cloze(blank, written, reader.stem, reader.texts, language)
+        add_question(bank, where, replace(question, explanation=reader.feedback("generalfeedback")), reader.texts.notes)
+        return
     for number, (text, type, answers) in enumerate(gaps, 1):
         reader = _Reader(node, bank, language)
         place, id, notes = where, blank.id, reader.texts.notes
@@ -98,6 +116,8 @@ class _Reader:
                     "matching",
                     moodle_rules.matched(list(map(self._pair, node.findall("subquestion"))), notes),
                 )
+            case "ordering":  # Moodle goes by the order of the file, whatever the marks
+                kind, choices = "ordering", tuple(Choice(self._shown(each), True) for each in node.findall("answer"))
             case "gapselect" | "ddwtos":
                 explained = replace(blank, explanation=self.feedback("generalfeedback"))
                 return with_missing_words(explained, node, written, self.texts)

@@ -11,9 +11,16 @@ from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 from notions.course.content import Course
 from notions.course.question import TYPED_KINDS, Question
 from notions.formats.banks import to_moodle
-from notions.formats.banks.moodle_rules import PINNED_TAG
+from notions.formats.banks.moodle.cloze_writer import with_answers
+from notions.formats.banks.moodle_rules import GAPS_TAG, PINNED_TAG
 
-_TYPES = {"single": "multichoice", "multiple": "multichoice", "numeric": "numerical", "short": "shortanswer"}
+_TYPES = {
+    "single": "multichoice",
+    "multiple": "multichoice",
+    "numeric": "numerical",
+    "short": "shortanswer",
+    "gaps": "cloze",
+}
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -27,15 +34,23 @@ def _nodes(course: Course) -> Iterator["Element[Any]"]:
     yield from (Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in to_moodle.not_carried(course))
     for category, questions in to_moodle.by_category(course):
         _add_text(heading := Element("question", type="category"), "category", category)
-        for node in chain([heading], (_question(question, course.media) for question in questions)):
+        for node in chain([heading], (_entry(each, course.media) for each in to_moodle.with_passages(questions))):
             indent(node, level=1)
             yield node
+
+
+def _entry(entry: Question | str, media: Mapping[str, bytes]) -> Element:
+    if isinstance(entry, Question):
+        return _question(entry, media)
+    _add_text(node := Element("question", type="description"), "name", to_moodle.PASSAGE)
+    _add_html(node, "questiontext", entry, media)
+    return node
 
 
 def _question(question: Question, media: Mapping[str, bytes]) -> Element:
     node = Element("question", type=_TYPES.get(question.kind, question.kind))
     _add_text(node, "name", question.id)
-    _add_html(node, "questiontext", question.text, media)
+    _add_html(node, "questiontext", question.text, media, question)
     _add_html(node, "generalfeedback", question.explanation, media)
     tags = to_moodle.tags_of(question)
     if question.kind in ("single", "multiple"):
@@ -45,6 +60,10 @@ def _question(question: Question, media: Mapping[str, bytes]) -> Element:
         SubElement(node, "single").text = str(question.kind == "single").lower()
         SubElement(node, "shuffleanswers").text = str(shuffled).lower()
         SubElement(node, "answernumbering").text = "ABCD" if question.order == "lettered" else "none"
+    tags += [GAPS_TAG] * (len(question.gaps) == 1)
+    if question.kind == "ordering":
+        SubElement(node, "selecttype").text = "ALL"
+        SubElement(node, "gradingtype").text = "ALL_OR_NOTHING"
     _add_answers(node, question, media)
     for hint in question.hints:
         _add_html(node, "hint", hint, media)
@@ -68,7 +87,7 @@ def _add_answers(node: Element, question: Question, media: Mapping[str, bytes]) 
             answer = _add_text(node, "answer", to_moodle.moodle_key(question, choice.text))
         else:
             answer = _add_html(node, "answer", choice.text, media)
-        answer.set("fraction", mark)
+        answer.set("fraction", str(place + 1) if question.kind == "ordering" else mark)
         _add_html(answer, "feedback", choice.feedback, media)
         if question.kind == "numeric":
             SubElement(answer, "tolerance").text = f"{question.tolerance:.15g}"
@@ -80,14 +99,17 @@ def _add_text(parent: Element, tag: str, text: str) -> Element:
     return part
 
 
-def _add_html(parent: Element, tag: str, markdown: str, media: Mapping[str, bytes]) -> Element:
+def _add_html(
+    parent: Element, tag: str, markdown: str, media: Mapping[str, bytes], gaps_of: Question | None = None
+) -> Element:
     shown: list[str] = []
 
     def address(name: str) -> str:
         shown.append(name)
         return f"@@PLUGINFILE@@/{quote(name)}"
 
-    part = _add_text(parent, tag, to_moodle.moodle_html(markdown, address))
+    html = to_moodle.moodle_html(markdown, address)
+    part = _add_text(parent, tag, with_answers(html, gaps_of, address) if gaps_of else html)
     part.set("format", "html")
     for name in dict.fromkeys(shown):
         if name in media:

@@ -1,19 +1,19 @@
 """What the readers of QTI 1.2 and 2.1 items have in common."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from xml.etree.ElementTree import Element
 
-from notions.course.question import Choice, Kind
+from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
+from notions.formats.banks.gaps import with_gaps
 from notions.formats.banks.pictures import Images
 from notions.formats.question_rules import true_or_false
 
 ESSAY = "it is an essay or an upload, which needs a person to mark it."
 NO_QUESTION = "it is only text, with nothing to answer."
-SEVERAL_PARTS = "it has several blanks or parts, and a question in Cinq has one answer."
-ORDERING = "it asks for an order, which Cinq has no kind of question for."
+SEVERAL_PARTS = "it has several parts that are not gaps in one text. Make each a question of its own."
 LOST_FEEDBACK = "Feedback on the answer as a whole, such as “Well done”, is left out."
 NO_KEY = "it has no key: no answer earns a mark."
 PARTIAL_CREDIT = "Partial credit is left out: only a fully right answer counts."
@@ -35,6 +35,18 @@ class QtiItem:
     tolerance: float = 0.0
     shuffle: bool | None = None
     notes: list[str] = field(default_factory=list)
+    gaps: list["QtiItem"] = field(default_factory=list)  # its text then has a `place_of_gap` for each
+
+    def question(self, id: str = "", chapter: str = "") -> Question:
+        plain = Question(id, chapter, self.kind, self.text, tuple(self.choices), self.explanation, self.tolerance)
+        return with_gaps(plain, self.text, map(_as_gap, self.gaps)) if self.gaps else plain
+
+    def order(self, items: dict[str, str], key: Sequence[str]) -> None:
+        if not set(key) <= items.keys() or len(set(key)) < len(key):
+            raise Refused("its key does not name exactly the choices that it has.")
+        self.kind, self.choices = "ordering", [Choice(items[name], True) for name in key]
+        if len(key) < len(items):
+            self.notes.append("Items that have no place in its order are left out.")
 
     def offer(self, choices: Sequence[Choice], *, several: bool) -> None:
         self.kind, self.choices = "multiple" if several else "single", [c for c in choices if c.text or c.correct]
@@ -52,6 +64,10 @@ class QtiItem:
         self.kind, self.choices = "matching", [Choice(prompt, True, match=match) for prompt, match in pairs]
         if unused:
             self.notes.append(f"Answers that match nothing are left out: {unused}.")
+
+
+def _as_gap(gap: QtiItem) -> Question:
+    return replace(gap.question(), kind="single" if gap.kind == "truefalse" else gap.kind, explanation="")
 
 
 def value_of(test: Element) -> str:

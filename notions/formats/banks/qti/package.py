@@ -14,7 +14,9 @@ from notions.formats.images import LARGEST_IMAGE
 from notions.formats.names import in_natural_order
 
 _FILE_BASE = re.compile(r"\$IMS[-_]CC[-_]FILE_?BASE\$/?")
-_ROOTS = re.compile(rb"<(?:\w+:)?(?:questestinterop|assessment(?:Item|Test|Section)|qti-assessment-item|manifest)\b")
+_ROOTS = re.compile(
+    rb"<(?:\w+:)?(?:questestinterop|assessment(?:Item|Test|Section|Stimulus)|qti-assessment-item|manifest)\b"
+)
 
 
 class Package:

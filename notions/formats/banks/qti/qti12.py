@@ -8,35 +8,48 @@ from notions.course.question import Choice
 from notions.errors import Refused
 from notions.formats.banks.checking import ANY_CAPITALS, BLANK
 from notions.formats.banks.from_html import to_plain
+from notions.formats.banks.gaps import place_of_gap
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.qti.item import (
     ESSAY,
     LOST_FEEDBACK,
     MOST_LABELS,
     NO_KEY,
-    NO_QUESTION,
-    ORDERING,
     SEVERAL_PARTS,
     QtiItem,
     value_of,
 )
 from notions.formats.banks.qti.numbers import Range, number, numeric_key
+from notions.formats.banks.qti.qti12_gaps import item_of_blank
 from notions.formats.banks.qti.qti12_material import RESPONSES, markdown_of, materials
 from notions.formats.banks.qti.qti12_scoring import asked_for, best_choices, best_rules, best_set, ranges_of, rules_of
 
 _REFUSED_TYPES = {
     **dict.fromkeys(("essay_question", "file_upload_question", "cc.essay.v0p1", "essay", "long answer"), ESSAY),
-    "text_only_question": NO_QUESTION,
-    "ordering_question": ORDERING,
     "categorization_question": "it sorts answers into groups, which Cinq has no kind of question for.",
 }
 _TYPE_LABELS = ("question_type", "cc_profile", "qmd_questiontype")
 _BLANK_TYPES = ("fill_in_multiple_blanks_question", "multiple_dropdowns_question")
+_TYPED = ("response_str", "response_num")
 _GENERAL = ("general_fb", "solution")
 
 
 def read_item(source: Element, images: Images) -> QtiItem:
     return _Reader(source, QtiItem(images)).read()
+
+
+def is_passage(source: Element) -> bool:
+    """Whether the item has a text and nothing to answer."""
+    is_refused = any(label.lower() in _REFUSED_TYPES for label in metadata(source.find("itemmetadata")).values())
+    return (
+        not is_refused
+        and source.find("presentation") is not None
+        and not any(e.tag in RESPONSES for e in source.iter())
+    )
+
+
+def read_passage(holder: Element, images: Images) -> str:
+    return markdown_of(list(materials(holder)), images)
 
 
 def metadata(holder: Element | None) -> dict[str, str]:
@@ -59,16 +72,23 @@ class _Reader:
         if self._type in _REFUSED_TYPES or presentation is None:
             raise Refused(_REFUSED_TYPES.get(self._type, "it has no text."))
         responses = [each for each in presentation.iter() if each.tag in RESPONSES]
-        if not responses:
-            raise Refused(NO_QUESTION)
         if len(responses) > MOST_LABELS:
             raise Refused(SEVERAL_PARTS)
         parts = list(materials(presentation))
         written = " ".join(part.text or "" for part in parts)
         blanks = [blank for each in responses if (blank := _blank_of(each)) and blank in written]
         if len(responses) > 1 and ((blanks and not self._type) or self._type in _BLANK_TYPES):
-            raise Refused(SEVERAL_PARTS)
-        if len(responses) > 1:
+            # Canvas asks nothing for a blank that has been taken out of the text.
+            self._gaps([each for each in responses if _blank_of(each) in blanks])
+            _fill_in(parts, {blank: place_of_gap(number) for number, blank in enumerate(blanks, 1)})
+        elif len(responses) > 1 and all(each.tag in _TYPED for each in responses):
+            self._gaps(responses)
+            for place, response in enumerate(responses, 1):
+                words = [part.text or "" for part in materials(response)]
+                response.clear()
+                response.tag, response.text = "mattext", f" {_with_place(' '.join(words), place)} "
+            parts = [part for part in materials(presentation) if part.tag != "paragraph"]
+        elif len(responses) > 1:
             self._match(responses)
         elif blanks:
             self._answer(responses[0])
@@ -80,12 +100,23 @@ class _Reader:
         self._explain()
         return self._item
 
+    def _gaps(self, responses: list[Element]) -> None:
+        if not responses:
+            raise Refused("its text has none of its blanks.")
+        for response in responses:
+            self._item.gaps.append(gap := QtiItem(self._item.images, notes=self._item.notes))
+            reader = _Reader(item_of_blank(self._source, response), gap)
+            reader._answer(response)
+            self._shown |= reader._shown
+
     def _answer(self, response: Element, stem: Iterable[Element] = ()) -> None:
-        if response.get("rcardinality") == "Ordered":
-            raise Refused(ORDERING)
-        if (calculated := self._source.find("itemproc_extension/calculated")) is not None:
+        if response.get("rcardinality") == "Ordered" and response.tag not in _TYPED:
+            tests = asked_for(best_rules(self._rules, self._item.notes)[0].condition)
+            key = [value_of(test) for test in sorted(tests, key=lambda test: number(test.get("index", "0")))]
+            self._item.order({ident: self._markdown(label) for ident, label in _labels(response).items()}, key)
+        elif (calculated := self._source.find("itemproc_extension/calculated")) is not None:
             self._calculated(calculated, stem)
-        elif response.tag in ("response_str", "response_num"):
+        elif response.tag in _TYPED:
             self._typed(response)
         elif response.find("render_choice") is None:
             raise Refused("it is answered by pointing or dragging, which Cinq has no kind of question for.")
@@ -125,7 +156,7 @@ class _Reader:
             self._item.kind = "numeric"
             self._item.choices, self._item.tolerance = numeric_key(ranges, self._item.notes)
             return
-        if any(test.tag != "varequal" for test, _ in tests) or response.get("rcardinality") == "Multiple":
+        if any(test.tag != "varequal" for test, _ in tests) or response.get("rcardinality") in ("Multiple", "Ordered"):
             raise Refused("it accepts answers by a pattern or in several parts, and Cinq compares whole answers.")
         if any(test.get("case") == "Yes" for test, _ in tests):
             self._item.notes.append(ANY_CAPITALS)
@@ -224,6 +255,12 @@ def _labels(response: Element) -> dict[str, Element]:
     if len(by_ident) < len(labels):
         raise Refused("two of its choices have the same ident, so its key cannot be told.")
     return by_ident
+
+
+def _with_place(words: str, place: int) -> str:
+    """A response's own words, with its gap where they leave a blank, or else after them."""
+    before, _, after = words.partition(BLANK)
+    return f"{before.strip()} {place_of_gap(place)} {after.strip()}"
 
 
 def _blank_of(response: Element) -> str:
