@@ -22,7 +22,8 @@ FILES = {
         <itemfeedback ident="general_fb"><hint feedbackstyle="Incremental">
         <hintmaterial><material>
         <mattext texttype="text/html">Not &lt;b&gt;a&lt;/b&gt;.</mattext></material>
-        </hintmaterial><hintmaterial><material><mattext>After it.</mattext></material></hintmaterial></hint></itemfeedback>
+        </hintmaterial>
+        <hintmaterial><material><mattext>After it.</mattext></material></hintmaterial></hint></itemfeedback>
         </item></questestinterop>""",
     "qti21.xml": """<assessmentItem identifier="q"><responseDeclaration identifier="R" baseType="string">
         <correctResponse><value>b</value></correctResponse></responseDeclaration>
