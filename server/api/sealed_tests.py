@@ -14,7 +14,7 @@ _REFUSED = Verdict(status="refused", reason="a sealed test is taken only on the 
 
 def for_a_device(plain: Plain) -> Plain:
     """A right response is the key, and a version is a hash of it that a few guesses would undo."""
-    if not is_sealed(plain.get("sitting", "")):
+    if not is_sealed(plain.get("sitting") or ""):
         return plain
     blanks = {"version": "", "release": "", "note": "", "response": ["?"]}
     return plain | {name: blank for name, blank in blanks.items() if plain.get(name)}

@@ -66,7 +66,7 @@ def test_round_marks_hold_one_pick_and_square_marks_several(ask, tap, kind, icon
 
 def test_lettered_choices_all_stay_when_the_key_is_shown(ask):
     picking = ask(choices=choices("Both B and C", "2", "3"))
-    answer = SimpleNamespace(response=(picking.question.choices[0].id,), correct=True)
+    answer = SimpleNamespace(asked_for_help=False, response=(picking.question.choices[0].id,), correct=True)
     marked = map(picking.draw, picking.posed.answered(answer)[1:])
     assert [each for widget in marked for each in words(widget)] == ["A", "Both B and C", "B", "2", "C", "3"]
 

@@ -44,6 +44,8 @@ def _play(finger, seen):
             seen.add(question.kind)
             yield f"{question.kind} question"
         finger.tap(_("Check"))
+        if _("Show the answer") in finger.words():
+            finger.tap(_("Show the answer"))
         if is_new or position == 1:
             yield f"{question.kind} feedback"
         if not finger.sitting.finished:
@@ -84,6 +86,11 @@ def _chapter(finger):
     finger.tap(_("Start the quiz"))
     yield from _play(finger, {"single"})
     yield "result"
+    finger.tap(_("Fix my mistakes"))
+    yield "a mistake to fix"
+    finger.tap(_("Show the answer"))
+    yield "its answer"
+    _back(finger)
     finger.visit.study().clock = lambda: time.time() + 5 * DAY
     _back(finger, 2)
     finger.wait_until(lambda: _("Nothing to review today") not in finger.words(), "a review")
