@@ -19,7 +19,7 @@ CLEAN_UP = [
     (r"\\text\{[^{}]*\}(\^\d)?", ""),
     (r"(?<=[\d$]) +(?!and |or )[A-Za-z][A-Za-z²³/ ]*?(?=,| and | or |$)", ""),  # a unit: 12 cm², 5 km/h, 8 sweets
     (r"\\left|\\right|\\,|\{,\}|[$€]|°C", ""),
-    (r"(?<=\d)[ ,](?=\d{3}\b)", ""),  # 12 000
+    (r"(?<=\d)[ ,\xa0](?=\d{3}\b)", ""),  # 12 000
     (r"\^\\circ|\^\{\\circ\}", "°"),
     (r"\\(sin|cos|tan) *\(?([\d.]+)°\)?", r" \1(\2*pi/180)"),
     (r"°", ""),
@@ -30,7 +30,9 @@ CLEAN_UP = [
     (r"\\geq?", "≥"),
     (r"\\neq?", "≠"),
     (r"\\approx", "="),
-    (r"\\pi", " pi "),
+    (r"\\pi|π", " pi "),
+    (r"−", "-"),
+    (r"√(\d+)", r" sqrt(\1)"),
     (r"\\theta", " t "),
     (r"(\d+) *\\frac\{(\d+)\}\{(\d+)\}", r"(\1 + \2/\3)"),  # a mixed number
     (r"\{", "("),
@@ -51,9 +53,19 @@ def rounded(value, places=0):
     return sympy.floor(value * 10**places + sympy.S.Half) / 10**places
 
 
-def work_out(working):
-    """Evaluate a working, with exact numbers and every single letter a symbol."""
-    return parser.parse_expr(working, {}, EXACT, vars(sympy) | LETTERS | {"ratio": ratio, "round": rounded})
+def vertex(parabola):
+    (at,) = sympy.solve(sympy.diff(parabola))
+    return at, parabola.subs(LETTERS["x"], at)
+
+
+def work_out(working, text=""):
+    """Evaluate a working, with exact numbers, every single letter a symbol, and the givens of that text."""
+    numbers = re.findall(r"-?\d+(?:\.\d+)?", re.sub(r"(?<=\d)\xa0(?=\d)", "", text).replace("−", "-"))
+    numbers, formulas = list(map(sympy.Rational, numbers)), re.findall(r"\$.+?\$", text)
+    names = {"ratio": ratio, "round": rounded, "vertex": vertex, "math": math, "numbers": numbers, "text": text}
+    for letter, place in re.findall(r"\b([nf])(\d)\b", working):
+        names[letter + place] = numbers[int(place) - 1] if letter == "n" else read(formulas[int(place) - 1])
+    return parser.parse_expr(working, {}, EXACT, vars(sympy) | LETTERS | names)
 
 
 def read(text):

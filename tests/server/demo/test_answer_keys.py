@@ -3,6 +3,9 @@
 `workings/<chapter>.toml` maps a question's id to a SymPy expression that works the answer out from
 the question's givens. Numbers in it are exact (`1/3`, `0.1`) and every single letter is a symbol.
 
+A question with variables is checked in every variant, from the words that a student reads and never from its own
+formulas: `n1`, `n2`… are the `numbers` in its `text`, and `f1`, `f2`… what stands between dollars.
+
 What a working gives, by kind of question:
 
     numeric     the number to type (25 for "what percentage?"), to within the tolerance
@@ -10,6 +13,9 @@ What a working gives, by kind of question:
     single      the value of the key, and of no other choice; or a predicate
     multiple    a set of the keys' values; or a predicate, `lambda v: isprime(v)`, true of just the keys
     matching    a list of the matches' values, in order
+    expression  the value of the key
+    gaps        a list of the gaps' values
+    ordering    the word `sorted`: the items' values rise
 
 What a working gives, by how the choice is written:
 
@@ -28,27 +34,35 @@ Round in the working when the choices are rounded: `round(sqrt(50), 1)`. When a 
 """
 
 import tomllib
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from types import FunctionType
 
 import pytest
 from sympy import Lambda, Rational
 
+from notions.course.grading import is_correct
+from notions.course.question import TYPED_KINDS, Choice, Question
+from notions.formats.folder.reader import read_course
 from tests.server.demo.maths import read, same, work_out
 
-QUESTIONS = Path(__file__).parents[3] / "server/run/demo/course/questions"
+COURSE = Path(__file__).parents[3] / "server/run/demo/course"
 WORKINGS = Path(__file__).parent / "workings"
 
 each_chapter = pytest.mark.parametrize(
-    "chapter", sorted({path.stem for folder in (QUESTIONS, WORKINGS) for path in folder.glob("*.toml")})
+    "chapter", sorted({path.stem for folder in (COURSE / "questions", WORKINGS) for path in folder.glob("*.toml")})
 )
 
 
+@cache
+def sample():
+    return read_course(COURSE).questions_by_chapter()
+
+
 def load(chapter):
-    questions, workings = (
-        tomllib.loads((folder / f"{chapter}.toml").read_text("utf-8")) for folder in (QUESTIONS, WORKINGS)
-    )
-    return {question["id"]: question for question in questions["question"]}, workings
+    workings = tomllib.loads((WORKINGS / f"{chapter}.toml").read_text("utf-8"))
+    return {question.id: question for question in sample()[chapter]}, workings
 
 
 def fits(text, worked):
@@ -60,34 +74,60 @@ def fits(text, worked):
 
 
 def key_is_right(question, working):
+    if working == "sorted":
+        values = [read(choice.text) for choice in question.choices]
+        return values == sorted(set(values))
     about_form = isinstance(working, dict)
-    worked = work_out(working["form"] if about_form else working)
-    match question["kind"]:
+    worked = work_out(working["form"] if about_form else working, f"{question.passage} {question.text}")
+    return has_key(question, worked, about_form)
+
+
+def has_key(question, worked, about_form=False):
+    first = question.choices[0] if question.choices else None
+    match question.kind:
         case "numeric":
-            return abs(Rational(question["answer"]) - worked) <= question.get("tolerance", 1e-9)
+            return abs(Rational(first.text) - worked) <= (question.tolerance or 1e-9)
         case "truefalse":
-            return worked == question["answer"]
+            return worked == first.correct
         case "matching":
-            return all(fits(pair["match"], w) for pair, w in zip(question["pairs"], worked, strict=True))
-    answers = worked if question["kind"] == "multiple" and not callable(worked) else [worked]
-    keys = {choice["text"] for choice in question["choices"] if choice.get("correct")}
-    fitting = {c["text"] for c in question["choices"] if any(fits(c["text"], a) for a in answers)}
+            return all(fits(pair.match, w) for pair, w in zip(question.choices, worked, strict=True))
+        case "gaps":
+            return all(has_key(gap, w) for gap, w in zip(question.gaps, worked, strict=True))
+    answers = worked if question.kind == "multiple" and not callable(worked) else [worked]
+    keys = {choice.text for choice in question.choices if choice.correct}
+    fitting = {c.text for c in question.choices if any(fits(c.text, a) for a in answers)}
     return bool(keys) and (keys <= fitting if about_form else keys == fitting)
 
 
 @each_chapter
 def test_keys_agree_with_their_workings(chapter):
     questions, workings = load(chapter)
-    wrong = [id for id in questions if id in workings and not key_is_right(questions[id], workings[id])]
-    assert wrong == []
+    asked = [each for id in workings for each in questions[id].variants]
+    assert [(each.id, each.text) for each in asked if not key_is_right(each, workings[each.id])] == []
 
 
 @each_chapter
-def test_every_working_has_a_question_and_every_numeric_question_a_working(chapter):
+def test_every_typed_or_varying_question_has_a_working_and_takes_its_own_key(chapter):
     questions, workings = load(chapter)
-    numeric = {id for id, question in questions.items() if question["kind"] == "numeric"}
-    assert workings.keys() - questions.keys() == set()
-    assert numeric - workings.keys() == set()
+    assert {id for id, each in questions.items() if each.kind in TYPED_KINDS or each.variation} <= workings.keys()
+    typed = [each for question in questions.values() if question.kind in TYPED_KINDS for each in question.variants]
+    keyed = [(each, f"{each.choices[0].text} {each.marking.unit}".strip()) for each in typed]
+    assert [(each.id, key) for each, key in keyed if not is_correct(each, (key,), "en")] == []
+
+
+@each_chapter
+def test_a_chapter_has_hints_throughout_and_a_quiz_of_fresh_numbers_on_every_notion(chapter):
+    questions = sample()[chapter]
+    varied = [question for question in questions if len(question.variants) >= 5]
+    assert [question.id for question in questions if not question.hints and question.kind != "card"] == []
+    assert len(varied) >= 7
+    assert {n for q in questions for n in q.notions} == {n for q in varied for n in q.notions}
+
+
+def test_a_wrong_formula_is_caught_in_a_variant():
+    questions, workings = load("equations")
+    first, second, *_ = questions["equations-03"].variants
+    assert not key_is_right(replace(second, choices=first.choices), workings[second.id])
 
 
 @pytest.mark.parametrize(
@@ -115,7 +155,7 @@ def test_every_working_has_a_question_and_every_numeric_question_a_working(chapt
 )
 def test_a_wrong_key_is_caught(working, right, wrong):
     def keyed(key):
-        return {"kind": "single", "choices": [{"text": t, "correct": t == key} for t in (right, wrong)]}
+        return Question("q", "c", "single", "", tuple(Choice(t, t == key) for t in (right, wrong)))
 
     assert key_is_right(keyed(right), working)
     assert not key_is_right(keyed(wrong), working)
