@@ -172,6 +172,7 @@ CONTENT_SECURITY_POLICY = {
         **dict.fromkeys(["default-src", "base-uri", "frame-ancestors"], ("'none'",)),
         **dict.fromkeys(["script-src", "style-src", "connect-src", "form-action"], ("'self'",)),
         "img-src": ("'self'", "data:"),  # the join page's QR code
+        "media-src": ("'self'",),
     }
 }
 

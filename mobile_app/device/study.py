@@ -155,7 +155,7 @@ class DeviceStudy(Study):
 
     def obstacle_to(self, release: Release, question: Question) -> Obstacle | None:
         if name := release.missing_image(question):
-            return Obstacle(f"The image {name} is not on the device.", is_undownloaded=True)
+            return Obstacle(f"The file {name} is not on the device.", is_undownloaded=True)
         return self._undrawable(release, question)
 
     def set_aside(self, sitting: Sitting, question: Question, obstacle: Obstacle) -> Sitting:

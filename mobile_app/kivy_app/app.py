@@ -22,6 +22,7 @@ from mobile_app.kivy_app.intents import watch_links
 from mobile_app.kivy_app.screen_page import ScreenPage
 from mobile_app.kivy_app.theme import use_look
 from mobile_app.kivy_app.widgets.fonts import use_course_font
+from mobile_app.kivy_app.widgets.media import finish_media, focus_media
 from mobile_app.screens.blocks import Action
 from mobile_app.screens.commands import AddToCalendar, Entered
 from mobile_app.screens.places import Back, ToUnlock
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from notions.course.question import Question
     from notions.course.release import Release
 
-_BACK_KEY = 27
+_BACK_KEY, _TAB_KEY = 27, 9
 _ONCE_DRAWN = 0.1  # seconds
 
 
@@ -102,6 +103,7 @@ class CinqApp(App):
         self.page = self._pages[history.top]
         self.page.show(screen, history.top.place)
         self.frame.hold(self.page)
+        finish_media(lambda button: not button.get_root_window())
         self._redraw_later.cancel()
         if screen.changes_in is not None:
             self._redraw_later.timeout = max(screen.changes_in, _ONCE_DRAWN)
@@ -117,6 +119,7 @@ class CinqApp(App):
     def on_pause(self) -> bool:
         """Everything is on disk already, so the system may end the app while it is away."""
         self._paused = time.time(), time.monotonic()
+        finish_media()
         if visit := self.student.visit:
             visit.syncer.soon()
         return True
@@ -132,6 +135,7 @@ class CinqApp(App):
     def on_stop(self) -> None:
         Window.unbind(on_keyboard=self._on_key)
         self._is_running = False
+        finish_media()
         self.student.stop()
 
     def _later(self, step: Callable[[], object]) -> None:
@@ -162,6 +166,8 @@ class CinqApp(App):
 
     def _on_key(self, _window: object, key: int, *_: object) -> bool:
         """A Back key that is not taken here is Kivy's, which on Android sends the app to the background."""
+        if key == _TAB_KEY:
+            return focus_media(self.page)
         if is_taken := key == _BACK_KEY and self.student.history.can_go_back:
             self.act(Back())
         return is_taken

@@ -65,7 +65,7 @@ def _set_environment(offscreen: bool, density: float | None) -> None:
     # What a phone has, so that nothing comes to depend on Pillow.
     os.environ.update(KIVY_WINDOW="sdl2", KIVY_TEXT="sdl2", KIVY_IMAGE="sdl2")
     if offscreen:
-        os.environ.update(SDL_VIDEODRIVER="offscreen", KIVY_CLIPBOARD="dummy")
+        os.environ.update(SDL_VIDEODRIVER="offscreen", SDL_AUDIODRIVER="dummy", KIVY_CLIPBOARD="dummy")
     if density:
         os.environ.update(KIVY_METRICS_DENSITY=str(density), KIVY_DPI=str(160 * density))
 

@@ -189,7 +189,6 @@ class Painter:
 
         option = OptionCard(self._words(block.words), letter=block.letter)
         option.words.add(*map(self.draw, block.notes))
-        option.disabled = True
         if verdict := block.verdict:
             option.look(verdict.icon, ink_of(verdict.tone), getattr(PALETTE, f"{verdict.tone}_soft"))
         else:

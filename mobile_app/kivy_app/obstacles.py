@@ -1,5 +1,6 @@
-"""Whether this phone can draw all of a question. One that it cannot must not be asked, or marked."""
+"""Whether this phone can draw and play all of a question. One that it cannot must not be asked, or marked."""
 
+from mobile_app.kivy_app.playback import can_play
 from mobile_app.kivy_app.widgets.fonts import undrawable, use_course_font
 from mobile_app.kivy_app.widgets.pictures import formula_texture, photo_texture
 from mobile_app.screens.studying.study import Obstacle
@@ -16,6 +17,8 @@ def obstacle_to_drawing(release: Release, question: Question) -> Obstacle | None
     for span in spans:
         if span.image and not photo_texture(release.media(span.image)):
             return Obstacle(f"The phone cannot open the image {span.image}.")
+        if span.sound and not can_play(release.media(span.sound)):
+            return Obstacle(f"The phone cannot play the recording {span.sound}.")
         if span.formula and not ((picture := text.typeset.pictures.get(span.formula)) and formula_texture(picture.png)):
             return Obstacle(f"The phone cannot draw the formula {span.text}.")
     if characters := undrawable(lettering(spans)):

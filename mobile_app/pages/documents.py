@@ -6,15 +6,21 @@ from functools import lru_cache
 from html import escape
 
 from mobile_app.screens.blocks import Passage
+from notions.course.media_html import image_html, sound_html
 from notions.course.richtext import Block, Span
 from notions.errors import Refused
+from notions.language import spoken
 
 _DEEPEST = 4  # of lists and quotes: the stylesheet has a rule for each depth
 
 
-@lru_cache(maxsize=64)
 def document_html(passage: Passage) -> str:
     """One plain paragraph gives no element, so it may stand in a label."""
+    return _document(passage, spoken())
+
+
+@lru_cache(maxsize=64)
+def _document(passage: Passage, _language: str) -> str:
     blocks = passage.release.text(passage.chapter).typeset.documents[passage.source].blocks
     if len(blocks) == 1 and blocks[0] == Block(spans=blocks[0].spans):
         return _spans(passage, blocks[0].spans)
@@ -53,9 +59,10 @@ def _span(passage: Passage, span: Span) -> str:
         box = f"{picture.width:.3f} {picture.height:.3f} {picture.depth:.3f}"
         drawing = f'data-box="{box}" data-png="{_data(picture.png)}"'
         return f'<span class="drawn" role="img" aria-label="{words}" {drawing}></span>'
-    if span.image:
+    if span.media:
+        html_of, kind = (sound_html, "audio/mpeg") if span.sound else (image_html, "image/png")
         try:
-            return f'<img src="{_data(passage.release.media(span.image))}" alt="{words}">'
+            return html_of(_data(passage.release.media(span.media), kind), span.text)
         except (Refused, KeyError, OSError):  # it is not downloaded, and a lesson must still show
             return f"[{words}]"
     words = words.replace("\n", "<br>")
@@ -64,6 +71,6 @@ def _span(passage: Passage, span: Span) -> str:
     return words
 
 
-def _data(image: bytes) -> str:
-    """A browser tells the real format from the bytes."""
-    return f"data:image/png;base64,{b64encode(image).decode()}"
+def _data(file: bytes, kind: str = "image/png") -> str:
+    """A browser tells an image's real format from the bytes."""
+    return f"data:{kind};base64,{b64encode(file).decode()}"

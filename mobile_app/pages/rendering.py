@@ -18,8 +18,16 @@ from mobile_app.screens.commands import AddToCalendar, Entered
 from mobile_app.screens.icons import STROKES, IconName
 from mobile_app.screens.installing import ONLINE, STARTING, TRY_AGAIN, USE_HERE
 from mobile_app.screens.places import Place
-from notions.language import LANGUAGES, _, speaking, spoken
+from mobile_app.screens.words import CLOSE
+from notions.language import LANGUAGES, N_, _, speaking, spoken
 
+_MEDIA_WORDS = {
+    "enlarge": N_("Enlarge the picture"),
+    "picture": N_("Picture"),
+    "larger": N_("Zoom in"),
+    "smaller": N_("Zoom out"),
+    "close": CLOSE,
+}
 _RIGHT_TO_LEFT = {"ar", "ckb", "dv", "fa", "he", "iw", "ks", "prs", "ps", "sd", "syr", "ug", "ur", "yi"}
 _RIGHT_TO_LEFT_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "syrc", "thaa"}
 
@@ -37,7 +45,10 @@ class Site:
 
 
 def render(screen: Screen, site: Site) -> str:
-    return _environment().get_template("screen.html").render(screen=screen, site=site, spoken=spoken())
+    said = {name: _(words) for name, words in _MEDIA_WORDS.items()}
+    return (
+        _environment().get_template("screen.html").render(screen=screen, site=site, spoken=spoken(), media_words=said)
+    )
 
 
 def shell(runtime: str, code: str, colour: str, online: str) -> str:

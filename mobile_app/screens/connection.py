@@ -65,7 +65,7 @@ def download_question(download: Download, title: str, installed: str | None) -> 
     if not installed:
         said = _("{course} is a large download. It is best done on Wi-Fi.")
     elif installed == download.release:
-        said = _("Some pictures or pages of {course} are not on this device yet.")
+        said = _("Some pictures, sounds or pages of {course} are not on this device yet.")
     else:
         said = _("{course} has an update. You can go on studying without it.")
     button = Button(download_label(download.size), AllowDownload(download.release), main=not installed)
@@ -73,7 +73,7 @@ def download_question(download: Download, title: str, installed: str | None) -> 
 
 
 def pictures_note(connection: Connection, course: str, grade: int) -> Group:
-    said = Text(_("The pictures of grade {grade} are not on this device yet.").format(grade=grade))
+    said = Text(_("Some pictures or sounds of grade {grade} are not on this device yet.").format(grade=grade))
     if (running := connection.running) and running.course == course:
         return card(said, progress_of(running))
     return card(said, caption(connection.problem))

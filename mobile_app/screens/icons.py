@@ -7,6 +7,7 @@ IconName = Literal[
     "back", "chevron", "chevron_left", "down", "tick", "cross", "plus", "search", "settings", "map", "chart", "book",
     "repeat", "flag", "lock", "person", "download", "home", "ring", "ring_on", "box", "box_on", "erase", "space",
     "arrow", "clock", "target", "calendar", "star", "",
+    "play", "stop", "minus",
 ]  # fmt: skip
 Stroke = list[tuple[float, float]]  # points, counted from the middle of the grid with y running up
 
@@ -31,6 +32,10 @@ STROKES: dict[str, list[Stroke]] = {
     "tick": [[(-7, 0), (-2.5, -5), (7.5, 6)]],
     "cross": [[(-6, -6), (6, 6)], [(-6, 6), (6, -6)]],
     "plus": [[(-7, 0), (7, 0)], [(0, -7), (0, 7)]],
+    "minus": [[(-7, 0), (7, 0)]],
+    "play": [[(1 - 5 * size, 7 * size), (1 + 7 * size, 0), (1 - 5 * size, -7 * size), (1 - 5 * size, 7 * size)]
+             for size in (1, 0.6, 0.2)],
+    "stop": [_frame(-side, -side, side, side) for side in (6, 4, 2, 0.5)],
     "search": [_arc(-2, 2, 6.5), [(3, -3), (8.5, -8.5)]],
     "settings": [
         [(r * cos(radians(60 * tooth + turn)), r * sin(radians(60 * tooth + turn)))

@@ -3,6 +3,7 @@
 from notions.language import N_, _
 
 DONE = N_("Done")
+CLOSE = N_("Close")
 NEXT = N_("Next")
 SEND = N_("Send")
 GO_BACK = N_("Go back")

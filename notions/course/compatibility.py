@@ -40,6 +40,7 @@ _WORDS = {
     "variation": "variables",
     "variant": "variables",
     "marking": "required forms, units or capitals",
+    "sound": "audio",
     "steps": "worked steps",
     "after": "problems in parts",
     "passage": "passages",

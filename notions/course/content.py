@@ -73,7 +73,7 @@ class Course:
     chapters: tuple[Chapter, ...] = ()
     questions: tuple[Question, ...] = ()
     readings: dict[str, Reading] = field(default_factory=dict)  # by chapter
-    media: dict[str, bytes] = field(default_factory=dict)  # by file name: the images, and at most one font
+    media: dict[str, bytes] = field(default_factory=dict)  # by file name: images, recordings, and at most one font
 
     @property
     def font(self) -> str | None:

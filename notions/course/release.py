@@ -2,7 +2,7 @@
 
 manifest ── contents ── outline
     │           ├────── a part per chapter
-    │           └────── images, and a font
+    │           └────── images, recordings and a font
     ├────── tuning: item parameters and cut points
     └────── ONNX files
 """
@@ -188,13 +188,13 @@ class Release:
         return self._checked(self.contents.media[name].digest)
 
     def missing_image(self, question: Question) -> str | None:
-        """The name of one that the question shows and that cannot be read."""
+        """The name of an image or a recording that the question needs and that cannot be read."""
         for span in self.text(question.chapter).spans(question):
             try:
-                if span.image:
-                    self.media(span.image)
+                if span.media:
+                    self.media(span.media)
             except (Refused, KeyError, OSError):
-                return span.image
+                return span.media
         return None
 
     def part(self, part: Part) -> bytes:

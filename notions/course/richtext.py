@@ -18,10 +18,10 @@ _SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
 
 @dataclass(frozen=True)
 class Span:
-    """A run of text in one style, a drawn formula or an image.
+    """A run of text in one style, a drawn formula, an image or a recording.
 
     A line may wrap at an ordinary space and must at a newline; spans that touch stay together.
-    A formula or an image keeps in `text` the words that stand for it.
+    Any but a run of text keeps in `text` the words that stand for it.
     """
 
     text: str
@@ -31,6 +31,11 @@ class Span:
     script: Script = ""
     formula: str = ""  # a key of `Typeset.pictures`
     image: str = ""  # the name of a file in the course's media folder
+    sound: str = ""  # likewise
+
+    @property
+    def media(self) -> str:
+        return self.image or self.sound
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ def spans_of(document: Document) -> list[Span]:
 
 def lettering(spans: list[Span]) -> str:
     """The characters that the phone's fonts must draw."""
-    return "".join(span.text for span in spans if not (span.formula or span.image))
+    return "".join(span.text for span in spans if not (span.formula or span.media))
 
 
 def needs_glyph(char: str) -> bool:

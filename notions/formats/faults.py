@@ -6,7 +6,7 @@ from pathlib import Path
 
 from notions.errors import Refused
 
-_MOST_LISTED = 20
+_MOST_LISTED = 10_000  # a file with more has one fault over and over, and is refused without reading on
 
 
 class BadFile(Refused):
@@ -29,10 +29,10 @@ class Faults:
     """Collects faults in a `with` block, and raises them together at its end."""
 
     def __init__(self) -> None:
-        self._found: list[str] = []
+        self._found: dict[str, None] = {}
 
     def add(self, place: str | Path, cause: str) -> None:
-        self._found.append(f"{place}: {cause}")
+        self._found[f"{place}: {cause}"] = None
         if len(self._found) > _MOST_LISTED:
             raise BadFile(*self._found)
 
@@ -42,7 +42,7 @@ class Faults:
         try:
             yield
         except BadFile as error:
-            self._found.extend(fault for fault in error.faults if fault not in self._found)
+            self._found |= dict.fromkeys(error.faults)
             if len(self._found) > _MOST_LISTED:
                 raise BadFile(*self._found) from None
         except Refused as error:

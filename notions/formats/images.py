@@ -11,19 +11,6 @@ LARGEST_IMAGE = 10 * MB
 LONGEST_IMAGE_SIDE = 4096  # pixels: the largest texture that a cheap phone holds
 
 
-# By content and never by name, so that no file can be made to open as a page.
-_TYPES = {b"\x89PNG\r\n\x1a\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
-
-
-def content_type(data: bytes) -> str:
-    return next((type for start, type in _TYPES.items() if data.startswith(start)), "application/octet-stream")
-
-
-def suffixes_for(data: bytes) -> tuple[str, ...]:
-    """The suffixes that suit this image, the usual one first. Any image but a JPEG is kept as PNG."""
-    return (".jpg", ".jpeg") if content_type(data) == "image/jpeg" else (".png",)
-
-
 def checked_image(name: str, data: bytes) -> bytes:
     """Returns `data`, or raises `Refused` unless every phone can show it."""
     if len(data) > LARGEST_IMAGE:
@@ -34,5 +21,5 @@ def checked_image(name: str, data: bytes) -> bytes:
                 raise Refused(f"the image “{name}” is over {LONGEST_IMAGE_SIDE} pixels on a side. Shrink it.")
             image.load()
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        raise Refused(f"the image “{name}” is not a whole PNG or JPEG file.") from error
+        raise Refused(f"the image “{name}” is not a whole PNG, JPEG or SVG file.") from error
     return data

@@ -40,7 +40,7 @@ def chapter_text(questions: Sequence[Question], reading: Reading) -> ChapterText
 
 def write_chapter(text: ChapterText, save: SavePart) -> WrittenChapter:
     source = fingerprint([[question.version for question in text.questions], text.reading])
-    images = {span.image for document in text.typeset.documents.values() for span in spans_of(document)}
+    images = {span.media for document in text.typeset.documents.values() for span in spans_of(document)}
     return WrittenChapter(save(pack(text)), source, tuple(sorted(images - {""})), novelties(text))
 
 

@@ -1,4 +1,4 @@
-"""A draft's images and its font."""
+"""A draft's images, its recordings and its font."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,7 +10,7 @@ from django.db.models import Q
 from notions.authoring.gaps import some
 from notions.course.content import FONT_TYPES
 from notions.errors import Refused
-from notions.formats.images import checked_image, suffixes_for
+from notions.formats.media import kept_media, kept_name, source_name, suffixes_for
 from notions.formats.text.markdown import images_of
 from notions.plain import folded
 from server.courses.editing import editing
@@ -34,9 +34,11 @@ def plain_name(name: str, suffixes: tuple[str, ...]) -> str:
 
 
 def add_image(course: Course, name: str, data: bytes) -> str:
-    """Adds an image, and returns its name in the course. If another image has that name, a new one is made."""
-    checked_image(name, data)
-    name, digest = plain_name(name, suffixes_for(data)), Parts(course.slug).save(data).digest
+    """Or a recording. Returns its name in the course. If another file has that name, a new one is made."""
+    data = kept_media(name, data)
+    suffixes, digest = suffixes_for(data), Parts(course.slug).save(data).digest
+    is_converted = kept_name(name) != name and kept_name(name).endswith(suffixes)
+    name = kept_name(plain_name(name, (PurePosixPath(name).suffix.lower(),) if is_converted else suffixes))
     with editing(course) as row:
         if row.media.get(name) != digest and folded(name) in map(folded, row.media):
             path = PurePosixPath(name)
@@ -59,7 +61,9 @@ def missing_images(course: Course, texts: Iterable[str]) -> list[str]:
 
 
 def _uses(course: Course, name: str) -> Iterator[str]:
-    clue = max(re.findall("[A-Za-z0-9]*", PurePosixPath(name).stem), key=len)  # no escape changes these signs
+    clue = max(
+        re.findall("[A-Za-z0-9]*", PurePosixPath(source_name(name)).stem), key=len
+    )  # no escape changes these signs
     questions = course.questions.filter(Q(draft__words__contains="!["), draft__words__contains=clue.lower())
     for question in drafts_in(questions):
         if any(name in images_of(text) for text in question.texts_of_variants):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from notions.authoring.gaps import Finding, Gap, Where, about_question, chapter_gaps, found
 from notions.course.content import font_among
 from notions.course.outline import Outline
+from notions.formats.media import named
 from notions.formats.release_writer import novelties_of
 from notions.formats.text.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
@@ -37,10 +38,10 @@ def errors(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
             [fault for fault in faults if fault.where == "lessons"],
         ),
         Gap(
-            "Missing images",
-            "Upload each image, or take it out of the text.",
+            "Missing images or recordings",
+            "Upload each file, or take it out of the text.",
             [
-                place._replace(detail=f"the image “{name}” is missing.")
+                place._replace(detail=f"{named(name)} is missing.")
                 for chapter in chapters.values()
                 for place, name in chapter.images
                 if name not in draft.course.media

@@ -299,7 +299,7 @@ def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_i
     media = {"broken.png": png.getvalue()[:30], "absent.png": png.getvalue()}
     with offline(builders.course(questions=questions, media=media), without=["absent.png"]) as finger:
         finger.tap("Find my level")
-        see(finger, "The pictures of grade 7", "Download 0.1 MB", "Start without them")
+        see(finger, "Some pictures or sounds of grade 7", "Download 0.1 MB", "Start without them")
         finger.back()
         finger.tap("Chapters")
         finger.tap("Doubling")
@@ -313,7 +313,7 @@ def test_a_question_that_cannot_be_shown_is_never_marked_and_only_a_real_fault_i
 
         finger.tap("Times tables")
         finger.tap("Start without them")
-        finger.find("its picture is not downloaded yet")
+        finger.find("its picture or sound is not downloaded yet")
         see(finger, "Nothing to mark")
         assert [each.question for each in records(finger, Answer)] == ["sound"]
         assert [(r.question, r.problem) for r in records(finger, ProblemReport)] == [("broken", Problem.CANNOT_SHOW)]

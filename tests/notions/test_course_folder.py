@@ -141,3 +141,11 @@ def test_the_sample_course_is_whole():
         assert sample.readings[chapter.id].lessons
         assert sample.readings[chapter.id].essential
     assert [q.id for q in sample.questions if not (q.notions and q.explanation)] == []
+
+
+def test_every_faulty_formula_is_listed(folder):
+    question = '[[question]]\nid = "q{0}"\nkind = "numeric"\ntext = "$x_{0}^$"\nanswer = 1\nexplanation = "$y_{0}^$"\n'
+    (folder / "questions/times.toml").write_text("".join(map(question.format, range(45))))
+    with pytest.raises(BadFile) as refusal:
+        read_course(folder)
+    assert str(refusal.value).count("cannot be drawn") == 90

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from notions.course.richtext import NO_BREAK_SPACE, line_text
-from notions.formats.text.mathml import FormulaError
+from notions.formats.text.latex_source import FormulaError
 from notions.formats.text.maths import check_formula, formula_spans
 from notions.formats.text.maths_pictures import draw, outline
 

@@ -94,7 +94,7 @@ class TapCard(ButtonBehavior, Card):
             self.action()
 
     def _colours(self) -> tuple[Colour, Colour]:
-        return (PALETTE.primary_soft, PALETTE.primary) if self.state == "down" else super()._colours()
+        return (PALETTE.primary_soft, PALETTE.primary) if self.state == "down" and self.action else super()._colours()
 
     def _fit(self, *_: object) -> None:
         self.height = max(self.minimum_height, dp(TOUCH_TARGET))

@@ -7,6 +7,7 @@ from typing import Any
 
 from kivy.metrics import dp
 
+from mobile_app.kivy_app.theme import TOUCH_TARGET
 from mobile_app.kivy_app.widgets.fonts import Face, ascent, font_file, runs, text_width
 from mobile_app.kivy_app.widgets.pictures import formula_texture, photo_texture
 from notions.course.richtext import Alignment, Picture, Span
@@ -44,10 +45,17 @@ class Photo:
 
 
 @dataclass(frozen=True)
+class Recording:
+    """The place of a button that plays it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
 class Box:
     """Something to draw; its texture's top is `top` above the baseline."""
 
-    content: Run | Picture | Photo
+    content: Run | Picture | Photo | Recording
     width: float
     top: float
     height: float = 0  # a run is as high as its texture
@@ -93,6 +101,13 @@ class Sources:
             except (Refused, KeyError, OSError):
                 self._textures[name] = None
         return self._textures.get(name)
+
+    def sound(self, name: str) -> bytes:
+        """Empty if it is absent or damaged."""
+        try:
+            return self.media(name) if self.media else b""
+        except (Refused, KeyError, OSError):
+            return b""
 
 
 def words_of(spans: tuple[Span, ...], size: float, sources: Sources, *, bold: bool = False) -> list[Word]:
@@ -166,6 +181,9 @@ def _drawn_box(span: Span, size: float, sources: Sources) -> Box | None:
     if span.image and (texture := sources.image(span.image)):
         height = min(dp(texture.height), dp(TALLEST_IMAGE))
         return Box(Photo(texture), height * texture.width / texture.height, height, height)
+    if span.sound and sources.sound(span.sound):
+        height = dp(TOUCH_TARGET)
+        return Box(Recording(span.sound), 1.5 * height, height / 2 + (ABOVE - BELOW) * size / 2, height)
     return None
 
 

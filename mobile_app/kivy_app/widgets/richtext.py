@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from kivy.clock import Clock
@@ -13,8 +14,9 @@ from kivy.uix.widget import Widget
 
 from mobile_app.kivy_app.theme import PALETTE, PAPER, TYPE, Colour
 from mobile_app.kivy_app.widgets.cards import unsized
-from mobile_app.kivy_app.widgets.flow import ABOVE, BELOW, Photo, Placed, Run, Sources
+from mobile_app.kivy_app.widgets.flow import ABOVE, BELOW, Photo, Placed, Recording, Run, Sources
 from mobile_app.kivy_app.widgets.fonts import text_texture
+from mobile_app.kivy_app.widgets.media import MediaButton, PictureButton, SoundButton
 from mobile_app.kivy_app.widgets.pictures import formula_texture, halved_formula_texture
 from mobile_app.kivy_app.widgets.sheet import Sheet
 from notions.course.richtext import Alignment, Block, Document, Picture, Span
@@ -23,7 +25,7 @@ HALVED_UNDER = 28  # pixels to the em; a formula shrunk by more than half would 
 
 
 class RichText(Widget):
-    """A document, wrapped to the widget's width. `font_size` is in sp; `media` gives an image's bytes."""
+    """A document, wrapped to the widget's width. `font_size` is in sp; `media` gives a file's bytes."""
 
     document = ObjectProperty(Document())
     font_size = NumericProperty()
@@ -44,6 +46,7 @@ class RichText(Widget):
         )
         self.size_hint_y = None
         self.sheet = Sheet(Sources(pictures, media), sp(self.font_size), 0, align)
+        self.buttons: list[MediaButton] = []
         self._marks, self._origin = InstructionGroup(), Translate()
         for instruction in (PushMatrix(), self._origin, self._marks, PopMatrix()):
             self.canvas.add(instruction)
@@ -58,8 +61,8 @@ class RichText(Widget):
         return math.ceil((ABOVE + BELOW) * float(sp(self.font_size)))
 
     def on_touch_down(self, touch: Any) -> bool:
-        """Even when disabled, which in Kivy would swallow the touch."""
-        return False
+        """Only its pictures and recordings take one, even when it is disabled, which in Kivy would swallow any."""
+        return any(button.dispatch("on_touch_down", touch) for button in self.buttons)
 
     def _wrap(self, *_: object) -> None:
         if self.width > 0:
@@ -75,6 +78,21 @@ class RichText(Widget):
     def _move(self, *_: object) -> None:
         # Text is sharp only on whole pixels. Kivy's cached `top` is still the old one at this point.
         self._origin.xy = round(self.x), round(self.y + self.height)
+        left, top = self._origin.xy
+        media = (placed for placed in self.sheet.placed if isinstance(placed.box.content, Photo | Recording))
+        for number, placed in enumerate(media):
+            if number == len(self.buttons):  # kept when the text wraps again, since it may be playing
+                self._add_button(placed.box.content)
+            button, box = self.buttons[number], placed.box
+            button.size = box.width, box.height
+            button.pos = left + round(placed.x), top + round(box.top) - round(placed.baseline) - box.height
+
+    def _add_button(self, content: Any) -> None:
+        if isinstance(content, Photo):
+            self.buttons.append(PictureButton(content.texture))
+        else:
+            self.buttons.append(SoundButton(partial(self.sheet.sources.sound, content.name)))
+        self.add_widget(self.buttons[-1])
 
     def _paint(self, *_: object) -> None:
         if self.sheet.width != self.width:
@@ -98,6 +116,8 @@ class RichText(Widget):
             size = (texture.width * box.scale, texture.height * box.scale)
         elif isinstance(content, Photo):
             texture = content.texture
+        elif isinstance(content, Recording):
+            return
         else:
             is_small = box.width / content.width < HALVED_UNDER
             texture = (halved_formula_texture if is_small else formula_texture)(content.png)

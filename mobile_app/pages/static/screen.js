@@ -1,4 +1,6 @@
-// What a drawn screen does by itself: its timer ticks, its items are put in order, and it reports a picture that does not load.
+// What a drawn screen does by itself: its timer ticks, its items are put in order, and it reports a picture or a recording that does not load.
+import { loaded, watchMedia } from "./media.js";
+
 const WARNINGS = [300, 60, 10]; // seconds left, at which a screen reader is told
 const HURRY = 60;
 
@@ -60,15 +62,14 @@ function order(list) {
 }
 
 export function watch(screen) {
+  watchMedia(screen);
   screen.querySelectorAll(".order").forEach(order);
   // After the browser has gone to the top of the feedback.
   requestAnimationFrame(() => screen.querySelector(".blocks > [data-missed]")?.scrollIntoView({ block: "nearest" }));
   const timer = screen.querySelector("#timer");
   if (timer) tick(screen, timer, Date.now() + 1000 * timer.dataset.seconds, Math.ceil(timer.dataset.seconds));
   const asked = screen.querySelector("[data-if-a-picture-fails]");
-  // A second try, so that one dropped connection is not blamed on the question's author.
-  const load = (picture) => picture.decode().catch(() => Object.assign(picture, { src: picture.src }).decode());
-  Promise.all([...(asked?.querySelectorAll("img") ?? [])].map(load)).catch(() => {
+  Promise.all([...(asked?.querySelectorAll("img, audio") ?? [])].map(loaded)).catch(() => {
     if (asked.isConnected) send(screen.querySelector("#do"), asked.dataset.ifAPictureFails);
   });
 }

@@ -158,5 +158,5 @@ def pictures_first(study: StudyState, place: ToPictures) -> Screen:
     brief = Brief.asked_for(place.purpose, place.chapter, place.notions) or Brief(Purpose.REVIEW)
     lacking = parts.chapter_lacking_pictures(study, brief)
     begin = main(_(words.START_QUIZ), StartQuiz(place.purpose, place.chapter, place.notions, anyway=True))
-    body = parts.pictures_to_fetch(study, lacking) or (signpost("tick", _("The pictures are here.")),)
+    body = parts.pictures_to_fetch(study, lacking) or (signpost("tick", _("The download is finished.")),)
     return Screen(_(words.BEFORE_YOU_START), body, parts.download_or(study, lacking, begin))

@@ -111,7 +111,7 @@ def pictures_to_fetch(study: StudyState, chapter: str | None) -> tuple[Block, ..
     if not (chapter and study.connection and study.missing_pictures(chapter)):
         return ()
     note = pictures_note(study.connection, study.course, study.outline.graph.chapters[chapter].grade)
-    return some(note, caption(_("Questions that need a missing picture are left out.")))
+    return some(note, caption(_("Questions that need a missing picture or sound are left out.")))
 
 
 def download_or(study: StudyState, chapter: str | None, begin: Button) -> tuple[Button, ...]:

@@ -39,7 +39,7 @@ from notions.quiz.second_try import has_help
 from notions.quiz.sitting import NO_QUESTIONS, Sitting
 from notions.quiz.taking_tests import GRACE, may_report
 
-_BROKEN_PICTURE = "A picture did not load in the student's browser."
+_BROKEN_PICTURE = "A picture or a recording did not load in the student's browser."
 
 
 def perform(study: Study, command: Command, entered: Entered) -> Place:

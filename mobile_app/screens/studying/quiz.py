@@ -37,7 +37,7 @@ from notions.quiz.taking_tests import TEST_FIRST, may_report
 NOTICES = {
     "thanks": N_("Thanks for telling us."),
     "not-shown": N_("A question could not be shown, so it does not count."),
-    "undownloaded": N_("A question was left out: its picture is not downloaded yet."),
+    "undownloaded": N_("A question was left out: its picture or sound is not downloaded yet."),
     "test-first": TEST_FIRST,
     "answered": N_("You had already answered that question. Your first answer counts."),
     "time-is-up": N_("Time is up"),

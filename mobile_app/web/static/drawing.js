@@ -1,4 +1,5 @@
 // Puts a screen on the page, and keeps each one's scrolling and what is typed in it.
+import { keepPlayers } from "./media.js";
 import { watch } from "./screen.js";
 
 const holder = document.getElementById("screen");
@@ -49,7 +50,9 @@ export function draw(view, isAskedFor) {
   wear(view.look);
   document.title = `${view.title} · Cinq`;
   holder.classList.toggle("unmoved", !isAskedFor);
+  const players = isSame ? [...holder.querySelectorAll("audio")] : [];
   holder.innerHTML = view.html;
+  keepPlayers(holder, players);
   // A sync draws the screen again, and a celebration must then go on from where it was.
   if (isAskedFor || !isSame) shownAt = performance.now();
   else for (const each of holder.getAnimations({ subtree: true })) each.currentTime = performance.now() - shownAt;

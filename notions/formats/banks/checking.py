@@ -9,6 +9,7 @@ from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank, Skipped
 from notions.formats.cross_references import with_order
+from notions.formats.media import named
 from notions.formats.question_rules import LONGEST_TEXT, faults_of
 from notions.formats.text.markdown import images_of, text_faults
 
@@ -56,7 +57,7 @@ def faults_of_text(text: str, media: Mapping[str, bytes]) -> list[str]:
         return [f"it is longer than {LONGEST_TEXT:,} characters"]
     if _CONTROL.search(text):
         return ["its text holds a control character"]
-    return text_faults(text) or [f"the image “{n}” is not in the file" for n in images_of(text) if n not in media]
+    return text_faults(text) or [f"{named(n)} is not in the file" for n in images_of(text) if n not in media]
 
 
 def _without_repeats(question: Question, notes: list[str]) -> Question:

@@ -1,6 +1,7 @@
 """HTML from other programs as Markdown. No tag survives, so nothing in it can run."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterator
 from functools import lru_cache
 from html import unescape
@@ -13,6 +14,7 @@ from notions.formats.banks.from_mathml import latex_of, literal
 from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, PIECE, Pieces, as_paragraph, is_bare
 from notions.formats.banks.html_tree import VOID, cell_grid, number_of, tree_of
 from notions.formats.banks.pictures import Images
+from notions.formats.media import names_a_sound
 
 _LONGEST = 200_000  # characters, not counting images
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -28,7 +30,8 @@ _MATHML = (
 )
 _OTHERS = "a code tt kbd samp sup sub tr td th s del strike"
 _ATTRIBUTES = (
-    "src data href alt start type colspan rowspan display encoding open close separators data-equation-content"
+    "src data href alt aria-label start type colspan rowspan display encoding open close separators "
+    "data-equation-content"
 )
 _KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *VOID, *_MATHML.split(), *_OTHERS.split()}
 _UNSHOWN = {"script", "style", "title", "noscript", "template", "xml"}
@@ -45,6 +48,7 @@ _MARKUP = re.compile(r"[<&\0\r]")
 _ONE_PARAGRAPH = re.compile(r"\s*<p(?: [^<>]*)?>([^<>]*)(?:<br ?/?>)?</p>\s*")
 _LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^<>]*)? ?/?>|</?[biu]>")
 _TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
+_DRAWING = re.compile(r"<svg[\s>](?:(?!</?svg).)*+</svg>", re.DOTALL)
 _RECORDING = re.compile(r"\.(?:mp[34]|ogg|wav|m4a|webm|flv|swf)$", re.IGNORECASE)
 _SMALL = {"sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "sub": "₀₁₂₃₄₅₆₇₈₉₊₋₋"}
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")
@@ -79,6 +83,7 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
     if not _MARKUP.search(html):
         return _words_and_formulas(html)
     converter = _Converter(images, notes)
+    html = _DRAWING.sub(_as_image, html)
     html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
     html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
     html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
@@ -198,6 +203,10 @@ class _Converter:
                 return "\n"
             case "img" | "object" if node.tag == "img" or node.get("type", "").startswith("image/"):
                 return self._image(node)
+            case "audio" | "a" | "object" | "embed" if address := _sound_address(node):
+                words = self._inline(node) if node.tag == "a" else ""
+                is_a_name = node.tag == "a" and names_a_sound(words.strip())  # which may give the answer away
+                return ("" if is_a_name else f"{words} ") + self._media(address, node.get("aria-label", ""))
             case "math":
                 return self.pieces.formula(latex_of(node), display=node.get("display") == "block")
             case "code" | "tt" | "kbd" | "samp":
@@ -213,14 +222,15 @@ class _Converter:
 
     def _check_shown(self, node: Element) -> None:
         if node.tag in _PLAYED or _RECORDING.search(node.get("href", "")):
-            raise Refused("it holds a recording, a drawing or an embedded page, which Cinq cannot show.")
+            raise Refused("it holds a video, an embedded page, or a drawing or recording that Cinq cannot read.")
 
     def _image(self, node: Element) -> str:
         if latex := node.get("data-equation-content"):  # Canvas sends a formula as a remote image with its source
             return self.pieces.formula(self.pieces.as_written(latex))
-        name = self._images.name(self.pieces.as_written(node.get("src") or node.get("data", "")))
-        alt = " ".join(re.sub(r"[][\\$`*<]", " ", self.pieces.as_written(node.get("alt", ""))).split())
-        return self.pieces.keep(f"![{alt}](media/{name})")
+        return self._media(node.get("src") or node.get("data", ""), node.get("alt", ""))
+
+    def _media(self, address: str, words: str) -> str:
+        return self.pieces.keep(self._images.markdown(self.pieces.as_written(address), self.pieces.as_written(words)))
 
     def _small(self, node: Element, line: list[str]) -> str:
         """A power or an index: in Unicode's small digits, or else as a formula that takes in the word before it."""
@@ -246,6 +256,19 @@ class _Converter:
         ticks = "`" * (_longest_ticks(code) + 1)
         padded = f" {code} " if "`" in code else code
         return self.pieces.keep(ticks + padded + ticks, code) if code.strip() else code
+
+
+def _sound_address(node: Element) -> str:
+    """Empty unless it plays a recording. Of several sources, the first in a format that is read."""
+    own = [each.get("src") or each.get("href") or each.get("data", "") for each in (node, *node.findall("source"))]
+    addresses = [address.partition("?")[0] for address in own if address]
+    is_a_player = node.tag == "audio" or node.get("type", "").startswith("audio/")
+    return next(filter(names_a_sound, addresses), addresses[0] if addresses and is_a_player else "")
+
+
+def _as_image(svg: re.Match[str]) -> str:
+    drawing = svg[0].replace("xlink:href", "href").replace("&nbsp;", "\xa0")  # HTML declares neither
+    return f'<img src="data:image/svg+xml;base64,{b64encode(drawing.encode()).decode()}">'
 
 
 def _spaced(text: str | None) -> str:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 
 from notions.errors import Refused
 
-VOID = {"br", "hr", "img", "embed"}
+VOID = {"br", "hr", "img", "embed", "source"}
 _DEEPEST = 60
 _CLEAN_TAG = re.compile(r'<(/?)([\w-]+)((?: [\w-]+="[^"]*")*)>|([^<]+)')
 

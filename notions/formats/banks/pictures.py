@@ -1,15 +1,19 @@
-"""The images of a bank, gathered under names made from their content. Nothing is ever fetched."""
+"""The images and recordings of a bank, gathered under names made from their content. Nothing is ever fetched."""
 
 import base64
 import hashlib
 import io
+import re
 from collections.abc import Callable
 from urllib.parse import unquote, unquote_to_bytes
 
 from PIL import Image, ImageOps
 
 from notions.errors import Refused
-from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image, suffixes_for
+from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image
+from notions.formats.media import SOUND_TYPE, names_a_sound, suffixes_for
+from notions.formats.sounds import as_mp3, is_sound
+from notions.formats.svg import as_png, is_svg
 from notions.formats.text.markdown import REMOTE
 
 _MOST_PIXELS = 40_000_000
@@ -22,26 +26,30 @@ class Images:
         self._media = media
         self._packaged = packaged
 
+    def markdown(self, address: str, words: str = "") -> str:
+        """What to put in a text to show that image or play that recording. `words` are for a screen reader."""
+        words = " ".join(re.sub(r"[][\\$`*<]", " ", words).split())
+        return f"![{words}](media/{self.name(address)})"
+
     def name(self, address: str) -> str:
-        """Puts the image in the media and gives its name there. Raises `Refused` if it cannot be had."""
+        """Puts the file in the media and gives its name there. Raises `Refused` if it cannot be had."""
         address = address.strip()
         if address[:5].lower() == "data:":
             head, _, body = address.partition(",")
             return self._keep("in its text", from_base64(unquote(body)) if "base64" in head else unquote_to_bytes(body))
+        kind = "recording" if names_a_sound(address) else "image"
         if REMOTE.match(address):
-            raise Refused(f"the image {address[:80]} is on another site, and is never fetched.")
+            raise Refused(f"the {kind} {address[:80]} is on another site, and is never fetched.")
         label = f"“{unquote(address).rpartition('/')[2][:80]}”"
         if (data := self._packaged(unquote(address))) is None:
-            raise Refused(f"the image {label} is not in the file.")
+            raise Refused(f"the {kind} {label} is not in the file.")
         return self._keep(label, data)
 
     def _keep(self, label: str, data: bytes) -> str:
-        name = hashlib.sha256(data).hexdigest()[:16] + suffixes_for(data)[0]
+        is_played = is_sound(data) or names_a_sound(label.strip("“”"))
+        name = hashlib.sha256(data).hexdigest()[:16] + (SOUND_TYPE if is_played else suffixes_for(data)[0])
         if name not in self._media:
-            try:
-                self._media[name] = checked_image(name, data)
-            except Refused:
-                self._media[name] = checked_image(label.strip("“”"), _for_phones(label, data))
+            self._media[name] = as_mp3(label.strip("“”"), data) if is_played else _image(label, data)
         return name
 
 
@@ -51,6 +59,14 @@ def from_base64(text: str) -> bytes:
         return base64.b64decode(text + "==")
     except ValueError:
         return b""
+
+
+def _image(label: str, data: bytes) -> bytes:
+    name = label.strip("“”")
+    try:
+        return checked_image(name, data)
+    except Refused:
+        return checked_image(name, as_png(name, data) if is_svg(data) else _for_phones(label, data))
 
 
 def _for_phones(label: str, data: bytes) -> bytes:
@@ -64,7 +80,7 @@ def _for_phones(label: str, data: bytes) -> bytes:
             mode, kind = ("RGB", "JPEG") if image.format in ("JPEG", "MPO") else ("RGBA", "PNG")
             still = ImageOps.exif_transpose(image).convert(mode)  # the copy will not say which way is up
     except (OSError, SyntaxError, ValueError, EOFError, Image.DecompressionBombError) as error:
-        raise Refused(f"the image {label} is not a whole PNG, JPEG, GIF, BMP or WebP file.") from error
+        raise Refused(f"the image {label} is not a whole PNG, JPEG, GIF, BMP, WebP or SVG file.") from error
     still.thumbnail((LONGEST_IMAGE_SIDE // 2,) * 2)
     still.save(saved := io.BytesIO(), kind)
     return saved.getvalue()

@@ -12,6 +12,7 @@ from notions.course.content import Course
 from notions.course.question import Question
 from notions.formats.banks.from_text import is_bare
 from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG, SEALED_TAG
+from notions.formats.media import kept_name, names_a_sound
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown_parser import parse
 
@@ -123,8 +124,12 @@ def _html(nodes: Iterable[SyntaxTreeNode], image_address: Callable[[str], str]) 
             inline = rf"\({latex}\)" if node.type == "math_inline" else rf"\[{latex}\]"
             yield f"<p>{inline}</p>" if node.type == "math_block" else inline
         elif node.type == "image":
-            address = image_address(PurePosixPath(unquote(str(node.attrs["src"]))).name)
-            yield f'<img src="{escape(address)}" alt="{escape(node.content)}">'
+            name = kept_name(PurePosixPath(unquote(str(node.attrs["src"]))).name)
+            address, words = escape(image_address(name)), escape(node.content)
+            if names_a_sound(name):  # as Moodle's own editor writes it
+                yield f'<audio controls="true" aria-label="{words}"><source src="{address}"></audio>'
+            else:
+                yield f'<img src="{address}" alt="{words}">'
         elif node.type in ("softbreak", "hardbreak", "hr"):
             yield " " if node.type == "softbreak" else f"<{node.tag}>"
         else:

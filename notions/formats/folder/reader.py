@@ -19,7 +19,7 @@ from notions.formats.folder.question_file import question_tables, read_question
 from notions.formats.folder.ruling_table import with_rulings
 from notions.formats.folder.toml_file import ANY_CASE, Section, parse_toml
 from notions.formats.folder.verbatim_question import is_verbatim, read_verbatim
-from notions.formats.images import LARGEST_IMAGE, checked_image
+from notions.formats.media import LARGEST_MEDIA, kept_media, kept_name, named, source_name
 from notions.formats.names import LONGEST_TITLE, Spellings, in_natural_order
 from notions.formats.text.glyphs import font_characters
 from notions.formats.text.markdown import images_of, text_faults
@@ -129,10 +129,14 @@ class _Content:
         return readings
 
     def add_image(self, name: str) -> None:
-        if name not in self._files:
-            raise Refused(f"the image “{name}” is not in the media folder.")
+        if not (path := self._file(name := kept_name(name))):
+            raise Refused(f"{named(name)} is not in the media folder.")
         if name not in self.media:
-            self.media[name] = checked_image(name, read_bytes(self._files[name], LARGEST_IMAGE))
+            self.media[name] = kept_media(path.name, read_bytes(path, LARGEST_MEDIA))
+
+    def _file(self, name: str) -> Path | None:
+        """The author's own SVG or WAV comes before the copy that an export made of it."""
+        return self._files.get(source_name(name)) or self._files.get(name)
 
     def add_font(self, name: str) -> None:
         if not name.lower().endswith(FONT_TYPES):
@@ -161,7 +165,8 @@ class _Content:
                 raise Refused(f"the notion “{notion}” is in neither chapters.csv nor notions.csv.")
         # The other variants differ only in their numbers and words, and are checked at publishing.
         for text in (*question.texts, *(text for text in question.texts_of_variants if "![" in text)):
-            self._check_text(text, unfinished)
+            with self._faults.at(place):
+                self._check_text(text, unfinished)
         return replace(question, id=id, notions=tuple(dict.fromkeys(map(self._notions.spell, question.notions))))
 
     def _page(self, path: Path) -> str:
@@ -177,7 +182,7 @@ class _Content:
         if not unfinished and (faults := text_faults(text)):
             raise Refused(" ".join(faults))
         for name in images_of(text):
-            if name in self._files or not unfinished:
+            if self._file(name) or not unfinished:
                 self.add_image(name)
         if not unfinished:
             self._sound.add(text)

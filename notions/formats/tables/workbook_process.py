@@ -6,10 +6,11 @@ a 5 kB file can cost gigabytes, so it runs apart from the server and under a lim
 
 import pickle
 import sys
-from contextlib import suppress
 from io import BytesIO
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from notions.formats.memory_limit import limit_memory
 
 MOST_CELLS = 10_000_000
 TOO_LARGE = (
@@ -17,7 +18,6 @@ TOO_LARGE = (
     "Delete stray cells far below or to the right of the table, or save it as CSV."
 )
 _MOST_CHARACTERS = 200_000_000
-_MOST_MEMORY = 2 << 30
 
 
 def _sheets(data: bytes) -> list[tuple[object, ...]] | str:
@@ -43,11 +43,7 @@ def _sheets(data: bytes) -> list[tuple[object, ...]] | str:
 
 
 def _main() -> None:
-    with suppress(ImportError, ValueError, OSError):  # not every system has these limits
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+    limit_memory()
     try:
         outcome = _sheets(sys.stdin.buffer.read())
     except PasswordError:

@@ -5,6 +5,8 @@ from html import escape
 
 from markdown_it.tree import SyntaxTreeNode
 
+from notions.course.media_html import image_html, sound_html
+from notions.formats.media import names_a_sound
 from notions.formats.text.markdown import images_of
 from notions.formats.text.markdown_parser import parse
 from notions.formats.text.maths_html import formula_html
@@ -44,7 +46,7 @@ class _Writer:
             case "math_inline" | "math_inline_double" | "math_block":
                 return formula_html(node.content, display=node.type != "math_inline")
             case "image":
-                return self._image(str(node.attrs["src"]), escape(node.content))
+                return self._image(str(node.attrs["src"]), node.content)
             case "heading":  # under the page's own title
                 return self._element(f"h{min(int(node.tag[1]) + 1, 6)}", node)
             case "table":  # it may scroll sideways, so a keyboard must reach it
@@ -59,7 +61,9 @@ class _Writer:
     def _image(self, source: str, words: str) -> str:
         """An image that a phone would refuse, such as a remote one, leaves only its alt text."""
         names = images_of(f"![](<{source}>)")
-        return f'<img src="{escape(self._image_address(names[0]))}" alt="{words}">' if names else f"[{words}]"
+        if not names:
+            return f"[{escape(words)}]"
+        return (sound_html if names_a_sound(names[0]) else image_html)(self._image_address(names[0]), words)
 
     def _element(self, tag: str, node: SyntaxTreeNode, attributes: str = "") -> str:
         return f"<{tag}{attributes}>{self.all(node.children)}</{tag}>"

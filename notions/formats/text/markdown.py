@@ -11,13 +11,13 @@ from urllib.parse import unquote
 from markdown_it.tree import SyntaxTreeNode
 
 from notions.course.richtext import Alignment, Block, Cell, Document, Script, Span, Typeset, spans_of
+from notions.formats.media import IMAGE_TYPES, kept_name, names_a_sound
+from notions.formats.text.latex_source import FormulaError
 from notions.formats.text.markdown_parser import MAX_LEVELS, formulas_in, is_phrase, parse
-from notions.formats.text.mathml import FormulaError
 from notions.formats.text.maths import check_formula, formula_spans
 from notions.formats.text.maths_pictures import draw
 
 MAX_NESTING = 4  # lists and quotes inside one another; deeper leaves a phone no room for words
-IMAGE_TYPES = (".png", ".jpg", ".jpeg", ".webp")  # what Kivy reads without Pillow
 BULLETS = "•–"
 
 _SHORT = 2000  # characters
@@ -37,10 +37,10 @@ def typeset(texts: Iterable[str]) -> Typeset:
 
 
 def images_of(text: str) -> list[str]:
-    """Names of the media files that the text shows, each once, in order."""
+    """Names of the media files that the text shows or plays, each once, in order."""
     if "![" not in text:
         return []
-    return list(dict.fromkeys(span.image for span in spans_of(_read(text)[0]) if span.image))
+    return list(dict.fromkeys(span.media for span in spans_of(_read(text)[0]) if span.media))
 
 
 def images_in(texts: Iterable[str]) -> set[str]:
@@ -194,31 +194,36 @@ class _Reader:
     def image(self, node: SyntaxTreeNode) -> Iterator[Span]:
         address = unquote(str(node.attrs["src"]))
         path = PurePosixPath(address)
-        folders = path.parts[:-1]
+        folders, name = path.parts[:-1], kept_name(path.name)
+        kind = "recording" if names_a_sound(name) else "image"
         if REMOTE.match(address):
             self.faults.append(
-                f"the image {address[:80]} is not part of the course, so it would not show offline: "
+                f"the {kind} {address[:80]} is not part of the course, so it would not show offline: "
                 "put the file in the media folder"
             )
         elif path.name in ("", "..") or "\\" in address or folders not in ((), ("media",), ("..", "media")):
-            self.faults.append(f'the image "{address}" is not in the media folder: write media/NAME.png')
-        elif path.suffix.lower() not in IMAGE_TYPES:
-            self.faults.append(f'the image "{address}" would not show on a phone: save it as PNG or JPEG')
+            self.faults.append(f'the {kind} "{address}" is not in the media folder: write media/NAME{path.suffix}')
+        elif names_a_sound(name):
+            yield Span(node.content, sound=name)
+        elif name.lower().endswith(IMAGE_TYPES):
+            yield Span(node.content, image=name)
         else:
-            yield Span(node.content, image=path.name)
+            self.faults.append(
+                f'the file "{address}" would not show on a phone: save it as PNG or JPEG, or a recording as MP3'
+            )
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
     """Joins neighbouring spans of the same style."""
     merged: list[Span] = []
-    for style, run in groupby((span for span in spans if span.text or span.formula or span.image), _style):
+    for style, run in groupby((span for span in spans if span.text or span.formula or span.media), _style):
         alike = list(run)
         merged += [Span("".join(span.text for span in alike), *style)] if style and len(alike) > 1 else alike
     return tuple(merged)
 
 
 def _style(span: Span) -> tuple[bool, bool, bool, Script] | None:
-    return None if span.formula or span.image else (span.bold, span.italic, span.code, span.script)
+    return None if span.formula or span.media else (span.bold, span.italic, span.code, span.script)
 
 
 def _trimmed(spans: tuple[Span, ...]) -> tuple[Span, ...]:

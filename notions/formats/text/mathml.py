@@ -8,6 +8,8 @@ from latex2mathml import commands
 from latex2mathml.converter import convert_to_element
 
 from notions.course.richtext import NO_BREAK_SPACE
+from notions.formats.text.latex_source import FormulaError
+from notions.formats.text.shorthands import plain_latex
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 8  # of braces, \left and \begin inside one another
@@ -26,23 +28,20 @@ _REWRITES = [
     (r"(?<!\\)%", r"\\%"),  # an author means per cent, not a comment
     (r"\\mathrm\{", r"\\mathrm {"),  # without the space, a single letter stays italic
     (r"\{,\}|(?<=\d),(?=\d)", _DIGIT_COMMA),
-    (r"\\(begin|end)\s*\{(?:aligned|align)\}", r"\\\1{align*}"),
-    (r"\\(begin|end)\s*\{(?:gathered|gather\*?)\}", r"\\\1{matrix}"),
-    (r"\\(?:begin|end)\s*\{equation\*?\}", ""),
 ]
-
-
-class FormulaError(ValueError):
-    """Why a formula cannot be shown."""
 
 
 def read_latex(latex: str) -> Element:
     """The formula as an `mrow`, with real characters in place of entities."""
     if len(latex) > MAX_LENGTH:
         raise FormulaError(f"it is longer than {MAX_LENGTH} characters; split it")
+    _check_source(latex)
+    latex = plain_latex(latex)
     for pattern, replacement in _REWRITES:
         latex = re.sub(pattern, replacement, latex)
-    _check_source(latex)
+    for name in _ENVIRONMENT.findall(latex):
+        if f"\\{name}" not in commands.MATRICES:
+            raise FormulaError(f"the environment {name} is unknown")
     try:
         row = convert_to_element(latex, display="block")[0]
         _tidy(row)
@@ -65,9 +64,6 @@ def _check_source(latex: str) -> None:
             break
     if depth:
         raise FormulaError(r"a {, \left or \begin does not match its }, \right or \end")
-    for name in _ENVIRONMENT.findall(latex):
-        if f"\\{name}" not in commands.MATRICES:
-            raise FormulaError(f"the environment {name} is unknown")
 
 
 def _tidy(element: Element) -> None:

@@ -10,7 +10,8 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from notions.course.richtext import NO_BREAK_SPACE, THIN_SPACE, Script, Span, line_text
-from notions.formats.text.mathml import FormulaError, read_latex
+from notions.formats.text.latex_source import FormulaError
+from notions.formats.text.mathml import read_latex
 from notions.formats.text.maths_pictures import outline
 
 SHORT_FORMULA = 9  # signs; x = −12 is never cut
@@ -44,7 +45,7 @@ class _Role(Enum):
 
 _ROLES = {
     **dict.fromkeys("+−×÷·⋅∙∗∘±∓∪∩∖∧∨⊕⊗", _Role.OPERATOR),
-    **dict.fromkeys("=≠<>≤≥⩽⩾≮≯≪≫≈≃≅≡≢∼∝:∈∉∋⊂⊃⊆⊇⊄∥∦⊥⟂∣→←↔↦⇒⇐⇔⟶⟹⟸⟺", _Role.RELATION),
+    **dict.fromkeys("=≠<>≤≥⩽⩾≮≯≪≫≈≃≅≡≢∼∝:∈∉∋⊂⊃⊆⊇⊄∥∦⊥⟂∣→←↔↦⇒⇐⇔⟶⟹⟸⟺⇌⇋⇄", _Role.RELATION),
     **dict.fromkeys("([{⟨⌊⌈", _Role.OPEN),
     **dict.fromkeys(")]}⟩⌋⌉", _Role.CLOSE),
     **dict.fromkeys(",;", _Role.COMMA),

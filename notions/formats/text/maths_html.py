@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from html import escape
 from xml.etree.ElementTree import Element, tostring
 
-from notions.formats.text.mathml import FormulaError, read_latex
+from notions.formats.text.latex_source import FormulaError
+from notions.formats.text.mathml import read_latex
 
 LONG_FORMULA = 14  # pieces side by side; a browser never wraps inside a <math>
 

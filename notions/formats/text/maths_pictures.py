@@ -18,7 +18,7 @@ from ziamath.styles import MathVariant
 
 from notions.course.richtext import Picture
 from notions.formats.text.glyphs import kivy_font
-from notions.formats.text.mathml import FormulaError
+from notions.formats.text.latex_source import FormulaError
 
 PIXELS_PER_EM = 56  # 18 sp text on a 3× screen needs 54
 MARGIN, SIDE_MARGIN = 2, 4  # pixels

@@ -17,7 +17,7 @@ _PRIMARY, _BACKGROUND = "#2f55c8", "#f5f6fa"  # as in cinq.css
 
 @require_safe
 @cache_control(no_cache=True)
-@csp_update({"worker-src": ["'self'"], "manifest-src": ["'self'"]})
+@csp_update({"worker-src": ["'self'"], "manifest-src": ["'self'"], "media-src": ["data:"]})
 def page(request: HttpRequest) -> HttpResponse:
     """The same for everyone. A service worker asks for its own version, so that it never keeps a mixture of two."""
     files = app_files()

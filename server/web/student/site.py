@@ -19,6 +19,7 @@ from mobile_app.screens.places import Place
 from mobile_app.screens.studying.home import tabs
 from notions.course.release import Release
 from notions.formats.text.html import to_html
+from notions.language import spoken
 from server.web.shared.roles import PageRequest
 
 _ELSEWHERE = {places.ToJoinClass: "play:join", places.ToPairing: "pair"}
@@ -43,8 +44,8 @@ def link(course: str, place: Place) -> str:
 
 
 @lru_cache(maxsize=10_000)
-def _html_of(release: Release, text: str) -> str:
-    """A picture goes by its digest, since a name such as right-angle.png may give the answer away."""
+def _html_of(release: Release, text: str, _language: str) -> str:
+    """A picture or a recording goes by its digest, since a name such as right-angle.png may give the answer away."""
 
     def address(name: str) -> str:
         part = release.contents.media.get(name)
@@ -63,7 +64,7 @@ def page(
     site = rendering.Site(
         here,
         to,
-        lambda passage: _html_of(passage.release, passage.source),
+        lambda passage: _html_of(passage.release, passage.source, spoken()),
         {"csrfmiddlewaretoken": get_token(request)},
         entered or {},
         (home.title, places.ToHome()) if screen.stands_alone and place != places.ToHome() else None,

@@ -155,7 +155,7 @@ class ServerStudy(Study):
 
     def obstacle_to(self, release: Release, question: Question) -> Obstacle | None:
         name = release.missing_image(question)
-        return Obstacle(f"The server cannot read the image {name}.") if name else None
+        return Obstacle(f"The server cannot read the file {name}.") if name else None
 
     def start(self, brief: Brief) -> Sitting:
         return self._opened(starting.start_quiz(self.student.pk, self._replay, brief, self.now))

@@ -28,7 +28,7 @@ from server.courses.models import Course
 from server.insights.outcomes.contacts import note_contact
 from server.traces.learners import opened
 from server.web.accounts.forms import words_for
-from server.web.shared.images import image_response
+from server.web.shared.media import media_response
 from server.web.shared.roles import PageRequest
 from server.web.student.access import for_students, in_course
 from server.web.student.site import link, page
@@ -114,5 +114,5 @@ def picture(request: PageRequest, study: ServerStudy) -> HttpResponseBase:
         media = opened(study.course, release).contents.media
         with suppress(FileNotFoundError):
             if any(each.digest == part for each in media.values()):
-                return image_response(request, study.course, part)
+                return media_response(request, study.course, part)
     raise Http404

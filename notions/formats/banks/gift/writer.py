@@ -7,7 +7,7 @@ from notions.course.content import Course
 from notions.course.question import Question
 from notions.formats.banks import to_moodle
 from notions.formats.banks.gift.signs import escaped
-from notions.formats.images import content_type
+from notions.formats.media import content_type
 
 
 def write_gift(course: Course) -> str:

@@ -29,9 +29,12 @@ def materials(holder: Element, inside: Element | None = None) -> Iterator[Elemen
     for child in holder:
         if child.tag in ("mattext", "matemtext", "mat_formattedtext", "matimage", "matbreak"):
             yield child
-        elif child.tag in ("mataudio", "matvideo", "matapplet", "matapplication"):
+        elif child.tag == "mataudio":
             if child.get("uri") or value_of(child):
-                raise Refused("it holds a recording or a program, which Cinq cannot show.")
+                yield child
+        elif child.tag in ("matvideo", "matapplet", "matapplication"):
+            if child.get("uri") or value_of(child):
+                raise Refused("it holds a video or a program, which Cinq cannot show.")
         elif child.tag in ("matref", "material_ref"):
             raise Refused("part of its text is kept elsewhere in the file, which cannot be followed.")
         elif child.tag == "response_label":
@@ -59,8 +62,10 @@ def _is_plain(part: Element) -> bool:
 
 
 def _html(part: Element) -> str:
-    if part.tag == "matimage":
+    if part.tag in ("matimage", "mataudio"):
         address = part.get("uri") or f"data:;base64,{value_of(part)}"
+        if part.tag == "mataudio":
+            return f'<audio src="{escape(address)}"></audio>'
         return f'<img src="{escape(address)}" alt="{escape(part.get("label", ""))}">'
     if part.tag in ("matbreak", "paragraph"):
         return "<br>" if part.tag == "matbreak" else "<p></p>"

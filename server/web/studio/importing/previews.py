@@ -17,13 +17,12 @@ from notions.course.content import GRADES
 from notions.errors import Refused
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.sheets.columns import FIELDS, fault_of
-from notions.formats.images import content_type
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
 from server.courses.banks.merging import differences
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.models import Course
-from server.web.shared.images import image_response
+from server.web.shared.media import file_response, media_response
 from server.web.shared.params import page_of
 from server.web.shared.roles import Page, PageRequest
 from server.web.studio.access import address, show, studio_page
@@ -126,10 +125,10 @@ def image(request: PageRequest, course: Course) -> HttpResponseBase:
     token, name = request.GET.get("upload", ""), request.GET.get("name", "")
     if (upload := Upload.find(course, request.user, token, "summary")) and upload.image(name).exists():
         data = upload.image(name).read_bytes()
-        return HttpResponse(data, content_type=content_type(data))
+        return file_response(request, data)
     if name not in course.media:
         raise Http404
-    return image_response(request, course.slug, course.media[name])
+    return media_response(request, course.slug, course.media[name])
 
 
 def _page(request: PageRequest, course: Course, upload: Upload, status: int = 200, fault: str = "") -> HttpResponse:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from notions.course.problems import faults_of_parts
 from notions.course.question import TYPED_KINDS, Question
+from notions.formats.media import named
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown import text_faults
 from notions.learner.regrades import can_regrade
@@ -24,7 +25,7 @@ class VersionChange:
 
 def faults_of_texts(course: Course, texts: Iterable[str]) -> list[str]:
     texts = list(texts)
-    missing = [f"the image “{name}” is not in the course. Add it." for name in missing_images(course, texts)]
+    missing = [f"{named(name)} is not in the course. Add it." for name in missing_images(course, texts)]
     return [sentence(fault) for fault in [fault for text in texts for fault in text_faults(text)] + missing]
 
 

@@ -1,4 +1,4 @@
-"""A draft's images: shown, listed, added and removed."""
+"""A draft's images and recordings: shown, listed, added and removed."""
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
@@ -8,12 +8,12 @@ from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
 from notions.formats.files import MB
-from notions.formats.images import LARGEST_IMAGE
+from notions.formats.media import LARGEST_MEDIA, names_a_sound
 from notions.plain import folded
 from server.courses.media import add_image, is_font, remove_image
 from server.courses.models import Course
-from server.web.shared.images import image_response
 from server.web.shared.limits import takes_up_to
+from server.web.shared.media import media_response
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
@@ -27,10 +27,10 @@ def media(request: PageRequest, course: Course) -> HttpResponseBase:
     digest = course.media.get(request.GET.get("name", ""))
     if not digest:
         raise Http404
-    return image_response(request, course.slug, digest)
+    return media_response(request, course.slug, digest)
 
 
-@takes_up_to(LARGEST_IMAGE + MB)
+@takes_up_to(LARGEST_MEDIA + MB)
 @studio_page
 @require_POST
 def upload(request: PageRequest, course: Course) -> HttpResponse:
@@ -40,7 +40,7 @@ def upload(request: PageRequest, course: Course) -> HttpResponse:
         return JsonResponse({"error": sentence(str(error))}, status=400)
 
 
-@takes_up_to(LARGEST_IMAGE + MB)
+@takes_up_to(LARGEST_MEDIA + MB)
 @studio_page
 def images(request: PageRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
@@ -56,10 +56,11 @@ def images(request: PageRequest, course: Course) -> HttpResponse:
     words = request.GET.get("words", "")
     names = sorted((name for name in course.media if not is_font(name) and folded(words) in folded(name)), key=folded)
     page = page_of(request, names, _PER_PAGE)
-    return show(request, course, "writing/images", {"page": page, "words": words, "largest": LARGEST_IMAGE})
+    context = {"page": page, "words": words, "largest": LARGEST_MEDIA, "sounds": list(filter(names_a_sound, page))}
+    return show(request, course, "writing/images", context)
 
 
 def _added(course: Course, file: object) -> str:
     if not isinstance(file, UploadedFile):
-        raise Refused("Choose a PNG or JPEG file first.")
+        raise Refused("Choose an image or a recording first.")
     return add_image(course, file.name or "", file.read())

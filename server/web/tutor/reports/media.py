@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 
 from server.classes.models import SchoolClass
 from server.traces.learners import live
-from server.web.shared.images import image_response
+from server.web.shared.media import media_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import class_page
 
@@ -17,5 +17,5 @@ def media(request: PageRequest, school_class: SchoolClass) -> HttpResponseBase:
     course = get_object_or_404(school_class.courses.only("slug"), slug=slug if slug.isprintable() else "")
     for release in filter(None, [live(course), live(course, sealed=True)]):
         if part := release.contents.media.get(request.GET.get("name", "")):
-            return image_response(request, course.slug, part.digest)
+            return media_response(request, course.slug, part.digest)
     raise Http404

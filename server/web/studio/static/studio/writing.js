@@ -1,6 +1,7 @@
 // The editors' toolbar, pasted images and lists, and the question before a step that takes something away.
 (() => {
   const IMAGE_WORDS = "Describe the image";
+  const SOUND_WORDS = "Listen"; // a description would tell a screen reader the answer
   let lastWritten = null;
   const on = (name, selector, act) =>
     document.addEventListener(name, (event) => {
@@ -29,12 +30,12 @@
     const body = new FormData();
     body.append("image", file);
     body.append("csrfmiddlewaretoken", field.form.elements.csrfmiddlewaretoken.value);
-    status.textContent = "Adding the image…";
+    status.textContent = "Adding the file…";
     const { name, error } = await fetch(toolbar.dataset.upload, { method: "POST", body })
       .then((reply) => reply.json())
-      .catch(() => ({ error: "The image was not added. It may be too large, or the server out of reach." }));
+      .catch(() => ({ error: "The file was not added. It may be too large, or the server out of reach." }));
     status.textContent = error ?? "";
-    if (name) wrap(field.isConnected ? field : textInHand(), "![", `](media/${name})`, IMAGE_WORDS);
+    if (name) wrap(field.isConnected ? field : textInHand(), "![", `](media/${name})`, /\.mp3$/i.test(name) ? SOUND_WORDS : IMAGE_WORDS);
   }
 
   on("focusin", "[data-markdown]", (field) => (lastWritten = field));
