@@ -1,14 +1,11 @@
-"""What makes a typed question's key, form and unit fit to publish, and how a bank's typed key is best marked."""
+"""What makes a typed question's key, form and unit fit to publish."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 
 from notions.course.grading import LONGEST_TYPED, mark
-from notions.course.marking import Marking, form_named
+from notions.course.marking import form_named
 from notions.course.question import Question
-from notions.course.typed.expressions import is_algebraic
 from notions.course.typed.keys import written_key
 from notions.course.typed.readings import readings
 from notions.errors import Refused
@@ -18,11 +15,6 @@ from notions.language import speaking
 LONGEST_UNIT = 30
 
 _OF_NUMBERS = ("", "lowest terms", "standard form")
-_ASKED_FOR = {
-    "factorised": r"\bfactor(?:i[sz]\w+)?\b",
-    "expanded": r"\b(?:expand|multiply out|d[ée]velopp)",
-    "lowest terms": r"\b(?:simplif|lowest terms|reduce|irréductible)",
-}
 
 
 def marking_faults(question: Question) -> Iterator[str]:
@@ -39,7 +31,7 @@ def marking_faults(question: Question) -> Iterator[str]:
         "it has a unit, which only a numeric question uses.": marking.unit and kind != "numeric",
         "it requires a unit, but names none.": marking.unit_required and not marking.unit,
         f"its unit must start with a letter or a sign, and have at most {LONGEST_UNIT} characters.": marking.unit
-        and not re.fullmatch(rf"(?:[^\W\d_]|[%°$€£¥]).{{0,{LONGEST_UNIT - 1}}}", marking.unit),
+        and not is_unit_name(marking.unit),
         "it says whether case counts, which only a typed word or an expression uses.": marking.case is not None
         and kind not in ("short", "expression"),
     }
@@ -47,6 +39,10 @@ def marking_faults(question: Question) -> Iterator[str]:
     if kind == "expression" and not found:
         keys = (each.text for each in question.choices if each.text.strip() and not HOLE.search(each.text))
         yield from filter(None, (_fault_in_key(question, key) for key in keys))
+
+
+def is_unit_name(text: str) -> bool:
+    return bool(re.fullmatch(rf"(?:[^\W\d_]|[%°$€£¥]).{{0,{LONGEST_UNIT - 1}}}", text))
 
 
 def _fault_in_key(question: Question, key: str) -> str:
@@ -65,21 +61,3 @@ def _fault_in_key(question: Question, key: str) -> str:
     ):
         return f"its answer “{key[:40]}” is not itself in the form “{form}”."
     return ""
-
-
-def with_best_marking(question: Question) -> Question:
-    """A bank's algebraic key is marked as an expression, in the form that the question's words ask for."""
-    keys = [choice.text for choice in question.choices]
-    if question.kind != "short" or question.marking != Marking() or not keys:
-        return question
-    if all(map(is_reduced_fraction, keys)):
-        return replace(question, kind="expression", marking=Marking("lowest terms"))
-    if not all(map(is_algebraic, keys)):
-        return question
-    forms = [form for form, words in _ASKED_FOR.items() if re.search(words, question.text, re.IGNORECASE)]
-    tries = (replace(question, kind="expression", marking=Marking(form)) for form in (*forms, ""))
-    return next((each for each in tries if not any(marking_faults(each))), question)
-
-
-def is_reduced_fraction(key: str) -> bool:
-    return bool(re.fullmatch(r"-?[1-9]\d{0,5}/[1-9]\d{0,5}", key)) and str(Fraction(key)) == key

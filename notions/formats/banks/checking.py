@@ -8,6 +8,7 @@ from dataclasses import replace
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, QuestionBank, Skipped
+from notions.formats.banks.typed_keys import with_best_marking
 from notions.formats.cross_references import with_order
 from notions.formats.media import named
 from notions.formats.question_rules import LONGEST_TEXT, faults_of
@@ -15,7 +16,6 @@ from notions.formats.text.markdown import images_of, text_faults
 
 MOST_QUESTIONS = 100_000
 BLANK = "_____"
-ANY_CAPITALS = "Capitals no longer matter in its answer."
 
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -40,6 +40,7 @@ def add_question(
     "all of the above" in its place.
     """
     noted = list(notes)
+    question = with_best_marking(question)
     if question.gaps:
         question = replace(question, gaps=tuple(_without_faulty_feedback(g, bank.media, noted) for g in question.gaps))
     question = _without_faulty_feedback(_without_repeats(question, noted), bank.media, noted)

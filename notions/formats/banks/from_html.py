@@ -71,7 +71,15 @@ def to_feedback(html: str, images: Images, notes: list[str]) -> str:
 
 def to_plain(html: str) -> str:
     """Only the words, on one line: for a name, or an answer to type."""
+    html = re.sub(r"(?i)<sup>\s*([^<>]+?)\s*</sup>", _raised, html)
     return " ".join(unescape(nh3.clean(html, tags=set()) if re.search("</|/>|<br", html) else html).split())
+
+
+def _raised(script: re.Match[str]) -> str:
+    """10<sup>3</sup> is not 103, but 1<sup>st</sup> is 1st."""
+    if re.fullmatch("st|nd|rd|th|ers?|res?|[eè]me", script[1]):
+        return script[1]
+    return f"^{script[1]}" if re.fullmatch(r"[-−]?\d+|\w|\d*[+-]", script[1]) else f"^({script[1]})"
 
 
 def _converted(html: str, images: Images, notes: list[str] | None) -> str:

@@ -5,18 +5,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from html import unescape
+from xml.etree.ElementTree import Element
 
+from notions.course.grading import is_correct
+from notions.course.marking import Marking, form_named
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.from_text import from_markdown, from_text, is_bare
 from notions.formats.banks.pictures import Images
+from notions.formats.marking_rules import is_unit_name
 from notions.formats.question_rules import exact_number
-from notions.plain import folded
+from notions.maths.units import read_unit
 
 RESERVED_TAG = "reserved-for-tests"
 SEALED_TAG = "sealed"
 PINNED_TAG = "shuffle-unless-pinned"  # its choices are kept in order only because Moodle cannot pin one
+EXPRESSION_TAG = "marked-as-expression"
+FORM_TAG = "required-form-"
+CASE_TAGS = {"capitals-count": True, "capitals-ignored": False}
 DIFFICULTY_TAG = "difficulty-"
 ESSAY = "it is an essay, which only a person can mark."
 GAPS_TAG = "text-with-gaps"  # though it has only one
@@ -68,9 +75,11 @@ class Texts:
             return image[0]  # the check of the whole question names it
 
 
-def to_type(text: str) -> str:
+def to_type(text: str, format: str = "") -> str:
     """The plain text of a typed answer, which Moodle's editor may have wrapped in a paragraph."""
-    return to_plain(text) if text.lstrip().startswith("<p>") else " ".join(text.split())
+    is_marked_up = text.lstrip().startswith("<p>") or re.search(r"\w<su[bp]>.+</su[bp]>", text)
+    is_marked_up = is_marked_up or (format == "html" and re.search(r">[^<>]+</\w+>", text))
+    return to_plain(text) if is_marked_up else " ".join(text.split())
 
 
 def chapter_of(category: str) -> str:
@@ -90,6 +99,12 @@ def with_tags(question: Question, tags: Iterable[str]) -> Question:
             question = replace(question, reserved=True)
         elif tag == SEALED_TAG:
             question = replace(question, sealed=True)
+        elif tag == EXPRESSION_TAG and question.kind == "short":
+            question = replace(question, kind="expression")
+        elif tag.startswith(FORM_TAG):
+            question = replace(question, marking=replace(question.marking, form=form_named(tag.removeprefix(FORM_TAG))))
+        elif tag in CASE_TAGS:
+            question = replace(question, marking=replace(question.marking, case=CASE_TAGS[tag]))
         elif tag in (f"{DIFFICULTY_TAG}easy", f"{DIFFICULTY_TAG}hard"):
             question = replace(question, difficulty="easy" if tag.endswith("easy") else "hard")
     return question
@@ -116,7 +131,7 @@ def picked(answers: Sequence[MarkedAnswer], notes: list[str], *, single: bool) -
     return "single" if keys <= 1 and (single or full < len(credited)) else "multiple", choices
 
 
-def typed(answers: Sequence[MarkedAnswer], notes: list[str]) -> tuple[Choice, ...]:
+def typed(answers: Sequence[MarkedAnswer], notes: list[str], *, counts_case: bool = False) -> tuple[Choice, ...]:
     """The accepted answers of a short-answer question, in which Moodle's * stands for anything."""
     choices = []
     for answer in _full_marks(answers, notes):
@@ -126,9 +141,9 @@ def typed(answers: Sequence[MarkedAnswer], notes: list[str]) -> tuple[Choice, ..
         if re.search(r"(?<!\\)\*", answer.text):
             notes.append(f"The * in “{answer.text[:40]}” no longer stands for any text: “{text[:40]}” is accepted.")
         choices.append(Choice(text, True, answer.feedback))
-    accepted = {folded(choice.text) for choice in choices}
-    if any(answer.mark < _FULL and folded(answer.text) in accepted for answer in answers):
-        raise Refused("a wrong answer differs from its key only by capitals or spaces, which Cinq ignores.")
+    asked = Question("", "", "short", "", tuple(choices), marking=Marking(case=counts_case or None))
+    if any(answer.mark < _FULL and is_correct(asked, (answer.text,), "en") for answer in answers):
+        raise Refused("a wrong answer differs from its key only by capitals, spaces or signs that Cinq overlooks.")
     return tuple(choices)
 
 
@@ -147,6 +162,19 @@ def numeric(answers: Sequence[MarkedAnswer], notes: list[str], language: str) ->
     if len(tolerances) > 1:
         notes.append("Its answers had different tolerances, and now share the smallest.")
     return tuple(choices), min(tolerances, default=0.0)
+
+
+def unit_of(node: Element, notes: list[str]) -> Marking:
+    """The first unit is the key's. Moodle's `showunits` is 3 where none is used, and its grading type 0 if optional."""
+    names = [name.text.strip() for name in node.findall("units/unit/unit_name") if name.text and name.text.strip()]
+    if not names or node.findtext("showunits", "").strip() == "3":
+        return Marking()
+    if not is_unit_name(names[0]):
+        notes.append(f"Students type the number alone. Check that its text asks for it in {names[0][:20]}.")
+        return Marking()
+    if unknown := [name[:20] for name in names[1:] if not (read_unit(name) and read_unit(names[0]))]:
+        notes.append(f"Cinq cannot convert {', '.join(unknown[:5])} to {names[0]}, so that is not accepted.")
+    return Marking(unit=names[0], unit_required=node.findtext("unitgradingtype", "").strip() in ("1", "2"))
 
 
 def matched(pairs: Sequence[tuple[str, str]], notes: list[str]) -> tuple[Choice, ...]:

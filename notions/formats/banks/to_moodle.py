@@ -11,7 +11,14 @@ from notions.authoring.gaps import some
 from notions.course.content import Course
 from notions.course.question import Question
 from notions.formats.banks.from_text import is_bare
-from notions.formats.banks.moodle_rules import DIFFICULTY_TAG, RESERVED_TAG, SEALED_TAG
+from notions.formats.banks.moodle_rules import (
+    CASE_TAGS,
+    DIFFICULTY_TAG,
+    EXPRESSION_TAG,
+    FORM_TAG,
+    RESERVED_TAG,
+    SEALED_TAG,
+)
 from notions.formats.media import kept_name, names_a_sound
 from notions.formats.question_rules import faults_of
 from notions.formats.text.markdown_parser import parse
@@ -71,13 +78,16 @@ def tags_of(question: Question) -> list[str]:
         DIFFICULTY_TAG + question.difficulty: question.difficulty != "medium",
         RESERVED_TAG: question.reserved,
         SEALED_TAG: question.sealed,
+        EXPRESSION_TAG: question.kind == "expression",
+        FORM_TAG + question.marking.form.replace(" ", "-"): bool(question.marking.form),
+        **{tag: question.marking.case is case for tag, case in CASE_TAGS.items()},
     }
     return [tag for tag, applies in tags.items() if applies]
 
 
 def moodle_key(question: Question, text: str) -> str:
     """A typed answer. Moodle has no fractions, and takes a star for any text."""
-    if question.kind == "short":
+    if question.kind != "numeric":
         return text.replace("*", "\\*")
     top, is_fraction, bottom = text.partition("/")
     return repr(int(top) / int(bottom)) if is_fraction else text
@@ -96,6 +106,10 @@ def not_carried(course: Course) -> list[str]:
         *naming(
             "Keys that are fractions are written as decimals",
             (q for q in questions if q.kind == "numeric" and any("/" in choice.text for choice in q.choices)),
+        ),
+        *naming(
+            "Moodle accepts an expression only as its key is written, and a number in any form",
+            (q for q in questions if q.kind == "expression" or q.marking.form),
         ),
         *naming(
             "Moodle shows matches as plain words, with no formatting, maths or images",

@@ -5,8 +5,9 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from notions.course.question import Choice, Question
+from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.formats.banks.to_moodle import moodle_html, moodle_key
+from notions.formats.banks.typed_keys import with_best_marking
 
 _PARTS = {
     "text": "wording",
@@ -40,7 +41,8 @@ def merged(draft: Question, was: Question, now: Question) -> tuple[Question, lis
         keyed = now
     choices = tuple(_with_details(place, keyed, draft, was, now) for place in range(len(keyed.choices)))
     gaps = now.gaps if now.gaps != was.gaps else keyed.gaps
-    return replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, choices=choices, gaps=gaps, **changed), clashes
+    marked = replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, marking=keyed.marking)
+    return replace(marked, choices=choices, gaps=gaps, **changed), clashes
 
 
 def filled_in(now: Question, known: Question) -> Question:
@@ -48,6 +50,8 @@ def filled_in(now: Question, known: Question) -> Question:
     pinned = {choice.text for choice in known.choices if choice.pinned}
     if pinned and now.order == "written":  # the nearest that other programs have to one choice that keeps its place
         now = replace(now, order=known.order)
+    if now.kind == known.kind and now.marking == _BLANK.marking:
+        now = replace(now, marking=known.marking)
     feedback = {choice.text: choice.feedback for choice in known.choices}
     choices = tuple(
         replace(c, feedback=c.feedback or feedback[c.text], pinned=c.text in pinned) if c.text in feedback else c
@@ -63,7 +67,7 @@ def differences(before: Question, after: Question) -> list[str]:
     parts = [words for part, words in _PARTS.items() if getattr(before, part) != getattr(after, part)]
     if _key(before) != _key(after):
         same_choices = {c.text for c in before.choices} == {c.text for c in after.choices}
-        parts.append("key" if same_choices or after.kind in ("numeric", "short") else "choices")
+        parts.append("key" if same_choices or after.kind in TYPED_KINDS else "choices")
     elif _listed(before) != _listed(after):
         parts.append("order of choices")
     elif [c.feedback for c in before.choices] != [c.feedback for c in after.choices]:
@@ -78,7 +82,7 @@ def differences(before: Question, after: Question) -> list[str]:
 
 def _key(question: Question) -> object:
     listed = _listed(question) if question.kind == "ordering" else sorted(_listed(question))
-    return question.kind, listed, question.tolerance, list(map(_key, question.gaps))
+    return question.kind, listed, question.tolerance, question.marking, list(map(_key, question.gaps))
 
 
 def _listed(question: Question) -> list[tuple[str, bool, str]]:
@@ -105,6 +109,9 @@ def _counterpart(place: int, keyed: Question, other: Question) -> Choice | None:
 
 def spelt_as(question: Question, known: Question) -> Question:
     """The question with `known`'s spelling wherever both mean the same, as `_x_` and `*x*` do after an export."""
+    guessed = with_best_marking(known)
+    if guessed != known and _key(guessed) == _key(question):  # the import only guessed how it is best marked
+        return replace(question, kind=known.kind, marking=known.marking, choices=known.choices)
     if question.kind != known.kind or _said(question) == _said(known):
         return question
     choices = question.choices
@@ -128,7 +135,7 @@ def _choice(question: Question, choice: Choice, known: Choice) -> Choice:
     if question.kind == "numeric":
         with suppress(ValueError, ArithmeticError):  # a fraction, or a draft's key that is not a number yet
             text = known.text if "/" in known.text and float(text) == float(moodle_key(question, known.text)) else text
-    elif question.kind != "short":
+    elif question.kind not in TYPED_KINDS:
         text = _words(text, known.text)
     feedback, match = _words(choice.feedback, known.feedback), _words(choice.match, known.match)
     return replace(choice, text=text, feedback=feedback, match=match)

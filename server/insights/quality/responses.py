@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from notions.course.grading import KNEW, Response, as_typed, is_correct, pairing
 from notions.course.question import TYPED_KINDS, Question
 from notions.course.typed.keys import written_key
-from notions.formats.question_rules import faults_of
 from server.insights.quality.models import QuestionDetails
 
 
@@ -63,18 +62,13 @@ def key_of(question: Question) -> list[ResponseText]:
     margin = f" ± {question.tolerance:g}" if question.tolerance else ""
     return [
         ResponseText(
-            f"{key.text} → {key.match}" if key.match else _written(question, key.text) + margin,
+            f"{key.text} → {key.match}" if key.match else written_key(question, key.text, "en") + margin,
             question.kind in TYPED_KINDS,
             True,
         )
         for key in question.choices
         if key.correct
     ]
-
-
-def _written(question: Question, key: str) -> str:
-    is_finished = question.kind != "numeric" or not faults_of(question)
-    return written_key(question, key, "en") if is_finished else key
 
 
 def words_of(question: Question) -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from notions.plain import converter
 from server.infra.wording import counted
 from server.run.cli.command import FILE, Outcome, reporting
 
@@ -54,7 +55,7 @@ def _key(question: "Question") -> dict[str, object]:
         {"text": c.text, "correct": c.correct, "feedback": c.feedback} | ({"match": c.match} if c.match else {})
         for c in question.choices
     ]
-    return {"choices": choices, "tolerance": question.tolerance}
+    return {"choices": choices, "tolerance": question.tolerance, **vars(question.marking)}
 
 
 def _key_lines(question: "Question") -> list[str]:
@@ -71,6 +72,8 @@ def _key_lines(question: "Question") -> list[str]:
 
 def _lines(found: "Found") -> list[str]:
     question, choices = found.question, _key_lines(found.question)
+    rules = converter.unstructure(question.marking)
+    choices += [f"Marking: {', '.join(f'{name} = {value}' for name, value in rules.items())}"] * bool(rules)
     body = [question.passage, question.text, *choices, *(f"Note: {note}" for note in found.notes)]
     heading = f"{found.where}: {question.kind}" + (f", in {question.chapter}" if question.chapter else "")
     return [heading, *(f"  {line}".rstrip() for text in body for line in text.splitlines()), ""]

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterator, Mapping
 
 from notions.course.content import Course
-from notions.course.question import Question
+from notions.course.question import TYPED_KINDS, Question
 from notions.formats.banks import to_moodle
 from notions.formats.banks.gift.signs import escaped
 from notions.formats.media import content_type
@@ -22,12 +22,14 @@ def write_gift(course: Course) -> str:
 def not_carried(course: Course) -> list[str]:
     fixed = (q for q in course.questions if q.order != "shuffled" or any(choice.pinned for choice in q.choices))
     shaped = (q for q in course.questions if q.kind in to_moodle.NOT_IN_GIFT)
-    arrows = (q for q in course.questions if q.kind == "short" and any("->" in choice.text for choice in q.choices))
+    arrows = (q for q in course.questions if q.kind in TYPED_KINDS and any("->" in choice.text for choice in q.choices))
     return [
         *to_moodle.not_carried(course),
         *to_moodle.naming("GIFT has no hints", (q for q in course.questions if q.hints)),
         *to_moodle.naming("GIFT has no gaps or ordering, so these are left out", shaped),
         *to_moodle.naming("GIFT cannot keep choices from being shuffled", fixed),
+        *to_moodle.naming("GIFT has no units", (q for q in course.questions if q.marking.unit)),
+        *to_moodle.naming("GIFT cannot make capitals count", (q for q in course.questions if q.marking.case)),
         *to_moodle.naming("Moodle takes a typed answer with -> in it for a pair to match", arrows),
     ]
 
@@ -58,7 +60,7 @@ class _Writer:
                     answer = f"={self._text(choice.text)} -> {escaped(to_moodle.moodle_match(choice.match))}"
                 case "numeric":
                     answer = f"={to_moodle.moodle_key(question, choice.text)}:{question.tolerance:.15g}"
-                case "short":
+                case "short" | "expression":
                     format = "[plain]" if choice.text.startswith(("[", "<")) else ""
                     answer = f"=%100%{format}{escaped(to_moodle.moodle_key(question, choice.text))}"
                 case "multiple":

@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import count
 from xml.etree.ElementTree import Element
 
+from notions.course.marking import Marking
 from notions.course.question import Choice, Question
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules
-from notions.formats.banks.checking import ANY_CAPITALS, BLANK
+from notions.formats.banks.checking import BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.banks.gaps import place_of_gap, with_gaps
 from notions.formats.question_rules import MOST_GAPS
@@ -42,10 +43,9 @@ def with_gap(question: Question, type: str, written: str, texts: moodle_rules.Te
         choices, tolerance = moodle_rules.numeric(values, texts.notes, language)
         return replace(question, kind="numeric", choices=choices, tolerance=tolerance)
     if type.startswith(("SHORTANSWER", "SA", "MW")):
-        if type.endswith("C"):
-            texts.notes.append(ANY_CAPITALS)
         plain = [replace(answer, text=to_plain(answer.text)) for answer in answers]
-        return replace(question, kind="short", choices=moodle_rules.typed(plain, texts.notes))
+        choices = moodle_rules.typed(plain, texts.notes, counts_case=type.endswith("C"))
+        return replace(question, kind="short", choices=choices, marking=Marking(case=type.endswith("C") or None))
     raise Refused(f"its gap is of the kind {type[:40]}, which Cinq does not have.")
 
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element, tostring
 
+from notions.course.marking import Marking
 from notions.course.question import Choice, Question
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.checking import ANY_CAPITALS, add_question, skipping
+from notions.formats.banks.checking import add_question, skipping
 from notions.formats.banks.moodle.gaps import (
     OTHER_GAP,
     cloze_gaps,
@@ -104,13 +105,12 @@ class _Reader:
             case "truefalse":
                 kind, choices = "truefalse", self._true_or_false()
             case "shortanswer":
-                kind, choices = "short", moodle_rules.typed(self._answers(), notes)
-                if node.findtext("usecase", "").strip() == "1":
-                    notes.append(ANY_CAPITALS)
+                counts_case = node.findtext("usecase", "").strip() == "1"
+                kind, choices = "short", moodle_rules.typed(self._answers(), notes, counts_case=counts_case)
+                blank = replace(blank, marking=Marking(case=counts_case or None))
             case "numerical":
                 kind, (choices, tolerance) = "numeric", moodle_rules.numeric(self._answers(), notes, self._language)
-                if unit := node.findtext("units/unit/unit_name", "").strip():
-                    notes.append(f"Students type the number alone. Check that its text asks for it in {unit[:20]}.")
+                blank = replace(blank, marking=moodle_rules.unit_of(node, notes))
             case "matching" | "match" | "ddmatch":
                 kind, choices = (
                     "matching",
@@ -156,7 +156,7 @@ class _Reader:
     def _answers(self, *, shown: bool = False) -> list[moodle_rules.MarkedAnswer]:
         return [
             moodle_rules.MarkedAnswer(
-                self._shown(part) if shown else moodle_rules.to_type(_text(part)),
+                self._shown(part) if shown else moodle_rules.to_type(_text(part), part.get("format", "")),
                 # Before Moodle 1.6 the mark was an element, and a share of one.
                 moodle_rules.mark_of(part.get("fraction") or "0")
                 or 100 * moodle_rules.mark_of(part.findtext("fraction") or "0"),

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Comment, Element, SubElement, indent, tostring
 
 from notions.course.content import Course
+from notions.course.marking import Marking
 from notions.course.question import TYPED_KINDS, Question
 from notions.formats.banks import to_moodle
 from notions.formats.banks.moodle.cloze_writer import with_answers
@@ -19,6 +20,7 @@ _TYPES = {
     "multiple": "multichoice",
     "numeric": "numerical",
     "short": "shortanswer",
+    "expression": "shortanswer",
     "gaps": "cloze",
 }
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -67,6 +69,10 @@ def _question(question: Question, media: Mapping[str, bytes]) -> Element:
     _add_answers(node, question, media)
     for hint in question.hints:
         _add_html(node, "hint", hint, media)
+    if question.marking.case:
+        SubElement(node, "usecase").text = "1"
+    if question.marking.unit:
+        _add_unit(node, question.marking)
     if tags:
         holder = SubElement(node, "tags")
         for tag in tags:
@@ -91,6 +97,14 @@ def _add_answers(node: Element, question: Question, media: Mapping[str, bytes]) 
         _add_html(answer, "feedback", choice.feedback, media)
         if question.kind == "numeric":
             SubElement(answer, "tolerance").text = f"{question.tolerance:.15g}"
+
+
+def _add_unit(node: Element, marking: Marking) -> None:
+    unit = SubElement(SubElement(node, "units"), "unit")
+    SubElement(unit, "multiplier").text, SubElement(unit, "unit_name").text = "1", marking.unit
+    # Typed after the number; without it, a required unit costs the whole mark.
+    for tag, value in ("unitgradingtype", int(marking.unit_required)), ("unitpenalty", 1), ("showunits", 0):
+        SubElement(node, tag).text = str(value)
 
 
 def _add_text(parent: Element, tag: str, text: str) -> Element:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from xml.etree.ElementTree import Element
 
+from notions.course.marking import Marking
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.gaps import with_gaps
@@ -33,12 +34,14 @@ class QtiItem:
     explanation: str = ""
     hints: tuple[str, ...] = ()
     tolerance: float = 0.0
+    marking: Marking = field(default_factory=Marking)
     shuffle: bool | None = None
     notes: list[str] = field(default_factory=list)
     gaps: list["QtiItem"] = field(default_factory=list)  # its text then has a `place_of_gap` for each
 
     def question(self, id: str = "", chapter: str = "") -> Question:
         plain = Question(id, chapter, self.kind, self.text, tuple(self.choices), self.explanation, self.tolerance)
+        plain = replace(plain, marking=self.marking)
         return with_gaps(plain, self.text, map(_as_gap, self.gaps)) if self.gaps else plain
 
     def order(self, items: dict[str, str], key: Sequence[str]) -> None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
+from notions.course.marking import Marking
 from notions.course.question import Choice
 from notions.errors import Refused
-from notions.formats.banks.checking import ANY_CAPITALS, BLANK
+from notions.formats.banks.checking import BLANK
 from notions.formats.banks.from_html import to_plain
 from notions.formats.banks.gaps import place_of_gap
 from notions.formats.banks.pictures import Images
@@ -159,7 +160,7 @@ class _Reader:
         if any(test.tag != "varequal" for test, _ in tests) or response.get("rcardinality") in ("Multiple", "Ordered"):
             raise Refused("it accepts answers by a pattern or in several parts, and Cinq compares whole answers.")
         if any(test.get("case") == "Yes" for test, _ in tests):
-            self._item.notes.append(ANY_CAPITALS)
+            self._item.marking = Marking(case=True)
         said = self._feedback_by_value()
         answers = ((value_of(test), said.get(value_of(test), []) + rule.feedback) for test, rule in tests)
         self._item.kind = "short"

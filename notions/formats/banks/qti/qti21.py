@@ -2,9 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement
 
+from notions.course.marking import Marking
 from notions.course.question import Choice
 from notions.errors import Refused
-from notions.formats.banks.checking import ANY_CAPITALS, BLANK
+from notions.formats.banks.checking import BLANK
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.gaps import place_of_gap
 from notions.formats.banks.pictures import Images
@@ -87,7 +88,7 @@ def _read_key(item: QtiItem, source: Element, interaction: Element, feedback: di
         item.choices = [Choice(each, True) for each in right_values(source, declaration, item.notes)]
         note_loose_tests(source, item.notes)
         if any(test.get("caseSensitive") == "true" for test in source.iter()):
-            item.notes.append(ANY_CAPITALS)
+            item.marking = Marking(case=True)
 
 
 def _interactions(body: Element) -> list[Element]:

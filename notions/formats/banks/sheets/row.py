@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
+from notions.course.marking import Marking, form_named
 from notions.course.numbers import read_number
-from notions.course.question import Choice, Difficulty, Kind, Question
+from notions.course.question import TYPED_KINDS, Choice, Difficulty, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.from_text import from_text
 from notions.formats.banks.pictures import Images
@@ -18,6 +19,7 @@ from notions.formats.tables.workbook import MOMENTS, Cell, cell_text, turned_int
 from notions.plain import folded
 
 Meaning = TypeVar("Meaning")
+_MORE_THAN_A_VALUE = re.compile(r"^0\d|[^\d\s.,'’+−–-]")
 
 
 def _words(meanings: Mapping[Meaning, str]) -> dict[str, Meaning]:
@@ -33,6 +35,7 @@ _KINDS: dict[str, Kind | None] = _words(
         "truefalse": "truefalse trueorfalse tf vraifaux vraioufaux vf",
         "numeric": "numeric numerical number num numérique",
         "short": "short shortanswer sa fib fillintheblank réponsecourte",
+        "expression": "expression algebra algèbre",
         "matching": "matching match mat appariement",
     }
 )
@@ -103,6 +106,12 @@ class QuestionRow:
             explanation="".join(self._markdown(at, images) for at in self.layout.columns.get("explanation", ())),
             hints=tuple(filter(None, (self._markdown(at, images) for at in self.layout.hints.values()))),
             tolerance=tolerance if isinstance(tolerance, float) else _tolerance(self.text_in("tolerance"), language),
+            marking=Marking(
+                form_named(self.text_in("form")),
+                self.text_in("unit"),
+                bool(self.yes_or_no("unit_required")),
+                self.yes_or_no("case"),
+            ),
             difficulty=self._difficulty(),
             notions=tuple(filter(None, map(str.strip, self.text_in("notions").split(";")))),
             reserved=bool(self.yes_or_no("reserved")),
@@ -150,7 +159,7 @@ class QuestionRow:
         if not self._is_filled(self.layout.key):
             raise Refused(f"it has no key: “{self.layout.headings[self.layout.key]}” is empty.")
         has_wrong = any(map(self._is_filled, self.layout.wrong.values()))
-        if kind in ("numeric", "short") and (self._choices or has_wrong):
+        if kind in TYPED_KINDS and (self._choices or has_wrong):
             raise Refused(f"its kind is {kind}, but it has choices. Empty them, or change its kind.")
         if not (self._choices or has_wrong):
             if word and kind in (None, "single", "multiple"):
@@ -185,7 +194,11 @@ class QuestionRow:
         if kind is None and self.layout.choices and may_be_place:
             raise Refused(f"the answer is “{self._key}”, but it has no choices. If that is to be typed, give its kind.")
         answers = [answer.strip() for answer in re.split(r"\s\|\s|\n", self._key) if answer.strip()]
-        if kind != "short":
+        if kind == "expression":
+            return kind, [Choice(answer, True) for answer in answers]
+        # How 3/4, 007 or 10^3 is written may be what is asked, so it is a number only if the table says so.
+        is_written_so = isinstance(cell, str) and any(map(_MORE_THAN_A_VALUE.search, answers))
+        if kind == "numeric" or (not kind and (not is_written_so or self.text_in("tolerance") or self.text_in("unit"))):
             try:
                 written_in = "en" if isinstance(cell, float) else language
                 return "numeric", [Choice(exact_number(answer, written_in), True) for answer in answers]

@@ -50,4 +50,5 @@ def change_of(course: Course, question: Question, saved: Question | None) -> Ver
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
     is_a_new_key &= question.kind not in ("gaps", "card") or can_regrade(before, question)
+    is_a_new_key |= question.kind in TYPED_KINDS and can_regrade(before, question)
     return VersionChange(bool(published), "key" if is_a_new_key else "choices")

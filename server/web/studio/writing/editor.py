@@ -6,7 +6,8 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.views.decorators.http import require_POST
 
-from notions.course.question import Question
+from notions.course.question import TYPED_KINDS, Choice, Question
+from notions.course.typed.keys import written_key
 from notions.errors import Refused, Stale
 from server.courses.models import Course
 from server.courses.questions import new_question_id, retire, save_question, sharers_of
@@ -190,9 +191,14 @@ def _card(question: Question, language: str) -> dict[str, Any]:
 def _key(question: Question, language: str) -> dict[str, Any]:
     return {
         "question": question,
-        "rows": shown_rows(question, language),
+        "rows": _as_shown(question, language) if question.kind in TYPED_KINDS else shown_rows(question, language),
+        "is_typed": question.kind in TYPED_KINDS,
         "tolerance": question.tolerance and written_number(question.tolerance, language),
     }
+
+
+def _as_shown(question: Question, language: str) -> list[Choice]:
+    return [replace(key, text=written_key(question, key.text, language)) for key in question.choices]
 
 
 def _notion_ticks(course: Course, form: QuestionForm) -> list[tuple[str, str, bool]]:

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from notions.course.numbers import decimal_mark, read_number
 from notions.course.question import Choice, Kind, Question
+from notions.course.typed.keys import shortened
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.names import LONGEST_ID, checked
@@ -16,6 +17,7 @@ from notions.plain import folded
 from server.courses.models import Course
 from server.web.studio.writing.gap_rows import GAP_KINDS, gaps_of, row_of
 from server.web.studio.writing.help_rows import HelpRows
+from server.web.studio.writing.marking_fields import MarkingFields, drawn_marking, typed_marking
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
 from server.web.studio.writing.text_input import Prose, form_faults, tidy
 
@@ -25,6 +27,7 @@ KINDS: dict[Kind, str] = {
     "truefalse": "True or false",
     "numeric": "A typed number",
     "short": "A typed word or phrase",
+    "expression": "Typed algebra",
     "matching": "Matching pairs",
     "gaps": "A text with gaps",
     "ordering": "Putting in order",
@@ -42,7 +45,7 @@ def _prose(label: str, rows: int) -> Prose:
     return Prose(label=label, required=False, widget=forms.Textarea({"rows": rows, "dir": "auto", "data-markdown": ""}))
 
 
-class QuestionForm(forms.Form):
+class QuestionForm(MarkingFields):
     """`base` is the question that the form was drawn from: a blank one, if it is new."""
 
     gap_kinds = GAP_KINDS
@@ -80,6 +83,7 @@ class QuestionForm(forms.Form):
             )
         }
         self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
+        self._drawn |= drawn_marking(base.marking)
         super().__init__(data, initial=self._drawn)
         self._drawn_rows = shown_rows(base, course.language)
         self.help = HelpRows(base, data, course.language)
@@ -119,6 +123,7 @@ class QuestionForm(forms.Form):
             explanation=_kept(self.base.explanation, typed["explanation"]),
             choices=() if typed["kind"] == "gaps" else self._choices(typed),
             tolerance=self._tolerance(typed["tolerance"]) if typed["kind"] == "numeric" else 0.0,
+            marking=typed_marking(typed),
             notions=self._notions(typed.get("other_notion", "")),
         )
         texts = [*question.texts, *(choice.text for each in question.keyed for choice in each.choices)]
@@ -201,7 +206,7 @@ def blank_question(id: str, chapter: str, kind: Kind = "single") -> Question:
 
 
 def written_number(number: str | float, language: str) -> str:
-    text = number if isinstance(number, str) else repr(number).removesuffix(".0")
+    text = shortened(number) if isinstance(number, str) else repr(number).removesuffix(".0")
     return text.replace(".", decimal_mark(language))
 
 

@@ -21,6 +21,7 @@ FAMILY: dict[Kind, str] = {
     "truefalse": "truth",
     "numeric": "answer",
     "short": "answer",
+    "expression": "answer",
     "matching": "pair",
     "gaps": "gap",
     "ordering": "item",
