@@ -1,6 +1,5 @@
 """Pictures and recordings in the Kivy app."""
 
-import os
 from pathlib import Path
 
 import pytest

@@ -15,11 +15,12 @@ from notions.formats.banks.moodle.writer import write_moodle_xml
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.reading import read_bank
 from notions.formats.folder.reader import read_course
-from notions.formats.folder.writer import course_files
+from notions.formats.folder.writer import folder_files
 from notions.formats.media import content_type, kept_media
 from notions.formats.release_writer import chapter_text
 from notions.formats.text.markdown import images_of
 from tests import recordings
+from tests.notions.test_folder_writer import read_back
 from tests.recordings import GRAPH, pitch_and_length, tone
 
 
@@ -109,10 +110,9 @@ def course(tmp_path_factory):
     return read_course(folder)
 
 
-def test_a_folder_with_recordings_and_an_svg_goes_out_and_back_unchanged(course, tmp_path):
+def test_a_folder_with_recordings_and_an_svg_goes_out_and_back_unchanged(course):
     assert sorted(course.media) == ["graph.svg.png", "low.ogg.mp3", "the-answer.wav.mp3"]
-    write_course(course, tmp_path / "out")
-    assert read_course(tmp_path / "out") == course
+    assert read_back(folder_files(course)) == course
 
 
 @pytest.mark.parametrize(("name", "write"), [("a.xml", write_moodle_xml), ("a.gift", write_gift)])

@@ -13,6 +13,7 @@ from notions.formats.cross_references import with_order
 from notions.formats.media import named
 from notions.formats.question_rules import LONGEST_TEXT, faults_of
 from notions.formats.text.markdown import images_of, text_faults
+from notions.formats.variants.making import with_variants
 
 MOST_QUESTIONS = 100_000
 BLANK = "_____"
@@ -32,7 +33,13 @@ def skipping(bank: QuestionBank, where: str) -> Iterator[None]:
 
 
 def add_question(
-    bank: QuestionBank, where: str, question: Question, notes: Iterable[str] = (), shuffle: bool | None = None
+    bank: QuestionBank,
+    where: str,
+    question: Question,
+    notes: Iterable[str] = (),
+    shuffle: bool | None = None,
+    variables: str = "",
+    language: str = "en",
 ) -> None:
     """Lists the question as found or as skipped. Its images must be in `bank.media` already.
 
@@ -44,13 +51,15 @@ def add_question(
     if question.gaps:
         question = replace(question, gaps=tuple(_without_faulty_feedback(g, bank.media, noted) for g in question.gaps))
     question = _without_faulty_feedback(_without_repeats(question, noted), bank.media, noted)
-    faults = faults_of(question) or [fault for text in question.texts for fault in faults_of_text(text, bank.media)]
+    question = with_variants(with_order(question, shuffle), variables, language)
+    faults = faults_of(question) or [f for text in question.texts_of_variants for f in faults_of_text(text, bank.media)]
+    noted += question.variation.warnings if question.variation else ()
     if any(_CONTROL.search(choice.text) for each in question.keyed for choice in each.choices) and not faults:
         faults = ["an answer holds a control character."]
     if faults:
         bank.skipped.append(Skipped(where, " Also, ".join(fault.rstrip(".") + "." for fault in dict.fromkeys(faults))))
     else:
-        bank.found.append(Found(where, with_order(question, shuffle), tuple(dict.fromkeys(noted))))
+        bank.found.append(Found(where, question, tuple(dict.fromkeys(noted))))
 
 
 def faults_of_text(text: str, media: Mapping[str, bytes]) -> list[str]:

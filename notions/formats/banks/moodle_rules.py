@@ -77,9 +77,8 @@ class Texts:
 
 def to_type(text: str, format: str = "") -> str:
     """The plain text of a typed answer, which Moodle's editor may have wrapped in a paragraph."""
-    is_marked_up = text.lstrip().startswith("<p>") or re.search(r"\w<su[bp]>.+</su[bp]>", text)
-    is_marked_up = is_marked_up or (format == "html" and re.search(r">[^<>]+</\w+>", text))
-    return to_plain(text) if is_marked_up else " ".join(text.split())
+    markup = r"^\s*<p>|\w<su[bp]>.+</su[bp]>" + r"|>[^<>]+</\w+>" * (format == "html")
+    return to_plain(text) if re.search(markup, text) else " ".join(text.split())
 
 
 def chapter_of(category: str) -> str:
@@ -134,7 +133,7 @@ def picked(answers: Sequence[MarkedAnswer], notes: list[str], *, single: bool) -
 def typed(answers: Sequence[MarkedAnswer], notes: list[str], *, counts_case: bool = False) -> tuple[Choice, ...]:
     """The accepted answers of a short-answer question, in which Moodle's * stands for anything."""
     choices = []
-    for answer in _full_marks(answers, notes):
+    for answer in full_marks(answers, notes):
         text = re.sub(r"^\*+|(?<![\\*])\*+$", "", answer.text).replace("\\*", "*").strip()
         if not text:
             raise Refused("it accepts any answer, so it has no key." if answer.text else "its answer is empty.")
@@ -150,13 +149,13 @@ def typed(answers: Sequence[MarkedAnswer], notes: list[str], *, counts_case: boo
 def numeric(answers: Sequence[MarkedAnswer], notes: list[str], language: str) -> tuple[tuple[Choice, ...], float]:
     """The accepted values and their tolerance. A value may be a range, written `1..5`."""
     choices, tolerances = [], set()
-    for answer in _full_marks(answers, notes):
+    for answer in full_marks(answers, notes):
         low, is_range, high = answer.text.partition("..")
         if is_range:
-            ends = [Fraction(_number(end, language)) for end in (low, high)]
-            value, tolerance = _number(repr(float(sum(ends) / 2)), "en"), abs(ends[1] - ends[0]) / 2
+            ends = [Fraction(number_of(end, language)) for end in (low, high)]
+            value, tolerance = number_of(repr(float(sum(ends) / 2)), "en"), abs(ends[1] - ends[0]) / 2
         else:
-            value, tolerance = _number(low, language), abs(Fraction(_number(answer.tolerance or "0", language)))
+            value, tolerance = number_of(low, language), abs(Fraction(number_of(answer.tolerance or "0", language)))
         choices.append(Choice(value, True, answer.feedback))
         tolerances.add(float(tolerance))
     if len(tolerances) > 1:
@@ -183,7 +182,7 @@ def matched(pairs: Sequence[tuple[str, str]], notes: list[str]) -> tuple[Choice,
     return tuple(Choice(prompt, True, match=match) for prompt, match in pairs if prompt)
 
 
-def _full_marks(answers: Sequence[MarkedAnswer], notes: list[str]) -> list[MarkedAnswer]:
+def full_marks(answers: Sequence[MarkedAnswer], notes: list[str]) -> list[MarkedAnswer]:
     if any(0 < answer.mark < _FULL for answer in answers):
         notes.append("An answer that earned part of the marks now counts as wrong.")
     if any(answer.mark < _FULL and answer.feedback for answer in answers):
@@ -191,7 +190,7 @@ def _full_marks(answers: Sequence[MarkedAnswer], notes: list[str]) -> list[Marke
     return [answer for answer in answers if answer.mark >= _FULL]
 
 
-def _number(written: str, language: str) -> str:
+def number_of(written: str, language: str) -> str:
     """A point is a decimal point in these formats, whatever the course's language."""
     if not re.search(r"\d", written):
         raise Refused(f"it asks for a number, but its answer is “{written.strip()[:40]}”.")

@@ -101,6 +101,7 @@ def not_carried(course: Course) -> list[str]:
         *["Lessons and Essentials are left out."] * any(reading.texts for reading in course.readings.values()),
         *naming("Worked steps are left out", (q for q in questions if q.steps)),
         *naming("Unfinished questions are left out", (q for q in questions if faults_of(q))),
+        *naming("Questions with variables are written with their first values", (q for q in questions if q.variation)),
         *naming("Recall cards are left out", (q for q in questions if q.kind == "card")),
         *naming("Parts of a problem are written as separate questions", (q for q in questions if q.after)),
         *naming(

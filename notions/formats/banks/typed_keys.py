@@ -24,7 +24,7 @@ def with_best_marking(question: Question) -> Question:
     """An algebraic key is marked as an expression, in the form that the question's words ask for."""
     if question.gaps:
         return replace(question, gaps=tuple(map(with_best_marking, question.gaps)))
-    if question.kind not in ("short", "numeric") or question.marking.form or question.variation or not question.choices:
+    if question.kind not in ("short", "numeric") or question.marking.form or not question.choices:
         return question
     question = replace(question, choices=tuple(replace(key, text=_unwrapped(key.text)) for key in question.choices))
     keys = [key.text for key in question.choices]

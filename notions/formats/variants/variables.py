@@ -10,7 +10,7 @@ where total > 0
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -124,6 +124,17 @@ class Variables:
         formula = read_formula(text, self.numbers, self.words, condition=condition)
         self.cost += formula.cost
         return formula
+
+
+def is_free_name(name: str) -> bool:
+    """Whether another program's name for a variable can be kept."""
+    return bool(re.fullmatch("[A-Za-z][A-Za-z0-9]{0,29}", name)) and name.lower() not in {*_TAKEN, "e", "tolerance"}
+
+
+def listed(names: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Variables that take these sets of values, or the first of them."""
+    kept = [f"({', '.join(row)})" if names[1:] else row[0] for row in rows[: 2 * USUAL_VARIANTS]]
+    return f"{', '.join(names)} = one of {', '.join(kept)}\n{len(kept)} variants"
 
 
 def _items(text: str) -> list[str]:

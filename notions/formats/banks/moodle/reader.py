@@ -10,6 +10,7 @@ from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.checking import add_question, skipping
+from notions.formats.banks.moodle.calculated import CalculatedTexts, rounding
 from notions.formats.banks.moodle.gaps import (
     OTHER_GAP,
     cloze_gaps,
@@ -29,10 +30,6 @@ _TRUTHS = {
 }
 _REASONS = {
     "essay": moodle_rules.ESSAY,
-    **dict.fromkeys(
-        ("calculated", "calculatedsimple", "calculatedmulti"),
-        "its numbers are drawn afresh each time, so it has no one key.",
-    ),
     **dict.fromkeys(
         ("ddimageortext", "ddmarker"), "it is answered by dragging onto an image, which Cinq does not have."
     ),
@@ -59,10 +56,14 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
             elif node.get("type") in ("cloze", "multianswer"):
                 _add_cloze(bank, where, blank, node, language, is_gaps=moodle_rules.GAPS_TAG in tags)
             else:
-                reader = _Reader(node, bank, language)
+                reader = (_Calculated if node.get("type", "").startswith("calculated") else _Reader)(
+                    node, bank, language
+                )
                 in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
                 shuffle = False if in_order and moodle_rules.PINNED_TAG not in tags else None
-                add_question(bank, where, reader.question(blank), reader.texts.notes, shuffle)
+                add_question(
+                    bank, where, reader.question(blank), reader.texts.notes, shuffle, reader.variables, language
+                )
     passages.end()
     return bank
 
@@ -93,6 +94,10 @@ class _Reader:
         self._node = node
         self._language = language
         self._part = node  # the element being read; its files come first, as names may repeat
+
+    @property
+    def variables(self) -> str:
+        return ""
 
     def question(self, blank: Question) -> Question:
         node, notes, blank = self._node, self.texts.notes, self.with_hints(blank)
@@ -187,6 +192,31 @@ class _Reader:
                 return from_base64(file.text or "")
         old = self._node.findtext("image_base64")
         return from_base64(old) if old and address == self._node.findtext("image", "").strip() else None
+
+
+class _Calculated(_Reader):
+    texts: CalculatedTexts
+
+    def __init__(self, node: Element, bank: QuestionBank, language: str) -> None:
+        super().__init__(node, bank, language)
+        self.texts = CalculatedTexts(self.texts.images)
+        self.texts.read_datasets(node)
+
+    @property
+    def variables(self) -> str:
+        return self.texts.variables
+
+    def question(self, blank: Question) -> Question:
+        node, notes = self._node, self.texts.notes
+        text, explanation = self.stem(_text(node.find("questiontext"))), self.feedback("generalfeedback")
+        blank = replace(self.with_hints(blank), text=text, explanation=explanation)
+        if node.get("type") != "calculatedmulti":
+            keys = self.texts.keys(node, self._answers())
+            return replace(blank, kind="numeric", choices=keys, marking=moodle_rules.unit_of(node, notes))
+        self.texts.style = next(map(rounding, node.findall("answer")), self.texts.style)
+        single = node.findtext("single", "").strip().lower() not in _NO
+        kind, choices = moodle_rules.picked(self._answers(shown=True), notes, single=single)
+        return replace(blank, kind=kind, choices=choices)
 
 
 def _text(part: Element | None) -> str:

@@ -33,7 +33,7 @@ def question_faults(course: Course, question: Question) -> list[str]:
     before = draft_question(course, question.after) if question.after else None
     parts = [before, question] if before and before.chapter == question.chapter else [question]
     faults = [*faults_of(question), *(fault for part, fault in faults_of_parts(parts) if part is question)]
-    return list(dict.fromkeys([*map(sentence, faults), *faults_of_texts(course, question.texts)]))
+    return list(dict.fromkeys([*map(sentence, faults), *faults_of_texts(course, question.texts_of_variants)]))
 
 
 def change_of(course: Course, question: Question, saved: Question | None) -> VersionChange | None:
@@ -50,5 +50,5 @@ def change_of(course: Course, question: Question, saved: Question | None) -> Ver
     same_choices = {choice.id for choice in before.choices} == {choice.id for choice in question.choices}
     is_a_new_key = before.kind == question.kind and (same_choices or question.kind in TYPED_KINDS)
     is_a_new_key &= question.kind not in ("gaps", "card") or can_regrade(before, question)
-    is_a_new_key |= question.kind in TYPED_KINDS and can_regrade(before, question)
+    is_a_new_key |= bool(question.kind in TYPED_KINDS or question.variation) and can_regrade(before, question)
     return VersionChange(bool(published), "key" if is_a_new_key else "choices")

@@ -18,9 +18,11 @@ from server.web.shared.roles import PageRequest
 from server.web.studio.access import LARGEST_FORM, address, show, studio_page
 from server.web.studio.writing.chapter_options import chapter_options
 from server.web.studio.writing.checks import change_of, question_faults
-from server.web.studio.writing.question_form import KINDS, QuestionForm, blank_question, shown_rows, written_number
+from server.web.studio.writing.question_form import KINDS, QuestionForm, blank_question, shown_rows
 from server.web.studio.writing.rows import rearranged, with_pasted
-from server.web.studio.writing.text_input import sentence, tidy
+from server.web.studio.writing.text_input import sentence, tidy, written_number
+
+_SAMPLES = 4
 
 
 @takes_up_to(LARGEST_FORM)
@@ -178,6 +180,7 @@ def _preview(course: Course, form: QuestionForm, written: Question) -> dict[str,
     return {
         "card": _card(written, course.language),
         "is_blank": is_blank,
+        "samples": [_card(each, course.language) for each in written.variants[1:_SAMPLES]],
         "faults": [] if is_blank else question_faults(course, written),
         "change": change_of(course, written, form.base if _was_stored(course, form) else None),
     }

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from notions.course.numbers import decimal_mark, read_number
+from notions.course.numbers import read_number
 from notions.course.question import Choice, Kind, Question, as_gap
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.question_rules import exact_number
-from server.web.studio.writing.text_input import tidy
+from server.web.studio.writing.text_input import tidy, written_number
 
 GAP_KINDS: dict[Kind, str] = {"short": "A word", "numeric": "A number", "expression": "Algebra", "single": "A choice"}
 _BLANK = as_gap(Question("", "", "short", "", ()))
@@ -17,8 +17,8 @@ _BLANK = as_gap(Question("", "", "short", "", ()))
 def row_of(gap: Question, language: str) -> Choice:
     def line(choice: Choice) -> str:
         if gap.kind == "numeric":
-            margin = f" ± {gap.tolerance:.15g}" if gap.tolerance else ""
-            return (choice.text + margin).replace(".", decimal_mark(language))
+            margin = f" ± {written_number(gap.tolerance, language)}" if gap.tolerance else ""
+            return written_number(choice.text, language) + margin
         return "* " * (choice.correct and gap.kind == "single") + " ".join(choice.text.split())
 
     return Choice(tidy("\n".join(map(line, gap.choices))), match=gap.kind)

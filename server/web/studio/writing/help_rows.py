@@ -6,14 +6,13 @@ from itertools import zip_longest
 
 from django.http import QueryDict
 
-from notions.course.numbers import decimal_mark, read_number
+from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Kind, Question, Step
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.question_rules import MOST_HINTS, MOST_STEPS, STEP_KINDS, exact_number, true_or_false
-from notions.formats.variants.templates import HOLE
 from server.web.studio.writing.rows import moved
-from server.web.studio.writing.text_input import tidy
+from server.web.studio.writing.text_input import tidy, written_number
 
 _KEY, _ARROW = "* ", " -> "
 
@@ -67,7 +66,7 @@ class HelpRows:
         key = "\n".join(self._line(asked.kind, choice) for choice in asked.choices)
         if asked.kind == "truefalse":
             key = "".join(choice.text.lower() for choice in asked.choices if choice.correct)
-        tolerance = self._written(f"{asked.tolerance:.15g}") if asked.tolerance else ""
+        tolerance = written_number(asked.tolerance, self._language) if asked.tolerance else ""
         texts = step.text, asked.kind, key, tolerance, "\n\n".join(asked.hints), asked.explanation, str(place)
         return StepRow(*map(tidy, texts))
 
@@ -76,10 +75,7 @@ class HelpRows:
             return _KEY * choice.correct + choice.text
         if kind == "matching":
             return choice.text + _ARROW + choice.match
-        return self._written(choice.text) if kind == "numeric" and not HOLE.search(choice.text) else choice.text
-
-    def _written(self, number: str) -> str:
-        return number.replace(".", decimal_mark(self._language))
+        return written_number(choice.text, self._language) if kind == "numeric" else choice.text
 
     def _step(self, row: StepRow) -> Step:
         drawn = self._drawn.get(row.was, StepRow())
@@ -111,7 +107,7 @@ class HelpRows:
         if kind == "matching":
             return [Choice(text, True, match=match) for text, _, match in (line.partition(_ARROW) for line in lines)]
         if kind == "numeric":
-            lines = [line if HOLE.search(line) else exact_number(line, self._language) for line in lines]
+            lines = [exact_number(line, self._language) for line in lines]
         if kind in (*TYPED_KINDS, "ordering"):
             return [Choice(line, True) for line in lines]
         return [Choice(line.removeprefix(_KEY).strip(), line.startswith(_KEY)) for line in lines]

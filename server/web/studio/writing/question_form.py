@@ -6,20 +6,20 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from notions.course.numbers import decimal_mark, read_number
+from notions.course.numbers import read_number
 from notions.course.question import Choice, Kind, Question
-from notions.course.typed.keys import shortened
 from notions.errors import Refused
 from notions.formats.cross_references import with_order
 from notions.formats.names import LONGEST_ID, checked
 from notions.formats.question_rules import LONGEST_TEXT, STEP_KINDS, exact_number
+from notions.formats.variants.making import with_variants
 from notions.plain import folded
 from server.courses.models import Course
 from server.web.studio.writing.gap_rows import GAP_KINDS, gaps_of, row_of
 from server.web.studio.writing.help_rows import HelpRows
 from server.web.studio.writing.marking_fields import MarkingFields, drawn_marking, typed_marking
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
-from server.web.studio.writing.text_input import Prose, form_faults, tidy
+from server.web.studio.writing.text_input import Prose, form_faults, tidy, written_number
 
 KINDS: dict[Kind, str] = {
     "single": "One right choice",
@@ -54,6 +54,11 @@ class QuestionForm(MarkingFields):
     text = _prose("Question", 3)
     explanation = _prose("Explanation", 2)
     passage = _prose("Passage", 4)
+    variables = Prose(
+        label="Variables",
+        required=False,
+        widget=forms.Textarea({"rows": 3, "spellcheck": "false", "placeholder": "a = 2 to 9\nb = 2 to 9\nwhere a > b"}),
+    )
     for_all = forms.BooleanField(required=False, initial=True)
     after = forms.CharField(label="Comes after", max_length=LONGEST_ID, required=False)
     pasted = Prose(required=False, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
@@ -68,6 +73,7 @@ class QuestionForm(MarkingFields):
 
     def __init__(self, course: Course, base: Question, data: QueryDict | None = None) -> None:
         self.course, self.base = course, base
+        self._written = base = base.as_written
         self._drawn = {
             name: getattr(base, name)
             for name in (
@@ -83,7 +89,7 @@ class QuestionForm(MarkingFields):
             )
         }
         self._drawn |= {"order": _order_of(base), "tolerance": written_number(base.tolerance, course.language)}
-        self._drawn |= drawn_marking(base.marking)
+        self._drawn |= drawn_marking(base.marking) | {"variables": self.base.variables}
         super().__init__(data, initial=self._drawn)
         self._drawn_rows = shown_rows(base, course.language)
         self.help = HelpRows(base, data, course.language)
@@ -113,14 +119,14 @@ class QuestionForm(MarkingFields):
         typed = self._drawn | self.cleaned_data
         hints, steps = self.help.read(self._refusals)
         question = replace(
-            self.base,
+            self._written,
             **{name: typed[name] for name in ("kind", "chapter", "difficulty", "reserved", "sealed", "after")},
-            passage=_kept(self.base.passage, typed["passage"]),
+            passage=_kept(self._written.passage, typed["passage"]),
             gaps=self._gaps() if typed["kind"] == "gaps" else (),
             hints=hints,
             steps=steps,
-            text=_kept(self.base.text, typed["text"]),
-            explanation=_kept(self.base.explanation, typed["explanation"]),
+            text=_kept(self._written.text, typed["text"]),
+            explanation=_kept(self._written.explanation, typed["explanation"]),
             choices=() if typed["kind"] == "gaps" else self._choices(typed),
             tolerance=self._tolerance(typed["tolerance"]) if typed["kind"] == "numeric" else 0.0,
             marking=typed_marking(typed),
@@ -134,14 +140,17 @@ class QuestionForm(MarkingFields):
             )
             question = replace(question, passage="", gaps=(), hints=(), steps=())
             return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
-        return self._ordered(question, typed["order"]), self._refusals
+        question, variables = self._ordered(question, typed["order"]), _kept(self.base.variables, typed["variables"])
+        if (question, variables) == (self._written, self.base.variables):
+            return self.base, self._refusals
+        return with_variants(question, variables, self.course.language), self._refusals
 
     def _gaps(self) -> tuple[Question, ...]:
         try:
-            return gaps_of(self.rows["gap"], self.base.gaps, self.course.language)
+            return gaps_of(self.rows["gap"], self._written.gaps, self.course.language)
         except Refused as error:
             self._refusals.append(str(error))
-            return self.base.gaps
+            return self._written.gaps
 
     def _choices(self, typed: dict[str, Any]) -> tuple[Choice, ...]:
         rows = self.rows[family := FAMILY[typed["kind"]]]
@@ -151,10 +160,10 @@ class QuestionForm(MarkingFields):
             self._refusals.append(str(error))
         # Stored words may have spaces or line ends that a browser does not send back, and they name a choice.
         untouched = [Choice(tidy(c.text), c.correct, tidy(c.feedback), tidy(c.match)) for c in self._drawn_rows]
-        if typed["kind"] == self.base.kind and rows == untouched:
-            return self.base.choices
-        drawn = zip(self._drawn_rows, self.base.choices, strict=False)  # gaps have rows, but are no choices
-        is_alike = (typed["kind"] == "numeric") == (self.base.kind == "numeric")
+        if typed["kind"] == self._written.kind and rows == untouched:
+            return self._written.choices
+        drawn = zip(self._drawn_rows, self._written.choices, strict=False)  # gaps have rows, but are no choices
+        is_alike = (typed["kind"] == "numeric") == (self._written.kind == "numeric")
         before = {tidy(row.text): choice for row, choice in drawn if is_alike}
         return tuple(filter(None, (self._choice(row, before.get(row.text), typed["kind"]) for row in filled(rows))))
 
@@ -171,7 +180,7 @@ class QuestionForm(MarkingFields):
 
     def _tolerance(self, typed: str) -> float:
         if typed == self._drawn["tolerance"]:
-            return self.base.tolerance
+            return self._written.tolerance
         try:
             value = read_number(typed or "0", self.course.language)
         except Refused as error:
@@ -190,10 +199,10 @@ class QuestionForm(MarkingFields):
                 how_many = "Several notions are" if found else "No notion is"
                 self._refusals.append(f"{how_many} called “{other[:80]}”. The Notions page has their names and ids.")
             ticked += found[:1]
-        return self.base.notions if set(ticked) == set(self.base.notions) else tuple(dict.fromkeys(ticked))
+        return self._written.notions if set(ticked) == set(self._written.notions) else tuple(dict.fromkeys(ticked))
 
     def _ordered(self, question: Question, order: str) -> Question:
-        base = self.base
+        base = self._written
         same_words = [choice.text for choice in question.choices] == [choice.text for choice in base.choices]
         if not (same_words and order == self._drawn["order"] and question.kind == base.kind):
             return with_order(_unordered(question), _SHUFFLE[order])
@@ -203,11 +212,6 @@ class QuestionForm(MarkingFields):
 
 def blank_question(id: str, chapter: str, kind: Kind = "single") -> Question:
     return Question(checked(id, "question's id"), chapter, kind, "", ())
-
-
-def written_number(number: str | float, language: str) -> str:
-    text = shortened(number) if isinstance(number, str) else repr(number).removesuffix(".0")
-    return text.replace(".", decimal_mark(language))
 
 
 def shown_rows(question: Question, language: str) -> list[Choice]:

@@ -5,6 +5,10 @@ from typing import Any
 
 from django import forms
 
+from notions.course.numbers import decimal_mark
+from notions.course.typed.keys import shortened
+from notions.formats.variants.templates import HOLE
+
 _BREAKS = re.compile("\r\n|[\r\x0b\x0c]")  # a word processor's line break is \x0b
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 
@@ -28,3 +32,9 @@ def form_faults(form: forms.Form) -> list[str]:
         for name, faults in form.errors.items()
         for fault in faults
     ]
+
+
+def written_number(number: str | float, language: str) -> str:
+    """With the language's decimal mark, but for a <<formula>>, which always has a point."""
+    text = shortened(number) if isinstance(number, str) else repr(number).removesuffix(".0")
+    return text if HOLE.search(text) else text.replace(".", decimal_mark(language))
