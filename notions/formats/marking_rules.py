@@ -53,11 +53,10 @@ def _fault_in_key(question: Question, key: str) -> str:
             readings(key, language, is_key=True)
     except Refused as error:
         return f"its answer “{key[:40]}” is not maths that can be marked. {error}"
-    if len(shown := written_key(question, key, language)) > LONGEST_TYPED:
+    if len(written_key(question, key, language)) > LONGEST_TYPED:
         return f"its answer is longer than the {LONGEST_TYPED} characters that a student may type."
-    if (form := question.marking.form) and not any(
-        mark(question, (each,), each_language).verdict == "right"
-        for each, each_language in ((shown, language), (written_key(question, key, "fr"), "fr"))
-    ):
-        return f"its answer “{key[:40]}” is not itself in the form “{form}”."
-    return ""
+    form = question.marking.form
+    verdicts = (mark(question, (written_key(question, key, each),), each).verdict for each in (language, "fr"))
+    if any(verdict == "right" or (verdict == "again" and not form) for verdict in verdicts):
+        return ""
+    return f"its answer “{key[:40]}” " + (f"is not itself in the form “{form}”." if form else "has no value.")

@@ -88,7 +88,7 @@ def test_a_character_that_does_not_exist_is_a_fault_and_breaks_no_page():
 
 def test_only_images_that_a_phone_would_show_are_shown():
     assert ("src", "/media?name=a b(.png") in Page("![A kite](<media/a b(.png>)").attributes
-    for source in "https://example.org/a.png", "other/a.png", "a.svg":
+    for source in "https://example.org/a.png", "other/a.png", "a.tiff":
         page = Page(f"![A kite]({source})")
         assert (page.tags, page.words) == ([], "[A kite]")
 

@@ -103,7 +103,7 @@ def test_images_are_named_by_their_file_in_the_media_folder():
         ("![a](data:text/plain,x)", "offline"),
         ("![a](../../x.png)", "not in the media folder"),
         ("![a]()", "not in the media folder"),
-        ("![a](x.svg)", "PNG or JPEG"),
+        ("![a](x.tiff)", "PNG"),
         ("a\n\n> > > > > b", "more than 4 deep"),
         ("*a " * 200 + "b" + " a*" * 200, "more than 40 deep"),
     ],

@@ -52,11 +52,12 @@ def test_a_chapter_is_mastered_as_its_scores_deserve_in_any_grade(sample, scores
         assert is_mastered(after_quizzes(learner, chapter.id, scores), chapter.id) == mastered, chapter.id
 
 
-def test_two_good_quizzes_after_a_bad_one_master_the_chapters_notions(sample):
+def test_two_good_quizzes_after_a_bad_one_master_the_notions_that_they_asked_about(sample):
     for chapter in sample.outline.chapters:
         learner = after_quizzes(Learner.new(sample, chapter.grade), chapter.id, (0, 5, 5))
         known = mastery(learner, chapter.expected, learner.latest)
-        assert mastered_notions(learner, known) == {id for id in known if known[id].questions >= 3}, chapter.id
+        asked = {id for id, topic in learner.topics.notions.items() if topic.time > NOW + 1.5 * DAY}
+        assert mastered_notions(learner, known) == {id for id in known if known[id].questions >= 3} & asked, chapter.id
 
 
 def test_bad_quizzes_on_other_chapters_take_no_mastery_away(sample):

@@ -89,7 +89,7 @@ def test_true_and_false_go_by_their_words_and_not_their_order() -> None:
         ("stack", "", "stack"),
         ("multichoice", answer("a", 0) + answer("b", 0), "no key"),
         ("truefalse", answer("true", 0) + answer("false", 0), "full marks"),
-        ("shortanswer", answer("CO", 100) + answer("Co", 0), "capitals"),
+        ("shortanswer", answer("Turkey", 100) + answer("turkey", 0), "capitals"),
     ],
 )
 def test_a_skipped_moodle_question_has_its_place_and_reason(type: str, parts: str, reason: str) -> None:

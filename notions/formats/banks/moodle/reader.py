@@ -50,10 +50,10 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
         with skipping(bank, where):
             blank = Question(node.findtext("idnumber", "").strip() or name, chapter, "single", "", ())
             tags = [_text(tag).strip() for holder in node.findall("tags") for tag in holder]
-            blank = moodle_rules.with_tags(blank, tags)
             if node.get("type") == "description":
                 passages.begin(where, partial(_Reader(node, bank, language).stem, _text(node.find("questiontext"))))
             elif node.get("type") in ("cloze", "multianswer"):
+                blank = moodle_rules.with_tags(blank, tags)
                 _add_cloze(bank, where, blank, node, language, is_gaps=moodle_rules.GAPS_TAG in tags)
             else:
                 reader = (_Calculated if node.get("type", "").startswith("calculated") else _Reader)(
@@ -61,9 +61,8 @@ def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
                 )
                 in_order = node.findtext("shuffleanswers", "").strip().lower() in _NO
                 shuffle = False if in_order and moodle_rules.PINNED_TAG not in tags else None
-                add_question(
-                    bank, where, reader.question(blank), reader.texts.notes, shuffle, reader.variables, language
-                )
+                question = moodle_rules.with_tags(reader.question(blank), tags)
+                add_question(bank, where, question, reader.texts.notes, shuffle, reader.variables, language)
     passages.end()
     return bank
 
