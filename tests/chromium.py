@@ -9,6 +9,7 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect, sync_playwright
 
 from server.run.demo.chromium import OPTIONS
+from tests.screenshots import keep_picture
 
 CHROMIUM = shutil.which("chromium")
 PHONE_WIDTH = 320
@@ -47,6 +48,9 @@ class Tab:
         """As `press`, with the mouse."""
         with self.page.expect_navigation():
             self.page.get_by_role(role, name=name, exact=exact).first.click()
+
+    def picture(self, name):
+        keep_picture(f"page {name}", lambda path: self.page.screenshot(path=path, full_page=True))
 
     def check(self):
         """The page that is open has no serious fault of accessibility or of script, and fits a phone."""

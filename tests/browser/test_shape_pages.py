@@ -1,8 +1,5 @@
 """Each shape of question in Chromium: on the server's pages, in the web app, and in the studio."""
 
-import os
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -13,11 +10,6 @@ from tests.web_phone import install, start_quiz
 
 ORDER = ["4", "0.3", "45%", "a half"]  # the first is in a fraction
 KEYS = ("equilateral", "two factors", "Right answer")
-
-
-def picture(page, name):
-    if folder := os.environ.get("CINQ_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"page {name}.png"), full_page=True)
 
 
 def put_in_order(page, *, scripted):
@@ -56,7 +48,7 @@ def test_every_shape_is_answered_on_the_server_s_pages_which_hold_no_key(school,
             page.get_by_label("8 euros").press("Space")
         else:
             page.get_by_label("Type a number").fill("16")
-        picture(page, f"{asked[:8]} {scripted}")
+        tab.picture(f"{asked[:8]} {scripted}")
         if scripted:
             tab.check()
         tab.press("I knew it" if "prime" in asked else "Check")
@@ -64,7 +56,7 @@ def test_every_shape_is_answered_on_the_server_s_pages_which_hold_no_key(school,
             tab.press("Next question" if number < 4 else "See my result", role="link")
     expect(page.locator("main")).to_contain_text("5 of 5 right")
     tab.press("See my answers", role="link")
-    picture(page, "past")
+    tab.picture("past")
 
 
 def test_every_shape_is_answered_in_the_web_app_with_no_server(school, new_web_phone):
@@ -97,7 +89,7 @@ def test_an_expert_writes_gaps_and_an_order(tab_of):
     page.fill("[name=passage]", "Use the **table**.")
     expect(page.locator("#preview strong", has_text="table")).to_be_visible()
     expect(page.locator("#preview .key")).to_contain_text(["seven", "42"])
-    picture(page, "editor gaps")
+    tab.picture("editor gaps")
     tab.check()
     tab.click("Save", exact=True)
     tab.click("Write the next part", role="link")
@@ -107,4 +99,21 @@ def test_an_expert_writes_gaps_and_an_order(tab_of):
     page.get_by_label("Move item 3 up").click()
     expect(page.locator("#preview .key")).to_contain_text(["one", "two", "three"])
     expect(page.locator("#preview")).to_contain_text("Use the table.")
-    picture(page, "editor order")
+    tab.picture("editor order")
+
+
+def test_an_expert_gives_a_question_variables_and_sees_its_variants(tab_of):
+    tab = tab_of("eve", "--role", "expert", "--course", "sums")
+    page = tab.page
+    page.goto("/studio/sums/question/?chapter=times&kind=expression")
+    page.fill("[name=text]", "Expand $<<a>>(x + <<b>>)$.")
+    page.fill("[name=answer-text]", "<<a>>x + <<a*b>>")
+    page.select_option("[name=form]", "expanded")
+    page.get_by_text("Fresh numbers each time").click()
+    page.fill("[name=variables]", "a = 7 to 7\nb = -1 to 1 except 0")
+    expect(page.locator("#preview")).to_contain_text("It has 2 variants")
+    assert sorted(each[:6] for each in page.locator("#preview .key").all_inner_texts()) == ["7x + 7", "7x − 7"]
+    tab.picture("editor variables")
+    tab.check()
+    tab.click("Save", exact=True)
+    expect(page.locator("[name=answer-text]")).to_have_value("<<a>>x + <<a*b>>")

@@ -1,10 +1,9 @@
 """Pictures and recordings in the Kivy app."""
 
-from pathlib import Path
-
 import pytest
 
 from tests import recordings
+from tests.screenshots import keep_picture
 
 BACK, TAB, ENTER = 27, 9, 13
 
@@ -43,7 +42,7 @@ def test_a_recording_plays_and_a_picture_enlarges_without_picking_a_choice(asked
     graph, high, low, line = media(asked)
     asked.tap(asked.screen.inputs[0].options["1"].icon)
     asked.tap(high)
-    asked.screenshot(Path("/tmp/media-book/k1.png"))
+    keep_picture("kivy media 1", asked.screenshot)
     assert (high.playback.sound.state, round(high.playback.sound.length), picked(asked)) == ("play", 8, ["1"])
     asked.app.redraw()
     assert high.playback
@@ -53,7 +52,7 @@ def test_a_recording_plays_and_a_picture_enlarges_without_picking_a_choice(asked
 
     asked.tap(line)
     opened = line.viewer.picture.size[0]
-    asked.screenshot(Path("/tmp/media-book/k2.png"))
+    keep_picture("kivy media 2", asked.screenshot)
     asked.tap(line.viewer.larger)
     assert line.viewer.picture.size[0] == 2 * opened > 2.8 * line.width
     press(asked, BACK)
@@ -72,7 +71,7 @@ def test_a_recording_plays_and_a_picture_enlarges_without_picking_a_choice(asked
     assert not high.playback
     key = media(asked)[1]
     asked.tap(key)
-    asked.screenshot(Path("/tmp/media-book/k3.png"))
+    keep_picture("kivy media 3", asked.screenshot)
     assert round(key.playback.sound.length) == 8
     asked.app.on_pause()
     assert not key.playback

@@ -1,9 +1,7 @@
 """Each shape of question in the real window, on the smallest phone with the largest text."""
 
-import os
 import random
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -14,6 +12,7 @@ from tests import builders
 from tests.mobile_app.test_every_screen import assert_it_fits
 from tests.mobile_app.test_screens import go_on, start_quiz
 from tests.notions import shapes
+from tests.screenshots import keep_picture
 
 
 @pytest.fixture
@@ -30,8 +29,7 @@ def quiz_of(window, offline, tmp_path):
 
 def look_at(finger, name):
     assert_it_fits(finger.screen, name)
-    if folder := os.environ.get("CINQ_SCREENSHOTS"):
-        finger.screenshot(Path(folder, f"kivy {name}.png"))
+    keep_picture(f"kivy {name}", finger.screenshot)
 
 
 def is_in_view(finger, words):

@@ -110,7 +110,7 @@ class Tour:
             "release": release.manifest.number,
             "digest": release.id,
             "chapters": len(release.outline.chapters),
-            "difficulties": release.tracer.parameters.b,
+            "difficulties": dict(zip(release.tracer.parameters.items, release.tracer.parameters.b, strict=True)),
             "networks": {name: part.size for name, part in release.manifest.networks.items()},
         }
 

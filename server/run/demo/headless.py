@@ -142,8 +142,10 @@ def _refit_and_push(phone: _Phone, first: Any) -> Iterator[Checkpoint]:
 
     second = phone("await_release", digest=pushed.digest)
     fitted = course.fits.get().load().parameters
-    moved = sum(old != new for old, new in zip(first["difficulties"], second["difficulties"], strict=True))
-    _expect(moved > 0 and tuple(second["difficulties"]) == fitted.b, "the app does not hold the fitted parameters")
+    held = second["difficulties"]
+    moved = sum(held[item] != old for item, old in first["difficulties"].items())
+    measured = {item: b for item, b, count in zip(fitted.items, fitted.b, fitted.answered, strict=True) if count}
+    _expect(moved > 0 and measured.items() <= held.items(), "the app does not hold the fitted parameters")
     yield Checkpoint(
         "new parameters", f"the app took release {second['release']} by itself: {moved} difficulties changed"
     )

@@ -21,7 +21,7 @@ _PRESS = """(selector, words) => {
   found.sort((one, other) => words && one.innerText.length - other.innerText.length)[0]?.click();
   return found.length;
 }"""
-_FILL = "(name, value) => shown(`[name=${name}]`).map((box) => (box.value = value)).length"
+_FILL = "(name, value) => shown(`[name='${name}']`).map((box) => (box.value = value)).length"
 # Of each set of options: the one with those words, or else the first. In a box: a 1.
 _ENTER = """(words) => {
   shown("#screen input:not([type])").forEach((box) => (box.value = "1"));

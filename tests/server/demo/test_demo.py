@@ -37,9 +37,9 @@ def test_the_headless_demo_runs_the_whole_loop(kivy_window, tmp_path):
 
 
 def demo_with_no_students():
-    from server.run.demo import chromium
+    from server.run.demo import web_tour
 
-    demo_school.CLASS_SIZE, chromium.PROGRAM = 0, None
+    demo_school.CLASS_SIZE, web_tour.PROGRAM = 0, None
     main(["demo", "--headless", "--port", "0"])
 
 

@@ -99,9 +99,9 @@ def test_an_image_reaches_the_release_and_never_replaces_another(eve, sums, cinq
 
 
 def test_only_an_image_that_a_phone_can_show_is_taken(eve, sums):
-    drawing = io.BytesIO(b"<svg xmlns='http://www.w3.org/2000/svg'/>")
+    drawing = io.BytesIO(b"<html><script>alert(1)</script></html>")
     drawing.name = "drawing.png"
-    assert "not a whole PNG or JPEG" in upload(eve, drawing)["error"]
+    assert "not a whole PNG, JPEG or SVG" in upload(eve, drawing)["error"]
     assert "4096 pixels" in upload(eve, picture(size=(4097, 1)))["error"]
     assert load_draft(sums).media == {}
 
