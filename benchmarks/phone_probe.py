@@ -83,8 +83,9 @@ def taps(folder: Path, quizzes: str, flushed: str = "") -> None:
     finger, rng, to_question, to_result = Finger(CinqApp(folder)), random.Random(0), [], []
     for _ in range(int(quizzes)):
         finger.wait_for_the_engine()
-        finger.tap("Open this chapter")
-        finger.tap("Start the quiz")
+        for _step in range(3):  # home may lead to a quiz by way of a chapter or its lesson
+            if "Question 1 of 5" not in finger.words():
+                finger.tap(finger.app.page.screen.main.label)
         for position in range(5):
             finger.give(respond(finger.sitting.question, rng.random() < 0.6, rng))
             finger.tap("Check")
