@@ -43,10 +43,12 @@ def studying(finger: "Finger") -> Steps:
     yield "chapter", tapping(finger, "Grade ")
     yield "lesson", tapping(finger, "Lesson")
     finger.tap("Done")
-    yield "first question", tapping(finger, "Start the quiz")
+    yield "first question", tapping(finger, "Start ")
     while True:
         finger.give(respond(finger.sitting.question, False, random.Random(0)))
         yield "feedback", tapping(finger, "Check")
+        if "Show the answer" in finger.words():
+            finger.tap("Show the answer")
         if finger.sitting.finished:
             break
         finger.tap("Next question")
