@@ -139,7 +139,11 @@ def _quiz(thumb: Thumb) -> Iterator[float]:
     while not thumb.words(".question"):
         thumb.tap()
     while thumb.words(".question"):
-        thumb.answer()
+        if "Turn the card" in thumb.words(".actions"):
+            thumb.tap()
+        else:
+            thumb.answer()
+            thumb.give_up()
         time.sleep(_READING)
         began, drawn = thumb.tab.evaluate("timedTap()")
         if thumb.words(".question"):

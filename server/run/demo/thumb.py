@@ -85,6 +85,8 @@ class Thumb:
         """Leaves the feedback on the screen."""
         entered, question = self.enter(choice), self.words(".question")
         self.tap()
+        if self.words("#now.error"):  # a near miss is asked for once more
+            self.tap()
         self.wait_until(lambda: self.words(".verdict"), "the feedback")
         return Answered(question, entered, bool(self.words(".verdict.right")))
 
@@ -93,10 +95,14 @@ class Thumb:
         given = []
         for choice in choices:
             given.append(self.answer(choice))
-            if "Show the answer" in self.words(".actions"):  # in place of a second try
-                self.tap("Show the answer")
+            self.give_up()
             self.tap()
         return given
+
+    def give_up(self) -> None:
+        """In place of a second try, where one is offered."""
+        if "Show the answer" in self.words(".actions"):
+            self.tap("Show the answer")
 
     def go_home(self) -> None:
         while self._run("() => shown('[data-back]').length + 1") > 1:
