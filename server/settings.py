@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "server.insights.reports",
     "server.insights.usage",
     "server.insights.warning",
+    "server.integrations.drafting",
     "server.integrations.lms",
     "server.integrations.lms.services",
     "server.integrations.xapi",
@@ -116,7 +117,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the end of the year takes two for each class
 
-_QUEUES = ["schedule", "default", "insights", "lms", "xapi", "training"]  # a worker has a thread for each
+_QUEUES = ["schedule", "default", "insights", "lms", "outgoing", "training"]  # a worker has a thread for each
 TASKS: dict[str, Any] = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": _QUEUES}}
 
 _FILES = Path(os.environ.get("CINQ_FILES") or home() / "files").expanduser().absolute()

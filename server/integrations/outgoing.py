@@ -10,6 +10,7 @@ from typing import Any
 
 import requests
 import urllib3
+from django.utils.http import parse_http_date
 
 from notions.errors import Refused
 
@@ -36,7 +37,10 @@ class Reply:
     def retry_after(self) -> float:
         """The seconds that the server asked to be left alone for, or 0."""
         asked = self.headers.get("Retry-After", "")
-        return float(asked) if asked.isdecimal() else 0.0
+        try:
+            return float(asked) if asked.isdecimal() else max(parse_http_date(asked) - time.time(), 0.0)
+        except ValueError:
+            return 0.0
 
     def json(self) -> Any:
         """None if the body is not JSON."""

@@ -47,7 +47,7 @@ def work_with_stalled(*queues):
 
 
 def test_a_slow_lms_and_a_long_training_delay_no_refit(school):
-    with Forked(school.environment, work_with_stalled, "lms", "xapi", "training"):
+    with Forked(school.environment, work_with_stalled, "lms", "outgoing", "training"):
         school.cinq("refit", "sums", "--background")
         until(lambda: ("refit sums", "done") in [(job["name"], job["state"]) for job in school.cinq("jobs")])
 

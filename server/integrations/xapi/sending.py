@@ -33,7 +33,7 @@ class _Step(NamedTuple):
     reached: int | None  # the cursor, once this step is settled
 
 
-@task(queue_name="xapi")
+@task(queue_name="outgoing")
 def send_due() -> None:
     """Sends all that is waiting, unless the store fails or its settings change."""
     if not (store := _due().first()):

@@ -1,13 +1,10 @@
 """What an admin decides about the record store."""
 
-from contextlib import suppress
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 from django.db import transaction
 
 from notions.errors import Refused
 from server.accounts.models import User
+from server.integrations.addresses import base_address, is_readable_on_the_way
 from server.integrations.xapi.models import Cursor, RecordStore, RefusedStatement
 from server.integrations.xapi.names import Names
 
@@ -15,19 +12,10 @@ _CHOSEN = ("username", "password", "sending", "typed", "simulated")
 
 
 def endpoint(typed: str) -> str:
-    """The address that `statements` is added to. Stores' own pages give it with that word or without."""
-    try:
-        parts = urlsplit(typed)
-        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        is_address = False
-    if not is_address or not typed.isprintable() or " " in typed or "\\" in typed:
-        raise Refused("Give a whole address, such as https://lrs.example.org/xapi/.")
-    if "@" in parts.netloc or parts.query or parts.fragment:
-        raise Refused("Give the address alone, with no password and nothing after a ? or a #.")
-    if parts.scheme == "http" and not _is_this_machine(parts.hostname or ""):
+    address = base_address(typed, "https://lrs.example.org/xapi/", "statements")
+    if is_readable_on_the_way(address):
         raise Refused("Use https://. Plain http:// is only for a store on this server, as others could read it.")
-    return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/').removesuffix('/statements')}/"
+    return address
 
 
 @transaction.atomic
@@ -50,9 +38,3 @@ def name_in_store(student: User) -> str:
     if RecordStore.objects.exists():
         ids += filter(None, student.identities.values_list("former_id", flat=True))
     return " and ".join(Names.of_school().pseudonym(id) for id in ids)
-
-
-def _is_this_machine(host: str) -> bool:
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"

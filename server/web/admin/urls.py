@@ -4,6 +4,7 @@ from django.urls import path
 
 from server.web.admin import learned_plans, lms_platforms, school_year
 from server.web.admin.fitting import health, refits, use
+from server.web.admin.language_model import language_model
 from server.web.admin.people import app, courses, staff, students
 from server.web.admin.record_store import record_store
 
@@ -44,5 +45,6 @@ urlpatterns = [
     path("platforms/", lms_platforms.platforms, name="platforms"),
     path("platforms/platform/", lms_platforms.platform, name="platform"),
     path("platforms/readmit/", lms_platforms.readmit, name="readmit"),
+    path("language-model/", language_model, name="language_model"),
     path("record-store/", record_store, name="record_store"),
 ]

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from server.web.studio import courses
+from server.web.studio.drafting import asking, reviewing
 from server.web.studio.importing import files, previews
 from server.web.studio.judging import case_page, report
 from server.web.studio.mapping.graph import graph
@@ -37,6 +38,10 @@ _of_course = [
     path("question/notions/", editor.notions, name="question_notions"),
     path("lessons/", lessons.lessons, name="lessons"),
     path("lessons/preview/", lessons.preview, name="lesson_preview"),
+    path("model-drafts/", asking.model_drafts, name="model_drafts"),
+    path("model-drafts/progress/", asking.progress, name="drafting_progress"),
+    path("model-drafts/review/", reviewing.review, name="review_draft"),
+    path("model-drafts/edit/", reviewing.edit, name="edit_draft"),
     path("settings/", settings.settings, name="settings"),
     path("media/", images.media, name="media"),
     path("images/", images.images, name="images"),

@@ -130,7 +130,7 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
             shown |= {
                 "seen": theirs.version if theirs else "",
                 "stale": True,
-                "theirs": theirs and _card(theirs, course.language),
+                "theirs": theirs and card_of(theirs, course.language),
             }
         return _page(request, course, form, written, shown, status_of(error))
     message = "Nothing had changed." if written.version == seen else "Saved in the draft."
@@ -178,16 +178,16 @@ def _was_stored(course: Course, form: QuestionForm) -> bool:
 def _preview(course: Course, form: QuestionForm, written: Question) -> dict[str, Any]:
     is_blank = not (written.text or written.choices or written.passage)
     return {
-        "card": _card(written, course.language),
+        "card": card_of(written, course.language),
         "is_blank": is_blank,
-        "samples": [_card(each, course.language) for each in written.variants[1:_SAMPLES]],
+        "samples": [card_of(each, course.language) for each in written.variants[1:_SAMPLES]],
         "faults": [] if is_blank else question_faults(course, written),
         "change": change_of(course, written, form.base if _was_stored(course, form) else None),
     }
 
 
-def _card(question: Question, language: str) -> dict[str, Any]:
-    steps = [_card(step.question, language) if step.question else step for step in question.steps]
+def card_of(question: Question, language: str) -> dict[str, Any]:
+    steps = [card_of(step.question, language) if step.question else step for step in question.steps]
     return {"question": question, "steps": steps, "keyed": [_key(each, language) for each in question.keyed]}
 
 
