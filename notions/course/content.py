@@ -8,6 +8,8 @@ from irt.strategy import Strategy
 from notions.course.question import Question
 
 QUIZ_LENGTH = 5
+LONGEST_CREDITS = 2000
+MOST_LESSONS = 100  # in a chapter
 GRADES = range(21)
 FONT_TYPES = (".ttf", ".otf")
 
@@ -74,17 +76,28 @@ class Course:
     questions: tuple[Question, ...] = ()
     readings: dict[str, Reading] = field(default_factory=dict)  # by chapter
     media: dict[str, bytes] = field(default_factory=dict)  # by file name: images, recordings, and at most one font
+    licence: str = ""  # plain text, as are the credits
+    credits: str = ""
 
     @property
     def font(self) -> str | None:
         """The name in `media` of the course's own font."""
         return font_among(self.media)
 
+    @property
+    def attribution(self) -> list[str]:
+        """The lines that must go wherever the course does."""
+        return attribution(self.licence, self.credits)
+
     def questions_by_chapter(self) -> dict[str, list[Question]]:
         grouped: dict[str, list[Question]] = {chapter.id: [] for chapter in self.chapters}
         for question in self.questions:
             grouped[question.chapter].append(question)
         return grouped
+
+
+def attribution(licence: str, credits: str) -> list[str]:
+    return [line for text in (credits, licence) for line in text.splitlines() if line.strip()]
 
 
 def font_among(names: Iterable[str]) -> str | None:

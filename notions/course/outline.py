@@ -76,6 +76,8 @@ class Outline:
     chapters: tuple[Chapter, ...]
     listings: tuple[Listing, ...]
     essentials: tuple[str, ...]  # the chapters that have one
+    licence: str = ""
+    credits: str = ""
 
     @classmethod
     def of(cls, course: Course, *, with_sealed: bool = False) -> "Outline":
@@ -93,9 +95,8 @@ class Outline:
     def listing(cls, course: Course, listings: tuple[Listing, ...]) -> "Outline":
         """As `of`, but with ready-made listings in place of the course's questions."""
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
-        return cls(
-            course.title, course.language, course.settings, course.notions, course.chapters, listings, essentials
-        )
+        frame = course.title, course.language, course.settings, course.notions, course.chapters
+        return cls(*frame, listings, essentials, course.licence, course.credits)
 
     def with_own_notions(self) -> "Outline":
         """A chapter that expects no notion becomes one, which its untagged questions test."""

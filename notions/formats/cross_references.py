@@ -23,6 +23,12 @@ _LINKS = re.compile(
     r"|à la fois|et|ou|ni|mais|pas|les|la|le|deux|seule?s?|seulement|uniquement|sont|est"
     r"|(?:correct|vrai|juste|exact)e?s?)\b|[,&]"
 )
+# Any hint of a place is enough, since choices lose little by keeping their order.
+_POINTS = re.compile(
+    rf"\b(?:(?:above|below|ci[- ]dess(?:us|ous))$|(?:listed|given|shown) (?:above|below|here)\b"
+    rf"|{_ANSWERS} (?:\d|[a-e]|i+|iv)\b"
+    rf"|(?:first|second|third|last|premi[eè]re?|derni[eè]re?)s? (?:two |deux )?{_ANSWERS})"
+)
 _WORDS_ONLY = re.compile(r"(?:[^\W\d]|[\s,&])*+")
 _UNSPOKEN = str.maketrans("’", "'", "*_().!:")
 
@@ -34,9 +40,11 @@ def with_order(question: Question, shuffle: bool | None = None) -> Question:
     texts = [_bare(choice.text) for choice in question.choices]
     if _names_by_letter(texts):
         return replace(question, order="lettered")
-    if shuffle is False:
-        return replace(question, order="written")
     pinned = [bool(_BY_PLACE.fullmatch(text)) for text in texts]
+    pointing = [text for text, is_pinned in zip(texts, pinned, strict=True) if not is_pinned and _POINTS.search(text)]
+    if shuffle is False or pointing:
+        has_letters = any(re.search(r"\b[a-e],? (?:and|or|nor|et|ou|ni|&) [b-e]\b", text) for text in pointing)
+        return replace(question, order="lettered" if has_letters else "written")
     if pinned == [choice.pinned for choice in question.choices]:
         return question
     return replace(question, choices=tuple(replace(c, pinned=p) for c, p in zip(question.choices, pinned, strict=True)))

@@ -22,7 +22,8 @@ def known_as(path: str | Path, name: str | Path) -> Iterator[None]:
     try:
         yield
     except BadFile as error:
-        raise BadFile(*(fault.replace(str(path), str(name)) for fault in error.faults)) from None
+        BadFile.__init__(error, *(fault.replace(str(path), str(name)) for fault in error.faults))
+        raise
 
 
 class Faults:

@@ -1,6 +1,7 @@
 """Ids as people type them."""
 
 import re
+from collections.abc import Mapping
 
 from notions.errors import Refused
 from notions.plain import folded
@@ -35,9 +36,10 @@ def one_line(text: str, longest: int) -> str:
 class Spellings:
     """Ids that differ only in case or spacing are one id, spelt as it was first met."""
 
-    def __init__(self, what: str) -> None:
+    def __init__(self, what: str, known: Mapping[str, str] | None = None) -> None:
+        """`known` gives ids by any of their folded names."""
         self._what = what
-        self._first: dict[str, str] = {}
+        self._first = dict(known or {})
         self._declared: dict[str, str] = {}
 
     def spell(self, text: str) -> str:
@@ -56,4 +58,4 @@ class Spellings:
 
     @property
     def all(self) -> list[str]:
-        return list(self._first.values())
+        return list(dict.fromkeys(self._first.values()))

@@ -16,12 +16,13 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
+from server.accounts.namesakes import loosely
 from server.accounts.people import id_for
 from server.classes.editing import lock_current
 from server.classes.models import SchoolClass
 
 _LONGEST_MADE = 24  # characters of a username, which a child has to type
-_CHANGED = "The class has changed since the preview. Nothing was added: check the list again."
+_CHANGED = "The class or your answers have changed since the preview. Nothing was added: check the list again."
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,7 @@ def _check_spelling(entry: RosterRow, first: RosterRow) -> None:
 def _check_username(entry: RosterRow, others: dict[str, str], taken: set[str]) -> None:
     if "/" in entry.username:
         raise Refused("a username cannot hold “/”.")
-    theirs = entry.username in others and (not entry.name or _loosely(others[entry.username]) == _loosely(entry.name))
+    theirs = entry.username in others and (not entry.name or loosely(others[entry.username]) == loosely(entry.name))
     if entry.username in taken and not theirs:
         raise Refused(
             f"the username “{entry.username}” is taken. Choose another, or leave it empty. "
@@ -159,15 +160,10 @@ def _check_username(entry: RosterRow, others: dict[str, str], taken: set[str]) -
         )
 
 
-def _loosely(name: str) -> str:
-    """A form in which “DUPONT, Zoe” equals “Zoé Dupont”."""
-    return " ".join(sorted(re.split(r"[\s,-]+", searchable(name))))
-
-
 def _recognised(entries: Sequence[RosterRow], students: list[User]) -> dict[int, User]:
     """Matches rows without a username to students by name. Each student matches at most one row."""
     found: dict[int, User] = {}
-    spellings: tuple[Callable[[str], str], ...] = (folded, _loosely)
+    spellings: tuple[Callable[[str], str], ...] = (folded, loosely)
     for spelt in spellings:
         claimed = set(found.values())
         free: dict[str, list[User]] = {}
@@ -196,13 +192,13 @@ def _free_username(name: str, taken: set[str]) -> str:
 def _with_namesakes(lines: list[RosterLine], known: dict[str, str]) -> list[RosterLine]:
     """Adds a note to each new student who shares a name, since only the tutor can tell if it is a mistake."""
     listed = {line.username for line in lines}
-    elsewhere = {_loosely(name): username for username, name in known.items() if username not in listed}
+    elsewhere = {loosely(name): username for username, name in known.items() if username not in listed}
     times = Counter(folded(line.name) for line in lines)
 
     def note(line: RosterLine) -> str:
         if times[folded(line.name)] > 1:
             return f"{times[folded(line.name)]} students have this name. Each gets their own account."
-        if username := elsewhere.get(_loosely(line.name)):
+        if username := elsewhere.get(loosely(line.name)):
             return f"“{username}” has this name too. If that is the same student, give that username."
         return ""
 

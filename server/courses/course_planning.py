@@ -15,9 +15,10 @@ from notions.formats.names import Spellings
 from notions.formats.tables.grid import read_grids
 from notions.plain import folded
 from server.courses.import_plan import ImportPlan, QuestionChange
+from server.courses.placing import notions_by_name
 
 _OF_CHAPTERS = frozenset({"chapter", "title", "grade", "prerequisites", "expected"})
-_NO_TABLES = (".gift", ".qti", ".xml", ".zip")
+_NO_TABLES = (".apkg", ".docx", ".gift", ".md", ".pdf", ".qti", ".tar", ".tgz", ".xml", ".xz", ".zip")
 
 
 def is_chapter_table(path: Path) -> bool:
@@ -37,9 +38,7 @@ def is_chapter_table(path: Path) -> bool:
 
 def plan_chapters(draft: Course, path: Path) -> ImportPlan:
     """Adds and updates chapters, and leaves all else as it is."""
-    spellings, known = Spellings("notion"), {notion.id for notion in draft.notions}
-    for notion in draft.notions:
-        spellings.spell(notion.id)
+    spellings, known = Spellings("notion", notions_by_name(draft.notions)), {notion.id for notion in draft.notions}
     held = {folded(chapter.id): chapter for chapter in draft.chapters}
     pairs = [(each, held.get(folded(each.id), each)) for each in read_chapters(path, spellings)]
     chapters = [replace(each, id=old.id, rulings=old.rulings) for each, old in pairs]
@@ -96,6 +95,8 @@ def _other_changes(draft: Course, course: Course) -> Iterator[str]:
         yield f"The course's title becomes “{course.title}”."
     if (draft.language, draft.settings) != (course.language, course.settings):
         yield "The language or the settings change."
+    if draft.attribution != course.attribution:
+        yield "The licence or the credits change."
     chapters, notions = {each.id for each in course.chapters}, {each.id: each for each in course.notions}
     rulings = {each.id: each.rulings for each in draft.chapters}
     lists = {

@@ -45,6 +45,8 @@ def load_frame(row: models.Course) -> Course:
     return Course(
         title=row.title,
         language=row.language,
+        licence=row.licence,
+        credits=row.credits,
         settings=converter.structure(row.settings, Settings),
         notions=tuple(Notion(*notion) for notion in row.notions.values_list("key", "title", "unit", "area")),
         chapters=tuple(
@@ -90,6 +92,8 @@ def save_draft(slug: str, course: Course) -> models.Course:
     header = {
         "title": course.title,
         "language": course.language,
+        "licence": course.licence,
+        "credits": course.credits,
         "settings": converter.unstructure(course.settings),
         "media": {name: Parts(slug).save(data).digest for name, data in course.media.items()},
         "revision": models.new_revision(),

@@ -18,6 +18,7 @@ class Options:
     grade: int | None = None  # of new chapters
     corrects: int | None = None  # an earlier file's number; 0 for none; None to find out
     columns: dict[str, str] | None = None  # what a table's headings hold
+    answers: dict[str, str] = field(default_factory=dict)  # to the file's doubts, in the studio
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,17 @@ class ImportPlan:
     new_chapters: tuple[Chapter, ...] = ()
     changed_chapters: tuple[tuple[Chapter, Chapter], ...] = ()  # before and after
     new_notions: tuple[Notion, ...] = ()
-    others: tuple[str, ...] = ()  # in words, what else a folder changes
+    others: tuple[str, ...] = ()  # in words, what else the file changes
+    lessons: dict[str, tuple[str, ...]] = field(default_factory=dict)  # all of each chapter whose lessons change
+    lesson_marks: tuple[str, ...] = ()  # of the file's own
+    header: dict[str, str] = field(default_factory=dict)  # the course's title, licence and credits, where they change
+    notes: tuple[str, ...] = ()  # on the file as a whole
     corrects: int | None = None
     remembered: LastImport = field(default_factory=LastImport)
 
     @property
     def changes_something(self) -> bool:
-        frame = self.new_chapters or self.changed_chapters or self.new_notions or self.others
+        frame = self.new_chapters or self.changed_chapters or self.new_notions or self.others or self.lessons
         return bool(frame or self.having("changed", "new", "missing", "retired"))
 
     def having(self, *statuses: Status) -> list[QuestionChange]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from django.db import transaction
@@ -10,6 +11,7 @@ from notions.course.content import Course, Reading
 from notions.course.question import Question
 from notions.errors import Stale
 from notions.formats.banks.bank import Skipped
+from notions.formats.banks.oatutor.reader import PLANS
 from notions.formats.banks.reading import read_bank
 from notions.formats.faults import BadFile
 from notions.formats.folder.reader import read_course
@@ -69,16 +71,20 @@ def prepare(
     row = models.Course.objects.filter(slug=slug_of(name)).first()
     revision, frame = (row.revision, load_frame(row)) if row else ("", Course(title=name))
     progress(f"Reading {path.name}")
-    if course := read_course(path) if path.is_dir() else read_zipped_course(path):
+    if course := read_course(path) if _is_a_course_folder(path) else read_zipped_course(path):
         progress(_COMPARING)
         draft = load_draft(row) if row else frame
         course = as_in_draft(course, draft)
         return PreparedImport(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
-    if options.columns is None and is_chapter_table(path):
+    if options.columns is None and not path.is_dir() and is_chapter_table(path):
         return PreparedImport(plan_chapters(frame, path), revision)
     bank = read_bank(path, frame.language, options.columns)
     progress(_COMPARING)
     return PreparedImport(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
+
+
+def _is_a_course_folder(path: Path) -> bool:
+    return path.is_dir() and (any(path.glob("[cC]ourse.toml")) or not any(path.rglob(PLANS)))
 
 
 def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported:
@@ -118,7 +124,7 @@ def outcome(slug: str, plan: ImportPlan, consent: Consent) -> Imported:
 
 
 def refuse_if_empty(plan: ImportPlan) -> None:
-    if plan.kind == "bank" and not plan.having("new", "changed", "same", "retired"):
+    if plan.kind == "bank" and not (plan.having("new", "changed", "same", "retired") or plan.lesson_marks):
         reasons = (f"{plan.file}, {each.where}: {each.reason}" for each in plan.skipped)
         raise BadFile(f"{plan.file}: holds no question that can be imported.", *reasons)
 
@@ -133,7 +139,8 @@ def _retired(plan: ImportPlan, consent: Consent) -> list[QuestionChange]:
 
 def _stored_media(slug: str, prepared: PreparedImport, written: list[Question]) -> dict[str, str]:
     """Stores the images and returns their digests. It runs before the transaction, which blocks syncs on SQLite."""
-    wanted = prepared.media.keys() if prepared.course else images_in(text for each in written for text in each.texts)
+    texts = chain(*(each.texts for each in written), *prepared.plan.lessons.values())
+    wanted = prepared.media.keys() if prepared.course else images_in(texts)
     return {name: Parts(slug).save(data).digest for name, data in prepared.media.items() if name in wanted}
 
 
@@ -145,15 +152,20 @@ def _edit(
         put_questions(row, written)
         retire_questions(row, [change.question.id for change in _retired(plan, consent)])
         row.media = media | row.media
-        row.save(update_fields=["media"])
+        vars(row).update(plan.header)
+        row.save(update_fields=["media", *plan.header])
+        for chapter, lessons in plan.lessons.items():
+            row.chapters.filter(key=chapter).update(lessons=lessons)
         if plan.kind == "bank":
-            marks = " ".join(sorted(marks_of(question for _, question in plan.remembered.questions)))
+            marks = " ".join(
+                [*sorted(marks_of(question for _, question in plan.remembered.questions)), *plan.lesson_marks]
+            )
             said = {"name": plan.file[:255], "marks": marks, "body": to_json(plan.remembered)}
             models.BankFile(pk=plan.corrects, course=row, **said).save()
 
 
 def _put_frame(row: models.Course, plan: ImportPlan, written: list[Question]) -> None:
-    used = {question.chapter for question in written}
+    used = {*plan.lessons, *(question.chapter for question in written)}
     chapters = [chapter for chapter in plan.new_chapters if plan.kind != "bank" or chapter.id in used]
     chapters += [after for _, after in plan.changed_chapters]
     first_notion, first_chapter = next_position(row.notions.all()), next_position(row.chapters.all())
@@ -181,7 +193,11 @@ def outcome_words(plan: ImportPlan, done: Imported) -> str:
     }
     counts = {"added": done.added, "changed": done.changed, "retired": done.retired}
     counts |= {what: count for what, count in rarer.items() if count}
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+    of_questions = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+    of_lessons = f"lessons in {counted(len(plan.lessons), 'chapter')}"
+    return (
+        of_questions if not plan.lessons else f"{of_lessons}; questions: {of_questions}" if plan.changes else of_lessons
+    )
 
 
 def plan_lines(plan: ImportPlan) -> Iterator[str]:
@@ -189,6 +205,7 @@ def plan_lines(plan: ImportPlan) -> Iterator[str]:
     yield from (f"New chapter: {chapter.title} (grade {chapter.grade})" for chapter in plan.new_chapters)
     yield from (f"Changed chapter: {chapter.title}" for _, chapter in plan.changed_chapters)
     yield from plan.others
+    yield from (f"Note: {note}" for note in plan.notes)
     for change in plan.changes:
         name = f"{change.question.id} ({change.where})" if change.where else change.question.id
         if change.before:

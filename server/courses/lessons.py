@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from notions.course.content import MOST_LESSONS
 from notions.errors import Refused, Stale
 from notions.plain import fingerprint
 from server.courses.editing import editing
 from server.courses.models import Chapter, Course
-
-MOST_LESSONS = 100
 
 
 def add_lesson(course: Course, chapter: str, text: str) -> int:

@@ -49,6 +49,8 @@ class Course(models.Model):
     slug = models.CharField(max_length=50, unique=True)
     title = models.CharField(max_length=300)
     language = models.CharField(max_length=35, default="en")
+    licence = models.TextField(default="", db_default="")
+    credits = models.TextField(default="", db_default="")
     settings = models.JSONField(default=dict)
     media = models.JSONField(default=dict)  # file name -> digest of its part
     open = models.BooleanField(default=False)  # to every student, in a class or not

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from statistics import mode
 
 from notions.course.content import Chapter, Course, Notion
+from notions.formats.banks.bank import FoundChapter
+from notions.formats.doubts import asked
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import folded
 
@@ -42,8 +45,9 @@ class Places:
         self.new_notions: list[Notion] = []
         ids = {chapter.id for chapter in draft.chapters}
         self.by_category = {category: id for category, id in known.items() if id in ids}
-        self._chapters = _by_name(draft.chapters)
-        self._notions = _by_name(draft.notions)
+        self._chapters = {folded(each.title): each.id for each in reversed(draft.chapters)}
+        self._by_id = {folded(each.id): each for each in draft.chapters}
+        self._notions = notions_by_name(draft.notions)
         self._chapter_ids = FreshIds(ids)
         self._grade = mode([chapter.grade for chapter in draft.chapters] or [_USUAL_GRADE]) if grade is None else grade
         nearest = min(draft.chapters, key=lambda chapter: abs(chapter.grade - self._grade), default=None)
@@ -53,14 +57,35 @@ class Places:
         """`otherwise` names the chapter when there is no category."""
         if (key := folded(category)) not in self.by_category:
             title = one_line(category, LONGEST_TITLE) or one_line(otherwise, LONGEST_TITLE) or "Imported questions"
-            self.by_category[key] = self._chapters.get(folded(title)) or self._new_chapter(title)
+            self.by_category[key] = (
+                self._chapters.get(folded(title)) or self._with_id(title, is_sure=not key) or self._new_chapter(title)
+            )
         return self.by_category[key]
 
-    def notion(self, name: str) -> str:
+    def tagged(self, found: FoundChapter, titles: Mapping[str, str]) -> str:
+        """The chapter's id. Only a new one takes the file's tags, since an expert may have changed the others'."""
+        known = len(self.new_chapters)
+        id = self.chapter(found.title, "")
+        expected, needed = ([self.notion(n, titles[n]) for n in own] for own in (found.expected, found.prerequisites))
+        self.new_chapters[known:] = [
+            replace(each, expected=tuple(expected), prerequisites=tuple(needed)) for each in self.new_chapters[known:]
+        ]
+        return id
+
+    def notion(self, name: str, title: str = "") -> str:
         if folded(name) not in self._notions:
             id = self._notions[folded(name)] = checked(name, "notion")
-            self.new_notions.append(Notion(id, id))
+            self.new_notions.append(Notion(id, title or id))
         return self._notions[folded(name)]
+
+    def _with_id(self, name: str, *, is_sure: bool) -> str:
+        """An id comes from a chapter's first title, and the chapter may have been given to another subject since."""
+        if not (chapter := self._by_id.get(folded(name))):
+            return ""
+        readings = {"same": f"That chapter, “{chapter.title}”", "new": f"A new chapter, “{name}”"}
+        question = f"“{name}” is no chapter's title, but it is the id of “{chapter.title}”. Where do its questions go?"
+        likely = "same" if name == chapter.id else "new"
+        return chapter.id if is_sure or asked(f"chapter-{chapter.id}", question, readings, likely) == "same" else ""
 
     def _new_chapter(self, title: str) -> str:
         id = self._chapter_ids.named("-".join(re.findall(r"\w+", folded(title)))[:60].strip("-") or "chapter")
@@ -69,6 +94,6 @@ class Places:
         return id
 
 
-def _by_name(named: Sequence[Chapter | Notion]) -> dict[str, str]:
+def notions_by_name(named: Sequence[Notion]) -> dict[str, str]:
     """Ids by folded id or title. On a clash an id wins over a title, and an earlier title over a later one."""
     return {folded(each.title): each.id for each in reversed(named)} | {folded(each.id): each.id for each in named}

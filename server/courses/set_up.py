@@ -1,4 +1,4 @@
-"""A course's title, language, settings, cycles and font, saved together."""
+"""A course's title, language, credits, settings, cycles and font, saved together."""
 
 from dataclasses import dataclass
 
@@ -22,6 +22,8 @@ class SetUp:
     settings: Settings
     cycles: dict[int, list[str]]  # by grade: the cycles that its chapters are in; "" stands for none
     font: dict[str, str]  # as in `Course.media`: one entry or none
+    licence: str = ""
+    credits: str = ""
 
     @property
     def fingerprint(self) -> str:
@@ -33,7 +35,8 @@ def set_up_of(course: Course) -> SetUp:
     for grade, cycle in course.chapters.order_by("grade", "cycle").values_list("grade", "cycle").distinct():
         cycles.setdefault(grade, []).append(cycle)
     font = {name: digest for name, digest in course.media.items() if is_font(name)}
-    return SetUp(course.title, course.language, converter.structure(course.settings, Settings), cycles, font)
+    settings = converter.structure(course.settings, Settings)
+    return SetUp(course.title, course.language, settings, cycles, font, course.licence, course.credits)
 
 
 def store_font(course: Course, name: str, data: bytes) -> dict[str, str]:
@@ -53,7 +56,8 @@ def save_set_up(course: Course, new: SetUp, seen: str) -> None:
             raise Stale("Someone else changed the settings or the chapters' grades while you were here.")
         row.title, row.language, row.settings = new.title, new.language, converter.unstructure(new.settings)
         row.media = {name: digest for name, digest in row.media.items() if name not in old.font} | new.font
-        row.save(update_fields=["title", "language", "settings", "media"])
+        row.licence, row.credits = new.licence, new.credits
+        row.save(update_fields=["title", "language", "settings", "media", "licence", "credits"])
         if decimal_mark(new.language) != decimal_mark(old.language):
             varied = drafts_in(row.questions.filter(draft__body__contains='"variation":'))
             put_questions(row, [remade(question, new.language) for question in varied])

@@ -77,7 +77,8 @@ def evaluate(file: AnswersFile, model: str, protocol: str, seed: int, progress: 
 def split(file: AnswersFile) -> tuple[Answers, Answers, Ints]:
     """The training answers, the held-out ones, and the data rows of those."""
     answers, is_test = file.answers(), _held_out(file)[file.time_order]
-    return answers[~is_test], answers[is_test], file.time_order[is_test]
+    entries = file.time_order[is_test]
+    return answers[~is_test], answers[is_test], entries if file.places is None else file.places[entries]
 
 
 def _held_out(file: AnswersFile) -> Bools:

@@ -62,6 +62,7 @@ class Changes:
         """Changes to the settings, the notions, the images and the order."""
         was, now = self._was, self._draft.frame
         pairs = [("Title", was.title, now.title), ("Language", was.language, now.language)]
+        pairs += [("Licence", was.licence, now.licence), ("Credits", was.credits, now.credits)]
         pairs += [
             (words, getattr(was.settings, name), getattr(now.settings, name)) for name, words in _SETTINGS.items()
         ]

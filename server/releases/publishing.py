@@ -134,7 +134,7 @@ def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
     worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
     remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []
     older_apps = filter(None, [review.older_apps_warning(draft, chapters)])
-    return [*older_apps, *advice(outline), *map(str, worn + characters), *remedy]
+    return [*older_apps, *advice(outline), *map(str, review.waiting_advice(draft) + worn + characters), *remedy]
 
 
 def _release(course: Course, live: Release | None, content: _Content, fit: Fit | None) -> Published:

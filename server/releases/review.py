@@ -12,6 +12,7 @@ from notions.formats.release_writer import novelties_of
 from notions.formats.text.glyphs import added_characters, character_gaps, odd_characters
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.courses.stored import questions_at
 from server.releases.preparing import ChapterSummary
 from server.releases.snapshot import FrozenDraft
 from server.releases.used_up import used_up_gaps
@@ -68,7 +69,13 @@ def content_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
         c.id: replace(chapters[c.id].stock, without_notions=0) if c.expected else chapters[c.id].stock
         for c in draft.frame.chapters
     }
-    return chapter_gaps(draft.frame.chapters, stock) + character_advice(draft, chapters)
+    return waiting_advice(draft) + chapter_gaps(draft.frame.chapters, stock) + character_advice(draft, chapters)
+
+
+def waiting_advice(draft: FrozenDraft) -> list[Gap]:
+    remedy = "Open each, and put the file in place of the words between ⟦ and ⟧."
+    waiting = list(map(about_question, questions_at(draft.waiting)))
+    return found(Gap("Left out until they have their image or recording", remedy, waiting))
 
 
 def usage_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:

@@ -10,6 +10,7 @@ from notions.course import content as plain
 from notions.course.compatibility import FORMAT
 from notions.course.content import Reading
 from notions.course.question import Question
+from notions.course.wanted import WANTED
 from server.courses.drafts import at_one_revision, load_frame, load_readings
 from server.courses.models import Course
 from server.courses.stored import bodies_at, from_body
@@ -20,6 +21,7 @@ class FrozenDraft:
     course: Course
     frame: plain.Course  # with its lessons, but no questions or images
     versions: dict[str, list[int]]  # the rows of each chapter's questions, in order
+    waiting: list[int]  # those that lack an image, and are left out
 
     @cached_property
     def stamps(self) -> dict[str, str]:
@@ -54,11 +56,26 @@ def _at_revision(course: Course, _revision: str) -> FrozenDraft:
 
 def _read(course: Course) -> FrozenDraft:
     versions = defaultdict[str, list[int]](list)
+    waiting = _waiting(course)
     for chapter, id in course.questions.order_by("position").values_list("chapter", "draft_id"):
-        versions[chapter].append(id)
-    return FrozenDraft(course, replace(load_frame(course), readings=load_readings(course)), dict(versions))
+        if id not in waiting:
+            versions[chapter].append(id)
+    frame = replace(load_frame(course), readings=load_readings(course))
+    return FrozenDraft(course, frame, dict(versions), sorted(waiting))
 
 
 @cache
 def _program() -> str:
     return f"{version('cinq')} {FORMAT}"
+
+
+def _waiting(course: Course) -> set[int]:
+    """The versions that lack an image, and those of their problems' later parts."""
+    rows = course.questions.filter(draft__words__contains=WANTED)
+    if not (found := dict(rows.values_list("key", "draft_id"))):
+        return set()
+    parts = course.questions.filter(chapter__in=rows.values("chapter"), draft__body__contains='"after":')
+    later = [(key, id, from_body(body).after) for key, id, body in parts.values_list("key", "draft_id", "draft__body")]
+    while more := {key: id for key, id, before in later if before in found and key not in found}:
+        found |= more
+    return set(found.values())

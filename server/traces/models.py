@@ -113,6 +113,35 @@ class RegradeOrder(models.Model):
     changed = models.PositiveIntegerField(default=0)  # of those, from wrong to right or back
 
 
+class AnswersImport(models.Model):
+    """One answers file, as it was added to a course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="answers_imports")
+    content = models.CharField(max_length=16)  # a fingerprint of its answers
+    imported = models.DateTimeField(auto_now_add=True)
+    repeats_are_new = models.BooleanField(default=False)  # it has no dates, and is later work than earlier files
+    undone = models.BooleanField(default=False)
+
+
+class ImportedPerson(models.Model):
+    """Whose answers a name in that file was taken for, and which of their records came from it."""
+
+    file = models.ForeignKey(AnswersImport, models.CASCADE, related_name="people")
+    student = models.ForeignKey(User, models.CASCADE, related_name="imported_as")
+    mark = models.UUIDField(db_index=True)  # the id that a stand-in for the name has, or would have
+    after = models.PositiveIntegerField(default=0)  # the number of the record before them
+    count = models.PositiveIntegerField(default=0)
+
+    @property
+    def records(self) -> Records:
+        return Record.objects.filter(student=self.student_id, number__range=(self.after + 1, self.after + self.count))
+
+
+def imports_of(course: Course) -> models.QuerySet[AnswersImport]:
+    """Those that stand, the newest first, each with its number of `answers`."""
+    return course.answers_imports.filter(undone=False).annotate(answers=models.Sum("people__count")).order_by("-pk")
+
+
 class RefusedRecord(models.Model):
     """What a device sent that could not be read. It is kept for an admin to look at."""
 

@@ -49,7 +49,7 @@ def test_usernames_are_folded_and_may_be_left_out(read):
     [
         ("Zoé Dupont\nLi Wei\n", "no column of names"),
         ("Name\n", "lists no student"),
-        ("Name,Class\nZoé,8A\nLi,8B\n", "none is “7A”"),
+        ("Name,Class\nZoé,8A\nLi,8B\n", "Whose rows join 7A"),
         ("Name,Class\nZoé,7A\nLi,8B\nSam,\n", "row 4: has no class"),
         ("Name,Username\n???,\nLi,li\n1234,\n", "(?s)row 2: .*row 4: “1234” is not a name"),
         ("Name\n" + "Li\n" * 501, "the most for one file is 500"),

@@ -101,7 +101,7 @@ def test_a_bad_chapter_table_names_the_row_and_cause(file, content, fault):
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [("s,q,0.5", "correct is “0.5”"), ("s,q", "correct is “”"), (",q,1", "the student is empty"), ('s,"q', "a quot")],
+    [("s,q,0.5", "correct is “0.5”"), (",q,1", "the student is empty"), ('s,"q', "a quot")],
 )
 def test_a_bad_answer_far_down_is_named_by_its_row(file, row, cause):
     with pytest.raises(BadFile, match=f"t.csv, row 2002: {cause}"):
@@ -137,7 +137,6 @@ def test_seconds_from_any_start_are_kept(file):
         ("01/02/2026", "day/month or month/day"),
         ("9:05 01/02/2026", "day/month or month/day"),
         ("46095.378", "count of days"),
-        ("20260314", "without dashes"),
         ("2026-03-14 09:05 EST", "time zone “EST”"),
         ("2026-03-14 09:05 +9999", "Use seconds"),
         ("1.77348E+09", "Use seconds"),

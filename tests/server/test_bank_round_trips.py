@@ -72,7 +72,8 @@ def test_an_export_counts_what_it_wrote_and_names_what_it_left_out(cinq, send, t
     assert cinq("export", "quiz", tmp_path / "out.zip")["not_carried"] == []
 
 
-def test_a_small_file_is_compared_without_reading_the_questions_that_it_cannot_mean(send):
+def test_a_small_file_is_compared_without_reading_the_questions_that_it_cannot_mean(send, monkeypatch):
+    monkeypatch.setattr("server.courses.banks.planning._MOST_SEARCHED", 2)
     send("large.gift", PINNED, UNDERSCORES, "::legs::How many legs has a spider? {#8:1}")
     drafts.find_course("quiz").versions.filter(question="marks").update(body="fails if it is read")
     report = send("small.gift", "How many legs has a spider? {#8:2}")

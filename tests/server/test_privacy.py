@@ -68,7 +68,7 @@ def test_an_export_has_all_of_one_students_data_in_words_and_no_secret(cinq, pho
 def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
     exported = {"classes", "past_courses", "devices", "reset_code", "pairing_code", "records", "refused_records"}
     exported |= {"chosen_for", "extra_times", "contacts", "openings", "reportcards", "identities", "lms_scores"}
-    exported |= {"statement_cursor", "refused_statements", "forecasts", "planorders"}
+    exported |= {"statement_cursor", "refused_statements", "forecasts", "planorders", "imported_as"}
     replayed, staff = (
         {"snapshots", "timelines", "lms_bookmarks"},
         {"edited_courses", "tutored_courses", "judgements"},

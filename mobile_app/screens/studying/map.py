@@ -28,7 +28,7 @@ from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.standings import ChapterStanding, Need, Position, Standings
-from notions.course.content import Chapter
+from notions.course.content import Chapter, attribution
 from notions.language import N_, _, ngettext
 
 MOST_ROWS, MOST_LANES = 11, 5  # the pages' stylesheet has a rule for each
@@ -84,7 +84,7 @@ def grade_map(study: StudyState, place: ToMap) -> Screen:
         _arrows(found, links),
     )
     actions = some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
-    body = some(_grades(study, nodes.standings.positions(chapters)), pager, trail, _legend())
+    body = some(_grades(study, nodes.standings.positions(chapters)), pager, trail, _legend(), _credits(study))
     return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
 
 
@@ -108,6 +108,11 @@ def _arrows(found: dict[int, Position], links: list[tuple[int, int]]) -> tuple[A
             lanes[lane] |= spans[row]
             arrows += [Arrow(row, end, lane, found[end].is_held_up_by(found[row].chapter)) for end in ends[row]]
     return tuple(arrows)
+
+
+def _credits(study: StudyState) -> Group | None:
+    lines = attribution(study.outline.licence, study.outline.credits)
+    return card(Text(_("Where this course comes from"), "tags"), *map(caption, lines)) if lines else None
 
 
 def _legend() -> Group:

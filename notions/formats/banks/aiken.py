@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
@@ -13,6 +14,7 @@ from notions.formats.banks.from_text import from_text
 ANSWER = re.compile(r"^[^\S\n]*+(?:correct )?answer[^\S\n]*+[:：](.*)", re.IGNORECASE | re.MULTILINE)
 _CHOICE = re.compile(r"\(?([A-Z])[.)]\s*(.*)|\(?([a-z])(?:\)|\.\s)\s*(.*)")
 _FEEDBACK = re.compile(r"(?:feedback|explanation)\s*:(.*)", re.IGNORECASE)
+_BESIDE = re.compile(r"(?<=\S)(?:\s{2,}+|\t)(?=\(?[A-Za-z][.)]\s)")
 _NUMBER = re.compile(r"\d{1,6}[.)]\s+(?=\S)")
 
 
@@ -35,7 +37,10 @@ def read_aiken(text: str) -> QuestionBank:
             stem = "\n".join(written.stem)
             stem = _NUMBER.sub("", stem, count=1) if numbered else stem
             keys = _keys(written)
+            written.choices.sort()
             choices = tuple(Choice(from_text("\n".join(lines)), letter in keys) for letter, lines in written.choices)
+            if merged := _merged_choice(written):
+                raise Refused(f"“{merged[:40]}” may be two choices. Put each on a line of its own.")
             kind: Kind = "single" if len(keys) == 1 else "multiple"
             question = Question("", "", kind, from_text(stem), choices, from_text(written.explanation))
             add_question(bank, where, question, written.notes)
@@ -45,17 +50,33 @@ def read_aiken(text: str) -> QuestionBank:
 def _questions(text: str) -> Iterator[_Written]:
     lines: list[tuple[int, str]] = []
     closed: list[_Written] = []
-    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
+    runs_on = False  # the lines so far follow a FEEDBACK line, with no empty one between
+    for number, line in _lines(text):
         if answer := ANSWER.match(line):
             yield from closed
             closed = _split(lines) or [_Written(number)]
+            if runs_on and len(closed[0].stem) > 1:
+                closed[0].notes.append("Check its text: its first line may be the end of the feedback before it.")
+            runs_on = False
             closed[-1].answer, lines = answer[1].strip(), []
         elif closed and not lines and (feedback := _FEEDBACK.match(line)):
-            closed[-1].explanation = feedback[1]
+            closed[-1].explanation, runs_on = feedback[1], True
+        elif runs_on and not line and not any(_lettered(each)[0] for _, each in lines):
+            closed[-1].explanation += "".join(f" {each}" for _, each in lines)
+            lines, runs_on = [], False
         elif line or lines:
             lines.append((number, line))
     yield from closed
     yield from _split(lines)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Choices that stand side by side, as on a printed paper, each get a line."""
+    for number, line in enumerate(map(str.strip, [*re.split(r"\r\n?|\n", text), ""]), 1):
+        parts = _BESIDE.split(line) if _lettered(line)[0] else [line]
+        letters = [_lettered(part)[0] for part in parts]
+        is_row = all(letters) and all(0 < ord(b) - ord(a) < 4 for a, b in pairwise(letters))
+        yield from ((number, part) for part in (parts if is_row else [line]))
 
 
 def _split(lines: list[tuple[int, str]]) -> list[_Written]:
@@ -114,3 +135,12 @@ def _keys(written: _Written) -> set[str]:
     if not keys or not keys <= set(letters):
         raise Refused(f"its ANSWER is “{written.answer[:40]}”, which is not the letter of a choice.")
     return keys
+
+
+def _merged_choice(written: _Written) -> str:
+    """A choice that holds the next letter, which no line begins with."""
+    letters = {letter for letter, _ in written.choices}
+    lacking = ((chr(ord(letter) + 1), lines[0]) for letter, lines in written.choices)
+    return next(
+        (text for after, text in lacking if after not in letters and re.search(rf"\S \(?{after}[.)] \S", text)), ""
+    )

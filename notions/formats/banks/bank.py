@@ -24,8 +24,29 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True)
+class FoundChapter:
+    """Its questions name it by its title."""
+
+    title: str
+    lessons: tuple[str, ...] = ()
+    expected: tuple[str, ...] = ()
+    prerequisites: tuple[str, ...] = ()
+
+
 @dataclass
 class QuestionBank:
     found: list[Found] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     media: dict[str, bytes] = field(default_factory=dict)  # by the name that the questions' Markdown uses
+    # What only a book or a document has.
+    chapters: list[FoundChapter] = field(default_factory=list)
+    notions: dict[str, str] = field(default_factory=dict)  # titles, by id
+    notes: list[str] = field(default_factory=list)  # on the file as a whole
+    title: str = ""
+    licence: str = ""
+    credits: str = ""
+
+    @property
+    def lessons(self) -> list[str]:
+        return [lesson for chapter in self.chapters for lesson in chapter.lessons]

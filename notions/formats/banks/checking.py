@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from notions.course.question import TYPED_KINDS, Choice, Question
 from notions.errors import Refused
+from notions.formats.banks import remarks
 from notions.formats.banks.bank import Found, QuestionBank, Skipped
 from notions.formats.banks.typed_keys import with_best_marking
 from notions.formats.cross_references import with_order
@@ -26,6 +27,7 @@ def skipping(bank: QuestionBank, where: str) -> Iterator[None]:
     """A refusal inside the block lists the question as skipped, and the reading goes on after it."""
     if len(bank.found) + len(bank.skipped) >= MOST_QUESTIONS:
         raise Refused(f"The file has more than {MOST_QUESTIONS:,} questions. Split it.")
+    remarks.taken()
     try:
         yield
     except Refused as error:
@@ -46,13 +48,15 @@ def add_question(
     `shuffle=False` keeps the choices as written. Another program's "shuffle" is None here, which still leaves
     "all of the above" in its place.
     """
-    noted = list(notes)
+    said = remarks.taken()
+    noted = [*notes, *said.notes]
     question = with_best_marking(question)
     if question.gaps:
         question = replace(question, gaps=tuple(_without_faulty_feedback(g, bank.media, noted) for g in question.gaps))
     question = _without_faulty_feedback(_without_repeats(question, noted), bank.media, noted)
     question = with_variants(with_order(question, shuffle), variables, language)
     faults = faults_of(question) or [f for text in question.texts_of_variants for f in faults_of_text(text, bank.media)]
+    faults = [*said.faults, *faults]
     noted += question.variation.warnings if question.variation else ()
     if any(_CONTROL.search(choice.text) for each in question.keyed for choice in each.choices) and not faults:
         faults = ["an answer holds a control character."]

@@ -10,6 +10,8 @@ from xml.etree.ElementTree import Element
 import nh3
 
 from notions.errors import Refused
+from notions.formats.banks import remarks
+from notions.formats.banks.css import OVERLINE, with_styles_as_tags
 from notions.formats.banks.from_mathml import latex_of, literal
 from notions.formats.banks.from_text import BOLD, BOLD_END, ITALIC, ITALIC_END, PIECE, Pieces, as_paragraph, is_bare
 from notions.formats.banks.html_tree import VOID, cell_grid, number_of, tree_of
@@ -28,10 +30,10 @@ _MATHML = (
     "math semantics annotation annotation-xml mrow mi mn mo ms mtext mspace mfrac msqrt mroot msup msub msubsup munder "
     "mover munderover mfenced mtable mtr mtd mstyle mpadded menclose mphantom mmultiscripts apply"
 )
-_OTHERS = "a code tt kbd samp sup sub tr td th s del strike"
+_OTHERS = "a code tt kbd samp sup sub tr td th s del strike span font"
 _ATTRIBUTES = (
     "src data href alt aria-label start type colspan rowspan display encoding open close separators "
-    "data-equation-content"
+    "data-equation-content style face"
 )
 _KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *VOID, *_MATHML.split(), *_OTHERS.split()}
 _UNSHOWN = {"script", "style", "title", "noscript", "template", "xml"}
@@ -95,7 +97,7 @@ def _converted(html: str, images: Images, notes: list[str] | None) -> str:
     html = _TEX_SCRIPT.sub(lambda script: rf"\({script[1]}\)", html)
     html = re.sub(r"(</?)(?:m|mml):", r"\1", html)
     html = converter.pieces.without_maths(html, lambda latex: unescape(_LAYOUT_IN_MATHS.sub(" ", latex)))
-    return converter.document(tree_of(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html))))
+    return converter.document(with_styles_as_tags(tree_of(_CLEANER.clean(_NOT_A_TAG.sub(_as_text, html)))))
 
 
 @lru_cache(maxsize=256)  # choices repeat
@@ -199,7 +201,13 @@ class _Converter:
 
     def _add_inline(self, node: Element, line: list[str]) -> None:
         try:
-            line.append(self._small(node, line) if node.tag in _SMALL else self._span(node))
+            if node.tag in ("span", "font"):  # no break between a power and the word before it
+                line[-1] += _spaced(node.text)
+                for child in node:
+                    self._add_inline(child, line)
+                    line.append(_spaced(child.tail))
+            else:
+                line.append(self._small(node, line) if node.tag in _SMALL else self._span(node))
         except Refused as error:
             if self._notes is None:
                 raise
@@ -221,6 +229,10 @@ class _Converter:
                 return "\n".join(map(self._code_span, self._code(node).split("\n")))
         self._check_shown(node)
         words = self._inline(node)
+        if node.tag == OVERLINE and words.strip():
+            return self.pieces.formula(rf"\overline{{{_as_latex(self.pieces.as_written(words).strip())}}}")
+        if node.tag == "u" and words.strip():
+            remarks.note(f"“{self.pieces.as_written(words).strip()[:40]}” was underlined, and is now bold.")
         if node.tag in _EMPHASES:
             start, end = _EMPHASES[node.tag]
             return "\n".join(start + line + end for line in words.replace(start, "").replace(end, "").split("\n"))
@@ -238,7 +250,8 @@ class _Converter:
         return self._media(node.get("src") or node.get("data", ""), node.get("alt", ""))
 
     def _media(self, address: str, words: str) -> str:
-        return self.pieces.keep(self._images.markdown(self.pieces.as_written(address), self.pieces.as_written(words)))
+        address, words = self.pieces.as_written(address), self.pieces.as_written(words)
+        return self.pieces.keep(self._images.markdown(address, words, may_wait=self._notes is None))
 
     def _small(self, node: Element, line: list[str]) -> str:
         """A power or an index: in Unicode's small digits, or else as a formula that takes in the word before it."""

@@ -13,9 +13,10 @@ from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.from_html import to_feedback, to_markdown, to_plain
 from notions.formats.banks.from_text import from_markdown, from_text, is_bare
+from notions.formats.banks.key_numbers import key_number
+from notions.formats.banks.languages import in_one_language
 from notions.formats.banks.pictures import Images
 from notions.formats.marking_rules import is_unit_name
-from notions.formats.question_rules import exact_number
 from notions.maths.units import read_unit
 
 RESERVED_TAG = "reserved-for-tests"
@@ -56,34 +57,29 @@ class Texts:
         return self._read(text, format, is_feedback=True)
 
     def _read(self, text: str, format: str, *, is_feedback: bool) -> str:
-        if is_bare(text := text.strip()):
+        if is_bare(text := in_one_language(text).strip()):
             return text
         if format.startswith("plain"):
             return from_text(text)
         if format == "markdown" and not _HTML.search(re.sub(r"(?s)```.*?```|`[^`]*`", "", text)):
-            return re.sub(r"(!\[[^][]*]\()([^()\s]+)", self._packaged_image, from_markdown(text))
+            return self.images.brought_in(from_markdown(text), may_wait=not is_feedback)
         if format != "html":
             if not _HTML.search(text) or re.fullmatch(r"</?\w+ ?/?>", text):  # a lone tag is being asked about
                 return from_text(re.sub(r"&#?\w+;", lambda entity: unescape(entity[0]), text))
             text = text if _HTML_BLOCK.search(text) else text.replace("\n", "<br>")
         return to_feedback(text, self.images, self.notes) if is_feedback else to_markdown(text, self.images)
 
-    def _packaged_image(self, image: re.Match[str]) -> str:
-        try:
-            return f"{image[1]}media/{self.images.name(image[2])}"
-        except Refused:
-            return image[0]  # the check of the whole question names it
-
 
 def to_type(text: str, format: str = "") -> str:
     """The plain text of a typed answer, which Moodle's editor may have wrapped in a paragraph."""
+    text = in_one_language(text)
     markup = r"^\s*<p>|\w<su[bp]>.+</su[bp]>" + r"|>[^<>]+</\w+>" * (format == "html")
     return to_plain(text) if re.search(markup, text) else " ".join(text.split())
 
 
 def chapter_of(category: str) -> str:
     """`$course$/top/Algebra/Easy` is “Algebra / Easy”. Moodle doubles a slash that is part of a name."""
-    names = [name.replace("//", "/").strip() for name in re.findall(r"(?:[^/]|//)+", category)]
+    names = [name.replace("//", "/").strip() for name in re.findall(r"(?:[^/]|//)+", in_one_language(category))]
     for moodles_own in (r"\$\w+\$", "top"):
         if names and re.fullmatch(moodles_own, names[0]):
             del names[0]
@@ -194,4 +190,4 @@ def number_of(written: str, language: str) -> str:
     """A point is a decimal point in these formats, whatever the course's language."""
     if not re.search(r"\d", written):
         raise Refused(f"it asks for a number, but its answer is “{written.strip()[:40]}”.")
-    return exact_number(written.strip(), language if "," in written else "en")
+    return key_number(written.strip(), language if "," in written else "en", has_thousands=False)

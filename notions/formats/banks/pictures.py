@@ -9,7 +9,9 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from PIL import Image, ImageOps
 
+from notions.course.wanted import wanted
 from notions.errors import Refused
+from notions.formats.banks import remarks
 from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image
 from notions.formats.media import SOUND_TYPE, names_a_sound, suffixes_for
 from notions.formats.sounds import as_mp3, is_sound
@@ -19,6 +21,10 @@ from notions.formats.text.markdown import REMOTE
 _MOST_PIXELS = 40_000_000
 
 
+class _Absent(Refused):
+    pass
+
+
 class Images:
     """`media` is the bank's. `packaged` gives the bytes that came with the bank under an address, or None."""
 
@@ -26,10 +32,27 @@ class Images:
         self._media = media
         self._packaged = packaged
 
-    def markdown(self, address: str, words: str = "") -> str:
+    def markdown(self, address: str, words: str = "", *, may_wait: bool = True) -> str:
         """What to put in a text to show that image or play that recording. `words` are for a screen reader."""
         words = " ".join(re.sub(r"[][\\$`*<]", " ", words).split())
-        return f"![{words}](media/{self.name(address)})"
+        try:
+            return f"![{words}](media/{self.name(address)})"
+        except _Absent as absent:
+            if not may_wait:
+                raise
+            remarks.note(f"It stays out of quizzes until you add its file in the studio: {absent}")
+            return wanted("recording" if names_a_sound(address) else "image", address.removeprefix("@@PLUGINFILE@@/"))
+
+    def brought_in(self, markdown: str, *, may_wait: bool = True) -> str:
+        """Another program's Markdown, with its images in the media."""
+
+        def image(found: re.Match[str]) -> str:
+            try:
+                return self.markdown(found[2], found[1], may_wait=may_wait)
+            except _Absent:
+                return found[0]  # the check of the whole question names it
+
+        return re.sub(r"!\[([^][]*)]\(<?([^()\s<>]+)>?(?: \"[^\"]*\")?\)", image, markdown)
 
     def name(self, address: str) -> str:
         """Puts the file in the media and gives its name there. Raises `Refused` if it cannot be had."""
@@ -39,10 +62,10 @@ class Images:
             return self._keep("in its text", from_base64(unquote(body)) if "base64" in head else unquote_to_bytes(body))
         kind = "recording" if names_a_sound(address) else "image"
         if REMOTE.match(address):
-            raise Refused(f"the {kind} {address[:80]} is on another site, and is never fetched.")
+            raise _Absent(f"the {kind} {address[:80]} is on another site, and is never fetched.")
         label = f"“{unquote(address).rpartition('/')[2][:80]}”"
         if (data := self._packaged(unquote(address))) is None:
-            raise Refused(f"the {kind} {label} is not in the file.")
+            raise _Absent(f"the {kind} {label} is not in the file.")
         return self._keep(label, data)
 
     def _keep(self, label: str, data: bytes) -> str:

@@ -15,6 +15,7 @@ from notions.formats.marking_rules import marking_faults
 _ASKED_FOR = {
     "factorised": r"\bfactor(?:i[sz]\w+)?\b",
     "expanded": r"\b(?:expand|multiply out|d[ée]velopp)",
+    "standard form": r"\b(?:in|to|into|using|en) (?:scientific notation|notation scientifique)",
     "lowest terms": r"\b(?:simplif|lowest terms|reduce|irréductible)",
 }
 _FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$([^$]+)\$|\\\((.+)\\\)|\\\[(.+)\\]")

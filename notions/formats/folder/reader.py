@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from notions.course.content import FONT_TYPES, GRADES, Course, Notion, Reading, Settings
+from notions.course.content import FONT_TYPES, GRADES, LONGEST_CREDITS, Course, Notion, Reading, Settings
 from notions.course.question import Question
 from notions.errors import Refused
 from notions.formats.faults import Faults
@@ -44,6 +44,8 @@ class _Settings(Section):
 class _Header(Section):
     title: str = Field(min_length=1, max_length=LONGEST_TITLE)
     language: str = "en"
+    licence: str = Field(default="", max_length=LONGEST_CREDITS)
+    credits: str = Field(default="", max_length=LONGEST_CREDITS)
     font: str = ""
     spare_images: list[str] = []
     settings: _Settings = _Settings()
@@ -85,6 +87,8 @@ def read_course(folder: Path) -> Course:
         questions=questions,
         readings=readings,
         media=content.media,
+        licence=header.licence,
+        credits=header.credits,
     )
 
 

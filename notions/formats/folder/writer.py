@@ -49,6 +49,7 @@ def _header(course: Course) -> str:
     texts = (text for each in written for text in each.texts)
     spare = course.media.keys() - images_in(texts) - {course.font}
     header = {"title": course.title, "language": course.language, "font": course.font, "spare_images": sorted(spare)}
+    header |= {"licence": course.licence, "credits": course.credits}
     settings = converter.unstructure(course.settings)
     return _pairs(_given(header)) + (f"\n[settings]\n{_pairs(settings)}" if settings else "")
 

@@ -29,6 +29,8 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 def read_zipped_course(path: Path) -> Course | None:
     """None if the file is not a zip with a course.toml in it. The folder may be its root, or lie deeper."""
+    if path.is_dir():
+        return None
     with path.open("rb") as file:
         if file.read(len(ZIP_START)) != ZIP_START:
             return None

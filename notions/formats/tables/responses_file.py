@@ -53,8 +53,8 @@ class _Answer:
     correct: bool
 
 
-def read_responses(path: Path, questions: Iterable[Question], language: str) -> tuple[AnswersFile, tuple[str, ...]]:
-    """The answers to questions of the course, and a line on each thing left out."""
+def read_responses(path: Path, questions: Iterable[Question], language: str) -> AnswersFile:
+    """The answers to questions of the course."""
     grids = [grid for grid in read_grids(path, slots_named, LARGEST_DOWNLOAD) if slots_named(grid.headings)]
     if len(grids) != 1:
         raise BadFile(f"{path}: has responses on {len(grids)} sheets. It needs them on one.")
@@ -63,10 +63,11 @@ def read_responses(path: Path, questions: Iterable[Question], language: str) -> 
     if not answers:
         raise BadFile(f"{path}: has no answer to a question of this course.", *download.left_out())
     students, names = download.students()
+    full_names = dict(zip(students, download.full_names(), strict=True))
     items = list(dict.fromkeys(answer.question for answer in answers))
     attempt, item_numbers = np.array([answer.attempt for answer in answers]), numbered(items)
     present, student = np.unique(np.array(students)[attempt], return_inverse=True)
-    file = AnswersFile(
+    return AnswersFile(
         path=path,
         students=[names[number] for number in present],
         bank=Bank(tuple(items), ((),) * len(items)),
@@ -77,8 +78,10 @@ def read_responses(path: Path, questions: Iterable[Question], language: str) -> 
         time=read_times(download.dates(), lambda n: download.place(download.attempts[n][0]))[attempt],
         held_out=None,
         responses=[answer.response for answer in answers],
+        left_out=download.left_out(),
+        names=[full_names[number] for number in present],
+        is_local=True,
     )
-    return file, download.left_out()
 
 
 def _in_english(heading: str) -> str:
@@ -155,11 +158,11 @@ class _Download:
         return (*lines, f"Attempts that were not finished: {self._unfinished:,}.") if self._unfinished else tuple(lines)
 
     def students(self) -> tuple[list[int], list[str]]:
-        """Each attempt's student as a number, and their names: from the surest column that every attempt has."""
-        for columns in _IDENTITIES:
-            written = [" ".join(self._cell(cells, column) for column in columns).strip() for _, cells in self.attempts]
-            if not any(name in _NOTHING for name in written):
-                break
+        """Each attempt's student as a number, and what each is known by: the surest column that their row fills."""
+        written = [
+            next((name for columns in _IDENTITIES if (name := self._joined(cells, columns)) not in _NOTHING), "")
+            for _, cells in self.attempts
+        ]
         spellings, names = Spellings("student's name"), []
         with Faults() as faults:
             for (row, _), name in zip(self.attempts, written, strict=True):
@@ -167,6 +170,12 @@ class _Download:
                     names.append(spellings.spell(name))
         numbers = numbered(spellings.all)
         return [numbers[name] for name in names], spellings.all
+
+    def full_names(self) -> list[str]:
+        return [self._joined(cells, _IDENTITIES[-1]) for _, cells in self.attempts]
+
+    def _joined(self, cells: list[Cell], columns: tuple[str, ...]) -> str:
+        return " ".join(self._cell(cells, column) for column in columns).strip()
 
     def dates(self) -> list[str]:
         def in_digits(date: re.Match[str]) -> str:

@@ -7,51 +7,29 @@ from itertools import islice
 from pathlib import Path
 
 from notions.errors import Refused
+from notions.formats.doubts import asked, required
 from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB
 from notions.formats.folder.escaping import unguarded
 from notions.formats.names import LONGEST_TITLE, checked
-from notions.formats.tables.table import MissingColumns, TableFile
+from notions.formats.tables import roster_columns as columns
+from notions.formats.tables.grid import Grid, read_grids
+from notions.formats.tables.roster_columns import bare
+from notions.formats.tables.workbook import MOMENTS, cell_text, turned_into_date
 from notions.plain import folded, searchable
 
 LARGEST_ROSTER = 4 * MB
 MOST_STUDENTS = 500
 _MOST_ROWS = 20_000  # of a whole school's list
-
-_FIRST, _LAST, _FULL, _USERNAME, _CLASS = "first name", "last name", "full name", "username", "class"
-_NAME = "name"  # whichever part the other columns leave
-_LIST = "students"  # as often a title as a heading
-_SPELLINGS = {
-    _FIRST: "first name, first, given name, given names, forename, forenames, prenom, prenoms, prenom de l'eleve, "
-    "prenom eleve, prenom 1, student first name, legal forename",
-    _LAST: "last name, last, surname, family name, nom de famille, student last name, legal surname",
-    _FULL: "full name, student, student name, pupil, pupil name, eleve, etudiant, nom complet, nom prenom, "
-    "prenom nom, nom et prenom, prenom et nom",
-    _NAME: "name, nom, nom de l'eleve, nom eleve",
-    _LIST: "students, pupils, names, eleves, etudiants, noms",
-    _USERNAME: "username, login, identifiant, nom d'utilisateur",
-    _CLASS: "class, classe, division, form",
-}
-_LAYOUTS = [
-    (_FIRST, _LAST),
-    (_FIRST, _NAME),
-    (_NAME, _LAST),
-    (_NAME,),
-    (_FULL,),
-    (_FIRST,),
-    (_LAST,),
-    (_USERNAME,),
-    (_LIST,),
-]
+_MOST_COLUMNS = 500
+_MOST_CLASSES = 200
 _TOTAL = re.compile(r"(total|effectif)\b[^a-z]*(\d+ (students|pupils|eleves))?|\d+ (students|pupils|eleves)")
-_UNSEEN = re.compile("[\u200b\u2060\ufeff\u00ad]")
+_GROUP_HEADING = re.compile(r"class|group|section|homeroom|division|form$|year$|grade$|niveau|cohort|klasse")
+_GROUP_NAME = re.compile(r"\d\d?[a-z]{1,4}\d?")
+_STUDENT = re.compile(r"(student|pupil|learner|eleve|etudiant)e?s?(enrollment)?")
+_PLACEHOLDERS = {"pointspossible", "student,test", "teststudent", "overallaverage"}  # the rows that an LMS adds
 
-
-def _bare(heading: str) -> str:
-    return re.sub(r"\(s\)|[\s_*/-]", "", searchable(_UNSEEN.sub("", heading)))
-
-
-_HEADINGS = {_bare(each): column for column, spellings in _SPELLINGS.items() for each in spellings.split(",")}
+Rows = dict[int, list[str]]  # by number
 
 
 @dataclass(frozen=True)
@@ -65,22 +43,27 @@ class RosterRow:
 
 def read_roster(path: Path, class_name: str = "") -> list[RosterRow]:
     """If the file lists several classes, only the rows of `class_name` are read."""
-    table, layout = _table(path)
-    rows = list(islice(table, _MOST_ROWS + 1))
-    if len(rows) > _MOST_ROWS:
-        raise BadFile(f"{path}: has over {_MOST_ROWS:,} rows. Keep only those of this class.")
-    columns = list(dict.fromkeys([*layout, _USERNAME, _CLASS]))
-    named = [(row, dict(zip(columns, map(_tidied, cells), strict=True))) for row, cells in rows]
-    kept = _of_class(path, [(row, cells) for row, cells in named if _is_student(cells, layout)], class_name)
+    grid = _grid(path)
+    headings, rows = grid.headings[:_MOST_COLUMNS], _rows(path, grid)
+    words = [at for at in range(len(headings)) if any(_is_words(cells[at]) for cells in islice(rows.values(), 20))]
+    named, username = columns.name_columns(path, headings, words), columns.column_of(path, headings, columns.USERNAME)
+    names = {row: _name([cells[at] for at in named]) for row, cells in rows.items()}
+    usernames = {row: "".join(cells[at] for at in username) for row, cells in rows.items()}
+    listed = {row: cells for row, cells in rows.items() if usernames[row] or _is_someone(names[row])}
+    others = [at for at in range(len(headings)) if at not in named + username]
+    kept = _of_class(path, headings, others, _students(listed, others, names), class_name)
     if not kept:
         raise BadFile(f"{path}: lists no student under its headings.")
     if len(kept) > MOST_STUDENTS:
         raise BadFile(f"{path}: lists {len(kept):,} students, and the most for one file is {MOST_STUDENTS}. Split it.")
     entries = []
     with Faults() as faults:
-        for row, cells in kept:
-            with faults.at(table.place(row)):
-                entries.append(entry(row, _name([cells[c] for c in layout if c != _USERNAME]), cells[_USERNAME]))
+        for row in kept:
+            with faults.at(f"{path}, row {row}"):
+                for at in named + username:
+                    if isinstance(cell := next(iter(grid.sheet.rows[row - 1][at:]), ""), MOMENTS):
+                        raise Refused(f"“{headings[at]}” {turned_into_date(cell)}")
+                entries.append(entry(row, names[row], usernames[row]))
     return entries
 
 
@@ -93,53 +76,84 @@ def entry(row: int, name: str, username: str) -> RosterRow:
     )
 
 
-def _heading(cell: str) -> str:
-    return _HEADINGS.get(_bare(cell), "")
+def _grid(path: Path) -> Grid:
+    grids = [grid for grid in read_grids(path, columns.header_score, LARGEST_ROSTER) if not grid.sheet.hidden]
+    lists = {grid.sheet.name: grid for grid in grids if columns.header_score(grid.headings)}
+    if len(lists) > 1:
+        return lists[required(path, "sheet", "Which sheet lists this class?", {name: name for name in lists})]
+    if not grids:
+        raise BadFile(f"{path}: is empty.")
+    return next(iter(lists.values()), grids[0])
 
 
-def _table(path: Path) -> tuple[TableFile, tuple[str, ...]]:
-    seen = set(_LAYOUTS[0])
-    for layout in _LAYOUTS:
-        if seen.issuperset(layout):
-            others = [column for column in (_USERNAME, _CLASS) if column not in layout]
-            try:
-                return TableFile(path, layout, others, LARGEST_ROSTER, dates=[_CLASS], heading=_heading), layout
-            except MissingColumns as missing:
-                seen = set(missing.seen)
-    raise BadFile(
-        f"{path}: no column of names was found. Put “Name” above the names, or “First name” and “Last name” "
-        "(“Prénom” and “Nom”) above two columns."
-    )
+def _rows(path: Path, grid: Grid) -> Rows:
+    """Without the repeats of the header, which printed lists have."""
+    header = [_tidied(heading) for heading in grid.headings]
+    rows = {row: [_tidied(cell_text(cell)) for cell in cells] for row, cells in islice(grid, _MOST_ROWS + 1)}
+    if len(rows) > _MOST_ROWS:
+        raise BadFile(f"{path}: has over {_MOST_ROWS:,} rows. Keep only those of this class.")
+    if wide := next((row for row, cells in rows.items() if any(cells[len(header) :])), None):
+        raise BadFile(
+            f"{path}, row {wide}: has more cells than the header. Put quotation marks around a name with a comma."
+        )
+    return {row: cells for row, cells in rows.items() if cells != header}
 
 
 def _tidied(cell: str) -> str:
-    return unguarded(unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).strip())
+    return unguarded(unicodedata.normalize("NFC", columns.UNSEEN.sub("", cell)).strip())
 
 
-def _is_student(cells: dict[str, str], layout: tuple[str, ...]) -> bool:
-    """False for a repeated heading or a closing count, which printed lists have."""
-    words = " ".join(filter(None, (cells[column] for column in layout)))
-    if len(layout) > 1 and all(_heading(cells[column]) == column for column in layout):
-        return False
-    return bool(cells[_USERNAME] or (words and not _TOTAL.fullmatch(searchable(words))))
+def _is_words(cell: str) -> bool:
+    return len(cell) > 1 and not re.search(r"[\d@]", cell)
 
 
-def _of_class(path: Path, rows: list[tuple[int, dict[str, str]]], name: str) -> list[tuple[int, dict[str, str]]]:
-    classes = {_bare(cells[_CLASS]): cells[_CLASS] for _, cells in rows if cells[_CLASS]}
-    if len(classes) < 2:
+def _is_someone(name: str) -> bool:
+    return bool(name) and not _TOTAL.fullmatch(searchable(name))
+
+
+def _students(rows: Rows, others: list[int], names: dict[int, str]) -> Rows:
+    """Without the rows that an LMS adds, and those to which a column of roles gives another."""
+    strangers = {row: names[row] for row in rows if bare(names[row]) in _PLACEHOLDERS}
+    for at in others:
+        roles = {cells[at] for cells in rows.values()} - {""}
+        if roles != (adults := {role for role in roles if not _STUDENT.fullmatch(bare(role))}):
+            strangers |= {row: f"{names[row]} ({cells[at]})" for row, cells in rows.items() if cells[at] in adults}
+    if not strangers:
         return rows
-    if _bare(name) not in classes:
-        listed = ", ".join(f"“{each[:40]}”" for each in islice(classes.values(), 12))
-        raise BadFile(f"{path}: lists several classes ({listed}), and none is “{name}”. Keep only this class's rows.")
+    some = "; ".join(each[:60] for each in islice(strangers.values(), 12)) + "…" * (len(strangers) > 12)
+    readings = {"leave": "Leave them out", "add": "Add them as students"}
+    if asked("not-students", f"These do not look like students: {some}.", readings, "leave") == "add":
+        return rows
+    return {row: cells for row, cells in rows.items() if row not in strangers}
+
+
+def _of_class(path: Path, headings: list[str], others: list[int], rows: Rows, name: str) -> Rows:
+    """A column of classes is known by its heading, or by what it holds."""
+    groups = {at: {bare(cells[at]): cells[at] for cells in rows.values() if cells[at]} for at in others}
+
+    def sureness(at: int) -> tuple[bool, ...]:
+        is_known, is_like = columns.held_by(headings[at]) == columns.CLASS, all(map(_GROUP_NAME.fullmatch, groups[at]))
+        return bare(name) in groups[at], is_known, is_like, bool(_GROUP_HEADING.search(bare(headings[at])))
+
+    at = max(filter(groups.__getitem__, others), key=sureness, default=None)
+    if at is None or not any(sureness(at)) or len(classes := groups[at]) < 2:
+        return rows
+    question = f"“{headings[at][:40]}” names several classes. Whose rows join {name}?"
+    readings = {each: f"Only {each}" for each in islice(classes.values(), _MOST_CLASSES)} | {"all": "Every row"}
+    if own := classes.get(bare(name)):
+        chosen = asked("class", question, {own: f"Only {own}"} | readings, own)
+    else:
+        chosen = required(path, "class", question, readings)
+    if chosen == "all":
+        return rows
     with Faults() as faults:
-        for row, cells in rows:
-            if not cells[_CLASS]:
-                faults.add(f"{path}, row {row}", "has no class, in a file that lists several. Fill it in.")
-    return [(row, cells) for row, cells in rows if _bare(cells[_CLASS]) == _bare(name)]
+        for row in (row for row, cells in rows.items() if not cells[at]):
+            faults.add(f"{path}, row {row}", "has no class, in a file that lists several. Fill it in.")
+    return {row: cells for row, cells in rows.items() if bare(cells[at]) == bare(chosen)}
 
 
 def _name(parts: list[str]) -> str:
     """Joins a name's parts. Beside a first name, the column “Name” may hold the whole name."""
     if len(parts) == 2 and parts[0] and parts[1].startswith(f"{parts[0]} "):
         return parts[1]
-    return " ".join(parts)
+    return " ".join(parts).strip()

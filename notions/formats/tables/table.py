@@ -68,6 +68,20 @@ class TableFile:
     def has(self, column: str) -> bool:
         return column in self._headings
 
+    def others(self) -> dict[str, list[str]]:
+        """The first few cells under each heading that was not asked for."""
+        _, records = next(self._batches(), ((), []))
+        places = {heading: at for at, heading in enumerate(self._headings) if heading not in ("", *self._columns)}
+        return {
+            heading: [text for cells in records if (text := "".join(cells[at : at + 1]).strip())]
+            for heading, at in places.items()
+        }
+
+    def read_as(self, heading: str, column: str) -> None:
+        """Reads one of the `others` in place of an optional column, or after all that were asked for."""
+        self._headings[self._headings.index(heading)] = column
+        self._columns += [column] * (column not in self._columns)
+
     def __iter__(self) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each row that is not empty, with its cells in the order that the columns were asked for."""
         for rows, columns in self.blocks():

@@ -12,6 +12,7 @@ from notions.errors import Refused
 from notions.formats.faults import BadFile, Faults
 
 _NUMBER = re.compile(r"\d{1,16}(?:[.,]\d+)?")
+_PACKED = re.compile(r"20\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d(?:[0-5]\d)?)?")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.+Z-]+)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/. -])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 _NAMED_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil reads UTC+2 as POSIX does: two hours behind
@@ -19,12 +20,17 @@ _MILLISECONDS_FROM = 1e11  # as seconds, the year 5138
 _LATEST = datetime(2200, 1, 1, tzinfo=UTC).timestamp()
 _NO_DATE = datetime(4, 1, 1)
 # A column that lies wholly in one of these ranges holds dates of this century, not seconds of 1970.
-_DISGUISED_DATES = {"a spreadsheet's count of days": (36_526, 73_051), "a date without dashes": (20000101, 20991231)}
+_DISGUISED_DATES = {"a spreadsheet's count of days": (36_526, 73_051)}
 _WAY_OUT = "Use seconds since 1970, or a date such as 2026-03-31 14:05."
 
 
 def read_times(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
     """Seconds since 1970. `place` names the row of the nth text."""
+    if all(map(_PACKED.fullmatch, texts)):  # as seconds or milliseconds, these would be before 1977 or after 2600
+        texts = [
+            f"{text[:4]}-{text[4:6]}-{text[6:8]} {text[8:10] or '00'}:{text[10:12] or '00'}:{text[12:] or '00'}"
+            for text in texts
+        ]
     if all(map(_NUMBER.fullmatch, texts)):
         seconds = np.fromiter((float(text.replace(",", ".")) for text in texts), float, len(texts))
     else:
@@ -37,6 +43,11 @@ def read_times(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
         for n in np.flatnonzero((seconds < 0) | (seconds >= _LATEST)).tolist():
             faults.add(place(n), _out_of_range(texts[n]))
     return seconds
+
+
+def looks_like_a_date(text: str) -> bool:
+    is_since_2001 = re.fullmatch(r"1\d{9}(?:\d{3}|[.,]\d+)?", text)
+    return bool(is_since_2001 or _PACKED.fullmatch(text) or _ISO.match(text) or _DAY_AND_MONTH.search(text))
 
 
 def _mixed(texts: Sequence[str], place: Callable[[int], str]) -> Floats:

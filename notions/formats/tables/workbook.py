@@ -1,15 +1,12 @@
 """The cells of an xlsx, xls or ods file."""
 
-import pickle
-import subprocess
-import sys
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
+from notions.formats.apart import read_apart
 from notions.formats.archive import ZIP_START, Archive
-from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes
 from notions.formats.tables import workbook_process
 
@@ -41,15 +38,9 @@ def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Worksheet]:
     data = read_bytes(path, min(limit, LARGEST_WORKBOOK))
     if data.startswith(ZIP_START):
         Archive(data, path)  # for its limits
-    command = [sys.executable, "-P", workbook_process.__file__]
-    try:
-        outcome = pickle.loads(
-            subprocess.run(command, input=data, capture_output=True, check=True, timeout=_LONGEST_READ).stdout
-        )
-    except subprocess.SubprocessError as error:
-        raise BadFile(f"{path}: is damaged, or {workbook_process.TOO_LARGE}") from error
-    if isinstance(outcome, str):
-        raise BadFile(f"{path}: {outcome}")
+    outcome = read_apart(
+        workbook_process.__name__, path, data, _LONGEST_READ, f"is damaged, or {workbook_process.TOO_LARGE}"
+    )
     return [Worksheet(*sheet) for sheet in outcome]
 
 

@@ -5,12 +5,15 @@ how much of them is the same.
 """
 
 import json
+import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from notions.course.content import Course
 from notions.course.question import Question
+from notions.formats.doubts import asked
 from notions.plain import converter, folded
 from server.courses import models
 from server.courses.banks.matching import (
@@ -19,12 +22,16 @@ from server.courses.banks.matching import (
     corrected,
     identical,
     is_beyond_doubt,
+    is_reworded,
     namesakes,
     with_own_answers,
 )
+from server.infra.wording import counted
 
 _CANDIDATES = 4
 _NEARLY_ALL = 0.8
+_PAIRS_SHOWN = 3
+_NUMBERED = re.compile(r"(q|question|item)?\W*\d+")
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ def given_lineage(file: models.BankFile, new: Sequence[Traits]) -> Lineage:
 def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -> dict[int, str]:
     """Matches the questions that no earlier file explains with those already in the draft.
 
-    They must be identical, unless the file is plainly an export of this draft, with its ids for names.
+    They must be identical, unless the file is plainly an export of this draft. Other likely pairs are asked about.
     """
     titles, taken = {chapter.id: chapter.title for chapter in draft.chapters}, set(settled.values())
     places = [place for place in range(len(new)) if place not in settled]
@@ -93,7 +100,34 @@ def in_draft(draft: Course, new: Sequence[Traits], settled: Mapping[int, str]) -
             if n not in pairs and o is not None and o not in paired and _is_corrected(each, old[o]):
                 pairs[n] = o
                 paired.add(o)
+    pairs |= _offered(left, old, pairs)
     return {places[n]: free[o].id for n, o in pairs.items()}
+
+
+def _offered(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> Pairs:
+    """Asks about the remaining questions that have the id of one in the draft, and about those that look like one."""
+    taken = set(pairs.values())
+    free = {each.name: o for o, each in enumerate(old) if o not in taken}
+    named = {n: free.pop(each.name) for n, each in enumerate(new) if n not in pairs and each.name in free}
+    # Many files call their questions Q1, Q2 and so on, so the ids count only if the questions bear them out.
+    borne_out = sum(new[n].name == old[o].name for n, o in pairs.items())
+    borne_out += sum(is_reworded(new[n], old[o]) for n, o in named.items() if not _NUMBERED.fullmatch(new[n].name))
+    is_likely = 2 * borne_out >= len(named) + len(pairs)
+    question = (
+        f"The course has other questions with {counted(len(named), 'id')} of this file: {_some(new, old, named)}."
+    )
+    readings = {"pair": "The file corrects them", "apart": "They are different questions: keep both"}
+    if named and asked("same-ids", question, readings, "pair" if is_likely else "apart") == "apart":
+        named = {}
+    alike = {n: o for n, o in corrected(new, old, pairs | named).items() if is_beyond_doubt(new[n], old[o])}
+    alike = {n: o for n, o in alike.items() if new[n].content != old[o].content}
+    question = f"The course has look-alikes of {counted(len(alike), 'question')}: {_some(new, old, alike)}."
+    return named | (alike if alike and asked("look-alikes", question, readings, "apart") == "pair" else {})
+
+
+def _some(new: Sequence[Traits], old: Sequence[Traits], pairs: Pairs) -> str:
+    shown = [f"“{old[o].text[:60]}” beside “{new[n].text[:60]}”" for n, o in islice(pairs.items(), _PAIRS_SHOWN)]
+    return "; ".join(shown + ["…"] * (len(pairs) > _PAIRS_SHOWN))
 
 
 def _size(file: models.BankFile) -> int:

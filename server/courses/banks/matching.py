@@ -135,6 +135,12 @@ def is_beyond_doubt(new: Traits, old: Traits) -> bool:
     return new.numbers == old.numbers and new.key == old.key and respelt
 
 
+def is_reworded(new: Traits, old: Traits) -> bool:
+    """Whether two questions with the same id have enough else in common to be one."""
+    words = (frozenset(re.findall(r"\w{4,}|\d+", each.text.casefold())) for each in (new, old))
+    return _shared(new.options, old.options) >= 0.5 or (new.numbers == old.numbers and _shared(*words) >= 0.5)
+
+
 def with_own_answers(questions: Sequence[Traits]) -> set[int]:
     """The places of the questions whose choices and numbers no other question shares."""
     marks = [(each.options, tuple(each.numbers)) for each in questions]

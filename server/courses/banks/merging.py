@@ -40,7 +40,11 @@ def merged(draft: Question, was: Question, now: Question) -> tuple[Question, lis
     if _key(now) == _key(draft) and _listed(now) != _listed(was):
         keyed = now
     choices = tuple(_with_details(place, keyed, draft, was, now) for place in range(len(keyed.choices)))
+    ours, earlier = ({choice.text: choice.feedback for choice in each.choices} for each in (draft, was))
+    if any(ours.get(c.text, c.feedback) not in (c.feedback, earlier.get(c.text, "")) for c in choices):
+        clashes.append("feedback")
     gaps = now.gaps if now.gaps != was.gaps else keyed.gaps
+    clashes += ["gaps"] * (draft.gaps not in (was.gaps, gaps) and "choices and key" not in clashes)
     marked = replace(draft, kind=keyed.kind, tolerance=keyed.tolerance, marking=keyed.marking)
     return replace(marked, choices=choices, gaps=gaps, **changed), clashes
 

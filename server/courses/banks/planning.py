@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import PurePath
 
-from notions.course.content import Course
+from notions.authoring.gaps import some
+from notions.course.content import LONGEST_CREDITS, Course
 from notions.course.question import Question, item_of
 from notions.errors import Refused
-from notions.formats.banks.bank import Found, QuestionBank
+from notions.formats.banks.bank import Found, FoundChapter, QuestionBank
 from notions.formats.names import LONGEST_ID, one_line
 from notions.formats.variants.making import with_variants
 from notions.plain import folded
@@ -14,9 +15,12 @@ from server.courses import models
 from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
 from server.courses.banks.matching import Traits
 from server.courses.banks.merging import filled_in, merged, spelt_as
+from server.courses.banks.readings import mark_of, with_lessons
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.placing import FreshIds, Places
 from server.courses.stored import questions_at
+
+_MOST_SEARCHED = 1000  # in a larger course, a look-alike is found only if it has the same id or key
 
 
 def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name: str, options: Options) -> ImportPlan:
@@ -31,6 +35,7 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     ]
     ids = lineage.ids | in_draft(draft, respelt, lineage.ids)
     joining = _BankMerger(row, draft, lineage.remembered, name, options)
+    chapters = {joining.places.tagged(each, bank.notions): each for each in bank.chapters}
     earlier = dict(lineage.remembered.questions)
     suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
     if len(suffixes) > 1:
@@ -43,6 +48,9 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     present = {change.question.id: question for change, question in zip(changes, questions, strict=True)}
     absent = {id: question for id, question in earlier.items() if id not in present}
     missing = [QuestionChange("missing", question) for question in draft.questions if question.id in absent]
+    lessons, header = _lessons(row, chapters), _header(row, frame, bank)
+    others = [f"Lessons are added or changed in: {some([chapters[id].title for id in lessons])}."] * bool(lessons)
+    others += [f"The course's {name}: {'; '.join(text.splitlines())}." for name, text in header.items()]
     return ImportPlan(
         kind="bank",
         file=name,
@@ -50,9 +58,33 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
         skipped=tuple(bank.skipped),
         new_chapters=tuple(joining.places.new_chapters),
         new_notions=tuple(joining.places.new_notions),
+        others=tuple(others),
+        lessons=lessons,
+        lesson_marks=tuple(map(mark_of, bank.lessons)),
+        header=header,
+        notes=tuple(bank.notes),
         corrects=lineage.file.pk if lineage.file else None,
         remembered=LastImport(tuple((present | absent).items()), joining.places.by_category, tuple(absent), suffixes),
     )
+
+
+def _lessons(row: models.Course | None, chapters: dict[str, FoundChapter]) -> dict[str, tuple[str, ...]]:
+    if not (chapters := {id: each for id, each in chapters.items() if each.lessons}):
+        return {}
+    held = dict(row.chapters.values_list("key", "lessons")) if row else {}
+    imported = set(" ".join(row.bank_files.values_list("marks", flat=True)).split()) if row else set()
+    merged = {id: with_lessons(each.title, held.get(id, ()), each.lessons, imported) for id, each in chapters.items()}
+    return {id: lessons for id, lessons in merged.items() if list(lessons) != held.get(id)}
+
+
+def _header(row: models.Course | None, frame: Course, bank: QuestionBank) -> dict[str, str]:
+    """Credits are added to those that the course has. Only a new course takes the file's title."""
+    header = {"title": bank.title} if bank.title and not row else {}
+    for name in "licence", "credits":
+        held, lines = getattr(frame, name), getattr(bank, name).splitlines()
+        if lacking := [line for line in lines if line not in held]:
+            header[name] = "\n".join(filter(None, [held, *lacking]))[:LONGEST_CREDITS]
+    return header
 
 
 def _possible_matches(row: models.Course, questions: list[Question], lineage: Lineage) -> tuple[Question, ...]:
@@ -65,8 +97,9 @@ def _possible_matches(row: models.Course, questions: list[Question], lineage: Li
     keys = {item_of("", question.version) for question in unexplained}
     if any(question.kind == "numeric" for question in unexplained):  # with another tolerance, it is still the same one
         ids.update(row.questions.filter(draft__kind="numeric").values_list("key", flat=True))
-    listed = row.questions.values_list("key", "draft__version", "draft")
-    wanted = [pk for id, version, pk in listed if id in ids or item_of("", version) in keys or folded(id) in names]
+    listed = list(row.questions.values_list("key", "draft__version", "draft"))
+    takes_all = bool(unexplained) and len(listed) <= _MOST_SEARCHED
+    wanted = [pk for id, v, pk in listed if takes_all or id in ids or item_of("", v) in keys or folded(id) in names]
     return tuple(questions_at(wanted))
 
 
@@ -102,12 +135,21 @@ class _BankMerger:
         self.places = Places(draft, known, options.grade)
         self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
         self._language = draft.language
+        self._given: dict[str, str] = {}  # each question's id in the course, by its name in the file
         self._drafts = {question.id: question for question in draft.questions}
         self._earlier, self._absent = dict(earlier.questions), set(earlier.absent)
         # A retired question's id stays taken, or a stranger would inherit its answers.
         self._ids = FreshIds(row.versions.values_list("question", flat=True).distinct() if row else ())
 
     def change(self, found: Found, id: str | None) -> QuestionChange:
+        change = self._change(found, id)
+        self._given[found.question.id] = change.question.id
+        after = change.question.after
+        if after and after == found.question.after and (before := self._given.get(after)):
+            return replace(change, question=replace(change.question, after=before))
+        return change
+
+    def _change(self, found: Found, id: str | None) -> QuestionChange:
         if id in self._drafts:
             return self._update(found, self._drafts[id])
         now = found.question

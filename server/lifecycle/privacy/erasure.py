@@ -12,8 +12,8 @@ from server.accounts.people import find_user
 from server.courses import scratch
 from server.fitting import ranking
 from server.insights.planning import policies
-from server.traces.importing import stand_in
 from server.traces.models import BLANK
+from server.traces.whose_answers import stand_in
 
 
 def find_student(username: str) -> User:
@@ -56,5 +56,6 @@ def _stand_ins(student: User) -> list[UUID]:
         return []
     imported = student.records.filter(Q(imported=True) | Q(kind=BLANK))  # a blank row may have been imported
     courses = set(imported.values_list("course", flat=True))
+    in_files = student.imported_as.filter(file__undone=False).values_list("mark", flat=True)
     from_an_lms = [id for ids in student.identities.values_list("mark", "former_id") for id in ids if id]
-    return [*(stand_in(course, student.username).public_id for course in courses), *from_an_lms]
+    return [*(stand_in(course, student.username).public_id for course in courses), *in_files, *from_an_lms]

@@ -50,6 +50,14 @@ def export(student: User) -> Plain:
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
         "pairing_code": list(map(_readable, PairingCode.objects.filter(user=student).values("expires"))),
+        "imports": list(
+            map(
+                _readable,
+                student.imported_as.values(
+                    course=F("file__course__slug"), answers=F("count"), time=F("file__imported")
+                ),
+            )
+        ),
         "records": list(_records(student)),
         "browser_sittings": [
             {"sitting": id, "course": course, "started": _date(started), "brief": json.loads(brief)}

@@ -83,12 +83,17 @@ def _expire(student: User, before: float) -> Expired:
     log.blank(student.pk, due + sorted(refused_ids))
     student.openings.filter(started__lt=before).delete()
     if due:
-        student.openings.update(basis="", learner=b"")
-        for derived in Derived.__subclasses__():
-            derived._default_manager.filter(student=student).delete()
+        forget_what_followed(student)
         Score.objects.filter(student=student).expire(before)
-        student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
     return Expired(len(due), refused.delete()[0])
+
+
+def forget_what_followed(student: User) -> None:
+    """Drops all that was worked out from records which have just been blanked."""
+    student.openings.update(basis="", learner=b"")
+    for derived in Derived.__subclasses__():
+        derived._default_manager.filter(student=student).delete()
+    student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
 
 
 def _due(student: User, before: float) -> list[str]:

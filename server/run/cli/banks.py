@@ -8,7 +8,8 @@ import click
 
 from notions.plain import converter
 from server.infra.wording import counted
-from server.run.cli.command import FILE, Outcome, reporting
+from server.run.cli.command import PATH, Outcome, reporting
+from server.run.cli.doubts import naming_doubts
 
 if TYPE_CHECKING:
     from notions.course.question import Question
@@ -16,21 +17,25 @@ if TYPE_CHECKING:
 
 
 @reporting("inspect", database=False)
-@click.argument("bank", type=FILE)
+@click.argument("bank", type=PATH)
 @click.option("--language", default="en", show_default=True, help="The bank's, which decides what 1,500 means.")
+@naming_doubts
 def inspect(bank: Path, language: str) -> Outcome:
-    """Show what an import would make of a question bank: GIFT, Aiken, Moodle XML, QTI or a spreadsheet."""
+    """Show what an import would make of a question bank, a book, a deck, a list of terms or notes."""
     from notions.formats.banks.reading import read_bank
 
     read = read_bank(bank, language)
     lines = [line for found in read.found for line in _lines(found)]
+    lines += [f"Chapter: {each.title}, with {counted(len(each.lessons), 'lesson')}" for each in read.chapters]
+    lines += [f"Note: {note}" for note in read.notes]
     lines += [f"Skipped {skipped.where}: {skipped.reason}" for skipped in read.skipped]
     kinds = Counter(found.question.kind for found in read.found).most_common()
     by_kind = f" ({', '.join(f'{number:,} {kind}' for kind, number in kinds)})" if kinds else ""
     images = counted(len(read.media), "image")
     lines.append(f"{counted(len(read.found), 'question')}{by_kind}, {images}, {len(read.skipped):,} skipped.")
     value = {"questions": list(map(_record, read.found)), "skipped": read.skipped, "images": sorted(read.media)}
-    return value, "\n".join(lines)
+    whole = {name: getattr(read, name) for name in ("chapters", "notes", "licence", "credits")}
+    return value | whole, "\n".join(lines)
 
 
 def _record(found: "Found") -> dict[str, object]:
@@ -40,9 +45,13 @@ def _record(found: "Found") -> dict[str, object]:
         "text": question.text,
         **_key(question),
         "gaps": [{"kind": gap.kind} | _key(gap) for gap in question.gaps],
+        "order": question.order,
         "passage": question.passage,
         "explanation": question.explanation,
         "hints": list(question.hints),
+        "steps": [{"text": step.text} | (_key(step.asks) if step.asks else {}) for step in question.steps],
+        "after": question.after,
+        "notions": question.notions,
         "id": question.id,
         "chapter": question.chapter,
         "where": found.where,

@@ -10,6 +10,7 @@ import click
 from notions.errors import Refused
 from server.infra.wording import counted
 from server.run.cli.command import FILE, Outcome, progress, reporting
+from server.run.cli.doubts import naming_doubts
 
 if TYPE_CHECKING:
     from irt.arrays import Bools, Ints
@@ -58,6 +59,7 @@ def _normals(
 )
 @click.option("--engine", type=click.Choice(["cinq", "pyirt"], case_sensitive=False), default="cinq", show_default=True)
 @click.option("--fixed-c", type=float, help="With pyirt: every item's guessing floor.  [default: 0]")
+@naming_doubts
 def calibrate_file(
     answers: Path,
     model: Literal["1pl", "2pl", "3pl", "dina"] | None,
@@ -141,5 +143,7 @@ def _first_answers(path: Path) -> "tuple[Bank, tuple[Ints, Ints, Bools]]":
 
     file = read_answers(path)
     firsts = file.answers().firsts()
+    for line in file.left_out_lines:
+        click.echo(line, err=True)
     progress(f"Calibrating {counted(len(file.bank), 'item')} on {counted(len(firsts), 'first answer')}")
     return file.bank, (firsts.learner, firsts.item, firsts.correct)

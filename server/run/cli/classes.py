@@ -8,6 +8,7 @@ import click
 
 from server.infra.wording import counted
 from server.run.cli.command import FILE, GRADE, Outcome, reporting
+from server.run.cli.doubts import naming_doubts
 
 
 @reporting("add-class")
@@ -30,6 +31,7 @@ def add_class(name: str, grade: int, courses: tuple[str, ...]) -> Outcome:
 @click.option("--class", "class_name", required=True, help="The class to fill.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
 @click.option("--passwords", is_flag=True, help="Make and print a password for each listed student who has none.")
+@naming_doubts
 def import_roster(file: Path, class_name: str, dry_run: bool, passwords: bool) -> Outcome:
     """Add the students of a CSV file or a workbook to a class."""
     from notions.formats.tables.roster_file import read_roster

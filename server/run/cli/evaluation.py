@@ -10,6 +10,7 @@ import click
 from irt import deep
 from notions.errors import Refused
 from server.run.cli.command import FILE, Outcome, progress, reporting
+from server.run.cli.doubts import naming_doubts
 
 if TYPE_CHECKING:
     from irt.fitting.scores import Scores
@@ -24,6 +25,7 @@ _PROTOCOLS = ["next", "random", "adaptive"]
 @click.option("--protocol", type=click.Choice(_PROTOCOLS, case_sensitive=False), default="next", show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option("--predictions", type=click.Path(dir_okay=False, writable=True, path_type=Path), help="Write row,p here.")
+@naming_doubts
 def evaluate(answers: Path, model: str, protocol: str, seed: int, predictions: Path | None) -> Outcome:
     """Fit a model, and score it on held-out students."""
     from notions.formats.tables.answers_file import read_answers
@@ -31,7 +33,8 @@ def evaluate(answers: Path, model: str, protocol: str, seed: int, predictions: P
 
     if predictions:
         _check_destination(predictions, answers, protocol)
-    done = evaluating.evaluate(read_answers(answers), model, protocol, seed, progress)
+    file = read_answers(answers)
+    done = evaluating.evaluate(file, model, protocol, seed, progress)
     if predictions:
         pairs = sorted(zip(done.rows.tolist(), done.chances.tolist(), strict=True))
         predictions.write_text("row,p\n" + "".join(f"{row},{chance:.8g}\n" for row, chance in pairs))
@@ -43,7 +46,9 @@ def evaluate(answers: Path, model: str, protocol: str, seed: int, predictions: P
     }
     cost = f"Fitted in {done.seconds:.1f} s; {done.model_bytes / 1000:,.0f} kB of files."
     summary = f"{len(done.chances):,} predictions. {cost}"
-    return value, "\n".join([*score_table({"question-mean": done.baseline, model: done.scores}), summary])
+    return value, "\n".join(
+        [*score_table({"question-mean": done.baseline, model: done.scores}), summary, *file.left_out_lines]
+    )
 
 
 def _check_destination(predictions: Path, answers: Path, protocol: str) -> None:

@@ -9,6 +9,7 @@ import click
 from notions.errors import Refused
 from server.infra.wording import counted
 from server.run.cli.command import FILE, GRADE, PATH, Outcome, progress, reporting
+from server.run.cli.doubts import naming_doubts
 
 
 @reporting("import")
@@ -22,6 +23,7 @@ from server.run.cli.command import FILE, GRADE, PATH, Outcome, progress, reporti
 @click.option("--as-new", is_flag=True, help="This file corrects no earlier one, however alike they are.")
 @click.option("--retire-missing", is_flag=True, help="Retire the questions that a corrected file no longer has.")
 @click.option("--bring-back", is_flag=True, help="Bring back the file's questions that were retired in the studio.")
+@naming_doubts
 def import_(
     path: Path,
     course: str,
@@ -34,7 +36,7 @@ def import_(
     retire_missing: bool,
     bring_back: bool,
 ) -> Outcome:
-    """Read a course folder, a chapter table or a question bank into a course's draft."""
+    """Read a course folder, a chapter table, a question bank, a book, a deck, terms or notes into a course's draft."""
     from server.courses import importing
     from server.courses.drafts import slug_of
     from server.courses.import_plan import Options
@@ -69,20 +71,39 @@ def import_(
 @reporting("import-answers")
 @click.argument("file", type=FILE)
 @click.option("--course", required=True)
-def import_answers(file: Path, course: str) -> Outcome:
+@click.option("--dry-run", is_flag=True, help="Say who would be matched with whom, and change nothing.")
+@naming_doubts
+def import_answers(file: Path, course: str, dry_run: bool) -> Outcome:
     """Add past answers, or Moodle's Responses download, to a course."""
     from server.courses.drafts import find_course
-    from server.traces import importing
+    from server.traces.importing import PastAnswers
 
     row = find_course(course)
     progress(f"Reading {file}")
-    done = importing.import_answers(file, row, time.time(), progress)
-    return done, (
-        f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.\n"
-        f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account."
-        + (f"\nLeft out {counted(done.erased, 'erased student')}." if done.erased else "")
-        + "".join(f"\nLeft out: {line}" for line in done.left_out)
-    )
+    past = PastAnswers(file, row)
+    done = past.outcome() if dry_run else past.add(time.time(), progress)
+    lines = [
+        f"Nothing was imported. The file has {counted(done.answers, 'answer')} for {done.course}."
+        if dry_run
+        else f"Added {counted(done.added, 'answer')} to {done.course}; it already had {done.answers - done.added:,}.",
+        f"They come from {counted(done.students, 'student')}, of whom {done.enrolled:,} matched an enrolled account.",
+        *[f"Left out {counted(done.erased, 'erased student')}."] * bool(done.erased),
+        *(f"Left out: {line}" for line in done.left_out),
+        *[f"`cinq undo-import {done.number} --course {done.course}` takes them out again."] * bool(done.number),
+    ]
+    return done, "\n".join(lines)
+
+
+@reporting("undo-import")
+@click.argument("number", type=click.IntRange(0, 2**62))
+@click.option("--course", required=True)
+def undo_import(number: int, course: str) -> Outcome:
+    """Take the answers that one file added out of a course again."""
+    from server.courses.drafts import find_course
+    from server.lifecycle import undoing_imports
+
+    removed = undoing_imports.undo_import(row := find_course(course), number)
+    return {"course": row.slug, "removed": removed}, f"Took {counted(removed, 'answer')} out of {row.slug}."
 
 
 @reporting("export")

@@ -20,8 +20,8 @@ def studio_page(view: Page) -> Page:
 
     @only_for(Role.EXPERT, Role.ADMIN)
     @wraps(view)
-    def with_course(request: PageRequest, course: str) -> HttpResponseBase:
-        return view(request, get_object_or_404(Course.objects.edited_by(request.user), slug=course))
+    def with_course(request: PageRequest, course: str, **named: str) -> HttpResponseBase:
+        return view(request, get_object_or_404(Course.objects.edited_by(request.user), slug=course), **named)
 
     return with_course
 

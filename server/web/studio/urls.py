@@ -3,8 +3,9 @@
 from django.urls import include, path
 
 from server.web.studio import courses
+from server.web.studio.beginning import next_steps, trial
 from server.web.studio.drafting import asking, reviewing
-from server.web.studio.importing import files, previews
+from server.web.studio.importing import files, past_answers, previews
 from server.web.studio.judging import case_page, report
 from server.web.studio.mapping.graph import graph
 from server.web.studio.mapping.suggestions import suggestions
@@ -52,7 +53,11 @@ _of_course = [
     path("import/confirm/", previews.confirm, name="import_confirm"),
     path("import/image/", previews.image, name="import_image"),
     path("import/template/", files.question_template, name="import_template"),
-    path("import/answers/", files.answers, name="import_answers"),
+    path("import/answers/", past_answers.upload, name="import_answers"),
+    path("import/answers/preview/", past_answers.preview, name="answers_preview"),
+    path("import/answers/undo/", past_answers.undo, name="undo_answers"),
+    path("next-steps/", next_steps.next_steps, name="next_steps"),
+    path("try/<slug:name>/", trial.screen, name="trial"),
     path("export/", files.export, name="export"),
     path("export/file/", files.exported, name="exported"),
     path("publish/", publish_page.publish, name="publish"),

@@ -127,7 +127,6 @@ def test_questions_need_no_blank_line_between_them() -> None:
         ("Name? {=*}", "any answer"),
         ("How many? {#some}", "number"),
         (r"Is \(\nosuch\) so? {T}", "nosuch"),
-        ('[html]<img src="https://example.org/a.png"> {T}', "never fetched"),
     ],
 )
 def test_what_cannot_be_marked_is_skipped_with_its_line_and_reason(gift: str, reason: str) -> None:

@@ -130,7 +130,6 @@ def test_the_key_is_what_earns_full_marks(read, text, key):
         (item(TYPED, rule("<varsubstring>cell</varsubstring>")), "pattern"),
         (item(choices() + choices(ident="s").replace("aa", "dd"), rule(equal("a") + equal("a", "s"))), "several parts"),
         (item(NUMBER, rule("<vargte>3</vargte>")), "beyond a bound"),
-        (item(choices(), rule(equal("a")), stem='<img src="https://example.org/a.png">'), "another site"),
         (item21(CHOOSE), "no key"),
         (item21(CHOOSE, "z"), "does not name"),
         (item21(CHOOSE, "a", {"b": 1}), "not the one that earns"),

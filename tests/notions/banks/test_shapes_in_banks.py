@@ -113,9 +113,8 @@ def test_a_passage_stays_with_its_questions_up_to_the_next_passage_or_category()
         '$CATEGORY: Other\n\nFour? {T}\n\n[html]<img src="gone.png">\n\nFive? {T}'
     )
     ann, bob = "Ann has a cat.", "Bob has a dog."
-    assert [found.question.passage for found in bank.found] == ["", ann, ann, bob, "", ""]
+    assert [found.question.passage for found in bank.found] == ["", ann, ann, bob, "", "⟦missing image: gone.png⟧"]
     assert "each of the 2 questions" in bank.skipped[0].reason
-    assert "could not be read" in bank.found[-1].notes[0]
 
 
 def test_qti_passages_come_from_an_item_a_section_or_a_stimulus(qti, tmp_path):

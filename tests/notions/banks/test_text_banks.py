@@ -134,10 +134,7 @@ def test_html_becomes_markdown_that_says_the_same(html: str, markdown: str) -> N
 @pytest.mark.parametrize(
     ("html", "reason"),
     [
-        ('<img src="//example.org/a.png">', "never fetched"),
-        ('<img src="../a.png">', "not in the file"),
         ('<img src="data:image/png;base64,AAAA">', "not a whole"),
-        ("<audio src='a.mp3'></audio>", "recording"),
         ("<div>" * 100 + "a", "nested"),
     ],
 )
@@ -162,7 +159,7 @@ def test_the_format_is_told_from_the_content(tmp_path: Path, text: str, encoding
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(b"", "empty"), (b"Dear all", "no questions"), (b"%PDF-1.7", "document"), (b"<quiz><q>", "broken")],
+    [(b"", "empty"), (b"Dear all", "no questions"), (b"{\\rtf1", "document"), (b"<quiz><q>", "broken")],
 )
 def test_a_file_that_is_no_bank_is_refused(tmp_path: Path, data: bytes, cause: str) -> None:
     (path := tmp_path / "bank").write_bytes(data)

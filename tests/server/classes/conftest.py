@@ -32,7 +32,7 @@ class Desk(Client):
         return self.send("roster", file=SimpleUploadedFile("list.csv", text.encode()))
 
     def confirm(self, preview):
-        return self.send("roster", entries=preview.context["entries"], mark=preview.context["plan"].mark)
+        return self.send("roster", kept=preview.context["kept"], mark=preview.context["plan"].mark)
 
     def add(self, text):
         assert self.confirm(self.preview(text)).status_code == 302

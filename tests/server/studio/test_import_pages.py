@@ -166,8 +166,13 @@ def test_a_chapter_table_and_a_zipped_course_are_previewed_too(head):
 def test_past_answers_are_added_once(head, either_way):
     for added in "Added 2 answers", "Added 0 answers":
         answers = "student,item,correct\nada,adding-0,1\nada,adding-1,0\n"
-        assert added in send(head, "past.csv", answers, f"{START}answers/").text
-    assert Record.objects.count() == 2
+        preview = send(head, "past.csv", answers, f"{START}answers/")
+        assert "Nothing has changed yet" in preview.text
+        assert added in head.post(preview.wsgi_request.get_full_path(), follow=True).text
+    assert Record.objects.graded().count() == 2
+    number = head.get(START).context["answer_files"].get().pk
+    assert "Took 2 answers out" in head.post(f"{START}answers/undo/", {"file": number}, follow=True).text
+    assert not Record.objects.graded().exists()
 
 
 def test_an_expert_cannot_write_to_students_records(signed_in):

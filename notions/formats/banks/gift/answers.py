@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from notions.errors import Refused
+from notions.formats.banks import remarks
 from notions.formats.banks.moodle_rules import mark_of
+from notions.formats.doubts import asked
 
 _MOST_SIGNS = 500
 _WEIGHT = re.compile(r"\s*%([-+]?[\d.,]+)%")
-_SHARP = re.compile(r"\s*[A-G]#(?=\s*(?:#|$))")  # C# and F#, not C and F with empty feedback
+_SHARP = re.compile(r"(?<![^\s(,/-])[A-G]#")
+_SHARP_READINGS = {"sharp": "A sharp, as in F# minor", "feedback": "The start of the feedback on that answer"}
 
 
 @dataclass(frozen=True)
@@ -106,10 +109,27 @@ def _means_about(mask: str, at: int) -> bool:
 
 def _answer(sign: str, text: str, mask: str) -> GiftAnswer:
     mark = 100.0 if sign == "=" else 0.0
-    sharp = _SHARP.match(mask)
     if weight := _WEIGHT.match(mask):
         mark, text, mask = mark_of(weight[1]), text[weight.end() :], mask[weight.end() :]
-    cut = mask.find("#", sharp.end() if sharp else 0)
+    cut = _SHARP.sub(_without_sharp, mask).find("#") if "#" in mask else -1
     if cut < 0:
         return GiftAnswer(sign, mark, text, mask, "")
     return GiftAnswer(sign, mark, text[:cut], mask[:cut], text[cut + 1 :])
+
+
+def _without_sharp(found: re.Match[str]) -> str:
+    """After a note's letter, a # may be a sharp. It is one where no feedback follows, as in C# alone."""
+    rest = found.string[found.end() :]
+    if rest.strip()[:1] not in ("", "#"):
+        if "#" in _SHARP.sub("", found.string[: found.start()]):  # within the feedback
+            return found[0]
+        looks_sharp = re.match(r"[ ,/-]*+(?:[a-z\d)]|[A-G]\b|M(?:aj|in)or)", rest) or "#" in _SHARP.sub("", rest)
+        sample, likely = found.string.strip()[:40], "sharp" if looks_sharp else "feedback"
+        name = "sharps" if looks_sharp else "feedback-after-letters"
+        reading = asked(name, f"What is the # in “{sample}”?", _SHARP_READINGS, likely)
+        remarks.note(
+            f"The # after {found[0][0]} is read as {'a sharp' if reading == 'sharp' else 'starting feedback'}."
+        )
+        if reading == "feedback":
+            return found[0]
+    return "xx"

@@ -17,7 +17,7 @@ _ESCAPE_BY_HAND = re.compile(
     r"\\(?!n(?:eq?|u|ot|otin|abla|eg|i|mid|leq|geq|less|gtr|parallel|subseteq|exists|ewline)(?![a-zA-Z]))([\\~=#{}:n])"
 )
 _QUOTED = re.compile(
-    r"\\[\\~=#{}:]|&#\w{1,8};|(?<=\w/)~(?=\w)|[?&][\w-]{1,40}=(?=[\w%])(?<!\?.=)"
+    r"\{mlang[\w, -]{0,80}}|\\[\\~=#{}:]|&#\w{1,8};|(?<=\w/)~(?=\w)|[?&][\w-]{1,40}=(?=[\w%])(?<!\?.=)"
     r"""|<[a-zA-Z]\w*(?:\s+[\w:-]+\\?=(?:"[^"<>]*"|'[^'<>]*'|[\w#%]+))++\s*/?>|<[!]--[^<>{}]*-->"""
 )
 _ARGUMENT = re.compile(

@@ -11,8 +11,10 @@ from notions.formats.media import content_type
 
 
 def write_gift(course: Course) -> str:
-    """The file starts with `not_carried` as comments. Images are embedded as data: addresses."""
-    blocks = ["\n".join(f"// {' '.join(line.split())}" for line in (course.title, *not_carried(course)))]
+    """The file starts with the credits and `not_carried` as comments. Images are embedded as data: addresses."""
+    blocks = [
+        "\n".join(f"// {' '.join(line.split())}" for line in (course.title, *course.attribution, *not_carried(course)))
+    ]
     for category, questions in to_moodle.by_category(course, gift=True):
         blocks.append(f"$CATEGORY: {category}")
         blocks += map(_Writer(course.media).entry, to_moodle.with_passages(questions))

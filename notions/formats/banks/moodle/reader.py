@@ -133,7 +133,7 @@ class _Reader:
     def stem(self, written: str) -> str:
         text = self._shown(self._node.find("questiontext"), written)
         if image := self._node.findtext("image", "").strip():  # Moodle 1.9 kept one beside the text
-            return f"{text}\n\n![](media/{self.texts.images.name(image)})"
+            return f"{text}\n\n{self.texts.images.markdown(image)}"
         return text
 
     def feedback(self, tag: str, parent: Element | None = None) -> str:

@@ -27,13 +27,15 @@ _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_moodle_xml(course: Course) -> bytes:
-    """The file starts with `not_carried` as comments. Questions are serialised one by one, to save memory."""
+    """The file starts with the credits and `not_carried` as comments. It is written by question, to save memory."""
     lines = (_NOT_IN_XML.sub("", f"  {tostring(node, 'unicode')}\n").encode() for node in _nodes(course))
     return b"".join([b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n', *lines, b"</quiz>\n"])
 
 
 def _nodes(course: Course) -> Iterator["Element[Any]"]:
-    yield from (Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in to_moodle.not_carried(course))
+    yield from (
+        Comment(f" {re.sub('-(?=-)', '- ', line)} ") for line in (*course.attribution, *to_moodle.not_carried(course))
+    )
     for category, questions in to_moodle.by_category(course):
         _add_text(heading := Element("question", type="category"), "category", category)
         for node in chain([heading], (_entry(each, course.media) for each in to_moodle.with_passages(questions))):

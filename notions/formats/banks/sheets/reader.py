@@ -20,7 +20,7 @@ from notions.formats.faults import BadFile
 from notions.formats.files import MB, read_bytes
 from notions.formats.images import LARGEST_IMAGE
 from notions.formats.tables.grid import Grid, read_grids
-from notions.formats.tables.workbook import cell_text
+from notions.formats.tables.workbook import Worksheet, cell_text
 
 LARGEST_TABLE = 50 * MB
 MOST_COLUMNS = 200
@@ -56,6 +56,10 @@ def read_sheets(path: Path, language: str = "en", columns: Mapping[str, str] | N
     return reader.bank
 
 
+def chapter_of(sheet: Worksheet) -> str:
+    return "" if _UNNAMED_SHEET.fullmatch(sheet.name) else sheet.name
+
+
 def _fields_named(cells: list[str]) -> int:
     """How many fields a row names. One alone counts as 0: a title may be "Questions", and a choice "A"."""
     named = len(set(map(field_of, cells[:MOST_COLUMNS])) - {""})
@@ -88,7 +92,7 @@ class _Reader:
         self._list_rows_taken_for_headings(grid, layout)
         if rows and (ignored := _ignored(layout, rows)):
             next(iter(rows.values())).notes.append(f"These columns are left out of every row: {', '.join(ignored)}.")
-        chapter = "" if _UNNAMED_SHEET.fullmatch(grid.sheet.name) else grid.sheet.name
+        chapter = chapter_of(grid.sheet)
         for number, row in rows.items():
             with skipping(self.bank, where := grid.place(number)):
                 question = row.question(chapter, self._language, keys, self._images)

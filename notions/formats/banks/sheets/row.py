@@ -11,6 +11,7 @@ from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Difficulty, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks.from_text import from_text
+from notions.formats.banks.key_numbers import key_number, note_marks
 from notions.formats.banks.pictures import Images
 from notions.formats.banks.sheets.columns import KEYS, places_of
 from notions.formats.banks.sheets.keys import KeyColumn, Readings, readings_of
@@ -93,7 +94,7 @@ class QuestionRow:
         stem = [self._markdown(self.layout.columns["text"][0], images)]
         for column, name in enumerate(self.layout.fields):
             if name == "image" and self._texts[column]:
-                stem.append(f"![](media/{images.name(self._texts[column])})")
+                stem.append(images.markdown(self._texts[column]))
             if column in self.pictures and name not in _SHOW_PICTURES:
                 stem += self._shown(column, images)
         tolerance = self.cells[self.layout.columns["tolerance"][0]] if self.text_in("tolerance") else 0.0
@@ -200,8 +201,9 @@ class QuestionRow:
         is_written_so = isinstance(cell, str) and any(map(_MORE_THAN_A_VALUE.search, answers))
         if kind == "numeric" or (not kind and (not is_written_so or self.text_in("tolerance") or self.text_in("unit"))):
             try:
-                written_in = "en" if isinstance(cell, float) else language
-                return "numeric", [Choice(exact_number(answer, written_in), True) for answer in answers]
+                if isinstance(cell, float):
+                    return "numeric", [Choice(exact_number(self._key, "en"), True)]
+                return "numeric", [Choice(key_number(each, language, has_thousands=True), True) for each in answers]
             except Refused:
                 if kind == "numeric" or re.fullmatch(r"-?\d+\.\d{3}", key):
                     raise
@@ -222,10 +224,11 @@ class QuestionRow:
         return "\n\n".join(filter(None, [text, *self._shown(column, images)])) if column in self.pictures else text
 
     def _shown(self, column: int, images: Images) -> list[str]:
-        return [f"![](media/{images.name(address)})" for address in self.pictures[column]]
+        return [images.markdown(address) for address in self.pictures[column]]
 
 
 def _tolerance(text: str, language: str) -> float:
+    note_marks(text.lstrip("± "))
     try:
         return float(read_number(text.lstrip("± "), language))
     except Refused:

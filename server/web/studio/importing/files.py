@@ -1,6 +1,8 @@
 """The page that takes a file in and hands files out."""
 
+import codecs
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
 
@@ -16,9 +18,10 @@ from server.accounts.models import Role
 from server.courses.exporting import FORMAT_OF_SUFFIX
 from server.courses.import_plan import Options
 from server.courses.models import Course
-from server.courses.scratch import OF_ANSWERS, Scratch
+from server.courses.scratch import Scratch
+from server.traces.models import imports_of
 from server.web.shared.limits import takes_up_to
-from server.web.shared.roles import PageRequest, only_for
+from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
 from server.web.studio.importing import jobs, work
 from server.web.studio.importing.previews import planned
@@ -26,29 +29,14 @@ from server.web.studio.importing.uploads import Upload
 
 LARGEST_UPLOAD = 100 * MB
 LARGEST_ANSWERS = 10 * MB
-_ROOM_FOR_THE_FORM = 10_000
+ROOM_FOR_THE_FORM = 10_000
 _FORMAT_NAMES = {"zip": "a course folder", "gift": "GIFT", "xml": "Moodle XML"}
 
 
-@takes_up_to(LARGEST_UPLOAD + _ROOM_FOR_THE_FORM)
+@takes_up_to(LARGEST_UPLOAD + ROOM_FOR_THE_FORM)
 @studio_page
 def start(request: PageRequest, course: Course) -> HttpResponse:
-    return _form(request, course, "file_faults", lambda: planned(request, _received(request, course)))
-
-
-@takes_up_to(LARGEST_ANSWERS + _ROOM_FOR_THE_FORM)
-@only_for(Role.ADMIN)
-@studio_page
-def answers(request: PageRequest, course: Course) -> HttpResponse:
-    """Not for experts: it writes to students' own records, for good."""
-
-    def add() -> HttpResponse:
-        upload = _received(request, course)
-        (upload.folder / OF_ANSWERS).touch()
-        size = upload.path.stat().st_size + jobs.size_of(course)
-        return jobs.run(request, course, size, work.add_answers, upload.token)
-
-    return _form(request, course, "answers_faults", add)
+    return start_form(request, course, "file_faults", lambda: planned(request, received(request, course, Options())))
 
 
 @studio_page
@@ -58,7 +46,7 @@ def export(request: PageRequest, course: Course) -> HttpResponse:
             raise Refused("Choose a format first.")
         return jobs.run(request, course, jobs.size_of(course), work.export_draft, format)
 
-    return _form(request, course, "export_faults", write)
+    return start_form(request, course, "export_faults", write)
 
 
 @studio_page
@@ -80,7 +68,7 @@ def question_template(request: PageRequest, course: Course) -> HttpResponseBase:
     return _download("questions.xlsx", BytesIO(template()))
 
 
-def _form(request: PageRequest, course: Course, faults: str, begin: Callable[[], HttpResponse]) -> HttpResponse:
+def start_form(request: PageRequest, course: Course, faults: str, begin: Callable[[], HttpResponse]) -> HttpResponse:
     """Handles one of the page's three forms. A refusal is shown in that form, at once or when its job ends."""
     try:
         if request.method == "POST":
@@ -90,12 +78,14 @@ def _form(request: PageRequest, course: Course, faults: str, begin: Callable[[],
         return _page(request, course, **{faults: error})
 
 
-def _received(request: PageRequest, course: Course) -> Upload:
+def received(request: PageRequest, course: Course, options: Options) -> Upload:
+    options = replace(options, chapter=request.GET.get("chapter", options.chapter))
     if not (file := request.FILES.get("file")):
-        raise Refused("Choose a file first.")
+        if not (pasted := request.POST.get("pasted", "")).strip():
+            raise Refused("Choose a file first.")
+        return Upload.receive(course, request.user, "Pasted text.txt", [codecs.BOM_UTF8, pasted.encode()], options)
     if not file.size:
         raise Refused(f"{file.name} is empty.")
-    options = Options(chapter=request.GET.get("chapter", ""))
     return Upload.receive(course, request.user, file.name or "", file.chunks(), options)
 
 
@@ -104,6 +94,7 @@ def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpRespon
         "earlier": course.bank_files.order_by("-imported").values("name", "imported")[:5],
         "has_chapters": course.chapters.exists(),
         "has_questions": course.questions.exists(),
+        "answer_files": imports_of(course) if request.user.role == Role.ADMIN else (),
         "largest": LARGEST_UPLOAD // MB,
         "largest_answers": LARGEST_ANSWERS // MB,
     }

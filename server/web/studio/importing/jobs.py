@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django_htmx.http import HttpResponseClientRefresh
 from django_tasks import TaskContext, task
 
@@ -50,7 +51,8 @@ def run(
         run_file_job, course.pk, request.user.pk, scratch.token, *call, name=name, lock=f"files-{course.slug}"
     )
     scratch.write("job", job.pk)
-    return redirect(f"{request.path}?{urlencode(request.GET.dict() | {'job': scratch.token})}")
+    here = request.path if course.slug in request.path.split("/")[2:] else reverse("studio:import", args=[course.slug])
+    return redirect(f"{here}?{urlencode(request.GET.dict() | {'job': scratch.token})}")
 
 
 def follow(request: PageRequest, course: Course) -> HttpResponse:
@@ -94,6 +96,4 @@ def run_file_job(
 def _go_on(request: PageRequest, ending: Ending) -> HttpResponse:
     if ending.news:
         messages.success(request, ending.news)
-    for warning in ending.warnings:
-        messages.error(request, warning)
     return redirect(ending.goal)

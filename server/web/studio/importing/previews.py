@@ -16,12 +16,14 @@ from django.views.decorators.http import require_POST
 from notions.course.content import GRADES
 from notions.errors import Refused
 from notions.formats.banks.bank import Skipped
+from notions.formats.banks.documents.reader import HEADING
 from notions.formats.banks.sheets.columns import FIELDS, fault_of
 from notions.formats.names import LONGEST_TITLE
 from notions.plain import converter
 from server.courses.banks.merging import differences
-from server.courses.import_plan import ImportPlan, Options, QuestionChange
+from server.courses.import_plan import ImportPlan, QuestionChange
 from server.courses.models import Course
+from server.web.shared.doubts import changed_answers
 from server.web.shared.media import file_response, media_response
 from server.web.shared.params import page_of
 from server.web.shared.roles import Page, PageRequest
@@ -89,7 +91,7 @@ def preview(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
     form = _OptionsForm(request.POST)
     if not form.is_valid():
         raise Refused(f"Give a grade from {GRADES[0]} to {GRADES[-1]}, and a title of up to {LONGEST_TITLE} letters.")
-    return planned(request, upload.again(Options(**form.cleaned_data, columns=upload.summary().options.columns)))
+    return planned(request, upload.again(replace(upload.summary().options, **form.cleaned_data)))
 
 
 @_upload_page
@@ -112,7 +114,10 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
     if "cancel" in request.POST:
         upload.discard()
         return redirect("studio:import", course.slug)
-    if not upload.summary().plan:
+    summary = upload.summary()
+    if changed := changed_answers(summary.doubts, request.POST):
+        return planned(request, upload.again(replace(summary.options, answers=summary.options.answers | changed)))
+    if "reread" in request.POST or not summary.plan:
         return redirect(address(course, "import_preview", upload=upload.token))
     upload.renew()
     ticked = {name: name in request.POST for name in ("retire_missing", "bring_back")}
@@ -133,18 +138,24 @@ def image(request: PageRequest, course: Course) -> HttpResponseBase:
 
 def _page(request: PageRequest, course: Course, upload: Upload, status: int = 200, fault: str = "") -> HttpResponse:
     summary = upload.summary()
+    if not (summary.plan or summary.columns):
+        return show(request, course, "importing/doubts", {"upload": upload.token, "summary": summary})
     if not (plan := summary.plan):
         return _columns_page(request, course, upload, summary, summary.options.columns or {}, fault)
     counts = summary.counts
     groups = [(group, label, counts[group]) for group, label in _GROUPS.items() if counts[group]]
     group = next((each for each, _, _ in groups if each == request.GET.get("show")), groups[0][0] if groups else "new")
     page = page_of(request, upload.listed(group), _A_PAGE)
+    titles = _titles(course, plan, list(plan.lessons))
     shown = {
         "upload": upload.token,
         "here": address(course, "import_preview", upload=upload.token),
         "new_media": address(course, "import_image", upload=upload.token),
         "summary": summary,
         "plan": plan,
+        "doubts": [each for each in summary.doubts if not each.name.startswith(HEADING)],
+        "headings": [each for each in summary.doubts if each.name.startswith(HEADING)],
+        "lessons": [(titles[id], lessons) for id in titles if (lessons := plan.lessons.get(id))][:_CHAPTERS_LISTED],
         "counts": counts,
         "groups": groups,
         "group": group,
@@ -164,10 +175,13 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
     return show(request, course, "importing/preview", shown, status)
 
 
-def _described(course: Course, plan: ImportPlan, changes: list[QuestionChange]) -> list[dict[str, Any]]:
-    ids = [change.question.chapter for change in changes]
+def _titles(course: Course, plan: ImportPlan, ids: list[str]) -> dict[str, str]:
     titles = dict(course.chapters.filter(key__in=ids).values_list("key", "title"))
-    titles |= {chapter.id: chapter.title for chapter in plan.new_chapters}
+    return titles | {chapter.id: chapter.title for chapter in plan.new_chapters}
+
+
+def _described(course: Course, plan: ImportPlan, changes: list[QuestionChange]) -> list[dict[str, Any]]:
+    titles = _titles(course, plan, [change.question.chapter for change in changes])
     return [
         {
             "change": change,

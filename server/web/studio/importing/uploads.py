@@ -1,13 +1,14 @@
 """An uploaded file and its plan, kept on disk between the preview and the confirmation."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Self, get_args
 
 from notions.errors import Refused
 from notions.formats.banks.sheets.columns import UnknownColumns
+from notions.formats.doubts import Doubt, InDoubt, doubting
 from notions.formats.faults import known_as
 from notions.formats.names import one_line
 from notions.plain import fingerprint, to_json
@@ -38,9 +39,10 @@ class Summary:
 
     file: str
     options: Options
-    plan: ImportPlan | None = None  # without its questions; None until the columns are explained
+    plan: ImportPlan | None = None  # without its questions; None until the columns or a doubt are explained
     counts: dict[str, int] = field(default_factory=dict)
     columns: UnknownHeadings | None = None
+    doubts: tuple[Doubt, ...] = ()
 
 
 class Upload(Scratch):
@@ -83,12 +85,12 @@ class Upload(Scratch):
     def plan(self, progress: Callable[[str], None]) -> None:
         """Against the draft as it is now."""
         summary = self.read("received", Summary)
-        with self.reading() as path:
+        with self.reading() as path, doubting(summary.options.answers) as doubts, suppress(InDoubt):
             try:
                 summary = self._keep(prepare(path, self.course.slug, summary.options, progress), summary)
             except UnknownColumns as unknown:
                 summary = replace(summary, columns=UnknownHeadings(unknown.headings, unknown.rows, unknown.guesses))
-        self.write("summary", summary)
+        self.write("summary", replace(summary, doubts=doubts.met))
 
     def summary(self) -> Summary:
         return self.read("summary", Summary)

@@ -1,10 +1,13 @@
 """The studio's file work: previewing a file, importing it, adding past answers, and exporting the draft."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from notions.errors import Refused, Stale
+from notions.formats.doubts import Doubts, doubting
 from server.accounts.models import Role, User
 from server.courses.drafts import load_draft
 from server.courses.exporting import FileFormat, as_file, not_carried
@@ -13,9 +16,15 @@ from server.courses.models import Course
 from server.courses.scratch import OF_ANSWERS, Scratch
 from server.infra.wording import counted
 from server.web.studio.access import address
-from server.web.studio.importing.uploads import Upload
+from server.web.studio.importing.uploads import Summary, Upload
 
-_MOST_WARNINGS = 20
+if TYPE_CHECKING:
+    from server.traces.importing import PastAnswers
+
+ANSWERS_GONE = (
+    "The file waited too long, or a student was erased meanwhile, so no answers were added. "
+    "Send it again, without the rows of anyone who was erased."
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,6 @@ class WorkContext:
 class Ending:
     goal: str = ""  # the address to redirect to
     news: str = ""
-    warnings: tuple[str, ...] = ()
     refusal: str = ""
 
 
@@ -60,6 +68,8 @@ def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring
         fresh.discard()
     upload.discard()
     news = f"Imported {shown.plan.file}: {outcome_words(shown.plan, done)}."
+    if not course.releases.exists():
+        return Ending(address(course, "next_steps"), news)
     if any(not chapter.expected for chapter in shown.plan.new_chapters):
         return Ending(
             address(course, "chapters", lacks="expected"), f"{news} Now tag these chapters, and then publish."
@@ -67,28 +77,42 @@ def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring
     return Ending(address(course, "chapters"), f"{news} Students see it once you publish.")
 
 
-def add_answers(context: WorkContext, token: str) -> Ending:
-    from server.traces.importing import import_answers  # a server that only syncs need not load the fitting code
+def preview_answers(context: WorkContext, token: str) -> Ending:
+    with _past_answers(context, token) as (upload, past, doubts):
+        upload.write("outcome", past.outcome())
+        upload.write("summary", replace(upload.read("received", Summary), doubts=doubts.met))
+    return Ending(address(context.course, "answers_preview", upload=token))
 
-    if not (upload := Upload.find(context.course, context.user, token, OF_ANSWERS)):
-        raise Refused(
-            "The file waited too long, or a student was erased meanwhile, so no answers were added. "
-            "Send it again, without the rows of anyone who was erased."
-        )
-    with upload.reading() as path:
-        if context.user.role != Role.ADMIN:
-            raise Refused("Only an admin may add past answers.")
-        done = import_answers(path, context.course, time.time(), context.progress)
+
+def add_answers(context: WorkContext, token: str) -> Ending:
+    with _past_answers(context, token) as (upload, past, _):
+        done = past.add(time.time(), context.progress)
     upload.discard()
     news = (
         f"Added {counted(done.added, 'answer')} from {counted(done.students, 'student')}. "
         f"The course already had {done.answers - done.added:,} of the file's answers."
         + (f" Left out {counted(done.erased, 'erased student')}." if done.erased else "")
     )
-    warnings = [f"Left out: {line}" for line in done.left_out[:_MOST_WARNINGS]]
-    if more := done.left_out[_MOST_WARNINGS:]:
-        warnings.append(f"…and {len(more):,} more. `cinq import-answers` lists them all.")
-    return Ending(address(context.course, "import"), news, tuple(warnings))
+    return Ending(address(context.course, "import"), news)
+
+
+@contextmanager
+def _past_answers(context: WorkContext, token: str) -> Iterator[tuple[Upload, "PastAnswers", Doubts]]:
+    from server.traces.importing import PastAnswers  # a server that only syncs need not load the fitting code
+
+    if not (upload := Upload.find(context.course, context.user, token, OF_ANSWERS)):
+        raise Refused(ANSWERS_GONE)
+    with upload.reading() as path, doubting(upload.read("received", Summary).options.answers) as doubts:
+        if context.user.role != Role.ADMIN:
+            raise Refused("Only an admin may add past answers.")
+        yield upload, PastAnswers(path, context.course), doubts
+
+
+def undo_answers(context: WorkContext, number: int) -> Ending:
+    from server.lifecycle.undoing_imports import undo_import
+
+    removed = undo_import(context.course, number)
+    return Ending(address(context.course, "import"), f"Took {counted(removed, 'answer')} out of the course.")
 
 
 def export_draft(context: WorkContext, format: FileFormat) -> Ending:
@@ -102,5 +126,6 @@ def export_draft(context: WorkContext, format: FileFormat) -> Ending:
 
 # Queued jobs store these names.
 BY_NAME: dict[str, Callable[..., Ending]] = {
-    work.__name__: work for work in (preview_file, import_file, add_answers, export_draft)
+    work.__name__: work
+    for work in (preview_file, import_file, preview_answers, add_answers, undo_answers, export_draft)
 }

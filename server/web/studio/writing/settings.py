@@ -7,7 +7,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
-from notions.course.content import GRADES, Settings
+from notions.course.content import GRADES, LONGEST_CREDITS, Settings
 from notions.errors import Refused, Stale
 from notions.formats.files import MB
 from notions.formats.folder.reader import HIGHEST_TARGET, LARGEST_FONT, LOWEST_TARGET
@@ -37,16 +37,28 @@ def _target(label: str) -> forms.FloatField:
     return forms.FloatField(label=label, min_value=_per_cent(LOWEST_TARGET), max_value=_per_cent(HIGHEST_TARGET))
 
 
+def _lines(label: str) -> forms.CharField:
+    return forms.CharField(label=label, required=False, max_length=LONGEST_CREDITS, widget=forms.Textarea({"rows": 2}))
+
+
 class SettingsForm(CourseForm):
     practice_target = _target("In practice (%)")
     test_target = _target("In a test (%)")
     ability = forms.ChoiceField(label="A student’s level is judged", choices=_ABILITY)
     look_ahead = forms.IntegerField(label="Grades ahead", min_value=0, max_value=GRADES[-1], required=False)
     font = forms.FileField(label="Font", required=False, widget=forms.FileInput({"accept": ".ttf,.otf"}))
+    credits = _lines("Credits")
+    licence = _lines("Licence")
     remove_font = forms.BooleanField(required=False)
 
     def __init__(self, now: SetUp, data: Any = None, files: Any = None) -> None:
-        initial = {"title": now.title, "language": now.language, **vars(now.settings)}
+        initial: dict[str, object] = {
+            "title": now.title,
+            "language": now.language,
+            "licence": now.licence,
+            "credits": now.credits,
+        }
+        initial |= vars(now.settings)
         initial |= {name: _per_cent(getattr(now.settings, name)) for name in _TARGETS}
         super().__init__(data, files, initial=initial)
         self._now = now
@@ -72,7 +84,8 @@ class SettingsForm(CourseForm):
         settings: Settings = replace(now.settings, ability=typed["ability"], look_ahead=typed["look_ahead"], **targets)
         cycles = self._cycles()
         font = _stored(course, typed["font"]) if typed["font"] else {} if typed["remove_font"] else now.font
-        return SetUp(typed["title"], typed["language"], settings, cycles, font)
+        licence, credits = ("\n".join(typed[name].splitlines()) for name in ("licence", "credits"))
+        return SetUp(typed["title"], typed["language"], settings, cycles, font, licence, credits)
 
     def _cycles(self) -> dict[int, list[str]]:
         names, cycles = Spellings("cycle"), {}

@@ -1,19 +1,21 @@
 """Adding students: one by name, or a file of them. A previewed roster waits in the form, not on the server."""
 
+import base64
 import tempfile
-from dataclasses import astuple
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from django.core import signing
 from django.http import HttpResponse
 
 from notions.errors import Refused, Stale
+from notions.formats.doubts import InDoubt, doubting
 from notions.formats.faults import known_as
 from notions.formats.tables.roster_file import LARGEST_ROSTER, RosterRow, entry, read_roster
 from server.classes import roster
 from server.classes.editing import reachable_by
 from server.classes.models import SchoolClass
+from server.web.shared.doubts import answers_sent
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
@@ -35,43 +37,43 @@ def add_one(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 @takes_up_to(2 * LARGEST_ROSTER)
 @class_page
 def upload(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+    if request.method != "POST":
+        return show(request, school_class, "classes/roster", {})
     try:
-        if "entries" in request.POST:
-            return _confirm(request, school_class)
-        if request.method == "POST":
-            return _preview(request, school_class, _uploaded(request, school_class), {}, 200)
+        return _preview_or_confirm(request, school_class, *_file_sent(request))
     except Refused as error:
-        faults = str(error).splitlines()
-        return show(request, school_class, "classes/roster", {"faults": faults}, status_of(error))
-    return show(request, school_class, "classes/roster", {})
+        return show(request, school_class, "classes/roster", {"faults": str(error).splitlines()}, status_of(error))
 
 
-def _uploaded(request: PageRequest, school_class: SchoolClass) -> list[RosterRow]:
-    if not (file := request.FILES.get("file")):
-        raise Refused("Choose a file first.")
-    with tempfile.TemporaryDirectory() as folder:
-        path = saved(Path(folder), file.name or "", file.chunks())
-        with known_as(path, path.name):
-            return read_roster(path, school_class.name)
-
-
-def _preview(
-    request: PageRequest, school_class: SchoolClass, entries: list[RosterRow], shown: dict[str, Any], status: int
-) -> HttpResponse:
-    shown |= {
-        "plan": roster.plan(school_class, entries, reachable_by(request.user)),
-        "entries": signing.dumps(list(map(astuple, entries)), salt=_SALT, compress=True),
+def _preview_or_confirm(request: PageRequest, school_class: SchoolClass, name: str, data: bytes) -> HttpResponse:
+    shown: dict[str, object] = {
+        "kept": signing.dumps([name, base64.b64encode(data).decode()], salt=_SALT, compress=True)
     }
-    return show(request, school_class, "classes/roster_preview", shown, status)
+    status, reachable = 200, reachable_by(request.user)
+    with doubting(answers_sent(request.POST)) as doubts, suppress(InDoubt):
+        entries = _entries(name, data, school_class)
+        if "mark" in request.POST and "reread" not in request.POST:
+            try:
+                applied = roster.apply(school_class, entries, reachable, request.POST["mark"] or "none")
+                return done(request, applied.outcome, address(school_class, "students"))
+            except Stale as error:
+                shown["error"], status = str(error), status_of(error)
+        shown["plan"] = roster.plan(school_class, entries, reachable)
+    return show(request, school_class, "classes/roster_preview", shown | {"doubts": doubts.met}, status)
 
 
-def _confirm(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
+def _file_sent(request: PageRequest) -> tuple[str, bytes]:
+    if file := request.FILES.get("file"):
+        return file.name or "", file.read()
+    if "kept" not in request.POST:
+        raise Refused("Choose a file first.")
     try:
-        entries = [RosterRow(*each) for each in signing.loads(request.POST["entries"], salt=_SALT)]
+        name, data = signing.loads(request.POST["kept"], salt=_SALT)
     except signing.BadSignature:
         raise Refused("That preview is no longer valid. Choose the file again.") from None
-    try:
-        applied = roster.apply(school_class, entries, reachable_by(request.user), request.POST.get("mark", "none"))
-    except Stale as error:
-        return _preview(request, school_class, entries, {"error": str(error)}, status_of(error))
-    return done(request, applied.outcome, address(school_class, "students"))
+    return name, base64.b64decode(data)
+
+
+def _entries(name: str, data: bytes, school_class: SchoolClass) -> list[RosterRow]:
+    with tempfile.TemporaryDirectory() as folder, known_as(path := saved(Path(folder), name, [data]), path.name):
+        return read_roster(path, school_class.name)

@@ -13,3 +13,6 @@ document.addEventListener("submit", ({ submitter: button }) => {
   Object.assign(button, { textContent: button.dataset.busy, disabled: true });
   addEventListener("pageshow", () => Object.assign(button, { textContent: label, disabled: false }), { once: true });
 });
+
+// Long work goes in short steps, each of which sends its form again.
+document.querySelector("form[data-goes-on] button")?.click();

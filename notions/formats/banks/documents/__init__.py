@@ -1,0 +1,1 @@
+"""A teacher's notes, in Markdown, Word or PDF, as chapters and lessons."""

@@ -1,0 +1,1 @@
+"""Open textbooks as the OATutor project publishes them."""

@@ -1,0 +1,26 @@
+"""Takes an imported answers file back out of the students' logs, and off their devices."""
+
+from notions.errors import Refused
+from server.accounts.models import Origin
+from server.courses.models import Course
+from server.lifecycle.privacy.retention import forget_what_followed
+from server.traces import log
+from server.traces.models import BLANK, EXPIRY, imports_of
+
+
+def undo_import(course: Course, number: int) -> int:
+    """Returns how many answers went. If it is cut short, running it again completes it."""
+    if not (file := imports_of(course).filter(pk=number).first()):
+        numbers = ", ".join(str(each.pk) for each in imports_of(course)) or "none"
+        raise Refused(f"{course.slug} has no import of answers numbered {number}. It has: {numbers}.")
+    removed = 0
+    for person in file.people.select_related("student"):
+        with log.locked((student := person.student).pk):
+            ids = list(person.records.exclude(kind=BLANK).values_list("uid", flat=True))
+            log.blank(student.pk, ids)
+            forget_what_followed(student)
+            if student.origin == Origin.IMPORTED and not student.records.exclude(kind__in=(BLANK, EXPIRY)).exists():
+                student.delete()
+        removed += len(ids)
+    course.answers_imports.filter(pk=number).update(undone=True)
+    return removed
