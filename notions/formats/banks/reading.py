@@ -9,7 +9,7 @@ from notions.formats.archive import EMPTY_ZIP_START, ZIP_START, Archive
 from notions.formats.banks.aiken import ANSWER, read_aiken
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.cards.anki import COLLECTIONS, read_deck
-from notions.formats.banks.cards.term_lists import is_a_list, list_in, read_lists
+from notions.formats.banks.cards.term_lists import as_list, list_in, read_lists
 from notions.formats.banks.documents.reader import read_sections
 from notions.formats.banks.documents.sections import converted_sections, markdown_sections
 from notions.formats.banks.gift.reader import read_gift
@@ -95,8 +95,12 @@ def _read_table(path: Path, language: str, columns: Mapping[str, str] | None, te
     try:
         return read_sheets(path, language, columns)
     except BadFile:
-        sheets = [list_in(text)] if text else [each for each in read_workbook(path) if each.rows and not each.hidden]
-        if columns or not sheets or not all(sheet and is_a_list(sheet) for sheet in sheets):
+        sheets = (
+            [list_in(text)]
+            if text
+            else [as_list(each) for each in read_workbook(path) if each.rows and not each.hidden]
+        )
+        if columns or not sheets or not all(sheets):
             raise
         return read_lists([sheet for sheet in sheets if sheet], is_html="#html:true" in text[:200])
 

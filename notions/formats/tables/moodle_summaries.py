@@ -15,7 +15,7 @@ Parts = tuple[str, ...]
 _MOST_SPLITS = 60
 _TRUTHS = {"true": True, "vrai": True, "false": False, "faux": False}
 _IMAGE = re.compile(r"!\[([^][]*)]\([^()]*\)")
-_LAYOUT = re.compile(r"^[ \t]*(?:[-*>#]+ |\d+\. |[-|: ]{5,}$|```\w*$)", re.MULTILINE)
+_LAYOUT = re.compile(r"^[ \t]*(?:[-*>#]+ |\d+\. |[-|: ]{5,}$|```\w*$)|\t\* ", re.MULTILINE)
 # Markdown's marks and Moodle's. A star between numbers is a product, and brackets and signs all count.
 _MARKS = re.compile(r"\\[()\[\]]|\\text\b|\[(?:image)?]|\^(?=\{)|[\\$_`|{}]|(?<![\d )])\*+|\*+(?![\d (])|\*\*+")
 _NUMBERED = re.compile(r"\[\[\d+]]")

@@ -47,7 +47,8 @@ def read_times(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
 
 def looks_like_a_date(text: str) -> bool:
     is_since_2001 = re.fullmatch(r"1\d{9}(?:\d{3}|[.,]\d+)?", text)
-    return bool(is_since_2001 or _PACKED.fullmatch(text) or _ISO.match(text) or _DAY_AND_MONTH.search(text))
+    has_a_year = re.search(r"\b20\d\d\b", text) and not _NUMBER.fullmatch(text)
+    return bool(is_since_2001 or has_a_year or _PACKED.fullmatch(text) or _DAY_AND_MONTH.search(text))
 
 
 def _mixed(texts: Sequence[str], place: Callable[[int], str]) -> Floats:

@@ -72,6 +72,7 @@ def test_a_damaged_problem_is_listed_and_the_rest_of_the_book_is_read(read):
         "Term,Definition\r\nperro,dog\r\n\r\ngato,cat\r\ncasa,house\r\n",
         "Spanish;English\nperro;dog\ngato;cat\ncasa;house\n",
         "1. perro - dog\n2. gato - cat\n3. casa - house\n",
+        "Meaning,Notes,Word\ndog,,perro\ncat,easy,gato\nhouse,,casa\n",
         "Week 3\n\nperro: dog\ngato: cat\ncasa: house\n",
         "#separator:tab\n#html:true\nperro\t<div>dog</div>\ngato\tcat\ncasa\thouse\n",
     ],

@@ -22,9 +22,8 @@ from notions.plain import searchable
 
 _SEPARATORS = ("\t", " - ", " – ", " — ", " = ", " -> ", ";", ": ", "|", ",", "=", ":")  # the surest first
 _QUOTING = ("\t", ";", ",")
-_HEADINGS = re.compile(
-    r"terme?s?|definitions?|front|back|recto|verso|words?|mots?|meanings?|translations?|traductions?|vocabulary"
-)
+_FRONT = re.compile(r"terme?s?|front|recto|words?|mots?|vocabulary")
+_BACK = re.compile(r"definitions?|back|verso|meanings?|translations?|traductions?")
 _ANKI_HEADER = re.compile(r"#(?:separator|html|tags|columns|(?:notetype|deck|guid|tags)(?: column)?):.*\n")
 _BULLET = re.compile(r"^\s*(?:[-•*]|\d{1,4}[.)])\s+")
 _MOST_LINES = 0.8
@@ -44,11 +43,24 @@ def list_in(text: str) -> Worksheet | None:
             if separator in _QUOTING:
                 with suppress(csv.Error):
                     rows = [[*cells] for cells in csv_records("\n".join(lines), separator)]
-            return Worksheet("", rows) if is_a_list(Worksheet("", rows)) else None
+            return as_list(Worksheet("", rows))
     return None
 
 
-def is_a_list(sheet: Worksheet) -> bool:
+def as_list(sheet: Worksheet) -> Worksheet | None:
+    """With the term first, and without other columns if the headings tell which two count."""
+    for top, cells in enumerate(sheet.rows[:30]):
+        headings = [searchable(cell_text(cell).strip()) for cell in cells]
+        found = [[at for at, each in enumerate(headings) if side.fullmatch(each)] for side in (_FRONT, _BACK)]
+        if all(len(places) == 1 for places in found):
+            rows = [
+                [row[at] for (at,) in found if at < len(row)] if n >= top else [] for n, row in enumerate(sheet.rows)
+            ]
+            return Worksheet(sheet.name, rows)
+    return sheet if _is_a_list(sheet) else None
+
+
+def _is_a_list(sheet: Worksheet) -> bool:
     """Two columns, unless they are headed as a question and its answer."""
     rows = [texts for cells in sheet.rows if (texts := _filled(cells))]
     pairs = [texts for texts in rows if len(texts) == 2]
@@ -66,7 +78,7 @@ def read_lists(sheets: list[Worksheet], *, is_html: bool = False) -> QuestionBan
 def _pairs(bank: QuestionBank, sheet: Worksheet, is_html: bool) -> Iterator[Pair]:
     rows = [(row, cells) for row, cells in enumerate(sheet.rows, 1) if _filled(cells)]
     first = next(texts for _, cells in rows if len(texts := _filled(cells)) == 2)
-    is_heading = all(_HEADINGS.fullmatch(searchable(text)) for text in first)
+    is_heading = bool(_FRONT.fullmatch(searchable(first[0])) and _BACK.fullmatch(searchable(first[1])))
     if not is_heading:
         # A heading often has capitals where the terms have none.
         others = [text for _, cells in rows[:50] if (texts := _filled(cells)) != first for text in texts[-1:]]
