@@ -34,6 +34,7 @@ lint: $(READY)
 
 messages: $(READY)
 	$(BIN)/python -m tests.mobile_app.catalogues
+	$(BIN)/python -m tests.server.catalogues
 
 # Without a key, Buildozer would build to the end and leave a file that no phone installs.
 apk: $(APK_TOOLS)/.ready

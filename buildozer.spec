@@ -37,6 +37,9 @@ android.api = 34
 android.permissions = android.permission.INTERNET
 # A backup would copy students' tokens off the phone.
 android.allow_backup = False
+android.res_xml = apk/xml/data_extraction_rules.xml
+# From r28, libraries are aligned for the 16 KB pages of newer phones.
+android.ndk = 28c
 android.extra_manifest_application_arguments = apk/application_attributes.txt
 android.manifest.intent_filters = apk/join_links.xml
 # A link goes to the app that is already open, rather than to a second copy.

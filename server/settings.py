@@ -23,6 +23,8 @@ SECRET_KEY = secret_key()
 ALLOWED_HOSTS = ["*"]
 ROOT_URLCONF = "server.web.urls"
 TIME_ZONE = school_zone()
+LOCALE_PATHS = [*sorted(_WEB.glob("*/locale")), _WEB.parent / "locale"]  # of the staff's words
+FORMAT_MODULE_PATH = "server.web.shared.formats"
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -62,11 +64,15 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "server.web.shared.limits.LimitBodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "server.web.shared.errors.wrong_methods",
+    "server.web.shared.once.OnceOnly",
     "server.infra.guards.framing.framed_sessions",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "server.web.shared.language.in_staffs_language",
+    "server.web.shared.journal.logging_staff",
     "django_htmx.middleware.HtmxMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -162,6 +168,7 @@ LOGIN_REDIRECT_URL = "overview"
 SESSION_COOKIE_AGE = 12 * 3600  # a school day: staff share computers
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = bool(_HTTPS)
 CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "server.web.shared.errors.old_form"
 SECURE_REDIRECT_EXEMPT = ["^api/health$"]  # a proxy asks it in plain HTTP
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if BEHIND_PROXY else None
 # Under HSTS a browser offers no way past its warning about the server's own certificate.

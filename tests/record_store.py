@@ -29,7 +29,7 @@ class Store:
         assert gone <= self.held.keys()
         return [each for id, each in self.held.items() if id not in gone]
 
-    def reply(self, path, headers, body):
+    def reply(self, path, headers, body, query):
         self.requests += 1
         if forced := self.instead():
             return forced
@@ -41,6 +41,8 @@ class Store:
             return 401, "who are you?", {}
         if (headers["X-Experience-API-Version"], headers["Content-Type"]) != ("1.0.3", "application/json"):
             return 400, "bad headers", {}
+        if id := query.get("statementId"):
+            return (200, self.held[id], {}) if id in self.held else (404, "no such statement", {})
         batch = [validated(each) for each in json.loads(body)]
         ids = [each["id"] for each in batch]
         if len(set(ids)) < len(ids) or any(map(self.objects_to, batch)):
@@ -57,7 +59,7 @@ def running_store():
     store = Store()
 
     def reply(request):
-        if answer := store.reply(request.path, request.headers, request.body):
+        if answer := store.reply(request.path, request.headers, request.body, request.query):
             status, said, headers = answer
             return status, headers, json.dumps(said).encode()
         return None

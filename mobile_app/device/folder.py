@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import uuid
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, replace
@@ -84,6 +85,7 @@ class Device:
         profile = self._profile(student)
         with profile.store.transaction():
             profile.set_account(Account(address, username, name, token, code, client.transport.vouched))
+            profile.store.set("install", profile.store.get("install") or uuid.uuid4().hex)
             if not profile.store.get("preferences"):
                 profile.set_preferences(Preferences(language=self.preferences.language))
         self._note_school(address, code)

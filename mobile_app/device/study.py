@@ -12,7 +12,7 @@ from mobile_app.device.downloads import missing_media
 from mobile_app.device.profile import Profile
 from mobile_app.device.replay import Replayer
 from mobile_app.device.tasks import assignments_in, tasks_in
-from mobile_app.device.timekeeping import Stopwatch, school_time
+from mobile_app.device.timekeeping import Stopwatch, note_written, school_time
 from mobile_app.screens.connection import Connection
 from mobile_app.screens.studying.study import MOST_LEFT, Obstacle, OpenQuiz, Study
 from notions.advice.planning.plan import LearnedPlan
@@ -251,7 +251,9 @@ class DeviceStudy(Study):
 
     def _go_on(self, sitting: Sitting, *records: Record) -> Sitting:
         closing = closing_records(sitting) if sitting.is_to_be_closed else []
-        self.profile.store.add([*records, *closing])
+        with self.profile.store.transaction():
+            self.profile.store.add([*records, *closing])
+            note_written(self.profile.store, self.clock())
         self._sittings[sitting.id] = sitting
         return sitting
 

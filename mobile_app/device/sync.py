@@ -13,7 +13,7 @@ from mobile_app.device.client import Client, encoded
 from mobile_app.device.downloads import Report, awaited, bring
 from mobile_app.device.profile import OfferedCourse, Profile
 from mobile_app.device.store import Store, Unsent
-from mobile_app.device.timekeeping import note_school_time
+from mobile_app.device.timekeeping import last_sync, note_all_sent, note_school_time
 from mobile_app.device.transport import Unreachable
 from mobile_app.screens.connection import Download
 from notions.course.release import UnusableRelease
@@ -83,7 +83,8 @@ async def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     new = ",".join([body for _row, body, is_new in outbox if is_new])
     again = ",".join([body for _row, body, is_new in outbox if not is_new])
     held = {"cursor": store.get("cursor"), "grade": store.get("chosen grade"), "releases": store.get("installed", {})}
-    rest = encoded({"clock": clock(), **held})
+    last = last_sync(store, [row for row, _body, is_new in outbox if is_new])
+    rest = encoded({"clock": clock(), "last_sync": last, "install": store.get("install"), **held})
     plain = await client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:])
     try:
         reply, (confirmed, refused) = converter.structure(plain, _Reply), _verdicts(outbox, plain["verdicts"])
@@ -123,3 +124,5 @@ def _apply(store: Store, confirmed: list[int], refused: dict[int, str], reply: _
         store.set("plans", {each.get("course", ""): each for each in reply.plans})
         store.set("surveys", reply.surveys)
         note_school_time(store, reply.time, clock)
+        if not store.outbox(1):
+            note_all_sent(store, reply.time, clock)

@@ -13,6 +13,7 @@ from mobile_app.device.store import Store
 from notions.quiz.taking_tests import SchoolTime
 
 _SAVE_EVERY = 10.0  # seconds
+_SET_BY = 60.0  # seconds, at least; a smaller change is drift
 
 
 class _SleeplessClock:
@@ -70,6 +71,24 @@ def school_time(store: Store, clock: float) -> SchoolTime:
         return SchoolTime(clock, 0.0)
     heard, passed = kept[0], Moment.at(clock).since(Moment(*kept[1:]))
     return SchoolTime(heard + max(passed, 0.0), heard, lost=passed < 0)
+
+
+def note_all_sent(store: Store, heard: float, clock: float) -> None:
+    store.set("last sync", [heard, 0, *Moment.at(clock)])
+
+
+def note_written(store: Store, clock: float) -> None:
+    """If nobody has set the clock since the last sync, every record so far is dated by it as it was then."""
+    if kept := store.get("last sync"):
+        then, now = Moment(*kept[2:]), Moment.at(clock)
+        if now.boot == then.boot and abs(now.clock - then.clock - now.since(then)) < _SET_BY:
+            store.set("last sync", [kept[0], store.last_row(), *then])
+
+
+def last_sync(store: Store, rows: list[int]) -> dict[str, float] | None:
+    """For a request that sends those new rows."""
+    kept = store.get("last sync")
+    return {"time": kept[0], "clock": kept[2], "records": sum(row <= kept[1] for row in rows)} if kept else None
 
 
 class Stopwatch:

@@ -12,7 +12,7 @@ from typing import Any
 FORMAT = 2  # the latest, which this version reads
 
 _HARMLESS_FIELDS = {
-    "Outline": "title language settings notions chapters listings essentials licence credits",
+    "Outline": "title language settings notions chapters listings essentials licence credits former",
     "Settings": "practice_target test_target ability look_ahead",
     "Notion": "id title unit area",
     "Chapter": "id title grade prerequisites expected cycle rulings",

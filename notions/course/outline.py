@@ -78,6 +78,7 @@ class Outline:
     essentials: tuple[str, ...]  # the chapters that have one
     licence: str = ""
     credits: str = ""
+    former: tuple[tuple[str, str], ...] = ()  # the id and title of each chapter that only an earlier release had
 
     @classmethod
     def of(cls, course: Course, *, with_sealed: bool = False) -> "Outline":
@@ -97,6 +98,10 @@ class Outline:
         essentials = tuple(sorted(chapter for chapter, reading in course.readings.items() if reading.essential))
         frame = course.title, course.language, course.settings, course.notions, course.chapters
         return cls(*frame, listings, essentials, course.licence, course.credits)
+
+    def title_of(self, chapter: str) -> str:
+        """Empty for one that no release so far has had."""
+        return found.title if (found := self.graph.chapters.get(chapter)) else dict(self.former).get(chapter, "")
 
     def with_own_notions(self) -> "Outline":
         """A chapter that expects no notion becomes one, which its untagged questions test."""

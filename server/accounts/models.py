@@ -19,6 +19,7 @@ class Origin(models.TextChoices):
     PERSON = "person"
     IMPORTED = "imported"  # known only from an answers file
     SIMULATED = "simulated"
+    TRIAL = "trial"  # a teacher who looks as a student would. They are in no report or gradebook.
 
 
 class Users(BaseUserManager["User"]):
@@ -35,7 +36,7 @@ class Users(BaseUserManager["User"]):
 
 class User(AbstractBaseUser):
     username = models.CharField(max_length=400, unique=True)  # folded, so Peter and PETER are one student
-    name = models.CharField(max_length=300)
+    name = models.CharField(max_length=300, db_index=True)
     email = models.EmailField(default="", db_default="")  # of staff alone, for a forgotten password
     role = models.CharField(max_length=10, choices=Role)
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.PERSON)
@@ -44,8 +45,13 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     created = models.DateTimeField(auto_now_add=True)  # a record dated earlier came from a wrong clock
 
+    sessions_ended = models.PositiveIntegerField(default=0, db_default=0)  # times; each ends all the earlier sessions
+
     USERNAME_FIELD = "username"
     objects: ClassVar[Users] = Users()
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.sessions_ended or "")
 
 
 class Device(models.Model):
@@ -53,6 +59,7 @@ class Device(models.Model):
 
     user = models.ForeignKey(User, models.CASCADE, related_name="devices")
     token_hash = models.CharField(max_length=64, unique=True)
+    install = models.CharField(max_length=32, default="", db_default="")  # the same for each sign-in on that phone
     signed_in = models.DateTimeField(auto_now_add=True)
     releases = models.TextField(db_default="")  # course -> digest, as JSON; empty until the app has said
 
@@ -86,3 +93,22 @@ class Failure(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["key", "expires"], name="failures_by_key")]
+
+
+class StaffAction(models.Model):
+    """One line of the log of what staff did."""
+
+    time = models.DateTimeField(auto_now_add=True, db_index=True)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="actions")  # None at the command line
+    words = models.TextField()
+    course = models.CharField(max_length=50, default="")  # the slug of the studio that it was done in
+    school_class = models.PositiveBigIntegerField(null=True)  # likewise
+    changes = models.JSONField(null=True)  # for `server.infra.row_changes`, while it can be undone
+
+
+class SentForm(models.Model):
+    """The reply to a form, for a few minutes, in case it is sent again. Only that same form can decrypt it."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    expires = models.DateTimeField(db_index=True)
+    reply = models.BinaryField(null=True)  # None while the first is still being answered

@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded, searchable
-from server.accounts import ledger
+from server.accounts import journal, ledger
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.signing_in import allowance_of
 
@@ -74,7 +74,8 @@ def find_user(username: str) -> User:
 
 
 def rename(user: User, name: str) -> None:
-    user.name = _checked(name, "name", LONGEST_TITLE)
+    was, user.name = user.name, _checked(name, "name", LONGEST_TITLE)
+    journal.call_by(was, user.name)
     user.save(update_fields=["name"])
 
 

@@ -26,15 +26,16 @@ def issue_code(student: User, by: User | None = None) -> str:
     return code
 
 
-def use_code(username: str, code: str, password: str, address: str) -> User:
-    """Sets a new password. If the password is refused, the code stays unused. `address` is the caller's IP."""
+def use_code(username: str, code: str, password: str | None, address: str) -> User:
+    """Sets a new password, if one is given. If it is refused, the code stays unused. `address` is the caller's IP."""
     guess = Guess(_allowance_of(username), allowance_at(address))
     live = live_codes(ResetCode, code)
     if (found := live.filter(user__username=folded(username)).first()) and _could_still_be_given(found):
         guess.was_right()
         with transaction.atomic():
             if live.filter(pk=found.pk).delete()[0]:
-                change_password(found.user, password)
+                if password is not None:
+                    change_password(found.user, password)
                 return found.user
     raise Declined("reset_code", "That code is not for that username, or is used or too old. Ask your teacher.")
 

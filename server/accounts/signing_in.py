@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from notions.plain import folded
 from server.accounts import throttling
-from server.accounts.models import PairingCode, ResetCode, Role, User
+from server.accounts.models import PairingCode, ResetCode, Role, SentForm, User
 from server.accounts.throttling import Allowance, Guess, address_of
 
 _MOST_FOR_AN_ACCOUNT = 10
@@ -43,5 +43,6 @@ def prune() -> None:
     """Deletes the failures, short codes and browser sessions that have expired."""
     ResetCode.objects.filter(expires__lt=timezone.now()).delete()
     PairingCode.objects.filter(expires__lt=timezone.now()).delete()
+    SentForm.objects.filter(expires__lt=timezone.now()).delete()
     throttling.prune()
     call_command("clearsessions")

@@ -23,3 +23,10 @@ def device_with(token: str) -> Device | None:
 
 def hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def note_install(device: Device, install: str | None) -> None:
+    """A phone that has signed in again has no more use for its earlier tokens."""
+    if install and install != device.install:
+        Device.objects.filter(user=device.user_id, install=install, pk__lt=device.pk).delete()
+        Device.objects.filter(pk=device.pk).update(install=install)

@@ -10,6 +10,7 @@ from server.api.sealed_tests import for_a_device, without_sealed
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import COURSES_OF_STUDENT
+from server.infra import clock
 from server.infra.sql import rows
 from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import plans_of
@@ -36,10 +37,11 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     if restored:
         cursor = None
 
-    languages, offset = {slug: language for slug, language, *_ in courses}, intake.clock_offset(request.clock, now)
+    clock.note_witness(request.clock, now)
+    languages, offsets = {slug: language for slug, language, *_ in courses}, intake.offsets_of(request, now)
     if _names_another_course(request, languages):
         languages |= past_languages(student)
-    read = [_read(plain, offset, now, languages) for plain in request.records]
+    read = [_read(plain, offset, now, languages) for plain, offset in zip(request.records, offsets, strict=True)]
     read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
     read = without_sealed(student, read)
     entries = [each for each in read if type(each) is log.Entry]

@@ -1,8 +1,10 @@
 """What a tutor should know of an assignment, given what is published today."""
 
+import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from notions.course.question import Question
@@ -10,6 +12,7 @@ from notions.course.release import Release
 from notions.quiz import choosing_in_tests
 from server.assignments.models import Assignment
 from server.assignments.setting import question_counts
+from server.courses.models import Course
 from server.releases.sealing import already_sent
 
 
@@ -46,3 +49,10 @@ def _of_a_test(test: Assignment, release: Release, questions: int) -> Iterator[s
     if (first := first_question(test, release)) and first.id != test.first:
         who = "Students now" if test.sealed else "Phones that have synced since"
         yield f"Its first question has been retired. {who} start with the one below."
+
+
+def open_work_on(course: Course, chapters: Container[str]) -> int:
+    """How many assignments that are not over ask for one of these chapters."""
+    is_open = Q(closes=None) | Q(closes__gt=time.time())
+    rows = course.assignments.filter(is_open, withdrawn=False, classes__archived=False).distinct()
+    return sum(any(id in chapters for id in each.chapters) for each in rows)

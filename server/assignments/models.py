@@ -1,3 +1,4 @@
+import time
 from typing import Any
 
 from django.db import models
@@ -6,13 +7,13 @@ from django.db.models.expressions import RawSQL
 from notions.course.release import Release
 from notions.learner import assignment
 from notions.learner.records import new_id
-from server.accounts.models import User
+from server.accounts.models import Origin, User
 from server.classes.models import SchoolClass
 from server.courses.models import Course, new_revision
 from server.traces.learners import live
 
 LONGEST_TITLE = 150
-# By today's classes: a student who joins one gets what it was set, and one who leaves loses it.
+# By today's classes: a student who joins one gets what was not yet over, and one who leaves loses it.
 # In SQL, since every sync asks it too.
 ASSIGNMENTS_OF_STUDENT = """
     SELECT a.id FROM classes_schoolclass_members m
@@ -20,8 +21,16 @@ ASSIGNMENTS_OF_STUDENT = """
     JOIN assignments_assignment_classes set_for ON set_for.schoolclass_id = c.id
     JOIN assignments_assignment a ON a.id = set_for.assignment_id AND NOT a.withdrawn
     LEFT JOIN assignments_assignment_chosen chosen ON chosen.assignment_id = a.id AND chosen.user_id = m.user_id
-    WHERE m.user_id = %s AND (a.everyone OR chosen.id IS NOT NULL)
+    LEFT JOIN assignments_reopening again ON again.assignment_id = a.id AND again.student_id = m.user_id
+    LEFT JOIN classes_stay stay ON stay.school_class_id = c.id AND stay.student_id = m.user_id AND stay."left" IS NULL
+    WHERE m.user_id = %s AND (chosen.id IS NOT NULL OR again.id IS NOT NULL OR (
+        a.everyone AND (a.closes IS NULL OR stay.id IS NULL OR stay.joined <= a.closes OR stay.joined <= a.created)
+    ))
 """
+
+
+def now() -> float:
+    return time.time()
 
 
 class Assignments(models.QuerySet["Assignment"]):
@@ -48,6 +57,7 @@ class Assignment(models.Model):
     follows = models.ForeignKey("self", models.SET_NULL, null=True, related_name="post_tests")
     sealed = models.BooleanField(default=False, db_default=False)  # never changes, since phones may be offline
     withdrawn = models.BooleanField(default=False)  # from the phones; the answers stay
+    created = models.FloatField(default=now, db_default=0.0)
     revision = models.CharField(max_length=16, default=new_revision)  # every save changes it
 
     objects = Assignments.as_manager()
@@ -65,13 +75,27 @@ class Assignment(models.Model):
         return live(self.course, sealed=self.sealed)
 
     def students_in(self, school_class: SchoolClass) -> models.QuerySet[User]:
-        return school_class.students if self.everyone else school_class.students.filter(chosen_for=self)
+        """Those of the class who were set it, whether or not they are still there."""
+        stays, members = school_class.stays.all(), school_class.students.values("pk")
+        during = stays.exclude(left__lt=max(self.opens, self.created))
+        if self.everyone and self.closes is not None:
+            reopened = self.reopenings.values("student")
+            during = during.filter(
+                models.Q(joined__lte=max(self.closes, self.created)) | models.Q(student__in=reopened)
+            )
+        always = models.Q(pk__in=members) & ~models.Q(pk__in=stays.filter(left=None).values("student"))
+        students = (
+            User.objects.filter(always | models.Q(pk__in=during.values("student")))
+            .exclude(origin=Origin.TRIAL)
+            .order_by("name", "username")
+        )
+        return students if self.everyone else students.filter(chosen_for=self)
 
     def extra_minutes(self) -> dict[int, int]:
         """Each student's extra minutes, by primary key."""
         return dict(self.extra_times.values_list("student", "minutes"))
 
-    def as_given(self, extra_minutes: int = 0) -> assignment.Assignment:
+    def as_given(self, extra_minutes: int = 0, reopened_until: float = 0.0) -> assignment.Assignment:
         extra = 60.0 * extra_minutes
         return assignment.Assignment(
             id=self.id,
@@ -80,7 +104,7 @@ class Assignment(models.Model):
             title=self.title,
             chapters=tuple(self.chapters),
             opens=self.opens,
-            closes=None if self.closes is None else self.closes + extra,
+            closes=None if self.closes is None else max(self.closes + extra, reopened_until),
             length=self.length,
             seconds=60.0 * self.minutes + extra if self.minutes else None,
             first=self.first,
@@ -98,3 +122,14 @@ class ExtraTime(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "student"], name="one_extra_time_each")]
+
+
+class Reopening(models.Model):
+    """A later closing time for one student, such as one who was absent."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="reopenings", db_index=False)
+    student = models.ForeignKey(User, models.CASCADE, related_name="reopenings")
+    until = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "student"], name="one_reopening_each")]

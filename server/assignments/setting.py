@@ -2,21 +2,28 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils.text import Truncator
+from django.utils.timezone import localtime
 
 from notions.course.release import Release
-from notions.errors import Refused, Stale
+from notions.errors import Refused
 from notions.learner.assignment import TEST_LENGTH
+from notions.learner.records import SittingEnd
 from notions.quiz import choosing_in_tests
 from server.accounts.models import User
 from server.assignments.models import LONGEST_TITLE, Assignment, ExtraTime
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.infra.merging import marks_of, merged
 from server.traces.learners import live
-from server.traces.models import Record
+from server.traces.models import Record, Records
+
+REOPENED_FOR = 7 * 86_400  # seconds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,26 +43,59 @@ class Terms:
 
 @transaction.atomic
 def save(assignment: Assignment, terms: Terms, seen: str | None = None) -> Assignment:
-    """Checks the terms and stores them. Raises `Stale` unless `seen`, if given, is the stored revision."""
+    """Checks the terms and stores them. `seen` is the `marks` that the form was drawn with. Raises `Conflict`."""
     stored = Assignment.objects.select_for_update().filter(pk=assignment.pk).first()
-    if stored and seen not in (None, stored.revision):
-        raise Stale("Someone changed this while you were editing it. Saving again replaces their changes.")
+    if stored and seen is not None:
+        terms = _with_their_changes(stored, terms, seen)
     release = release_for(assignment)
     _check_times(assignment, terms)
     _check_students(assignment, terms)
+    if stored:
+        _check_history(stored, terms)
     chapters = _checked_chapters(assignment, terms, release, stored)
     if assignment.is_test and not (stored and stored.chapters == chapters):
         assignment.first = _first_question(assignment, chapters, release)
-    assignment.title = terms.title or _title_from(chapters, release)
+    assignment.title = terms.title or (stored.title if stored and is_begun(stored) else _title_from(chapters, release))
     assignment.chapters, assignment.opens, assignment.closes = chapters, terms.opens, terms.closes
     assignment.length, assignment.minutes, assignment.everyone = terms.length, terms.minutes, terms.chosen is None
     assignment.save()
     assignment.classes.set([*terms.classes, *assignment.classes.filter(archived=True)])
-    assignment.chosen.set(terms.chosen or ())
+    gone = assignment.chosen.exclude(classes__in=terms.classes) if terms.chosen is not None else ()
+    assignment.chosen.set([*(terms.chosen or ()), *(each.pk for each in gone)])
     _give_extra_time(assignment, terms.extra_minutes)
     if assignment.follows:
         assignment.follows.save(update_fields=["revision"])  # so phones keep this first question out of the pre-test
     return assignment
+
+
+def marks(assignment: Assignment) -> str:
+    return marks_of(_fields(_terms_of(assignment)))
+
+
+def _terms_of(stored: Assignment) -> Terms:
+    chosen = stored.chosen.filter(classes__in=stored.classes.current()).values_list("pk", flat=True).distinct()
+    same = {name: getattr(stored, name) for name in ("chapters", "opens", "closes", "title", "length", "minutes")}
+    classes, extra = list(stored.classes.current()), stored.extra_minutes()
+    return Terms(**same, classes=classes, chosen=None if stored.everyone else list(chosen), extra_minutes=extra)
+
+
+def _fields(terms: Terms) -> dict[str, Any]:
+    """In a form that compares equal if it means the same, and that a person can read."""
+    times = {
+        name: at and f"{localtime(datetime.fromtimestamp(at, UTC)):%Y-%m-%d %H:%M}"
+        for name in ("opens", "closes")
+        for at in [getattr(terms, name)]
+    }
+    extra = sorted((student, minutes) for student, minutes in terms.extra_minutes.items() if minutes)
+    who = {"classes": sorted(each.name for each in terms.classes), "chosen": terms.chosen and sorted(terms.chosen)}
+    return vars(terms) | times | who | {"chapters": sorted(terms.chapters), "extra_minutes": extra}
+
+
+def _with_their_changes(stored: Assignment, terms: Terms, seen: str) -> Terms:
+    theirs = _terms_of(stored)
+    mine = _fields(terms)
+    kept = [name for name, value in merged(seen, _fields(theirs), mine).items() if value != mine[name]]
+    return replace(terms, **{name: getattr(theirs, name) for name in kept})
 
 
 def close(assignment: Assignment, now: float) -> None:
@@ -64,6 +104,14 @@ def close(assignment: Assignment, now: float) -> None:
     if assignment.closes is None or assignment.closes > now:
         assignment.closes = now
         assignment.save(update_fields=["closes", "revision"])
+
+
+def reopen(assignment: Assignment, student: User, now: float) -> float:
+    """For that student alone. Returns their new closing time."""
+    if assignment.withdrawn or not assignment.as_given().is_late(now):
+        raise Refused("It is not closed, so there is nothing to reopen.")
+    assignment.reopenings.update_or_create(student=student, defaults={"until": (until := now + REOPENED_FOR)})
+    return until
 
 
 def withdraw(assignment: Assignment, *, withdrawn: bool = True) -> None:
@@ -81,7 +129,37 @@ def why_fixed(user: User, school_class: SchoolClass, assignment: Assignment) -> 
 
 
 def is_begun(assignment: Assignment) -> bool:
-    return Record.objects.filter(assignment=assignment.pk).exists()
+    return _work_on(assignment).exists()
+
+
+def _work_on(assignment: Assignment) -> Records:
+    if assignment.is_test:
+        return Record.objects.filter(assignment=assignment.pk)
+    students = {
+        pk for each in assignment.classes.all() for pk in assignment.students_in(each).values_list("pk", flat=True)
+    }
+    ends = Record.objects.filter(student__in=students, kind=SittingEnd.kind, chapter__in=assignment.chapters)
+    return ends.filter(course=assignment.course.slug, time__gte=assignment.opens)
+
+
+def _check_history(stored: Assignment, terms: Terms) -> None:
+    """Once there is work, what it was and who did it stand. It can still be given more time, or to more students."""
+    if not (workers := set(_work_on(stored).values_list("student", flat=True))):
+        return
+    was = stored.title, set(stored.chapters), stored.length, stored.opens
+    if (terms.title or stored.title, set(terms.chapters), terms.length, terms.opens) != was:
+        raise Refused(
+            "Students have begun this, so its title, chapters, length and opening time must stay as they are."
+        )
+    for school_class in stored.classes.current():
+        own = workers.intersection(stored.students_in(school_class).values_list("pk", flat=True))
+        there = own.intersection(school_class.students.values_list("pk", flat=True))
+        is_narrowed = terms.chosen is not None and (own if stored.everyone else there) - set(terms.chosen)
+        if own and (school_class not in terms.classes or is_narrowed):
+            raise Refused(
+                f"That would hide results in {school_class.name}. "
+                "To give one student another chance, use Reopen beside their name in the results."
+            )
 
 
 def published(course: Course) -> Release:
@@ -103,9 +181,8 @@ def release_for(assignment: Assignment) -> Release:
 
 
 def chapter_title(release: Release | None, chapter: str) -> str:
-    """The chapter's title, or its key if it has left the course."""
-    known = release.outline.graph.chapters.get(chapter) if release else None
-    return known.title if known else chapter
+    """The last title that the chapter had in a release, or else its key."""
+    return (release and release.outline.title_of(chapter)) or chapter
 
 
 def question_counts(release: Release, *, for_a_test: bool) -> Counter[str]:
@@ -137,8 +214,6 @@ def _check_students(assignment: Assignment, terms: Terms) -> None:
 def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, stored: Assignment | None) -> list[str]:
     """The chapters in course order. An unchanged list always passes, even if a chapter has since been retired."""
     wanted = set(terms.chapters)
-    if stored and (wanted, terms.length) != (set(stored.chapters), stored.length) and is_begun(stored):
-        raise Refused("Students have begun this test, so its chapters and its length must stay as they are.")
     if stored and wanted == set(stored.chapters):
         return list(stored.chapters)
     if not wanted:

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
@@ -12,7 +13,7 @@ from notions.formats.names import checked
 from notions.plain import folded
 from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import enrol, remember_courses, take_out
-from server.classes.models import PastCourse, SchoolClass
+from server.classes.models import PastCourse, SchoolClass, Stay
 from server.courses.models import Course
 
 
@@ -127,6 +128,11 @@ def archive(school_class: SchoolClass, now: float | None = None) -> None:
 def bring_back(school_class: SchoolClass, by: User) -> None:
     _check_reachable(list(school_class.students), by)
     _check_free(school_class.name, list(school_class.tutors))
-    SchoolClass.objects.filter(pk=school_class.pk).update(
-        archived=False, archived_at=None, year_ended=None, left_school=False
-    )
+    SchoolClass.objects.filter(pk=school_class.pk).update(archived=False, archived_at=None)
+
+
+def rows_of(classes: QuerySet[SchoolClass]) -> tuple[QuerySet[Any], ...]:
+    """All that a step in these classes can take away."""
+    seats, taken = SchoolClass.members.through.objects, SchoolClass.courses.through.objects
+    own = {"schoolclass__in": classes.values("pk")}
+    return classes, seats.filter(**own), taken.filter(**own), Stay.objects.filter(school_class__in=classes.values("pk"))

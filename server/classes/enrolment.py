@@ -12,7 +12,7 @@ from notions.errors import Refused
 from notions.formats.names import checked
 from notions.plain import folded
 from server.accounts.models import Role, User
-from server.classes.models import PastCourse, SchoolClass
+from server.classes.models import PastCourse, SchoolClass, Stay
 from server.courses.models import Course
 from server.infra.sql import rows
 
@@ -57,14 +57,24 @@ def enrol(school_class: SchoolClass, *users: User) -> None:
     for user in users:
         if user.role not in (Role.STUDENT, Role.TUTOR):
             raise Refused(f"Only students and tutors belong to a class, and “{user.username}” is neither.")
-    school_class.members.add(*users)
+    there = set(school_class.members.values_list("pk", flat=True))
+    new = {user.pk for user in users if user.role == Role.STUDENT} - there
+    with transaction.atomic():
+        Stay.objects.bulk_create(
+            Stay(school_class=school_class, student_id=pk, joined=time.time()) for pk in sorted(new)
+        )
+        school_class.members.add(*users)
 
 
 @transaction.atomic
 def take_out(school_class: SchoolClass, *users: User) -> None:
-    """Removes users from a class. Their accounts and answers stay."""
+    """Removes users from a class. Their accounts, and their results in that class, stay."""
     leaving = school_class.students.filter(pk__in=[user.pk for user in users])
-    remember_courses(leaving, school_class.courses.all(), time.time())
+    remember_courses(leaving, school_class.courses.all(), now := time.time())
+    stays = school_class.stays.filter(left=None)
+    unrecorded = leaving.exclude(pk__in=stays.values("student"))
+    Stay.objects.bulk_create(Stay(school_class=school_class, student=each) for each in unrecorded)
+    stays.filter(student__in=leaving).update(left=now)
     school_class.members.remove(*users)
 
 

@@ -1,6 +1,6 @@
 from django.db import models
 
-from server.accounts.models import Role, User
+from server.accounts.models import Origin, Role, User
 from server.courses.models import Course
 
 
@@ -31,7 +31,7 @@ class SchoolClass(models.Model):
 
     @property
     def students(self) -> "models.QuerySet[User]":
-        return self.members.filter(role=Role.STUDENT).order_by("name", "username")
+        return self.members.filter(role=Role.STUDENT).exclude(origin=Origin.TRIAL).order_by("name", "username")
 
     @property
     def tutors(self) -> "models.QuerySet[User]":
@@ -47,3 +47,12 @@ class PastCourse(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["student", "course"], name="one_row_per_past_course")]
+
+
+class Stay(models.Model):
+    """A student's time in a class. A member who has none has always been there."""
+
+    school_class = models.ForeignKey(SchoolClass, models.CASCADE, related_name="stays")
+    student = models.ForeignKey(User, models.CASCADE, related_name="stays")
+    joined = models.FloatField(default=0.0)
+    left = models.FloatField(null=True)

@@ -17,8 +17,10 @@ from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
 from server.accounts.namesakes import loosely
-from server.accounts.people import id_for
+from server.accounts.people import id_for, rename
 from server.classes.editing import lock_current
+from server.classes.enrolment import enrol
+from server.classes.likely_matches import FOR_AN_ADMIN, NEW, LikelyMatches
 from server.classes.models import SchoolClass
 
 _LONGEST_MADE = 24  # characters of a username, which a child has to type
@@ -30,7 +32,7 @@ class RosterLine:
     row: int
     name: str
     username: str
-    change: Literal["new", "joins", "renamed", "same"]
+    change: Literal["new", "joins", "renamed", "same", "waits"]
     note: str = ""
 
 
@@ -45,7 +47,7 @@ class RosterPlan:
 
     @property
     def changes(self) -> list[RosterLine]:
-        return [line for line in self.lines if line.change != "same"]
+        return [line for line in self.lines if line.change not in ("same", "waits")]
 
     @property
     def mark(self) -> str:
@@ -57,6 +59,7 @@ class RosterPlan:
         added = len(self.changes) - renamed
         said = [f"Added {added} student{pluralize(added)}."] if added else []
         said += [f"Changed {renamed} name{pluralize(renamed)}."] if renamed else []
+        said += [f"Left {waits} for an admin to place."] if (waits := self.counts.get("waits")) else []
         return " ".join(said) or "Everyone in the file is in the class."
 
 
@@ -69,7 +72,7 @@ def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: Que
     given = {entry.username for entry in entries}
     found = _recognised(entries, [student for student in own.values() if student.username not in given])
     taken |= given
-    lines = []
+    lines, elsewhere = [], LikelyMatches({*own, *given}, others)
     for entry in entries:
         if student := found.get(entry.row):
             note = "" if folded(student.name) == folded(entry.name) else f"The file says “{entry.name}”."
@@ -78,6 +81,10 @@ def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: Que
             lines.append(_kept(entry, student))
         elif entry.username in others:
             lines.append(RosterLine(entry.row, others[entry.username], entry.username, "joins"))
+        elif (same := NEW if entry.username else elsewhere.of(entry)) == FOR_AN_ADMIN:
+            lines.append(RosterLine(entry.row, entry.name, "", "waits", "An admin can put them in this class."))
+        elif same != NEW:
+            lines.append(RosterLine(entry.row, others[same], same, "joins"))
         else:
             taken.add(username := entry.username or _free_username(entry.name, taken))
             lines.append(RosterLine(entry.row, entry.name or username, username, "new"))
@@ -102,8 +109,8 @@ def apply(
         raise Stale(_CHANGED) from None
     for line in planned.lines:
         if line.change == "renamed":
-            User.objects.filter(username=line.username).update(name=line.name)
-    school_class.members.add(*User.objects.filter(username__in=[line.username for line in planned.changes]))
+            rename(User.objects.get(username=line.username), line.name)
+    enrol(school_class, *User.objects.filter(username__in=[line.username for line in planned.changes]))
     return planned
 
 
@@ -113,7 +120,11 @@ def add_one(school_class: SchoolClass, entry: RosterRow, reachable: QuerySet[Use
         planned = plan(school_class, [entry], reachable)
     except BadFile as error:
         raise Refused(str(error).removeprefix(f"Row {entry.row}: ")) from None
-    if (line := planned.lines[0]).change not in ("new", "joins"):
+    if (line := planned.lines[0]).change == "waits":
+        raise Refused(
+            f"The school has a {entry.name} who is in no class. Ask an admin to place them, or type a new username."
+        )
+    if line.change not in ("new", "joins"):
         raise Refused(f"“{line.username}” is already in this class. For another student, type a new username.")
     apply(school_class, [entry], reachable, planned.mark)
     return line

@@ -18,16 +18,22 @@ def set_standing(user: User, role: Role, *, active: bool) -> None:
     admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("pk")
     if list(admins) == [user] and not (active and role == Role.ADMIN):
         raise Refused(f"{user.name} is the only admin who can sign in. Make someone else an admin first.")
+    user.sessions_ended += user.is_active and not active
     user.role, user.is_active = role, active
-    user.save(update_fields=["role", "is_active"])
+    user.save(update_fields=["role", "is_active", "sessions_ended"])
 
 
 @transaction.atomic
 def set_duties(user: User, courses: Iterable[Course], classes: Iterable[SchoolClass]) -> None:
-    """An expert edits the courses, and a tutor may give them to classes. A tutor keeps their archived classes."""
-    user.edited_courses.set(courses if user.role == Role.EXPERT else [])
-    user.tutored_courses.set(courses if user.role == Role.TUTOR else [])
-    user.classes.set([*classes, *user.classes.filter(archived=True)] if user.role == Role.TUTOR else [])
+    """An expert edits the courses, and a tutor may give them to classes.
+
+    Duties of another role are kept, and count again when the role comes back. So are a tutor's archived classes.
+    """
+    if user.role == Role.EXPERT:
+        user.edited_courses.set(courses)
+    elif user.role == Role.TUTOR:
+        user.tutored_courses.set(courses)
+        user.classes.set([*classes, *user.classes.filter(archived=True)])
 
 
 def courses_of(user: User) -> list[Course]:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q, QuerySet
 
 from notions.course.content import GRADES
 from notions.errors import Refused, Stale
@@ -74,13 +75,19 @@ class YearEnd:
 def plan(choices: Choices) -> YearEnd:
     """A class missing from `choices` goes up, or leaves if it is in the highest grade."""
     members = Prefetch("members", User.objects.only("name", "username", "role").order_by("name", "pk"))
-    classes = list(SchoolClass.objects.current().order_by("grade", "key", "pk").prefetch_related(members))
+    stranded = set(unplaced().values_list("pk", flat=True))
+    archived_early = Q(year_ended=None, members__in=unplaced())
+    ending = SchoolClass.objects.filter(Q(archived=False) | archived_early).distinct()
+    classes = list(ending.order_by("grade", "key", "pk").prefetch_related(members))
     grades = {each.grade for each in classes}
     last = max(grades) if len(grades) > 1 else GRADES[-1]
     changes = []
     for each in classes:
         fate, name = choices.get(each.pk, (Fate.LEAVE if each.grade == last else Fate.UP, next_name(each)))
         students, tutors = ([one for one in each.members.all() if one.role == r] for r in (Role.STUDENT, Role.TUTOR))
+        if each.archived:  # only those who have had no class since are left to it
+            students = [one for one in students if one.pk in stranded]
+            fate = Fate.REGROUP if fate == Fate.UP and each.pk not in choices else fate
         changes.append(ClassChange(each, fate, name, students, tutors))
     return YearEnd(changes)
 
@@ -105,7 +112,9 @@ def run(choices: Choices, mark: str, today: date) -> bool:
     """Returns False if these classes have already ended their year, as after a double click."""
     list(SchoolClass.objects.current().select_for_update().order_by("pk"))
     ending = [pk for pk, (fate, _) in choices.items() if fate != Fate.STAY]
-    if ending and SchoolClass.objects.filter(pk__in=ending, year_ended__isnull=False).count() == len(ending):
+    if ending and SchoolClass.objects.filter(pk__in=ending, archived=True, year_ended__isnull=False).count() == len(
+        ending
+    ):
         return False
     if (step := plan(choices)).mark != mark:
         raise Stale("Classes have changed since the preview, so nothing was done. Check them again.")
@@ -119,7 +128,8 @@ def _carry_out(step: YearEnd, today: date) -> None:
         raise Refused("Every class stays as it is, so there is nothing to do.")
     now = time.time()
     for each in ending:
-        editing.archive(each.school_class, now)
+        if not each.school_class.archived:
+            editing.archive(each.school_class, now)
         kept = SchoolClass.objects.filter(pk=each.school_class.pk)
         kept.update(year_ended=today, left_school=each.fate == Fate.LEAVE)
     for each in ending:  # by rising grade, so a student of two classes keeps the higher
@@ -133,21 +143,35 @@ def _carry_out(step: YearEnd, today: date) -> None:
 def _move_up(change: ClassChange) -> None:
     if change.grade not in GRADES:
         raise Refused("there is no higher grade.")
-    User.objects.filter(pk__in=change.school_class.students.values("pk")).update(chosen_grade=change.grade)
+    User.objects.filter(pk__in=[each.pk for each in change.students]).update(chosen_grade=change.grade)
     if change.fate == Fate.UP:
         courses = Course.objects.filter(classes=change.school_class)
         enrol(editing.create(change.name, change.grade, courses, change.tutors), *change.students)
 
 
-def leavers() -> list[tuple[str, str, str, date]]:
-    """Name, username, last class and day, of those who left and have joined no class since."""
-    rows = (
-        SchoolClass.members.through.objects.filter(schoolclass__year_ended__isnull=False, user__role=Role.STUDENT)
-        .exclude(user__in=User.objects.filter(classes__archived=False))
-        .order_by("schoolclass__year_ended", "-schoolclass__left_school")
-        .values_list(
-            "user__name", "user__username", "schoolclass__name", "schoolclass__year_ended", "schoolclass__left_school"
-        )
+class Leaver(NamedTuple):
+    name: str
+    username: str
+    last_class: str
+    day: date
+    pk: int
+
+
+def unplaced() -> QuerySet[User]:
+    """The students who are in no class. Some are `leavers`."""
+    return editing.all_students().exclude(classes__archived=False)
+
+
+def leavers() -> list[Leaver]:
+    """Those who left, and have joined no class since."""
+    seats = SchoolClass.members.through.objects.filter(schoolclass__year_ended__isnull=False, user__in=unplaced())
+    rows = seats.order_by("schoolclass__year_ended", "-schoolclass__left_school").values_list(
+        "schoolclass__left_school",
+        "user__name",
+        "user__username",
+        "schoolclass__name",
+        "schoolclass__year_ended",
+        "user",
     )
-    latest = {row[1]: row for row in rows}
-    return sorted((name, username, last, day) for name, username, last, day, left in latest.values() if left and day)
+    latest: dict[int, Any] = {row[-1]: row for row in rows}
+    return sorted(Leaver(*row) for has_left, *row in latest.values() if has_left)

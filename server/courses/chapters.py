@@ -18,6 +18,7 @@ from server.courses.placing import FreshIds
 from server.courses.rulings import hand_over_rulings
 from server.courses.stored import drafts_in
 from server.courses.tags import chapter_rows
+from server.infra.merging import merged
 
 _LONGEST_STEM = 50  # of an id, which also names files in a course folder
 
@@ -35,7 +36,9 @@ def add_chapter(course: models.Course, title: str, grade: int) -> str:
         taken = list(course.chapters.values_list("key", flat=True))
         if len(taken) >= MOST_CHAPTERS:
             raise Refused(f"A course holds at most {MOST_CHAPTERS:,} chapters. Start another course.")
-        id = FreshIds(taken).named(slugify(title, allow_unicode=True)[:_LONGEST_STEM].strip("-") or "chapter")
+        id = FreshIds([*taken, *course.published_chapters]).named(
+            slugify(title, allow_unicode=True)[:_LONGEST_STEM].strip("-") or "chapter"
+        )
         course.chapters.create(
             key=id, title=title, prerequisites=[], expected=[], lessons=[], **_last_in(course, grade)
         )
@@ -43,22 +46,19 @@ def add_chapter(course: models.Course, title: str, grade: int) -> str:
 
 
 def edit_chapter(course: models.Course, id: str, details: Details, drawn_from: str) -> None:
-    """`drawn_from` is the fingerprint of the details as their editor saw them."""
-    title = checked(details.title, "title", LONGEST_TITLE)
+    """`drawn_from` is `marks_of` the details as their editor saw them. Raises `Conflict`."""
+    details = details._replace(title=checked(details.title, "title", LONGEST_TITLE))
     with editing(course):
         rows = chapter_rows(course, [id])
         now = Details(*rows.values_list("title", "grade", "cycle").get())
-        if fingerprint(now) != drawn_from:
-            raise Stale(
-                f"Someone else has changed this chapter. It is now “{now.title}”, in grade {now.grade}. "
-                "Save again to replace that with what you typed."
-            )
+        now = now._replace(cycle="") if now.cycle == cycle_of_grade(course, now.grade) else now
+        details = Details(**merged(drawn_from, now._asdict(), details._asdict()))
         if details.cycle and not course.chapters.filter(cycle=details.cycle).exists():
             raise Refused(f"This course has no cycle “{details.cycle}”. Cycles are named in its settings.")
         cycle = details.cycle or cycle_of_grade(course, details.grade)
         if details.grade != now.grade:
             rows.update(**_last_in(course, details.grade))
-        rows.update(title=title, cycle=cycle)
+        rows.update(title=details.title, cycle=cycle)
 
 
 def set_grade(course: models.Course, ids: Collection[str], grade: int) -> int:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
 from notions.course.question import Question
+from notions.errors import Stale
 from notions.plain import to_json
 from server.courses import models
 from server.courses.stored import columns_of
@@ -63,3 +65,18 @@ def _stored_versions(course: models.Course, questions: Sequence[Question]) -> di
         models.NamedNotion(version=row, key=key) for q, row in zip(new, added, strict=True) for key in q.notions
     )
     return ids | {(version.question, version.version): version.pk for version in added}
+
+
+def check_tags(course: models.Course) -> None:
+    """After rows were put back, everything that they name must still be in the draft."""
+    notions = course.notions.values_list("key", flat=True)
+    tags = {tag for lists in course.chapters.values_list("prerequisites", "expected") for own in lists for tag in own}
+    named = models.NamedNotion.objects.filter(version__in=course.questions.values("draft")).exclude(key__in=notions)
+    strays = course.questions.exclude(chapter__in=course.chapters.values("key"))
+    if tags - set(notions) or named.exists() or strays.exists():
+        raise Stale("That cannot be undone any more: a chapter or a notion that it needs has since been removed.")
+
+
+def draft_rows(course: models.Course) -> tuple[QuerySet[Any], ...]:
+    """All that a step in the studio can take away."""
+    return course.notions.all(), course.chapters.all(), course.questions.all()

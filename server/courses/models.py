@@ -53,6 +53,7 @@ class Course(models.Model):
     credits = models.TextField(default="", db_default="")
     settings = models.JSONField(default=dict)
     media = models.JSONField(default=dict)  # file name -> digest of its part
+    published_chapters = models.JSONField(default=dict)  # id -> title, of each that was ever published
     open = models.BooleanField(default=False)  # to every student, in a class or not
     experts = models.ManyToManyField(User, related_name="edited_courses")
     tutors = models.ManyToManyField(User, related_name="tutored_courses")  # may give it to their classes

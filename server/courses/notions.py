@@ -10,12 +10,13 @@ from notions.course.content import Notion
 from notions.course.question import Question
 from notions.errors import Refused, Stale
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
-from notions.plain import fingerprint, folded
+from notions.plain import folded
 from server.courses import models
 from server.courses.editing import editing, next_position, put_questions
 from server.courses.placing import FreshIds
 from server.courses.stored import drafts_in
 from server.courses.tags import retag
+from server.infra.merging import merged
 
 MOST_MERGED = 20  # at once: each costs a pass over the questions
 
@@ -38,16 +39,13 @@ def create_notion(course: models.Course, title: str) -> Notion:
 
 
 def edit_notion(course: models.Course, notion: Notion, drawn_from: str) -> None:
-    """`drawn_from` is the fingerprint of the notion as its editor saw it."""
+    """`drawn_from` is `marks_of` the notion as its editor saw it. Raises `Conflict`."""
     title = checked(notion.title, "name", LONGEST_TITLE)
     with editing(course):
         rows = _rows(course, [notion.id])
         now = Notion(*rows.values_list("key", "title", "unit", "area").get())
-        if fingerprint(now) != drawn_from:
-            raise Stale(
-                f"Someone else has changed this notion. It is now “{now.title}”, in the unit “{now.unit or 'none'}” "
-                f"and the area “{now.area or 'none'}”. Save again to replace that with what you typed."
-            )
+        notion = Notion(**merged(drawn_from, vars(now), vars(notion) | {"title": title}))
+        title = notion.title
         if folded(title) != folded(now.title):
             _refuse_taken(course, title, besides=notion.id)
         rows.update(title=title, **_groups(course, {"unit": notion.unit, "area": notion.area}, besides=[notion.id]))

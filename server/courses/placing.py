@@ -40,7 +40,7 @@ class FreshIds:
 class Places:
     """Finds or makes the chapter and notions of imported questions. `known` maps categories to earlier chapters."""
 
-    def __init__(self, draft: Course, known: Mapping[str, str], grade: int | None) -> None:
+    def __init__(self, draft: Course, known: Mapping[str, str], grade: int | None, retired: Iterable[str] = ()) -> None:
         self.new_chapters: list[Chapter] = []
         self.new_notions: list[Notion] = []
         ids = {chapter.id for chapter in draft.chapters}
@@ -48,7 +48,7 @@ class Places:
         self._chapters = {folded(each.title): each.id for each in reversed(draft.chapters)}
         self._by_id = {folded(each.id): each for each in draft.chapters}
         self._notions = notions_by_name(draft.notions)
-        self._chapter_ids = FreshIds(ids)
+        self._chapter_ids = FreshIds([*ids, *retired])
         self._grade = mode([chapter.grade for chapter in draft.chapters] or [_USUAL_GRADE]) if grade is None else grade
         nearest = min(draft.chapters, key=lambda chapter: abs(chapter.grade - self._grade), default=None)
         self._cycle = nearest.cycle if nearest else ""

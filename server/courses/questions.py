@@ -3,18 +3,24 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.db.models import Max, Q
 from django.utils.text import slugify
 
 from notions.course.question import Question
 from notions.errors import Refused, Stale
+from notions.formats.variants.making import with_variants
 from notions.plain import searchable
 from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.models import Course, QuestionVersion
-from server.courses.stored import draft_question, drafts_in
+from server.courses.stored import draft_question, drafts_in, stored_question
+from server.infra.merging import Conflict, marks_of, merged
 
 MOST_WORDS = 6
+_VERSION_LENGTH = 17
+_APART = ("chapter", "text", "passage", "after", "explanation", "hints", "steps", "difficulty", "notions", "order")
+_TOGETHER = {"answers": ("kind", "choices", "tolerance", "marking", "gaps"), "use": ("reserved", "sealed")}
 
 
 def new_question_id(chapter: str) -> str:
@@ -31,7 +37,9 @@ def save_question(course: Course, question: Question, seen: str, *, with_sharers
         return
     with editing(course):
         current = draft_question(course, question.id)
-        if (current.version if current else "") != seen:
+        if current and seen and current.version != seen:
+            question = _with_their_changes(course, question, current, seen)
+        elif (current.version if current else "") != seen:
             raise Stale(f"Someone else {'changed' if current else 'retired'} this question while you were writing.")
         _check_chapter(course, question.chapter)
         known = course.notions.filter(key__in=question.notions).values_list("key", flat=True)
@@ -40,6 +48,33 @@ def save_question(course: Course, question: Question, seen: str, *, with_sharers
         is_rewritten = with_sharers and current and question.passage not in ("", current.passage)
         sharers = sharers_of(course, current) if current and is_rewritten else []
         put_questions(course, [question, *(replace(each, passage=question.passage) for each in sharers)])
+
+
+def _with_their_changes(course: Course, mine: Question, theirs: Question, seen: str) -> Question:
+    """`seen` is the version that the form was drawn with, and then the marks that a `Conflict` added."""
+    was = stored_question(course, mine.id, seen[:_VERSION_LENGTH])
+    marks = (marks_of(_fields(was)) if was else "") + seen[_VERSION_LENGTH:]
+    try:
+        kept = merged(marks, _fields(theirs), own := _fields(mine), _in_words)
+    except Conflict as conflict:
+        conflict.seen = seen + conflict.seen[len(marks) :]
+        raise
+    parts = [part for name in kept if kept[name] != own[name] for part in _TOGETHER.get(name, (name,))]
+    whole = replace(
+        mine.as_written, **{part: getattr(theirs.as_written, part) for part in parts if part != "variables"}
+    )
+    return with_variants(whole, kept["variables"], course.language)
+
+
+def _fields(question: Question) -> dict[str, Any]:
+    written = question.as_written
+    together = {name: tuple(getattr(written, part) for part in parts) for name, parts in _TOGETHER.items()}
+    return {name: getattr(written, name) for name in _APART} | together | {"variables": question.variables}
+
+
+def _in_words(name: str, value: Any) -> tuple[str, Any]:
+    words = {"text": "wording", "answers": "choices and key", "use": "for tests only, sealed", "after": "comes after"}
+    return words.get(name, name), "as shown below" if name in ("answers", "steps") else value
 
 
 def sharers_of(course: Course, question: Question) -> list[Question]:

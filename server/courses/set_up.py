@@ -1,18 +1,20 @@
 """A course's title, language, credits, settings, cycles and font, saved together."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from notions.course.content import FONT_TYPES, Settings
 from notions.course.numbers import decimal_mark
-from notions.errors import Refused, Stale
+from notions.errors import Refused
 from notions.formats.text.glyphs import font_characters
 from notions.formats.variants.making import remade
-from notions.plain import converter, fingerprint
+from notions.plain import converter
 from server.courses.editing import editing, put_questions
 from server.courses.media import is_font, plain_name
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.courses.stored import drafts_in
+from server.infra.merging import marks_of, merged
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,12 @@ class SetUp:
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(self)
+        return marks_of(self.fields)
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Each can be changed without the others."""
+        return {name: value for name, value in vars(self).items() if name != "settings"} | vars(self.settings)
 
 
 def set_up_of(course: Course) -> SetUp:
@@ -52,8 +59,8 @@ def save_set_up(course: Course, new: SetUp, seen: str) -> None:
     """Saves the set-up. A grade whose chapters are in several cycles keeps them."""
     with editing(course) as row:
         old = set_up_of(row)
-        if seen != old.fingerprint and new != old:
-            raise Stale("Someone else changed the settings or the chapters' grades while you were here.")
+        kept = merged(seen, old.fields, new.fields)
+        new = SetUp(settings=Settings(**{name: kept.pop(name) for name in vars(old.settings)}), **kept)
         row.title, row.language, row.settings = new.title, new.language, converter.unstructure(new.settings)
         row.media = {name: digest for name, digest in row.media.items() if name not in old.font} | new.font
         row.licence, row.credits = new.licence, new.credits

@@ -16,6 +16,7 @@ from notions.formats.text.glyphs import FONT_REMEDY
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.releases import deep_models, preparing, review, sealing
+from server.releases.live_parts import frame_of
 from server.releases.models import Fit, Release, live_release
 from server.releases.snapshot import FrozenDraft, snapshot
 
@@ -111,7 +112,7 @@ def _build(draft: FrozenDraft) -> _Content:
     course, chapters = draft.course, preparing.prepared(draft)
     if faults := [f"{each.name}: {each.detail}" for gap in review.errors(draft, chapters) for each in gap.findings]:
         raise Unpublishable(f"The draft of {course.slug} cannot be published until this is mended:", *faults)
-    outline = Outline.listing(draft.frame, preparing.listings(draft))
+    outline = replace(Outline.listing(draft.frame, preparing.listings(draft)), former=_former_chapters(draft))
     written = {id: chapter.written for id, chapter in chapters.items() if chapter.written}
     media = {name: _stored(course, name) for name in course.media}
     preparing.forget_others(draft)
@@ -120,6 +121,15 @@ def _build(draft: FrozenDraft) -> _Content:
     sent = {name: part for name, part in media.items() if name not in withheld}
     part = bind_contents(outline, written, sent, review.font_additions(course), Parts(course.slug).save)
     return _Content(part, outline, sealing.write_sealed(course.slug, draft.frame, sealed, media))
+
+
+def _former_chapters(draft: FrozenDraft) -> tuple[tuple[str, str], ...]:
+    """So that past work on a chapter that has been removed keeps its title."""
+    live, present = live_release(draft.course), {each.id for each in draft.frame.chapters}
+    titles = draft.course.published_chapters | {
+        each.id: each.title for each in (frame_of(live.open()).chapters if live else ())
+    }
+    return tuple(sorted((id, title) for id, title in titles.items() if id not in present))
 
 
 def _stored(course: Course, name: str) -> Part:
@@ -151,6 +161,8 @@ def _release(course: Course, live: Release | None, content: _Content, fit: Fit |
         new = Release(course=course, number=number, digest=manifest.digest, size=size, fit=fit)
         new.title, new.language, new.sealed = outline.title, outline.language, content.sealed
         live = _switch(live, new)
+        course.published_chapters = dict(outline.former) | {each.id: each.title for each in outline.chapters}
+        course.save(update_fields=["published_chapters"])
     return Published(course.slug, live.number, live.digest, live.size, new_content, new_models, live.fit_id)
 
 

@@ -19,6 +19,7 @@ class Opening(models.Model):
     learner = models.BinaryField()  # as they were at the start
     running_test = models.BooleanField()
     deadline = models.FloatField(null=True)
+    entered = models.JSONField(null=True)  # in a timed test, an item and the response that is entered but not yet sent
 
     class Meta:
         constraints = [

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from notions.advice.result import closing_records
@@ -10,7 +11,6 @@ from notions.course.question import Question
 from notions.errors import Refused
 from notions.learner.records import Answer, Problem, Record, new_id
 from notions.quiz.sitting import Sitting
-from notions.quiz.taking_tests import GRACE
 from server.classes.enrolment import grade_of
 from server.sittings.models import Opening
 from server.sittings.rebuilding import LoggedSitting, read
@@ -20,6 +20,7 @@ from server.traces.regrading import regrade_arrivals
 
 Move = Callable[[LoggedSitting], Sequence[Record]]
 
+BELL_GRACE = 120.0  # seconds for a slow link. It could buy time on one question only.
 _log = logging.getLogger("django.jobs")
 
 
@@ -43,7 +44,21 @@ def report(logged: LoggedSitting, question: Question, problem: Problem, note: st
     return _make(logged, move, now)
 
 
+def note_entered(sitting: Sitting, response: Response) -> None:
+    Opening.objects.filter(pk=sitting.id).update(entered=[sitting.question.item, response])
+
+
 def hand_in(logged: LoggedSitting, now: float) -> LoggedSitting:
+    """If the time has run out, what was entered by then counts, even if the browser has been silent since."""
+    sitting = logged.sitting
+    if not sitting.finished and sitting.deadline is not None and now >= sitting.deadline:
+        item, response = Opening.objects.filter(pk=sitting.id).values_list("entered", flat=True).first() or ("", ())
+        if item == sitting.question.item and response:
+            with suppress(Refused):
+                logged = answer(
+                    logged, sitting.question, tuple(response), sitting.deadline - sitting.last_time, sitting.deadline
+                )
+
     def move(logged: LoggedSitting) -> list[Record]:
         if logged.sitting.finished or not logged.sitting.is_test:
             return []
@@ -55,7 +70,7 @@ def hand_in(logged: LoggedSitting, now: float) -> LoggedSitting:
 
 def end_overdue_tests(now: float) -> None:
     """For students who closed the page: their tutor should not have to wait for them to come back."""
-    overdue = Opening.objects.filter(running_test=True, deadline__lt=now - GRACE)
+    overdue = Opening.objects.filter(running_test=True, deadline__lt=now - BELL_GRACE)
     for student, course in overdue.values_list("student_id", "course"):
         try:
             if logged := running_test(student, course):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
@@ -17,10 +17,12 @@ from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyRep
 from notions.learner.survey import is_complete
 from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
+from server.infra import clock
 from server.releases.models import Release
 from server.traces import log
 from server.traces.earlier_marking import earlier_verdict
 from server.traces.ids import is_id
+from server.traces.protocol import SyncRequest
 
 LARGEST_RECORD = 8000  # characters of JSON
 _LATEST_DATE = 32_503_680_000.0  # the year 3000
@@ -35,6 +37,24 @@ _is_slug = re.compile(SLUG).fullmatch
 
 def clock_offset(device_time: float, now: float) -> float:
     return now - device_time if abs(now - device_time) > _LATENCY else 0.0
+
+
+def offsets_of(request: SyncRequest, now: float) -> list[float]:
+    """For each new record. Today's offset holds, unless the record was made by the clock as it was at the last sync."""
+    offset, last = clock_offset(request.clock, now), request.last_sync
+    if abs(offset) > clock.LONGEST_STEP and clock.is_doubted(now):
+        offset, last = 0.0, None  # the server's own clock is the one that has jumped
+    if not last or abs((earlier := clock_offset(last.clock, last.time)) - offset) <= _LATENCY:
+        return [offset] * len(request.records)
+
+    def is_possible(plain: Any, by: float) -> bool:
+        time = plain.get("time") if isinstance(plain, dict) else None
+        return isinstance(time, int | float) and last.time - _LATENCY - by <= time <= now + _LATENCY - by
+
+    return [
+        earlier if is_possible(plain, earlier) and (place < last.records or not is_possible(plain, offset)) else offset
+        for place, plain in enumerate(request.records)
+    ]
 
 
 def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry:

@@ -171,3 +171,10 @@ class Derived(models.Model):
 class Snapshot(Derived):
     reached = models.FloatField(null=True)  # as in learners.Replay
     learner = models.BinaryField()
+
+
+class MissingPeriod(models.Model):
+    """From a backup to its restore, where the work in between could not be carried over."""
+
+    began = models.DateTimeField()
+    ended = models.DateTimeField(auto_now_add=True)

@@ -23,8 +23,20 @@ class Cursor(BaseModel):
     received: float = Field(0.0, allow_inf_nan=False, description="When the server stored it. 0: not known.")
 
 
+class LastSync(BaseModel):
+    """Lets the server date records rightly although the device's clock has been set since they were made."""
+
+    time: float = Field(allow_inf_nan=False, description="The server's, in the last reply that left nothing unsent.")
+    clock: float = Field(allow_inf_nan=False, description="The device's, at that moment.")
+    records: int = Field(0, ge=0, description="How many of the first `records` are known to be by that same clock.")
+
+
 class SyncRequest(BaseModel):
     clock: float = Field(allow_inf_nan=False, description="The device's time as it sends, in seconds since 1970.")
+    install: str | None = Field(
+        None, pattern=f"^{RECORD_ID}$", description="Stays the same through sign-ins on a device."
+    )
+    last_sync: LastSync | None = None
     cursor: Cursor | None = None
     records: list[Any] = Field([], max_length=MOST_RECORDS, description="New records. Each is judged on its own.")
     resent: list[Any] = Field(

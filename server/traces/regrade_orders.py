@@ -101,8 +101,41 @@ def follow_release(course: Course) -> bool:
     for body in course.versions.filter(question__in=versions).values_list("body", flat=True):
         version = converter.loads(body, Question)
         versions[version.id].append(version)
-    began = [_follow(order, published_question(live, versions[order.question])) for order in orders]
+    began = [
+        _follow(_renewed(each, versions[each.question]), published_question(live, versions[each.question]))
+        for each in orders
+    ]
     return any(began)
+
+
+def _renewed(order: RegradeOrder, versions: list[Question]) -> RegradeOrder:
+    """An order that waits follows later edits of the key, such as a tolerance, while it can still be carried out."""
+    if (
+        order.state == State.WAITING
+        and (draft := draft_question(order.course, order.question))
+        and _can_run(order, draft, versions)
+    ):
+        order.new_item = draft.item
+        order.save(update_fields=["new_item"])
+    return order
+
+
+def _can_run(order: RegradeOrder, draft: Question, versions: list[Question]) -> bool:
+    return draft.item != order.old_item and any(
+        old.item == order.old_item and can_regrade(old, draft) for old in versions
+    )
+
+
+def stuck_orders(course: Course) -> list[RegradeOrder]:
+    """Those that wait for a key that will not come: it was put back, its choices changed, or it was retired."""
+    return [
+        order
+        for order in course.regrades.filter(state=State.WAITING)
+        if not (
+            (draft := draft_question(course, order.question))
+            and _can_run(order, draft, versions_of(course, order.question))
+        )
+    ]
 
 
 def recover_orders() -> list[Course]:

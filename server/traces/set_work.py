@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Max
+
 from notions.learner import records
 from notions.learner.agenda import scoreless
 from notions.learner.assignment import Assignment
@@ -36,3 +38,9 @@ def records_open_to(school_class: SchoolClass) -> Records:
     """The records that a class's tutor may see: none made after it was archived. The caller picks the students."""
     ended = school_class.archived_at
     return Record.objects.all() if ended is None else Record.objects.filter(time__lte=ended)
+
+
+def times_left(school_class: SchoolClass) -> dict[int, float]:
+    """When each former student last left the class. Its tutors see no work that they began later."""
+    gone = school_class.stays.exclude(student__classes=school_class).exclude(left=None)
+    return dict(gone.values_list("student").annotate(Max("left")))

@@ -7,10 +7,12 @@ from django.views.defaults import page_not_found
 from server.api.routes import api
 from server.web.accounts.joining import apk, join, pair_a_phone, sign_up
 from server.web.accounts.password_pages import SignIn
+from server.web.shared import errors
 from server.web.shared.language import choose_language, in_their_language
 from server.web.tutor.reports.catch_up import for_tutor
 from server.web.tutor.reports.today import overview
 
+handler400, handler500 = errors.bad_request, errors.server_error
 handler404 = in_their_language(page_not_found)
 urlpatterns = [
     path("", overview, name="overview"),

@@ -16,7 +16,7 @@ _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
 _SAID = re.compile(r'{% say "([^"]+)"(?: "([^"]+)")?')
 
 
-class _Undated(Catalog):
+class Undated(Catalog):
     """Babel's own header has the time of day, and blanks for a translator's name and address."""
 
     @Catalog.mime_headers.getter
@@ -53,7 +53,7 @@ def read(language):
 def update(language):
     path = po_file(language)
     earlier = read(language) if path.exists() else Catalog(language, header_comment="# Cinq's messages.")
-    catalogue = _Undated(language, header_comment=earlier.header_comment, fuzzy=False)
+    catalogue = Undated(language, header_comment=earlier.header_comment, fuzzy=False)
     catalogue.mime_headers = earlier.mime_headers  # for its plural rule
     for message in extracted():
         catalogue.add(message, earlier[message].string if message in earlier else None).flags.clear()

@@ -76,3 +76,16 @@ export function watch(screen) {
 
 // Holding Enter down must not run through the questions.
 addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+
+// The second half of a double tap must not pick an option of the screen that the first half led to.
+const DOUBLE_TAP = 400; // ms
+addEventListener("click", (event) => {
+  const [then, x, y] = JSON.parse(sessionStorage.tapped ?? "[0]");
+  const isSecond = Date.now() - then < DOUBLE_TAP && Math.hypot(event.clientX - x, event.clientY - y) < 24;
+  if (event.detail && isSecond && event.target.closest(".option")) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else if (event.detail && event.target.closest("button, a")) {
+    sessionStorage.tapped = JSON.stringify([Date.now(), event.clientX, event.clientY]);
+  }
+}, true);

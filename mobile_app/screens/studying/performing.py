@@ -96,11 +96,11 @@ def _start(study: Study, command: StartQuiz | StartTest, entered: Entered) -> Pl
     return ToSitting(study.start(brief).id)
 
 
-def _asked(study: Study, sitting: Sitting, ticket: str) -> Question | None:
+def _asked(study: Study, sitting: Sitting, ticket: str, grace: float = GRACE) -> Question | None:
     """The question with that ticket, if it is the one that is now asked and there is still time."""
     if sitting.finished or quiz.ticket(study, sitting, sitting.question.item) != ticket:
         return None
-    return sitting.question if (study.time_left(sitting) or 0) > -GRACE else None
+    return sitting.question if (study.time_left(sitting) or 0) > -grace else None
 
 
 def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entered) -> Place:
@@ -111,7 +111,7 @@ def _answer(study: Study, sitting: Sitting, command: GiveAnswer, entered: Entere
 
     entered = {command.question: [command.says]} if command.says else entered
     said, is_late = "", command.at_the_bell or (study.time_left(sitting) or 1) <= 0
-    if question := _asked(study, sitting, command.question):
+    if question := _asked(study, sitting, command.question, study.bell_grace if command.at_the_bell else GRACE):
         shown = command.shown if sitting.last_time <= command.shown <= study.now else sitting.last_time
         try:
             response = response_to(question)

@@ -82,8 +82,7 @@ def title_of(brief: Brief, outline: Outline) -> str:
         case Purpose.PRACTICE:
             notion = outline.notion_titles.get(next(iter(brief.notions), ""))
             return _("Practice: {notion}").format(notion=notion) if notion else _(words.PRACTICE)
-    chapter = outline.graph.chapters.get(brief.chapter)
-    return chapter.title if chapter else _("A chapter that has left the course")
+    return outline.title_of(brief.chapter) or _("A chapter that has left the course")
 
 
 def question_number(position: int, count: int) -> str:

@@ -86,8 +86,9 @@ def landing(study: Study, place: Place) -> Place:
 
 
 def running_test(study: Study) -> Sitting | None:
-    """One whose time has run out is handed in, without waiting to be opened."""
-    if (test := study.running_test()) and (left := study.time_left(test)) is not None and left <= 0:
+    """One whose time has run out, or that has been taken back, is handed in without waiting to be opened."""
+    test = study.running_test()
+    if test and (((left := study.time_left(test)) is not None and left <= 0) or study.is_taken_back(test)):
         study.hand_in(test)
         return study.running_test()
     return test

@@ -1,5 +1,6 @@
 """One student in one course, as the screens and commands know them. A device and the server each keep their own."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import tzinfo
@@ -185,6 +186,8 @@ class StudyState(ABC):
 class Study(StudyState):
     """Each change is stored by the time that its call returns."""
 
+    bell_grace = math.inf  # seconds after the end for which the timer itself may still send what had been entered
+
     @abstractmethod
     def start(self, brief: Brief) -> Sitting: ...
 
@@ -217,6 +220,10 @@ class Study(StudyState):
 
     @abstractmethod
     def decline_placement(self) -> None: ...
+
+    def is_taken_back(self, test: Sitting) -> bool:
+        """A device lets a student finish, since it may hear of it at any moment."""
+        return False
 
     def set_aside(self, sitting: Sitting, question: Question, obstacle: Obstacle) -> Sitting:
         return self.report(sitting, question, Problem.CANNOT_SHOW, obstacle.words)

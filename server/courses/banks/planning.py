@@ -132,7 +132,7 @@ class _BankMerger:
         self, row: models.Course | None, draft: Course, earlier: LastImport, name: str, options: Options
     ) -> None:
         known = {category: id for category, id in earlier.chapters.items() if category or not options.chapter}
-        self.places = Places(draft, known, options.grade)
+        self.places = Places(draft, known, options.grade, row.published_chapters if row else ())
         self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
         self._language = draft.language
         self._given: dict[str, str] = {}  # each question's id in the course, by its name in the file

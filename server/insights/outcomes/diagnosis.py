@@ -9,6 +9,7 @@ from irt.bank import numbered
 from irt.fitting.dina.diagnosis import Diagnosis, diagnose, priors_from_curves
 from irt.items import Items
 from notions.course.release import Release
+from server.accounts.namesakes import shown_name
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.insights.outcomes.sittings import GradedAnswer, answers_in
@@ -42,7 +43,7 @@ def diagnose_class(test: Assignment, school_class: SchoolClass) -> ClassDiagnosi
     given = answers_in(test, school_class)
     known = _questions(test, [reply for replies in given.values() for reply in replies if not reply.skipped])
     used = {pk: [each for each in replies if each.item in known and not each.skipped] for pk, replies in given.items()}
-    rows = test.students_in(school_class).order_by("name", "username").values_list("pk", "name", "username")
+    rows = test.students_in(school_class).annotate(shown=shown_name()).values_list("pk", "shown", "username")
     everyone = list(map(TestTaker._make, rows))
     students = [student for student in everyone if used.get(student.pk)]
 

@@ -12,7 +12,9 @@ from irt.items import Items
 from notions.course.outline import Outline
 from notions.course.release import Release
 from notions.quiz.choosing_in_tests import pools_of
+from server.assignments.models import Assignment
 from server.insights.outcomes.sittings import StoredSitting
+from server.traces.learners import opened
 
 _FEWEST_ANSWERS = 3
 _PRIOR_VARIANCE = 1.5  # wider than a grade's spread, since a student is better at some chapters than at others
@@ -34,6 +36,19 @@ def questions_of(outline: Outline, chapters: Sequence[str]) -> Ints:
     return places[:: 1 + len(places) // _MOST_QUESTIONS]
 
 
+def levels_in(test: Assignment, sittings: Sequence[StoredSitting], grade: int) -> list[SittingLevel | None]:
+    """Each by the release that it was taken on, so that no later refit or edit changes it. A regrade does."""
+    known = {digest for pair in test.course.releases.values_list("digest", "sealed") for digest in pair if digest}
+    groups: dict[tuple[str, int], list[int]] = {}
+    for place, each in enumerate(sittings):
+        groups.setdefault((each.release, grade if each.grade is None else each.grade), []).append(place)
+    found: dict[int, SittingLevel | None] = {}
+    for (digest, own), places in groups.items():
+        release = opened(test.course.slug, digest) if digest in known else test.live_release()
+        found |= zip(places, levels([sittings[place] for place in places], test.chapters, release, own), strict=True)
+    return [found[place] for place in range(len(sittings))]
+
+
 def levels(
     sittings: Sequence[StoredSitting], chapters: Sequence[str], release: Release | None, grade: int
 ) -> list[SittingLevel | None]:
@@ -43,7 +58,11 @@ def levels(
     parameters, index = release.tuning.parameters, release.outline.bank.index
     curves = parameters.curves()
     known = [
-        [(index[reply.item], reply.correct) for reply in sitting.replies if reply.item and reply.item in index]
+        [
+            (index[item], each.correct)
+            for each in sitting.replies
+            if each.item and (item := each.asked or each.item) in index
+        ]
         for sitting in sittings
     ]
     places = padded([[place for place, _ in own] for own in known], -1)

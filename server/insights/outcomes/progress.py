@@ -1,7 +1,9 @@
 """Where each student of a class stands with one assignment."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from django.db.models import TextChoices
@@ -10,12 +12,13 @@ from notions.course.release import Release
 from notions.learner.agenda import Stage, Task, task_of, without_skipped_quizzes
 from notions.learner.records import Regrade, SittingEnd
 from notions.learner.regrades import regraded
+from server.accounts.namesakes import shown_name
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import is_fresh
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.traces.models import Record, Records
-from server.traces.set_work import answers_if_scoreless, records_open_to
+from server.traces.set_work import answers_if_scoreless, records_open_to, times_left
 
 Owned = tuple[Any, ...]  # a record, and its student
 
@@ -26,6 +29,7 @@ class WorkState(TextChoices):
     BEGUN = "begun", "Begun"
     WAITING = "waiting", "Not started"
     NOT_DONE = "not-done", "Not done"
+    LEFT = "left", "Left the class"
     UNHEARD = "unheard", "Not heard from"
 
 
@@ -38,6 +42,7 @@ class StudentProgress:
     state: WorkState
     task: Task
     sittings: list[StoredSitting]  # at a test
+    is_there: bool = True  # still in the class
 
 
 def progress_of(
@@ -46,7 +51,8 @@ def progress_of(
     """Each student's progress, sorted by name."""
     students = assignment.students_in(school_class)
     extra, contacts = assignment.extra_minutes(), dict(assignment.contacts.values_list("student", "time"))
-    versions = {minutes: assignment.as_given(minutes) for minutes in {0, *extra.values()}}
+    reopened, left = dict(assignment.reopenings.values_list("student", "until")), times_left(school_class)
+    given = cache(assignment.as_given)
     if assignment.is_test:
         sittings = sittings_of(assignment, school_class)
         ends = {student: [sitting.end for sitting in own if sitting.end] for student, own in sittings.items()}
@@ -54,10 +60,14 @@ def progress_of(
         sittings, ends = {}, first_quizzes(assignment, school_class)
     shown = {} if school_class.archived else extra  # a later tutor may have given it, on a test that they share
     found = []
-    for pk, name, username in students.order_by("name", "username").values_list("pk", "name", "username"):
-        task = task_of(versions[extra.get(pk, 0)], ends.get(pk, []), now, release.outline.pools if release else None)
-        state = _state(task, pk in sittings) or _silence(task, contacts.get(pk), now)
-        found.append(StudentProgress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, [])))
+    for pk, name, username in students.annotate(shown=shown_name()).values_list("pk", "shown", "username"):
+        own = given(extra.get(pk, 0), reopened.get(pk, 0.0))
+        task = task_of(own, ends.get(pk, []), now, release.outline.pools if release else None)
+        state = _state(task, pk in sittings) or (WorkState.LEFT if pk in left and not own.is_late(left[pk]) else None)
+        state = state or _silence(task, contacts.get(pk), now)
+        found.append(
+            StudentProgress(pk, name, username, shown.get(pk, 0), state, task, sittings.get(pk, []), pk not in left)
+        )
     return found
 
 
@@ -80,7 +90,8 @@ def first_quizzes(assignment: Assignment, school_class: SchoolClass) -> dict[int
     students = assignment.students_in(school_class).values("pk")
     rows = since & records_open_to(school_class)
     rows = rows.filter(kind=SittingEnd.kind, student__in=students, chapter__in=assignment.chapters)
-    every = list(rows.read_with("student"))
+    left = times_left(school_class)
+    every = [(end, student) for end, student in rows.read_with("student") if end.time <= left.get(student, math.inf)]
     all_ends = [end for end, _ in every]
     answers = answers_if_scoreless(Record.objects.filter(student__in=students), all_ends)
     tried = {record.id for record in without_skipped_quizzes([*all_ends, *answers])}

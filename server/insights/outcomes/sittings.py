@@ -1,13 +1,15 @@
 """What the students of a class answered in one test."""
 
+import math
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import NamedTuple
 
+from notions.course.question import item_of
 from notions.learner.records import Answer, SittingEnd, from_plain
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.traces.set_work import records_open_to
+from server.traces.set_work import records_open_to, times_left
 
 
 class GradedAnswer(NamedTuple):
@@ -16,6 +18,7 @@ class GradedAnswer(NamedTuple):
     correct: bool
     skipped: bool
     position: int = 0
+    asked: str = ""  # the item as it was asked
 
 
 @dataclass
@@ -24,10 +27,16 @@ class StoredSitting:
 
     replies: list[GradedAnswer] = field(default_factory=list)  # in the order given
     end: SittingEnd | None = None
+    release: str = ""  # that it was taken on
+    grade: int | None = None  # the student's at the time
 
     @property
     def time(self) -> float:
         return self.end.time if self.end else self.replies[-1].time
+
+    @property
+    def began(self) -> float:
+        return min((reply.time for reply in self.replies), default=self.time)
 
     @property
     def right(self) -> int:
@@ -40,17 +49,22 @@ def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[S
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
     found: dict[int, dict[str, StoredSitting]] = {}
-    for record, student, item, correct in rows.plain_with("student", "graded_by__item", "correct"):
+    for record, student, item, correct, grade in rows.plain_with("student", "graded_by__item", "correct", "grade"):
         if student not in students or record["course"] != slug:
             continue
         sitting = found.setdefault(student, {}).setdefault(record["sitting"], StoredSitting())
         if record["kind"] == Answer.kind:
-            verdict = bool(correct) if item else record.get("correct", False)
-            skipped = record.get("response") == []
-            sitting.replies.append(GradedAnswer(record["time"], item, verdict, skipped, record["position"]))
+            skipped, asked = record.get("response") == [], item_of(record["question"], record["version"])
+            sitting.replies.append(
+                GradedAnswer(record["time"], item, bool(correct), skipped, record["position"], asked)
+            )
+            if not sitting.release:
+                sitting.release, sitting.grade = record["release"], grade
         elif isinstance(end := from_plain([record])[0], SittingEnd):
             sitting.end = end
-    return {student: _ordered(list(sittings.values())) for student, sittings in found.items()}
+    left = times_left(school_class)
+    in_time = {pk: [each for each in own.values() if each.began <= left.get(pk, math.inf)] for pk, own in found.items()}
+    return {student: _ordered(sittings) for student, sittings in in_time.items() if sittings}
 
 
 def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[GradedAnswer]]:

@@ -25,7 +25,7 @@ def regrade_offers(course: Course, history: KeyHistory) -> list[RegradeOffer]:
     statistics = {row.item: row for row in course.statistics.filter(question=draft.id)}
     orders = list(course.regrades.filter(question=draft.id))
     settled = {order.old_item for order in orders if order.state == RegradeOrder.State.IN_FORCE}
-    waiting = {o.old_item for o in orders if o.state == RegradeOrder.State.WAITING and o.new_item == draft.item}
+    waiting = {o.old_item for o in orders if o.state == RegradeOrder.State.WAITING}
     met = {
         *statistics,
         *waiting,

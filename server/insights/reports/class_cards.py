@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from irt.arrays import Bools, Ints
 from notions.course.release import Release
 from server.accounts.models import Origin, User
+from server.accounts.namesakes import shown_name
 from server.classes.models import SchoolClass
 from server.insights.reports.cards import FIRST, NOTION, Syllabus, syllabus_of
 from server.traces.learners import basis_of, opened
@@ -92,8 +93,11 @@ def load_cards(students: QuerySet[User], release: Release, now: float, part: str
     own = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
     stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
     rows = students.annotate(
-        card=own, last=last_numbers(), grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade"))
-    ).values_list("pk", "name", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
+        shown=shown_name(),
+        card=own,
+        last=last_numbers(),
+        grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade")),
+    ).values_list("pk", "shown", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
     lines = []
     for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:
         card = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)

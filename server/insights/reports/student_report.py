@@ -122,8 +122,7 @@ def _as_asked(body: str, answer: Answer) -> Question | None:
 
 def _title(sitting: PastSitting, outline: Outline) -> str:
     if sitting.purpose is Purpose.CHAPTER:
-        chapter = sitting.chapter(outline)
-        return chapter.title if chapter else "A chapter that has left the course"
+        return outline.title_of(sitting.brief(outline).chapter) or "A chapter that has left the course"
     if sitting.purpose is Purpose.PRACTICE:
         return outline.notion_titles.get(sitting.notion(outline) or "", "")
     return sitting.end.title if sitting.end else ""

@@ -80,6 +80,7 @@ class DeepLinking(_Part):
 class GradeService(_Part):
     scope: list[Id] = []
     lineitem: Url = ""
+    lineitems: Url = ""
 
 
 class RosterService(_Part):

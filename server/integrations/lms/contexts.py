@@ -24,6 +24,7 @@ def note_context(platform: Platform, claims: Claims, place: LmsObject) -> Contex
     told = {
         "title": clean_name(place.title or place.label),
         "members_url": claims.roster.context_memberships_url,
+        "columns_url": claims.grades.lineitems,
         "scopes": claims.grades.scope,
     }
     known = {name: value for name, value in told.items() if value}
@@ -47,7 +48,7 @@ def courses_offered(platform: Platform) -> list[Course]:
 def follow(context: Context, school_class: SchoolClass, user: User, claims: Claims) -> str:
     """Notes what the link opens, and gives that address."""
     assert claims.link
-    course, chapter, test = _chosen(context.platform, school_class, claims.choice)
+    course, chapter, test = chosen_by(context.platform, school_class, claims.choice)
     opens = {"course": course, "chapter": chapter, "assignment": test}
     column = {"line_item": claims.grades.lineitem} if claims.grades.lineitem else {}
     Link.objects.update_or_create(opens | column, context=context, key=claims.link.id)
@@ -62,7 +63,7 @@ def follow(context: Context, school_class: SchoolClass, user: User, claims: Clai
     return reverse("classes:mastery", args=[school_class.pk], query={"course": course.slug} if course else {})
 
 
-def _chosen(
+def chosen_by(
     platform: Platform, school_class: SchoolClass, choice: LinkChoice
 ) -> tuple[Course | None, str, Assignment | None]:
     """The course, chapter and test that a link opens. Empty if the course is not allowed, or the test is another's."""

@@ -66,5 +66,5 @@ def signed_reply(context: Context, asked: DeepLinking, chosen: Sequence[Linkable
 def _resource(offer: Linkable, launch_url: str, *, graded: bool) -> DeepLinkResource:
     resource = DeepLinkResource().set_title(offer.title).set_url(launch_url).set_custom_params(offer.custom)
     if graded and (offer.chapter or offer.test):
-        resource.set_lineitem(LineItem().set_score_maximum(_OUT_OF).set_label(offer.title))
+        resource.set_lineitem(LineItem().set_score_maximum(_OUT_OF).set_label(offer.title).set_tag(offer.key))
     return resource

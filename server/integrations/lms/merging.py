@@ -19,6 +19,8 @@ def merge(from_lms: User, kept: User) -> None:
     from_lms.identities.update(user=kept, former_id=from_lms.public_id)
     from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)
     from_lms.refused_records.exclude(fingerprint__in=kept.refused_records.values("fingerprint")).update(student=kept)
+    from_lms.reopenings.exclude(assignment__in=kept.reopenings.values("assignment")).update(student=kept)
+    from_lms.stays.exclude(left=None, school_class__in=kept.classes.all()).update(student=kept)
     kept.classes.add(*from_lms.classes.all())
     kept.chosen_for.add(*from_lms.chosen_for.all())
     for past in from_lms.past_courses.all():

@@ -75,6 +75,7 @@ class Context(models.Model):
     title = models.CharField(max_length=150)
     school_class = models.OneToOneField(SchoolClass, models.SET_NULL, null=True, related_name="lms_context")
     members_url = models.CharField(max_length=LONGEST_URL, default="")  # names and roles
+    columns_url = models.CharField(max_length=LONGEST_URL, default="")  # the gradebook's line items
     scopes = models.JSONField(default=list)  # of the grade service, as last granted
 
     class Meta:
@@ -86,7 +87,7 @@ class Context(models.Model):
 
 
 class Link(models.Model):
-    """An activity in the LMS, known from its first launch. It opens a chapter, a test, a course or Cinq's home."""
+    """An activity in the LMS, known from a launch or its column. It opens a chapter, a test, a course or the home."""
 
     context = models.ForeignKey(Context, models.CASCADE, related_name="links")
     key = models.CharField(max_length=LONGEST_ID)

@@ -14,6 +14,7 @@ from notions.errors import Refused
 from notions.language import _
 from server.accounts import ledger
 from server.accounts.models import Role, User
+from server.accounts.namesakes import namesakes_of
 from server.accounts.people import id_from_lms
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
@@ -33,6 +34,28 @@ def role_of(roles: Iterable[str]) -> Role | None:
     if held & {"Instructor", "TeachingAssistant"}:
         return Role.TUTOR
     return Role.STUDENT if "Learner" in held else None
+
+
+def is_test_user(roles: Iterable[str]) -> bool:
+    """A teacher in Canvas's Student View."""
+    return any(role.endswith("#TestUser") for role in roles)
+
+
+def may_have_an_account(platform: Platform, subject: str, name: str) -> bool:
+    """Whether this student is new from the LMS, and the school has one of that name who did not come from it."""
+    is_known = Identity.objects.filter(issuer=platform.issuer, subject=subject, role=Role.STUDENT).exists()
+    return not is_known and bool(name) and namesakes_of(clean_name(name)).filter(identities=None).exists()
+
+
+@transaction.atomic
+def adopt(platform: Platform, subject: str, student: User) -> None:
+    """Ties an account that the school already has to a student of the LMS."""
+    if student.identities.exists() or ledger.is_erased(mark := _mark(platform.issuer, subject)):
+        raise Barred(_("That account cannot be used from here. Ask your teacher."))
+    who = {"issuer": platform.issuer, "subject": subject, "role": Role.STUDENT}
+    Identity.objects.get_or_create(
+        **who, defaults={"user": student, "platform": platform, "mark": mark, "former_id": id_from_lms(mark)}
+    )
 
 
 def account_for(platform: Platform, subject: str, role: Role, name: str = "") -> User:
@@ -57,6 +80,10 @@ def seat(school_class: SchoolClass, user: User) -> None:
         same = school_class.members.filter(identities__issuer=identity.issuer, identities__subject=identity.subject)
         if others := list(same.exclude(pk=user.pk)):
             take_out(school_class, *others)
+            # One that only a roster made, and that nobody has ever used.
+            User.objects.filter(
+                pk__in=[each.pk for each in others], role=Role.STUDENT, last_login=None, records=None, classes=None
+            ).delete()
     enrol(school_class, user)
 
 

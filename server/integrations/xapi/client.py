@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from http import HTTPStatus
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -35,8 +36,35 @@ def deliver(store: RecordStore, statements: Sequence[Plain]) -> Iterator[list[st
     elif half := len(statements) // 2:
         yield from deliver(store, statements[:half])
         yield from deliver(store, statements[half:])
-    else:  # 409: it has this id, from before a restore or a lost reply
-        yield ["" if reply.status == HTTPStatus.CONFLICT else _reason(store, reply)]
+    else:
+        yield ["" if reply.status == HTTPStatus.CONFLICT and _holds(store, statements[0]) else _reason(store, reply)]
+
+
+def _holds(store: RecordStore, statement: Plain) -> bool:
+    """A 409 says only that it has this id, as after a restore or a lost reply. What it has under it may differ."""
+    reply = _request(store, "GET", f"statements?statementId={statement['id']}")
+    held = reply.json() if reply.ok else None
+    held = (
+        next(iter(held["statements"]), None)
+        if isinstance(held, dict) and isinstance(held.get("statements"), list)
+        else held
+    )
+    try:
+        return _meaning(held) == _meaning(statement)
+    except (LookupError, TypeError, AttributeError):
+        return False
+
+
+def _meaning(statement: Any) -> object:
+    """A store may rewrite the rest, such as dates and titles."""
+    result = statement.get("result", {})
+    return (
+        statement["actor"].get("account"),
+        statement["verb"]["id"],
+        statement["object"]["id"],
+        result.get("success"),
+        result.get("score"),
+    )
 
 
 def check(store: RecordStore) -> None:

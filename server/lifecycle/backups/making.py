@@ -16,6 +16,7 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from notions.errors import Refused
+from server.infra import clock
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED, new_private_file
 from server.lifecycle.backups import archive
@@ -70,9 +71,10 @@ def automatic(occasion: str) -> None:
 
 def _prune(newest: Path) -> None:
     """Deletes old backups that Cinq named, and what a killed backup or restore left behind."""
+    now = clock.trusted(time.time())
     for path in [*newest.parent.iterdir(), *home().glob(f"{UNFINISHED}*")]:
         with suppress(FileNotFoundError):
-            days = (time.time() - path.stat().st_mtime) / _DAY
+            days = (now - path.stat().st_mtime) / _DAY
             is_old = _PRUNED.fullmatch(path.name) and days > settings.BACKUP_DAYS
             if path != newest and (is_old or (path.name.startswith(UNFINISHED) and days > 1)):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()

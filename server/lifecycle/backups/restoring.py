@@ -4,13 +4,16 @@ import re
 import shutil
 import tempfile
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
+from django.contrib.sessions.models import Session
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management import call_command
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from notions.course.release import digest_of
 from notions.disk import flush_names
@@ -19,10 +22,11 @@ from server.accounts import ledger
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED
 from server.insights.quality.jobs import after_restore
-from server.lifecycle.backups import archive, restore_lock
+from server.lifecycle.backups import archive, later_work, restore_lock
 from server.lifecycle.backups.databases import DamagedDatabase, database
 from server.lifecycle.backups.making import back_up, backups_folder, new_name
 from server.lifecycle.privacy.sweeping import Swept, sweep
+from server.traces.models import MissingPeriod
 
 _is_digest = re.compile("[0-9a-f]{64}").fullmatch
 
@@ -32,9 +36,10 @@ class Restored:
     made: str
     kept: str  # where to find what was replaced
     removed: Swept
+    carried: later_work.Carried | None  # None if nothing of this school could be read
 
 
-def restore(path: Path) -> Restored:
+def restore(path: Path, *, with_later_work: bool = True) -> Restored:
     if not restore_lock.hold_alone() or database().is_in_use():
         raise Refused("A server, a worker or another command is using this database. Stop them all, then restore.")
     with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=home()) as name:
@@ -44,6 +49,9 @@ def restore(path: Path) -> Restored:
         database().check(folder / archive.DATABASE)
         kept = _keep_what_is_there()
 
+        made = datetime.fromisoformat(index.made)
+        if not restore_lock.unfinished_restore().exists():  # or else the first try has set it aside
+            _set_later_work_aside(folder, made)
         restore_lock.unfinished_restore().touch()
         flush_names(home())
         _add_files(folder / archive.FILES)
@@ -52,10 +60,32 @@ def restore(path: Path) -> Restored:
             (folder / own).replace(home() / own)
         database().load(folder / archive.DATABASE)
     call_command("migrate", verbosity=0)
+    Session.objects.all().delete()
+    carried = later_work.carry_over(_later_work(), with_work=with_later_work) if _later_work().exists() else None
+    if not (carried and with_later_work):
+        MissingPeriod.objects.create(began=made)
     removed = sweep(restored=True)
     after_restore()
     restore_lock.unfinished_restore().unlink()
-    return Restored(index.made, str(kept), removed)
+    _later_work().unlink(missing_ok=True)
+    return Restored(index.made, str(kept), removed, carried)
+
+
+def _later_work() -> Path:
+    return home() / "later-work"
+
+
+def _set_later_work_aside(backup: Path, made: datetime) -> None:
+    """Only from the same school, which has the same secret key."""
+    _later_work().unlink(missing_ok=True)
+    keys = [path.read_bytes() if (path := each / "secret-key").exists() else None for each in (backup, home())]
+    try:
+        if keys[0] == keys[1] and MigrationRecorder(connection).applied_migrations():
+            call_command("migrate", verbosity=0)
+            _later_work().touch(0o600)
+            later_work.set_aside(_later_work(), made.timestamp())
+    except DatabaseError:
+        _later_work().unlink(missing_ok=True)
 
 
 def _check(path: Path, index: archive.Index) -> None:

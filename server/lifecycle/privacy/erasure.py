@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from notions.errors import Refused
-from server.accounts import ledger
+from server.accounts import journal, ledger
 from server.accounts.models import Origin, Role, User
 from server.accounts.people import find_user
 from server.courses import scratch
@@ -39,6 +39,8 @@ def erase(student: User) -> None:
         ranking.unlearn(courses)
         policies.unlearn(courses)
         scratch.discard_answers()
+        for name in locked.name, locked.username:
+            journal.call_by(name, "[erased]")
         locked.delete()
 
 

@@ -47,6 +47,14 @@ def export(student: User) -> Plain:
         ],
         "chosen_for": list(student.chosen_for.order_by("opens").values_list("title", flat=True)),
         "extra_time": list(student.extra_times.order_by("pk").values("minutes", test=F("assignment__title"))),
+        "reopened": [
+            {"title": title, "until": _date(until)}
+            for title, until in student.reopenings.values_list("assignment__title", "until")
+        ],
+        "stays": [
+            {"class": name, "joined": joined and _date(joined), "left": left and _date(left)}
+            for name, joined, left in student.stays.order_by("pk").values_list("school_class__name", "joined", "left")
+        ],
         "devices": [_readable(device, without=("user_id", "token_hash")) for device in devices],
         "reset_code": list(map(_readable, ResetCode.objects.filter(user=student).values("expires"))),
         "pairing_code": list(map(_readable, PairingCode.objects.filter(user=student).values("expires"))),

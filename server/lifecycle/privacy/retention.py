@@ -11,8 +11,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from server.accounts import ledger
-from server.accounts.models import User
-from server.assignments.models import Assignment, ExtraTime
+from server.accounts.models import StaffAction, User
+from server.assignments.models import Assignment, ExtraTime, Reopening
+from server.classes.models import Stay
+from server.infra import clock
 from server.insights.outcomes.models import Contact
 from server.integrations.lms.services.models import Score
 from server.sittings.models import Opening
@@ -46,8 +48,8 @@ def expire_all(before: float) -> Expired:
 
 def expire_late_arrivals(student: int, entries: list[log.Entry], now: float) -> None:
     """A phone that was long away, or that refills a restored server, may send what has already expired."""
-    before = cutoff(now)
-    if any(each.record.time < before for each in entries):
+    if any(each.record.time < cutoff(now) for each in entries):
+        before = cutoff(clock.trusted(now))
         for user in User.objects.filter(pk=student, created__lt=_moment(before)):
             _expire(user, before)
 
@@ -65,9 +67,12 @@ def _holding_anything_old(before: float) -> QuerySet[User]:
 
 
 def _expire_arrangements(before: float) -> None:
-    """Deletes who was chosen for old assignments, and who had extra time in them."""
+    """Deletes who was in a class, who was set what and on which terms, and the staff's log."""
     over = Assignment.objects.filter(Q(closes__lt=before) | Q(closes=None, opens__lt=before))
     ExtraTime.objects.filter(assignment__in=over).delete()
+    Reopening.objects.filter(until__lt=before).delete()
+    Stay.objects.filter(left__lt=before).delete()
+    StaffAction.objects.filter(time__lt=_moment(before)).delete()
     Assignment.chosen.through.objects.filter(assignment__in=over).delete()
 
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from server.accounts import ledger
+from server.infra import clock
 from server.lifecycle.privacy import erasure, retention
 from server.lifecycle.privacy.scrubbing import scrub
 
@@ -17,7 +18,7 @@ class Swept:
 
 
 def sweep(*, restored: bool = False) -> Swept:
-    now = time.time()
+    clock.trust(now := clock.trusted(time.time()))
     students = erasure.erase_again()
     expired = retention.expire_all(max(retention.cutoff(now), ledger.expired_before(now) if restored else 0.0))
     return Swept(students, expired.records, expired.refused, scrub())

@@ -59,6 +59,10 @@ def reporting(name: str, *, database: bool = True) -> Callable[[Callable[..., Ou
 
                 open_database()
             value, words = work(**arguments)
+            if database and not arguments.get("dry_run"):
+                from server.accounts import journal
+
+                journal.note(None, f"cinq {name}", course=str(arguments.get("course") or "").lower()[:50])
             click.echo(json.dumps(value, default=asdict, allow_nan=False) if as_json else words)
 
         return command

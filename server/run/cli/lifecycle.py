@@ -1,6 +1,7 @@
 """Commands for what is kept and what is not: backups, exports, erasure and expiry."""
 
 import os
+import time
 from pathlib import Path
 
 import click
@@ -29,21 +30,33 @@ def backup(path: Path | None) -> Outcome:
 
 @reporting("restore", database=False)
 @click.argument("path", type=FILE)
-def restore(path: Path) -> Outcome:
-    """Go back to a backup. What it replaces is kept."""
+@click.option("--drop-later-work", is_flag=True, help="Carry over nothing but changed passwords and revoked access.")
+def restore(path: Path, drop_later_work: bool) -> Outcome:
+    """Go back to a backup. Work done since is carried over, and what it replaces is kept."""
     from server.run.startup import set_up_django
 
     set_up_django()
     from server.lifecycle.backups import restoring
 
     progress(f"Checking and restoring {path}")
-    done = restoring.restore(path)
-    return done, (
+    done = restoring.restore(path, with_later_work=not drop_later_work)
+    lines = [
         f"Restored the backup of {school_time(done.made)}, less {counted(done.removed.students, 'erased student')} "
-        f"and {counted(done.removed.records, 'expired record')}.\n"
-        f"What it replaced is in {done.kept}.\nStart the server, and phones will send back the answers that it lacks.\n"
-        "Add any newer students again, with the same username and name: their phones still hold their work."
-    )
+        f"and {counted(done.removed.records, 'expired record')}. What it replaced is in {done.kept}."
+    ]
+    if (carried := done.carried) and not drop_later_work:
+        counts = (carried.records, "record"), (carried.people, "account"), (carried.assignments, "assignment")
+        lines.append(
+            f"Carried over {', '.join(counted(*each) for each in counts)}, the classes, and passwords and access."
+        )
+        lines += [f"Not kept{name and f', in {name}'}: {'; '.join(lost)}." for name, lost in carried.not_kept.items()]
+    else:
+        lines += [
+            "Work done since then on the server's own pages is missing. Phones and the web app will send theirs again.",
+            "Add any newer students again, with the same username and name: their phones still hold their work.",
+            *["Passwords and access are as they were then: check the staff."] * (not carried),
+        ]
+    return done, "\n".join(lines)
 
 
 @click.command("export-student", cls=Command)
@@ -92,12 +105,18 @@ def erase_student(username: str, yes: bool) -> Outcome:
 
 
 @reporting("expire")
-def expire() -> Outcome:
+@click.option("--trust-clock", is_flag=True, help="The date is right, although it is days after the last one seen.")
+def expire(trust_clock: bool) -> Outcome:
     """Delete the records that are past the retention period, as happens each night."""
+    from server.infra import clock
     from server.lifecycle.privacy.sweeping import sweep
 
+    if trust_clock:
+        clock.trust(time.time())
     done = sweep()
     words = f"Deleted {counted(done.records, 'record')} and {counted(done.refused, 'refused record')}."
+    if clock.is_doubted(time.time()):
+        words += " The clock has jumped ahead, so it went by the last date seen. If it is right, add --trust-clock."
     return done, words if done.scrubbed else f"{words}\n{_NOT_SCRUBBED}"
 
 

@@ -4,7 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -99,6 +99,8 @@ def reset_code(request: HttpRequest) -> HttpResponse:
         with form.refusing():
             typed = form.cleaned_data
             use_code(typed["username"], typed["reset_code"], typed["new_password"], address_of(request))
+            if getattr(request.user, "role", "") == Role.STUDENT:  # another child, who left this browser signed in
+                logout(request)
             return _done(request, _("Your password is changed. Sign in with it: all your answers are kept."), "login")
     return form.page(request, "accounts/reset_code.html")
 

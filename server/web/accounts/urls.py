@@ -1,9 +1,10 @@
 from django.urls import path
 
-from server.web.accounts import password_pages
+from server.web.accounts import journal_page, password_pages
 
 urlpatterns = [
     path("", password_pages.account, name="account"),
+    path("log/", journal_page.journal, name="journal"),
     path("email/", password_pages.email, name="email"),
     path("forgotten/", password_pages.forgotten, name="forgotten"),
     path("new-password/", password_pages.new_password, name="new_password"),

@@ -25,7 +25,6 @@ from server.web.shared.params import row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 
-_CANVAS = "https://canvas.instructure.com"
 _ENDPOINTS = ("issuer", "login_url", "token_url", "keys_url")
 _KINDS = {
     "moodle": "Moodle",
@@ -36,12 +35,18 @@ _KINDS = {
 
 
 def _usual_endpoints(kind: str, site: str) -> dict[str, str]:
-    canvas = "https://sso.canvaslms.com" if kind == "canvas" else site
+    stage = next((f"{each}." for each in ("beta", "test") if kind == "canvas" and f".{each}.instructure." in site), "")
+    canvas = f"https://sso.{stage}canvaslms.com" if kind == "canvas" else site
     if kind == "moodle":
         found = [site, *(f"{site}/mod/lti/{script}.php" for script in ("auth", "token", "certs"))]
     elif kind in ("canvas", "own-canvas"):
         lti = f"{canvas}/api/lti"
-        found = [_CANVAS, f"{lti}/authorize_redirect", f"{site}/login/oauth2/token", f"{lti}/security/jwks"]
+        found = [
+            f"https://canvas.{stage}instructure.com",
+            f"{lti}/authorize_redirect",
+            f"{site}/login/oauth2/token",
+            f"{lti}/security/jwks",
+        ]
     else:
         return {}
     return dict(zip(_ENDPOINTS, found, strict=True))

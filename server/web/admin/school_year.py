@@ -10,9 +10,14 @@ from django.urls import reverse
 from django.utils import timezone
 
 from notions.errors import Refused
-from server.accounts.models import Role
-from server.classes import year_end
+from notions.plain import fingerprint
+from server.accounts.models import Role, User
+from server.classes import editing, year_end
 from server.classes.models import SchoolClass
+from server.infra.wording import counted
+from server.lifecycle.privacy import erasure
+from server.lifecycle.privacy.scrubbing import scrub
+from server.web.shared.journal import undoable
 from server.web.shared.limits import takes_up_to
 from server.web.shared.params import page_of
 from server.web.shared.replies import csv_response, done, refusal
@@ -30,7 +35,9 @@ def end_year(request: PageRequest) -> HttpResponse:
     status = 200
     try:
         if "run" in request.POST:
-            ran = year_end.run(choices, request.POST.get("mark", ""), today)
+            grades = editing.all_students().values("id", "chosen_grade")
+            with undoable(request, *editing.rows_of(SchoolClass.objects.all()), grades):
+                ran = year_end.run(choices, request.POST.get("mark", ""), today)
             words = "The new year has begun." if ran else "The new year has begun. The step ran only once."
             return done(request, words, reverse("school:leavers"))
         if "preview" in request.POST:
@@ -52,6 +59,17 @@ def _choices(sent: QueryDict) -> year_end.Choices:
 
 @only_for(Role.ADMIN)
 def leavers(request: PageRequest) -> HttpResponse:
+    gone = year_end.leavers()
     if "csv" in request.GET:
-        return csv_response("leavers", ("Name", "Username", "Last class", "Left"), year_end.leavers())
-    return render(request, "school/year/leavers.html", {"page": page_of(request, year_end.leavers())})
+        return csv_response("leavers", ("Name", "Username", "Last class", "Left"), (each[:-1] for each in gone))
+    shown: dict[str, Any] = {"page": page_of(request, gone), "mark": fingerprint([each.pk for each in gone])}
+    shown["unplaced"] = year_end.unplaced().count() - len(gone)
+    if request.method != "POST":
+        return render(request, "school/year/leavers.html", shown)
+    if (request.POST.get("mark"), request.POST.get("count", "").strip()) != (shown["mark"], str(len(gone))):
+        shown["error"] = "That is not the number of leavers now. Look at the list again. Nobody was erased."
+        return render(request, "school/year/leavers.html", shown, status=400)
+    for each in gone:
+        erasure.erase(User(pk=each.pk))
+    scrub()
+    return done(request, f"Erased {counted(len(gone), 'leaver')}.", reverse("school:leavers"))

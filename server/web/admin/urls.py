@@ -32,6 +32,7 @@ urlpatterns = [
     path("staff/test-mail/", staff.test_mail, name="test_mail"),
     path("students/", students.students, name="students"),
     path("students/student/", students.student, name="student"),
+    path("students/place/", students.place, name="student_place"),
     path("students/reset-code/", students.reset_code, name="student_code"),
     path("students/sign-out/", students.sign_out, name="student_sign_out"),
     path("students/merge/", students.merge, name="student_merge"),

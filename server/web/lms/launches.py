@@ -1,34 +1,41 @@
 """The addresses that a platform sends a browser to."""
 
+import secrets
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
+from django.core import signing
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from notions.errors import Refused
 from notions.language import LANGUAGES, _
-from server.accounts.models import Role, User
+from server.accounts.models import Origin, Role, User
+from server.accounts.reset_codes import use_code
+from server.accounts.throttling import address_of
 from server.infra.guards import View
 from server.infra.guards.framing import FRAMED_BY, allow_framing, set_partitioned
 from server.integrations.lms import contexts, logins
 from server.integrations.lms.claims import Claims
 from server.integrations.lms.logins import Login
 from server.integrations.lms.models import Platform
-from server.integrations.lms.people import account_for, role_of, seat
+from server.integrations.lms.people import account_for, adopt, is_test_user, may_have_an_account, role_of, seat
 from server.integrations.lms.tokens import verified_claims
+from server.web.accounts.forms import words_for
 from server.web.lms import teachers
 from server.web.lms.configuration import launch_url
 from server.web.shared.language import CHOSEN, in_their_language
 from server.web.shared.roles import Page
 
+_ASKING, _TIME_TO_ASK = "__Host-same-person", 1800  # a cookie, and its seconds
 _HINTS = ("iss", "client_id", "lti_deployment_id", "login_hint", "lti_message_hint")
 
 
@@ -79,6 +86,8 @@ def launch(request: HttpRequest) -> HttpResponse:
     Platform.objects.filter(pk=begun.platform.pk).update(launched=timezone.now(), refusal="")
     try:
         response: HttpResponse = HttpResponseRedirect(_enter(request, begun.platform, claims))
+    except _MayBeKnown:
+        response = _ask_who(request, begun.platform, claims)
     except Refused as reason:
         response = _turned_away(request, HTTPStatus.FORBIDDEN, reason=reason)
     set_partitioned(response, begun.cookie, "", 0)
@@ -104,7 +113,44 @@ def _turned_away(request: HttpRequest, status: int, **shown: Refused) -> HttpRes
     return response
 
 
-def _enter(request: HttpRequest, platform: Platform, claims: Claims) -> str:
+@csrf_exempt  # the signed launch in the form stands in for a token, and this browser has no session yet
+@never_cache
+@in_their_language
+def same_person(request: HttpRequest) -> HttpResponse:
+    """A student who may already have an account proves it with a reset code, or goes on with a new one."""
+    try:
+        secret, pk, sent = signing.loads(request.POST.get("launch", ""), salt=_ASKING, max_age=_TIME_TO_ASK)
+        platform, claims = Platform.objects.get(pk=pk, enabled=True), Claims.model_validate(sent)
+    except (signing.BadSignature, Platform.DoesNotExist):
+        return HttpResponseRedirect(reverse("lms:closed"))
+    if not constant_time_compare(secret, request.COOKIES.get(_ASKING, "")):
+        return HttpResponseRedirect(reverse("lms:closed"))
+    try:
+        if "new" not in request.POST:
+            typed = (request.POST.get(name, "").replace("\0", "")[:254] for name in ("username", "code"))
+            adopt(platform, claims.sub, use_code(next(typed), next(typed), None, address_of(request)))
+        response: HttpResponse = HttpResponseRedirect(_enter(request, platform, claims, has_asked=True))
+        set_partitioned(response, _ASKING, "", 0)
+    except Refused as reason:
+        response = _page(
+            request, "same_person", HTTPStatus.BAD_REQUEST, launch=request.POST["launch"], error=words_for(reason)
+        )
+    allow_framing(response, [platform.origin])
+    return response
+
+
+class _MayBeKnown(Exception):
+    pass
+
+
+def _ask_who(request: HttpRequest, platform: Platform, claims: Claims) -> HttpResponse:
+    auth.logout(request)
+    launch = signing.dumps([secret := secrets.token_hex(), platform.pk, claims.model_dump(by_alias=True)], salt=_ASKING)
+    set_partitioned(response := _page(request, "same_person", launch=launch), _ASKING, secret, _TIME_TO_ASK)
+    return response
+
+
+def _enter(request: HttpRequest, platform: Platform, claims: Claims, *, has_asked: bool = False) -> str:
     """Signs the person in, and gives the address of their first page."""
     role = role_of(claims.roles)
     if not (role and claims.context) or (claims.is_deep_linking and role != Role.TUTOR):
@@ -112,7 +158,11 @@ def _enter(request: HttpRequest, platform: Platform, claims: Claims) -> str:
     context = contexts.note_context(platform, claims, claims.context)
     if not (school_class := context.current_class) and role == Role.STUDENT:
         raise Refused(_("This class is not ready yet. Your teacher needs to open Cinq here first."))
+    if role == Role.STUDENT and not has_asked and may_have_an_account(platform, claims.sub, claims.full_name):
+        raise _MayBeKnown
     user = account_for(platform, claims.sub, role, claims.full_name)
+    if is_test_user(claims.roles):
+        User.objects.filter(pk=user.pk, role=Role.STUDENT).update(origin=Origin.TRIAL)
     _sign_in(request, user, platform)
     if (language := claims.presentation.locale[:2]) in LANGUAGES and CHOSEN not in request.COOKIES:
         request.session[CHOSEN] = language

@@ -6,6 +6,7 @@ app_name = "lms"
 urlpatterns = [
     path("login/", launches.login, name="login"),
     path("launch/", launches.launch, name="launch"),
+    path("same-person/", launches.same_person, name="same_person"),
     path("closed/", launches.closed, name="closed"),
     path("keys/", configuration.key_set, name="keys"),
     path("canvas.json", configuration.for_canvas, name="canvas"),

@@ -1,5 +1,6 @@
-"""The language of a student's page: the one that they chose, or else their browser's. Staff get English."""
+"""The language of a page: the one that its reader chose, or else their browser's."""
 
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -7,13 +8,13 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.template.response import SimpleTemplateResponse
+from django.utils import translation
 from django.utils.cache import patch_vary_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_POST
 
 from notions.language import LANGUAGES, speaking
-from server.accounts.models import Role, User
 from server.web.shared.roles import Page
 
 CHOSEN = "language"  # the name of a cookie, and a key of the session
@@ -21,10 +22,12 @@ _KEPT_FOR = 365 * 86_400  # seconds
 
 
 def language_of(request: HttpRequest) -> str:
-    if isinstance(request.user, User) and request.user.role != Role.STUDENT:
-        return "en"
+    return language_asked(request, request.session.get(CHOSEN))
+
+
+def language_asked(request: HttpRequest, chosen: str | None = None) -> str:
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
-    wished = [request.session.get(CHOSEN), request.COOKIES.get(CHOSEN)]
+    wished = [chosen, request.COOKIES.get(CHOSEN)]
     wished += [tag.partition("-")[0] for tag, weight in accepted if weight]
     return next((code for code in wished if code in LANGUAGES), "en")
 
@@ -40,6 +43,18 @@ def in_their_language(view: Page) -> Page:
         return response
 
     return translated
+
+
+def in_staffs_language(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Staff's words are in Django's catalogues, which no device has to carry."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith(("/api/", "/play/", "/app/")):
+            return view(request)
+        with speaking(code := language_of(request)), translation.override(code):
+            return view(request)
+
+    return middleware
 
 
 @require_POST

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from server.accounts.models import Role
+from server.web.shared.errors import error_page
 
 _LARGEST_BODY = 100_000  # bytes; Django's own limit leaves out uploaded files, and is as large as a sync needs
 
@@ -50,4 +51,6 @@ def _refusal(request: HttpRequest, largest: int) -> HttpResponse | None:
 def _reply(request: HttpRequest, status: HTTPStatus, detail: str) -> HttpResponse:
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=status)
-    return HttpResponse(detail, content_type="text/plain", status=status)
+    page = error_page(request, status if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else HTTPStatus.BAD_REQUEST)
+    page.status_code = status
+    return page

@@ -9,7 +9,8 @@ from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.utils.text import capfirst, slugify
 from django.utils.timezone import localtime
@@ -17,6 +18,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from notions.errors import Refused, Stale
 from notions.formats.folder.escaping import guarded
+from server.infra.merging import Conflict
 from server.web.shared.roles import PageRequest
 
 
@@ -26,13 +28,27 @@ def done(request: PageRequest, message: str, goal: str) -> HttpResponse:
     return HttpResponseClientRedirect(goal) if request.htmx else HttpResponseRedirect(goal)
 
 
+def fields_of(request: HttpRequest) -> list[tuple[str, str]]:
+    """What was posted, for a form that sends it again."""
+    return [(name, each) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken" for each in values]
+
+
+def confirmation(
+    request: HttpRequest, question: str, lines: Iterable[str], button: str, back: str
+) -> HttpResponse | None:
+    """The page that says what a step takes away. None once it has been answered."""
+    shown = {"question": question, "lines": list(lines), "button": button, "back": back, "fields": fields_of(request)}
+    return None if "sure" in request.POST else render(request, "pages/confirm.html", shown)
+
+
 def status_of(error: Refused) -> int:
     return HTTPStatus.CONFLICT if isinstance(error, Stale) else HTTPStatus.BAD_REQUEST
 
 
 def refusal(error: Refused) -> tuple[dict[str, Any], int]:
     """The template context and the HTTP status for a refused form."""
-    return {"error": capfirst(str(error))}, status_of(error)
+    seen = {"drawn_from": error.seen} if isinstance(error, Conflict) else {}
+    return {"error": capfirst(str(error))} | seen, status_of(error)
 
 
 def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:

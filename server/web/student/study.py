@@ -45,6 +45,7 @@ class ServerStudy(Study):
     """It reads each thing once. After a change, only its sittings are up to date."""
 
     session: SessionBase  # of the request
+    bell_grace = moves.BELL_GRACE
 
     def __init__(self, student: User, release: Release) -> None:
         self.student, self.course, self.zone = student, release.manifest.course, timezone.get_default_timezone()
@@ -146,6 +147,9 @@ class ServerStudy(Study):
 
     def running_test(self) -> Sitting | None:
         return self._keep(starting.running_test(self.student.pk, self.course))
+
+    def is_taken_back(self, test: Sitting) -> bool:
+        return all(each.id != test.brief.assignment for each in given_in(self.student.pk, self.release, self.now))
 
     def secret_of(self, sitting: Sitting) -> str:
         return self._as_logged(sitting).key.secret

@@ -11,12 +11,14 @@ from http import HTTPStatus
 from django.contrib import messages
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseBase, HttpResponseRedirect, JsonResponse
+from django.views.decorators.http import require_POST
 
 from mobile_app.screens import settings
 from mobile_app.screens.addresses import action_at
 from mobile_app.screens.commands import Command, GiveAnswer, filled
 from mobile_app.screens.courses import courses_on_server
 from mobile_app.screens.places import Place, ToCourses, ToHome, ToJoinClass, ToSitting
+from mobile_app.screens.studying import quiz
 from mobile_app.screens.studying.performing import perform
 from mobile_app.screens.studying.routing import SCREENS, landing, note_shown, screen_at
 from mobile_app.screens.studying.tasks import course_link
@@ -26,6 +28,7 @@ from notions.errors import Refused
 from server.classes.signing_up import join_class
 from server.courses.models import Course
 from server.insights.outcomes.contacts import note_contact
+from server.sittings import moves
 from server.traces.learners import opened
 from server.web.accounts.forms import words_for
 from server.web.shared.media import media_response
@@ -69,6 +72,26 @@ def _command(request: PageRequest, study: ServerStudy, asked: Place) -> HttpResp
     ):
         return page(request, study.course, place, screen_at(study, place))
     return _go(study.course, place)
+
+
+@in_course
+@require_POST
+def entered(request: PageRequest, study: ServerStudy) -> HttpResponse:
+    """What a student has entered in a timed test, in case the time runs out while their screen is locked."""
+    command, test = action_at(request.POST.get("do", ""), Command), study.running_test()
+    is_asked = (
+        test and isinstance(command, GiveAnswer) and command.question == quiz.ticket(study, test, test.question.item)
+    )
+    if test and is_asked and (study.time_left(test) or 0) > 0:
+        typed = {name: [each.replace("\0", "") for each in values] for name, values in request.POST.lists()}
+        try:
+            response = quiz.posed(study, test, test.question).response(
+                quiz.ticket(study, test, test.question.item), typed
+            )
+        except Refused:
+            response = ()
+        moves.note_entered(test, response)
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 def _go(course: str, place: Place) -> HttpResponse:

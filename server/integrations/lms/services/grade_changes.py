@@ -11,18 +11,17 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from notions.course.release import Release
 from notions.learner.agenda import without_skipped_quizzes
 from notions.learner.brief import Purpose
 from notions.learner.mastery import chapter_mastery, shown_percent
 from notions.learner.records import Answer, Record, SittingEnd
 from notions.learner.state import Learner
-from server.accounts.models import Role, User
+from server.accounts.models import Origin, Role, User
 from server.assignments.models import Assignment
 from server.classes.enrolment import grade_of
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.insights.outcomes.levels import levels
+from server.insights.outcomes.levels import levels_in
 from server.insights.outcomes.sittings import StoredSitting, sittings_of
 from server.integrations.lms.models import Context, Link, Platform
 from server.integrations.lms.services.models import Bookmark, Score
@@ -68,14 +67,14 @@ def marks_of_chapters(records: Sequence[Record], newcomer: Learner, chapters: Co
     return {chapter: mark._replace(rivals=frozenset(holding)) for chapter, mark in best.items()}
 
 
-def mark_of_test(sitting: StoredSitting, chapters: Sequence[str], release: Release | None, grade: int) -> Mark | None:
+def mark_of_test(test: Assignment, sitting: StoredSitting, grade: int) -> Mark | None:
     """The level that the tutor sees, since a test adapts until everyone has about half right.
 
     Questions that the time did not reach count for nothing, or stopping after a good start would pay.
     """
     if not (sitting.end and (asked := max(sitting.end.asked, len(sitting.replies)))):
         return None
-    (level,) = levels([sitting], chapters, release, grade)
+    (level,) = levels_in(test, [sitting], grade)
     percent = level.likely * len(sitting.replies) / asked if level else 100 * sitting.right / asked
     verdicts = [reply.correct for reply in sitting.replies]
     return Mark(round(percent), 100, sitting.end.time, _evidence(sitting.end, verdicts))
@@ -97,7 +96,11 @@ def unread_in(platform: Platform, contexts: QuerySet[Context]) -> list[Unread]:
     """Three queries for all its courses, since the worker asks several times a minute."""
     digests, behind = _digests(contexts), defaultdict[int, list[tuple[int, int]]](list)
     read = set(Bookmark.objects.filter(context__in=contexts).values_list("context", "links", "student", "number"))
-    known = User.objects.filter(role=Role.STUDENT, identities__issuer=platform.issuer).annotate(last=last_numbers())
+    known = (
+        User.objects.exclude(origin=Origin.TRIAL)
+        .filter(role=Role.STUDENT, identities__issuer=platform.issuer)
+        .annotate(last=last_numbers())
+    )
     for context, student, number in known.values_list("classes__lms_context", "pk", "last"):
         if number and context in digests and (context, digests[context], student, number) not in read:
             behind[context].append((student, number))
@@ -118,9 +121,10 @@ def record_grade_changes(unread: Unread) -> None:
                 Bookmark.objects.update_or_create(reached, context_id=unread.context, student_id=student)
 
 
-def restamp(score: Score) -> None:
+def restamp(score: Score, *, overrules: bool = False) -> None:
     """Makes it a new grade in the eyes of the LMS."""
     score.stamp, score.in_doubt = max(time.time(), score.stamp + _LEAST_GAP), False
+    score.overrules = overrules
     score.start_afresh(due=0.0)
 
 
@@ -154,7 +158,7 @@ def _marks(
         assert link.course
         if test := link.assignment:
             own = sittings(test).get(student)
-            mark = mark_of_test(own[0], test.chapters, test.live_release(), school_class.grade) if own else None
+            mark = mark_of_test(test, own[0], school_class.grade) if own else None
         else:
             mark = of_chapters(link.course).get(link.chapter)
         if mark:

@@ -13,6 +13,7 @@ from server.integrations.outgoing import Reply
 
 _SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 _RESULT = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
+_CANVAS = "https://canvas.instructure.com/lti/submission"
 _NOT_GRADABLE = "The LMS would not take it. Check that the activity is published, and the student enrolled there."
 _GONE = "The LMS no longer has this column in its gradebook, or this student."
 _CAUSES = {400: _NOT_GRADABLE, 422: _NOT_GRADABLE, 404: _GONE, 410: _GONE}
@@ -20,7 +21,7 @@ _CAUSES = {400: _NOT_GRADABLE, 422: _NOT_GRADABLE, 404: _GONE, 410: _GONE}
 
 class Superseded(Trouble):
     def __init__(self) -> None:
-        super().__init__("The LMS kept a later grade, perhaps one that a teacher typed there.", refused=True)
+        super().__init__("The gradebook shows another grade, perhaps one that a teacher typed there.", refused=True)
 
 
 def send(score: Score) -> None:
@@ -35,6 +36,9 @@ def send(score: Score) -> None:
     _doubt(score, True)  # first, in case this process is killed before the answer
     url, body = _under(score.line_item, "scores"), _body(score, identity.subject)
     reply = ask(platform, _SCORE, url, "application/vnd.ims.lis.v1.score+json", body)
+    if reply.ok and _is_there(score, identity.subject) is False:  # a grade that a teacher typed hides any other
+        _doubt(score, False)
+        raise Superseded
     if reply.ok or (is_there is None and _is_stale(reply)):
         return
     _doubt(score, was_in_doubt)
@@ -57,7 +61,7 @@ def _is_there(score: Score, subject: str) -> bool | None:
         share = result["resultScore"] / result.get("resultMaximum", 1)
     except (Trouble, ArithmeticError, LookupError, TypeError, ValueError):
         return None
-    return math.isclose(share, (score.given or 0) / score.maximum, abs_tol=1e-4)
+    return math.isclose(share, (score.given or 0) / score.maximum, abs_tol=0.005)
 
 
 def _is_stale(reply: Reply) -> bool:
@@ -75,6 +79,8 @@ def _under(line_item: str, service: str, **query: str) -> str:
 
 def _body(score: Score, subject: str) -> str:
     assert score.given is not None
+    # Or in Canvas each score would use up an attempt, and replace what a teacher typed.
+    canvas = {"new_submission": False, "prioritize_non_tool_grade": not score.overrules}
     return (
         Grade()
         .set_user_id(subject)
@@ -84,6 +90,7 @@ def _body(score: Score, subject: str) -> str:
         .set_grading_progress("FullyGraded")
         .set_timestamp(_moment(score.stamp))
         .set_submitted_at(_moment(score.finished))  # so that a late sync is not late work
+        .set_extra_claims({_CANVAS: canvas})
         .get_value()
     )
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
@@ -9,7 +10,7 @@ from django_tasks import task
 
 from server.infra.jobs.queue import failure_logged
 from server.integrations.lms.models import Platform
-from server.integrations.lms.services import grades, rosters
+from server.integrations.lms.services import columns, grades, rosters
 from server.integrations.lms.services.connection import OutOfReach, Trouble
 from server.integrations.lms.services.grade_changes import record_grade_changes, unread_in
 from server.integrations.lms.services.models import Outage, Retried, Roster, Score, Service
@@ -30,7 +31,7 @@ def serve_platforms() -> bool:
 
 def _serve(platform: Platform) -> bool:
     current, lately = Q(school_class__archived=False), Q(school_class__archived_at__gt=time.time() - _AFTER_ARCHIVING)
-    listed = platform.contexts.filter(current).exclude(members_url="")
+    listed = platform.contexts.filter(current).exclude(members_url="", columns_url="")
     graded = platform.contexts.filter(current | lately)
     for context in listed.filter(roster=None):
         Roster.objects.create(context=context)
@@ -88,7 +89,12 @@ def _try(row: Row, do: Callable[[Row], None]) -> Trouble | None:
 
 def _read_roster(roster: Roster) -> None:
     assert roster.context.school_class
-    rosters.follow(roster, roster.context.school_class)
+    with suppress(Trouble):  # a launch finds the activity too, and the grades' own trouble is shown
+        columns.find_links(roster.context, roster.context.school_class)
+    if roster.context.members_url:
+        rosters.follow(roster, roster.context.school_class)
+    else:
+        roster.start_afresh(due=time.time() + rosters.EVERY)
     Roster.objects.filter(pk=roster.pk).update(read=roster.read, missing=roster.missing)
 
 

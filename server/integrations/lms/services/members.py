@@ -63,7 +63,7 @@ def members_of(context: Context) -> list[Member]:
         members += _read(reply, context)
         if len(members) > _MOST_MEMBERS:
             raise Trouble(f"The course has more than {_MOST_MEMBERS:,} people: too many for a class.", refused=True)
-        url = _next_page(reply, url)
+        url = next_page(reply, url)
     return members
 
 
@@ -79,7 +79,7 @@ def _read(reply: Reply, context: Context) -> list[Member]:
     return page.members
 
 
-def _next_page(reply: Reply, url: str) -> str:
+def next_page(reply: Reply, url: str) -> str:
     for target, parameters in _LINK.findall(reply.headers.get("Link", "")):
         if any("next" in "".join(each).lower().split() for each in _RELATIONS.findall(parameters)):
             return urljoin(url, str(target).strip())

@@ -69,6 +69,7 @@ class Score(Retried):
     maximum = models.PositiveSmallIntegerField()
     finished = models.FloatField()  # the sitting
     stamp = models.FloatField()  # when the grade last changed
+    overrules = models.BooleanField(default=False)  # a tutor chose it over a grade that was typed in the LMS
     in_doubt = models.BooleanField(default=False)  # it went, and no answer came back
 
     objects = ScoreQuerySet.as_manager()

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from server.accounts.models import User
+from server.accounts.namesakes import shown_name
 from server.assignments.setting import chapter_title
 from server.classes.models import SchoolClass
 from server.integrations.lms.models import Context, Link
@@ -55,7 +56,7 @@ def try_now(context: Context) -> None:
 def settle_replaced(context: Context, *, overwrite: bool) -> None:
     for score in replaced_in(context).select_for_update():
         if overwrite:
-            restamp(score)
+            restamp(score, overrules=True)
         else:
             score.start_afresh(due=None)
         score.save()
@@ -68,11 +69,14 @@ def replaced_in(context: Context) -> QuerySet[Score]:
 
 def _column(link: Link) -> GradebookColumn:
     scores = Score.objects.wanted().filter(link=link).exclude(given=None).order_by("student__name")
-    rows = list(scores.values_list("student__name", "due", "refused", "trouble"))
+    names = dict(
+        User.objects.filter(pk__in=scores.values("student")).annotate(shown=shown_name()).values_list("pk", "shown")
+    )
+    rows = list(scores.values_list("student", "due", "refused", "trouble"))
     troubles: dict[str, list[str]] = {}
-    for name, _due, _refused, trouble in rows:
+    for student, _due, _refused, trouble in rows:
         if trouble:
-            troubles.setdefault(trouble, []).append(name)
+            troubles.setdefault(trouble, []).append(names[student])
     settled = [due is None for _name, due, refused, _trouble in rows if not refused]
     return GradebookColumn(_title(link), bool(link.line_item), settled.count(True), settled.count(False), troubles)
 

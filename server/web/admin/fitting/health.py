@@ -14,6 +14,7 @@ from django_tasks import TaskResultStatus
 from server.accounts.models import Role
 from server.classes.cards import is_this_machine
 from server.courses.models import Course
+from server.infra import clock
 from server.infra.jobs.listing import listed
 from server.infra.jobs.models import Job
 from server.infra.jobs.queue import recover_abandoned, worker_is_running
@@ -54,6 +55,7 @@ def health(request: PageRequest) -> HttpResponse:
     tables = {"jobs": _failures(), "reasons": _reasons()}
     shown = {
         "worker": worker_is_running(),
+        "clock_jumped": clock.is_doubted(timezone.now().timestamp()),
         "queued": Job.objects.listed().filter(task__status=TaskResultStatus.READY).count(),
         "backup": _backup(),
         "backups_folder": settings.BACKUPS,

@@ -1,6 +1,5 @@
 """The school's courses: making one, opening it, and who edits or tutors it."""
 
-from django.db import transaction
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -13,6 +12,7 @@ from server.courses.drafts import create_course
 from server.courses.models import Course
 from server.releases.models import live_release
 from server.web.admin.people.forms import CourseStaffForm
+from server.web.shared.journal import undoable
 from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 from server.web.studio.writing.course_form import CourseForm
@@ -45,11 +45,12 @@ def course(request: PageRequest) -> HttpResponse:
     staff = {name: sorted(getattr(row, name).values_list("pk", flat=True)) for name in ("experts", "tutors")}
     form = CourseStaffForm.of(request, initial={"open": row.open} | staff)
     if form.is_valid():
-        with form.refusing(), transaction.atomic():
-            form.refuse_if_stale()
-            row.experts.set(form.cleaned_data["experts"])
-            row.tutors.set(form.cleaned_data["tutors"])
-            set_open(row, form.cleaned_data["open"])
+        links = (each.through.objects.filter(course=row) for each in (Course.experts, Course.tutors))
+        with form.refusing(), undoable(request, Course.objects.filter(pk=row.pk).values("id", "open"), *links):
+            typed = form.merged()
+            row.experts.set(typed["experts"])
+            row.tutors.set(typed["tutors"])
+            set_open(row, typed["open"])
             return done(request, f"{row.title} is saved.", reverse("school:courses"))
     return form.page(request, "school/people/course.html", course=row)
 

@@ -5,12 +5,11 @@ from typing import Any
 from django import forms
 from django.db.models import Prefetch, QuerySet
 
-from notions.errors import Stale
 from notions.formats.names import LONGEST_TITLE
-from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.infra.merging import Conflict, marks_of, merged
 from server.web.accounts.forms import RefusableForm, exact
 
 _ROLES = {
@@ -39,18 +38,28 @@ class ClassCheckboxesField(CheckboxesField):
 
 
 class StaleCheckedForm(RefusableForm):
-    """A form that detects edits made by someone else since it was opened, so that saving cannot undo them."""
+    """A form whose save keeps what someone else has changed in other fields since it was opened."""
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, data: Any, initial: dict[str, Any]) -> None:
-        self._now = fingerprint(ascii(initial))
-        super().__init__(data and data.copy(), initial=initial | {"seen": self._now})
+        self._now = initial
+        super().__init__(data and data.copy(), initial=initial | {"seen": marks_of(initial)})
 
-    def refuse_if_stale(self) -> None:
-        if self.cleaned_data["seen"] != self._now:
-            self.data["seen"] = self._now  # type: ignore[index]
-            raise Stale("Someone changed this while you had it open. Open it again to see how, or save to overrule it.")
+    def merged(self) -> dict[str, Any]:
+        """What to save. Rows are given by their primary keys. Raises `Conflict`."""
+        typed = {name: self.cleaned_data[name] for name in self._now}
+        mine = {name: sorted(row.pk for row in v) if isinstance(v, QuerySet) else v for name, v in typed.items()}
+        try:
+            return merged(self.cleaned_data["seen"], self._now, mine, self._in_words)
+        except Conflict as conflict:
+            self.data["seen"] = conflict.seen  # type: ignore[index]
+            raise
+
+    def _in_words(self, name: str, value: Any) -> tuple[str, Any]:
+        if isinstance(field := self.fields[name], CheckboxesField) and field.queryset is not None:
+            value = [field.label_from_instance(row) for row in field.queryset.filter(pk__in=value)]
+        return str(field.label), value
 
 
 class MemberForm(StaleCheckedForm):

@@ -1,5 +1,6 @@
 """The list of staff, and one member's role, courses and classes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -19,8 +20,9 @@ from server.classes.models import SchoolClass
 from server.classes.staff import courses_of, set_duties, set_standing
 from server.courses.models import Course
 from server.web.admin.people.forms import MemberForm, NewMemberForm
+from server.web.shared.journal import log, undoable
 from server.web.shared.params import row_asked
-from server.web.shared.replies import csv_response, done
+from server.web.shared.replies import confirmation, csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 
 _HEADER = ["name", "username", "e-mail", "role", "may sign in", "courses", "classes"]
@@ -35,7 +37,11 @@ def staff(request: PageRequest) -> HttpResponse:
         Prefetch("classes", SchoolClass.objects.current().order_by("grade", "name")),
     )
     rows = [
-        (each, [course.title for course in courses_of(each)], [its.name for its in each.classes.all()])
+        (
+            each,
+            [course.title for course in courses_of(each)],
+            [its.name for its in each.classes.all() if each.role == Role.TUTOR],
+        )
         for each in members.order_by("-is_active", "name")
     ]
     if "csv" in request.GET:
@@ -61,8 +67,17 @@ def member(request: PageRequest) -> HttpResponse:
     form = MemberForm.of(request, initial=_as_saved(user))
     if form.is_valid():
         with form.refusing():
-            form.refuse_if_stale()
-            _save(user, form.cleaned_data)
+            typed = form.merged()
+            if losses := list(_losses(user, typed)):
+                question, back = f"Save these changes to {user.name}?", request.get_full_path()
+                if asking := confirmation(request, question, [*losses, "You can undo it."], "Save", back):
+                    return asking
+            own = (
+                each.through.objects.filter(user=user) for each in (Course.experts, Course.tutors, SchoolClass.members)
+            )
+            with undoable(request, User.objects.filter(pk=user.pk).values("id", "role", "is_active"), *own):
+                _save(user, typed)
+            log(request, " ".join([f"{user.name} is saved, as {user.get_role_display().lower()}.", *losses]))
             steps_down = user == request.user and not (user.is_active and user.role == Role.ADMIN)
             return done(request, f"{user.name} is saved.", reverse("overview" if steps_down else "school:staff"))
     return form.page(request, "school/people/member.html", member=user)
@@ -106,7 +121,18 @@ def _as_saved(user: User) -> dict[str, Any]:
     }
 
 
-@transaction.atomic
+def _losses(user: User, typed: dict[str, Any]) -> Iterator[str]:
+    if user.is_active and not typed["active"]:
+        yield "They are signed out, and cannot sign in."
+    classes = (
+        user.classes.filter(archived=False).order_by("name") if user.role == Role.TUTOR else SchoolClass.objects.none()
+    )
+    if typed["role"] != Role.TUTOR and classes:
+        yield f"They stop being the tutor of {', '.join(each.name for each in classes)}, until they are a tutor again."
+    elif dropped := classes.exclude(pk__in=typed["classes"]):
+        yield f"They no longer tutor {', '.join(each.name for each in dropped)}."
+
+
 def _save(user: User, typed: dict[str, Any]) -> None:
     set_standing(user, Role(typed["role"]), active=typed["active"])
     set_duties(user, typed["courses"], typed["classes"])
@@ -116,4 +142,5 @@ def _save(user: User, typed: dict[str, Any]) -> None:
 
 def _show_password(request: PageRequest, user: User, password: str) -> HttpResponse:
     """Shows the password in the response, since a flash message would store it in the sessions table."""
+    log(request, f"Gave {user.name} a new password, as {user.get_role_display().lower()}.")
     return render(request, "school/people/password.html", {"member": user, "password": password})

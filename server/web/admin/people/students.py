@@ -17,7 +17,10 @@ from notions.errors import Refused
 from notions.plain import folded, searchable
 from server.accounts import reset_codes
 from server.accounts.models import Role, User
+from server.accounts.namesakes import namesakes_of
 from server.accounts.people import Declined, find_or_none, rename
+from server.classes import editing
+from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
 from server.integrations.lms import merging
 from server.integrations.xapi.store_settings import name_in_store
@@ -25,7 +28,8 @@ from server.lifecycle.privacy import erasure
 from server.lifecycle.privacy.export import export_file
 from server.lifecycle.privacy.scrubbing import scrub
 from server.web.admin.people.forms import EraseForm, MergeForm, NameForm
-from server.web.shared.params import page_of, row_asked
+from server.web.shared.journal import log, undoable
+from server.web.shared.params import page_of, row_asked, ticked
 from server.web.shared.replies import csv_response, done
 from server.web.shared.roles import PageRequest, only_for
 
@@ -60,10 +64,29 @@ def student(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusing():
             rename(user, form.cleaned_data["name"])
-            return done(request, "The name is saved.", _address(user))
+            return done(request, f"The name is saved: {user.name}.", _address(user))
     classes = user.classes.order_by("archived", "name")
     may_merge = user.identities.filter(former_id=None).exists()
-    return form.page(request, "school/people/student.html", student=user, classes=classes, may_merge=may_merge)
+    goals = editing.distinct_names(SchoolClass.objects.current().exclude(members=user).order_by("grade", "key"))
+    shown = {
+        "classes": classes,
+        "may_merge": may_merge,
+        "goals": goals,
+        "namesakes": namesakes_of(user.name).exclude(pk=user.pk),
+    }
+    return form.page(request, "school/people/student.html", student=user, **shown)
+
+
+@only_for(Role.ADMIN)
+@require_POST
+def place(request: PageRequest) -> HttpResponse:
+    user = row_asked(request, "student", editing.all_students())
+    if not (goal := ticked(SchoolClass.objects.current(), request.POST, "class").first()):
+        messages.error(request, "Choose a class that is in use.")
+        return redirect(_address(user))
+    with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk=goal.pk))):
+        enrol(goal, user)
+    return done(request, f"{user.name} is now in {goal.name}.", _address(user))
 
 
 @only_for(Role.ADMIN)
@@ -90,6 +113,7 @@ def reset_code(request: PageRequest) -> HttpResponse:
     except Refused as error:
         messages.error(request, str(error))
         return redirect(_address(user))
+    log(request, f"Made a reset code for {user.name}.")
     return render(request, "school/people/reset_code.html", shown)
 
 
@@ -98,7 +122,7 @@ def reset_code(request: PageRequest) -> HttpResponse:
 def sign_out(request: PageRequest) -> HttpResponse:
     user = _student(request)
     user.devices.all().delete()
-    return done(request, "Their devices are signed out, and keep any unsent answers.", _address(user))
+    return done(request, f"The devices of {user.name} are signed out, and keep any unsent answers.", _address(user))
 
 
 @only_for(Role.ADMIN)

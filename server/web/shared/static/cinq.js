@@ -29,3 +29,14 @@ document.addEventListener("htmx:confirm", async (event) => {
   }
   event.detail.issueRequest(true);
 });
+
+// The server carries a form out once, however often it comes with the same mark.
+const marks = new WeakMap();
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.triggeringEvent?.type !== "submit") return;
+  if (!marks.has(detail.elt)) marks.set(detail.elt, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  detail.headers["Cinq-Once"] = marks.get(detail.elt);
+});
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.status && !detail.xhr.getResponseHeader("HX-Redirect")) marks.delete(detail.elt);
+});

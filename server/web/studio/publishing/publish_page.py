@@ -12,10 +12,12 @@ from django.views.decorators.http import require_POST
 
 from notions.authoring.gaps import Finding, Gap, notion_gaps
 from notions.errors import Refused
+from server.assignments.cautions import open_work_on
 from server.courses.models import Course
 from server.insights.quality import used_up
 from server.releases import preparing, review
 from server.releases.changes import Changes
+from server.releases.live_parts import frame_of
 from server.releases.models import live_release
 from server.releases.publishing import publish_draft, waiting_fit
 from server.releases.snapshot import FrozenDraft, snapshot
@@ -95,6 +97,8 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
         "live": live,
         "differs": bool(found),
         "blocked": bool(review.errors(draft, chapters)),
+        "set_work": live
+        and open_work_on(course, {c.id for c in frame_of(live.open()).chapters} - {c.id for c in draft.frame.chapters}),
         "older_apps": review.older_apps_warning(draft, chapters),
         "general": _linked(course, found.course),
         "chapters": [(change, _linked(course, change.lines)) for change in map(found.of_chapter, page)],

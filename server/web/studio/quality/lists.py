@@ -18,6 +18,7 @@ from server.insights.quality.jobs import last_job, queue_analysis
 from server.insights.quality.models import FEWEST_TO_JUDGE, Analysis
 from server.insights.quality.outdated_marks import offered
 from server.insights.quality.responses import key_of, rival_of
+from server.traces.regrade_orders import stuck_orders
 from server.web.shared.params import choice_asked, page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
@@ -44,6 +45,7 @@ def attention(request: PageRequest, course: Course) -> HttpResponse:
             rows.append((flagged, question, own, key_of(question), rival_of(question, own.detailed) if own else []))
     judged = course.statistics.filter(current__in=[True], students__gte=FEWEST_TO_JUDGE).count()
     shown = {"page": page, "rows": rows, "judged": judged, "changed": changed_since_flagged(course)[:_A_PAGE]}
+    shown["stuck"] = stuck_orders(course)
     shown["outdated"] = sorted({each.question for each in offered(course)})
     return _show(request, course, "attention", shown)
 

@@ -16,7 +16,7 @@ from server.insights.reports.problems import reports_on
 from server.traces.regrade_orders import KeyHistory, cancel_regrade, key_history, order_regrade, order_same_key
 from server.web.shared.replies import status_of
 from server.web.shared.roles import PageRequest
-from server.web.studio.access import show, studio_page
+from server.web.studio.access import address, show, studio_page
 from server.web.studio.quality.drawing import curve_of
 
 _BEGUN = "The answers are being regraded. Each phone gets the new marks at its next sync."
@@ -25,8 +25,12 @@ _BEGUN = "The answers are being regraded. Each phone gets the new marks at its n
 @studio_page
 def question_quality(request: PageRequest, course: Course) -> HttpResponse:
     key = request.GET.get("question", "")
-    if "\0" in key or not (history := key_history(course, key)):
+    if "\0" in key or not course.versions.filter(question=key).exists():
         raise Http404
+    if not (history := key_history(course, key)):
+        return redirect(
+            address(course, "question", question=key)
+        )  # which says that it is retired, and can bring it back
     if request.method != "POST":
         return _page(request, course, history)
     try:

@@ -11,10 +11,13 @@ from django.views.decorators.http import require_POST
 from irt.strategy import Strategy
 from notions.course.content import Chapter
 from notions.errors import Refused
-from notions.plain import fingerprint
+from server.assignments.cautions import open_work_on
 from server.courses.chapters import Details, contents_of, cycle_of_grade, edit_chapter, move_chapter, remove_chapters
+from server.courses.editing import draft_rows
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
+from server.infra.merging import marks_of
+from server.web.shared.journal import undoable
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
@@ -111,7 +114,7 @@ def _page(request: PageRequest, course: Course, id: str, shown: dict[str, Any], 
     own_cycle = "" if source.cycle == cycle_of_grade(course, source.grade) else source.cycle
     page = {
         "form": ChapterForm(initial=details._asdict() | {"cycle": own_cycle, "place": place}),
-        "drawn_from": fingerprint(details),
+        "drawn_from": marks_of(details._asdict() | {"cycle": own_cycle}),
         "drawn_place": request.POST.get("drawn_place", place),
         "cycles": sorted({each.cycle for each in catalogue.chapters.values()} - {""}),
         "previous": catalogue.graph.beside(source, -1),
@@ -130,12 +133,12 @@ def remove(request: PageRequest, course: Course) -> HttpResponse:
     leaving = {id: catalogue.chapter(id) for id in request.GET.getlist("chapter")}
     if not leaving:
         raise Http404
-    shown: dict[str, Any] = {}
-    status = 200
+    status, shown = 200, dict[str, Any]()
     if request.method == "POST":
         try:
             heir = _heir(request, catalogue)
-            remove_chapters(course, leaving, heir, request.POST.get("drawn_from", ""))
+            with undoable(request, *draft_rows(course)):
+                remove_chapters(course, leaving, heir, request.POST.get("drawn_from", ""))
         except Refused as error:
             shown, status = refusal(error)
         else:
@@ -149,6 +152,7 @@ def remove(request: PageRequest, course: Course) -> HttpResponse:
         "contents": contents_of(course, leaving),
         "heir": request.POST.get("heir"),
     }
+    shown["set_work"] = open_work_on(course, leaving)
     return show(request, course, "tagging/remove_chapters", shown, status)
 
 

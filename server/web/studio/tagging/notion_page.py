@@ -8,9 +8,11 @@ from django.shortcuts import redirect
 
 from notions.course.content import Notion
 from notions.errors import Refused
-from notions.plain import fingerprint
+from server.courses.editing import draft_rows
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, NameTaken, edit_notion, merge_notions, questions_naming, remove_notion
+from server.infra.merging import marks_of
+from server.web.shared.journal import undoable
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
@@ -29,7 +31,8 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
         if request.POST.get("do") == "merge":
             return redirect(address(course, "merge_notions", notion=[own.id, _other(request, course, own).id]))
         if request.POST.get("do") == "remove":
-            remove_notion(course, own.id)
+            with undoable(request, *draft_rows(course)):
+                remove_notion(course, own.id)
             messages.success(request, f"Removed “{own.title}”.")
             return redirect(address(course, "notions"))
         edit_notion(course, Notion(own.id, **form.read()), request.POST.get("drawn_from", ""))
@@ -38,7 +41,7 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
         if isinstance(error, NameTaken):
             shown["merge_instead"] = address(course, "merge_notions", notion=[own.id, error.holder])
         return _page(request, course, own, shown if "do" in request.POST else shown | {"form": form}, status)
-    messages.success(request, "Saved.")
+    messages.success(request, f"Saved “{form.read()['title']}”.")
     return redirect(address(course, "notion", notion=own.id))
 
 
@@ -55,7 +58,8 @@ def merge(request: PageRequest, course: Course) -> HttpResponse:
         try:
             if (into := request.POST.get("into", "")) not in merged:
                 raise Refused("Choose the notion to keep.")
-            merge_notions(course, merged, into)
+            with undoable(request, *draft_rows(course)):
+                merge_notions(course, merged, into)
         except Refused as error:
             shown, status = refusal(error)
         else:
@@ -78,7 +82,7 @@ def _page(request: PageRequest, course: Course, own: Notion, shown: dict[str, An
     page = {
         "notion": own,
         "form": NotionForm(initial=vars(own)),
-        "drawn_from": fingerprint(own),
+        "drawn_from": marks_of(vars(own)),
         "carriers": {"Taught in": catalogue.teaching(own.id), "Needed in": catalogue.needing(own.id)},
         "questions": len(questions_naming(course, [own.id])),
         "units": catalogue.groups("unit"),

@@ -12,6 +12,8 @@ from notions.errors import Refused, Stale
 from server.courses.models import Course
 from server.courses.questions import new_question_id, retire, save_question, sharers_of
 from server.courses.stored import draft_question, stored_question, versions_of
+from server.infra.merging import Conflict
+from server.web.shared.journal import log
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
@@ -128,12 +130,13 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
         if isinstance(error, Stale):
             theirs = draft_question(course, written.id)
             shown |= {
-                "seen": theirs.version if theirs else "",
+                "seen": error.seen if isinstance(error, Conflict) else theirs.version if theirs else "",
                 "stale": True,
                 "theirs": theirs and card_of(theirs, course.language),
             }
         return _page(request, course, form, written, shown, status_of(error))
     message = "Nothing had changed." if written.version == seen else "Saved in the draft."
+    log(request, f"Saved the question {written.id}.")
     if question_faults(course, written):
         message += " It cannot be published until it is finished."
     elif then == "another" and not _has_a_new_key(course, written):

@@ -1,5 +1,6 @@
 """The page on which a chapter's lessons and its Essential are written."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from notions.formats.folder.reader import LARGEST_LESSON
 from notions.plain import fingerprint
 from server.courses.lessons import add_lesson, remove_lesson, save_essential, save_lesson
 from server.courses.models import Chapter, Course
+from server.web.shared.journal import undoable
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
@@ -49,7 +51,9 @@ def lessons(request: PageRequest, course: Course) -> HttpResponse:
         return _page(request, course, get_object_or_404(course.chapters, key=key), name, {})
     text = tidy(request.POST.get("text", ""))
     try:
-        message, name = _act(course, key, name, request.POST.get("do", ""), request.POST.get("seen", ""), text)
+        action = request.POST.get("do", "")
+        with undoable(request, course.chapters.filter(key=key)) if action == "remove" else nullcontext():
+            message, name = _act(course, key, name, action, request.POST.get("seen", ""), text)
     except Refused as error:
         chapter = course.chapters.filter(key=key).first() or Chapter(key=key, title=key, lessons=[])
         shown = {"error": str(error), "stale": isinstance(error, Stale), "text": text}

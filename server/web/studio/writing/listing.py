@@ -9,6 +9,7 @@ from server.courses.models import Course
 from server.courses.questions import find_questions, find_retired, move, retire
 from server.courses.stored import questions_at
 from server.infra.wording import counted
+from server.web.shared.journal import undoable
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
 from server.web.studio.access import show, studio_page
@@ -52,7 +53,8 @@ def _act_on_ticked(request: PageRequest, course: Course) -> str:
         raise Refused("Tick some questions first.")
     count = counted(len(seen), "question")
     if request.POST.get("do") == "retire":
-        retire(course, seen)
+        with undoable(request, course.questions.filter(key__in=seen)):
+            retire(course, seen)
         return f"Retired {count}. Past answers are kept, and the Retired list can bring a question back."
     if not (goal := tidy(request.POST.get("goal", ""))):
         raise Refused("Choose the chapter to move them to.")

@@ -8,12 +8,13 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 
 from notions.course.content import GRADES, LONGEST_CREDITS, Settings
-from notions.errors import Refused, Stale
+from notions.errors import Refused
 from notions.formats.files import MB
 from notions.formats.folder.reader import HIGHEST_TARGET, LARGEST_FONT, LOWEST_TARGET
 from notions.formats.names import LONGEST_ID, Spellings
 from server.courses.models import Course
 from server.courses.set_up import SetUp, save_set_up, set_up_of, store_font
+from server.infra.merging import Conflict
 from server.web.shared.limits import takes_up_to
 from server.web.shared.replies import done, status_of
 from server.web.shared.roles import PageRequest
@@ -110,7 +111,7 @@ def settings(request: PageRequest, course: Course) -> HttpResponse:
         save_set_up(course, form.set_up(course), seen)
     except Refused as error:
         shown |= {"form": form, "error": sentence(str(error)), "font_was_sent": bool(request.FILES)}
-        shown |= {"theirs": _differences(form)} if isinstance(error, Stale) else {"seen": seen}
+        shown |= {"seen": error.seen if isinstance(error, Conflict) else seen}
         return show(request, course, "writing/settings", shown, status_of(error))
     return done(request, "Saved in the draft. Students get it when you publish.", address(course, "settings"))
 
@@ -119,8 +120,3 @@ def _stored(course: Course, file: "UploadedFile[bytes]") -> dict[str, str]:
     if (file.size or 0) > LARGEST_FONT:
         raise Refused(f"The font is over the limit of {LARGEST_FONT // MB} MB.")
     return store_font(course, file.name or "", file.read())
-
-
-def _differences(form: SettingsForm) -> list[tuple[str, object]]:
-    fields = (form[name] for name in form.changed_data if "font" not in name)
-    return [(str(field.label), _ABILITY.get(field.initial, field.initial)) for field in fields]

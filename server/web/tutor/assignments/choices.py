@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from notions.course.release import Release
 from server.accounts.models import Role, User
+from server.accounts.namesakes import shown_name
 from server.assignments.setting import question_counts
 from server.classes.models import SchoolClass
 from server.courses.models import Course
@@ -56,7 +57,7 @@ def students_by_class(classes: Sequence[SchoolClass], typed: QueryDict) -> list[
     students = User.objects.filter(role=Role.STUDENT).order_by("name", "username")
     if students.filter(classes__in=classes).count() > _MOST_SEATS:
         classes = classes[:1]
-    rows = list(students.filter(classes__in=classes).values_list("classes", "pk", "name"))
+    rows = list(students.filter(classes__in=classes).annotate(shown=shown_name()).values_list("classes", "pk", "shown"))
     chosen, rolls, listed = set(typed.getlist("chosen")), [], set[int]()
     for school_class in classes:
         own = [(pk, name) for of_class, pk, name in rows if of_class == school_class.pk and pk not in listed]

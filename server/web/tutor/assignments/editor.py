@@ -15,6 +15,7 @@ from server.assignments import setting
 from server.assignments.models import LONGEST_TITLE, Assignment
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.infra.merging import Conflict
 from server.traces.ids import RECORD_ID
 from server.traces.learners import live
 from server.web.shared.replies import done, refusal
@@ -49,8 +50,8 @@ def editor(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         message = _save(request, school_class, assignment, now, is_new=is_new)
     except Refused as error:
         (said, status), typed = refusal(error), request.POST.copy()
-        if status == HTTPStatus.CONFLICT:
-            typed["seen"] = assignment.revision
+        if isinstance(error, Conflict):
+            typed["seen"] = error.seen
         return _form_page(request, school_class, assignment, typed, shown | said, status)
     return done(request, message, address(school_class, "assignment", assignment=assignment.pk))
 
@@ -102,8 +103,9 @@ def _form_page(
     status: int = HTTPStatus.OK,
 ) -> HttpResponse:
     form, release = AssignmentForm(typed, assignment, school_class, request.user), setting.release_for(assignment)
-    if begun := assignment.is_test and setting.is_begun(assignment):
-        form.fields["length"].widget.attrs["readonly"] = True
+    if begun := not shown["is_new"] and setting.is_begun(assignment):
+        for name in form.fields.keys() & {"title", "opens", "length"}:
+            form.fields[name].widget.attrs["readonly"] = True
     shown = shown | {
         "assignment": assignment,
         "form": form,
@@ -116,7 +118,7 @@ def _form_page(
 def _initial_for_an_edit(assignment: Assignment) -> dict[str, Any]:
     return {
         "id": assignment.pk,
-        "seen": assignment.revision,
+        "seen": setting.marks(assignment),
         "title": assignment.title,
         "chapters": assignment.chapters,
         "opens": time_field(assignment.opens),

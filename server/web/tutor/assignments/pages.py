@@ -3,22 +3,25 @@
 import time
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
 from notions.errors import Refused
+from server.accounts.models import User
+from server.accounts.namesakes import named, shown_name
 from server.assignments import cautions, setting
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
+from server.insights.outcomes.sittings import sittings_of
 from server.traces.learners import live
-from server.traces.set_work import records_open_to
-from server.web.shared.params import page_of
-from server.web.shared.replies import csv_response, done
+from server.web.shared.journal import undoable
+from server.web.shared.params import chosen, page_of
+from server.web.shared.replies import confirmation, csv_response, done
 from server.web.shared.roles import PageRequest
-from server.web.templatetags.school_time import at_school
+from server.web.templatetags.school_time import at_school, moment
 from server.web.tutor.access import address, assignment_named, class_page, show
 
 _COLUMNS = ("title", "kind", "course", "state", "opens", "closes", "students", "finished")
@@ -33,43 +36,40 @@ class AssignmentState(StrEnum):
 
 @dataclass(frozen=True)
 class AssignmentRow:
+    """Its numbers are counted only if they are shown."""
+
     assignment: Assignment
+    school_class: SchoolClass
     state: AssignmentState
-    students: int
-    finished: int | None  # counted for open tests only: the rest have their own page
+
+    @cached_property
+    def students(self) -> int:
+        return self.assignment.students_in(self.school_class).count()
+
+    @cached_property
+    def finished(self) -> int | None:
+        """For an open test only: the rest have their own page. Two sittings by one student count once."""
+        if not (self.assignment.is_test and self.state is AssignmentState.OPEN):
+            return None
+        return sum(bool(own[0].end) for own in sittings_of(self.assignment, self.school_class).values())
 
 
-def state_of(assignment: Assignment, now: float) -> AssignmentState:
+def state_of(assignment: Assignment, school_class: SchoolClass, now: float) -> AssignmentState:
     if assignment.withdrawn:
         return AssignmentState.WITHDRAWN
+    if school_class.archived:
+        return AssignmentState.CLOSED
     if now < assignment.opens:
         return AssignmentState.UPCOMING
     return AssignmentState.CLOSED if assignment.closes is not None and now > assignment.closes else AssignmentState.OPEN
 
 
 def rows_of(school_class: SchoolClass, now: float) -> list[AssignmentRow]:
-    states = {each: state_of(each, now) for each in school_class.assignments.select_related("course")}
-    everyone = school_class.students.count()
-    chosen = Assignment.chosen.through.objects.filter(assignment__classes=school_class, user__classes=school_class)
-    sizes = dict(chosen.values_list("assignment").annotate(Count("user")))
-    finished = _finished(
-        school_class, [each for each in states if each.is_test and states[each] is AssignmentState.OPEN]
+    rows = (
+        AssignmentRow(each, school_class, state_of(each, school_class, now))
+        for each in school_class.assignments.select_related("course")
     )
-    rows = [
-        AssignmentRow(each, state, everyone if each.everyone else sizes.get(each.pk, 0), finished.get(each.pk))
-        for each, state in states.items()
-    ]
     return sorted(rows, key=_order)
-
-
-def _finished(school_class: SchoolClass, tests: list[Assignment]) -> dict[str, int]:
-    """Two sittings by one student count once."""
-    whole = [test.pk for test in tests if test.everyone]
-    chosen = Assignment.chosen.through.objects.filter(assignment=OuterRef("assignment"), user=OuterRef("student"))
-    ends = records_open_to(school_class).filter(assignment__in=[test.pk for test in tests], kind="sitting_end")
-    ends = ends.filter(Q(assignment__in=whole) | Exists(chosen), student__in=school_class.students)
-    counts = dict(ends.values_list("assignment").annotate(Count("student", distinct=True)))
-    return {test.pk: counts.get(test.pk, 0) for test in tests}
 
 
 def _order(row: AssignmentRow) -> tuple[int, float]:
@@ -97,13 +97,14 @@ def assignment(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     theirs = shown.classes.filter(pk__in=SchoolClass.objects.visible_to(request.user))
     facts = {
         "assignment": shown,
-        "state": state_of(shown, time.time()),
+        "state": state_of(shown, school_class, time.time()),
         "chapters": [setting.chapter_title(live(shown.course), chapter) for chapter in shown.chapters],
         "classes": theirs.order_by("key"),
-        "chosen": None if shown.everyone else shown.students_in(school_class).order_by("name"),
-        "extra_times": shown.extra_times.filter(student__classes__in=theirs.current())
-        .values_list("student__name", "minutes", "student")
-        .order_by("student__name")
+        "chosen": None if shown.everyone else named(shown.students_in(school_class)),
+        "extra_times": User.objects.filter(extra_times__assignment=shown, classes__in=theirs.current())
+        .annotate(shown=shown_name())
+        .values_list("shown", "extra_times__minutes", "pk")
+        .order_by("shown")
         .distinct(),
         "pre_test": school_class.assignments.filter(pk=shown.follows_id or "").first(),
         "post_tests": school_class.assignments.filter(follows=shown, withdrawn=False).order_by("opens"),
@@ -123,19 +124,40 @@ def act(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     changed = assignment_named(school_class, request.GET["assignment"])
     goal = address(school_class, "assignment", assignment=changed.pk)
     try:
-        if reason := setting.why_fixed(request.user, school_class, changed):
+        is_own = request.POST.get("action") == "reopen" and not school_class.archived  # it touches no other class
+        if not is_own and (reason := setting.why_fixed(request.user, school_class, changed)):
             raise Refused(reason)
-        return done(request, _do(request.POST.get("action"), changed), goal)
+        if request.POST.get("action") == "reopen":
+            return _reopen(request, school_class, changed)
+        if request.POST.get("action") == "withdraw" and (asking := _before_withdrawing(request, changed, goal)):
+            return asking
+        return done(request, f"“{changed.title}”: {_do(request.POST.get('action'), changed)}", goal)
     except Refused as error:
         messages.error(request, str(error))
         return HttpResponseRedirect(goal)
+
+
+def _reopen(request: PageRequest, school_class: SchoolClass, closed: Assignment) -> HttpResponse:
+    student = chosen(closed.students_in(school_class).filter(classes=school_class), request.POST, "student")
+    with undoable(request, closed.reopenings.all()):
+        until = setting.reopen(closed, student, time.time())
+    words = f"“{closed.title}” is open to {student.name} until {moment(until)}. Nobody else's results change."
+    return done(request, words, address(school_class, "progress", assignment=closed.pk))
+
+
+def _before_withdrawing(request: PageRequest, assignment: Assignment, back: str) -> HttpResponse | None:
+    lines = [
+        "Students no longer see it, and anyone in the middle of it is stopped.",
+        "Results so far stay, and you can give it again.",
+    ]
+    return confirmation(request, f"Withdraw “{assignment.title}”?", lines, "Withdraw", back)
 
 
 def _do(action: str | None, changed: Assignment) -> str:
     match action:
         case "close":
             setting.close(changed, time.time())
-            return "Closed. Work that is finished from now on is kept, and marked late. To reopen it, edit its times."
+            return "Closed. Work that is finished from now on is kept, and marked late. You can reopen it."
         case "withdraw":
             setting.withdraw(changed)
             return "Withdrawn. It leaves each phone at its next sync, and the answers so far are kept."

@@ -12,7 +12,9 @@ from notions.plain import searchable
 from server.classes.cards import checked_address, invitation_at, is_this_machine, web_link
 from server.classes.first_passwords import IMPORTED, NEEDS_CARD, STARTED, WAITING, at_stage, give_passwords, with_stage
 from server.classes.models import SchoolClass
+from server.infra.wording import counted
 from server.releases.apk import apk_path
+from server.web.shared.journal import log
 from server.web.shared.params import ticked
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
@@ -68,6 +70,7 @@ def _cards(request: PageRequest, school_class: SchoolClass) -> list[dict[str, An
     if len(batch := request.POST.get("batch", "")) != _BATCH_LENGTH:
         raise Refused("That form was not complete. Try again.")
     passwords = give_passwords(students, batch)
+    log(request, f"Printed sign-in cards for {counted(len(students), 'student')}.")
     in_order = sorted(students, key=lambda student: searchable(student.name))
     invitations = {student: replace(school, username=student.username) for student in in_order}
     return [

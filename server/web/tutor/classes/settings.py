@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -11,10 +10,14 @@ from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
 from server.courses.models import Course
+from server.infra.wording import counted
+from server.web.shared.journal import undoable
 from server.web.shared.params import chosen, grade_in
-from server.web.shared.replies import done, refusal
+from server.web.shared.replies import confirmation, done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address, class_page, show
+
+_REPORTS = "Answers, and the results of assignments, stay. Mastery, Most missed and Warnings are no longer shown."
 
 
 @class_page
@@ -23,7 +26,10 @@ def settings(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     status = 200
     if request.method == "POST":
         try:
-            words = _change(request, school_class)
+            if asking := _asking_first(request, school_class):
+                return asking
+            with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk=school_class.pk))):
+                words = _change(request, school_class)
             still_theirs = SchoolClass.objects.visible_to(request.user).filter(pk=school_class.pk).exists()
             goal = address(school_class, "settings") if still_theirs else reverse("classes:classes")
             return done(request, words, goal)
@@ -40,7 +46,24 @@ def settings(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     return show(request, school_class, "classes/settings", shown, status)
 
 
-@transaction.atomic
+def _asking_first(request: PageRequest, school_class: SchoolClass) -> HttpResponse | None:
+    sent, name, students = request.POST, school_class.name, counted(school_class.students.count(), "student")
+    match sent.get("do"):
+        case "drop_course":
+            course = chosen(school_class.courses.all(), sent, "course")
+            question, button = f"Take {course.title} away from {name}?", "Remove"
+            lines = [f"Its {students} can no longer study it, or finish work that was set in it.", _REPORTS]
+        case "drop_tutor":
+            question, button = f"Remove {chosen(school_class.tutors, sent, 'tutor').name} from {name}?", "Remove"
+            lines = ["They will no longer see this class or its results."]
+        case "archive":
+            question, button = f"Archive {name}?", "Archive the class"
+            lines = [f"Its {students} lose its courses and its open work, until they are in another class.", _REPORTS]
+        case _:
+            return None
+    return confirmation(request, question, [*lines, "You can undo it."], button, address(school_class, "settings"))
+
+
 def _change(request: PageRequest, school_class: SchoolClass) -> str:
     """Returns what was done, in words."""
     sent, user, name = request.POST, request.user, school_class.name
@@ -52,7 +75,7 @@ def _change(request: PageRequest, school_class: SchoolClass) -> str:
     match sent.get("do"):
         case "rename":
             editing.rename(school_class, sent.get("name", ""), grade_in(sent))
-            return "Saved."
+            return "Saved the name and the grade."
         case "add_course":
             school_class.courses.add(course := chosen(Course.objects.given_by(user), sent, "course"))
             return f"{name} now takes {course.title}."

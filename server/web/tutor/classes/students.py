@@ -14,6 +14,7 @@ from server.accounts.reset_codes import LIFETIME, issue_code
 from server.classes import editing, enrolment, signing_up
 from server.classes.first_passwords import NEEDS_CARD, with_stage
 from server.classes.models import SchoolClass
+from server.web.shared.journal import log, undoable
 from server.web.shared.params import chosen, ticked
 from server.web.shared.replies import csv_response, done, refusal
 from server.web.shared.roles import Page, PageRequest
@@ -68,7 +69,8 @@ def move(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     moved = _ticked_students(request, school_class)
     goals = SchoolClass.objects.visible_to(request.user).exclude(pk=school_class.pk)
     goal = chosen(goals, request.POST, "class")
-    editing.move(moved, school_class, goal, request.user)
+    with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk__in=[school_class.pk, goal.pk]))):
+        editing.move(moved, school_class, goal, request.user)
     return done(request, f"Moved {_who(moved)} to {goal.name}.", address(school_class, "students"))
 
 
@@ -78,7 +80,8 @@ def take_out(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     leaving = _ticked_students(request, school_class)
     if "sure" not in request.POST:
         return show(request, school_class, "classes/take_out", {"students": leaving, "who": _who(leaving)})
-    enrolment.take_out(school_class, *leaving)
+    with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk=school_class.pk))):
+        enrolment.take_out(school_class, *leaving)
     return done(request, f"Took {_who(leaving)} out of {school_class.name}.", address(school_class, "students"))
 
 
@@ -87,6 +90,7 @@ def reset_code(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     editing.lock_current(school_class)  # a past student may now be another tutor's
     student = chosen(school_class.students, request.POST, "student")
     shown = {"student": student, "code": issue_code(student, request.user), "days": LIFETIME.days}
+    log(request, f"Made a reset code for {student.name}.")
     return show(request, school_class, "classes/reset_code", shown)
 
 

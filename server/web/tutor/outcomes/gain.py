@@ -48,9 +48,10 @@ def _post_tests(test: Assignment, school_class: SchoolClass) -> list[Assignment]
 def _verdict(change: NotionGain) -> str:
     if not (gain := change.gain):
         return "In one test only"
-    if gain.clear:
+    points = _points(change)
+    if gain.clear and not points[3] <= 0 <= points[4]:
         return "Up" if gain.change > 0 else "Down"
-    return "Cannot tell" if gain.low <= 0 <= gain.high else "Could be chance"
+    return "Cannot tell" if points[3] <= 0 <= points[4] else "Could be chance"
 
 
 def _points(change: NotionGain) -> list[int]:

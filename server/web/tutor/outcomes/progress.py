@@ -14,7 +14,7 @@ from notions.plain import fingerprint
 from server.assignments.models import Assignment
 from server.assignments.setting import chapter_title
 from server.classes.models import SchoolClass
-from server.insights.outcomes.levels import SittingLevel, levels
+from server.insights.outcomes.levels import SittingLevel, levels_in
 from server.insights.outcomes.progress import StudentProgress, WorkState, progress_of
 from server.insights.outcomes.sittings import StoredSitting
 from server.web.shared.params import choice_asked, page_of
@@ -55,9 +55,11 @@ def progress(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     page = page_of(request, [each for each in everyone if chosen in (None, each.state)])
     lines = _lines(assignment, list(page), release, school_class.grade)
     counts = Counter(each.state for each in everyone)
-    stage = "opens" if now < assignment.opens else "closed" if assignment.as_given().is_late(now) else "open"
+    is_over = school_class.archived or assignment.as_given().is_late(now)
+    stage = "closed" if is_over else "opens" if now < assignment.opens else "open"
     shown: dict[str, Any] = {
         "stage": stage,
+        "to_reopen": [e.student for e in page if e.is_there and e.task.assignment.is_late(now) and not e.task.ends],
         "total": len(everyone),
         "chosen": chosen,
         "states": [(state, counts[state]) for state in WorkState if counts[state] or state in (WorkState.DONE, chosen)],
@@ -76,9 +78,7 @@ def _lines(
 ) -> list[list[ResultLine]]:
     if not assignment.is_test:
         return [list(_chapter_lines(each, release)) for each in students]
-    found = iter(
-        levels([sitting for each in students for sitting in each.sittings], assignment.chapters, release, grade)
-    )
+    found = iter(levels_in(assignment, [sitting for each in students for sitting in each.sittings], grade))
     return [
         [_sitting_line(each, number, sitting, next(found)) for number, sitting in enumerate(each.sittings, 1)]
         for each in students

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from notions.course.release import Release
 from notions.learner.mastery import shown_percent
 from server.classes.models import SchoolClass
+from server.insights.reports import bands
 from server.insights.reports.class_cards import ClassCards, load_cards
 from server.insights.reports.heat_map import COLUMNS_A_PAGE, HeatMap, heat_map
 from server.web.shared.params import page_of
@@ -52,8 +53,14 @@ def _named(release: Release, scope: dict[str, str]) -> str:
 
 
 def _download(name: str, cards: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:
-    header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns)]
+    header = ["Student", "Username", "Note", *(f"{column.title} (%)" for column in heat.columns), "Unsure"]
     percents = np.vectorize(shown_percent, otypes=[object])(np.nan_to_num(heat.levels))
     percents[heat.questions == 0] = None
-    lines = ((cards.students[row], percents[row].tolist()) for row in order)
+
+    def unsure(row: int) -> str:
+        """The columns that the page marks with “?”, for want of answers."""
+        cells = ((column.title, heat.cell(row, place)) for place, column in enumerate(heat.columns))
+        return "; ".join(title for title, cell in cells if cell and cell.band is bands.UNSURE)
+
+    lines = ((cards.students[row], [*percents[row].tolist(), unsure(row)]) for row in order)
     return csv_response(name, header, ([card.name, card.username, note_on(card), *own] for card, own in lines))

@@ -1,0 +1,1 @@
+"""Django's formats, where Cinq's differ."""
