@@ -59,7 +59,7 @@ def running_store():
     store = Store()
 
     def reply(request):
-        if answer := store.reply(request.path, request.headers, request.body, request.query):
+        if answer := store.reply(request.path.partition("?")[0], request.headers, request.body, request.query):
             status, said, headers = answer
             return status, headers, json.dumps(said).encode()
         return None

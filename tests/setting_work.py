@@ -21,9 +21,9 @@ def set_test(school, title, opens, closes=None, follows=""):
     )
     school.query(
         "INSERT INTO assignments_assignment (id, title, opens, closes, follows_id, chapters, "
-        "kind, length, course_id, everyone, withdrawn, first, revision) "
-        "VALUES (?, ?, ?, ?, ?, json_array(?, ?), 'test', 4, 1, 1, 0, '', '')",
-        *(test.id, title, test.opens, test.closes, follows or None, *CHAPTERS),
+        "kind, length, course_id, everyone, withdrawn, first, revision, created) "
+        "VALUES (?, ?, ?, ?, ?, json_array(?, ?), 'test', 4, 1, 1, 0, '', '', ?)",
+        *(test.id, title, test.opens, test.closes, follows or None, *CHAPTERS, now),
     )
     school.query("INSERT INTO assignments_assignment_classes (assignment_id, schoolclass_id) VALUES (?, 1)", test.id)
     return test

@@ -45,6 +45,8 @@ ACCESS = {
     "GET /account/": (200, {"nobody": 302}),
     "POST /account/": (400, {"nobody": 302}),
     "GET /account/email/": (200, {"nobody": 302} | dict.fromkeys(STUDENTS, 403)),
+    "GET /account/log/": (200, {"nobody": 302} | dict.fromkeys(STUDENTS, 403)),
+    "GET /lms/same-person/": (302, {}),
     "GET /account/phone/": (403, STUDENTS | {"nobody": 302}),
     "GET /account/forgotten/": (200, {}),
     "GET /account/new-password/": (400, {}),

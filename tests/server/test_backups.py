@@ -265,6 +265,6 @@ def set_work_back_up_and_lose_it(backup):
 
 def test_classes_set_work_and_stored_reports_come_back_whole(either_school, tmp_path):
     before = either_school.do(set_work_back_up_and_lose_it, str(tmp_path / "school.zip"))
-    assert len({row["model"] for row in before}) == 7
+    assert len({row["model"] for row in before}) == 8
     either_school.cinq("restore", tmp_path / "school.zip")
     assert either_school.do(rows_of, *TUTORS_APPS) == before

@@ -67,7 +67,11 @@ def test_the_short_cut_for_sync_refuses_all_that_the_long_way_does(school):
         ("/api/sync", {"Content-Length": "5000001"}, (413, "5,000,000 bytes")),
         ("/api/sync", {"Transfer-Encoding": "chunked"}, (411, "Content-Length")),
         ("/api/sign-in", {"Content-Length": "100001"}, (413, "100,000 bytes")),
-        ("/sign-in/", {"Content-Length": "100001", "Content-Type": "multipart/form-data; boundary=x"}, (413, "bytes")),
+        (
+            "/sign-in/",
+            {"Content-Length": "100001", "Content-Type": "multipart/form-data; boundary=x"},
+            (413, "too much"),
+        ),
     ]:
         status, words = reply_to_headers(school, path, {"Authorization": f"Bearer {ada}"} | header)
         assert (status, refusal[1] in words) == (refusal[0], True)

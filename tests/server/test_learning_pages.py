@@ -241,7 +241,7 @@ def test_the_browsers_language_is_spoken_until_another_is_chosen(ada, cinq):
     assert "Chapters" in words(ada.get(HOME, headers=FRENCH))
     assert ada.post("/language/", {"language": "xx", "next": "//elsewhere.example/"})["Location"] == "/"
     cinq("add-user", "tom", "--role", "tutor")
-    assert "Change my password" in words(signed_in("tom").get("/account/", headers=FRENCH))
+    assert "Mon compte" in words(signed_in("tom").get("/account/", headers=FRENCH))
 
 
 def test_two_threads_speak_two_languages_at_once():

@@ -87,7 +87,7 @@ def picks(numbers, pick, chapter="adding"):
 
 
 def test_extra_time_moves_one_students_close(assign, student, phone, sitting, table):
-    test, ben = assign(closes=NOW - HOUR - 600), student("ben")
+    ben, test = student("ben"), assign(closes=NOW - HOUR - 600)
     test.extra_times.create(student=ben.user, minutes=15)
     for each in (phone, ben):
         each.sync(*sitting(picks([0], "right"), test=test))
@@ -229,7 +229,7 @@ def test_an_archived_class_shows_no_work_done_since(assign, phone, sitting, tabl
     phone.sync(*sitting(picks([0], "right", "times"), chapter="times"), *sitting(picks([2], "right"), test=later))
     assert table("progress", homework, "chapter", "right") == [("Adding", "1"), ("Times tables", "")]
     assert (table("progress", done, "right"), table("progress", later, "right")) == ([("1",)], [("",)])
-    assert dict(table("assignments", done, "title", "finished"))["Later"] == "0"
+    assert dict(table("assignments", done, "title", "finished"))["Later"] == ""
 
 
 @pytest.mark.parametrize("chapter", ["adding", 'a "b" \\ é%', "long" * 30])

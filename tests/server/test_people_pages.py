@@ -30,7 +30,7 @@ def user(username):
 
 def save(client, address, **changed):
     """As a browser does: the form that the page shows, with some changes."""
-    return client.post(address, client.get(address).context["form"].initial | changed)
+    return client.post(address, client.get(address).context["form"].initial | changed | {"sure": ""})
 
 
 def page_of(username):
@@ -53,14 +53,17 @@ def test_a_new_tutor_signs_in_with_the_password_shown_and_has_their_course_and_c
     assert save(head, "/school/staff/new/", name="X", username="x", role="student").status_code == 400
 
 
-def test_a_new_role_drops_the_old_ones_rights_and_a_leaver_is_signed_out(cinq, head, sums):
+def test_a_new_role_suspends_the_old_ones_rights_and_a_leaver_is_signed_out(cinq, head, sums):
     cinq("add-user", "tutor", "--role", "tutor", "--class", "7A", "--course", "sums")
     (theirs := Client()).force_login(user("tutor"))
     assert save(head, page_of("tutor"), role="expert").status_code == 302
-    assert (user("tutor").classes.count(), sums.tutors.count(), sums.experts.count()) == (0, 0, 1)
+    assert (sums.classes.get().tutors.count(), theirs.get("/classes/").status_code) == (0, 403)
     assert theirs.get("/studio/").status_code == 200
-    save(head, page_of("tutor"), active=False)
-    assert theirs.get("/studio/").status_code == 302
+    save(head, page_of("tutor"), role="tutor")
+    assert list(sums.classes.get().tutors) == [user("tutor")]
+    for active in False, True:
+        save(head, page_of("tutor"), active=active)
+    assert theirs.get("/classes/").status_code == 302
 
 
 def test_the_last_admin_cannot_lock_themselves_out(cinq, head):
@@ -82,10 +85,12 @@ def test_a_form_left_open_does_not_take_a_tutor_out_of_their_new_or_archived_cla
     SchoolClass.objects.filter(name="Old").update(archived=True)
     opened = head.get(page_of("tutor")).context["form"].initial
     cinq("enrol", "7A", "tutor")
-    stale = head.post(page_of("tutor"), opened)
-    assert (stale.status_code, user("tutor").classes.count()) == (409, 2)
-    assert head.post(page_of("tutor"), opened | {"seen": stale.context["form"]["seen"].value()}).status_code == 302
-    assert [each.name for each in user("tutor").classes.all()] == ["Old"]
+    assert head.post(page_of("tutor"), opened | {"name": "Renamed"}).status_code == 302
+    assert (user("tutor").name, user("tutor").classes.count()) == ("Renamed", 2)
+    stale = head.post(page_of("tutor"), again := opened | {"name": "Mine"})
+    assert (stale.status_code, "Name: “Renamed”" in stale.text) == (409, True)
+    assert head.post(page_of("tutor"), again | {"seen": stale.context["form"]["seen"].value()}).status_code == 302
+    assert (user("tutor").name, user("tutor").classes.count()) == ("Mine", 2)
 
 
 def test_an_admin_makes_a_course_and_says_who_edits_and_tutors_it(cinq, head):

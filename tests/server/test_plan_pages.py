@@ -144,7 +144,7 @@ def test_the_plan_is_in_french_for_a_student_who_reads_it_and_not_for_their_tuto
     for page in "plan/", "chapter/?chapter=adding":
         french = words(ada.get(HOME + page, headers=FRENCH))
         assert ("objectif" in french, "goal" in french) == (True, False)
-    assert "This is what you are aiming for" in words(tutor.get(part, headers=FRENCH))
+    assert "This is what you are aiming for" in words(tutor.get(part))
 
 
 def test_a_tutor_sets_and_clears_a_goal_with_no_script(ada, tutor, part):

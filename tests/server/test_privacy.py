@@ -68,10 +68,18 @@ def test_an_export_has_all_of_one_students_data_in_words_and_no_secret(cinq, pho
 def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
     exported = {"classes", "past_courses", "devices", "reset_code", "pairing_code", "records", "refused_records"}
     exported |= {"chosen_for", "extra_times", "contacts", "openings", "reportcards", "identities", "lms_scores"}
-    exported |= {"statement_cursor", "refused_statements", "forecasts", "planorders", "imported_as"}
+    exported |= {
+        "statement_cursor",
+        "refused_statements",
+        "forecasts",
+        "planorders",
+        "imported_as",
+        "stays",
+        "reopenings",
+    }
     replayed, staff = (
         {"snapshots", "timelines", "lms_bookmarks"},
-        {"edited_courses", "tutored_courses", "judgements"},
+        {"edited_courses", "tutored_courses", "judgements", "actions"},
     )  # a snapshot is made of the records alone
     assert {relation.name for relation in User._meta.related_objects} == exported | replayed | staff
 
@@ -120,12 +128,12 @@ def test_an_answer_counts_from_its_time_but_from_receipt_if_the_clock_was_wrong(
     phone.sync(old, wrong_clock, recent, epoch := answer(time=0))
 
     years_pass(0.99)
-    assert cinq("expire")["records"] == 0
+    assert cinq("expire", "--trust-clock")["records"] == 0
     years_pass(1.01)
-    assert cinq("expire")["records"] == 1
+    assert cinq("expire", "--trust-clock")["records"] == 1
     assert held() == {wrong_clock["id"], recent["id"], epoch["id"]}
     years_pass(3.01)
-    assert (cinq("expire")["records"], cinq("expire")["records"]) == (3, 0)
+    assert (cinq("expire", "--trust-clock")["records"], cinq("expire", "--trust-clock")["records"]) == (3, 0)
 
 
 def test_imported_answers_count_from_their_import_and_stay_expired(cinq, import_rows, years_pass, settings):
@@ -133,9 +141,9 @@ def test_imported_answers_count_from_their_import_and_stay_expired(cinq, import_
     rows, columns = [f"ada,adding-0,1,{time.time() - 5 * YEAR:.0f}"], "student,item,correct,timestamp"
     import_rows(*rows, columns=columns)
     years_pass(2)
-    assert cinq("expire")["records"] == 0
+    assert cinq("expire", "--trust-clock")["records"] == 0
     settings.RETENTION_DAYS = 365
-    assert cinq("expire")["records"] == 1
+    assert cinq("expire", "--trust-clock")["records"] == 1
     assert (import_rows(*rows, columns=columns)["added"], held()) == (0, set())
 
 
@@ -143,7 +151,7 @@ def test_what_has_expired_is_in_no_reply_and_no_fit_and_cannot_be_sent_back(cinq
     sent, refused = answer(), answer(position="first")
     cursor = phone.sync(sent, refused)["cursor"]
     years_pass(3.01)
-    assert cinq("expire")["refused"] == 1
+    assert cinq("expire", "--trust-clock")["refused"] == 1
 
     reply = phone.sync(cursor=cursor, resent=[sent])
     assert (reply["restored"], reply["verdicts"][0]["status"]) == (False, "already_had")
@@ -165,7 +173,7 @@ def test_what_is_held_of_a_student_who_never_answered_expires_too(cinq, sums, ph
     phone_of("cleo").user.openings.create(id="a" * 32, **began)
 
     def counts():
-        cinq("expire")
+        cinq("expire", "--trust-clock")
         return [model.objects.count() for model in (Contact, RefusedRecord, Opening)]
 
     years_pass(2.99)

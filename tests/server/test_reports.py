@@ -125,7 +125,7 @@ def test_units_and_areas_average_the_notions_begun(cinq, folder, tutor, pupil):
     assert int(units["Basics (%)"]) == pytest.approx((number + sums) / 2, abs=1)
     assert int(areas["Sums (%)"]) == pytest.approx((number + sums + products) / 3, abs=1)
     assert (ada["Sums (%)"], few["Number (%)"], few_units["Basics (%)"]) == ("", "", few["Sums (%)"])
-    assert list(tutor.table(area="Sums", unit="Basics")[0])[3:] == ["Number (%)", "Sums (%)"]
+    assert list(tutor.table(area="Sums", unit="Basics")[0])[3:] == ["Number (%)", "Sums (%)", "Unsure"]
     assert [row["Student"] for row in tutor.table(notion="sums")] == ["cy", "ben", "ada"]
     assert "Nobody has begun 1 other notion." in tutor.page()
 

@@ -26,7 +26,7 @@ class Desk(Client):
         return self.get(address(self.school_class, page))
 
     def send(self, page, **fields):
-        return self.post(address(self.school_class, page), fields)
+        return self.post(address(self.school_class, page), fields | ({"sure": ""} if page == "settings" else {}))
 
     def preview(self, text):
         return self.send("roster", file=SimpleUploadedFile("list.csv", text.encode()))

@@ -218,7 +218,7 @@ def test_a_grade_typed_in_the_lms_meanwhile_stands_unless_the_tutor_says(
         later(2 * DAY)
         tutor.post(page)
         assert sent(lms) == [grade("11100")]
-    assert "kept a later grade" in tutor.get(page).text
+    assert "shows another grade" in tutor.get(page).text
     tutor.post(page, {"action": action})
     serve_platforms.call()
     share = 1.0 if action == "keep" else grade("11100")[0] / 100

@@ -54,9 +54,9 @@ def test_people_go_by_their_id_and_only_active_students_and_teachers_get_in(lms,
         member("ed", status="Active"),
         member("ed", status="Inactive"),
         member("parent", "http://purl.imsglobal.org/vocab/lis/v2/membership#Mentor"),
-        {"user_id": 17, "roles": ["Learner"], "given_name": "ada", "email": "ada@school.example"},
+        {"user_id": 17, "roles": ["Learner"], "given_name": "Flo", "email": "flo@school.example"},
     ]
-    assert read() == ["Bo Renamed", "Ed", "ada", "ada"]
+    assert read() == ["Bo Renamed", "Ed", "Flo", "ada"]
     assert User.objects.get(name="Bo Renamed") == launched
     assert not User.objects.exclude(email="").exists()
 

@@ -152,7 +152,7 @@ def test_refused_or_stale_settings_change_nothing_and_keep_what_was_typed(eve, s
         assert (reply.status, reply.fields["title"], load_draft(sums).title) == (400, ["Mine"], "Arithmetic")
     sheet.send(title="Theirs")
     caught = sheet.send(title="Mine")
-    assert (caught.status, "Title: Theirs" in caught.text, load_draft(sums).title) == (409, True, "Theirs")
+    assert (caught.status, "title: “Theirs”" in caught.text, load_draft(sums).title) == (409, True, "Theirs")
     caught.send()
     assert load_draft(sums).title == "Mine"
 

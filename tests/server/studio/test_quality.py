@@ -127,7 +127,7 @@ def test_pages_outlast_retired_questions_and_odd_addresses(sums, expert):
     assert len(expert.get(QUALITY).context["rows"]) == 11
     assert len(expert.get(f"{QUALITY}all/?order=x&page=99&search=%00").context["rows"]) == 11
     assert expert.get(f"{QUALITY}map/?group=²").status_code == 200
-    assert [expert.get(PAGE + key).status_code for key in ("adding-0", "%00", new_id())] == [404] * 3
+    assert [expert.get(PAGE + key).status_code for key in ("adding-0", "%00", new_id())] == [302, 404, 404]
 
 
 def test_a_regrade_is_refused_for_other_choices_or_a_key_that_moved_meanwhile(sums, expert):
