@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from django.core.cache import cache
+from django.utils.translation import gettext_noop
 
 from irt.arrays import Ints
 from notions.course.release import Release
@@ -101,4 +102,4 @@ def _changes(
         for notion, count, gain in zip(notions, counts, by_notion, strict=True)
     ]
     changes.sort(key=lambda change: change.gain.after if change.gain else np.inf)
-    return NotionGain("All together", (int((~after).sum()), int(after.sum())), overall), tuple(changes)
+    return NotionGain(gettext_noop("All together"), (int((~after).sum()), int(after.sum())), overall), tuple(changes)

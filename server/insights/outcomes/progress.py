@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy
 
 from notions.course.release import Release
 from notions.learner.agenda import Stage, Task, task_of, without_skipped_quizzes
@@ -24,13 +25,13 @@ Owned = tuple[Any, ...]  # a record, and its student
 
 
 class WorkState(TextChoices):
-    DONE = "done", "Done"
-    LATE = "late", "Done late"
-    BEGUN = "begun", "Begun"
-    WAITING = "waiting", "Not started"
-    NOT_DONE = "not-done", "Not done"
-    LEFT = "left", "Left the class"
-    UNHEARD = "unheard", "Not heard from"
+    DONE = "done", gettext_lazy("Done")
+    LATE = "late", gettext_lazy("Done late")
+    BEGUN = "begun", gettext_lazy("Begun")
+    WAITING = "waiting", gettext_lazy("Not started")
+    NOT_DONE = "not-done", gettext_lazy("Not done")
+    LEFT = "left", gettext_lazy("Left the class")
+    UNHEARD = "unheard", gettext_lazy("Not heard from")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext_noop
 
 from irt.arrays import Bools
 from notions.learner.mastery import MASTERED_LEVEL, MASTERED_QUESTIONS, is_mastered, shown_percent
@@ -16,11 +17,11 @@ class MasteryBand(NamedTuple):
     words: str
 
 
-LOW = MasteryBand("low", "!", "Low")
-MIDDLE = MasteryBand("middle", "", "Learning")
-HIGH = MasteryBand("high", "", "Learning")
-MASTERED = MasteryBand("mastered", "✓", "Mastered")
-UNSURE = MasteryBand("unsure", "?", "Too early to say")
+LOW = MasteryBand("low", "!", gettext_noop("Low"))
+MIDDLE = MasteryBand("middle", "", gettext_noop("Learning"))
+HIGH = MasteryBand("high", "", gettext_noop("Learning"))
+MASTERED = MasteryBand("mastered", "✓", gettext_noop("Mastered"))
+UNSURE = MasteryBand("unsure", "?", gettext_noop("Too early to say"))
 
 
 class MasteryLevel(NamedTuple):

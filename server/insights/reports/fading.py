@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from django.utils.translation import gettext_noop
+
 from irt.tracer import DAY
 from notions.course.content import Notion
 from notions.learner.mastery import mastery
@@ -11,7 +13,12 @@ from notions.learner.state import Learner
 from server.insights.reports.class_cards import moment
 from server.insights.reports.over_time import Shade
 
-AHEAD = {"Now": 0, "In a week": 7, "In a month": 30, "In 3 months": 91}  # days
+AHEAD = {
+    gettext_noop("Now"): 0,
+    gettext_noop("In a week"): 7,
+    gettext_noop("In a month"): 30,
+    gettext_noop("In 3 months"): 91,
+}  # days
 _SORTED_AT = 30 * DAY
 
 

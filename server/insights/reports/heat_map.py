@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
 from irt.arrays import Bools, Floats, Ints
 from notions.course.content import Notion
@@ -110,5 +111,9 @@ def _key(notion: Notion, by: str) -> tuple[str, ...]:
 def _column(notion: Notion, by: str) -> HeatColumn:
     if by == "notion":
         return HeatColumn(notion.title, {"notion": notion.id})
-    other = f"Other notions in {notion.area}" if by == "unit" and notion.area else "Other notions"
+    other = (
+        gettext("Other notions in %(area)s") % {"area": notion.area}
+        if by == "unit" and notion.area
+        else gettext("Other notions")
+    )
     return HeatColumn(getattr(notion, by) or other, dict(zip(_FIELDS[by], _key(notion, by), strict=True)))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext, ngettext
 
 from notions.learner.records import Answer, Help, Record
 from notions.quiz.second_try import helps_with, is_put_right
@@ -23,8 +23,9 @@ class HelpNeeded:
 
     @property
     def words(self) -> str:
-        counts = ((self.hints, "hint"), (self.steps, "worked step"))
-        taken = [f"{count} {thing}{pluralize(count)}" for count, thing in counts if count]
+        hints = ngettext("%(count)s hint", "%(count)s hints", self.hints) % {"count": self.hints}
+        steps = ngettext("%(count)s worked step", "%(count)s worked steps", self.steps) % {"count": self.steps}
+        taken = [words for words, count in ((hints, self.hints), (steps, self.steps)) if count]
         return ", ".join(filter(None, [*taken, self.ending]))
 
 
@@ -49,7 +50,7 @@ def help_needed_for(rows: Collection[int]) -> dict[int, HelpNeeded]:
 def _summed_up(moves: list[Help]) -> HelpNeeded:
     in_quiz = Counter(each.move for each in moves if not each.round)
     if right := [each.round for each in moves if is_put_right(each)]:
-        ending = "fixed after the quiz" if min(right) else "then right"
+        ending = gettext("fixed after the quiz") if min(right) else gettext("then right")
     else:
-        ending = "not right yet" if any(each.move != "reveal" for each in moves) else ""
+        ending = gettext("not right yet") if any(each.move != "reveal" for each in moves) else ""
     return HelpNeeded(in_quiz["hint"], in_quiz["step"], ending)

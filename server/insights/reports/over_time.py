@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from notions.course.release import Release
 from notions.learner.mastery import shown_percent
@@ -17,8 +18,17 @@ from notions.learner.records import UNDATED
 from server.insights.reports.models import Timeline
 from server.insights.reports.timeline import LEVEL, STEP
 
-SPANS = {"answer": "Answers", "day": "Days", "week": "Weeks", "month": "Months"}
-MEASURES = {"ability": "Mastery", "difficulty": "Difficulty", "chance": "Chance"}  # of one notion
+SPANS = {
+    "answer": gettext_lazy("Answers"),
+    "day": gettext_lazy("Days"),
+    "week": gettext_lazy("Weeks"),
+    "month": gettext_lazy("Months"),
+}
+MEASURES = {
+    "ability": gettext_lazy("Mastery"),
+    "difficulty": gettext_lazy("Difficulty"),
+    "chance": gettext_lazy("Chance"),
+}  # of one notion
 _FEWEST_DAYS = 3  # for days to be the usual span
 _SHADES = 5
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from django.db.models import Q
+from django.utils.translation import gettext, gettext_noop
 
 from notions.learner.records import Problem, ProblemReport
 from server.courses.models import Course
@@ -12,10 +13,10 @@ from server.traces.models import Record, Records
 _LATEST_REPORTS = 1000
 _MOST_NOTES = 3
 _WORDS = {
-    Problem.CANNOT_SHOW: "does not show",
-    Problem.WRONG_KEY: "wrong key",
-    Problem.UNCLEAR: "unclear",
-    Problem.OTHER: "other",
+    Problem.CANNOT_SHOW: gettext_noop("does not show"),
+    Problem.WRONG_KEY: gettext_noop("wrong key"),
+    Problem.UNCLEAR: gettext_noop("unclear"),
+    Problem.OTHER: gettext_noop("other"),
 }
 
 
@@ -61,5 +62,5 @@ def _by_version(rows: Records) -> dict[tuple[str, str], dict[int, ProblemReport]
 
 def _summed(by_student: dict[int, ProblemReport], most_notes: int) -> Reported:
     own = list(by_student.values())
-    problems = Counter(_WORDS[report.problem] for report in own).most_common()
+    problems = Counter(gettext(_WORDS[report.problem]) for report in own).most_common()
     return Reported(own[0].question, problems, [report.note for report in own if report.note][:most_notes])

@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext, gettext_noop, pgettext
 
 from irt.strategy import Strategy
 from notions.course.content import Notion
@@ -23,14 +24,11 @@ from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
 from server.insights.reports.class_cards import ClassCards, moment
 from server.insights.reports.help_needed import HelpNeeded, help_needed
 
-_KINDS = {
-    Purpose.CHAPTER: "Quiz",
-    Purpose.PLACEMENT: "Starting point",
-    Purpose.REVIEW: "Review",
-    Purpose.PRACTICE: "Practice",
-    Purpose.TEST: "Test",
+_ADVICE = {
+    Strategy.REVISION: gettext_noop("Revise"),
+    Strategy.CONTINUATION: gettext_noop("Carry on"),
+    Strategy.DEEPENING: gettext_noop("Go further"),
 }
-_ADVICE = {Strategy.REVISION: "Revise", Strategy.CONTINUATION: "Carry on", Strategy.DEEPENING: "Go further"}
 
 
 class NotionMastery(NamedTuple):
@@ -87,12 +85,12 @@ def summary_of(sitting: PastSitting, outline: Outline, records: Sequence[Record]
     return SittingSummary(
         id=sitting.answers[0].sitting,
         when=moment(sitting.time),
-        kind=_KINDS[sitting.purpose],
+        kind=_kind(sitting.purpose),
         title=_title(sitting, outline),
         right=sitting.right,
         asked=max(len(sitting.answers), end.asked if end else 0),
         finished=end is not None,
-        advice=_ADVICE[end.strategy] if end and end.strategy else "",
+        advice=gettext(_ADVICE[end.strategy]) if end and end.strategy else "",
         helped=sum(help_needed(answer, records).was_helped for answer in sitting.answers if not answer.correct),
     )
 
@@ -120,9 +118,19 @@ def _as_asked(body: str, answer: Answer) -> Question | None:
         return None
 
 
+def _kind(purpose: Purpose) -> str:
+    return {
+        Purpose.CHAPTER: pgettext("sitting", "Quiz"),
+        Purpose.PLACEMENT: pgettext("sitting", "Starting point"),
+        Purpose.REVIEW: pgettext("sitting", "Review"),
+        Purpose.PRACTICE: pgettext("sitting", "Practice"),
+        Purpose.TEST: pgettext("sitting", "Test"),
+    }[purpose]
+
+
 def _title(sitting: PastSitting, outline: Outline) -> str:
     if sitting.purpose is Purpose.CHAPTER:
-        return outline.title_of(sitting.brief(outline).chapter) or "A chapter that has left the course"
+        return outline.title_of(sitting.brief(outline).chapter) or gettext("A chapter that has left the course")
     if sitting.purpose is Purpose.PRACTICE:
         return outline.notion_titles.get(sitting.notion(outline) or "", "")
     return sitting.end.title if sitting.end else ""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Literal
 
+from django.utils.translation import gettext
+
 from notions.learner.mastery import shown_percent
 from notions.plain import converter
 from server.insights.reports.bands import LOW_LEVEL
@@ -43,7 +45,9 @@ class Prospect:
 
     @property
     def label(self) -> str:
-        return {"test": "Next test", "assigned": "Assigned chapter", "next": "Next chapter"}[self.kind]
+        return {"test": gettext("Next test"), "assigned": gettext("Assigned chapter"), "next": gettext("Next chapter")}[
+            self.kind
+        ]
 
 
 @dataclass(frozen=True)
