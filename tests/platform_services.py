@@ -11,6 +11,8 @@ from tests.platform import GRADES, LEARNER, ROSTER, verified
 
 SCORE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 RESULT = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
+COLUMNS = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
+CANVAS = "https://canvas.instructure.com/lti/submission"
 MEMBERSHIP = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+(Z|[+-]\d\d(:\d\d)?)")
 _ACTIVITY = {"Initialized", "Started", "InProgress", "Submitted", "Completed"}
@@ -26,11 +28,19 @@ class Services:
 
     def __init__(self, platform, tool_keys):
         self.platform, self._tool_keys = platform, tool_keys
-        self.allowed, self.token_life, self.tokens, self._assertions = {SCORE, RESULT, MEMBERSHIP}, 3600, {}, set()
+        self.allowed, self.token_life, self.tokens, self._assertions = (
+            {SCORE, RESULT, COLUMNS, MEMBERSHIP},
+            3600,
+            {},
+            set(),
+        )
         self.members, self.page_size, self.link_header = [], 2, '<{}>; rel="next"'
         self.posted, self.gradebook, self.requests = [], {}, []
         self.mishaps, self.replies_to_lose = {}, 0
         self.members_url = f"{platform.address}/Course/Members"
+        self.columns, self.columns_url = [], f"{platform.address}/Items"
+        self.typed, self.is_canvas, self.attempts = {}, False, 0  # `typed` is what teachers put in the gradebook
+        self._route("/Items", lambda _: (200, _JSON, json.dumps(self.columns)), COLUMNS)
         self._route("/token", self._token)
         self._route("/Course/Members", self._members, MEMBERSHIP)
 
@@ -88,6 +98,10 @@ class Services:
         assert (score["activityProgress"] in _ACTIVITY, score["gradingProgress"]) == (True, "FullyGraded")
         assert score["scoreGiven"] >= 0 < score["scoreMaximum"]
         self.posted.append(score)
+        if self.is_canvas:  # where a score replaces a typed grade, and uses an attempt, unless it says otherwise
+            self.attempts += score.get(CANVAS, {}).get("new_submission", True)
+            if not score.get(CANVAS, {}).get("prioritize_non_tool_grade"):
+                self.typed.pop((item, score["userId"]), None)
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())  # Moodle compares no finer
         if second <= self.gradebook.get((item, score["userId"]), (0, 0))[1]:
             return 409, {}, ""
@@ -100,6 +114,7 @@ class Services:
     def _results(self, item, request):
         assert request.headers["Accept"] == "application/vnd.ims.lis.v2.resultcontainer+json"
         assert request.query["type_id"] == "4"
-        held = self.gradebook.get((item, subject := request.query["user_id"]))
+        key = item, (subject := request.query["user_id"])
+        held = (self.typed[key],) if key in self.typed else self.gradebook.get(key)
         results = [{"userId": subject, "resultScore": 20 * held[0], "resultMaximum": 20}] if held else []
         return 200, _JSON, json.dumps(results)

@@ -27,6 +27,8 @@ def test_a_tutor_sets_a_test_copies_it_as_a_post_test_and_withdraws_it(tab_of, s
     tab.check()
 
     tab.click("Withdraw")
+    tab.check()
+    tab.click("Withdraw")
     tab.click("Assignments", "link")
     expect(page.get_by_role("heading", level=2)).to_have_text(["Closed", "Withdrawn"])
     tab.check()

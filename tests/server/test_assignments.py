@@ -61,7 +61,9 @@ class Desk:
         return self.send({"assignment": assignment.pk}, **self.form(assignment=assignment.pk) | fields)
 
     def act(self, assignment, action):
-        self.client.post(address(self.school_class, "act_on_assignment", assignment=assignment.pk), {"action": action})
+        self.client.post(
+            address(self.school_class, "act_on_assignment", assignment=assignment.pk), {"action": action, "sure": ""}
+        )
 
 
 @pytest.fixture

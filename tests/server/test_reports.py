@@ -229,7 +229,7 @@ def test_an_archived_class_shows_its_tutor_nothing_of_what_its_students_do_next(
     renew_cards.call()
     pages = [("", {}), ("", {"csv": 1}), ("student/", {"student": student.pk})]
     assert all("mover" in tutor.page(path, **query) for path, query in pages)
-    tutor.post(f"{tutor.root}settings/", {"do": "archive"})
+    tutor.post(f"{tutor.root}settings/", {"do": "archive", "sure": ""})
     assert not any("mover" in tutor.page(path, **query) for path, query in [*pages, ("/", {}), ("missed/", {})])
 
 

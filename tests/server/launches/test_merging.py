@@ -19,7 +19,7 @@ from server.lifecycle.privacy.export import export
 
 @pytest.fixture
 def second(lms, teacher):
-    lms.launch(Client(), lms.message("pupil", name="Ada"))
+    lms.launch(Client(), lms.message("pupil", name="Ada Again"))
     return User.objects.get(identities__subject="pupil")
 
 
@@ -43,7 +43,7 @@ def test_one_account_then_has_all_the_work_and_classes_and_opens_both_ways(lms, 
     assert merge(username="ada", sure=phone.user.pk).status_code == 302
 
     assert [record["id"] for record in phone.sync(cursor=cursor)["records"]] == [from_lms["id"]]
-    lms.launch(browser := Client(), lms.message("pupil", name="Ada"))
+    lms.launch(browser := Client(), lms.message("pupil", name="Ada Again"))
     assert browser.get("/account/").wsgi_request.user == phone.user
     assert list(User.objects.filter(role="student")) == [phone.user]
     assert sorted(SchoolClass.objects.filter(members=phone.user).values_list("name", flat=True)) == ["7A", "Maths 7"]
