@@ -7,6 +7,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -22,12 +23,21 @@ from server.insights.planning.evaluation import FEWEST_CHANGES, MOST_QUIZZES, Pl
 from server.insights.planning.models import Policy
 from server.traces.learners import live
 from server.web.admin.fitting.history import address
-from server.web.admin.fitting.tables import Column, Table, download
+from server.web.admin.fitting.tables import Column, Table, download, english_downloads
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
 
-_PLANNERS = [Column("Planner"), Column("Quizzes", ".1f"), Column("Reached the goal", ".0%")]
-_GUESSES = [Column("Method"), Column("In its top three", ".0%"), Column("NDCG", ".3f"), Column("F1", ".3f")]
+_PLANNERS = [
+    Column(gettext_lazy("Planner")),
+    Column(gettext_lazy("Quizzes"), ".1f"),
+    Column(gettext_lazy("Reached the goal"), ".0%"),
+]
+_GUESSES = [
+    Column(gettext_lazy("Method")),
+    Column(gettext_lazy("In its top three"), ".0%"),
+    Column("NDCG", ".3f"),
+    Column("F1", ".3f"),
+]
 
 
 @dataclass(frozen=True)
@@ -80,20 +90,21 @@ class PlansReview:
         if not (found := self.evaluation):
             return {}
         ways = {
-            "Graph planner": found.race.graph,
-            "Learned plans": found.race.learned,
-            "Prerequisites in order": found.race.untrained,
+            gettext("Graph planner"): found.race.graph,
+            gettext("Learned plans"): found.race.learned,
+            gettext("Prerequisites in order"): found.race.untrained,
         }
         race = [[name, each.quizzes, each.reached] for name, each in ways.items()]
         guesses = [[each.method, each.hits, each.ndcg, each.f1] for each in found.guesses]
         return {
-            "simulated": Table("Simulated quizzes to a goal", _PLANNERS, race),
-            "guesses": Table("Naming the next chapter", _GUESSES, guesses),
+            "simulated": Table(gettext("Simulated quizzes to a goal"), _PLANNERS, race),
+            "guesses": Table(gettext("Naming the next chapter"), _GUESSES, guesses),
         }
 
 
 @only_for(Role.ADMIN)
 @require_http_methods(["GET", "HEAD", "POST"])
+@english_downloads
 def plans(request: PageRequest, course: str) -> HttpResponse:
     row = get_object_or_404(Course, slug=course)
     if request.method != "POST":
@@ -119,14 +130,16 @@ def _act(course: Course, action: str, shown: str) -> str:
     match action:
         case "train":
             policies.ask(course)
-            return "Training is queued. Students follow the graph planner meanwhile."
+            return gettext("Training is queued. Students follow the graph planner meanwhile.")
         case "on":
             policies.switch_on(course, shown if shown.isalnum() else "")
-            return "Learned plans are on. A student who has a goal gets one at a sync, once the worker has made it."
+            return gettext(
+                "Learned plans are on. A student who has a goal gets one at a sync, once the worker has made it."
+            )
         case "off":
             policies.switch_off(course)
-            return "Learned plans are off. Each phone drops its own at its next sync."
-    raise Refused("Use one of the buttons on this page.")
+            return gettext("Learned plans are off. Each phone drops its own at its next sync.")
+    raise Refused(gettext("Use one of the buttons on this page."))
 
 
 def _page(

@@ -1,6 +1,6 @@
 """Registering the LMS platforms that may launch Cinq. For Moodle and Canvas, the site's address gives the others."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import messages
@@ -9,6 +9,7 @@ from django.db.models import Count
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.errors import Refused
 from server.accounts.models import Role
@@ -25,12 +26,15 @@ from server.web.shared.params import row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 _ENDPOINTS = ("issuer", "login_url", "token_url", "keys_url")
 _KINDS = {
     "moodle": "Moodle",
-    "canvas": "Canvas, hosted by Instructure",
-    "own-canvas": "Canvas, on your own server",
-    "other": "Another LMS",
+    "canvas": gettext_lazy("Canvas, hosted by Instructure"),
+    "own-canvas": gettext_lazy("Canvas, on your own server"),
+    "other": gettext_lazy("Another LMS"),
 }
 
 
@@ -54,32 +58,38 @@ def _usual_endpoints(kind: str, site: str) -> dict[str, str]:
 
 def _check_secure(url: str) -> None:
     if not secure_origin(url):
-        raise forms.ValidationError("Give a whole address that starts with https://.")
+        raise forms.ValidationError(gettext("Give a whole address that starts with https://."))
 
 
-def _address(label: str, help_text: str = "", longest: int = LONGEST_URL, *, required: bool = False) -> forms.CharField:
+def _address(
+    label: "StrOrPromise", help_text: "StrOrPromise" = "", longest: int = LONGEST_URL, *, required: bool = False
+) -> forms.CharField:
     return forms.CharField(
         label=label, help_text=help_text, max_length=longest, required=required, validators=[_check_secure]
     )
 
 
 class PlatformForm(RefusableForm):
-    kind = forms.ChoiceField(label="Which LMS", choices=_KINDS, required=False)
-    name = forms.CharField(label="A name for it", max_length=100)
-    site = _address("Its address", "Of its front page, as students open it.", LONGEST_ID, required=True)
+    kind = forms.ChoiceField(label=gettext_lazy("Which LMS"), choices=_KINDS, required=False)
+    name = forms.CharField(label=gettext_lazy("A name for it"), max_length=100)
+    site = _address(
+        gettext_lazy("Its address"), gettext_lazy("Of its front page, as students open it."), LONGEST_ID, required=True
+    )
     client_id = exact("Client ID")
-    deployments = forms.CharField(label="Deployment ID", help_text="Put spaces between several.", max_length=20_000)
+    deployments = forms.CharField(
+        label="Deployment ID", help_text=gettext_lazy("Put spaces between several."), max_length=20_000
+    )
     issuer = forms.CharField(
         label="Issuer (platform ID)",
-        help_text="Accounts are tied to it: after a change, everyone gets a new account.",
+        help_text=gettext_lazy("Accounts are tied to it: after a change, everyone gets a new account."),
         max_length=LONGEST_ID,
         required=False,
     )
     login_url = _address("Authentication request URL")
     token_url = _address("Access token URL")
     keys_url = _address("Public keyset URL")
-    courses = CheckboxesField(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
-    enabled = forms.BooleanField(label="People may open Cinq from it", required=False)
+    courses = CheckboxesField(Course.objects.only("title").order_by("title"), gettext_lazy("Courses"), "{0.title}")
+    enabled = forms.BooleanField(label=gettext_lazy("People may open Cinq from it"), required=False)
 
     @staticmethod
     def initial_for(platform: Platform) -> dict[str, Any]:
@@ -108,7 +118,7 @@ class PlatformForm(RefusableForm):
         for name in [name for name in _ENDPOINTS if given.get(name) == ""]:
             given[name] = usual.get(name)
             if not given[name]:
-                self.add_error(name, "Copy this from your LMS's details of the tool.")
+                self.add_error(name, gettext("Copy this from your LMS's details of the tool."))
 
     def save(self, platform: Platform) -> None:
         given = self.cleaned_data
@@ -121,11 +131,13 @@ class PlatformForm(RefusableForm):
                 platform.save()
                 platform.courses.set(given["courses"])
         except IntegrityError:
-            raise Refused("This issuer and client ID are registered already. Add the deployment ID there.") from None
+            raise Refused(
+                gettext("This issuer and client ID are registered already. Add the deployment ID there.")
+            ) from None
 
 
 class ReadmissionForm(RefusableForm):
-    subject = exact("Their user id", "Cinq shows it to them when it turns them away.")
+    subject = exact(gettext_lazy("Their user id"), gettext_lazy("Cinq shows it to them when it turns them away."))
 
 
 @only_for(Role.ADMIN)
@@ -153,7 +165,7 @@ def readmit(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusing():
             people.readmit(row, form.cleaned_data["subject"])
-            return done(request, "Their next launch makes a new, empty account.", reverse("school:platforms"))
+            return done(request, gettext("Their next launch makes a new, empty account."), reverse("school:platforms"))
     return form.page(request, "school/platforms/readmit.html", platform=row)
 
 
@@ -163,6 +175,12 @@ def _try_keys(request: PageRequest, row: Platform) -> None:
         if row.enabled:
             fetch_keys(row)
     except Refused as error:
-        messages.error(request, f"{row.name} is saved, but launches will fail. {error}")
+        messages.error(
+            request,
+            gettext("%(name)s is saved, but launches will fail. %(reason)s") % {"name": row.name, "reason": error},
+        )
     else:
-        messages.success(request, f"{row.name} is saved{', and its keys were fetched' if row.enabled else ''}.")
+        words = (
+            gettext("%(name)s is saved, and its keys were fetched.") if row.enabled else gettext("%(name)s is saved.")
+        )
+        messages.success(request, words % {"name": row.name})

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import Count, F, Q, Sum
 from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.errors import Refused
 from server.accounts.models import Origin, Role, User
@@ -23,15 +24,17 @@ _REASONS_SHOWN = 5
 
 class StoreForm(RefusableForm):
     address = forms.CharField(
-        label="Address",
+        label=gettext_lazy("Address"),
         max_length=499,
-        help_text="The store’s xAPI endpoint, such as https://lrs.example.org/xapi/. A new one is sent everything.",
+        help_text=gettext_lazy(
+            "The store’s xAPI endpoint, such as https://lrs.example.org/xapi/. A new one is sent everything."
+        ),
         widget=forms.TextInput({"inputmode": "url", "autocapitalize": "none", "spellcheck": "false"}),
     )
-    username = exact("Key, or username")
-    password = secret("Secret, or password", "new-password")
-    typed = forms.BooleanField(label="Include typed answers, which may hold a name", required=False)
-    simulated = forms.BooleanField(label="Include simulated students, marked as such", required=False)
+    username = exact(gettext_lazy("Key, or username"))
+    password = secret(gettext_lazy("Secret, or password"), "new-password")
+    typed = forms.BooleanField(label=gettext_lazy("Include typed answers, which may hold a name"), required=False)
+    simulated = forms.BooleanField(label=gettext_lazy("Include simulated students, marked as such"), required=False)
 
     def __init__(self, data: Any, saved: RecordStore | None) -> None:
         shown = ("address", "username", "typed", "simulated")
@@ -39,7 +42,7 @@ class StoreForm(RefusableForm):
         self._saved = saved
         if saved:
             self.fields["password"].required = False
-            self.fields["password"].help_text = "Leave it empty to keep the saved one."
+            self.fields["password"].help_text = gettext("Leave it empty to keep the saved one.")
 
     def clean_address(self) -> str:
         try:
@@ -49,7 +52,7 @@ class StoreForm(RefusableForm):
 
     def clean_username(self) -> str:
         if ":" in (username := str(self.cleaned_data["username"])):
-            raise forms.ValidationError("A key has no colon. What follows one is the secret.")
+            raise forms.ValidationError(gettext("A key has no colon. What follows one is the secret."))
         return username
 
     def clean_password(self) -> str:
@@ -58,7 +61,7 @@ class StoreForm(RefusableForm):
             return str(typed)
         if self._saved and self.cleaned_data.get("address") in (None, self._saved.address):
             return self._saved.password
-        raise forms.ValidationError("Type the secret for this address.")
+        raise forms.ValidationError(gettext("Type the secret for this address."))
 
     def store(self) -> RecordStore:
         """The settings as typed, not yet saved."""
@@ -75,7 +78,7 @@ def record_store(request: PageRequest) -> HttpResponse:
         with form.refusing():
             _test(store := form.store())
             store_settings.choose(store)
-            return _done(request, "The store answers, and is saved.")
+            return _done(request, gettext("The store answers, and is saved."))
     return form.page(
         request,
         "school/record_store.html",
@@ -93,16 +96,18 @@ def _act(request: PageRequest, store: RecordStore | None, action: str) -> HttpRe
             except Refused as error:
                 messages.error(request, str(error))
             else:
-                return _done(request, "The store answers, and accepts the key. The test stored nothing.")
+                return _done(request, gettext("The store answers, and accepts the key. The test stored nothing."))
         case "pause" | "resume":
             RecordStore.objects.update(sending=action == "resume", next_try=None)
-            return _done(request, "Sending goes on from where it stopped." if action == "resume" else "Paused.")
+            return _done(
+                request, gettext("Sending goes on from where it stopped.") if action == "resume" else gettext("Paused.")
+            )
         case "again":
             store_settings.try_again()
-            return _done(request, "Cinq will try again within a minute.")
+            return _done(request, gettext("Cinq will try again within a minute."))
         case "remove":
             RecordStore.objects.all().delete()
-            return _done(request, "Nothing more will be sent. The store keeps what it has.")
+            return _done(request, gettext("Nothing more will be sent. The store keeps what it has."))
     return HttpResponseRedirect(reverse("school:record_store"))
 
 
@@ -110,7 +115,7 @@ def _test(store: RecordStore) -> None:
     try:
         client.check(store)
     except client.StoreFailed as failure:
-        raise Refused(f"The store did not pass the test. {failure}") from None
+        raise Refused(gettext("The store did not pass the test. %(reason)s") % {"reason": failure}) from None
 
 
 def _done(request: PageRequest, message: str) -> HttpResponse:

@@ -3,18 +3,19 @@
 from datetime import timedelta
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import Max
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext
 
 from notions.errors import Refused
 from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes import editing, year_end
 from server.classes.models import SchoolClass
-from server.infra.wording import counted
 from server.lifecycle.privacy import erasure
 from server.lifecycle.privacy.scrubbing import scrub
 from server.web.shared.journal import undoable
@@ -38,7 +39,11 @@ def end_year(request: PageRequest) -> HttpResponse:
             grades = editing.all_students().values("id", "chosen_grade")
             with undoable(request, *editing.rows_of(SchoolClass.objects.all()), grades):
                 ran = year_end.run(choices, request.POST.get("mark", ""), today)
-            words = "The new year has begun." if ran else "The new year has begun. The step ran only once."
+            words = (
+                gettext("The new year has begun.")
+                if ran
+                else gettext("The new year has begun. The step ran only once.")
+            )
             return done(request, words, reverse("school:leavers"))
         if "preview" in request.POST:
             year_end.check(planned := year_end.plan(choices))
@@ -67,9 +72,10 @@ def leavers(request: PageRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "school/year/leavers.html", shown)
     if (request.POST.get("mark"), request.POST.get("count", "").strip()) != (shown["mark"], str(len(gone))):
-        shown["error"] = "That is not the number of leavers now. Look at the list again. Nobody was erased."
+        shown["error"] = gettext("That is not the number of leavers now. Look at the list again. Nobody was erased.")
         return render(request, "school/year/leavers.html", shown, status=400)
     for each in gone:
         erasure.erase(User(pk=each.pk))
     scrub()
-    return done(request, f"Erased {counted(len(gone), 'leaver')}.", reverse("school:leavers"))
+    words = ngettext("Erased %(number)s leaver.", "Erased %(number)s leavers.", len(gone))
+    return done(request, words % {"number": intcomma(len(gone))}, reverse("school:leavers"))

@@ -2,36 +2,40 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from irt.strategy import Strategy
 from server.releases.models import Candidate
 from server.web.admin.fitting.tables import Column, RichCell, Table
 from server.web.shared.charts import Axis, Plot
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 Plain = Mapping[str, Any]
 
 _MANY_CHANGE = 0.25  # of the students
 _FEW_JUDGES = 20
-_ROLES = {
-    "candidate": ("New models", ""),
-    "live": ("Live models", "What phones had at the time"),
-    "baseline": ("Baseline", "Each question’s average, whoever answers"),
-    "layer": ("New, at another depth", ""),
+_ROLES: dict[str, tuple["StrOrPromise", "StrOrPromise"]] = {
+    "candidate": (gettext_lazy("New models"), ""),
+    "live": (gettext_lazy("Live models"), gettext_lazy("What phones had at the time")),
+    "baseline": (gettext_lazy("Baseline"), gettext_lazy("Each question’s average, whoever answers")),
+    "layer": (gettext_lazy("New, at another depth"), ""),
 }
 _MODELS = {
-    "3pl": "Question difficulties alone (3PL)",
-    "pbbow": "Difficulties and links between questions (PB-BoW)",
-    "history": "Difficulties, links, practice and forgetting",
+    "3pl": gettext_lazy("Question difficulties alone (3PL)"),
+    "pbbow": gettext_lazy("Difficulties and links between questions (PB-BoW)"),
+    "history": gettext_lazy("Difficulties, links, practice and forgetting"),
 }
 _MEASURES = {
-    "log_loss": Column("Error (log loss)", ".4f"),
-    "accuracy": Column("Called right", ".1%"),
-    "auc": Column("Ranking (AUC)", ".3f"),
-    "calibration_error": Column("Chances off by", ".1%"),
+    "log_loss": Column(gettext_lazy("Error (log loss)"), ".4f"),
+    "accuracy": Column(gettext_lazy("Called right"), ".1%"),
+    "auc": Column(gettext_lazy("Ranking (AUC)"), ".3f"),
+    "calibration_error": Column(gettext_lazy("Chances off by"), ".1%"),
 }
 
 
@@ -55,7 +59,9 @@ class Change:
 def findings(candidate: Candidate) -> dict[str, Any]:
     preview, report = candidate.preview, candidate.report
     scores = {each["role"]: each["scores"] for each in preview["contenders"]}
-    plot = Plot(Axis("Predicted chance", 0, 1, ".0%"), Axis("Answered right", 0, 1, ".0%"), height=380)
+    plot = Plot(
+        Axis(gettext("Predicted chance"), 0, 1, ".0%"), Axis(gettext("Answered right"), 0, 1, ".0%"), height=380
+    )
     return {
         "new": scores["candidate"],
         "old": scores["live"],
@@ -76,8 +82,8 @@ def tables(candidate: Candidate) -> dict[str, Table]:
         return {}
     main, layers = ([c for c in preview["contenders"] if (c["role"] == "layer") == deep] for deep in (False, True))
     return {
-        "scores": ranking("Held-out scores", main),
-        "layers": ranking("Scores of the depths that were not chosen", layers, marked=False),
+        "scores": ranking(gettext("Held-out scores"), main),
+        "layers": ranking(gettext("Scores of the depths that were not chosen"), layers, marked=False),
         "calibration": _calibration(preview),
         "moved": _moved(candidate.course.slug, preview["moved"]),
         "strategies": _strategies(preview["shift"]["moves"]),
@@ -89,10 +95,18 @@ def ranking(title: str, contenders: Sequence[Plain], *, marked: bool = True) -> 
     rows = []
     for place, each in enumerate(sorted(contenders, key=lambda each: each["scores"]["log_loss"])):
         name, note = _ROLES.get(each["role"], (each["model"], ""))
-        best = "Lowest error" if marked and place == 0 else ""
-        label = RichCell(name, note=_MODELS.get(each["model"], note), tag=best)
+        best = gettext("Lowest error") if marked and place == 0 else ""
+        label = RichCell(str(name), note=str(_MODELS.get(each["model"], note)), tag=best)
         rows.append([label, *(each["scores"][measure] for measure in _MEASURES)])
-    return Table(title, [Column("Model"), *_MEASURES.values()], rows)
+    return Table(title, [Column(gettext("Model")), *_MEASURES.values()], rows)
+
+
+def strategy_in_words(strategy: Strategy) -> str:
+    return {
+        Strategy.REVISION: pgettext("strategy", "revision"),
+        Strategy.CONTINUATION: pgettext("strategy", "continuation"),
+        Strategy.DEEPENING: pgettext("strategy", "deepening"),
+    }[strategy]
 
 
 def _change(moves: Mapping[str, int]) -> Change:
@@ -107,18 +121,28 @@ def _curve(plot: Plot, bands: Sequence[Plain]) -> dict[str, Any]:
 
 
 def _calibration(preview: Plain) -> Table:
-    columns = [Column("Model"), Column("Predicted", ".0%"), Column("Answered right", ".0%"), Column("Answers", ",")]
+    columns = [
+        Column(gettext("Model")),
+        Column(gettext("Predicted"), ".0%"),
+        Column(gettext("Answered right"), ".0%"),
+        Column(gettext("Answers"), ","),
+    ]
     rows = [
-        [_ROLES[role][0], band["predicted"], band["observed"], band["answers"]]
+        [str(_ROLES[role][0]), band["predicted"], band["observed"], band["answers"]]
         for role in ("candidate", "live")
         for band in preview[f"{role}_bands"]
     ]
-    return Table("Calibration", columns, rows)
+    return Table(gettext("Calibration"), columns, rows)
 
 
 def _moved(course: str, moves: Sequence[Plain]) -> Table:
     page = reverse("studio:question_quality", args=[course])
-    columns = [Column("Question"), Column("Live", ".0%"), Column("New", ".0%"), Column("Now seen as")]
+    columns = [
+        Column(gettext("Question")),
+        Column(pgettext("models", "Live"), ".0%"),
+        Column(pgettext("models", "New"), ".0%"),
+        Column(gettext("Now seen as")),
+    ]
     rows = [
         [
             RichCell(
@@ -129,15 +153,20 @@ def _moved(course: str, moves: Sequence[Plain]) -> Table:
             ),
             move["old"],
             move["new"],
-            "easier" if move["new"] > move["old"] else "harder",
+            pgettext("question", "easier") if move["new"] > move["old"] else pgettext("question", "harder"),
             move["students"],
         ]
         for move in moves
     ]
-    return Table("Questions that moved most", [*columns, Column("Students", ",")], rows)
+    return Table(gettext("Questions that moved most"), [*columns, Column(gettext("Students"), ",")], rows)
 
 
 def _strategies(moves: Mapping[str, int]) -> Table:
-    columns = [Column("With the live models"), *(Column(f"New: {now}", ",") for now in Strategy)]
-    rows = [[was.capitalize(), *(moves.get(f"{was}/{now}", 0) for now in Strategy)] for was in Strategy]
-    return Table("Students by strategy", columns, rows)
+    columns = [
+        Column(gettext("With the live models")),
+        *(Column(gettext("New: %(strategy)s") % {"strategy": strategy_in_words(now)}, ",") for now in Strategy),
+    ]
+    rows = [
+        [strategy_in_words(was).capitalize(), *(moves.get(f"{was}/{now}", 0) for now in Strategy)] for was in Strategy
+    ]
+    return Table(gettext("Students by strategy"), columns, rows)

@@ -8,6 +8,7 @@ from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext
 from django.views.decorators.http import require_safe
 from django_tasks import TaskResultStatus
 
@@ -23,7 +24,7 @@ from server.lifecycle.backups.making import last_backup
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
 from server.web.admin.fitting.history import ModelHistory
-from server.web.admin.fitting.tables import Column, RichCell, Table, download
+from server.web.admin.fitting.tables import Column, RichCell, Table, download, english_downloads
 from server.web.app.files import app_files
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest, only_for
@@ -49,6 +50,7 @@ class Backup:
 
 @only_for(Role.ADMIN)
 @require_safe
+@english_downloads
 def health(request: PageRequest) -> HttpResponse:
     recover_abandoned()
     refused = RefusedRecord.objects.all()
@@ -116,22 +118,28 @@ def _failures() -> Table:
             RichCell(job.name, note=job.step),
             job.task.finished_at,
             listed(job).outcome[:_LONGEST_CAUSE],
-            "Has worked since" if job.mended else "Not yet mended",
+            gettext("Has worked since") if job.mended else gettext("Not yet mended"),
         ]
         for job in _failed()
         .select_related("task")
         .annotate(mended=_mended())
         .order_by("mended", "-pk")[:_MOST_FAILURES]
     ]
-    return Table("Failed jobs", [Column(title) for title in ("Job", "Failed", "Cause", "Now")], rows)
+    titles = (gettext("Job"), pgettext("job", "Failed"), gettext("Cause"), pgettext("job", "Now"))
+    return Table(gettext("Failed jobs"), [Column(title) for title in titles], rows)
 
 
 def _reasons() -> Table:
     reasons = RefusedRecord.objects.values_list("reason").annotate(
         records=Count("pk"), students=Count("student", distinct=True), last=Max("received")
     )
-    columns = [Column("Reason"), Column("Records", ","), Column("Students", ","), Column("Latest")]
-    return Table("Commonest reasons for refusal", columns, list(reasons.order_by("-records")[:_MOST_REASONS]))
+    columns = [
+        Column(gettext("Reason")),
+        Column(gettext("Records"), ","),
+        Column(gettext("Students"), ","),
+        Column(pgettext("refused record", "Latest")),
+    ]
+    return Table(gettext("Commonest reasons for refusal"), columns, list(reasons.order_by("-records")[:_MOST_REASONS]))
 
 
 def _waiting_refits() -> list[Candidate]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.urls import reverse
 from django.utils import formats, timezone
+from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from server.courses.models import Course
 from server.releases.held_releases import LACKING, UNSAID, phones_by_release
@@ -15,12 +16,12 @@ from server.web.admin.fitting.tables import Column, RichCell, Table
 
 _LATEST = 10  # refits and releases that are listed; an older release is too while a phone holds it
 _STATES = {
-    "too_little_data": "Too few answers",
-    "no_better": "No better",
-    "waiting": "Better, ready to push",
-    "live": "Live",
-    "was_live": "Was live",
-    "overtaken": "Better, but out of date",
+    "too_little_data": gettext_lazy("Too few answers"),
+    "no_better": gettext_lazy("No better"),
+    "waiting": gettext_lazy("Better, ready to push"),
+    "live": gettext_lazy("Live"),
+    "was_live": gettext_lazy("Was live"),
+    "overtaken": gettext_lazy("Better, but out of date"),
 }
 
 
@@ -30,8 +31,10 @@ def address(name: str, course: Course, candidate: Candidate | None = None) -> st
 
 def models_in_words(fit: Fit | None) -> str:
     if not fit:
-        return "the authors’ easy, medium and hard labels"
-    return f"the refit of {formats.date_format(timezone.localtime(fit.created), 'j M Y, H:i')}"
+        return gettext("the authors’ easy, medium and hard labels")
+    return gettext("the refit of %(date)s") % {
+        "date": formats.date_format(timezone.localtime(fit.created), "j M Y, H:i")
+    }
 
 
 @dataclass(frozen=True)
@@ -78,20 +81,28 @@ class ModelHistory:
         return "was_live" if any(each.fit_id == candidate.fit_id for each in self._releases) else "overtaken"
 
     def verdict_on(self, candidate: Candidate) -> str:
-        return _STATES[self.state_of(candidate)]
+        return str(_STATES[self.state_of(candidate)])
 
     def refits(self) -> Table:
         rows = [
             [RichCell(each.created, address("refit", self.course, each)), self.verdict_on(each), each.report["answers"]]
             for each in self.latest
         ]
-        return Table("Refits", [Column("Refit"), Column("Result"), Column("Answers", ",")], rows)
+        return Table(
+            gettext("Refits"),
+            [Column(gettext("Refit")), Column(gettext("Result")), Column(gettext("Answers"), ",")],
+            rows,
+        )
 
     def releases(self) -> Table:
         phones, releases = self.phones.copy(), self._releases
         rows: list[list[object]] = [
             [
-                RichCell(f"Release {release.number}", tag="Live" * release.live, note=_what_changed(release, before)),
+                RichCell(
+                    gettext("Release %(number)s") % {"number": release.number},
+                    tag=gettext("Live") * release.live,
+                    note=_what_changed(release, before),
+                ),
                 release.created,
                 phones.pop(release.digest, 0),
             ]
@@ -99,12 +110,22 @@ class ModelHistory:
             if place < _LATEST or phones[release.digest]
         ]
         others = [
-            (RichCell("Course not downloaded"), phones.pop(LACKING, 0)),
-            (RichCell("Not known", note="Not synced since signing in, or an older app"), phones.pop(UNSAID, 0)),
-            (RichCell("Another release", note="Not on this server, as after a restore"), phones.total()),
+            (RichCell(gettext("Course not downloaded")), phones.pop(LACKING, 0)),
+            (
+                RichCell(gettext("Not known"), note=gettext("Not synced since signing in, or an older app")),
+                phones.pop(UNSAID, 0),
+            ),
+            (
+                RichCell(gettext("Another release"), note=gettext("Not on this server, as after a restore")),
+                phones.total(),
+            ),
         ]
         rows += [[label, None, count] for label, count in others if count]
-        return Table("Releases", [Column("Release"), Column("Published"), Column("Phones", ",")], rows)
+        return Table(
+            gettext("Releases"),
+            [Column(gettext("Release")), Column(pgettext("release", "Published")), Column(gettext("Phones"), ",")],
+            rows,
+        )
 
     @cached_property
     def _releases(self) -> list[Release]:
@@ -113,7 +134,7 @@ class ModelHistory:
 
 def _what_changed(release: Release, before: Release | None) -> str:
     if before and release.fit_id == before.fit_id:
-        return "New content, the same models"
+        return gettext("New content, the same models")
     if before and before.fit and before.fit.replaces_id == release.fit_id:
-        return f"Rolled back to {models_in_words(release.fit)}"
-    return f"Models from {models_in_words(release.fit)}"
+        return gettext("Rolled back to %(models)s") % {"models": models_in_words(release.fit)}
+    return gettext("Models from %(models)s") % {"models": models_in_words(release.fit)}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.utils.translation import gettext, gettext_lazy, pgettext
+
 from irt import deep
 from server.fitting import ranking
 from server.infra.jobs.queue import worker_is_running
@@ -11,25 +13,25 @@ from server.releases.deep_models import is_clear
 from server.releases.models import Candidate, Entrant
 from server.web.admin.fitting.tables import Column, RichCell, Table
 
-ORDERS = {"score": "Error", "size": "Size", "time": "Time"}
+ORDERS = {"score": gettext_lazy("Error"), "size": gettext_lazy("Size"), "time": gettext_lazy("Time")}
 _KINDS = {
-    "phone": "The phone’s tracer: the better of the new and the live models",
-    "question-mean": "Each question’s average",
-    "3pl": "Question difficulties alone",
-    "pbbow": "Difficulties and links between questions",
-    "pbbow-paper": "Links between questions, as first published",
-    "dina": "Each notion known or not",
-    "deep-irt": "Deep: a memory network",
-    "forgetting": "Deep: learning and forgetting",
-    "neural-cd": "Deep: diagnosis by notion",
+    "phone": gettext_lazy("The phone’s tracer: the better of the new and the live models"),
+    "question-mean": gettext_lazy("Each question’s average"),
+    "3pl": gettext_lazy("Question difficulties alone"),
+    "pbbow": gettext_lazy("Difficulties and links between questions"),
+    "pbbow-paper": gettext_lazy("Links between questions, as first published"),
+    "dina": gettext_lazy("Each notion known or not"),
+    "deep-irt": gettext_lazy("Deep: a memory network"),
+    "forgetting": gettext_lazy("Deep: learning and forgetting"),
+    "neural-cd": gettext_lazy("Deep: diagnosis by notion"),
 }
 _COLUMNS = [
-    Column("Model"),
-    Column("Error", ".4f"),
+    Column(gettext_lazy("Model")),
+    Column(gettext_lazy("Error"), ".4f"),
     Column("AUC", ".3f"),
-    Column("Versus phone"),
-    Column("Size (kB)", ",.1f"),
-    Column("Time (s)", ",.1f"),
+    Column(gettext_lazy("Versus phone")),
+    Column(gettext_lazy("Size (kB)"), ",.1f"),
+    Column(gettext_lazy("Time (s)"), ",.1f"),
 ]
 
 
@@ -76,15 +78,15 @@ class Standings:
     @cached_property
     def table(self) -> Table:
         scored = [each for each in self.entrants if each.state == Entrant.State.SCORED]
-        return Table("Every model", _COLUMNS, [self._row(each) for each in sorted(scored, key=self._place)])
+        return Table(gettext("Every model"), _COLUMNS, [self._row(each) for each in sorted(scored, key=self._place)])
 
     def _place(self, entrant: Entrant) -> tuple[bool, float]:
         value = {"score": (entrant.scores or {}).get("log_loss"), "size": entrant.size, "time": entrant.seconds}
         return value[self.order] is None, value[self.order] or 0
 
     def _row(self, entrant: Entrant) -> list[object]:
-        tag, scores = "Used for early warning" * (entrant == self.in_use), entrant.scores or {}
-        label = RichCell(entrant.model, note=_KINDS.get(entrant.model, ""), tag=tag)
+        tag, scores = gettext("Used for early warning") * (entrant == self.in_use), entrant.scores or {}
+        label = RichCell(entrant.model, note=str(_KINDS.get(entrant.model, "")), tag=tag)
         return [
             label,
             scores["log_loss"],
@@ -99,4 +101,6 @@ def _verdict(entrant: Entrant) -> str | None:
     if entrant.model == ranking.PHONE:
         return None
     gain, error = entrant.gain or 0.0, entrant.gain_error or 0.0
-    return "better" if is_clear(gain, error) else "worse" if is_clear(-gain, error) else "within luck"
+    if is_clear(gain, error):
+        return pgettext("model", "better")
+    return pgettext("model", "worse") if is_clear(-gain, error) else gettext("within luck")

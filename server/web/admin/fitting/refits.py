@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -19,29 +20,41 @@ from server.web.admin.fitting import comparing
 from server.web.admin.fitting.history import ModelHistory, address, models_in_words
 from server.web.admin.fitting.job_progress import job_progress
 from server.web.admin.fitting.ranking import ORDERS, Standings
-from server.web.admin.fitting.tables import Column, RichCell, Table, download
+from server.web.admin.fitting.tables import Column, RichCell, Table, download, english_downloads
 from server.web.shared.params import choice_asked, page_of, row_asked
 from server.web.shared.replies import done, refusal
 from server.web.shared.roles import PageRequest, only_for
 
-_SCHEDULES = {0: "Only when I ask", 1: "Every night", 7: "Every week", 30: "Every 30 nights"}
+_SCHEDULES = {
+    0: gettext_lazy("Only when I ask"),
+    1: gettext_lazy("Every night"),
+    7: gettext_lazy("Every week"),
+    30: gettext_lazy("Every 30 nights"),
+}
 _NIGHTS = forms.IntegerField(min_value=0, max_value=jobs.MOST_NIGHTS)
 
 
 @only_for(Role.ADMIN)
 @require_safe
+@english_downloads
 def courses(request: PageRequest) -> HttpResponse:
     every = list(Course.objects.order_by("title", "pk"))
     page = page_of(request, every)
-    columns = [Column("Course"), Column("Last refit"), Column("Phones up to date", ","), Column("Phones", ",")]
+    columns = [
+        Column(gettext("Course")),
+        Column(gettext("Last refit")),
+        Column(gettext("Phones up to date"), ","),
+        Column(gettext("Phones"), ","),
+    ]
     table = Table(
-        "Models", columns, [_summary(ModelHistory(each)) for each in (every if "csv" in request.GET else page)]
+        gettext("Models"), columns, [_summary(ModelHistory(each)) for each in (every if "csv" in request.GET else page)]
     )
     return download(request, {"courses": table}) or _show(request, "courses", {"table": table, "page": page})
 
 
 @only_for(Role.ADMIN)
 @require_safe
+@english_downloads
 def course_models(request: PageRequest, course: str) -> HttpResponse:
     return _course_page(request, _course(course))
 
@@ -67,6 +80,7 @@ def progress(request: PageRequest, course: str) -> HttpResponse:
 
 @only_for(Role.ADMIN)
 @require_http_methods(["GET", "HEAD", "POST"])
+@english_downloads
 def refit(request: PageRequest, course: str) -> HttpResponse:
     """The form pushes the refit that the address names, and so the one that is shown."""
     row = _course(course)
@@ -75,11 +89,13 @@ def refit(request: PageRequest, course: str) -> HttpResponse:
         return _refit_page(request, candidate)
     try:
         if not candidate.fit:
-            raise Refused("This refit was no better than the live models, so it cannot be pushed.")
+            raise Refused(gettext("This refit was no better than the live models, so it cannot be pushed."))
         pushed = publishing.push(row, candidate.fit)
     except Refused as error:
         return _refit_page(request, candidate, *refusal(error))
-    news = f"Release {pushed.release} is live, with the new models. Each phone takes it at its next sync."
+    news = gettext("Release %(number)s is live, with the new models. Each phone takes it at its next sync.") % {
+        "number": pushed.release
+    }
     return done(request, news, address("course_models", row))
 
 
@@ -113,7 +129,9 @@ def rollback(request: PageRequest, course: str) -> HttpResponse:
         return _course_page(request, row, *refusal(error))
     if "stop_schedule" in request.POST:
         jobs.set_schedule(row, None)
-    news = f"Rolled back. Release {back.release} is live, and each phone takes it at its next sync."
+    news = gettext("Rolled back. Release %(number)s is live, and each phone takes it at its next sync.") % {
+        "number": back.release
+    }
     return done(request, news, address("course_models", row))
 
 
@@ -124,9 +142,13 @@ def schedule(request: PageRequest, course: str) -> HttpResponse:
     try:
         nights = _NIGHTS.clean(request.POST.get("nights"))
     except forms.ValidationError:
-        return _course_page(request, row, *refusal(Refused("Choose one of the schedules in the list.")))
+        return _course_page(request, row, *refusal(Refused(gettext("Choose one of the schedules in the list."))))
     jobs.set_schedule(row, nights)
-    news = "Saved. A scheduled refit is pushed only if it is better." if nights else "Saved. No refit is scheduled."
+    news = (
+        gettext("Saved. A scheduled refit is pushed only if it is better.")
+        if nights
+        else gettext("Saved. No refit is scheduled.")
+    )
     return done(request, news, address("course_models", row))
 
 
@@ -147,8 +169,12 @@ def _show(request: PageRequest, template: str, shown: dict[str, Any], status: in
 
 def _summary(history: ModelHistory) -> list[object]:
     course, live, last = history.course, history.live, history.waiting or next(iter(history.latest), None)
-    note = f"Release {live.number}, with {history.live_models}" if live else "Not published yet"
-    result = RichCell(history.verdict_on(last), address("refit", course, last)) if last else "Never refitted"
+    note = (
+        gettext("Release %(number)s, with %(models)s") % {"number": live.number, "models": history.live_models}
+        if live
+        else gettext("Not published yet")
+    )
+    result = RichCell(history.verdict_on(last), address("refit", course, last)) if last else gettext("Never refitted")
     return [RichCell(course.title, address("course_models", course), note), result, history.up_to_date, history.holders]
 
 
@@ -163,7 +189,7 @@ def _course_page(
         "tables": tables,
         "watch": job_progress(jobs.job_name(course)),
         "nights": nights,
-        "schedules": sorted(({nights: f"Every {nights} nights"} | _SCHEDULES).items()),
+        "schedules": sorted(({nights: gettext("Every %(nights)s nights") % {"nights": nights}} | _SCHEDULES).items()),
     }
     return download(request, tables) or _show(request, "course", shown | (error or {}), status)
 

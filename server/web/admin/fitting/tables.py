@@ -1,18 +1,25 @@
 """A table that is both shown and downloaded, from the same cells."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, NamedTuple, ParamSpec
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils import formats, timezone
+from django.utils import formats, timezone, translation
 
 from server.web.shared.replies import csv_response
+from server.web.shared.roles import PageRequest
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+_P = ParamSpec("_P")
 
 
 class Column(NamedTuple):
-    title: str
+    title: "StrOrPromise"
     form: str = ""  # how its numbers are written, such as ".0%"; empty for text
 
 
@@ -49,6 +56,19 @@ class Table:
         ]
 
 
+def english_downloads(
+    view: Callable[Concatenate[PageRequest, _P], HttpResponse],
+) -> Callable[Concatenate[PageRequest, _P], HttpResponse]:
+    """A page's tables are in its reader's language, and its CSV files always in English."""
+
+    @wraps(view)
+    def answer(request: PageRequest, /, *arguments: _P.args, **named: _P.kwargs) -> HttpResponse:
+        with translation.override("en" if "csv" in request.GET else translation.get_language()):
+            return view(request, *arguments, **named)
+
+    return answer
+
+
 def download(request: HttpRequest, tables: Mapping[str, Table]) -> HttpResponse | None:
     """The table that `?csv=` names, if the request has one."""
     if (name := request.GET.get("csv")) is None:
@@ -56,7 +76,7 @@ def download(request: HttpRequest, tables: Mapping[str, Table]) -> HttpResponse 
     if not (table := tables.get(name)):
         raise Http404
     rows = ([_plain(_cell(each)) for each in row] for row in table.rows)
-    return csv_response(table.title, [column.title for column in table.columns], rows)
+    return csv_response(table.title, [str(column.title) for column in table.columns], rows)
 
 
 def _cell(value: object) -> RichCell:
@@ -66,7 +86,11 @@ def _cell(value: object) -> RichCell:
 def _text(value: object, form: str) -> str:
     if isinstance(value, datetime):
         return formats.date_format(timezone.localtime(value), "j M Y, H:i")
-    return "–" if value is None else format(value, form).replace("-", "−") if form else str(value)
+    if value is None:
+        return "–"
+    if not form:
+        return str(value)
+    return format(value, form).replace("-", "−").replace(",", formats.get_format("THOUSAND_SEPARATOR"))
 
 
 def _plain(cell: RichCell) -> object:

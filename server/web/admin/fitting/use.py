@@ -10,6 +10,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy, pgettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -29,38 +30,38 @@ from server.insights.usage.models import (
 )
 from server.insights.usage.opinions import opinions_in
 from server.traces.models import Record
+from server.web.admin.fitting.comparing import strategy_in_words
 from server.web.admin.fitting.job_progress import job_progress
-from server.web.admin.fitting.tables import Column, Table, download
+from server.web.admin.fitting.tables import Column, Table, download, english_downloads
 from server.web.shared.charts import Axis, Plot
 from server.web.shared.params import choice_asked, row_asked
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
 
 _ORIGINS = {
-    Origin.PERSON: "Real students",
-    Origin.SIMULATED: "Simulated students",
-    Origin.IMPORTED: "Imported students",
+    Origin.PERSON: gettext_lazy("Real students"),
+    Origin.SIMULATED: gettext_lazy("Simulated students"),
+    Origin.IMPORTED: gettext_lazy("Imported students"),
 }
-_STRATEGIES = {each.value: each.capitalize() for each in Strategy} | {"": "None (other kinds of quiz)"}
-_RANKS = {"1": "First", "2": "Second", "3": "Third", str(ESSENTIAL): "The Essential"}
 _TOTALS = {
-    "students": "Students who came",
-    "visits": "Visits",
-    "visits_with_quiz": "Visits with a quiz",
-    "quizzes": "Quizzes begun",
-    "finished": "Quizzes finished",
-    "answers": "Answers",
-    "lessons": "Lessons read",
-    "students_with_quiz": "Students who began a quiz",
-    "followed_once": "Students who followed a recommendation",
-    "followed_twice": "Students who followed two or more",
-    "imported": "Imported answers, left out of the rest",
+    "students": gettext_lazy("Students who came"),
+    "visits": gettext_lazy("Visits"),
+    "visits_with_quiz": gettext_lazy("Visits with a quiz"),
+    "quizzes": gettext_lazy("Quizzes begun"),
+    "finished": gettext_lazy("Quizzes finished"),
+    "answers": gettext_lazy("Answers"),
+    "lessons": gettext_lazy("Lessons read"),
+    "students_with_quiz": gettext_lazy("Students who began a quiz"),
+    "followed_once": gettext_lazy("Students who followed a recommendation"),
+    "followed_twice": gettext_lazy("Students who followed two or more"),
+    "imported": gettext_lazy("Imported answers, left out of the rest"),
 }
 _USUAL_DAYS = 30
 
 
 @only_for(Role.ADMIN)
 @require_http_methods(["GET", "HEAD", "POST"])
+@english_downloads
 def usage(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         jobs.queue_count()
@@ -85,11 +86,13 @@ def survey(request: PageRequest) -> HttpResponse:
     course = row_asked(request, "course", Course.objects.all())
     if request.POST.get("do") == "open":
         surveys.open_survey(course)
-        news = f"The survey of “{course.title}” is open. Each student is asked once, on their home screen."
+        news = gettext("The survey of “%(title)s” is open. Each student is asked once, on their home screen.") % {
+            "title": course.title
+        }
     else:
         surveys.close_survey(course)
         jobs.queue_count()
-        news = f"The survey of “{course.title}” is closed."
+        news = gettext("The survey of “%(title)s” is closed.") % {"title": course.title}
     return done(request, news, reverse("school:usage"))
 
 
@@ -99,7 +102,9 @@ def _courses_to_survey() -> QuerySet[Course]:
 
 
 def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
-    courses = {EVERY_COURSE: "All courses"} | dict(Course.objects.order_by("title").values_list("slug", "title"))
+    courses = {EVERY_COURSE: gettext("All courses")} | dict(
+        Course.objects.order_by("title").values_list("slug", "title")
+    )
     origins = [each for each in _ORIGINS if str(UseScope(each, EVERY_COURSE, 0)) in count.tallies] or [Origin.PERSON]
     scope = UseScope(
         origin=choice_asked(request, "who", _ORIGINS, origins[0]),
@@ -117,7 +122,7 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
         "shown": tally["offered/all"],
         "followed": tally["followed/all"],
         "opinions": opinions_in(tally, ever, surveys.surveys_of(scope.course)),
-        "tables": _tables(tally, _ORIGINS[Origin(scope.origin)]) | {"weeks": _weeks(count, weekly)},
+        "tables": _tables(tally, str(_ORIGINS[Origin(scope.origin)])) | {"weeks": _weeks(count, weekly)},
         "is_behind": (Record.objects.aggregate(last=Max("pk"))["last"] or 0) != count.last_record,
         "gap": MINUTES_BETWEEN_VISITS,
     } | _chart(weekly)
@@ -126,12 +131,29 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
 def _tables(tally: Counter[str], who: str) -> dict[str, Table]:
     grades = [name.rpartition("/")[2] for name in tally if name.startswith("offered/grade/")]
     in_order = sorted(grades, key=lambda grade: (not grade, len(grade), grade))
-    totals = [[words, tally[name]] for name, words in _TOTALS.items()]
+    totals = [[str(words), tally[name]] for name, words in _TOTALS.items()]
+    strategies = {each.value: strategy_in_words(each).capitalize() for each in Strategy}
+    strategies[""] = gettext("None (other kinds of quiz)")
+    ranks = {
+        "1": pgettext("recommendation", "First"),
+        "2": pgettext("recommendation", "Second"),
+        "3": pgettext("recommendation", "Third"),
+        str(ESSENTIAL): gettext("The Essential"),
+    }
     return {
-        "totals": Table(f"Totals, {who.lower()}", [Column(who), Column("Count", ",")], totals),
-        "strategy": _following(tally, who, "strategy", _STRATEGIES),
-        "rank": _following(tally, who, "rank", _RANKS),
-        "grade": _following(tally, who, "grade", {g: f"Grade {g}" if g else "Not known" for g in in_order}),
+        "totals": Table(
+            gettext("Totals, %(who)s") % {"who": who.lower()},
+            [Column(who), Column(pgettext("column", "Count"), ",")],
+            totals,
+        ),
+        "strategy": _following(tally, who, "strategy", strategies),
+        "rank": _following(tally, who, "rank", ranks),
+        "grade": _following(
+            tally,
+            who,
+            "grade",
+            {g: gettext("Grade %(grade)s") % {"grade": g} if g else gettext("Not known") for g in in_order},
+        ),
     }
 
 
@@ -139,17 +161,30 @@ def _following(tally: Counter[str], who: str, aspect: str, groups: Mapping[str, 
     counts = [
         (words, tally[f"offered/{aspect}/{key}"], tally[f"followed/{aspect}/{key}"]) for key, words in groups.items()
     ]
-    columns = [Column(aspect.capitalize()), Column("Shown", ","), Column("Followed", ","), Column("Share", ".0%")]
+    heading, title = {
+        "strategy": (gettext("Strategy"), gettext("Recommendations by strategy, %(who)s")),
+        "rank": (gettext("Rank"), gettext("Recommendations by rank, %(who)s")),
+        "grade": (gettext("Grade"), gettext("Recommendations by grade, %(who)s")),
+    }[aspect]
+    columns = [
+        Column(heading),
+        Column(pgettext("recommendations", "Shown"), ","),
+        Column(pgettext("recommendations", "Followed"), ","),
+        Column(pgettext("recommendations", "Share"), ".0%"),
+    ]
     rows = [[words, offered, followed, followed / offered] for words, offered, followed in counts if offered]
-    return Table(f"Recommendations by {aspect}, {who.lower()}", columns, rows)
+    return Table(title % {"who": who.lower()}, columns, rows)
 
 
 def _weeks(count: UseCount, weekly: list[int]) -> Table:
     last_day = timezone.localdate(count.counted)
     rows = [[str(last_day - timedelta(weeks=ago)), visits] for ago, visits in enumerate(weekly)]
-    return Table("Visits by week", [Column("Seven days up to"), Column("Visits", ",")], rows)
+    return Table(gettext("Visits by week"), [Column(gettext("Seven days up to")), Column(gettext("Visits"), ",")], rows)
 
 
 def _chart(weekly: list[int]) -> dict[str, Any]:
-    plot = Plot(Axis("Weeks from the latest", 0.5 - WEEKS, 0.5), Axis.around("Visits", [0, 5, *weekly], ",.0f"))
+    plot = Plot(
+        Axis(gettext("Weeks from the latest"), 0.5 - WEEKS, 0.5),
+        Axis.around(gettext("Visits"), [0, 5, *weekly], ",.0f"),
+    )
     return {"plot": plot, "bars": [(plot.x(-ago), plot.y(visits)) for ago, visits in enumerate(weekly)]}

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from server.accounts.models import Role
 from server.releases.apk import LARGEST_APK, apk_path, offer_apk
@@ -25,7 +26,7 @@ def app(request: PageRequest) -> HttpResponse:
             with (path := Path(folder, "cinq.apk")).open("wb") as file:
                 file.writelines(upload.chunks())
             offer_apk(path, f"“{upload.name}”")
-            return done(request, "The join page now offers this app.", reverse("school:app"))
+            return done(request, gettext("The join page now offers this app."), reverse("school:app"))
     held = apk_path().stat() if apk_path().exists() else None
     offered = held and {"size": held.st_size, "since": datetime.fromtimestamp(held.st_mtime, UTC)}
     return form.page(request, "school/people/app.html", offered=offered, largest=LARGEST_APK // 1_000_000)

@@ -4,6 +4,7 @@ from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from server.accounts.models import Role, User
 from server.classes.enrolment import set_open
@@ -26,7 +27,7 @@ def courses(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         made = create_course(form.cleaned_data["title"], form.cleaned_data["language"], request.user)
         goal = reverse("school:course", query={"course": made.slug})
-        return done(request, "The course is made. Now say who edits it and who tutors it.", goal)
+        return done(request, gettext("The course is made. Now say who edits it and who tutors it."), goal)
     by_name = User.objects.order_by("name")
     listed = Course.objects.defer("media").prefetch_related(
         Prefetch("experts", by_name),
@@ -51,7 +52,7 @@ def course(request: PageRequest) -> HttpResponse:
             row.experts.set(typed["experts"])
             row.tutors.set(typed["tutors"])
             set_open(row, typed["open"])
-            return done(request, f"{row.title} is saved.", reverse("school:courses"))
+            return done(request, gettext("%(name)s is saved.") % {"name": row.title}, reverse("school:courses"))
     return form.page(request, "school/people/course.html", course=row)
 
 

@@ -1,9 +1,10 @@
 """What an admin fills in about people and courses."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.formats.names import LONGEST_TITLE
 from server.accounts.models import Role, User
@@ -12,15 +13,18 @@ from server.courses.models import Course
 from server.infra.merging import Conflict, marks_of, merged
 from server.web.accounts.forms import RefusableForm, exact
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 _ROLES = {
-    Role.TUTOR: "Tutor: runs classes and tests",
-    Role.EXPERT: "Content expert: writes courses",
-    Role.ADMIN: "Admin: sees and manages everything",
+    Role.TUTOR: gettext_lazy("Tutor: runs classes and tests"),
+    Role.EXPERT: gettext_lazy("Content expert: writes courses"),
+    Role.ADMIN: gettext_lazy("Admin: sees and manages everything"),
 }
 
 
 class CheckboxesField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
-    def __init__(self, rows: QuerySet[Any], label: str, caption: str) -> None:
+    def __init__(self, rows: QuerySet[Any], label: "StrOrPromise", caption: str) -> None:
         """`caption` is a format for a row, such as `{0.name}`."""
         self._caption = caption
         super().__init__(rows, label=label, required=False, widget=forms.CheckboxSelectMultiple)
@@ -33,8 +37,8 @@ class ClassCheckboxesField(CheckboxesField):
     """Labels each class with its tutors, since two classes may share a name."""
 
     def label_from_instance(self, obj: Any) -> str:
-        tutors = ", ".join(sorted(tutor.name for tutor in obj.its_tutors))
-        return f"{super().label_from_instance(obj)} · {tutors or 'no tutor'}"
+        tutors = ", ".join(sorted(tutor.name for tutor in obj.its_tutors)) or gettext("no tutor")
+        return f"{super().label_from_instance(obj)} · {tutors}"
 
 
 class StaleCheckedForm(RefusableForm):
@@ -63,47 +67,52 @@ class StaleCheckedForm(RefusableForm):
 
 
 class MemberForm(StaleCheckedForm):
-    name = forms.CharField(label="Name", max_length=LONGEST_TITLE)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_TITLE)
     email = forms.EmailField(
-        label="E-mail address", required=False, max_length=254, help_text="Optional. Only for a forgotten password."
+        label=gettext_lazy("E-mail address"),
+        required=False,
+        max_length=254,
+        help_text=gettext_lazy("Optional. Only for a forgotten password."),
     )
-    role = forms.ChoiceField(label="Role", choices=_ROLES, widget=forms.RadioSelect)
-    courses = CheckboxesField(Course.objects.only("title").order_by("title"), "Courses", "{0.title}")
+    role = forms.ChoiceField(label=gettext_lazy("Role"), choices=_ROLES, widget=forms.RadioSelect)
+    courses = CheckboxesField(Course.objects.only("title").order_by("title"), gettext_lazy("Courses"), "{0.title}")
     classes = ClassCheckboxesField(
         SchoolClass.objects.current()
         .order_by("grade", "name")
         .prefetch_related(Prefetch("members", User.objects.filter(role=Role.TUTOR), "its_tutors")),
-        "Classes",
+        gettext_lazy("Classes"),
         "{0.name}",
     )
-    active = forms.BooleanField(label="May sign in", required=False)
+    active = forms.BooleanField(label=gettext_lazy("May sign in"), required=False)
 
 
 class NewMemberForm(MemberForm):
-    username = exact("Username")
+    username = exact(gettext_lazy("Username"))
 
 
-def _staff(role: Role, label: str) -> CheckboxesField:
+def _staff(role: Role, label: "StrOrPromise") -> CheckboxesField:
     return CheckboxesField(User.objects.filter(role=role).order_by("name"), label, "{0.name} ({0.username})")
 
 
 class CourseStaffForm(StaleCheckedForm):
-    open = forms.BooleanField(label="Open to every student", required=False)
-    experts = _staff(Role.EXPERT, "Content experts who edit it")
-    tutors = _staff(Role.TUTOR, "Tutors who may give it to their classes")
+    open = forms.BooleanField(label=gettext_lazy("Open to every student"), required=False)
+    experts = _staff(Role.EXPERT, gettext_lazy("Content experts who edit it"))
+    tutors = _staff(Role.TUTOR, gettext_lazy("Tutors who may give it to their classes"))
 
 
 class NameForm(RefusableForm):
-    name = forms.CharField(label="Name", max_length=LONGEST_TITLE)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_TITLE)
 
 
 class MergeForm(RefusableForm):
-    username = exact("Username of the account to keep")
+    username = exact(gettext_lazy("Username of the account to keep"))
 
 
 class EraseForm(RefusableForm):
-    username = forms.CharField(label="To confirm, type their username", widget=forms.TextInput({"autocomplete": "off"}))
+    username = forms.CharField(
+        label=gettext_lazy("To confirm, type their username"), widget=forms.TextInput({"autocomplete": "off"})
+    )
 
 
 class ApkForm(RefusableForm):
-    apk = forms.FileField(label="APK file", widget=forms.FileInput({"accept": ".apk"}))
+    apk = forms.FileField(label=gettext_lazy("APK file"), widget=forms.FileInput({"accept": ".apk"}))

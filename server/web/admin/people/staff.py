@@ -10,6 +10,7 @@ from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
@@ -69,17 +70,23 @@ def member(request: PageRequest) -> HttpResponse:
         with form.refusing():
             typed = form.merged()
             if losses := list(_losses(user, typed)):
-                question, back = f"Save these changes to {user.name}?", request.get_full_path()
-                if asking := confirmation(request, question, [*losses, "You can undo it."], "Save", back):
+                question = gettext("Save these changes to %(name)s?") % {"name": user.name}
+                lines, back = [*losses, gettext("You can undo it.")], request.get_full_path()
+                if asking := confirmation(request, question, lines, gettext("Save"), back):
                     return asking
             own = (
                 each.through.objects.filter(user=user) for each in (Course.experts, Course.tutors, SchoolClass.members)
             )
             with undoable(request, User.objects.filter(pk=user.pk).values("id", "role", "is_active"), *own):
                 _save(user, typed)
-            log(request, " ".join([f"{user.name} is saved, as {user.get_role_display().lower()}.", *losses]))
+            saved = gettext("%(name)s is saved, as %(role)s.") % {
+                "name": user.name,
+                "role": user.get_role_display().lower(),
+            }
+            log(request, " ".join([saved, *losses]))
             steps_down = user == request.user and not (user.is_active and user.role == Role.ADMIN)
-            return done(request, f"{user.name} is saved.", reverse("overview" if steps_down else "school:staff"))
+            words = gettext("%(name)s is saved.") % {"name": user.name}
+            return done(request, words, reverse("overview" if steps_down else "school:staff"))
     return form.page(request, "school/people/member.html", member=user)
 
 
@@ -99,7 +106,11 @@ def new_password(request: PageRequest) -> HttpResponse:
 def test_mail(request: PageRequest) -> HttpResponse:
     try:
         mail.send_test(request.user)
-        messages.success(request, f"The mail server took a message for {request.user.email}. Check that it arrives.")
+        messages.success(
+            request,
+            gettext("The mail server took a message for %(email)s. Check that it arrives.")
+            % {"email": request.user.email},
+        )
     except Refused as error:
         messages.error(request, str(error))
     return redirect("school:staff")
@@ -123,14 +134,16 @@ def _as_saved(user: User) -> dict[str, Any]:
 
 def _losses(user: User, typed: dict[str, Any]) -> Iterator[str]:
     if user.is_active and not typed["active"]:
-        yield "They are signed out, and cannot sign in."
+        yield gettext("They are signed out, and cannot sign in.")
     classes = (
         user.classes.filter(archived=False).order_by("name") if user.role == Role.TUTOR else SchoolClass.objects.none()
     )
     if typed["role"] != Role.TUTOR and classes:
-        yield f"They stop being the tutor of {', '.join(each.name for each in classes)}, until they are a tutor again."
+        yield gettext("They stop being the tutor of %(classes)s, until they are a tutor again.") % {
+            "classes": ", ".join(each.name for each in classes)
+        }
     elif dropped := classes.exclude(pk__in=typed["classes"]):
-        yield f"They no longer tutor {', '.join(each.name for each in dropped)}."
+        yield gettext("They no longer tutor %(classes)s.") % {"classes": ", ".join(each.name for each in dropped)}
 
 
 def _save(user: User, typed: dict[str, Any]) -> None:
@@ -142,5 +155,9 @@ def _save(user: User, typed: dict[str, Any]) -> None:
 
 def _show_password(request: PageRequest, user: User, password: str) -> HttpResponse:
     """Shows the password in the response, since a flash message would store it in the sessions table."""
-    log(request, f"Gave {user.name} a new password, as {user.get_role_display().lower()}.")
+    log(
+        request,
+        gettext("Gave %(name)s a new password, as %(role)s.")
+        % {"name": user.name, "role": user.get_role_display().lower()},
+    )
     return render(request, "school/people/password.html", {"member": user, "password": password})

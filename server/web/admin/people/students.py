@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
@@ -18,7 +19,7 @@ from notions.plain import folded, searchable
 from server.accounts import reset_codes
 from server.accounts.models import Role, User
 from server.accounts.namesakes import namesakes_of
-from server.accounts.people import Declined, find_or_none, rename
+from server.accounts.people import find_or_none, rename
 from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
@@ -64,7 +65,7 @@ def student(request: PageRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusing():
             rename(user, form.cleaned_data["name"])
-            return done(request, f"The name is saved: {user.name}.", _address(user))
+            return done(request, gettext("The name is saved: %(name)s.") % {"name": user.name}, _address(user))
     classes = user.classes.order_by("archived", "name")
     may_merge = user.identities.filter(former_id=None).exists()
     goals = editing.distinct_names(SchoolClass.objects.current().exclude(members=user).order_by("grade", "key"))
@@ -82,25 +83,28 @@ def student(request: PageRequest) -> HttpResponse:
 def place(request: PageRequest) -> HttpResponse:
     user = row_asked(request, "student", editing.all_students())
     if not (goal := ticked(SchoolClass.objects.current(), request.POST, "class").first()):
-        messages.error(request, "Choose a class that is in use.")
+        messages.error(request, gettext("Choose a class that is in use."))
         return redirect(_address(user))
     with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk=goal.pk))):
         enrol(goal, user)
-    return done(request, f"{user.name} is now in {goal.name}.", _address(user))
+    return done(
+        request, gettext("%(name)s is now in %(class)s.") % {"name": user.name, "class": goal.name}, _address(user)
+    )
 
 
 @only_for(Role.ADMIN)
 def merge(request: PageRequest) -> HttpResponse:
     """The form first shows whose username was typed, and is sent again to confirm."""
     user, form, kept = _student(request), MergeForm.of(request), None
-    if form.is_valid():
+    found = find_or_none(form.cleaned_data["username"]) if form.is_valid() else None
+    if form.is_valid() and not found:
+        form.add_error("username", gettext("Nobody has that username."))
+    if found:
         with form.refusing():
-            if not (found := find_or_none(form.cleaned_data["username"])):
-                raise Declined("username", "Nobody has that username.")
             merging.check(user, found)
             if request.POST.get("sure") == str((kept := found).pk):
                 merging.merge(user, kept)
-                return done(request, "The accounts are merged. The LMS now opens this one.", _address(kept))
+                return done(request, gettext("The accounts are merged. The LMS now opens this one."), _address(kept))
     return form.page(request, "school/people/merge.html", student=user, kept=kept)
 
 
@@ -113,7 +117,7 @@ def reset_code(request: PageRequest) -> HttpResponse:
     except Refused as error:
         messages.error(request, str(error))
         return redirect(_address(user))
-    log(request, f"Made a reset code for {user.name}.")
+    log(request, gettext("Made a reset code for %(name)s.") % {"name": user.name})
     return render(request, "school/people/reset_code.html", shown)
 
 
@@ -122,7 +126,11 @@ def reset_code(request: PageRequest) -> HttpResponse:
 def sign_out(request: PageRequest) -> HttpResponse:
     user = _student(request)
     user.devices.all().delete()
-    return done(request, f"The devices of {user.name} are signed out, and keep any unsent answers.", _address(user))
+    return done(
+        request,
+        gettext("The devices of %(name)s are signed out, and keep any unsent answers.") % {"name": user.name},
+        _address(user),
+    )
 
 
 @only_for(Role.ADMIN)
@@ -135,14 +143,15 @@ def download(request: PageRequest) -> HttpResponse:
 @only_for(Role.ADMIN)
 def erase(request: PageRequest) -> HttpResponse:
     user, form = _student(request), EraseForm.of(request)
+    if form.is_valid() and folded(form.cleaned_data["username"]) != user.username:
+        form.add_error("username", gettext("That is not their username. Nothing was erased."))
     if form.is_valid():
         with form.refusing():
-            if folded(form.cleaned_data["username"]) != user.username:
-                raise Declined("username", "That is not their username. Nothing was erased.")
             erasure.erase(user)
-            later = "" if scrub() else " Tonight's job will clear what is left in the database's files."
             # It names nobody, since a message is kept in the database.
-            words = f"The student is erased. Their devices will follow when they next reach the server.{later}"
+            words = gettext("The student is erased. Their devices will follow when they next reach the server.")
+            if not scrub():
+                words += " " + gettext("Tonight's job will clear what is left in the database's files.")
             return done(request, words, reverse("school:students"))
     shown = {"namesakes": erasure.namesakes(user), "pseudonym": name_in_store(user)}
     return form.page(request, "school/people/erase.html", student=user, **shown)
