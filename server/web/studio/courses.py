@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.content import GRADES
 from notions.formats.banks.documents.key_words import FROM_KEY_WORDS, QUESTIONS
@@ -25,7 +26,7 @@ from server.web.studio.writing.course_form import CourseForm
 
 
 class NewCourseForm(CourseForm):
-    grade = forms.IntegerField(label="Grade", required=False, min_value=GRADES[0], max_value=GRADES[-1])
+    grade = forms.IntegerField(label=gettext_lazy("Grade"), required=False, min_value=GRADES[0], max_value=GRADES[-1])
 
 
 @takes_up_to(LARGEST_UPLOAD + ROOM_FOR_THE_FORM)
@@ -39,7 +40,7 @@ def courses(request: PageRequest) -> HttpResponse:
             return start_form(
                 request, course, "file_faults", lambda: planned(request, received(request, course, options))
             )
-        message = "Your course is made. Add a chapter, or import the questions that you have."
+        message = gettext("Your course is made. Add a chapter, or import the questions that you have.")
         return done(request, message, address(course, "chapters"))
     rows = Course.objects.edited_by(request.user).defer("media").order_by("title")
     simulated = _simulated_courses()

@@ -5,6 +5,7 @@ from statistics import mode
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Role
@@ -39,8 +40,11 @@ def next_steps(request: PageRequest, course: Course) -> HttpResponse:
         return _page(request, course, classes, status_of(refusal), faults=str(refusal).splitlines())
     course.classes.add(*given)
     if not given:
-        return done(request, "Published. An admin or a tutor now gives it to a class.", address(course, "publish"))
-    words = f"{course.title} is published, and given to {', '.join(each.name for each in given)}."
+        return done(
+            request, gettext("Published. An admin or a tutor now gives it to a class."), address(course, "publish")
+        )
+    names = ", ".join(each.name for each in given)
+    words = gettext("%(title)s is published, and given to %(names)s.") % {"title": course.title, "names": names}
     return done(request, words, reverse("classes:students", args=[given[-1].pk]))
 
 

@@ -8,6 +8,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.middleware.csrf import get_token
 from django.urls import reverse
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext
 
 from mobile_app.pages import rendering
 from mobile_app.screens.addresses import action_at, address_of
@@ -36,7 +37,7 @@ def screen(request: PageRequest, course: Course, name: str) -> HttpResponse:
         try:
             return HttpResponseRedirect(link(ToSitting(study.begin(chapter).id)))
         except Refused:
-            messages.error(request, "That chapter has no finished question to practise with.")
+            messages.error(request, gettext("That chapter has no finished question to practise with."))
     place = action_at(f"{name}/?{request.META.get('QUERY_STRING', '')}", Place)
     if not isinstance(place, ToSitting | ToReport) or not (sitting := study.sitting(place.sitting)):
         return HttpResponseRedirect(back)
@@ -48,7 +49,12 @@ def screen(request: PageRequest, course: Course, name: str) -> HttpResponse:
             problem = str(refusal)
     if not isinstance(landed := landing(study, place), ToSitting | ToReport):
         right = sum(answer.correct for answer in sitting.answers)
-        return done(request, f"You got {right} of {len(sitting.answers)}. Nothing of it is kept.", back)
+        return done(
+            request,
+            gettext("You got %(right)s of %(total)s. Nothing of it is kept.")
+            % {"right": right, "total": len(sitting.answers)},
+            back,
+        )
     shown = replace(screen_at(study, landed), problem=problem)
     site = rendering.Site(
         link(landed),

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.errors import Refused
 from notions.plain import fingerprint
@@ -27,7 +28,7 @@ _NO_MORE_POLLING = 286  # htmx's own status
 class LessonForm(forms.Form):
     chapter = forms.CharField(strip=False)
     lesson = forms.CharField(required=False, max_length=16)
-    questions = forms.IntegerField(label="Questions", min_value=0, max_value=jobs.MOST_QUESTIONS)
+    questions = forms.IntegerField(label=gettext_lazy("Questions"), min_value=0, max_value=jobs.MOST_QUESTIONS)
     essential = forms.BooleanField(required=False)
     tags = forms.BooleanField(required=False)
 
@@ -66,7 +67,7 @@ def _act(request: PageRequest, course: Course) -> str:
     sent = request.POST
     if "stop" in sent:
         ticked(course.drafting_runs.all(), sent, "stop").update(stopped=True)
-        return "Nothing more is asked for. The drafts so far are kept."
+        return gettext("Nothing more is asked for. The drafts so far are kept.")
     if "question" in sent:
         jobs.ask_from_question(course, tidy(sent["question"]), hints=sent.get("want") == "hints")
     else:
@@ -74,10 +75,10 @@ def _act(request: PageRequest, course: Course) -> str:
             raise Refused(" ".join(form_faults(form)))
         asked = form.cleaned_data
         if not (chapter := course.chapters.filter(key=asked["chapter"]).first()):
-            raise Refused("That chapter has been removed. Choose another.")
+            raise Refused(gettext("That chapter has been removed. Choose another."))
         others = [kind for kind in (Kind.ESSENTIAL, Kind.TAGS) if asked[kind]]
         jobs.ask_from_lesson(chapter, asked["lesson"], asked["questions"], others)
-    return "The model is asked. You can leave this page meanwhile."
+    return gettext("The model is asked. You can leave this page meanwhile.")
 
 
 def _progress(course: Course) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext
 from pydantic import ValidationError
 
 from notions.errors import Refused
@@ -30,7 +31,7 @@ def filled_in(shape: Shape, typed: Mapping[str, Any]) -> Shape:
         return shape.model_validate(body)
     except ValidationError:
         raise Refused(
-            "One of the texts is too long. Shorten it, or accept the draft and go on in the editor."
+            gettext("One of the texts is too long. Shorten it, or accept the draft and go on in the editor.")
         ) from None
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from notions.plain import fingerprint
@@ -44,7 +45,7 @@ def edit(request: PageRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         try:
             decisions.rewrite(draft, filled_in(shape, request.POST), request.POST.get("seen", ""))
-            return done(request, "Saved, and checked again.", address(course, "review_draft", draft=draft.pk))
+            return done(request, gettext("Saved, and checked again."), address(course, "review_draft", draft=draft.pk))
         except Refused as error:
             refused, status = refusal(error)
             shown |= refused
@@ -59,11 +60,13 @@ def _decide(request: PageRequest, draft: ModelDraft) -> HttpResponse:
         match action:
             case "accept" | "accept-anyway":
                 decisions.accept(draft, request.POST.get("seen", ""), despite_checks=action == "accept-anyway")
-                words = "Accepted. Students get it when you next publish."
+                words = gettext("Accepted. Students get it when you next publish.")
                 return done(request, words, address(course, "review_draft", **onward))
             case "discard":
                 decisions.discard(draft)
-                return done(request, "Discarded.", address(course, "review_draft", **onward, discarded=draft.pk))
+                return done(
+                    request, gettext("Discarded."), address(course, "review_draft", **onward, discarded=draft.pk)
+                )
             case "undo":
                 decisions.bring_back(draft)
             case "skip":

@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.errors import Refused
 from notions.formats.banks.sheets.template import template
@@ -30,7 +31,7 @@ from server.web.studio.importing.uploads import Upload
 LARGEST_UPLOAD = 100 * MB
 LARGEST_ANSWERS = 10 * MB
 ROOM_FOR_THE_FORM = 10_000
-_FORMAT_NAMES = {"zip": "a course folder", "gift": "GIFT", "xml": "Moodle XML"}
+_FORMAT_NAMES = {"zip": gettext_lazy("a course folder"), "gift": "GIFT", "xml": "Moodle XML"}
 
 
 @takes_up_to(LARGEST_UPLOAD + ROOM_FOR_THE_FORM)
@@ -43,7 +44,7 @@ def start(request: PageRequest, course: Course) -> HttpResponse:
 def export(request: PageRequest, course: Course) -> HttpResponse:
     def write() -> HttpResponse:
         if not (format := FORMAT_OF_SUFFIX.get(f".{request.POST.get('format')}")):
-            raise Refused("Choose a format first.")
+            raise Refused(gettext("Choose a format first."))
         return jobs.run(request, course, jobs.size_of(course), work.export_draft, format)
 
     return start_form(request, course, "export_faults", write)
@@ -53,7 +54,7 @@ def export(request: PageRequest, course: Course) -> HttpResponse:
 def exported(request: PageRequest, course: Course) -> HttpResponseBase:
     """What the file could not carry, or with `download` the file itself."""
     if not (scratch := Scratch.find(course, request.user, request.GET.get("export", ""), "export")):
-        messages.error(request, "That file is no longer kept. Export the draft again.")
+        messages.error(request, gettext("That file is no longer kept. Export the draft again."))
         return redirect("studio:import", course.slug)
     done = scratch.read("export", work.Export)
     name = f"{course.slug}.{done.format}"
@@ -82,10 +83,10 @@ def received(request: PageRequest, course: Course, options: Options) -> Upload:
     options = replace(options, chapter=request.GET.get("chapter", options.chapter))
     if not (file := request.FILES.get("file")):
         if not (pasted := request.POST.get("pasted", "")).strip():
-            raise Refused("Choose a file first.")
+            raise Refused(gettext("Choose a file first."))
         return Upload.receive(course, request.user, "Pasted text.txt", [codecs.BOM_UTF8, pasted.encode()], options)
     if not file.size:
-        raise Refused(f"{file.name} is empty.")
+        raise Refused(gettext("%(name)s is empty.") % {"name": file.name})
     return Upload.receive(course, request.user, file.name or "", file.chunks(), options)
 
 

@@ -9,10 +9,12 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import get_language, gettext, override
 from django_htmx.http import HttpResponseClientRefresh
 from django_tasks import TaskContext, task
 
 from notions.errors import Refused
+from notions.language import speaking
 from server.accounts.models import User
 from server.courses.models import Course
 from server.courses.scratch import Scratch, discard_all_of
@@ -46,7 +48,7 @@ def run(
     if size <= LARGEST_AT_ONCE:
         return _go_on(request, work(WorkContext(course, request.user), *arguments, **named))
     scratch, name = Scratch.new(course, request.user), f"{work.__name__.replace('_', ' ')} {course.slug}"
-    call = work.__name__, arguments, named
+    call = work.__name__, arguments, named, get_language()
     job = queue.enqueue(
         run_file_job, course.pk, request.user.pk, scratch.token, *call, name=name, lock=f"files-{course.slug}"
     )
@@ -68,7 +70,7 @@ def follow(request: PageRequest, course: Course) -> HttpResponse:
     if not (scratch and job):
         return redirect("studio:import", course.slug)
     if job.state == "failed":
-        raise Refused("The work stopped before its end. Try again, and tell your admin if it stops again.")
+        raise Refused(gettext("The work stopped before its end. Try again, and tell your admin if it stops again."))
     if (ending := scratch.read("ending", Ending)).refusal:
         raise Refused(ending.refusal)
     scratch.discard()
@@ -77,7 +79,14 @@ def follow(request: PageRequest, course: Course) -> HttpResponse:
 
 @task(takes_context=True)
 def run_file_job(
-    context: TaskContext, course: int, user: int, token: str, work: str, arguments: list[Any], named: dict[str, Any]
+    context: TaskContext,
+    course: int,
+    user: int,
+    token: str,
+    work: str,
+    arguments: list[Any],
+    named: dict[str, Any],
+    language: str = "en",
 ) -> str:
     scratch = Scratch(Course.objects.get(pk=course), User.objects.get(pk=user), token)
     if not (scratch.user.is_active and Course.objects.edited_by(scratch.user).filter(pk=course).exists()):
@@ -85,7 +94,8 @@ def run_file_job(
         return "Dropped, since its sender may no longer edit the course."
     progress = queue.job_of(context).note_step
     try:
-        ending = BY_NAME[work](WorkContext(scratch.course, scratch.user, progress), *arguments, **named)
+        with speaking(language), override(language):
+            ending = BY_NAME[work](WorkContext(scratch.course, scratch.user, progress), *arguments, **named)
     except Refused as error:
         ending = Ending(refusal=str(error))
     with suppress(FileNotFoundError):  # the folder was deleted to make room for its owner's newer ones

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
 from server.accounts.models import Role
 from server.courses.import_plan import Options
@@ -38,7 +39,7 @@ def preview(request: PageRequest, course: Course) -> HttpResponse:
     if request.method != "POST" and "job" in request.GET:
         return start_form(request, course, _FAULTS, HttpResponse)
     if not (file := Upload.find(course, request.user, request.GET.get("upload", ""), "outcome")):
-        messages.error(request, work.ANSWERS_GONE)
+        messages.error(request, gettext(work.ANSWERS_GONE))
         return redirect("studio:import", course.slug)
     if request.method == "POST":
         return start_form(request, course, _FAULTS, lambda: _decided(request, file))

@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_noop, pgettext
 from django.views.decorators.http import require_POST
 
 from notions.course.content import GRADES
@@ -30,21 +31,14 @@ from server.web.shared.roles import Page, PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.importing import jobs, work
 from server.web.studio.importing.uploads import GONE, Summary, Upload
+from server.web.studio.vocabulary import translated
 
 _A_PAGE = 10
 _WORDS_COMPARED = 500
 _EDITS_SHOWN = 5
 _CHAPTERS_LISTED = 200
-_STALE = "The draft changed after this preview was made, so nothing was imported. Here it is again."
-_GROUPS = {
-    "changed": "Changed",
-    "new": "New",
-    "missing": "Missing",
-    "skipped": "Skipped",
-    "noted": "Worth a look",
-    "retired": "Retired earlier",
-    "same": "Unchanged",
-}
+_STALE = gettext_noop("The draft changed after this preview was made, so nothing was imported. Here it is again.")
+_GROUPS = "changed", "new", "missing", "skipped", "noted", "retired", "same"
 
 
 class _OptionsForm(forms.Form):
@@ -77,7 +71,7 @@ def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) ->
         except Refused as error:
             if upload:
                 return _page(request, course, upload, 400, str(error))
-        messages.error(request, GONE)
+        messages.error(request, gettext(GONE))
         return redirect("studio:import", course.slug)
 
     return with_upload
@@ -86,11 +80,14 @@ def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) ->
 @_upload_page
 def preview(request: PageRequest, course: Course, upload: Upload) -> HttpResponse:
     if request.method != "POST":
-        status, fault = (409, _STALE) if "stale" in request.GET else (200, "")
+        status, fault = (409, gettext(_STALE)) if "stale" in request.GET else (200, "")
         return _page(request, course, upload, status, fault)
     form = _OptionsForm(request.POST)
     if not form.is_valid():
-        raise Refused(f"Give a grade from {GRADES[0]} to {GRADES[-1]}, and a title of up to {LONGEST_TITLE} letters.")
+        raise Refused(
+            gettext("Give a grade from %(lowest)s to %(highest)s, and a title of up to %(longest_title)s letters.")
+            % {"lowest": GRADES[0], "highest": GRADES[-1], "longest_title": LONGEST_TITLE}
+        )
     return planned(request, upload.again(replace(upload.summary().options, **form.cleaned_data)))
 
 
@@ -143,7 +140,7 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
     if not (plan := summary.plan):
         return _columns_page(request, course, upload, summary, summary.options.columns or {}, fault)
     counts = summary.counts
-    groups = [(group, label, counts[group]) for group, label in _GROUPS.items() if counts[group]]
+    groups = [(group, _label(group), counts[group]) for group in _GROUPS if counts[group]]
     group = next((each for each, _, _ in groups if each == request.GET.get("show")), groups[0][0] if groups else "new")
     page = page_of(request, upload.listed(group), _A_PAGE)
     titles = _titles(course, plan, list(plan.lessons))
@@ -175,6 +172,18 @@ def _page(request: PageRequest, course: Course, upload: Upload, status: int = 20
     return show(request, course, "importing/preview", shown, status)
 
 
+def _label(group: str) -> str:
+    return {
+        "changed": pgettext("questions", "Changed"),
+        "new": pgettext("questions", "New"),
+        "missing": pgettext("questions", "Missing"),
+        "skipped": pgettext("questions", "Skipped"),
+        "noted": pgettext("questions", "Worth a look"),
+        "retired": pgettext("questions", "Retired earlier"),
+        "same": pgettext("questions", "Unchanged"),
+    }[group]
+
+
 def _titles(course: Course, plan: ImportPlan, ids: list[str]) -> dict[str, str]:
     titles = dict(course.chapters.filter(key__in=ids).values_list("key", "title"))
     return titles | {chapter.id: chapter.title for chapter in plan.new_chapters}
@@ -186,10 +195,12 @@ def _described(course: Course, plan: ImportPlan, changes: list[QuestionChange]) 
         {
             "change": change,
             "chapter": titles.get(change.question.chapter, ""),
-            "differences": differences(change.before, change.question) if change.before else [],
+            "differences": parts,
+            "parts": list(map(translated, parts)),
             "edits": _edits(change.before.text, change.question.text) if change.before else [],
         }
         for change in changes
+        for parts in [differences(change.before, change.question) if change.before else []]
     ]
 
 

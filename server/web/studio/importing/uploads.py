@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Self, get_args
 
+from django.utils.translation import gettext, gettext_noop
+
 from notions.errors import Refused
 from notions.formats.banks.sheets.columns import UnknownColumns
 from notions.formats.doubts import Doubt, InDoubt, doubting
@@ -19,7 +21,7 @@ from server.courses.importing import PreparedImport, prepare
 from server.courses.models import Course
 from server.courses.scratch import Scratch
 
-GONE = "That preview is over: it was imported, cancelled, or left for a day."
+GONE = gettext_noop("That preview is over: it was imported, cancelled, or left for a day.")
 
 _LONGEST_NAME = 200  # bytes
 
@@ -57,7 +59,7 @@ class Upload(Scratch):
     @classmethod
     def received(cls, course: Course, user: User, token: str) -> Self:
         if not (upload := cls.find(course, user, token, "received")):
-            raise Refused(GONE)
+            raise Refused(gettext(GONE))
         return upload
 
     @property

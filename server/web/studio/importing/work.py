@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext, gettext_noop, ngettext
+
 from notions.errors import Refused, Stale
 from notions.formats.doubts import Doubts, doubting
 from server.accounts.models import Role, User
@@ -14,16 +17,15 @@ from server.courses.exporting import FileFormat, as_file, not_carried
 from server.courses.importing import Consent, carry_out, outcome_words
 from server.courses.models import Course
 from server.courses.scratch import OF_ANSWERS, Scratch
-from server.infra.wording import counted
 from server.web.studio.access import address
 from server.web.studio.importing.uploads import Summary, Upload
 
 if TYPE_CHECKING:
     from server.traces.importing import PastAnswers
 
-ANSWERS_GONE = (
-    "The file waited too long, or a student was erased meanwhile, so no answers were added. "
-    "Send it again, without the rows of anyone who was erased."
+ANSWERS_GONE = gettext_noop(
+    "The file waited too long, or a student was erased meanwhile, so no answers were "
+    "added. Send it again, without the rows of anyone who was erased."
 )
 
 
@@ -54,7 +56,7 @@ def preview_file(context: WorkContext, token: str) -> Ending:
 
 def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring_back: bool) -> Ending:
     course, upload = context.course, Upload.received(context.course, context.user, token)
-    context.progress(f"Importing {upload.path.name}")
+    context.progress(gettext("Importing %(name)s") % {"name": upload.path.name})
     consent, shown = Consent(retire_missing, bring_back), upload.prepared()
     try:
         done = carry_out(course.slug, shown, consent)
@@ -67,14 +69,16 @@ def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring
         done = carry_out(course.slug, now, consent)
         fresh.discard()
     upload.discard()
-    news = f"Imported {shown.plan.file}: {outcome_words(shown.plan, done)}."
+    outcome = outcome_words(shown.plan, done)
+    news = gettext("Imported %(file)s: %(outcome)s.") % {"file": shown.plan.file, "outcome": outcome}
     if not course.releases.exists():
         return Ending(address(course, "next_steps"), news)
     if any(not chapter.expected for chapter in shown.plan.new_chapters):
         return Ending(
-            address(course, "chapters", lacks="expected"), f"{news} Now tag these chapters, and then publish."
+            address(course, "chapters", lacks="expected"),
+            news + " " + gettext("Now tag these chapters, and then publish."),
         )
-    return Ending(address(course, "chapters"), f"{news} Students see it once you publish.")
+    return Ending(address(course, "chapters"), news + " " + gettext("Students see it once you publish."))
 
 
 def preview_answers(context: WorkContext, token: str) -> Ending:
@@ -88,11 +92,18 @@ def add_answers(context: WorkContext, token: str) -> Ending:
     with _past_answers(context, token) as (upload, past, _):
         done = past.add(time.time(), context.progress)
     upload.discard()
-    news = (
-        f"Added {counted(done.added, 'answer')} from {counted(done.students, 'student')}. "
-        f"The course already had {done.answers - done.added:,} of the file's answers."
-        + (f" Left out {counted(done.erased, 'erased student')}." if done.erased else "")
+    students, known = (
+        ngettext("%(number)s student", "%(number)s students", done.students) % {"number": intcomma(done.students)},
+        done.answers - done.added,
     )
+    news = ngettext(
+        "Added %(number)s answer from %(students)s.", "Added %(number)s answers from %(students)s.", done.added
+    ) % {"number": intcomma(done.added), "students": students}
+    news += " " + gettext("The course already had %(known)s of the file's answers.") % {"known": intcomma(known)}
+    if done.erased:
+        news += " " + ngettext(
+            "Left out %(number)s erased student.", "Left out %(number)s erased students.", done.erased
+        ) % {"number": intcomma(done.erased)}
     return Ending(address(context.course, "import"), news)
 
 
@@ -101,10 +112,10 @@ def _past_answers(context: WorkContext, token: str) -> Iterator[tuple[Upload, "P
     from server.traces.importing import PastAnswers  # a server that only syncs need not load the fitting code
 
     if not (upload := Upload.find(context.course, context.user, token, OF_ANSWERS)):
-        raise Refused(ANSWERS_GONE)
+        raise Refused(gettext(ANSWERS_GONE))
     with upload.reading() as path, doubting(upload.read("received", Summary).options.answers) as doubts:
         if context.user.role != Role.ADMIN:
-            raise Refused("Only an admin may add past answers.")
+            raise Refused(gettext("Only an admin may add past answers."))
         yield upload, PastAnswers(path, context.course), doubts
 
 
@@ -112,11 +123,15 @@ def undo_answers(context: WorkContext, number: int) -> Ending:
     from server.lifecycle.undoing_imports import undo_import
 
     removed = undo_import(context.course, number)
-    return Ending(address(context.course, "import"), f"Took {counted(removed, 'answer')} out of the course.")
+    return Ending(
+        address(context.course, "import"),
+        ngettext("Took %(number)s answer out of the course.", "Took %(number)s answers out of the course.", removed)
+        % {"number": intcomma(removed)},
+    )
 
 
 def export_draft(context: WorkContext, format: FileFormat) -> Ending:
-    context.progress("Writing the file")
+    context.progress(gettext("Writing the file"))
     draft = load_draft(context.course)
     data, scratch = as_file(draft, format), Scratch.new(context.course, context.user)
     (scratch.folder / "exported").write_bytes(data)

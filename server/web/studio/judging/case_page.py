@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext
 
 from irt.strategy import Strategy
 from notions.course.content import Chapter, Notion, Ruling
@@ -17,6 +18,7 @@ from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.preview import preview_of
 from server.web.studio.tagging.rulings import rule
+from server.web.studio.vocabulary import translated
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Judged:
 
     @property
     def verdict(self) -> str:
-        return RATINGS.get(self.rating, "")
+        return translated(RATINGS.get(self.rating, ""))
 
     @property
     def is_poor(self) -> bool:
@@ -45,7 +47,7 @@ def onward(request: PageRequest, course: Course) -> HttpResponse:
     catalogue = catalogue_of(course)
     if case := next_case(course, request.user, catalogue.chapters, _asked(request, catalogue)):
         return HttpResponseRedirect(address(course, "case", **case._asdict()))
-    return done(request, "There is no case left for you to judge.", address(course, "advice"))
+    return done(request, gettext("There is no case left for you to judge."), address(course, "advice"))
 
 
 @studio_page
@@ -97,10 +99,10 @@ def judged(catalogue: Catalogue, case: Case, id: str, offers: dict[str, str], ra
 
 def _links(catalogue: Catalogue, source: Chapter, other: Chapter) -> list[tuple[str, list[Notion]]]:
     ways = {
-        f"It teaches what “{source.title}” needs": (other.expected, source.prerequisites),
-        f"It needs what “{source.title}” teaches": (other.prerequisites, source.expected),
-        "Both teach": (other.expected, source.expected),
-        "Both need": (other.prerequisites, source.prerequisites),
+        gettext("It teaches what “%(title)s” needs") % {"title": source.title}: (other.expected, source.prerequisites),
+        gettext("It needs what “%(title)s” teaches") % {"title": source.title}: (other.prerequisites, source.expected),
+        gettext("Both teach"): (other.expected, source.expected),
+        gettext("Both need"): (other.prerequisites, source.prerequisites),
     }
     shared = {words: [catalogue.notions[n] for n in its if n in own] for words, (its, own) in ways.items()}
     return [(words, notions) for words, notions in shared.items() if notions]
@@ -115,7 +117,7 @@ def _act(request: PageRequest, course: Course, case: Case, judgement: Judgement 
     catalogue, sent, here = catalogue_of(course), request.POST, address(course, "case", **case._asdict())
     if not judgement or "pick" in sent:
         if sent.get("pick") not in catalogue.chapters:
-            raise Refused("Choose a chapter from the list.")
+            raise Refused(gettext("Choose a chapter from the list."))
         name_pick(course, request.user, case, sent.get("pick", ""), list(offers_in(course, case)))
     elif sent.get("do") == "rate":
         rate(judgement, [sent.get(f"rating-{place}", "") for place in range(len(judgement.offered))])

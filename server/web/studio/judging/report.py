@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Origin
@@ -20,6 +21,7 @@ from server.web.studio.access import show, studio_page
 from server.web.studio.judging.case_page import judged, offers_in
 from server.web.studio.tagging.catalogue import catalogue_of
 from server.web.studio.tagging.rulings import rule
+from server.web.studio.vocabulary import translated
 
 _POOR_A_PAGE = 10  # each is advised on again
 
@@ -50,7 +52,7 @@ def advice(request: PageRequest, course: Course) -> HttpResponse:
             {
                 "case": each.case,
                 "source": catalogue.chapter(each.case.chapter),
-                "verdicts": [RATINGS[rating] for rating in each.ratings],
+                "verdicts": [translated(RATINGS[rating]) for rating in each.ratings],
                 "judged": judged(catalogue, each.case, each.chapter, offers_in(course, each.case)),
             }
             for each in page
@@ -66,7 +68,7 @@ def _students(course: Course) -> dict[str, Any]:
     real, simulated = (tallies.get(str(UseScope(who, course.slug, 0)), {}) for who in (Origin.PERSON, Origin.SIMULATED))
     tally = Counter[str](real or simulated)
     opinions = opinions_in(tally, tally, surveys_of(course.slug))
-    followed = Share("Followed", tally["followed/all"], tally["offered/all"])
+    followed = Share(gettext("Followed"), tally["followed/all"], tally["offered/all"])
     return {
         "count": count,
         "is_simulated": bool(simulated and not real),

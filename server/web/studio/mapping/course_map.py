@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from math import ceil
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext, ngettext, pgettext
+
 from notions.course.content import Chapter
 from notions.plain import searchable
-from server.infra.wording import counted
 from server.web.studio.mapping.drawing import LONG_TITLE, BoxColumn, Drawing, Links, MapBox, untangled
 from server.web.studio.tagging.catalogue import Catalogue
 
@@ -59,7 +61,9 @@ class CourseMap:
             named = defaultdict(list)
             for chapter in chapters:
                 names = Counter(getattr(self.notions[n], level) for n in chapter.expected if n in self.notions)
-                named[next((name for name, _ in names.most_common() if name), "Other")].append(chapter)
+                named[
+                    next((name for name, _ in names.most_common() if name), pgettext("group of chapters", "Other"))
+                ].append(chapter)
             if 1 < len(named) <= _GROUPS_A_GRADE:
                 return [ChapterGroup(name, named[name]) for name in sorted(named)]
         size = max(_GROUPS_A_GRADE, ceil(len(chapters) / _GROUPS_A_GRADE))
@@ -72,9 +76,18 @@ class CourseMap:
             boxes = []
             for number, group in enumerate(self.groups(grade)):
                 name, query = f"g{grade}-{number}", {"grade": grade, "group": number}
-                boxes.append(MapBox(name, group.title, query, counted(len(group.chapters), "chapter"), "group"))
+                boxes.append(
+                    MapBox(
+                        name,
+                        group.title,
+                        query,
+                        ngettext("%(number)s chapter", "%(number)s chapters", len(group.chapters))
+                        % {"number": intcomma(len(group.chapters))},
+                        "group",
+                    )
+                )
                 members[name] = group.chapters
-            columns.append(BoxColumn(f"Grade {grade}", boxes))
+            columns.append(BoxColumn(gettext("Grade %(grade)s") % {"grade": grade}, boxes))
         return Drawing(columns, self._links(members))
 
     def by_grade(self, chapters: Collection[Chapter], marked: Mapping[str, str] | None = None) -> Drawing:
@@ -82,7 +95,7 @@ class CourseMap:
         columns = []
         for grade, some in groupby(sorted(chapters, key=lambda each: self.place[each.id]), lambda each: each.grade):
             boxes = [self._marked_box(chapter, marked) for chapter in some]
-            columns.append(BoxColumn(f"Grade {grade}", boxes))
+            columns.append(BoxColumn(gettext("Grade %(grade)s") % {"grade": grade}, boxes))
         links = self._links({self._name(chapter): [chapter] for chapter in sorted(chapters, key=self._name)})
         return Drawing(untangled(columns, links), links)
 
@@ -107,7 +120,7 @@ class CourseMap:
         box = MapBox(self._name(chapter), chapter.title, {"chapter": chapter.id}, code)
         if marked is not None:
             return replace(box, detail=marked.get(chapter.id, code), look="found" if chapter.id in marked else "near")
-        return box if chapter.notions else replace(box, detail="No tags yet", look="near")
+        return box if chapter.notions else replace(box, detail=gettext("No tags yet"), look="near")
 
     def _name(self, chapter: Chapter) -> str:
         return f"c{self.place[chapter.id]}"

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext, ngettext
+
 from notions.course.content import Chapter
-from server.infra.wording import counted
 from server.web.studio.mapping.course_map import CourseMap
 from server.web.studio.mapping.drawing import BoxColumn, Drawing, MapBox
 
@@ -30,11 +32,14 @@ def focus_on(course_map: CourseMap, chapter: Chapter) -> Drawing:
     }
     before, after = _side(course_map, chapter, "before", providers), _side(course_map, chapter, "after", needers)
     columns = (
-        replace(before.chapters, heading="Builds on"),
-        BoxColumn("Prerequisites", before.notions),
-        BoxColumn("This chapter", [MapBox("focus", chapter.title, {}, f"Grade {grade}", "focus")]),
-        BoxColumn("Expected notions", after.notions),
-        replace(after.chapters, heading="Leads to"),
+        replace(before.chapters, heading=gettext("Builds on")),
+        BoxColumn(gettext("Prerequisites"), before.notions),
+        BoxColumn(
+            gettext("This chapter"),
+            [MapBox("focus", chapter.title, {}, gettext("Grade %(grade)s") % {"grade": grade}, "focus")],
+        ),
+        BoxColumn(gettext("Expected notions"), after.notions),
+        replace(after.chapters, heading=gettext("Leads to")),
     )
     links = [
         *before.links,
@@ -57,10 +62,21 @@ def _side(course_map: CourseMap, chapter: Chapter, side: str, carriers: Mapping[
     chapters = []
     for id, row in rows.items():
         other, through = course_map.chapters[id], ", ".join(box.title for n, box in notions.items() if row in drawn[n])
-        box = MapBox(f"{side}-{row}", other.title, {"chapter": id}, f"Grade {other.grade}", through=through)
+        box = MapBox(
+            f"{side}-{row}",
+            other.title,
+            {"chapter": id},
+            gettext("Grade %(grade)s") % {"grade": other.grade},
+            through=through,
+        )
         is_late = side == "before" and other.grade > chapter.grade
-        chapters.append(replace(box, detail=f"Not until grade {other.grade}", look="gap") if is_late else box)
-    more = f"{len(every) - len(rows):,} more: open a notion to see them." if len(every) > len(rows) else ""
+        chapters.append(
+            replace(box, detail=gettext("Not until grade %(grade)s") % {"grade": other.grade}, look="gap")
+            if is_late
+            else box
+        )
+    left = len(every) - len(rows)
+    more = gettext("%(left)s more: open a notion to see them.") % {"left": intcomma(left)} if left else ""
     links = [(f"{side}-{row}", box.name) for notion, box in notions.items() for row in drawn[notion]]
     return _Side(BoxColumn("", chapters, more), list(notions.values()), links)
 
@@ -78,5 +94,12 @@ def _nearest_first(course_map: CourseMap, chapter: Chapter, others: Mapping[str,
 def _notion_box(course_map: CourseMap, name: str, notion: str, left_out: int) -> MapBox:
     box = MapBox(name, course_map.title_of(notion), {"notion": notion}, look="notion")
     if not course_map.catalogue.teaching(notion):
-        return replace(box, detail="Not taught here", look="notion gap")
-    return replace(box, detail=f"+ {counted(left_out, 'chapter')}") if left_out else box
+        return replace(box, detail=gettext("Not taught here"), look="notion gap")
+    return (
+        replace(
+            box,
+            detail=ngettext("+ %(number)s chapter", "+ %(number)s chapters", left_out) % {"number": intcomma(left_out)},
+        )
+        if left_out
+        else box
+    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
+from django.utils.translation import gettext, pgettext
 from django.views.decorators.http import require_safe
 
 from notions.course.content import Chapter
@@ -35,25 +36,27 @@ def _asked_for(course_map: CourseMap, query: QueryDict) -> dict[str, Any]:
     page = query.get("page")
     if key := query.get("chapter"):
         if key not in course_map.chapters:
-            raise Refused("That chapter is not in the course any more. Here is the whole course.")
+            raise Refused(gettext("That chapter is not in the course any more. Here is the whole course."))
         return {"chapter": course_map.chapters[key], "drawing": focus_on(course_map, course_map.chapters[key])}
     if notion := query.get("notion"):
         if notion not in course_map.notions:
-            raise Refused("That notion has been merged or removed. Here is the whole course.")
+            raise Refused(gettext("That notion has been merged or removed. Here is the whole course."))
         some = _some(course_map, course_map.carrying(notion), page, lambda each: _role(each, notion), neighbours=False)
         return some | {"heading": course_map.title_of(notion), "notion": notion}
     if words := query.get("q", "").strip()[:_LONGEST_SEARCH]:
-        return _some(course_map, course_map.search(words), page, lambda _: "Found") | {
-            "heading": f"“{words}”",
+        return _some(course_map, course_map.search(words), page, lambda _: pgettext("chapter", "Found")) | {
+            "heading": gettext("“%(words)s”") % {"words": words},
             "words": words,
         }
     if "grade" in query:
         grade, number = (_number(query.get(name, "")) for name in ("grade", "group"))
         groups = course_map.groups(grade)
         if not 0 <= number < len(groups):
-            raise Refused("That group is not in the course any more. Here is the whole course.")
-        some = _some(course_map, groups[number].chapters, page, lambda _: "In this group")
-        return some | {"heading": f"Grade {grade}: {groups[number].title}"}
+            raise Refused(gettext("That group is not in the course any more. Here is the whole course."))
+        some = _some(course_map, groups[number].chapters, page, lambda _: gettext("In this group"))
+        return some | {
+            "heading": gettext("Grade %(grade)s: %(title)s") % {"grade": grade, "title": groups[number].title}
+        }
     return _whole(course_map)
 
 
@@ -83,8 +86,8 @@ def _some(
 
 def _role(chapter: Chapter, notion: str) -> str:
     if notion not in chapter.expected:
-        return "Needs it"
-    return "Needs and teaches it" if notion in chapter.prerequisites else "Teaches it"
+        return gettext("Needs it")
+    return gettext("Needs and teaches it") if notion in chapter.prerequisites else gettext("Teaches it")
 
 
 def _number(text: str) -> int:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import F
 from django.http import HttpResponse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
@@ -60,10 +62,10 @@ def proposed_tags(
 
 
 def _reason(students: int) -> str:
-    return (
-        f"Among {students:,} students who answered both, those weak in this notion also did worse in this chapter "
+    return gettext(
+        "Among %(students)s students who answered both, those weak in this notion also did worse in this chapter "
         "than their other results would suggest. That may mean that it is needed, or only related."
-    )
+    ) % {"students": intcomma(students)}
 
 
 @require_http_methods(["GET", "POST"])
@@ -90,18 +92,18 @@ def _act(request: PageRequest, course: Course, chapter: str) -> str:
         return ""
     if action == "restore":
         course.dismissals.filter(chapter=chapter).delete()
-        return "The dismissed suggestions are back."
+        return gettext("The dismissed suggestions are back.")
     kind = next((kind for kind in KINDS if kind == request.POST.get("kind")), None)
     if action not in ("accept", "dismiss") or not kind or "\0" in notion:
-        raise Refused("That is not one of the suggestions. Reload the page.")
+        raise Refused(gettext("That is not one of the suggestions. Reload the page."))
     title = course.notions.filter(key=notion).values_list("title", flat=True).first()
     if title is None:
-        raise Stale("That notion has been merged or removed since it was suggested.")
+        raise Stale(gettext("That notion has been merged or removed since it was suggested."))
     if action == "accept":
         tag_chapters(course, [chapter], kind, notion)
-        return f"Added “{title}”."
+        return gettext("Added “%(title)s”.") % {"title": title}
     Dismissal.objects.get_or_create(course=course, chapter=chapter, notion=notion)
-    return f"Dismissed “{title}”."
+    return gettext("Dismissed “%(title)s”.") % {"title": title}
 
 
 def _shown(course: Course, key: str, pressed: str) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.http import require_POST
 
 from notions.authoring.gaps import Finding, Gap, notion_gaps
@@ -33,7 +34,9 @@ _CHAPTERS_A_PAGE = 15
 _FINDINGS_A_GAP = 8
 _FINDINGS_A_PAGE = 100
 
-_STALE = "The draft changed after this page was drawn, so nothing was published. Look at it again, then publish."
+_STALE = gettext_noop(
+    "The draft changed after this page was drawn, so nothing was published. Look at it again, then publish."
+)
 _PARAMETERS = {
     "chapter": "chapter",
     "questions": "chapter",
@@ -50,19 +53,26 @@ def publish(request: PageRequest, course: Course) -> HttpResponse:
         return _page(request, course)
     draft = snapshot(course)
     if request.POST.get("revision") != draft.course.revision:
-        return _page(request, course, _STALE, 409)
+        return _page(request, course, gettext(_STALE), 409)
     if preparing.prepare(draft, LAST_STEP):
-        return _page(request, course, "The draft is still being checked. Publish when that is done.", 409)
+        return _page(request, course, gettext("The draft is still being checked. Publish when that is done."), 409)
     try:
         done = publish_draft(draft)
     except Refused as refusal:
         return _page(request, course, str(refusal), 400)
     if done.new_content:
-        messages.success(request, f"Release {done.release} is live. Students get it at their next sync.")
+        messages.success(
+            request,
+            gettext("Release %(release)s is live. Students get it at their next sync.") % {"release": done.release},
+        )
         if not (course.open or course.classes.exists()):
-            messages.info(request, "No class takes this course yet. A tutor or an admin gives it one under Classes.")
+            messages.info(
+                request, gettext("No class takes this course yet. A tutor or an admin gives it one under Classes.")
+            )
     else:
-        messages.success(request, f"Nothing had changed, so release {done.release} stays live.")
+        messages.success(
+            request, gettext("Nothing had changed, so release %(release)s stays live.") % {"release": done.release}
+        )
     return redirect("studio:publish", course.slug)
 
 
@@ -109,7 +119,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def notion_advice(request: PageRequest, course: Course) -> HttpResponse:
-    return _advice(request, course, "notions", "The prerequisites and notions fit together.")
+    return _advice(request, course, "notions", gettext("The prerequisites and notions fit together."))
 
 
 @studio_page
@@ -123,7 +133,7 @@ def count_answers(request: PageRequest, course: Course) -> HttpResponse:
 
 @studio_page
 def used_up_advice(request: PageRequest, course: Course) -> HttpResponse:
-    return _advice(request, course, "usage", "Students are not running out of questions.")
+    return _advice(request, course, "usage", gettext("Students are not running out of questions."))
 
 
 @studio_page

@@ -5,6 +5,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from django.utils.translation import gettext
 
 from irt.items import Items
 from server.courses.models import Course
@@ -39,8 +40,10 @@ class Curve:
 
 
 def curve_of(details: QuestionDetails) -> Curve:
-    across = Axis.around("Level (0 is the grade's average)", [-3, 3, *(point.ability for point in details.points)])
-    plot = Plot(across, Axis("Right answers", 0, 1, ".0%"))
+    across = Axis.around(
+        gettext("Level (0 is the grade's average)"), [-3, 3, *(point.ability for point in details.points)]
+    )
+    plot = Plot(across, Axis(gettext("Right answers"), 0, 1, ".0%"))
     abilities = np.linspace(across.low, across.high, 49)
     chances = Items(*np.array([[details.a.value], [details.b.value], [details.c.value]])).chance(abilities)
     marks = [
@@ -54,7 +57,9 @@ def scatter_of(course: Course) -> tuple[Plot, list[Dot]]:
     """The most answered questions, by difficulty and discrimination."""
     judged = course.statistics.filter(current__in=[True], students__gte=FEWEST_TO_JUDGE).order_by("-students")
     rows = list(judged.values_list("question", "difficulty", "discrimination", "concern")[:MOST_DOTS])
-    plot = Plot(Axis("Difficulty", -4, 4), Axis.around("Discrimination", [0, 2, *(row[2] for row in rows)]))
+    plot = Plot(
+        Axis(gettext("Difficulty"), -4, 4), Axis.around(gettext("Discrimination"), [0, 2, *(row[2] for row in rows)])
+    )
     return plot, [Dot(question, plot.x(b), plot.y(a), concern) for question, b, a, concern in rows]
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -26,10 +27,10 @@ from server.web.studio.quality import drawing
 
 _A_PAGE = 20
 _ORDERS = {
-    "students": ("Students", "-students"),
+    "students": (gettext_lazy("Students"), "-students"),
     "right": ("Right", "share_right"),
-    "difficulty": ("Difficulty", "-difficulty"),
-    "discrimination": ("Discrimination", "discrimination"),
+    "difficulty": (gettext_lazy("Difficulty"), "-difficulty"),
+    "discrimination": (gettext_lazy("Discrimination"), "discrimination"),
 }
 
 

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_noop
 
 from notions.errors import Refused
 from server.courses.models import Course
@@ -19,7 +20,7 @@ from server.web.shared.roles import PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.quality.drawing import curve_of
 
-_BEGUN = "The answers are being regraded. Each phone gets the new marks at its next sync."
+_BEGUN = gettext_noop("The answers are being regraded. Each phone gets the new marks at its next sync.")
 
 
 @studio_page
@@ -47,14 +48,14 @@ def _decide(request: PageRequest, course: Course, key: str) -> str:
     if item := request.POST.get("same_key", "").replace("\0", ""):
         order_same_key(course, key, item, by)
         queue_analysis(course)
-        return _BEGUN
+        return gettext(_BEGUN)
     if "cancel" in request.POST:
         cancel_regrade(course, old)
-        return "The regrade is cancelled."
+        return gettext("The regrade is cancelled.")
     if not order_regrade(course, key, old, new, by).began:
-        return "The answers will be regraded when you publish the new key."
+        return gettext("The answers will be regraded when you publish the new key.")
     queue_analysis(course)
-    return _BEGUN
+    return gettext(_BEGUN)
 
 
 def _page(request: PageRequest, course: Course, history: KeyHistory, status: int = 200) -> HttpResponse:

@@ -2,17 +2,18 @@
 
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from notions.course.content import Chapter
 from notions.errors import Refused
 from server.courses.chapters import add_chapter, move_chapter, set_grade
 from server.courses.models import Course
 from server.courses.tags import tag_chapters, untag_chapters
-from server.infra.wording import counted
 from server.web.shared.params import page_of
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
@@ -23,7 +24,7 @@ from server.web.studio.tagging.notion_picker import chosen, chosen_or_made, kind
 
 _TAGS_SHOWN = 4
 _MOST_REMOVED = 50  # their ids travel in an address
-_LACKS = {"expected": "No expected notions", "prerequisites": "No prerequisites"}
+_LACKS = {"expected": gettext_lazy("No expected notions"), "prerequisites": gettext_lazy("No prerequisites")}
 
 
 @studio_page
@@ -49,7 +50,7 @@ def _ticked(request: PageRequest, catalogue: Catalogue) -> list[str]:
 def _to_remove(request: PageRequest, catalogue: Catalogue) -> list[str]:
     ids = _ticked(request, catalogue)
     if len(ids) > _MOST_REMOVED:
-        raise Refused(f"Remove at most {_MOST_REMOVED} chapters at a time.")
+        raise Refused(gettext("Remove at most %(most_removed)s chapters at a time.") % {"most_removed": _MOST_REMOVED})
     return ids
 
 
@@ -59,22 +60,53 @@ def _act(request: PageRequest, course: Course) -> str:
         if direction in form:
             chapter = catalogue.chapter(form[direction])
             place = move_chapter(course, chapter.id, catalogue.place(chapter) + step)
-            return f"“{chapter.title}” is now number {place} in grade {chapter.grade}."
+            return gettext("“%(title)s” is now number %(place)s in grade %(grade)s.") % {
+                "title": chapter.title,
+                "place": place,
+                "grade": chapter.grade,
+            }
     ids = _ticked(request, catalogue)
     if form.get("do") == "grade":
         grade = GradeForm(form).read()["grade"]
-        return f"Moved {counted(set_grade(course, ids, grade), 'chapter')} to grade {grade}."
+        moved = set_grade(course, ids, grade)
+        return ngettext(
+            "Moved %(number)s chapter to grade %(grade)s.", "Moved %(number)s chapters to grade %(grade)s.", moved
+        ) % {"number": intcomma(moved), "grade": grade}
     kind = kind_of(form)
-    role = "an expected notion" if kind == "expected" else "a prerequisite"
     if form.get("do") == "untag":
         notion = chosen(catalogue, form)
         removed = untag_chapters(course, ids, kind, notion.id)
-        return f"“{notion.title}” is no longer {role} of {counted(removed, 'chapter')}."
+        if kind == "expected":
+            return ngettext(
+                "“%(title)s” is no longer an expected notion of %(number)s chapter.",
+                "“%(title)s” is no longer an expected notion of %(number)s chapters.",
+                removed,
+            ) % {"title": notion.title, "number": intcomma(removed)}
+        return ngettext(
+            "“%(title)s” is no longer a prerequisite of %(number)s chapter.",
+            "“%(title)s” is no longer a prerequisite of %(number)s chapters.",
+            removed,
+        ) % {"title": notion.title, "number": intcomma(removed)}
     with transaction.atomic():
         notion = chosen_or_made(course, catalogue, form)
         added = tag_chapters(course, ids, kind, notion.id)
-    others = f" {counted(len(ids) - added, 'chapter')} had it already." if added < len(ids) else ""
-    return f"“{notion.title}” is now {role} of {counted(added, 'chapter')}.{others}"
+    if kind == "expected":
+        news = ngettext(
+            "“%(title)s” is now an expected notion of %(number)s chapter.",
+            "“%(title)s” is now an expected notion of %(number)s chapters.",
+            added,
+        ) % {"title": notion.title, "number": intcomma(added)}
+    else:
+        news = ngettext(
+            "“%(title)s” is now a prerequisite of %(number)s chapter.",
+            "“%(title)s” is now a prerequisite of %(number)s chapters.",
+            added,
+        ) % {"title": notion.title, "number": intcomma(added)}
+    if others := len(ids) - added:
+        news += " " + ngettext("%(number)s chapter had it already.", "%(number)s chapters had it already.", others) % {
+            "number": intcomma(others)
+        }
+    return news
 
 
 def _found(request: PageRequest, catalogue: Catalogue) -> list[Chapter]:

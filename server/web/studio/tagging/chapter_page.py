@@ -3,9 +3,11 @@
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from irt.strategy import Strategy
@@ -39,7 +41,7 @@ def chapter(request: PageRequest, course: Course) -> HttpResponse:
     except Refused as error:
         shown, status = refusal(error)
         return _page(request, course, source.id, {"form": form, "form_error": shown["error"]}, status)
-    messages.success(request, "Saved.")
+    messages.success(request, gettext("Saved."))
     return redirect(address(course, "chapter", chapter=source.id))
 
 
@@ -88,12 +90,17 @@ def _retag(request: PageRequest, course: Course, source: Chapter) -> dict[str, A
     if request.POST.get("do") == "untag":
         notion = chosen(catalogue, request.POST)
         untag_chapters(course, [source.id], kind, notion.id)
-        return {"news": f"Removed “{notion.title}”.", "undo": {"kind": kind, "notion": notion.id}}
+        return {
+            "news": gettext("Removed “%(title)s”.") % {"title": notion.title},
+            "undo": {"kind": kind, "notion": notion.id},
+        }
     with transaction.atomic():
         notion = chosen_or_made(course, catalogue, as_first_option(catalogue, request.POST, getattr(source, kind)))
         if not tag_chapters(course, [source.id], kind, notion.id):
-            return {"news": f"“{notion.title}” was there already."}
-    return {"news": f"Added “{notion.title}”{'' if notion.id in catalogue.notions else ', a new notion'}."}
+            return {"news": gettext("“%(title)s” was there already.") % {"title": notion.title}}
+    if notion.id in catalogue.notions:
+        return {"news": gettext("Added “%(title)s”.") % {"title": notion.title}}
+    return {"news": gettext("Added “%(title)s”, a new notion.") % {"title": notion.title}}
 
 
 def _live(course: Course, id: str) -> dict[str, Any]:
@@ -142,9 +149,17 @@ def remove(request: PageRequest, course: Course) -> HttpResponse:
         except Refused as error:
             shown, status = refusal(error)
         else:
-            what = f"{len(leaving)} chapters" if len(leaving) > 1 else f"“{next(iter(leaving.values())).title}”"
-            where = f" The questions and lessons are now in “{catalogue.chapters[heir].title}”." if heir else ""
-            messages.success(request, f"Removed {what}.{where}")
+            if len(leaving) > 1:
+                news = ngettext("Removed %(number)s chapter.", "Removed %(number)s chapters.", len(leaving)) % {
+                    "number": intcomma(len(leaving))
+                }
+            else:
+                news = gettext("Removed “%(title)s”.") % {"title": next(iter(leaving.values())).title}
+            if heir:
+                news += " " + gettext("The questions and lessons are now in “%(title)s”.") % {
+                    "title": catalogue.chapters[heir].title
+                }
+            messages.success(request, news)
             return redirect(address(course, "chapters"))
     shown |= {
         "leaving": list(leaving.values()),
@@ -160,5 +175,5 @@ def _heir(request: PageRequest, catalogue: Catalogue) -> str | None:
     if request.POST.get("fate") == "retire":
         return None
     if (heir := request.POST.get("heir", "")) not in catalogue.chapters:
-        raise Refused("Choose the chapter that takes the questions and lessons, or choose to retire them.")
+        raise Refused(gettext("Choose the chapter that takes the questions and lessons, or choose to retire them."))
     return heir

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.content import GRADES
 from notions.errors import Refused, Stale
@@ -21,25 +22,29 @@ class _Form(forms.Form):
 
 
 class GradeForm(_Form):
-    grade = forms.IntegerField(min_value=GRADES[0], max_value=GRADES[-1])
+    grade = forms.IntegerField(label=gettext_lazy("Grade"), min_value=GRADES[0], max_value=GRADES[-1])
 
 
 class NewChapterForm(GradeForm):
-    title = forms.CharField(max_length=LONGEST_TITLE)
+    title = forms.CharField(label=gettext_lazy("Title"), max_length=LONGEST_TITLE)
 
 
 class ChapterForm(NewChapterForm):
-    cycle = forms.CharField(required=False, strip=False)
-    place = forms.IntegerField(min_value=1, required=False)
+    cycle = forms.CharField(label=gettext_lazy("Cycle"), required=False, strip=False)
+    place = forms.IntegerField(label=gettext_lazy("Place"), min_value=1, required=False)
 
 
 class GroupForm(_Form):
-    unit = forms.CharField(max_length=LONGEST_TITLE, required=False, widget=forms.TextInput({"list": "units"}))
-    area = forms.CharField(max_length=LONGEST_TITLE, required=False, widget=forms.TextInput({"list": "areas"}))
+    unit = forms.CharField(
+        label=gettext_lazy("Unit"), max_length=LONGEST_TITLE, required=False, widget=forms.TextInput({"list": "units"})
+    )
+    area = forms.CharField(
+        label=gettext_lazy("Area"), max_length=LONGEST_TITLE, required=False, widget=forms.TextInput({"list": "areas"})
+    )
 
 
 class NotionForm(GroupForm):
-    title = forms.CharField(label="Name", max_length=LONGEST_TITLE)
+    title = forms.CharField(label=gettext_lazy("Name"), max_length=LONGEST_TITLE)
 
 
 def selection(ids: Sequence[str]) -> str:
@@ -51,11 +56,20 @@ def ticked(request: PageRequest, found: Sequence[str], known: dict[str, Any], no
     """The ids that a list's form names: its ticked rows, or all that were `found`."""
     if everything := request.POST.get("everything"):
         if everything != selection(found):
-            raise Stale("The list has changed since it was drawn, so nothing was done. Check it, then try again.")
+            raise Stale(
+                gettext("The list has changed since it was drawn, so nothing was done. Check it, then try again.")
+            )
         return list(found)
     ids = request.POST.getlist("ticked")
+    of_chapters = noun == "chapter"
     if not ids:
-        raise Refused(f"Tick at least one {noun} first.")
+        raise Refused(
+            gettext("Tick at least one chapter first.") if of_chapters else gettext("Tick at least one notion first.")
+        )
     if not set(ids) <= known.keys():
-        raise Stale(f"Someone has removed a ticked {noun}, so nothing was done. Check the list, then try again.")
+        raise Stale(
+            gettext("Someone has removed a ticked chapter, so nothing was done. Check the list, then try again.")
+            if of_chapters
+            else gettext("Someone has removed a ticked notion, so nothing was done. Check the list, then try again.")
+        )
     return ids

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from notions.course.content import Notion
 from notions.errors import Refused
 from notions.plain import searchable
 from server.courses.models import Course
 from server.courses.notions import MOST_MERGED, create_notion, group_notions
-from server.infra.wording import counted
 from server.web.shared.params import page_of
 from server.web.shared.replies import refusal
 from server.web.shared.roles import PageRequest
@@ -19,10 +21,13 @@ from server.web.studio.access import address, show, studio_page
 from server.web.studio.tagging.catalogue import Catalogue, catalogue_of
 from server.web.studio.tagging.forms import GroupForm, selection, ticked
 
-_FILTERS: dict[str, tuple[str, Callable[[Catalogue, Notion], bool]]] = {
-    "untaught": ("Needed but not taught", lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id))),
-    "unused": ("On no chapter", lambda known, n: not known.uses(n.id)),
-    "ungrouped": ("In no unit or area", lambda _, n: not (n.unit or n.area)),
+_FILTERS: dict[str, tuple[Promise, Callable[[Catalogue, Notion], bool]]] = {
+    "untaught": (
+        gettext_lazy("Needed but not taught"),
+        lambda known, n: bool(known.needing(n.id) and not known.teaching(n.id)),
+    ),
+    "unused": (gettext_lazy("On no chapter"), lambda known, n: not known.uses(n.id)),
+    "ungrouped": (gettext_lazy("In no unit or area"), lambda _, n: not (n.unit or n.area)),
 }
 
 
@@ -39,7 +44,7 @@ def notions(request: PageRequest, course: Course) -> HttpResponse:
         if request.POST.get("do") != "merge":
             return _list(request, course, {"news": _group(request, course, ids)})
         if not 2 <= len(ids) <= MOST_MERGED:
-            raise Refused(f"Tick from 2 to {MOST_MERGED} notions to merge.")
+            raise Refused(gettext("Tick from 2 to %(most_merged)s notions to merge.") % {"most_merged": MOST_MERGED})
         return redirect(address(course, "merge_notions", notion=ids))
     except Refused as error:
         shown, status = refusal(error)
@@ -47,15 +52,32 @@ def notions(request: PageRequest, course: Course) -> HttpResponse:
 
 
 def _group(request: PageRequest, course: Course, ids: list[str]) -> str:
-    count = counted(len(ids), "notion")
+    count = len(ids)
     if request.POST.get("do") == "ungroup":
         group_notions(course, ids, {"unit": "", "area": ""})
-        return f"Took {count} out of any unit and area."
+        return ngettext(
+            "Took %(number)s notion out of any unit and area.",
+            "Took %(number)s notions out of any unit and area.",
+            count,
+        ) % {"number": intcomma(count)}
     groups = {field: name for field, name in GroupForm(request.POST).read().items() if name}
     if not groups:
-        raise Refused("Type the name of a unit, of an area, or of both.")
+        raise Refused(gettext("Type the name of a unit, of an area, or of both."))
     group_notions(course, ids, groups)
-    return f"Put {count} in " + " and ".join(f"the {field} “{name}”" for field, name in groups.items()) + "."
+    unit, area = groups.get("unit"), groups.get("area")
+    if unit and area:
+        return ngettext(
+            "Put %(number)s notion in the unit “%(unit)s” and the area “%(area)s”.",
+            "Put %(number)s notions in the unit “%(unit)s” and the area “%(area)s”.",
+            count,
+        ) % {"number": intcomma(count), "unit": unit, "area": area}
+    if unit:
+        return ngettext(
+            "Put %(number)s notion in the unit “%(unit)s”.", "Put %(number)s notions in the unit “%(unit)s”.", count
+        ) % {"number": intcomma(count), "unit": unit}
+    return ngettext(
+        "Put %(number)s notion in the area “%(area)s”.", "Put %(number)s notions in the area “%(area)s”.", count
+    ) % {"number": intcomma(count), "area": area}
 
 
 def _found(request: PageRequest, catalogue: Catalogue) -> list[Notion]:

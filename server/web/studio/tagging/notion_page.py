@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext
 
 from notions.course.content import Notion
 from notions.errors import Refused
@@ -33,7 +34,7 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
         if request.POST.get("do") == "remove":
             with undoable(request, *draft_rows(course)):
                 remove_notion(course, own.id)
-            messages.success(request, f"Removed “{own.title}”.")
+            messages.success(request, gettext("Removed “%(title)s”.") % {"title": own.title})
             return redirect(address(course, "notions"))
         edit_notion(course, Notion(own.id, **form.read()), request.POST.get("drawn_from", ""))
     except Refused as error:
@@ -41,7 +42,7 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
         if isinstance(error, NameTaken):
             shown["merge_instead"] = address(course, "merge_notions", notion=[own.id, error.holder])
         return _page(request, course, own, shown if "do" in request.POST else shown | {"form": form}, status)
-    messages.success(request, f"Saved “{form.read()['title']}”.")
+    messages.success(request, gettext("Saved “%(title)s”.") % {"title": form.read()["title"]})
     return redirect(address(course, "notion", notion=own.id))
 
 
@@ -57,13 +58,17 @@ def merge(request: PageRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         try:
             if (into := request.POST.get("into", "")) not in merged:
-                raise Refused("Choose the notion to keep.")
+                raise Refused(gettext("Choose the notion to keep."))
             with undoable(request, *draft_rows(course)):
                 merge_notions(course, merged, into)
         except Refused as error:
             shown, status = refusal(error)
         else:
-            messages.success(request, f"Merged {len(merged)} notions into “{merged[into].title}”.")
+            messages.success(
+                request,
+                gettext("Merged %(number)s notions into “%(title)s”.")
+                % {"number": len(merged), "title": merged[into].title},
+            )
             return redirect(address(course, "notion", notion=into))
     most_used_first = sorted(merged.values(), key=lambda each: -catalogue.uses(each.id))
     shown["rows"] = [(n, len(catalogue.teaching(n.id)), len(catalogue.needing(n.id))) for n in most_used_first]
@@ -73,7 +78,7 @@ def merge(request: PageRequest, course: Course) -> HttpResponse:
 def _other(request: PageRequest, course: Course, own: Notion) -> Notion:
     other = chosen(catalogue_of(course), request.POST)
     if other.id == own.id:
-        raise Refused("Choose another notion to merge this one with.")
+        raise Refused(gettext("Choose another notion to merge this one with."))
     return other
 
 
@@ -83,7 +88,7 @@ def _page(request: PageRequest, course: Course, own: Notion, shown: dict[str, An
         "notion": own,
         "form": NotionForm(initial=vars(own)),
         "drawn_from": marks_of(vars(own)),
-        "carriers": {"Taught in": catalogue.teaching(own.id), "Needed in": catalogue.needing(own.id)},
+        "carriers": {"expected": catalogue.teaching(own.id), "prerequisites": catalogue.needing(own.id)},
         "questions": len(questions_naming(course, [own.id])),
         "units": catalogue.groups("unit"),
         "areas": catalogue.groups("area"),

@@ -1,6 +1,7 @@
 """The type-ahead in which a notion is chosen, or made."""
 
 from django.http import HttpResponse, QueryDict
+from django.utils.translation import gettext
 
 from notions.authoring.tag_suggestions import KINDS, TagKind
 from notions.course.content import Notion
@@ -35,20 +36,23 @@ def kind_of(form: QueryDict) -> TagKind:
     for kind in KINDS:
         if form.get("kind") == kind:
             return kind
-    raise Refused("Choose whether the notion is a prerequisite or expected.")
+    raise Refused(gettext("Choose whether the notion is a prerequisite or expected."))
 
 
 def chosen(catalogue: Catalogue, form: QueryDict) -> Notion:
     """The option that was picked, or the notion whose whole name was typed."""
     if id := form.get("notion"):
         if id not in catalogue.notions:
-            raise Stale("That notion has just been merged or removed. Choose another.")
+            raise Stale(gettext("That notion has just been merged or removed. Choose another."))
         return catalogue.notions[id]
     if not (typed := form.get("name", "").strip()):
-        raise Refused("Type the name of a notion first.")
+        raise Refused(gettext("Type the name of a notion first."))
     if notion := catalogue.called(typed):
         return notion
-    raise Refused(f"No notion is called “{typed[:LONGEST_TITLE]}”. Choose from the list that opens as you type.")
+    raise Refused(
+        gettext("No notion is called “%(name)s”. Choose from the list that opens as you type.")
+        % {"name": typed[:LONGEST_TITLE]}
+    )
 
 
 def chosen_or_made(course: Course, catalogue: Catalogue, form: QueryDict) -> Notion:

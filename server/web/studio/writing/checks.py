@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from notions.course.problems import faults_of_parts
 from notions.course.question import TYPED_KINDS, Question
 from notions.formats.media import named
@@ -25,7 +27,10 @@ class VersionChange:
 
 def faults_of_texts(course: Course, texts: Iterable[str]) -> list[str]:
     texts = list(texts)
-    missing = [f"{named(name)} is not in the course. Add it." for name in missing_images(course, texts)]
+    missing = [
+        gettext("%(name)s is not in the course. Add it.") % {"name": named(name)}
+        for name in missing_images(course, texts)
+    ]
     return [sentence(fault) for fault in [fault for text in texts for fault in text_faults(text)] + missing]
 
 

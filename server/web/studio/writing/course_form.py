@@ -2,6 +2,7 @@
 
 from django import forms
 from django.conf.locale import LANG_INFO
+from django.utils.translation import gettext_lazy
 
 from notions.errors import Refused
 from notions.formats.folder.reader import LANGUAGE_CODE, LANGUAGE_HINT
@@ -11,16 +12,16 @@ from server.web.studio.writing.text_input import sentence
 
 
 class CourseForm(RefusableForm):
-    title = forms.CharField(label="Title", max_length=LONGEST_TITLE)
+    title = forms.CharField(label=gettext_lazy("Title"), max_length=LONGEST_TITLE)
     language = forms.RegexField(
         LANGUAGE_CODE,
-        label="Language",
+        label=gettext_lazy("Language"),
         initial="en",
         strip=True,
-        error_messages={"invalid": LANGUAGE_HINT},
+        error_messages={"invalid": gettext_lazy(LANGUAGE_HINT)},
         widget=forms.TextInput({"list": "languages", "autocapitalize": "none"}),
     )
-    languages = {code: about["name"] for code, about in LANG_INFO.items() if "name" in about}
+    languages = {code: gettext_lazy(about["name"]) for code, about in LANG_INFO.items() if "name" in about}
 
     def clean_title(self) -> str:
         try:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import Http404, HttpResponse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from notions.course.question import TYPED_KINDS, Choice, Question
@@ -116,12 +117,12 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
     written, refusals = form.read()
     seen, then = request.POST.get("seen", ""), request.POST.get("then")
     if not refusals and not written.text and not seen:
-        refusals = ["Write the question first."]
+        refusals = [gettext("Write the question first.")]
     try:
         if then == "retire":
             retire(course, {written.id: seen})
             goal = address(course, "question", question=written.id, version=seen)
-            return done(request, "Retired. Its answers and past results are kept.", goal)
+            return done(request, gettext("Retired. Its answers and past results are kept."), goal)
         if refusals:
             raise Refused(" ".join(map(sentence, refusals)))
         save_question(course, written, seen, with_sharers=form.cleaned_data.get("for_all", False))
@@ -135,10 +136,10 @@ def _save(request: PageRequest, course: Course, form: QuestionForm) -> HttpRespo
                 "theirs": theirs and card_of(theirs, course.language),
             }
         return _page(request, course, form, written, shown, status_of(error))
-    message = "Nothing had changed." if written.version == seen else "Saved in the draft."
-    log(request, f"Saved the question {written.id}.")
+    message = gettext("Nothing had changed.") if written.version == seen else gettext("Saved in the draft.")
+    log(request, gettext("Saved the question %(id)s.") % {"id": written.id})
     if question_faults(course, written):
-        message += " It cannot be published until it is finished."
+        message += " " + gettext("It cannot be published until it is finished.")
     elif then == "another" and not _has_a_new_key(course, written):
         return done(request, message, address(course, "question", chapter=written.chapter, kind=written.kind))
     return done(request, message, address(course, "question", question=written.id))

@@ -3,6 +3,9 @@
 from dataclasses import replace
 from itertools import zip_longest
 
+from django.utils.functional import Promise
+from django.utils.translation import gettext, gettext_lazy
+
 from notions.course.numbers import read_number
 from notions.course.question import Choice, Kind, Question, as_gap
 from notions.errors import Refused
@@ -10,7 +13,12 @@ from notions.formats.cross_references import with_order
 from notions.formats.question_rules import exact_number
 from server.web.studio.writing.text_input import tidy, written_number
 
-GAP_KINDS: dict[Kind, str] = {"short": "A word", "numeric": "A number", "expression": "Algebra", "single": "A choice"}
+GAP_KINDS: dict[Kind, Promise] = {
+    "short": gettext_lazy("A word"),
+    "numeric": gettext_lazy("A number"),
+    "expression": gettext_lazy("Algebra"),
+    "single": gettext_lazy("A choice"),
+}
 _BLANK = as_gap(Question("", "", "short", "", ()))
 
 
@@ -47,7 +55,7 @@ def _gap(number: int, row: Choice, before: Question, language: str) -> Question:
             choices = [Choice(exact_number(value.strip(), language), correct=True) for value, _, _ in split]
             tolerance = max((abs(float(read_number(margin, language))) for *_, margin in split if margin), default=0.0)
         except Refused as error:
-            raise Refused(f"Gap {number}: {error}") from None
+            raise Refused(gettext("Gap %(number)s: %(error)s") % {"number": number, "error": error}) from None
     feedback = {choice.text: choice.feedback for choice in before.choices}
     choices = [replace(choice, feedback=feedback.get(choice.text, "")) for choice in choices]
     gap = replace(before if before.kind == kind else _BLANK, kind=kind, choices=tuple(choices), tolerance=tolerance)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from itertools import zip_longest
 
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from notions.course.numbers import read_number
 from notions.course.question import TYPED_KINDS, Choice, Kind, Question, Step
@@ -50,14 +51,17 @@ class HelpRows:
     def read(self, refusals: list[str]) -> tuple[tuple[str, ...], tuple[Step, ...]]:
         """Empty rows are passed over. Adds to `refusals` what stops the question from being saved."""
         if len(self.hints) > MOST_HINTS or len(self.steps) > MOST_STEPS:
-            refusals.append(f"A question holds at most {MOST_HINTS} hints and {MOST_STEPS} steps.")
+            refusals.append(
+                gettext("A question holds at most %(most_hints)s hints and %(most_steps)s steps.")
+                % {"most_hints": MOST_HINTS, "most_steps": MOST_STEPS}
+            )
             return (), ()
         steps = []
         for number, row in enumerate((row for row in self.steps if row.text or (row.kind and row.key)), 1):
             try:
                 steps.append(self._step(row))
             except Refused as error:
-                refusals.append(f"Step {number}: {error}")
+                refusals.append(gettext("Step %(number)s: %(error)s") % {"number": number, "error": error})
         return _as_stored(self.hints, self._base.hints), tuple(steps)
 
     def _row(self, step: Step, place: int) -> StepRow:
@@ -102,7 +106,7 @@ class HelpRows:
         lines = [line.strip() for line in key.split("\n") if line.strip()]
         if kind == "truefalse":
             if key.lower() not in ("true", "false"):
-                raise Refused("its answer must be true or false.")
+                raise Refused(gettext("its answer must be true or false."))
             return true_or_false(key.lower() == "true")
         if kind == "matching":
             return [Choice(text, True, match=match) for text, _, match in (line.partition(_ARROW) for line in lines)]

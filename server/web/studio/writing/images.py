@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.http.response import HttpResponseBase
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused
@@ -47,9 +48,11 @@ def images(request: PageRequest, course: Course) -> HttpResponse:
         try:
             if (name := request.POST.get("remove")) and not is_font(name):
                 remove_image(course, name)
-                messages.success(request, f"Removed “{name}” from the draft.")
+                messages.success(request, gettext("Removed “%(name)s” from the draft.") % {"name": name})
             else:
-                messages.success(request, f"Added “{_added(course, request.FILES.get('image'))}”.")
+                messages.success(
+                    request, gettext("Added “%(name)s”.") % {"name": _added(course, request.FILES.get("image"))}
+                )
         except Refused as error:
             messages.error(request, sentence(str(error)))
         return HttpResponseRedirect(request.get_full_path())
@@ -62,5 +65,5 @@ def images(request: PageRequest, course: Course) -> HttpResponse:
 
 def _added(course: Course, file: object) -> str:
     if not isinstance(file, UploadedFile):
-        raise Refused("Choose an image or a recording first.")
+        raise Refused(gettext("Choose an image or a recording first."))
     return add_image(course, file.name or "", file.read())

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from notions.errors import Refused, Stale
@@ -71,18 +72,21 @@ def preview(request: PageRequest, course: Course) -> HttpResponse:
 
 def _act(course: Course, chapter: str, name: str, action: str, seen: str, text: str) -> tuple[str, str]:
     """Carries out the action. Returns the message, and the name of the lesson to show next."""
-    saved = "Saved in the draft."
+    saved = gettext("Saved in the draft.")
     if len(text.encode()) > LARGEST_LESSON:
-        raise Refused(f"This text is over the limit of {LARGEST_LESSON // MB} MB. Split it into several lessons.")
+        raise Refused(
+            gettext("This text is over the limit of %(largest)s MB. Split it into several lessons.")
+            % {"largest": LARGEST_LESSON // MB}
+        )
     if name == ESSENTIAL:
         save_essential(course, chapter, seen, text)
         return saved, ESSENTIAL
     place = int(name) - 1 if name.isdecimal() and len(name) < 6 else -1
     if action == "remove":
         remove_lesson(course, chapter, place, seen)
-        return "The lesson is removed from the draft.", str(max(place, 1))
+        return gettext("The lesson is removed from the draft."), str(max(place, 1))
     if not text:
-        raise Refused("The lesson is empty. Write something first.")
+        raise Refused(gettext("The lesson is empty. Write something first."))
     if place < 0 or action == "add":
         return saved, str(add_lesson(course, chapter, text) + 1)
     return saved, str(save_lesson(course, chapter, place, seen, text, _STEPS.get(action, 0)) + 1)

@@ -1,14 +1,15 @@
 """The list of a course's questions."""
 
 from django.contrib import messages
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext, ngettext
 
 from notions.errors import Refused
 from notions.formats.question_rules import faults_of
 from server.courses.models import Course
 from server.courses.questions import find_questions, find_retired, move, retire
 from server.courses.stored import questions_at
-from server.infra.wording import counted
 from server.web.shared.journal import undoable
 from server.web.shared.params import page_of
 from server.web.shared.roles import PageRequest
@@ -50,13 +51,17 @@ def questions(request: PageRequest, course: Course) -> HttpResponse:
 def _act_on_ticked(request: PageRequest, course: Course) -> str:
     ticks = (tidy(tick).partition(" ") for tick in request.POST.getlist("ticked"))
     if not (seen := {key: version for version, _, key in ticks}):
-        raise Refused("Tick some questions first.")
-    count = counted(len(seen), "question")
+        raise Refused(gettext("Tick some questions first."))
+    count = len(seen)
     if request.POST.get("do") == "retire":
         with undoable(request, course.questions.filter(key__in=seen)):
             retire(course, seen)
-        return f"Retired {count}. Past answers are kept, and the Retired list can bring a question back."
+        return ngettext(
+            "Retired %(number)s question. Past answers are kept, and the Retired list can bring a question back.",
+            "Retired %(number)s questions. Past answers are kept, and the Retired list can bring a question back.",
+            count,
+        ) % {"number": intcomma(count)}
     if not (goal := tidy(request.POST.get("goal", ""))):
-        raise Refused("Choose the chapter to move them to.")
+        raise Refused(gettext("Choose the chapter to move them to."))
     move(course, seen, goal)
-    return f"Moved {count}."
+    return ngettext("Moved %(number)s question.", "Moved %(number)s questions.", count) % {"number": intcomma(count)}

@@ -4,22 +4,43 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext
 
 from notions.course.marking import FORMS, MOST_FIGURES, Marking
 from notions.formats.marking_rules import LONGEST_UNIT
+from server.web.studio.vocabulary import translated
 
-_FORMS = {"": "Any form"} | {form: form.capitalize() for form in FORMS}
-_FORMS |= {f"{n} significant figures": f"{n} significant figure{'s' * (n > 1)}" for n in range(1, MOST_FIGURES + 1)}
+
+def _forms() -> list[tuple[str, str]]:
+    named = [(form, translated(form).capitalize()) for form in FORMS]
+    figures = [
+        (
+            f"{n} significant figures",
+            ngettext("%(number)s significant figure", "%(number)s significant figures", n) % {"number": n},
+        )
+        for n in range(1, MOST_FIGURES + 1)
+    ]
+    return [("", gettext("Any form")), *named, *figures]
+
+
 _CASES = {"": None, "count": True, "ignored": False}
 
 
+def _cases() -> list[tuple[str, str]]:
+    return [
+        ("", gettext("Count where the answer shows it, as in Co or pH")),
+        ("count", pgettext("capitals", "Count")),
+        ("ignored", pgettext("capitals", "Do not count")),
+    ]
+
+
 class MarkingFields(forms.Form):
-    form = forms.ChoiceField(label="Required form", choices=_FORMS, required=False)
-    unit = forms.CharField(label="Unit", max_length=LONGEST_UNIT, required=False)
+    form = forms.ChoiceField(label=gettext_lazy("Required form"), choices=_forms, required=False)
+    unit = forms.CharField(label=gettext_lazy("Unit"), max_length=LONGEST_UNIT, required=False)
     unit_required = forms.BooleanField(required=False)
     case = forms.ChoiceField(
-        label="Capitals",
-        choices={"": "Count where the answer shows it, as in Co or pH", "count": "Count", "ignored": "Do not count"},
+        label=gettext_lazy("Capitals"),
+        choices=_cases,
         required=False,
     )
 

@@ -1,10 +1,12 @@
 """Converts between a question and its form. Whatever the author did not change is kept exactly."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import QueryDict
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.numbers import read_number
 from notions.course.question import Choice, Kind, Question
@@ -21,27 +23,30 @@ from server.web.studio.writing.marking_fields import MarkingFields, drawn_markin
 from server.web.studio.writing.rows import BLANK_ROWS, FAMILY, MOST_ROWS, filled, read_rows, with_pasted
 from server.web.studio.writing.text_input import Prose, form_faults, tidy, written_number
 
-KINDS: dict[Kind, str] = {
-    "single": "One right choice",
-    "multiple": "Several right choices",
-    "truefalse": "True or false",
-    "numeric": "A typed number",
-    "short": "A typed word or phrase",
-    "expression": "Typed algebra",
-    "matching": "Matching pairs",
-    "gaps": "A text with gaps",
-    "ordering": "Putting in order",
-    "card": "A recall card",
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+KINDS: dict[Kind, "StrOrPromise"] = {
+    "single": gettext_lazy("One right choice"),
+    "multiple": gettext_lazy("Several right choices"),
+    "truefalse": gettext_lazy("True or false"),
+    "numeric": gettext_lazy("A typed number"),
+    "short": gettext_lazy("A typed word or phrase"),
+    "expression": gettext_lazy("Typed algebra"),
+    "matching": gettext_lazy("Matching pairs"),
+    "gaps": gettext_lazy("A text with gaps"),
+    "ordering": gettext_lazy("Putting in order"),
+    "card": gettext_lazy("A recall card"),
 }
 _SHUFFLE = {"auto": None, "written": False, "all": True}
 _ORDERS = {
-    "auto": "Shuffled, but “none of these” and its like stay in place",
-    "written": "As written",
-    "all": "All shuffled",
+    "auto": gettext_lazy("Shuffled, but “none of these” and its like stay in place"),
+    "written": gettext_lazy("As written"),
+    "all": gettext_lazy("All shuffled"),
 }
 
 
-def _prose(label: str, rows: int) -> Prose:
+def _prose(label: "StrOrPromise", rows: int) -> Prose:
     return Prose(label=label, required=False, widget=forms.Textarea({"rows": rows, "dir": "auto", "data-markdown": ""}))
 
 
@@ -49,27 +54,28 @@ class QuestionForm(MarkingFields):
     """`base` is the question that the form was drawn from: a blank one, if it is new."""
 
     gap_kinds = GAP_KINDS
-    kind = forms.ChoiceField(label="Kind", choices=KINDS)
-    chapter = forms.CharField(label="Chapter", max_length=LONGEST_ID, strip=False)
-    text = _prose("Question", 3)
-    explanation = _prose("Explanation", 2)
-    passage = _prose("Passage", 4)
+    kind = forms.ChoiceField(label=gettext_lazy("Kind"), choices=KINDS)
+    chapter = forms.CharField(label=gettext_lazy("Chapter"), max_length=LONGEST_ID, strip=False)
+    text = _prose(gettext_lazy("Question"), 3)
+    explanation = _prose(gettext_lazy("Explanation"), 2)
+    passage = _prose(gettext_lazy("Passage"), 4)
     variables = Prose(
-        label="Variables",
+        label=gettext_lazy("Variables"),
         required=False,
         widget=forms.Textarea({"rows": 3, "spellcheck": "false", "placeholder": "a = 2 to 9\nb = 2 to 9\nwhere a > b"}),
     )
     for_all = forms.BooleanField(required=False, initial=True)
-    after = forms.CharField(label="Comes after", max_length=LONGEST_ID, required=False)
+    after = forms.CharField(label=gettext_lazy("Comes after"), max_length=LONGEST_ID, required=False)
     pasted = Prose(required=False, widget=forms.Textarea({"rows": 4, "dir": "auto"}))
-    tolerance = forms.CharField(label="Give or take", required=False)
+    tolerance = forms.CharField(label=gettext_lazy("Give or take"), required=False)
     difficulty = forms.ChoiceField(
-        label="Difficulty", choices={name: name.title() for name in ("easy", "medium", "hard")}
+        label=gettext_lazy("Difficulty"),
+        choices={"easy": gettext_lazy("Easy"), "medium": gettext_lazy("Medium"), "hard": gettext_lazy("Hard")},
     )
-    order = forms.ChoiceField(label="Order of the choices", choices=_ORDERS)
+    order = forms.ChoiceField(label=gettext_lazy("Order of the choices"), choices=_ORDERS)
     reserved = forms.BooleanField(required=False)
     sealed = forms.BooleanField(required=False)
-    other_notion = forms.CharField(label="Another notion, by its name", required=False)
+    other_notion = forms.CharField(label=gettext_lazy("Another notion, by its name"), required=False)
 
     def __init__(self, course: Course, base: Question, data: QueryDict | None = None) -> None:
         self.course, self.base = course, base
@@ -101,7 +107,7 @@ class QuestionForm(MarkingFields):
             self.notions = [tidy(notion) for notion in data.getlist("notions")]
 
     @property
-    def step_kinds(self) -> dict[Kind, str]:
+    def step_kinds(self) -> dict[Kind, "StrOrPromise"]:
         return {kind: words for kind, words in KINDS.items() if kind in STEP_KINDS}
 
     @property
@@ -136,7 +142,8 @@ class QuestionForm(MarkingFields):
         most = MOST_ROWS[FAMILY[question.kind]]
         if any(len(text) > LONGEST_TEXT for text in texts) or len(question.choices or question.gaps) > most:
             self._refusals.append(
-                f"A question holds at most {most} choices, and {LONGEST_TEXT:,} characters in each text."
+                gettext("A question holds at most %(most)s choices, and %(longest_text)s characters in each text.")
+                % {"most": most, "longest_text": intcomma(LONGEST_TEXT)}
             )
             question = replace(question, passage="", gaps=(), hints=(), steps=())
             return replace(question, text=question.text[:LONGEST_TEXT], explanation="", choices=()), self._refusals
@@ -184,10 +191,10 @@ class QuestionForm(MarkingFields):
         try:
             value = read_number(typed or "0", self.course.language)
         except Refused as error:
-            self._refusals.append(f"Give or take: {error}")
+            self._refusals.append(gettext("Give or take: %(error)s") % {"error": error})
             return 0.0
         if value < 0:
-            self._refusals.append("Give or take: type 0 or more.")
+            self._refusals.append(gettext("Give or take: type 0 or more."))
         return abs(float(value))
 
     def _notions(self, other: str) -> tuple[str, ...]:
@@ -196,8 +203,14 @@ class QuestionForm(MarkingFields):
             notions = self.course.notions.values_list("key", "title")
             found = [key for key, title in notions if name in (folded(title), folded(key))]
             if len(found) != 1:
-                how_many = "Several notions are" if found else "No notion is"
-                self._refusals.append(f"{how_many} called “{other[:80]}”. The Notions page has their names and ids.")
+                other = other[:80]
+                self._refusals.append(
+                    gettext("Several notions are called “%(other)s”. The Notions page has their names and ids.")
+                    % {"other": other}
+                    if found
+                    else gettext("No notion is called “%(other)s”. The Notions page has their names and ids.")
+                    % {"other": other}
+                )
             ticked += found[:1]
         return self._written.notions if set(ticked) == set(self._written.notions) else tuple(dict.fromkeys(ticked))
 

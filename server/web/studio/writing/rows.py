@@ -6,7 +6,9 @@ from itertools import zip_longest
 from string import ascii_lowercase
 from typing import TypeVar
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from notions.course.question import Choice, Kind
 from notions.errors import Refused
@@ -86,7 +88,10 @@ def with_pasted(rows: list[Choice], family: str, pasted: str) -> list[Choice]:
 
 def _within_limit(rows: list[Choice], family: str) -> list[Choice]:
     if len(rows) > MOST_ROWS[family]:
-        raise Refused(f"That makes {len(rows):,} rows, and a question holds at most {MOST_ROWS[family]}.")
+        raise Refused(
+            gettext("That makes %(number)s rows, and a question holds at most %(most)s.")
+            % {"number": intcomma(len(rows)), "most": MOST_ROWS[family]}
+        )
     return rows
 
 

@@ -1,11 +1,12 @@
 """The page of a course's title, language, settings, cycles and font."""
 
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.content import GRADES, LONGEST_CREDITS, Settings
 from notions.errors import Refused
@@ -22,10 +23,13 @@ from server.web.studio.access import address, show, studio_page
 from server.web.studio.writing.course_form import CourseForm
 from server.web.studio.writing.text_input import form_faults, sentence
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 _TARGETS = "practice_target", "test_target"
 _ABILITY = {
-    "eap": "From this quiz and earlier ones (recommended)",
-    "ml": "From this quiz alone (maximum likelihood)",
+    "eap": gettext_lazy("From this quiz and earlier ones (recommended)"),
+    "ml": gettext_lazy("From this quiz alone (maximum likelihood)"),
 }
 
 
@@ -34,22 +38,24 @@ def _per_cent(share: float) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _target(label: str) -> forms.FloatField:
+def _target(label: "StrOrPromise") -> forms.FloatField:
     return forms.FloatField(label=label, min_value=_per_cent(LOWEST_TARGET), max_value=_per_cent(HIGHEST_TARGET))
 
 
-def _lines(label: str) -> forms.CharField:
+def _lines(label: "StrOrPromise") -> forms.CharField:
     return forms.CharField(label=label, required=False, max_length=LONGEST_CREDITS, widget=forms.Textarea({"rows": 2}))
 
 
 class SettingsForm(CourseForm):
-    practice_target = _target("In practice (%)")
-    test_target = _target("In a test (%)")
-    ability = forms.ChoiceField(label="A student’s level is judged", choices=_ABILITY)
-    look_ahead = forms.IntegerField(label="Grades ahead", min_value=0, max_value=GRADES[-1], required=False)
-    font = forms.FileField(label="Font", required=False, widget=forms.FileInput({"accept": ".ttf,.otf"}))
-    credits = _lines("Credits")
-    licence = _lines("Licence")
+    practice_target = _target(gettext_lazy("In practice (%)"))
+    test_target = _target(gettext_lazy("In a test (%)"))
+    ability = forms.ChoiceField(label=gettext_lazy("A student’s level is judged"), choices=_ABILITY)
+    look_ahead = forms.IntegerField(
+        label=gettext_lazy("Grades ahead"), min_value=0, max_value=GRADES[-1], required=False
+    )
+    font = forms.FileField(label=gettext_lazy("Font"), required=False, widget=forms.FileInput({"accept": ".ttf,.otf"}))
+    credits = _lines(gettext_lazy("Credits"))
+    licence = _lines(gettext_lazy("Licence"))
     remove_font = forms.BooleanField(required=False)
 
     def __init__(self, now: SetUp, data: Any = None, files: Any = None) -> None:
@@ -64,9 +70,9 @@ class SettingsForm(CourseForm):
         super().__init__(data, files, initial=initial)
         self._now = now
         for grade, cycles in now.cycles.items():
-            several = f"Several: {', '.join(cycles)}" if len(cycles) > 1 else ""
+            several = gettext("Several: %(cycles)s") % {"cycles": ", ".join(cycles)} if len(cycles) > 1 else ""
             self.fields[f"cycle-{grade}"] = forms.CharField(
-                label=f"Grade {grade}",
+                label=gettext("Grade %(grade)s") % {"grade": grade},
                 initial="" if several else cycles[0],
                 required=False,
                 max_length=LONGEST_ID,
@@ -95,7 +101,10 @@ class SettingsForm(CourseForm):
             cycles[grade] = [names.spell(name)] if name else before if len(before) > 1 else [""]
         without = [str(grade) for grade, found in cycles.items() if "" in found]
         if without and any(name for found in cycles.values() for name in found):
-            raise Refused(f"Give every grade a cycle, or none. There is none yet for grade {', '.join(without)}.")
+            raise Refused(
+                gettext("Give every grade a cycle, or none. There is none yet for grade %(grades)s.")
+                % {"grades": ", ".join(without)}
+            )
         return cycles
 
 
@@ -113,10 +122,10 @@ def settings(request: PageRequest, course: Course) -> HttpResponse:
         shown |= {"form": form, "error": sentence(str(error)), "font_was_sent": bool(request.FILES)}
         shown |= {"seen": error.seen if isinstance(error, Conflict) else seen}
         return show(request, course, "writing/settings", shown, status_of(error))
-    return done(request, "Saved in the draft. Students get it when you publish.", address(course, "settings"))
+    return done(request, gettext("Saved in the draft. Students get it when you publish."), address(course, "settings"))
 
 
 def _stored(course: Course, file: "UploadedFile[bytes]") -> dict[str, str]:
     if (file.size or 0) > LARGEST_FONT:
-        raise Refused(f"The font is over the limit of {LARGEST_FONT // MB} MB.")
+        raise Refused(gettext("The font is over the limit of %(largest)s MB.") % {"largest": LARGEST_FONT // MB})
     return store_font(course, file.name or "", file.read())

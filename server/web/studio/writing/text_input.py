@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 
 from notions.course.numbers import decimal_mark
 from notions.course.typed.keys import shortened
@@ -28,7 +29,9 @@ def sentence(fault: str) -> str:
 
 def form_faults(form: forms.Form) -> list[str]:
     return [
-        f"{form[name].label}: {fault}" if name in form.fields else str(fault)
+        gettext("%(label)s: %(fault)s") % {"label": form[name].label, "fault": fault}
+        if name in form.fields
+        else str(fault)
         for name, faults in form.errors.items()
         for fault in faults
     ]

@@ -2,7 +2,7 @@
 for (const input of document.querySelectorAll("input[data-largest]")) {
   input.addEventListener("change", () => {
     const tooLarge = input.files[0]?.size > input.dataset.largest * 1e6;
-    input.setCustomValidity(tooLarge ? `This file is over ${input.dataset.largest} MB. Split it, or use the cinq command.` : "");
+    input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
     input.reportValidity();
   });
 }

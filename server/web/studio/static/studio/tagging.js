@@ -15,7 +15,7 @@ function tagOneChapter() {
     tagNews.addEventListener("htmx:afterRequest", hear, { once: true });
     await htmx.ajax(method, tagNews.dataset.source, { source: tagNews, target: tagNews, values }).catch(() => {});
     for (const offer of offers().filter((each) => !before.has(each.dataset.offer))) {
-      offer.firstElementChild.append(" ", Object.assign(document.createElement("span"), { className: "tag good", textContent: "new" }));
+      offer.firstElementChild.append(" ", Object.assign(document.createElement("span"), { className: "tag good", textContent: tagNews.dataset.new }));
     }
     return succeeded;
   }
@@ -54,7 +54,8 @@ function tickRows() {
     const ticked = boxes().filter((box) => box.checked).length;
     if (page) page.checked = ticked === boxes().length;
     const total = everything?.checked ? Number(everything.dataset.count) : ticked;
-    document.getElementById("tick-count").textContent = `${total.toLocaleString("en")} ticked`;
+    const sign = document.getElementById("tick-count");
+    sign.textContent = sign.dataset.words.replace("{count}", total.toLocaleString(document.documentElement.lang));
     actions.hidden = !ticked && !actions.contains(document.activeElement);
   }
 

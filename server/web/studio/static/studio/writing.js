@@ -1,7 +1,5 @@
 // The editors' toolbar, pasted images and lists, and the question before a step that takes something away.
 (() => {
-  const IMAGE_WORDS = "Describe the image";
-  const SOUND_WORDS = "Listen"; // a description would tell a screen reader the answer
   let lastWritten = null;
   const on = (name, selector, act) =>
     document.addEventListener(name, (event) => {
@@ -30,16 +28,20 @@
     const body = new FormData();
     body.append("image", file);
     body.append("csrfmiddlewaretoken", field.form.elements.csrfmiddlewaretoken.value);
-    status.textContent = "Adding the file…";
+    status.textContent = toolbar.dataset.adding;
     const { name, error } = await fetch(toolbar.dataset.upload, { method: "POST", body })
       .then((reply) => reply.json())
-      .catch(() => ({ error: "The file was not added. It may be too large, or the server out of reach." }));
+      .catch(() => ({ error: toolbar.dataset.notAdded }));
     status.textContent = error ?? "";
-    if (name) wrap(field.isConnected ? field : textInHand(), "![", `](media/${name})`, /\.mp3$/i.test(name) ? SOUND_WORDS : IMAGE_WORDS);
+    const { imageWords, soundWords } = toolbar.dataset; // to describe a sound would tell a screen reader the answer
+    if (name) wrap(field.isConnected ? field : textInHand(), "![", `](media/${name})`, /\.mp3$/i.test(name) ? soundWords : imageWords);
   }
 
   on("focusin", "[data-markdown]", (field) => (lastWritten = field));
-  on("click", "[data-before]", ({ dataset }) => wrap(textInHand(), dataset.before, dataset.after, dataset.sample ?? "words"));
+  on("click", "[data-before]", (button) => {
+    const { before, after, sample } = button.dataset;
+    wrap(textInHand(), before, after, sample ?? button.closest(".toolbar").dataset.sampleWords);
+  });
   on("click", "[data-pick-image]", (button) => button.nextElementSibling.click());
   on("change", ".toolbar [type=file]", (picker) => {
     if (picker.files.length) addImage(picker.files[0], textInHand());
@@ -69,8 +71,8 @@
     if (!confirm(button.dataset.confirm)) event.preventDefault();
   });
   on("change", "[data-largest] [type=file]", (picker) => {
-    const tooLarge = picker.files[0]?.size > Number(picker.closest("[data-largest]").dataset.largest);
-    picker.setCustomValidity(tooLarge ? "This file is over the limit. Choose a smaller one." : "");
+    const { largest, tooLarge } = picker.closest("[data-largest]").dataset;
+    picker.setCustomValidity(picker.files[0]?.size > Number(largest) ? tooLarge : "");
     picker.reportValidity();
   });
   // The chapters travel once, since there may be thousands.
