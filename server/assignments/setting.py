@@ -9,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.text import Truncator
 from django.utils.timezone import localtime
+from django.utils.translation import gettext, pgettext
 
 from notions.course.release import Release
 from notions.errors import Refused
@@ -91,16 +92,29 @@ def _fields(terms: Terms) -> dict[str, Any]:
     return vars(terms) | times | who | {"chapters": sorted(terms.chapters), "extra_minutes": extra}
 
 
+def _in_words(name: str, value: Any) -> tuple[str, Any]:
+    labels = {
+        "title": pgettext("field", "title"),
+        "chapters": pgettext("field", "chapters"),
+        "opens": pgettext("field", "opens"),
+        "closes": pgettext("field", "closes"),
+        "length": pgettext("field", "length"),
+        "chosen": pgettext("field", "chosen"),
+        "extra_minutes": pgettext("field", "extra minutes"),
+    }
+    return labels.get(name, name), value
+
+
 def _with_their_changes(stored: Assignment, terms: Terms, seen: str) -> Terms:
     theirs = _terms_of(stored)
     mine = _fields(terms)
-    kept = [name for name, value in merged(seen, _fields(theirs), mine).items() if value != mine[name]]
+    kept = [name for name, value in merged(seen, _fields(theirs), mine, _in_words).items() if value != mine[name]]
     return replace(terms, **{name: getattr(theirs, name) for name in kept})
 
 
 def close(assignment: Assignment, now: float) -> None:
     if now < assignment.opens:
-        raise Refused("It has not opened yet. Withdraw it, or change its times.")
+        raise Refused(gettext("It has not opened yet. Withdraw it, or change its times."))
     if assignment.closes is None or assignment.closes > now:
         assignment.closes = now
         assignment.save(update_fields=["closes", "revision"])
@@ -109,7 +123,7 @@ def close(assignment: Assignment, now: float) -> None:
 def reopen(assignment: Assignment, student: User, now: float) -> float:
     """For that student alone. Returns their new closing time."""
     if assignment.withdrawn or not assignment.as_given().is_late(now):
-        raise Refused("It is not closed, so there is nothing to reopen.")
+        raise Refused(gettext("It is not closed, so there is nothing to reopen."))
     assignment.reopenings.update_or_create(student=student, defaults={"until": (until := now + REOPENED_FOR)})
     return until
 
@@ -122,9 +136,11 @@ def withdraw(assignment: Assignment, *, withdrawn: bool = True) -> None:
 def why_fixed(user: User, school_class: SchoolClass, assignment: Assignment) -> str | None:
     """The reason why this user cannot change the assignment, or None. They must tutor every class that has it."""
     if school_class.archived:
-        return "This class is archived, so its assignments cannot be changed."
+        return gettext("This class is archived, so its assignments cannot be changed.")
     if assignment.classes.current().exclude(pk__in=SchoolClass.objects.visible_to(user)).exists():
-        return "It also goes to a class that you do not tutor. A tutor of all its classes, or an admin, can change it."
+        return gettext(
+            "It also goes to a class that you do not tutor. A tutor of all its classes, or an admin, can change it."
+        )
     return None
 
 
@@ -149,7 +165,7 @@ def _check_history(stored: Assignment, terms: Terms) -> None:
     was = stored.title, set(stored.chapters), stored.length, stored.opens
     if (terms.title or stored.title, set(terms.chapters), terms.length, terms.opens) != was:
         raise Refused(
-            "Students have begun this, so its title, chapters, length and opening time must stay as they are."
+            gettext("Students have begun this, so its title, chapters, length and opening time must stay as they are.")
         )
     for school_class in stored.classes.current():
         own = workers.intersection(stored.students_in(school_class).values_list("pk", flat=True))
@@ -157,14 +173,20 @@ def _check_history(stored: Assignment, terms: Terms) -> None:
         is_narrowed = terms.chosen is not None and (own if stored.everyone else there) - set(terms.chosen)
         if own and (school_class not in terms.classes or is_narrowed):
             raise Refused(
-                f"That would hide results in {school_class.name}. "
-                "To give one student another chance, use Reopen beside their name in the results."
+                gettext(
+                    "That would hide results in %(name)s. To give one student another chance, use Reopen beside "
+                    "their name in the results."
+                )
+                % {"name": school_class.name}
             )
 
 
 def published(course: Course) -> Release:
     if not (release := live(course)):
-        raise Refused(f"“{course.title}” is not published yet, so phones have none of its questions.")
+        raise Refused(
+            gettext("“%(course)s” is not published yet, so phones have none of its questions.")
+            % {"course": course.title}
+        )
     return release
 
 
@@ -174,8 +196,11 @@ def release_for(assignment: Assignment) -> Release:
         return published(assignment.course)
     if not (release := assignment.live_release()):
         raise Refused(
-            f"“{assignment.course.title}” has no sealed questions, so phones hold every key. "
-            "Ask its author to write some, seal them and publish."
+            gettext(
+                "“%(course)s” has no sealed questions, so phones hold every key. Ask its author to write some, "
+                "seal them and publish."
+            )
+            % {"course": assignment.course.title}
         )
     return release
 
@@ -193,22 +218,25 @@ def question_counts(release: Release, *, for_a_test: bool) -> Counter[str]:
 
 def _check_times(assignment: Assignment, terms: Terms) -> None:
     if terms.closes is not None and terms.closes <= terms.opens:
-        raise Refused("It must close after it opens.")
+        raise Refused(gettext("It must close after it opens."))
     if assignment.follows and terms.opens < assignment.follows.opens:
-        raise Refused("A post-test cannot open before its pre-test.")
+        raise Refused(gettext("A post-test cannot open before its pre-test."))
 
 
 def _check_students(assignment: Assignment, terms: Terms) -> None:
     if not terms.classes:
-        raise Refused("Choose at least one class.")
+        raise Refused(gettext("Choose at least one class."))
     taking = set(assignment.course.classes.current().values_list("pk", flat=True))
     if others := [each.name for each in terms.classes if each.pk not in taking]:
-        raise Refused(f"{others[0]} is archived, or does not take “{assignment.course.title}”.")
+        raise Refused(
+            gettext("%(name)s is archived, or does not take “%(course)s”.")
+            % {"name": others[0], "course": assignment.course.title}
+        )
     if terms.chosen is not None and not terms.chosen:
-        raise Refused("Tick at least one student, or give it to the whole class.")
+        raise Refused(gettext("Tick at least one student, or give it to the whole class."))
     named = {*(terms.chosen or ()), *(student for student, minutes in terms.extra_minutes.items() if minutes)}
     if named - set(User.objects.filter(classes__in=terms.classes).values_list("pk", flat=True)):
-        raise Refused("A student who is chosen, or has extra time, is not in these classes.")
+        raise Refused(gettext("A student who is chosen, or has extra time, is not in these classes."))
 
 
 def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, stored: Assignment | None) -> list[str]:
@@ -217,9 +245,12 @@ def _checked_chapters(assignment: Assignment, terms: Terms, release: Release, st
     if stored and wanted == set(stored.chapters):
         return list(stored.chapters)
     if not wanted:
-        raise Refused("Tick at least one chapter.")
+        raise Refused(gettext("Tick at least one chapter."))
     if empty := wanted - question_counts(release, for_a_test=assignment.is_test).keys():
-        raise Refused(f"“{chapter_title(release, min(empty))}” has no published questions to ask. Leave it out.")
+        raise Refused(
+            gettext("“%(chapter)s” has no published questions to ask. Leave it out.")
+            % {"chapter": chapter_title(release, min(empty))}
+        )
     return [chapter.id for chapter in release.outline.chapters if chapter.id in wanted]
 
 

@@ -4,6 +4,7 @@ import json
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.utils.translation import gettext
 
 from mobile_app.screens.addresses import address_of
 from mobile_app.screens.places import ToSignIn
@@ -46,7 +47,10 @@ def web_link(invitation: Invitation, way: str = "password", own_code: str = "") 
 
 def checked_address(address: str) -> str:
     if len(address) > _LONGEST_ADDRESS or not _is_address(address):
-        raise Refused(f"“{address}” is not an address. Give a name or an IP address, and any port: 192.0.2.7:8000.")
+        raise Refused(
+            gettext("“%(address)s” is not an address. Give a name or an IP address, and any port: 192.0.2.7:8000.")
+            % {"address": address}
+        )
     return address
 
 

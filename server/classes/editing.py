@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from notions.formats.names import checked
@@ -29,7 +30,7 @@ def distinct_names(classes: QuerySet[SchoolClass]) -> dict[int, str]:
     """Each class's name by its primary key, with its tutors added where two classes share a name."""
     listed = list(classes.prefetch_related(Prefetch("members", all_tutors())))
     times = Counter(each.key for each in listed)
-    tutors = {each: ", ".join(tutor.name for tutor in each.members.all()) or "no tutor" for each in listed}
+    tutors = {each: ", ".join(tutor.name for tutor in each.members.all()) or gettext("no tutor") for each in listed}
     return {each.pk: each.name if times[each.key] == 1 else f"{each.name} ({tutors[each]})" for each in listed}
 
 
@@ -54,7 +55,7 @@ def _within_reach(user: User) -> QuerySet[User]:
 def lock_current(school_class: SchoolClass) -> None:
     """Locks the class's row, and refuses if it is archived. Call it in a transaction, before a change."""
     if SchoolClass.objects.select_for_update().get(pk=school_class.pk).archived:
-        raise Refused(f"{school_class.name} is archived, so it cannot be changed.")
+        raise Refused(gettext("%(name)s is archived, so it cannot be changed.") % {"name": school_class.name})
 
 
 @transaction.atomic
@@ -79,9 +80,14 @@ def _check_free(name: str, tutors: Sequence[User]) -> None:
     alike = SchoolClass.objects.current().filter(key=folded(name))
     for tutor in tutors:
         if alike.filter(members=tutor).exists():
-            raise Refused(f"{tutor.name} already has a class called “{name}”. Choose another name.")
+            raise Refused(
+                gettext("%(tutor)s already has a class called “%(name)s”. Choose another name.")
+                % {"tutor": tutor.name, "name": name}
+            )
     if not tutors and alike.exclude(members__role=Role.TUTOR).exists():
-        raise Refused(f"There is already a class called “{name}” with no tutor. Choose another name.")
+        raise Refused(
+            gettext("There is already a class called “%(name)s” with no tutor. Choose another name.") % {"name": name}
+        )
 
 
 @transaction.atomic
@@ -94,7 +100,7 @@ def drop_course(school_class: SchoolClass, course: Course) -> None:
 def drop_tutor(school_class: SchoolClass, tutor: User, by: User) -> None:
     lock_current(school_class)
     if by.role != Role.ADMIN and not school_class.tutors.filter(is_active=True).exclude(pk=tutor.pk).exists():
-        raise Refused("A class needs a tutor. Add another one first.")
+        raise Refused(gettext("A class needs a tutor. Add another one first."))
     school_class.members.remove(tutor)
 
 
@@ -112,7 +118,10 @@ def _check_reachable(students: Sequence[User], user: User) -> None:
     reachable = set(_within_reach(user).filter(pk__in=[each.pk for each in students]).values_list("pk", flat=True))
     for student in students:
         if student.pk not in reachable:
-            raise Refused(f"{student.name} has since been in another class, or left the school. Ask an admin.")
+            raise Refused(
+                gettext("%(student)s has since been in another class, or left the school. Ask an admin.")
+                % {"student": student.name}
+            )
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from itertools import product
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from notions.formats.names import checked
@@ -56,7 +57,10 @@ def _named(name: str) -> SchoolClass | None:
 def enrol(school_class: SchoolClass, *users: User) -> None:
     for user in users:
         if user.role not in (Role.STUDENT, Role.TUTOR):
-            raise Refused(f"Only students and tutors belong to a class, and “{user.username}” is neither.")
+            raise Refused(
+                gettext("Only students and tutors belong to a class, and “%(username)s” is neither.")
+                % {"username": user.username}
+            )
     there = set(school_class.members.values_list("pk", flat=True))
     new = {user.pk for user in users if user.role == Role.STUDENT} - there
     with transaction.atomic():

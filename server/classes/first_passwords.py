@@ -10,12 +10,16 @@ from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext_noop
 
 from notions.plain import searchable
 from server.accounts.models import Device, Origin, User
 from server.accounts.signing_in import allowance_of
 
-NEEDS_CARD, WAITING, STARTED, IMPORTED = "Needs a card", "Not signed in yet", "Has signed in", "Imported answers only"
+NEEDS_CARD = gettext_noop("Needs a card")
+WAITING = gettext_noop("Not signed in yet")
+STARTED = gettext_noop("Has signed in")
+IMPORTED = gettext_noop("Imported answers only")
 _AT_ONCE = 2  # hashes, so that students who sign in meanwhile do not queue behind a whole class
 
 _STAGE = Case(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext
 
 from notions.formats.doubts import asked
 from notions.formats.tables.roster_file import RosterRow
@@ -30,10 +31,16 @@ class LikelyMatches:
         if not (alike := self._by_name[loosely(entry.name)]):
             return NEW
         answers = {username: username if username in self._reachable else FOR_AN_ADMIN for username in alike}
-        readings = {each: f"Yes, they are {each}" for each in answers.values()}
-        readings |= {FOR_AN_ADMIN: "Perhaps: leave them for an admin to place", NEW: "No: make a new account"}
+        readings = {each: gettext("Yes, they are %(username)s") % {"username": each} for each in answers.values()}
+        readings |= {
+            FOR_AN_ADMIN: gettext("Perhaps: leave them for an admin to place"),
+            NEW: gettext("No: make a new account"),
+        }
         unplaced = [answers[username] for username, is_placed in alike.items() if not is_placed]
         likely = FOR_AN_ADMIN if unplaced[1:] else next(iter(unplaced), NEW)
-        question = f"The school already has a {entry.name}. Is row {entry.row} the same child?"
+        question = gettext("The school already has a %(name)s. Is row %(row)s the same child?") % {
+            "name": entry.name,
+            "row": entry.row,
+        }
         alike.pop(answer := asked(f"row-{entry.row}", question, readings, likely), None)
         return answer

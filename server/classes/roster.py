@@ -9,7 +9,7 @@ from typing import Literal
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext, gettext_noop, ngettext
 
 from notions.errors import Refused, Stale
 from notions.formats.faults import BadFile, Faults
@@ -24,7 +24,9 @@ from server.classes.likely_matches import FOR_AN_ADMIN, NEW, LikelyMatches
 from server.classes.models import SchoolClass
 
 _LONGEST_MADE = 24  # characters of a username, which a child has to type
-_CHANGED = "The class or your answers have changed since the preview. Nothing was added: check the list again."
+_CHANGED = gettext_noop(
+    "The class or your answers have changed since the preview. Nothing was added: check the list again."
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,14 @@ class RosterPlan:
     def outcome(self) -> str:
         renamed = self.counts.get("renamed", 0)
         added = len(self.changes) - renamed
-        said = [f"Added {added} student{pluralize(added)}."] if added else []
-        said += [f"Changed {renamed} name{pluralize(renamed)}."] if renamed else []
-        said += [f"Left {waits} for an admin to place."] if (waits := self.counts.get("waits")) else []
-        return " ".join(said) or "Everyone in the file is in the class."
+        said = []
+        if added:
+            said.append(ngettext("Added %(count)s student.", "Added %(count)s students.", added) % {"count": added})
+        if renamed:
+            said.append(ngettext("Changed %(count)s name.", "Changed %(count)s names.", renamed) % {"count": renamed})
+        if waits := self.counts.get("waits"):
+            said.append(gettext("Left %(count)s for an admin to place.") % {"count": waits})
+        return " ".join(said) or gettext("Everyone in the file is in the class.")
 
 
 def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: QuerySet[User]) -> RosterPlan:
@@ -75,14 +81,20 @@ def plan(school_class: SchoolClass, entries: Sequence[RosterRow], reachable: Que
     lines, elsewhere = [], LikelyMatches({*own, *given}, others)
     for entry in entries:
         if student := found.get(entry.row):
-            note = "" if folded(student.name) == folded(entry.name) else f"The file says “{entry.name}”."
+            note = (
+                ""
+                if folded(student.name) == folded(entry.name)
+                else gettext("The file says “%(name)s”.") % {"name": entry.name}
+            )
             lines.append(RosterLine(entry.row, student.name, student.username, "same", note))
         elif student := own.get(entry.username):
             lines.append(_kept(entry, student))
         elif entry.username in others:
             lines.append(RosterLine(entry.row, others[entry.username], entry.username, "joins"))
         elif (same := NEW if entry.username else elsewhere.of(entry)) == FOR_AN_ADMIN:
-            lines.append(RosterLine(entry.row, entry.name, "", "waits", "An admin can put them in this class."))
+            lines.append(
+                RosterLine(entry.row, entry.name, "", "waits", gettext("An admin can put them in this class."))
+            )
         elif same != NEW:
             lines.append(RosterLine(entry.row, others[same], same, "joins"))
         else:
@@ -102,11 +114,11 @@ def apply(
     lock_current(school_class)
     planned = plan(school_class, entries, reachable)
     if mark and planned.changes and planned.mark != mark:
-        raise Stale(_CHANGED)
+        raise Stale(gettext(_CHANGED))
     try:
         User.objects.bulk_create(_account(line) for line in planned.lines if line.change == "new")
     except IntegrityError:
-        raise Stale(_CHANGED) from None
+        raise Stale(gettext(_CHANGED)) from None
     for line in planned.lines:
         if line.change == "renamed":
             rename(User.objects.get(username=line.username), line.name)
@@ -119,15 +131,23 @@ def add_one(school_class: SchoolClass, entry: RosterRow, reachable: QuerySet[Use
     try:
         planned = plan(school_class, [entry], reachable)
     except BadFile as error:
-        raise Refused(str(error).removeprefix(f"Row {entry.row}: ")) from None
+        raise Refused(str(error).removeprefix(f"{_row_of(entry)}: ")) from None
     if (line := planned.lines[0]).change == "waits":
         raise Refused(
-            f"The school has a {entry.name} who is in no class. Ask an admin to place them, or type a new username."
+            gettext("The school has a %(name)s who is in no class. Ask an admin to place them, or type a new username.")
+            % {"name": entry.name}
         )
     if line.change not in ("new", "joins"):
-        raise Refused(f"“{line.username}” is already in this class. For another student, type a new username.")
+        raise Refused(
+            gettext("“%(username)s” is already in this class. For another student, type a new username.")
+            % {"username": line.username}
+        )
     apply(school_class, [entry], reachable, planned.mark)
     return line
+
+
+def _row_of(entry: RosterRow) -> str:
+    return gettext("Row %(row)s") % {"row": entry.row}
 
 
 def _account(line: RosterLine) -> User:
@@ -143,11 +163,14 @@ def _check(entries: Sequence[RosterRow], own: dict[str, User], others: dict[str,
     names: dict[str, RosterRow] = {}
     with Faults() as faults:
         for entry in entries:
-            with faults.at(f"Row {entry.row}"):
+            with faults.at(_row_of(entry)):
                 if not entry.username:
                     _check_spelling(entry, names.setdefault(folded(entry.name), entry))
                 elif (first := usernames.setdefault(entry.username, entry)) is not entry:
-                    raise Refused(f"the username “{entry.username}” is also in row {first.row}.")
+                    raise Refused(
+                        gettext("the username “%(username)s” is also in row %(row)s.")
+                        % {"username": entry.username, "row": first.row}
+                    )
                 elif entry.username not in own:
                     _check_username(entry, others, taken)
 
@@ -155,19 +178,25 @@ def _check(entries: Sequence[RosterRow], own: dict[str, User], others: dict[str,
 def _check_spelling(entry: RosterRow, first: RosterRow) -> None:
     if entry.name != first.name:
         raise Refused(
-            f"“{entry.name}” is the same name as “{first.name}” in row {first.row}. "
-            "Delete one row or, for two students, write both names alike."
+            gettext(
+                "“%(name)s” is the same name as “%(first)s” in row %(row)s. Delete one row or, for two students, "
+                "write both names alike."
+            )
+            % {"name": entry.name, "first": first.name, "row": first.row}
         )
 
 
 def _check_username(entry: RosterRow, others: dict[str, str], taken: set[str]) -> None:
     if "/" in entry.username:
-        raise Refused("a username cannot hold “/”.")
+        raise Refused(gettext("a username cannot hold “/”."))
     theirs = entry.username in others and (not entry.name or loosely(others[entry.username]) == loosely(entry.name))
     if entry.username in taken and not theirs:
         raise Refused(
-            f"the username “{entry.username}” is taken. Choose another, or leave it empty. "
-            "If it is this student's own, an admin can move them to this class."
+            gettext(
+                "the username “%(username)s” is taken. Choose another, or leave it empty. If it is this "
+                "student's own, an admin can move them to this class."
+            )
+            % {"username": entry.username}
         )
 
 
@@ -189,7 +218,9 @@ def _recognised(entries: Sequence[RosterRow], students: list[User]) -> dict[int,
 
 def _kept(entry: RosterRow, student: User) -> RosterLine:
     if entry.name and folded(entry.name) != folded(student.name):
-        return RosterLine(entry.row, entry.name, student.username, "renamed", f"Was “{student.name}”.")
+        return RosterLine(
+            entry.row, entry.name, student.username, "renamed", gettext("Was “%(name)s”.") % {"name": student.name}
+        )
     return RosterLine(entry.row, student.name, student.username, "same")
 
 
@@ -208,9 +239,13 @@ def _with_namesakes(lines: list[RosterLine], known: dict[str, str]) -> list[Rost
 
     def note(line: RosterLine) -> str:
         if times[folded(line.name)] > 1:
-            return f"{times[folded(line.name)]} students have this name. Each gets their own account."
+            return gettext("%(count)s students have this name. Each gets their own account.") % {
+                "count": times[folded(line.name)]
+            }
         if username := elsewhere.get(loosely(line.name)):
-            return f"“{username}” has this name too. If that is the same student, give that username."
+            return gettext("“%(username)s” has this name too. If that is the same student, give that username.") % {
+                "username": username
+            }
         return ""
 
     return [replace(line, note=note(line)) if line.change == "new" else line for line in lines]

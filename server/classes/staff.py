@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Role, User
@@ -14,10 +15,15 @@ from server.courses.models import Course
 def set_standing(user: User, role: Role, *, active: bool) -> None:
     """Refuses to remove the last admin. Admins' rows are locked, so that two cannot remove each other at once."""
     if Role.STUDENT in (role, user.role):
-        raise Refused("A student cannot become a member of staff, nor the other way round. Make a new account.")
+        raise Refused(
+            gettext("A student cannot become a member of staff, nor the other way round. Make a new account.")
+        )
     admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("pk")
     if list(admins) == [user] and not (active and role == Role.ADMIN):
-        raise Refused(f"{user.name} is the only admin who can sign in. Make someone else an admin first.")
+        raise Refused(
+            gettext("%(name)s is the only admin who can sign in. Make someone else an admin first.")
+            % {"name": user.name}
+        )
     user.sessions_ended += user.is_active and not active
     user.role, user.is_active = role, active
     user.save(update_fields=["role", "is_active", "sessions_ended"])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Prefetch, Q, QuerySet
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.content import GRADES
 from notions.errors import Refused, Stale
@@ -29,10 +30,10 @@ class Fate(StrEnum):
 
 
 FATES = {
-    Fate.UP: "Goes up together",
-    Fate.REGROUP: "Goes up, into new groups",
-    Fate.LEAVE: "Leaves the school",
-    Fate.STAY: "Stays as it is",
+    Fate.UP: gettext_lazy("Goes up together"),
+    Fate.REGROUP: gettext_lazy("Goes up, into new groups"),
+    Fate.LEAVE: gettext_lazy("Leaves the school"),
+    Fate.STAY: gettext_lazy("Stays as it is"),
 }
 Choices = Mapping[int, tuple[Fate, str]]  # by class: its fate, and its next name
 
@@ -117,7 +118,7 @@ def run(choices: Choices, mark: str, today: date) -> bool:
     ):
         return False
     if (step := plan(choices)).mark != mark:
-        raise Stale("Classes have changed since the preview, so nothing was done. Check them again.")
+        raise Stale(gettext("Classes have changed since the preview, so nothing was done. Check them again."))
     _carry_out(step, today)
     return True
 
@@ -125,7 +126,7 @@ def run(choices: Choices, mark: str, today: date) -> bool:
 def _carry_out(step: YearEnd, today: date) -> None:
     ending = [each for each in step.changes if each.fate != Fate.STAY]
     if not ending:
-        raise Refused("Every class stays as it is, so there is nothing to do.")
+        raise Refused(gettext("Every class stays as it is, so there is nothing to do."))
     now = time.time()
     for each in ending:
         if not each.school_class.archived:
@@ -142,7 +143,7 @@ def _carry_out(step: YearEnd, today: date) -> None:
 
 def _move_up(change: ClassChange) -> None:
     if change.grade not in GRADES:
-        raise Refused("there is no higher grade.")
+        raise Refused(gettext("there is no higher grade."))
     User.objects.filter(pk__in=[each.pk for each in change.students]).update(chosen_grade=change.grade)
     if change.fate == Fate.UP:
         courses = Course.objects.filter(classes=change.school_class)

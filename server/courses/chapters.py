@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from notions.course.content import GRADES
 from notions.errors import Refused, Stale
@@ -35,7 +36,10 @@ def add_chapter(course: models.Course, title: str, grade: int) -> str:
     with editing(course):
         taken = list(course.chapters.values_list("key", flat=True))
         if len(taken) >= MOST_CHAPTERS:
-            raise Refused(f"A course holds at most {MOST_CHAPTERS:,} chapters. Start another course.")
+            raise Refused(
+                gettext("A course holds at most %(most)s chapters. Start another course.")
+                % {"most": f"{MOST_CHAPTERS:,}"}
+            )
         id = FreshIds([*taken, *course.published_chapters]).named(
             slugify(title, allow_unicode=True)[:_LONGEST_STEM].strip("-") or "chapter"
         )
@@ -54,7 +58,10 @@ def edit_chapter(course: models.Course, id: str, details: Details, drawn_from: s
         now = now._replace(cycle="") if now.cycle == cycle_of_grade(course, now.grade) else now
         details = Details(**merged(drawn_from, now._asdict(), details._asdict()))
         if details.cycle and not course.chapters.filter(cycle=details.cycle).exists():
-            raise Refused(f"This course has no cycle “{details.cycle}”. Cycles are named in its settings.")
+            raise Refused(
+                gettext("This course has no cycle “%(cycle)s”. Cycles are named in its settings.")
+                % {"cycle": details.cycle}
+            )
         cycle = details.cycle or cycle_of_grade(course, details.grade)
         if details.grade != now.grade:
             rows.update(**_last_in(course, details.grade))
@@ -85,7 +92,9 @@ def move_chapter(course: models.Course, id: str, place: int) -> int:
 def cycle_of_grade(course: models.Course, grade: int) -> str:
     """The commonest cycle in the nearest grade that has chapters, so that all chapters have a cycle or none has."""
     if grade not in GRADES:
-        raise Refused(f"Use a grade from {GRADES[0]} to {GRADES[-1]}.")
+        raise Refused(
+            gettext("Use a grade from %(lowest)s to %(highest)s.") % {"lowest": GRADES[0], "highest": GRADES[-1]}
+        )
     counts = Counter(course.chapters.values_list("grade", "cycle"))
     return min(counts, key=lambda pair: (abs(pair[0] - grade), -counts[pair]), default=(grade, ""))[1]
 
@@ -117,10 +126,12 @@ def remove_chapters(course: models.Course, ids: Collection[str], heir: str | Non
     `drawn_from` is the fingerprint of the contents that the person was shown, so that nothing goes unseen.
     """
     if heir in ids:
-        raise Refused("Choose a chapter that is not being removed.")
+        raise Refused(gettext("Choose a chapter that is not being removed."))
     with editing(course):
         if contents_of(course, ids).fingerprint != drawn_from:
-            raise Stale("Someone has changed the questions or lessons here. Check what is now listed, then try again.")
+            raise Stale(
+                gettext("Someone has changed the questions or lessons here. Check what is now listed, then try again.")
+            )
         rows = chapter_rows(course, ids)
         if heir is None:
             course.questions.filter(chapter__in=ids).delete()

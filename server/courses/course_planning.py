@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from django.utils.translation import gettext
+
 from notions.authoring.gaps import some
 from notions.course.content import Chapter, Course, Notion, Reading
 from notions.formats.banks.sheets.columns import field_of
@@ -92,29 +94,35 @@ def _with_chapters(plan: ImportPlan, draft: Course, chapters: list[Chapter]) -> 
 
 def _other_changes(draft: Course, course: Course) -> Iterator[str]:
     if draft.title != course.title:
-        yield f"The course's title becomes “{course.title}”."
+        yield gettext("The course's title becomes “%(title)s”.") % {"title": course.title}
     if (draft.language, draft.settings) != (course.language, course.settings):
-        yield "The language or the settings change."
+        yield gettext("The language or the settings change.")
     if draft.attribution != course.attribution:
-        yield "The licence or the credits change."
+        yield gettext("The licence or the credits change.")
     chapters, notions = {each.id for each in course.chapters}, {each.id: each for each in course.notions}
     rulings = {each.id: each.rulings for each in draft.chapters}
     lists = {
-        "Pins and bans change in": [each.title for each in course.chapters if each.rulings != rulings.get(each.id, ())],
-        "Chapters removed": [each.title for each in draft.chapters if each.id not in chapters],
-        "Notions removed": [each.title for each in draft.notions if each.id not in notions],
-        "Notions renamed or regrouped": [each.title for each in draft.notions if notions.get(each.id, each) != each],
-        "Lessons change in": [
+        gettext("Pins and bans change in"): [
+            each.title for each in course.chapters if each.rulings != rulings.get(each.id, ())
+        ],
+        gettext("Chapters removed"): [each.title for each in draft.chapters if each.id not in chapters],
+        gettext("Notions removed"): [each.title for each in draft.notions if each.id not in notions],
+        gettext("Notions renamed or regrouped"): [
+            each.title for each in draft.notions if notions.get(each.id, each) != each
+        ],
+        gettext("Lessons change in"): [
             c.title for c in course.chapters if course.readings.get(c.id) != draft.readings.get(c.id)
         ],
-        "Files added or replaced": [name for name, data in course.media.items() if draft.media.get(name) != data],
-        "Files removed": [name for name in draft.media if name not in course.media],
+        gettext("Files added or replaced"): [
+            name for name, data in course.media.items() if draft.media.get(name) != data
+        ],
+        gettext("Files removed"): [name for name in draft.media if name not in course.media],
     }
     for what, names in lists.items():
         if names:
-            yield f"{what}: {some(names)}."
+            yield gettext("%(what)s: %(names)s.") % {"what": what, "names": some(names)}
     if _order(draft, course) != _order(course, draft):
-        yield "The order of chapters, notions or questions changes."
+        yield gettext("The order of chapters, notions or questions changes.")
 
 
 def _order(course: Course, other: Course) -> list[list[str]]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from notions.course.content import Chapter, Course, Notion, Reading, Settings
 from notions.errors import Refused
@@ -26,7 +27,10 @@ _LONGEST_STEM = 40
 
 def slug_of(name: str) -> str:
     if not re.fullmatch(models.SLUG, name.lower()):
-        raise Refused(f"“{name}” cannot name a course. Use up to 50 letters a-z, digits, - and _, such as maths-7.")
+        raise Refused(
+            gettext("“%(name)s” cannot name a course. Use up to 50 letters a-z, digits, - and _, such as maths-7.")
+            % {"name": name}
+        )
     return name.lower()
 
 

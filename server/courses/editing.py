@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, QuerySet
+from django.utils.translation import gettext
 
 from notions.course.question import Question
 from notions.errors import Stale
@@ -74,7 +75,9 @@ def check_tags(course: models.Course) -> None:
     named = models.NamedNotion.objects.filter(version__in=course.questions.values("draft")).exclude(key__in=notions)
     strays = course.questions.exclude(chapter__in=course.chapters.values("key"))
     if tags - set(notions) or named.exists() or strays.exists():
-        raise Stale("That cannot be undone any more: a chapter or a notion that it needs has since been removed.")
+        raise Stale(
+            gettext("That cannot be undone any more: a chapter or a notion that it needs has since been removed.")
+        )
 
 
 def draft_rows(course: models.Course) -> tuple[QuerySet[Any], ...]:

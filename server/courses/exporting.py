@@ -5,6 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
+from django.utils.translation import gettext
+
 from notions.course.content import Course
 from notions.errors import Refused
 from notions.formats.banks import to_moodle
@@ -33,7 +35,7 @@ def as_file(course: Course, format: FileFormat) -> bytes:
     if format == "zip":
         return zipped(folder_files(course))
     if not course.questions:
-        raise Refused("The course has no questions yet, so there is nothing to export.")
+        raise Refused(gettext("The course has no questions yet, so there is nothing to export."))
     return writer.write_gift(course).encode() if format == "gift" else write_moodle_xml(course)
 
 

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from notions.course.content import Course, Reading
 from notions.course.question import Question
@@ -96,7 +97,7 @@ def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported
     with transaction.atomic():
         row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults={"title": name})
         if prepared.revision != ("" if created else row.revision):
-            raise Stale("The draft changed while the file was being read, so nothing was imported. Try again.")
+            raise Stale(gettext("The draft changed while the file was being read, so nothing was imported. Try again."))
         if prepared.course and (created or plan.changes_something):
             save_draft(slug, replace(prepared.course, media=prepared.media))
         elif not prepared.course:
@@ -126,7 +127,7 @@ def outcome(slug: str, plan: ImportPlan, consent: Consent) -> Imported:
 def refuse_if_empty(plan: ImportPlan) -> None:
     if plan.kind == "bank" and not (plan.having("new", "changed", "same", "retired") or plan.lesson_marks):
         reasons = (f"{plan.file}, {each.where}: {each.reason}" for each in plan.skipped)
-        raise BadFile(f"{plan.file}: holds no question that can be imported.", *reasons)
+        raise BadFile(gettext("%(file)s: holds no question that can be imported.") % {"file": plan.file}, *reasons)
 
 
 def _written(plan: ImportPlan, consent: Consent) -> list[QuestionChange]:

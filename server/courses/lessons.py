@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.utils.translation import gettext
+
 from notions.course.content import MOST_LESSONS
 from notions.errors import Refused, Stale
 from notions.plain import fingerprint
@@ -15,7 +17,9 @@ def add_lesson(course: Course, chapter: str, text: str) -> int:
     with _reading(course, chapter) as row:
         if text not in row.lessons:
             if len(row.lessons) >= MOST_LESSONS:
-                raise Refused(f"A chapter holds at most {MOST_LESSONS} lessons. Start another chapter.")
+                raise Refused(
+                    gettext("A chapter holds at most %(most)s lessons. Start another chapter.") % {"most": MOST_LESSONS}
+                )
             row.lessons.append(text)
         return int(row.lessons.index(text))
 
@@ -39,7 +43,7 @@ def remove_lesson(course: Course, chapter: str, place: int, seen: str) -> None:
 def save_essential(course: Course, chapter: str, seen: str, text: str) -> None:
     with _reading(course, chapter) as row:
         if row.essential != text and fingerprint(row.essential) != seen:
-            raise Stale("Someone else changed the Essential while you were writing.")
+            raise Stale(gettext("Someone else changed the Essential while you were writing."))
         row.essential = text
 
 
@@ -47,7 +51,7 @@ def save_essential(course: Course, chapter: str, seen: str, text: str) -> None:
 def _reading(course: Course, chapter: str) -> Iterator[Chapter]:
     with editing(course):
         if not (row := course.chapters.filter(key=chapter).first()):
-            raise Refused("This chapter has been removed. Copy your text into another.")
+            raise Refused(gettext("This chapter has been removed. Copy your text into another."))
         yield row
         row.save(update_fields=["lessons", "essential"])
 
@@ -55,5 +59,5 @@ def _reading(course: Course, chapter: str) -> Iterator[Chapter]:
 def _place_of(row: Chapter, place: int, seen: str) -> int:
     places = [at for at, text in enumerate(row.lessons) if fingerprint(text) == seen]
     if not places:
-        raise Stale("Someone else changed or removed this lesson while you were writing.")
+        raise Stale(gettext("Someone else changed or removed this lesson while you were writing."))
     return place if place in places else places[0]

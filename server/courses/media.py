@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from django.db.models import Q
+from django.utils.translation import gettext
 
 from notions.authoring.gaps import some
 from notions.course.content import FONT_TYPES
@@ -51,7 +52,10 @@ def add_image(course: Course, name: str, data: bytes) -> str:
 def remove_image(course: Course, name: str) -> None:
     with editing(course) as row:
         if places := list(islice(_uses(course, name), _ENOUGH_USES)):
-            raise Refused(f"“{name}” is still shown in {some(places)}. Take it out of every text first.")
+            raise Refused(
+                gettext("“%(name)s” is still shown in %(places)s. Take it out of every text first.")
+                % {"name": name, "places": some(places)}
+            )
         row.media.pop(name, None)
         row.save(update_fields=["media"])
 
@@ -67,7 +71,7 @@ def _uses(course: Course, name: str) -> Iterator[str]:
     questions = course.questions.filter(Q(draft__words__contains="!["), draft__words__contains=clue.lower())
     for question in drafts_in(questions):
         if any(name in images_of(text) for text in question.texts_of_variants):
-            yield f"question {question.id}"
+            yield gettext("question %(question)s") % {"question": question.id}
     for chapter in course.chapters.iterator(100):
         if any(name in images_of(text) for text in (*chapter.lessons, chapter.essential) if clue in text):
-            yield f"the lessons of {chapter.title}"
+            yield gettext("the lessons of %(chapter)s") % {"chapter": chapter.title}

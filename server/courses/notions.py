@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from notions.authoring.tag_suggestions import KINDS
 from notions.course.content import Notion
@@ -23,7 +24,7 @@ MOST_MERGED = 20  # at once: each costs a pass over the questions
 
 class NameTaken(Refused):
     def __init__(self, holder: str, title: str) -> None:
-        super().__init__(f"There is already a notion called “{title}”.")
+        super().__init__(gettext("There is already a notion called “%(title)s”.") % {"title": title})
         self.holder = holder
 
 
@@ -61,9 +62,9 @@ def merge_notions(course: models.Course, ids: Collection[str], into: str) -> Non
     """Whatever named one of `ids` names `into` instead. Questions keep their answers and statistics."""
     merged = set(ids) - {into}
     if not merged:
-        raise Refused("Choose at least two notions to merge.")
+        raise Refused(gettext("Choose at least two notions to merge."))
     if len(merged) >= MOST_MERGED:
-        raise Refused(f"Merge at most {MOST_MERGED} notions at a time.")
+        raise Refused(gettext("Merge at most %(most)s notions at a time.") % {"most": MOST_MERGED})
     with editing(course):
         kept = _rows(course, [into]).get()
         for other in _rows(course, merged):
@@ -98,7 +99,9 @@ def _replace(course: models.Course, old: set[str], new: list[str]) -> None:
 def _rows(course: models.Course, ids: Collection[str]) -> QuerySet[models.Notion]:
     rows = course.notions.filter(key__in=ids)
     if rows.count() < len(set(ids)):
-        raise Stale("Someone has merged or removed a notion since this page was drawn, so nothing was changed.")
+        raise Stale(
+            gettext("Someone has merged or removed a notion since this page was drawn, so nothing was changed.")
+        )
     return rows
 
 

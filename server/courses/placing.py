@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from statistics import mode
 
+from django.utils.translation import gettext
+
 from notions.course.content import Chapter, Course, Notion
 from notions.formats.banks.bank import FoundChapter
 from notions.formats.doubts import asked
@@ -82,8 +84,13 @@ class Places:
         """An id comes from a chapter's first title, and the chapter may have been given to another subject since."""
         if not (chapter := self._by_id.get(folded(name))):
             return ""
-        readings = {"same": f"That chapter, “{chapter.title}”", "new": f"A new chapter, “{name}”"}
-        question = f"“{name}” is no chapter's title, but it is the id of “{chapter.title}”. Where do its questions go?"
+        readings = {
+            "same": gettext("That chapter, “%(chapter)s”") % {"chapter": chapter.title},
+            "new": gettext("A new chapter, “%(name)s”") % {"name": name},
+        }
+        question = gettext(
+            "“%(name)s” is no chapter's title, but it is the id of “%(chapter)s”. Where do its questions go?"
+        ) % {"name": name, "chapter": chapter.title}
         likely = "same" if name == chapter.id else "new"
         return chapter.id if is_sure or asked(f"chapter-{chapter.id}", question, readings, likely) == "same" else ""
 

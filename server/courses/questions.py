@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Max, Q
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from notions.course.question import Question
 from notions.errors import Refused, Stale
@@ -40,11 +41,18 @@ def save_question(course: Course, question: Question, seen: str, *, with_sharers
         if current and seen and current.version != seen:
             question = _with_their_changes(course, question, current, seen)
         elif (current.version if current else "") != seen:
-            raise Stale(f"Someone else {'changed' if current else 'retired'} this question while you were writing.")
+            raise Stale(
+                gettext("Someone else changed this question while you were writing.")
+                if current
+                else gettext("Someone else retired this question while you were writing.")
+            )
         _check_chapter(course, question.chapter)
         known = course.notions.filter(key__in=question.notions).values_list("key", flat=True)
         if gone := set(question.notions) - set(known):
-            raise Refused(f"The notion “{min(gone)}” has been merged or removed. Untick it, then save again.")
+            raise Refused(
+                gettext("The notion “%(notion)s” has been merged or removed. Untick it, then save again.")
+                % {"notion": min(gone)}
+            )
         is_rewritten = with_sharers and current and question.passage not in ("", current.passage)
         sharers = sharers_of(course, current) if current and is_rewritten else []
         put_questions(course, [question, *(replace(each, passage=question.passage) for each in sharers)])
@@ -73,8 +81,13 @@ def _fields(question: Question) -> dict[str, Any]:
 
 
 def _in_words(name: str, value: Any) -> tuple[str, Any]:
-    words = {"text": "wording", "answers": "choices and key", "use": "for tests only, sealed", "after": "comes after"}
-    return words.get(name, name), "as shown below" if name in ("answers", "steps") else value
+    words = {
+        "text": gettext("wording"),
+        "answers": gettext("choices and key"),
+        "use": gettext("for tests only, sealed"),
+        "after": gettext("comes after"),
+    }
+    return words.get(name, name), gettext("as shown below") if name in ("answers", "steps") else value
 
 
 def sharers_of(course: Course, question: Question) -> list[Question]:
@@ -98,13 +111,17 @@ def move(course: Course, seen: Mapping[str, str], chapter: str) -> None:
 def _as_seen(course: Course, seen: Mapping[str, str]) -> list[Question]:
     questions = list(drafts_in(course.questions.filter(key__in=seen)))
     if {question.id: question.version for question in questions} != seen:
-        raise Stale("Someone else changed or retired a question just now, so nothing was done. Look again first.")
+        raise Stale(
+            gettext("Someone else changed or retired a question just now, so nothing was done. Look again first.")
+        )
     return questions
 
 
 def _check_chapter(course: Course, chapter: str) -> None:
     if not course.chapters.filter(key=chapter).exists():
-        raise Refused(f"There is no chapter “{chapter[:150]}” any more. Choose another.")
+        raise Refused(
+            gettext("There is no chapter “%(chapter)s” any more. Choose another.") % {"chapter": chapter[:150]}
+        )
 
 
 def find_questions(course: Course, *, words: str = "", chapter: str = "", kind: str = "") -> list[int]:

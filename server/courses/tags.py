@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext
 
 from notions.authoring.tag_suggestions import TagKind
 from notions.errors import Refused, Stale
@@ -17,7 +18,9 @@ def tag_chapters(course: models.Course, chapters: Collection[str], kind: TagKind
     """Adds the tag, and returns how many of the chapters did not have it yet."""
     with editing(course):
         if not course.notions.filter(key=notion).exists():
-            raise Stale(f"The notion “{notion}” has been merged or removed. Choose another.")
+            raise Stale(
+                gettext("The notion “%(notion)s” has been merged or removed. Choose another.") % {"notion": notion}
+            )
         return retag(course, [kind], lambda tags: [*tags, notion], chapters)
 
 
@@ -41,7 +44,10 @@ def retag(
         if new == lists:
             continue
         if max(map(len, new)) > MOST_TAGS:
-            raise Refused(f"“{title}” already has {MOST_TAGS} notions of that kind, which is the most. Remove one.")
+            raise Refused(
+                gettext("“%(title)s” already has %(most)s notions of that kind, which is the most. Remove one.")
+                % {"title": title, "most": MOST_TAGS}
+            )
         changed.append(models.Chapter(course=course, key=key, **_NEVER_WRITTEN | dict(zip(kinds, new, strict=True))))
     # An upsert of rows that all exist: several times faster than bulk_update, and it reads no lesson.
     models.Chapter.objects.bulk_create(
@@ -53,5 +59,7 @@ def retag(
 def chapter_rows(course: models.Course, keys: Collection[str]) -> QuerySet[models.Chapter]:
     rows = course.chapters.filter(key__in=keys)
     if rows.count() < len(set(keys)):
-        raise Stale("Someone has removed a chapter since this page was drawn, so nothing was changed. Reload the page.")
+        raise Stale(
+            gettext("Someone has removed a chapter since this page was drawn, so nothing was changed. Reload the page.")
+        )
     return rows

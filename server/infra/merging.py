@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from itertools import starmap
 from typing import Any
 
+from django.utils.translation import gettext, pgettext
+
 from notions.errors import Stale
 from notions.plain import fingerprint
 
@@ -19,9 +21,15 @@ class Conflict(Stale):
 
     def __init__(self, seen: str, theirs: dict[str, Any], in_words: InWords) -> None:
         self.seen = f"{seen}.{marks_of(theirs)}"
-        listed = "; ".join(f"{label}: {_shown(value)}" for label, value in starmap(in_words, theirs.items()))
+        listed = "; ".join(
+            gettext("%(label)s: %(value)s") % {"label": label, "value": _shown(value)}
+            for label, value in starmap(in_words, theirs.items())
+        )
         super().__init__(
-            f"Someone else changed this while you had it open. They saved {listed}. Save again to replace that."
+            gettext(
+                "Someone else changed this while you had it open. They saved %(listed)s. Save again to replace that."
+            )
+            % {"listed": listed}
         )
 
 
@@ -44,12 +52,8 @@ def _mark(name: str, value: Any) -> str:
 
 
 def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return gettext("yes") if value else gettext("no")
     if isinstance(value, list | tuple):
-        return ", ".join(map(_shown, value))[:300] or "none"
-    return (
-        {True: "yes", False: "no"}[value]
-        if isinstance(value, bool)
-        else f"“{str(value)[:200]}”"
-        if value not in (None, "")
-        else "none"
-    )
+        return ", ".join(map(_shown, value))[:300] or pgettext("value", "none")
+    return gettext("“%(text)s”") % {"text": str(value)[:200]} if value not in (None, "") else pgettext("value", "none")

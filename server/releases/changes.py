@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.utils.translation import gettext, gettext_noop, pgettext
+
 from notions.authoring.gaps import Finding, opening, some
 from notions.course.content import Chapter, Course, Notion, Reading, Ruling, font_among
 from notions.course.question import Question
@@ -18,10 +20,10 @@ from server.releases.snapshot import FrozenDraft
 
 _MOST_QUESTIONS = 20  # listed for one chapter
 _SETTINGS = {
-    "practice_target": "Target in practice",
-    "test_target": "Target in tests",
-    "ability": "Ability estimate",
-    "look_ahead": "Grades to look ahead",
+    "practice_target": gettext_noop("Target in practice"),
+    "test_target": gettext_noop("Target in tests"),
+    "ability": gettext_noop("Ability estimate"),
+    "look_ahead": gettext_noop("Grades to look ahead"),
 }
 
 
@@ -61,15 +63,16 @@ class Changes:
     def course(self) -> list[Finding]:
         """Changes to the settings, the notions, the images and the order."""
         was, now = self._was, self._draft.frame
-        pairs = [("Title", was.title, now.title), ("Language", was.language, now.language)]
-        pairs += [("Licence", was.licence, now.licence), ("Credits", was.credits, now.credits)]
+        pairs = [(gettext("Title"), was.title, now.title), (gettext("Language"), was.language, now.language)]
+        pairs += [(gettext("Licence"), was.licence, now.licence), (gettext("Credits"), was.credits, now.credits)]
         pairs += [
-            (words, getattr(was.settings, name), getattr(now.settings, name)) for name, words in _SETTINGS.items()
+            (gettext(words), getattr(was.settings, name), getattr(now.settings, name))
+            for name, words in _SETTINGS.items()
         ]
         lines = [Finding(words, "settings", detail=_from_to(old, new)) for words, old, new in pairs if old != new]
         lines += _notion_changes(was.notions, now.notions)
         if _is_reordered(list(self._old), list(self._new)):
-            lines.append(Finding("Chapters", "chapters", detail="in a new order"))
+            lines.append(Finding(gettext("Chapters"), "chapters", detail=gettext("in a new order")))
         return [*lines, *self._media_changes()]
 
     def of_chapter(self, id: str) -> ChapterChange:
@@ -78,10 +81,18 @@ class Changes:
             return ChapterChange(id, self._old[id].title, "Removed", [])
         if not old:
             count, reading = len(self._draft.versions.get(id, ())), self._draft.reading(id)
-            lines = [Finding("Questions", "questions", id, f"{count:,} new")] if count else []
+            lines = (
+                [Finding(gettext("Questions"), "questions", id, gettext("%(count)s new") % {"count": f"{count:,}"})]
+                if count
+                else []
+            )
             lines += [*self._tag_changes(Chapter(id, "", 0), new), *_reading_changes(id, Reading(), reading)]
             return ChapterChange(id, new.title, "New", lines)
-        pairs = [("Title", old.title, new.title), ("Grade", old.grade, new.grade), ("Cycle", old.cycle, new.cycle)]
+        pairs = [
+            (gettext("Title"), old.title, new.title),
+            (gettext("Grade"), old.grade, new.grade),
+            (gettext("Cycle"), old.cycle, new.cycle),
+        ]
         lines = [Finding(words, "chapter", id, _from_to(was, now)) for words, was, now in pairs if was != now]
         lines += self._tag_changes(old, new)
         if self._live and self._is_rewritten(id):
@@ -100,14 +111,16 @@ class Changes:
 
     def _tag_changes(self, old: Chapter, new: Chapter) -> Iterator[Finding]:
         kinds = (
-            ("Prerequisites", old.prerequisites, new.prerequisites),
-            ("Expected notions", old.expected, new.expected),
+            (gettext("Prerequisites"), old.prerequisites, new.prerequisites),
+            (gettext("Expected notions"), old.expected, new.expected),
         )
         for words, was, now in kinds:
             if was != now:
-                added = [f"“{self._titles.get(notion, notion)}”" for notion in now if notion not in was]
-                removed = [f"“{self._titles.get(notion, notion)}”" for notion in was if notion not in now]
-                yield Finding(words, "chapter", new.id, _listed(added=added, removed=removed) or "in a new order")
+                added = [_quoted(self._titles.get(notion, notion)) for notion in now if notion not in was]
+                removed = [_quoted(self._titles.get(notion, notion)) for notion in was if notion not in now]
+                yield Finding(
+                    words, "chapter", new.id, _listed(added=added, removed=removed) or gettext("in a new order")
+                )
         if old.rulings != new.rulings:
             made = [each for each in new.rulings if each not in old.rulings]
             ruled = {(each.strategy, each.chapter) for each in new.rulings}
@@ -116,11 +129,11 @@ class Changes:
                 forbade=[self._named(each) for each in made if not each.pinned],
                 lifted=[self._named(each) for each in old.rulings if (each.strategy, each.chapter) not in ruled],
             )
-            yield Finding("Pins and bans", "chapter", new.id, detail or "in a new order")
+            yield Finding(gettext("Pins and bans"), "chapter", new.id, detail or gettext("in a new order"))
 
     def _named(self, ruling: Ruling) -> str:
         chapter = self._new.get(ruling.chapter) or self._old[ruling.chapter]
-        return f"“{chapter.title}” in {ruling.strategy}"
+        return gettext("“%(chapter)s” in %(strategy)s") % {"chapter": chapter.title, "strategy": ruling.strategy}
 
     def _question_changes(self, chapter: str, old: dict[str, Any]) -> list[Finding]:
         new = {question["id"]: question for question in map(json.loads, self._draft.bodies(chapter))}
@@ -131,16 +144,32 @@ class Changes:
         for id in listed:
             was, now = (converter.structure(plain[id], Question) if id in plain else None for plain in (old, new))
             if now:
-                lines.append(Finding(f"Question {id}", "question", id, _question_change(was, now)))
+                lines.append(
+                    Finding(gettext("Question %(id)s") % {"id": id}, "question", id, _question_change(was, now))
+                )
             elif id in homes:
-                lines.append(Finding(f"Question {id}", "question", id, f"moved to {homes[id]}"))
+                lines.append(
+                    Finding(
+                        gettext("Question %(id)s") % {"id": id},
+                        "question",
+                        id,
+                        gettext("moved to %(chapter)s") % {"chapter": homes[id]},
+                    )
+                )
             elif was:
-                words = f"retired, and its answers are kept: {opening(was)}"
-                lines.append(Finding(f"Question {id}", "questions", chapter, words))
+                words = gettext("retired, and its answers are kept: %(opening)s") % {"opening": opening(was)}
+                lines.append(Finding(gettext("Question %(id)s") % {"id": id}, "questions", chapter, words))
         if more := len(differing) - len(listed):
-            lines.append(Finding("Other questions", "questions", chapter, f"{more:,} more added, changed or retired"))
+            lines.append(
+                Finding(
+                    gettext("Other questions"),
+                    "questions",
+                    chapter,
+                    gettext("%(count)s more added, changed or retired") % {"count": f"{more:,}"},
+                )
+            )
         if _is_reordered(list(old), sorted(new, key=lambda id: old.get(id, {}).get("sealed", False))):
-            lines.append(Finding("Questions", "questions", chapter, "in a new order"))
+            lines.append(Finding(gettext("Questions"), "questions", chapter, gettext("in a new order")))
         return lines
 
     def _media_changes(self) -> Iterator[Finding]:
@@ -150,57 +179,90 @@ class Changes:
         new = dict(self._draft.course.media)
         font = font_among(new)
         if (new.pop(font) if font else None) != (contents.font.digest if contents and contents.font else None):
-            yield Finding("Font", "settings", detail=f"now {font or 'none'}")
+            yield Finding(
+                gettext("Font"),
+                "settings",
+                detail=gettext("now %(font)s") % {"font": font} if font else gettext("now none"),
+            )
         if words := _listed(
             added=[name for name in new if name not in old],
             replaced=[name for name in new if old.get(name, new[name]) != new[name]],
             removed=[name for name in old if name not in new],
         ):
-            yield Finding("Images", "settings", detail=words)
+            yield Finding(gettext("Images"), "settings", detail=words)
 
 
 def _notion_changes(was: Sequence[Notion], now: Sequence[Notion]) -> Iterator[Finding]:
     old, new = ({notion.id: notion for notion in notions} for notions in (was, now))
     pairs = [(old[id], notion) for id, notion in new.items() if id in old and old[id] != notion]
     words = _listed(
-        added=[f"“{notion.title}”" for id, notion in new.items() if id not in old],
-        renamed=[f"“{a.title}” to “{b.title}”" for a, b in pairs if a.title != b.title],
-        regrouped=[f"“{b.title}”" for a, b in pairs if (a.unit, a.area) != (b.unit, b.area)],
-        removed=[f"“{notion.title}”" for id, notion in old.items() if id not in new],
+        added=[_quoted(notion.title) for id, notion in new.items() if id not in old],
+        renamed=[
+            gettext("“%(old)s” to “%(new)s”") % {"old": a.title, "new": b.title} for a, b in pairs if a.title != b.title
+        ],
+        regrouped=[_quoted(b.title) for a, b in pairs if (a.unit, a.area) != (b.unit, b.area)],
+        removed=[_quoted(notion.title) for id, notion in old.items() if id not in new],
     )
     if words or _is_reordered(list(old), list(new)):
-        yield Finding("Notions", "notions", detail=words or "in a new order")
+        yield Finding(gettext("Notions"), "notions", detail=words or gettext("in a new order"))
 
 
 def _question_change(was: Question | None, now: Question) -> str:
     if not was:
-        return f"added: {opening(now)}"
+        return gettext("added: %(opening)s") % {"opening": opening(now)}
     if was.sealed != now.sealed:
-        said = "sealed, but phones have had its key" if now.sealed else "unsealed, so every phone will get its key"
-        return f"{said}: {opening(now)}"
+        if now.sealed:
+            return gettext("sealed, but phones have had its key: %(opening)s") % {"opening": opening(now)}
+        return gettext("unsealed, so every phone will get its key: %(opening)s") % {"opening": opening(now)}
     if was.item != now.item:
-        return f"new key or choices, so its statistics start again: {opening(now)}"
-    return f"new {', '.join(differences(was, now))}: {opening(now)}"
+        return gettext("new key or choices, so its statistics start again: %(opening)s") % {"opening": opening(now)}
+    return gettext("new %(parts)s: %(opening)s") % {"parts": ", ".join(differences(was, now)), "opening": opening(now)}
 
 
 def _reading_changes(chapter: str, was: Reading, now: Reading) -> Iterator[Finding]:
     if was.lessons != now.lessons:
         counts = len(was.lessons), len(now.lessons)
-        yield Finding("Lessons", "lessons", chapter, "edited" if counts[0] == counts[1] else _from_to(*counts))
+        yield Finding(
+            gettext("Lessons"),
+            "lessons",
+            chapter,
+            pgettext("lessons", "edited") if counts[0] == counts[1] else _from_to(*counts),
+        )
     if was.essential != now.essential:
-        words = "edited" if was.essential and now.essential else "added" if now.essential else "removed"
-        yield Finding("The Essential", "lessons", chapter, words)
+        words = (
+            pgettext("Essential", "edited")
+            if was.essential and now.essential
+            else pgettext("Essential", "added")
+            if now.essential
+            else pgettext("Essential", "removed")
+        )
+        yield Finding(gettext("The Essential"), "lessons", chapter, words)
 
 
 def _from_to(old: object, new: object) -> str:
     was, now = (
-        "none" if value in (None, "") else f"“{value}”" if isinstance(value, str) else value for value in (old, new)
+        pgettext("value", "none") if value in (None, "") else _quoted(value) if isinstance(value, str) else value
+        for value in (old, new)
     )
-    return f"from {was} to {now}"
+    return gettext("from %(old)s to %(new)s") % {"old": was, "new": now}
+
+
+def _quoted(text: str) -> str:
+    return gettext("“%(text)s”") % {"text": text}
 
 
 def _listed(**groups: list[str]) -> str:
-    return "; ".join(f"{verb} {some(names)}" for verb, names in groups.items() if names)
+    said = {
+        "added": gettext("added %(names)s"),
+        "removed": gettext("removed %(names)s"),
+        "replaced": gettext("replaced %(names)s"),
+        "renamed": gettext("renamed %(names)s"),
+        "regrouped": gettext("regrouped %(names)s"),
+        "pinned": gettext("pinned %(names)s"),
+        "forbade": gettext("forbade %(names)s"),
+        "lifted": gettext("lifted %(names)s"),
+    }
+    return "; ".join(said[verb] % {"names": some(names)} for verb, names in groups.items() if names)
 
 
 def _is_reordered(old: list[str], new: list[str]) -> bool:

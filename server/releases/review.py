@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from django.utils.translation import gettext
+
 from notions.authoring.gaps import Finding, Gap, Where, about_question, chapter_gaps, found
 from notions.course.content import font_among
 from notions.course.outline import Outline
@@ -24,32 +26,40 @@ def errors(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     faults = [fault for chapter in chapters.values() for fault in chapter.faults]
     return found(
         Gap(
-            "Nothing to study",
-            "Add a chapter, or import some.",
-            [] if chapters else [Finding("the course", "chapters", detail="it has no chapters.")],
+            gettext("Nothing to study"),
+            gettext("Add a chapter, or import some."),
+            [] if chapters else [Finding(gettext("the course"), "chapters", detail=gettext("it has no chapters."))],
         ),
         Gap(
-            "Unfinished questions",
-            "Finish each one, or retire it.",
+            gettext("Unfinished questions"),
+            gettext("Finish each one, or retire it."),
             [fault for fault in faults if fault.where == "question"],
         ),
         Gap(
-            "Lessons that a phone cannot show",
-            "Mend the text.",
+            gettext("Lessons that a phone cannot show"),
+            gettext("Mend the text."),
             [fault for fault in faults if fault.where == "lessons"],
         ),
         Gap(
-            "Missing images or recordings",
-            "Upload each file, or take it out of the text.",
+            gettext("Missing images or recordings"),
+            gettext("Upload each file, or take it out of the text."),
             [
-                place._replace(detail=f"{named(name)} is missing.")
+                place._replace(detail=gettext("%(file)s is missing.") % {"file": named(name)})
                 for chapter in chapters.values()
                 for place, name in chapter.images
                 if name not in draft.course.media
             ],
         ),
-        Gap("Questions without a chapter", "Move each one to a chapter, or retire it.", list(_strays(draft))),
-        Gap("Tags that name no notion", "Remove the tag, or add the notion.", list(_unknown_tags(draft, chapters))),
+        Gap(
+            gettext("Questions without a chapter"),
+            gettext("Move each one to a chapter, or retire it."),
+            list(_strays(draft)),
+        ),
+        Gap(
+            gettext("Tags that name no notion"),
+            gettext("Remove the tag, or add the notion."),
+            list(_unknown_tags(draft, chapters)),
+        ),
     )
 
 
@@ -58,10 +68,10 @@ def older_apps_warning(draft: FrozenDraft, chapters: Chapters) -> str:
     written = filter(None, (chapter.written for chapter in chapters.values()))
     if not (used := novelties_of(Outline.listing(draft.frame, ()), written)):
         return ""
-    return (
-        f"Older phone apps cannot use this release, because it has: {', '.join(used)}. "
-        "Each keeps the release that it has, still sends its answers, and asks its student to update the app."
-    )
+    return gettext(
+        "Older phone apps cannot use this release, because it has: %(features)s. Each keeps the release "
+        "that it has, still sends its answers, and asks its student to update the app."
+    ) % {"features": ", ".join(used)}
 
 
 def content_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
@@ -73,9 +83,9 @@ def content_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
 
 
 def waiting_advice(draft: FrozenDraft) -> list[Gap]:
-    remedy = "Open each, and put the file in place of the words between ⟦ and ⟧."
+    remedy = gettext("Open each, and put the file in place of the words between ⟦ and ⟧.")
     waiting = list(map(about_question, questions_at(draft.waiting)))
-    return found(Gap("Left out until they have their image or recording", remedy, waiting))
+    return found(Gap(gettext("Left out until they have their image or recording"), remedy, waiting))
 
 
 def usage_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
@@ -84,11 +94,18 @@ def usage_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
 
 def character_advice(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     frame = draft.frame
-    places = _odd(frame.title, "the course's title", "settings")
+    places = _odd(frame.title, gettext("the course's title"), "settings")
     for notion in frame.notions:
-        places += _odd(notion.title + notion.unit + notion.area, f"notion {notion.id}", "notion", notion.id)
+        places += _odd(
+            notion.title + notion.unit + notion.area,
+            gettext("notion %(notion)s") % {"notion": notion.id},
+            "notion",
+            notion.id,
+        )
     for chapter in frame.chapters:
-        places += _odd(chapter.title, f"the title of {chapter.id}", "chapter", chapter.id)
+        places += _odd(
+            chapter.title, gettext("the title of %(chapter)s") % {"chapter": chapter.id}, "chapter", chapter.id
+        )
         places += chapters[chapter.id].characters
     return character_gaps(places, font_additions(draft.course)) if places else []
 
@@ -112,15 +129,20 @@ def _odd(text: str, name: str, where: Where, id: str = "") -> list[tuple[Finding
 def _strays(draft: FrozenDraft) -> Iterator[Finding]:
     for chapter in sorted(draft.versions.keys() - draft.stamps.keys()):
         for question in draft.questions(chapter):
-            yield about_question(question, f"there is no chapter “{chapter}”.")
+            yield about_question(question, gettext("there is no chapter “%(chapter)s”.") % {"chapter": chapter})
 
 
 def _unknown_tags(draft: FrozenDraft, chapters: Chapters) -> Iterator[Finding]:
     known = {notion.id for notion in draft.frame.notions}
     for chapter in draft.frame.chapters:
         for notion in sorted(chapter.notions - known):
-            yield Finding(f"chapter {chapter.id}", "chapter", chapter.id, f"there is no notion “{notion}”.")
+            yield Finding(
+                gettext("chapter %(chapter)s") % {"chapter": chapter.id},
+                "chapter",
+                chapter.id,
+                gettext("there is no notion “%(notion)s”.") % {"notion": notion},
+            )
         if not known.issuperset(chapters[chapter.id].notions):
             for question in draft.questions(chapter.id):
                 for notion in sorted(set(question.notions) - known):
-                    yield about_question(question, f"there is no notion “{notion}”.")
+                    yield about_question(question, gettext("there is no notion “%(notion)s”.") % {"notion": notion})

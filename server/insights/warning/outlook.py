@@ -45,9 +45,12 @@ class Prospect:
 
     @property
     def label(self) -> str:
-        return {"test": gettext("Next test"), "assigned": gettext("Assigned chapter"), "next": gettext("Next chapter")}[
-            self.kind
-        ]
+        labels = {
+            "test": gettext("Next test"),
+            "assigned": gettext("Assigned chapter"),
+            "next": gettext("Next chapter"),
+        }
+        return labels[self.kind]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.text import capfirst
+from django.utils.translation import gettext_noop
 
 from mobile_app.screens import words
 from notions.errors import Refused
@@ -82,8 +83,8 @@ class ChangePasswordForm(NewPasswordForm):
 
 
 class EmailForm(RefusableForm):
-    email = forms.EmailField(label="E-mail address", required=False, max_length=254)
-    password = secret("Your password", "current-password")
+    email = forms.EmailField(label=gettext_noop("E-mail address"), required=False, max_length=254)
+    password = secret(gettext_noop("Your password"), "current-password")
 
 
 class ForgottenForm(RefusableForm):

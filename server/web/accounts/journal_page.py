@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Role, StaffAction, User
@@ -57,10 +58,10 @@ def _undo(request: PageRequest) -> HttpResponse:
                 with editing(course):
                     check_tags(course)
             if lacks_admin() and request.user.role == Role.ADMIN:
-                raise Refused("That would leave the school with no admin.")
+                raise Refused(gettext("That would leave the school with no admin."))
             line.changes = None
             line.save(update_fields=["changes"])
     except Refused as error:
         messages.error(request, str(error))
         return redirect(back)
-    return done(request, f"Undone: {line.words}", back)
+    return done(request, gettext("Undone: %(words)s") % {"words": line.words}, back)

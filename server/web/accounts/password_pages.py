@@ -9,6 +9,7 @@ from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from notions.language import _
@@ -62,7 +63,12 @@ def email(request: PageRequest) -> HttpResponse:
             confirm_password(request, request.user, form.cleaned_data["password"])
             request.user.email = form.cleaned_data["email"]
             request.user.save(update_fields=["email"])
-            return _done(request, f"Your e-mail address is {'saved' if request.user.email else 'removed'}.", "account")
+            words = (
+                gettext("Your e-mail address is saved.")
+                if request.user.email
+                else gettext("Your e-mail address is removed.")
+            )
+            return _done(request, words, "account")
     return form.page(request, "accounts/email.html")
 
 
@@ -73,8 +79,11 @@ def forgotten(request: HttpRequest) -> HttpResponse:
     if mail.is_set_up() and form.is_valid():
         with form.refusing():
             mail.send_links(form.cleaned_data["who"], address_of(request))
-            words = "If that is a staff account with an e-mail address, a link is on its way. It works for an hour."
-            return _done(request, f"{words} If nothing comes, ask your school's admin.", "login")
+            words = gettext(
+                "If that is a staff account with an e-mail address, a link is on its way. It works for an hour. "
+                "If nothing comes, ask your school's admin."
+            )
+            return _done(request, words, "login")
     return form.page(request, "accounts/forgotten.html", sends_mail=mail.is_set_up())
 
 
@@ -87,7 +96,11 @@ def new_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusing():
             change_password(owner, form.cleaned_data["new_password"])
-            return _done(request, f"Your password is changed. Sign in as {owner.username}.", "login")
+            return _done(
+                request,
+                gettext("Your password is changed. Sign in as %(username)s.") % {"username": owner.username},
+                "login",
+            )
     return form.page(request, "accounts/new_password.html", owner=owner)
 
 

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Role
@@ -53,7 +54,7 @@ def set_up(request: PageRequest, context: Context, claims: Claims) -> HttpRespon
         return render(request, "lms/set_up.html", shown)
     try:
         if not (ticked := [each for each in courses if each.slug in sent.getlist("course")]):
-            raise Refused("Tick at least one course.")
+            raise Refused(gettext("Tick at least one course."))
         contexts.set_up(context, request.user, sent.get("name", ""), grade_in(sent), ticked)
     except Refused as error:
         fault, status = refusal(error)
@@ -80,7 +81,7 @@ def choose(request: PageRequest, context: Context, claims: Claims) -> HttpRespon
     offers = (offer for shelves in courses.values() for shelf in shelves.values() for offer in shelf)
     chosen = [offer for offer in offers if offer.key in request.POST.getlist("offer")]
     if not chosen or (chosen[1:] and not asked.accept_multiple):
-        fault = {"error": "Choose something from the list."}
+        fault = {"error": gettext("Choose something from the list.")}
         return render(request, "lms/choose.html", shown | fault, status=HTTPStatus.BAD_REQUEST)
     school_class.courses.add(*(offer.course for offer in chosen))
     reply = {"goal": asked.deep_link_return_url, "token": signed_reply(context, asked, chosen, launch_url(request))}

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, QueryDict
+from django.utils.translation import gettext
 
 from notions.course.content import GRADES
 from notions.errors import Refused
@@ -22,8 +23,19 @@ def ticked(rows: QuerySet[M], sent: QueryDict, field: str) -> QuerySet[M]:
 
 def chosen(rows: QuerySet[M], sent: QueryDict, field: str) -> M:
     if (row := ticked(rows, sent, field).first()) is None:
-        raise Refused(f"Choose a {field} from the list.")
+        raise Refused(_choose_one(field))
     return row
+
+
+def _choose_one(field: str) -> str:
+    return {
+        "class": gettext("Choose a class from the list."),
+        "course": gettext("Choose a course from the list."),
+        "file": gettext("Choose a file from the list."),
+        "step": gettext("Choose a step from the list."),
+        "student": gettext("Choose a student from the list."),
+        "tutor": gettext("Choose a tutor from the list."),
+    }.get(field, gettext("Choose something from the list."))
 
 
 def row_asked(request: HttpRequest, name: str, rows: QuerySet[M]) -> M:
@@ -45,5 +57,8 @@ def page_of(
 
 def grade_in(sent: QueryDict) -> int:
     if (typed := sent.get("grade", "").strip()) not in map(str, GRADES):
-        raise Refused(f"The grade is a whole number, from {GRADES[0]} to {GRADES[-1]}.")
+        raise Refused(
+            gettext("The grade is a whole number, from %(lowest)s to %(highest)s.")
+            % {"lowest": GRADES[0], "highest": GRADES[-1]}
+        )
     return int(typed)

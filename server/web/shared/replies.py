@@ -11,6 +11,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils import translation
 from django.utils.http import content_disposition_header
 from django.utils.text import capfirst, slugify
 from django.utils.timezone import localtime
@@ -54,7 +55,8 @@ def refusal(error: Refused) -> tuple[dict[str, Any], int]:
 def csv_response(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> HttpResponse:
     """`name` has no suffix. Give numbers as numbers: a `str` is kept from running as a formula, and None is empty."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in (header, *rows))
+    with translation.override("en"):  # a lazy label is in English, like the rest of the file
+        csv.writer(text).writerows(map(_cell, row) for row in (header, *rows))
     # Without the mark, Excel reads accented names in the machine's own code page.
     response = HttpResponse(codecs.BOM_UTF8 + text.getvalue().encode(errors="replace"), "text/csv; charset=utf-8")
     stem = slugify(name, allow_unicode=True)[:100] or "table"

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 from django.http import HttpResponse
+from django.utils.translation import gettext
 
 from server.classes.models import SchoolClass
 from server.infra.jobs.queue import worker_is_running
@@ -38,8 +39,8 @@ def lms(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 def _act(context: Context, action: str | None) -> str:
     if action == "keep":
         standing.settle_replaced(context, overwrite=False)
-        return "The LMS keeps its own grades."
+        return gettext("The LMS keeps its own grades.")
     if action == "overwrite":
         standing.settle_replaced(context, overwrite=True)
     standing.try_now(context)
-    return "Cinq will try within a minute. Reload this page to see how it went."
+    return gettext("Cinq will try within a minute. Reload this page to see how it went.")

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from notions.learner.assignment import Kind
@@ -27,7 +28,6 @@ from server.web.tutor.assignments.form import AssignmentForm, as_typed, time_fie
 
 _TIME_TO_STUDY = timedelta(weeks=2)
 _SEALED = "sealed"  # a kind, in the address only
-_WORKS_OFFLINE = "It reaches each phone at its next sync, and then works offline."
 
 
 @class_page
@@ -65,13 +65,13 @@ def _subject(request: PageRequest, school_class: SchoolClass, courses: list[Cour
             raise Refused(reason)
         return stored
     if school_class.archived:
-        raise Refused("This class is archived, so nothing can be set for it.")
+        raise Refused(gettext("This class is archived, so nothing can be set for it."))
     if "follows" in query:
         if not (pre_test := assignment_named(school_class, query["follows"])).is_test:
             raise Http404
         return Assignment(course=pre_test.course, kind=Kind.TEST, follows=pre_test, sealed=pre_test.sealed)
     if not courses:
-        raise Refused("This class has no published course yet. Give it one under Settings.")
+        raise Refused(gettext("This class has no published course yet. Give it one under Settings."))
     course = next((each for each in courses if each.slug == query.get("course", each.slug)), None)
     if not course:
         raise Http404
@@ -85,13 +85,18 @@ def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignmen
     if is_new and re.fullmatch(RECORD_ID, id := request.POST.get("id", "")):
         if school_class.assignments.filter(pk=id).exists():
             assignment.pk = id
-            return "This form was sent before, and is set as below. To change anything, use Edit."
+            return gettext("This form was sent before, and is set as below. To change anything, use Edit.")
         if not Assignment.objects.filter(pk=id).exists():
             assignment.pk = id
     terms = AssignmentForm(request.POST, assignment, school_class, request.user).terms(now)
     setting.save(assignment, terms, request.POST.get("seen", ""))
-    how = "Students take it in a browser, on this site." if assignment.sealed else _WORKS_OFFLINE
-    return f"{'Set' if is_new else 'Saved'}. {how}"
+    how = (
+        gettext("Students take it in a browser, on this site.")
+        if assignment.sealed
+        else gettext("It reaches each phone at its next sync, and then works offline.")
+    )
+    said = gettext("Set.") if is_new else gettext("Saved.")
+    return f"{said} {how}"
 
 
 def _form_page(

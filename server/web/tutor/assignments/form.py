@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from notions.formats.names import checked
@@ -20,7 +21,6 @@ from server.web.tutor.assignments.choices import ClassChoices, other_classes, st
 LONGEST_TEST = 50  # questions
 MOST_MINUTES = 600
 _YEARS = range(2000, 2200)
-_CLOCKS_CHANGE = "The clocks change that night, so this time comes twice or never. Choose another hour."
 
 
 class _Moment(forms.DateTimeField):
@@ -33,12 +33,14 @@ class _Moment(forms.DateTimeField):
             return super().to_python(value)
         except forms.ValidationError as error:
             if error.code == "ambiguous_timezone":  # Django's words for it cannot be replaced by `error_messages`
-                raise forms.ValidationError(_CLOCKS_CHANGE) from None
+                raise forms.ValidationError(
+                    gettext("The clocks change that night, so this time comes twice or never. Choose another hour.")
+                ) from None
             raise
 
     def validate(self, value: datetime | None) -> None:
         if value and value.year not in _YEARS:
-            raise forms.ValidationError("Check the year.")
+            raise forms.ValidationError(gettext("Check the year."))
 
 
 class AssignmentForm(forms.Form):
@@ -73,11 +75,11 @@ class AssignmentForm(forms.Form):
     def terms(self, now: float) -> Terms:
         """The assignment's terms as typed. Raises `Refused` if they are not valid."""
         if not self.is_valid():
-            raise Refused("Check the marked field.")
+            raise Refused(gettext("Check the marked field."))
         classes = [self._class, *(() if self.for_chosen else self.ticked_classes)]
         opens, closes = self._time("opens") or now // 60 * 60, self._time("closes")
         if closes is not None and closes != self._assignment.closes and opens < closes < now:
-            raise Refused("That closing time has already passed.")
+            raise Refused(gettext("That closing time has already passed."))
         return Terms(
             title=self.cleaned_data["title"],
             chapters=list(self.chapters),
@@ -103,7 +105,10 @@ class AssignmentForm(forms.Form):
         for seat in (seat for roll in self.rolls if roll.school_class in classes for seat in roll.seats):
             text = seat.extra or "0"
             if not (text.isdecimal() and len(text) <= len(str(MOST_MINUTES)) and int(text) <= MOST_MINUTES):
-                raise Refused(f"The extra time of {seat.name} must be a whole number of minutes, up to {MOST_MINUTES}.")
+                raise Refused(
+                    gettext("The extra time of %(name)s must be a whole number of minutes, up to %(most)s.")
+                    % {"name": seat.name, "most": MOST_MINUTES}
+                )
             given[seat.student] = int(text)
         return given
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext, pgettext
 from django.views.decorators.http import require_POST, require_safe
 
 from notions.errors import Refused
@@ -32,6 +33,15 @@ class AssignmentState(StrEnum):
     UPCOMING = "To come"
     CLOSED = "Closed"
     WITHDRAWN = "Withdrawn"
+
+    @property
+    def label(self) -> str:
+        return {
+            AssignmentState.OPEN: pgettext("assignment", "Open"),
+            AssignmentState.UPCOMING: pgettext("assignment", "To come"),
+            AssignmentState.CLOSED: pgettext("assignment", "Closed"),
+            AssignmentState.WITHDRAWN: pgettext("assignment", "Withdrawn"),
+        }[self]
 
 
 @dataclass(frozen=True)
@@ -131,7 +141,12 @@ def act(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
             return _reopen(request, school_class, changed)
         if request.POST.get("action") == "withdraw" and (asking := _before_withdrawing(request, changed, goal)):
             return asking
-        return done(request, f"“{changed.title}”: {_do(request.POST.get('action'), changed)}", goal)
+        return done(
+            request,
+            gettext("“%(title)s”: %(outcome)s")
+            % {"title": changed.title, "outcome": _do(request.POST.get("action"), changed)},
+            goal,
+        )
     except Refused as error:
         messages.error(request, str(error))
         return HttpResponseRedirect(goal)
@@ -141,30 +156,36 @@ def _reopen(request: PageRequest, school_class: SchoolClass, closed: Assignment)
     student = chosen(closed.students_in(school_class).filter(classes=school_class), request.POST, "student")
     with undoable(request, closed.reopenings.all()):
         until = setting.reopen(closed, student, time.time())
-    words = f"“{closed.title}” is open to {student.name} until {moment(until)}. Nobody else's results change."
+    words = gettext("“%(title)s” is open to %(name)s until %(until)s. Nobody else's results change.") % {
+        "title": closed.title,
+        "name": student.name,
+        "until": moment(until),
+    }
     return done(request, words, address(school_class, "progress", assignment=closed.pk))
 
 
 def _before_withdrawing(request: PageRequest, assignment: Assignment, back: str) -> HttpResponse | None:
     lines = [
-        "Students no longer see it, and anyone in the middle of it is stopped.",
-        "Results so far stay, and you can give it again.",
+        gettext("Students no longer see it, and anyone in the middle of it is stopped."),
+        gettext("Results so far stay, and you can give it again."),
     ]
-    return confirmation(request, f"Withdraw “{assignment.title}”?", lines, "Withdraw", back)
+    return confirmation(
+        request, gettext("Withdraw “%(title)s”?") % {"title": assignment.title}, lines, gettext("Withdraw"), back
+    )
 
 
 def _do(action: str | None, changed: Assignment) -> str:
     match action:
         case "close":
             setting.close(changed, time.time())
-            return "Closed. Work that is finished from now on is kept, and marked late. You can reopen it."
+            return gettext("Closed. Work that is finished from now on is kept, and marked late. You can reopen it.")
         case "withdraw":
             setting.withdraw(changed)
-            return "Withdrawn. It leaves each phone at its next sync, and the answers so far are kept."
+            return gettext("Withdrawn. It leaves each phone at its next sync, and the answers so far are kept.")
         case "restore":
             setting.withdraw(changed, withdrawn=False)
-            return "It returns to each phone at its next sync."
-    raise Refused("Nothing was changed. Use one of the buttons below.")
+            return gettext("It returns to each phone at its next sync.")
+    raise Refused(gettext("Nothing was changed. Use one of the buttons below."))
 
 
 def _cells(row: AssignmentRow) -> tuple[object, ...]:

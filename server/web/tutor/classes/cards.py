@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpResponse
+from django.utils.translation import gettext, gettext_lazy
 
 from notions.errors import Refused
 from notions.plain import searchable
@@ -23,9 +24,9 @@ from server.web.tutor.access import class_page, show
 _BATCH_LENGTH = 32
 _MOST_AT_ONCE = 120  # each costs a slow hash, and a proxy gives up on a long request
 _GETS = {
-    NEEDS_CARD: "Their first password",
-    WAITING: "A new password. The earlier one stops working.",
-    STARTED: "No password: they have signed in, and keep theirs.",
+    NEEDS_CARD: gettext_lazy("Their first password"),
+    WAITING: gettext_lazy("A new password. The earlier one stops working."),
+    STARTED: gettext_lazy("No password: they have signed in, and keep theirs."),
 }
 
 
@@ -60,15 +61,15 @@ def cards(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 
 def _cards(request: PageRequest, school_class: SchoolClass) -> list[dict[str, Any]]:
     if school_class.archived:
-        raise Refused(f"{school_class.name} is archived, so it has no cards.")
+        raise Refused(gettext("%(name)s is archived, so it has no cards.") % {"name": school_class.name})
     school = invitation_at(checked_address(request.POST.get("address", "").strip()))
     students = ticked(school_class.students, request.POST, "student")
     if not students:
-        raise Refused("Tick at least one student first.")
+        raise Refused(gettext("Tick at least one student first."))
     if len(students) > _MOST_AT_ONCE:
-        raise Refused(f"Tick at most {_MOST_AT_ONCE} students at a time.")
+        raise Refused(gettext("Tick at most %(most)s students at a time.") % {"most": _MOST_AT_ONCE})
     if len(batch := request.POST.get("batch", "")) != _BATCH_LENGTH:
-        raise Refused("That form was not complete. Try again.")
+        raise Refused(gettext("That form was not complete. Try again."))
     passwords = give_passwords(students, batch)
     log(request, f"Printed sign-in cards for {counted(len(students), 'student')}.")
     in_order = sorted(students, key=lambda student: searchable(student.name))

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, Prefetch, Q
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 
 from notions.errors import Refused
 from server.accounts.models import Role, User
@@ -24,7 +25,11 @@ def classes(request: PageRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             made = _create(request)
-            return done(request, f"{made.name} is ready. Now add its students.", address(made, "students"))
+            return done(
+                request,
+                gettext("%(name)s is ready. Now add its students.") % {"name": made.name},
+                address(made, "students"),
+            )
         except Refused as error:
             shown, status = refusal(error)
     courses = list(Course.objects.given_by(request.user).order_by("title"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.core import signing
 from django.http import HttpResponse
+from django.utils.translation import gettext
 
 from notions.errors import Refused, Stale
 from notions.formats.doubts import InDoubt, doubting
@@ -30,7 +31,11 @@ _SALT = "roster"
 def add_one(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     typed = entry(1, request.POST.get("name", ""), request.POST.get("username", ""))
     line = roster.add_one(school_class, typed, reachable_by(request.user))
-    words = f"Added {line.name}, with the username {line.username}. {line.note}"
+    words = gettext("Added %(name)s, with the username %(username)s. %(note)s") % {
+        "name": line.name,
+        "username": line.username,
+        "note": line.note,
+    }
     return done(request, words, address(school_class, "students"))
 
 
@@ -66,11 +71,11 @@ def _file_sent(request: PageRequest) -> tuple[str, bytes]:
     if file := request.FILES.get("file"):
         return file.name or "", file.read()
     if "kept" not in request.POST:
-        raise Refused("Choose a file first.")
+        raise Refused(gettext("Choose a file first."))
     try:
         name, data = signing.loads(request.POST["kept"], salt=_SALT)
     except signing.BadSignature:
-        raise Refused("That preview is no longer valid. Choose the file again.") from None
+        raise Refused(gettext("That preview is no longer valid. Choose the file again.")) from None
     return name, base64.b64decode(data)
 
 

@@ -4,20 +4,18 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext, ngettext, pgettext
 
 from notions.errors import Refused
 from server.classes import editing
 from server.classes.enrolment import enrol
 from server.classes.models import SchoolClass
 from server.courses.models import Course
-from server.infra.wording import counted
 from server.web.shared.journal import undoable
 from server.web.shared.params import chosen, grade_in
 from server.web.shared.replies import confirmation, done, refusal
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address, class_page, show
-
-_REPORTS = "Answers, and the results of assignments, stay. Mastery, Most missed and Warnings are no longer shown."
 
 
 @class_page
@@ -47,21 +45,49 @@ def settings(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 
 
 def _asking_first(request: PageRequest, school_class: SchoolClass) -> HttpResponse | None:
-    sent, name, students = request.POST, school_class.name, counted(school_class.students.count(), "student")
+    sent, name, students = request.POST, school_class.name, school_class.students.count()
+    reports = gettext(
+        "Answers, and the results of assignments, stay. Mastery, Most missed and Warnings are no longer shown."
+    )
     match sent.get("do"):
         case "drop_course":
             course = chosen(school_class.courses.all(), sent, "course")
-            question, button = f"Take {course.title} away from {name}?", "Remove"
-            lines = [f"Its {students} can no longer study it, or finish work that was set in it.", _REPORTS]
+            question, button = (
+                gettext("Take %(course)s away from %(name)s?") % {"course": course.title, "name": name},
+                pgettext("from a class", "Remove"),
+            )
+            lines = [
+                ngettext(
+                    "Its %(count)s student can no longer study it, or finish work that was set in it.",
+                    "Its %(count)s students can no longer study it, or finish work that was set in it.",
+                    students,
+                )
+                % {"count": students},
+                reports,
+            ]
         case "drop_tutor":
-            question, button = f"Remove {chosen(school_class.tutors, sent, 'tutor').name} from {name}?", "Remove"
-            lines = ["They will no longer see this class or its results."]
+            question, button = (
+                gettext("Remove %(tutor)s from %(name)s?")
+                % {"tutor": chosen(school_class.tutors, sent, "tutor").name, "name": name},
+                pgettext("from a class", "Remove"),
+            )
+            lines = [gettext("They will no longer see this class or its results.")]
         case "archive":
-            question, button = f"Archive {name}?", "Archive the class"
-            lines = [f"Its {students} lose its courses and its open work, until they are in another class.", _REPORTS]
+            question, button = gettext("Archive %(name)s?") % {"name": name}, gettext("Archive the class")
+            lines = [
+                ngettext(
+                    "Its %(count)s student lose its courses and its open work, until they are in another class.",
+                    "Its %(count)s students lose its courses and its open work, until they are in another class.",
+                    students,
+                )
+                % {"count": students},
+                reports,
+            ]
         case _:
             return None
-    return confirmation(request, question, [*lines, "You can undo it."], button, address(school_class, "settings"))
+    return confirmation(
+        request, question, [*lines, gettext("You can undo it.")], button, address(school_class, "settings")
+    )
 
 
 def _change(request: PageRequest, school_class: SchoolClass) -> str:
@@ -70,25 +96,28 @@ def _change(request: PageRequest, school_class: SchoolClass) -> str:
     if sent.get("do") == "bring_back":
         if school_class.archived:
             editing.bring_back(school_class, user)
-        return f"{name} is in use again."
+        return gettext("%(name)s is in use again.") % {"name": name}
     editing.lock_current(school_class)
     match sent.get("do"):
         case "rename":
             editing.rename(school_class, sent.get("name", ""), grade_in(sent))
-            return "Saved the name and the grade."
+            return gettext("Saved the name and the grade.")
         case "add_course":
             school_class.courses.add(course := chosen(Course.objects.given_by(user), sent, "course"))
-            return f"{name} now takes {course.title}."
+            return gettext("%(name)s now takes %(course)s.") % {"name": name, "course": course.title}
         case "drop_course":
             editing.drop_course(school_class, course := chosen(school_class.courses.all(), sent, "course"))
-            return f"{name} no longer takes {course.title}. Every answer is kept."
+            return gettext("%(name)s no longer takes %(course)s. Every answer is kept.") % {
+                "name": name,
+                "course": course.title,
+            }
         case "add_tutor":
             enrol(school_class, tutor := chosen(editing.all_tutors(), sent, "tutor"))
-            return f"{tutor.name} now tutors {name}."
+            return gettext("%(tutor)s now tutors %(name)s.") % {"tutor": tutor.name, "name": name}
         case "drop_tutor":
             editing.drop_tutor(school_class, tutor := chosen(school_class.tutors, sent, "tutor"), user)
-            return f"{tutor.name} no longer tutors {name}."
+            return gettext("%(tutor)s no longer tutors %(name)s.") % {"tutor": tutor.name, "name": name}
         case "archive":
             editing.archive(school_class)
-            return f"{name} is archived."
-    raise Refused("That form was not complete. Try again.")
+            return gettext("%(name)s is archived.") % {"name": name}
+    raise Refused(gettext("That form was not complete. Try again."))

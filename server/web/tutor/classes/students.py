@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext, ngettext
 
 from notions.errors import Refused
 from server.accounts.models import User
@@ -71,7 +72,11 @@ def move(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     goal = chosen(goals, request.POST, "class")
     with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk__in=[school_class.pk, goal.pk]))):
         editing.move(moved, school_class, goal, request.user)
-    return done(request, f"Moved {_who(moved)} to {goal.name}.", address(school_class, "students"))
+    return done(
+        request,
+        gettext("Moved %(who)s to %(name)s.") % {"who": _who(moved), "name": goal.name},
+        address(school_class, "students"),
+    )
 
 
 @list_action
@@ -82,7 +87,11 @@ def take_out(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         return show(request, school_class, "classes/take_out", {"students": leaving, "who": _who(leaving)})
     with undoable(request, *editing.rows_of(SchoolClass.objects.filter(pk=school_class.pk))):
         enrolment.take_out(school_class, *leaving)
-    return done(request, f"Took {_who(leaving)} out of {school_class.name}.", address(school_class, "students"))
+    return done(
+        request,
+        gettext("Took %(who)s out of %(name)s.") % {"who": _who(leaving), "name": school_class.name},
+        address(school_class, "students"),
+    )
 
 
 @list_action
@@ -99,16 +108,22 @@ def join_code(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     editing.lock_current(school_class)
     if "close" in request.POST:
         signing_up.withdraw_code(school_class)
-        return done(request, "Nobody can join with a code now.", address(school_class, "students"))
-    words = "The old code no longer works. The new one is" if school_class.join_code else "Students can join with"
-    return done(request, f"{words} {signing_up.renew_code(school_class)}.", address(school_class, "students"))
+        return done(request, gettext("Nobody can join with a code now."), address(school_class, "students"))
+    words = (
+        gettext("The old code no longer works. The new one is %(code)s.")
+        if school_class.join_code
+        else gettext("Students can join with %(code)s.")
+    )
+    return done(request, words % {"code": signing_up.renew_code(school_class)}, address(school_class, "students"))
 
 
 def _ticked_students(request: PageRequest, school_class: SchoolClass) -> list[User]:
     if found := list(ticked(school_class.students, request.POST, "student")):
         return found
-    raise Refused("Tick at least one student first.")
+    raise Refused(gettext("Tick at least one student first."))
 
 
 def _who(people: list[User]) -> str:
-    return people[0].name if len(people) == 1 else f"{len(people)} students"
+    if len(people) == 1:
+        return people[0].name
+    return ngettext("%(count)s student", "%(count)s students", len(people)) % {"count": len(people)}

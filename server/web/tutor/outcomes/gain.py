@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q
 from django.http import HttpResponse
+from django.utils.translation import pgettext
 
 from notions.learner.assignment import Kind
 from server.assignments.models import Assignment
@@ -54,6 +55,16 @@ def _verdict(change: NotionGain) -> str:
     return "Cannot tell" if points[3] <= 0 <= points[4] else "Could be chance"
 
 
+def _verdict_label(verdict: str) -> str:
+    return {
+        "In one test only": pgettext("verdict", "In one test only"),
+        "Up": pgettext("verdict", "Up"),
+        "Down": pgettext("verdict", "Down"),
+        "Cannot tell": pgettext("verdict", "Cannot tell"),
+        "Could be chance": pgettext("verdict", "Could be chance"),
+    }[verdict]
+
+
 def _points(change: NotionGain) -> list[int]:
     """Before, after, the change and its bounds. The bounds are rounded outwards, and the change adds up."""
     if not (gain := change.gain):
@@ -81,6 +92,7 @@ def _drawn(changes: Sequence[NotionGain]) -> dict[str, Any]:
     rows = []
     for change in changes:
         row: dict[str, Any] = {"title": change.title, "answers": change.answers, "verdict": _verdict(change)}
+        row["verdict_label"] = _verdict_label(row["verdict"])
         if points := _points(change):
             row |= {"before": points[0], "after": points[1]}
             for name, value in zip(("change", "low", "high"), points[2:], strict=True):

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
+from django.utils import translation
 
 from notions.course.release import Release
 from server.accounts.models import User
@@ -31,7 +32,8 @@ def report_page(template: str) -> Callable[[Report], Page]:
             if not releases:
                 return show(request, school_class, f"reports/{template}", {"waiting": school_class.courses.exists()})
             release = chosen_release(request, releases)
-            shown = view(request, school_class, release)
+            with translation.override("en" if "csv" in request.GET else translation.get_language()):
+                shown = view(request, school_class, release)
             if isinstance(shown, HttpResponse):
                 return shown
             slug = release.manifest.course

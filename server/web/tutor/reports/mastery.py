@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from django.http import HttpResponse
+from django.utils.translation import gettext
 
 from notions.course.release import Release
 from notions.learner.mastery import shown_percent
@@ -48,8 +49,8 @@ def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -
 
 def _named(release: Release, scope: dict[str, str]) -> str:
     if "notion" in scope:
-        return release.outline.notion_titles.get(scope["notion"], "A notion that is not in this course")
-    return " › ".join(value or "Other notions" for value in scope.values())
+        return release.outline.notion_titles.get(scope["notion"], gettext("A notion that is not in this course"))
+    return " › ".join(value or gettext("Other notions") for value in scope.values())
 
 
 def _download(name: str, cards: ClassCards, heat: HeatMap, order: list[int]) -> HttpResponse:

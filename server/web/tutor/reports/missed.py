@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 from django.http import HttpResponse
+from django.utils.translation import gettext_lazy
 
 from irt.tracer import DAY
 from notions.course.release import Release
@@ -17,7 +18,7 @@ from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
 from server.web.tutor.reports.access import UPDATING, freshness, report_page
 
-_PERIODS = {"": "All time", "30": "Last 30 days", "7": "Last 7 days"}
+_PERIODS = {"": gettext_lazy("All time"), "30": gettext_lazy("Last 30 days"), "7": gettext_lazy("Last 7 days")}
 _A_PAGE = 10
 _HEADER = ("Question", "Chapter", "Text", "Missed", "Answered", "Skipped", "Right answer", "Commonest wrong answer")
 

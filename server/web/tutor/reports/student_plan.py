@@ -8,6 +8,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from mobile_app.screens.studying import plan_words
 from mobile_app.screens.studying.parts import STANDINGS
@@ -49,7 +50,11 @@ def plan(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         except Refused as refusal:
             error = str(refusal)
         else:
-            said = f"The goal is {'set' if goal.chapters else 'cleared'}. Their phone gets this at its next sync."
+            said = (
+                gettext("The goal is set. Their phone gets this at its next sync.")
+                if goal.chapters
+                else gettext("The goal is cleared. Their phone gets this at its next sync.")
+            )
             return done(request, said, links["back"])
     shown = links | _section(request, student, release, now) | {"student": student, "error": error}
     template = "reports/student/plan" if request.htmx else "reports/plan"
