@@ -22,6 +22,7 @@ class Tab:
 
     def __init__(self, browser, address, **options):
         self.page = browser.new_context(base_url=address, **options).new_page()
+        self.page.add_init_script(path=Path(__file__).with_name("double_tap.js"))
         self.complaints = []
         self.page.on("pageerror", lambda error: self.complaints.append(str(error)))
         self.page.on("console", self._hear)

@@ -338,7 +338,7 @@ def test_the_server_keeps_the_time_and_takes_an_answer_sent_as_it_runs_out(timed
 
 def test_an_answer_after_the_time_does_not_count(timed_test, start, clock, held):
     page = start(assignment=timed_test)
-    clock.now += 130
+    clock.now += 121 + moves.BELL_GRACE
     assert "0 of 5 right" in page.answer().words
     assert (held(Answer), [end.unanswered for end in held(SittingEnd)]) == ([], [5])
 
@@ -420,3 +420,19 @@ def test_a_session_key_that_a_visitor_made_up_is_never_kept(db):
     session["language"] = "fr"
     session.save()
     assert Session.objects.get().pk != "a" * 32
+
+
+def test_what_was_entered_before_the_bell_counts_although_the_screen_stayed_locked(timed_test, start, clock, held):
+    page = start(assignment=timed_test)
+    command = html.unescape(re.search('data-do="(.*?)"', page.html)[1])
+    page.client.post("/play/sums/entered/", {"do": command} | page.filled(["right"]))
+    clock.now += 500
+    page.client.post("/play/sums/entered/", {"do": command} | page.filled(["wrong"]))
+    moves.end_overdue_tests(clock.now)
+    assert [(end.right, end.unanswered) for end in held(SittingEnd)] == [(1, 4)]
+
+
+def test_a_test_that_is_withdrawn_in_mid_sitting_frees_the_course(timed_test, sums, start):
+    start(assignment=timed_test).answer()
+    sums.assignments.update(withdrawn=True)
+    assert "Question 1 of 5" in start(chapter="adding").words

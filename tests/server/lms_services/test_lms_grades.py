@@ -7,9 +7,12 @@ import pytest
 from django.test import Client
 
 from notions.course.question import Choice
+from notions.learner.assignment import Kind
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
+from server.assignments.setting import Terms
 from server.classes.models import SchoolClass
+from server.courses import chapters
 from server.courses.editing import editing, put_questions
 from server.courses.stored import draft_question
 from server.insights.outcomes.levels import levels
@@ -23,6 +26,7 @@ from server.traces.learners import live
 from server.traces.regrade_orders import order_regrade
 from server.traces.regrading import regrade_course
 from tests import platform
+from tests.assigning import set_assignment
 from tests.platform_services import RESULT, SCORE
 
 DAY = 86_400
@@ -270,3 +274,16 @@ def test_an_expired_grade_is_forgotten_here_and_not_lowered_there(lms, cinq, zoe
     expire_all(time.time() - 10 * DAY)
     assert sent(lms) == [grade("11111")]
     assert cinq("export-student", zoe.user.username)["lms_grades"] == []
+
+
+def test_a_removed_chapter_keeps_its_marks_in_the_gradebook_and_its_homework_follows_it(lms, sums, zoe, tutor, quiz):
+    terms = Terms(chapters=["adding"], classes=[lms.context.school_class], opens=time.time() - 600)
+    homework = set_assignment(sums, Kind.CHAPTERS, terms)
+    zoe.sync(*quiz("11100"))
+    before, page = sent(lms), f"/classes/{lms.context.school_class_id}/progress/?assignment={homework.pk}&csv=1"
+    marks = tutor.get(page).text
+    chapters.remove_chapters(sums, ["adding"], "times", chapters.contents_of(sums, ["adding"]).fingerprint)
+    publish(sums, content=True)
+    zoe.sync(*quiz("00000", chapter="times"))
+    assert (sent(lms), "Adding" in marks, tutor.get(page).text) == (before, True, marks)
+    assert [each["id"] for each in zoe.sync()["assignments"]] == [homework.pk]

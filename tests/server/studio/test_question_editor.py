@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -194,3 +195,19 @@ def test_search_finds_an_authors_words_and_not_how_they_are_stored(eve, sums):
     assert ">1 question<" in eve.open("questions", kind="multiple").text
     assert ">12 questions<" in eve.open("questions", chapter="adding").text
     assert "No question matches" in eve.open("questions", words="école", chapter="adding", page="x\0").text
+
+
+def test_edits_to_different_fields_merge_and_a_conflict_names_each_field_that_differs(eve, sums):
+    first, second, third = (eve.open("question", question="adding-0") for _ in range(3))
+    first.send(difficulty="hard", chapter="times")
+    assert second.send(text="Reworded").status == 200
+    both = draft_question(sums, "adding-0")
+    assert (both.text, both.difficulty, both.chapter) == ("Reworded", "hard", "times")
+    caught = third.send(text="Mine", difficulty="medium")
+    assert (caught.status, re.findall(r"(\w+): “(\w+)”", caught.text)) == (
+        409,
+        [("wording", "Reworded"), ("difficulty", "hard")],
+    )
+    caught.send()
+    last = draft_question(sums, "adding-0")
+    assert (last.text, last.difficulty, last.chapter) == ("Mine", "medium", "times")

@@ -218,3 +218,14 @@ def test_a_request_gives_up_on_a_silent_server_and_on_a_huge_reply(unset_store):
     with pytest.raises(outgoing.Unreachable, match="did not answer"):
         outgoing.request("GET", unset_store.address + "about", seconds=0.05)
     released.set()
+
+
+def test_another_statement_under_the_same_id_is_no_delivery(phone, answer, store):
+    phone.sync(answer())
+    store.loses_reply = True
+    send_due.call()
+    store.loses_reply = False
+    store.held[store.taken[0]]["result"]["success"] = False
+    wait_is_over()
+    send_due.call()
+    assert (RecordStore.objects.get().delivered, RefusedStatement.objects.count()) == (0, 1)
