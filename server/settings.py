@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "server.integrations.drafting",
     "server.integrations.lms",
     "server.integrations.lms.services",
+    "server.integrations.oidc",
     "server.integrations.xapi",
     "server.releases",
     "server.sittings",

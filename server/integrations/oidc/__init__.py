@@ -1,0 +1,1 @@
+"""Signing staff in through OpenID Connect."""
