@@ -14,11 +14,11 @@ from django.urls import reverse
 from notions.errors import Refused
 from notions.plain import folded
 from server.accounts.models import User
-from server.accounts.throttling import Allowance, Guess
+from server.accounts.throttling import Allowance, Guess, Throttled, at_address
 
 _TIMEOUT = 15  # seconds
 _MOST_FOR_A_NAME = 3
-_MOST_FOR_AN_ADDRESS = 100
+_FLOOD = 20  # requests from one address in a `MOMENT`
 _log = logging.getLogger("django.mail")
 # Sent after the reply, so that neither its delay nor a fault tells who has an account. A job would need a worker.
 outbox = ThreadPoolExecutor(1)
@@ -29,10 +29,18 @@ def is_set_up() -> bool:
 
 
 def send_links(typed: str, address: str) -> None:
-    """Mails a link to each member of staff with that username or address. Every request is throttled."""
-    Guess(Allowance("mail name", folded(typed), _MOST_FOR_A_NAME), Allowance("mail", address, _MOST_FOR_AN_ADDRESS))
+    """Mails a link to each member of staff with that username or address. Every request is throttled.
+
+    In a flood only the names of staff are counted, and nobody is told to wait, so that the reply does not show them.
+    """
     named = Q(username=folded(typed)) | Q(email__iexact=typed.strip())
-    for user in User.objects.staff().filter(named, is_active=True).exclude(email=""):
+    staff = list(User.objects.staff().filter(named, is_active=True).exclude(email=""))
+    own, shared = Allowance("mail name", folded(typed), _MOST_FOR_A_NAME), at_address("mail", address, _FLOOD)
+    if not any(each.wait() for each in shared):
+        Guess(own, *shared)
+    elif not staff or not _is_allowed(own):
+        return
+    for user in staff:
         outbox.submit(_send_or_log, user.email, "Choose a new Cinq password", _letter(user))
 
 
@@ -52,6 +60,14 @@ def send_test(user: User) -> None:
         _send(user.email, "Cinq can send e-mail", f"Links to choose a password will lead to {settings.MAIL.public_url}")
     except (OSError, ValueError) as error:
         raise Refused(f"The e-mail was not sent: {_cause(error)}") from error
+
+
+def _is_allowed(allowance: Allowance) -> bool:
+    try:
+        Guess(allowance)
+    except Throttled:
+        return False
+    return True
 
 
 def _letter(user: User) -> str:

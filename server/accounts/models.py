@@ -61,6 +61,7 @@ class Device(models.Model):
     token_hash = models.CharField(max_length=64, unique=True)
     install = models.CharField(max_length=32, default="", db_default="")  # the same for each sign-in on that phone
     signed_in = models.DateTimeField(auto_now_add=True)
+    used = models.DateTimeField(null=True)  # to within a day; None during its first
     releases = models.TextField(db_default="")  # course -> digest, as JSON; empty until the app has said
 
 
@@ -89,10 +90,17 @@ class Failure(models.Model):
     """One wrong guess, counted against an account or an address until it expires."""
 
     key = models.CharField(max_length=64)
-    expires = models.DateTimeField()
+    expires = models.DateTimeField(db_index=True)
 
     class Meta:
         indexes = [models.Index(fields=["key", "expires"], name="failures_by_key")]
+
+
+class FreshPassword(models.Model):
+    """Recognises a password that Cinq has lately made. It is too random to guess, so whoever types it need not wait."""
+
+    mark = models.CharField(primary_key=True, max_length=64)
+    expires = models.DateTimeField()
 
 
 class StaffAction(models.Model):

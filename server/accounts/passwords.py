@@ -25,9 +25,15 @@ class ClassroomArgon2(Argon2PasswordHasher):
         return _hashing.submit(super().verify, password, encoded).result()
 
 
+class RandomPassword(str):
+    """One that no person chose."""
+
+    __slots__ = ()
+
+
 def new_password() -> str:
     """A random password of about 59 bits."""
-    return random_groups(3)
+    return RandomPassword(random_groups(3))
 
 
 def random_groups(count: int) -> str:

@@ -18,7 +18,8 @@ from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
 from notions.plain import folded, searchable
 from server.accounts import journal, ledger
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
-from server.accounts.signing_in import allowance_of
+from server.accounts.passwords import RandomPassword
+from server.accounts.signing_in import allowance_of, expect
 
 Reason = Literal[
     "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"
@@ -81,18 +82,19 @@ def rename(user: User, name: str) -> None:
 
 def confirm_password(request: HttpRequest, user: User, password: str) -> None:
     """Checks a signed-in user's password. A wrong one is throttled as it is at sign-in."""
-    if authenticate(request, username=user.username, password=password) != user:
+    if authenticate(request, username=user.username, password=password, signed_in=True) != user:
         raise Declined("wrong_password", "That is not your password.")
 
 
 @transaction.atomic
 def change_password(user: User, password: str, keeping: Device | None = None) -> None:
-    """Signs out every other device, and lifts any lock. A phone keeps its unsent answers for the next sign-in."""
+    """Signs out every other device, and lifts any wait. A phone keeps its unsent answers for the next sign-in."""
     _set_password(user, password)
     user.save(update_fields=["password"])
     user.devices.exclude(pk__in=[keeping.pk] if keeping else []).delete()
     ResetCode.objects.filter(user=user).delete()
     PairingCode.objects.filter(user=user).delete()
+    user.provider_links.all().delete()  # whoever had the old password could have made one
     allowance_of(user.username).restore()
 
 
@@ -118,6 +120,8 @@ def _set_password(user: User, password: str) -> None:
     except ValidationError as error:
         raise Declined("weak_password", " ".join(error.messages)) from None
     user.set_password(password)
+    if isinstance(password, RandomPassword):
+        expect(user.username, password)
 
 
 def id_for(username: str, name: str) -> UUID:

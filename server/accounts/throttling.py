@@ -2,10 +2,12 @@
 
 import ipaddress
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -15,6 +17,9 @@ from notions.language import ngettext
 from server.accounts.models import Failure
 
 WINDOW = timedelta(minutes=10)
+MOMENT = timedelta(seconds=20)  # the window of whatever a school shares, so that it is never shut out for long
+_MOST_FOR_THE_SCHOOL = 400  # in a `MOMENT`, however many addresses the guesser has
+_SHARED = 40  # characters of a key
 
 
 class Throttled(Refused):
@@ -31,26 +36,44 @@ class Throttled(Refused):
 
 @dataclass(frozen=True)
 class Allowance:
-    """The `most` failures in any `WINDOW` for one subject, such as an account or an address."""
+    """The `most` failures in any `window` for one subject, such as an account or an address."""
 
     kind: str
     subject: str
     most: int
+    window: timedelta = WINDOW
+    pause: timedelta = WINDOW  # past the `most`, a try is still allowed this long after the last
+    lane: str = ""  # a subject's lanes are counted apart, and restored together
 
     @property
     def key(self) -> str:
-        """The subject, hashed: people sometimes type their password in the username field."""
-        return salted_hmac(f"throttle {self.kind}", ascii(self.subject), algorithm="sha256").hexdigest()
+        """Hashed, since people sometimes type their password in the username field."""
+        return self._hashed(self.subject)[:_SHARED] + self._hashed(self.subject, self.lane)[_SHARED:]
 
-    def wait(self, besides: list[int]) -> int:
+    def wait(self, besides: Sequence[int] = ()) -> int:
         """Seconds until it allows another try."""
         now = timezone.now()
-        failures = Failure.objects.filter(key=self.key, expires__range=(now, now + WINDOW)).exclude(pk__in=besides)
-        last = failures.order_by("-expires").values_list("expires", flat=True)[self.most - 1 : self.most]
-        return next((math.ceil((expires - now).total_seconds()) for expires in last), 0)
+        failures = Failure.objects.filter(key=self.key, expires__range=(now, now + self.window)).exclude(pk__in=besides)
+        ends = failures.order_by("-expires").values_list("expires", flat=True)
+        for end in ends[self.most - 1 : self.most]:
+            paused_until = (ends.first() or end) - self.window + self.pause
+            return max(math.ceil((min(end, paused_until) - now).total_seconds()), 0)
+        return 0
 
     def restore(self) -> None:
-        Failure.objects.filter(key=self.key).delete()
+        Failure.objects.filter(key__startswith=self.key[:_SHARED]).delete()
+
+    def _hashed(self, *parts: str) -> str:
+        return salted_hmac(f"throttle {self.kind}", ascii(parts), algorithm="sha256").hexdigest()
+
+
+def count(*allowances: Allowance) -> list[int]:
+    """Adds a row to each. The expired ones go, so the table never holds more than the allowances let in."""
+    now = timezone.now()
+    with transaction.atomic():
+        prune()
+        rows = Failure.objects.bulk_create(Failure(key=each.key, expires=now + each.window) for each in allowances)
+    return [row.pk for row in rows]
 
 
 class Guess:
@@ -60,8 +83,7 @@ class Guess:
         """Raises `Throttled`. A try that is turned away does not make the wait longer."""
         self._counted: list[int] = []
         self._check(allowances)  # so that a flood of them writes nothing
-        rows = [Failure(key=each.key, expires=timezone.now() + WINDOW) for each in allowances]
-        self._counted = [row.pk for row in Failure.objects.bulk_create(rows)]
+        self._counted = count(*allowances)
         self._check(allowances)
 
     def was_right(self) -> None:
@@ -75,6 +97,15 @@ class Guess:
     def _withdraw(self) -> None:
         if self._counted:
             Failure.objects.filter(pk__in=self._counted).delete()
+
+
+def of_school(kind: str) -> Allowance:
+    return Allowance(f"{kind} school", "", _MOST_FOR_THE_SCHOOL, MOMENT)
+
+
+def at_address(kind: str, address: str, most: int) -> tuple[Allowance, Allowance]:
+    """What slows the guessing of one kind of secret, whoever's it is. It holds up no other kind."""
+    return Allowance(f"{kind} address", address, most, MOMENT), of_school(kind)
 
 
 def address_of(request: HttpRequest) -> str:

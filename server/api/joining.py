@@ -23,8 +23,10 @@ class Joined(BaseModel):
 @router.post("/sign-up", auth=None, response={200: SignedIn, **DECLINED})
 def sign_up(request: HttpRequest, asked: Newcomer) -> SignedIn:
     """Makes an account in the class with that code, and signs it in. An account with that password just joins."""
-    student, _class = signing_up.sign_up(request, asked.class_code, asked.username, asked.password, asked.name)
-    return signed_in(student)
+    student, _class = signing_up.sign_up(
+        request, asked.class_code, asked.username, asked.password, asked.name, asked.known
+    )
+    return signed_in(student, asked)
 
 
 @router.post("/join-class", response={200: Joined, 401: Problem, **DECLINED})

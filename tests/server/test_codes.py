@@ -71,7 +71,7 @@ def test_a_full_class_takes_no_one_new(sign_up, monkeypatch):
 
 
 def test_only_wrong_codes_count_against_a_schools_address(sign_up, monkeypatch):
-    monkeypatch.setattr(signing_in, "_MOST_FOR_AN_ADDRESS", 3)
+    monkeypatch.setattr(signing_up, "_MOST_FOR_AN_ADDRESS", 3)
     assert {verdict(sign_up(username=f"pupil{number}")) for number in range(5)} == {200}
     assert [verdict(sign_up(class_code="AAAA-AAAA")) for _ in range(4)] == ["class_code"] * 3 + [429]
 
@@ -80,11 +80,14 @@ def test_signing_up_is_no_way_round_the_limit_on_wrong_passwords(sign_up):
     assert [verdict(sign_up(username="ada")) for _ in range(11)] == ["taken"] * 10 + [429]
 
 
-def test_a_signed_in_student_joins_a_second_class(cinq, phone):
+def test_a_signed_in_student_joins_a_second_class_whatever_strangers_guess(cinq, phone, sign_up, monkeypatch):
+    monkeypatch.setattr(signing_up, "_MOST_FOR_AN_ADDRESS", 1)
+    assert [verdict(sign_up(class_code="AAAA-AAAA")) for _ in range(2)] == ["class_code", 429]
     cinq("add-class", "Chess", "--grade", 7)
     code = signing_up.renew_code(SchoolClass.objects.get(name="Chess"))
     assert post("join-class", phone.client, class_code=code).json() == {"name": "Chess"}
     assert phone.user.classes.count() == 2
+    assert [verdict(post("join-class", phone.client, class_code="A")) for _ in range(11)][-1] == 429
 
 
 def test_a_reset_code_works_once_for_its_own_student_even_when_locked_out(cinq, phone):
@@ -139,6 +142,13 @@ def test_guessing_a_reset_code_stops_for_that_student_until_the_tutor_gives_anot
     assert reset(cinq("reset-code", "ada")["reset_code"]) == 200
 
 
+def test_guessing_a_reset_code_does_not_hold_up_the_students_own_device(cinq, sums):
+    known = post("sign-in", **cinq("reset-password", "ada")).json()["known"]
+    given = cinq("reset-code", "ada")
+    assert [reset("AAAA-AAAA") for _ in range(11)][-1] == 429
+    assert verdict(post("reset-password", **given, password=PASSWORD, known=known)) == 200
+
+
 def test_changing_a_password_keeps_only_that_device_signed_in(cinq, sums, phone_of):
     old = cinq("reset-password", "ada")["password"]
     here, there = phone_of("ada"), phone_of("ada")
@@ -154,6 +164,6 @@ def test_both_codes_work_on_the_web_and_a_refused_form_keeps_all_but_the_passwor
     assert "You are in 7A" in client.post("/join/class/", typed | {"again": PASSWORD}, follow=True).text
     typed = {"username": "zoe", "new_password": "green window 4", "again": "green window 4"}
     code = cinq("reset-code", "zoe")["reset_code"]
-    statuses = [client.post("/account/reset-code/", typed | {"reset_code": code}).status_code for _ in range(12)]
-    assert statuses == [302] + [400] * 10 + [429]
+    statuses = [client.post("/account/reset-code/", typed | {"reset_code": code}).status_code for _ in range(2)]
+    assert statuses == [302, 400]
     assert verdict(post("sign-in", username="zoe", password="green window 4")) == 200

@@ -17,6 +17,7 @@ def merge(from_lms: User, kept: User) -> None:
     _move_work(from_lms, kept)
     from_lms.lms_scores.update(student=kept)
     from_lms.identities.update(user=kept, former_id=from_lms.public_id)
+    from_lms.provider_links.exclude(issuer__in=kept.provider_links.values("issuer")).update(user=kept)
     from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)
     from_lms.refused_records.exclude(fingerprint__in=kept.refused_records.values("fingerprint")).update(student=kept)
     from_lms.reopenings.exclude(assignment__in=kept.reopenings.values("assignment")).update(student=kept)

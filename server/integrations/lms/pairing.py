@@ -7,10 +7,10 @@ from django.db import transaction
 from server.accounts.models import PairingCode, Role, User
 from server.accounts.people import Declined
 from server.accounts.short_codes import live_codes, new_code
-from server.accounts.throttling import Allowance, Guess
+from server.accounts.throttling import Guess, at_address
 
 MINUTES = 10
-_MOST_FOR_AN_ADDRESS = 300  # a code names no account to count against, and a whole school is often behind one address
+_MOST_FOR_AN_ADDRESS = 30  # in a `MOMENT`; a code names no account to count against
 
 
 def issue_code(student: User) -> str:
@@ -19,7 +19,7 @@ def issue_code(student: User) -> str:
 
 def use_code(code: str, address: str) -> User:
     """Uses up a pairing code, and returns its student. `address` is the caller's IP."""
-    guess = Guess(Allowance("pairing address", address, _MOST_FOR_AN_ADDRESS))
+    guess = Guess(*at_address("pairing", address, _MOST_FOR_AN_ADDRESS))
     live = live_codes(PairingCode, code).filter(user__role=Role.STUDENT)
     if (found := live.first()) and live.filter(pk=found.pk).delete()[0]:
         guess.was_right()

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from mobile_app.screens import words
 from notions.formats.names import LONGEST_TITLE
 from notions.language import N_, _, spoken
+from server.accounts.known_devices import known_as
 from server.accounts.models import Role, User
 from server.classes import signing_up
 from server.classes.cards import invitation_at
@@ -44,7 +45,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
             if isinstance(request.user, User) and request.user.role != Role.STUDENT:
                 return redirect("join")  # a teacher who helps at their own computer stays signed in
             login(request, student)
-            return redirect("play:home")
+            return known_as(student, request, redirect("play:home"))
     return form.page(request, "joining/sign_up.html")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,12 +14,14 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 
 from notions.language import _
-from server.accounts import mail
+from server.accounts import known_devices, mail
+from server.accounts.known_devices import known_as
 from server.accounts.models import Role
 from server.accounts.people import change_password, confirm_password
 from server.accounts.reset_codes import use_code
 from server.accounts.signing_in import lacks_admin
 from server.accounts.throttling import Throttled, address_of
+from server.integrations.oidc.models import Provider
 from server.web.accounts.forms import ChangePasswordForm, EmailForm, ForgottenForm, NewPasswordForm, ResetCodeForm
 from server.web.shared.language import in_their_language
 from server.web.shared.roles import PageRequest, only_for
@@ -27,7 +30,10 @@ from server.web.shared.roles import PageRequest, only_for
 @method_decorator(in_their_language, name="dispatch")
 class SignIn(LoginView):
     redirect_authenticated_user = True
-    extra_context = {"lacks_admin": lacks_admin}
+    extra_context = {"lacks_admin": lacks_admin, "has_provider": Provider.objects.exists}
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        return known_as(form.get_user(), self.request, super().form_valid(form))
 
     def post(self, request: HttpRequest, *arguments: Any, **named: Any) -> HttpResponse:
         try:
@@ -50,7 +56,8 @@ def account(request: PageRequest) -> HttpResponse:
             confirm_password(request, request.user, form.cleaned_data["password"])
             change_password(request.user, form.cleaned_data["new_password"])
             update_session_auth_hash(request, request.user)
-            return _done(request, _("Your password is changed, and you are signed out everywhere else."), "account")
+            words = _("Your password is changed, and you are signed out everywhere else.")
+            return known_as(request.user, request, _done(request, words, "account"))
     return form.page(request, "accounts/account.html", sends_mail=mail.is_set_up())
 
 
@@ -96,11 +103,8 @@ def new_password(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.refusing():
             change_password(owner, form.cleaned_data["new_password"])
-            return _done(
-                request,
-                gettext("Your password is changed. Sign in as %(username)s.") % {"username": owner.username},
-                "login",
-            )
+            words = gettext("Your password is changed. Sign in as %(username)s.") % {"username": owner.username}
+            return known_as(owner, request, _done(request, words, "login"))
     return form.page(request, "accounts/new_password.html", owner=owner)
 
 
@@ -110,11 +114,14 @@ def reset_code(request: HttpRequest) -> HttpResponse:
     form = ResetCodeForm.of(request)
     if form.is_valid():
         with form.refusing():
-            typed = form.cleaned_data
-            use_code(typed["username"], typed["reset_code"], typed["new_password"], address_of(request))
+            typed, known = form.cleaned_data, known_devices.in_browser(request)
+            student = use_code(
+                typed["username"], typed["reset_code"], typed["new_password"], address_of(request), known
+            )
             if getattr(request.user, "role", "") == Role.STUDENT:  # another child, who left this browser signed in
                 logout(request)
-            return _done(request, _("Your password is changed. Sign in with it: all your answers are kept."), "login")
+            words = _("Your password is changed. Sign in with it: all your answers are kept.")
+            return known_as(student, request, _done(request, words, "login"))
     return form.page(request, "accounts/reset_code.html")
 
 
