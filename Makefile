@@ -14,7 +14,7 @@ WITHOUT_TORCH = $(shell $(BIN)/python -c "import irt.deep as d; d.INSTALLED or p
 # Or each process that the tests and the demo start would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint messages apk apk-debug install install-deep install-pyirt install-bench
+.PHONY: demo test lint messages apk apk-debug install install-deep install-pyirt install-s3 install-seaweedfs install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
@@ -55,6 +55,17 @@ install-deep: $(READY)
 
 install-pyirt: $(READY)
 	$(SYNC) --extra pyirt
+
+install-s3: $(READY)
+	$(SYNC) --extra s3
+
+# An S3 store for the tests, from conda-forge.
+install-seaweedfs: .seaweedfs/bin/weed
+
+.seaweedfs/bin/weed:
+	@command -v micromamba >/dev/null || { echo "This needs micromamba. Or put SeaweedFS's weed on the PATH." >&2; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.seaweedfs" --override-channels --channel conda-forge seaweedfs=4.18
+	echo "*" >.seaweedfs/.gitignore
 
 install-bench: $(READY)
 	$(SYNC) --group bench

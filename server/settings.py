@@ -10,6 +10,7 @@ import dj_database_url
 from notions.errors import Refused
 from server.infra.home import home, private_file, secret_key
 from server.infra.mail_settings import read_mail
+from server.infra.storage.choice import names_a_bucket, read_storages
 from server.infra.time_zone import school_zone
 
 _WEB = Path(__file__).parent / "web"
@@ -18,7 +19,7 @@ OWN_CERTIFICATE = _HTTPS == "own"
 BEHIND_PROXY = _HTTPS == "proxy"
 
 DEBUG = False
-SECRET_KEY = secret_key()
+SECRET_KEY = "" if names_a_bucket(os.environ) else secret_key()  # `set_up_django` reads a bucket's
 # A school reaches its server by whatever name or address it has. Only the join page repeats the Host header.
 ALLOWED_HOSTS = ["*"]
 ROOT_URLCONF = "server.web.urls"
@@ -127,12 +128,8 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # the end of the year takes two for each
 _QUEUES = ["schedule", "default", "insights", "lms", "outgoing", "training"]  # a worker has a thread for each
 TASKS: dict[str, Any] = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": _QUEUES}}
 
-_FILES = Path(os.environ.get("CINQ_FILES") or home() / "files").expanduser().absolute()
 STORAGES = {
-    "default": {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
-        "OPTIONS": {"location": _FILES, "allow_overwrite": True},
-    },
+    **read_storages(os.environ),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 

@@ -10,12 +10,23 @@ from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption,
 
 from notions.errors import Refused
 from notions.invitation import code_of
-from server.infra.home import made_once
+from server.infra.home import home
+from server.infra.storage.shared_home import fetch, shared_once
+
+_FILE = "certificate.pem"
 
 
 def own_certificate() -> Path:
     """One PEM file, with the key. It is never renewed, since every sign-in card pins it."""
-    return made_once("certificate.pem", _new_pem)
+    return home() / _FILE if (home() / _FILE).exists() else shared_once(_FILE, _new_pem)
+
+
+def settle_certificate() -> None:
+    """Makes this home and the bucket agree, if either has a certificate."""
+    if (home() / _FILE).exists():
+        shared_once(_FILE, _new_pem)
+    else:
+        fetch(_FILE)
 
 
 def own_code() -> str:

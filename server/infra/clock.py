@@ -32,8 +32,9 @@ def note_witness(device_time: float, now: float) -> None:
 
 @lru_cache(maxsize=1)
 def _witnessed(day: int) -> None:
-    if day * _DAY > _last():
-        trust(day * _DAY)
+    with suppress(OSError):  # no sync fails for this: the clock only stays in doubt a day longer
+        if day * _DAY > _last():
+            trust(day * _DAY)
 
 
 def _last() -> float:

@@ -36,5 +36,5 @@ def made_once(name: str, make: Callable[[], str]) -> Path:
     return path
 
 
-def secret_key() -> str:
-    return made_once("secret-key", lambda: secrets.token_urlsafe(50)).read_text()
+def secret_key(kept: Callable[[str, Callable[[], str]], Path] = made_once) -> str:
+    return kept("secret-key", lambda: secrets.token_urlsafe(50)).read_text()

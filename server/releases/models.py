@@ -7,6 +7,7 @@ from notions.course import release
 from notions.errors import Refused
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.infra.storage.shared_home import in_a_bucket
 
 
 class Fit(models.Model):
@@ -122,11 +123,12 @@ def live_release(course: Course) -> Release | None:
 
 def check_storage() -> None:
     """A machine that shares the database but not the files would offer releases that it cannot send."""
-    if connection.vendor == "sqlite":
+    if connection.vendor == "sqlite" and not in_a_bucket():
         return
     for slug, digest in Release.objects.filter(live=True).values_list("course__slug", "digest"):
         if not default_storage.exists(Parts(slug).name(digest)):
             raise Refused(
                 f"The live release of {slug} is in the database, but its files are missing. "
-                "CINQ_HOME and CINQ_FILES must name the same shared folders on every machine: see docs/deploy.md."
+                "On every machine, CINQ_FILES must name the same bucket, "
+                "or it and CINQ_HOME the same shared folders: see docs/deploy.md."
             )

@@ -4,17 +4,26 @@ import os
 import sys
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from server.infra.home import secret_key
 from server.infra.locks import lock
+from server.infra.storage.choice import names_a_bucket
+from server.infra.storage.shared_home import shared_once
 from server.lifecycle.backups.restore_lock import hold_shared
 
 
 def set_up_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "server.settings"
     django.setup()
+    if names_a_bucket(os.environ):
+        from server.infra.certificate import settle_certificate
+
+        settings.SECRET_KEY = secret_key(shared_once)
+        settle_certificate()
 
 
 def open_database() -> None:

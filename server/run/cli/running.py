@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 import click
@@ -41,10 +42,14 @@ def demo(headless: bool, port: int | None, folder: Path | None, as_json: bool) -
 @click.option("--no-worker", is_flag=True, help="Leave refits and nightly work to `cinq worker`.")
 def serve(host: str, port: int, workers: int, no_worker: bool, **https: Any) -> None:
     """Run the server."""
+    from server.infra.storage.choice import names_a_bucket
+    from server.releases.apk import follow_bucket
     from server.run import serving
 
     listener = serving.Listener("127.0.0.1" if host == "localhost" else host, port, **https)
     listener.check()
+    if names_a_bucket(os.environ):
+        Thread(target=follow_bucket, daemon=True).start()
     serving.serve(listener, workers, lambda news: click.echo(news, err=True), own_worker=not no_worker)
 
 

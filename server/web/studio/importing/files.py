@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
-from typing import BinaryIO
+from typing import IO
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
@@ -59,7 +59,7 @@ def exported(request: PageRequest, course: Course) -> HttpResponseBase:
     done = scratch.read("export", work.Export)
     name = f"{course.slug}.{done.format}"
     if "download" in request.GET:
-        return _download(name, (scratch.folder / "exported").open("rb"))
+        return _download(name, scratch.open("exported"))
     shown = {"export": done, "token": scratch.token, "file": name, "format": _FORMAT_NAMES[done.format]}
     return show(request, course, "importing/export", shown)
 
@@ -84,10 +84,11 @@ def received(request: PageRequest, course: Course, options: Options) -> Upload:
     if not (file := request.FILES.get("file")):
         if not (pasted := request.POST.get("pasted", "")).strip():
             raise Refused(gettext("Choose a file first."))
-        return Upload.receive(course, request.user, "Pasted text.txt", [codecs.BOM_UTF8, pasted.encode()], options)
+        text = BytesIO(codecs.BOM_UTF8 + pasted.encode())
+        return Upload.receive(course, request.user, "Pasted text.txt", text, options)
     if not file.size:
         raise Refused(gettext("%(name)s is empty.") % {"name": file.name})
-    return Upload.receive(course, request.user, file.name or "", file.chunks(), options)
+    return Upload.receive(course, request.user, file.name or "", file, options)
 
 
 def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpResponse:
@@ -103,5 +104,5 @@ def _page(request: PageRequest, course: Course, **faults: Refused) -> HttpRespon
     return show(request, course, "importing/start", shown | lines, 400 if faults else 200)
 
 
-def _download(name: str, file: BinaryIO) -> FileResponse:
+def _download(name: str, file: IO[bytes]) -> FileResponse:
     return FileResponse(file, as_attachment=True, filename=name, content_type="application/octet-stream")

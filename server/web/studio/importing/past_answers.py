@@ -59,7 +59,7 @@ def undo(request: PageRequest, course: Course) -> HttpResponse:
 
 
 def _previewed(request: PageRequest, file: Upload) -> HttpResponse:
-    (file.folder / OF_ANSWERS).touch()
+    file.write_bytes(OF_ANSWERS, b"")
     return jobs.run(request, file.course, _size(file), work.preview_answers, file.token)
 
 
@@ -76,4 +76,4 @@ def _decided(request: PageRequest, file: Upload) -> HttpResponse:
 
 
 def _size(file: Upload) -> int:
-    return file.path.stat().st_size + jobs.size_of(file.course)
+    return file.size + jobs.size_of(file.course)

@@ -30,7 +30,7 @@ from server.web.shared.params import page_of
 from server.web.shared.roles import Page, PageRequest
 from server.web.studio.access import address, show, studio_page
 from server.web.studio.importing import jobs, work
-from server.web.studio.importing.uploads import GONE, Summary, Upload
+from server.web.studio.importing.uploads import GONE, Summary, Upload, image_file
 from server.web.studio.vocabulary import translated
 
 _A_PAGE = 10
@@ -54,8 +54,8 @@ def planned(request: PageRequest, upload: Upload) -> HttpResponse:
 
 def _size(upload: Upload) -> int:
     """A zip may be a whole course, which is compared with the whole draft."""
-    is_zip = upload.path.suffix.lower() == ".zip"
-    return upload.path.stat().st_size + (jobs.size_of(upload.course) if is_zip else 0)
+    is_zip = upload.name.lower().endswith(".zip")
+    return upload.size + (jobs.size_of(upload.course) if is_zip else 0)
 
 
 def _upload_page(view: Callable[[PageRequest, Course, Upload], HttpResponse]) -> Page:
@@ -125,9 +125,8 @@ def confirm(request: PageRequest, course: Course, upload: Upload) -> HttpRespons
 def image(request: PageRequest, course: Course) -> HttpResponseBase:
     """The file's own, or else the draft's."""
     token, name = request.GET.get("upload", ""), request.GET.get("name", "")
-    if (upload := Upload.find(course, request.user, token, "summary")) and upload.image(name).exists():
-        data = upload.image(name).read_bytes()
-        return file_response(request, data)
+    if (upload := Upload.find(course, request.user, token, "summary")) and upload.holds(image_file(name)):
+        return file_response(request, upload.read_bytes(image_file(name)))
     if name not in course.media:
         raise Http404
     return media_response(request, course.slug, course.media[name])

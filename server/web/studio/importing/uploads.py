@@ -1,10 +1,11 @@
-"""An uploaded file and its plan, kept on disk between the preview and the confirmation."""
+"""An uploaded file and its plan, kept between the preview and the confirmation."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Self, get_args
+from typing import IO, Self, get_args
 
 from django.utils.translation import gettext, gettext_noop
 
@@ -51,9 +52,10 @@ class Upload(Scratch):
     """Never changed once planned: other options make another upload, so each address shows one plan."""
 
     @classmethod
-    def receive(cls, course: Course, user: User, name: str, chunks: Iterable[bytes], options: Options) -> Self:
-        upload = cls.new(course, user)
-        upload.write("received", Summary(saved(upload.folder / "file", name, chunks).name, options))
+    def receive(cls, course: Course, user: User, name: str, file: IO[bytes], options: Options) -> Self:
+        upload, name = cls.new(course, user), _own_name(name)
+        upload.save(f"file/{name}", file)
+        upload.write("received", Summary(name, options))
         return upload
 
     @classmethod
@@ -62,15 +64,19 @@ class Upload(Scratch):
             raise Refused(gettext(GONE))
         return upload
 
+    @cached_property
+    def name(self) -> str:
+        return self.read("received", Summary).file
+
     @property
-    def path(self) -> Path:
-        return next((self.folder / "file").iterdir())
+    def size(self) -> int:
+        return self._storage.size(f"{self._folder}/file/{self.name}")
 
     @contextmanager
     def reading(self) -> Iterator[Path]:
         """A file that cannot be read is not kept."""
         try:
-            with known_as(path := self.path, path.name):
+            with self._storage.on_disk(f"{self._folder}/file/{self.name}") as path, known_as(path, path.name):
                 yield path
         except BaseException:  # a worker that is told to stop, too
             self.discard()
@@ -79,9 +85,9 @@ class Upload(Scratch):
     def again(self, options: Options) -> Self:
         """The same file, to be planned anew."""
         columns = self.summary().columns if options.columns else None
-        with self.path.open("rb") as file:
-            upload = self.receive(self.course, self.user, self.path.name, file, options)
-        upload.write("received", Summary(upload.path.name, options, columns=columns))
+        with self.open(f"file/{self.name}") as file:
+            upload = self.receive(self.course, self.user, self.name, file, options)
+        upload.write("received", Summary(upload.name, options, columns=columns))
         return upload
 
     def plan(self, progress: Callable[[str], None]) -> None:
@@ -99,14 +105,11 @@ class Upload(Scratch):
 
     def listed(self, group: str) -> list[bytes]:
         """The JSON of each change with that status, or of each skipped question."""
-        return (self.folder / group).read_bytes().splitlines()
+        return self.read_bytes(group).splitlines()
 
     def prepared(self) -> PreparedImport:
         prepared = self.read("prepared", PreparedImport)
-        return replace(prepared, media={name: self.image(name).read_bytes() for name in prepared.media})
-
-    def image(self, name: str) -> Path:
-        return self.folder / f"image-{fingerprint(name)}"
+        return replace(prepared, media={name: self.read_bytes(image_file(name)) for name in prepared.media})
 
     def _keep(self, prepared: PreparedImport, summary: Summary) -> Summary:
         plan = prepared.plan
@@ -114,19 +117,25 @@ class Upload(Scratch):
         groups["skipped"] = [*plan.skipped]
         groups["noted"] = [change for change in plan.changes if change.notes]
         for group, members in groups.items():
-            (self.folder / group).write_bytes("\n".join(map(to_json, members)).encode())
+            self.write_bytes(group, "\n".join(map(to_json, members)).encode())
         for name, data in prepared.media.items():
-            self.image(name).write_bytes(data)
+            self.write_bytes(image_file(name), data)
         self.write("prepared", replace(prepared, media=dict.fromkeys(prepared.media, b"")))
         short = replace(plan, changes=(), skipped=(), remembered=LastImport())
         return replace(summary, plan=short, counts={group: len(members) for group, members in groups.items()})
 
 
+def image_file(name: str) -> str:
+    return f"image-{fingerprint(name)}"
+
+
 def saved(folder: Path, name: str, chunks: Iterable[bytes]) -> Path:
-    """Writes an upload under its own name, which says something of its format and may name its chapter."""
-    given = PurePosixPath(one_line(name.replace("\\", "/"), 1000)).name.lstrip(".") or "file"
-    path = folder / given.encode()[-_LONGEST_NAME:].decode(errors="ignore")
-    folder.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
+    with (path := folder / _own_name(name)).open("wb") as file:
         file.writelines(chunks)
     return path
+
+
+def _own_name(name: str) -> str:
+    """An upload keeps it, since it says something of its format and may name its chapter."""
+    given = PurePosixPath(one_line(name.replace("\\", "/"), 1000)).name.lstrip(".") or "file"
+    return given.encode()[-_LONGEST_NAME:].decode(errors="ignore")

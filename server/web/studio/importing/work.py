@@ -56,7 +56,7 @@ def preview_file(context: WorkContext, token: str) -> Ending:
 
 def import_file(context: WorkContext, token: str, *, retire_missing: bool, bring_back: bool) -> Ending:
     course, upload = context.course, Upload.received(context.course, context.user, token)
-    context.progress(gettext("Importing %(name)s") % {"name": upload.path.name})
+    context.progress(gettext("Importing %(name)s") % {"name": upload.name})
     consent, shown = Consent(retire_missing, bring_back), upload.prepared()
     try:
         done = carry_out(course.slug, shown, consent)
@@ -134,7 +134,7 @@ def export_draft(context: WorkContext, format: FileFormat) -> Ending:
     context.progress(gettext("Writing the file"))
     draft = load_draft(context.course)
     data, scratch = as_file(draft, format), Scratch.new(context.course, context.user)
-    (scratch.folder / "exported").write_bytes(data)
+    scratch.write_bytes("exported", data)
     scratch.write("export", Export(format, not_carried(draft, format)))
     return Ending(address(context.course, "exported", export=scratch.token))
 
