@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -19,17 +19,20 @@ from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
 from server.web.shared.replies import status_of
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 PASSWORD_RULE = N_("At least 8 characters, and not a common one.")
 _FIELD_AT_FAULT = {"taken": "username", "weak_password": "new_password", "wrong_password": "password"}
 
 
-def exact(label: str, help_text: str = "", autocomplete: str = "off") -> forms.CharField:
+def exact(label: "StrOrPromise", help_text: "StrOrPromise" = "", autocomplete: str = "off") -> forms.CharField:
     """A field for a username or a code, which a phone's keyboard must not correct."""
     attributes = {"autocapitalize": "none", "spellcheck": "false", "autocomplete": autocomplete}
     return forms.CharField(label=label, help_text=help_text, max_length=254, widget=forms.TextInput(attributes))
 
 
-def secret(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:
+def secret(label: "StrOrPromise", autocomplete: str, help_text: "StrOrPromise" = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(label=label, help_text=help_text, max_length=1000, strip=False, widget=widget)
 

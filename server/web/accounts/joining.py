@@ -17,8 +17,10 @@ from server.accounts.models import Role, User
 from server.classes import signing_up
 from server.classes.cards import invitation_at
 from server.integrations.lms import pairing
+from server.integrations.oidc.models import Provider
 from server.releases.apk import apk_path
 from server.web.accounts.forms import PASSWORD_RULE, NewPasswordForm, exact, secret
+from server.web.accounts.provider import BY_PROVIDER
 from server.web.shared.language import in_their_language
 from server.web.shared.roles import PageRequest
 from server.web.student.access import for_students
@@ -54,7 +56,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @in_their_language
 def join(request: HttpRequest) -> HttpResponse:
     with translation.override(spoken()):  # for the size of the app
-        return render(request, "joining/join.html", _for_android(request))
+        return render(request, "joining/join.html", _for_android(request) | {"has_provider": Provider.objects.exists()})
 
 
 @require_safe
@@ -69,14 +71,19 @@ def apk(request: HttpRequest) -> FileResponse:
 
 @for_students
 def pair_a_phone(request: PageRequest) -> HttpResponse:
-    """A student with a password gets no code: a passer-by at their computer could use it to stay signed in."""
-    student, action = request.user, "" if request.user.has_usable_password() else request.POST.get("action")
+    """A student with a password gets no code: a passer-by at their computer could use it to stay signed in.
+
+    One who came through the school's provider may never have been told theirs.
+    """
+    has_password = request.user.has_usable_password() and BY_PROVIDER not in request.session
+    student, action = request.user, "" if has_password else request.POST.get("action")
     if action == "unpair":
         pairing.unpair(student)
         messages.success(request, _("Your phones are signed out. They keep any answers that they have not sent."))
         return redirect("pair")
     shown = _for_android(request) | {
         "code": pairing.issue_code(student) if action == "code" else "",
+        "has_password": has_password,
         "minutes": pairing.MINUTES,
         "phones": student.devices.count(),
     }

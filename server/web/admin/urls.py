@@ -6,6 +6,7 @@ from server.web.admin import learned_plans, lms_platforms, school_year
 from server.web.admin.fitting import health, refits, use
 from server.web.admin.language_model import language_model
 from server.web.admin.people import app, courses, staff, students
+from server.web.admin.provider import provider
 from server.web.admin.record_store import record_store
 
 app_name = "school"
@@ -47,5 +48,6 @@ urlpatterns = [
     path("platforms/platform/", lms_platforms.platform, name="platform"),
     path("platforms/readmit/", lms_platforms.readmit, name="readmit"),
     path("language-model/", language_model, name="language_model"),
+    path("provider/", provider, name="provider"),
     path("record-store/", record_store, name="record_store"),
 ]
