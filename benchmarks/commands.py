@@ -52,7 +52,7 @@ evaluate answers.csv"""
 def measure(options: Options) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         yield at_most(
-            "cinq --help, median of 9: ms", 1000 * sorted(_cost("--help", folder)[0] for _ in range(9))[4], 200
+            "cinq --help, median of 9: ms", 1000 * sorted(cost("--help", folder)[0] for _ in range(9))[4], 200
         )
     usual, large = ([*_term(scale)] for scale in ((0.02, 0.2) if options.quick else (1, 10)))
     for line, (seconds, megabytes), (more_seconds, more_megabytes) in zip(_TERM.split("\n"), usual, large, strict=True):
@@ -64,11 +64,11 @@ def measure(options: Options) -> Iterator[Figure]:
 def _term(scale: float) -> Iterator[tuple[float, float]]:
     with tempfile.TemporaryDirectory() as folder:
         with ProcessPoolExecutor(1) as apart:  # a command's peak memory counts its parent's, so this one stays small
-            apart.submit(_write_files, Path(folder), scale).result()
-        yield from (_cost(line, folder) for line in _TERM.split("\n"))
+            apart.submit(write_files, Path(folder), scale).result()
+        yield from (cost(line, folder) for line in _TERM.split("\n"))
 
 
-def _cost(line: str, folder: str) -> tuple[float, float]:
+def cost(line: str, folder: str) -> tuple[float, float]:
     """Seconds by the clock, and peak megabytes."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("CINQ_", "DATABASE_URL"))}
     began = time.perf_counter()
@@ -83,7 +83,7 @@ def _cost(line: str, folder: str) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
 
 
-def _write_files(folder: Path, scale: float) -> None:
+def write_files(folder: Path, scale: float) -> None:
     import numpy as np
     from big_course import big_course
 

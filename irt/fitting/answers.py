@@ -42,8 +42,10 @@ class Answers:
 
     def fingerprint(self) -> str:
         """A short hash that changes if any answer does."""
-        columns = self.learner, self.item, self.correct, self.time, self.grade
-        return hashlib.sha256(b"".join(column.astype("<f8").tobytes() for column in columns)).hexdigest()[:16]
+        digest = hashlib.sha256()
+        for column in self.learner, self.item, self.correct, self.time, self.grade:
+            digest.update(column.astype("<f8").data)
+        return digest.hexdigest()[:16]
 
     def previous_tries(self) -> Ints:
         """For each row, the row of the same learner's last answer to the same item, or -1."""

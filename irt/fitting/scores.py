@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from irt.arrays import Bools, Floats, Ints
 
@@ -34,7 +33,14 @@ def calibration_error(correct: Bools, chance: Floats) -> float:
     return float(np.abs(np.bincount(band_of(chance), chance - correct)).sum() / len(correct))
 
 
+def area_under_curve(correct: Bools, chance: Floats) -> float:
+    """How often a right answer had a higher chance than a wrong one. scikit-learn's takes a second to import."""
+    wrong, right = np.sort(chance[~correct]), np.sort(chance[correct])
+    beaten = np.searchsorted(wrong, right, "left") + np.searchsorted(wrong, right, "right")  # a tie counts half
+    return float(beaten.mean() / (2 * len(wrong)))
+
+
 def score(correct: Bools, chance: Floats) -> Scores:
-    auc = float(roc_auc_score(correct, chance)) if correct.any() and not correct.all() else None
+    auc = area_under_curve(correct, chance) if correct.any() and not correct.all() else None
     accuracy = float(((chance >= 0.5) == correct).mean())
     return Scores(auc, accuracy, log_loss(correct, chance), calibration_error(correct, chance))

@@ -3,6 +3,7 @@
 import gzip
 import re
 import zlib
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -19,14 +20,29 @@ _MOST_GUESSES = 12
 
 
 def read_bytes(path: Path, limit: int = LARGEST_COURSE_FILE) -> bytes:
+    return b"".join(_chunks(path, limit))
+
+
+def count_lines(path: Path, limit: int) -> int:
+    """Holds little of the file at a time, so that a small one that unpacks to a huge one costs no memory."""
+    feeds = returns = 0
+    for chunk in _chunks(path, limit):
+        feeds, returns = feeds + chunk.count(b"\n"), returns + chunk.count(b"\r")
+    return max(feeds, returns)
+
+
+def _chunks(path: Path, limit: int) -> Iterator[bytes]:
+    """One read of `limit` bytes would set that much memory aside, however small the file."""
+    size = 0
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            data = b"" if (too_large := path.stat().st_size > limit) else file.read(limit + 1)
+            stored = path.stat().st_size
+            while chunk := file.read(MB):
+                if max(stored, size := size + len(chunk)) > limit:
+                    raise BadFile(f"{path}: is over the limit of {limit // MB:,} MB. Split it.")
+                yield chunk
     except (OSError, EOFError, zlib.error) as error:
         raise BadFile(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from error
-    if too_large or len(data) > limit:
-        raise BadFile(f"{path}: is over the limit of {limit // MB:,} MB. Split it.")
-    return data
 
 
 def read_text(path: Path, limit: int = LARGEST_COURSE_FILE) -> str:

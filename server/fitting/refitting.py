@@ -21,10 +21,10 @@ from server.courses.drafts import load_finished
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.fitting import steps
-from server.fitting.evidence import load_evidence
+from server.fitting.evidence import Evidence, load_evidence
 from server.fitting.least_data import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
 from server.fitting.preview import Preview, Trial, preview
-from server.fitting.small_counts import without_small_counts
+from server.fitting.small_counts import in_whole_batches, without_small_counts
 from server.releases import deep_models
 from server.releases.models import Fit, Release, live_release
 
@@ -54,19 +54,20 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     live, draft = live_release(course), load_finished(course)
     outline = every_question(draft, live)
     evidence = load_evidence(course.slug, outline)
-    answers, last_record = evidence.answers, int(evidence.record.max(initial=0))
+    answers = evidence.answers
     training, test = answers[~evidence.held_out], answers[evidence.held_out]
     report = Refit(
         course.slug, seed, answers.fingerprint(), len(answers), answers.learner_count, len(test), test.learner_count
     )
     if len(training) < FEWEST_TO_FIT or len(test) < FEWEST_TO_JUDGE or test.learner_count < FEWEST_JUDGES:
-        _record(course, live, report, last_record)
+        _record(course, live, report, evidence)
         return report
 
     replaces = live.fit if live else None
     old = _tracer(outline, replaces.load() if replaces else None)
-    models = fit_stack(outline.bank, training, outline.parameters(), old.parameters, seed, progress)
-    models = without_small_counts(models, outline.bank, training, outline.parameters())
+    guess, batched = outline.parameters(), in_whole_batches(training, evidence.record[~evidence.held_out])
+    models = fit_stack(outline.bank, training, guess, old.parameters, seed, progress, calibrated_on=batched)
+    models = without_small_counts(models, outline.bank, batched, guess)
     progress(steps.COMPARING)
     predictions = predict(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
     scores = compare(predictions)
@@ -76,7 +77,7 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
     seconds = round(time.perf_counter() - began, 2)
     report = replace(report, outcome="better" if scores.better else "no_better", scores=scores, seconds=seconds)
     fit = _stored(course, trial.models, replaces, report) if scores.better else None
-    _record(course, live, report, last_record, changes, fit)
+    _record(course, live, report, evidence, changes, fit)
     return report
 
 
@@ -113,7 +114,7 @@ def _record(
     course: Course,
     live: Release | None,
     report: Refit,
-    last_record: int,
+    evidence: Evidence,
     changes: Preview | None = None,
     fit: Fit | None = None,
 ) -> None:
@@ -121,6 +122,9 @@ def _record(
         fit.save()
     shown = asdict(changes) if changes else {}
     deep_models.retire(course, "A newer refit came first.")
-    course.candidates.create(rival=live, fit=fit, report=asdict(report), preview=shown, last_record=last_record)
+    # Unlike the fit's copy of the report, the candidate's never goes to phones.
+    found = asdict(report) | {"left_out": [asdict(each) for each in evidence.left_out]}
+    last_record = int(evidence.record.max(initial=0))
+    course.candidates.create(rival=live, fit=fit, report=found, preview=shown, last_record=last_record)
     unkept = course.candidates.filter(fit=None)
     unkept.filter(pk__in=unkept.order_by("-pk").values("pk")[_MOST_UNKEPT:]).delete()

@@ -12,6 +12,19 @@ from irt.parameters import Models, Parameters
 FEWEST_STUDENTS = 5
 
 
+def in_whole_batches(answers: Answers, record: Ints) -> Answers:
+    """The first answers that questions are calibrated on. `record` grows in the order that the rows were received.
+
+    A question takes in its students five at a time, and the last few wait. Otherwise, what had changed between two
+    releases could be one student's answer.
+    """
+    firsts = np.flatnonzero(answers.previous_tries() < 0)
+    firsts = firsts[np.lexsort((record[firsts], answers.item[firsts]))]
+    counts = np.bincount(item := answers.item[firsts])
+    ends = np.cumsum(counts) - counts % FEWEST_STUDENTS
+    return answers[np.sort(firsts[np.arange(len(firsts)) < ends[item]])]
+
+
 def without_small_counts(models: Models, bank: Bank, answers: Answers, guess: Parameters) -> Models:
     """A question with too few students behind it goes back to `guess`, and such a grade to its neighbours' mean.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from django.db.models import Max
 
 from irt.ability import Belief
 from irt.arrays import Ints
@@ -17,6 +18,7 @@ from notions.advice.result import ESTIMATORS
 from notions.course.content import QUIZ_LENGTH
 from notions.course.outline import Outline
 from notions.learner.records import SittingEnd
+from server.traces.columns import Plain
 from server.traces.models import Record
 
 
@@ -55,25 +57,33 @@ def strategy_shift(course: str, outline: Outline, answers: Answers, students: In
 def _last_quizzes(course: str, outline: Outline, answers: Answers, students: Ints) -> Iterator[_Quiz]:
     _, chapter_of = np.unique([listing.chapter for listing in outline.listings], return_inverse=True)
     learners, starts, lengths = np.unique(answers.learner, return_index=True, return_counts=True)
+    ends = _last_ends(course)
     for student, start, length in zip(students[learners].tolist(), starts.tolist(), lengths.tolist(), strict=True):
         own = answers[start : start + length]
-        quiz = _taken(course, outline, student, own, start) or _stand_in(outline, chapter_of[own.item], own, start)
+        quiz = _taken(outline, student, ends[student], own, start) if student in ends else None
+        quiz = quiz or _stand_in(outline, chapter_of[own.item], own, start)
         if len(quiz.places) >= SHORTEST_JUDGED_QUIZ and quiz.chapter in outline.pools:
             yield quiz
 
 
-def _taken(course: str, outline: Outline, student: int, own: Answers, start: int) -> _Quiz | None:
-    """The student's last chapter quiz, if all its questions are still in the course."""
-    log, index = Record.objects.filter(student=student, course=course).order_by("-number"), outline.bank.index
-    for end, *_ in log.filter(kind=SittingEnd.kind, chapter__isnull=False)[:1].plain_with():
-        given = log.filter(sitting=end["sitting"]).graded().values_list("graded_by__item", "correct", "time")
-        rows = [row for row in given[:QUIZ_LENGTH] if row[0] in index]
-        if rows and len(rows) == end["asked"]:
-            places, correct = [index[item] for item, _, _ in rows], [bool(right) for _, right, _ in rows]
-            began = min(time for _, _, time in rows)
-            earlier = range(start, start + int(np.searchsorted(own.time, began)))
-            return _Quiz(end["chapter"], places, correct, began, int(own.grade[-1]), earlier, stand_in=False)
-    return None
+def _last_ends(course: str) -> dict[int, Plain]:
+    """The end of each student's last chapter quiz."""
+    ends = Record.objects.filter(course=course, kind=SittingEnd.kind, chapter__isnull=False)
+    last = Record.objects.filter(pk__in=ends.values("student").annotate(last=Max("pk")).values("last"))
+    return {student: end for end, student in last.plain_with("student")}
+
+
+def _taken(outline: Outline, student: int, end: Plain, own: Answers, start: int) -> _Quiz | None:
+    """The quiz that `end` closed, if all its questions are still in the course."""
+    log, index = Record.objects.filter(student=student, course=end["course"]).order_by("-number"), outline.bank.index
+    given = log.filter(sitting=end["sitting"]).graded().values_list("graded_by__item", "correct", "time")
+    rows = [row for row in given[:QUIZ_LENGTH] if row[0] in index]
+    if not rows or len(rows) != end["asked"]:
+        return None
+    places, correct = [index[item] for item, _, _ in rows], [bool(right) for _, right, _ in rows]
+    began = min(time for _, _, time in rows)
+    earlier = range(start, start + int(np.searchsorted(own.time, began)))
+    return _Quiz(end["chapter"], places, correct, began, int(own.grade[-1]), earlier, stand_in=False)
 
 
 def _stand_in(outline: Outline, chapters: Ints, own: Answers, start: int) -> _Quiz:

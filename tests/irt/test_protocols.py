@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.metrics import roc_auc_score
 
 from irt.arrays import logit
 from irt.fitting.answers import Answers
@@ -55,3 +56,10 @@ def test_scores_match_a_case_worked_by_hand():
     assert (scores.auc, scores.accuracy) == (0.625, 0.75)
     assert scores.log_loss == pytest.approx(-np.log(0.85 * 0.15 * 0.65 * 0.75) / 4)
     assert scores.calibration_error == pytest.approx((0.7 + 0.35 + 0.25) / 4)
+
+
+def test_the_area_under_the_curve_is_scikit_learns_with_ties():
+    rng = np.random.default_rng(0)
+    chance = rng.random(500).round(1)
+    correct = rng.random(500) < chance
+    assert score(correct, chance).auc == pytest.approx(roc_auc_score(correct, chance))

@@ -69,7 +69,7 @@ def test_a_release_records_the_data_seed_and_scores_of_its_refit(cinq, sums, add
     add_answers(60)
     report = cinq("refit", "sums", "--seed", "7")
     cinq("publish", "sums")
-    assert live(sums).manifest.refit == report
+    assert live(sums).manifest.refit | {"left_out": []} == report
     assert (report["seed"], report["answers"], report["students"]) == (7, 720, 60)
 
 

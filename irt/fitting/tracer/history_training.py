@@ -89,8 +89,11 @@ class HistoryNetwork:
         self.perceptron.weights[-1] *= 0.1
 
     def activations(self, features: Floats, rows: Ints) -> list[Floats]:
-        standard = (np.clip(features, self._low, self._high) + self._shift) * self._scale
-        return self.perceptron.activations(np.hstack([standard, self.embeddings[rows].reshape(len(rows), -1)]))
+        standard = np.minimum(np.maximum(features, self._low), self._high)
+        standard += self._shift
+        standard *= self._scale
+        embedded = self.embeddings.take(rows, axis=0).reshape(len(rows), -1)
+        return self.perceptron.activations(np.hstack([standard, embedded]))
 
     def embedding_gradient(self, rows: Ints, first_layer_slope: Floats) -> Floats:
         slope = first_layer_slope @ self.perceptron.weights[0][len(self._low) :].T
@@ -121,9 +124,9 @@ def train(layer: Layer, examples: Examples, training: Ints, rng: np.random.Gener
     steps = max(_EPOCHS * count // _BATCH, _FEWEST_STEPS)
     for share, places in zip(schedule(steps), batches(count, _BATCH, rng), strict=False):
         batch = training[places]
-        rows = examples.embedding_rows[batch]
+        rows = examples.embedding_rows.take(batch, axis=0)
         rows[rng.random(rows.shape) < _HIDDEN_IDS] = 0
-        layers = network.activations(examples.features[batch], rows)
+        layers = network.activations(examples.features.take(batch, axis=0), rows)
         error = (sigmoid(layers[-1][:, 0] + examples.below[batch]) - examples.correct[batch]) / len(batch)
         gradients, first_layer_slope = network.perceptron.gradients(layers, error[:, None].astype(np.float32))
         embeddings.step([network.embedding_gradient(rows, first_layer_slope)], share * _EMBEDDING_RATE)

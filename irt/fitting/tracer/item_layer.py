@@ -19,7 +19,8 @@ def fit_items(
 
     `guess` centres the priors, and `start` is where the search begins. Both cover `bank`.
     """
-    firsts = answers.firsts()
+    if not len(firsts := answers.firsts()):
+        return guess
     person, grades, groups = people_by_grade(firsts, guess)
     calibration = calibrate(
         person,
@@ -55,9 +56,8 @@ def out_of_fold(bank: Bank, others: Answers, guess: Parameters, fitted: Paramete
     apart = fit_items(bank, others, guess, fitted, tolerance=_ROUGH)
     own, theirs = fitted.curves(), apart.curves()
     curves = Items(np.where(rare, theirs.a, own.a), np.where(rare, theirs.b, own.b), np.where(rare, theirs.c, own.c))
-    answered = np.where(
-        rare, np.round(np.array(apart.answered) * sum(fitted.answered) / sum(apart.answered)), fitted.answered
-    )
+    scale = sum(fitted.answered) / max(sum(apart.answered), 1)
+    answered = np.where(rare, np.round(np.array(apart.answered) * scale), fitted.answered)
     return fitted.with_items(bank, curves, answered.astype(int).tolist())
 
 

@@ -49,7 +49,7 @@ def examples_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator
     real = (places < len(answers)) & (answers.learner[ahead] == answers.learner[chosen, None])
     for batch in batches(len(chosen), _BATCH, rng):
         then = Belief(belief.mean[batch], belief.variance[batch])
-        yield BagExamples.of(tracer, bags[batch], then, answers, ahead[batch], real[batch])
+        yield BagExamples.of(tracer, bags.take(batch, axis=0), then, answers, ahead[batch], real[batch])
 
 
 def _just_before(chosen: Ints, tracer: Tracer, answers: Answers) -> tuple[Floats, Belief]:

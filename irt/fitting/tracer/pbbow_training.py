@@ -20,6 +20,7 @@ from irt.tracer import Tracer
 _MOST_COLUMNS = 500
 _ANSWERS_PER_COLUMN = 30
 _MOST_WORK = 500_000  # steps × columns; more would overfit the same examples
+_MOST_STEPS_IN_ORDER = 1500
 _DIRECT_RATE = 2e-2
 _SIDE_RATE, _SIDE_DECAY = 1e-2, 0.1
 _RULED_OUT = np.float32(30)  # logits
@@ -129,11 +130,13 @@ def train(tracer: Tracer, answers: Answers, rng: np.random.Generator, *, in_orde
     deep = Adam(network.perceptron.parameters, recipe.decay * (_USUAL_ANSWERS / len(answers)) ** 0.75)
     direct = Adam([network.direct])
     steps = max(recipe.fewest_steps, min(len(answers) // recipe.answers_per_step, _MOST_WORK // columns.count))
+    if in_order:
+        steps = min(steps, _MOST_STEPS_IN_ORDER)
     for share, batch in zip(schedule(steps), recipe.examples(tracer, answers, rng), strict=False):
         pairs, layers = network.activations(encode(batch.bags), recipe.dropout, rng)
         chance = sigmoid(batch.logits + columns.read(layers[-1], np.arange(len(batch.bags))[:, None], batch.item))
         slope = _spread((chance - batch.correct) * batch.weights, columns, batch.item)
-        aside = recipe.side_task * side.learn(layers[-2], batch, share) if side else 0.0
+        aside = recipe.side_task * side.learn(layers[-2], batch, share) if side else None
         deep.step(network.perceptron.gradients(layers, slope, aside)[0], share * recipe.rate)
         direct.step([slope.ravel() @ pairs], share * _DIRECT_RATE)
     return network

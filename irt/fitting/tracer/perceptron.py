@@ -33,7 +33,8 @@ class Perceptron:
         for weights, biases in zip(self.weights, self.biases, strict=True):
             if dropout and rng and weights is self.weights[-1]:
                 layers[-1] *= (rng.random(layers[-1].shape, np.float32) > dropout) / np.float32(1 - dropout)
-            layers.append(layers[-1] @ weights + biases)
+            layers.append(layers[-1] @ weights)
+            layers[-1] += biases
             if weights is not self.weights[-1]:
                 np.maximum(layers[-1], 0, out=layers[-1])
         return layers
@@ -42,7 +43,7 @@ class Perceptron:
         return self.activations(inputs)[-1]
 
     def gradients(
-        self, activations: list[Floats], slope: Floats, aside: Floats | float = 0.0
+        self, activations: list[Floats], slope: Floats, aside: Floats | None = None
     ) -> tuple[list[Floats], Floats]:
         """Given a loss's slope at the outputs: its gradient for `parameters`, and its slope at the first layer.
 
@@ -50,12 +51,15 @@ class Perceptron:
         """
         of_weights: list[Floats] = []
         of_biases: list[Floats] = []
+        ones = np.ones(len(slope), slope.dtype)  # a product sums down columns several times faster than `sum`
         for layer in reversed(range(len(self.weights))):
             of_weights.insert(0, activations[layer].T @ slope)
-            of_biases.insert(0, slope.sum(axis=0))
+            of_biases.insert(0, ones @ slope)
             if layer:
-                slope = (np.dot(slope, self.weights[layer].T) + aside) * (activations[layer] > 0)
-                aside = 0.0
+                slope = np.dot(slope, self.weights[layer].T)
+                if aside is not None:
+                    slope, aside = slope + aside, None
+                slope *= activations[layer] > 0
         return of_weights + of_biases, slope
 
 

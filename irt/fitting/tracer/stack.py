@@ -26,6 +26,7 @@ FEWEST_FOR_NETWORKS = 2000  # answers
 MOST_FOR_NETWORKS = 800_000  # beyond it they learn from a sample of the learners; calibration takes everyone
 _FEWEST_LEARNERS = 20
 _FOLDS = 4
+_MOST_FOR_ALL_FOLDS = 300_000  # answers; beyond it two folds do, since half the learners teach a layer enough
 _VALIDATION_SHARE = 0.1
 _MOST_VALIDATION = 30_000  # answers
 _WEIGHT_SPREAD = 0.5
@@ -34,21 +35,31 @@ Progress = Callable[[str], None]
 
 
 def fit_stack(
-    bank: Bank, answers: Answers, guess: Parameters, start: Parameters | None, seed: int, progress: Progress
+    bank: Bank,
+    answers: Answers,
+    guess: Parameters,
+    start: Parameters | None,
+    seed: int,
+    progress: Progress,
+    *,
+    calibrated_on: Answers | None = None,
 ) -> Models:
-    """`guess` centres the priors, and `start` is where the search begins. Both cover `bank`."""
-    rng = np.random.default_rng(seed)
+    """`guess` centres the priors, and `start` is where the search begins. Both cover `bank`.
+
+    The items are `calibrated_on` some of the first answers, or by default on them all.
+    """
+    rng, firsts = np.random.default_rng(seed), answers.firsts() if calibrated_on is None else calibrated_on
     # The matrices are too small to gain from threads, and a server's other core is for syncs.
     with threadpool_limits(1):
         progress("Calibrating the questions")
-        models = Models(fit_items(bank, answers, guess, start))
+        models = Models(fit_items(bank, firsts, guess, start))
         if len(answers) < FEWEST_FOR_NETWORKS or answers.learner_count < _FEWEST_LEARNERS:
             return models
         sample = answers[_some_learners(answers.learner, 1.0, MOST_FOR_NETWORKS, rng)]
         progress("Training PB-BoW")
         models = with_pbbow(bank, models, sample, rng)
         history = history_training.choose_embeddings(bank, sample)
-        folds = _folds(bank, models.with_layer("history", history), guess, answers, sample, rng)
+        folds = _folds(bank, models.with_layer("history", history), guess, firsts, sample, rng)
         examples = history_training.gather(folds, len(sample))
         if "pbbow" in models.networks:
             correction = examples.below - examples.item_logits
@@ -71,19 +82,20 @@ def with_pbbow(
 
 
 def _folds(
-    bank: Bank, models: Models, guess: Parameters, answers: Answers, sample: Answers, rng: np.random.Generator
+    bank: Bank, models: Models, guess: Parameters, firsts: Answers, sample: Answers, rng: np.random.Generator
 ) -> Iterator[tuple[Tracer, Answers]]:
     """The sample in folds, each with a tracer that was fitted without that fold's learners."""
     history = models.parameters.layers["history"]
     # An item with an embedding keeps its one curve: from the two together a network could work out a fold's answers.
     rare = ~np.isin(bank.items, history.items) & (np.array(models.parameters.answered) > 0)
     _, place = np.unique(sample.learner, return_inverse=True)
-    for fold in range(min(_FOLDS, place.max() + 1)):
-        part, apart = sample[place % _FOLDS == fold], models.without("history").without("pbbow")
+    folds = _FOLDS if len(sample) <= _MOST_FOR_ALL_FOLDS else 2
+    for fold in range(min(folds, place.max() + 1)):
+        part, apart = sample[place % folds == fold], models.without("history").without("pbbow")
         if rare.any():
-            others = answers[~np.isin(answers.learner, part.learner)]
+            others = firsts[~np.isin(firsts.learner, part.learner)]
             apart = Models(out_of_fold(bank, others, guess, apart.parameters, rare))
-        apart = with_pbbow(bank, apart, sample[place % _FOLDS != fold], rng)
+        apart = with_pbbow(bank, apart, sample[place % folds != fold], rng)
         yield Tracer(bank, apart.with_layer("history", history)), part
 
 

@@ -20,14 +20,16 @@ from notions.course.grading import Response
 from notions.errors import Refused
 from notions.formats.doubts import asked
 from notions.formats.faults import BadFile, Faults
-from notions.formats.files import MB
+from notions.formats.files import MB, count_lines
 from notions.formats.names import Spellings
-from notions.formats.tables.table import MissingColumns, TableFile
+from notions.formats.tables.table import ROWS_ABOVE_HEADER, MissingColumns, TableFile
 from notions.formats.tables.timestamps import looks_like_a_date, read_times
+from notions.formats.tables.workbook import is_workbook
 from notions.learner.records import UNDATED
 from notions.plain import folded
 
-LARGEST_FILE = 2000 * MB
+LARGEST_FILE = 300 * MB
+MOST_ANSWERS = 5_000_000
 
 _VERDICTS = dict.fromkeys(("1", "true", "yes", "right", "correct", "vrai", "wahr"), True) | dict.fromkeys(
     ("0", "false", "no", "wrong", "incorrect", "faux", "falsch"), False
@@ -115,6 +117,14 @@ Block = tuple[Sequence[int], list[list[str]]]  # row numbers, and the cells of e
 
 
 def read_answers(path: Path) -> AnswersFile:
+    try:
+        return _read(path)
+    except MemoryError:
+        pass  # refused below, once what was read has been freed
+    raise BadFile(f"{path}: is too large for the memory that is free. Split it.")
+
+
+def _read(path: Path) -> AnswersFile:
     table, blocks, left_out = _opened(path)
     rows, places, met = array("i"), array("i"), 0
     columns = student, item, correct, skill, split = [_Column(table, rows) for _ in range(5)]
@@ -150,6 +160,8 @@ def read_answers(path: Path) -> AnswersFile:
 
 def _opened(path: Path) -> tuple[TableFile, Iterator[Block], Counter[str]]:
     """A row for each answer or, failing that, a row for each student and a column for each item."""
+    lines = 0 if is_workbook(path) else count_lines(path, LARGEST_FILE)  # a workbook has limits of its own
+    _refuse_too_many(path, lines - ROWS_ABOVE_HEADER)
     try:
         table = TableFile(path, _COLUMNS[:3], _COLUMNS[3:], LARGEST_FILE, ("timestamp",))
     except MissingColumns as missing:
@@ -161,6 +173,7 @@ def _opened(path: Path) -> tuple[TableFile, Iterator[Block], Counter[str]]:
         items = [name for name, cells in others.items() if all(map(_may_be_verdict, cells[:-1] or cells))]
         if len(items := [name for name in items if not _TOTAL.fullmatch(name)]) < 2:
             raise
+        _refuse_too_many(path, (lines - 1) * len(items))
         for name in items:
             table.read_as(name, name)
         unused = ", ".join(f"“{name[:40]}”" for name in others if name not in items)
@@ -171,6 +184,11 @@ def _opened(path: Path) -> tuple[TableFile, Iterator[Block], Counter[str]]:
         )
     _find_times(table)
     return table, table.blocks(), Counter()
+
+
+def _refuse_too_many(path: Path, answers: int) -> None:
+    if answers > MOST_ANSWERS:
+        raise BadFile(f"{path}: is over the limit of {MOST_ANSWERS:,} answers. Split it.")
 
 
 def _by_answer(table: TableFile, items: list[str]) -> Iterator[Block]:

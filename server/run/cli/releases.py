@@ -1,6 +1,7 @@
 """Commands that move a course round the loop: publish, refit, roll back, and look after the results."""
 
 import time
+from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
@@ -10,7 +11,7 @@ from server.run.cli.command import Outcome, progress, reporting, school_time
 from server.run.cli.evaluation import score_table
 
 _COUNTING = 0.2  # seconds that a command spends on answers; a longer count goes on in the studio, or at night
-
+_IMPOSSIBLE = {"too_fast": "more answers than time allows", "too_wrong": "far fewer right than blind guessing gives"}
 
 if TYPE_CHECKING:
     from server.fitting.refitting import Refit
@@ -43,13 +44,16 @@ def refit(course: str, seed: int, background: bool) -> Outcome:
     """Fit new models, and compare them with the live ones."""
     from server.courses.drafts import find_course
     from server.fitting import jobs as refits
+    from server.fitting.left_out import left_out_of
     from server.infra.jobs import listing
 
     if background:
         job = listing.listed(refits.queue_refit(find_course(course), seed))
         return job, f"Queued as job {job.id}. `cinq jobs` shows how it goes."
-    done = refits.refit_here(find_course(course), seed, progress)
-    return done, _refit_words(done)
+    done = refits.refit_here(row := find_course(course), seed, progress)
+    left_out = [{"student": who.username, "reason": why} for who, why in left_out_of(row.candidates.latest("pk"))]
+    lines = [f"Left out {each['student']}: {_IMPOSSIBLE[each['reason']]}." for each in left_out]
+    return asdict(done) | {"left_out": left_out}, "\n".join([*lines, _refit_words(done)])
 
 
 @reporting("rollback")

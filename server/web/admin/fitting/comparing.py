@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from irt.strategy import Strategy
+from server.fitting.left_out import left_out_of
 from server.releases.models import Candidate
 from server.web.admin.fitting.tables import Column, RichCell, Table
 from server.web.shared.charts import Axis, Plot
@@ -30,6 +31,10 @@ _MODELS = {
     "3pl": gettext_lazy("Question difficulties alone (3PL)"),
     "pbbow": gettext_lazy("Difficulties and links between questions (PB-BoW)"),
     "history": gettext_lazy("Difficulties, links, practice and forgetting"),
+}
+_IMPOSSIBLE = {
+    "too_fast": gettext_lazy("More answers than time allows"),
+    "too_wrong": gettext_lazy("Far fewer right than blind guessing gives"),
 }
 _MEASURES = {
     "log_loss": Column(gettext_lazy("Error (log loss)"), ".4f"),
@@ -88,6 +93,12 @@ def tables(candidate: Candidate) -> dict[str, Table]:
         "moved": _moved(candidate.course.slug, preview["moved"]),
         "strategies": _strategies(preview["shift"]["moves"]),
     }
+
+
+def left_out(candidate: Candidate) -> Table:
+    rows = [[who.name, who.username, str(_IMPOSSIBLE[why])] for who, why in left_out_of(candidate)]
+    columns = [Column(gettext("Student")), Column(gettext("Username")), Column(gettext("Why"))]
+    return Table(gettext("Students who were left out"), columns, rows)
 
 
 def ranking(title: str, contenders: Sequence[Plain], *, marked: bool = True) -> Table:

@@ -208,7 +208,10 @@ def _refit_page(
     request: PageRequest, candidate: Candidate, error: dict[str, Any] | None = None, status: int = HTTPStatus.OK
 ) -> HttpResponse:
     history, ranked = ModelHistory(candidate.course), _ranked(request, candidate)
-    tables = comparing.tables(candidate) | {"ranking": ranked["standings"].table}
+    tables = comparing.tables(candidate) | {
+        "ranking": ranked["standings"].table,
+        "left_out": comparing.left_out(candidate),
+    }
     shown = {
         **ranked,
         "report": candidate.report,
