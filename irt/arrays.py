@@ -1,5 +1,7 @@
 """Array types, and the two transforms between chances and logits."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,3 +19,10 @@ def sigmoid(x: Floats) -> Floats:
 def logit(chance: ArrayLike) -> Floats:
     p: Floats = np.clip(chance, 1e-6, 1 - 1e-6)
     return np.log(p / (1 - p))
+
+
+def in_step(lengths: Ints) -> Iterator[Ints]:
+    """For runs that lie end to end, the longest first: the places of each one's first row, then second, and so on."""
+    starts = lengths.cumsum() - lengths
+    for step, going in enumerate(np.searchsorted(-lengths, -np.arange(lengths.max(initial=0))).tolist()):
+        yield starts[:going] + step

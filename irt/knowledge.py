@@ -27,6 +27,7 @@ _FURTHEST = 0.5  # logits that an item may count as easier or harder than its to
 _HALF_LIFE = 365 * DAY
 _LOGITS = logit(LEVELS)
 _UPWARDS = np.triu(np.tile([0, 0.2, 0.25, 0.47, 0.08], (len(LEVELS), 1)))  # (from, to)
+_UPWARDS /= _UPWARDS.sum(axis=1, keepdims=True)
 
 
 def level_of(belief: Floats) -> Floats:
@@ -45,25 +46,31 @@ def faded(belief: Floats, seconds: ArrayLike) -> Floats:
     return later
 
 
-def practised(belief: Floats, answers: int) -> Floats:
+def practised(belief: Floats, answers: ArrayLike) -> Floats:
     """After learning from the feedback on that many answers."""
-    learnt, lapsed = 1 - (1 - _LEARNING) ** answers, 1 - (1 - _LAPSE) ** answers
-    moved: Floats = (1 - learnt - lapsed) * belief + learnt * belief @ _normalised(_UPWARDS) + lapsed * _USUAL
+    count = np.asarray(answers)[..., None]
+    learnt, lapsed = 1 - (1 - _LEARNING) ** count, 1 - (1 - _LAPSE) ** count
+    upwards = np.einsum("...f,ft->...t", belief, _UPWARDS)  # `@` rounds by how many beliefs there are
+    moved: Floats = (1 - learnt - lapsed) * belief + learnt * upwards + lapsed * _USUAL
     return moved
 
 
 def carried_along(belief: Floats, wider: Floats) -> Floats:
     """A topic is the likelier to be understood, the surer it is that the `wider` one around it is."""
-    learnt = _LEARNING_ALONG * (wider @ (_KNOWN > 0))[..., None] ** 2
+    learnt = _LEARNING_ALONG * np.einsum("...l,l", wider, np.sign(_KNOWN))[..., None] ** 2
     moved: Floats = (1 - learnt) * belief + learnt * _KNOWN
     return moved
 
 
-def answered(belief: Floats, item: Items, topic_difficulty: ArrayLike, correct: ArrayLike, weight: float = 1) -> Floats:
+def answered(
+    belief: Floats, item: Items, topic_difficulty: ArrayLike, correct: ArrayLike, weight: ArrayLike = 1
+) -> Floats:
     """After an answer to `item`, which counts as `weight` of one. `topic_difficulty` is the mean b of its items."""
     ease = np.clip(item.a * (np.asarray(topic_difficulty) - item.b), -_FURTHEST, _FURTHEST)[..., None]
     chance = item.c[..., None] + (1 - item.c[..., None]) * (1 - _SLIP) * sigmoid(_LOGITS + ease)
-    return _normalised(belief * np.where(np.asarray(correct)[..., None], chance, 1 - chance) ** weight)
+    return _normalised(
+        belief * np.where(np.asarray(correct)[..., None], chance, 1 - chance) ** np.asarray(weight)[..., None]
+    )
 
 
 def _normalised(weights: Floats) -> Floats:

@@ -4,7 +4,9 @@ It is a stack. The 3PL model is at the bottom, and each fitted layer corrects th
 A state holds any number of learners, so the phone's one and a refit's thousands run the same code.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from irt.history import History, Trails
 from irt.offsets import Offsets
 from irt.onnx_runner import Network, Unsupported
 from irt.parameters import Layer, Models
+
+T = TypeVar("T")
 
 DAY = 86_400.0
 _KEPT_PER_ANSWER = 0.995
@@ -41,6 +45,21 @@ class State:
         age = np.where(last > 0, np.maximum(now - last, 0), 0)
         known = Belief(self.mean[learner], self.variance[learner])
         return known.faded(self.grade_mean[learner], _KEPT_PER_ANSWER * 0.5 ** (age / _HALF_LIFE))
+
+    @classmethod
+    def joined(cls, states: Sequence["State"]) -> "State":
+        return _combined(states, np.concatenate)
+
+    def row(self, learner: int) -> "State":
+        return _combined([self], lambda arrays: arrays[0][learner : learner + 1].copy())
+
+
+def _combined(wholes: Sequence[T], combine: Callable[[list[Any]], Any]) -> T:
+    """Combines them array by array."""
+    if isinstance(first := wholes[0], State | Trails):
+        parts = {name: _combined([vars(each)[name] for each in wholes], combine) for name in vars(first)}
+        return cast(T, type(first)(**parts))
+    return cast(T, None if first is None else combine(list(wholes)))
 
 
 class Tracer:

@@ -18,7 +18,7 @@ import server
 from server.run.startup import set_up_django
 
 # The first two run as they are imported, and the planners would bring torch.
-_LEFT_OUT = ("server.__main__", "server.run.wsgi", "server.insights.planning.")
+_LEFT_OUT = ("server.__main__", "server.run.asgi", "server.insights.planning.")
 _BESIDE_THE_SERVER = ("django.db.backends.postgresql.base", "tests.faults.phone", "tests.live_school")
 # Read during an import, one of these would keep the fork server's value in every installation.
 _EACH_INSTALLATIONS_OWN = {"BACKUPS", "BACKUP_DAYS", "BEHIND_PROXY", "MAIL", "RETENTION_DAYS", "SECRET_KEY", "STORAGES"}

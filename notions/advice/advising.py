@@ -19,8 +19,9 @@ from notions.course.content import QUIZ_LENGTH, Chapter
 from notions.course.graph import NotionGraph
 from notions.learner.brief import Brief, Purpose
 from notions.learner.mastery import MASTERED_QUESTIONS, Mastery
+from notions.learner.past import Past
 from notions.learner.records import Goal, SittingEnd, replay_order
-from notions.learner.state import Learner, Past
+from notions.learner.state import Learner
 from notions.quiz.question_pools import due_notions, groups, review_brief
 
 _FAINT = 0.8  # chance of recall

@@ -9,7 +9,7 @@ from irt.tracer import DAY
 from notions.advice.suggestions import Suggestion, Why
 from notions.course.content import Chapter
 from notions.course.graph import NotionGraph
-from notions.learner.state import Past
+from notions.learner.past import Past
 
 _STUDIED_MARKDOWN = 0.3
 _SUGGESTED_MARKDOWN = 0.1

@@ -12,8 +12,8 @@ from notions.advice.standings import Standings
 from notions.advice.suggestions import Suggestion
 from notions.course.content import Chapter
 from notions.learner.brief import Brief
+from notions.learner.past import Past
 from notions.learner.records import UNDATED, SittingEnd
-from notions.learner.state import Past
 
 STUCK_AFTER = 3  # quizzes in a row on one chapter
 _REST = 2  # further sittings for which a chapter that the student was stuck on is left alone

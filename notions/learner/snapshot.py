@@ -9,21 +9,23 @@ import numpy as np
 from irt.history import Trails
 from irt.tracer import State
 from notions.course.release import Release
-from notions.learner.memory import Memory
-from notions.learner.state import Day, Learner, Past, Try
+from notions.learner.memory import Memories
+from notions.learner.past import Past
+from notions.learner.state import Day, Learner, Try
 from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 7  # raise it whenever replay would give another learner
+VERSION = 8  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 
 def freeze(learner: Learner) -> bytes:
-    plain = to_json({name: getattr(learner, name) for name in ("memories", "past", "latest", "topics", "variants")})
+    plain = to_json({name: getattr(learner, name) for name in ("past", "latest", "topics", "variants")})
     tables = {
         "tries": np.array([(place, *last) for place, last in learner.tries.items()]),
         "days": np.array([(number, *day) for number, day in learner.days.items()]),
         "plain": np.frombuffer(plain.encode(), np.uint8),
+        "memories": np.frombuffer(json.dumps(learner.memories.traces).encode(), np.uint8),
     }
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, **_arrays(learner.state), **tables)
@@ -37,12 +39,13 @@ def thaw(data: bytes, release: Release, grade: int) -> Learner:
         for name, array in _arrays(state).items():
             array[...] = stored[name]
         plain, tries, days = json.loads(stored["plain"].tobytes()), stored["tries"].tolist(), stored["days"].tolist()
+        memories = Memories.of(json.loads(stored["memories"].tobytes()))
     return Learner(
         release,
         grade,
         state,
         tries={int(place): Try(time, bool(correct), bool(counted)) for place, time, correct, counted in tries},
-        memories=converter.structure(plain["memories"], dict[str, Memory]),
+        memories=memories,
         days={
             int(number): Day(int(asked), int(right), mean, variance) for number, asked, right, mean, variance in days
         },

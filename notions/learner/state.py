@@ -1,23 +1,25 @@
 """What is known of one student in one course: a function of their records and a release."""
 
-from collections.abc import Iterable
-from copy import deepcopy
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import NamedTuple
 
 import numpy as np
 
 from irt.ability import Belief
-from irt.arrays import Floats, Ints
+from irt.arrays import Floats, Ints, in_step
 from irt.tracer import DAY, State
 from notions.course.release import Release
+from notions.learner.attempts import Answered, Evidence, was_just_shown
 from notions.learner.brief import Purpose
-from notions.learner.memory import Memory, reviewed
+from notions.learner.memory import Memories
+from notions.learner.past import Past
 from notions.learner.records import (
     UNDATED,
     Answer,
     Goal,
-    LessonRead,
     Record,
     Regrade,
     SittingEnd,
@@ -25,19 +27,9 @@ from notions.learner.records import (
     replay_order,
 )
 from notions.learner.regrades import regraded
-from notions.learner.topics import Topics
+from notions.learner.topics import Thread, Topics, follow
 
-_JUST_SHOWN = 3600.0  # seconds
 _WEAK_EVIDENCE = 0.5  # of an answer: what a skip, a card known, or a right answer just shown, says of mastery
-_RECENT = 6  # sittings
-
-
-def was_just_shown(time: Any, previous_time: Any) -> Any:
-    """Whether an answer came so soon after the feedback on the same question that it says nothing of ability.
-
-    Takes numbers or arrays.
-    """
-    return (previous_time > UNDATED) & (time - previous_time < _JUST_SHOWN)
 
 
 class Try(NamedTuple):
@@ -57,29 +49,13 @@ class Day(NamedTuple):
     variance: float
 
 
-@dataclass(frozen=True)
-class Past:
-    """The chapters that a student has finished, been offered, or answered in outside a placement."""
-
-    studied: dict[str, SittingEnd] = field(default_factory=dict)
-    suggested: dict[str, float] = field(default_factory=dict)  # when each was last offered, before `last_offer`
-    last_offer: Suggested | None = None
-    met: frozenset[str] = frozenset()
-    tested: dict[str, frozenset[str]] = field(default_factory=dict)  # the ids of the questions that each test asked
-    recent: tuple[SittingEnd, ...] = ()  # of any purpose, the latest last
-    read: dict[str, dict[int, float]] = field(default_factory=dict)  # when each lesson of a chapter was last read
-    goal: Goal | None = None  # the latest, even if it clears the one before
-    reviewed: float = UNDATED  # the end of the last review
-    is_placed: bool = False  # a level check has been finished
-
-
 @dataclass(frozen=True, eq=False)
 class Learner:
     release: Release
     grade: int
     state: State
     tries: dict[int, Try] = field(default_factory=dict)  # by place in the bank
-    memories: dict[str, Memory] = field(default_factory=dict)  # by notion
+    memories: Memories = field(default_factory=Memories)
     days: dict[int, Day] = field(default_factory=dict)  # by days since 1970
     past: Past = field(default_factory=Past)
     latest: float = UNDATED  # the time of the last record whose place in the order matters
@@ -93,17 +69,8 @@ class Learner:
     def after(self, records: Iterable[Record]) -> "Learner":
         """Takes in records that are later than any taken in so far. A regrade must come with its answer."""
         records = regraded(records, self.release.outline.bank.index)
-        past = _with_goals_and_lessons(self.past, records)
-        records = sorted((r for r in records if isinstance(r, Answer | SittingEnd | Suggested)), key=replay_order)
-        if not records:
-            return self if past is self.past else replace(self, past=past)
-        learner = replace(self, past=self._past_after(past, records), latest=max(self.latest, records[-1].time))
-        if answers := [record for record in records if isinstance(record, Answer)]:
-            copies = {name: getattr(self, name).copy() for name in ("tries", "memories", "days", "topics", "variants")}
-            learner = replace(learner, state=deepcopy(self.state), **copies)
-            for answer in answers:
-                learner._take_in(answer)
-        return learner
+        answers = sorted((record for record in records if isinstance(record, Answer)), key=replay_order)
+        return after_each([self], [answers], [records])[0]
 
     def can_take_in(self, records: Iterable[Record]) -> bool:
         """False for a regrade, or an answer that belongs before those taken in: replay must then start again."""
@@ -134,71 +101,132 @@ class Learner:
     def is_newcomer(self) -> bool:
         return not self.days
 
-    def _take_in(self, answer: Answer) -> None:
-        """Changes the learner in place, so call it only on a fresh copy."""
-        outline = self.release.outline
-        if (place := outline.bank.index.get(answer.item)) is None:
-            return
-        is_card = outline.listings[place].is_card
-        last = self.tries.get(place, Try(UNDATED, correct=False, ever_counted=False))
-        shown = last.time
-        if answer.variant:  # the key of one variant does not give away another's
-            met = self.variants.get(place, {})
-            shown, self.variants[place] = met.get(answer.variant, UNDATED), met | {answer.variant: answer.time}
-        counts = not answer.skipped and not was_just_shown(answer.time, shown)
-        self.tries[place] = Try(answer.time, answer.correct, counts or last.ever_counted)
-        weight = _WEAK_EVIDENCE if answer.skipped or (answer.correct and (is_card or not counts)) else 1.0
-        self.topics.take_in(self.release, answer, weight, self.belief(answer.time))
-        if not counts:
-            return
-        if not is_card:  # a student's own word moves no estimate of ability
-            seen = np.array([place]), np.array([answer.correct]), np.array([answer.time])
-            self.release.tracer.observe(self.state, *seen)
-        so_far = self.days.get(day := int(answer.time // DAY), Day(0, 0, 0, 0))
-        mean, variance = float(self.state.mean[0]), float(self.state.variance[0])
-        self.days[day] = Day(so_far.answers + 1, so_far.right + answer.correct, mean, variance)
-        if answer.purpose is not Purpose.PLACEMENT and answer.time > UNDATED:
-            for notion in outline.bank.notions[place]:
-                self.memories[notion] = reviewed(self.memories.get(notion), answer)
 
-    def _past_after(self, past: Past, records: list[Answer | SittingEnd | Suggested]) -> Past:
-        outline = self.release.outline
-        every = [record for record in records if isinstance(record, SittingEnd)]
-        ends = {end.chapter: end for end in every if end.purpose is Purpose.CHAPTER}
-        reviews = (end.time for end in every if end.purpose is Purpose.REVIEW)
-        offers = [record for record in records if isinstance(record, Suggested)]
-        items = (r.item for r in records if isinstance(r, Answer) and r.purpose is not Purpose.PLACEMENT)
-        met = {outline.listings[outline.bank.index[item]].chapter for item in items if item in outline.bank.index}
-        earlier = [*filter(None, [past.last_offer]), *offers][:-1]
-        suggested = {chapter: offer.time for offer in earlier for chapter in offer.chapters}
-        return Past(
-            past.studied | ends if ends else past.studied,
-            past.suggested | suggested if suggested else past.suggested,
-            offers[-1] if offers else past.last_offer,
-            past.met if met <= past.met else past.met | met,
-            _tested_after(past.tested, records),
-            tuple(sorted({*past.recent, *every}, key=replay_order)[-_RECENT:]) if every else past.recent,
-            past.read,
-            past.goal,
-            max([past.reviewed, *reviews]),
-            past.is_placed or any(end.purpose is Purpose.PLACEMENT for end in every),
+def after_each(
+    learners: Sequence[Learner], answers: Sequence[Sequence[Answered]], records: Sequence[Sequence[Record]]
+) -> list[Learner]:
+    """As `Learner.after`, for learners of one release. They step together, which is far quicker than one by one.
+
+    Each one's `answers` are in the order of a replay, and their `records` hold the other kinds. Both are regraded.
+    """
+    batch = _Batch(learners[0].release)
+    tallies = [batch.add(learner, own) for learner, own in zip(learners, answers, strict=True)]
+    traced = batch.traced([each for each in tallies if each.rows])
+    found = []
+    for tally, own, others in zip(tallies, answers, records, strict=True):
+        learner = traced.get(tally, tally.learner)
+        past = learner.past.after(own, others, learner.release.outline)
+        times = [each.time for each in (*own[-1:], *(r for r in others if isinstance(r, SittingEnd | Suggested)))]
+        found.append(
+            learner if past is learner.past else replace(learner, past=past, latest=max([learner.latest, *times]))
         )
+    return found
 
 
-def _with_goals_and_lessons(past: Past, records: Iterable[Record]) -> Past:
-    """The result does not depend on their order, so a goal that arrives late never forces a replay."""
-    for record in records:
-        if isinstance(record, Goal):
-            past = replace(past, goal=max(record, past.goal or record, key=replay_order))
-        elif isinstance(record, LessonRead):
-            read = past.read.get(record.chapter, {})
-            read = read | {record.lesson: max(record.time, read.get(record.lesson, UNDATED))}
-            past = replace(past, read=past.read | {record.chapter: read})
-    return past
+@dataclass(eq=False)
+class _Tally:
+    """One learner's share of a batch."""
+
+    learner: Learner  # with what needs no model: tries, variants and memories
+    rows: range
+    seen: list[int]  # the rows that the tracer takes in
+    days: dict[int, list[int]]  # how many counted, how many of them were right, and the length of `seen` by its end
 
 
-def _tested_after(tested: dict[str, frozenset[str]], records: Iterable[Record]) -> dict[str, frozenset[str]]:
-    for answer in records:
-        if isinstance(answer, Answer) and answer.assignment:
-            tested = tested | {answer.assignment: tested.get(answer.assignment, frozenset()) | {answer.question}}
-    return tested
+class _Batch:
+    """The answers of several learners, a row for each that is in the bank."""
+
+    def __init__(self, release: Release) -> None:
+        self._release = release
+        self._answers: list[Answered] = []
+        self._places: list[int] = []
+        self._weights: list[float] = []
+        self._chapters: list[Thread] = []
+        self._notions: list[Thread] = []
+
+    def add(self, learner: Learner, answers: Sequence[Answered]) -> _Tally:
+        outline, first = self._release.outline, len(self._answers)
+        index, listings, placement = outline.bank.index, outline.listings, Purpose.PLACEMENT
+        if not (answers := [answer for answer in answers if answer.item in index]):
+            return _Tally(learner, range(0), [], {})
+        tries: dict[int, tuple[float, bool, bool]] = {}
+        variants, topics, seen, days = (
+            learner.variants.copy(),
+            learner.topics.copy(),
+            list[int](),
+            dict[int, list[int]](),
+        )
+        of_chapter, of_notion = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+        reviews = defaultdict[str, list[Answered]](list)
+        places = [index[answer.item] for answer in answers]
+        for row, answer, place in zip(count(first), answers, places):
+            listing, time, correct = listings[place], answer.time, answer.correct
+            shown, _, ever_counted = tries.get(place) or learner.tries.get(place) or (UNDATED, False, False)
+            if answer.variant:  # the key of one variant does not give away another's
+                met = variants.get(place, {})
+                shown, variants[place] = met.get(answer.variant, UNDATED), met | {answer.variant: time}
+            counts = not (answer.skipped or was_just_shown(time, shown))
+            tries[place] = time, correct, counts or ever_counted
+            is_weak = answer.skipped or (correct and (listing.is_card or not counts))
+            self._weights.append(_WEAK_EVIDENCE if is_weak else 1.0)
+            of_chapter[listing.chapter].append(row)
+            is_review = counts and answer.purpose != placement and time > UNDATED
+            for notion in listing.notions:
+                of_notion[notion].append(row)
+                if is_review:
+                    reviews[notion].append(answer)
+            if counts:
+                if not listing.is_card:  # a student's own word moves no estimate of ability
+                    seen.append(row)
+                day = days.setdefault(int(time // DAY), [0, 0, 0])
+                day[0], day[1], day[2] = day[0] + 1, day[1] + correct, len(seen)
+        self._answers += answers
+        self._places += places
+        self._chapters += (Thread(topics.chapters, id, outline.whole_pools[id], own) for id, own in of_chapter.items())
+        self._notions += (Thread(topics.notions, id, outline.notion_pools[id], own) for id, own in of_notion.items())
+        tried = learner.tries | {place: Try(*last) for place, last in tries.items()}
+        learner = replace(
+            learner, tries=tried, variants=variants, topics=topics, memories=learner.memories.after(reviews)
+        )
+        return _Tally(learner, range(first, len(self._answers)), seen, days)
+
+    def traced(self, tallies: list[_Tally]) -> dict[_Tally, Learner]:
+        """Runs the models over every row."""
+        if not tallies:
+            return {}
+        tracer, tallies = self._release.tracer, sorted(tallies, key=lambda each: -len(each.seen))
+        place, state = np.array(self._places), State.joined([each.learner.state for each in tallies])
+        correct = np.array([answer.correct for answer in self._answers], bool)
+        time = np.array([answer.time for answer in self._answers], float)
+        # The mean, variance and time after each row that is seen, and then as each learner began.
+        stood = np.empty((3, len(place) + len(tallies)))
+        stood[:, len(place) :] = state.mean, state.variance, state.time
+        seen = np.array([*chain(*(each.seen for each in tallies))], int)
+        for at in in_step(np.array([len(each.seen) for each in tallies])):
+            row, going = seen[at], slice(len(at))
+            tracer.observe(state, place[row], correct[row], time[row])
+            stood[:, row] = state.mean[going], state.variance[going], state.time[going]
+        before, grade_mean, found = np.empty_like(place), np.empty_like(time), {}
+        for number, tally in enumerate(tallies):
+            marks, own = np.array([len(place) + number, *tally.seen]), slice(tally.rows.start, tally.rows.stop)
+            before[own] = marks[marks[1:].searchsorted(np.arange(own.start, own.stop))]
+            grade_mean[own] = state.grade_mean[number]
+            found[tally] = replace(tally.learner, state=state.row(number), days=_days_after(tally, stood[:2, marks]))
+        mean, variance, last = stood[:, before]
+        ability = replace(state, grade_mean=grade_mean, mean=mean, variance=variance, time=last).belief(
+            slice(None), time
+        )
+        sittings = [answer.sitting for answer in self._answers]
+        evidence = Evidence(tracer.items[place], correct, np.array(self._weights), time, sittings, ability)
+        follow(self._notions, tracer.items, evidence, wider=follow(self._chapters, tracer.items, evidence))
+        return found
+
+
+def _days_after(tally: _Tally, beliefs: Floats) -> dict[int, Day]:
+    """`beliefs` has the mean and the variance after each number of rows seen."""
+    days, (means, variances) = tally.learner.days.copy(), beliefs.tolist()
+    for number, (answers, right, seen) in tally.days.items():
+        if so_far := days.get(number):
+            answers, right = so_far.answers + answers, so_far.right + right
+        days[number] = Day(answers, right, means[seen], variances[seen])
+    return days

@@ -1,16 +1,18 @@
 """A student's belief for each chapter and notion that they have answered on. Only its own answers move one."""
 
 from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from irt import knowledge
 from irt.ability import Belief
-from irt.arrays import Floats, Ints
+from irt.arrays import Floats, Ints, in_step
 from irt.items import Items, above_guessing
 from notions.course.content import QUIZ_LENGTH
-from notions.course.release import Release
-from notions.learner.records import UNDATED, Answer
+from notions.learner.attempts import Evidence
+from notions.learner.records import UNDATED
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +23,7 @@ class Topic:
     run: int  # answers in that sitting whose feedback is not yet allowed for
 
     def at(self, now: float) -> Floats:
-        return knowledge.faded(np.array(self.belief), max(now - self.time, 0) if self.time > UNDATED else 0)
-
-    def before(self, answer: Answer) -> tuple[Floats, int]:
-        """The belief and the run that an answer finds. Learning comes between quizzes, so order in one is no matter."""
-        if answer.sitting == self.sitting and self.run < QUIZ_LENGTH:
-            return self.at(answer.time), self.run
-        return knowledge.practised(self.at(answer.time), self.run), 0
+        return knowledge.faded(np.array(self.belief), _gap(self.time, now))
 
     def level(self, now: float) -> float:
         return float(knowledge.level_of(self.at(now)))
@@ -46,25 +42,68 @@ class Topics:
     def copy(self) -> "Topics":
         return Topics(self.chapters.copy(), self.notions.copy())
 
-    def take_in(self, release: Release, answer: Answer, weight: float, ability: Belief) -> None:
-        """In place. The answer counts as `weight` of one, and `ability` is as it stood before."""
-        outline, items = release.outline, release.tracer.items
-        place = outline.bank.index[answer.item]
-        listing, item = outline.listings[place], items[np.array(place)]
 
-        def after(topic: Topic | None, pool: Ints, wider: Floats | None = None) -> Topic:
-            if topic:
-                belief, run = topic.before(answer)
-            else:
-                belief, run = knowledge.first_belief(foretold_level(items[pool], ability)), 0
-            if wider is not None:
-                belief = knowledge.carried_along(belief, wider)
-            belief = knowledge.answered(belief, item, items.b[pool].mean(), answer.correct, weight)
-            return Topic(tuple(belief.tolist()), answer.time, answer.sitting, run + 1)
+class Thread(NamedTuple):
+    """One learner's new answers on one topic."""
 
-        chapter = after(self.chapters.get(listing.chapter), outline.whole_pools[listing.chapter])
-        self.chapters[listing.chapter] = chapter
-        for notion in listing.notions:
-            self.notions[notion] = after(
-                self.notions.get(notion), outline.notion_pools[notion], np.array(chapter.belief)
-            )
+    topics: dict[str, Topic]
+    name: str
+    pool: Ints  # the places of the topic's questions
+    rows: list[int]  # of the evidence
+
+
+def follow(threads: list[Thread], items: Items, evidence: Evidence, wider: Floats | None = None) -> Floats:
+    """Puts each thread's new topic in its `topics`. All take their nth answer together.
+
+    Returns the belief after each row. Given as `wider`, the chapters' beliefs carry their notions along.
+    """
+    threads = sorted(threads, key=lambda thread: -len(thread.rows))
+    known = [each.topics.get(each.name) or _unmet(each, items, evidence) for each in threads]
+    lengths, rows = (
+        np.array([len(each.rows) for each in threads], int),
+        np.array([*chain(*(t.rows for t in threads))], int),
+    )
+    feedback: list[int] = []
+    runs = [_runs(topic, thread.rows, evidence.sitting, feedback) for topic, thread in zip(known, threads, strict=True)]
+    time, practice = evidence.time[rows], np.array(feedback)
+    previous = np.concatenate([time[:1], time[:-1]])
+    previous[lengths.cumsum() - lengths] = [topic.time for topic in known]
+    gaps, difficulty = _gap(previous, time), np.array([items.b[each.pool].mean() for each in threads])
+    beliefs, after = np.array([topic.belief for topic in known]), np.empty((len(evidence.time), len(knowledge.LEVELS)))
+    for at in in_step(lengths):
+        row, going = rows[at], slice(len(at))
+        belief = knowledge.practised(knowledge.faded(beliefs[going], gaps[at]), practice[at])
+        if wider is not None:
+            belief = knowledge.carried_along(belief, wider[row])
+        answer = evidence.items[row], difficulty[going], evidence.correct[row], evidence.weight[row]
+        beliefs[going] = after[row] = knowledge.answered(belief, *answer)
+    for thread, final, run in zip(threads, beliefs.tolist(), runs, strict=True):
+        last = thread.rows[-1]
+        thread.topics[thread.name] = Topic(tuple(final), float(evidence.time[last]), evidence.sitting[last], run)
+    return after
+
+
+def _unmet(thread: Thread, items: Items, evidence: Evidence) -> Topic:
+    ability = Belief(evidence.ability.mean[thread.rows[0]], evidence.ability.variance[thread.rows[0]])
+    return Topic(tuple(knowledge.first_belief(foretold_level(items[thread.pool], ability))), UNDATED, "", 0)
+
+
+def _runs(topic: Topic, rows: list[int], sittings: list[str], feedback: list[int]) -> int:
+    """Adds to `feedback` how many answers have been learnt from just before each row, and returns the last run.
+
+    Learning comes between quizzes, so the order within one is no matter.
+    """
+    sitting, run = topic.sitting, topic.run
+    for row in rows:
+        if sittings[row] == sitting and run < QUIZ_LENGTH:
+            feedback.append(0)
+            run += 1
+        else:
+            feedback.append(run)
+            sitting, run = sittings[row], 1
+    return run
+
+
+def _gap(last: float | Floats, now: float | Floats) -> Floats:
+    seconds: Floats = np.maximum(now - last, 0) * (last > UNDATED)
+    return seconds

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_noop
 
 from notions.plain import searchable
 from server.accounts.models import Device, Origin, User
-from server.accounts.signing_in import allowance_of
+from server.accounts.signing_in import allowance_of, expect
 
 NEEDS_CARD = gettext_noop("Needs a card")
 WAITING = gettext_noop("Not signed in yet")
@@ -57,6 +57,7 @@ def give_passwords(students: QuerySet[User], batch: str) -> dict[str, str]:
         for student in given:
             User.objects.filter(pk=student.pk).update(password=hashes[student])
             allowance_of(student.username).restore()
+            expect(student.username, passwords[student])
     return {student.username: passwords[student] for student in given}
 
 

@@ -3,13 +3,10 @@
 With one each, two servers of four processes would want 128, and PostgreSQL allows 100 unless told otherwise.
 """
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import connection
-
-from server.infra.slow_bodies import Body
 
 _POOL = {
     "min_size": 1,
@@ -27,17 +24,9 @@ def with_pooled_connections(inner: WSGIApplication) -> WSGIApplication:
     connection.settings_dict["OPTIONS"]["pool"] = _POOL
 
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        environ["wsgi.input"] = Body(environ["wsgi.input"], _without_a_connection)
         try:
             return inner(environ, start_response)
         finally:
             connection.close()
 
     return application
-
-
-@contextmanager
-def _without_a_connection() -> Iterator[None]:
-    if not connection.in_atomic_block:
-        connection.close()
-    yield

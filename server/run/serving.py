@@ -1,10 +1,11 @@
 """Runs the production server."""
 
 import ipaddress
-import logging
 import os
+import resource
 import socket
 import ssl
+import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -19,14 +20,11 @@ from notions.errors import Refused
 from server.classes.cards import note_serving
 from server.infra.certificate import own_certificate, own_code
 from server.infra.home import home
-from server.infra.keepalive import probe_silent_phones
 from server.infra.launching import end_with
 from server.releases.apk import apk_path
 from server.run.startup import open_database
 from server.run.worker.supervisor import SupervisedWorker
 
-# A thread waits for as long as its phone takes to send a body, so a few bad connections must not hold them all.
-_THREADS = 16
 _MOST_WAITING = 4096  # requests, for each worker; a whole school may finish a quiz at the same bell
 
 
@@ -119,12 +117,11 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
     apk_path().parent.mkdir(parents=True, exist_ok=True)
     connections.close_all()  # the workers open their own
     server = Granian(
-        "server.run.wsgi:application",
+        "server.run.asgi:application",
         address=listener.host,
         port=listener.port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        blocking_threads=_THREADS,
         backlog=_MOST_WAITING,
         backpressure=_MOST_WAITING,
         websockets=False,
@@ -138,8 +135,8 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
         ssl_cert=own or listener.certificate,
         ssl_key=own or listener.key,
     )
-    # Granian warns of more threads than cores, but these mostly wait for phones.
-    logging.getLogger("_granian").addFilter(lambda record: "Python threads" not in record.getMessage())
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)  # the usual 1,024 would let a few idle sockets stop it
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(4 * _MOST_WAITING, most_files % 2**63), most_files))
     with SupervisedWorker() if own_worker else nullcontext():
         server.serve(target_loader=_application, wrap_loader=False)
 
@@ -147,7 +144,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
 def _application() -> Callable[..., object]:
     """Granian's own loader looks in the current folder first, and would run any `server.py` there."""
     end_with(os.getppid())  # or it would keep the port from the next server
-    from server.run.wsgi import application
+    from server.run.asgi import application
 
-    probe_silent_phones()
+    sys.setswitchinterval(0.001)  # a quick request waits this long at each of its queries, beside a slow one
     return application

@@ -12,8 +12,8 @@ from notions.advice.reasons import reason
 from notions.advice.suggestions import Suggestion, Why
 from notions.course.content import Chapter
 from notions.course.graph import NotionGraph
+from notions.learner.past import Past
 from notions.learner.records import SittingEnd
-from notions.learner.state import Past
 from tests.builders import CHAPTERS
 
 NOW = 1.8e9

@@ -12,6 +12,7 @@ from django.test import Client as Browser
 
 from mobile_app.device.background import finish
 from mobile_app.device.client import Client
+from mobile_app.device.folder import Device
 from mobile_app.device.transport import over_http
 from notions.errors import Refused
 from server.api import syncing
@@ -84,7 +85,13 @@ def test_the_short_cut_for_sync_refuses_all_that_the_long_way_does(school):
     assert school.query("SELECT count(*) FROM traces_record") == [(1,)]
 
 
-def test_guesses_sent_together_gain_nothing_a_restart_keeps_the_lock_and_the_app_says_so(school):
+def test_guesses_sent_together_gain_nothing_a_restart_keeps_the_wait_and_a_known_phone_is_spared(school, tmp_path):
+    school.passwords["ada"] = chosen = "violet ladder 9"
+    code = school.cinq("reset-code", "ada")["reset_code"]
+    assert school.request("/api/reset-password", {"username": "ada", "password": chosen, "reset_code": code})[0] == 200
+    phone = Device(tmp_path / "phone")
+    phone.sign_out(school.sign_in(phone))
+
     def guess(number):
         return school.request("/api/sign-in", {"username": "ada", "password": f"guess {number}"})[0]
 
@@ -96,6 +103,7 @@ def test_guesses_sent_together_gain_nothing_a_restart_keeps_the_lock_and_the_app
     school.server.start()
     with pytest.raises(Refused, match="Too many tries"):
         token_of(school, "ada")
+    assert school.sign_in(Device(tmp_path / "phone")).account.token
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Memory is read from /proc")

@@ -78,7 +78,7 @@ def test_the_first_page_names_who_is_low_on_enough_evidence_in_the_tutors_own_cl
 
 
 @pytest.mark.parametrize("change", ["an answer", "a release", "a grade", "a day"])
-def test_an_old_figure_is_never_shown_and_the_page_catches_up_with_no_worker(
+def test_an_earlier_figure_stays_marked_as_such_and_the_page_catches_up_with_no_worker(
     cinq, sums, folder, edit, tutor, pupil, answer, monkeypatch, change
 ):
     phone = pupil("ben", adding=WRONG)
@@ -97,8 +97,10 @@ def test_an_old_figure_is_never_shown_and_the_page_catches_up_with_no_worker(
         monkeypatch.setattr(time, "time", lambda: tomorrow)
     for path in "/", "", "missed/":
         page = tutor.page(path)
-        assert ("leaves out 1 of 2 students" in page, 'low">' in page, "missed it" in page) == (True, False, False)
-        assert "Still being updated" in tutor.table(path)[-1]["Note"]
+        assert ("Earlier figures are shown" in page, "leaves out" in page) == (True, False)
+        assert "missed it" in page if path == "missed/" else "ben" in page
+        assert "Earlier figures" in tutor.table(path)[-1]["Note"]
+    assert '<td class="low">' in tutor.page()
     tutor.catch_up()
     page = tutor.page()
     assert ("up to date" in page, '<td class="low">' in page) == (False, True)

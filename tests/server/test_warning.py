@@ -142,7 +142,7 @@ def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign)
 
 
 @pytest.mark.parametrize("change", ["an answer", "new work", "a grade", "a day"])
-def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, change):
+def test_an_earlier_warning_stays_and_is_marked_until_it_is_renewed(tutor, enrol, assign, quiz, monkeypatch, change):
     ben, now = enrol("ben", WRONG), time.time()
     renew_forecasts.call()
     assert "Warning for ben" in tutor.get("/").text
@@ -153,15 +153,17 @@ def test_an_old_warning_is_never_shown(tutor, enrol, assign, quiz, monkeypatch, 
         "a day": lambda: monkeypatch.setattr("time.time", lambda: now + DAY + HOUR),
     }[change]()
     page = tutor.get("/").text
-    assert ("Warning for ben" in page, "Still being worked out for 1 student." in page) == (False, True)
+    assert ("Warning for ben" in page, "is an earlier one" in page) == (True, True)
     renew_forecasts.call()
-    assert "Warning for ben" in tutor.get("/").text
+    page = tutor.get("/").text
+    assert ("Warning for ben" in page, "is an earlier one" in page) == (True, False)
 
 
 def test_a_round_that_runs_out_of_time_is_carried_on(enrol, monkeypatch):
     for name in "ben", "cat":
         enrol(name, WRONG)
     monkeypatch.setattr("server.insights.renewal.SECONDS", -1)
+    monkeypatch.setattr("server.insights.renewal._MOST_AT_ONCE", 1)
     assert [(renew_forecasts.call(), Forecast.objects.count()) for _ in range(2)] == [(True, 1), (False, 2)]
 
 

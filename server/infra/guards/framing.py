@@ -1,6 +1,6 @@
 """Cinq inside an LMS's frame. Such a session has cookies of its own, so that an ordinary one gives up nothing."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 from http.cookies import Morsel
 from typing import Any
 
@@ -40,6 +40,10 @@ def allow_framing(response: HttpResponse, origins: Iterable[str]) -> None:
     allow(response, "frame-ancestors", origins)
     vars(response)["xframe_options_exempt"] = True
     del response["X-Frame-Options"]
+
+
+def session_in(cookies: Mapping[str, str]) -> str:
+    return cookies.get(_PREFIX + settings.SESSION_COOKIE_NAME, cookies.get(settings.SESSION_COOKIE_NAME, ""))
 
 
 def framed_sessions(view: View) -> View:

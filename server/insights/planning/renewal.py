@@ -22,7 +22,7 @@ from server.insights.planning.policies import fail
 from server.insights.renewal import renew_each_course, students_of
 from server.releases.models import Release as ReleaseRow
 from server.traces import log
-from server.traces.learners import Replay, basis_of, may_keep, opened, replayed
+from server.traces.learners import Replay, may_keep, opened, replayed
 from server.traces.log import last_numbers
 from server.traces.models import Record
 
@@ -57,7 +57,7 @@ def _behind(policy: Policy, release: Release, now: float) -> list[int]:
     """The students whose records (which include goals), release or policy have changed since their plan was made."""
     students = User.objects.filter(role=Role.STUDENT) if policy.course.open else students_of(policy.course)
     current = PlanOrder.objects.filter(
-        Q(body="") | Q(digest=policy.digest, basis__contains=release.id, made__range=(now - _RENEWED_AFTER, now)),
+        Q(body="") | Q(digest=policy.digest, basis=release.id, made__range=(now - _RENEWED_AFTER, now)),
         student=OuterRef("pk"),
         course=policy.course.slug,
         number=OuterRef("last"),
@@ -89,7 +89,7 @@ def _write_some(policy: Policy, model: "PathPolicy", release: Release, waiting: 
     aims = [(replay.learner, goal) for replay, goal in map(aiming.__getitem__, students)]
     for student, plan in zip(students, learned_plans(model, aims, histories, time.time()), strict=True):
         replay, _ = aiming[student]
-        _store(policy, student, replay.number, basis_of(release, replay.learner.grade), plan)
+        _store(policy, student, replay.number, release.id, plan)
 
 
 def _store(policy: Policy, student: int, number: int, basis: str, plan: LearnedPlan | None) -> None:

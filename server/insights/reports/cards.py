@@ -1,6 +1,6 @@
 """Works out one student's report card: mastery of the notions that they have begun, and their first answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 
@@ -12,16 +12,17 @@ from irt.tracer import DAY
 from notions.course.content import Notion
 from notions.course.release import Release
 from notions.learner.mastery import mastery
-from notions.learner.records import UNDATED, Answer
+from notions.learner.records import UNDATED
 from notions.learner.state import Learner
 from server.insights.reports.models import ReportCard
-from server.traces.learners import basis_of, may_keep, opened, release_in, replayed
-from server.traces.models import Record
+from server.traces.histories import Histories, History
+from server.traces.learners import basis_of, keep, opened, replayed
 
 # `notion` is a place in the outline's notions, and `question` one in the bank. A skip is not right.
 NOTION = np.dtype([("notion", "<i4"), ("level", "<f8"), ("questions", "<i4")])
 FIRST = np.dtype([("question", "<i4"), ("time", "<f8"), ("record", "<i8"), ("right", "?")])
 
+KINDS = {"notions": NOTION, "firsts": FIRST}
 _SHORTEST_LIFE = 600.0  # seconds: the history layer counts time no finer
 _SHARE_OF_GAP = 0.25
 
@@ -51,28 +52,44 @@ def syllabus_of(release: Release) -> Syllabus:
 def write_card(student: int, release: Release, grade: int | None, now: float, most: int | None = None) -> bool:
     """Stores the student's card. False if more than `most` records were left to replay: call it again."""
     replay = replayed(student, release, grade, most)
-    if replay.reached is not None:
-        return False
-    learner = replay.learner
-    last_answer = max((last.time for last in learner.tries.values()), default=UNDATED)
-    fields = {
-        "basis": basis_of(release, grade),
-        "number": replay.number,
-        "made": now,
-        "good_until": now + _life(release, now - last_answer),
-        "last_answer": last_answer or None,
-        "notions": _begun(learner, now).tobytes(),
-        "firsts": _first_answers(student, release).tobytes(),
-    }
-    with may_keep(student, replay.number) as allowed:
-        if allowed:
-            ReportCard.objects.update_or_create(student_id=student, course=release.manifest.course, defaults=fields)
-    return True
+    if replay.reached is None:
+        keep([card_of(replay.learner, replace(Histories(release).of(student), number=replay.number), now)])
+    return replay.reached is None
+
+
+def card_of(learner: Learner, history: History, now: float) -> ReportCard:
+    release, last_answer = learner.release, max((last.time for last in learner.tries.values()), default=UNDATED)
+    return ReportCard(
+        student_id=history.student,
+        course=history.course,
+        release=release.id,
+        basis=basis_of(release, learner.grade),
+        number=history.number,
+        made=now,
+        good_until=now + _life(release, now - last_answer),
+        last_answer=last_answer or None,
+        notions=_begun(learner, now).tobytes(),
+        firsts=_first_answers(history, release).tobytes(),
+    )
+
+
+def moved(data: bytes, part: str, then: Release, now: Release) -> bytes:
+    """An earlier release's "notions" or "firsts", in the places of a later one. What has left the course is dropped."""
+    entries = np.frombuffer(data, KINDS[part]).copy()
+    places = entries["notion" if part == "notions" else "question"]
+    places[:] = _places_now(part, then, now)[places]
+    return entries[places >= 0].tobytes()
+
+
+@lru_cache(maxsize=16)
+def _places_now(part: str, then: Release, now: Release) -> Ints:
+    old, new = (syllabus_of(each).places if part == "notions" else each.outline.bank.index for each in (then, now))
+    return np.array([new.get(name, -1) for name in old], int)
 
 
 def read_out(card: ReportCard) -> list[dict[str, object]]:
     """For a student's export, whether or not it is up to date."""
-    notions = opened(card.course, release_in(card.basis)).outline.notions
+    notions = opened(card.course, card.release).outline.notions
     whose = {"course": card.course, "worked_out": datetime.fromtimestamp(card.made, UTC)}
     return [
         whose | {"notion": notions[place].title, "level": level, "questions": questions}
@@ -94,12 +111,10 @@ def _begun(learner: Learner, now: float) -> np.ndarray:
     return np.array([(places[id], each.level, each.questions) for id, each in known.items() if each.questions], NOTION)
 
 
-def _first_answers(student: int, release: Release) -> np.ndarray:
+def _first_answers(history: History, release: Release) -> np.ndarray:
     """The student's first answer to each question. Later ones follow the feedback, and so say little."""
-    rows = Record.objects.filter(student=student, course=release.manifest.course, kind=Answer.kind)
-    index, firsts = release.outline.bank.index, {}
-    latest_first = rows.graded().order_by("-time", "-number")
-    for item, time, pk, correct in latest_first.values_list("graded_by__item", "time", "pk", "correct"):
-        if item in index:
-            firsts[item] = index[item], time, pk, bool(correct)
-    return np.array(list(firsts.values()), FIRST)
+    index, firsts = release.outline.bank.index, {each.item: each for each in reversed(history.answers)}
+    own = (
+        (index[item], each.time, history.rows[each.id], each.correct) for item, each in firsts.items() if item in index
+    )
+    return np.array(list(own), FIRST)

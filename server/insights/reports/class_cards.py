@@ -1,5 +1,6 @@
-"""A class's report cards in one course. A card that is out of date is never read, so no page can show it."""
+"""A class's report cards in one course. One that is out of date is shown, marked as such, until it is renewed."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -10,15 +11,16 @@ from django.db.models import F, FilteredRelation, Max, OuterRef, Q, QuerySet, Su
 from django.db.models.functions import Coalesce
 
 from irt.arrays import Bools, Ints
-from notions.course.release import Release
+from notions.course.release import Release, UnusableRelease
 from server.accounts.models import Origin, User
 from server.accounts.namesakes import shown_name
 from server.classes.models import SchoolClass
-from server.insights.reports.cards import FIRST, NOTION, Syllabus, syllabus_of
+from server.insights.reports.cards import KINDS, Syllabus, moved, syllabus_of
 from server.traces.learners import basis_of, opened
 from server.traces.log import last_numbers
 
-_KINDS = {"notions": NOTION, "firsts": FIRST}
+# Each sync may force a whole replay. So a log longer than any real one is left for this many seconds a record.
+_LONG_LOG, _REST = 30_000, 0.003
 
 
 class StudentCard(NamedTuple):
@@ -31,6 +33,11 @@ class StudentCard(NamedTuple):
     made: datetime | None = None
     last_answer: datetime | None = None
     data: bytes = b""
+    records: int = 0  # in their log
+
+    @property
+    def has_figures(self) -> bool:
+        return self.current or self.made is not None
 
 
 @dataclass(frozen=True)
@@ -48,13 +55,18 @@ class ClassCards:
         return [card for card in self.students if not card.current]
 
     @property
+    def left_out(self) -> list[StudentCard]:
+        """Those who have no figures yet, not even earlier ones."""
+        return [card for card in self.students if not card.has_figures]
+
+    @property
     def oldest(self) -> datetime | None:
         return min((card.made for card in self.students if card.made), default=None)
 
     @cached_property
     def entries(self) -> np.ndarray:
         """The entries of every student's card, concatenated."""
-        return np.frombuffer(b"".join(card.data for card in self.students), _KINDS[self.part or "notions"])
+        return np.frombuffer(b"".join(card.data for card in self.students), KINDS[self.part or "notions"])
 
     @cached_property
     def owners(self) -> Ints:
@@ -91,7 +103,7 @@ def load_cards(students: QuerySet[User], release: Release, now: float, part: str
     """The students' report cards, in one query. `part` names the array to load: "notions" or "firsts"."""
     of_class = SchoolClass.objects.current().filter(members=OuterRef("pk")).values("members").annotate(top=Max("grade"))
     own = FilteredRelation("reportcards", condition=Q(reportcards__course=release.manifest.course))
-    stored = ("basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
+    stored = ("release", "basis", "number", "good_until", "made", "last_answer", *([part] if part else []))
     rows = students.annotate(
         shown=shown_name(),
         card=own,
@@ -99,12 +111,24 @@ def load_cards(students: QuerySet[User], release: Release, now: float, part: str
         grade=Coalesce(Subquery(of_class.values("top")), F("chosen_grade")),
     ).values_list("pk", "shown", "username", "origin", "grade", "last", *(f"card__{name}" for name in stored))
     lines = []
-    for pk, name, username, origin, grade, logged, basis, number, good_until, made, answered, *data in rows:
-        card = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, current=logged is None)
-        if logged and (basis, number) == (basis_of(release, grade), logged) and now < good_until:
-            card = card._replace(current=True, made=moment(made), last_answer=moment(answered), data=b"".join(data))
+    for pk, name, username, origin, grade, logged, digest, basis, number, good_until, made, answered, *data in rows:
+        card = StudentCard(pk, name, username, origin == Origin.SIMULATED, grade, not logged, records=logged or 0)
+        if logged and digest:
+            is_same = basis == basis_of(release, grade)
+            with suppress(UnusableRelease):
+                if part and not is_same:
+                    data = [moved(data[0], part, opened(release.manifest.course, digest), release)]
+                current = is_same and covers(number, logged, now - made) and now < good_until
+                card = card._replace(
+                    current=current, made=moment(made), last_answer=moment(answered), data=b"".join(data)
+                )
         lines.append(card)
     return ClassCards(release, lines, part)
+
+
+def covers(number: int, logged: int, age: float) -> bool:
+    """Whether what was worked out `age` seconds ago, from a log up to `number`, will do for one up to `logged`."""
+    return bool(number == logged or (number > _LONG_LOG and 0 <= age < number * _REST))
 
 
 def moment(seconds: float | None) -> datetime | None:

@@ -1,11 +1,13 @@
 from django.db import models
 
+from server.classes.models import SchoolClass
 from server.traces.models import Derived
 
 
 class ReportCard(Derived):
     """One student's mastery and first answers, cached so that a tutor's pages need no replay."""
 
+    release = models.CharField(max_length=64, default="")  # whose places its arrays use
     made = models.FloatField()
     good_until = models.FloatField()  # mastery fades, so it goes out of date even if nothing happens
     last_answer = models.FloatField(null=True)
@@ -22,3 +24,10 @@ class Timeline(Derived):
     steps = models.BinaryField()  # an array of timeline.STEP
     levels = models.BinaryField()  # an array of timeline.LEVEL
     learner = models.BinaryField()  # a snapshot of the learner after the answers taken
+
+
+class Viewing(models.Model):
+    """When a page last waited for a class's figures."""
+
+    school_class = models.OneToOneField(SchoolClass, models.CASCADE, primary_key=True)
+    time = models.FloatField()

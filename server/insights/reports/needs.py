@@ -45,7 +45,7 @@ class ClassNeeds:
 
     @property
     def not_begun(self) -> int:
-        return sum(card.current and not card.data for card in self.cards.students)
+        return sum(card.has_figures and not card.data for card in self.cards.students)
 
 
 def needs_of(school_class: SchoolClass, cards: ClassCards) -> ClassNeeds:

@@ -18,8 +18,7 @@ from notions.learner.state import Learner
 from server.insights.reports.cards import syllabus_of
 from server.insights.reports.models import Timeline
 from server.traces import log
-from server.traces.learners import basis_of, may_keep
-from server.traces.models import Record
+from server.traces.learners import basis_of, may_keep, replayable
 
 # One for each answer that was evidence. `chance` is from before the answer. `ability` is from after it, as the share
 # of the grade that the student is ahead of.
@@ -77,7 +76,7 @@ def _kept(student: int, release: Release, grade: int | None) -> Timeline | None:
 
 
 def _answers(student: int, release: Release, number: int) -> list[Answer]:
-    rows = Record.objects.filter(student=student, course=release.manifest.course, number__lte=number)
+    rows = replayable(student, release.manifest.course, number)
     index = release.outline.bank.index
     records = regraded(rows.filter(kind__in=(Answer.kind, Regrade.kind)).read(), index)
     return sorted((each for each in records if isinstance(each, Answer) and each.item in index), key=replay_order)

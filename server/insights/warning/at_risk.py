@@ -31,11 +31,16 @@ class ClassForecasts:
 
     @property
     def waiting(self) -> int:
-        return sum(not each.current for each in self.standings)
+        return sum(not each.has_figures for each in self.standings)
+
+    @property
+    def earlier(self) -> int:
+        """How many forecasts are from before the latest answers, models or set work."""
+        return sum(each.has_figures and not each.current for each in self.standings)
 
     @property
     def too_new(self) -> int:
-        return sum(each.current and each.answers < FEWEST_ANSWERS for each in self.standings)
+        return sum(each.has_figures and each.answers < FEWEST_ANSWERS for each in self.standings)
 
     @property
     def idle(self) -> int:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from irt.fitting.analysis.forecast import LevelQuery, expected_level, expected_levels
@@ -16,6 +17,7 @@ from notions.learner.state import Learner
 from notions.plain import to_json
 from server.assignments.delivery import assignments_of
 from server.insights.outcomes.levels import questions_of
+from server.insights.reports.renewal import with_new_cards
 from server.insights.warning.history import StudentPast
 from server.insights.warning.models import Forecast
 from server.insights.warning.outcomes import outcomes_of
@@ -23,8 +25,8 @@ from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, Outlook, Pr
 from server.insights.warning.reasons import reasons_for
 from server.insights.warning.stored_forecasts import ForecastSummary
 from server.insights.warning.upcoming import coming
-from server.traces.learners import Replay, basis_of, may_keep, replayed
-from server.traces.regrading import records_of
+from server.traces.histories import History
+from server.traces.learners import basis_of, keep
 
 
 class LoadedModel(NamedTuple):
@@ -39,84 +41,92 @@ class _Draft:
 
     standing: ForecastSummary
     now: float
-    replay: Replay
+    learner: Learner
     history: StudentPast
-    answers: Answers
     outcomes: list[Outcome]
     assignments: list[Assignment]
     ahead: list[Prospect]
 
 
 def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: LoadedModel | None) -> None:
-    """Takes several students at once, since a deep model reads many histories almost as fast as one."""
-    drafts = [_draft(place, each, release, time.time()) for place, each in enumerate(students)]
+    """Takes several students at once, since a model reads many histories almost as fast as one. Renews cards too."""
+    replayed = with_new_cards([each.student for each in students], release)
+    earlier = Forecast.objects.filter(
+        student__in=[each.student.pk for each in students], course=release.manifest.course
+    )
+    lasts = {each.student_id: each for each in earlier}
+    drafts = [_draft(each, *own, lasts.get(each.student.pk)) for each, own in zip(students, replayed, strict=True)]
     levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
+    usual = cache(lambda grade, chapters: _level(Learner.new(release, grade), chapters, time.time()))
+    forecasts = []
     for draft in drafts:
-        filled = (replace(each, level=_in_line_with_mastery(draft, each, next(levels))) for each in draft.ahead)
+        filled = (
+            replace(
+                each,
+                level=_in_line_with_mastery(draft, each, next(levels)),
+                usual=usual(draft.learner.grade, each.chapters),
+            )
+            for each in draft.ahead
+        )
         prospects = sorted(filled, key=lambda each: each.level)
         outlook = Outlook()
         if prospects:
-            reasons = reasons_for(prospects[0], draft.replay.learner, draft.history, draft.outcomes, draft.now)
+            reasons = reasons_for(prospects[0], draft.learner, draft.history, draft.outcomes, draft.now)
             outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
-        _store(draft, outlook, release, deep)
+        forecasts.append(_forecast(draft, outlook, deep))
+    keep(forecasts)
 
 
-def _draft(place: int, standing: ForecastSummary, release: Release, now: float) -> _Draft:
-    student, course = standing.student.pk, release.manifest.course
-    replay = replayed(student, release, standing.student.grade)
-    history = StudentPast(records_of(student, course), grade := replay.learner.grade)
-    last = Forecast.objects.filter(student=student, course=course).first()
-    outcomes = outcomes_of(student, history, release, last, now)
-    answers = history.answers(release.outline.bank, place, grade)
-    assignments = [each for each in assignments_of(student, now) if each.course == course]
-    ahead = coming(replay.learner, assignments, history.records, now) if len(answers) >= FEWEST_ANSWERS else []
-    ahead = [replace(each, usual=_level(Learner.new(release, grade), each, now)) for each in ahead]
-    return _Draft(standing, now, replay, history, answers, outcomes, assignments, ahead)
+def _draft(standing: ForecastSummary, learner: Learner, log: History, last: Forecast | None) -> _Draft:
+    now, history = time.time(), StudentPast(log, learner.grade)
+    outcomes = outcomes_of(log.student, history, learner.release, last, now)
+    assignments = [each for each in assignments_of(log.student, now) if each.course == log.course]
+    is_known = sum(day.answers for day in learner.days.values()) >= FEWEST_ANSWERS
+    ahead = coming(learner, assignments, history, now) if is_known else []
+    return _Draft(standing, now, learner, history, outcomes, assignments, ahead)
 
 
-def _level(learner: Learner, prospect: Prospect, now: float) -> float:
-    places = questions_of(learner.release.outline, prospect.chapters)
+def _level(learner: Learner, chapters: Sequence[str], now: float) -> float:
+    places = questions_of(learner.release.outline, chapters)
     return expected_level(learner.chances(places, now), learner.release.tracer.items.c[places])
 
 
 def _in_line_with_mastery(draft: _Draft, prospect: Prospect, forecast: float) -> float:
     """A chapter's own answers outweigh a forecast, so trouble elsewhere raises no warning about what is known."""
-    known = list(chapter_mastery(draft.replay.learner, prospect.chapters, draft.now).values())
+    known = list(chapter_mastery(draft.learner, prospect.chapters, draft.now).values())
     if prospect.kind != "test" and known[0].questions >= MASTERED_QUESTIONS:
         return known[0].level or 0
     return max(forecast, sum(each.level or 0 for each in known if each.is_mastered) / len(known))
 
 
 def _phone_levels(drafts: list[_Draft]) -> list[float]:
-    return [_level(draft.replay.learner, each, draft.now) for draft in drafts for each in draft.ahead]
+    return [_level(draft.learner, each.chapters, draft.now) for draft in drafts for each in draft.ahead]
 
 
 def _deep_levels(model: Predictor, drafts: list[_Draft], release: Release) -> list[float]:
-    asks = []
-    for place, draft in enumerate(drafts):
+    asks, histories = [], []
+    for place, draft in enumerate(each for each in drafts if each.ahead):
+        histories.append(answers := draft.history.answers(release.outline.bank, place, draft.learner.grade))
         pools = (questions_of(release.outline, each.chapters) for each in draft.ahead)
-        asks += [LevelQuery(place, len(draft.answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
-    if not asks:
-        return []
-    return list(expected_levels(model, Answers.joined(each.answers for each in drafts if each.ahead), asks).tolist())
+        asks += [LevelQuery(place, len(answers), pool, release.tracer.items.c[pool], draft.now) for pool in pools]
+    return list(expected_levels(model, Answers.joined(histories), asks).tolist()) if asks else []
 
 
-def _store(draft: _Draft, outlook: Outlook, release: Release, deep: LoadedModel | None) -> None:
-    student, now = draft.standing.student, draft.now
+def _forecast(draft: _Draft, outlook: Outlook, deep: LoadedModel | None) -> Forecast:
+    log, now, days = draft.history.log, draft.now, draft.learner.days.values()
     changes = [at for each in draft.assignments for at in (each.opens, each.closes) if at and at > now]
-    fields = {
-        "basis": basis_of(release, student.grade),
-        "number": draft.replay.number,
-        "work": draft.standing.work,
-        "model": deep.digest if deep else "",
-        "made": now,
-        "good_until": min([now + DAY, *changes]),
-        "answers": len(draft.answers),
-        "lowest": outlook.prospects[0].level if outlook.prospects else None,
-        "score": int(draft.answers.correct.sum()) / max(len(draft.answers), 1),
-        "outlook": to_json(outlook),
-        "outcomes": to_json(draft.outcomes),
-    }
-    with may_keep(student.pk, draft.replay.number) as allowed:
-        if allowed:
-            Forecast.objects.update_or_create(student_id=student.pk, course=release.manifest.course, defaults=fields)
+    return Forecast(
+        student_id=log.student,
+        course=log.course,
+        basis=basis_of(draft.learner.release, draft.learner.grade),
+        number=log.number,
+        work=draft.standing.work,
+        model=deep.digest if deep else "",
+        made=now,
+        good_until=min([now + DAY, *changes]),
+        answers=(answers := sum(day.answers for day in days)),
+        lowest=outlook.prospects[0].level if outlook.prospects else None,
+        score=sum(day.right for day in days) / max(answers, 1),
+        outlook=to_json(outlook),
+        outcomes=to_json(draft.outcomes),
+    )

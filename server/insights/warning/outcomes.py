@@ -10,10 +10,12 @@ from django.db.models import Max
 
 from irt.fitting.analysis.forecast import LevelQuery, expected_levels
 from irt.tracer import DAY
+from notions.course.content import Chapter
+from notions.course.outline import Outline
 from notions.course.release import Release, UnusableRelease
 from notions.learner.assignment import Kind
+from notions.learner.attempts import Attempt
 from notions.learner.brief import Purpose
-from notions.learner.progress import PastSitting
 from notions.learner.records import UNDATED, Answer
 from server.assignments.models import Assignment
 from server.insights.outcomes.levels import levels, questions_of
@@ -23,6 +25,7 @@ from server.insights.warning.models import Forecast
 from server.insights.warning.outlook import FEWEST_ANSWERS, Outcome, outcomes_in, outlook_in
 from server.insights.warning.upcoming import is_ahead, key_of
 from server.releases.models import Release as ReleaseRow
+from server.traces.histories import End
 from server.traces.learners import opened
 from server.traces.models import Record
 
@@ -33,17 +36,20 @@ _MOST_EACH = 20  # the latest, so that the keenest students do not make up the w
 class _Trial(NamedTuple):
     key: str
     chapters: tuple[str, ...]
-    sitting: PastSitting
+    answers: list[Attempt]
+    is_finished: bool
 
     @property
-    def first(self) -> Answer:
-        return self.sitting.answers[0]
+    def first(self) -> Attempt:
+        return self.answers[0]
 
 
 def outcomes_of(
     student: int, history: StudentPast, release: Release, last: Forecast | None, now: float
 ) -> list[Outcome]:
     """The results, earliest first. The forecast level is fixed once; the level reached follows regrades."""
+    if last and last.number == history.log.number:
+        return [each for each in outcomes_in(last.outcomes) if each.time > now - _LOOKS_BACK]
     trials = [each for each in _trials(student, history, release) if each.first.time > now - _LOOKS_BACK][-_MOST_EACH:]
     settled = {each.sitting: each for each in outcomes_in(last.outcomes)} if last else {}
     too_early = {each.sitting for each in history.evidence[:FEWEST_ANSWERS]}
@@ -61,24 +67,29 @@ def outcomes_of(
 def _trials(student: int, history: StudentPast, release: Release) -> list[_Trial]:
     """For each test or chapter, the first finished sitting, or else the latest unfinished one."""
     outline, of_course = release.outline, Assignment.objects.filter(course__slug=release.manifest.course)
-    taken = of_course.filter(pk__in={each.answers[0].assignment for each in history.sittings.values()})
+    taken = of_course.filter(pk__in={each[0].assignment for each in history.sittings.values()})
     tests = dict(taken.values_list("pk", "chapters"))
     homework = list(of_course.given_to(student).filter(kind=Kind.CHAPTERS).values_list("chapters", "opens"))
     found: dict[tuple[str, int], _Trial] = {}
-    for sitting in history.sittings.values():
-        first, times_set = sitting.answers[0], 0
+    for id, answers in history.sittings.items():
+        first, end, times_set = answers[0], history.log.ends.get(id), 0
         if first.assignment in tests:
-            trial = _Trial(key_of(first.assignment), tuple(tests[first.assignment]), sitting)
-        elif sitting.purpose is Purpose.CHAPTER and (chapter := sitting.chapter(outline)):
+            trial = _Trial(key_of(first.assignment), tuple(tests[first.assignment]), answers, bool(end))
+        elif first.purpose == Purpose.CHAPTER and (chapter := _chapter_of(end, answers, outline)):
             times_set = sum(chapter.id in chapters and opens <= first.time for chapters, opens in homework)
             if is_ahead(chapter, history.grade, outline) and not times_set:
                 continue
-            trial = _Trial(key_of("", chapter.id), (chapter.id,), sitting)
+            trial = _Trial(key_of("", chapter.id), (chapter.id,), answers, bool(end))
         else:
             continue
-        if not ((earlier := found.get((trial.key, times_set))) and earlier.sitting.end):
+        if not ((earlier := found.get((trial.key, times_set))) and earlier.is_finished):
             found[trial.key, times_set] = trial
     return sorted(found.values(), key=lambda each: each.first.time)
+
+
+def _chapter_of(end: End | None, answers: list[Attempt], outline: Outline) -> Chapter | None:
+    places = (outline.bank.index[each.item] for each in answers if each.item in outline.bank.index)
+    return outline.graph.chapters.get(end.chapter if end else next((outline.listings[at].chapter for at in places), ""))
 
 
 def _with_expectations(
@@ -98,13 +109,14 @@ def _with_expectations(
 def _hindcast(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
     """Forecasts past sittings with the release they were taken on. Today's models may have seen their answers."""
     rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
-    grades = dict(rows.filter(uid__in=[each.first.id for each in trials]).values_list("uid", "grade"))
+    firsts = Record.objects.filter(pk__in=[history.log.rows[each.first.id] for each in trials])
+    taken_on = {pk: (digest, grade) for pk, digest, grade in firsts.values_list("pk", "release__digest", "grade")}
     # An undated answer is replayed first, but may have been given at any time before its import.
     undated = rows.filter(time=UNDATED).aggregate(until=Max("received"))["until"] or UNDATED
     groups = defaultdict(list)
     for trial in trials:
         if trial.first.time > undated:
-            groups[trial.first.release, grades.get(trial.first.id)].append(trial)
+            groups[taken_on.get(history.log.rows[trial.first.id], ("", None))].append(trial)
     known = set(ReleaseRow.objects.filter(course__slug=course).values_list("digest", flat=True))
     for (digest, grade), own in groups.items():
         try:
@@ -131,10 +143,8 @@ def _replayed(history: StudentPast, then: Release, grade: int | None, trials: li
 
 def _reached(trial: _Trial, release: Release, grade: int) -> float | None:
     """The level reached in a sitting, from its own answers alone, as on a test's page of results."""
-    if not trial.sitting.end:
+    if not trial.is_finished:
         return None
-    sitting = StoredSitting(
-        [GradedAnswer(each.time, each.item, each.correct, each.skipped) for each in trial.sitting.answers]
-    )
+    sitting = StoredSitting([GradedAnswer(each.time, each.item, each.correct, each.skipped) for each in trial.answers])
     (level,) = levels([sitting], trial.chapters, release, grade)
     return level.likely / 100 if level else None

@@ -1,13 +1,15 @@
 """Why a student is expected to do badly, as facts that a tutor can check, each with the answers behind it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from irt.tracer import DAY
 from notions.course.outline import Outline
+from notions.learner.attempts import Attempt
 from notions.learner.mastery import MASTERED_QUESTIONS, mastery, shown_percent
-from notions.learner.records import UNDATED, Answer
+from notions.learner.progress import past_sittings
+from notions.learner.records import UNDATED
 from notions.learner.state import Learner
 from server.insights.reports.student_report import summary_of
 from server.insights.warning.history import StudentPast
@@ -36,7 +38,7 @@ def reasons_for(
 
 
 def _low_notions(
-    prospect: Prospect, learner: Learner, history: StudentPast, answers: list[Answer], now: float
+    prospect: Prospect, learner: Learner, history: StudentPast, answers: list[Attempt], now: float
 ) -> Iterator[RiskReason]:
     outline = learner.release.outline
     chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
@@ -48,7 +50,8 @@ def _low_notions(
         if known.level is not None and known.questions >= MASTERED_QUESTIONS and fails(known.level)
     )
     for level, notion in low[:_MOST_NOTIONS]:
-        own = [each for each in answers if notion in outline.bank.notions[outline.bank.index[each.item]]]
+        items = {outline.bank.items[place] for place in outline.notion_pools[notion].tolist()}
+        own = [each for each in answers if each.item in items]
         words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({shown_percent(level)}%){ties[notion]}"
         yield RiskReason(f"{words}: {_right(own)}", _sources(history, outline, own))
 
@@ -56,17 +59,15 @@ def _low_notions(
 def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outcome]) -> Iterator[RiskReason]:
     recent = [(each.sitting, each.level) for each in outcomes if each.level is not None][-_RECENT_OUTCOMES:]
     if (failed := sum(fails(level) for _, level in recent)) > 1:
-        sources = (
-            replace(_source(history, outline, history.sittings[id].answers), level=round(100 * level))
-            for id, level in reversed(recent)
-        )
+        told = _told(history, outline, [history.sittings[id] for id, _ in recent if id in history.sittings])
+        sources = (replace(each, level=round(100 * dict(recent)[each.sitting])) for each in reversed(told))
         yield RiskReason(
             f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources)
         )
 
 
 def _absence(history: StudentPast, outline: Outline, now: float) -> Iterator[RiskReason]:
-    answers = [each for each in history.records if isinstance(each, Answer)]
+    answers = history.log.answers
     last = answers[-1]
     if last.time > UNDATED and (days := int((now - last.time) // DAY)) >= _LONG_AWAY:
         sources = _sources(history, outline, [each for each in answers if each.sitting == last.sitting])
@@ -78,29 +79,35 @@ def _hard_for_all(prospect: Prospect) -> Iterator[RiskReason]:
         yield RiskReason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
 
 
-def _recent_answers(history: StudentPast, outline: Outline, answers: list[Answer]) -> RiskReason:
+def _recent_answers(history: StudentPast, outline: Outline, answers: list[Attempt]) -> RiskReason:
     return RiskReason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
 
 
-def _right(answers: list[Answer]) -> str:
+def _right(answers: list[Attempt]) -> str:
     return f"{sum(each.correct for each in answers)} right of {len(answers)}"
 
 
-def _sources(history: StudentPast, outline: Outline, answers: list[Answer]) -> tuple[Source, ...]:
+def _sources(history: StudentPast, outline: Outline, answers: list[Attempt]) -> tuple[Source, ...]:
     """A source for each sitting. Beyond the limit the oldest are merged, so the counts still add up."""
     by_sitting = defaultdict(list)
     for answer in reversed(answers):
         by_sitting[answer.sitting].append(answer)
     groups = list(by_sitting.values())
-    sources = [_source(history, outline, own) for own in groups[:_MOST_SOURCES]]
+    sources = _told(history, outline, groups[:_MOST_SOURCES])
     if rest := [answer for own in groups[_MOST_SOURCES:] for answer in own]:
         sources.append(Source("", "Earlier answers", rest[0].time, sum(each.correct for each in rest), len(rest)))
     return tuple(sources)
 
 
-def _source(history: StudentPast, outline: Outline, answers: Sequence[Answer]) -> Source:
-    counts = sum(each.correct for each in answers), len(answers)
-    if not (sitting := history.sittings.get(answers[0].sitting)):
-        return Source("", "Imported answers", answers[0].time, *counts)
-    shown = summary_of(sitting, outline)
-    return Source(shown.id, shown.title or shown.kind, sitting.time, *counts)
+def _told(history: StudentPast, outline: Outline, groups: list[list[Attempt]]) -> list[Source]:
+    """Each group is of one sitting."""
+    begun = past_sittings(history.records_in([own[0].sitting for own in groups], whole=False))
+    summaries = {each.id: each for each in (summary_of(sitting, outline) for sitting in begun)}
+    sources = []
+    for own in groups:
+        counts = sum(each.correct for each in own), len(own)
+        if shown := summaries.get(own[0].sitting):
+            sources.append(Source(shown.id, shown.title or shown.kind, history.sittings[shown.id][-1].time, *counts))
+        else:
+            sources.append(Source("", "Imported answers", own[0].time, *counts))
+    return sources

@@ -7,7 +7,7 @@ from django_tasks import task
 
 from server.accounts.models import User
 from server.courses.models import Course
-from server.insights.renewal import renew_each_course, students_of
+from server.insights.renewal import in_batches, renew_each_course, shares_of, students_of
 from server.insights.reports.class_cards import load_cards
 from server.insights.warning.forecasting import LoadedModel, write_forecasts
 from server.insights.warning.stored_forecasts import load_forecasts
@@ -25,17 +25,17 @@ def renew_forecasts(tutor: User | None = None) -> bool:
 
 
 def _renew(tutor: User | None, live: ReleaseRow, until: float) -> bool:
-    students = students_of(live.course, tutor)
-    release, now, entrant = opened(live.course.slug, live.digest), time.time(), deep_models.choice(live.course)
+    release, entrant = opened(live.course.slug, live.digest), deep_models.choice(live.course)
     deep = _loaded(live.course, live.digest, entrant.model, entrant.digest) if entrant else None
-    wanted = None, deep.digest if deep else ""
-    standings = load_forecasts(students, load_cards(students, release, now), now)
-    waiting = [each for each in standings if not each.current or each.model not in wanted]
-    at_once = _AT_ONCE if deep else 1
-    for first in range(0, len(waiting), at_once):
-        if first and time.monotonic() > until:
-            return True
-        write_forecasts(waiting[first : first + at_once], release, deep)
+    wanted, has_worked = (None, deep.digest if deep else ""), False
+    for students in shares_of(students_of(live.course, tutor), live.course):
+        standings = load_forecasts(students, load_cards(students, release, now := time.time()), now)
+        waiting = [each for each in standings if not each.current or each.model not in wanted]
+        for batch in in_batches(waiting, lambda each: each.student.records, _AT_ONCE if deep else None):
+            if has_worked and time.monotonic() > until:
+                return True
+            write_forecasts(batch, release, deep)
+            has_worked = True
     recount(live.course, time.time())
     return False
 

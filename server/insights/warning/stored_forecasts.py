@@ -1,4 +1,4 @@
-"""Loads stored forecasts for one course. Those that are out of date are left out, so no page shows one."""
+"""Loads stored forecasts for one course. One that is out of date stands, marked as such, until it is renewed."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from notions.plain import fingerprint
 from server.accounts.models import User
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
-from server.insights.reports.class_cards import ClassCards, StudentCard
+from server.insights.reports.class_cards import ClassCards, StudentCard, covers
 from server.traces.learners import basis_of
 from server.traces.log import last_numbers
 
-_STORED = ("basis", "number", "work", "good_until", "model", "answers", "lowest", "score")
+_STORED = ("basis", "number", "work", "made", "good_until", "model", "answers", "lowest", "score")
 
 
 class ForecastSummary(NamedTuple):
@@ -27,6 +27,10 @@ class ForecastSummary(NamedTuple):
     lowest: float | None = None
     score: float = 0.0
 
+    @property
+    def has_figures(self) -> bool:
+        return self.current or self.model is not None
+
 
 def load_forecasts(students: QuerySet[User], cards: ClassCards, now: float) -> list[ForecastSummary]:
     """The students' forecasts, in three queries. `cards` must be of the same students."""
@@ -34,13 +38,13 @@ def load_forecasts(students: QuerySet[User], cards: ClassCards, now: float) -> l
     own = FilteredRelation("forecasts", condition=Q(forecasts__course=course))
     rows = students.annotate(own=own, last=last_numbers()).values_list("pk", "last", *(f"own__{n}" for n in _STORED))
     work_of, standings = _work(students, course), []
-    for pk, logged, basis, number, work, good_until, *figures in rows:
-        if card := lines.get(pk):
-            fresh = (basis, number, work) == (basis_of(cards.release, card.grade), logged, work_of(pk))
-            if fresh and now < good_until:
-                standings.append(ForecastSummary(card, work, True, *figures))
-            else:
-                standings.append(ForecastSummary(card, work_of(pk), current=logged is None))
+    for pk, logged, basis, number, work, made, good_until, *figures in rows:
+        if (card := lines.get(pk)) and logged and basis:
+            is_same = (basis, work) == (basis_of(cards.release, card.grade), work_of(pk))
+            current = is_same and covers(number, logged, now - made) and now < good_until
+            standings.append(ForecastSummary(card, work_of(pk), current, *figures))
+        elif card:
+            standings.append(ForecastSummary(card, work_of(pk), current=logged is None))
     return standings
 
 

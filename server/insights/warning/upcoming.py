@@ -5,9 +5,9 @@ from notions.course.content import Chapter
 from notions.course.outline import Outline
 from notions.learner.agenda import Stage, agenda
 from notions.learner.assignment import Assignment
-from notions.learner.records import Record
 from notions.learner.state import Learner
 from notions.quiz.choosing_in_tests import pools_of
+from server.insights.warning.history import StudentPast
 from server.insights.warning.outlook import Prospect
 
 
@@ -20,10 +20,10 @@ def is_ahead(chapter: Chapter, grade: int, outline: Outline) -> bool:
     return chapter.grade > max(grade, outline.grade_or_first(None))
 
 
-def coming(learner: Learner, assignments: list[Assignment], records: list[Record], now: float) -> list[Prospect]:
+def coming(learner: Learner, assignments: list[Assignment], history: StudentPast, now: float) -> list[Prospect]:
     """The student's next test and assigned chapters, or else their next chapters. Levels are not filled in."""
     outline = learner.release.outline
-    tasks = agenda(assignments, records, now, outline.pools)
+    tasks = agenda(assignments, history.records_in(_sittings_for(assignments, history)), now, outline.pools)
     tests = (
         Prospect(key_of(test.id), "test", test.title, test.chapters, test.closes)
         for test in (task.assignment for task in tasks if task.stage in (Stage.DUE, Stage.UPCOMING))
@@ -35,6 +35,15 @@ def coming(learner: Learner, assignments: list[Assignment], records: list[Record
             title = outline.graph.chapters[id].title
             chapters.setdefault(id, Prospect(key_of("", id), "assigned", title, (id,), task.assignment.closes))
     return [*filter(None, [next(tests, None)]), *chapters.values()] or _next_chapters(learner)
+
+
+def _sittings_for(assignments: list[Assignment], history: StudentPast) -> set[str]:
+    if not assignments:
+        return set()
+    tests, since = {each.id for each in assignments}, min(each.opens for each in assignments)
+    chapters = {chapter for each in assignments if not each.is_test for chapter in each.chapters}
+    quizzes = {id for id, end in history.log.ends.items() if end.time >= since and end.chapter in chapters}
+    return quizzes | {id for id, (first, *_) in history.sittings.items() if first.assignment in tests}
 
 
 def _next_chapters(learner: Learner) -> list[Prospect]:

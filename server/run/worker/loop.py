@@ -2,6 +2,7 @@
 
 import logging
 import time
+from contextlib import nullcontext
 from threading import Event, Thread
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django_tasks import DEFAULT_TASK_QUEUE_NAME
 
 from server.infra.jobs import queue
 from server.infra.locks import try_lock
-from server.run.worker.schedule import RECURRING
+from server.run.worker.schedule import RECURRING, SHARED
 
 _QUEUES: list[str] = settings.TASKS["default"]["QUEUES"]
 _IDLE = 1.0  # seconds between looks at an empty queue
@@ -61,7 +62,8 @@ def _run_one(name: str, due: dict[str, float]) -> bool:
         return True
     for task, seconds in RECURRING.items():
         if task.queue_name == name and due.get(task.name, 0.0) <= time.monotonic():
-            with try_lock(task.name) as acquired, queue.failure_logged(f"{task.name} failed."):
+            turn = nullcontext(True) if task in SHARED else try_lock(task.name)
+            with turn as acquired, queue.failure_logged(f"{task.name} failed."):
                 if acquired and task.call():
                     return True
             due[task.name] = time.monotonic() + seconds

@@ -74,12 +74,13 @@ def end_tests() -> None:
 RECURRING: dict[Task[..., Any], float] = {
     queue_due: 60,
     end_tests: 60,
+    renew_forecasts: 15,  # first, since it renews the same students' cards from one reading of their logs
     renew_cards: 15,
-    renew_forecasts: 15,
     renew_plans: 15,
     serve_platforms: 15,
     send_due: 15,
 }
+SHARED = (renew_forecasts, renew_cards)  # every worker runs these, on students that the others have not taken
 
 
 def _is_due(name: str, nights: int, now: datetime) -> bool:

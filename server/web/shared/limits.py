@@ -5,13 +5,14 @@ from http import HTTPStatus
 from typing import TypeVar
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from server.accounts.models import Role
+from server.accounts.models import Device, Role, User
+from server.api.accounts import DeviceAuth
+from server.infra.front import ASKING, SMALL_BODY
+from server.infra.shares import STUDENT
 from server.web.shared.errors import error_page
-
-_LARGEST_BODY = 100_000  # bytes; Django's own limit leaves out uploaded files, and is as large as a sync needs
 
 V = TypeVar("V", bound=Callable[..., object])
 
@@ -28,14 +29,28 @@ def takes_up_to(size: int) -> Callable[[V], V]:
 
 class LimitBodies(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
-        return _refusal(request, _largest(request, view))
+        if refusal := _refusal(request, _largest(request, view)):
+            return refusal
+        if ASKING in request.META and request.path_info == "/api/sync":
+            if not (device := DeviceAuth()(request)):
+                return None  # the API says why
+            vars(request)["auth"] = device
+        return HttpResponse(status=HTTPStatus.CONTINUE) if ASKING in request.META else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        """Tells the front whose share the request comes from, if that was looked up."""
+        if isinstance(device := getattr(request, "auth", None), Device):
+            request.META[STUDENT] = device.user_id
+        elif isinstance(user := getattr(request, "_cached_user", None), User):
+            request.META[STUDENT] = user.pk if user.role == Role.STUDENT else None
+        return response
 
 
 def _largest(request: HttpRequest, view: object) -> int:
     if request.path_info == "/api/sync":
         return settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     size = getattr(view, "largest_body", None)
-    return size if size and getattr(request.user, "role", Role.STUDENT) != Role.STUDENT else _LARGEST_BODY
+    return size if size and getattr(request.user, "role", Role.STUDENT) != Role.STUDENT else SMALL_BODY
 
 
 def _refusal(request: HttpRequest, largest: int) -> HttpResponse | None:

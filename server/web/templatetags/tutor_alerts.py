@@ -16,7 +16,7 @@ from server.traces.models import MissingPeriod
 
 _SHOWN = 4
 _TOLD_FOR = timedelta(days=60)
-_COUNTS = ("waiting", "too_new", "idle", "judged")
+_COUNTS = ("waiting", "earlier", "too_new", "idle", "judged")
 
 register = template.Library()
 

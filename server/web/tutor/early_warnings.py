@@ -12,7 +12,7 @@ from server.insights.warning.at_risk import ClassForecasts, StudentWarning, clas
 from server.web.shared.params import page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
-from server.web.tutor.reports.access import UPDATING, chosen_student, report_page
+from server.web.tutor.reports.access import UPDATING, chosen_student, note_on, report_page
 
 _CASES_A_PAGE = 15
 
@@ -42,7 +42,15 @@ def _file(watch: ClassForecasts) -> HttpResponse:
     for case in explained(most_at_risk([watch])):
         student, reasons = case.standing.student, "; ".join(reason.words for reason in case.outlook.reasons)
         figures = case.worst.title, case.worst.percent, case.score
-        rows.append([student.name, student.username, *figures, reasons, "Simulated" if student.simulated else ""])
-    waiting = (each.student for each in watch.standings if not each.current)
+        rows.append(
+            [
+                student.name,
+                student.username,
+                *figures,
+                reasons,
+                note_on(student._replace(current=case.standing.current)),
+            ]
+        )
+    waiting = (each.student for each in watch.standings if not each.has_figures)
     rows += [[student.name, student.username, *[None] * 4, UPDATING] for student in waiting]
     return csv_response(f"{watch.school_class.name} {watch.course} warnings", header, rows)

@@ -17,6 +17,7 @@ from server.web.shared.roles import Page, PageRequest
 from server.web.tutor.access import address, class_page, show
 
 UPDATING = "Still being updated: download again in a moment"
+EARLIER = "Earlier figures: download again in a moment for the latest"
 
 Report = Callable[[PageRequest, SchoolClass, Release], HttpResponse | dict[str, Any]]
 
@@ -65,6 +66,7 @@ def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None)
     return {
         "step": step,
         "behind": behind,
+        "left_out": sum(len(cards.left_out) for cards in card_sets),
         "ready": total - behind,
         "total": total,
         "oldest": min(filter(None, (cards.oldest for cards in card_sets)), default=None),
@@ -73,4 +75,6 @@ def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None)
 
 def note_on(card: StudentCard) -> str:
     """The note beside a student in a download, where the page shows a label."""
-    return UPDATING if not card.current else "Simulated" if card.simulated else ""
+    if not card.current:
+        return EARLIER if card.has_figures else UPDATING
+    return "Simulated" if card.simulated else ""

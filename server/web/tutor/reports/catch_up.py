@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from server.accounts.models import Role
 from server.classes.models import SchoolClass
+from server.insights.renewal import note_viewed
 from server.insights.reports import timeline
 from server.insights.reports.class_cards import ClassCards, load_cards, releases_of
 from server.insights.reports.renewal import step
@@ -25,13 +26,16 @@ _TRACING = 0.1  # seconds
 @require_POST
 def for_class(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
     students = chosen_student(request, school_class) if "student" in request.GET else school_class.students
+    note_viewed([school_class.pk])
     return _step(request, [load_cards(students, chosen_release(request, releases_of(school_class)), time.time())])
 
 
 @only_for(Role.TUTOR)
 @require_POST
 def for_tutor(request: PageRequest) -> HttpResponse:
-    return _step(request, [cards for card_sets in cards_by_class(request.user).values() for cards in card_sets])
+    by_class = cards_by_class(request.user)
+    note_viewed([each.pk for each in by_class])
+    return _step(request, [cards for card_sets in by_class.values() for cards in card_sets])
 
 
 @class_page

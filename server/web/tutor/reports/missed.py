@@ -16,7 +16,7 @@ from server.web.shared.params import choice_asked, page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
-from server.web.tutor.reports.access import UPDATING, freshness, report_page
+from server.web.tutor.reports.access import EARLIER, UPDATING, freshness, report_page
 
 _PERIODS = {"": gettext_lazy("All time"), "30": gettext_lazy("Last 30 days"), "7": gettext_lazy("Last 7 days")}
 _A_PAGE = 10
@@ -30,7 +30,8 @@ def missed(request: PageRequest, school_class: SchoolClass, release: Release) ->
     cards, since = load_cards(school_class.students, release, now, "firsts"), now - int(days) * DAY if days else None
     worst = tallies(cards, since)
     if "csv" in request.GET:
-        note = f"Leaves out {len(cards.behind)} of the students. {UPDATING}" if cards.behind else ""
+        note = EARLIER if cards.behind else ""
+        note = f"Leaves out {len(cards.left_out)} of the students. {UPDATING}" if cards.left_out else note
         rows = [[*_row(each), note] for each in explained(cards, worst, since)]
         rows = rows or ([[*[None] * (len(_HEADER) + 2), note]] if note else [])
         return csv_response(

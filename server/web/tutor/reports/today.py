@@ -33,7 +33,7 @@ def overview(request: PageRequest) -> HttpResponse:
         behind = [
             [card.name, card.username, each.school_class.name, each.cards.release.outline.title, *[None] * 3, UPDATING]
             for each in courses
-            for card in each.cards.behind
+            for card in each.cards.left_out
         ]
         return csv_response("who needs help", header, [*map(_row, needs), *behind])
     shown = {

@@ -1,19 +1,18 @@
-"""The WSGI application."""
-
-from wsgiref.types import WSGIApplication
+"""The application that the server's processes run."""
 
 from django.core.handlers.wsgi import WSGIHandler
+from django.db import connection
 from django.urls import reverse
 
+from server.infra.front import Front
 from server.infra.pooling import with_pooled_connections
-from server.infra.queueing import one_at_a_time
 from server.run.startup import set_up_django
 
 
-def _application() -> WSGIApplication:
+def _application() -> Front:
     set_up_django()
     reverse("login")  # imports every view and compiles every address, before the first request
-    return one_at_a_time(with_pooled_connections(WSGIHandler()))
+    return Front(with_pooled_connections(WSGIHandler()), one_at_a_time=connection.vendor == "sqlite")
 
 
 application = _application()
