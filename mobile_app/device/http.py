@@ -1,8 +1,10 @@
 """A transport on Python's own HTTP client, which can pin a school's certificate. It blocks, so it needs a thread."""
 
 import ssl
+import zlib
 from collections.abc import Generator
 from contextlib import closing
+from gzip import GzipFile
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import urlsplit
 
@@ -81,16 +83,19 @@ class HttpTransport:
 
     def _chunks(self, request: Request) -> Generator[tuple[Head, bytes], None, None]:
         """The first is empty, so that a reply without a body still gives its head."""
+        # Parts are packed already, and are resumed by their own bytes.
+        headers = request.headers | ({"Accept-Encoding": "gzip"} if request.method == "POST" else {})
         try:
-            self._connection.request(request.method, request.path, request.body, request.headers)
+            self._connection.request(request.method, request.path, request.body, headers)
             with self._connection.getresponse() as response:
                 yield (head := Head(response.status, response.headers.get_content_type())), b""
-                while chunk := response.read1(_CHUNK):
+                body = GzipFile(fileobj=response) if response.getheader("Content-Encoding") == "gzip" else response
+                while chunk := body.read1(_CHUNK):
                     yield head, chunk
                 if response.length:
                     raise HTTPException("The reply was cut short.")
         except BaseException as error:
             self._connection.close()  # or the next request would go down one that is half read, or was not trusted
-            if isinstance(error, OSError | HTTPException):
+            if isinstance(error, OSError | HTTPException | EOFError | zlib.error):
                 raise Unreachable from error
             raise

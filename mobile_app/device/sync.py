@@ -23,6 +23,7 @@ from notions.plain import converter
 BATCH = 2000  # records in one request
 BATCH_BYTES = 800_000  # well under the server's limit, and under that of the usual proxies
 
+_WHILE_WAITING = 50  # records in a request, while the server has had enough for the day
 _CONFIRMED = ("stored", "already_had")
 
 Clock = Callable[[], float]
@@ -69,7 +70,7 @@ async def send(store: Store, client: Client, clock: Clock = time.time) -> None:
 
 def _batch(store: Store) -> list[Unsent]:
     """A record that no request could carry is set aside, or it would hold back all the others."""
-    outbox = store.outbox(BATCH)
+    outbox = store.outbox(_WHILE_WAITING if store.get("must wait") else BATCH)
     fitting = bisect(list(accumulate([len(body) + 1 for _row, body, _is_new in outbox])), BATCH_BYTES)
     if outbox and not fitting:
         store.refuse({outbox[0][0]: "Too large to send."})
@@ -84,25 +85,27 @@ async def _exchange(store: Store, client: Client, clock: Clock) -> bool:
     again = ",".join([body for _row, body, is_new in outbox if not is_new])
     held = {"cursor": store.get("cursor"), "grade": store.get("chosen grade"), "releases": store.get("installed", {})}
     last = last_sync(store, [row for row, _body, is_new in outbox if is_new])
-    rest = encoded({"clock": clock(), "last_sync": last, "install": store.get("install"), **held})
+    rest = encoded({"clock": clock(), "last_sync": last, "install": store.get("install"), "can_wait": True, **held})
     plain = await client.post("sync", f'{{"records":[{new}],"resent":[{again}],'.encode() + rest[1:])
     try:
         reply, (confirmed, refused) = converter.structure(plain, _Reply), _verdicts(outbox, plain["verdicts"])
     except (BaseValidationError, KeyError, TypeError, ValueError) as error:
         raise Unreachable from error
     _apply(store, confirmed, refused, reply, clock())
-    return reply.more or bool(store.outbox(1))
+    must_wait = len(confirmed) + len(refused) < len(outbox)
+    store.set("must wait", must_wait or None)
+    return reply.more or (not must_wait and bool(store.outbox(1)))
 
 
 def _verdicts(outbox: list[Unsent], verdicts: list[dict[str, Any]]) -> tuple[list[int], dict[int, str]]:
-    """The rows that are confirmed, and those that are refused with their reasons."""
+    """The rows that are confirmed, and those that are refused with their reasons. Any other must wait."""
     confirmed, refused = [], {}
     for (row, _body, _is_new), verdict in zip(outbox, verdicts, strict=True):
         if verdict["status"] in _CONFIRMED:
             confirmed.append(row)
         elif verdict["status"] == "refused":
             refused[row] = str(verdict.get("reason") or "")
-        else:
+        elif verdict["status"] != "waiting":
             raise ValueError(f"{verdict['status']} is no verdict.")
     return confirmed, refused
 

@@ -16,8 +16,9 @@ from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import plans_of
 from server.lifecycle.privacy.retention import expire_late_arrivals
 from server.traces import intake, log
+from server.traces.allowance import Allowance
 from server.traces.models import RefusedRecord
-from server.traces.protocol import Offer, SyncReply, SyncRequest, Verdict
+from server.traces.protocol import Cursor, Offer, SyncReply, SyncRequest, Verdict
 from server.traces.regrading import regrade_arrivals
 
 _COURSES = f"""
@@ -28,6 +29,15 @@ _COURSES = f"""
 """
 _MOST_REFUSED = 200  # kept for each student: the latest
 _STORED, _ALREADY_HAD = Verdict(status="stored"), Verdict(status="already_had")
+_WAITING, _REFUSED = Verdict(status="waiting"), Verdict(status="refused")
+
+
+class MustWait(Exception):
+    """For an app that does not know the verdict `waiting`. Only an error makes it keep its records and stop asking."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__("This student has sent all that a day allows. Keep the rest, and send it later.")
+        self.seconds = seconds
 
 
 def sync(student: int, request: SyncRequest, now: float) -> bytes:
@@ -42,24 +52,33 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     if _names_another_course(request, languages):
         languages |= past_languages(student)
     read = [_read(plain, offset, now, languages) for plain, offset in zip(request.records, offsets, strict=True)]
-    read += [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
-    read = without_sealed(student, read)
+    resent = [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
+    read = without_sealed(student, read + resent)
     entries = [each for each in read if type(each) is log.Entry]
     if len(entries) < len(read):
         _keep_refused(student, request.records + request.resent, read)
-    stored = log.append(student, entries, grade, now)
+    allowance = Allowance(student, now, languages, {each.record.id for each in resent if type(each) is log.Entry})
+    stored = log.append(student, entries, grade, now, allowance.admit)
+    entries = [each for each in entries if each.record.id not in allowance.waiting]
     regrade_arrivals(student, entries)
     expire_late_arrivals(student, entries, now)
 
-    page = log.page_after(student, cursor, held=stored - {each.record.id for each in entries if not each.as_sent})
+    if allowance.waiting and not request.can_wait:
+        page, waiting = _page_that_confirms_nothing(allowance, cursor), _ALREADY_HAD
+    else:
+        held = stored - {each.record.id for each in entries if not each.as_sent}
+        page, waiting = log.page_after(student, cursor, held), _WAITING
     offers = [
         Offer(course=slug, title=title, release=live, size=size) for slug, _, title, live, size, _ in courses if live
     ]
     offered = {offer.course: offer.release for offer in offers}
     assignments = [each for each in assignments_of(student, now) if each.course in offered]
-    note_contact(student, assignments, now)
+    if all(
+        id in allowance.resent for id in allowance.waiting
+    ):  # or work that is still on the device would show as not done
+        note_contact(student, assignments, now)
     reply = SyncReply(
-        verdicts=list(_verdicts(read, stored)),
+        verdicts=list(_verdicts(read, stored, dict.fromkeys(allowance.waiting, waiting))),
         records=list(map(for_a_device, page.records)),
         cursor=page.cursor,
         more=page.more,
@@ -73,6 +92,14 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
         time=now,
     )
     return reply.model_dump_json().encode()
+
+
+def _page_that_confirms_nothing(allowance: Allowance, cursor: Cursor | None) -> log.Page:
+    """While `more` is set an app heeds no verdict but a refusal, takes its assignments, and asks again at once."""
+    page = log.page_after(allowance.student, cursor, held=set())
+    if not (page.more or allowance.is_due_news()):
+        raise MustWait(allowance.seconds_left)
+    return page._replace(more=True)
 
 
 def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> bool:
@@ -95,31 +122,38 @@ def _own_regrade(student: int, plain: object) -> Verdict | None:
 
 
 def _keep_refused(student: int, sent: list[object], read: list[log.Entry | Verdict]) -> None:
-    refused = {
-        json.dumps(plain): each
-        for plain, each in zip(sent, read, strict=True)
-        if isinstance(each, Verdict) and each.reason
-    }
+    every = [(plain, each) for plain, each in zip(sent, read, strict=True) if isinstance(each, Verdict) and each.reason]
+    refused = {_start_of(plain): each for plain, each in every[-_MOST_REFUSED:]}
     refusals = [
         RefusedRecord(
             student_id=student,
             fingerprint=hashlib.sha256(body.encode()).hexdigest()[:32],
             reason=verdict.reason or "",
-            body=body[: intake.LARGEST_RECORD],
+            body=body,
         )
-        for body, verdict in list(refused.items())[-_MOST_REFUSED:]
+        for body, verdict in refused.items()
     ]
     RefusedRecord.objects.bulk_create(refusals, ignore_conflicts=True)
     kept = RefusedRecord.objects.filter(student_id=student)
     kept.filter(pk__in=kept.order_by("-pk").values("pk")[_MOST_REFUSED:]).delete()
 
 
-def _verdicts(read: list[log.Entry | Verdict], stored: set[str]) -> Iterator[Verdict]:
-    """Of two records with one id, only the first was stored."""
-    unclaimed = set(stored)
+def _start_of(plain: object) -> str:
+    text = ""
+    for piece in json.JSONEncoder().iterencode(plain):
+        if len(text := text + piece[: intake.LARGEST_RECORD - len(text)]) == intake.LARGEST_RECORD:
+            break
+    return text
+
+
+def _verdicts(read: list[log.Entry | Verdict], stored: set[str], waiting: Mapping[str, Verdict]) -> Iterator[Verdict]:
+    """Of two records with one id, only the first was stored. Only the first refusals give their reasons."""
+    unclaimed, refusals = set(stored), 0
     for each in read:
         if isinstance(each, log.Entry):
-            yield _STORED if each.record.id in unclaimed else _ALREADY_HAD
+            yield _STORED if each.record.id in unclaimed else waiting.get(each.record.id, _ALREADY_HAD)
             unclaimed.discard(each.record.id)
+        elif each.reason:
+            yield each if (refusals := refusals + 1) <= _MOST_REFUSED else _REFUSED
         else:
             yield each

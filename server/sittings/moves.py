@@ -16,6 +16,7 @@ from server.sittings.models import Opening
 from server.sittings.rebuilding import LoggedSitting, read
 from server.sittings.starting import running_test
 from server.traces import log
+from server.traces.allowance import append_today
 from server.traces.regrading import regrade_arrivals
 
 Move = Callable[[LoggedSitting], Sequence[Record]]
@@ -111,7 +112,8 @@ def _write(logged: LoggedSitting, entries: Sequence[log.Entry], now: float, *, e
     with log.locked(student):
         if log.last_number(student) > logged.number:
             return False
-        log.append(student, entries, grade, now)
+        append = log.append if logged.sitting.is_test else append_today  # a test has one go, and must always end
+        append(student, entries, grade, now)
         regrade_arrivals(student, entries)
         if ends_test:
             Opening.objects.filter(pk=logged.key.id).update(running_test=False)

@@ -13,7 +13,7 @@ from notions.course.grading import Response, is_correct
 from notions.course.question import TYPED_KINDS, Question
 from notions.errors import Refused
 from notions.learner.habit import GOALS
-from notions.learner.records import UNDATED, Answer, FromDevice, Goal, SurveyReply, WeeklyGoal
+from notions.learner.records import UNDATED, Answer, FromDevice, Goal, Help, SurveyReply, WeeklyGoal
 from notions.learner.survey import is_complete
 from notions.plain import converter
 from server.courses.models import SLUG, QuestionVersion
@@ -23,8 +23,11 @@ from server.traces import log
 from server.traces.earlier_marking import earlier_verdict
 from server.traces.ids import is_id
 from server.traces.protocol import SyncRequest
+from server.traces.versions import version_in
 
 LARGEST_RECORD = 8000  # characters of JSON
+_TOO_LARGE = f"longer than {LARGEST_RECORD} characters"
+_LARGEST_CACHED = 200  # characters in a response
 _LATEST_DATE = 32_503_680_000.0  # the year 3000
 _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the clock
 
@@ -64,13 +67,18 @@ def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, s
     if (time := min(max(record.time + offset, UNDATED), now)) != record.time:
         record = replace(record, time=time)
     if isinstance(record, Answer):
+        if not record.version and record.course in languages:
+            version = version_in(record.course, record.release, record.question)
+            record = replace(record, version=version) if version else record
         if (correct := verdict(record, languages)) not in (None, record.correct):
             record = replace(record, correct=not record.correct)
+    elif isinstance(record, Help) and record.correct and not _is_right_try(record, languages):
+        record = replace(record, correct=False)
     elif isinstance(record, Goal) and record.by_tutor:
         record = replace(record, by_tutor=False)
-    entry = log.entry(record, vouched=correct is not None, as_sent=record is sent)
-    if len(to_json(entry.plain).decode()) > LARGEST_RECORD:
-        raise Refused(f"longer than {LARGEST_RECORD} characters")
+    entry = log.entry(record, vouched=correct is not None, as_sent=record is sent).measured()
+    if entry.size > LARGEST_RECORD and len(to_json(entry.plain).decode()) > LARGEST_RECORD:
+        raise Refused(_TOO_LARGE)
     return entry
 
 
@@ -83,10 +91,23 @@ def verdict(answer: Answer, languages: Mapping[str, str], *, as_shown: bool = Tr
         return None
     try:
         asked = answer.course, answer.question, answer.version, answer.variant
-        today, earlier = _graded(asked, answer.release, answer.response, languages[answer.course])
+        graded = _graded if len(" ".join(answer.response)) <= _LARGEST_CACHED else _graded.__wrapped__
+        today, earlier = graded(asked, answer.release, answer.response, languages[answer.course])
     except LookupError:
         return None
     return earlier if as_shown and earlier == answer.correct else today
+
+
+def _is_right_try(move: Help, languages: Mapping[str, str]) -> bool:
+    """No tutor sees a course that is not the student's, and grading it would give its keys away."""
+    if move.course not in languages:
+        return True
+    try:
+        question = known_question(move.course, move.question, move.version, move.variant)
+        asked = question.step_question(move.step) if move.step else question
+    except LookupError:
+        return False
+    return asked is not None and is_correct(asked, move.response, languages[move.course])
 
 
 @lru_cache(maxsize=20_000)
@@ -101,12 +122,15 @@ def _graded(asked: tuple[str, str, str, str], release: str, response: Response, 
 
 
 def _read(plain: object) -> FromDevice:
+    for value in plain.values() if isinstance(plain, dict) else ():
+        if type(value) is list and len(value) > LARGEST_RECORD // 2:  # each entry could be a fault to describe
+            raise Refused(_TOO_LARGE)
     try:
         record = _READER.validate_python(plain)
     except ValidationError as error:
-        fault = error.errors()[0]
+        fault = error.errors(include_url=False, include_context=False, include_input=False)[0]
         where = ".".join(map(str, fault["loc"][1:])) or "record"
-        raise Refused(ascii(f"{where}: {fault['msg']}")[1:-1][:200]) from None
+        raise Refused(ascii(f"{where}: {fault['msg'][:200]}")[1:-1][:200]) from None
     if not is_id(record.id):
         raise Refused("id: must be 32 hexadecimal digits")
     if not _is_slug(record.course):

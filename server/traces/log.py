@@ -1,7 +1,7 @@
 """Adding to a student's log, and reading it past a cursor. What every sync runs is plain SQL."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ from server.traces.protocol import MOST_RECORDS, Cursor
 
 _COLUMNS = ("student_id", "number", "received", "grade", "graded_by_id", "correct", *WRITTEN)
 _INSERT = f"INSERT INTO traces_record ({', '.join(_COLUMNS)}) VALUES {placeholders(_COLUMNS)}"
+_LARGEST_PAGE = 1_000_000  # characters in the columns that a device can fill at will
+_SIZE = "length(rest) + coalesce(length(response), 0) + coalesce(length(sitting), 0)"
 _OF_STUDENT = "FROM traces_record WHERE student_id = %s"
 
 
@@ -26,6 +28,13 @@ class Entry(NamedTuple):
     plain: Plain
     vouched: bool  # an answer that the server graded, or that an admin imported
     as_sent: bool  # the device that sent it holds the same
+    size: int = 0  # in bytes, once it is `measured`
+
+    def measured(self) -> "Entry":
+        return Entry(self.record, self.plain, self.vouched, self.as_sent, len(to_json(self.plain)))
+
+
+Admit = Callable[[Sequence[Entry], int], Sequence[Entry]]  # which new entries may follow that number
 
 
 class Page(NamedTuple):
@@ -38,25 +47,34 @@ def entry(record: records.Record, *, vouched: bool = False, as_sent: bool = Fals
     return Entry(record, records.to_plain(record), vouched, as_sent)
 
 
-def append(student: int, entries: Sequence[Entry], grade: int | None, now: float) -> set[str]:
+def append(
+    student: int, entries: Sequence[Entry], grade: int | None, now: float, admit: Admit | None = None
+) -> set[str]:
     """Stores the records that the log lacks, and returns their ids."""
     if not entries:
         return set()
     plains = [each.plain for each in entries]
     versions, releases = _versions_named(plains), _releases_named(plains)
-    fresh: dict[str, tuple[Any, ...]] = {}
-    for record, plain, vouched, _ in entries:
-        graded_by = correct = None
-        if vouched and isinstance(record, records.Answer):
+    fresh: dict[str, tuple[Entry, tuple[Any, ...]]] = {}
+    for each in entries:
+        record, graded_by, correct = each.record, None, None
+        if each.vouched and isinstance(record, records.Answer):
             graded_by = versions.get((record.course, record.question, record.version))
             correct = record.correct if graded_by and not record.skipped else None
-        fresh.setdefault(record.id, (now, grade, graded_by, correct, *to_columns(plain, versions, releases)))
+        fresh.setdefault(
+            record.id, (each, (now, grade, graded_by, correct, *to_columns(each.plain, versions, releases)))
+        )
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
         lock(student)
         for known in known_ids(student, list(fresh)):
             del fresh[known]
-        numbered = enumerate(fresh.values(), last_number(student) + 1)
-        cursor.executemany(_INSERT, [(student, number, *values) for number, values in numbered])
+        last = last_number(student)
+        if admit and fresh:
+            fresh = {
+                each.record.id: fresh[each.record.id] for each in admit([each for each, _ in fresh.values()], last)
+            }
+        numbered = enumerate(fresh.values(), last + 1)
+        cursor.executemany(_INSERT, [(student, number, *values) for number, (_, values) in numbered])
     return set(fresh)
 
 
@@ -140,12 +158,19 @@ def holds(student: int, cursor: Cursor) -> bool:
 
 def page_after(student: int, cursor: Cursor | None, held: Set[str]) -> Page:
     """As many records as one reply holds, without those whose ids are `held` by the device."""
-    query = f"SELECT number, uid, received {_OF_STUDENT} AND number > %s ORDER BY number LIMIT %s"
+    query = f"SELECT number, uid, received, {_SIZE} {_OF_STUDENT} AND number > %s ORDER BY number LIMIT %s"
     if not (found := rows(query, student, cursor.number if cursor else 0, MOST_RECORDS)):
         return Page([], cursor, more=False)
-    plains = []
-    if lacked := [number for number, uid, _ in found if id_from_bytes(uid) not in held]:
+    plains, lacked, room, more = [], [], _LARGEST_PAGE, len(found) == MOST_RECORDS
+    for place, (number, uid, _, size) in enumerate(found):
+        if room < 0:
+            found, more = found[:place], True
+            break
+        if id_from_bytes(uid) not in held:
+            lacked.append(number)
+            room -= size
+    if lacked:
         span = Record.objects.filter(student=student, number__range=(lacked[0], lacked[-1])).order_by("number")
         plains = [plain for (plain,) in span.plain_with() if plain["id"] not in held]
-    number, uid, received = found[-1]
-    return Page(plains, Cursor(number=number, id=id_from_bytes(uid), received=received), len(found) == MOST_RECORDS)
+    number, uid, received, _ = found[-1]
+    return Page(plains, Cursor(number=number, id=id_from_bytes(uid), received=received), more)

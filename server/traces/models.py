@@ -155,6 +155,18 @@ class RefusedRecord(models.Model):
         constraints = [models.UniqueConstraint(fields=["student", "fingerprint"], name="one_row_per_refusal")]
 
 
+class DailyIntake(models.Model):
+    """What a student added to their log on the last day that it was counted. See `server.traces.allowance`."""
+
+    student = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="daily_intake")
+    day = models.IntegerField()  # since 1970
+    number = models.PositiveIntegerField(default=0)  # of the last record that was counted
+    records = models.PositiveIntegerField(default=0)
+    size = models.PositiveIntegerField(default=0)  # bytes
+    foreign_size = models.PositiveIntegerField(default=0)  # of those, for courses that are not theirs
+    told = models.FloatField(default=0.0)  # when an app that cannot wait last got a reply, while records waited
+
+
 class Derived(models.Model):
     """Worked out from a student's log in one course. It can always be worked out again, and goes when records do."""
 

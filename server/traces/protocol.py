@@ -1,18 +1,55 @@
 """The messages of a sync."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field, GetJsonSchemaHandler, TypeAdapter
 
 from notions.advice.planning.plan import LearnedPlan
 from notions.course.content import GRADES
 from notions.learner.assignment import Assignment
+from notions.learner.records import FromDevice, Record
 from server.traces.ids import RECORD_ID
 
 MOST_RECORDS = 5000  # in one request, and in one reply
 
+_MOST_COURSES = 1000
 _Slug = Annotated[str, Field(max_length=50)]
 _Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+@dataclass(frozen=True)
+class Expiry:
+    """Tells a device to delete the records with those `ids`."""
+
+    id: str
+    ids: tuple[str, ...]
+    kind: Literal["expiry"] = "expiry"
+
+
+@dataclass(frozen=True)
+class _OneOf:
+    """Puts these kinds in the schema without checking for them, since a bad record must hold up no other."""
+
+    kinds: Any
+
+    def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        kinds = handler(TypeAdapter(Annotated[self.kinds, Field(discriminator="kind")]).core_schema)
+        for kind in kinds["oneOf"]:  # or the enum `Problem` and the error of that name would be taken for one another
+            fields = handler.resolve_ref_schema(kind)["properties"]
+            fields |= {name: handler.resolve_ref_schema(field) for name, field in fields.items() if name == "problem"}
+        return kinds | {"type": "object", "required": ["kind"], "properties": {"id": {"pattern": f"^{RECORD_ID}$"}}}
+
+
+_Sent = Annotated[Any, _OneOf(FromDevice)]
+_Logged = Annotated[Any, _OneOf(Record | Expiry)]
+
+
+def _few_courses(releases: object) -> object:
+    """Pydantic would look for a fault in each entry before it counted them."""
+    if isinstance(releases, dict) and len(releases) > _MOST_COURSES:
+        raise ValueError(f"must name at most {_MOST_COURSES} courses")
+    return releases
 
 
 class Cursor(BaseModel):
@@ -38,18 +75,19 @@ class SyncRequest(BaseModel):
     )
     last_sync: LastSync | None = None
     cursor: Cursor | None = None
-    records: list[Any] = Field([], max_length=MOST_RECORDS, description="New records. Each is judged on its own.")
-    resent: list[Any] = Field(
+    records: list[_Sent] = Field([], max_length=MOST_RECORDS, description="New records. Each is judged on its own.")
+    resent: list[_Logged] = Field(
         [], max_length=MOST_RECORDS, description="Records that a server once stored. Their times are already fixed."
     )
     grade: int | None = Field(None, ge=GRADES[0], le=GRADES[-1], description="Chosen by a student in no class.")
-    releases: dict[_Slug, _Digest] | None = Field(
-        None, max_length=1000, description="For each course on the device, the digest of the manifest that it uses."
+    can_wait: bool = Field(False, description="The device knows the verdict `waiting`.")
+    releases: Annotated[dict[_Slug, _Digest] | None, BeforeValidator(_few_courses)] = Field(
+        None, description="For each course on the device, the digest of the manifest that it uses."
     )
 
 
 class Verdict(BaseModel):
-    status: Literal["stored", "already_had", "refused"]
+    status: Literal["stored", "already_had", "refused", "waiting"]
     reason: str | None = None
 
 
@@ -62,7 +100,7 @@ class Offer(BaseModel):
 
 class SyncReply(BaseModel):
     verdicts: list[Verdict] = Field(description="One for each of `records`, then one for each of `resent`.")
-    records: list[dict[str, Any]] = Field(
+    records: list[_Logged] = Field(
         description="The student's records past the cursor, but for those just stored as they were sent. "
         "One of the kind `expiry` lists the `ids` of records that the device must delete."
     )

@@ -44,6 +44,12 @@ def records_of(student: int, course: str) -> list[records.Record]:
     return sorted(regraded(stored), key=records.replay_order)
 
 
+def graded_records_of(student: int, course: str) -> list[records.Record]:
+    """As `records_of`, without the answers that the server could not grade."""
+    rows = Record.objects.filter(student=student, course=course).exclude(kind=Answer.kind, graded_by=None)
+    return sorted(regraded(rows.read()), key=records.replay_order)
+
+
 def regrade_arrivals(student: int, entries: Sequence[log.Entry]) -> None:
     """A phone that was offline goes on answering by the old key."""
     answers = [each.record for each in entries if each.vouched and isinstance(each.record, Answer)]
@@ -99,8 +105,7 @@ def _regrade(row: _Stored, course: Course, orders: Mapping[str, RegradeOrder]) -
     changed = correct != (bool(row.correct) if row.item else answer.correct)
     if row.item and not (versions or changed):
         return False
-    if versions or changed:
-        _tell_devices(row, replace(new, correct=correct))
+    _tell_devices(row, replace(new, correct=correct))  # even a first verdict, since reports renew when the log grows
     if followed:
         counts = {"answers": F("answers") + 1, "changed": F("changed") + int(changed)}
         RegradeOrder.objects.filter(pk=followed[0].pk).update(**counts)

@@ -18,7 +18,3 @@ def sitting_keys(student: int, course: str) -> list[str]:
 def records_under(student: int, course: str, keys: Iterable[str]) -> list[records.Record]:
     """The records of those sittings, with their regrades."""
     return Record.objects.filter(student=student, course=course, sitting__in=list(keys)).read()
-
-
-def records_of_sitting(student: int, course: str, id: str) -> list[records.Record]:
-    return records_under(student, course, [id])

@@ -1,12 +1,16 @@
 """The pages of an assignment's results."""
 
 import csv
+import io
 import time
+from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from notions.formats.folder.escaping import unguarded
 from notions.learner.records import new_id
 from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
@@ -16,9 +20,13 @@ from server.classes.enrolment import add_class, enrol, find_class
 from server.courses.stored import draft_question
 from server.insights.outcomes.models import Contact
 from server.insights.outcomes.progress import progress_of
+from server.insights.outcomes.sittings import answers_in, sittings_of
+from server.integrations.lms.services.grade_changes import mark_of_test
+from server.integrations.xapi.reading import statements
+from server.integrations.xapi.statements import Scope
 from server.lifecycle.privacy.export import export
 from server.traces.regrade_orders import order_regrade
-from server.traces.regrading import regrade_course
+from server.traces.regrading import graded_records_of, regrade_course
 from server.web.tutor.access import address
 from tests.answering import move_key
 
@@ -234,6 +242,111 @@ def test_an_archived_class_shows_no_work_done_since(assign, phone, sitting, tabl
 
 @pytest.mark.parametrize("chapter", ["adding", 'a "b" \\ é%', "long" * 30])
 def test_a_quiz_is_found_by_its_chapter_whatever_the_id(assign, phone, sitting, chapter):
-    phone.sync(*sitting({}, 2 * HOUR, chapter=f"{chapter}2", asked=1), *sitting({}, chapter=chapter, asked=2))
+    other, own = (
+        sitting(picks([0], "right"), 2 * HOUR, chapter=f"{chapter}2"),
+        sitting(picks([1], "right"), chapter=chapter),
+    )
+    phone.sync(*other, *own)
     (ada,) = progress_of(assign(kind="chapters", chapters=[chapter]), find_class("7A"), None, NOW)
-    assert [end.asked for end in ada.task.ends] == [2]
+    assert [end.id for end in ada.task.ends] == [own[-1]["id"]]
+
+
+def changed(records, **fields):
+    return [each | fields if each["kind"] == "answer" else each for each in records]
+
+
+FORGERIES = {  # five answers and an end; then right, not graded and not counted
+    "a false verdict": (lambda build: changed(build(picks(range(5), "wrong"), right=5), correct=True), "0", "", ""),
+    "an unknown version": (lambda build: changed(build(picks(range(5), "right")), version="0.0"), "0", "5", ""),
+    "no response": (
+        lambda build: [(r := build(picks(range(5), "right")))[0], *changed(r[1:], response=None)],
+        "1",
+        "4",
+        "",
+    ),
+    "a false score": (lambda build: build(picks(range(5), "wrong"), right=500), "0", "", ""),
+    "one question asked": (lambda build: build(picks([0], "right"), asked=1), "1", "", ""),
+    "one question five times": (
+        lambda build: changed(r := build(picks(range(5), "right")), question="adding-0", version=r[0]["version"]),
+        *("1", "", "4"),
+    ),
+    "another chapter's questions": (lambda build: build(picks(range(5), "right", "counting")), "0", "", "5"),
+    "goes on until enough are right": (
+        lambda build: build(picks(range(5), "wrong") | picks(range(5, 12), "right")),
+        *("0", "", "7"),
+    ),
+}
+
+
+@pytest.mark.parametrize("forgery", FORGERIES)
+@pytest.mark.parametrize("kind", ["test", "chapters"])
+def test_staff_and_other_systems_see_only_the_servers_marks(assign, phone, sitting, table, read, kind, forgery):
+    (forge, right, ungraded, uncounted), work = FORGERIES[forgery], assign(kind=kind, chapters=["adding"], length=5)
+    records = forge(partial(sitting, test=work) if work.is_test else partial(sitting, chapter="adding"))
+    phone.sync(*records)
+    assert table("progress", work, "right", "asked", "not graded", "not counted") == [(right, "5", ungraded, uncounted)]
+    whose = {"student": phone.user.pk, "course": "sums"}
+    pages = [
+        read("progress", work),
+        read("student", work, **whose),
+        read("sitting", work, sitting=records[0]["sitting"], **whose),
+    ]
+    assert pages[0].text.count("✓") == (int(right) if work.is_test else 0)
+    if forgery != "no response":  # a student's page takes such answers for imported ones, and lists none
+        assert all(f"{right} of 5" in page.text.replace("&nbsp;", " ") for page in pages)
+        assert all(("Not graded: 5" in page.text) == bool(ungraded) for page in pages)
+        assert pages[2].text.count("✓") == int(right)
+    *answered, completed = (each["result"] for each in statements(Scope()))
+    assert sum("success" not in each for each in answered) == int(ungraded or 0)
+    score = {"scaled": int(right) / 5, "raw": int(right), "min": 0, "max": 5}
+    assert completed.get("score") == (None if ungraded == "5" else score)
+    if work.is_test:
+        mark = mark_of_test(work, sittings_of(work, find_class("7A"))[phone.user.pk][0], 7)
+        assert mark is None if ungraded == "5" else mark.given < 30
+        for_gain_and_diagnosis = answers_in(work, find_class("7A")).get(phone.user.pk, [])
+        assert sum(each.correct for each in for_gain_and_diagnosis) == int(right)
+
+
+def test_an_end_without_answers_is_no_homework(assign, phone, sitting, table):
+    homework = assign(kind="chapters", chapters=["adding"])
+    phone.sync(*sitting({}, 2 * HOUR, chapter="adding", right=5, asked=5))
+    assert table("progress", homework, "state", "right") == [("Not started", "")]
+    *answers, end = sitting(picks(range(5), "right"), chapter="adding")
+    phone.sync(*answers[:2], *(each for _ in range(6) for each in sitting(picks(range(9), "wrong"))), *answers[2:], end)
+    assert table("progress", homework, "state", "right") == [("Done", "5")]
+
+
+def test_a_test_with_few_questions_asks_those_that_were_not_set_aside(assign, phone, sitting, table):
+    test = assign(chapters=["adding"], length=20)
+    records = sitting(picks(range(11), "right"), test=test)
+    phone.sync(*records)
+    assert table("progress", test, "asked") == [("12",)]
+    phone.sync(records[0] | {"kind": "problem_report", "id": new_id(), "question": "adding-11", "problem": "unclear"})
+    assert table("progress", test, "asked") == [("11",)]
+
+
+def test_an_answer_that_is_graded_late_gets_its_mark_everywhere(cinq, sums, folder, assign, phone, sitting, table):
+    test, later = assign(length=1), replace(draft_question(sums, "adding-0"), text="Question adding-0, again?")
+    phone.sync(*changed(sitting(picks([0], "right"), test=test), version=later.version))
+    before = list(statements(Scope()))
+    assert (table("progress", test, "right"), len(graded_records_of(phone.user.pk, "sums"))) == ([("0",)], 1)
+    path = folder / "questions" / "adding.toml"
+    path.write_text(path.read_text().replace("Question adding-0?", later.text))
+    cinq("import", folder, "--course", "sums")
+    cinq("publish", "sums")
+    regrade_course(sums)
+    assert (table("progress", test, "right"), len(graded_records_of(phone.user.pk, "sums"))) == ([("1",)], 2)
+    first, end, _, again, _, ended = statements(Scope())
+    assert ["success" in each["result"] for each in (before[0], first, again)] == [False, False, True]
+    assert (end["result"], ended["result"]["score"]["raw"]) == (before[1]["result"], 1)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_part_of_a_name_is_a_formula_whatever_the_separator(assign, student, read, separator):
+    names = ["a;=1+1", 'b;"@c', "d\t-1;+2", "e;'=1", "=f;=g", "h\n=1"]
+    for number, name in enumerate(names):
+        student(f"s{number}", name)
+    text = read("progress", assign(), csv=1).content.decode("utf-8-sig")
+    cells = [cell.lstrip('"') for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
+    assert set(names) < {unguarded(row[0]) for row in csv.reader(io.StringIO(text))}

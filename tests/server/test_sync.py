@@ -2,6 +2,7 @@
 
 import json
 import time
+import tracemalloc
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -175,7 +176,7 @@ def test_a_body_that_is_not_a_sync_gets_a_4xx(phone):
     bodies = [b" ", b"\xff", b"{", b"null", b"[]", b'"x"', b"{}", b'{"clock": NaN}', b'{"clock": 1e999}', b"[" * 99999]
     for body in [*bodies, b'{"clock": 1%s}' % (b"0" * 400), b'{"clock": %s}' % (b"1" * 5000)]:
         response = phone.post(body)
-        assert response.status_code in (400, 422), body[:20]
+        assert response.status_code in (400, 413, 422), body[:20]
         assert response.json()["detail"]
 
 
@@ -192,3 +193,68 @@ def test_no_odd_value_in_any_field_breaks_the_server(phone, answer, odd):
     assert len(json.loads(response.content, parse_constant=pytest.fail)["verdicts"]) == len(records)
     for field in SyncRequest.model_fields:
         assert phone.post({"clock": 0, field: odd}).status_code in (200, 422)
+
+
+def listed(piece, count):
+    return ",".join([piece] * count)
+
+
+def nested_answer(response):
+    return f'"records":[{{"kind":"answer","response":[{response}]}}]'
+
+
+def releases(entries):
+    return '"releases":{' + ",".join(entries) + "}"
+
+
+COSTLY = {
+    "a long list": lambda: nested_answer(listed("0", 2_400_000)),
+    "a list that is just short enough": lambda: nested_answer(listed("0", 199_000)),
+    "many lists": lambda: nested_answer(listed("[]", 1_600_000)),
+    "nests": lambda: nested_answer(listed("[" * 500 + "]" * 500, 4900)),
+    "bad releases": lambda: releases(f'"{n}":0' for n in range(400_000)),
+    "fewer, longer, bad releases": lambda: releases(f'"{n:09}":"{n:09}"' for n in range(199_000)),
+    "long keys": lambda: releases(f'"{n:04900}":0' for n in range(1000)),
+    "a long kind": lambda: '"records":[{"kind":"😀%s"}]' % ("k" * 4_900_000),
+    "unknown kinds": lambda: '"records":[{0}],"resent":[{0}]'.format(listed('{"kind":"%s"}' % ("k" * 400), 5000)),
+    "an unfinished string": lambda: '"records":"' + '\\",' * 1_600_000,
+}
+
+
+@pytest.mark.parametrize("shape", COSTLY)
+def test_no_body_takes_much_memory_or_gets_a_large_reply(phone, shape):
+    body = f'{{"clock":0,{COSTLY[shape]()}}}'.encode()
+    assert len(body) < 5_000_000
+    phone.sync()
+    tracemalloc.start()
+    try:
+        response, (_, peak) = phone.post(body), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert response.status_code in (200, 400, 413, 422)
+    assert peak < 70e6
+    assert len(response.content) < (500_000 if shape == "unknown kinds" else 3000)
+
+
+def test_typed_commas_are_not_values(phone, answer):
+    assert set(statuses(phone.sync(*(answer(response=['",[' * 300]) for _ in range(700))))) == {"stored"}
+
+
+def test_another_requests_faults_are_few_too(db, client):
+    response = client.post("/api/erased", {"students": ["x"] * 200}, content_type="application/json")
+    assert (response.status_code, len(response.json()["detail"])) == (422, 10)
+
+
+def test_large_records_come_back_in_small_pages(phone, answer):
+    sent = [answer(response=["x" * 1000] * 7) for _ in range(200)]
+    phone.sync(*sent)
+    first = phone.sync()
+    rest = phone.sync(cursor=first["cursor"])
+    assert (first["more"], rest["more"]) == (True, False)
+    assert [each["id"] for each in first["records"] + rest["records"]] == [each["id"] for each in sent]
+
+
+def test_a_further_try_is_right_only_if_the_server_finds_it_so(phone, answer):
+    move = {"kind": "help", "answer": "a", "turn": 0, "move": "try", "correct": True}
+    phone.sync(answer() | move, answer(pick="wrong") | move, answer(version="0.0") | move, answer(step=3) | move)
+    assert [each.get("correct", False) for each in phone.sync()["records"]] == [True, False, False, False]

@@ -3,18 +3,21 @@
 import math
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from notions.course.question import item_of
+from notions.learner.brief import Purpose
 from notions.learner.records import Answer, SittingEnd, from_plain
 from server.assignments.models import Assignment
 from server.classes.models import SchoolClass
+from server.insights.outcomes.scoring import COLUMNS, Given, Mark, Score, Scorer, Setting
+from server.traces.columns import Plain
 from server.traces.set_work import records_open_to, times_left
 
 
 class GradedAnswer(NamedTuple):
     time: float
-    item: str | None  # as regraded; None if the server could not grade it
+    item: str | None  # as regraded; None if the server could not grade it, or it does not count
     correct: bool
     skipped: bool
     position: int = 0
@@ -29,6 +32,7 @@ class StoredSitting:
     end: SittingEnd | None = None
     release: str = ""  # that it was taken on
     grade: int | None = None  # the student's at the time
+    score: Score = field(default_factory=lambda: Score({}, 0))
 
     @property
     def time(self) -> float:
@@ -38,9 +42,12 @@ class StoredSitting:
     def began(self) -> float:
         return min((reply.time for reply in self.replies), default=self.time)
 
-    @property
-    def right(self) -> int:
-        return sum(reply.correct for reply in self.replies)
+
+class _Row(NamedTuple):
+    record: Plain
+    grade: int | None
+    item: str | None
+    columns: list[Any]
 
 
 def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[StoredSitting]]:
@@ -48,22 +55,15 @@ def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[S
     rows = records_open_to(school_class).filter(assignment=test.id).order_by()
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
-    found: dict[int, dict[str, StoredSitting]] = {}
-    for record, student, item, correct, grade in rows.plain_with("student", "graded_by__item", "correct", "grade"):
-        if student not in students or record["course"] != slug:
-            continue
-        sitting = found.setdefault(student, {}).setdefault(record["sitting"], StoredSitting())
-        if record["kind"] == Answer.kind:
-            skipped, asked = record.get("response") == [], item_of(record["question"], record["version"])
-            sitting.replies.append(
-                GradedAnswer(record["time"], item, bool(correct), skipped, record["position"], asked)
-            )
-            if not sitting.release:
-                sitting.release, sitting.grade = record["release"], grade
-        elif isinstance(end := from_plain([record])[0], SittingEnd):
-            sitting.end = end
+    stored: dict[tuple[int, str], list[_Row]] = {}
+    for record, student, grade, item, *columns in rows.plain_with("student", "grade", "graded_by__item", *COLUMNS):
+        if student in students and record["course"] == slug:
+            stored.setdefault((student, record["sitting"]), []).append(_Row(record, grade, item, columns))
+    found, scorer = dict[int, list[StoredSitting]](), Scorer()
+    for (student, id), own in stored.items():
+        found.setdefault(student, []).append(_sitting(own, Setting(slug, id, Purpose.TEST, test=test.id), scorer))
     left = times_left(school_class)
-    in_time = {pk: [each for each in own.values() if each.began <= left.get(pk, math.inf)] for pk, own in found.items()}
+    in_time = {pk: [each for each in own if each.began <= left.get(pk, math.inf)] for pk, own in found.items()}
     return {student: _ordered(sittings) for student, sittings in in_time.items() if sittings}
 
 
@@ -74,7 +74,23 @@ def answers_in(test: Assignment, school_class: SchoolClass) -> dict[int, list[Gr
     return {student: replies for student, replies in graded.items() if replies}
 
 
+def _sitting(rows: list[_Row], setting: Setting, scorer: Scorer) -> StoredSitting:
+    answers = {row.record["id"]: row for row in rows if row.record["kind"] == Answer.kind}
+    ends = from_plain(row.record for row in rows if row.record["kind"] == SittingEnd.kind)
+    end = min((each for each in ends if isinstance(each, SittingEnd)), key=attrgetter("time"), default=None)
+    given = [Given.of(row.record, *row.columns) for row in answers.values()]
+    sitting = StoredSitting(end=end, score=scorer.score(setting, given, is_ended=end is not None))
+    for id, mark in sitting.score.marks.items():
+        record, grade, item, _ = answers[id]
+        skipped, asked = record["response"] == [], item_of(record["question"], record["version"])
+        counted = item if mark in (Mark.RIGHT, Mark.WRONG) else None
+        sitting.replies.append(
+            GradedAnswer(record["time"], counted, mark is Mark.RIGHT, skipped, record["position"], asked)
+        )
+        if not sitting.release:
+            sitting.release, sitting.grade = record["release"], grade
+    return sitting
+
+
 def _ordered(sittings: list[StoredSitting]) -> list[StoredSitting]:
-    for sitting in sittings:
-        sitting.replies.sort(key=attrgetter("position"))  # a wrong clock can give them all one time
     return sorted(sittings, key=lambda sitting: (sitting.end is None, sitting.time))

@@ -16,13 +16,15 @@ from notions.course.question import Question
 from notions.course.release import Release
 from notions.learner.brief import Purpose
 from notions.learner.progress import PastSitting, past_sittings, question_of
-from notions.learner.records import Answer, Help, Record
+from notions.learner.records import Answer, Help, Record, from_plain
 from notions.plain import converter
 from server.courses.models import QuestionVersion
+from server.insights.outcomes.scoring import COLUMNS, Given, Mark, Score, Scorer, Setting
 from server.insights.quality.responses import ResponseText, key_of, worded
 from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
 from server.insights.reports.class_cards import ClassCards, moment
 from server.insights.reports.help_needed import HelpNeeded, help_needed
+from server.traces.models import Records
 
 _ADVICE = {
     Strategy.REVISION: gettext_noop("Revise"),
@@ -44,8 +46,7 @@ class SittingSummary:
     when: datetime | None
     kind: str
     title: str
-    right: int
-    asked: int
+    score: Score
     finished: bool
     advice: str
     helped: int  # questions on which they took a hint or a step
@@ -58,6 +59,7 @@ class AnsweredQuestion:
     given: list[ResponseText]
     key: list[ResponseText]
     help: HelpNeeded
+    mark: Mark
 
 
 def known_notions(cards: ClassCards) -> list[NotionMastery]:
@@ -70,44 +72,69 @@ def known_notions(cards: ClassCards) -> list[NotionMastery]:
     return [known[each] for each in np.lexsort((cards.entries["level"], cards.ahead))]
 
 
-def summaries_of(records: Sequence[Record], outline: Outline) -> list[SittingSummary]:
-    """Of each sitting among them, the latest first."""
-    helps = defaultdict[str, list[Record]](list)
-    for record in records:
+class ScoredSitting(NamedTuple):
+    sitting: PastSitting
+    helps: list[Record]
+    score: Score
+
+
+def scored_sittings(rows: Records) -> list[ScoredSitting]:
+    """Each sitting among one student's rows, the latest first."""
+    plains, given, helps = [], dict[str, Given](), defaultdict[str, list[Record]](list)
+    for plain, *columns in rows.plain_with(*COLUMNS):
+        plains.append(plain)
+        if plain["kind"] == Answer.kind:
+            given[plain["id"]] = Given.of(plain, *columns)
+    for record in (records := from_plain(plains)):
         if isinstance(record, Help):
             helps[record.sitting].append(record)
-    return [summary_of(each, outline, helps[each.answers[0].sitting]) for each in past_sittings(records)]
+    found, scorer = [], Scorer()
+    for each in past_sittings(records):
+        first, end = each.answers[0], each.end
+        setting = Setting(first.course, first.sitting, first.purpose, end.chapter if end else "", first.assignment)
+        score = scorer.score(setting, [given[answer.id] for answer in each.answers], is_ended=end is not None)
+        found.append(ScoredSitting(each, helps[first.sitting], score))
+    return found
 
 
-def summary_of(sitting: PastSitting, outline: Outline, records: Sequence[Record] = ()) -> SittingSummary:
-    """`records` tell what help was taken."""
+def summaries_of(rows: Records, outline: Outline) -> list[SittingSummary]:
+    return [summary_of(sitting, outline, helps, score) for sitting, helps, score in scored_sittings(rows)]
+
+
+def summary_of(
+    sitting: PastSitting, outline: Outline, records: Sequence[Record] = (), score: Score | None = None
+) -> SittingSummary:
+    """`records` tell what help was taken. Without a `score` it has no marks."""
     end = sitting.end
     return SittingSummary(
         id=sitting.answers[0].sitting,
         when=moment(sitting.time),
         kind=_kind(sitting.purpose),
         title=_title(sitting, outline),
-        right=sitting.right,
-        asked=max(len(sitting.answers), end.asked if end else 0),
+        score=score or Score({}, 0),
         finished=end is not None,
         advice=gettext(_ADVICE[end.strategy]) if end and end.strategy else "",
         helped=sum(help_needed(answer, records).was_helped for answer in sitting.answers if not answer.correct),
     )
 
 
-def answered_in(sitting: PastSitting, release: Release, records: Sequence[Record]) -> list[AnsweredQuestion]:
+def answered_in(
+    sitting: PastSitting, release: Release, records: Sequence[Record], score: Score
+) -> list[AnsweredQuestion]:
     """A sitting's answers with their questions, each in the version that the student saw."""
     names = {answer.question for answer in sitting.answers if answer.question.isprintable()}
     rows = QuestionVersion.objects.filter(course__slug=release.manifest.course, question__in=names)
     bodies = {(id, version): body for id, version, body in rows.values_list("question", "version", "body")}
     found = []
     for answer in sitting.answers:
-        body = bodies.get((answer.question, answer.version))
+        body, mark = bodies.get((answer.question, answer.version)), score.marks[answer.id]
         if question := _as_asked(body, answer) if body else question_of(answer, release):
             given = [] if answer.asked_for_help else worded(question, answer.response or ())
-            found.append(AnsweredQuestion(answer, question, given, key_of(question), help_needed(answer, records)))
+            found.append(
+                AnsweredQuestion(answer, question, given, key_of(question), help_needed(answer, records), mark)
+            )
         else:
-            found.append(AnsweredQuestion(answer, None, [], [], help_needed(answer, records)))
+            found.append(AnsweredQuestion(answer, None, [], [], help_needed(answer, records), mark))
     return found
 
 

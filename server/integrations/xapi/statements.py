@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from notions.course.question import TYPED_KINDS, Question
 from notions.learner.records import UNDATED, Answer, SittingEnd
 from server.accounts.models import Origin
+from server.insights.outcomes.scoring import Score, Scorer
 from server.integrations.xapi import interactions
 from server.integrations.xapi.activities import Activities
 from server.integrations.xapi.names import Names, Plain
@@ -39,17 +40,20 @@ class Writer:
 
     def __init__(self, scope: Scope) -> None:
         self.scope, self.names = scope, Names.of_school()
+        self.scorer = Scorer()
         self._activities = Activities(self.names)
 
-    def answered(self, actor: Actor, answer: Answer, edition: int = 0) -> Plain:
+    def answered(self, actor: Actor, answer: Answer, verdict: bool | None, edition: int = 0) -> Plain:
         question, activity = self._activities.question(answer.course, answer.question, answer.version, answer.variant)
-        result: Plain = {} if question and question.kind == "card" else {"success": answer.correct}
+        result: Plain = {} if verdict is None or (question and question.kind == "card") else {"success": verdict}
         if answer.skipped:
             result["extensions"] = {f"{_OURS}skipped": True}
         elif answer.asked_for_help:
             result["extensions"] = {f"{_OURS}asked-for-help": True}
         elif question and (response := self._response(question, answer)):
             result["response"] = response
+        if verdict is None:
+            result.setdefault("extensions", {})[f"{_OURS}ungraded"] = 1
         if 0 < answer.seconds <= _LONGEST_ANSWER:
             result["duration"] = f"PT{answer.seconds:.2f}S"
         statement = self._statement(actor, answer, edition, "answered", activity, result)
@@ -61,12 +65,22 @@ class Writer:
             statement["context"]["contextActivities"]["parent"] = [parent]
         return statement
 
-    def completed(self, actor: Actor, end: SittingEnd, edition: int = 0) -> Plain:
+    def completed(self, actor: Actor, end: SittingEnd, score: Score, edition: int = 0) -> Plain:
         result: Plain = {"completion": True}
-        if end.asked > 0 and 0 <= end.right <= end.asked:
-            result["score"] = {"scaled": round(end.right / end.asked, 4), "raw": end.right, "min": 0, "max": end.asked}
-        if end.strategy:
-            result["extensions"] = {f"{_OURS}strategy": end.strategy.value}
+        if score.asked and not score.is_unknown:
+            result["score"] = {
+                "scaled": round(score.right / score.asked, 4),
+                "raw": score.right,
+                "min": 0,
+                "max": score.asked,
+            }
+        notes = {
+            "strategy": end.strategy and end.strategy.value,
+            "ungraded": score.ungraded,
+            "uncounted": score.uncounted,
+        }
+        if extensions := {f"{_OURS}{name}": note for name, note in notes.items() if note}:
+            result["extensions"] = extensions
         return self._statement(actor, end, edition, "completed", self._activities.sitting(end), result)
 
     def voided(self, actor: Actor, record: Answer | SittingEnd, edition: int) -> Plain:

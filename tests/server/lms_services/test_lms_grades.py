@@ -11,6 +11,7 @@ from notions.learner.assignment import Kind
 from server.accounts.models import Role, User
 from server.assignments.models import Assignment
 from server.assignments.setting import Terms
+from server.classes.editing import archive
 from server.classes.models import SchoolClass
 from server.courses import chapters
 from server.courses.editing import editing, put_questions
@@ -112,19 +113,20 @@ def test_a_regrade_lowers_the_grade_even_if_the_clock_has_gone_back(lms, sums, z
 
 
 def test_a_test_sends_the_level_that_the_tutor_sees_of_the_first_go(lms, sums, zoe, enter, phone_of, tutor, quiz):
-    test = Assignment.objects.create(course=sums, kind="test", title="Sums", chapters=["adding"], opens=0, length=4)
+    test = Assignment.objects.create(course=sums, kind="test", title="Sums", chapters=["adding"], opens=0, length=8)
     test.classes.add(school_class := lms.context.school_class)
     lms.context.links.create(key="test", course=sums, assignment=test, line_item=lms.line_item("2"))
     go = {"purpose": "test", "assignment": test.id}
-    zoe.sync(*quiz("1111", ago=10, **go))
+    zoe.sync(*quiz("11111111", ago=10, **go))
     serve_platforms.call()
-    zoe.sync(*quiz("1110", ago=900, **go))  # from another phone
-    phone_of(enter("yan").username).sync(*quiz("1110", end={"asked": 8, "unanswered": 4}, **go))
+    zoe.sync(*quiz("11101110", ago=900, **go))  # from another phone
+    phone_of(enter("yan").username).sync(*quiz("1110", **go))
     serve_platforms.call()
-    first, second = levels(sittings_of(test, school_class)[zoe.user.pk], ["adding"], live(sums), 7)
+    sittings = sittings_of(test, school_class)
+    first, second, halfway = levels([*sittings.pop(zoe.user.pk), *sittings.popitem()[1]], ["adding"], live(sums), 7)
     assert first.likely < second.likely
     grades = {key: round(100 * share) for key, (share, _stamp) in lms.gradebook.items()}
-    assert grades == {("2", "zoe"): first.likely, ("2", "yan"): round(first.likely / 2)}
+    assert grades == {("2", "zoe"): first.likely, ("2", "yan"): round(halfway.likely / 2)}
     assert {each["activityProgress"] for each in lms.posted} == {"Completed"}
 
 
@@ -262,7 +264,7 @@ def test_a_waiting_grade_stays_home_once_it_is_not_wanted(lms, cinq, zoe, quiz, 
 
 
 def test_an_archived_class_still_gets_work_done_in_time_and_no_later_work(lms, zoe, quiz, grade):
-    SchoolClass.objects.update(archived=True, archived_at=time.time() - 300)
+    archive(lms.context.school_class, time.time() - 300)
     zoe.sync(*quiz("11100", ago=600), *quiz("11111"))
     assert sent(lms) == [grade("11100")]
 

@@ -67,12 +67,14 @@ def test_each_kind_of_question(asked, exported, kind, choices, given, interactio
 
 def test_a_sitting_and_its_answers_share_a_registration_and_name_nobody(phone, answer, end, exported):
     lesson = {"kind": "lesson_read", "id": "0" * 32, "course": "sums", "time": 1.0, "chapter": "adding", "lesson": 1}
-    phone.sync(answer(seconds=75.126, time=1_700_000_000.25), answer(pick="skip"), end(strategy="revision"), lesson)
+    phone.sync(
+        answer(seconds=75.126, time=1_700_000_000.25), answer("adding-1", "skip"), end(strategy="revision"), lesson
+    )
     first, skip, ended = statements = exported()
 
     assert (first["timestamp"], first["result"]["duration"]) == ("2023-11-14T22:13:20.250Z", "PT75.13S")
     assert skip["result"] == {"success": False, "extensions": {"https://cinq.invalid/xapi/skipped": True}}
-    assert ended["result"]["score"] == {"scaled": 0.5, "raw": 1, "min": 0, "max": 2}
+    assert ended["result"]["score"] == {"scaled": 0.2, "raw": 1, "min": 0, "max": 5}
     assert [each["verb"]["id"].rpartition("/")[2] for each in statements] == ["answered", "answered", "completed"]
     assert first["context"]["registration"] == ended["context"]["registration"]
     assert first["context"]["contextActivities"]["parent"][0]["id"] == ended["object"]["id"]
@@ -118,8 +120,8 @@ def test_odd_records_still_make_valid_statements(phone, answer, end, exported):
     phone.sync(odd, answer(course="gone", seconds=1e300), end(right=0, asked=0, chapter="\0 <>", sitting="second"))
     undated, lost, empty = exported()
     assert "timestamp" not in undated
-    assert undated["result"] == lost["result"] == {"success": True}
-    assert empty["result"] == {"completion": True}
+    assert undated["result"] == lost["result"] == {"extensions": {"https://cinq.invalid/xapi/ungraded": 1}}
+    assert empty["result"] == {"completion": True, "score": {"scaled": 0, "raw": 0, "min": 0, "max": 5}}
     assert len(exported("--course", "sums")) == 2
 
 

@@ -27,7 +27,7 @@ from server.integrations.lms.models import Context, Link, Platform
 from server.integrations.lms.services.models import Bookmark, Score
 from server.traces.learners import live, may_keep
 from server.traces.log import last_numbers
-from server.traces.regrading import records_of
+from server.traces.regrading import graded_records_of
 
 _LEAST_GAP = 1.0  # seconds between two stamps of one grade, since Moodle compares whole seconds
 _GRADED = Link.objects.exclude(line_item="").exclude(chapter="", assignment=None).exclude(course=None).order_by("pk")
@@ -71,12 +71,13 @@ def mark_of_test(test: Assignment, sitting: StoredSitting, grade: int) -> Mark |
     """The level that the tutor sees, since a test adapts until everyone has about half right.
 
     Questions that the time did not reach count for nothing, or stopping after a good start would pay.
+    Nor do answers that the server could not grade, and a sitting that has no others gives no grade.
     """
-    if not (sitting.end and (asked := max(sitting.end.asked, len(sitting.replies)))):
+    if not (sitting.end and (asked := sitting.score.asked)) or sitting.score.is_unknown:
         return None
-    (level,) = levels_in(test, [sitting], grade)
-    percent = level.likely * len(sitting.replies) / asked if level else 100 * sitting.right / asked
-    verdicts = [reply.correct for reply in sitting.replies]
+    (level,), counted = levels_in(test, [sitting], grade), [reply for reply in sitting.replies if reply.item]
+    percent = level.likely * len(counted) / asked if level else 100 * sitting.score.right / asked
+    verdicts = [reply.correct for reply in counted]
     return Mark(round(percent), 100, sitting.end.time, _evidence(sitting.end, verdicts))
 
 
@@ -151,7 +152,7 @@ def _marks(
             return {}
         ended, grade = school_class.archived_at, grade_of(student)  # an archived class gives its students no grade
         newcomer = Learner.new(release, school_class.grade if grade is None else grade)
-        in_time = [each for each in records_of(student, course.slug) if ended is None or each.time <= ended]
+        in_time = [each for each in graded_records_of(student, course.slug) if ended is None or each.time <= ended]
         return marks_of_chapters(in_time, newcomer, {link.chapter for link in links if link.course == course})
 
     for link in links:

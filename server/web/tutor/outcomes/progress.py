@@ -16,6 +16,7 @@ from server.assignments.setting import chapter_title
 from server.classes.models import SchoolClass
 from server.insights.outcomes.levels import SittingLevel, levels_in
 from server.insights.outcomes.progress import StudentProgress, WorkState, progress_of
+from server.insights.outcomes.scoring import Mark, Score
 from server.insights.outcomes.sittings import StoredSitting
 from server.web.shared.params import choice_asked, page_of
 from server.web.shared.replies import csv_response
@@ -26,8 +27,9 @@ from server.web.tutor.access import assignment_asked, class_page, show
 _TONES = {WorkState.DONE: "good", WorkState.LATE: "good", WorkState.BEGUN: "new", WorkState.NOT_DONE: "bad"}
 _WHO = ("name", "username", "state", "extra minutes")
 _LEVEL = ("level", "level at least", "level at most")
-_TEST_COLUMNS = ("sitting", "finished", "late", "right", "answered", "asked", *_LEVEL)
-_CHAPTER_COLUMNS = ("chapter", "finished", "late", "right", "asked")
+_UNMARKED = ("not graded", "not counted")
+_TEST_COLUMNS = ("sitting", "finished", "late", "right", "answered", "asked", *_LEVEL, *_UNMARKED)
+_CHAPTER_COLUMNS = ("chapter", "finished", "late", "right", "asked", *_UNMARKED)
 
 
 @dataclass(frozen=True)
@@ -37,10 +39,13 @@ class ResultLine:
     label: int | str  # the sitting's number, or the chapter's title
     finished: float | None = None
     late: bool = False
-    right: int | None = None
+    score: Score | None = None
     asked: int | None = None
-    marks: tuple[bool, ...] = ()
     level: SittingLevel | None = None
+
+    @property
+    def marks(self) -> list[Mark]:
+        return list(self.score.marks.values())[: self.asked] if self.score else []
 
 
 @class_page
@@ -88,19 +93,20 @@ def _lines(
 def _sitting_line(
     student: StudentProgress, number: int, sitting: StoredSitting, level: SittingLevel | None
 ) -> ResultLine:
-    test, marks = student.task.assignment, tuple(reply.correct for reply in sitting.replies)
-    finished, asked = (sitting.end.time, sitting.end.asked) if sitting.end else (None, test.length)
-    return ResultLine(number, finished, test.is_late(sitting.time), sitting.right, asked, marks, level)
+    test = student.task.assignment
+    finished, asked = (sitting.end.time, sitting.score.asked) if sitting.end else (None, test.length)
+    return ResultLine(number, finished, test.is_late(sitting.time), sitting.score, asked, level)
 
 
 def _chapter_lines(student: StudentProgress, release: Release | None) -> Iterator[ResultLine]:
-    assignment, ends = student.task.assignment, {end.chapter: end for end in student.task.ends}
+    assignment = student.task.assignment
     for chapter in assignment.chapters:
-        if end := ends.get(chapter):
+        if chapter in student.quizzes:
+            end, score = student.quizzes[chapter]
             yield ResultLine(
-                chapter_title(release, chapter), end.time, assignment.is_late(end.time), end.right, end.asked
+                chapter_title(release, chapter), end.time, assignment.is_late(end.time), score, score.asked
             )
-        elif ends and chapter in student.task.left:
+        elif student.quizzes and chapter in student.task.left:
             yield ResultLine(chapter_title(release, chapter))
 
 
@@ -118,5 +124,8 @@ def _download(
 
 def _cells(line: ResultLine, of_a_test: bool) -> list[object]:
     finished = None if line.finished is None else at_school(line.finished)
-    shared: list[object] = [line.label, finished, "late" if line.late else None, line.right]
-    return [*shared, len(line.marks), line.asked, *(line.level or [None] * 3)] if of_a_test else [*shared, line.asked]
+    right, *unmarked = (
+        (line.score.right, line.score.ungraded or None, line.score.uncounted or None) if line.score else [None] * 3
+    )
+    own = [len(line.marks), line.asked, *(line.level or [None] * 3)] if of_a_test else [line.asked]
+    return [line.label, finished, "late" if line.late else None, right, *own, *unmarked]

@@ -6,7 +6,6 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from notions.course.release import Release
-from notions.learner.progress import past_sittings
 from server.classes.models import SchoolClass
 from server.insights.reports import bands
 from server.insights.reports.class_cards import StudentCard, load_cards
@@ -15,11 +14,12 @@ from server.insights.reports.student_report import (
     SittingSummary,
     answered_in,
     known_notions,
+    scored_sittings,
     summaries_of,
     summary_of,
 )
-from server.traces.regrading import records_of
-from server.traces.sittings import records_of_sitting, records_under, sitting_keys
+from server.traces.models import Record
+from server.traces.sittings import sitting_keys
 from server.web.shared.params import page_of, row_asked
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
@@ -39,8 +39,9 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
         return _notions_file(card, course, known)
     if request.GET.get("csv") in student_timeline.FILES:
         return student_timeline.download(request, card, release)
+    rows = Record.objects.filter(student=card.pk, course=course)
     if request.GET.get("csv") == "sittings":
-        return _sittings_file(card, course, summaries_of(records_of(card.pk, course), release.outline))
+        return _sittings_file(card, course, summaries_of(rows, release.outline))
     page = page_of(request, sitting_keys(card.pk, course), _SITTINGS_A_PAGE)
     return freshness([cards], address(school_class, "catch_up", course=course, student=card.pk)) | {
         **(student_timeline.sections(request, school_class, card, release) if card.current else {}),
@@ -51,17 +52,17 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
         "not_started": int(cards.syllabus.assessed.sum()) - len(known),
         "page": page,
-        "sittings": summaries_of(records_under(card.pk, course, page), release.outline),
+        "sittings": summaries_of(rows.filter(sitting__in=list(page)), release.outline),
     }
 
 
 @report_page("sitting")
 def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
     whose = row_asked(request, "student", school_class.students)
-    records = records_of_sitting(whose.pk, release.manifest.course, request.GET.get("sitting", ""))
-    for each in past_sittings(records):
-        summary = summary_of(each, release.outline, records)
-        return {"student": whose, "sitting": summary, "asked": answered_in(each, release, records)}
+    rows = Record.objects.filter(student=whose, course=release.manifest.course, sitting=request.GET.get("sitting", ""))
+    for each, helps, score in scored_sittings(rows):
+        summary = summary_of(each, release.outline, helps, score)
+        return {"student": whose, "sitting": summary, "asked": answered_in(each, release, helps, score)}
     raise Http404
 
 
@@ -75,17 +76,19 @@ def _notions_file(card: StudentCard, course: str, known: list[NotionMastery]) ->
 
 
 def _sittings_file(card: StudentCard, course: str, sittings: list[SittingSummary]) -> HttpResponse:
-    header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice", "With help"]
+    header = ["When", "Kind", "On", "Right", "Asked", "Finished", "Advice", "With help", "Not graded", "Not counted"]
     rows = (
         [
             each.when,
             each.kind,
             each.title,
-            each.right,
-            each.asked,
+            each.score.right,
+            each.score.asked,
             "yes" if each.finished else "no",
             each.advice,
             each.helped,
+            each.score.ungraded or None,
+            each.score.uncounted or None,
         ]
         for each in sittings
     )
