@@ -2,7 +2,9 @@
 
 import io
 import json
+from collections.abc import Mapping
 from dataclasses import fields
+from itertools import chain
 
 import numpy as np
 
@@ -22,8 +24,8 @@ WORTH_KEEPING = 50  # records since the last snapshot
 def freeze(learner: Learner) -> bytes:
     plain = to_json({name: getattr(learner, name) for name in ("past", "latest", "topics", "variants")})
     tables = {
-        "tries": np.array([(place, *last) for place, last in learner.tries.items()]),
-        "days": np.array([(number, *day) for number, day in learner.days.items()]),
+        "tries": _table(learner.tries),
+        "days": _table(learner.days),
         "plain": np.frombuffer(plain.encode(), np.uint8),
         "memories": np.frombuffer(json.dumps(learner.memories.traces).encode(), np.uint8),
     }
@@ -54,6 +56,12 @@ def thaw(data: bytes, release: Release, grade: int) -> Learner:
         variants=converter.structure(plain["variants"], dict[int, dict[str, float]]),
         topics=converter.structure(plain["topics"], Topics),
     )
+
+
+def _table(rows: Mapping[int, tuple[float, ...]]) -> np.ndarray:
+    """Each key, and then its values."""
+    values = np.fromiter(chain.from_iterable(rows.values()), float).reshape(len(rows), -1 if rows else 0)
+    return np.column_stack([list(rows), values])
 
 
 def _arrays(state: State) -> dict[str, np.ndarray]:

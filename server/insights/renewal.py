@@ -1,8 +1,10 @@
 """What the recurring tasks that renew cards, forecasts and plans have in common."""
 
+import gc
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from django.db.models import QuerySet
@@ -27,9 +29,19 @@ def renew_each_course(what: str, renew: Callable[[Release, float], bool]) -> boo
     """Calls `renew` with each live release and a `time.monotonic` deadline. Both return whether work is left."""
     until, more = time.monotonic() + SECONDS, False
     for live in Release.objects.filter(live=True).select_related("course"):
-        with failure_logged(f"{what} in {live.course.slug} could not be worked out."):
+        with failure_logged(f"{what} in {live.course.slug} could not be worked out."), _uncollected():
             more |= renew(live, until)
     return more
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A batch holds a million small tuples and no cycles. Searching them for garbage took a fifth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def students_of(course: Course, tutor: User | None = None) -> QuerySet[User]:

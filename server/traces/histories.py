@@ -1,10 +1,11 @@
 """A student's whole log in a course, read lightly: few of its rows ever need to become records."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
@@ -26,7 +27,7 @@ _ANSWER, _END, _OFFER = records.Answer.kind, records.SittingEnd.kind, records.Su
 _OF_STUDENT = "FROM traces_record WHERE student_id = %s AND number > %s AND number <= %s AND course = %s"
 _ANSWERS = f"""
     SELECT time, sitting, coalesce(position, 0), uid, graded_by_id, version_id, correct,
-    coalesce(purpose, '{Purpose.CHAPTER}'), assignment, rest, id
+    coalesce(purpose, '{Purpose.CHAPTER}'), coalesce(assignment, ''), rest, id
     {_OF_STUDENT} AND graded_by_id IS NOT NULL
 """
 _OTHERS = f"""
@@ -71,45 +72,60 @@ class Histories:
     def __init__(self, release: Release) -> None:
         self._course, self._bank = release.manifest.course, release.outline.bank.index
         self._items: dict[int | None, str] = {None: ""}
+        self._item_of = cache(self._item)
+
+    def _item(self, graded_by: int, asked: int | None) -> str:
+        """As in `regraded`: where the release lacks the new key, an answer keeps the version that was asked."""
+        item = self._items[graded_by]
+        return item if item in self._bank else self._items[asked] or item
 
     def of(self, student: int) -> History:
         history = History(student, self._course, last := log.last_number(student))
         whose, named = (student, last - MOST_READ, last, self._course), cache(id_from_bytes)
-        found, items, bank = rows(_ANSWERS, *whose), self._items, self._bank
+        found, items, item_of = rows(_ANSWERS, *whose), self._items, self._item_of
         for some in batches([*({row[4] for row in found} | {row[5] for row in found}) - items.keys()]):
             items |= QuestionVersion.objects.filter(pk__in=some).values_list("pk", "item")
         history.rows = {row[3]: row[-1] for row in found}
-        history.answers = sorted(
-            Attempt(
+        light = [
+            (
                 time,
                 named(sitting),
                 position,
                 id,
-                items[graded_by]
-                if items[graded_by] in bank
-                else items[asked] or items[graded_by],  # as `regraded` does
+                item,
                 rest and variant_in(rest),
-                bool(correct),
-                correct is None,
+                bool(right),
+                right is None,
                 purpose,
-                assignment or "",
+                test,
             )
-            for time, sitting, position, id, graded_by, asked, correct, purpose, assignment, rest, _ in found
-        )
-        met: set[object] = set()
-        ends = offers = 0
-        for time, id, kind, sitting, chapter, purpose, rest in sorted(rows(_OTHERS, *whose, *_KINDS), reverse=True):
-            if kind == _END:
-                history.ends.setdefault(named(sitting), End(id, time, chapter or ""))
-                ends, says = ends + 1, {(kind, purpose, chapter), (kind, min(ends + 1, RECENT))}
-            elif kind == _OFFER:  # the latest is kept apart from those before it
-                offers, says = offers + 1, set(from_json(rest)["chapters"]) if offers else {(kind, 0)}
-            elif kind == records.Regrade.kind:
-                history.regrades[named(sitting)].append(id)
-                continue
-            else:
-                says = {(kind, chapter, rest) if chapter else (kind, "")}
-            if not says <= met:
-                met |= says
-                history.telling.append(id)
+            for time, sitting, position, id, graded_by, asked, right, purpose, test, rest, _ in found
+            for item in [item_of(graded_by, asked)]
+        ]
+        light.sort()
+        history.answers = list(map(tuple.__new__, repeat(Attempt), light))  # twice as quick as calling `Attempt`
+        _note_others(history, rows(_OTHERS, *whose, *_KINDS), named)
         return history
+
+
+def _note_others(history: History, found: list[Any], named: Callable[[bytes], str]) -> None:
+    """Goes back in time, and takes a record as telling if it says anything that no later one has."""
+    met: set[object] = set()
+    ends = offers = 0
+    says: set[object]
+    for time, id, kind, sitting, chapter, purpose, rest in sorted(found, reverse=True):
+        if kind == _END:
+            history.ends.setdefault(named(sitting), End(id, time, chapter or ""))
+            ends += 1
+            says = {(kind, purpose, chapter), (kind, min(ends, RECENT))}
+        elif kind == _OFFER:  # the latest is kept apart from those before it
+            says = set(from_json(rest)["chapters"]) if offers else {(kind, 0)}
+            offers += 1
+        elif kind == records.Regrade.kind:
+            history.regrades[named(sitting)].append(id)
+            continue
+        else:
+            says = {(kind, chapter, rest) if chapter else (kind, "")}
+        if not says <= met:
+            met |= says
+            history.telling.append(id)
