@@ -34,7 +34,8 @@ class _OneOf:
     kinds: Any
 
     def __get_pydantic_json_schema__(self, _: object, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        kinds = handler(TypeAdapter(Annotated[self.kinds, Field(discriminator="kind")]).core_schema)
+        union: Any = Annotated[self.kinds, Field(discriminator="kind")]
+        kinds = handler(TypeAdapter(union).core_schema)
         for kind in kinds["oneOf"]:  # or the enum `Problem` and the error of that name would be taken for one another
             fields = handler.resolve_ref_schema(kind)["properties"]
             fields |= {name: handler.resolve_ref_schema(field) for name, field in fields.items() if name == "problem"}

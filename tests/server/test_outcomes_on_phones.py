@@ -77,6 +77,7 @@ def test_work_that_was_offline_at_the_close_is_kept_and_judged_by_its_own_time(s
     sit(ada, test, [True] * 4, off_by(-900))
     sit(ben, test, [True] * 4, itertools.count(time.time() - 700, 100).__next__)  # works on past the close
     # As if the phones last synced half an hour ago, and the test closed ten minutes ago.
+    school.query("UPDATE classes_stay SET joined = joined - 1800")
     school.query("UPDATE outcomes_contact SET time = time - 1800")
     school.query("UPDATE assignments_assignment SET closes = ?, revision = 'closed'", time.time() - 600)
     assert {state for _, state in results(test, "state")} == {"Not heard from"}

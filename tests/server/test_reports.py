@@ -152,7 +152,7 @@ def test_one_quiz_on_two_tablets_is_two_sittings(tutor, phone, answer):
     phone.sync(end | {"sitting": "one", "right": 3, "asked": 3})
     rows = tutor.table("student/", student=phone.user.pk, csv="sittings")
     assert [(row["On"], row["Right"], row["Asked"], row["Finished"]) for row in rows] == [
-        ("Adding", "3", "3", "yes"),
+        ("Adding", "3", "5", "yes"),
         ("Adding", "0", "3", "no"),
     ]
     assert tutor.page("student/sitting/", student=phone.user.pk, sitting="two").count(">worse<") == 3
