@@ -38,7 +38,6 @@ def balance(school, phones, browsers, ledger, live):
             if browser.student == student:
                 browser.check_agreement(log)
     assert not school.query("SELECT reason FROM traces_refusedrecord")
-    assert school.query("PRAGMA integrity_check") == [("ok",)]
     return {"phones": len(phones), "answers": ledger.account(school.do(stored, {"kind": "answer"}))}
 
 

@@ -28,9 +28,9 @@ _DATABASE = """new Promise((resolve) => indexedDB.open("cinq").onsuccess = async
 class Browser:
     """It has a network of its own, since it also syncs whenever it likes."""
 
-    def __init__(self, folder, student, server_port, count, ledger, rng):
+    def __init__(self, folder, student, ports, count, ledger, rng):
         self.student, self._count, self._ledger, self._rng = student, count, ledger, rng
-        self._relay = Relay(server_port, count)
+        self._relay = Relay(ports[0], count, *ports[1:])
         self._phone = WebPhone(folder, self._relay.address)
 
     def install(self):
@@ -81,6 +81,7 @@ class Browser:
             phone.go_home()
             start_quiz(phone, self._rng.choice([each.title for each in CHAPTERS if each.grade == 7]))
         phone.enter(choice)
+        assert phone.words("button[data-main]"), f"No question is asked: {phone.words()}"
         sitting = re.search("sitting=(\\w+)", phone.tab.evaluate("document.querySelector('[data-main]').value"))[1]
         position = int(re.search(r"Question (\d) of", phone.words())[1]) - 1
         question = re.search(r"([\w-]+)\?", phone.words(".question"))[1]

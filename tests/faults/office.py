@@ -1,7 +1,7 @@
 """What the school's staff do, each through `School.do`. The phones' side imports this without Django."""
 
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from PIL import Image
 
@@ -58,6 +58,12 @@ def roll_back(_folder, _seed):
     from server.releases.publishing import rollback
 
     return rollback(_course()).digest if live_release(_course()).fit else None
+
+
+def jobs():
+    from server.infra.jobs.listing import recent_jobs
+
+    return [asdict(job) for job in recent_jobs(100_000)]
 
 
 def _course():

@@ -1,6 +1,7 @@
 """A network between the phones and the server, on loopback, that can be told to spoil the next request of a kind."""
 
 import re
+import select
 import socket
 import threading
 import time
@@ -43,9 +44,9 @@ def read_message(connection):
 
 
 class Relay:
-    def __init__(self, server_port, count):
-        """`count` is called with a trap's name once it has done its harm."""
-        self.server_port, self.count = server_port, count
+    def __init__(self, server_port, count, *more_ports):
+        """`count` is called with a trap's name once it has done its harm. Several servers take requests in turn."""
+        self._ports, self.count = deque([server_port, *more_ports]), count
         self.stalled = deque()  # connections on which the server still waits for the rest of a body
         self.delayed = deque(maxlen=8)  # requests that the network still holds
         self.resumed = 0  # downloads that went on from within a part
@@ -60,7 +61,12 @@ class Relay:
             self._trap = trap
 
     def connect(self):
-        return socket.create_connection((HOST, self.server_port), timeout=60)
+        self._ports.rotate()
+        *ports, last = self._ports
+        for port in ports:
+            with suppress(ConnectionRefusedError):
+                return socket.create_connection((HOST, port), timeout=60)
+        return socket.create_connection((HOST, last), timeout=60)
 
     def close(self):
         with suppress(OSError):
@@ -157,11 +163,39 @@ class Exchange:
     def kill_server(self, kill):
         """Before, during or just after its commit."""
         with self.relay.connect() as server:
+            port = server.getpeername()[1]
             server.sendall(self.request)
             time.sleep(self.chance * 0.004)
-            kill()
+            kill(port)
 
     def _some_of(self, message):
         """Its head and less than all of its body."""
         body = message.index(b"\r\n\r\n") + 4
         return message[: body + int(self.chance * (len(message) - body))]
+
+
+class Gate:
+    """Passes bytes to and from a loopback port. While it is shut, it hangs up on whoever speaks."""
+
+    def __init__(self, port):
+        self.is_shut, self.turned_away = False, 0
+        self._target, self._listener = port, socket.create_server((HOST, 0))
+        self.port = self._listener.getsockname()[1]
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def close(self):
+        with self._listener, suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._carry, args=self._listener.accept()[:1], daemon=True).start()
+
+    def _carry(self, near):
+        with near, suppress(OSError), socket.create_connection((HOST, self._target)) as far:
+            while data := (source := select.select([near, far], [], [])[0][0]).recv(1 << 16):
+                if self.is_shut:
+                    self.turned_away += 1
+                    return
+                (far if source is near else near).sendall(data)

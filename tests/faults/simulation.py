@@ -3,12 +3,8 @@
 The seed fixes what is drawn. Ids and the moment of a kill are real, so two runs differ in detail.
 """
 
-import os
 import random
-import shutil
 import signal
-import sqlite3
-import subprocess
 import time
 from collections import Counter
 from contextlib import ExitStack, closing, suppress
@@ -21,8 +17,8 @@ from tests.faults.browser import Browser
 from tests.faults.ledger import Ledger
 from tests.faults.phone import YEAR, Phone, work_until_killed
 from tests.faults.relay import PART, SYNC, Exchange, Relay, Trap
+from tests.faults.sites import OneSchool
 from tests.forking import PROCESSES
-from tests.live_school import School
 
 PHONES_EACH = 3
 FAULTS_EACH = 500  # for each student, so that a run's length does not lengthen their history
@@ -49,17 +45,18 @@ _NETWORK = [
 
 
 class Simulation:
-    def __init__(self, folder, faults, seed, rarity=1.0, browsers=0):
+    def __init__(self, folder, faults, seed, rarity=1.0, browsers=0, district=None):
         """The slow faults come `rarity` times less often. Every kind comes at least once.
 
-        The first students also have one of the `browsers` each.
+        The first students also have one of the `browsers` each. Without a `district`, there is one school.
         """
         self.goal, self.rng = faults, random.Random(seed)
         self.fired, self.ledger = Counter(), Ledger()
-        self.folder, self.school = folder, School(folder)
+        self.folder, self.site = folder, district or OneSchool(folder)
+        self.school = self.site.office
         self.students = [f"simulated-{n}" for n in range(max(_AT_ONCE, faults // FAULTS_EACH))]
         self.browsers, self._with_browsers = [], self.students[:browsers]
-        self.phones, self._active, self._server_is_down = [], [], False
+        self.phones, self._active = [], []
         quick = [(name, partial(self._spoil, target, spoil), often) for name, target, spoil, often in _NETWORK]
         quick += [
             ("old request arrives late", self._deliver_late, 30),
@@ -79,6 +76,8 @@ class Simulation:
             ("server killed in mid-sync", self._kill_server, 1),
             ("server restored from an earlier copy", self._restore_server, 1),
         ]
+        if district:
+            slow += [("worker killed", self._kill_worker, 2), ("store out of reach", self._cut_off_store, 1)]
         if browsers:
             spoiled = partial(partial, self._in_a_browser, Browser.spoil_a_sync)
             slow += [(f"browser: {name}", spoiled(how), 2) for name, target, how, _ in _NETWORK if target == SYNC]
@@ -87,12 +86,13 @@ class Simulation:
 
     def run(self, progress=lambda _: None):
         with ExitStack() as stack:
+            stack.callback(self.site.close)
             self.live = self._order(office.found, self.students)
-            stack.enter_context(self.school.server)
-            self.relay = stack.enter_context(closing(Relay(self.school.server.port, self._count)))
+            self.site.start()
+            self.relay = stack.enter_context(closing(Relay(self.site.ports[0], self._count, *self.site.ports[1:])))
             stack.callback(lambda: [phone.close() for phone in self.phones])
             for student in self._with_browsers:
-                setting = self.school.server.port, self._count, self.ledger, self.rng
+                setting = self.site.ports, self._count, self.ledger, self.rng
                 self.browsers.append(browser := Browser(self.folder / f"{student}-browser", student, *setting))
                 stack.callback(browser.close)
                 browser.install()
@@ -102,7 +102,7 @@ class Simulation:
                 self._step(*next(deck)[:2])
                 progress(self.fired.total())
             self._cause_the_missing()
-            report = audit.balance(self.school, self.phones, self.browsers, self.ledger, self.live)
+            report = audit.balance(self.school, self.phones, self.browsers, self.ledger, self.live) | self.site.audit()
         return {"faults": self.fired.total(), "fired": dict(self.fired.most_common()), **report} | {
             "downloads resumed within a part": self.relay.resumed
         }
@@ -134,12 +134,11 @@ class Simulation:
             self._answer(phone)
         cause(name, phone)
         self.relay.arm(None)
-        if self._server_is_down:
+        if self.site.down:
             for each in self._active:
                 self._answer(each)
                 each.try_sync()
-            self.school.server.start()
-            self._server_is_down = False
+        self.site.start()
 
     def _admit_students(self):
         """As one comes, another puts their phones away, unsent answers and all, until the end."""
@@ -217,16 +216,11 @@ class Simulation:
             self.live = release
             self._count(name)
 
-    def _stored(self, student=""):
-        query = "SELECT lower(hex(uid)) FROM traces_record JOIN accounts_user AS u ON u.id = student_id"
-        rows = self.school.query(f"{query} WHERE username = ?", student) if student else self.school.query(query)
-        return {id for (id,) in rows}
-
     def _restore_phone(self, name, phone):
         before = phone.statuses()
         phone.copy(phone.backup, phone.folder)
         kept = phone.statuses()
-        elsewhere = self._stored(phone.student).union(
+        elsewhere = self.site.stored(phone.student).union(
             *(p.statuses() for p in self._active if p.student == phone.student)
         )
         self.ledger.phone_restored({id: status for id, status in before.items() if id not in kept}, elsewhere)
@@ -268,42 +262,34 @@ class Simulation:
             self._count(name)
         phone.open()
 
-    def _kill(self):
-        for process in _family(self.school.server.pid):
-            with suppress(ProcessLookupError):
-                os.kill(process, signal.SIGKILL)
-        assert self.school.server.wait() == -signal.SIGKILL
-        with suppress(ConnectionError):  # until its workers have let go of the port
-            while True:
-                self.relay.connect().close()
-                time.sleep(0.01)
-        self._server_is_down = True
-
     def _kill_server(self, name, phone):
         self._answer(phone)
-        self._spoil(SYNC, partial(Exchange.kill_server, kill=self._kill), name, phone)
+        self._spoil(SYNC, partial(Exchange.kill_server, kill=self.site.kill_server), name, phone)
         self._copy_server()
 
+    def _kill_worker(self, name, _phone):
+        self.site.kill_worker(self.rng)
+        self._count(name)
+
+    def _cut_off_store(self, name, phone):
+        """The servers lose it just as there is a release that they have not yet read."""
+        self._release(office.edit, "content released in mid-quiz", phone)
+        store, before = self.site.store, self.site.store.turned_away
+        store.is_shut = True
+        self._answer(phone)
+        phone.try_sync()
+        store.is_shut = False
+        if store.turned_away > before:
+            self._count(name)
+
     def _copy_server(self):
-        copy = self.folder / "copy"
-        shutil.rmtree(copy, ignore_errors=True)
-        shutil.copytree(self.school.home, copy, ignore=shutil.ignore_patterns("cinq.sqlite3*"))
-        with ExitStack() as stack:
-            paths = (folder / "cinq.sqlite3" for folder in (self.school.home, copy))
-            source, target = (stack.enter_context(closing(sqlite3.connect(path))) for path in paths)
-            source.backup(target)
+        self.site.copy()
         self._live_in_copy = self.live
 
     def _restore_server(self, name, _phone):
-        self._kill()
-        before = self._stored()
-        shutil.rmtree(self.school.home)
-        shutil.copytree(self.folder / "copy", self.school.home)
+        self.site.kill_all()
+        before = self.site.stored()
+        self.site.restore()
         self.live = self._live_in_copy
-        self.ledger.server_restored(before - self._stored(), set().union(*(p.statuses() for p in self.phones)))
+        self.ledger.server_restored(before - self.site.stored(), set().union(*(p.statuses() for p in self.phones)))
         self._count(name)
-
-
-def _family(process):
-    children = subprocess.run(["pgrep", "-P", str(process)], capture_output=True).stdout.split()
-    return [process, *(each for child in children for each in _family(int(child)))]

@@ -1,5 +1,7 @@
 """django-storages' S3 backend, made to fail as a folder does and to do what `Folder` does. It needs the extra `s3`."""
 
+# mypy: disable-error-code="import-untyped, import-not-found"
+
 import os
 import shutil
 import tempfile
@@ -40,7 +42,7 @@ def _resource(_process: int, endpoint: str | None, region: str, *keys: str | Non
     return boto3.Session(*keys, region_name=region).resource("s3", endpoint_url=endpoint, config=_CLIENT)
 
 
-class Bucket(S3Storage):  # type: ignore[misc]
+class Bucket(S3Storage):
     transfer_config = TransferConfig(use_threads=False)
     # Or a name that ends in .gz would be given an encoding, which a store may undo.
     object_parameters = {"ContentType": "application/octet-stream"}
@@ -63,7 +65,7 @@ class Bucket(S3Storage):  # type: ignore[misc]
             if code in ("NoSuchKey", "404"):
                 raise FileNotFoundError(f"The bucket {self.bucket_name} has no file {name}.") from error
             raise OSError(
-                f"The bucket {self.bucket_name} at {self.connection.meta.client.meta.endpoint_url} cannot be used "
+                f"The bucket {self.bucket_name} at {self.endpoint_url or 'Amazon'} cannot be used "
                 f"({code}). Check the store, CINQ_FILES and the AWS_* variables."
             ) from error
 
