@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
@@ -16,6 +16,23 @@ from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import enrol, remember_courses, take_out
 from server.classes.models import PastCourse, SchoolClass, Stay
 from server.courses.models import Course
+from server.infra.sql import batches, execute, placeholders
+
+_REMEMBER_COURSES = f"""
+    INSERT INTO classes_pastcourse (student_id, course_id, until)
+    SELECT DISTINCT seat.user_id, taken.course_id, %s FROM classes_schoolclass_members seat
+    JOIN classes_schoolclass_courses taken ON taken.schoolclass_id = seat.schoolclass_id
+    JOIN accounts_user u ON u.id = seat.user_id WHERE u.role = '{Role.STUDENT}' AND seat.schoolclass_id IN {{}}
+    ON CONFLICT (student_id, course_id) DO UPDATE SET until = excluded.until
+"""
+
+
+class Member(NamedTuple):
+    """Stands in for a `User` where a whole school is listed."""
+
+    pk: int
+    name: str
+    username: str
 
 
 def all_students() -> QuerySet[User]:
@@ -77,17 +94,29 @@ def rename(school_class: SchoolClass, name: str, grade: int) -> None:
 
 
 def _check_free(name: str, tutors: Sequence[User]) -> None:
-    alike = SchoolClass.objects.current().filter(key=folded(name))
+    claim_name(names_taken(SchoolClass.objects.current().filter(key=folded(name))), name, tutors)
+
+
+def names_taken(classes: QuerySet[SchoolClass]) -> set[tuple[str, int | None]]:
+    """Each folded name with each of its tutors, or with None."""
+    tutored = classes.filter(members__role=Role.TUTOR).values_list("key", "members")
+    return {*tutored, *((key, None) for key in classes.exclude(members__role=Role.TUTOR).values_list("key", flat=True))}
+
+
+def claim_name(taken: set[tuple[str, int | None]], name: str, tutors: Sequence[User | Member]) -> None:
+    """Adds the name to `taken`, or refuses it."""
+    key = folded(name)
     for tutor in tutors:
-        if alike.filter(members=tutor).exists():
+        if (key, tutor.pk) in taken:
             raise Refused(
                 gettext("%(tutor)s already has a class called “%(name)s”. Choose another name.")
                 % {"tutor": tutor.name, "name": name}
             )
-    if not tutors and alike.exclude(members__role=Role.TUTOR).exists():
+    if not tutors and (key, None) in taken:
         raise Refused(
             gettext("There is already a class called “%(name)s” with no tutor. Choose another name.") % {"name": name}
         )
+    taken |= {(key, tutor.pk) for tutor in tutors} or {(key, None)}
 
 
 @transaction.atomic
@@ -126,11 +155,15 @@ def _check_reachable(students: Sequence[User], user: User) -> None:
 
 @transaction.atomic
 def archive(school_class: SchoolClass, now: float | None = None) -> None:
-    """Give classes that end together the same `now`, so that none counts as a student's later class."""
-    school_class.archived_at = now = now or time.time()
-    remember_courses(school_class.students, school_class.courses.all(), now)
-    school_class.archived, school_class.join_code = True, None
-    school_class.save(update_fields=["archived", "archived_at", "join_code"])
+    archive_all([school_class.pk], now or time.time())
+    school_class.refresh_from_db()
+
+
+def archive_all(classes: Sequence[int], now: float) -> None:
+    """They end at one moment, so that none counts as a student's later class."""
+    for some in batches(classes):
+        execute(_REMEMBER_COURSES.format(placeholders(some)), now, *some)
+        SchoolClass.objects.filter(pk__in=some).update(archived=True, archived_at=now, join_code=None)
 
 
 @transaction.atomic

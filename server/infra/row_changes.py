@@ -31,11 +31,12 @@ def rows_of(watched: Sequence[models.QuerySet[Any, Any]]) -> Rows:
 def changes_between(before: Rows, after: Rows) -> list[Change]:
     changes: list[Change] = []
     for key in before | after:
-        was, now = before.get(key), after.get(key)
+        if (was := before.get(key)) == (now := after.get(key)):
+            continue
         if was and now:
             names = [name for name in was if was[name] != now[name]]
             was, now = ({name: row[name] for name in names} for row in (was, now))
-        changes += [(*key, was, now)] * (was != now)
+        changes.append((*key, was, now))
     return changes
 
 

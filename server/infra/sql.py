@@ -16,6 +16,18 @@ def rows(query: str, *values: Any) -> list[Any]:
         return list(cursor.fetchall())
 
 
+def execute(statement: str, *values: Any) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+
+
+def insert(table: str, columns: str, values: Sequence[tuple[Any, ...]]) -> None:
+    """For thousands of rows, of which `bulk_create` would first make model instances."""
+    if values:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES {placeholders(values[0])}", values)
+
+
 def placeholders(values: Sized) -> str:
     return f"({', '.join(['%s'] * len(values))})"
 
