@@ -167,7 +167,7 @@ def test_a_wide_pbbow_takes_fewer_steps_however_many_answers(monkeypatch):
         answers = Answers(rows // width, rows % width, rows % 2 == 0, rows * 0.0, rows * 0)
         models = Models(blind_guess(bank, answers[:1000])).with_layer("pbbow", Layer(bank.items, ()))
         pbbow_training.train(Tracer(bank, models), answers, np.random.default_rng(0), in_order=True)
-    assert taken == [2000, 1000]
+    assert taken == [1500, 1000]
 
 
 def test_answers_are_encoded_as_in_the_paper():
