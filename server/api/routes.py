@@ -1,20 +1,23 @@
 """The API that phones call. Its documentation is served at /api/docs."""
 
-from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI, Status
+from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 
 from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
-from server.api import accounts, joining, pairing, privacy, releases
+from server.api import accounts, health, joining, metrics, pairing, privacy, releases
 from server.api import sync as traces
+from server.api.bodies import bound_bodies
 
 api = NinjaAPI(
     title="Cinq", version="1", description="Sign in, download releases and sync records.", auth=accounts.DeviceAuth()
 )
+bound_bodies(api)
 api.add_router("", accounts.router)
+api.add_router("", health.router)
 api.add_router("", joining.router)
+api.add_router("", metrics.router)
 api.add_router("", pairing.router)
 api.add_router("", privacy.router)
 api.add_router("", releases.router)
@@ -34,14 +37,3 @@ def throttled(request: HttpRequest, error: Throttled | type[Throttled]) -> HttpR
 def declined(request: HttpRequest, error: Declined | type[Declined]) -> HttpResponse:
     assert isinstance(error, Declined)
     return api.create_response(request, {"detail": str(error), "reason": error.reason}, status=400)
-
-
-@api.get("/health", auth=None, tags=["health"], response={200: dict[str, str], 503: dict[str, str]})
-def health(request: HttpRequest) -> Status[dict[str, str]]:
-    """Says whether the server can reach its database."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except Error:
-        return Status(503, {"status": "no database"})
-    return Status(200, {"status": "ok"})

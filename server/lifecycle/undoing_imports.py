@@ -3,6 +3,8 @@
 from notions.errors import Refused
 from server.accounts.models import Origin
 from server.courses.models import Course
+from server.infra.sql import batches
+from server.lifecycle.pacing import short_transaction
 from server.lifecycle.privacy.retention import forget_what_followed
 from server.traces import log
 from server.traces.models import BLANK, EXPIRY, imports_of
@@ -15,10 +17,14 @@ def undo_import(course: Course, number: int) -> int:
         raise Refused(f"{course.slug} has no import of answers numbered {number}. It has: {numbers}.")
     removed = 0
     for person in file.people.select_related("student"):
-        with log.locked((student := person.student).pk):
-            ids = list(person.records.exclude(kind=BLANK).values_list("uid", flat=True))
-            log.blank(student.pk, ids)
-            forget_what_followed(student)
+        student, ids = person.student, list(person.records.exclude(kind=BLANK).values_list("uid", flat=True))
+        for some in batches(ids):
+            with short_transaction():
+                log.lock(student.pk)
+                log.blank(student.pk, some)
+                forget_what_followed(student)
+        with short_transaction():
+            log.lock(student.pk)
             if student.origin == Origin.IMPORTED and not student.records.exclude(kind__in=(BLANK, EXPIRY)).exists():
                 student.delete()
         removed += len(ids)

@@ -26,7 +26,7 @@ from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import note_contact
 from server.insights.reports.renewal import renew_cards
 from server.insights.usage.counting import count_use
-from server.lifecycle.backups import archive, making
+from server.lifecycle.backups import archive, disks, making, pruning
 from server.run.worker.schedule import NIGHTLY
 from server.traces import log
 from tests.blocking import sync
@@ -189,7 +189,7 @@ def rewritten(backup, path, members=(), **changes):
 
 def test_a_damaged_or_newer_archive_is_refused(backup, tmp_path):
     data, path = backup.read_bytes(), tmp_path / "bad.zip"
-    for damaged in (b"", data[:-30], data[:500] + bytes([data[500] ^ 1]) + data[501:]):
+    for damaged in (b"", data[:-30], data[:500] + bytes(20) + data[520:]):
         path.write_bytes(damaged)
         with pytest.raises(Refused, match="damaged"):
             archive.unpack(path, tmp_path / "out")
@@ -268,3 +268,63 @@ def test_classes_set_work_and_stored_reports_come_back_whole(either_school, tmp_
     assert len({row["model"] for row in before}) == 8
     either_school.cinq("restore", tmp_path / "school.zip")
     assert either_school.do(rows_of, *TUTORS_APPS) == before
+
+
+def test_an_encrypted_backup_shows_nothing_and_restores_with_its_secret_key_alone(founded_school, tmp_path):
+    school, key, other = stopped_copy(founded_school, tmp_path), tmp_path / "key.txt", tmp_path / "other.txt"
+    school.cinq("backup-key", other)
+    school.environment["CINQ_BACKUP_KEY"] = school.cinq("backup-key", key)["public_key"]
+    made = school.cinq("backup", tmp_path)
+    data = Path(made["path"]).read_bytes()
+    assert (made["encrypted"], made["same_disk"], made["path"][-8:]) == (True, True, ".zip.age")
+    assert data.startswith(b"age-encryption.org/v1")
+    assert b"secret-key" not in data
+    (cut := tmp_path / "cut").write_bytes(data[:-1])
+    for path, identity, cause in (
+        (Path(made["path"]), None, "--identity"),
+        (cut, key, "damaged"),
+        (cut, cut, "no secret"),
+    ):
+        with pytest.raises(Refused, match=cause):
+            archive.unpack(path, tmp_path / "out", identity)
+    with pytest.raises(Refused, match="not its key"):
+        archive.unpack(Path(made["path"]), tmp_path / "out", other)
+
+    (school.home / "cinq.sqlite3").write_bytes(b"Not a database. " * 500)
+    school.cinq("restore", made["path"], "--identity", key)
+    assert school.query("SELECT username FROM accounts_user ORDER BY 1") == [("ada",), ("ben",)]
+    school.environment["CINQ_BACKUP_KEY"] = secret = key.read_text().split()[-1]
+    refusal = school.run("backup").stderr
+    assert "public keys" in refusal
+    assert secret not in refusal
+
+
+def test_a_month_of_nights_leaves_a_few_backups_that_reach_back_a_week(cinq, tmp_path, monkeypatch):
+    (folder := tmp_path / "backups").mkdir()
+    start = time.time()
+    for night in range(30):
+        monkeypatch.setattr("time.time", lambda now=start + night * DAY: now)
+        (newest := folder / f"nightly-202001{night:02}-020000.zip").touch()
+        os.utime(newest, (time.time(),) * 2)
+        pruning.prune(newest)
+        ages = sorted(round((time.time() - path.stat().st_mtime) / DAY) for path in folder.iterdir())
+        assert len(ages) <= 5
+        assert night < 14 or (ages[:2] == [0, 1] and 7 <= ages[-1] <= 14)
+
+
+def back_up_as_the_room_runs_out(folder, checks):
+    """The disk is full after that many looks at it."""
+    usage, left = shutil.disk_usage(folder), iter(range(checks))
+    shutil.disk_usage = lambda _: usage._replace(free=10**6 if next(left, None) is None else 10**12)
+    with pytest.raises(disks.NoRoom, match="has 1 MB free"):
+        making.back_up(Path(folder, "school.zip"))
+
+
+@pytest.mark.parametrize(("checks", "encrypted"), [(0, False), (2, True)])
+def test_a_backup_that_has_no_room_is_refused_and_leaves_nothing(founded_school, tmp_path, checks, encrypted):
+    school = stopped_copy(founded_school, tmp_path)
+    if encrypted:
+        school.environment["CINQ_BACKUP_KEY"] = school.cinq("backup-key", tmp_path / "key")["public_key"]
+    (folder := tmp_path / "backups").mkdir()
+    school.do(back_up_as_the_room_runs_out, str(folder), checks)
+    assert [*folder.iterdir(), *school.home.glob(".cinq-unfinished*")] == []

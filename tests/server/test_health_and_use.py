@@ -64,7 +64,7 @@ def test_the_last_backup_is_the_newest_and_an_old_one_is_called_so(admin, settin
         (settings.BACKUPS / name).touch()
         os.utime(settings.BACKUPS / name, (time.time() - days * DAY,) * 2)
         page = admin.get("/school/").text
-        assert (name in page, verdict in page) == (True, True)
+        assert all(words in page for words in (name, verdict, "same disk as the data", "not encrypted"))
 
 
 @pytest.fixture

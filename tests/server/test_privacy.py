@@ -4,11 +4,14 @@ import gzip
 import json
 import time
 from datetime import UTC, datetime
+from uuid import UUID
 
 import numpy as np
 import pytest
 
 from notions.learner.assignment import Kind
+from notions.learner.records import new_id
+from server.accounts import ledger
 from server.accounts.models import User
 from server.assignments.setting import Terms
 from server.fitting.evidence import load_evidence
@@ -76,6 +79,8 @@ def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
         "imported_as",
         "stays",
         "reopenings",
+        "provider_links",
+        "daily_intake",
     }
     replayed, staff = (
         {"snapshots", "timelines", "lms_bookmarks"},
@@ -214,3 +219,22 @@ def test_a_release_holds_nothing_on_any_person_nor_counts_that_single_one_out(ci
     assert (after.answered[place], after.right[place], after.a[place]) == (0, 0, before.a[place])
     assert max(after.answered) > 30
     assert after.grade_means[7] - after.grade_means[6] == pytest.approx(0.4, abs=0.002)  # ada alone is in grade 7
+
+
+def test_the_list_of_the_erased_shows_no_id_even_if_an_earlier_version_began_it(cinq, phone, import_rows, tmp_path):
+    import_rows("s1,adding-0,1")
+    folder, earlier, token = tmp_path / "files" / ledger.FOLDER, new_id(), "c" * 64
+    ids = [earlier, *(user.public_id.hex for user in User.objects.all())]
+    secrets = [*ids, token, phone.user.devices.get().token_hash]
+    for name, text in (f"students/{earlier}", ""), (f"tokens/{token}", earlier):
+        (folder / name).parent.mkdir(parents=True)
+        (folder / name).write_text(text)
+    assert (ledger.is_erased(UUID(earlier)), ledger.erased_holder(token)) == (True, earlier)
+    for username in "ada", "sums/s1":
+        cinq("erase-student", username, "--yes")
+    cinq("expire")
+
+    held = "".join(f"{path} {path.read_text()}" for path in folder.rglob("*") if path.is_file())
+    assert [each for each in secrets if each in held] == []
+    assert all(ledger.is_erased(UUID(id)) and UUID(id) in ledger.erased_students() for id in ids)
+    assert (ledger.erased_holder(token), ledger.is_erased(UUID(new_id()))) == (earlier, False)

@@ -1,17 +1,19 @@
 """The backup file: a ZIP whose `backup.json` lists every other member with its SHA-256."""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from pydantic import BaseModel
 
 from notions.errors import Refused
 from server.infra.private_files import flush
+from server.lifecycle.backups import encryption
 
 FORMAT = 1
 DATABASE = "database"
@@ -29,17 +31,40 @@ class Index(BaseModel):
     members: dict[str, str] = {}
 
 
-def pack(target: IO[bytes], index: Index, members: Iterable[tuple[str, IO[bytes]]]) -> None:
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+class _Outflow(io.RawIOBase):
+    """Holds what is written until it is taken."""
+
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._held += data
+        return memoryview(data).nbytes
+
+    def take(self) -> bytes:
+        taken, self._held = bytes(self._held), bytearray()
+        return taken
+
+
+def packed(index: Index, members: Iterable[tuple[str, IO[bytes]]]) -> Generator[bytes, None, None]:
+    """The file, piece by piece, so that it can be encrypted as it is made."""
+    outflow = _Outflow()
+    with zipfile.ZipFile(outflow, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, source in members:
+            digest = hashlib.sha256()
             with source, archive.open(name, "w", force_zip64=True) as member:
-                index.members[name] = _copy(source, member)
+                while chunk := source.read(_CHUNK):
+                    digest.update(chunk)
+                    member.write(chunk)
+                    yield outflow.take()
+            index.members[name] = digest.hexdigest()
         archive.writestr(_INDEX, index.model_dump_json(indent=1))
+    yield outflow.take()
 
 
-def unpack(path: Path, folder: Path) -> Index:
+def unpack(path: Path, folder: Path, identity: Path | None = None) -> Index:
     """Raises `Refused` unless every member is there and whole."""
-    with path.open("rb") as file:
+    with encryption.readable(path, identity) as file:
         try:
             with zipfile.ZipFile(file) as archive:
                 index = _index(path, archive.read(_INDEX))

@@ -11,6 +11,7 @@ from django.db import connection
 
 from notions.disk import flush_names
 from notions.errors import Refused
+from server.infra.sql import rows
 
 
 class DamagedDatabase(Refused):
@@ -18,12 +19,19 @@ class DamagedDatabase(Refused):
 
 
 class SQLite:
-    def __init__(self) -> None:
-        self._path = Path(connection.settings_dict["NAME"])
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path or Path(connection.settings_dict["NAME"])
 
     @property
     def files(self) -> list[Path]:
         return [self._path.with_name(self._path.name + ending) for ending in ("", "-wal", "-shm")]
+
+    def size(self) -> int:
+        return int(rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
+
+    def dump_size(self) -> int:
+        """At most. It is read from the file, since the database may be damaged."""
+        return sum(path.stat().st_size for path in self.files if path.exists())
 
     def dump(self, copy: Path) -> None:
         """Copies in one read transaction, so syncs go on. Free pages, and so deleted rows, are not copied."""
@@ -66,6 +74,13 @@ class SQLite:
 
 class PostgreSQL:
     files: tuple[Path, ...] = ()
+
+    def size(self) -> int:
+        return int(rows("SELECT pg_database_size(current_database())")[0][0])
+
+    def dump_size(self) -> int:
+        """Roughly: a dump is compressed, and has no indexes."""
+        return self.size() // 4
 
     def dump(self, copy: Path) -> None:
         self._run("pg_dump", "--format=custom", f"--file={copy}")

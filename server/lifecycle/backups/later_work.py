@@ -22,6 +22,7 @@ from server.assignments.models import Assignment, ExtraTime, Reopening
 from server.classes.models import SchoolClass, Stay
 from server.courses.models import Course
 from server.integrations.lms.models import Identity
+from server.integrations.oidc.models import Link
 from server.releases.models import Release
 from server.traces import intake, log
 from server.traces.models import EXPIRY, Record
@@ -44,6 +45,7 @@ class _School:
     users: list[Row]
     devices: list[Row]
     identities: list[Row]
+    links: list[Row]
     classes: list[tuple[Row, list[str], list[int]]]  # with its courses and members
     stays: list[Row]
     assignments: list[tuple[Row, str, list[int], list[int]]]  # with its course, classes and chosen students
@@ -59,6 +61,7 @@ def set_aside(path: Path, since: float) -> None:
         users=list(User.objects.values()),
         devices=list(Device.objects.values()),
         identities=list(Identity.objects.values()),
+        links=list(Link.objects.values()),
         stays=list(Stay.objects.values()),
         classes=[(row, _of(Course, "slug", classes=row["id"]), _of(User, "pk", classes=row["id"])) for row in classes],
         assignments=[
@@ -125,6 +128,8 @@ class _Carrier:
         for device in Device.objects.all():
             if device.token_hash not in held and device.user_id in known:
                 device.delete()
+        Link.objects.filter(user__in=known).delete()
+        self._links()
 
     def people_and_classes(self) -> None:
         for row in (
@@ -136,6 +141,7 @@ class _Carrier:
             else:
                 self._lose(row["id"], "accounts whose username is someone else's in the backup")
         self._devices()
+        self._links()
         for row in self._school.identities:
             if user := self._users.get(row["user_id"]):
                 _made(Identity, row | {"user_id": user.pk, "platform_id": None})
@@ -201,6 +207,11 @@ class _Carrier:
         for row in self._school.devices:
             if row["token_hash"] not in here and (user := self._users.get(row["user_id"])):
                 _made(Device, row | {"user_id": user.pk})
+
+    def _links(self) -> None:
+        for row in self._school.links:
+            if user := self._users.get(row["user_id"]):
+                _made(Link, row | {"user_id": user.pk})
 
     def _class(self, row: Row, courses: list[str], members: list[int]) -> SchoolClass:
         """As it stood, since who is in a class decides who may see whom."""

@@ -1,10 +1,8 @@
-"""Making backups, by hand, each night and before a migration, and pruning old ones."""
+"""Making backups: by hand, each night and before a migration."""
 
-import re
-import shutil
-import time
+import tempfile
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -14,17 +12,21 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Max
+from django_tasks import TaskResultStatus
 
 from notions.errors import Refused
-from server.infra import clock
+from server.accounts import ledger
 from server.infra.home import home
+from server.infra.jobs.models import Job
 from server.infra.private_files import UNFINISHED, new_private_file
-from server.lifecycle.backups import archive
+from server.infra.storage.shared_home import fetch
+from server.lifecycle.backups import archive, disks, encryption
 from server.lifecycle.backups.databases import database
+from server.lifecycle.backups.pruning import prune
 
 _STAMP = "%Y%m%d-%H%M%S"
-_PRUNED = re.compile(r"(cinq|nightly|before-migration|before-restore)-\d{8}-\d{6}(-\d+)?(\.zip|\.damaged)")
-_DAY = 86_400
+_PACKED = 0.5  # of a dump's size, roughly
 
 
 def backups_folder() -> Path:
@@ -33,57 +35,76 @@ def backups_folder() -> Path:
     return folder
 
 
-def new_name(folder: Path, occasion: str, ending: str = ".zip") -> Path:
-    stem = f"{occasion}-{datetime.now(UTC):{_STAMP}}"
+def new_name(folder: Path, occasion: str, ending: str = "") -> Path:
+    stem, ending = f"{occasion}-{datetime.now(UTC):{_STAMP}}", ending or (".zip.age" if encryption.is_on() else ".zip")
     paths = (folder / (f"{stem}-{number}{ending}" if number > 1 else stem + ending) for number in count(1))
     return next(path for path in paths if not path.exists())
 
 
 def back_up(path: Path) -> Path:
-    if path.resolve().is_relative_to(Path(default_storage.path("")).resolve()):
+    if (files := disks.files_folder()) and path.resolve().is_relative_to(files.resolve()):
         raise Refused(f"{path} is among the files that the server hands out. Choose another folder.")
-    with new_private_file(path) as file:
-        database().dump(dump := Path(file.name).with_name(archive.DATABASE))
+    recipients = encryption.recipients()
+    beside = home() if recipients else path.parent  # nothing readable may touch the disk of an encrypted backup
+    with new_private_file(path) as file, tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=beside) as scratch:
+        disks.check_room(beside, database().dump_size() * (1 + _PACKED))
+        database().dump(dump := Path(scratch, archive.DATABASE))
         applied = sorted(MigrationRecorder(connection).applied_migrations())
         made = datetime.now(UTC).isoformat(timespec="seconds")
-        archive.pack(file, archive.Index(made=made, database=connection.vendor, migrations=applied), _members(dump))
+        index = archive.Index(made=made, database=connection.vendor, migrations=applied)
+        with closing(archive.packed(index, _members(dump))) as packed:
+            chunks = _while_there_is_room(packed, path.parent)
+            encryption.encrypt(chunks, file, recipients) if recipients else file.writelines(chunks)
     return path
 
 
 def last_backup() -> Path | None:
     """The newest backup in the backups folder. Those written elsewhere are not seen."""
     made = {}
-    for path in settings.BACKUPS.glob("*.zip"):
+    for path in (*settings.BACKUPS.glob("*.zip"), *settings.BACKUPS.glob("*.age")):
         with suppress(FileNotFoundError):  # pruned meanwhile
             made[path] = path.stat().st_mtime
     return max(made, key=made.__getitem__, default=None)
 
 
+def last_backup_by_a_worker() -> datetime | None:
+    """In a district, the worker that made it may have a backups folder of its own."""
+    if connection.vendor == "sqlite" or not settings.BACKUP_DAYS:
+        return None
+    done = Job.objects.filter(name="nightly backup", task__status=TaskResultStatus.SUCCESSFUL)
+    started: datetime | None = done.aggregate(last=Max("task__started_at"))["last"]
+    return started
+
+
 def nightly() -> None:
+    ledger.hide_plain_entries()
     automatic("nightly")
 
 
 def automatic(occasion: str) -> None:
-    """Makes a backup, unless backups are off, and only then deletes the old ones."""
-    if settings.BACKUP_DAYS:
-        _prune(back_up(new_name(backups_folder(), occasion)))
+    """Makes a backup, unless backups are off. Old ones are deleted only then, or to make room for it."""
+    if not settings.BACKUP_DAYS:
+        return
+    try:
+        made = back_up(new_name(backups_folder(), occasion))
+    except disks.NoRoom:
+        if last := last_backup():
+            prune(last)
+        made = back_up(new_name(backups_folder(), occasion))
+    prune(made)
 
 
-def _prune(newest: Path) -> None:
-    """Deletes old backups that Cinq named, and what a killed backup or restore left behind."""
-    now = clock.trusted(time.time())
-    for path in [*newest.parent.iterdir(), *home().glob(f"{UNFINISHED}*")]:
-        with suppress(FileNotFoundError):
-            days = (now - path.stat().st_mtime) / _DAY
-            is_old = _PRUNED.fullmatch(path.name) and days > settings.BACKUP_DAYS
-            if path != newest and (is_old or (path.name.startswith(UNFINISHED) and days > 1)):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
+def _while_there_is_room(chunks: Iterator[bytes], folder: Path) -> Iterator[bytes]:
+    for chunk in filter(None, chunks):
+        disks.check_room(folder, len(chunk))
+        yield chunk
 
 
 def _members(dump: Path) -> Iterator[tuple[str, IO[bytes]]]:
     """The files of a backup. Parts are saved before their rows, so listing them after the dump misses none."""
     yield archive.DATABASE, dump.open("rb")
     for name in archive.HOME_FILES:
+        fetch(name)
         if (home() / name).exists():
             yield name, (home() / name).open("rb")
     for name in _stored(""):

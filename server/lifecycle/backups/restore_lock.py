@@ -8,6 +8,9 @@ from django.core.files import locks
 
 from notions.errors import Refused
 from server.infra.home import home, private_file
+from server.infra.storage.shared_home import shared_storage
+
+MARK = "unfinished-restore"
 
 
 def hold_shared() -> None:
@@ -15,6 +18,10 @@ def hold_shared() -> None:
     locks.lock(_lock_file(private_file("in-use-lock")), locks.LOCK_SH)
     if unfinished_restore().exists():
         raise Refused("A restore was cut short, so erased data may be back. Run `cinq restore` again.")
+    if shared_storage().exists(MARK):
+        raise Refused(
+            "Another machine's restore is under way, or was cut short. If so, run `cinq restore` again there."
+        )
 
 
 def hold_alone() -> bool:
@@ -22,7 +29,7 @@ def hold_alone() -> bool:
 
 
 def unfinished_restore() -> Path:
-    return home() / "unfinished-restore"
+    return home() / MARK
 
 
 @cache

@@ -21,6 +21,7 @@ from notions.errors import Refused
 from server.accounts import ledger
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED
+from server.infra.storage.shared_home import share, shared_storage
 from server.insights.quality.jobs import after_restore
 from server.lifecycle.backups import archive, later_work, restore_lock
 from server.lifecycle.backups.databases import DamagedDatabase, database
@@ -39,12 +40,12 @@ class Restored:
     carried: later_work.Carried | None  # None if nothing of this school could be read
 
 
-def restore(path: Path, *, with_later_work: bool = True) -> Restored:
+def restore(path: Path, *, with_later_work: bool = True, identity: Path | None = None) -> Restored:
     if not restore_lock.hold_alone() or database().is_in_use():
         raise Refused("A server, a worker or another command is using this database. Stop them all, then restore.")
     with tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=home()) as name:
         folder = Path(name)
-        index = archive.unpack(path, folder)
+        index = archive.unpack(path, folder, identity)
         _check(path, index)
         database().check(folder / archive.DATABASE)
         kept = _keep_what_is_there()
@@ -54,10 +55,12 @@ def restore(path: Path, *, with_later_work: bool = True) -> Restored:
             _set_later_work_aside(folder, made)
         restore_lock.unfinished_restore().touch()
         flush_names(home())
+        share(restore_lock.MARK)
         _add_files(folder / archive.FILES)
         for own in index.members.keys() & archive.HOME_FILES:
             (folder / own).chmod(0o600)
             (folder / own).replace(home() / own)
+            share(own)
         database().load(folder / archive.DATABASE)
     call_command("migrate", verbosity=0)
     Session.objects.all().delete()
@@ -66,7 +69,8 @@ def restore(path: Path, *, with_later_work: bool = True) -> Restored:
         MissingPeriod.objects.create(began=made)
     removed = sweep(restored=True)
     after_restore()
-    restore_lock.unfinished_restore().unlink()
+    shared_storage().delete(restore_lock.MARK)
+    restore_lock.unfinished_restore().unlink(missing_ok=True)
     _later_work().unlink(missing_ok=True)
     return Restored(index.made, str(kept), removed, carried)
 

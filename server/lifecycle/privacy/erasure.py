@@ -2,8 +2,7 @@
 
 from uuid import UUID
 
-from django.db import transaction
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from notions.errors import Refused
 from server.accounts import journal, ledger
@@ -12,8 +11,12 @@ from server.accounts.people import find_user
 from server.courses import scratch
 from server.fitting import ranking
 from server.insights.planning import policies
+from server.lifecycle.pacing import delete_in_steps, short_transaction
+from server.traces import log
 from server.traces.models import BLANK
 from server.traces.whose_answers import stand_in
+
+_AT_ONCE = 1000  # records
 
 
 def find_student(username: str) -> User:
@@ -29,19 +32,35 @@ def namesakes(student: User) -> list[str]:
     return sorted(imported.values_list("username", flat=True))
 
 
-@transaction.atomic
 def erase(student: User) -> None:
     """The list is written first, so that if this is cut short the next sweep completes it."""
-    for locked in User.objects.select_for_update().filter(pk=student.pk):
-        token_hashes = list(locked.devices.values_list("token_hash", flat=True))
-        ledger.note_erased(locked.public_id, token_hashes, _stand_ins(locked))
-        courses = locked.records.values_list("course", flat=True)
-        ranking.unlearn(courses)
-        policies.unlearn(courses)
-        scratch.discard_answers()
-        for name in locked.name, locked.username:
-            journal.call_by(name, "[erased]")
-        locked.delete()
+    if log.last_number(student.pk) > _AT_ONCE:
+        _shorten_log(student.pk)
+    with short_transaction():
+        for locked in User.objects.select_for_update().filter(pk=student.pk):
+            _list(locked)
+            courses = locked.records.values_list("course", flat=True)
+            ranking.unlearn(courses)
+            policies.unlearn(courses)
+            scratch.discard_answers()
+            for name in locked.name, locked.username:
+                journal.call_by(name, "[erased]")
+            locked.delete()
+
+
+def _shorten_log(pk: int) -> None:
+    """Shuts the student out, and leaves one record of each course, to say whose models must unlearn them."""
+    for student in User.objects.filter(pk=pk):
+        _list(student)
+        User.objects.filter(pk=pk).update(is_active=False)
+        delete_in_steps(
+            student.records.exclude(pk__in=student.records.values("course").annotate(last=Max("pk")).values("last"))
+        )
+
+
+def _list(student: User) -> None:
+    token_hashes = list(student.devices.values_list("token_hash", flat=True))
+    ledger.note_erased(student.public_id, token_hashes, _stand_ins(student))
 
 
 def erase_again() -> int:

@@ -17,7 +17,7 @@ from server.insights.warning import outlook
 from server.integrations.xapi.models import Cursor
 from server.integrations.xapi.names import Names
 from server.traces.intake import known_question
-from server.traces.models import BLANK, EXPIRY
+from server.traces.models import BLANK, EXPIRY, DailyIntake
 
 _ACCOUNT = ("username", "name", "origin", "public_id", "created", "last_login", "chosen_grade", "is_active")
 
@@ -33,6 +33,7 @@ def export(student: User) -> Plain:
         ),
         "classes": list(student.classes.order_by("name").values("name", "grade")),
         "lms_identities": list(student.identities.order_by("pk").values("issuer", "subject")),
+        "provider_links": list(student.provider_links.order_by("pk").values("issuer", "subject")),
         "merged_accounts": list(_merged_accounts(student)),
         "lms_grades": list(_lms_grades(student)),
         "past_courses": sorted(student.past_courses.values_list("course__slug", flat=True)),
@@ -66,6 +67,7 @@ def export(student: User) -> Plain:
                 ),
             )
         ),
+        "daily_intake": list(DailyIntake.objects.filter(student=student).values("day", "records", "size")),
         "records": list(_records(student)),
         "browser_sittings": [
             {"sitting": id, "course": course, "started": _date(started), "brief": json.loads(brief)}

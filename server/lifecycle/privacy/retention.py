@@ -7,7 +7,6 @@ from functools import reduce
 from operator import or_
 
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from server.accounts import ledger
@@ -15,8 +14,10 @@ from server.accounts.models import StaffAction, User
 from server.assignments.models import Assignment, ExtraTime, Reopening
 from server.classes.models import Stay
 from server.infra import clock
+from server.infra.sql import batches
 from server.insights.outcomes.models import Contact
 from server.integrations.lms.services.models import Score
+from server.lifecycle.pacing import delete_in_steps, short_transaction
 from server.sittings.models import Opening
 from server.traces import log
 from server.traces.columns import IMPORTED_SITTING
@@ -39,7 +40,7 @@ def cutoff(now: float) -> float:
 
 
 def expire_all(before: float) -> Expired:
-    """Deletes what is older than `before`, in one transaction for each student, so that syncs go on meanwhile."""
+    """Deletes what is older than `before`, in short transactions, so that syncs go on meanwhile."""
     done = [_expire(student, before) for student in _holding_anything_old(before)]
     _expire_arrangements(before)
     ledger.note_expired(before)
@@ -69,28 +70,37 @@ def _holding_anything_old(before: float) -> QuerySet[User]:
 def _expire_arrangements(before: float) -> None:
     """Deletes who was in a class, who was set what and on which terms, and the staff's log."""
     over = Assignment.objects.filter(Q(closes__lt=before) | Q(closes=None, opens__lt=before))
-    ExtraTime.objects.filter(assignment__in=over).delete()
-    Reopening.objects.filter(until__lt=before).delete()
-    Stay.objects.filter(left__lt=before).delete()
-    StaffAction.objects.filter(time__lt=_moment(before)).delete()
-    Assignment.chosen.through.objects.filter(assignment__in=over).delete()
+    delete_in_steps(ExtraTime.objects.filter(assignment__in=over))
+    delete_in_steps(Reopening.objects.filter(until__lt=before))
+    delete_in_steps(Stay.objects.filter(left__lt=before))
+    delete_in_steps(StaffAction.objects.filter(time__lt=_moment(before)))
+    delete_in_steps(Assignment.chosen.through.objects.filter(assignment__in=over))
 
 
-@transaction.atomic
 def _expire(student: User, before: float) -> Expired:
-    log.lock(student.pk)
     due = _due(student, before)
-    student.contacts.filter(time__lt=before).delete()
-    refused = RefusedRecord.objects.filter(student=student, received__lt=_moment(before))
-    refused_ids = {id for body in refused.values_list("body", flat=True) for id in _OWN_ID.findall(body)[:1]}
-    if refused_ids:
-        refused_ids -= set(student.records.values_list("uid", flat=True))
-    log.blank(student.pk, due + sorted(refused_ids))
-    student.openings.filter(started__lt=before).delete()
-    if due:
-        forget_what_followed(student)
-        Score.objects.filter(student=student).expire(before)
-    return Expired(len(due), refused.delete()[0])
+    *earlier, last = list(batches(due)) or [[]]
+    for some in earlier:
+        with short_transaction():
+            log.lock(student.pk)
+            log.blank(student.pk, some)
+            _forget_expired(student, before)
+    with short_transaction():
+        log.lock(student.pk)
+        student.contacts.filter(time__lt=before).delete()
+        refused = RefusedRecord.objects.filter(student=student, received__lt=_moment(before))
+        refused_ids = {id for body in refused.values_list("body", flat=True) for id in _OWN_ID.findall(body)[:1]}
+        refused_ids -= set(log.known_ids(student.pk, list(refused_ids)))
+        log.blank(student.pk, [*last, *sorted(refused_ids)])
+        student.openings.filter(started__lt=before).delete()
+        if due:
+            _forget_expired(student, before)
+        return Expired(len(due), refused.delete()[0])
+
+
+def _forget_expired(student: User, before: float) -> None:
+    forget_what_followed(student)
+    Score.objects.filter(student=student).expire(before)
 
 
 def forget_what_followed(student: User) -> None:

@@ -19,6 +19,7 @@ class Swept:
 
 def sweep(*, restored: bool = False) -> Swept:
     clock.trust(now := clock.trusted(time.time()))
+    ledger.hide_plain_entries()
     students = erasure.erase_again()
     expired = retention.expire_all(max(retention.cutoff(now), ledger.expired_before(now) if restored else 0.0))
     return Swept(students, expired.records, expired.refused, scrub())

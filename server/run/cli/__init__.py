@@ -12,6 +12,7 @@ from server.run.cli import (
     importing,
     lifecycle,
     marking,
+    monitoring,
     people,
     ranking,
     releases,
@@ -19,7 +20,7 @@ from server.run.cli import (
 )
 
 _SECTIONS = {
-    "Running": [running],
+    "Running": [running, monitoring],
     "People and classes": [people, classes, devices],
     "Courses and their models": [importing, releases],
     "Keeping and erasing": [lifecycle],

@@ -19,19 +19,42 @@ def backup(path: Path | None) -> Outcome:
 
     PATH is a new file or a folder. By default it is the folder of the nightly backups.
     """
+    from server.accounts import ledger
+    from server.lifecycle.backups import disks, encryption
     from server.lifecycle.backups.making import back_up, backups_folder, new_name
 
+    ledger.hide_plain_entries()
     path = (path or backups_folder()).absolute()
     written = back_up(new_name(path, "cinq") if path.is_dir() else path)
-    size = written.stat().st_size
-    words = f"Wrote {written} ({size / 1e6:.1f} MB). It holds students' data and the server's keys: keep it private."
-    return {"path": str(written), "bytes": size}, words
+    size, encrypted, same_disk = written.stat().st_size, encryption.is_on(), disks.is_the_datas_own(written)
+    words = f"Wrote {written} ({size / 1e6:.1f} MB). "
+    if encrypted:
+        words += "It is encrypted: restoring it takes the secret key."
+    else:
+        words += "It is not encrypted, and holds students' data and the server's keys: keep it private."
+    if same_disk:
+        words += "\nIt is on the same disk as the data, so one failure would take both. Copy it to another machine."
+    return {"path": str(written), "bytes": size, "encrypted": encrypted, "same_disk": same_disk}, words
+
+
+@reporting("backup-key", database=False)
+@click.argument("path", type=click.Path(dir_okay=False, path_type=Path))
+def backup_key(path: Path) -> Outcome:
+    """Make a key for encrypted backups. Its secret half goes in the new file PATH."""
+    from server.lifecycle.backups.encryption import new_identity
+
+    public = new_identity(path := path.absolute())
+    return {"path": str(path), "public_key": public}, (
+        f"Set CINQ_BACKUP_KEY={public} for every server, worker and command.\n"
+        f"Keep {path} away from the server, in two places. Without it, no such backup can be restored."
+    )
 
 
 @reporting("restore", database=False)
 @click.argument("path", type=FILE)
 @click.option("--drop-later-work", is_flag=True, help="Carry over nothing but changed passwords and revoked access.")
-def restore(path: Path, drop_later_work: bool) -> Outcome:
+@click.option("--identity", type=FILE, help="The file with the secret key of an encrypted backup.")
+def restore(path: Path, drop_later_work: bool, identity: Path | None) -> Outcome:
     """Go back to a backup. Work done since is carried over, and what it replaces is kept."""
     from server.run.startup import set_up_django
 
@@ -39,7 +62,7 @@ def restore(path: Path, drop_later_work: bool) -> Outcome:
     from server.lifecycle.backups import restoring
 
     progress(f"Checking and restoring {path}")
-    done = restoring.restore(path, with_later_work=not drop_later_work)
+    done = restoring.restore(path, with_later_work=not drop_later_work, identity=identity)
     lines = [
         f"Restored the backup of {school_time(done.made)}, less {counted(done.removed.students, 'erased student')} "
         f"and {counted(done.removed.records, 'expired record')}. What it replaced is in {done.kept}."
@@ -57,6 +80,23 @@ def restore(path: Path, drop_later_work: bool) -> Outcome:
             *["Passwords and access are as they were then: check the staff."] * (not carried),
         ]
     return done, "\n".join(lines)
+
+
+@reporting("move-to-postgresql", database=False)
+def move_to_postgresql() -> Outcome:
+    """Copy the school from SQLite into the empty database that DATABASE_URL names."""
+    from server.run.startup import set_up_django
+
+    set_up_django()
+    from server.lifecycle import moving
+
+    counts, source = moving.move_to_postgresql(progress), moving.source_path()
+    people, records = counts["accounts_user"], counts["traces_record"]
+    return {"accounts": people, "records": records, "rows": sum(counts.values()), "source": str(source)}, (
+        f"Moved the school, with {counted(people, 'account')} and {counted(records, 'record')}. "
+        "Keep DATABASE_URL set from now on, and run `cinq backup`: earlier backups restore only into SQLite.\n"
+        f"{source} is unchanged. Delete it once all is well, since no erasure or expiry will reach it."
+    )
 
 
 @click.command("export-student", cls=Command)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, Max
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -20,7 +20,9 @@ from server.infra.jobs.listing import listed
 from server.infra.jobs.models import Job
 from server.infra.jobs.queue import recover_abandoned, worker_is_running
 from server.insights.usage import device_trouble
-from server.lifecycle.backups.making import last_backup
+from server.lifecycle.backups import disks, encryption
+from server.lifecycle.backups.making import last_backup, last_backup_by_a_worker
+from server.lifecycle.failing_jobs import failed, mended, still_failing
 from server.releases.models import Candidate
 from server.traces.models import RefusedRecord
 from server.web.admin.fitting.history import ModelHistory
@@ -39,9 +41,11 @@ _LONGEST_CAUSE = 500
 
 @dataclass(frozen=True)
 class Backup:
-    name: str
     made: datetime
-    size: int
+    name: str = ""  # empty if it is on another machine
+    size: int = 0
+    is_encrypted: bool = False
+    is_beside_the_data: bool = False
 
     @property
     def is_old(self) -> bool:
@@ -62,7 +66,7 @@ def health(request: PageRequest) -> HttpResponse:
         "backup": _backup(),
         "backups_folder": settings.BACKUPS,
         "backups_are_on": bool(settings.BACKUP_DAYS),
-        "still_failing": _failed().exclude(_mended()).values("name").distinct().count(),
+        "still_failing": still_failing(),
         "refused": refused.count(),
         "refused_lately": refused.filter(received__gt=timezone.now() - _RECENT).count(),
         "waiting": _waiting_refits(),
@@ -97,19 +101,13 @@ def _phones(request: PageRequest) -> dict[str, object]:
 
 
 def _backup() -> Backup | None:
-    if not (path := last_backup()):
-        return None
-    file = path.stat()
-    return Backup(path.name, datetime.fromtimestamp(file.st_mtime, UTC), file.st_size)
-
-
-def _failed() -> QuerySet[Job]:
-    return Job.objects.filter(task__status=TaskResultStatus.FAILED)
-
-
-def _mended() -> Exists:
-    later = Job.objects.filter(name=OuterRef("name"), pk__gt=OuterRef("pk"))
-    return Exists(later.filter(task__status=TaskResultStatus.SUCCESSFUL))
+    elsewhere = last_backup_by_a_worker()
+    if path := last_backup():
+        file = path.stat()
+        made = datetime.fromtimestamp(file.st_mtime, UTC)
+        if not elsewhere or made >= elsewhere:
+            return Backup(made, path.name, file.st_size, encryption.is_encrypted(path), disks.is_the_datas_own(path))
+    return Backup(elsewhere) if elsewhere else None
 
 
 def _failures() -> Table:
@@ -120,10 +118,7 @@ def _failures() -> Table:
             listed(job).outcome[:_LONGEST_CAUSE],
             gettext("Has worked since") if job.mended else gettext("Not yet mended"),
         ]
-        for job in _failed()
-        .select_related("task")
-        .annotate(mended=_mended())
-        .order_by("mended", "-pk")[:_MOST_FAILURES]
+        for job in failed().select_related("task").annotate(mended=mended()).order_by("mended", "-pk")[:_MOST_FAILURES]
     ]
     titles = (gettext("Job"), pgettext("job", "Failed"), gettext("Cause"), pgettext("job", "Now"))
     return Table(gettext("Failed jobs"), [Column(title) for title in titles], rows)
