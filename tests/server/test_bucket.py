@@ -4,8 +4,10 @@ import html
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import requests
@@ -188,3 +190,43 @@ def test_every_server_offers_the_latest_app(district, tmp_path):
         for machine in (district.north, district.south):
             until(lambda at=machine, apk=apk: get(district, at, "/join/app/cinq.apk").content == apk.read_bytes())
             assert "cinq.apk" in get(district, machine, "/join/").text
+
+
+def published():
+    from server.releases.models import Release, check_storage
+
+    check_storage()
+    return [sorted(each.open().digests) for each in Release.objects.filter(live=True)]
+
+
+@pytest.mark.parametrize("source", ["bucket", "folder"])
+def test_a_backup_brings_files_and_keys_to_every_machine_of_a_new_district(district, s3, postgresql, tmp_path, source):
+    old = district.worker
+    if source == "folder":
+        old = Machine(tmp_path / "old", {"DATABASE_URL": postgresql.new_database()})
+        found_sums(old.cinq, old.course_folder)
+    keys = old.do(keys_in_use)
+    old.cinq("backup", tmp_path / "backup.zip")
+
+    shared = s3.new_prefix() | {"DATABASE_URL": postgresql.new_database()}
+    Machine(tmp_path / "restoring", shared).cinq("restore", tmp_path / "backup.zip")
+    other = Machine(tmp_path / "other", shared)
+    assert other.do(published) == old.do(published) != []
+    assert other.do(keys_in_use) == keys
+
+
+def restore_until_it_fails(backup):
+    from server.lifecycle.backups import restoring
+
+    with patch.object(restoring, "sweep", side_effect=InterruptedError), suppress(InterruptedError):
+        restoring.restore(Path(backup))
+
+
+def test_no_machine_starts_after_a_restore_was_cut_short_on_another(district, s3, postgresql, tmp_path):
+    district.worker.cinq("backup", backup := tmp_path / "backup.zip")
+    shared = s3.new_prefix() | {"DATABASE_URL": postgresql.new_database()}
+    restoring, other = Machine(tmp_path / "restoring", shared), Machine(tmp_path / "other", shared)
+    restoring.do(restore_until_it_fails, str(backup))
+    assert "cut short" in other.run("jobs").stderr
+    restoring.cinq("restore", backup)
+    assert other.run("jobs").returncode == 0
