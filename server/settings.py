@@ -107,7 +107,8 @@ def _database(url: str | None) -> dict[str, Any]:
     if not url:
         options = {
             # FULL, because a phone forgets that an answer was unsent as soon as the server confirms it.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Not every build of SQLite zeroes deleted rows by default.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
             # A writer queues for the lock at once, instead of failing when it tries to upgrade a read.
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
