@@ -47,4 +47,4 @@ def _upgrade() -> None:
     print("Upgrading the database…", file=sys.stderr)
     automatic("before-migration")
     call_command("migrate", verbosity=0)
-    scrub()  # gives back the room of any table that was replaced
+    scrub()  # clears what any replaced table held
