@@ -41,16 +41,18 @@ def measure(options: Options) -> Iterator[Figure]:
         def sync(student: Student, **fields: object) -> bytes:
             return http_post("/api/sync", {"clock": time.time(), "cursor": student.cursor} | fields, student.token)
 
-        def afresh(student: Student, records: list[dict[str, object]]) -> bytes:
-            return sync(student, records=[each | {"id": new_id()} for each in records])
+        def afresh(student: Student, records: list[dict[str, object]]) -> Callable[[], bytes]:
+            """The same records under new ids each time, at little cost to this process."""
+            request = sync(student, records=[each | {"id": "@" * 8 + new_id()[8:]} for each in records])
+            return lambda: request.replace(b"@" * 8, new_id()[:8].encode())
 
         numbers, long_list = count(), sync(heavy, records=[{"kind": "suggested", "chapters": [0] * 1_600_000}])
         abuses: list[Callable[[], bytes]] = [
-            partial(afresh, forger, quizzes(700, correct=True, version="0" * 8 + "." + "0" * 8, right=500)),
+            afresh(forger, quizzes(700, correct=True, version="0" * 8 + "." + "0" * 8, right=500)),
             lambda: long_list,
             partial(bytes, sync(heavy, releases={str(n): 0 for n in range(380_000)})),
-            partial(afresh, hoarder, quizzes(70, course="nowhere", response=["x" * 900] * 8)),
-            partial(afresh, flooder, quizzes(700)),
+            afresh(hoarder, quizzes(70, course="nowhere", response=["x" * 900] * 8)),
+            afresh(flooder, quizzes(700)),
             lambda: http_post(
                 "/api/sign-in", {"username": honest[next(numbers) % _CLASS].username, "password": "guess"}
             ),
@@ -58,9 +60,10 @@ def measure(options: Options) -> Iterator[Figure]:
                 "/api/sign-up", {"username": new_id(), "name": "x", "password": new_id(), "class_code": "AAAA-AAAA"}
             ),
         ]
-        quiz_syncs = [afresh(honest[n % _CLASS], quizzes(1)) for n in range(10 * seconds)]
+        quiz_syncs = [afresh(honest[n % _CLASS], quizzes(1))() for n in range(10 * seconds)]
         resource.setrlimit(resource.RLIMIT_DATA, (_CAP, _CAP))
-        server = stack.enter_context(ServerProcess(free_port(HOST, 0), workers=2))
+        server = stack.enter_context(ServerProcess(free_port(HOST, 0), workers=2, jobs=True))
+        time.sleep(15)  # for the nightly jobs, which a new worker does at once
         fire(server.port, [sync(each) for each in honest], [0.1 * n for n in range(_CLASS)])
         for _ in range(500):
             idle = stack.enter_context(socket.create_connection((HOST, server.port)))

@@ -23,12 +23,12 @@ while renew_forecasts.call() or renew_cards.call():
 def measure(options: Options) -> Iterator[Figure]:
     with scratch_home():
         students = 500 if options.quick else 10_000
-        found(students)
+        yield from found(students)
         yield from renewals(students)
 
 
-def found(students: int) -> None:
-    """A hundred are simulated, and the rest have copies of their logs, scattered over the file as a school's are."""
+def found(students: int) -> Iterator[Figure]:
+    """A hundred are simulated, and the rest have copies of their logs, with each class's rows mixed together."""
     from big_school import COURSE, GRADES, BigSchool
 
     from server.accounts.models import Origin, User
@@ -38,11 +38,17 @@ def found(students: int) -> None:
     from server.classes import editing
     from server.courses.drafts import find_course
     from server.fitting.refitting import refit
-    from server.traces.models import Record
+    from server.insights.reports.models import ReportCard
+    from server.insights.warning.models import Forecast
+    from server.traces.models import Record, Snapshot
 
     note("Simulating answers, and refitting")
     BigSchool(_SIMULATED, _SIMULATED * _ANSWERS_EACH)
     refit(course := find_course(COURSE), 0, lambda _: None)
+    yield Figure(
+        "the first reports, with the warnings' track record: CPU µs an answer",
+        1e6 * _renewed()[1] / _SIMULATED / _ANSWERS_EACH,
+    )
     note("Copying them")
     with transaction.atomic(), connection.cursor() as cursor:
         for number in range((students - _SIMULATED) // _CLASS_SIZE):
@@ -51,15 +57,16 @@ def found(students: int) -> None:
             (made := editing.create(f"group {number}", GRADES[number % len(GRADES)], [course], [])).members.add(*own)
             terms = Terms(chapters=["averages", "circles"], classes=[made], opens=time.time() - 7 * 86_400)
             save(Assignment(course=course, kind="chapters"), terms)
-        columns = [each.column for each in Record._meta.fields if each.name not in ("id", "student")]
         cursor.execute("PRAGMA cache_size = -2000000")
-        cursor.execute(
-            f"""INSERT INTO traces_record (student_id, {", ".join(columns)})
-            SELECT copy.id, {", ".join(f"r.{name}" for name in columns)}
-            FROM accounts_user copy CROSS JOIN traces_record r
-            WHERE copy.id > {_SIMULATED} AND r.student_id = 1 + copy.id % {_SIMULATED}
-            ORDER BY copy.id / {_CLASS_SIZE}, (r.number - 1) / 7, copy.id, r.number"""
-        )
+        for model in Record, Snapshot, ReportCard, Forecast:
+            columns = [each.column for each in model._meta.fields if each.name not in ("id", "student")]
+            cursor.execute(
+                f"""INSERT INTO {model._meta.db_table} (student_id, {", ".join(columns)})
+                SELECT copy.id, {", ".join(f"r.{name}" for name in columns)}
+                FROM accounts_user copy CROSS JOIN {model._meta.db_table} r
+                WHERE copy.id > {_SIMULATED} AND r.student_id = 1 + copy.id % {_SIMULATED}
+                ORDER BY copy.id / {_CLASS_SIZE}, (r.number - 1) / 7, copy.id, r.number"""
+            )
 
 
 def renewals(students: int) -> Iterator[Figure]:
@@ -70,8 +77,6 @@ def renewals(students: int) -> Iterator[Figure]:
     from server.releases.publishing import publish
 
     answers = students * _ANSWERS_EACH
-    _, cpu = _renewed()
-    yield Figure("the first reports, with the warnings' track record: CPU µs an answer", 1e6 * cpu / answers)
     publish(find_course(COURSE), models=True)
     pushed, (seconds, cpu) = time.time(), _renewed()
     assert Forecast.objects.filter(made__gt=pushed).count() == students

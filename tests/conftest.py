@@ -20,7 +20,7 @@ from tests.private_postgresql import MISSING, PostgreSQL
 gc.disable()  # until the tests are collected
 os.environ["CINQ_HOME"] = tempfile.mkdtemp(prefix="cinq-tests-")
 atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
-for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS"):
+for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS", "CINQ_BACKUP_KEY", "CINQ_BACKUP_NIGHTS"):
     os.environ.pop(name, None)
 os.environ["CINQ_TIME_ZONE"] = "UTC"
 if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings before pytest reads its options

@@ -33,6 +33,7 @@ class Client:
 
     def __init__(self, transport: Transport, token: str = "") -> None:
         self.transport = transport
+        self.known = ""  # from a sign-in; with it, other people's wrong tries do not hold up the next
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     def __enter__(self) -> "Client":
@@ -45,6 +46,7 @@ class Client:
         """The student's id, their name, and a token. `proof` is a username and a password, a code, or both."""
         reply = await self.post(way, encoded(proof))
         try:
+            self.known = str(reply.get("known", ""))
             return uuid.UUID(reply["student"]).hex, str(reply["name"]), str(reply["token"])
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise Unreachable(_("That address is not a Cinq server.")) from error
@@ -121,7 +123,7 @@ def _refusal(status: int, data: bytes) -> Refused:
     if status == HTTPStatus.GONE and isinstance(gone := _json(data), dict) and isinstance(gone.get("erased"), str):
         return Erased(gone["erased"])
     if status == HTTPStatus.TOO_MANY_REQUESTS:
-        return Unreachable(_("Too many tries. Wait ten minutes, or ask your teacher."))
+        return Unreachable(_("Too many tries. Wait a minute, or ask your teacher."))
     if status == HTTPStatus.BAD_REQUEST and (words := _declined(data)):
         return Refused(words)
     if status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):

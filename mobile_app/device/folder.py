@@ -80,8 +80,11 @@ class Device:
 
         code, username = read_code(card.code), card.username
         address = full_address(card.address, code)
+        known_at = f"known at {code or address}"
         with Client(self._connect(address, code, "")) as client:
-            student, name, token = await client.sign_in(way, username=username, **proof)
+            known = self._settings.get(known_at, "")
+            student, name, token = await client.sign_in(way, username=username, known=known, **proof)
+        self._settings.set(known_at, client.known)
         profile = self._profile(student)
         with profile.store.transaction():
             profile.set_account(Account(address, username, name, token, code, client.transport.vouched))

@@ -12,6 +12,7 @@ from notions.errors import Refused
 from notions.invitation import Invitation
 from server.infra.certificate import own_code
 from server.infra.home import home
+from server.infra.storage.shared_home import fetch, share
 
 _NOTE = "last-served.json"
 _LONGEST_ADDRESS = 300
@@ -20,9 +21,11 @@ _LONGEST_ADDRESS = 300
 def note_serving(address: str, code: str) -> None:
     """`address` is empty if the server cannot know how phones reach it."""
     (home() / _NOTE).write_text(json.dumps({"address": address, "code": code}))
+    share(_NOTE)
 
 
 def card(username: str, address: str = "") -> Invitation:
+    fetch(_NOTE)
     try:
         served = json.loads((home() / _NOTE).read_text())
     except (FileNotFoundError, ValueError):

@@ -74,7 +74,7 @@ class Front:
                     return reply
                 async with (share := self._shares.of(environ)).uploading():
                     await self._read(receive, body, is_known=True)
-                    return await self._in_turn(environ | {"wsgi.input": body}, share)
+                    return await self._in_turn(environ | {"wsgi.input": body}, share, is_large=True)
             if length:
                 await self._read(receive, body, is_known=False)
             return await self._in_turn(environ | {"wsgi.input": body}, share)
@@ -102,8 +102,8 @@ class Front:
                 oldest.reschedule(0)
         self._unfinished[limit] = None
 
-    async def _in_turn(self, environ: WSGIEnvironment, share: Share) -> Reply:
-        async with share.turn():
+    async def _in_turn(self, environ: WSGIEnvironment, share: Share, *, is_large: bool = False) -> Reply:
+        async with share.turn(is_large=is_large):
             async with self._line:
                 running = asyncio.get_running_loop().run_in_executor(self._threads, self._run, environ)
                 if self._patience:

@@ -1,6 +1,7 @@
 """Plain SQL, for the queries of every sync: the ORM takes far longer to build one than the database to run it."""
 
 from collections.abc import Iterator, Sequence, Sized
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -22,10 +23,11 @@ def execute(statement: str, *values: Any) -> None:
 
 
 def insert(table: str, columns: str, values: Sequence[tuple[Any, ...]]) -> None:
-    """For thousands of rows, of which `bulk_create` would first make model instances."""
-    if values:
-        with connection.cursor() as cursor:
-            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES {placeholders(values[0])}", values)
+    """Many rows to a statement: `bulk_create` makes an instance of each, and `executemany` waits its turn at each."""
+    at_once = _VALUES_A_QUERY // (columns.count(",") + 1)
+    for some in (values[start : start + at_once] for start in range(0, len(values), at_once)):
+        marks = ", ".join([placeholders(some[0])] * len(some))
+        execute(f"INSERT INTO {table} ({columns}) VALUES {marks}", *chain.from_iterable(some))
 
 
 def placeholders(values: Sized) -> str:

@@ -9,7 +9,9 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from server.infra.sql import batches
-from server.lifecycle.privacy.wiping import PAUSE, STEP
+
+STEP = 0.1  # seconds for which writers are kept out
+PAUSE = 0.12  # seconds; a waiting writer tries again every 0.1
 
 _held = 0.0  # seconds since the last pause
 

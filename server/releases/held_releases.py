@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from django.db.models import Count
 
-from server.accounts.models import Device, User
+from server.accounts.models import Device, Role, User
 from server.courses.models import Course
 
 UNSAID = "unsaid"  # it has not synced since it signed in, or its app is too old to say
@@ -21,7 +21,7 @@ def note_held(device: int, known: str, releases: Mapping[str, str] | None) -> No
 
 def phones_by_release(course: Course) -> Counter[str]:
     """Counts phones by release digest, `UNSAID` or `LACKING`. A shared phone counts once for each student."""
-    phones, counts = Device.objects.filter(user__is_active=True), Counter[str]()
+    phones, counts = Device.objects.filter(user__is_active=True, user__role=Role.STUDENT), Counter[str]()
     if not course.open:
         phones = phones.filter(user__in=User.objects.filter(classes__courses=course, classes__archived=False))
     for held, count in phones.values_list("releases").annotate(Count("pk")):

@@ -104,9 +104,11 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
     os.environ["CINQ_HTTPS"] = listener.https
     open_database()
     from server.accounts.signing_in import lacks_admin
+    from server.lifecycle.privacy.scrubbing import rebuild_if_due
     from server.releases.models import check_storage
 
     check_storage()
+    rebuild_if_due()
     own, code = (own_certificate(), own_code()) if listener.https == "own" else (None, "")
     note_serving(listener.card_address, code)
     announce(f"Serving {home()} at {listener.whereabouts}")

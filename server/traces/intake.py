@@ -20,6 +20,7 @@ from server.courses.models import SLUG, QuestionVersion
 from server.infra import clock
 from server.releases.models import Release
 from server.traces import log
+from server.traces.columns import IMPORTED_SITTING
 from server.traces.earlier_marking import earlier_verdict
 from server.traces.ids import is_id
 from server.traces.protocol import SyncRequest
@@ -137,6 +138,8 @@ def _read(plain: object) -> FromDevice:
         raise Refused("course: is not a course's name")
     if (test := getattr(record, "assignment", "")) and not is_id(test):
         raise Refused("assignment: must be 32 hexadecimal digits")
+    if isinstance(record, Answer) and record.response is not None and record.sitting.startswith(IMPORTED_SITTING):
+        raise Refused("sitting: imported answers come only from their file")
     if isinstance(record, Goal) and record.due is not None and not 0 <= record.due < _LATEST_DATE:
         raise Refused("due: is not a date")
     if isinstance(record, SurveyReply) and record.points and not is_complete(record.points):

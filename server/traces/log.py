@@ -10,14 +10,13 @@ from django.db.models import OuterRef, Subquery
 from pydantic_core import to_json
 
 from notions.learner import records
-from server.infra.sql import batches, placeholders, rows
+from server.infra.sql import batches, insert, placeholders, rows
 from server.traces.columns import WRITTEN, Plain, is_name, to_columns
 from server.traces.ids import id_from_bytes, id_to_bytes
 from server.traces.models import BLANK, EXPIRY, Record
 from server.traces.protocol import MOST_RECORDS, Cursor
 
-_COLUMNS = ("student_id", "number", "received", "grade", "graded_by_id", "correct", *WRITTEN)
-_INSERT = f"INSERT INTO traces_record ({', '.join(_COLUMNS)}) VALUES {placeholders(_COLUMNS)}"
+_COLUMNS = ", ".join(("student_id", "number", "received", "grade", "graded_by_id", "correct", *WRITTEN))
 _LARGEST_PAGE = 1_000_000  # characters in the columns that a device can fill at will
 _SIZE = "length(rest) + coalesce(length(response), 0) + coalesce(length(sitting), 0)"
 _OF_STUDENT = "FROM traces_record WHERE student_id = %s"
@@ -64,7 +63,7 @@ def append(
         fresh.setdefault(
             record.id, (each, (now, grade, graded_by, correct, *to_columns(each.plain, versions, releases)))
         )
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+    with transaction.atomic(savepoint=False):
         lock(student)
         for known in known_ids(student, list(fresh)):
             del fresh[known]
@@ -74,7 +73,7 @@ def append(
                 each.record.id: fresh[each.record.id] for each in admit([each for each, _ in fresh.values()], last)
             }
         numbered = enumerate(fresh.values(), last + 1)
-        cursor.executemany(_INSERT, [(student, number, *values) for number, (_, values) in numbered])
+        insert("traces_record", _COLUMNS, [(student, number, *values) for number, (_, values) in numbered])
     return set(fresh)
 
 

@@ -73,6 +73,7 @@ ACCESS = {
     "GET /api/docs": (200, {}),
     "GET /api/openapi.json": (200, {}),
     "GET /api/health": (200, {}),
+    "GET /api/metrics": (401, {}),
     "POST /api/erased": (200, {}),
     "POST /api/sign-in": (403, STUDENTS | {"nobody": 401}),
     "POST /api/sign-up": (400, {}),

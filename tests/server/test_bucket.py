@@ -230,3 +230,8 @@ def test_no_machine_starts_after_a_restore_was_cut_short_on_another(district, s3
     assert "cut short" in other.run("jobs").stderr
     restoring.cinq("restore", backup)
     assert other.run("jobs").returncode == 0
+
+
+def test_a_card_is_printed_on_a_machine_that_never_served(district):
+    district.office.cinq("add-user", "ben", "--class", "7A")
+    assert district.office.cinq("card", "ben")["address"] == f"{HOST}:{district.south.server.port}"

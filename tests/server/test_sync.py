@@ -258,3 +258,7 @@ def test_a_further_try_is_right_only_if_the_server_finds_it_so(phone, answer):
     move = {"kind": "help", "answer": "a", "turn": 0, "move": "try", "correct": True}
     phone.sync(answer() | move, answer(pick="wrong") | move, answer(version="0.0") | move, answer(step=3) | move)
     assert [each.get("correct", False) for each in phone.sync()["records"]] == [True, False, False, False]
+
+
+def test_a_device_cannot_pass_its_answers_off_as_imported(phone, answer):
+    assert statuses(phone.sync(answer(sitting="imported-1"), answer())) == ["refused", "stored"]

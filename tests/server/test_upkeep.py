@@ -1,9 +1,7 @@
 """On SQLite, erasure and expiry go in short steps, and still clear the bytes."""
 
-import random
 import re
 import sqlite3
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -14,41 +12,31 @@ from django.test.utils import CaptureQueriesContext
 
 from notions.learner.records import new_id
 from server.accounts.models import User
-from server.infra.launching import module_command
 from server.lifecycle.pacing import short_transaction
-from server.lifecycle.privacy import erasure, retention, wiping
+from server.lifecycle.privacy import erasure, retention, scrubbing
 from server.traces.models import BLANK, Record
 from tests.server.test_backups import stopped_copy
 
 
-@pytest.mark.parametrize("secure_delete", ["ON", "OFF"])
-def test_wiping_leaves_no_byte_of_a_deleted_row_and_changes_no_other_under_writes(tmp_path, secure_delete):
-    path, rng = tmp_path / "school.sqlite3", random.Random(0)
+def erase_in_a_large_database():
+    """The statements that it took."""
+    scrubbing._QUICKLY_REBUILT = 0
+    with CaptureQueriesContext(connection) as queries:
+        erasure.erase(User.objects.get(username="quillon"))
+        assert scrubbing.scrub()
+    return [query["sql"] for query in queries]
 
-    def row(who):
-        return who, f"{rng.random()}{who}", who * rng.choice([1] * 99 + [3000] * (secure_delete == "ON"))
 
-    with closing(sqlite3.connect(path, timeout=60)) as database:
-        database.executescript(
-            f"PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF; PRAGMA secure_delete={secure_delete};"
-            "CREATE TABLE log (who, id UNIQUE, words)"
-        )
-        rows = [row(rng.choice(["gone", "kept"])) for _ in range(20_000)]
-        with database:
-            database.executemany("INSERT INTO log VALUES (?, ?, ?)", rows)
-            database.execute("DELETE FROM log WHERE who = 'gone'")
-        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        # Read by another process, since closing the file here would drop this connection's locks.
-        assert subprocess.call(["grep", "-q", "gone", path]) == 0
-        with subprocess.Popen(module_command(wiping.__name__, path)) as wiper:
-            while wiper.poll() is None:
-                with database:
-                    database.execute("INSERT INTO log VALUES (?, ?, ?)", new := row("kept"))
-                rows.append(new)
-                time.sleep(0.002)
-        assert (wiper.returncode, database.execute("PRAGMA integrity_check").fetchall()) == (0, [("ok",)])
-        assert database.execute("SELECT * FROM log").fetchall() == [each for each in rows if each[0] == "kept"]
-        assert subprocess.call(["grep", "-rq", "gone", tmp_path]) == 1
+def test_a_large_file_loses_an_erased_name_at_once_and_is_rebuilt_only_at_the_next_start(founded_school, tmp_path):
+    school = stopped_copy(founded_school, tmp_path)
+    school.cinq("add-user", "quillon", "--class", "7A")
+    school.query("CREATE TABLE filler AS SELECT zeroblob(1000000)")
+    school.query("DROP TABLE filler")
+    assert "VACUUM" not in school.do(erase_in_a_large_database)
+    assert not any(b"quillon" in path.read_bytes() for path in school.home.glob("cinq.sqlite3*"))
+    assert school.query("PRAGMA freelist_count")[0][0] > 200
+    with school.server:
+        assert school.query("PRAGMA freelist_count")[0][0] < 20
 
 
 def steps_beside_a_writer():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from server.accounts import ledger
 from server.infra import clock
 from server.lifecycle.privacy import erasure, retention
-from server.lifecycle.privacy.scrubbing import scrub
+from server.lifecycle.privacy.scrubbing import empty_log, scrub
 
 
 @dataclass(frozen=True)
@@ -22,4 +22,5 @@ def sweep(*, restored: bool = False) -> Swept:
     ledger.hide_plain_entries()
     students = erasure.erase_again()
     expired = retention.expire_all(max(retention.cutoff(now), ledger.expired_before(now) if restored else 0.0))
-    return Swept(students, expired.records, expired.refused, scrub())
+    clear = scrub if students or expired.records or expired.refused or restored else empty_log
+    return Swept(students, expired.records, expired.refused, clear())

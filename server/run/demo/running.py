@@ -38,6 +38,7 @@ def run_demo(folder: Path | None, port: int | None, *, headless: bool, as_json: 
         os.environ.pop("DATABASE_URL", None)  # simulated students must never reach a school's database
         os.environ.pop("CINQ_FILES", None)
         os.environ.pop("CINQ_BACKUPS", None)
+        os.environ.pop("CINQ_BACKUP_KEY", None)
         open_database()
         if headless:
             _play(folder, port, as_json)

@@ -31,6 +31,7 @@ from server.sittings import moves, starting
 from server.sittings.agenda import given_in, tasks_in
 from server.sittings.rebuilding import LoggedSitting, find
 from server.traces import log
+from server.traces.allowance import append_today
 from server.traces.learners import Replay, live, replayed
 from server.traces.set_work import has_ended, records_for
 from server.traces.sittings import records_under, sitting_keys
@@ -132,7 +133,7 @@ class ServerStudy(Study):
         return open_survey_of(self.course)
 
     def add(self, record: Record) -> None:
-        log.append(self.student.pk, [log.entry(record)], self.grade, self.now)
+        append_today(self.student.pk, [log.entry(record)], self.grade, self.now)
 
     def sitting(self, id: str) -> Sitting | None:
         if id not in self._logged:

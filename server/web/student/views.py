@@ -49,7 +49,8 @@ def screen(request: PageRequest, study: ServerStudy, name: str = "home") -> Http
     if (place := landing(study, asked)) != asked:
         return _go(study.course, place)
     if request.method == "GET" and "prefetch" not in request.headers.get("Sec-Purpose", ""):
-        note_shown(study, place)
+        with suppress(Refused):  # past the day's allowance
+            note_shown(study, place)
     if place == ToHome() and study.tasks() and not study.student.devices.exists():  # so no work waits on a phone
         note_contact(study.student.pk, [task.assignment for task in study.tasks()], study.now)
     return page(request, study.course, place, screen_at(study, place))
