@@ -157,8 +157,8 @@ class Year(RuleBasedStateMachine):
             "closes": time_field(self.clock.now + 20 * HOUR),
             "classes": [c.pk for c in SchoolClass.objects.all() if both],
         }
-        page = f"/classes/{pick(SchoolClass.objects.all(), where).pk}/assignments/set/?kind={'test' if is_test else 'chapters'}"
-        self.post(page, terms)
+        page = f"/classes/{pick(SchoolClass.objects.all(), where).pk}/assignments/set/"
+        self.post(f"{page}?kind={'test' if is_test else 'chapters'}", terms)
 
     @rule(which=ANY, who=ANY, change=st.sampled_from(["title", "chapters", "who", "classes", "opens"]))
     def work_is_edited(self, which, who, change):

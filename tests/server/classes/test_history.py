@@ -11,7 +11,8 @@ from tests.server.classes.test_year_end import PAGE, previewed
 
 def test_a_roster_of_names_after_regrouping_brings_back_the_same_children(admin, tutor, stranger):
     admin.post(PAGE, previewed(admin, of_8B=("regroup", ""), of_7A=("stay", ""))[1])
-    assert "The school already has a Eve" in (preview := admin.preview("Name\nEve\n")).text
+    preview = admin.preview("Name\nEve\n")
+    assert "Is row 2 the same child?" in preview.text
     admin.send("roster", kept=preview.context["kept"], mark=preview.context["plan"].mark, **{"read:row-2": "eve"})
     assert (set(tutor.listed), User.objects.filter(name="Eve").count()) == ({"ada", "eve"}, 1)
 
