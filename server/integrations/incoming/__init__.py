@@ -1,0 +1,1 @@
+"""xAPI statements from other tools, which become answers."""

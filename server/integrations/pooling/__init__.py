@@ -1,0 +1,1 @@
+"""Calibration that travels between schools, as differentially private totals."""
