@@ -6,7 +6,7 @@ from ninja.errors import AuthenticationError
 
 from server.accounts.people import Declined
 from server.accounts.throttling import Throttled
-from server.api import accounts, health, joining, metrics, pairing, privacy, releases
+from server.api import accounts, health, joining, library, metrics, pairing, privacy, releases
 from server.api import sync as traces
 from server.api.bodies import bound_bodies
 
@@ -17,6 +17,7 @@ bound_bodies(api)
 api.add_router("", accounts.router)
 api.add_router("", health.router)
 api.add_router("", joining.router)
+api.add_router("", library.router)
 api.add_router("", metrics.router)
 api.add_router("", pairing.router)
 api.add_router("", privacy.router)

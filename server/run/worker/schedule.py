@@ -22,6 +22,8 @@ from server.insights.quality import used_up
 from server.insights.reports.renewal import renew_cards
 from server.insights.usage import jobs as usage
 from server.insights.warning.renewal import renew_forecasts
+from server.integrations.library import updates
+from server.integrations.library.editions import pack_editions
 from server.integrations.lms.services.jobs import serve_platforms
 from server.integrations.xapi.sending import send_due
 from server.lifecycle.backups import making
@@ -38,6 +40,7 @@ NIGHTLY: dict[str, Callable[[], object]] = {
     "count of used-up chapters": used_up.nightly,
     "count of use": usage.nightly,
     "tag suggestions": prerequisites.nightly,
+    "check of libraries": updates.nightly,
 }
 
 _TRIES = 3  # each night
@@ -79,6 +82,7 @@ RECURRING: dict[Task[..., Any], float] = {
     renew_plans: 15,
     serve_platforms: 15,
     send_due: 15,
+    pack_editions: 15,
 }
 SHARED = (renew_forecasts, renew_cards)  # every worker runs these, on students that the others have not taken
 

@@ -1,6 +1,6 @@
 """The addresses of an admin's pages."""
 
-from django.urls import path
+from django.urls import include, path
 
 from server.web.admin import learned_plans, lms_platforms, school_year
 from server.web.admin.fitting import health, refits, use
@@ -41,6 +41,7 @@ urlpatterns = [
     path("students/erase/", students.erase, name="student_erase"),
     path("courses/", courses.courses, name="courses"),
     path("courses/course/", courses.course, name="course"),
+    path("library/", include("server.web.admin.library.urls")),
     path("app/", app.app, name="app"),
     path("year-end/", school_year.end_year, name="year_end"),
     path("year-end/leavers/", school_year.leavers, name="leavers"),

@@ -1,0 +1,1 @@
+"""The pages on which an admin offers courses to other schools, and takes theirs."""
