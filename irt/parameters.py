@@ -33,6 +33,8 @@ class Parameters:
     grade_means: dict[int, float] = field(default_factory=dict)
     layers: dict[str, Layer] = field(default_factory=dict)  # "pbbow" and "history", where fitted
     notion_step: float = 0.0  # above 0, notions have offsets where there is no network; only older apps use its size
+    # How much harder than its label other schools found an item, by its name with that label. Only the server has it.
+    shared: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         checks = {
@@ -43,6 +45,7 @@ class Parameters:
             "a difficulty is not finite": all(map(math.isfinite, self.b)),
             "a guessing floor is outside [0, 1)": all(0 <= c < 1 for c in self.c),
             "a grade's mean is not finite": all(map(math.isfinite, self.grade_means.values())),
+            "a shared difficulty is not finite": all(map(math.isfinite, self.shared.values())),
             "the notion step is outside [0, 1]": 0 <= self.notion_step <= 1,
             "a layer's weight is not finite": all(math.isfinite(layer.weight) for layer in self.layers.values()),
         }

@@ -38,6 +38,11 @@ class Listing(NamedTuple):
         """Its id, which outlasts a new key."""
         return self.item.rpartition("@")[0]
 
+    @property
+    def labelled(self) -> str:
+        """Its name between schools. What they say of it no longer holds once it has a new key or a new label."""
+        return f"{self.item} {self.difficulty}"
+
     @classmethod
     def of(cls, question: Question, expected: tuple[str, ...]) -> "Listing":
         """`expected` are its chapter's notions, which it tests unless it names its own."""
@@ -181,18 +186,23 @@ class Outline:
         return self.grades[0] if grade is None else grade
 
     def parameters(self, fitted: Parameters | None = None) -> Parameters:
-        """Parameters for every question: fitted where there are some, and from the author's labels elsewhere."""
+        """Parameters for every question: fitted where there are some, and from the author's labels elsewhere.
+
+        The labels are corrected by what `fitted` has from other schools.
+        """
         grades = self.grades
         middle = (grades[0] + grades[-1]) / 2
-        known = fitted or Parameters(grade_means={grade: round(GRADE_STEP * (grade - middle), 3) for grade in grades})
+        known = fitted or Parameters()
+        if not known.grade_means:
+            known = replace(known, grade_means={grade: round(GRADE_STEP * (grade - middle), 3) for grade in grades})
         means = {grade: round(known.grade_mean(grade), 3) for grade in grades}
-        difficulties = [_ABOVE_GRADE_MEAN[q.difficulty] for q in self.listings]
+        difficulties = [_ABOVE_GRADE_MEAN[q.difficulty] + known.shared.get(q.labelled, 0) for q in self.listings]
         guess = Items(
             a=np.ones(len(self.listings)),
             b=np.array([means[grade] for grade in self.item_grades]) + difficulties,
             c=np.array([listing.guessing_floor for listing in self.listings]),
         )
-        return replace(known, grade_means=means | known.grade_means).covering(self.bank, guess)
+        return replace(known, grade_means=means | known.grade_means, shared={}).covering(self.bank, guess)
 
     def models(self, fitted: Models | None) -> Models:
         """The models for every question. Until networks are fitted, an offset tracks each notion."""

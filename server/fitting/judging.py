@@ -77,7 +77,7 @@ def _phone(candidate: Candidate, outline: Outline) -> _Trained:
     fit = candidate.standard
     models: Models = outline.models(fit.load() if fit else None)
     size = len(pack(models.parameters)) + sum(map(len, models.networks.values()))
-    return _Trained(Tracer(outline.bank, models), size, fit.report["seconds"] if fit else None)
+    return _Trained(Tracer(outline.bank, models), size, fit.report.get("seconds") if fit else None)
 
 
 def _train(name: str, bank: Bank, answers: Answers, seed: int, progress: Progress) -> _Trained:

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from irt.fitting.evaluation.baselines import QuestionMean
 from irt.fitting.evaluation.comparison import Comparison, compare, predict, up_to
-from irt.fitting.tracer.stack import Progress, fit_stack
+from irt.fitting.tracer.stack import Progress
 from irt.parameters import Models
 from irt.tracer import Tracer
 from notions.course.content import Course as Draft
@@ -23,9 +23,9 @@ from server.courses.parts import Parts
 from server.fitting import steps
 from server.fitting.evidence import Evidence, load_evidence
 from server.fitting.least_data import FEWEST_JUDGES, FEWEST_TO_FIT, FEWEST_TO_JUDGE
+from server.fitting.new_models import new_models
 from server.fitting.preview import Preview, Trial, preview
-from server.fitting.small_counts import in_whole_batches, without_small_counts
-from server.releases import deep_models
+from server.releases import deep_models, shared_difficulties
 from server.releases.models import Fit, Release, live_release
 
 _MOST_UNKEPT = 50  # reports of refits that were no better, for each course
@@ -65,9 +65,8 @@ def refit(course: Course, seed: int, progress: Progress) -> Refit:
 
     replaces = live.fit if live else None
     old = _tracer(outline, replaces.load() if replaces else None)
-    guess, batched = outline.parameters(), in_whole_batches(training, evidence.record[~evidence.held_out])
-    models = fit_stack(outline.bank, training, guess, old.parameters, seed, progress, calibrated_on=batched)
-    models = without_small_counts(models, outline.bank, batched, guess)
+    record, shared = evidence.record[~evidence.held_out], shared_difficulties.latest(course)
+    models = new_models(outline, training, record, shared, old.parameters, seed, progress)
     progress(steps.COMPARING)
     predictions = predict(_tracer(outline, models), old, QuestionMean(outline.bank, training), test)
     scores = compare(predictions)

@@ -11,7 +11,7 @@ from server.infra.storage.shared_home import in_a_bucket
 
 
 class Fit(models.Model):
-    """The models from one refit that beat the live ones."""
+    """The models from one refit that beat the live ones, or the live ones with new shared difficulties."""
 
     course = models.ForeignKey(Course, models.PROTECT, related_name="fits")
     replaces = models.ForeignKey("self", models.PROTECT, null=True)  # None: the authors' labels
@@ -24,6 +24,14 @@ class Fit(models.Model):
         read = Parts(self.course.slug).read
         networks = {name: read(digest) for name, digest in self.networks.items()}
         return Models(release.unpack(read(self.parameters), Parameters), networks)
+
+
+class SharedDifficulties(models.Model):
+    """The latest that is known of a course's questions from other schools, whether or not it has been published."""
+
+    course = models.OneToOneField(Course, models.CASCADE, related_name="+")
+    shifts = models.JSONField()  # as `Parameters.shared`
+    pooled_here = models.BooleanField()  # from subscribers' totals, and not sent by the course's owner
 
 
 class Release(models.Model):

@@ -15,7 +15,7 @@ from notions.formats.release_writer import bind_contents, write_release
 from notions.formats.text.glyphs import FONT_REMEDY
 from server.courses.models import Course
 from server.courses.parts import Parts
-from server.releases import deep_models, preparing, review, sealing
+from server.releases import deep_models, preparing, review, sealing, shared_difficulties
 from server.releases.live_parts import frame_of
 from server.releases.models import Fit, Release, live_release
 from server.releases.snapshot import FrozenDraft, snapshot
@@ -87,6 +87,13 @@ def push(course: Course, fit: Fit) -> Published:
     return _release(course, live, _live_content(live), fit)
 
 
+def push_shared(course: Course) -> Published:
+    """Publishes the latest difficulties from other schools, with the live content."""
+    if not (live := live_release(course)):
+        raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
+    return _release(course, live, _live_content(live), shared_difficulties.waiting_as_fit(course, live) or live.fit)
+
+
 def rollback(course: Course, shown: int | None = None) -> Published:
     """A new release, from the live content and the models that the live ones replaced.
 
@@ -149,6 +156,8 @@ def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
 
 def _release(course: Course, live: Release | None, content: _Content, fit: Fit | None) -> Published:
     parts, outline = Parts(course.slug), content.outline
+    if not (live or fit):
+        fit = shared_difficulties.waiting_as_fit(course, None)
     new_content = not live or content.differs_from(live)
     new_models = fit != (live.fit if live else None)
     if not live or new_content or new_models:
@@ -185,6 +194,8 @@ def _switch(old: Release | None, new: Release) -> Release:
     if now != old:
         raise Refused(f"Someone else published {new.course.slug} just now. Try again.")
     new.course.releases.update(live=False)
+    if new.fit and not new.fit.pk:
+        new.fit.save()
     new.live = True
     new.save()
     return new

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from server.web.admin import learned_plans, lms_platforms, school_year
+from server.web.admin.calibration import calibration
 from server.web.admin.fitting import health, refits, use
 from server.web.admin.language_model import language_model
 from server.web.admin.people import app, courses, staff, students
@@ -21,6 +22,7 @@ urlpatterns = [
     path("models/<slug:course>/ranking/", refits.rank, name="ranking"),
     path("models/<slug:course>/rollback/", refits.rollback, name="rollback"),
     path("models/<slug:course>/schedule/", refits.schedule, name="schedule"),
+    path("calibration/", calibration, name="calibration"),
     path("usage/", use.usage, name="usage"),
     path("usage/survey/", use.survey, name="survey"),
     path("usage/progress/", use.progress, name="usage_progress"),
