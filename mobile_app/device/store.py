@@ -191,8 +191,11 @@ class Store:
             self._write("DELETE FROM snapshots", [()])
 
     def resend_everything(self) -> None:
-        """But for regrades, which only the server writes: it sends again those that stand."""
-        self.forget([id for (id,) in self._rows(f"SELECT id FROM records WHERE {_KIND} = 'regrade'")])
+        """But for the kinds that only the server writes: it sends again those that stand."""
+        from notions.learner.records import SERVERS_OWN
+
+        listed = f"SELECT id FROM records WHERE {_KIND} IN (SELECT value FROM json_each(?))"
+        self.forget([id for (id,) in self._rows(listed, json.dumps(SERVERS_OWN))])
         self._write("UPDATE records SET status = 'resend' WHERE status = 'stored'", [()])
 
     def _records(self, condition: str, *values: object) -> list["Record"]:

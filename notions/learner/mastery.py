@@ -1,5 +1,6 @@
 """How well a learner knows each notion, as people are shown it."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -55,7 +56,7 @@ _NOT_ASSESSED = Mastery(None, 0)
 def mastery(learner: Learner, notions: Iterable[str], now: float) -> dict[str, Mastery]:
     """A notion's level comes from its own answers. Until it has one, it is what ability at large foretells."""
     pools, topics = learner.release.outline.notion_pools, learner.topics.notions
-    return _of_topics(learner, notions, pools, topics, now)
+    return _of_topics(learner, notions, pools, topics, learner.outside.notions, now)
 
 
 def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> dict[str, Mastery]:
@@ -63,11 +64,18 @@ def chapter_mastery(learner: Learner, chapters: Iterable[str], now: float) -> di
     outline = learner.release.outline
     found = dict.fromkeys(chapters, _NOT_ASSESSED)
     practised = (chapter for chapter in found if chapter in outline.pools)
-    return found | _of_topics(learner, practised, outline.whole_pools, learner.topics.chapters, now)
+    return found | _of_topics(
+        learner, practised, outline.whole_pools, learner.topics.chapters, learner.outside.chapters, now
+    )
 
 
 def _of_topics(
-    learner: Learner, names: Iterable[str], pools: Mapping[str, Ints], topics: Mapping[str, Topic], now: float
+    learner: Learner,
+    names: Iterable[str],
+    pools: Mapping[str, Ints],
+    topics: Mapping[str, Topic],
+    outside: Counter[str],
+    now: float,
 ) -> dict[str, Mastery]:
     items, ability = learner.release.tracer.items, learner.belief(now)
 
@@ -75,6 +83,6 @@ def _of_topics(
         if name not in topics:
             return Mastery(foretold_level(items[pools[name]], ability), 0)
         tries = map(learner.tries.get, pools[name].tolist())
-        return Mastery(topics[name].level(now), sum(last.ever_counted for last in tries if last))
+        return Mastery(topics[name].level(now), sum(last.ever_counted for last in tries if last) + outside[name])
 
     return {name: of(name) if name in pools else _NOT_ASSESSED for name in names}

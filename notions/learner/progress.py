@@ -58,8 +58,7 @@ class Area:
 def areas(learner: Learner, now: float) -> list[Area]:
     """The areas in which the student has begun, in the course's order."""
     outline = learner.release.outline
-    tried = {notion for place in learner.tries for notion in outline.listings[place].notions}
-    known = mastery(learner, sorted(tried), now)
+    known = mastery(learner, sorted(learner.notions_tried()), now)
     grouped: dict[str, list[str]] = {}
     for notion in outline.notions:
         if notion.id in outline.notion_pools:

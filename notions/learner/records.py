@@ -14,6 +14,7 @@ from notions.plain import converter
 
 UNDATED = 0.0  # the time of an imported answer whose file gave none
 _JUST_AFTER = 0.001  # seconds
+_DAY = 86_400
 _SEALED = "5ea1ed0000008"  # no id from `new_id` begins so, since its thirteenth digit is always 4
 
 
@@ -136,6 +137,24 @@ class Regrade(_OnQuestion):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OutsideAnswer(_Entry):
+    """An answer given in another tool, which counts towards a chapter or a notion. Only the server writes one."""
+
+    kind: Literal["outside_answer"] = "outside_answer"
+    source: str  # the tool's name
+    activity: str  # the same for every answer to one of the tool's questions
+    title: str = ""  # of that question
+    chapter: str = ""
+    notion: str = ""
+    correct: bool
+
+    @property
+    def session(self) -> str:
+        """A day's work in one tool stands in for a sitting."""
+        return f"{self.source} {self.time // _DAY:.0f}"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Goal(_Entry):
     """A chapter to reach, or a test's chapters and its date. The latest stands; one with no chapters clears it."""
 
@@ -185,7 +204,8 @@ FromDevice = (
     | SurveyReply
     | WeeklyGoal
 )
-Record = FromDevice | Regrade
+Record = FromDevice | Regrade | OutsideAnswer
+SERVERS_OWN = (Regrade.kind, OutsideAnswer.kind)  # the kinds that no device may send
 R = TypeVar("R", bound=Record)
 
 _KINDS: dict[str, type[Record]] = {kind.kind: kind for kind in get_args(Record)}

@@ -12,17 +12,18 @@ from irt.history import Trails
 from irt.tracer import State
 from notions.course.release import Release
 from notions.learner.memory import Memories
+from notions.learner.outside import Outside
 from notions.learner.past import Past
 from notions.learner.state import Day, Learner, Try
 from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 8  # raise it whenever replay would give another learner
+VERSION = 9  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 
 def freeze(learner: Learner) -> bytes:
-    plain = to_json({name: getattr(learner, name) for name in ("past", "latest", "topics", "variants")})
+    plain = to_json({name: getattr(learner, name) for name in ("past", "latest", "topics", "variants", "outside")})
     tables = {
         "tries": _table(learner.tries),
         "days": _table(learner.days),
@@ -55,6 +56,7 @@ def thaw(data: bytes, release: Release, grade: int) -> Learner:
         latest=plain["latest"],
         variants=converter.structure(plain["variants"], dict[int, dict[str, float]]),
         topics=converter.structure(plain["topics"], Topics),
+        outside=converter.structure(plain["outside"], Outside),
     )
 
 

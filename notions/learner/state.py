@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,11 +16,13 @@ from notions.course.release import Release
 from notions.learner.attempts import Answered, Evidence, was_just_shown
 from notions.learner.brief import Purpose
 from notions.learner.memory import Memories
+from notions.learner.outside import GUESSING_FLOOR, Outside, bearings_of
 from notions.learner.past import Past
 from notions.learner.records import (
     UNDATED,
     Answer,
     Goal,
+    OutsideAnswer,
     Record,
     Regrade,
     SittingEnd,
@@ -30,6 +33,7 @@ from notions.learner.regrades import regraded
 from notions.learner.topics import Thread, Topics, follow
 
 _WEAK_EVIDENCE = 0.5  # of an answer: what a skip, a card known, or a right answer just shown, says of mastery
+_NO_PLACE = -1  # in the bank, of an answer from another tool
 
 
 class Try(NamedTuple):
@@ -61,6 +65,7 @@ class Learner:
     latest: float = UNDATED  # the time of the last record whose place in the order matters
     topics: Topics = field(default_factory=Topics)
     variants: dict[int, dict[str, float]] = field(default_factory=dict)  # by place: when each was last answered
+    outside: Outside = field(default_factory=Outside)
 
     @classmethod
     def new(cls, release: Release, grade: int) -> "Learner":
@@ -74,7 +79,8 @@ class Learner:
 
     def can_take_in(self, records: Iterable[Record]) -> bool:
         """False for a regrade, or an answer that belongs before those taken in: replay must then start again."""
-        return not any(isinstance(r, Regrade) or (isinstance(r, Answer) and r.time <= self.latest) for r in records)
+        answers = Answer, OutsideAnswer
+        return not any(isinstance(r, Regrade) or (isinstance(r, answers) and r.time <= self.latest) for r in records)
 
     def chances(self, places: Ints, now: float) -> Floats:
         return self.release.tracer.chances(self.state, places, now)
@@ -93,6 +99,10 @@ class Learner:
         """Whether the question can be asked in words that this student has not met."""
         return place not in self.tries or (place in self.variants and bool(self.unseen_variants(place)))
 
+    def notions_tried(self) -> set[str]:
+        listings = self.release.outline.listings
+        return {notion for place in self.tries for notion in listings[place].notions}.union(self.outside.notions)
+
     @property
     def goal(self) -> Goal | None:
         return self.past.goal if self.past.goal and self.past.goal.chapters else None
@@ -110,7 +120,7 @@ def after_each(
     Each one's `answers` are in the order of a replay, and their `records` hold the other kinds. Both are regraded.
     """
     batch = _Batch(learners[0].release)
-    tallies = [batch.add(learner, own) for learner, own in zip(learners, answers, strict=True)]
+    tallies = [batch.add(*each) for each in zip(learners, answers, records, strict=True)]
     traced = batch.traced([each for each in tallies if each.rows])
     found = []
     for tally, own, others in zip(tallies, answers, records, strict=True):
@@ -134,20 +144,26 @@ class _Tally:
 
 
 class _Batch:
-    """The answers of several learners, a row for each that is in the bank."""
+    """The answers of several learners, a row for each that is in the bank or from another tool."""
 
     def __init__(self, release: Release) -> None:
         self._release = release
-        self._answers: list[Answered] = []
+        self._answers: list[Answered | OutsideAnswer] = []
         self._places: list[int] = []
         self._weights: list[float] = []
         self._chapters: list[Thread] = []
         self._notions: list[Thread] = []
 
-    def add(self, learner: Learner, answers: Sequence[Answered]) -> _Tally:
+    def add(self, learner: Learner, own: Sequence[Answered], others: Sequence[Record]) -> _Tally:
         outline, first = self._release.outline, len(self._answers)
         index, listings, placement = outline.bank.index, outline.listings, Purpose.PLACEMENT
-        if not (answers := [answer for answer in answers if answer.item in index]):
+        answers: list[Any] = [answer for answer in own if answer.item in index]
+        outside = sorted((record for record in others if isinstance(record, OutsideAnswer)), key=replay_order)
+        if bearings := bearings_of(outside, outline):
+            elsewhere, just_shown = learner.outside.after(bearings)
+            learner = replace(learner, outside=elsewhere, latest=max(learner.latest, elsewhere.latest))
+            answers = sorted([*bearings, *answers], key=attrgetter("time"))
+        if not answers:
             return _Tally(learner, range(0), [], {})
         tries: dict[int, tuple[float, bool, bool]] = {}
         variants, topics, seen, days = (
@@ -158,8 +174,14 @@ class _Batch:
         )
         of_chapter, of_notion = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
         reviews = defaultdict[str, list[Answered]](list)
-        places = [index[answer.item] for answer in answers]
+        places = [_NO_PLACE if type(answer) is OutsideAnswer else index[answer.item] for answer in answers]
         for row, answer, place in zip(count(first), answers, places):
+            if place == _NO_PLACE:
+                self._weights.append(_WEAK_EVIDENCE if answer.correct and answer.id in just_shown else 1.0)
+                of_chapter[bearings[answer].chapter].append(row)
+                for notion in bearings[answer].notions:
+                    of_notion[notion].append(row)
+                continue
             listing, time, correct = listings[place], answer.time, answer.correct
             shown, _, ever_counted = tries.get(place) or learner.tries.get(place) or (UNDATED, False, False)
             if answer.variant:  # the key of one variant does not give away another's
@@ -216,8 +238,10 @@ class _Batch:
         ability = replace(state, grade_mean=grade_mean, mean=mean, variance=variance, time=last).belief(
             slice(None), time
         )
-        sittings = [answer.sitting for answer in self._answers]
-        evidence = Evidence(tracer.items[place], correct, np.array(self._weights), time, sittings, ability)
+        sittings = [each.session if isinstance(each, OutsideAnswer) else each.sitting for each in self._answers]
+        items = tracer.items[place]
+        items.a[place == _NO_PLACE], items.c[place == _NO_PLACE] = 0, GUESSING_FLOOR  # so, as hard as its topic
+        evidence = Evidence(items, correct, np.array(self._weights), time, sittings, ability)
         follow(self._notions, tracer.items, evidence, wider=follow(self._chapters, tracer.items, evidence))
         return found
 

@@ -31,9 +31,10 @@ _ANSWERS = f"""
     {_OF_STUDENT} AND graded_by_id IS NOT NULL
 """
 _OTHERS = f"""
-    SELECT time, uid, kind, sitting, chapter, purpose, rest {_OF_STUDENT} AND kind IN (%s, %s, %s, %s, %s)
+    SELECT time, uid, kind, sitting, chapter, purpose, logged_correct, rest
+    {_OF_STUDENT} AND kind IN (%s, %s, %s, %s, %s, %s)
 """
-_KINDS = _END, _OFFER, records.Regrade.kind, records.Goal.kind, records.LessonRead.kind
+_KINDS = _END, _OFFER, records.Regrade.kind, records.Goal.kind, records.LessonRead.kind, records.OutsideAnswer.kind
 
 
 class End(NamedTuple):
@@ -52,6 +53,7 @@ class History:
     ends: dict[str, End] = field(default_factory=dict)  # by sitting
     regrades: dict[str, list[bytes]] = field(default_factory=lambda: defaultdict(list))  # by sitting
     telling: list[bytes] = field(default_factory=list)  # the other records that no later one has made needless
+    outside: list[records.OutsideAnswer] = field(default_factory=list)  # the latest first
 
     def read(self, ids: Iterable[bytes]) -> list[records.Record]:
         own = Record.objects.filter(student=self.student)
@@ -63,7 +65,7 @@ class History:
         changed = {sitting for sitting in self.regrades if sitting in self.ends and self.ends[sitting].id in told}
         told.update(id for sitting in changed for id in self.regrades[sitting])
         told.update(each.id for each in (self.answers if changed else ()) if each.sitting in changed)
-        return regraded(self.read(told))
+        return [*regraded(self.read(told)), *self.outside]
 
 
 class Histories:
@@ -113,7 +115,7 @@ def _note_others(history: History, found: list[Any], named: Callable[[bytes], st
     met: set[object] = set()
     ends = offers = 0
     says: set[object]
-    for time, id, kind, sitting, chapter, purpose, rest in sorted(found, reverse=True):
+    for time, id, kind, sitting, chapter, purpose, correct, rest in sorted(found, reverse=True):
         if kind == _END:
             history.ends.setdefault(named(sitting), End(id, time, chapter or ""))
             ends += 1
@@ -123,6 +125,12 @@ def _note_others(history: History, found: list[Any], named: Callable[[bytes], st
             offers += 1
         elif kind == records.Regrade.kind:
             history.regrades[named(sitting)].append(id)
+            continue
+        elif kind == records.OutsideAnswer.kind:
+            told = {"chapter": chapter or "", "correct": bool(correct)} | from_json(rest)
+            history.outside.append(
+                records.OutsideAnswer(id=id_from_bytes(id), course=history.course, time=time, **told)
+            )
             continue
         else:
             says = {(kind, chapter, rest) if chapter else (kind, "")}

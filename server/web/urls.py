@@ -32,4 +32,5 @@ urlpatterns = [
     path("school/", include("server.web.admin.urls")),
     path("studio/", include("server.web.studio.urls")),
     path("api/", api.urls),
+    path("xapi/", include("server.web.xapi_endpoint")),
 ]

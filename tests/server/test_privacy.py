@@ -81,6 +81,7 @@ def test_every_table_that_names_a_user_is_exported_or_is_for_staff():
         "reopenings",
         "provider_links",
         "daily_intake",
+        "outside_actors",
     }
     replayed, staff = (
         {"snapshots", "timelines", "lms_bookmarks"},

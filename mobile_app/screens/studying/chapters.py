@@ -85,6 +85,7 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     body = some(
         caption(words.grade_name(found.grade)),
         parts.standing_bar(position, study.outline.notion_titles),
+        parts.other_tools(study, chapter=found.id),
         *(
             signpost("arrow", each.title, _("Learn this first."), ToChapter(each.id))
             for each in first
@@ -145,7 +146,8 @@ def practice(study: StudyState, place: ToPractice) -> Screen:
     if not (title := study.outline.notion_titles.get(place.notion)):
         return parts.missing(_(words.PRACTICE), _(NO_QUESTIONS))
     known, brief = mastery(study.learner, [place.notion], study.now)[place.notion], Brief.of_notion(place.notion)
-    about = Banner(title, kicker=_("Notion"), details=(parts.mastery_bar(known),), language=study.outline.language)
+    details = some(parts.mastery_bar(known), parts.other_tools(study, notion=place.notion))
+    about = Banner(title, kicker=_("Notion"), details=details, language=study.outline.language)
     if known.level is None:
         return Screen(_(words.PRACTICE), (about,), summary=title)
     pictures = parts.pictures_to_fetch(study, lacking := parts.chapter_lacking_pictures(study, brief))

@@ -61,6 +61,12 @@ def mastery_bar(known: Mastery) -> Block:
     return Meter(percent / 100, said.format(percent=percent, count=known.questions))
 
 
+def other_tools(study: StudyState, *, chapter: str = "", notion: str = "") -> Text | None:
+    """Names the tools whose answers are part of a mastery."""
+    tools = ", ".join(study.learner.outside.sources(chapter=chapter, notion=notion))
+    return caption(tools and _("With your answers in {tools}").format(tools=tools))
+
+
 def standing_bar(position: Position, titles: Mapping[str, str]) -> Block:
     """A chapter's standing, as the map names it. An answer or two from a level check are too few for a figure."""
     is_begun = position.standing in (ChapterStanding.MASTERED, ChapterStanding.LEARNING)
@@ -83,7 +89,12 @@ def notion_links(study: StudyState, notions: Iterable[str]) -> list[Link]:
     """Each shows a notion's mastery, and leads to practice if it has questions."""
     titles, language = study.outline.notion_titles, study.outline.language
     return [
-        Link(titles[id], None if known.level is None else ToPractice(id), (mastery_bar(known),), language=language)
+        Link(
+            titles[id],
+            None if known.level is None else ToPractice(id),
+            some(mastery_bar(known), other_tools(study, notion=id)),
+            language=language,
+        )
         for id, known in mastery(study.learner, (id for id in notions if id in titles), study.now).items()
     ]
 

@@ -1,5 +1,8 @@
 """Past sittings from any device, the latest first, and each one's questions with the student's answers."""
 
+from collections import defaultdict
+
+from irt.tracer import DAY
 from mobile_app.screens import words
 from mobile_app.screens.blocks import (
     Block,
@@ -11,6 +14,7 @@ from mobile_app.screens.blocks import (
     Verdict,
     caption,
     card,
+    heading,
     main,
     signpost,
     some,
@@ -23,18 +27,38 @@ from mobile_app.screens.studying.quiz import question_number, title_of
 from mobile_app.screens.studying.study import StudyState
 from notions.language import N_, _
 from notions.learner.brief import Purpose
+from notions.learner.outside import bearings_of
 from notions.learner.progress import PastSitting, past_sittings, question_of
-from notions.learner.records import Answer, is_sealed
+from notions.learner.records import Answer, OutsideAnswer, is_sealed, replay_order
 from notions.quiz.taking_tests import is_held_back
 
 _PAGE = 20
+_OUTSIDE_SPAN = 30 * DAY
 _TITLE, _NONE_YET = N_("My past quizzes"), N_("Take a quiz, and you can look back at your answers here.")
 
 
 def past(study: StudyState, place: ToPast) -> Screen:
     ids, pager = parts.paged(study.past_sittings(), place, _PAGE)
     links = tuple(_link(study, each) for each in past_sittings(study.records_of(list(ids))))
-    return Screen(_(_TITLE), some(Group("list", links) if links else Text(_(_NONE_YET)), pager))
+    outside = _in_other_tools(study) if place.page <= 1 else ()
+    return Screen(_(_TITLE), some(Group("list", links) if links else Text(_(_NONE_YET)), pager, *outside))
+
+
+def _in_other_tools(study: StudyState) -> tuple[Block, ...]:
+    """The latest work there, by day, tool and topic."""
+    outline, outside = study.outline, study.learner.outside
+    lately = study.records_of_kind(OutsideAnswer, outside.latest - _OUTSIDE_SPAN) if outside.tries else []
+    groups = defaultdict[tuple[str, str], list[OutsideAnswer]](list)
+    for answer in bearings_of(sorted(lately, key=replay_order, reverse=True), outline):
+        groups[answer.session, outline.notion_titles.get(answer.notion) or outline.title_of(answer.chapter)].append(
+            answer
+        )
+    links = []
+    for (_session, title), own in list(groups.items())[:_PAGE]:
+        ago, right = how_long_ago(own[0].time, study.now, study.zone), sum(each.correct for each in own)
+        facts = caption(words.joined(ago, parts.score(right, len(own))))
+        links.append(Link(title, None, some(facts), kicker=own[0].source, language=outline.language))
+    return (heading(_("Lately, in other tools")), Group("list", tuple(links))) if links else ()
 
 
 def _link(study: StudyState, sitting: PastSitting) -> Link:

@@ -31,14 +31,15 @@ _MOST_STEPS = 16  # in an area's bar: one a notion, or an even sample of them
 
 def progress(study: StudyState, place: ToProgress) -> Screen:
     learner, title, onward = study.learner, _("My progress"), main(_("See my past quizzes"), ToPast())
-    if learner.is_newcomer:
+    if learner.is_newcomer and not learner.outside.tries:
         if not learner.tries and (step := study.advice().main):
             onward = main(_("Go to my first quiz"), ToChapter(step.chapter.id))
         why = _("Answer a few questions, then come back to see what you know grow.")
         return Screen(title, (Banner(_("Your progress starts here"), why, icon="chart"),), (onward,))
     begun = tuple(map(_area_link, areas(learner, study.now)))
     known = (heading(_("What I know")), Group("list", begun)) if begun else ()
-    return Screen(title, (_weeks(weeks(learner, study.now, WEEKS_SHOWN)), *known), (onward,))
+    chart = not learner.is_newcomer and _weeks(weeks(learner, study.now, WEEKS_SHOWN))
+    return Screen(title, some(chart, *known), (onward,))
 
 
 def _percent(share: float | None) -> str:

@@ -12,7 +12,6 @@ from irt.tracer import DAY
 from notions.course.content import Notion
 from notions.course.release import Release
 from notions.learner.mastery import mastery
-from notions.learner.records import UNDATED
 from notions.learner.state import Learner
 from server.insights.reports.models import ReportCard
 from server.traces.histories import Histories, History
@@ -58,7 +57,10 @@ def write_card(student: int, release: Release, grade: int | None, now: float, mo
 
 
 def card_of(learner: Learner, history: History, now: float) -> ReportCard:
-    release, last_answer = learner.release, max((last.time for last in learner.tries.values()), default=UNDATED)
+    release, last_answer = (
+        learner.release,
+        max([learner.outside.latest, *(last.time for last in learner.tries.values())]),
+    )
     return ReportCard(
         student_id=history.student,
         course=history.course,
@@ -105,9 +107,8 @@ def _life(release: Release, since_last_answer: float) -> float:
 
 
 def _begun(learner: Learner, now: float) -> np.ndarray:
-    listings, places = learner.release.outline.listings, syllabus_of(learner.release).places
-    tried = {notion for place in learner.tries for notion in listings[place].notions if notion in places}
-    known = mastery(learner, sorted(tried, key=places.__getitem__), now)
+    places = syllabus_of(learner.release).places
+    known = mastery(learner, sorted(learner.notions_tried() & places.keys(), key=places.__getitem__), now)
     return np.array([(places[id], each.level, each.questions) for id, each in known.items() if each.questions], NOTION)
 
 

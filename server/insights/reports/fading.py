@@ -35,7 +35,7 @@ def faintest_first(learner: Learner, now: float) -> list[Notion]:
     outline, memories = learner.release.outline, learner.memories
     begun = {id for place, last in learner.tries.items() if last.ever_counted for id in outline.bank.notions[place]}
     return sorted(
-        (notion for notion in outline.notions if notion.id in begun),
+        (notion for notion in outline.notions if notion.id in begun or notion.id in learner.outside.notions),
         key=lambda notion: memories[notion.id].recall(now + _SORTED_AT) if notion.id in memories else 2.0,
     )
 

@@ -12,7 +12,7 @@ import numpy as np
 from notions.course.release import Release
 from notions.learner import snapshot
 from notions.learner.mastery import mastery
-from notions.learner.records import Answer, Regrade, replay_order
+from notions.learner.records import Answer, OutsideAnswer, Regrade, replay_order
 from notions.learner.regrades import regraded
 from notions.learner.state import Learner
 from server.insights.reports.cards import syllabus_of
@@ -75,20 +75,26 @@ def _kept(student: int, release: Release, grade: int | None) -> Timeline | None:
     ).first()
 
 
-def _answers(student: int, release: Release, number: int) -> list[Answer]:
+def _answers(student: int, release: Release, number: int) -> list[Answer | OutsideAnswer]:
     rows = replayable(student, release.manifest.course, number)
     index = release.outline.bank.index
-    records = regraded(rows.filter(kind__in=(Answer.kind, Regrade.kind)).read(), index)
-    return sorted((each for each in records if isinstance(each, Answer) and each.item in index), key=replay_order)
+    records = regraded(rows.filter(kind__in=(Answer.kind, Regrade.kind, OutsideAnswer.kind)).read(), index)
+    known = (
+        each for each in records if isinstance(each, OutsideAnswer) or (isinstance(each, Answer) and each.item in index)
+    )
+    return sorted(known, key=replay_order)
 
 
-def _fingerprint(answers: Sequence[Answer]) -> str:
-    return hashlib.sha256(repr([(each.id, each.version, each.correct) for each in answers]).encode()).hexdigest()
+def _fingerprint(answers: Sequence[Answer | OutsideAnswer]) -> str:
+    marks = [(each.id, each.version, each.correct) if isinstance(each, Answer) else each.id for each in answers]
+    return hashlib.sha256(repr(marks).encode()).hexdigest()
 
 
-def _noted(before: Learner, answer: Answer, steps: bytearray, levels: bytearray) -> Learner:
-    """The learner after the answer. Adds to `steps` and `levels`."""
+def _noted(before: Learner, answer: Answer | OutsideAnswer, steps: bytearray, levels: bytearray) -> Learner:
+    """The learner after the answer. One to a question of the course adds to `steps` and `levels`."""
     after = before.after([answer])
+    if isinstance(answer, OutsideAnswer):
+        return after
     outline, places = before.release.outline, syllabus_of(before.release).places
     place = outline.bank.index[answer.item]
     known = mastery(after, (each for each in outline.bank.notions[place] if each in places), answer.time)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from statistics import fmean
 from typing import NamedTuple
 
 from irt.fitting.analysis.forecast import LevelQuery, expected_level, expected_levels
@@ -47,6 +48,10 @@ class _Draft:
     assignments: list[Assignment]
     ahead: list[Prospect]
 
+    @property
+    def is_traced(self) -> bool:
+        return _own_answers(self.learner) >= FEWEST_ANSWERS
+
 
 def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: LoadedModel | None) -> None:
     """Takes several students at once, since a model reads many histories almost as fast as one. Renews cards too."""
@@ -56,14 +61,15 @@ def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep:
     )
     lasts = {each.student_id: each for each in earlier}
     drafts = [_draft(each, *own, lasts.get(each.student.pk)) for each, own in zip(students, replayed, strict=True)]
-    levels = iter(_deep_levels(deep.model, drafts, release) if deep else _phone_levels(drafts))
+    traced = [draft for draft in drafts if draft.is_traced]
+    levels = iter(_deep_levels(deep.model, traced, release) if deep else _phone_levels(traced))
     usual = cache(lambda grade, chapters: _level(Learner.new(release, grade), chapters, time.time()))
     forecasts = []
     for draft in drafts:
         filled = (
             replace(
                 each,
-                level=_in_line_with_mastery(draft, each, next(levels)),
+                level=_in_line_with_mastery(draft, each, next(levels) if draft.is_traced else 0),
                 usual=usual(draft.learner.grade, each.chapters),
             )
             for each in draft.ahead
@@ -72,7 +78,7 @@ def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep:
         outlook = Outlook()
         if prospects:
             reasons = reasons_for(prospects[0], draft.learner, draft.history, draft.outcomes, draft.now)
-            outlook = Outlook(tuple(prospects), reasons, deep.name if deep else "")
+            outlook = Outlook(tuple(prospects), reasons, deep.name if deep and draft.is_traced else "")
         forecasts.append(_forecast(draft, outlook, deep))
     keep(forecasts)
 
@@ -81,9 +87,21 @@ def _draft(standing: ForecastSummary, learner: Learner, log: History, last: Fore
     now, history = time.time(), StudentPast(log, learner.grade)
     outcomes = outcomes_of(log.student, history, learner.release, last, now)
     assignments = [each for each in assignments_of(log.student, now) if each.course == log.course]
-    is_known = sum(day.answers for day in learner.days.values()) >= FEWEST_ANSWERS
+    is_known = (own := _own_answers(learner)) + learner.outside.answers >= FEWEST_ANSWERS
     ahead = coming(learner, assignments, history, now) if is_known else []
+    if own < FEWEST_ANSWERS:  # no model knows them yet, so only mastery can speak
+        ahead = [each for each in ahead if _known_outside(learner, each.chapters) == set(each.chapters)]
     return _Draft(standing, now, learner, history, outcomes, assignments, ahead)
+
+
+def _own_answers(learner: Learner) -> int:
+    return sum(day.answers for day in learner.days.values())
+
+
+def _known_outside(learner: Learner, chapters: Sequence[str]) -> set[str]:
+    """Those that rest on answers in other tools, which the models do not see."""
+    assessed = learner.release.outline.pools
+    return {id for id in chapters if id in assessed and learner.outside.chapters[id] >= MASTERED_QUESTIONS}
 
 
 def _level(learner: Learner, chapters: Sequence[str], now: float) -> float:
@@ -93,9 +111,12 @@ def _level(learner: Learner, chapters: Sequence[str], now: float) -> float:
 
 def _in_line_with_mastery(draft: _Draft, prospect: Prospect, forecast: float) -> float:
     """A chapter's own answers outweigh a forecast, so trouble elsewhere raises no warning about what is known."""
-    known = list(chapter_mastery(draft.learner, prospect.chapters, draft.now).values())
+    by_chapter = chapter_mastery(draft.learner, prospect.chapters, draft.now)
+    known = list(by_chapter.values())
     if prospect.kind != "test" and known[0].questions >= MASTERED_QUESTIONS:
         return known[0].level or 0
+    if outside := _known_outside(draft.learner, prospect.chapters):
+        forecast = fmean((each.level or 0) if id in outside else forecast for id, each in by_chapter.items())
     return max(forecast, sum(each.level or 0 for each in known if each.is_mastered) / len(known))
 
 
@@ -124,9 +145,9 @@ def _forecast(draft: _Draft, outlook: Outlook, deep: LoadedModel | None) -> Fore
         model=deep.digest if deep else "",
         made=now,
         good_until=min([now + DAY, *changes]),
-        answers=(answers := sum(day.answers for day in days)),
+        answers=(answers := _own_answers(draft.learner) + draft.learner.outside.answers),
         lowest=outlook.prospects[0].level if outlook.prospects else None,
-        score=sum(day.right for day in days) / max(answers, 1),
+        score=(sum(day.right for day in days) + draft.learner.outside.right) / max(answers, 1),
         outlook=to_json(outlook),
         outcomes=to_json(draft.outcomes),
     )

@@ -6,6 +6,7 @@ from django.db.models import F
 from notions.errors import Refused
 from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import remember_courses
+from server.integrations.incoming import counting
 from server.traces import log
 
 
@@ -16,6 +17,8 @@ def merge(from_lms: User, kept: User) -> None:
     check(from_lms, kept)
     _move_work(from_lms, kept)
     from_lms.lms_scores.update(student=kept)
+    if from_lms.outside_actors.update(student=kept):
+        counting.ask([kept.pk])
     from_lms.identities.update(user=kept, former_id=from_lms.public_id)
     from_lms.provider_links.exclude(issuer__in=kept.provider_links.values("issuer")).update(user=kept)
     from_lms.extra_times.exclude(assignment__in=kept.extra_times.values("assignment")).update(student=kept)

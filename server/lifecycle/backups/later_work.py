@@ -16,13 +16,14 @@ from uuid import UUID
 from django.core.management.color import no_style
 from django.db import IntegrityError, connection, transaction
 
-from notions.learner.records import Answer, Regrade, from_plain
+from notions.learner.records import SERVERS_OWN, Answer, from_plain
 from server.accounts.models import Device, Origin, StaffAction, User
 from server.assignments.models import Assignment, ExtraTime, Reopening
 from server.classes.models import SchoolClass, Stay
 from server.courses.models import Course
 from server.integrations.lms.models import Identity
 from server.integrations.oidc.models import Link
+from server.lifecycle.backups.later_statements import Incoming
 from server.releases.models import Release
 from server.traces import intake, log
 from server.traces.models import EXPIRY, Record
@@ -52,6 +53,7 @@ class _School:
     arrangements: list[tuple[Any, Row]]
     actions: list[Row]
     revisions: dict[str, tuple[str, str | None]]  # of each course: its draft's and its live release's
+    incoming: Incoming | None = None  # None if an earlier version set it aside
 
 
 def set_aside(path: Path, since: float) -> None:
@@ -78,8 +80,9 @@ def set_aside(path: Path, since: float) -> None:
         arrangements=[(kind, row) for kind in (ExtraTime, Reopening) for row in kind.objects.values()],
         actions=list(StaffAction.objects.values("time", "by_id", "words", "course")),
         revisions=_revisions(),
+        incoming=Incoming.since(since - _MARGIN),
     )
-    later = Record.objects.filter(received__gt=since - _MARGIN).exclude(kind__in=(EXPIRY, Regrade.kind))
+    later = Record.objects.filter(received__gt=since - _MARGIN).exclude(kind__in=(EXPIRY, *SERVERS_OWN))
     with path.open("wb") as file:
         pickle.dump(school, file)
         for student in later.values_list("student", flat=True).distinct():
@@ -105,6 +108,7 @@ def carry_over(path: Path, *, with_work: bool) -> Carried:
             carrier.people_and_classes()
             for student, rows in _rest(file):
                 carrier.records(student, rows)
+            carrier.statements()
     return carrier.report()
 
 
@@ -130,6 +134,8 @@ class _Carrier:
                 device.delete()
         Link.objects.filter(user__in=known).delete()
         self._links()
+        if self._school.incoming:
+            self._school.incoming.carry_access()
 
     def people_and_classes(self) -> None:
         for row in (
@@ -187,6 +193,10 @@ class _Carrier:
                 for record, was_graded in found
             ]
             self._done.records += len(log.append(user.pk, entries, grade, received))
+
+    def statements(self) -> None:
+        if self._school.incoming:
+            self._school.incoming.carry_work(self._users)
 
     def report(self) -> Carried:
         now = _revisions()

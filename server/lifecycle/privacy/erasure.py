@@ -12,6 +12,7 @@ from server.courses import scratch
 from server.fitting import ranking
 from server.insights.planning import policies
 from server.lifecycle.pacing import delete_in_steps, short_transaction
+from server.lifecycle.privacy import incoming_statements
 from server.traces import log
 from server.traces.models import BLANK
 from server.traces.whose_answers import stand_in
@@ -45,6 +46,7 @@ def erase(student: User) -> None:
             scratch.discard_answers()
             for name in locked.name, locked.username:
                 journal.call_by(name, "[erased]")
+            incoming_statements.erase(locked)
             locked.delete()
 
 
@@ -79,4 +81,5 @@ def _stand_ins(student: User) -> list[UUID]:
     courses = set(imported.values_list("course", flat=True))
     in_files = student.imported_as.filter(file__undone=False).values_list("mark", flat=True)
     from_an_lms = [id for ids in student.identities.values_list("mark", "former_id") for id in ids if id]
-    return [*(stand_in(course, student.username).public_id for course in courses), *in_files, *from_an_lms]
+    in_tools = incoming_statements.marks_of(student)
+    return [*(stand_in(course, student.username).public_id for course in courses), *in_files, *from_an_lms, *in_tools]

@@ -16,6 +16,7 @@ from server.insights.reports.cards import read_out
 from server.insights.warning import outlook
 from server.integrations.xapi.models import Cursor
 from server.integrations.xapi.names import Names
+from server.lifecycle.privacy import incoming_statements
 from server.traces.intake import known_question
 from server.traces.models import BLANK, EXPIRY, DailyIntake
 
@@ -81,6 +82,11 @@ def export(student: User) -> Plain:
             for each in student.planorders.exclude(body="").order_by("course")
         ],
         "xapi": _xapi(student),
+        "known_in_other_tools_as": incoming_statements.known_as(student),
+        "statements_from_other_tools": [
+            each | {"time": _date(each["time"]), "received": _date(each["received"])}
+            for each in incoming_statements.statements_of(student)
+        ],
         "expired_records": student.records.filter(kind=BLANK).count(),
     }
 

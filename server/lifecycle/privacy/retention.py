@@ -21,8 +21,9 @@ from server.lifecycle.pacing import delete_in_steps, short_transaction
 from server.sittings.models import Opening
 from server.traces import log
 from server.traces.columns import IMPORTED_SITTING
+from server.traces.derived import forget_what_followed
 from server.traces.ids import RECORD_ID
-from server.traces.models import BLANK, EXPIRY, Derived, Record, RefusedRecord
+from server.traces.models import BLANK, EXPIRY, Record, RefusedRecord
 
 _HELD = Record.objects.exclude(kind__in=(BLANK, EXPIRY))
 _OWN_ID = re.compile(f'"id": "({RECORD_ID})"')  # a refused record may have been cut short, and be no longer JSON
@@ -101,14 +102,6 @@ def _expire(student: User, before: float) -> Expired:
 def _forget_expired(student: User, before: float) -> None:
     forget_what_followed(student)
     Score.objects.filter(student=student).expire(before)
-
-
-def forget_what_followed(student: User) -> None:
-    """Drops all that was worked out from records which have just been blanked."""
-    student.openings.update(basis="", learner=b"")
-    for derived in Derived.__subclasses__():
-        derived._default_manager.filter(student=student).delete()
-    student.refused_statements.filter(number__in=student.records.filter(kind=BLANK).values("number")).delete()
 
 
 def _due(student: User, before: float) -> list[str]:

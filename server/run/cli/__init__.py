@@ -17,12 +17,13 @@ from server.run.cli import (
     ranking,
     releases,
     running,
+    statements,
 )
 
 _SECTIONS = {
     "Running": [running, monitoring],
     "People and classes": [people, classes, devices],
-    "Courses and their models": [importing, releases],
+    "Courses and their models": [importing, statements, releases],
     "Keeping and erasing": [lifecycle],
     "On files, with no database": [banks, marking, ranking, advising, calibration, evaluation],
 }

@@ -24,6 +24,7 @@ from server.insights.usage import jobs as usage
 from server.insights.warning.renewal import renew_forecasts
 from server.integrations.library import updates
 from server.integrations.library.editions import pack_editions
+from server.integrations.incoming.counting import count_statements
 from server.integrations.lms.services.jobs import serve_platforms
 from server.integrations.xapi.sending import send_due
 from server.lifecycle.backups import making
@@ -77,6 +78,7 @@ def end_tests() -> None:
 RECURRING: dict[Task[..., Any], float] = {
     queue_due: 60,
     end_tests: 60,
+    count_statements: 15,
     renew_forecasts: 15,  # first, since it renews the same students' cards from one reading of their logs
     renew_cards: 15,
     renew_plans: 15,

@@ -53,4 +53,5 @@ urlpatterns = [
     path("language-model/", language_model, name="language_model"),
     path("provider/", provider, name="provider"),
     path("record-store/", record_store, name="record_store"),
+    path("incoming/", include("server.web.admin.incoming.urls")),
 ]

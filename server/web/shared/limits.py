@@ -12,6 +12,7 @@ from server.accounts.models import Device, Role, User
 from server.api.accounts import DeviceAuth
 from server.infra.front import ASKING, SMALL_BODY
 from server.infra.shares import STUDENT
+from server.web import xapi_endpoint
 from server.web.shared.errors import error_page
 
 V = TypeVar("V", bound=Callable[..., object])
@@ -35,6 +36,12 @@ class LimitBodies(MiddlewareMixin):
             if not (device := DeviceAuth()(request)):
                 return None  # the API says why
             vars(request)["auth"] = device
+        if (
+            ASKING in request.META
+            and view is xapi_endpoint.statements_resource
+            and not xapi_endpoint.source_of(request)
+        ):
+            return None  # as does the endpoint
         return HttpResponse(status=HTTPStatus.CONTINUE) if ASKING in request.META else None
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
@@ -49,6 +56,8 @@ class LimitBodies(MiddlewareMixin):
 def _largest(request: HttpRequest, view: object) -> int:
     if request.path_info == "/api/sync":
         return settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if view is xapi_endpoint.statements_resource:
+        return xapi_endpoint.LARGEST_BODY
     size = getattr(view, "largest_body", None)
     return size if size and getattr(request.user, "role", Role.STUDENT) != Role.STUDENT else SMALL_BODY
 
@@ -66,6 +75,8 @@ def _refusal(request: HttpRequest, largest: int) -> HttpResponse | None:
 def _reply(request: HttpRequest, status: HTTPStatus, detail: str) -> HttpResponse:
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": detail}, status=status)
+    if request.path_info.startswith("/xapi/"):
+        return xapi_endpoint.refusal(request, status, detail)
     page = error_page(request, status if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE else HTTPStatus.BAD_REQUEST)
     page.status_code = status
     return page

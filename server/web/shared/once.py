@@ -58,8 +58,8 @@ class OnceOnly(MiddlewareMixin):
 
 
 def _sent(request: HttpRequest) -> str:
-    """Empty for a sync, and for a student's command, which is safe to repeat and must be quick."""
-    if request.method != "POST" or request.path_info.startswith(("/api/", "/play/", "/app/")):
+    """Empty for a sync or statements, and for a student's command, which is safe to repeat and must be quick."""
+    if request.method != "POST" or request.path_info.startswith(("/api/", "/xapi/", "/play/", "/app/")):
         return ""
     is_htmx = "HX-Request" in request.headers
     if not (token := request.headers.get("Cinq-Once") if is_htmx else request.POST.get("csrfmiddlewaretoken")):

@@ -9,6 +9,7 @@ from notions.course.release import Release
 from server.classes.models import SchoolClass
 from server.insights.reports import bands
 from server.insights.reports.class_cards import StudentCard, load_cards
+from server.insights.reports.outside_answers import outside_report
 from server.insights.reports.student_report import (
     NotionMastery,
     SittingSummary,
@@ -43,11 +44,14 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
     if request.GET.get("csv") == "sittings":
         return _sittings_file(card, course, summaries_of(rows, release.outline))
     page = page_of(request, sitting_keys(card.pk, course), _SITTINGS_A_PAGE)
+    notions, outside = page_of(request, known, _NOTIONS_A_PAGE, "part"), outside_report(rows, release.outline)
     return freshness([cards], address(school_class, "catch_up", course=course, student=card.pk)) | {
         **(student_timeline.sections(request, school_class, card, release) if card.current else {}),
         "student": card,
         "plan_address": address(school_class, "plan", course=course, student=card.pk),
-        "notions": page_of(request, known, _NOTIONS_A_PAGE, "part"),
+        "notions": notions,
+        "notion_rows": [(each, outside.sources.get(each.notion.id)) for each in notions],
+        "outside": page_of(request, outside.answers, _SITTINGS_A_PAGE, "outside"),
         "mastered": sum(each.level.band is bands.MASTERED for each in known),
         "low": sum(each.level.band is bands.LOW and not each.ahead for each in known),
         "not_started": int(cards.syllabus.assessed.sum()) - len(known),
