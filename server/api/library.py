@@ -1,5 +1,7 @@
 """What other Cinq servers call, each with the key that this school's admin gave it."""
 
+import zlib
+
 from django.http import FileResponse, HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
@@ -11,6 +13,9 @@ from server.integrations.library import offering
 from server.integrations.library.cards import Card, Catalogue
 from server.integrations.library.editions import edition_of
 from server.integrations.library.models import Offer, Subscriber
+
+_GZIP = 16 + zlib.MAX_WBITS
+_LARGEST_TOTALS = 2_000_000  # once unpacked; more is cut short, and so refused
 
 
 class SubscriberAuth(HttpBearer):
@@ -41,8 +46,11 @@ def folder(request: SubscriberRequest, course: str, version: str) -> FileRespons
 
 @router.post("/library/{slug:course}/totals", include_in_schema=False)
 def totals(request: SubscriberRequest, course: str) -> HttpResponse:
+    offer = _offer(request, course)
     try:
-        offering.take_totals(_offer(request, course), request.body)
+        offering.take_totals(offer, zlib.decompressobj(_GZIP).decompress(request.body, _LARGEST_TOTALS))
+    except zlib.error:
+        raise HttpError(400, "Send the totals as JSON, compressed with gzip.") from None
     except Refused as error:
         raise HttpError(400, str(error)) from None
     return HttpResponse(status=204)

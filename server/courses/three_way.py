@@ -48,7 +48,7 @@ class _Merger:
     def course(self, base: Course, mine: Course, theirs: Course) -> Course:
         sides = base, mine, theirs
         header = {
-            name: self._pick(Clash("course", name, *map(str, values[1:])), *values)
+            name: self._pick(Clash("course", name, str(values[1]), str(values[2])), *values)
             for name in _HEADER
             for values in [[getattr(side, name) for side in sides]]
         }

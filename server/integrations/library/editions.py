@@ -51,7 +51,7 @@ def _pack(release: Release, scope: str) -> None:
         shared_storage().save(Edition(release=release, scope=scope).file, File(BytesIO(zipped(files))))
         version = fingerprint({name: digest_of(data) for name, data in files.items()})
         found = {"card": _card(release, course, version).model_dump_json(), "fault": ""}
-    Edition.objects.update_or_create(found, release=release, scope=scope)
+    Edition.objects.update_or_create(defaults=found, release=release, scope=scope)
 
 
 def published(release: Release, scope: str) -> content.Course:

@@ -22,7 +22,7 @@ from server.integrations.library.versions import packed
 def connect(address: str, key: str) -> Catalogue:
     """Saves nothing unless the library accepts the key. A new key for a known address keeps its subscriptions."""
     catalogue = client.catalogue(Library(address=address, key=key))
-    _list(Library.objects.update_or_create({"key": key}, address=address)[0], catalogue)
+    _list(Library.objects.update_or_create(defaults={"key": key}, address=address)[0], catalogue)
     return catalogue
 
 
@@ -35,7 +35,7 @@ def browse(library: Library) -> Catalogue:
 def _list(library: Library, catalogue: Catalogue) -> None:
     library.listings.filter(subscription=None).exclude(name__in=[card.slug for card in catalogue.courses]).delete()
     for card in catalogue.courses:
-        library.listings.update_or_create({"body": card.model_dump_json()}, name=card.slug)
+        library.listings.update_or_create(defaults={"body": card.model_dump_json()}, name=card.slug)
 
 
 def receive_file(name: str, data: bytes) -> Listing:
@@ -45,7 +45,9 @@ def receive_file(name: str, data: bytes) -> Listing:
         card = Card.model_validate_json(archive.read(MEMBER, LARGEST_COURSE_FILE) if MEMBER in archive else b"")
     except ValidationError:
         raise Refused(gettext("This is not a file from a Cinq library. Import other files in the studio.")) from None
-    listing, is_new = Listing.objects.get_or_create({"body": card.model_dump_json()}, library=None, name=card.origin)
+    listing, is_new = Listing.objects.get_or_create(
+        defaults={"body": card.model_dump_json()}, library=None, name=card.origin
+    )
     if not is_new:
         if card.release < listing.card.release:
             raise Refused(gettext("This file is older than one that you have already sent."))

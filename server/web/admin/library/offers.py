@@ -42,7 +42,7 @@ class OfferForm(RefusableForm):
 
     def offer_to(self, subscriber: Subscriber) -> str:
         course, scope = self.cleaned_data["course"], Scope(self.cleaned_data["scope"])
-        subscriber.offers.update_or_create({"scope": scope}, course=course)
+        subscriber.offers.update_or_create(defaults={"scope": scope}, course=course)
         words = gettext("%(course)s is offered to %(school)s. %(scope)s.")
         return words % {"course": course.title, "school": subscriber.name, "scope": scope.label}
 
