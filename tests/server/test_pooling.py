@@ -17,6 +17,7 @@ from server.courses.drafts import find_course
 from server.infra.jobs import queue
 from server.integrations.lms.models import Identity
 from server.integrations.pooling import contributing, exchange, pool
+from server.integrations.pooling.models import Contribution
 from server.integrations.pooling.terms import DELTA, EPSILON
 from server.releases import publishing, shared_difficulties
 from server.releases.models import live_release
@@ -63,7 +64,11 @@ def no_noise(monkeypatch):
 
 @pytest.fixture
 def refill_budgets(tmp_path):
-    return lambda: shutil.rmtree(tmp_path / "files" / "budget.private", ignore_errors=True)
+    def refill():
+        shutil.rmtree(tmp_path / "files" / "budget.private", ignore_errors=True)
+        Contribution.objects.all().delete()
+
+    return refill
 
 
 def numbers(totals):
@@ -85,31 +90,30 @@ def test_two_successive_outputs_hardly_tell_whether_a_student_took_part(
 ):
     target, *_ = enrol(4)
 
-    def outputs(took_part, with_budget=True):
+    def outputs(took_part):
         refill_budgets()
         User.objects.filter(pk=target.pk).update(origin=Origin.PERSON if took_part else Origin.TRIAL)
-        first = next_totals()
-        if not with_budget:
-            refill_budgets()
-        return np.array([numbers(first), numbers(next_totals())])
+        return np.array([numbers(next_totals()), numbers(next_totals())])
 
     with monkeypatch.context() as patch:
         patch.setattr(contributing, "noise_for", lambda *_: Noise(0.0))
         present, absent = outputs(True), outputs(False)
-        told_twice = outputs(True, with_budget=False) - outputs(False, with_budget=False)
+    trace = present - absent
+    assert np.linalg.norm(trace) <= BOUND
+    assert not trace[1].any()  # the budget was spent on the first
 
-    def success(trials):
-        """Of the best test there is, by someone who knows everyone's answers."""
-        worlds = [trial % 2 == 0 for trial in range(trials)]
-        return np.mean([(np.vdot(outputs(w) - (present + absent) / 2, present - absent) > 0) == w for w in worlds])
+    def leanings(trials):
+        """Above 0 where the best test there is, by someone who knows everyone's answers, guesses right."""
+        signs = [1, -1] * (trials // 2)
+        return np.array([sign * np.vdot(outputs(sign > 0) - (present + absent) / 2, trace) for sign in signs])
 
-    # The noise allows 62%, well within the 95% of ε = 3. 84% is 4.5 standard errors above that.
-    assert success(100) < 0.84
-    # Only the budget keeps the second output from telling it all again, until the noise averages out.
-    assert np.linalg.norm(present - absent) <= BOUND < np.linalg.norm(told_twice)
-    assert not (present - absent)[1].any()
+    # The noise allows 62%, well within the 95% of ε = 3. Each margin is about four standard errors.
+    guesses = leanings(160)
+    assert np.mean(guesses > 0) < 0.78
+    # The trials refill the budget, so they also show what a school without one gives away: the noise averages out.
+    assert guesses.mean() > 0
     no_noise()
-    assert success(6) == 1
+    assert (leanings(4) > 0).all()
 
 
 def test_nothing_leaves_a_school_that_has_not_opted_in_not_even_the_owners(cinq, sums, enrol):
