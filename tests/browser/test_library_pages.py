@@ -1,5 +1,6 @@
 """Two real servers share a course: offer, subscribe, edit on both sides, update, contribute, revoke."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from server.courses.stored import draft_question
 from server.infra.jobs import queue
 from server.integrations.library.editions import pack_editions
 from server.integrations.pooling import contributing, exchange
+from server.releases.models import SharedDifficulties
 from tests import builders
 from tests.chromium import Tab
 from tests.live_school import School
@@ -41,8 +43,16 @@ def _has_totals_to_send():
     return exchange.totals_to_send(find_course("arithmetic")) is not None
 
 
-def _has_priors():
-    return exchange.priors_to_offer(find_course("sums")) is not None
+def _hear_a_large_school():
+    """Totals of nobody are noise alone, from which no priors need follow."""
+    sent = json.loads((course := find_course("sums")).received_totals.get().body)
+    loud = {cells: dict.fromkeys(sent[cells], (10**6, 10**6)) for cells in ("chapters", "items")}
+    exchange.take_totals(course, "large", sent | loud)
+    return exchange.priors_to_offer(course)["shifts"]
+
+
+def _priors_taken():
+    return SharedDifficulties.objects.get().shifts
 
 
 @pytest.fixture
@@ -114,16 +124,18 @@ def test_a_course_goes_from_one_server_to_another_and_totals_come_back(school, o
     assert other.query("SELECT count(*) FROM releases_release") == [(1,)]
 
     assert other.do(_contribute)
-    assert not school.do(_has_priors)
     have_worker_do("Check now")
-    assert school.do(_has_priors)
+    assert school.query("SELECT sender FROM pooling_receivedtotals") == school.query(
+        "SELECT sender FROM library_subscriber"
+    )
     assert not other.do(_has_totals_to_send)
+    priors = school.do(_hear_a_large_school)
     assert "It brings the owner’s calibration" in have_worker_do("Check now")
     assert "The draft has the latest version" in have_worker_do("Take it into the draft")
-    assert taker.page.get_by_role("alert").count() == 0
+    assert other.do(_priors_taken) == priors
 
     owner.click("Revoke the key")
     owner.click("Revoke the key")
     assert "its owner has revoked it" in have_worker_do("Check now")
-    assert not school.do(_has_priors)
+    assert school.query("SELECT sender FROM pooling_receivedtotals") == [("large",)]
     assert other.do(_draft, "arithmetic") == merged

@@ -17,6 +17,7 @@ from server.infra.storage.shared_home import shared_storage
 from server.integrations.library import offering, updates
 from server.integrations.library.editions import pack_editions
 from server.integrations.library.models import Edition, Library, Listing, Subscriber, Subscription
+from server.integrations.pooling import contributing
 from server.releases.publishing import publish
 from tests import builders
 
@@ -159,3 +160,20 @@ def test_each_night_a_library_is_asked_and_a_file_is_not(admin, sums):
     Listing.objects.update(library=Library.objects.create(address="https://school.invalid/", key="k"))
     updates.nightly()
     assert queue.Job.objects.unfinished().get().name == "check library arithmetic"
+
+
+def test_totals_go_back_as_a_file_which_is_the_same_until_it_is_delivered(admin, sums):
+    made, _ = offer(sums)
+    subscribe(admin, made)
+    publish(copy := take(admin).course)
+    page = f"/school/library/subscription/?subscription={copy.subscription.pk}"
+    assert admin.post(page, {"action": "totals"}).status_code == 302
+    contributing.opt_in(copy)
+    contributing.prepare(copy, fewest=-1000)
+    file = admin.post(page, {"action": "totals"}).content
+    assert admin.post(page, {"action": "totals"}).content == file
+    sent = {"action": "totals", "offer": made.pk, "file": SimpleUploadedFile("totals.json", file)}
+    admin.post(f"/school/library/offers/school/?school={made.subscriber.pk}", sent)
+    assert json.loads(sums.received_totals.get().body) == json.loads(file)
+    admin.post(page, {"action": "delivered"})
+    assert "No totals are waiting" in admin.post(page, {"action": "totals"}, follow=True).text
