@@ -39,7 +39,7 @@ def students() -> QuerySet[User]:
 def marks(spent: Budget) -> dict[int, str]:
     """By each student's key. Left out is anyone who holds the answers of an account that was counted before a merge."""
     merged = Identity.objects.exclude(former_id=None).values_list("user", "former_id")
-    barred = {student for student, former in merged if mark_of(former) in spent.counted}
+    barred = {student for student, former in merged if former and mark_of(former) in spent.counted}
     return {pk: mark_of(id) for pk, id in students().values_list("pk", "public_id") if pk not in barred}
 
 

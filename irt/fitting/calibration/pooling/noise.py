@@ -37,7 +37,8 @@ def noise_for(epsilon: float, delta: float) -> Noise:
     import opendp.prelude as dp  # it takes seconds, and most schools never need it
 
     def is_enough(scale: float) -> bool:
-        return bool(dp.c.make_zCDP_to_approxDP(_gaussian(scale)).map(float(BOUND)).epsilon(delta) <= epsilon)
+        accounted: Any = dp.c.make_zCDP_to_approxDP(_gaussian(scale))
+        return bool(accounted.map(float(BOUND)).epsilon(delta) <= epsilon)
 
     return Noise(dp.binary_search(is_enough, bounds=(BOUND / 5, BOUND * 100.0), T=float))
 
