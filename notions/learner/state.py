@@ -150,6 +150,7 @@ class _Batch:
         self._release = release
         self._answers: list[Answered | OutsideAnswer] = []
         self._places: list[int] = []
+        self._sittings: list[str] = []
         self._weights: list[float] = []
         self._chapters: list[Thread] = []
         self._notions: list[Thread] = []
@@ -163,7 +164,12 @@ class _Batch:
             elsewhere, just_shown = learner.outside.after(bearings)
             learner = replace(learner, outside=elsewhere, latest=max(learner.latest, elsewhere.latest))
             answers = sorted([*bearings, *answers], key=attrgetter("time"))
-        if not answers:
+            places = [_NO_PLACE if isinstance(each, OutsideAnswer) else index[each.item] for each in answers]
+            self._sittings += [each.session if isinstance(each, OutsideAnswer) else each.sitting for each in answers]
+        elif answers:
+            places = [index[answer.item] for answer in answers]
+            self._sittings += [answer.sitting for answer in answers]
+        else:
             return _Tally(learner, range(0), [], {})
         tries: dict[int, tuple[float, bool, bool]] = {}
         variants, topics, seen, days = (
@@ -174,7 +180,6 @@ class _Batch:
         )
         of_chapter, of_notion = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
         reviews = defaultdict[str, list[Answered]](list)
-        places = [_NO_PLACE if type(answer) is OutsideAnswer else index[answer.item] for answer in answers]
         for row, answer, place in zip(count(first), answers, places):
             if place == _NO_PLACE:
                 self._weights.append(_WEAK_EVIDENCE if answer.correct and answer.id in just_shown else 1.0)
@@ -238,10 +243,9 @@ class _Batch:
         ability = replace(state, grade_mean=grade_mean, mean=mean, variance=variance, time=last).belief(
             slice(None), time
         )
-        sittings = [each.session if isinstance(each, OutsideAnswer) else each.sitting for each in self._answers]
         items = tracer.items[place]
         items.a[place == _NO_PLACE], items.c[place == _NO_PLACE] = 0, GUESSING_FLOOR  # so, as hard as its topic
-        evidence = Evidence(items, correct, np.array(self._weights), time, sittings, ability)
+        evidence = Evidence(items, correct, np.array(self._weights), time, self._sittings, ability)
         follow(self._notions, tracer.items, evidence, wider=follow(self._chapters, tracer.items, evidence))
         return found
 

@@ -74,6 +74,11 @@ ACCESS = {
     "GET /api/openapi.json": (200, {}),
     "GET /api/health": (200, {}),
     "GET /api/metrics": (401, {}),
+    "GET /api/library": (401, {}),
+    "GET /api/library/{course}/{version}.zip": (401, {}),
+    "POST /api/library/{course}/totals": (401, {}),
+    "GET /xapi/about": (200, {}),
+    "POST /xapi/statements": (401, {}),
     "POST /api/erased": (200, {}),
     "POST /api/sign-in": (403, STUDENTS | {"nobody": 401}),
     "POST /api/sign-up": (400, {}),
@@ -128,7 +133,12 @@ def ask(cinq, sums, folder, edit):
     apk_path().write_bytes(b"app")
     cards = {caller: cinq("add-user", caller, *options) for caller, options in CALLERS.items()}
 
-    names = {"course": "sums", "school_class": sums.classes.get().pk, "digest": live_release(sums).digest}
+    names = {
+        "course": "sums",
+        "school_class": sums.classes.get().pk,
+        "digest": live_release(sums).digest,
+        "version": "a",
+    }
     names["name"] = "chapters"
     client = Client()
 

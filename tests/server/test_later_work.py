@@ -10,6 +10,9 @@ from notions.learner.assignment import Kind
 from server.accounts.models import User
 from server.assignments.setting import Terms
 from server.courses.drafts import find_course
+from server.integrations.library.models import Offer, Subscriber
+from server.integrations.pooling import contributing
+from server.integrations.pooling.models import Contribution
 from tests.assigning import set_assignment
 from tests.server.student_pages import Page, do
 from tests.server.test_backups import either_school, founded_on_postgresql, stopped_copy  # noqa: F401
@@ -72,3 +75,28 @@ def test_after_the_loss_of_the_machine_the_admin_and_the_tutor_are_told_which_pe
     assert "own pages is missing" in school.run("restore", backup).stdout
     pages = school.do(seen_by, "head", "/school/") + school.do(seen_by, "teacher", "/")
     assert ["restored" in page for page in pages] == [True, True]
+
+
+def share():
+    for name in "kept", "revoked":
+        Subscriber.objects.create(name=name, key_hash=name).offers.create(course=find_course("sums"), scope="sealed")
+    contributing.opt_in(find_course("sums"))
+
+
+def share_less():
+    Subscriber.objects.filter(name="revoked").delete()
+    Subscriber.objects.update(key_hash="replaced")
+    Offer.objects.update(scope="practice")
+    contributing.opt_in(find_course("sums"), on=False)
+
+
+def shared():
+    return [*Offer.objects.values_list("subscriber__key_hash", "scope").get(), Contribution.objects.get().on]
+
+
+def test_what_was_no_longer_shared_is_not_shared_again_by_a_restore(founded_school, tmp_path):
+    (school := stopped_copy(founded_school, tmp_path)).do(share)
+    backup = school.cinq("backup")["path"]
+    school.do(share_less)
+    school.cinq("restore", backup)
+    assert school.do(shared) == ["replaced", "practice", False]

@@ -23,6 +23,7 @@ from server.classes.models import SchoolClass, Stay
 from server.courses.models import Course
 from server.integrations.lms.models import Identity
 from server.integrations.oidc.models import Link
+from server.lifecycle.backups.later_sharing import Sharing
 from server.lifecycle.backups.later_statements import Incoming
 from server.releases.models import Release
 from server.traces import intake, log
@@ -53,6 +54,7 @@ class _School:
     arrangements: list[tuple[Any, Row]]
     actions: list[Row]
     revisions: dict[str, tuple[str, str | None]]  # of each course: its draft's and its live release's
+    sharing: Sharing
     incoming: Incoming | None = None  # None if an earlier version set it aside
 
 
@@ -80,6 +82,7 @@ def set_aside(path: Path, since: float) -> None:
         arrangements=[(kind, row) for kind in (ExtraTime, Reopening) for row in kind.objects.values()],
         actions=list(StaffAction.objects.values("time", "by_id", "words", "course")),
         revisions=_revisions(),
+        sharing=Sharing.as_it_is(),
         incoming=Incoming.since(since - _MARGIN),
     )
     later = Record.objects.filter(received__gt=since - _MARGIN).exclude(kind__in=(EXPIRY, *SERVERS_OWN))
@@ -134,6 +137,7 @@ class _Carrier:
                 device.delete()
         Link.objects.filter(user__in=known).delete()
         self._links()
+        self._school.sharing.carry()
         if self._school.incoming:
             self._school.incoming.carry_access()
 

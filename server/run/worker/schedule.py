@@ -22,10 +22,11 @@ from server.insights.quality import used_up
 from server.insights.reports.renewal import renew_cards
 from server.insights.usage import jobs as usage
 from server.insights.warning.renewal import renew_forecasts
+from server.integrations.incoming.counting import count_statements
 from server.integrations.library import updates
 from server.integrations.library.editions import pack_editions
-from server.integrations.incoming.counting import count_statements
 from server.integrations.lms.services.jobs import serve_platforms
+from server.integrations.pooling import jobs as pooling
 from server.integrations.xapi.sending import send_due
 from server.lifecycle.backups import making
 from server.lifecycle.privacy import sweeping
@@ -41,6 +42,7 @@ NIGHTLY: dict[str, Callable[[], object]] = {
     "count of used-up chapters": used_up.nightly,
     "count of use": usage.nightly,
     "tag suggestions": prerequisites.nightly,
+    "shared totals": pooling.nightly,
     "check of libraries": updates.nightly,
 }
 
