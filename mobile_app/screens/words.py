@@ -67,6 +67,9 @@ OPEN_ON_PHONE = N_("Open Cinq on this phone")
 OPEN_IN_NEW_TAB = N_("Open Cinq in a new tab")
 OPEN_FROM_COURSE = N_("Open Cinq from your course")
 COULD_NOT_OPEN = N_("Cinq could not open")
+SWITCHED_OFF = N_("Your Cinq account is switched off. Ask your school.")
+LINK_ACCOUNTS = N_("Link your accounts")
+SCHOOL_ACCOUNT = N_("Use my school account")
 
 
 def grade_name(grade: int) -> str:

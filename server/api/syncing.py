@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from notions.errors import Refused
-from notions.learner.records import Regrade
+from notions.learner.records import SERVERS_OWN
 from server.api.sealed_tests import for_a_device, without_sealed
 from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
@@ -116,7 +116,7 @@ def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]
 
 def _own_regrade(student: int, plain: object) -> Verdict | None:
     """An app that does not know regrades sends them back after a restore. Any that the log lacks is refused."""
-    if isinstance(plain, dict) and plain.get("kind") == Regrade.kind and str(plain.get("id")).isalnum():
+    if isinstance(plain, dict) and str(plain.get("kind")) in SERVERS_OWN and str(plain.get("id")).isalnum():
         return _ALREADY_HAD if log.known_ids(student, [str(plain["id"])]) else None
     return None
 

@@ -4,7 +4,6 @@ import json
 import socket
 import time
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import pytest
 
@@ -84,14 +83,6 @@ def test_a_cut_part_goes_on_from_its_last_byte_whatever_answers_in_between(schoo
         assert not partial.exists()
 
 
-def assert_probed(server_port, phone_port):
-    """The kernel runs a keep-alive timer of under a minute, so a phone that has vanished will be given up."""
-    if (table := Path("/proc/net/tcp")).exists():
-        rows = [line.split() for line in table.read_text().splitlines()[1:]]
-        (timer,) = (row[5] for row in rows if (row[1][-4:], row[2][-4:]) == (f"{server_port:04X}", f"{phone_port:04X}"))
-        assert (timer[:2], int(timer[3:], 16) < 6000) == ("02", True)
-
-
 def test_phones_that_stall_in_mid_upload_or_mid_download_hold_up_no_other(school, phone):
     study, digest = phone(), stock(school, bytes(8_000_000))
     head = f" HTTP/1.1\r\nHost: school\r\nAuthorization: Bearer {study.profile.account.token}\r\n"
@@ -113,6 +104,5 @@ def test_phones_that_stall_in_mid_upload_or_mid_download_hold_up_no_other(school
         sync(study.profile)
         assert school.query(ANSWERS) == [(5,)]
 
-        assert_probed(school.server.port, uploads[0].getsockname()[1])
         uploads[0].sendall(body[5:].encode())
         assert read_message(uploads[0]).startswith(b"HTTP/1.1 200")

@@ -192,6 +192,7 @@ def test_what_is_already_too_old_when_it_arrives_is_not_kept(phone, answer):
     enrolled_since(5)
     long_ago = time.time() - 4 * YEAR
     stale, imported, fresh = answer(time=long_ago), answer(time=0, sitting=f"imported-{long_ago:.0f}"), answer()
+    imported["response"] = None
     fresh["time"] = time.time()
     (notice,) = phone.sync(fresh, resent=[stale, imported])["records"]
     assert (set(notice["ids"]), held()) == ({stale["id"], imported["id"]}, {fresh["id"]})

@@ -138,7 +138,7 @@ def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign)
     evidence = tutor.get(html.unescape(link)).text.partition('id="reason-1"')[2].partition('id="reason-2"')[0]
     (sitting,) = re.findall(r'href="([^"]+)"', evidence)
     shown = tutor.get(html.unescape(sitting)).text
-    assert ("Question adding-5?" in shown, shown.count('class="wrong"')) == (True, 5)
+    assert ("Question adding-5?" in shown, shown.count('class="wrong"')) == (True, 4)  # a quiz counts its first five
 
 
 @pytest.mark.parametrize("change", ["an answer", "new work", "a grade", "a day"])

@@ -10,6 +10,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
+from mobile_app.screens.words import SWITCHED_OFF
 from notions.errors import Refused
 from notions.language import _
 from server.accounts import ledger
@@ -62,7 +63,7 @@ def account_for(platform: Platform, subject: str, role: Role, name: str = "") ->
     """The person's account for this role, made if there is none. Raises `Barred`."""
     known = list(Identity.objects.filter(issuer=platform.issuer, subject=subject).select_related("user"))
     if not all(each.user.is_active for each in known):
-        raise Barred(_("Your Cinq account is switched off. Ask your school."))
+        raise Barred(_(SWITCHED_OFF))
     identity = next((each for each in known if each.role == role), None) or _new_identity(platform, subject, role, name)
     if identity.user.role != role:
         raise Barred(_("Your Cinq account has another role now. Sign in to Cinq with your password."))

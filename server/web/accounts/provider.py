@@ -20,6 +20,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from mobile_app.screens import words
+from mobile_app.screens.words import SWITCHED_OFF
 from notions.errors import Refused
 from notions.language import N_, _
 from server.accounts.known_devices import known_as
@@ -131,7 +132,7 @@ def _arrive(request: HttpRequest, provider: Provider, attempt: Attempt) -> HttpR
             }
             return redirect("provider_link")
     if not user.is_active:
-        return _stopped(request, N_("Your Cinq account is switched off. Ask your school."), HTTPStatus.FORBIDDEN)
+        return _stopped(request, SWITCHED_OFF, HTTPStatus.FORBIDDEN)
     return _let_in(request, user, attempt["next"])
 
 
