@@ -15,7 +15,7 @@ learned chapter is forgotten with chance 0.01 a night, until it is practised on 
 Starting knowledge. A share drawn evenly from 25% to 75% of the way, and the same share of the other chapters up to the
 goal's grade; never the goal. Each known chapter is drawn at random from those whose prerequisites are known already.
 History. The engine has seen one quiz, which taught nothing, on each known chapter with chance 1/2 and on each unknown
-one of those with chance 1/5, in the days before. That is the main case, and the target is judged on it alone. Three
+one of those with chance 1/5, in the days before. That is the main case. Three
 others are reported on fewer learners: no history; knowledge scattered with no regard to prerequisites; nothing known.
 
 The methods. Every quiz is a real sitting of five questions, reviews included, and each counts as one. A chapter

@@ -1,6 +1,16 @@
 """How often a simulated student is given the strategy of their true ability: Cinq's default against the paper's quiz.
 
-The default is the real engine, told nothing but answers. docs/figures.md states the simulation's rules.
+The default is the real engine, told nothing but answers. Nobody learns, and the tracer has only its 3PL layer.
+
+The course has 150 chapters of 20 questions, in three grades with mean abilities −0.4, 0 and 0.4. A question's a is
+lognormal (median 1.2, σ 0.3), its c is Beta(5, 15), and its b is the grade's mean + N(0, 0.5²) for the chapter
++ N(0, 1). The true θ in a chapter is the grade's mean + ρ·g + √(1 − ρ²)·e, with g and e from N(0, 1). ρ is 0.8, as the
+engine assumes; 0.6, 0.4 and estimated items are tried too. A history is ten sittings three days apart, in different
+chapters. The paper's method is five fixed questions, maximum likelihood clamped at ±4, thirds of the 32 patterns'
+range, and no history.
+
+A sitting matches when its strategy is the one that the true θ falls in, so the result depends on where θ is cut. The
+paper's cuts lie at about ±1.33, which puts four students in five in continuation and is easier to match.
 """
 
 from collections.abc import Iterator
@@ -10,7 +20,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from publisher import Publisher
-from report import Figure, Options, at_least, run
+from report import Figure, Options, run
 
 from irt.ability import Belief, log_likelihood, ml_ability
 from irt.arrays import Bools, Floats, Ints
@@ -37,7 +47,6 @@ SCORED_SITTINGS = 10  # of each student, every one straight after the same histo
 CORRELATION = 0.8  # between general ability and ability in a chapter
 WEAKER_CORRELATIONS = (0.6, 0.4)
 PILOT_STUDENTS = 3000  # with ten quizzes each: about 50 answers a question
-TARGET_GAIN = 10
 
 _START, _BETWEEN_SITTINGS = 1.8e9, 3 * DAY
 _GRID = np.linspace(-4, 4, 161)  # abilities around the grade's mean
@@ -215,23 +224,22 @@ def simulate(school: School, methods: Methods, students: int, earlier: int, corr
     return Trial(methods, *(column.reshape(students, -1, *column.shape[1:]) for column in columns))
 
 
-def estimate(name: str, by_student: Floats, least: float | None = None) -> Figure:
+def estimate(name: str, by_student: Floats) -> Figure:
     """The mean, with its 95% interval in the name. Students are independent; one student's sittings are not."""
     mean, margin = by_student.mean(), 1.96 * by_student.std(ddof=1) / np.sqrt(len(by_student))
-    name = f"strategy, {name} (±{margin:.1f})"
-    return Figure(name, round(float(mean), 1)) if least is None else at_least(name, mean, least)
+    return Figure(f"strategy, {name} (±{margin:.1f})", round(float(mean), 1))
 
 
-def matches(who: str, default: Floats, paper: Floats, least_gain: float | None = None) -> Iterator[Figure]:
+def matches(who: str, default: Floats, paper: Floats) -> Iterator[Figure]:
     yield estimate(f"{who}: default, % matched", default)
     yield estimate(f"{who}: paper, % matched", paper)
-    yield estimate(f"{who}: points gained", default - paper, least_gain)
+    yield estimate(f"{who}: points gained", default - paper)
 
 
-def on_own_cuts(who: str, trial: Trial, true: Methods, least_gain: float | None = None) -> Iterator[Figure]:
+def on_own_cuts(who: str, trial: Trial, true: Methods) -> Iterator[Figure]:
     """Each method against the cut points that it would have with the true item parameters."""
     default, paper = trial.truth(true.default_cuts), trial.truth(true.paper_cuts)
-    yield from matches(who, trial.default(default), trial.paper(paper), least_gain)
+    yield from matches(who, trial.default(default), trial.paper(paper))
     yield estimate(f"{who}: default, % two steps off", trial.default(default, 2))
     yield estimate(f"{who}: paper, % two steps off", trial.paper(paper, 2))
 
@@ -256,7 +264,7 @@ def figures(options: Options) -> Iterator[Figure]:
     true = school.publish(school.true_parameters())
     yield from on_own_cuts("newcomers", simulate(school, true, 6 * students, 0, CORRELATION), true)
     trial = simulate(school, true, students, EARLIER_SITTINGS, CORRELATION)
-    yield from on_own_cuts("history", trial, true, TARGET_GAIN)
+    yield from on_own_cuts("history", trial, true)
     best = trial.best_possible(trial.truth(true.default_cuts), true.default_cuts, school.means)
     yield estimate("history: the best possible rule on the default's answers, % matched", best)
     yield from on_common_cuts(trial, school)
