@@ -1,4 +1,4 @@
-"""The simulated learners that the policy is trained on. docs/planning.md states their rules."""
+"""The simulated learners that the policy is trained on. Their rules are assumptions, fitted to no real student."""
 
 import math
 from collections.abc import Iterable, Iterator
