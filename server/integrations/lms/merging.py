@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import F
 
 from notions.errors import Refused
+from server.accounts import journal
 from server.accounts.models import Origin, Role, User
 from server.classes.enrolment import remember_courses
 from server.integrations.incoming import counting
@@ -33,6 +34,8 @@ def merge(from_lms: User, kept: User) -> None:
     kept.created = min(kept.created, from_lms.created)  # expiry passes over an account that is too new
     kept.last_login = kept.last_login or from_lms.last_login  # a card is only for one who has never signed in
     kept.save(update_fields=["created", "last_login"])
+    journal.call_by(from_lms.username, kept.username)
+    journal.call_by(from_lms.name, kept.name)
     from_lms.delete()
 
 
@@ -56,3 +59,4 @@ def _move_work(from_lms: User, kept: User) -> None:
     last = log.last_number(kept.pk)  # the moved records come after every phone's cursor
     from_lms.records.update(student=kept, number=F("number") + last)
     from_lms.openings.update(student=kept, number=F("number") + last, basis="", learner=b"")
+    from_lms.imported_as.update(student=kept, after=F("after") + last)

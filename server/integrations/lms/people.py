@@ -16,7 +16,7 @@ from notions.language import _
 from server.accounts import ledger
 from server.accounts.models import Role, User
 from server.accounts.namesakes import namesakes_of
-from server.accounts.people import id_from_lms
+from server.accounts.people import id_from_lms, rename
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.integrations.lms.models import Identity, Platform, Readmission
@@ -70,8 +70,7 @@ def account_for(platform: Platform, subject: str, role: Role, name: str = "") ->
     if identity.platform_id != platform.pk:
         Identity.objects.filter(pk=identity.pk).update(platform=platform)
     if (name := clean_name(name)) and name != identity.user.name:
-        identity.user.name = name
-        identity.user.save(update_fields=["name"])
+        rename(identity.user, name)
     return identity.user
 
 

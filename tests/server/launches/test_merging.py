@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from server.accounts import ledger
+from server.accounts import journal, ledger
 from server.accounts.models import User
 from server.classes import editing
 from server.classes.enrolment import enrol, take_out
@@ -109,3 +109,22 @@ def test_an_export_gives_the_former_id_and_its_name_in_a_record_store(second, me
     held = str(export(phone.user))
     assert second.public_id.hex in held
     assert Names.of_school().pseudonym(second.public_id) in held
+
+
+def test_answers_imported_for_the_merged_account_can_still_be_taken_out(second, merge, phone, answer, cinq, tmp_path):
+    phone.sync(own := answer())
+    (file := tmp_path / "answers.csv").write_text(f"student,item,correct\n{second.username},adding-1,1\n")
+    number = cinq("import-answers", file, "--course", "sums")["number"]
+    merge(username="ada", sure=phone.user.pk)
+
+    assert cinq("undo-import", number, "--course", "sums")["removed"] == 1
+    assert [each.uid for each in phone.user.records.filter(kind="answer")] == [own["id"]]
+
+
+def test_an_erasure_finds_the_staffs_log_under_each_name_that_the_lms_gave(lms, second, merge, phone, cinq):
+    line = journal.note(None, f"Gave Ada Again ({second.username}) more time.")
+    lms.launch(Client(), lms.message("pupil", name="Ada Renamed"))
+    merge(username="ada", sure=phone.user.pk)
+    cinq("erase-student", "ada", "--yes")
+    line.refresh_from_db()
+    assert line.words == "Gave [erased] ([erased]) more time."
