@@ -1,12 +1,15 @@
 """A restore keeps what was done since its backup, or says which period is missing."""
 
 import shutil
+from contextlib import suppress
 
 from django.contrib.auth import authenticate
 from django.test import Client, override_settings
 
 from mobile_app.screens.commands import StartTest
+from notions.errors import Refused
 from notions.learner.assignment import Kind
+from server.accounts import reset_codes
 from server.accounts.models import User
 from server.assignments.setting import Terms
 from server.courses.drafts import find_course
@@ -94,9 +97,21 @@ def shared():
     return [*Offer.objects.values_list("subscriber__key_hash", "scope").get(), Contribution.objects.get().on]
 
 
-def test_what_was_no_longer_shared_is_not_shared_again_by_a_restore(founded_school, tmp_path):
+def give_code():
+    return reset_codes.issue_code(User.objects.get(username="ada"))
+
+
+def code_works(code):
+    with suppress(Refused):
+        return bool(reset_codes.use_code("ada", code, "a password of her own", "192.0.2.1"))
+    return False
+
+
+def test_a_restore_brings_back_neither_what_was_no_longer_shared_nor_a_used_code(founded_school, tmp_path):
     (school := stopped_copy(founded_school, tmp_path)).do(share)
-    backup = school.cinq("backup")["path"]
+    code, backup = school.do(give_code), school.cinq("backup")["path"]
     school.do(share_less)
+    assert school.do(code_works, code)
     school.cinq("restore", backup)
     assert school.do(shared) == ["replaced", "practice", False]
+    assert not school.do(code_works, code)

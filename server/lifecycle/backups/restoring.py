@@ -19,6 +19,7 @@ from notions.course.release import digest_of
 from notions.disk import flush_names
 from notions.errors import Refused
 from server.accounts import ledger
+from server.accounts.models import PairingCode, ResetCode
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED
 from server.infra.storage.shared_home import share, shared_storage
@@ -63,7 +64,8 @@ def restore(path: Path, *, with_later_work: bool = True, identity: Path | None =
             share(own)
         database().load(folder / archive.DATABASE)
     call_command("migrate", verbosity=0)
-    Session.objects.all().delete()
+    for way_in in Session, ResetCode, PairingCode:  # any of them may have been ended or used since
+        way_in.objects.all().delete()
     carried = later_work.carry_over(_later_work(), with_work=with_later_work) if _later_work().exists() else None
     if not (carried and with_later_work):
         MissingPeriod.objects.create(began=made)
