@@ -18,6 +18,7 @@ class Options:
     grade: int | None = None  # of new chapters
     corrects: int | None = None  # an earlier file's number; 0 for none; None to find out
     columns: dict[str, str] | None = None  # what a table's headings hold
+    language: str = ""  # of a course that does not exist yet
     answers: dict[str, str] = field(default_factory=dict)  # to the file's doubts, in the studio
 
 

@@ -10,12 +10,12 @@ from django.utils.translation import gettext
 
 from notions.course.content import Course, Reading
 from notions.course.question import Question
-from notions.errors import Stale
+from notions.errors import Refused, Stale
 from notions.formats.banks.bank import Skipped
 from notions.formats.banks.oatutor.reader import PLANS
 from notions.formats.banks.reading import read_bank
 from notions.formats.faults import BadFile
-from notions.formats.folder.reader import read_course
+from notions.formats.folder.reader import LANGUAGE_CODE, LANGUAGE_HINT, read_course
 from notions.formats.folder.zipped import read_zipped_course
 from notions.formats.text.markdown import images_in
 from notions.plain import to_json
@@ -40,6 +40,7 @@ class PreparedImport:
     revision: str  # of the draft that the plan was made for; empty for a course that does not exist yet
     media: dict[str, bytes] = field(default_factory=dict)
     course: Course | None = None  # all of a folder but its `media`
+    language: str = "en"  # of the course, if the import makes it from anything but a folder
 
 
 @dataclass(frozen=True)
@@ -71,17 +72,32 @@ def prepare(
     """Reads the file and compares it with the draft, changing nothing."""
     row = models.Course.objects.filter(slug=slug_of(name)).first()
     revision, frame = (row.revision, load_frame(row)) if row else ("", Course(title=name))
+    frame = _in_language(frame, options.language, is_new=not row)
     progress(f"Reading {path.name}")
     if course := read_course(path) if _is_a_course_folder(path) else read_zipped_course(path):
+        _in_language(course, options.language, is_new=False)
         progress(_COMPARING)
         draft = load_draft(row) if row else frame
         course = as_in_draft(course, draft)
         return PreparedImport(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
     if options.columns is None and not path.is_dir() and is_chapter_table(path):
-        return PreparedImport(plan_chapters(frame, path), revision)
+        return PreparedImport(plan_chapters(frame, path), revision, language=frame.language)
     bank = read_bank(path, frame.language, options.columns)
     progress(_COMPARING)
-    return PreparedImport(plan_bank(row, frame, bank, path.name, options), revision, bank.media)
+    return PreparedImport(
+        plan_bank(row, frame, bank, path.name, options), revision, bank.media, language=frame.language
+    )
+
+
+def _in_language(course: Course, language: str, *, is_new: bool) -> Course:
+    """An import never changes a course's language, since that would change how its keys are read."""
+    if language in ("", course.language):
+        return course
+    if not LANGUAGE_CODE.match(language):
+        raise Refused(f"The language is “{language[:40]}”. {LANGUAGE_HINT}")
+    if not is_new:
+        raise Refused(f"The course is in “{course.language}”. Change that in the studio or in course.toml.")
+    return replace(course, language=language)
 
 
 def _is_a_course_folder(path: Path) -> bool:
@@ -95,7 +111,8 @@ def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported
     written = [change.question for change in _written(plan, consent)]
     media = _stored_media(slug, prepared, written)
     with transaction.atomic():
-        row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults={"title": name})
+        if_new = {"title": name, "language": prepared.language}
+        row, created = models.Course.objects.select_for_update().get_or_create(slug=slug, defaults=if_new)
         if prepared.revision != ("" if created else row.revision):
             raise Stale(gettext("The draft changed while the file was being read, so nothing was imported. Try again."))
         if prepared.course and (created or plan.changes_something):

@@ -15,6 +15,7 @@ from notions.formats.release_writer import bind_contents, write_release
 from notions.formats.text.glyphs import FONT_REMEDY
 from server.courses.models import Course
 from server.courses.parts import Parts
+from server.infra.wording import counted
 from server.releases import deep_models, preparing, review, sealing, shared_difficulties
 from server.releases.live_parts import frame_of
 from server.releases.models import Fit, Release, live_release
@@ -53,7 +54,7 @@ def waiting_fit(course: Course, live: Release | None) -> Fit | None:
     return fit if fit and fit.replaces == (live.fit if live else None) and not fit.releases.exists() else None
 
 
-def publish(course: Course, *, content: bool = False, models: bool = False) -> Published:
+def publish(course: Course, *, content: bool = False, models: bool = False, unseal: bool = False) -> Published:
     """Publishes the draft, the waiting refit, or both. Told neither, it publishes whichever one is waiting."""
     live = live_release(course)
     fit = waiting_fit(course, live) if models or not content else None
@@ -62,6 +63,8 @@ def publish(course: Course, *, content: bool = False, models: bool = False) -> P
             raise Refused(f"{course.slug} has never been published, so its content must go too. Leave out --models.")
         return _release(course, live, _live_content(live), fit or live.fit)
     draft = snapshot(course)
+    if live and not unseal:
+        _refuse_to_unseal(course, live)
     built = _build(draft)
     if live and fit and built.differs_from(live) and not content:
         raise Refused(
@@ -107,6 +110,15 @@ def rollback(course: Course, shown: int | None = None) -> Published:
     back = _release(course, live, _live_content(live), live.fit.replaces)
     deep_models.retire(course, "The models were rolled back first.")
     return back
+
+
+def _refuse_to_unseal(course: Course, live: Release) -> None:
+    """A key cannot be called back from phones, and importing an older copy of a course is enough to drop a seal."""
+    if (sealed := live.open_sealed()) and (ids := sealing.unsealed(course, sealed)):
+        raise Refused(
+            f"Nothing was published: the draft unseals {counted(len(ids), 'question')}, such as {ids[0]}. "
+            "Seal them again, or add --unseal to send their keys to every phone."
+        )
 
 
 def _live_content(live: Release) -> _Content:

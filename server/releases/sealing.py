@@ -15,6 +15,7 @@ from notions.formats.release_writer import WrittenChapter, bind_contents, chapte
 from notions.plain import converter, folded
 from server.courses import models
 from server.courses.parts import Parts
+from server.courses.stored import from_body
 from server.releases.live_parts import plain_part
 
 
@@ -44,6 +45,13 @@ def write_sealed(slug: str, frame: Course, sealed: Mapping[str, WrittenChapter],
     chapters = {chapter.id: sealed.get(chapter.id, empty) for chapter in frame.chapters}
     contents = bind_contents(outline, chapters, {name: media[name] for name in images_in(sealed.values())}, "", save)
     return write_release(slug, 0, contents, outline, None, save).digest
+
+
+def unsealed(course: models.Course, sealed: Release) -> list[str]:
+    """The ids of its questions that the draft holds without a seal."""
+    ids = [question.id for chapter in sealed.contents.chapters for question in sealed.text(chapter).questions]
+    bodies = course.questions.filter(key__in=ids).order_by("position").values_list("draft__body", flat=True)
+    return [question.id for question in map(from_body, bodies) if not question.sealed]
 
 
 def already_sent(course: models.Course, sealed: Release, chapters: Collection[str]) -> int:

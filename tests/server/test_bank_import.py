@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from notions.course.grading import is_correct
 from notions.course.question import Choice
 from notions.errors import Stale
 from server.courses import importing
@@ -54,6 +55,15 @@ def in_studio(question, **fields):
 
 def counts(report):
     return report["added"], report["changed"], report["missing"], report["retired"]
+
+
+def test_a_bank_makes_a_course_in_the_language_given_and_cannot_change_it_later(bank, cinq, tmp_path):
+    bank(["Combien font trois demis ? {#1,500}"], "--language", "fr")
+    assert draft().language == "fr"
+    assert is_correct(about("demis"), ("1,5",), "fr")
+    again = "import", tmp_path / "bank.gift", "--language"
+    assert "is in “fr”" in cinq.refusal(*again, "de", "--course", "quiz")
+    assert "such as en" in cinq.refusal(*again, "français", "--course", "other")
 
 
 def test_categories_become_chapters_and_what_is_skipped_is_listed(bank):

@@ -129,6 +129,26 @@ def responses(sums, tmp_path):
     return path
 
 
+@pytest.mark.parametrize(
+    ("written", "hour"),
+    [
+        ("2025-01-14 09:05", 8),
+        ("14-01-2025 09:05", 8),
+        ("202501140905", 8),
+        ("2025-01-14T09:05:00Z", 9),
+        ("2025-01-14 09:05-03:00", 12),
+        ("14 Jan 2025 09:05 UTC", 9),
+        ("1736845500", 9),
+    ],
+)
+def test_a_past_answer_with_no_zone_is_at_school_time(cinq, phone, settings, tmp_path, written, hour):
+    settings.TIME_ZONE = "Europe/Paris"
+    (file := tmp_path / "past.csv").write_text(f"student,item,correct,timestamp\nada,adding-0,1,{written}\n")
+    cinq("import-answers", file, "--course", "sums")
+    (answer,) = phone.sync()["records"]
+    assert datetime.fromtimestamp(answer["time"], UTC) == datetime(2025, 1, 14, hour, 5, tzinfo=UTC)
+
+
 def test_people_are_matched_by_name_at_school_time_and_the_import_can_be_undone_and_done_again(
     cinq, responses, phone, settings
 ):

@@ -141,6 +141,14 @@ def test_rollback_walks_back_through_the_models_and_keeps_todays_content(cinq, s
     assert "nothing to roll back" in cinq.refusal("rollback", "sums")
 
 
+@pytest.mark.parametrize(("options", "every"), [((), None), (("--keep-schedule",), 7)])
+def test_a_rollback_stops_the_schedule_that_would_undo_it(cinq, refitted, options, every):
+    cinq("publish", "sums")
+    cinq("schedule", "sums", "--every", 7)
+    cinq("rollback", "sums", *options)
+    assert cinq("schedule", "sums")["every"] == every
+
+
 def test_a_rollback_publishes_no_draft_and_the_next_publish_does_not_undo_it(cinq, sums, refitted, reword):
     cinq("publish", "sums")
     reword()

@@ -54,9 +54,9 @@ SEALED = "".join(
 
 @pytest.fixture
 def republish(cinq, folder, sums):
-    def republish():
+    def republish(*options):
         cinq("import", folder, "--course", "sums")
-        return cinq("publish", "sums")
+        return cinq("publish", "sums", *options)
 
     return republish
 
@@ -141,9 +141,16 @@ def test_a_device_gets_the_marks_with_nothing_to_find_a_key_by_and_agrees_on_mas
     assert len(on_server.tries) == 1
 
 
+def test_a_folder_that_lacks_a_seal_sends_no_key_unless_told_to(vault, cinq, edit, folder, sums):
+    edit("questions/adding.toml", "sealed = true\n", "")
+    cinq("import", folder, "--course", "sums")
+    assert "such as vault-0" in cinq.refusal("publish", "sums")
+    assert "vault-0" not in [question.id for question in live(sums).text("adding").questions]
+
+
 def test_unsealing_sends_the_key_but_the_old_answers_still_count_nowhere(taken, edit, republish, sums, phone):
     edit("questions/adding.toml", "sealed = true\n", "")
-    republish()
+    republish("--unseal")
     assert "vault-0" in [question.id for question in live(sums).text("adding").questions]
     assert replayed(phone.user.pk, live(sums), 7).learner.tries == {}
 
@@ -221,7 +228,7 @@ def test_the_tutor_is_told_of_questions_that_phones_had_before(test, tutor, edit
 def test_a_test_whose_questions_were_all_unsealed_says_so(test, tutor, folder, republish, client):
     file = folder / "questions" / "adding.toml"
     file.write_text(file.read_text().replace("sealed = true\n", ""))
-    republish()
+    republish("--unseal")
     assert "nobody can start it" in tutor("assignment", assignment=test.pk)
     assert "Not started" in tutor("progress", assignment=test.pk)
     client.force_login(User.objects.get(username="ada"))

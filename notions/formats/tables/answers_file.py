@@ -23,7 +23,7 @@ from notions.formats.faults import BadFile, Faults
 from notions.formats.files import MB, count_lines
 from notions.formats.names import Spellings
 from notions.formats.tables.table import ROWS_ABOVE_HEADER, MissingColumns, TableFile
-from notions.formats.tables.timestamps import looks_like_a_date, read_times
+from notions.formats.tables.timestamps import are_local, looks_like_a_date, read_times
 from notions.formats.tables.workbook import is_workbook
 from notions.learner.records import UNDATED
 from notions.plain import folded
@@ -154,6 +154,7 @@ def _read(path: Path) -> AnswersFile:
         time=read_times(timestamps, lambda n: table.place(rows[n])) if dated else np.full(len(rows), UNDATED),
         held_out=split.values(_held_out) if any(split.texts) else None,
         left_out=tuple(f"{what}: {number:,}." for what, number in left_out.items() if number),
+        is_local=dated and are_local(timestamps),
         places=np.frombuffer(places, dtype=np.intc) if len(places) < met else None,
     )
 

@@ -16,6 +16,7 @@ _PACKED = re.compile(r"20\d\d(?:0[1-9]|1[0-2])[0-3]\d(?:[0-2]\d[0-5]\d(?:[0-5]\d
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.+Z-]+)?")
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([/. -])(\d\d?)\2(\d{4}|\d\d)(?![\d:])")
 _NAMED_OFFSET = re.compile(r"(?:UTC|GMT) ?(?=[+-]\d)")  # dateutil reads UTC+2 as POSIX does: two hours behind
+_ZONE = re.compile(r"UTC|GMT|(?<![a-z])Z\b|[:T]\d\d.*[+-]\d", re.IGNORECASE)
 _MILLISECONDS_FROM = 1e11  # as seconds, the year 5138
 _LATEST = datetime(2200, 1, 1, tzinfo=UTC).timestamp()
 _NO_DATE = datetime(4, 1, 1)
@@ -43,6 +44,13 @@ def read_times(texts: Sequence[str], place: Callable[[int], str]) -> Floats:
         for n in np.flatnonzero((seconds < 0) | (seconds >= _LATEST)).tolist():
             faults.add(place(n), _out_of_range(texts[n]))
     return seconds
+
+
+def are_local(texts: Sequence[str]) -> bool:
+    """Whether all are dates with no zone, as a wall clock shows them."""
+    return all(map(_PACKED.fullmatch, texts)) or not any(
+        _NUMBER.fullmatch(each) or _ZONE.search(each) for each in texts
+    )
 
 
 def looks_like_a_date(text: str) -> bool:

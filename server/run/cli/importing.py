@@ -18,6 +18,7 @@ from server.run.cli.doubts import naming_doubts
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @click.option("--chapter", default="", help="The id or title of the chapter for questions that have no category.")
 @click.option("--grade", type=GRADE, help="The grade of a bank's new chapters.")
+@click.option("--language", default="", help="Of a new course, such as fr. It decides what 1,500 means.  [default: en]")
 @click.option("--column", "columns", multiple=True, metavar="HEADING=FIELD", help="What a table's column holds.")
 @click.option("--corrects", metavar="NAME", help="The earlier file that this one corrects, if it is not recognised.")
 @click.option("--as-new", is_flag=True, help="This file corrects no earlier one, however alike they are.")
@@ -30,6 +31,7 @@ def import_(
     dry_run: bool,
     chapter: str,
     grade: int | None,
+    language: str,
     columns: tuple[str, ...],
     corrects: str | None,
     as_new: bool,
@@ -41,7 +43,7 @@ def import_(
     from server.courses.drafts import slug_of
     from server.courses.import_plan import Options
 
-    options = Options(chapter, grade, _earlier_file(course, corrects, as_new), _mapping(columns))
+    options = Options(chapter, grade, _earlier_file(course, corrects, as_new), _mapping(columns), language)
     prepared = importing.prepare(path, course, options, progress)
     consent = importing.Consent(retire_missing, bring_back)
     plan = prepared.plan

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 @click.argument("course")
 @click.option("--content", is_flag=True, help="Publish the draft.")
 @click.option("--models", is_flag=True, help="Publish the last refit.")
-def publish(course: str, content: bool, models: bool) -> Outcome:
+@click.option("--unseal", is_flag=True, help="Send phones the keys of questions that were sealed until now.")
+def publish(course: str, content: bool, models: bool, unseal: bool) -> Outcome:
     """Push the draft or the last refit to phones."""
     from server.courses.drafts import find_course
     from server.insights.quality import used_up
@@ -32,7 +33,7 @@ def publish(course: str, content: bool, models: bool) -> Outcome:
     row = find_course(course)
     progress("Building the release")
     used_up.count(row, time.time(), _COUNTING)
-    done = publishing.publish(row, content=content, models=models)
+    done = publishing.publish(row, content=content, models=models, unseal=unseal)
     return done, _release_words(done)
 
 
@@ -58,13 +59,20 @@ def refit(course: str, seed: int, background: bool) -> Outcome:
 
 @reporting("rollback")
 @click.argument("course")
-def rollback(course: str) -> Outcome:
-    """Go back to the earlier models, keeping the live content."""
+@click.option("--keep-schedule", is_flag=True, help="Let scheduled refits go on, which may push the same models again.")
+def rollback(course: str, keep_schedule: bool) -> Outcome:
+    """Go back to the earlier models, keeping the live content, and stop scheduled refits."""
     from server.courses.drafts import find_course
+    from server.fitting.jobs import scheduled_nights, set_schedule
     from server.releases import publishing
 
-    done = publishing.rollback(find_course(course))
-    return done, _release_words(done)
+    row = find_course(course)
+    done = publishing.rollback(row)
+    lines = [_release_words(done)]
+    if scheduled_nights(row) and not keep_schedule:
+        set_schedule(row, None)
+        lines.append("Scheduled refits have stopped. `cinq schedule` starts them again.")
+    return done, "\n".join(lines)
 
 
 @reporting("schedule")
