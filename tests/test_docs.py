@@ -58,7 +58,7 @@ def test_every_page_and_picture_is_linked_to():
 @each_page
 def test_every_file_of_the_project_that_is_named_exists(page):
     named = re.findall(rf"(?<![\w/.-])(?:{'|'.join(PACKAGES)})/[\w/.*-]*", " ".join(code(page)))
-    assert [path for path in named if not any(ROOT.glob(path))] == []
+    assert [path for path in named if not any(ROOT.glob(path.replace("NAME", "*")))] == []
 
 
 @each_page
