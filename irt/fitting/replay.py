@@ -1,6 +1,6 @@
 """Plays many learners' answers through a model, in step with one another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
 import numpy as np
@@ -29,14 +29,19 @@ def learners_at_once(bank: Bank) -> int:
     return max(1, min(_MOST_LEARNERS, _MOST_CELLS // len(bank)))
 
 
-def replay(model: Predictor, answers: Answers) -> Iterator[tuple[Any, Ints]]:
-    """Yields a state and the rows that its first learners are about to answer, one row each.
+def batches(model: Predictor, answers: Answers) -> Iterator[tuple[Any, Iterable[Ints]]]:
+    """For each batch of learners, their state before any answer, and the rows of each step.
 
     As on a phone, a learner's whole history is read in the light of their latest grade.
     """
     for runs in answers.runs.batches(learners_at_once(model.bank)):
-        state = model.start(answers.grade[runs.rows[runs.starts + runs.lengths - 1]])
-        for rows in runs.steps():
+        yield model.start(answers.grade[runs.rows[runs.starts + runs.lengths - 1]]), runs.steps()
+
+
+def replay(model: Predictor, answers: Answers) -> Iterator[tuple[Any, Ints]]:
+    """Yields a state and the rows that its first learners are about to answer, one row each."""
+    for state, steps in batches(model, answers):
+        for rows in steps:
             yield state, rows
             model.observe(state, answers.item[rows], answers.correct[rows], answers.time[rows])
 

@@ -67,7 +67,6 @@ def _faults_of_shape(question: Question) -> list[str]:
         and not all(choice.correct for choice in question.choices),
         "a card needs one back.": kind == "card" and count != 1,
         "a card is marked by the student, so it cannot be kept for tests.": kind == "card" and question.reserved,
-        "a card has no hints or steps.": kind == "card" and (question.hints or question.steps),
         "a card cannot be a part of a problem.": kind == "card" and question.after,
         "it cannot come after itself.": question.after and question.after == question.id,
         "it has gaps, which only the kind “gaps” uses.": question.gaps and kind != "gaps",

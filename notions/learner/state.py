@@ -108,6 +108,11 @@ class Learner:
         return self.past.goal if self.past.goal and self.past.goal.chapters else None
 
     @property
+    def answer_count(self) -> int:
+        """Of those that count as evidence, without answers in other tools."""
+        return sum(day.answers for day in self.days.values())
+
+    @property
     def is_newcomer(self) -> bool:
         return not self.days
 

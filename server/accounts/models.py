@@ -29,6 +29,10 @@ class Users(BaseUserManager["User"]):
     def staff(self) -> "models.QuerySet[User]":
         return self.exclude(role=Role.STUDENT)
 
+    def real_students(self) -> "models.QuerySet[User]":
+        """Not the simulated ones, teachers' trial accounts, or those known only from a file."""
+        return self.filter(role=Role.STUDENT, origin=Origin.PERSON)
+
     def create_superuser(self, **_: object) -> NoReturn:
         """Tells an admin who tries `cinq manage createsuperuser` what to run instead."""
         raise Refused("Make an admin with `cinq add-user NAME --role admin`.")

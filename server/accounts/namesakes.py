@@ -7,7 +7,7 @@ from django.db.models import Case, Exists, F, OuterRef, QuerySet, Value, When
 from django.db.models.functions import Concat
 
 from notions.plain import searchable
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import User
 
 
 @lru_cache(maxsize=50_000)
@@ -18,9 +18,7 @@ def loosely(name: str) -> str:
 
 def shown_name() -> Case:
     """To annotate students with: the name, and the username too if another student has that name."""
-    others = User.objects.filter(name=OuterRef("name"), role=Role.STUDENT, origin=Origin.PERSON).exclude(
-        pk=OuterRef("pk")
-    )
+    others = User.objects.real_students().filter(name=OuterRef("name")).exclude(pk=OuterRef("pk"))
     return Case(When(Exists(others), Concat("name", Value(" ("), "username", Value(")"))), default=F("name"))
 
 
@@ -30,5 +28,5 @@ def named(students: QuerySet[User]) -> list[str]:
 
 def namesakes_of(name: str) -> QuerySet[User]:
     """The students who sign in and may be that person."""
-    students, wanted = User.objects.filter(role=Role.STUDENT, origin=Origin.PERSON), loosely(name)
+    students, wanted = User.objects.real_students(), loosely(name)
     return students.filter(pk__in=[pk for pk, each in students.values_list("pk", "name") if loosely(each) == wanted])

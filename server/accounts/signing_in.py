@@ -98,9 +98,7 @@ def lacks_admin() -> bool:
 
 def prune() -> None:
     """Deletes the failures, short codes and browser sessions that have expired."""
-    ResetCode.objects.filter(expires__lt=timezone.now()).delete()
-    PairingCode.objects.filter(expires__lt=timezone.now()).delete()
-    FreshPassword.objects.filter(expires__lt=timezone.now()).delete()
-    SentForm.objects.filter(expires__lt=timezone.now()).delete()
+    for kind in ResetCode, PairingCode, FreshPassword, SentForm:
+        kind.objects.filter(expires__lt=timezone.now()).delete()
     throttling.prune()
     call_command("clearsessions")

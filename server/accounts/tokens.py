@@ -37,7 +37,8 @@ def device_with(token: str) -> Device | None:
 
 
 def hashed(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+    """For any secret that is too random to guess."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def note_install(device: Device, install: str | None) -> None:

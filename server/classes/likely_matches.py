@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 
 from notions.formats.doubts import asked
 from notions.formats.tables.roster_file import RosterRow
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import User
 from server.accounts.namesakes import loosely
 from server.classes.models import SchoolClass
 
@@ -21,7 +21,7 @@ class LikelyMatches:
     def __init__(self, listed: Container[str], reachable: Container[str]) -> None:
         self._reachable, self._by_name = reachable, defaultdict[str, dict[str, bool]](dict)
         in_a_class = Exists(SchoolClass.objects.current().filter(members=OuterRef("pk")))
-        students = User.objects.filter(role=Role.STUDENT, origin=Origin.PERSON).annotate(placed=in_a_class)
+        students = User.objects.real_students().annotate(placed=in_a_class)
         for name, username, is_placed in students.values_list("name", "username", "placed"):
             if username not in listed:
                 self._by_name[loosely(name)][username] = is_placed

@@ -80,7 +80,7 @@ def load_draft(course: models.Course) -> Course:
         return replace(load_frame(row), readings=load_readings(row)), bodies, row.media
 
     frame, bodies, digests = at_one_revision(course, read)
-    media = {name: Parts(course.slug).read(digest) for name, digest in digests.items()}
+    media = Parts(course.slug).read_each(digests)
     return replace(frame, questions=tuple(map(from_body, bodies)), media=media)
 
 
@@ -99,7 +99,7 @@ def save_draft(slug: str, course: Course) -> models.Course:
         "licence": course.licence,
         "credits": course.credits,
         "settings": converter.unstructure(course.settings),
-        "media": {name: Parts(slug).save(data).digest for name, data in course.media.items()},
+        "media": Parts(slug).save_each(course.media),
         "revision": models.new_revision(),
     }
     with transaction.atomic():

@@ -1,6 +1,7 @@
 """A course's files, each named by its SHA-256."""
 
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from django.core.files.base import ContentFile
@@ -33,6 +34,13 @@ class Parts:
         else:
             default_storage.save(name, ContentFile(data))
         return part
+
+    def save_each(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        """Returns their digests, by name."""
+        return {name: self.save(data).digest for name, data in files.items()}
+
+    def read_each(self, digests: Mapping[str, str]) -> dict[str, bytes]:
+        return {name: self.read(digest) for name, digest in digests.items()}
 
     def read(self, digest: str) -> bytes:
         """Sealed parts too, so never give a student what it returns for a digest of their choosing."""

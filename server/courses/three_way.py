@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from notions.course.content import Chapter, Course, Notion, Reading
 from notions.course.question import Question
-from notions.formats.text.markdown import images_in
+from notions.formats.text.markdown import media_shown
 from notions.plain import fingerprint
 
 T = TypeVar("T")
@@ -170,11 +170,6 @@ class _Merger:
                 kept[name] = data
         removed = either.keys() - kept.keys()
         return kept | {name: either[name] for name in (removed and removed & media_shown(merged))}
-
-
-def media_shown(course: Course) -> set[str]:
-    texts = [text for question in course.questions for text in question.texts_of_variants]
-    return images_in(texts + [text for reading in course.readings.values() for text in reading.texts])
 
 
 def _by_id(things: Iterable[Keyed]) -> dict[str, Keyed]:

@@ -1,1 +1,1 @@
-"""Other systems: an LMS, and an xAPI record store."""
+"""Other systems: an LMS, xAPI tools and stores, sign-in providers, other schools and language models."""

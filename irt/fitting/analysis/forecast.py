@@ -8,7 +8,7 @@ import numpy as np
 
 from irt.arrays import Floats, Ints
 from irt.fitting.answers import Answers
-from irt.fitting.replay import Predictor, learners_at_once, top_chances
+from irt.fitting.replay import Predictor, batches, top_chances
 from irt.items import above_guessing
 
 
@@ -31,9 +31,8 @@ def expected_levels(model: Predictor, answers: Answers, asks: Sequence[LevelQuer
     due = defaultdict(list)
     for place, ask in enumerate(asks):
         due[ask.learner, ask.seen].append(place)
-    for runs in answers.runs.batches(learners_at_once(model.bank)):
-        state = model.start(answers.grade[runs.rows[runs.starts + runs.lengths - 1]])
-        for seen, rows in enumerate(runs.steps(), 1):
+    for state, steps in batches(model, answers):
+        for seen, rows in enumerate(steps, 1):
             model.observe(state, answers.item[rows], answers.correct[rows], answers.time[rows])
             for row, learner in enumerate(answers.learner[rows].tolist()):
                 for place in due.get((learner, seen), ()):

@@ -63,14 +63,16 @@ class LearnedPlan:
 
     @classmethod
     def of(cls, learner: Learner, goal: Goal, chapters: Iterable[str], now: float) -> "LearnedPlan":
-        release, answers = learner.release.id, _answers(learner)
+        release, answers = learner.release.id, learner.answer_count
         return cls(
             course=goal.course, goal=goal.id, release=release, made=now, answers=answers, chapters=tuple(chapters)
         )
 
     def is_fresh(self, learner: Learner, goal: Goal, now: float) -> bool:
         same = (self.goal, self.release) == (goal.id, learner.release.id)
-        return same and abs(now - self.made) < FRESH_FOR and abs(_answers(learner) - self.answers) < FRESH_FOR_ANSWERS
+        return (
+            same and abs(now - self.made) < FRESH_FOR and abs(learner.answer_count - self.answers) < FRESH_FOR_ANSWERS
+        )
 
 
 def chapter_goal(id: str, course: str, now: float, chapter: str, *, by_tutor: bool = False) -> Goal:
@@ -106,7 +108,3 @@ def as_it_stands(goal: Goal, tasks: Iterable[Task], now: float) -> Goal:
 def no_goal(id: str, course: str, now: float, *, by_tutor: bool = False) -> Goal:
     """The record that clears a goal."""
     return Goal(id=id, course=course, time=now, by_tutor=by_tutor)
-
-
-def _answers(learner: Learner) -> int:
-    return sum(day.answers for day in learner.days.values())

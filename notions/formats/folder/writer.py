@@ -17,7 +17,7 @@ from notions.formats.folder.question_file import read_question
 from notions.formats.folder.ruling_table import RULING_COLUMNS, ruling_rows
 from notions.formats.folder.verbatim_question import verbatim_table
 from notions.formats.question_rules import faults_of
-from notions.formats.text.markdown import images_in, images_of, text_faults
+from notions.formats.text.markdown import images_of, media_shown, text_faults
 from notions.plain import converter
 
 _CONTROL = re.compile(r"[\0-\x09\x0b-\x1f\x7f]")
@@ -42,12 +42,7 @@ def folder_files(course: Course) -> dict[str, bytes]:
 
 
 def _header(course: Course) -> str:
-    written: list[Question | Reading] = [
-        *(each for q in course.questions for each in q.variants),
-        *course.readings.values(),
-    ]
-    texts = (text for each in written for text in each.texts)
-    spare = course.media.keys() - images_in(texts) - {course.font}
+    spare = course.media.keys() - media_shown(course) - {course.font}
     header = {"title": course.title, "language": course.language, "font": course.font, "spare_images": sorted(spare)}
     header |= {"licence": course.licence, "credits": course.credits}
     settings = converter.unstructure(course.settings)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
+from notions.course.content import Course
 from notions.course.richtext import Alignment, Block, Cell, Document, Script, Span, Typeset, spans_of
 from notions.formats.media import IMAGE_TYPES, kept_name, names_a_sound
 from notions.formats.text.latex_source import FormulaError
@@ -45,6 +46,11 @@ def images_of(text: str) -> list[str]:
 
 def images_in(texts: Iterable[str]) -> set[str]:
     return {name for text in texts for name in images_of(text)}
+
+
+def media_shown(course: Course) -> set[str]:
+    texts = [text for question in course.questions for text in question.texts_of_variants]
+    return images_in(texts + [text for reading in course.readings.values() for text in reading.texts])
 
 
 def text_faults(text: str) -> list[str]:

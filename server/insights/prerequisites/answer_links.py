@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from irt.arrays import Ints
+from irt.bank import numbered
 from irt.fitting.analysis.association import associations, discoveries, residuals
 from irt.fitting.answers import Answers
 from irt.fitting.tracer.item_layer import fit_items
@@ -52,7 +53,7 @@ class _Possible:
 
     def __init__(self, outline: Outline) -> None:
         self._chapters = outline.graph.chapters
-        self._place = {chapter: place for place, chapter in enumerate(self._chapters)}
+        self._place = numbered(self._chapters)
         self._homes: dict[str, set[str]] = defaultdict(set)
         self._always_with: dict[str, frozenset[str]] = {}  # the notions that every question of this one also tests
         for listing in outline.listings:
@@ -76,7 +77,7 @@ def _families(outline: Outline, links: Sequence[AnswerLink]) -> Ints:
 
 
 def _members(sets_of_items: Sequence[Iterable[str]], names: Sequence[str]) -> sparse.csr_array:
-    place = {name: at for at, name in enumerate(names)}
+    place = numbered(names)
     cells = np.array([(item, place[n]) for item, sets in enumerate(sets_of_items) for n in sets], int).reshape(-1, 2)
     return sparse.csr_array((np.ones(len(cells)), tuple(cells.T)), shape=(len(sets_of_items), len(names)))
 

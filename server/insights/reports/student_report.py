@@ -17,8 +17,8 @@ from notions.course.release import Release
 from notions.learner.brief import Purpose
 from notions.learner.progress import PastSitting, past_sittings, question_of
 from notions.learner.records import Answer, Help, Record, from_plain
-from notions.plain import converter
 from server.courses.models import QuestionVersion
+from server.courses.stored import from_body
 from server.insights.outcomes.scoring import COLUMNS, Given, Mark, Score, Scorer, Setting
 from server.insights.quality.responses import ResponseText, key_of, worded
 from server.insights.reports.bands import MasteryLevel, are_mastered, level_of
@@ -140,7 +140,7 @@ def answered_in(
 
 def _as_asked(body: str, answer: Answer) -> Question | None:
     try:
-        return converter.loads(body, Question).as_variant(answer.variant)
+        return from_body(body).as_variant(answer.variant)
     except KeyError:
         return None
 

@@ -50,7 +50,7 @@ class _Draft:
 
     @property
     def is_traced(self) -> bool:
-        return _own_answers(self.learner) >= FEWEST_ANSWERS
+        return self.learner.answer_count >= FEWEST_ANSWERS
 
 
 def write_forecasts(students: Sequence[ForecastSummary], release: Release, deep: LoadedModel | None) -> None:
@@ -87,15 +87,11 @@ def _draft(standing: ForecastSummary, learner: Learner, log: History, last: Fore
     now, history = time.time(), StudentPast(log, learner.grade)
     outcomes = outcomes_of(log.student, history, learner.release, last, now)
     assignments = [each for each in assignments_of(log.student, now) if each.course == log.course]
-    is_known = (own := _own_answers(learner)) + learner.outside.answers >= FEWEST_ANSWERS
+    is_known = (own := learner.answer_count) + learner.outside.answers >= FEWEST_ANSWERS
     ahead = coming(learner, assignments, history, now) if is_known else []
     if own < FEWEST_ANSWERS:  # no model knows them yet, so only mastery can speak
         ahead = [each for each in ahead if _known_outside(learner, each.chapters) == set(each.chapters)]
     return _Draft(standing, now, learner, history, outcomes, assignments, ahead)
-
-
-def _own_answers(learner: Learner) -> int:
-    return sum(day.answers for day in learner.days.values())
 
 
 def _known_outside(learner: Learner, chapters: Sequence[str]) -> set[str]:
@@ -145,7 +141,7 @@ def _forecast(draft: _Draft, outlook: Outlook, deep: LoadedModel | None) -> Fore
         model=deep.digest if deep else "",
         made=now,
         good_until=min([now + DAY, *changes]),
-        answers=(answers := _own_answers(draft.learner) + draft.learner.outside.answers),
+        answers=(answers := draft.learner.answer_count + draft.learner.outside.answers),
         lowest=outlook.prospects[0].level if outlook.prospects else None,
         score=(sum(day.right for day in days) + draft.learner.outside.right) / max(answers, 1),
         outlook=to_json(outlook),

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from notions.errors import Refused
 from server.integrations import outgoing
 from server.integrations.addresses import base_address, is_on_a_private_network, is_readable_on_the_way
+from server.integrations.backoff import TryLater
 from server.integrations.drafting.models import LanguageModel
 
 LARGEST_REPLY = 200_000  # bytes
@@ -22,12 +23,8 @@ class Unusable(Refused):
     """This one reply gives no draft. The message is Cinq's own, and repeats none of the reply."""
 
 
-class Unavailable(Refused):
+class Unavailable(TryLater):
     """No reply came, but one may come later."""
-
-    def __init__(self, message: str, retry_after: float = 0.0) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
 
 
 def endpoint(typed: str, *, has_key: bool) -> str:

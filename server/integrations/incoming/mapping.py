@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from notions.plain import folded
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import Role, User
 from server.accounts.namesakes import loosely
 from server.courses.models import Course
 from server.integrations.incoming import counting
@@ -63,13 +63,9 @@ def match_actors(source: Source, students: Mapping[Actor, User | None]) -> None:
         row.update(student=student)
 
 
-def students() -> QuerySet[User]:
-    return User.objects.filter(role=Role.STUDENT, origin=Origin.PERSON)
-
-
 def likely_students(actors: Sequence[Actor]) -> dict[Actor, list[User]]:
     """The student that another source or an LMS knows them as, or else those with their username or name."""
-    everyone = students().only("name", "username").in_bulk()
+    everyone = User.objects.real_students().only("name", "username").in_bulk()
     by_username, by_name = {each.username: each for each in everyone.values()}, defaultdict(list)
     for each in everyone.values():
         by_name[loosely(each.name)].append(each)

@@ -1,6 +1,5 @@
 """The tools that may send statements, and their credentials."""
 
-import hashlib
 import secrets
 from base64 import b64decode
 
@@ -8,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext
 
 from notions.errors import Refused
+from server.accounts.tokens import hashed
 from server.integrations.incoming import counting
 from server.integrations.incoming.models import Source
 
@@ -27,7 +27,7 @@ def add(name: str) -> Source:
 
 def issue_secret(source: Source) -> str:
     """Ends any earlier one. It is too random to guess, so a quick hash will do and no attempt is counted."""
-    source.secret_hash = _hashed(secret := secrets.token_hex(24))
+    source.secret_hash = hashed(secret := secrets.token_hex(24))
     source.save(update_fields=["secret_hash"])
     return secret
 
@@ -45,7 +45,7 @@ def authenticated(authorization: str) -> Source | None:
         return None
     if scheme.lower() != "basic" or not key.isalnum():
         return None
-    return Source.objects.filter(key=key, secret_hash=_hashed(secret)).first()
+    return Source.objects.filter(key=key, secret_hash=hashed(secret)).first()
 
 
 @transaction.atomic
@@ -54,7 +54,3 @@ def remove(source: Source) -> None:
     source.lock()
     counting.ask(source.actors.values_list("student", flat=True))
     source.delete()
-
-
-def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

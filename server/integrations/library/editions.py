@@ -13,8 +13,8 @@ from notions.course.release import digest_of, unpack
 from notions.errors import Refused
 from notions.formats.folder.writer import folder_files
 from notions.formats.folder.zipped import zipped
+from notions.formats.text.markdown import media_shown
 from notions.plain import fingerprint
-from server.courses.three_way import media_shown
 from server.infra.storage.shared_home import shared_storage
 from server.integrations.library.cards import LONGEST_SAMPLE, SAMPLES, Card, Sample
 from server.integrations.library.models import Edition, Offer, Scope

@@ -14,13 +14,13 @@ class _Version:
 
 
 def packed(slug: str, course: Course) -> bytes:
-    digests = {name: Parts(slug).save(data).digest for name, data in course.media.items()}
+    digests = Parts(slug).save_each(course.media)
     return pack(_Version(replace(course, media={}), digests))
 
 
 def unpacked(slug: str, data: bytes | memoryview) -> Course:
     version = unpack(bytes(data), _Version)
-    return replace(version.course, media={name: Parts(slug).read(each) for name, each in version.digests.items()})
+    return replace(version.course, media=Parts(slug).read_each(version.digests))
 
 
 def image_in(data: bytes | memoryview, name: str) -> str | None:

@@ -1,6 +1,5 @@
 """The first half of a launch: an OpenID Connect login, tied to one browser and good for one use."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Mapping
@@ -11,6 +10,7 @@ from django.core import signing
 from django.db import IntegrityError, transaction
 
 from notions.errors import Refused
+from server.accounts.tokens import hashed
 from server.integrations.lms.models import Platform, SpentNonce
 
 SECONDS = 600  # that a login may take
@@ -28,7 +28,7 @@ class Login:
     def begin(cls, platform: Platform) -> tuple["Login", str]:
         """A new login, and the secret to put in its cookie."""
         secret = secrets.token_urlsafe(32)
-        return cls(platform, _hashed(secret)), secret
+        return cls(platform, hashed(secret)), secret
 
     @classmethod
     def from_state(cls, state: str) -> "Login":
@@ -48,7 +48,7 @@ class Login:
         return f"__Host-launch-{self.nonce[:16]}"
 
     def began_in(self, cookies: Mapping[str, str]) -> bool:
-        return secrets.compare_digest(_hashed(cookies.get(self.cookie, "")), self.nonce)
+        return secrets.compare_digest(hashed(cookies.get(self.cookie, "")), self.nonce)
 
     def authentication_request(self, hints: Mapping[str, str], redirect_uri: str) -> str:
         query = {
@@ -91,7 +91,3 @@ def _switched_on(platform: Platform | None) -> Platform:
     if not (platform and platform.enabled):
         raise Refused("This platform is switched off in Cinq.")
     return platform
-
-
-def _hashed(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -7,13 +7,11 @@ to enough, their totals are made. So nothing but noisy numbers decides whether a
 import time
 from collections.abc import Iterator
 
-from django.db.models import QuerySet
-
 from irt.fitting.answers import Answers
 from irt.fitting.calibration.pooling.noise import noise_for
 from irt.fitting.calibration.pooling.totals import with_enough
 from irt.tracer import DAY
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import User
 from server.courses.models import Course
 from server.fitting.evidence import MOST_OF_A_SIDE, MOST_OF_A_STUDENT, load_evidence
 from server.infra.locks import lock
@@ -31,16 +29,16 @@ def opt_in(course: Course, on: bool = True) -> None:
     Contribution.objects.update_or_create(course=course, defaults={"on": on})
 
 
-def students() -> QuerySet[User]:
-    """Not those known only from a file, where one child can have another account for each course."""
-    return User.objects.filter(role=Role.STUDENT, origin=Origin.PERSON)
-
-
 def marks(spent: Budget) -> dict[int, str]:
-    """By each student's key. Left out is anyone who holds the answers of an account that was counted before a merge."""
+    """By each student's key. Left out is anyone who holds the answers of an account that was counted before a merge.
+
+    So are those known only from a file, where one child can have another account for each course.
+    """
     merged = Identity.objects.exclude(former_id=None).values_list("user", "former_id")
     barred = {student for student, former in merged if former and mark_of(former) in spent.counted}
-    return {pk: mark_of(id) for pk, id in students().values_list("pk", "public_id") if pk not in barred}
+    return {
+        pk: mark_of(id) for pk, id in User.objects.real_students().values_list("pk", "public_id") if pk not in barred
+    }
 
 
 def prepare(course: Course, fewest: float = FEWEST_STUDENTS) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from notions.errors import Refused
 from server.integrations import outgoing
+from server.integrations.backoff import TryLater
 from server.integrations.xapi.models import RecordStore
 from server.integrations.xapi.names import Plain
 
@@ -17,10 +17,8 @@ _ABOUT_THE_STATEMENTS = (400, 409, 413, 422)  # any other failure is the store's
 _LONGEST_REASON = 300
 
 
-class StoreFailed(Refused):
-    def __init__(self, message: str, retry_after: float = 0.0) -> None:
-        super().__init__(message)
-        self.retry_after = retry_after
+class StoreFailed(TryLater):
+    pass
 
 
 def deliver(store: RecordStore, statements: Sequence[Plain]) -> Iterator[list[str]]:

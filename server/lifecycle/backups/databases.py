@@ -92,12 +92,12 @@ class PostgreSQL:
         _program("psql")
 
     def is_in_use(self) -> bool:
-        with connection.cursor() as cursor:
-            cursor.execute(
+        return bool(
+            rows(
                 "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid() "
                 "AND usename IS NOT NULL AND coalesce(backend_type, 'client backend') = 'client backend'"
             )
-            return bool(cursor.fetchall())
+        )
 
     def load(self, copy: Path) -> None:
         """Replaces all tables in one transaction. `pg_restore --clean` would leave those of later migrations."""

@@ -13,6 +13,7 @@ from django.db import connection
 
 from server.infra.home import home
 from server.infra.sql import execute, rows
+from server.lifecycle.backups.databases import SQLite
 from server.lifecycle.pacing import PAUSE
 
 _QUICKLY_REBUILT = 60_000_000  # bytes
@@ -25,7 +26,7 @@ def scrub() -> bool:
         return True
     if connection.in_atomic_block:
         return False
-    if _size() <= _QUICKLY_REBUILT:
+    if SQLite().size() <= _QUICKLY_REBUILT:
         execute("VACUUM")
     else:
         _mark().touch()
@@ -34,7 +35,7 @@ def scrub() -> bool:
 
 def rebuild_if_due() -> None:
     """Call it before anything is served. It needs room for two more copies."""
-    if connection.vendor == "sqlite" and _mark().exists() and shutil.disk_usage(home()).free > 2.5 * _size():
+    if connection.vendor == "sqlite" and _mark().exists() and shutil.disk_usage(home()).free > 2.5 * SQLite().size():
         print("Rebuilding the database…", file=sys.stderr)
         execute("VACUUM")
         empty_log()
@@ -56,10 +57,6 @@ def empty_log() -> bool:
         return False
     finally:
         execute(f"PRAGMA busy_timeout = {patience}")
-
-
-def _size() -> int:
-    return int(rows("PRAGMA page_count")[0][0] * rows("PRAGMA page_size")[0][0])
 
 
 def _mark() -> Path:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 
 from irt.fitting.calibration.pooling.totals import FEWEST_ANSWERS
 from notions.errors import Refused
-from server.accounts.models import Role
+from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.infra.jobs.queue import worker_is_running
 from server.integrations.pooling import contributing, jobs, pool, terms
@@ -61,7 +61,7 @@ def _page(request: PageRequest, course: Course, error: dict[str, Any], status: i
         "senders": course.received_totals.values("sender").distinct().count(),
         "on": pool.is_contributed(course),
         "has_worker": worker_is_running(),
-        "everyone": contributing.students().count(),
+        "everyone": User.objects.real_students().count(),
         "unspent": sum(mark not in spent.counted for mark in contributing.marks(spent).values()),
         "set_aside": sum(len(each.students) for each in spent.waiting(course.slug).values()),
         "made": len(spent.spent_on(course.slug)),

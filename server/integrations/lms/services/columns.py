@@ -1,6 +1,6 @@
 """Finds the activities that a teacher has added and that nobody has opened yet, by their columns in the gradebook."""
 
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
@@ -9,7 +9,7 @@ from server.integrations.lms.claims import Id, LinkChoice, Url
 from server.integrations.lms.contexts import chosen_by
 from server.integrations.lms.models import Context, Link
 from server.integrations.lms.services.connection import ask
-from server.integrations.lms.services.members import next_page
+from server.integrations.lms.services.paging import is_at_same_site, next_page
 
 _SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
 _MEDIA_TYPE = "application/vnd.ims.lis.v2.lineitemcontainer+json"
@@ -29,7 +29,7 @@ def find_links(context: Context, school_class: SchoolClass) -> None:
     """Raises `Trouble`. A launch knows better, so a link that is known stays as it is."""
     url = context.columns_url if _SCOPE in context.scopes else ""
     for _page in range(_MOST_PAGES):
-        if not url or urlsplit(url).netloc != urlsplit(context.columns_url).netloc:  # another site would get the token
+        if not url or not is_at_same_site(url, context.columns_url):
             return
         reply = ask(context.platform, _SCOPE, url, _MEDIA_TYPE)
         try:

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import requests
 from pylti1p3.service_connector import ServiceConnector
 
-from notions.errors import Refused
 from server.integrations import outgoing
+from server.integrations.backoff import TryLater
 from server.integrations.lms.keys import registration_of
 from server.integrations.lms.models import Platform
 from server.integrations.lms.people import clean_name
@@ -22,12 +22,12 @@ _LONGEST_LIFE = 3600.0
 _tokens: dict[str, tuple[str, float]] = {}  # with when to renew each; never stored
 
 
-class Trouble(Refused):
+class Trouble(TryLater):
     """A failed request, in words for a tutor. `refused` means that trying again soon is of no use."""
 
-    def __init__(self, words: str, *, refused: bool = False, asked: float = 0.0) -> None:
-        super().__init__(words)
-        self.refused, self.asked = refused, asked
+    def __init__(self, words: str, *, refused: bool = False, retry_after: float = 0.0) -> None:
+        super().__init__(words, retry_after)
+        self.refused = refused
 
 
 class OutOfReach(Trouble):
@@ -82,7 +82,7 @@ def _exchange(method: str, url: str, **sent: Any) -> Reply:
         raise OutOfReach(f"The LMS cannot be reached. {error}") from None
     is_rationed = reply.status == HTTPStatus.FORBIDDEN and b"Rate Limit Exceeded" in reply.body  # Canvas's 429
     if reply.status in _BUSY or is_rationed:
-        raise OutOfReach(f"The LMS is busy or down (error {reply.status}).", asked=reply.retry_after)
+        raise OutOfReach(f"The LMS is busy or down (error {reply.status}).", retry_after=reply.retry_after)
     return reply
 
 

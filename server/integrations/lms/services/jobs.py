@@ -55,7 +55,7 @@ def _work(platform: Platform, service: Service, rows: QuerySet[Row], do: Callabl
             return True
         trouble = _try(row, do)
         if isinstance(trouble, OutOfReach):
-            outage.note_failure(str(trouble), time.time(), refused=False, asked=trouble.asked)
+            outage.note_failure(str(trouble), time.time(), refused=False, asked=trouble.retry_after)
             outage.save()
             break
         if outage.pk:
@@ -80,7 +80,7 @@ def _try(row: Row, do: Callable[[Row], None]) -> Trouble | None:
         except Trouble as error:
             trouble = error
     if trouble:
-        row.note_failure(str(trouble), time.time(), refused=trouble.refused, asked=trouble.asked)
+        row.note_failure(str(trouble), time.time(), refused=trouble.refused, asked=trouble.retry_after)
     if isinstance(trouble, grades.Superseded):
         row.due = None
     unchanged.update(**{name: getattr(row, name) for name in _OUTCOME})

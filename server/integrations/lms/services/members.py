@@ -1,13 +1,12 @@
 """Reads everyone in an LMS course, by the Names and Role Provisioning Services: all of them, or an error."""
 
-import re
 import time
-from urllib.parse import urljoin, urlsplit
 
 from pydantic import BaseModel, Field, ValidationError
 
 from server.integrations.lms.models import LONGEST_ID, Context
 from server.integrations.lms.services.connection import Trouble, ask, refusal
+from server.integrations.lms.services.paging import is_at_same_site, next_page
 from server.integrations.outgoing import Reply
 
 _SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -16,9 +15,6 @@ _MOST_MEMBERS = 5000
 _MOST_PAGES = 500
 _MOST_SECONDS = 120.0
 _GONE = "The LMS no longer has this course."
-# RFC 8288. The library misses an unquoted relation, or one after another parameter, and so ends the list early.
-_LINK = re.compile(r'<([^<>]*)>((?:"[^"]*"|[^,"<])*)')
-_RELATIONS = re.compile(r';\s*rel\s*=\s*(?:"([^"]*)"|([^\s;]+))', re.IGNORECASE)
 
 
 class Member(BaseModel, coerce_numbers_to_str=True):
@@ -56,7 +52,7 @@ def members_of(context: Context) -> list[Member]:
     while url:
         if url in seen or len(seen) == _MOST_PAGES or time.monotonic() > until:
             raise Trouble("The LMS's list of people does not come to an end.")
-        if urlsplit(url).netloc.lower() != urlsplit(context.members_url).netloc.lower():  # it would get the token
+        if not is_at_same_site(url, context.members_url):
             raise Trouble("The LMS's list of people goes on at another site, which Cinq does not follow.", refused=True)
         seen.add(url)
         reply = ask(context.platform, _SCOPE, url, _MEDIA_TYPE)
@@ -77,10 +73,3 @@ def _read(reply: Reply, context: Context) -> list[Member]:
     if page.context and page.context.id != context.key:
         raise Trouble("The LMS sent the people of another course.", refused=True)
     return page.members
-
-
-def next_page(reply: Reply, url: str) -> str:
-    for target, parameters in _LINK.findall(reply.headers.get("Link", "")):
-        if any("next" in "".join(each).lower().split() for each in _RELATIONS.findall(parameters)):
-            return urljoin(url, str(target).strip())
-    return ""

@@ -37,7 +37,7 @@ def people(request: PageRequest) -> HttpResponse:
         sure = [actor.student] if actor.student else [] if actor.was_seen else likely[actor]
         typed = request.POST.get(f"student-{actor.pk}", sure[0].username if len(sure) == 1 else "")
         rows.append((actor, counts.get(actor.pk, 0), likely.get(actor), typed))
-    students = mapping.students().order_by("name").values_list("username", "name")
+    students = User.objects.real_students().order_by("name").values_list("username", "name")
     shown = {"tool": source, "page": page, "rows": rows, "students": students, "days": WAITING_DAYS}
     return render(request, "school/incoming/people.html", shown | refused, status=status)
 
@@ -58,7 +58,7 @@ def _match(request: PageRequest, source: Source) -> HttpResponse:
 def _student(typed: str) -> User | None:
     if not (username := folded(typed.replace("\0", ""))):
         return None
-    if student := mapping.students().filter(username=username).first():
+    if student := User.objects.real_students().filter(username=username).first():
         return student
     raise Refused(gettext("No student has the username “%(username)s”. Nothing was changed.") % {"username": username})
 
