@@ -7,7 +7,7 @@ import sys
 
 import resvg_py
 
-from notions.formats.memory_limit import limit_memory
+from notions.formats.child_process import limit_memory
 
 _FAMILIES = ("font_family", "serif_family", "sans_serif_family", "cursive_family", "fantasy_family", "monospace_family")
 

@@ -1,25 +1,22 @@
-"""Making and finding accounts, and giving students ids that outlast a restore."""
+"""Making, finding and changing accounts."""
 
-import json
 import uuid
-from itertools import count
 from typing import Literal
-from uuid import UUID
 
 from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
-from django.utils.crypto import salted_hmac
 
 from notions.errors import Refused
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked
-from notions.plain import folded, searchable
-from server.accounts import journal, ledger
+from notions.plain import folded
+from server.accounts import journal
 from server.accounts.models import Device, Origin, PairingCode, ResetCode, Role, User
 from server.accounts.passwords import RandomPassword
 from server.accounts.signing_in import allowance_of, expect
+from server.accounts.student_ids import id_for
 
 Reason = Literal[
     "username", "name", "taken", "weak_password", "wrong_password", "reset_code", "pairing_code", "class_code", "full"
@@ -122,21 +119,3 @@ def _set_password(user: User, password: str) -> None:
     user.set_password(password)
     if isinstance(password, RandomPassword):
         expect(user.username, password)
-
-
-def id_for(username: str, name: str) -> UUID:
-    """A student's public id. An account made again after a restore gets the same id, and so its phone's work.
-
-    The name counts too, or the next child to take that username could open the first one's work on a shared tablet.
-    """
-    return _derived_id(username, sorted(searchable(name).split()))
-
-
-def id_from_lms(mark: UUID) -> UUID:
-    return _derived_id(mark.hex)
-
-
-def _derived_id(*who: object) -> UUID:
-    """An id keyed by the server's secret, so it is unguessable yet survives a restore. Erased ids are skipped."""
-    digests = (salted_hmac("student id", json.dumps([*who, turn]), algorithm="sha256").digest() for turn in count())
-    return next(id for digest in digests if not ledger.is_erased(id := UUID(bytes=digest[:16], version=4)))

@@ -1,9 +1,9 @@
 from django.http import HttpRequest
 from ninja import Router
 
+from server.accounts.pairing_codes import use_code
 from server.accounts.throttling import address_of
 from server.api.accounts import DECLINED, FromDevice, SignedIn, Typed, signed_in
-from server.integrations.lms.pairing import use_code
 
 router = Router(tags=["accounts"])
 

@@ -17,7 +17,8 @@ from notions.formats.tables.roster_file import RosterRow
 from notions.plain import fingerprint, folded, searchable
 from server.accounts.models import Role, User
 from server.accounts.namesakes import loosely
-from server.accounts.people import id_for, rename
+from server.accounts.people import rename
+from server.accounts.student_ids import id_for
 from server.classes.editing import lock_current
 from server.classes.enrolment import enrol
 from server.classes.likely_matches import FOR_AN_ADMIN, NEW, LikelyMatches

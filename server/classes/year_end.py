@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from itertools import groupby
-from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext, gettext_lazy
 
 from notions.course.content import GRADES
 from notions.errors import Refused, Stale
 from notions.formats.names import checked
 from notions.plain import fingerprint, folded
-from server.accounts.models import Origin, Role, User
+from server.accounts.models import Origin, Role
 from server.classes import editing
 from server.classes.editing import Member
+from server.classes.leavers import unplaced
 from server.classes.models import SchoolClass
 from server.infra.sql import batches, execute, insert, placeholders
 
@@ -136,9 +136,8 @@ def run(choices: Choices, mark: str, today: date) -> bool:
     """Returns False if these classes have already ended their year, as after a double click."""
     list(SchoolClass.objects.current().select_for_update().order_by("pk"))
     ending = [pk for pk, (fate, _) in choices.items() if fate != Fate.STAY]
-    if ending and SchoolClass.objects.filter(pk__in=ending, archived=True, year_ended__isnull=False).count() == len(
-        ending
-    ):
+    ended = SchoolClass.objects.filter(pk__in=ending, archived=True, year_ended__isnull=False)
+    if ending and ended.count() == len(ending):
         return False
     if (step := plan(choices)).mark != mark:
         raise Stale(gettext("Classes have changed since the preview, so nothing was done. Check them again."))
@@ -171,31 +170,3 @@ def _make_again(changes: list[ClassChange]) -> None:
     insert("classes_schoolclass_members", "schoolclass_id, user_id", seats)
     stays = [(new, student.pk, now) for new, each in pairs for student in each.students]
     insert("classes_stay", "school_class_id, student_id, joined", stays)
-
-
-class Leaver(NamedTuple):
-    name: str
-    username: str
-    last_class: str
-    day: date
-    pk: int
-
-
-def unplaced() -> QuerySet[User]:
-    """The students who are in no class. Some are `leavers`."""
-    return editing.all_students().exclude(classes__archived=False)
-
-
-def leavers() -> list[Leaver]:
-    """Those who left, and have joined no class since."""
-    seats = SchoolClass.members.through.objects.filter(schoolclass__year_ended__isnull=False, user__in=unplaced())
-    rows = seats.order_by("schoolclass__year_ended", "-schoolclass__left_school").values_list(
-        "schoolclass__left_school",
-        "user__name",
-        "user__username",
-        "schoolclass__name",
-        "schoolclass__year_ended",
-        "user",
-    )
-    latest: dict[int, Any] = {row[-1]: row for row in rows}
-    return sorted(Leaver(*row) for has_left, *row in latest.values() if has_left)

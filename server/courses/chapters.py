@@ -15,7 +15,7 @@ from notions.formats.names import LONGEST_TITLE, checked
 from notions.plain import fingerprint
 from server.courses import models
 from server.courses.editing import editing, next_position, put_questions
-from server.courses.placing import FreshIds
+from server.courses.fresh_ids import FreshIds
 from server.courses.rulings import hand_over_rulings
 from server.courses.stored import drafts_in
 from server.courses.tags import chapter_rows

@@ -1,6 +1,6 @@
 """Brings a course folder, a chapter table or a question bank into a draft: whole, or not at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -21,14 +21,12 @@ from notions.formats.text.markdown import images_in
 from notions.plain import to_json
 from server.courses import models
 from server.courses.banks.lineage import marks_of
-from server.courses.banks.merging import differences
 from server.courses.banks.planning import plan_bank
 from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.parts import Parts
-from server.infra.wording import counted
 
 _USUAL = Options()
 _COMPARING = "Comparing it with the draft"
@@ -197,41 +195,3 @@ def _put_frame(row: models.Course, plan: ImportPlan, written: list[Question]) ->
         unique_fields=["course", "key"],
         update_fields=["title", "grade", "cycle", "prerequisites", "expected"],
     )
-
-
-def outcome_words(plan: ImportPlan, done: Imported) -> str:
-    if plan.kind == "chapters":
-        added, changed = len(plan.new_chapters), len(plan.changed_chapters)
-        return f"{counted(added, 'chapter')} added, {changed:,} changed"
-    rarer = {
-        "unchanged": done.unchanged,
-        "missing but kept": done.missing,
-        "left retired": done.left_retired,
-        "skipped": len(done.skipped),
-    }
-    counts = {"added": done.added, "changed": done.changed, "retired": done.retired}
-    counts |= {what: count for what, count in rarer.items() if count}
-    of_questions = ", ".join(f"{count:,} {what}" for what, count in counts.items())
-    of_lessons = f"lessons in {counted(len(plan.lessons), 'chapter')}"
-    return (
-        of_questions if not plan.lessons else f"{of_lessons}; questions: {of_questions}" if plan.changes else of_lessons
-    )
-
-
-def plan_lines(plan: ImportPlan) -> Iterator[str]:
-    """The plan in words, leaving out questions that are simply new or unchanged."""
-    yield from (f"New chapter: {chapter.title} (grade {chapter.grade})" for chapter in plan.new_chapters)
-    yield from (f"Changed chapter: {chapter.title}" for _, chapter in plan.changed_chapters)
-    yield from plan.others
-    yield from (f"Note: {note}" for note in plan.notes)
-    for change in plan.changes:
-        name = f"{change.question.id} ({change.where})" if change.where else change.question.id
-        if change.before:
-            statistics = "keeps its statistics" if change.keeps_statistics else "its statistics start again"
-            yield f"Changed: {name}: {', '.join(differences(change.before, change.question))}; {statistics}"
-        elif change.status == "missing":
-            yield f"Missing: {name}"
-        elif change.status == "retired":
-            yield f"Retired earlier: {name}"
-        yield from (f"Note: {name}: {note}" for note in change.notes)
-    yield from (f"Skipped: {each.where}: {each.reason}" for each in plan.skipped)

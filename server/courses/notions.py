@@ -14,7 +14,7 @@ from notions.formats.names import LONGEST_ID, LONGEST_TITLE, checked, one_line
 from notions.plain import folded
 from server.courses import models
 from server.courses.editing import editing, next_position, put_questions
-from server.courses.placing import FreshIds
+from server.courses.fresh_ids import FreshIds
 from server.courses.stored import drafts_in
 from server.courses.tags import retag
 from server.infra.merging import merged

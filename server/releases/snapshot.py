@@ -9,8 +9,8 @@ from importlib.metadata import version
 from notions.course import content as plain
 from notions.course.compatibility import FORMAT
 from notions.course.content import Reading
+from notions.course.missing_media import WANTED
 from notions.course.question import Question
-from notions.course.wanted import WANTED
 from server.courses.drafts import at_one_revision, load_frame, load_readings
 from server.courses.models import Course
 from server.courses.stored import bodies_at, from_body

@@ -104,7 +104,7 @@ def serve(listener: Listener, workers: int, announce: Callable[[str], None], *, 
     os.environ["CINQ_HTTPS"] = listener.https
     open_database()
     from server.accounts.signing_in import lacks_admin
-    from server.lifecycle.privacy.scrubbing import rebuild_if_due
+    from server.lifecycle.privacy.vacuum import rebuild_if_due
     from server.releases.models import check_storage
 
     check_storage()

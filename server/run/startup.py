@@ -42,7 +42,7 @@ def open_database() -> None:
 def _upgrade() -> None:
     """If it is cut short, the next command goes on from there."""
     from server.lifecycle.backups.making import automatic
-    from server.lifecycle.privacy.scrubbing import scrub
+    from server.lifecycle.privacy.vacuum import scrub
 
     print("Upgrading the database…", file=sys.stderr)
     automatic("before-migration")

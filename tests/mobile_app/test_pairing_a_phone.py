@@ -4,7 +4,7 @@ from mobile_app.screens.places import ToSettings
 from notions.invitation import Invitation
 from tests.mobile_app.looking import go
 
-ISSUE = "from server.integrations.lms.pairing import issue_code; print(issue_code(User.objects.get(username='ada')))"
+ISSUE = "from server.accounts.pairing_codes import issue_code; print(issue_code(User.objects.get(username='ada')))"
 
 
 def test_a_pairing_code_signs_a_phone_in_and_goes_only_to_the_schools_own_server(school, launch):

@@ -27,6 +27,7 @@ from notions.quiz.sitting import Sitting
 from server.accounts.models import Role, StaffAction, User
 from server.assignments.models import Assignment
 from server.classes import editing, year_end
+from server.classes.leavers import all_leavers
 from server.classes.models import SchoolClass
 from server.courses import chapters, questions
 from server.courses.stored import draft_question
@@ -286,7 +287,7 @@ class Year(RuleBasedStateMachine):
     @invariant()
     def every_student_is_in_a_class_a_leaver_or_listed_as_unplaced(self):
         listed = self.browser(self.head).get("/school/students/?classless=on&csv=1").text
-        leavers = {each.pk for each in year_end.leavers()}
+        leavers = {each.pk for each in all_leavers()}
         for student in editing.all_students():
             is_placed = student.classes.filter(archived=False).exists()
             assert is_placed != (f",{student.username}," in listed)

@@ -12,18 +12,18 @@ from django.test.utils import CaptureQueriesContext
 
 from notions.learner.records import new_id
 from server.accounts.models import User
-from server.lifecycle.pacing import short_transaction
-from server.lifecycle.privacy import erasure, retention, scrubbing
+from server.lifecycle.privacy import erasure, retention, vacuum
+from server.lifecycle.short_transactions import short_transaction
 from server.traces.models import BLANK, Record
 from tests.server.test_backups import stopped_copy
 
 
 def erase_in_a_large_database():
     """The statements that it took."""
-    scrubbing._QUICKLY_REBUILT = 0
+    vacuum._QUICKLY_REBUILT = 0
     with CaptureQueriesContext(connection) as queries:
         erasure.erase(User.objects.get(username="quillon"))
-        assert scrubbing.scrub()
+        assert vacuum.scrub()
     return [query["sql"] for query in queries]
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from PIL import Image, ImageOps
 
-from notions.course.wanted import wanted
+from notions.course.missing_media import wanted
 from notions.errors import Refused
 from notions.formats.banks import remarks
 from notions.formats.images import LARGEST_IMAGE, LONGEST_IMAGE_SIDE, checked_image

@@ -21,10 +21,10 @@ from notions.formats.banks.sheets.reader import read_sheets
 from notions.formats.banks.xml_tree import LARGEST_XML, parse_xml
 from notions.formats.doubts import with_clues
 from notions.formats.faults import BadFile
+from notions.formats.file_trees import tree_at
 from notions.formats.files import MB, read_bytes, read_text
 from notions.formats.tables.workbook import XLS_START, read_workbook
 from notions.formats.text.markdown import images_in
-from notions.formats.trees import tree_at
 
 LARGEST_TEXT_BANK = 50 * MB
 FORMATS = "GIFT, Aiken, Moodle XML, QTI, a list of terms, an Anki deck, an OATutor book, notes, or a spreadsheet"

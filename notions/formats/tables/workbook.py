@@ -5,8 +5,8 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from pathlib import Path
 
-from notions.formats.apart import read_apart
 from notions.formats.archive import ZIP_START, Archive
+from notions.formats.child_process import read_in_child
 from notions.formats.files import MB, read_bytes
 from notions.formats.tables import workbook_process
 
@@ -38,7 +38,7 @@ def read_workbook(path: Path, limit: int = LARGEST_WORKBOOK) -> list[Worksheet]:
     data = read_bytes(path, min(limit, LARGEST_WORKBOOK))
     if data.startswith(ZIP_START):
         Archive(data, path)  # for its limits
-    outcome = read_apart(
+    outcome = read_in_child(
         workbook_process.__name__, path, data, _LONGEST_READ, f"is damaged, or {workbook_process.TOO_LARGE}"
     )
     return [Worksheet(*sheet) for sheet in outcome]

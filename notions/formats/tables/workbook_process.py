@@ -9,7 +9,7 @@ from io import BytesIO
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from notions.errors import Refused
-from notions.formats.apart import answer
+from notions.formats.child_process import answer
 
 MOST_CELLS = 10_000_000
 TOO_LARGE = (

@@ -12,12 +12,13 @@ from notions.formats.names import LONGEST_ID, one_line
 from notions.formats.variants.making import with_variants
 from notions.plain import folded
 from server.courses import models
+from server.courses.banks.lessons import mark_of, with_lessons
 from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
 from server.courses.banks.matching import Traits
 from server.courses.banks.merging import filled_in, merged, spelt_as
-from server.courses.banks.readings import mark_of, with_lessons
+from server.courses.fresh_ids import FreshIds
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
-from server.courses.placing import FreshIds, Places
+from server.courses.placing import Places
 from server.courses.stored import questions_at
 
 _MOST_SEARCHED = 1000  # in a larger course, a look-alike is found only if it has the same id or key

@@ -16,7 +16,8 @@ from notions.language import _
 from server.accounts import ledger
 from server.accounts.models import Role, User
 from server.accounts.namesakes import namesakes_of
-from server.accounts.people import id_from_lms, rename
+from server.accounts.people import rename
+from server.accounts.student_ids import id_from_lms
 from server.classes.enrolment import enrol, take_out
 from server.classes.models import SchoolClass
 from server.integrations.lms.models import Identity, Platform, Readmission

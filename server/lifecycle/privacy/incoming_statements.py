@@ -11,7 +11,7 @@ from server.accounts.models import User
 from server.integrations.incoming import counting
 from server.integrations.incoming.models import WAITING_DAYS, Actor, Source, Statement
 from server.integrations.incoming.statements import account_mark
-from server.lifecycle.pacing import delete_in_steps, short_transaction
+from server.lifecycle.short_transactions import delete_in_steps, short_transaction
 
 
 def marks_of(student: User) -> list[UUID]:

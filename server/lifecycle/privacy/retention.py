@@ -17,7 +17,7 @@ from server.infra import clock
 from server.infra.sql import batches
 from server.insights.outcomes.models import Contact
 from server.integrations.lms.services.models import Score
-from server.lifecycle.pacing import delete_in_steps, short_transaction
+from server.lifecycle.short_transactions import delete_in_steps, short_transaction
 from server.sittings.models import Opening
 from server.traces import log
 from server.traces.columns import IMPORTED_SITTING

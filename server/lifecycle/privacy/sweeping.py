@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from server.accounts import ledger
 from server.infra import clock
 from server.lifecycle.privacy import erasure, incoming_statements, retention
-from server.lifecycle.privacy.scrubbing import empty_log, scrub
+from server.lifecycle.privacy.vacuum import empty_log, scrub
 
 
 @dataclass(frozen=True)

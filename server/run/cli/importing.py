@@ -39,7 +39,7 @@ def import_(
     bring_back: bool,
 ) -> Outcome:
     """Read a course folder, a chapter table, a question bank, a book, a deck, terms or notes into a course's draft."""
-    from server.courses import importing
+    from server.courses import import_summary, importing
     from server.courses.drafts import slug_of
     from server.courses.import_plan import Options
 
@@ -50,13 +50,13 @@ def import_(
     importing.refuse_if_empty(plan)
     if dry_run:
         done = importing.outcome(slug_of(course), plan, consent)
-        ending = [f"Nothing was imported. Without --dry-run: {importing.outcome_words(plan, done)}."]
+        ending = [f"Nothing was imported. Without --dry-run: {import_summary.outcome_words(plan, done)}."]
     else:
         done = importing.carry_out(course, prepared, consent)
         questions = counted(done.questions, "question")
         size = f"{counted(done.chapters, 'chapter')}, {counted(done.notions, 'notion')}"
         ending = [
-            f"The draft of {done.course} has {size} and {questions} ({importing.outcome_words(plan, done)}).",
+            f"The draft of {done.course} has {size} and {questions} ({import_summary.outcome_words(plan, done)}).",
             *["To retire the missing ones, add --retire-missing."] * bool(done.missing),
             *["To bring back the retired ones, add --bring-back."] * bool(done.left_retired),
             f"Students get it after `cinq publish {done.course}`.",
@@ -66,7 +66,7 @@ def import_(
         for each in plan.changes
         if each.status != "same"
     ]
-    details = importing.plan_lines(plan) if dry_run or plan.kind == "bank" else ()
+    details = import_summary.plan_lines(plan) if dry_run or plan.kind == "bank" else ()
     return asdict(done) | {"changes": changes}, "\n".join([*details, *ending])
 
 

@@ -88,9 +88,9 @@ def move_to_postgresql() -> Outcome:
     from server.run.startup import set_up_django
 
     set_up_django()
-    from server.lifecycle import moving
+    from server.lifecycle import to_postgresql
 
-    counts, source = moving.move_to_postgresql(progress), moving.source_path()
+    counts, source = to_postgresql.move_to_postgresql(progress), to_postgresql.source_path()
     people, records = counts["accounts_user"], counts["traces_record"]
     return {"accounts": people, "records": records, "rows": sum(counts.values()), "source": str(source)}, (
         f"Moved the school, with {counted(people, 'account')} and {counted(records, 'record')}. "
@@ -126,7 +126,7 @@ def erase_student(username: str, yes: bool) -> Outcome:
     """Delete a student and all their work, here and on their devices. No backup brings them back."""
     from server.integrations.xapi.store_settings import name_in_store
     from server.lifecycle.privacy import erasure
-    from server.lifecycle.privacy.scrubbing import scrub
+    from server.lifecycle.privacy.vacuum import scrub
 
     student = erasure.find_student(username)
     records, namesakes = student.records.count(), erasure.namesakes(student)

@@ -12,11 +12,11 @@ from django.views.decorators.http import require_safe
 from mobile_app.screens import words
 from notions.formats.names import LONGEST_TITLE
 from notions.language import N_, _, spoken
+from server.accounts import pairing_codes
 from server.accounts.known_devices import known_as
 from server.accounts.models import Role, User
 from server.classes import signing_up
 from server.classes.cards import invitation_at
-from server.integrations.lms import pairing
 from server.integrations.oidc.models import Provider
 from server.releases.apk import apk_path
 from server.web.accounts.forms import PASSWORD_RULE, NewPasswordForm, exact, secret
@@ -78,13 +78,13 @@ def pair_a_phone(request: PageRequest) -> HttpResponse:
     has_password = request.user.has_usable_password() and BY_PROVIDER not in request.session
     student, action = request.user, "" if has_password else request.POST.get("action")
     if action == "unpair":
-        pairing.unpair(student)
+        pairing_codes.unpair(student)
         messages.success(request, _("Your phones are signed out. They keep any answers that they have not sent."))
         return redirect("pair")
     shown = _for_android(request) | {
-        "code": pairing.issue_code(student) if action == "code" else "",
+        "code": pairing_codes.issue_code(student) if action == "code" else "",
         "has_password": has_password,
-        "minutes": pairing.MINUTES,
+        "minutes": pairing_codes.MINUTES,
         "phones": student.devices.count(),
     }
     with translation.override(spoken()):

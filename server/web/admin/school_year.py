@@ -15,9 +15,10 @@ from notions.errors import Refused
 from notions.plain import fingerprint
 from server.accounts.models import Role, User
 from server.classes import editing, year_end
+from server.classes.leavers import all_leavers, unplaced
 from server.classes.models import SchoolClass
 from server.lifecycle.privacy import erasure
-from server.lifecycle.privacy.scrubbing import scrub
+from server.lifecycle.privacy.vacuum import scrub
 from server.web.shared.journal import undoable
 from server.web.shared.limits import takes_up_to
 from server.web.shared.params import page_of
@@ -64,11 +65,11 @@ def _choices(sent: QueryDict) -> year_end.Choices:
 
 @only_for(Role.ADMIN)
 def leavers(request: PageRequest) -> HttpResponse:
-    gone = year_end.leavers()
+    gone = all_leavers()
     if "csv" in request.GET:
         return csv_response("leavers", ("Name", "Username", "Last class", "Left"), (each[:-1] for each in gone))
     shown: dict[str, Any] = {"page": page_of(request, gone), "mark": fingerprint([each.pk for each in gone])}
-    shown["unplaced"] = year_end.unplaced().count() - len(gone)
+    shown["unplaced"] = unplaced().count() - len(gone)
     if request.method != "POST":
         return render(request, "school/year/leavers.html", shown)
     if (request.POST.get("mark"), request.POST.get("count", "").strip()) != (shown["mark"], str(len(gone))):

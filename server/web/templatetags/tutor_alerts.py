@@ -11,7 +11,7 @@ from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.insights.reports.needs import ClassNeeds
 from server.insights.warning.at_risk import class_forecasts, explained, most_at_risk
-from server.integrations.lms.services.standing import classes_in_trouble
+from server.integrations.lms.services.status import classes_in_trouble
 from server.traces.models import MissingPeriod
 
 _SHOWN = 4

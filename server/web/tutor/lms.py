@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from server.classes.models import SchoolClass
 from server.infra.jobs.queue import worker_is_running
 from server.integrations.lms.models import Context
-from server.integrations.lms.services import standing
+from server.integrations.lms.services import status
 from server.integrations.lms.services.models import Roster, Service
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest
@@ -21,13 +21,13 @@ def lms(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
         return show(request, school_class, "services/class", {})
     if request.method == "POST":
         return done(request, _act(context, request.POST.get("action")), address(school_class, "lms"))
-    roster, columns = Roster.objects.filter(context=context).first(), standing.columns_of(context)
+    roster, columns = Roster.objects.filter(context=context).first(), status.columns_of(context)
     outages = {each.service: each for each in context.platform.outages.all()}
     shown = {
         "context": context,
         "columns": columns,
         "outage": outages.get(Service.GRADES) if any(column.waiting for column in columns) else None,
-        "replaced": standing.replaced_in(context).count(),
+        "replaced": status.replaced_in(context).count(),
         "roster": outages.get(Service.ROSTER, roster),
         "read": datetime.fromtimestamp(roster.read, UTC) if roster and roster.read else None,
         "outsiders": school_class.students.exclude(identities__issuer=context.platform.issuer),
@@ -38,9 +38,9 @@ def lms(request: PageRequest, school_class: SchoolClass) -> HttpResponse:
 
 def _act(context: Context, action: str | None) -> str:
     if action == "keep":
-        standing.settle_replaced(context, overwrite=False)
+        status.settle_replaced(context, overwrite=False)
         return gettext("The LMS keeps its own grades.")
     if action == "overwrite":
-        standing.settle_replaced(context, overwrite=True)
-    standing.try_now(context)
+        status.settle_replaced(context, overwrite=True)
+    status.try_now(context)
     return gettext("Cinq will try within a minute. Reload this page to see how it went.")

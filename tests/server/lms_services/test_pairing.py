@@ -5,9 +5,9 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from server.accounts import pairing_codes
 from server.accounts.models import PairingCode, User
 from server.accounts.reset_codes import issue_code
-from server.integrations.lms import pairing
 
 PAGE = "/account/phone/"
 
@@ -44,7 +44,7 @@ def test_a_code_lasts_ten_minutes_and_no_longer_than_its_account(zoe, client, mo
 
 
 def test_guessing_is_stopped_for_that_address_alone(zoe, client, monkeypatch):
-    monkeypatch.setattr(pairing, "_MOST_FOR_AN_ADDRESS", 3)
+    monkeypatch.setattr(pairing_codes, "_MOST_FOR_AN_ADDRESS", 3)
     code = shown(client)
     assert [pair(each).status_code for each in ("", "AAAA-AAAA", issue_code(zoe), code)] == [400, 400, 400, 429]
     assert pair(code, "192.0.2.2").status_code == 200

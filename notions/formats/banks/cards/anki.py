@@ -9,7 +9,6 @@ import zstandard
 from google.protobuf.message import DecodeError
 
 from notions.errors import Refused
-from notions.formats.apart import read_apart
 from notions.formats.archive import LARGEST_ZIP, Archive
 from notions.formats.banks import remarks
 from notions.formats.banks.bank import QuestionBank
@@ -18,6 +17,7 @@ from notions.formats.banks.cards.pairs import Pair, add_pairs
 from notions.formats.banks.checking import BLANK, skipping
 from notions.formats.banks.from_html import to_markdown, to_plain
 from notions.formats.banks.pictures import Images
+from notions.formats.child_process import read_in_child
 from notions.formats.faults import BadFile
 from notions.formats.files import LARGEST_COURSE_FILE, MB
 
@@ -36,7 +36,7 @@ _MATHS = re.compile(r"\[\$\$?](.{1,2000}?)\[/\$\$?]|<anki-mathjax[^<>]*>(.{1,200
 def read_deck(archive: Archive, path: Path) -> QuestionBank:
     collection = _unpacked(archive, next(name for name in COLLECTIONS if name in archive), LARGEST_ZIP, path)
     stopped = "is not an Anki deck, or is too large. Export a part of it."
-    cards: list[anki_process.RawCard] = read_apart(anki_process.__name__, path, collection, _LONGEST_READ, stopped)
+    cards: list[anki_process.RawCard] = read_in_child(anki_process.__name__, path, collection, _LONGEST_READ, stopped)
     bank, files, pairs = QuestionBank(), _media(archive, path), []
     images = Images(
         bank.media, lambda name: _unpacked(archive, files[name], LARGEST_COURSE_FILE, path) if name in files else None

@@ -9,7 +9,7 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from notions.errors import Refused
-from notions.formats.apart import answer
+from notions.formats.child_process import answer
 
 _MOST_CARDS = 100_000
 _NoteTypes = dict[int, tuple[list[str], list[tuple[str, str]]]]  # each one's fields, and the two sides of its templates

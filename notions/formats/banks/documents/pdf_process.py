@@ -15,7 +15,7 @@ from pdfminer.high_level import extract_pages
 from pdfminer.layout import LAParams, LTChar, LTCurve, LTFigure, LTPage, LTTextBox, LTTextLine
 
 from notions.errors import Refused
-from notions.formats.apart import answer
+from notions.formats.child_process import answer
 
 _MOST_PAGES = 300
 _LARGER = 1.12  # than the usual type

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from notions.formats.apart import read_apart
 from notions.formats.banks import remarks
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.from_html import to_feedback, to_plain
 from notions.formats.banks.from_text import from_markdown
 from notions.formats.banks.pictures import Images
+from notions.formats.child_process import read_in_child
 
 BOLD_LINE = 7  # the level of a paragraph that is all in bold, which may be meant as a heading
 _LONGEST_READ = 90  # seconds
@@ -45,7 +45,7 @@ def markdown_sections(text: str, bank: QuestionBank) -> Iterator[Section]:
 def converted_sections(program: str, path: Path, data: bytes, bank: QuestionBank) -> Iterator[Section]:
     """`program` is the module that turns this kind of document into HTML."""
     stopped = "is damaged, or takes too long to read. Save it again, or split it."
-    html, lost = read_apart(f"{__package__}.{program}", path, data, _LONGEST_READ, stopped)
+    html, lost = read_in_child(f"{__package__}.{program}", path, data, _LONGEST_READ, stopped)
     bank.notes += lost
     images, level, title, start = Images(bank.media), 0, "", 0
     for heading in (*_HEADING.finditer(html), None):

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 import mammoth
 
-from notions.formats.apart import answer
 from notions.formats.banks.documents.equations import MATH, latex
+from notions.formats.child_process import answer
 
 _BODY = "word/document.xml"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

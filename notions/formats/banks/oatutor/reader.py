@@ -22,9 +22,9 @@ from notions.formats.banks.oatutor.questions import ProblemReader
 from notions.formats.banks.pictures import Images
 from notions.formats.doubts import chosen, required
 from notions.formats.faults import BadFile
+from notions.formats.file_trees import Tree
 from notions.formats.files import LARGEST_COURSE_FILE
 from notions.formats.names import LONGEST_ID, LONGEST_TITLE, in_natural_order, one_line
-from notions.formats.trees import Tree
 
 Read = TypeVar("Read")
 PLANS = "coursePlans.json"

@@ -27,7 +27,7 @@ from server.integrations.lms import merging
 from server.integrations.xapi.store_settings import name_in_store
 from server.lifecycle.privacy import erasure
 from server.lifecycle.privacy.export import export_file
-from server.lifecycle.privacy.scrubbing import scrub
+from server.lifecycle.privacy.vacuum import scrub
 from server.web.admin.people.forms import EraseForm, MergeForm, NameForm
 from server.web.shared.journal import log, undoable
 from server.web.shared.params import page_of, row_asked, ticked

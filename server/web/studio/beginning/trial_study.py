@@ -9,9 +9,9 @@ from django.contrib.sessions.backends.base import SessionBase
 
 from mobile_app.screens.studying.study import Obstacle, OpenQuiz, Study
 from notions.course.grading import Response
+from notions.course.missing_media import WANTED
 from notions.course.question import Question
 from notions.course.release import Release
-from notions.course.wanted import WANTED
 from notions.formats.question_rules import faults_of
 from notions.formats.release_writer import trial_release
 from notions.learner.agenda import Task

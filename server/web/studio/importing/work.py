@@ -14,7 +14,8 @@ from notions.formats.doubts import Doubts, doubting
 from server.accounts.models import Role, User
 from server.courses.drafts import load_draft
 from server.courses.exporting import FileFormat, as_file, not_carried
-from server.courses.importing import Consent, carry_out, outcome_words
+from server.courses.import_summary import outcome_words
+from server.courses.importing import Consent, carry_out
 from server.courses.models import Course
 from server.courses.scratch import OF_ANSWERS, Scratch
 from server.web.studio.access import address

@@ -4,15 +4,17 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from notions.errors import Refused
 from notions.formats.faults import BadFile
-from notions.formats.memory_limit import limit_memory
+
+_MOST_MEMORY = 2 << 30
 
 
-def read_apart(module: str, path: Path, data: bytes, seconds: int, if_stopped: str) -> Any:
+def read_in_child(module: str, path: Path, data: bytes, seconds: int, if_stopped: str) -> Any:
     """What the function that `module` gives to `answer` makes of the data."""
     command, root = [sys.executable, "-m", module], Path(__file__).parents[2]
     try:
@@ -32,3 +34,11 @@ def answer(read: Callable[[bytes], object]) -> None:
     except Refused as refusal:
         outcome = str(refusal)
     pickle.dump(outcome, sys.stdout.buffer)
+
+
+def limit_memory() -> None:
+    with suppress(ImportError, ValueError, OSError):  # not every system has these limits
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))

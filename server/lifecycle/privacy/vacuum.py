@@ -14,7 +14,7 @@ from django.db import connection
 from server.infra.home import home
 from server.infra.sql import execute, rows
 from server.lifecycle.backups.databases import SQLite
-from server.lifecycle.pacing import PAUSE
+from server.lifecycle.short_transactions import PAUSE
 
 _QUICKLY_REBUILT = 60_000_000  # bytes
 _TRIES = 20
