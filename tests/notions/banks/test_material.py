@@ -9,7 +9,7 @@ import pytest
 import zstandard
 
 from notions.course.grading import is_correct
-from notions.formats import trees
+from notions.formats import file_trees
 from notions.formats.banks.cards import anki
 from notions.formats.banks.reading import read_bank
 from notions.formats.doubts import doubting
@@ -162,6 +162,6 @@ def test_a_word_document_keeps_its_equations(read):
 )
 def test_what_is_damaged_or_past_a_limit_is_refused_by_name(read, monkeypatch, name, data, words):
     monkeypatch.setattr(anki, "LARGEST_ZIP", 2_000_000)
-    monkeypatch.setattr(trees, "LARGEST_UNPACKED", 2_000_000)
+    monkeypatch.setattr(file_trees, "LARGEST_UNPACKED", 2_000_000)
     with pytest.raises(BadFile, match=f"{name}: .*{words}"):
         read(name, data)
