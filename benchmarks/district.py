@@ -1,4 +1,4 @@
-"""A district with long histories: how soon its reports are renewed after new models. Simulated students."""
+"""A district with long histories: how soon its reports are renewed after new models, and its pages. Simulated students."""
 
 import os
 import subprocess
@@ -6,10 +6,12 @@ import time
 from collections.abc import Iterator
 
 from django.db import connection, transaction
-from loopback import scratch_home
+from loopback import HOST, scratch_home
 from report import Figure, Options, at_most, note, run
 
 from server.infra.launching import module_command
+from server.run.demo.server_process import ServerProcess
+from server.run.serving import free_port
 
 _ANSWERS_EACH, _SIMULATED, _CLASS_SIZE, _WORKERS = 3000, 100, 25, 2
 _RENEW = """
@@ -25,6 +27,7 @@ def measure(options: Options) -> Iterator[Figure]:
         students = 500 if options.quick else 10_000
         yield from found(students)
         yield from renewals(students)
+        yield from pages()
 
 
 def found(students: int) -> Iterator[Figure]:
@@ -82,6 +85,25 @@ def renewals(students: int) -> Iterator[Figure]:
     assert Forecast.objects.filter(made__gt=pushed).count() == students
     yield at_most("mastery and warnings after new models: CPU µs an answer", 1e6 * cpu / answers, 15)
     yield at_most(f"all {students:,} students, by {_WORKERS} workers: seconds", seconds, 300)
+
+
+def pages() -> Iterator[Figure]:
+    import pages_classes
+    import pages_school
+    from visitor import Visitor
+
+    from server.accounts.models import Role
+    from server.accounts.people import add_user
+    from server.classes.enrolment import enrol
+    from server.classes.models import SchoolClass
+
+    admin, tutor = (add_user(role, role, "simulated password") for role in (Role.ADMIN, Role.TUTOR))
+    for each in (classes := list(SchoolClass.objects.order_by("-pk")[:4])):
+        enrol(each, tutor)
+    with ServerProcess(free_port(HOST, 0), workers=_WORKERS) as server:
+        yield from Visitor(tutor, server.port).time_all("tutor", pages_classes.report_pages(classes[0]))
+        yield from pages_school.measure_pages(admin, classes[0], server.port)
+        yield from pages_school.measure_year_end(admin, server.port)
 
 
 def _renewed() -> tuple[float, float]:

@@ -37,7 +37,8 @@ def measure(options: Options) -> Iterator[Figure]:
             yield from pages_play.measure(school, server.port, options.quick)
             yield from pages_student.measure(school, server.port, options.quick)
             yield from pages_studio.measure(admin, server.port, folder, options.quick)
-            yield from pages_school.measure_upkeep(admin, server.port, folder)
+            yield from pages_school.measure_upkeep(folder)
+            yield from pages_school.measure_year_end(admin, server.port)
 
 
 if __name__ == "__main__":

@@ -115,10 +115,8 @@ def _tests(school: BigSchool, course: Course, classes: list[SchoolClass]) -> Non
             assert len(stored) > test.length
 
 
-def _pages(school_class: SchoolClass) -> dict[str, str]:
+def report_pages(school_class: SchoolClass) -> dict[str, str]:
     whose = f"?student={_timed_student(school_class).pk}"
-    test = f"?assignment={school_class.assignments.get(follows__isnull=False).pk}"
-    homework = f"?assignment={school_class.assignments.get(title=_HOMEWORK).pk}"
     own = {
         "the heat map": "",
         "the heat map by notion": "?by=notion",
@@ -133,6 +131,14 @@ def _pages(school_class: SchoolClass) -> dict[str, str]:
         "one student's warning": f"warnings/student/{whose}",
         "most missed": "missed/",
         "most missed as CSV": "missed/?csv",
+    }
+    return {"who needs help": "/", "classes": "/classes/"} | _under(school_class, own)
+
+
+def _pages(school_class: SchoolClass) -> dict[str, str]:
+    test = f"?assignment={school_class.assignments.get(follows__isnull=False).pk}"
+    homework = f"?assignment={school_class.assignments.get(title=_HOMEWORK).pk}"
+    own = {
         f"{_ASSIGNMENTS} assignments": "assignments/",
         "one test": f"assignment/{test}",
         "setting a test": "assignments/set/?kind=test",
@@ -146,9 +152,11 @@ def _pages(school_class: SchoolClass) -> dict[str, str]:
         "choosing sign-in cards": "students/cards/",
         "settings": "settings/",
     }
-    return {"who needs help": "/", "classes": "/classes/"} | {
-        name: f"/classes/{school_class.pk}/{path}" for name, path in own.items()
-    }
+    return report_pages(school_class) | _under(school_class, own)
+
+
+def _under(school_class: SchoolClass, paths: dict[str, str]) -> dict[str, str]:
+    return {name: f"/classes/{school_class.pk}/{path}" for name, path in paths.items()}
 
 
 def _queries(school_class: SchoolClass) -> dict[str, int]:

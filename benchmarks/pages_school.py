@@ -71,8 +71,8 @@ def measure_pages(admin: User, school_class: SchoolClass, port: int) -> Iterator
     yield from Visitor(admin, port).time_all("admin", pages)
 
 
-def measure_upkeep(admin: User, port: int, folder: Path) -> Iterator[Figure]:
-    """It erases a student and ends the year, so it goes last."""
+def measure_upkeep(folder: Path) -> Iterator[Figure]:
+    """It erases a student, so it comes after the pages."""
     User.objects.update(created=datetime(2000, 1, 1, tzinfo=UTC))
     yield _cpu("looking for expired records", lambda: retention.expire_all(retention.cutoff(time.time())))
     backup, elsewhere = folder / "school.zip", os.environ | {"CINQ_HOME": str(folder / "restored")}
@@ -80,6 +80,9 @@ def measure_upkeep(admin: User, port: int, folder: Path) -> Iterator[Figure]:
     yield _cpu("cinq restore", lambda: _cinq("restore", backup, env=elsewhere))
     yield _cpu("cinq erase-student", lambda: _cinq("erase-student", "c0s0", "--yes"))
 
+
+def measure_year_end(admin: User, port: int) -> Iterator[Figure]:
+    """It ends the year, so it goes last."""
     head, classes = Visitor(admin, port), SchoolClass.objects.current()
     form = {f"fate-{each.pk}": "up" for each in classes} | {f"name-{each.pk}": f"next {each.name}" for each in classes}
     milliseconds, preview = head.ask("/school/year-end/", form | {"preview": ""})

@@ -195,7 +195,8 @@ def test_an_area_opens_to_its_own_people_and_takes_no_form_without_its_token(ask
 
 
 def test_no_form_is_taken_without_its_csrf_token(ask):
-    forms = [row for row in ACCESS if not row.startswith(("GET", "POST /api/", "POST /app/trouble/"))]
+    sessionless = "POST /api/", "POST /xapi/", "POST /app/trouble/"
+    forms = [row for row in ACCESS if not row.startswith(("GET", *sessionless))]
     assert {ask(row, "admin", enforce_csrf_checks=True).status_code for row in forms} == {403}
 
 
