@@ -1,4 +1,4 @@
-"""A district with long histories: how soon its reports are renewed after new models, and its pages. Simulated students."""
+"""A district of simulated students with long histories: its reports after new models, and its pages."""
 
 import os
 import subprocess
