@@ -126,6 +126,8 @@ def _refusal(status: int, data: bytes) -> Refused:
         return Unreachable(_("Too many tries. Wait a minute, or ask your teacher."))
     if status == HTTPStatus.BAD_REQUEST and (words := _declined(data)):
         return Refused(words)
+    if status in (HTTPStatus.BAD_GATEWAY, HTTPStatus.SERVICE_UNAVAILABLE, HTTPStatus.GATEWAY_TIMEOUT):
+        return Unreachable(_("Your school's server is not answering just now."))
     if status not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         return Unreachable(_("The school's server is not answering properly (error {status}).").format(status=status))
     problem = _json(data)

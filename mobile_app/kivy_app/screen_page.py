@@ -21,6 +21,7 @@ from mobile_app.screens.places import Back, Place
 
 _DOUBLE_TAP = 0.35  # seconds
 _TICK, _HURRY = 0.25, 60.0
+_TITLE_LINES = 4  # outside a quiz, whose question needs the room
 Drawn = list[tuple[Block, Widget]]
 
 
@@ -54,6 +55,7 @@ class ScreenPage(Page):
             self._deadline = time.monotonic() + screen.timer.seconds
         if screen == before and not moved:
             return
+        self.title.most_lines = 1 if self._dial.parent else 2 if screen.stands_alone else _TITLE_LINES
         self.screen, self._place_shown, self.title.text = screen, place, screen.title
         kept = [each for each in self._body if not (moved and isinstance(each[0], Field))]
         self._body = self._fill(self.body, screen.body, kept)

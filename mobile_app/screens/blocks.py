@@ -111,7 +111,7 @@ class Verdict(Block):
 
     @property
     def icon(self) -> IconName:
-        return "tick" if self.tone == "right" else "cross" if self.tone == "wrong" else "chevron"
+        return "tick" if self.tone == "right" else "cross" if self.tone == "wrong" else "minus"
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,8 @@ def progress_of(download: Download) -> Meter:
     return Meter(done / max(download.size, 1), said)
 
 
-def download_question(download: Download, title: str, installed: str | None) -> Group:
-    """`installed` is the release of that course which the device holds."""
+def download_question(download: Download, title: str, installed: str | None, onward: Button | None) -> Group:
+    """`installed` is the release of that course which the device holds, and `onward` the screen's main action."""
     if not installed:
         said = _("{course} is a large download. It is best done on Wi-Fi.")
     elif installed == download.release:
@@ -69,7 +69,7 @@ def download_question(download: Download, title: str, installed: str | None) -> 
     else:
         said = _("{course} has an update. You can go on studying without it.")
     button = Button(download_label(download.size), AllowDownload(download.release), main=not installed)
-    return card(Text(said.format(course=title)), button)
+    return card(Text(said.format(course=title)), None if button == onward else button)
 
 
 def pictures_note(connection: Connection, course: str, grade: int) -> Group:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Block, Button, Group, Link, Screen, Text, caption, card, main, signpost, some
 from mobile_app.screens.commands import AllowDownload, Leave
-from mobile_app.screens.connection import Connection, download_question, progress_of, sync_state
+from mobile_app.screens.connection import Connection, download_label, download_question, progress_of, sync_state
 from mobile_app.screens.places import ToCourse, ToJoinClass, ToPairing, ToSignIn
 from notions.language import _
 
@@ -29,9 +29,10 @@ def courses_on_device(
     may_move: bool = True,
 ) -> Screen:
     is_known = connection.tried and not connection.problem
+    onward = main(_(words.SIGN_IN_AGAIN), sign_in) if connection.needs_sign_in else _onward(courses, connection)
     body = some(
         caption(_("Signed in as {name}").format(name=name)),
-        *(block for course in courses for block in _course(course, connection)),
+        *(block for course in courses for block in _course(course, connection, onward)),
         not courses and (_no_course() if is_known else card(Text(_("Looking for your courses…")))),
         caption(sync_state(connection, unsent)),
         may_move
@@ -40,7 +41,6 @@ def courses_on_device(
         and Button(_(words.CHANGE_ADDRESS), sign_in),
     )
     leaving = Button(_(words.SWITCH_STUDENT), Leave()), Button(_(words.SIGN_OUT), Leave(sign_out=True))
-    onward = main(_(words.SIGN_IN_AGAIN), sign_in) if connection.needs_sign_in else _onward(courses, connection)
     return Screen(_(words.MY_COURSES), body, some(onward, Group("row", leaving)))
 
 
@@ -53,17 +53,17 @@ def _onward(courses: Sequence[CourseOnDevice], connection: Connection) -> Button
     if course.installed:
         return main(_("Open my course"), ToCourse(course.course))
     if waiting := next((each for each in connection.waiting if each.course == course.course), None):
-        return main(_("Download it now"), AllowDownload(waiting.release))
+        return main(download_label(waiting.size), AllowDownload(waiting.release))
     return main(_("Get my course"), None if course.is_wanted else ToCourse(course.course))
 
 
-def _course(course: CourseOnDevice, connection: Connection) -> Iterator[Block]:
+def _course(course: CourseOnDevice, connection: Connection, onward: Button | None) -> Iterator[Block]:
     waiting = [each for each in connection.waiting if each.course == course.course]
     if course.installed or not waiting:
         running = connection.running
         state = progress_of(running) if running and running.course == course.course else _state(course, connection)
         yield Link(course.title, ToCourse(course.course), some(state))
-    yield from (download_question(each, course.title, course.installed) for each in waiting)
+    yield from (download_question(each, course.title, course.installed, onward) for each in waiting)
 
 
 def _state(course: CourseOnDevice, connection: Connection) -> Text | None:

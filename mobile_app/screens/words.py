@@ -2,6 +2,8 @@
 
 from notions.language import N_, _
 
+_LONGEST_ON_A_BUTTON = 30
+
 DONE = N_("Done")
 CLOSE = N_("Close")
 NEXT = N_("Next")
@@ -77,6 +79,10 @@ def grade_name(grade: int) -> str:
 
 
 def go_to(chapter: str) -> str:
+    """A long title is cut, after a word if it has several, so that the button keeps its size."""
+    if len(chapter) > _LONGEST_ON_A_BUTTON:
+        start = chapter[:_LONGEST_ON_A_BUTTON]
+        chapter = f"{start.rpartition(' ')[0] or start}…"
     return _("Go to “{chapter}”").format(chapter=chapter)
 
 

@@ -58,3 +58,9 @@ def test_nothing_but_a_known_verdict_for_each_record_empties_the_outbox(verdicts
         with pytest.raises(Unreachable):
             sync(profile)
     assert len(profile.store.outbox(2)) == 1
+
+
+@pytest.mark.parametrize("status", [502, 503, 504])
+def test_a_server_that_is_down_behind_its_proxy_is_told_of_with_no_error_number(status, tmp_path):
+    with web_site(lambda _: (status, {}, b"")) as proxy, pytest.raises(Unreachable, match="not answering just now"):
+        sync(student(tmp_path, proxy))

@@ -51,14 +51,15 @@ def chapters(study: StudyState, place: ToChapters) -> Screen:
             each.title,
             ToChapter(each.id),
             some(
-                bool(query) and caption(words.grade_name(each.grade)),
+                bool(query) and caption(parts.grade_of(study, each)),
                 parts.standing_bar(known[each.id], outline.notion_titles),
             ),
             language=outline.language,
         )
         for each in shown
     )
-    search = Search(ToChapters(), _("Search all grades"), _("Search"), query)
+    label = _("Search all grades") if len(outline.grades) > 1 else _("Find a chapter")
+    search = Search(ToChapters(), label, _("Search"), query)
     about = _matches(len(found)) if query else _grades(outline.grades, grade)
     body = some(search, about, Group("list", tuple(links)), pager)
     return Screen(_(words.CHAPTERS), body, summary=query or words.grade_name(grade))
@@ -83,7 +84,7 @@ def chapter(study: StudyState, place: ToChapter) -> Screen:
     standings = Standings.of(study.learner, study.school_time.now)
     position, first = standings[found], standings.way_to([found])[:1]
     body = some(
-        caption(words.grade_name(found.grade)),
+        caption(parts.grade_of(study, found)),
         parts.standing_bar(position, study.outline.notion_titles),
         parts.other_tools(study, chapter=found.id),
         *(

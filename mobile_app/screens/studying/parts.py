@@ -13,6 +13,7 @@ from mobile_app.screens.places import Paged, ToPractice
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.reasons import CHAPTER_GONE
 from notions.advice.standings import ChapterStanding, Position
+from notions.course.content import Chapter
 from notions.language import N_, _, ngettext
 from notions.learner.brief import Brief, Level
 from notions.learner.mastery import MASTERED_QUESTIONS, Mastery, Standing, mastery, shown_percent
@@ -49,6 +50,11 @@ def score(right: int, asked: int) -> str:
     return ngettext("{right} of {asked} right", "{right} of {asked} right", right).format(right=right, asked=asked)
 
 
+def grade_of(study: StudyState, chapter: Chapter) -> str:
+    """Nothing, in a course that has only one."""
+    return words.grade_name(chapter.grade) if len(study.outline.grades) > 1 else ""
+
+
 def mastery_bar(known: Mastery) -> Block:
     if known.level is None or not known.questions:
         return Text(_("No questions yet") if known.level is None else _("Not started"), "caption")
@@ -81,8 +87,8 @@ def first_things(position: Position, titles: Mapping[str, str]) -> str:
     if not (obstacles := position.obstacles):
         return ""
     more = len(obstacles) - 1
-    several = ngettext("First: {notion}, and {count} more", "First: {notion}, and {count} more", more)
-    return (several if more else _("First: {notion}")).format(notion=titles[obstacles[0].notion], count=more)
+    several = ngettext("Needs “{notion}” and {count} more", "Needs “{notion}” and {count} more", more)
+    return (several if more else _("Needs “{notion}”")).format(notion=titles[obstacles[0].notion], count=more)
 
 
 def notion_links(study: StudyState, notions: Iterable[str]) -> list[Link]:

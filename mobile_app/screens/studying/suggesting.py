@@ -4,6 +4,7 @@ from mobile_app.screens import words
 from mobile_app.screens.blocks import Button, Link, Text, caption, main, some
 from mobile_app.screens.commands import Follow
 from mobile_app.screens.places import ToSitting
+from mobile_app.screens.studying.parts import grade_of
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.reasons import reason
 from notions.advice.suggestions import Advice, Suggestion, Why
@@ -49,8 +50,10 @@ def main_button(study: StudyState, suggestion: Suggestion) -> Button:
 
 def suggestion_link(study: StudyState, advice: Advice, suggestion: Suggestion, rank: int) -> Link:
     titles, chapter = study.outline.notion_titles, suggestion.chapter
-    shared = ", ".join(titles.get(notion, notion) for notion in suggestion.notions[:_MOST_NOTIONS])
-    tags = Text(words.joined(words.grade_name(chapter.grade), shared), "tags")
-    details = some(tags, caption(reason_for(study, advice, suggestion)))
+    why = reason_for(study, advice, suggestion)
+    shared = [titles.get(notion, notion) for notion in suggestion.notions[:_MOST_NOTIONS]]
+    is_told = len(shared) == 1 and shared[0] in why
+    tags = words.joined(grade_of(study, chapter), "" if is_told else ", ".join(shared))
+    details = some(bool(tags) and Text(tags, "tags"), caption(why))
     action, language = follow(study, suggestion, rank), study.outline.language
     return Link(title_of(suggestion), action, details, marked=rank == 1, language=language)
