@@ -135,23 +135,23 @@ def some(names: list[str]) -> str:
 
 def _untaught(chapters: Sequence[Chapter], titles: Mapping[str, str]) -> list[Finding]:
     taught = {notion for chapter in chapters for notion in chapter.expected}
-    needing: dict[str, list[str]] = {}
+    needing: dict[str, list[Chapter]] = {}
     for chapter in chapters:
         for notion in chapter.prerequisites:
             if notion not in taught:
-                needing.setdefault(notion, []).append(chapter.id)
+                needing.setdefault(notion, []).append(chapter)
     return [
-        Finding(titles.get(notion, notion), "chapter", ids[0], f"needed by {some(ids)}.")
-        for notion, ids in sorted(needing.items(), key=lambda pair: -len(pair[1]))
+        Finding(titles.get(notion, notion), "chapter", own[0].id, f"needed by {some([c.title for c in own])}.")
+        for notion, own in sorted(needing.items(), key=lambda pair: -len(pair[1]))
     ]
 
 
 def _loop_finding(loop: Loop, titles: Mapping[str, str]) -> Finding:
-    ids = [chapter.id for chapter, _ in loop.steps]
+    names = [chapter.title for chapter, _ in loop.steps]
     links = [
-        f"{chapter.id} needs “{titles.get(notion, notion)}” from {provider}"
-        for (chapter, notion), provider in zip(loop.steps, ids[1:] + ids[:1], strict=True)
+        f"{chapter.title} needs “{titles.get(notion, notion)}” from {provider}"
+        for (chapter, notion), provider in zip(loop.steps, names[1:] + names[:1], strict=True)
     ]
-    way = [*ids[:_MOST_NAMED], *["…"] * (len(ids) > _MOST_NAMED), ids[0]]
+    way = [*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED), names[0]]
     others = f" Other chapters in cycles with these: {loop.others:,}." if loop.others else ""
-    return Finding(" → ".join(way), "chapter", ids[0], f"{some(links)}.{others}")
+    return Finding(" → ".join(way), "chapter", loop.steps[0][0].id, f"{some(links)}.{others}")

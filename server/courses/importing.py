@@ -186,7 +186,7 @@ def _put_frame(row: models.Course, plan: ImportPlan, written: list[Question]) ->
     chapters += [after for _, after in plan.changed_chapters]
     first_notion, first_chapter = next_position(row.notions.all()), next_position(row.chapters.all())
     models.Notion.objects.bulk_create(
-        models.Notion(course=row, position=position, key=notion.id, title=notion.title)
+        models.Notion(course=row, position=position, key=notion.id, title=notion.title, unit=notion.unit)
         for position, notion in enumerate(plan.new_notions, first_notion)
     )
     models.Chapter.objects.bulk_create(

@@ -46,16 +46,17 @@ class Places:
         """The chapter's id. Only a new one takes the file's tags, since an expert may have changed the others'."""
         known = len(self.new_chapters)
         id = self.chapter(found.title, "")
-        expected, needed = ([self.notion(n, titles[n]) for n in own] for own in (found.expected, found.prerequisites))
+        expected = [self.notion(name, titles[name], unit=found.title) for name in found.expected]
+        needed = [self.notion(name, titles[name]) for name in found.prerequisites]
         self.new_chapters[known:] = [
             replace(each, expected=tuple(expected), prerequisites=tuple(needed)) for each in self.new_chapters[known:]
         ]
         return id
 
-    def notion(self, name: str, title: str = "") -> str:
+    def notion(self, name: str, title: str = "", unit: str = "") -> str:
         if folded(name) not in self._notions:
             id = self._notions[folded(name)] = checked(name, "notion")
-            self.new_notions.append(Notion(id, title or id))
+            self.new_notions.append(Notion(id, title or id, unit))
         return self._notions[folded(name)]
 
     def _with_id(self, name: str, *, is_sure: bool) -> str:

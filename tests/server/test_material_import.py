@@ -44,6 +44,7 @@ def test_a_book_is_published_with_its_credits_and_exports_keep_them(cinq, tmp_pa
         "CC BY 4.0",
         "Find roots",
     )
+    assert [each.unit for each in outline.notions] == ["1.1 Brackets", "1.2 Roots", "2.1 Factors"]
     for name in "out.gift", "out.xml":
         cinq("export", "own", tmp_path / name)
         assert "CC BY 4.0" in (tmp_path / name).read_text()

@@ -236,7 +236,10 @@ def test_a_retired_question_stays_in_its_release_and_a_late_answer_to_it_is_grad
 def test_advice_links_to_where_each_gap_is_mended_and_stops_nothing(cinq, sums, look):
     draft = load_draft(sums)
     bare = [Chapter(f"bare{n}", "Bare", 9) for n in range(10)]
-    needy = Chapter("needy", "Needy", 9, ("sum", "roots"), ("logs",)), Chapter("roots", "", 9, ("logs",), ("roots",))
+    needy = (
+        Chapter("needy", "Needy", 9, ("sum", "roots"), ("logs",)),
+        Chapter("roots", "Roots", 9, ("logs",), ("roots",)),
+    )
     redraft(
         sums,
         notions=(*draft.notions, *(Notion(id, id) for id in ("sum", "roots", "logs"))),
@@ -247,12 +250,12 @@ def test_advice_links_to_where_each_gap_is_mended_and_stops_nothing(cinq, sums, 
     for link, line in {
         "chapter/?chapter=bare0": "Bare",
         "questions/?chapter=needy": "Needy: it has 4.",
-        "chapter/?chapter=needy": "needy → roots → needy",
+        "chapter/?chapter=needy": "Needy → Roots → Needy",
         "notions/merge/?notion=sums&notion=sum": "“sums” and “sum”",
     }.items():
         assert f'href="/studio/sums/{link}"' in page
         assert line in words(page)
-    assert "sum: needed by needy." in words(page)
+    assert "sum: needed by Needy." in words(page)
     assert "?chapter=bare9" not in page
     assert "?chapter=bare9" in look(re.search(r'href="([^"]+)">See all 10', page)[1])
     assert len(cinq("publish", "sums")["advice"]) == 6

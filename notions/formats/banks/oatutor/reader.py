@@ -78,7 +78,7 @@ class _Book:
                 self._add_problem(id, problem, files, title)
             if skills := [skill for found in self._bank.found[first:] for skill in found.question.notions]:
                 self._bank.chapters.append(FoundChapter(title, expected=tuple(dict.fromkeys(skills))))
-                self._bank.notions |= {skill: skill[0].upper() + skill[1:].replace("_", " ") for skill in skills}
+                self._bank.notions |= {skill: _skill_title(skill) for skill in skills}
         self._propose_prerequisites()
         sources = [(plan.oer, plan.license), *((each.oer, each.license) for each in self._credited)]
         credits, licences = zip(*sources, strict=True)
@@ -173,6 +173,11 @@ def _title(lesson: Lesson) -> str:
         )
         or "Lesson"
     )
+
+
+def _skill_title(skill: str) -> str:
+    words = skill.replace("_", " ").replace("**2", "²").replace("**3", "³").rstrip(". ") or skill
+    return words[0].upper() + words[1:]
 
 
 def _lines(sources: Iterable[str | None]) -> str:
