@@ -71,7 +71,7 @@ def publish(course: Course, *, content: bool = False, models: bool = False, unse
             f"Both a changed draft and a refit of {course.slug} are waiting. Say --content, --models or both."
         )
     done = _release(course, live, built, fit or (live.fit if live else None))
-    return replace(done, advice=_advice(draft, built.outline))
+    return replace(done, advice=_advice(draft, built.outline, live))
 
 
 def publish_draft(draft: FrozenDraft) -> Published:
@@ -158,11 +158,11 @@ def _stored(course: Course, name: str) -> Part:
         raise Unpublishable(f"The file “{name}” is gone from the server's disk. Upload or import it again.") from None
 
 
-def _advice(draft: FrozenDraft, outline: Outline) -> list[str]:
+def _advice(draft: FrozenDraft, outline: Outline, before: Release | None) -> list[str]:
     chapters = preparing.prepared(draft)
     worn, characters = review.usage_advice(draft, chapters), review.character_advice(draft, chapters)
     remedy = [FONT_REMEDY] if any(gap.remedy == FONT_REMEDY for gap in characters) else []
-    older_apps = filter(None, [review.older_apps_warning(draft, chapters)])
+    older_apps = filter(None, [review.older_apps_warning(draft, chapters, before)])
     return [*older_apps, *advice(outline), *map(str, review.waiting_advice(draft) + worn + characters), *remedy]
 
 

@@ -15,6 +15,7 @@ from notions.formats.text.glyphs import added_characters, character_gaps, odd_ch
 from server.courses.models import Course
 from server.courses.parts import Parts
 from server.courses.stored import questions_at
+from server.releases.models import Release
 from server.releases.preparing import ChapterSummary
 from server.releases.snapshot import FrozenDraft
 from server.releases.used_up import used_up_gaps
@@ -63,8 +64,10 @@ def errors(draft: FrozenDraft, chapters: Chapters) -> list[Gap]:
     )
 
 
-def older_apps_warning(draft: FrozenDraft, chapters: Chapters) -> str:
-    """Empty if every app can use a release of this draft."""
+def older_apps_warning(draft: FrozenDraft, chapters: Chapters, live: Release | None) -> str:
+    """Empty if every app can use a release of this draft, or if the live release has already left the others behind."""
+    if live and live.open().manifest.format > 1:
+        return ""
     written = filter(None, (chapter.written for chapter in chapters.values()))
     if not (used := novelties_of(Outline.listing(draft.frame, ()), written)):
         return ""

@@ -228,7 +228,7 @@ def test_the_first_release_has_the_priors_unless_the_label_was_changed_here(cinq
     offered = priors(sums, adding_0=1.5, adding_1=1.0)
     offered["shifts"] = {name.replace("medium", "hard"): shift for name, shift in offered["shifts"].items()}
     exchange.take_priors(copy := find_course("copy"), offered)
-    cinq("publish", "copy")
+    assert "the authors' labels, with other schools' difficulties." in cinq.run("publish", "copy").stdout
     assert difficulty(copy, "adding-0") == pytest.approx(difficulty(sums, "adding-0") + 1.5)
     assert difficulty(copy, "adding-1") == difficulty(sums, "adding-1")
     assert not live_release(copy).open().tuning.parameters.shared

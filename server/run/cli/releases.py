@@ -149,9 +149,19 @@ def _release_words(done: "Published") -> str:
     if not (done.new_content or done.new_models):
         return f"Nothing to publish: release {done.release} of {done.course} stays live."
     content = "new content" if done.new_content else "the same content"
-    models = f"the models of refit {done.fit}" if done.fit else "parameters from the authors' labels"
+    models = _origin_of(done.fit)
     headline = f"Release {done.release} of {done.course} ({done.size / 1000:,.0f} kB) is live: {content}, {models}."
     return "\n".join([headline, *done.advice])
+
+
+def _origin_of(pk: int | None) -> str:
+    """Other schools' difficulties come as a fit of their own, laid over the last refit or the labels."""
+    from server.releases.models import Fit
+
+    fit, shared = Fit.objects.filter(pk=pk or 0).first(), ""
+    while fit and fit.report.get("shared"):
+        fit, shared = fit.replaces, ", with other schools' difficulties"
+    return (f"the models of refit {fit.pk}" if fit else "parameters from the authors' labels") + shared
 
 
 def _news(job: "Listed") -> str:

@@ -53,6 +53,13 @@ def test_the_publish_page_warns_only_of_a_release_that_older_apps_cannot_use(eve
     assert ("Publish to students" in _changes(eve), "Older" in _changes(eve)) == (True, False)
 
 
+def test_older_apps_are_warned_of_only_by_the_release_that_leaves_them_behind(eve, sums, cinq):
+    assert cinq("publish", "sums")["advice"][0].startswith("Older phone apps")
+    with editing(sums):
+        put_questions(sums, [builders.question("r")])
+    assert ("Publish to students" in _changes(eve), "Older" in _changes(eve)) == (True, False)
+
+
 def _changes(eve):
     while "Check it again" in (text := eve.open("publish/changes").text):
         pass

@@ -109,7 +109,7 @@ def changes(request: PageRequest, course: Course) -> HttpResponse:
         "blocked": bool(review.errors(draft, chapters)),
         "set_work": live
         and open_work_on(course, {c.id for c in frame_of(live.open()).chapters} - {c.id for c in draft.frame.chapters}),
-        "older_apps": review.older_apps_warning(draft, chapters),
+        "older_apps": review.older_apps_warning(draft, chapters, live),
         "general": _linked(course, found.course),
         "chapters": [(change, _linked(course, change.lines)) for change in map(found.of_chapter, page)],
         "page": page,
