@@ -48,6 +48,7 @@ def test_a_page_of_another_site_sends_answers_and_an_admin_makes_them_count(scho
     assert "Answers that will count: 2. Right: 1. Students: 1." in page.inner_text("main")
     look("preview")
     tab.click("Save")
+    tab.click("Connections", "link")
     tab.click("Other tools", "link")
     look("list")
 

@@ -14,14 +14,14 @@ def test_a_tutor_watches_answers_arrive_and_compares_two_tests(tab_of, school, t
     page.clock.install()
     page.goto(f"/classes/1/progress/?assignment={pre.id}")
     page.get_by_role("link", name="2 Not started").wait_for()
-    page.get_by_role("link", name="Download as CSV").focus()
+    page.get_by_role("link", name="Download CSV").focus()
 
     for phone, verdicts in zip(phones, ([False] * 4, [True, False]), strict=True):
         sit(phone, pre, verdicts, lambda: time.time() - 600)
         sync(phone)
     page.clock.fast_forward(4000)
     expect(main).to_contain_text("1 of 2 so far")
-    expect(page.get_by_role("link", name="Download as CSV")).to_be_focused()
+    expect(page.get_by_role("link", name="Download CSV")).to_be_focused()
     tab.check()
 
     tab.click("Before and after", "link")

@@ -7,7 +7,7 @@ from tests.provider import CLIENT, SECRET, running_provider
 def test_an_admin_sets_a_provider_and_a_student_comes_through_it_to_a_pairing_code(school, browser, tab_of):
     admin, address = tab_of("head", "--role", "admin"), school.server.address
     with running_provider(address, "127.0.0.2") as provider:  # another site, as far as cookies go
-        admin.click("Sign-in", "link")
+        admin.click("Connections", "link")
         admin.check()
         assert admin.page.get_by_label("Redirect address").input_value() == provider.redirect_uri
         typed = {"issuer": provider.issuer, "client_id": CLIENT, "secret": SECRET}

@@ -14,6 +14,7 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import translation
 
 from irt.fitting.evaluation.baselines import QuestionMean
 from notions.learner.assignment import Kind
@@ -127,6 +128,15 @@ def test_coming_is_set_work_and_the_next_test_or_else_the_next_chapter(enrol, as
     assert coming(ben) == {("test", "Sooner"), ("assigned", "Times tables"), ("assigned", "Doubling")}
     ben.sync(*quiz("doubling", WRONG, HOUR))
     assert coming(ben) == {("test", "Sooner"), ("assigned", "Times tables")}
+
+
+def test_a_reason_is_told_in_its_readers_language_whoever_had_it_worked_out(tutor, enrol, assign):
+    enrol("ben", ["right", *WRONG[1:]])
+    assign(Kind.CHAPTERS, "Homework", "doubling")
+    with translation.override("fr"):
+        renew_forecasts.call()
+    assert "Low in “sums”" in tutor.get("/").text
+    assert re.search(r"Faible en «.sums.» \(\d+.%\).: 1 sur 6", tutor.get("/", headers={"Accept-Language": "fr"}).text)
 
 
 def test_a_reason_links_to_the_very_answers_that_it_counts(tutor, enrol, assign):

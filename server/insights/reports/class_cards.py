@@ -34,6 +34,7 @@ class StudentCard(NamedTuple):
     last_answer: datetime | None = None
     data: bytes = b""
     records: int = 0  # in their log
+    tools: tuple[str, ...] = ()  # others whose answers count towards their mastery
 
     @property
     def has_figures(self) -> bool:

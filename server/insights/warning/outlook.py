@@ -1,10 +1,10 @@
 """What a forecast holds, and what it means to fail."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 
 from notions.learner.mastery import shown_percent
 from notions.plain import converter
@@ -54,6 +54,22 @@ class Prospect:
 
 
 @dataclass(frozen=True)
+class Wording:
+    """A message with what fills it, so that it can be said in the language of whoever reads it later."""
+
+    message: str
+    facts: dict[str, str] = field(default_factory=dict)
+    context: str = ""
+
+    @property
+    def english(self) -> str:
+        return self.message % self.facts
+
+    def __str__(self) -> str:
+        return (pgettext(self.context, self.message) if self.context else gettext(self.message)) % self.facts
+
+
+@dataclass(frozen=True)
 class Source:
     """The answers in one sitting that a reason rests on."""
 
@@ -63,12 +79,14 @@ class Source:
     right: int
     asked: int
     level: int | None = None  # percent, where the reason goes by it
+    wording: Wording | None = None  # of a title that is not the course's own
 
 
 @dataclass(frozen=True)
 class RiskReason:
     words: str
     sources: tuple[Source, ...] = ()  # the latest first
+    wording: Wording | None = None
 
 
 @dataclass(frozen=True)
@@ -100,11 +118,15 @@ def outcomes_in(text: str) -> list[Outcome]:
 
 def read_out(forecast: Forecast) -> dict[str, object]:
     """For a student's export, whether or not it is up to date."""
+    outlook = converter.unstructure(outlook_in(forecast.outlook))
+    for reason in outlook["reasons"]:
+        for worded in reason, *reason.get("sources", ()):
+            worded.pop("wording", None)
     return {
         "course": forecast.course,
         "worked_out": datetime.fromtimestamp(forecast.made, UTC),
         "answers": forecast.answers,
         "mean_score": forecast.score,
-        **converter.unstructure(outlook_in(forecast.outlook)),
+        **outlook,
         "outcomes": converter.unstructure(outcomes_in(forecast.outcomes)),
     }

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
+from django.utils import translation
+from django.utils.translation import gettext_noop
+
 from irt.tracer import DAY
 from notions.course.outline import Outline
 from notions.learner.attempts import Attempt
@@ -15,13 +18,16 @@ from notions.learner.records import UNDATED, OutsideAnswer
 from notions.learner.state import Learner
 from server.insights.reports.student_report import summary_of
 from server.insights.warning.history import StudentPast
-from server.insights.warning.outlook import Outcome, Prospect, RiskReason, Source, fails
+from server.insights.warning.outlook import Outcome, Prospect, RiskReason, Source, Wording, fails
 
 _MOST_NOTIONS = 2
 _RECENT_OUTCOMES = 5
 _RECENT_ANSWERS = 20
 _LONG_AWAY = 14  # days
 _MOST_SOURCES = 10
+
+_LOW = gettext_noop("Low in “%(notion)s” (%(percent)s%%): %(right)s right of %(asked)s")
+_LOW_BENEATH = gettext_noop("Low in “%(notion)s” (%(percent)s%%), which it builds on: %(right)s right of %(asked)s")
 
 _Given = Attempt | OutsideAnswer
 
@@ -39,6 +45,16 @@ def reasons_for(
         *_hard_for_all(prospect),
     )
     return telling or (_recent_answers(history, outline, _in_order(answers, outside)[-_RECENT_ANSWERS:]),)
+
+
+def _reason(message: str, sources: Iterable[Source] = (), **facts: object) -> RiskReason:
+    wording = Wording(message, {name: str(fact) for name, fact in facts.items()})
+    return RiskReason(wording.english, tuple(sources), wording)
+
+
+def _named(wording: Wording, time: float, answers: Sequence[_Given], sitting: str = "") -> Source:
+    score = _score(answers)
+    return Source(sitting, wording.english, time, score["right"], score["asked"], wording=wording)
 
 
 def _in_order(own: Iterable[Attempt], outside: Iterable[OutsideAnswer]) -> list[_Given]:
@@ -60,8 +76,8 @@ def _low_notions(
 ) -> Iterator[RiskReason]:
     outline = learner.release.outline
     chapters = [outline.graph.chapters[id] for id in prospect.chapters if id in outline.graph.chapters]
-    ties = {notion: ", which it builds on" for each in chapters for notion in each.prerequisites}
-    ties |= {notion: "" for each in chapters for notion in each.expected}
+    ties = {notion: _LOW_BENEATH for each in chapters for notion in each.prerequisites}
+    ties |= {notion: _LOW for each in chapters for notion in each.expected}
     low = sorted(
         (known.level, notion)
         for notion, known in mastery(learner, ties, now).items()
@@ -71,8 +87,8 @@ def _low_notions(
         items = {outline.bank.items[place] for place in outline.notion_pools[notion].tolist()}
         elsewhere = (each for each, bearing in outside.items() if notion in bearing.notions)
         own = _in_order((each for each in answers if each.item in items), elsewhere)
-        words = f"Low in “{outline.notion_titles.get(notion, notion)}” ({shown_percent(level)}%){ties[notion]}"
-        yield RiskReason(f"{words}: {_right(own)}", _sources(history, outline, own))
+        title, sources = outline.notion_titles.get(notion, notion), _sources(history, outline, own)
+        yield _reason(ties[notion], sources, notion=title, percent=shown_percent(level), **_score(own))
 
 
 def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outcome]) -> Iterator[RiskReason]:
@@ -80,29 +96,30 @@ def _recent_failures(history: StudentPast, outline: Outline, outcomes: list[Outc
     if (failed := sum(fails(level) for _, level in recent)) > 1:
         told = _told(history, outline, [history.sittings[id] for id, _ in recent if id in history.sittings])
         sources = (replace(each, level=round(100 * dict(recent)[each.sitting])) for each in reversed(told))
-        yield RiskReason(
-            f"Failed {failed} of their last {len(recent)} tests and new or assigned chapters", tuple(sources)
-        )
+        message = gettext_noop("Failed %(failed)s of their last %(recent)s chapters and tests")
+        yield _reason(message, sources, failed=failed, recent=len(recent))
 
 
 def _absence(history: StudentPast, outline: Outline, answers: list[_Given], now: float) -> Iterator[RiskReason]:
     last = answers[-1]
     if last.time > UNDATED and (days := int((now - last.time) // DAY)) >= _LONG_AWAY:
         sources = _sources(history, outline, [each for each in answers if _sitting(each) == _sitting(last)])
-        yield RiskReason(f"No answer has arrived for {days} days", sources)
+        yield _reason(gettext_noop("No answer has arrived for %(days)s days"), sources, days=days)
 
 
 def _hard_for_all(prospect: Prospect) -> Iterator[RiskReason]:
     if fails(prospect.usual):
-        yield RiskReason(f"Hard for most: a typical student of their grade is expected at {prospect.usual_percent}%")
+        message = gettext_noop("Hard for most: a typical student of their grade is expected at %(percent)s%%")
+        yield _reason(message, percent=prospect.usual_percent)
 
 
 def _recent_answers(history: StudentPast, outline: Outline, answers: list[_Given]) -> RiskReason:
-    return RiskReason(f"Latest answers: {_right(answers)}", _sources(history, outline, answers))
+    message = gettext_noop("Latest answers: %(right)s right of %(asked)s")
+    return _reason(message, _sources(history, outline, answers), **_score(answers))
 
 
-def _right(answers: list[_Given]) -> str:
-    return f"{sum(each.correct for each in answers)} right of {len(answers)}"
+def _score(answers: Sequence[_Given]) -> dict[str, int]:
+    return {"right": sum(each.correct for each in answers), "asked": len(answers)}
 
 
 def _sources(history: StudentPast, outline: Outline, answers: list[_Given]) -> tuple[Source, ...]:
@@ -114,22 +131,25 @@ def _sources(history: StudentPast, outline: Outline, answers: list[_Given]) -> t
     sources = _told(history, outline, groups[:_MOST_SOURCES])
     if rest := [answer for own in groups[_MOST_SOURCES:] for answer in own]:
         tools = sorted({each.source for each in rest if isinstance(each, OutsideAnswer)})
-        title = f"Earlier answers, including those in {', '.join(tools)}" if tools else "Earlier answers"
-        sources.append(Source("", title, rest[0].time, sum(each.correct for each in rest), len(rest)))
+        with_tools = Wording(gettext_noop("Earlier answers, including those in %(tools)s"), {"tools": ", ".join(tools)})
+        sources.append(_named(with_tools if tools else Wording(gettext_noop("Earlier answers")), rest[0].time, rest))
     return tuple(sources)
 
 
 def _told(history: StudentPast, outline: Outline, groups: Sequence[Sequence[_Given]]) -> list[Source]:
     """Each group is of one sitting."""
     begun = past_sittings(history.records_in([_sitting(own[0]) for own in groups], whole=False))
-    summaries = {each.id: each for each in (summary_of(sitting, outline) for sitting in begun)}
+    with translation.override("en"):  # a French page may be what has it worked out
+        summaries = {each.id: each for each in (summary_of(sitting, outline) for sitting in begun)}
     sources = []
     for own in groups:
-        counts = sum(each.correct for each in own), len(own)
         if isinstance(own[0], OutsideAnswer):
-            sources.append(Source("", f"Answers in {own[0].source}", own[0].time, *counts))
+            sources.append(
+                _named(Wording(gettext_noop("Answers in %(tool)s"), {"tool": own[0].source}), own[0].time, own)
+            )
         elif shown := summaries.get(own[0].sitting):
-            sources.append(Source(shown.id, shown.title or shown.kind, history.sittings[shown.id][-1].time, *counts))
+            kind = _named(Wording(shown.kind, context="sitting"), history.sittings[shown.id][-1].time, own, shown.id)
+            sources.append(replace(kind, title=shown.title, wording=None) if shown.title else kind)
         else:
-            sources.append(Source("", "Imported answers", own[0].time, *counts))
+            sources.append(_named(Wording(gettext_noop("Imported answers")), own[0].time, own))
     return sources

@@ -12,7 +12,7 @@ from server.insights.warning.at_risk import ClassForecasts, StudentWarning, clas
 from server.web.shared.params import page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
-from server.web.tutor.reports.access import UPDATING, chosen_student, note_on, report_page
+from server.web.tutor.reports.access import UPDATING, chosen_student, note_on, report_page, with_tools
 
 _CASES_A_PAGE = 15
 
@@ -20,7 +20,7 @@ _CASES_A_PAGE = 15
 @report_page("warnings")
 def warnings(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     students, now = school_class.students, time.time()
-    watch = class_forecasts(school_class, students, load_cards(students, release, now), now)
+    watch = class_forecasts(school_class, students, with_tools(load_cards(students, release, now)), now)
     if "csv" in request.GET:
         return _file(watch)
     page = page_of(request, most_at_risk([watch]), _CASES_A_PAGE)

@@ -180,6 +180,10 @@ def test_the_tutor_and_the_student_are_told_the_source(tool, phone, tutor):  # n
     renew_cards.call()
     page = plain(tutor.get(tutor.list.replace("warnings", "student"), {"student": phone.user.pk}).text)
     assert ("with answers from H5P" in page, "What is 1 < 9? H5P" in page) == (True, True)
+    home = tutor.list.removesuffix("warnings/")
+    assert "ada + H5P" in plain(tutor.get(home).text)
+    assert ",With answers from H5P," in tutor.get(home, {"csv": 1}).text
+    assert tutor.get(f"{home}student/", {"student": phone.user.pk, "csv": "notions"}).text.strip().endswith(",H5P")
     (student := Client()).force_login(phone.user)
     screens = {
         "past/": "H5P Adding",

@@ -1,6 +1,8 @@
 """What a report's address asks for: one of the class's courses, and one of its students."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from typing import Any
 
@@ -12,6 +14,7 @@ from notions.course.release import Release
 from server.accounts.models import User
 from server.classes.models import SchoolClass
 from server.insights.reports.class_cards import ClassCards, StudentCard, releases_of
+from server.integrations.incoming.models import Statement
 from server.web.shared.params import row_asked
 from server.web.shared.roles import Page, PageRequest
 from server.web.tutor.access import address, class_page, show
@@ -59,6 +62,17 @@ def chosen_student(request: PageRequest, school_class: SchoolClass) -> QuerySet[
     return User.objects.filter(pk=row_asked(request, "student", school_class.students).pk)
 
 
+def with_tools(cards: ClassCards) -> ClassCards:
+    """Has each card name the other tools whose answers are part of its figures."""
+    counted = Statement.objects.counting().filter(
+        activity__course=cards.release.manifest.course, actor__student__in=[card.pk for card in cards.students]
+    )
+    tools = defaultdict(list)
+    for student, name in counted.values_list("actor__student", "source__name").order_by("source__name").distinct():
+        tools[student].append(name)
+    return replace(cards, students=[card._replace(tools=tuple(tools[card.pk])) for card in cards.students])
+
+
 def freshness(card_sets: list[ClassCards], step: str, behind: int | None = None) -> dict[str, Any]:
     """The context of reports/freshness.html. `step` is the address that updates these cards."""
     total = sum(len(cards.students) for cards in card_sets)
@@ -77,4 +91,5 @@ def note_on(card: StudentCard) -> str:
     """The note beside a student in a download, where the page shows a label."""
     if not card.current:
         return EARLIER if card.has_figures else UPDATING
-    return "Simulated" if card.simulated else ""
+    tools = f"With answers from {', '.join(card.tools)}" if card.tools else ""
+    return "; ".join(filter(None, ["Simulated" if card.simulated else "", tools]))

@@ -17,12 +17,13 @@ from server.web.shared.params import page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest
 from server.web.tutor.access import address
-from server.web.tutor.reports.access import freshness, note_on, report_page
+from server.web.tutor.reports.access import freshness, note_on, report_page, with_tools
 
 
 @report_page("mastery")
 def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
-    cards, course = load_cards(school_class.students, release, time.time(), "notions"), release.manifest.course
+    cards = with_tools(load_cards(school_class.students, release, time.time(), "notions"))
+    course = release.manifest.course
     scope = {name: request.GET[name] for name in ("area", "unit", "notion") if name in request.GET}
     heat = heat_map(cards, scope, request.GET.get("by"))
     lowest = request.GET.get("order", "lowest" if "notion" in scope else "") == "lowest"
@@ -37,6 +38,7 @@ def mastery(request: PageRequest, school_class: SchoolClass, release: Release) -
     ]
     return freshness([cards], address(school_class, "catch_up", course=course)) | {
         "heat": heat,
+        "has_tools": any(card.tools for card in cards.students),
         "scope": _named(release, scope),
         "lowest": lowest,
         "page": page,

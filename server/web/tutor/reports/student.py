@@ -36,11 +36,11 @@ _SITTINGS_A_PAGE = 12
 def student(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     cards = load_cards(chosen_student(request, school_class), release, time.time(), "notions")
     (card,), course, known = cards.students, release.manifest.course, known_notions(cards)
+    rows = Record.objects.filter(student=card.pk, course=course)
     if request.GET.get("csv") == "notions":
-        return _notions_file(card, course, known)
+        return _notions_file(card, course, known, outside_report(rows, release.outline).sources)
     if request.GET.get("csv") in student_timeline.FILES:
         return student_timeline.download(request, card, release)
-    rows = Record.objects.filter(student=card.pk, course=course)
     if request.GET.get("csv") == "sittings":
         return _sittings_file(card, course, summaries_of(rows, release.outline))
     page = page_of(request, sitting_keys(card.pk, course), _SITTINGS_A_PAGE)
@@ -70,13 +70,25 @@ def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -
     raise Http404
 
 
-def _notions_file(card: StudentCard, course: str, known: list[NotionMastery]) -> HttpResponse:
-    header = ["Notion", "Unit", "Area", "Mastery (%)", "Questions answered", "Standing"]
+def _notions_file(
+    card: StudentCard, course: str, known: list[NotionMastery], tools: dict[str, list[str]]
+) -> HttpResponse:
+    header = ["Notion", "Unit", "Area", "Mastery (%)", "Questions answered", "Standing", "Other tools"]
     rows: list[list[object]] = [
-        [notion.title, notion.unit, notion.area, level.percent, questions, level.band.words]
+        [
+            notion.title,
+            notion.unit,
+            notion.area,
+            level.percent,
+            questions,
+            level.band.words,
+            ", ".join(tools.get(notion.id, ())),
+        ]
         for notion, level, questions, _ in known
     ]
-    return csv_response(f"{card.name} {course} mastery", header, rows if card.current else [[*[None] * 5, UPDATING]])
+    return csv_response(
+        f"{card.name} {course} mastery", header, rows if card.current else [[*[None] * 5, UPDATING, None]]
+    )
 
 
 def _sittings_file(card: StudentCard, course: str, sittings: list[SittingSummary]) -> HttpResponse:

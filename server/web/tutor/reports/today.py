@@ -14,7 +14,7 @@ from server.insights.reports.needs import StudentNeed, most_in_need, needs_of
 from server.web.shared.params import page_of
 from server.web.shared.replies import csv_response
 from server.web.shared.roles import PageRequest, only_for
-from server.web.tutor.reports.access import UPDATING, freshness, note_on
+from server.web.tutor.reports.access import UPDATING, freshness, note_on, with_tools
 
 _NEEDS_A_PAGE = 8
 _ELSEWHERE: dict[str, str] = {Role.STUDENT: "play:home", Role.EXPERT: "studio:courses", Role.ADMIN: "school:health"}
@@ -25,7 +25,7 @@ def overview(request: PageRequest) -> HttpResponse:
     if request.user.role in _ELSEWHERE:
         return redirect(_ELSEWHERE[request.user.role])
     by_class = cards_by_class(request.user, "notions")
-    classes = {each: [needs_of(each, cards) for cards in card_sets] for each, card_sets in by_class.items()}
+    classes = {each: [needs_of(each, with_tools(cards)) for cards in card_sets] for each, card_sets in by_class.items()}
     courses = [course for own in classes.values() for course in own]
     needs = most_in_need(courses)
     if "csv" in request.GET:
