@@ -88,6 +88,14 @@ def test_skipping_the_hard_ones_does_not_master_a_chapter():
     assert not is_mastered(Learner.new(SUMS, 6).after(answers[:3] + skips), "adding")
 
 
+def test_right_answers_to_only_two_questions_master_nothing_however_often_they_are_given():
+    learner = Learner.new(SUMS, 6)
+    for day in range(4):
+        learner = learner.after(answers_in(SUMS, "adding", True, NOW + day * DAY, most=2))
+    assert not is_mastered(learner, "adding")
+    assert is_mastered(learner.after(answers_in(SUMS, "adding", True, NOW + 4 * DAY, most=3)), "adding")
+
+
 def sitting_of(verdicts, time):
     answers = answers_in(SUMS, "adding", True, time, most=len(verdicts))
     return [replace(answer, correct=correct) for answer, correct in zip(answers, verdicts, strict=True)]

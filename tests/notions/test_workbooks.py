@@ -83,6 +83,11 @@ def test_a_zip_that_unpacks_past_the_limit_is_refused_unopened(tmp_path):
         read_chapters(claiming(500_000_000, tmp_path / "a.xlsx"))
 
 
+def test_a_member_past_its_own_limit_is_refused_unread(tmp_path):
+    with pytest.raises(BadFile, match="over the limit of 2 MB"):
+        Archive(claiming(2_000_001, tmp_path / "a.zip").read_bytes(), "a.zip").read("big.xml", 2_000_000)
+
+
 def test_a_zip_that_understates_its_size_is_refused(tmp_path):
     with pytest.raises(BadFile, match="damaged"):
         Archive(claiming(10, tmp_path / "a.zip").read_bytes(), "a.zip").read("big.xml", 1000)

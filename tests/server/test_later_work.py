@@ -11,6 +11,7 @@ from notions.errors import Refused
 from notions.learner.assignment import Kind
 from server.accounts import reset_codes
 from server.accounts.models import User
+from server.accounts.tokens import device_with, issue_token
 from server.assignments.setting import Terms
 from server.courses.drafts import find_course
 from server.integrations.library.models import Offer, Subscriber
@@ -97,6 +98,14 @@ def shared():
     return [*Offer.objects.values_list("subscriber__key_hash", "scope").get(), Contribution.objects.get().on]
 
 
+def sign_a_phone_in():
+    return issue_token(User.objects.get(username="ada"))
+
+
+def is_signed_in(token):
+    return device_with(token) is not None
+
+
 def give_code():
     return reset_codes.issue_code(User.objects.get(username="ada"))
 
@@ -107,11 +116,12 @@ def code_works(code):
     return False
 
 
-def test_a_restore_brings_back_neither_what_was_no_longer_shared_nor_a_used_code(founded_school, tmp_path):
+def test_a_restore_brings_back_no_share_code_or_token_that_has_ended_since(founded_school, tmp_path):
     (school := stopped_copy(founded_school, tmp_path)).do(share)
-    code, backup = school.do(give_code), school.cinq("backup")["path"]
+    code, token, backup = school.do(give_code), school.do(sign_a_phone_in), school.cinq("backup")["path"]
     school.do(share_less)
     assert school.do(code_works, code)
     school.cinq("restore", backup)
     assert school.do(shared) == ["replaced", "practice", False]
     assert not school.do(code_works, code)
+    assert not school.do(is_signed_in, token)

@@ -95,6 +95,12 @@ def test_a_key_opens_only_its_own_offers_and_is_stored_hashed(sums):
     assert caller.get("/api/library").status_code == Client().get(address).status_code == 401
 
 
+def test_a_revoked_key_opens_nothing(sums):
+    made, caller = offer(sums)
+    offering.revoke(made.subscriber)
+    assert caller.get("/api/library").status_code == 401
+
+
 def test_an_earlier_release_is_not_served_and_its_file_is_deleted(sums):
     _, caller = offer(sums)
     version, file = caller.get("/api/library").json()["courses"][0]["version"], Edition.objects.get().file

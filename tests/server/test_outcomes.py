@@ -16,7 +16,7 @@ from server.accounts.models import Origin, User
 from server.accounts.people import student_without_sign_in
 from server.assignments.models import Assignment
 from server.classes import editing
-from server.classes.enrolment import add_class, enrol, find_class
+from server.classes.enrolment import add_class, enrol, find_class, take_out
 from server.courses.stored import draft_question
 from server.insights.outcomes.models import Contact
 from server.insights.outcomes.progress import progress_of
@@ -100,6 +100,20 @@ def test_extra_time_moves_one_students_close(assign, student, phone, sitting, ta
     for each in (phone, ben):
         each.sync(*sitting(picks([0], "right"), test=test))
     assert table("progress", test, "username", "state") == [("ada", "Done late"), ("ben", "Done")]
+
+
+def test_a_student_who_leaves_keeps_their_results_there_and_the_class_sees_none_of_their_later_work(
+    assign, phone, sitting, table, monkeypatch
+):
+    earlier, later = (assign(created=NOW - 9 * HOUR) for _ in range(2))
+    homework = assign(created=NOW - 9 * HOUR, kind="chapters", chapters=["adding"])
+    phone.sync(*sitting(picks([0], "right"), 3 * HOUR, earlier))
+    with monkeypatch.context() as then:
+        then.setattr(time, "time", lambda: NOW - 2 * HOUR)
+        take_out(find_class("7A"), phone.user)
+    phone.sync(*sitting(picks([1], "right"), test=later), *sitting(picks([2], "right"), chapter="adding"))
+    rows = [table("progress", each, "state", "right") for each in (earlier, later, homework)]
+    assert rows == [[("Done", "1")], [("Left the class", "")], [("Left the class", "")]]
 
 
 def test_the_same_score_on_harder_questions_is_a_higher_level(assign, student, phone, sitting, table):
