@@ -44,7 +44,7 @@ def erase(student: User) -> None:
             ranking.unlearn(courses)
             policies.unlearn(courses)
             scratch.discard_answers()
-            for name in locked.name, locked.username:
+            for name in sorted((locked.name, locked.username), key=len, reverse=True):  # one may hold the other
                 journal.call_by(name, "[erased]")
             incoming_statements.erase(locked)
             locked.delete()

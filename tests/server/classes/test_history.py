@@ -2,6 +2,7 @@
 
 from django.test import Client
 
+from server.accounts import journal
 from server.accounts.models import StaffAction, User
 from server.classes.models import SchoolClass
 from server.insights.reports.renewal import renew_cards
@@ -58,3 +59,11 @@ def test_sessions_do_not_come_back_with_the_right_to_sign_in(admin, tutor):
         admin.post(page, admin.get(page).context["form"].initial | {"active": active, "sure": ""})
     (again := Client()).force_login(User.objects.get(pk=tutor.user.pk))
     assert [each.get("/classes/").status_code for each in (tutor, again)] == [302, 200]
+
+
+def test_an_erasure_leaves_no_part_of_a_username_that_begins_with_the_name(cinq):
+    cinq("add-user", "zoe.martin", "--name", "zoe")
+    line = journal.note(None, "Moved zoe (zoe.martin).")
+    cinq("erase-student", "zoe.martin", "--yes")
+    line.refresh_from_db()
+    assert line.words == "Moved [erased] ([erased])."
