@@ -82,9 +82,7 @@ def publish_draft(draft: FrozenDraft) -> Published:
 
 def push(course: Course, fit: Fit) -> Published:
     """Publishes exactly that refit, with the live content. Pushing it twice changes nothing."""
-    live = live_release(course)
-    if not live:
-        raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
+    live = _to_push_to(course)
     if fit not in (live.fit, waiting_fit(course, live)):
         raise Stale("Nothing was pushed: there has been a newer refit, a push or a rollback since this one.")
     return _release(course, live, _live_content(live), fit)
@@ -92,8 +90,7 @@ def push(course: Course, fit: Fit) -> Published:
 
 def push_shared(course: Course) -> Published:
     """Publishes the latest difficulties from other schools, with the live content."""
-    if not (live := live_release(course)):
-        raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
+    live = _to_push_to(course)
     return _release(course, live, _live_content(live), shared_difficulties.waiting_as_fit(course, live) or live.fit)
 
 
@@ -110,6 +107,12 @@ def rollback(course: Course, shown: int | None = None) -> Published:
     back = _release(course, live, _live_content(live), live.fit.replaces)
     deep_models.retire(course, "The models were rolled back first.")
     return back
+
+
+def _to_push_to(course: Course) -> Release:
+    if not (live := live_release(course)):
+        raise Refused(f"{course.title} has never been published. Publish its content in the studio first.")
+    return live
 
 
 def _refuse_to_unseal(course: Course, live: Release) -> None:
