@@ -53,6 +53,15 @@ def test_a_book_is_published_with_its_credits_and_exports_keep_them(cinq, tmp_pa
     assert load_draft(find_course("copy")) == draft()
 
 
+def test_a_skill_gets_a_readable_title_that_its_own_export_keeps(cinq, tmp_path):
+    book = write_book(tmp_path / "book")
+    (book / "skillModel.json").write_text('{"p1a": ["factor_x**2___bx."]}')
+    cinq("import", book, "--course", "own")
+    assert [each.title for each in draft().notions] == ["Factor x² bx"]
+    cinq("export", "own", tmp_path / "out.zip")
+    assert "renamed" not in cinq.run("import", tmp_path / "out.zip", "--course", "own", "--dry-run").stdout
+
+
 def test_a_problem_that_lacks_its_figure_waits_whole_and_the_rest_is_published(cinq, tmp_path):
     book = write_book(tmp_path / "book")
     part = book / "content-pool/p2/steps/p2a/p2a.json"

@@ -63,15 +63,16 @@ def restore(path: Path, drop_later_work: bool, identity: Path | None) -> Outcome
 
     progress(f"Checking and restoring {path}")
     done = restoring.restore(path, with_later_work=not drop_later_work, identity=identity)
+    gone = (done.removed.students, "erased student"), (done.removed.records, "expired record")
+    less = " and ".join(counted(*each) for each in gone if each[0])
     lines = [
-        f"Restored the backup of {school_time(done.made)}, less {counted(done.removed.students, 'erased student')} "
-        f"and {counted(done.removed.records, 'expired record')}. What it replaced is in {done.kept}."
+        f"Restored the backup of {school_time(done.made)}{less and f', less {less}'}.",
+        f"What it replaced is in {done.kept}.",
     ]
     if (carried := done.carried) and not drop_later_work:
         counts = (carried.records, "record"), (carried.people, "account"), (carried.assignments, "assignment")
-        lines.append(
-            f"Carried over {', '.join(counted(*each) for each in counts)}, the classes, and passwords and access."
-        )
+        newer = "".join(f"{counted(*each)}, " for each in counts if each[0])
+        lines.append(f"Carried over what changed since then: {newer}classes, passwords and access.")
         lines += [f"Not kept{name and f', in {name}'}: {'; '.join(lost)}." for name, lost in carried.not_kept.items()]
     else:
         lines += [

@@ -176,7 +176,8 @@ def _title(lesson: Lesson) -> str:
 
 
 def _skill_title(skill: str) -> str:
-    words = skill.replace("_", " ").replace("**2", "²").replace("**3", "³").rstrip(". ") or skill
+    words = one_line(skill.replace("_", " "), LONGEST_TITLE)
+    words = words.replace("**2", "²").replace("**3", "³").rstrip(". ") or skill
     return words[0].upper() + words[1:]
 
 
