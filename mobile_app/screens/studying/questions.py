@@ -20,6 +20,7 @@ from notions.learner.records import Answer
 
 _FORMS: dict[str, type[Form]] = {"matching": Paired, "gaps": Gapped, "ordering": Ordered, "card": Recalled}
 _SKIPPED = N_("Skipped")
+_SHORT_PASSAGE = 200  # characters. It is often the instruction, without which the answer makes no sense.
 _PARTS_IN_VIEW = 2  # of those before; any others are folded away
 
 
@@ -60,9 +61,12 @@ class Posed:
         return self.with_key(() if answer.asked_for_help else answer.response or (), answer.correct)
 
     def with_key(self, response: Response = (), correct: bool = False) -> tuple[Block, ...]:
-        question, before = self._question, some(self._passage(), *self._earlier_parts())
+        question, passage = self._question, self._passage()
+        is_short = len(question.passage) <= _SHORT_PASSAGE
+        before = some(None if is_short else passage, *self._earlier_parts())
         why = Passage(self._release, question.chapter, question.explanation, "explanation")
         return some(
+            passage if is_short else None,
             bool(before) and Fold(_("What came before"), before),
             self._text,
             *self._form.marked(response, correct),
