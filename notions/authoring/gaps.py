@@ -9,6 +9,7 @@ from notions.authoring.loops import Loop, loops
 from notions.course.content import QUIZ_LENGTH, Chapter, Notion
 from notions.course.outline import Listing, Outline
 from notions.course.question import Question
+from notions.language import _
 
 _MOST_NAMED = 5
 _OPENING = 80  # characters of a question's text
@@ -63,23 +64,27 @@ def chapter_gaps(chapters: Sequence[Chapter], stock: Mapping[str, Stock]) -> lis
     sizes = [(chapter, stock[chapter.id].practice) for chapter in chapters]
     return found(
         Gap(
-            "No questions, so no quiz",
-            "Write or import some. Questions reserved for tests do not count.",
+            _("No questions, so no quiz"),
+            _("Write or import some. Questions reserved for tests do not count."),
             [about(c, "questions") for c, size in sizes if not size],
         ),
         Gap(
-            "Fewer than five questions, so a short quiz",
-            "Add questions until there are five to practise on.",
-            [about(c, "questions", f"it has {size}.") for c, size in sizes if 0 < size < QUIZ_LENGTH],
+            _("Fewer than five questions, so a short quiz"),
+            _("Add questions until there are five to practise on."),
+            [
+                about(c, "questions", _("it has {count}.").format(count=size))
+                for c, size in sizes
+                if 0 < size < QUIZ_LENGTH
+            ],
         ),
         Gap(
-            "No notions, so never ranked",
-            "Tag each with what it needs and what it teaches, so that it can be suggested.",
+            _("No notions, so never ranked"),
+            _("Tag each with what it needs and what it teaches, so that it can be suggested."),
             [about(c, "chapter") for c in chapters if not c.notions],
         ),
         Gap(
-            "Questions that test no notion, so no mastery",
-            "Give the chapter an expected notion.",
+            _("Questions that test no notion, so no mastery"),
+            _("Give the chapter an expected notion."),
             [about(c, "chapter") for c in chapters if c.notions and stock[c.id].without_notions],
         ),
     )
@@ -89,20 +94,23 @@ def notion_gaps(chapters: Sequence[Chapter], notions: Sequence[Notion]) -> list[
     titles = {notion.id: notion.title for notion in notions}
     return found(
         Gap(
-            "Cycles of prerequisites, so no chapter can come first",
-            "Remove one of the prerequisites, or teach its notion in an earlier chapter.",
+            _("Cycles of prerequisites, so no chapter can come first"),
+            _("Remove one of the prerequisites, or teach its notion in an earlier chapter."),
             [_loop_finding(loop, titles) for loop in loops(chapters)],
         ),
         Gap(
-            "Prerequisites that nothing teaches",
-            "A student who lacks one has no chapter to go back to. That is fine if it is learned before this course.",
+            _("Prerequisites that nothing teaches"),
+            _(
+                "A student who lacks one has no chapter to go back to. "
+                "That is fine if it is learned before this course."
+            ),
             _untaught(chapters, titles),
         ),
         Gap(
-            "Notions that may be the same",
-            "Merge them if they are, or their chapters will not lead to each other.",
+            _("Notions that may be the same"),
+            _("Merge them if they are, or their chapters will not lead to each other."),
             [
-                Finding(f"“{first.title}” and “{other.title}”", "merge_notions", first.id, other=other.id)
+                Finding(_both(first, other), "merge_notions", first.id, other=other.id)
                 for first, *others in lookalikes(notions)
                 for other in others
             ],
@@ -129,8 +137,12 @@ def found(*gaps: Gap) -> list[Gap]:
 
 
 def some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    named, more = ", ".join(names[:_MOST_NAMED]), len(names) - _MOST_NAMED
+    return _("{names} and {count} more").format(names=named, count=f"{more:,}") if more > 0 else named
+
+
+def _both(one: Notion, other: Notion) -> str:
+    return _("“{one}” and “{other}”").format(one=one.title, other=other.title)
 
 
 def _untaught(chapters: Sequence[Chapter], titles: Mapping[str, str]) -> list[Finding]:
@@ -140,18 +152,20 @@ def _untaught(chapters: Sequence[Chapter], titles: Mapping[str, str]) -> list[Fi
         for notion in chapter.prerequisites:
             if notion not in taught:
                 needing.setdefault(notion, []).append(chapter)
+    said = _("needed by {chapters}.")
     return [
-        Finding(titles.get(notion, notion), "chapter", own[0].id, f"needed by {some([c.title for c in own])}.")
+        Finding(titles.get(notion, notion), "chapter", own[0].id, said.format(chapters=some([c.title for c in own])))
         for notion, own in sorted(needing.items(), key=lambda pair: -len(pair[1]))
     ]
 
 
 def _loop_finding(loop: Loop, titles: Mapping[str, str]) -> Finding:
-    names = [chapter.title for chapter, _ in loop.steps]
+    names = [chapter.title for chapter, _notion in loop.steps]
+    link = _("{chapter} needs “{notion}” from {provider}")
     links = [
-        f"{chapter.title} needs “{titles.get(notion, notion)}” from {provider}"
+        link.format(chapter=chapter.title, notion=titles.get(notion, notion), provider=provider)
         for (chapter, notion), provider in zip(loop.steps, names[1:] + names[:1], strict=True)
     ]
     way = [*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED), names[0]]
-    others = f" Other chapters in cycles with these: {loop.others:,}." if loop.others else ""
-    return Finding(" → ".join(way), "chapter", loop.steps[0][0].id, f"{some(links)}.{others}")
+    others = _("Other chapters in cycles with these: {count}.").format(count=f"{loop.others:,}") if loop.others else ""
+    return Finding(" → ".join(way), "chapter", loop.steps[0][0].id, f"{some(links)}. {others}".strip())

@@ -9,6 +9,7 @@ from typing import Literal
 from notions.authoring.text_similarity import TextIndex, words_of
 from notions.course.content import Chapter, Course
 from notions.course.graph import NotionGraph
+from notions.language import _, ngettext
 
 TagKind = Literal["prerequisites", "expected"]
 KINDS: tuple[TagKind, ...] = ("prerequisites", "expected")
@@ -111,17 +112,23 @@ class Suggester:
         strongest = max(votes, key=lambda vote: vote.weight)
         other = strongest.voter
         if not other:
-            return "This chapter’s own text uses the main words of its name."
-        role = "teaches" if strongest.notion in other.expected else "needs"
-        reason = f"“{other.title}” (grade {other.grade}) {role} it, and {self._what_is_alike(chapter, other)}."
+            return _("This chapter’s own text uses the main words of its name.")
+        if strongest.notion in other.expected:
+            said = _("“{chapter}” (grade {grade}) teaches it, and {likeness}.")
+        else:
+            said = _("“{chapter}” (grade {grade}) needs it, and {likeness}.")
+        reason = said.format(chapter=other.title, grade=other.grade, likeness=self._what_is_alike(chapter, other))
         others = len({vote.voter.id for vote in votes if vote.voter}) - 1
         if not others:
             return reason
-        return f"{reason} {others} more similar {'chapter has' if others == 1 else 'chapters have'} it too."
+        more = ngettext(
+            "{count} more similar chapter has it too.", "{count} more similar chapters have it too.", others
+        )
+        return f"{reason} {more.format(count=others)}"
 
     def _what_is_alike(self, chapter: Chapter, other: Chapter) -> str:
         if shared := chapter.notions & other.notions:
             rarest = min(shared, key=lambda notion: (-self._graph.weights[notion], notion))
-            return f"shares the notion “{self._titles.get(rarest, rarest)}” with this chapter"
+            return _("shares the notion “{notion}” with this chapter").format(notion=self._titles.get(rarest, rarest))
         words = self._wording.shared_words(chapter.id, other.id)[:_WORDS_NAMED]
-        return f"its text is like this chapter’s ({', '.join(words)})"
+        return _("its text is like this chapter’s ({words})").format(words=", ".join(words))

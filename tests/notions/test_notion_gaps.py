@@ -8,6 +8,7 @@ from notions.authoring.gaps import notion_gaps
 from notions.authoring.lookalikes import lookalikes
 from notions.authoring.loops import loops
 from notions.course.content import Chapter, Notion
+from notions.language import speaking
 
 
 def chapter(id, needs="", teaches=""):
@@ -48,6 +49,12 @@ def test_advice_names_the_tags_that_make_a_cycle_and_the_chapters_that_need_what
     cycle, untaught = notion_gaps([*ring(2), chapter("a", "old"), chapter("b", "old")], [Notion("n1", "Ratio")])
     assert cycle.findings[0].detail == "c0 needs “Ratio” from c1, c1 needs “n0” from c0."
     assert [(each.name, each.id, each.detail) for each in untaught.findings] == [("old", "a", "needed by a, b.")]
+
+
+def test_advice_is_in_its_readers_language():
+    with speaking("fr"):
+        (gap,) = notion_gaps([chapter("a", "old")], [])
+    assert (gap.title, gap.findings[0].detail) == ("Prérequis que rien n’enseigne", "requis par a.")
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from django.db import models
+from django.utils.translation import gettext_noop
 
 from notions.learner.records import new_id
 from server.courses.models import Course
 
 EVERY_COURSE = ""
-PERIODS = {7: "Last 7 days", 30: "Last 30 days", 0: "All that is kept"}
+PERIODS = {7: gettext_noop("Last 7 days"), 30: gettext_noop("Last 30 days"), 0: gettext_noop("All that is kept")}
 WEEKS = 12  # in the chart of visits
 ESSENTIAL = 0  # its rank
 MINUTES_BETWEEN_VISITS = 30

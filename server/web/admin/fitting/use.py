@@ -117,7 +117,7 @@ def _figures(request: PageRequest, count: UseCount) -> dict[str, Any]:
         "scope": scope,
         "origins": _ORIGINS.items(),
         "courses": courses.items(),
-        "periods": PERIODS.items(),
+        "periods": [(days, gettext(words)) for days, words in PERIODS.items()],
         "tally": tally,
         "shown": tally["offered/all"],
         "followed": tally["followed/all"],

@@ -95,8 +95,8 @@ def _save(request: PageRequest, school_class: SchoolClass, assignment: Assignmen
         if assignment.sealed
         else gettext("It reaches each phone at its next sync, and then works offline.")
     )
-    said = gettext("Set.") if is_new else gettext("Saved.")
-    return f"{said} {how}"
+    said = gettext("“%(title)s” is set.") if is_new else gettext("“%(title)s” is saved.")
+    return f"{said % {'title': assignment.title}} {how}"
 
 
 def _form_page(
