@@ -10,13 +10,13 @@ It is never a mastered chapter, or one that is for later, while there is any oth
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, groupby, islice, takewhile
 
 from irt.strategy import Strategy
 from notions.advice.route import Route, steps_along
 from notions.advice.situation import Situation
 from notions.advice.standings import ChapterStanding, Need, Position
-from notions.advice.suggestions import OFFERED, Suggestion, Why, went_well
+from notions.advice.suggestions import OFFERED, Suggestion, Why, calls_for_harder, went_well
 from notions.course.content import Chapter
 from notions.learner.brief import Brief, Level, Purpose
 from notions.learner.records import UNDATED
@@ -77,7 +77,7 @@ def _another_go(student: Situation, source: Chapter) -> Suggestion:
     why, last = _ANOTHER_GO[student.strategy], student.after
     if why is Why.RETRY and (lesson := student.lesson_to_read(source)) is not None:
         return Suggestion(source, Why.READ_AGAIN, lesson=lesson)
-    if why is Why.HARDER and last and 2 * last.right < last.asked:  # its questions were hard enough already
+    if why is Why.HARDER and last and not calls_for_harder(last):
         why = Why.KEEP_GOING
     return Suggestion(source, why, brief=Brief.of_chapter(source.id, harder=why is Why.HARDER))
 
@@ -202,7 +202,9 @@ def _for_later(positions: Iterable[Position]) -> Suggestions:
 def _fillers(student: Situation) -> Suggestions:
     """Once nothing is open: a review if all is mastered, what is for later, and what was mastered longest ago."""
     every = student.standings.positions(each.chapter for each in student.by_distance())
-    later = list(_for_later(every))
+    order = student.standings.graph.order  # by similarity, a book's first section would point to its seventh chapter
+    grades = groupby(_for_later(every), lambda each: each.chapter.grade)
+    later = [each for _, own in grades for each in sorted(own, key=lambda each: order[each.chapter.id])]
     mastered = [each.chapter for each in every if each.standing is ChapterStanding.MASTERED]
     last = {id: end.time for id, end in student.past.studied.items()}
     mastered.sort(key=lambda chapter: last.get(chapter.id, UNDATED))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from irt.strategy import Strategy
 from notions.advice.standings import Standings
 from notions.course.content import Chapter
 from notions.learner.brief import Brief, Purpose
@@ -13,6 +14,11 @@ OFFERED = 3
 
 def went_well(right: int, asked: int) -> bool:
     return 5 * right >= 4 * asked
+
+
+def calls_for_harder(end: SittingEnd) -> bool:
+    """After a poor score, its questions were hard enough already."""
+    return end.strategy is Strategy.DEEPENING and 2 * end.right >= end.asked
 
 
 class Why(StrEnum):

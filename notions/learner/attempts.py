@@ -38,6 +38,7 @@ class Evidence:
     weight: Floats  # the share of an answer that it counts as
     time: Floats
     sitting: list[str]
+    in_test: list[bool]  # where feedback waits until the end
     ability: Belief  # as it stood before
 
 

@@ -18,7 +18,7 @@ from notions.learner.state import Day, Learner, Try
 from notions.learner.topics import Topics
 from notions.plain import converter, to_json
 
-VERSION = 9  # raise it whenever replay would give another learner
+VERSION = 10  # raise it whenever replay would give another learner
 WORTH_KEEPING = 50  # records since the last snapshot
 
 

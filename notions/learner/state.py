@@ -250,7 +250,8 @@ class _Batch:
         )
         items = tracer.items[place]
         items.a[place == _NO_PLACE], items.c[place == _NO_PLACE] = 0, GUESSING_FLOOR  # so, as hard as its topic
-        evidence = Evidence(items, correct, np.array(self._weights), time, self._sittings, ability)
+        in_test = [not isinstance(each, OutsideAnswer) and bool(each.assignment) for each in self._answers]
+        evidence = Evidence(items, correct, np.array(self._weights), time, self._sittings, in_test, ability)
         follow(self._notions, tracer.items, evidence, wider=follow(self._chapters, tracer.items, evidence))
         return found
 

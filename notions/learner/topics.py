@@ -64,7 +64,7 @@ def follow(threads: list[Thread], items: Items, evidence: Evidence, wider: Float
         np.array([*chain(*(t.rows for t in threads))], int),
     )
     feedback: list[int] = []
-    runs = [_runs(topic, thread.rows, evidence.sitting, feedback) for topic, thread in zip(known, threads, strict=True)]
+    runs = [_runs(topic, thread.rows, evidence, feedback) for topic, thread in zip(known, threads, strict=True)]
     time, practice = evidence.time[rows], np.array(feedback)
     previous = np.concatenate([time[:1], time[:-1]])
     previous[lengths.cumsum() - lengths] = [topic.time for topic in known]
@@ -88,16 +88,16 @@ def _unmet(thread: Thread, items: Items, evidence: Evidence) -> Topic:
     return Topic(tuple(knowledge.first_belief(foretold_level(items[thread.pool], ability))), UNDATED, "", 0)
 
 
-def _runs(topic: Topic, rows: list[int], sittings: list[str], feedback: list[int]) -> int:
+def _runs(topic: Topic, rows: list[int], evidence: Evidence, feedback: list[int]) -> int:
     """Adds to `feedback` how many answers have been learnt from just before each row, and returns the last run.
 
-    Learning comes between quizzes, so the order within one is no matter.
+    Learning comes between quizzes, so the order within one, or within a test of any length, is no matter.
     """
-    sitting, run = topic.sitting, topic.run
+    sitting, run, sittings = topic.sitting, topic.run, evidence.sitting
     for row in rows:
-        if sittings[row] == sitting and run < QUIZ_LENGTH:
+        if sittings[row] == sitting and (run < QUIZ_LENGTH or evidence.in_test[row]):
             feedback.append(0)
-            run += 1
+            run += run < QUIZ_LENGTH
         else:
             feedback.append(run)
             sitting, run = sittings[row], 1

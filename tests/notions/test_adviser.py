@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import server.run.demo
 from irt.strategy import Strategy
-from notions.advice.advising import needs_a_level_check
+from notions.advice.advising import advise_supposed, needs_a_level_check
 from notions.advice.planning.plan import chapter_goal
 from notions.advice.planning.planner import plan
 from notions.advice.reasons import reason, verdict_on_level, verdict_on_quiz, verdict_on_test
@@ -178,6 +178,19 @@ def test_three_of_five_leads_to_more_of_the_same_chapter(right):
     journey = student(7)
     journey.sit(Brief.of_chapter("negatives"), lambda sitting: len(sitting.answers) in right)
     assert journey.press_on().chapter == "negatives"
+
+
+def test_three_of_five_speaks_of_harder_questions_only_before_a_harder_quiz():
+    said = {each: verdict_on_quiz(each, 3, 5, is_mastered=False)[1] for each in Strategy}
+    assert [each for each in said if "harder" in said[each]] == [Strategy.DEEPENING]
+
+
+def test_chapters_for_later_are_offered_in_the_courses_order():
+    links = {"first": ("", "a"), "second": ("a", "b"), "third": ("b", "c"), "last": ("ac", "d")}
+    chapters = tuple(Chapter(id, id, 7, tuple(needs), tuple(teaches)) for id, (needs, teaches) in links.items())
+    outline = builders.release(builders.course(chapters)).outline
+    advice = advise_supposed(outline.graph, outline.pools, outline.graph.chapters["first"], Strategy.CONTINUATION)
+    assert [each.chapter.id for each in advice.suggestions] == ["first", "second", "third"]
 
 
 def test_a_bad_score_is_never_praised_or_met_with_harder_questions():

@@ -9,6 +9,7 @@ import pytest
 from irt.tracer import DAY
 from notions.course.outline import Outline
 from notions.course.release import unpack
+from notions.learner.brief import Purpose
 from notions.learner.mastery import Standing, chapter_mastery, mastery
 from notions.learner.snapshot import freeze, thaw
 from notions.learner.state import Learner
@@ -58,6 +59,20 @@ def test_two_good_quizzes_after_a_bad_one_master_the_notions_that_they_asked_abo
         known = mastery(learner, chapter.expected, learner.latest)
         asked = {id for id, topic in learner.topics.notions.items() if topic.time > NOW + 1.5 * DAY}
         assert mastered_notions(learner, known) == {id for id in known if known[id].questions >= 3} & asked, chapter.id
+
+
+def test_nobody_is_taken_to_learn_in_the_middle_of_a_test():
+    sample = sample_release(False)
+    wrong, right = (answers_in(sample, "decimals", correct, most=6) for correct in (False, True))
+    alike = {"sitting": wrong[0].sitting, "purpose": Purpose.TEST, "assignment": "t"}
+    sixth = right[5]
+
+    def level(*answers):
+        taken = [replace(each, time=NOW + place, position=place, **alike) for place, each in enumerate(answers)]
+        return chapter_mastery(Learner.new(sample, 7).after(taken), ["decimals"], NOW + 9)["decimals"].level
+
+    assert level(*wrong[:5], sixth) == pytest.approx(level(sixth, *wrong[:5]), abs=0.001)
+    assert level(*wrong[:5], sixth) < 0.25
 
 
 def test_bad_quizzes_on_other_chapters_take_no_mastery_away(sample):

@@ -178,7 +178,7 @@ def test_a_phones_quiz_is_shown_with_its_answers_and_to_nobody_else(cinq, read, 
     page = read("answers/?sitting=first")
     assert re.search("You got this right Question adding-0.*You missed this Question adding-1.*worse Your answer", page)
     assert "Learning: 1" in read("progress/")
-    assert re.search("sums Learning · [0-9]+% · 2 questions", read("area/"))
+    assert re.search("sums Learning · [0-9]+% · 2 answered", read("area/"))
     cinq("add-user", "ben", "--class", "7A")
     assert signed_in("ben").get(f"{HOME}answers/?sitting=first").status_code == 404
 

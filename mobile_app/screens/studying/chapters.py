@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from irt.strategy import Strategy
 from mobile_app.screens import words
 from mobile_app.screens.blocks import (
     Banner,
@@ -27,6 +26,7 @@ from mobile_app.screens.studying import parts
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.standings import Standings
+from notions.advice.suggestions import calls_for_harder
 from notions.course.release import ChapterText
 from notions.course.richtext import line_text
 from notions.course.search import chapters_of_grade, find_chapters
@@ -110,7 +110,7 @@ def _quiz_button(study: StudyState, chapter: str) -> Button:
     if quiz := study.open_quiz_on(chapter):
         return main(_(words.FINISH_QUIZ), ToSitting(quiz.id))
     last = study.learner.past.studied.get(chapter)
-    harder = bool(last and last.strategy is Strategy.DEEPENING)
+    harder = bool(last and calls_for_harder(last))
     label = _(words.START_HARDER if harder else words.START_QUIZ)
     return main(label, parts.start(Brief.of_chapter(chapter, harder=harder), anyway=True))
 

@@ -62,7 +62,7 @@ def mastery_bar(known: Mastery) -> Block:
     if known.standing is Standing.MASTERED:
         return Meter(percent / 100, _("Mastered · {percent}%").format(percent=percent), "right")
     said = ngettext(
-        "Learning · {percent}% · {count} question", "Learning · {percent}% · {count} questions", known.questions
+        "Learning · {percent}% · {count} answered", "Learning · {percent}% · {count} answered", known.questions
     )
     return Meter(percent / 100, said.format(percent=percent, count=known.questions))
 
