@@ -29,7 +29,7 @@ _POINTS = re.compile(
     rf"|{_ANSWERS} (?:\d|[a-e]|i+|iv)\b"
     rf"|(?:first|second|third|last|premi[eè]re?|derni[eè]re?)s? (?:two |deux )?{_ANSWERS})"
 )
-_WORDS_ONLY = re.compile(r"(?:[^\W\d]|[\s,&])*+")
+_WORDS_ONLY = re.compile(r"(?>[^\W\d]|[\s,&])*+")
 _UNSPOKEN = str.maketrans("’", "'", "*_().!:")
 
 

@@ -17,7 +17,7 @@ MOST_CONTAINERS = 40_000
 _MOST_FAULTS = 10
 _LONGEST_NAME = 60
 # A string, even an unfinished one, or what comes before a value.
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
+_TOKEN = re.compile(r'"(?>[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
 
 
 class BoundedParser(Parser):

@@ -11,7 +11,7 @@ from server.assignments.delivery import assignments_of
 from server.classes.enrolment import grade_of, past_languages
 from server.courses.models import COURSES_OF_STUDENT
 from server.infra import clock
-from server.infra.sql import rows
+from server.infra.sql import batches, rows
 from server.insights.outcomes.contacts import note_contact
 from server.insights.planning.delivery import plans_of
 from server.lifecycle.privacy.retention import expire_late_arrivals
@@ -58,7 +58,8 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     if len(entries) < len(read):
         _keep_refused(student, request.records + request.resent, read)
     allowance = Allowance(student, now, languages, {each.record.id for each in resent if type(each) is log.Entry})
-    stored = log.append(student, entries, grade, now, allowance.admit)
+    # Each batch is a transaction, so that a backlog never holds SQLite's one write lock for long.
+    stored = {id for some in batches(entries) for id in log.append(student, some, grade, now, allowance.admit)}
     entries = [each for each in entries if each.record.id not in allowance.waiting]
     regrade_arrivals(student, entries)
     expire_late_arrivals(student, entries, now)

@@ -3,8 +3,8 @@
 from notions.errors import Refused
 from server.accounts.models import Origin
 from server.courses.models import Course
+from server.infra.short_transactions import short_transaction
 from server.infra.sql import batches
-from server.lifecycle.short_transactions import short_transaction
 from server.traces import log
 from server.traces.derived import forget_what_followed
 from server.traces.models import BLANK, EXPIRY, imports_of

@@ -25,13 +25,15 @@ _NEWS_EVERY = 30.0  # seconds
 
 @dataclass
 class Allowance:
-    """Its `admit` is for one `log.append`."""
+    """Its `admit` is for the records of one request, in their order."""
 
     student: int
     now: float
     courses: Container[str]  # the student's
     resent: Container[str] = ()  # ids
     waiting: set[str] = field(default_factory=set)  # the ids that it did not admit
+    _is_counting: bool = False
+    _full: set[tuple[bool, bool]] = field(default_factory=set)  # the queues in which a record waits
 
     @property
     def seconds_left(self) -> int:
@@ -40,19 +42,20 @@ class Allowance:
     def admit(self, entries: Sequence[log.Entry], last: int) -> Sequence[log.Entry]:
         """Those of the new entries that fit, in a log that ends at `last`."""
         # The server may add a regrade for each, and an expiry. Those must not take the log past a step uncounted.
-        if last % _STEP + 2 * len(entries) + 1 < _STEP and all(map(self._is_ordinary, entries)):
+        is_few = last % _STEP + 2 * len(entries) + 1 < _STEP
+        if is_few and not self._is_counting and all(map(self._is_ordinary, entries)):
             return entries
-        spent, admitted, full = self._spent(last), [], set[tuple[bool, bool]]()
+        spent, admitted, self._is_counting = self._spent(last), [], True
         for each in entries:
             is_foreign, is_resent = queue = each.record.course not in self.courses, each.record.id in self.resent
             share = _RESENT_SHARE if is_resent else 1
             if (
-                queue in full  # or a sitting's end might overtake its answers
+                queue in self._full  # or a sitting's end might overtake its answers
                 or spent.records >= MOST_A_DAY * share
                 or spent.size + each.size > BYTES_A_DAY * share
                 or (is_foreign and spent.foreign_size + each.size > FOREIGN_BYTES_A_DAY)
             ):
-                full.add(queue)
+                self._full.add(queue)
                 self.waiting.add(each.record.id)
             else:
                 spent.records, spent.size = spent.records + 1, spent.size + each.size

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.db import transaction
 from django.db.models import F, Q
 
 from notions.course.question import item_of
@@ -17,7 +16,8 @@ from notions.learner.records import Answer, Regrade
 from notions.learner.regrades import regraded
 from server.accounts.models import Role, User
 from server.courses.models import Course
-from server.infra.sql import batches, rows
+from server.infra.short_transactions import short_transaction
+from server.infra.sql import rows
 from server.traces import intake, log
 from server.traces.models import Record, RegradeOrder
 
@@ -25,6 +25,7 @@ _OLD_ITEMS = """
     SELECT old_item FROM traces_regradeorder o JOIN courses_course c ON c.id = course_id WHERE slug = %s
     AND state IN (%s, %s)
 """
+_AT_ONCE = 25
 _IN_FORCE, _SAME_KEY = RegradeOrder.State.IN_FORCE.value, RegradeOrder.State.SAME_KEY.value
 
 
@@ -63,7 +64,7 @@ def regrade_arrivals(student: int, entries: Sequence[log.Entry]) -> None:
 def regrade_course(course: Course) -> int:
     """Also grades the answers whose version was unknown when they came. Returns how many answers it dealt with.
 
-    One student to a commit, so that syncs go on. If it is cut short, running it again completes it.
+    If it is cut short, running it again completes it.
     """
     orders, due = _orders(course), dict[int, list[str]]()
     concerned = Record.objects.filter(Q(graded_by__item__in=orders) | Q(graded_by=None), course=course.slug)
@@ -78,12 +79,17 @@ def _orders(course: Course) -> dict[str, RegradeOrder]:
     return {order.old_item: order for order in sorted(orders, key=lambda order: order.state == _IN_FORCE)}
 
 
-@transaction.atomic
 def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> int:
+    """A few answers to a commit, so that syncs go on."""
+    return sum(_settle_some(student, ids[at : at + _AT_ONCE], course, orders) for at in range(0, len(ids), _AT_ONCE))
+
+
+@short_transaction()
+def _settle_some(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> int:
     log.lock(student)
     own = Record.objects.filter(student=student, course=course.slug, kind=Answer.kind)
     columns = "student", "graded_by__item", "graded_by__version", "correct", "grade", "received"
-    found = [_Stored(*row) for some in batches(ids) for row in own.filter(uid__in=some).read_with(*columns)]
+    found = [_Stored(*row) for row in own.filter(uid__in=ids).read_with(*columns)]
     if any(row.item is None for row in found) and not _may_see(student, course):
         found = [row for row in found if row.item]
     found.sort(key=lambda row: row.item or "")  # two commits then lock the orders in one sequence, and cannot deadlock

@@ -83,6 +83,8 @@ class Browser:
         phone.enter(choice)
         assert phone.words("button[data-main]"), f"No question is asked: {phone.words()}"
         sitting = re.search("sitting=(\\w+)", phone.tab.evaluate("document.querySelector('[data-main]').value"))[1]
-        position = int(re.search(r"Question (\d) of", phone.words())[1]) - 1
+        number = re.search(r"Question (\d) of", said := phone.words())
+        assert number, said
+        position = int(number[1]) - 1
         question = re.search(r"([\w-]+)\?", phone.words(".question"))[1]
         return Given(self.student, sitting, position, question, _CHOICES[choice].id, choice == "right")

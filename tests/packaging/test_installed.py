@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -42,8 +41,8 @@ def installed(app, tmp_path):
     for source in staged.rglob("*.py"):
         source.unlink()
     android.packer()["make_tar"](str(tmp_path / "private.tar"), [str(staged)])
-    with tarfile.open(tmp_path / "private.tar") as archive:
-        archive.extractall(tmp_path / "installed", filter="data")
+    (tmp_path / "installed").mkdir()
+    subprocess.run(["tar", "-xf", "../private.tar"], cwd=tmp_path / "installed", check=True)
     return tmp_path / "installed"
 
 

@@ -38,7 +38,7 @@ _ATTRIBUTES = (
 _KEPT = {*_BLOCKS, *_STRUCTURES, *_PLAYED, *_EMPHASES, *VOID, *_MATHML.split(), *_OTHERS.split()}
 _UNSHOWN = {"script", "style", "title", "noscript", "template", "xml"}
 _KNOWN = {*_KEPT, *_UNSHOWN, *nh3.ALLOWED_TAGS, "html", "head", "body", "font", "big", "tfoot", "label", "main", "nobr"}
-_NOT_A_TAG = re.compile(r'<(?=(\w+)>|[a-zA-Z] [^<>=/]++>|[a-zA-Z](?!(?:[^<>"]|"[^"]*+")*+>))')
+_NOT_A_TAG = re.compile(r'<(?=(\w+)>|[a-zA-Z] [^<>=/]++>|[a-zA-Z](?!(?>[^<>"]|"[^"]*+")*+>))')
 _CLEANER = nh3.Cleaner(
     tags=_KEPT,
     clean_content_tags=_UNSHOWN,
@@ -49,8 +49,8 @@ _CLEANER = nh3.Cleaner(
 _MARKUP = re.compile(r"[<&\0\r]")
 _ONE_PARAGRAPH = re.compile(r"\s*<p(?: [^<>]*)?>([^<>]*)(?:<br ?/?>)?</p>\s*")
 _LAYOUT_IN_MATHS = re.compile(r"</?(?:br|p|div|span|em|strong|font)(?: [\w-]+=[^<>]*)? ?/?>|</?[biu]>")
-_TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?:(?!</?script).)*+)</script>", re.DOTALL)
-_DRAWING = re.compile(r"<svg[\s>](?:(?!</?svg).)*+</svg>", re.DOTALL)
+_TEX_SCRIPT = re.compile(r"<script type=.math/tex[^<>]*>((?>(?!</?script).)*+)</script>", re.DOTALL)
+_DRAWING = re.compile(r"<svg[\s>](?>(?!</?svg).)*+</svg>", re.DOTALL)
 _RECORDING = re.compile(r"\.(?:mp[34]|ogg|wav|m4a|webm|flv|swf)$", re.IGNORECASE)
 _SMALL = {"sup": "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻", "sub": "₀₁₂₃₄₅₆₇₈₉₊₋₋"}
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi")

@@ -9,15 +9,15 @@ _UNSEEN = re.compile(f"[{MARKS}\ufeff]")
 _PIECE = re.compile(rf"{PIECE}(\d{{1,9}}){PIECE_END}")
 
 MATHS = re.compile(
-    r"\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
-    r"|\\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\]"
-    r"|\$\$(?P<double>(?:[^$\\]|\\.)++)\$\$"
-    r"|\[tex](?P<tex>(?:(?!\[/?tex]).)++)\[/tex]"
-    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather)\*?)}(?:(?!\\(?:begin|end)\{(?P=name)}).)++"
+    r"\\\((?P<inline>(?>[^\\]|\\[^()])*+)\\\)"
+    r"|\\\[(?P<display>(?>[^\\]|\\[^\[\]])++)\\]"
+    r"|\$\$(?P<double>(?>[^$\\]|\\.)++)\$\$"
+    r"|\[tex](?P<tex>(?>(?!\[/?tex]).)++)\[/tex]"
+    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather)\*?)}(?>(?!\\(?:begin|end)\{(?P=name)}).)++"
     r"\\end\{(?P=name)})"
     # One dollar is money or a variable, unless it hugs a formula or the formula has a command in it.
-    r"|(?<![\w\\$])\$(?P<single>(?![\s,.;:)/])(?:(?!</)[^$\\\n]|\\.)++(?<![\s(\[])"
-    r"|(?= [^$\n]{0,200}?\\[a-zA-Z])(?:(?!</)[^$\\\n]|\\.)++)\$(?![\w$])",
+    r"|(?<![\w\\$])\$(?P<single>(?![\s,.;:)/])(?>(?!</)[^$\\\n]|\\.)++(?<![\s(\[])"
+    r"|(?= [^$\n]{0,200}?\\[a-zA-Z])(?>(?!</)[^$\\\n]|\\.)++)\$(?![\w$])",
     re.DOTALL,
 )
 _SIGNS = re.compile(

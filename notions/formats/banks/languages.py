@@ -8,10 +8,10 @@ from contextvars import ContextVar
 from notions.formats.banks import remarks
 from notions.formats.doubts import asked
 
-_BRACED = r"\{\s*mlang\s+(?P<codes>[\w, -]{1,80})}(?P<words>(?:(?!\{\s*mlang).)*+)\{\s*mlang\s*}"
+_BRACED = r"\{\s*mlang\s+(?P<codes>[\w, -]{1,80})}(?P<words>(?>(?!\{\s*mlang).)*+)\{\s*mlang\s*}"
 _TAGGED = (
     r"<span(?=[^<>]{0,200}multilang)[^<>]{0,200}?\blang=.(?P<code>[\w-]{1,20})[^<>]*+>"
-    r"(?P<inner>(?:(?!</?span).|<span(?![^<>]*multilang)(?:(?!</?span).)*+</span>)*+)</span>"
+    r"(?P<inner>(?>(?!</?span).|<span(?![^<>]*multilang)(?>(?!</?span).)*+</span>)*+)</span>"
 )
 _VERSION = re.compile(f"{_BRACED}|{_TAGGED}", re.DOTALL | re.IGNORECASE)
 _QUESTION = "Some texts are written in several languages. Which should be kept?"

@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 MAX_LEVELS = 40  # of the parser's own tree, which is walked by recursion
 _TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
 # Nothing in such a line can hide a dollar sign from the parser, or keep it from opening or closing a formula.
-_WORDS_AND_FORMULAS = re.compile(r"(?:[^$\\`\[<\0\r]++|(?<![\w$])\$(?!\s)[^$\0\r]++(?<![\s\\])\$(?![\w$]))*+")
+_WORDS_AND_FORMULAS = re.compile(r"(?>[^$\\`\[<\0\r]++|(?<![\w$])\$(?!\s)[^$\0\r]++(?<![\s\\])\$(?![\w$]))*+")
 _STARS_OR_BLANK = re.compile(r"\*+|_{3,}")
 
 

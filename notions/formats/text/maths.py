@@ -26,7 +26,7 @@ _RAISED_SIGNS = {"∘": "°", "°": "°", "′": "′", "′′": "′′", "″
 _ARITHMETIC = re.compile(
     r"\\(?:[dt]?frac|sqrt|times|div|cdot|pm|leq?|geq?|neq?|approx|left|right|pi|circ|sin|cos|tan|log|ln)(?![a-zA-Z])"
 )
-_FEW_SIGNS = re.compile(r"(?:[{} ]*+[^\\&{} ]){1,24}+[{} ]*")  # too few to come near the widest picture
+_FEW_SIGNS = re.compile(r"(?>[{} ]*+[^\\&{} ]){1,24}+[{} ]*")  # too few to come near the widest picture
 _ALIKE_DIGITS = str.maketrans("0123456789", "8" * 10)
 
 

@@ -10,9 +10,9 @@ from server.accounts.models import Origin, Role, User
 from server.accounts.people import find_user
 from server.courses import scratch
 from server.fitting import ranking
+from server.infra.short_transactions import delete_in_steps, short_transaction
 from server.insights.planning import policies
 from server.lifecycle.privacy import incoming_statements
-from server.lifecycle.short_transactions import delete_in_steps, short_transaction
 from server.traces import log
 from server.traces.models import BLANK
 from server.traces.whose_answers import stand_in

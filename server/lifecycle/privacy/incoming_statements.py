@@ -8,10 +8,10 @@ from django.db.models import F, Q
 
 from server.accounts import ledger
 from server.accounts.models import User
+from server.infra.short_transactions import delete_in_steps, short_transaction
 from server.integrations.incoming import counting
 from server.integrations.incoming.models import WAITING_DAYS, Actor, Source, Statement
 from server.integrations.incoming.statements import account_mark
-from server.lifecycle.short_transactions import delete_in_steps, short_transaction
 
 
 def marks_of(student: User) -> list[UUID]:

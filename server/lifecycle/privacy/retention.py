@@ -14,10 +14,10 @@ from server.accounts.models import StaffAction, User
 from server.assignments.models import Assignment, ExtraTime, Reopening
 from server.classes.models import Stay
 from server.infra import clock
+from server.infra.short_transactions import delete_in_steps, short_transaction
 from server.infra.sql import batches
 from server.insights.outcomes.models import Contact
 from server.integrations.lms.services.models import Score
-from server.lifecycle.short_transactions import delete_in_steps, short_transaction
 from server.sittings.models import Opening
 from server.traces import log
 from server.traces.columns import IMPORTED_SITTING

@@ -12,9 +12,9 @@ from pathlib import Path
 from django.db import connection
 
 from server.infra.home import home
+from server.infra.short_transactions import PAUSE
 from server.infra.sql import execute, rows
 from server.lifecycle.backups.databases import SQLite
-from server.lifecycle.short_transactions import PAUSE
 
 _QUICKLY_REBUILT = 60_000_000  # bytes
 _TRIES = 20

@@ -28,7 +28,7 @@ _LONGEST_SIDE = 20_000  # characters of a template
 _MOST_NESTING = 10
 _SECTION = re.compile(r"\{\{([#^])\s*([^{}]{1,100}?)\s*}}((?:(?!\{\{[#^]).)*?)\{\{/\s*\2\s*}}", re.DOTALL)
 _FIELD = re.compile(r"\{\{([^{}]{1,200})}}")
-_CLOZE = re.compile(r"\{\{c(\d{1,3})::((?:(?!\{\{c\d|}}(?!})).)*+)}}", re.DOTALL)
+_CLOZE = re.compile(r"\{\{c(\d{1,3})::((?>(?!\{\{c\d|}}(?!})).)*+)}}", re.DOTALL)
 _ANSWER_LINE = re.compile(r"<hr id=.?answer.?\s*/?>")
 _MATHS = re.compile(r"\[\$\$?](.{1,2000}?)\[/\$\$?]|<anki-mathjax[^<>]*>(.{1,2000}?)</anki-mathjax>", re.DOTALL)
 

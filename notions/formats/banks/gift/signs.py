@@ -8,7 +8,7 @@ from notions.formats.banks.from_text import MATHS
 
 # Moodle's export doubles every backslash, and people typing by hand do not.
 _FORMULA = re.compile(
-    r"\\\\\((?:(?!\\\\[()]).)++\\\\\)|\\\\\[(?:(?!\\\\[][]).)++\\\\]|(?P<escape>\\[\\~=#{}:])|" + MATHS.pattern,
+    r"\\\\\((?>(?!\\\\[()]).)++\\\\\)|\\\\\[(?>(?!\\\\[][]).)++\\\\]|(?P<escape>\\[\\~=#{}:])|" + MATHS.pattern,
     re.DOTALL,
 )
 _NOT_A_FORMULA = re.compile(r"\n\s*(?:\n|~|::)|(?<![\\\w])\{\s*[=~#]|(?<!\\)[=~]\s*\$+$")
@@ -18,7 +18,7 @@ _ESCAPE_BY_HAND = re.compile(
 )
 _QUOTED = re.compile(
     r"\{mlang[\w, -]{0,80}}|\\[\\~=#{}:]|&#\w{1,8};|(?<=\w/)~(?=\w)|[?&][\w-]{1,40}=(?=[\w%])(?<!\?.=)"
-    r"""|<[a-zA-Z]\w*(?:\s+[\w:-]+\\?=(?:"[^"<>]*"|'[^'<>]*'|[\w#%]+))++\s*/?>|<[!]--[^<>{}]*-->"""
+    r"""|<[a-zA-Z]\w*(?>\s+[\w:-]+\\?=(?:"[^"<>]*"|'[^'<>]*'|[\w#%]+))++\s*/?>|<[!]--[^<>{}]*-->"""
 )
 _ARGUMENT = re.compile(
     r"(?:[\^_}\]]|\\(?!(?:in|notin|subset|subseteq|cup|cap|setminus|left|big)\b)[a-zA-Z]+ ?)\\\{|\\\{,"

@@ -12,7 +12,7 @@ from notions.formats.banks import moodle_rules
 from notions.formats.variants.making import TOLERANCE
 from notions.formats.variants.variables import is_free_name, listed
 
-_EMBEDDED = r"\{=(?P<formula>(?:[^{}]|\{[^{}]+})*+)}"
+_EMBEDDED = r"\{=(?P<formula>(?>[^{}]|\{[^{}]+})*+)}"
 _WILDCARD = r"\{(?P<name>[^{}=]+)}"
 _PLACE = re.compile("\ue004([0-9]+)\ue005")  # characters for private use, which Markdown leaves alone
 _LONGEST_FORMULA = 400

@@ -17,7 +17,7 @@ from notions.formats.question_rules import MOST_GAPS
 
 OTHER_GAP = "[…]"
 _MOST_GAPS = 50
-_GAP = re.compile(r"\{\d*:([A-Z_]+)(?::((?:\\.|[^\\{}]|\{(?!\d*:)(?:(?:\\[^}]|[^\\{}])*+})?)*+))?}", re.DOTALL)
+_GAP = re.compile(r"\{\d*:([A-Z_]+)(?::((?>\\.|[^\\{}]|\{(?!\d*:)(?:(?>\\[^}]|[^\\{}])*+})?)*+))?}", re.DOTALL)
 _NUMBERED_GAP = re.compile(r"\[\[(\d{1,3})]]")
 
 

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from server.infra.sql import batches
 
-STEP = 0.1  # seconds for which writers are kept out
+STEP = 0.05  # seconds for which writers are kept out
 PAUSE = 0.12  # seconds; a waiting writer tries again every 0.1
 
 _held = 0.0  # seconds since the last pause
