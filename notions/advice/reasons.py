@@ -72,7 +72,7 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("On the right track"), _("More right than wrong, and you are ready for harder questions.")
     if not went_well(right, asked):
         return _("On the right track"), _("More right than wrong. A little more practice will make it stick.")
-    return _("Nearly there"), _("That was a good quiz.")
+    return _("Well done"), _("That was a good quiz.")
 
 
 def verdict_on_test(right: int, answered: int) -> str:

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from notions.errors import Refused
 from notions.learner.records import SERVERS_OWN
@@ -51,8 +52,10 @@ def sync(student: int, request: SyncRequest, now: float) -> bytes:
     languages, offsets = {slug: language for slug, language, *_ in courses}, intake.offsets_of(request, now)
     if _names_another_course(request, languages):
         languages |= past_languages(student)
-    read = [_read(plain, offset, now, languages) for plain, offset in zip(request.records, offsets, strict=True)]
-    resent = [_own_regrade(student, plain) or _read(plain, 0.0, now, languages) for plain in request.resent]
+    unknown = intake.unknown_versions(request.records + request.resent, languages)
+    take_in = partial(intake.taken_in, now=now, languages=languages, unknown=unknown)
+    read = [_read(take_in, plain, offset) for plain, offset in zip(request.records, offsets, strict=True)]
+    resent = [_own_regrade(student, plain) or _read(take_in, plain, 0.0) for plain in request.resent]
     read = without_sealed(student, read + resent)
     entries = [each for each in read if type(each) is log.Entry]
     if len(entries) < len(read):
@@ -108,9 +111,9 @@ def _names_another_course(request: SyncRequest, courses: Mapping[str, str]) -> b
     return any(isinstance(plain, dict) and str(plain.get("course")) not in courses for plain in sent)
 
 
-def _read(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry | Verdict:
+def _read(take_in: Callable[[object, float], log.Entry], plain: object, offset: float) -> log.Entry | Verdict:
     try:
-        return intake.taken_in(plain, offset, now, languages)
+        return take_in(plain, offset)
     except Refused as error:
         return Verdict(status="refused", reason=str(error))
 

@@ -1,7 +1,7 @@
 """What the server does to a device's record before it stores it: read it, fix its time, grade it again."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any
@@ -35,6 +35,9 @@ _LATENCY = 5.0  # seconds; a smaller offset says more of the network than of the
 _READER: TypeAdapter[FromDevice] = TypeAdapter(
     Annotated[FromDevice, Field(discriminator="kind")], config=ConfigDict(allow_inf_nan=False, str_max_length=1000)
 )
+_FEW = 50  # records
+_ASKED = "course", "question", "version"
+_Asked = tuple[str, str, str]
 _Verdicts = tuple[bool, bool | None]  # by today's rules, and by the earlier ones
 _is_slug = re.compile(SLUG).fullmatch
 
@@ -61,13 +64,26 @@ def offsets_of(request: SyncRequest, now: float) -> list[float]:
     ]
 
 
-def taken_in(plain: object, offset: float, now: float, languages: Mapping[str, str]) -> log.Entry:
+def unknown_versions(plains: Sequence[object], courses: Container[str]) -> set[_Asked]:
+    """Those that the records name, and the server lacks. Otherwise a backlog of them would cost a query each."""
+    if len(plains) <= _FEW:
+        return set()
+    named: Any = ([plain.get(key) for key in _ASKED] for plain in plains if isinstance(plain, dict))
+    asked = {tuple(own) for own in named if all(isinstance(each, str) and each for each in own) and own[0] in courses}
+    return asked - log.versions_named([dict(zip(_ASKED, each, strict=True)) for each in asked]).keys()
+
+
+def taken_in(
+    plain: object, offset: float, now: float, languages: Mapping[str, str], unknown: Container[_Asked] = ()
+) -> log.Entry:
     """`languages` has the draft's language of each course that the student may see. Raises `Refused`."""
     sent = record = _read(plain)
     correct = None
     if (time := min(max(record.time + offset, UNDATED), now)) != record.time:
         record = replace(record, time=time)
-    if isinstance(record, Answer):
+    if unknown and isinstance(record, Answer | Help) and (record.course, record.question, record.version) in unknown:
+        record = replace(record, correct=False) if isinstance(record, Help) and record.correct else record
+    elif isinstance(record, Answer):
         if not record.version and record.course in languages:
             version = version_in(record.course, record.release, record.question)
             record = replace(record, version=version) if version else record

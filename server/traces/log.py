@@ -53,7 +53,7 @@ def append(
     if not entries:
         return set()
     plains = [each.plain for each in entries]
-    versions, releases = _versions_named(plains), _releases_named(plains)
+    versions, releases = versions_named(plains), _releases_named(plains)
     fresh: dict[str, tuple[Entry, tuple[Any, ...]]] = {}
     for each in entries:
         record, graded_by, correct = each.record, None, None
@@ -77,7 +77,7 @@ def append(
     return set(fresh)
 
 
-def _versions_named(plains: list[Plain]) -> dict[tuple[str, str, str], int]:
+def versions_named(plains: list[Plain]) -> dict[tuple[str, str, str], int]:
     found = _named(plains, "version", "courses_questionversion", "version", "question, version")
     return {(course, question, version): pk for pk, course, question, version in found}
 

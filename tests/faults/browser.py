@@ -77,7 +77,7 @@ class Browser:
         phone.come_online()
         if phone.words(".verdict"):
             phone.tap()
-        if not phone.words(".question"):
+        while not phone.words(".question"):  # a quiz that was cut off after its last answer opens at its result
             phone.go_home()
             start_quiz(phone, self._rng.choice([each.title for each in CHAPTERS if each.grade == 7]))
         phone.enter(choice)

@@ -5,6 +5,8 @@ import time
 import tracemalloc
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +14,7 @@ from server.api import syncing
 from server.courses.drafts import load_draft
 from server.traces.models import Record, RefusedRecord
 from server.traces.protocol import SyncRequest
+from server.traces.regrading import regrade_course
 
 NOW, YEAR = 1_800_000_000.0, 365 * 86400.0
 
@@ -262,3 +265,22 @@ def test_a_further_try_is_right_only_if_the_server_finds_it_so(phone, answer):
 
 def test_a_device_cannot_pass_its_answers_off_as_imported(phone, answer):
     assert statuses(phone.sync(answer(sitting="imported-1"), answer())) == ["refused", "stored"]
+
+
+def test_a_backlog_of_unknown_versions_costs_few_queries_and_spoils_no_other_verdict(
+    phone, answer, django_assert_max_num_queries
+):
+    unknown = [answer(version=f"{number:08x}.00000000") for number in range(1000)]
+    with django_assert_max_num_queries(100):
+        reply = phone.sync(*unknown, answer(pick="wrong", correct=True))
+    assert {each["status"] for each in reply["verdicts"]} == {"stored"}
+    assert list(phone.user.records.graded().values_list("correct", flat=True)) == [False]
+
+
+def test_a_long_regrade_lets_syncs_in_between_its_commits(sums, phone, answer):
+    phone.sync(*(answer(version="00000000.00000000") for _ in range(100)))
+    with CaptureQueriesContext(connection) as queries:
+        regrade_course(sums)
+    commits = "".join("|" if each["sql"].startswith("RELEASE") else "q" for each in queries)
+    assert len(commits) > 100
+    assert max(map(len, commits.split("|"))) < 50
