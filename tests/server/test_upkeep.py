@@ -12,8 +12,8 @@ from django.test.utils import CaptureQueriesContext
 
 from notions.learner.records import new_id
 from server.accounts.models import User
-from server.lifecycle.privacy import erasure, retention, vacuum
 from server.infra.short_transactions import short_transaction
+from server.lifecycle.privacy import erasure, retention, vacuum
 from server.traces.models import BLANK, Record
 from tests.server.test_backups import stopped_copy
 
