@@ -37,11 +37,11 @@ def result(study: StudyState, place: ToResult) -> Screen:
         place.said != "time-is-up" and caption(notice(place.said)),
         Mistakes(study, end.sitting).link(),
         bool(marks.answers) and signpost("search", _("See my answers"), "", ToAnswers(end.sitting)),
+        opinions.did_it_help(study, end.sitting),
         end.purpose is Purpose.PRACTICE and parts.levels(sitting.brief.level if sitting else Level.USUAL),
         *(_what_next(study, advice, end) if advice else ()),
         bool(standings) and heading(_("Where you stand")),
         *standings,
-        opinions.did_it_help(study, end.sitting),
     )
     title = title_of(Brief(end.purpose, end.chapter, end.notions, title=end.title), study.outline)
     return Screen(title, body, _actions(study, end, advice), summary=parts.score(marks.right, end.asked))
