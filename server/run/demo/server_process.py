@@ -12,7 +12,7 @@ from notions.errors import Refused
 from server.infra.launching import module_command
 
 HOST = "127.0.0.1"
-_PATIENCE = 30.0  # seconds
+_PATIENCE = 120.0  # seconds; a busy machine can take over half a minute to start it
 
 
 class ServerProcess:
