@@ -68,11 +68,13 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
     if 2 * right < asked:
         return _("Keep going"), _("That one was hard. Look at the answers that you missed: they show the way.")
-    if not went_well(right, asked) and strategy is Strategy.DEEPENING:
-        return _("On the right track"), _("More right than wrong, and you are ready for harder questions.")
-    if not went_well(right, asked):
-        return _("On the right track"), _("More right than wrong. A little more practice will make it stick.")
-    return _("Well done"), _("That was a good quiz.")
+    if went_well(right, asked):
+        return _("Well done"), _("That was a good quiz.")
+    if strategy is Strategy.DEEPENING:
+        said = _("More right than wrong, and you are ready for harder questions.")
+    else:
+        said = _("More right than wrong. A little more practice will make it stick.")
+    return _("On the right track"), said
 
 
 def verdict_on_test(right: int, answered: int) -> str:
