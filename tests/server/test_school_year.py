@@ -295,7 +295,8 @@ class Year(RuleBasedStateMachine):
 
 
 class Clock:
-    now = time.time()
+    def __init__(self):
+        self.now = time.time()  # not at import, which is before the fixture's student joined her class
 
 
 def test_a_school_year(sums, monkeypatch):
