@@ -307,3 +307,19 @@ def test_a_school_year(sums, monkeypatch):
         max_examples=years, stateful_step_count=steps, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
     )
     run_state_machine_as_test(Year, settings=quick)
+
+
+def test_a_placement_cannot_be_undone_once_results_rest_on_it(sums, monkeypatch):
+    Year.course, Year.clock = sums, Clock()
+    monkeypatch.setattr(time, "time", lambda: Year.clock.now)
+    year = Year()
+    try:
+        year.work_is_set(1, is_test=True, both=False)
+        year.a_student_is_placed(who=0, goal=1)
+        year.a_student_works(0, 0, 0)
+        results = year.downloads()
+        year.a_step_is_undone(-1)
+        assert len(results) == 1
+        assert year.downloads() == results
+    finally:
+        year.teardown()

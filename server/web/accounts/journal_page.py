@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -12,13 +12,15 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 
-from notions.errors import Refused
+from notions.errors import Refused, Stale
+from notions.learner.records import SittingEnd
 from server.accounts.models import Role, StaffAction, User
 from server.accounts.signing_in import lacks_admin
-from server.classes.models import SchoolClass
+from server.classes.models import SchoolClass, Stay
 from server.courses.editing import check_tags, editing
 from server.courses.models import Course
-from server.infra.row_changes import take_back
+from server.infra.row_changes import OVERTAKEN, Change, take_back
+from server.infra.sql import batches
 from server.web.shared.params import chosen, page_of
 from server.web.shared.replies import done
 from server.web.shared.roles import PageRequest, only_for
@@ -53,6 +55,7 @@ def _undo(request: PageRequest) -> HttpResponse:
     try:
         with transaction.atomic():
             line = chosen(_undoable_by(request.user).select_for_update(), request.POST, "step")
+            _check_no_work_rests_on(line.changes or [])
             take_back(line.changes or [])
             for course in Course.objects.filter(slug=line.course):
                 with editing(course):
@@ -65,3 +68,11 @@ def _undo(request: PageRequest) -> HttpResponse:
         messages.error(request, str(error))
         return redirect(back)
     return done(request, gettext("Undone: %(words)s") % {"words": line.words}, back)
+
+
+def _check_no_work_rests_on(changes: list[Change]) -> None:
+    """Without a student's stay in a class, what they finished there would vanish from its results."""
+    begun = [pk for label, pk, was, _ in changes if label == Stay._meta.label and was is None]
+    worked_in = Stay.objects.filter(student__records__kind=SittingEnd.kind, student__records__time__gte=F("joined"))
+    if any(worked_in.filter(pk__in=some).exists() for some in batches(begun)):
+        raise Stale(OVERTAKEN)
