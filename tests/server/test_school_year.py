@@ -150,6 +150,12 @@ class Year(RuleBasedStateMachine):
     def a_step_is_undone(self, which):
         if line := pick(StaffAction.objects.filter(changes__isnull=False), which):
             self.post("/account/log/", {"step": line.pk})
+            # A result from before a placement shows in both classes. After the undo it stays only where it was earned.
+            now = self.downloads()
+            standing = {key[:2] + key[3:] for key in now}
+            self.results = {
+                key: row for key, row in self.results.items() if key in now or key[:2] + key[3:] not in standing
+            }
 
     @rule(where=ANY, is_test=st.booleans(), both=st.booleans())
     def work_is_set(self, where, is_test, both):
