@@ -88,6 +88,9 @@ def test_a_push_carries_the_refit_that_was_shown_or_nothing(admin, sums, refit):
     assert [admin.post(newer).status_code for _ in range(2)] == [302, 302]
     live = live_release(sums)
     assert (live.number, live.fit.report["students"]) == (2, 121)
+    said = re.sub("<[^>]+>", " ", admin.get(newer).text)
+    assert set(re.findall(r"(?i)\w+ \w+ live\b", said)) <= {"models are live", "2 is live"}
+    assert "Earlier models" in said
 
 
 def test_a_second_click_does_not_roll_back_a_second_step_and_the_schedule_can_stop(admin, sums, refit):

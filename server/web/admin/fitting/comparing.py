@@ -23,7 +23,7 @@ _MANY_CHANGE = 0.25  # of the students
 _FEW_JUDGES = 20
 _ROLES: dict[str, tuple["StrOrPromise", "StrOrPromise"]] = {
     "candidate": (gettext_lazy("New models"), ""),
-    "live": (gettext_lazy("Live models"), gettext_lazy("What phones had at the time")),
+    "live": (gettext_lazy("Earlier models"), gettext_lazy("What phones had at the time")),
     "baseline": (gettext_lazy("Baseline"), gettext_lazy("Each question’s average, whoever answers")),
     "layer": (gettext_lazy("New, at another depth"), ""),
 }
@@ -150,7 +150,7 @@ def _moved(course: str, moves: Sequence[Plain]) -> Table:
     page = reverse("studio:question_quality", args=[course])
     columns = [
         Column(gettext("Question")),
-        Column(pgettext("models", "Live"), ".0%"),
+        Column(pgettext("models", "Earlier"), ".0%"),
         Column(pgettext("models", "New"), ".0%"),
         Column(gettext("Now seen as")),
     ]
@@ -174,7 +174,7 @@ def _moved(course: str, moves: Sequence[Plain]) -> Table:
 
 def _strategies(moves: Mapping[str, int]) -> Table:
     columns = [
-        Column(gettext("With the live models")),
+        Column(gettext("With the earlier models")),
         *(Column(gettext("New: %(strategy)s") % {"strategy": strategy_in_words(now)}, ",") for now in Strategy),
     ]
     rows = [

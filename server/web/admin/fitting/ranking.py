@@ -15,7 +15,7 @@ from server.web.admin.fitting.tables import Column, RichCell, Table
 
 ORDERS = {"score": gettext_lazy("Error"), "size": gettext_lazy("Size"), "time": gettext_lazy("Time")}
 _KINDS = {
-    "phone": gettext_lazy("The phone’s tracer: the better of the new and the live models"),
+    "phone": gettext_lazy("The phone’s tracer: the better of the new and the earlier models"),
     "question-mean": gettext_lazy("Each question’s average"),
     "3pl": gettext_lazy("Question difficulties alone"),
     "pbbow": gettext_lazy("Difficulties and links between questions"),

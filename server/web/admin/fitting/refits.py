@@ -89,7 +89,7 @@ def refit(request: PageRequest, course: str) -> HttpResponse:
         return _refit_page(request, candidate)
     try:
         if not candidate.fit:
-            raise Refused(gettext("This refit was no better than the live models, so it cannot be pushed."))
+            raise Refused(gettext("This refit was no better than the earlier models, so it cannot be pushed."))
         pushed = publishing.push(row, candidate.fit)
     except Refused as error:
         return _refit_page(request, candidate, *refusal(error))
