@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context
 from fractions import Fraction
 
 from notions.maths.equivalence import items_of, solved_parts, unlabelled
-from notions.maths.polynomials import expanded, has_plain_factor, share_a_factor
+from notions.maths.polynomials import expanded, has_plain_factor, share_a_factor, share_a_factor_with_letters
 from notions.maths.sampling import value_of
 from notions.maths.tree import Tree, number, shape, unsigned
 
@@ -29,6 +29,25 @@ def is_solved(typed: Tree, key: Tree) -> bool:
     return all(
         solved_parts(each) and (not subjects or any(side in subjects for side in each.parts)) for each in relations
     )
+
+
+def is_left_uncancelled(typed: Tree, key: Tree) -> bool:
+    """As (x² − 1)/(x − 1) for the key x + 1. A key that is not simplified itself asks for no cancelling."""
+    try:
+        return any(map(_cancels, _fractions_in(typed))) and not any(
+            _cancels(each) or any(map(_fractions_in, each.parts)) for each in _fractions_in(key)
+        )
+    except OverflowError:
+        return False
+
+
+def _fractions_in(tree: Tree) -> list[Tree]:
+    """Those with a letter under the line."""
+    return [part for part in tree.walk() if part.kind == "quotient" and part.parts[1].names]
+
+
+def _cancels(fraction: Tree) -> bool:
+    return share_a_factor_with_letters(*map(expanded, fraction.parts))
 
 
 def rounded(value: Fraction, figures: int) -> Fraction:

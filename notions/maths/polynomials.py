@@ -56,6 +56,10 @@ def has_plain_factor(polynomial: Polynomial) -> bool:
 
 
 def share_a_factor(a: Polynomial, b: Polynomial) -> bool:
+    return share_a_factor_with_letters(a, b) or math.gcd(content(a), content(b)) > 1
+
+
+def share_a_factor_with_letters(a: Polynomial, b: Polynomial) -> bool:
     """By Euclid's algorithm in each letter, with large primes standing for the others."""
     letters = letters_of(a | b)
     others = dict(zip(letters, (1009, 2003, 3001, 4001, 5003, 6007), strict=False))
@@ -65,7 +69,7 @@ def share_a_factor(a: Polynomial, b: Polynomial) -> bool:
             top, bottom = bottom, _remainder(top, bottom)
         if len(top) > 1:
             return True
-    return math.gcd(content(a), content(b)) > 1
+    return False
 
 
 def _collected(terms: list[tuple[Monomial, Fraction]]) -> Polynomial:

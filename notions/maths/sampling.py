@@ -1,4 +1,4 @@
-"""Whether two expressions are equal, found by trying both at the same fixed points, to 32 digits."""
+"""Whether two expressions are equal, found by trying both at the same points, to 32 digits."""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -6,6 +6,8 @@ from functools import cache
 from itertools import islice
 
 from notions.maths.evaluation import Undefined, Value, are_equal, evaluate
+from notions.maths.functions import decimal
+from notions.maths.parsing import parse
 from notions.maths.tree import Tree, unsigned
 
 _FEWEST = 3
@@ -14,6 +16,10 @@ _NEAR = (("0.4", 0), ("3", 0), ("7", 0))
 _SIGNED = (("3", -1), ("0.4", -1), ("2", 0b0101), ("2", 0b1010), ("0.7", 0b0011), ("5", 0b1100))
 _FAR = (("0.03", 0), ("40", 0), ("40", -1), ("3000", 0), ("3000", -1))
 _SPARE = tuple((size, signs) for size in ("0.01", "0.1", "1", "10", "100", "1e4", "whole") for signs in (0, -1, 1, 2))
+_BESIDE = Decimal("0.0137")
+_MOST_CORNERS = 8
+_FARTHEST = 10**15  # beyond it, the 50 digits of a value may not leave 32
+_ZERO_OF_A_LINE = parse("a/(a-b)")  # which is a at 0, and b at 1
 _SMOOTH = frozenset(("sin", "cos", "tan", "sec", "csc", "cot", "exp", "sinh", "cosh", "tanh", "degrees", "percent"))
 
 
@@ -52,13 +58,35 @@ def value_of(tree: Tree, values: dict[str, Value] | None = None) -> Value | None
 def _samples(*trees: Tree) -> Iterator[list[Value | None]]:
     names = sorted({name for tree in trees for name in tree.names})
     points, defined = _points_for(trees) if names else _NEAR[:1], 0
+    for at in _beside_corners(trees, names):
+        yield [value_of(tree, at) for tree in trees]
     for turn, (size, signs) in enumerate(islice((*points, *_SPARE, *_SPARE), None if names else 1)):
         if turn >= len(points) and defined >= _FEWEST:
             return
-        at: dict[str, Value] = {name: _coordinate(turn, n, size, signs) for n, name in enumerate(names)}
+        at = {name: _coordinate(turn, n, size, signs) for n, name in enumerate(names)}
         values = [value_of(tree, at) for tree in trees]
         defined += all(value is not None for value in values)
         yield values
+
+
+def _beside_corners(trees: tuple[Tree, ...], names: list[str]) -> Iterator[dict[str, Value]]:
+    """|x − 9000| turns where no fixed point reaches. These lie on both sides of where such a sum is zero."""
+    bent = (part.parts[0] for tree in trees for part in tree.walk() if _can_turn(part))
+    sums = dict.fromkeys(part for inside in bent for part in inside.walk() if part.kind == "sum" and part.names)
+    near: dict[str, Value] = {name: _coordinate(0, n, "1", 0) for n, name in enumerate(names)}
+    for each in islice(sums, _MOST_CORNERS):
+        name = min(each.names)
+        at_0, at_1 = (value_of(each, near | {name: Decimal(x)}) for x in (0, 1))
+        if at_0 is not None and at_1 is not None and not are_equal(at_0, at_1):
+            zero = value_of(_ZERO_OF_A_LINE, {"a": at_0, "b": at_1})
+            if zero is not None and abs(zero) < _FARTHEST:
+                yield from (near | {name: decimal(zero) + step} for step in (-_BESIDE, _BESIDE))
+
+
+def _can_turn(tree: Tree) -> bool:
+    if tree.kind == "power":
+        return not tree.parts[1].names and not unsigned(tree.parts[1]).text.isdigit()
+    return tree.kind == "call" and tree.text in ("abs", "root")
 
 
 def _points_for(trees: tuple[Tree, ...]) -> tuple[tuple[str, int], ...]:

@@ -11,7 +11,8 @@ from notions.maths.tokens import FUNCTIONS
 from notions.maths.tree import Tree, shape, unsigned
 
 _FORMULA = re.compile(r"\$\$(.+?)\$\$|\$([^$]+)\$", re.DOTALL)
-_PROSE = re.compile(rf"(?<![\w\\^])(?!(?:{'|'.join(FUNCTIONS)})\b)[^\W\d_]{{2,}}(?![\w^²³)+*/])|[:?\n]|[.,!](?!\S)")
+_LETTER = r"[^\W\d_²³¹⁰⁴-⁹₀-₉]"  # Python counts a raised digit as part of a word
+_PROSE = re.compile(rf"(?<![\w\\^])(?!(?:{'|'.join(FUNCTIONS)})\b){_LETTER}{{2,}}(?![\w^)+*/])|[:?\n]|[.,!](?!\S)")
 _ONE_LETTER_WORDS = re.compile(r"^[aAIà]$|\s[aà]$")
 _BLANK = re.compile(r"^\s*=|=\s*(\?|_+|\\square|\\ldots|\\dots|…)?\s*$|[.,]\s*$")
 _MOST_READ = 20

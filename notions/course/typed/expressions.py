@@ -11,7 +11,7 @@ from notions.course.typed.readings import readings
 from notions.errors import Refused
 from notions.maths.characters import plain_characters
 from notions.maths.equivalence import are_equivalent, items_of, solved_parts, unlabelled
-from notions.maths.forms import is_in_form, is_solved
+from notions.maths.forms import is_in_form, is_left_uncancelled, is_solved
 from notions.maths.sampling import value_of
 from notions.maths.tokens import FUNCTIONS, GREEK
 from notions.maths.tree import Tree, substituted
@@ -70,6 +70,8 @@ def _mark(question: Question, key: Tree, typed: Tree, language: str) -> Mark:
         return not_in_form(marking)
     if is_copied(question.text, typed, key, language):
         return copied()
+    if not marking.form and is_left_uncancelled(typed, key):
+        return not_in_form(Marking("lowest terms"))
     # Nobody has solved 2x = 28 who leaves it so.
     is_a_solution = all((solved := solved_parts(each)) and not solved[1].names for each in items_of(key))
     return not_in_form(Marking("solved")) if is_a_solution and not is_solved(typed, key) else RIGHT

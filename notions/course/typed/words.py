@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from notions.course.marking import RIGHT, WRONG, Mark, copied
 from notions.course.question import Question
+from notions.course.typed.capitals import mark_capitals
 from notions.errors import Refused
 from notions.language import _
 from notions.maths.characters import plain_characters
@@ -16,25 +17,20 @@ _LETTER = r"[^\W\d_]"
 _SPELLED_OUT = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "İ": "I", "¿": "", "¡": ""})
 _SIGNS = str.maketrans({"×": "*", "·": "*", "⋅": "*", "÷": "/", "≤": "<=", "≥": ">="})
 _ENDING = re.compile(rf"(?<=[^.])[.。]$|(?<={_LETTER}{{2}})[?!]$")
-_ELEMENT = (
-    "A[cglmrstu]|B[aehikr]?|C[adeflmnorsu]?|D[bsy]|E[rsu]|F[elmr]?|G[ade]|H[efgos]?|I[nr]?|Kr?|L[airuv]|M[cdgnot]"
-    "|N[abdehiop]?|O[gs]?|P[abdmortu]?|R[abefghnu]|S[bcegimnr]?|T[abcehilms]|U|V|W|Xe|Yb?|Z[nr]"
-)
-_FORMULA = re.compile(rf"(?:{_ELEMENT}|[\d()^+-])+")
-_GENOTYPE = re.compile(r"(?i:([a-z])\1)+")
-_ALSO_WORDS = "Am As At Be Ce Er Es He In La Ne No Os Se Si Ta Te"
 
 
 def mark(question: Question, typed: str, language: str) -> Mark:
-    keys, case = [choice.text for choice in question.choices if choice.correct], question.marking.case
+    keys = [choice.text for choice in question.choices if choice.correct]
     if typed in keys:
         return RIGHT
-    if any(_is_same(key, typed, case) or _is_reordered(key, typed, question) for key in keys):
+    marks = [_mark_as_written(key, typed, question) for key in keys]
+    if RIGHT in marks or any(_is_reordered(key, typed, question) for key in keys):
         # As in "Correct this: i live in paris".
         given = question.text.rpartition(":")[2].strip(' *_"“”«»\n\xa0')
         is_copy = ":" in question.text and " " in given and typed == given
         return copied() if is_copy else RIGHT
-    return next(filter(None, (_nearly(plain_words(key), plain_words(typed), language) for key in keys)), WRONG)
+    marks += filter(None, (_nearly(plain_words(key), plain_words(typed), language) for key in keys))
+    return next((each for each in marks if each != WRONG), WRONG)
 
 
 def plain_words(text: str) -> str:
@@ -53,26 +49,16 @@ def _sort_of(character: str) -> str:
     return {"L": "letter", "M": "letter", "N": "digit"}.get(unicodedata.category(character)[0], "")
 
 
-def _is_same(key: str, typed: str, case: bool | None) -> bool:
+def _mark_as_written(key: str, typed: str, question: Question) -> Mark:
     wanted, given = plain_words(key), plain_words(typed)
     if wanted.casefold() != given.casefold():
-        return False
+        return WRONG
     endings = {found[0] for text in (key, typed) if (found := _ENDING.search(_tidied(text)))}
     if "?" in endings and len(endings) > 1:
-        return False
-    return wanted == given or not (_does_case_count(wanted, given) if case is None else case)
-
-
-def _does_case_count(key: str, typed: str) -> bool:
-    """In a genotype, a chemical formula, or a short symbol such as pH or mW."""
-    if _GENOTYPE.fullmatch(key):
-        return True
-    if _FORMULA.fullmatch(key):
-        is_another = bool(_FORMULA.fullmatch(typed)) and not (key in _ALSO_WORDS.split() and typed.isupper())
-        is_a_word = len(key) > 2 and key.isalpha() and key.isupper()
-        return (is_another and not is_a_word) or (key != key.upper() and key not in _ALSO_WORDS.split())
-    symbols = [word for word in re.findall(f"{_LETTER}+", key) if len(word) <= 3 and re.search("[a-z][A-Z]", word)]
-    return any(symbol not in typed for symbol in symbols)
+        return WRONG
+    if wanted == given or question.marking.case is False:
+        return RIGHT
+    return WRONG if question.marking.case else mark_capitals(wanted, given, question.text)
 
 
 def _is_reordered(key: str, typed: str, question: Question) -> bool:

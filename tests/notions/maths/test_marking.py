@@ -37,7 +37,14 @@ def test_words_are_marked_without_what_a_teacher_overlooks():
         NaCl ¦ NaCl ¦ ¦ nacl
         Tt ¦ Tt ¦ ¦ tt  TT
         tt ¦ tt ¦ ¦ Tt
-        pH ¦ pH ¦ ¦ PH
+        pH ¦ pH ¦ PH ¦ ph
+        He ¦ He. ¦ he  HE ¦ H
+        mW ¦ mW ¦ MW ¦ mw
+        5 MW ¦ 5MW  5 mw ¦ ¦ 5 mW
+        MPa ¦ mpa ¦ ¦ mPa
+        mm ¦ mm ¦ Mm ¦
+        kg ¦ Kg  KG ¦ ¦
+        noun ¦ Noun ¦ ¦
         No ¦ no  NO ¦ ¦
         DNA ¦ dna ¦ ¦
         UK ¦ uk  Uk ¦ ¦
@@ -61,6 +68,12 @@ def test_words_are_marked_without_what_a_teacher_overlooks():
     assert not misses([*rows("short", table), *rows("short", french, language="fr")])
 
 
+def test_capitals_count_where_the_question_asks_for_a_symbol():
+    table = "No ¦ No ¦ no  NO ¦\n CO ¦ CO ¦ co ¦ Co\n Hz ¦ Hz ¦ hz ¦\n sodium ¦ Sodium ¦ ¦\n metre ¦ METRE ¦ ¦"
+    for text in "Give its symbol.", "Écris sa formule.":
+        assert not misses(rows("short", table, question=text))
+
+
 def test_an_author_can_say_whether_case_counts():
     strict, lenient = rows("short", "Paris ¦ Paris ¦ ¦ paris", case="yes"), rows("short", "Co ¦ CO ¦ ¦", case="no")
     assert not misses([*strict, *lenient, *rows("expression", "2x ¦ ¦ ¦ 2X", case="yes")])
@@ -72,6 +85,14 @@ def test_equivalent_maths_is_right():
         $$\frac{\sqrt{6}}{2}$$ ¦ √6/2  sqrt(3/2)  3/√6 ¦ ¦ 1.2247448713915890491  √3
         |x| ¦ abs(-x)  √(x²) ¦ ¦ x  -x
         |x-20| ¦ |20-x| ¦ ¦ 20-x
+        |x-9000| ¦ |9000-x|  √((x-9000)²) ¦ ¦ 9000-x
+        |x/1000+70|+y ¦ y+|x+70000|/1000 ¦ ¦ x/1000+70+y
+        |x-20|e^x ¦ e^x|20-x| ¦ ¦ (20-x)e^x
+        |2x-41| ¦ 2|x-20.5| ¦ ¦ |x-20|+|x-21|
+        x+1 ¦ (2x+2)/2 ¦ (x²-1)/(x-1)  (x+1)(x-1)/(x-1)  x+x/x ¦
+        (x^2-1)/(x-1) ¦ x+1  (x+1)(x-1)/(x-1) ¦ ¦
+        (2/(x^2-1))/(3/(x+1)) ¦ 2(x+1)/(3(x²-1))  2/(3x-3) ¦ ¦
+        (x+1)/x ¦ 1+1/x ¦ (x²+x)/x² ¦
         \sqrt{x-50} ¦ (x-50)^0.5 ¦ ¦ √(50-x)  √(x-51)
         x\sqrt[3]{x} ¦ x^(4/3) ¦ ¦ x^(3/4)
         \ln|x|+C ¦ C+ln(abs(x)) ¦ ¦ ln(x)+C  ln|x|
@@ -131,6 +152,8 @@ def test_an_equal_answer_in_another_form_is_asked_for_again(kind, form, table):
     ("kind", "text", "table"),
     [
         ("expression", "Factorise $x^2+5x+6$.", "(x+2)(x+3) ¦ (x+3)(x+2) ¦ x²+5x+6  6+5x+x^2  (x^2+5*x+6) ¦"),
+        ("expression", "Simplify (x²-1)/(x-1).", "x+1 ¦ x+1 ¦ (x²-1)/(x-1)  (x-1)(x+1)/(x-1) ¦"),
+        ("expression", "Factorise x² - 9.", "(x+3)(x-3) ¦ (x-3)(x+3) ¦ x²-9  x^2-9 ¦"),
         ("expression", "Simplify 2x + 3x.", "5x ¦ 5x ¦ 2x+3x  3x+2x ¦"),
         ("expression", r"$\frac{x^6}{x^2} = ?$", "x^4 ¦ x⁴ ¦ x^6/x^2 ¦"),
         ("expression", "Simplify $x+1$ if you can.", "x+1 ¦ x+1  1+x ¦ ¦"),
