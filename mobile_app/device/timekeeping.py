@@ -14,6 +14,8 @@ from notions.quiz.taking_tests import SchoolTime
 
 _SAVE_EVERY = 10.0  # seconds
 _SET_BY = 60.0  # seconds, at least; a smaller change is drift
+_SYNC_DELAY = 30.0  # seconds; a slow reply makes the school's time seem that much earlier
+_ANY_TIME = 365 * 86_400.0  # seconds; more than any test allows
 
 
 class _SleeplessClock:
@@ -92,21 +94,38 @@ def last_sync(store: Store, rows: list[int]) -> dict[str, float] | None:
 
 
 class Stopwatch:
-    """Of a course's open test. It runs on while the app is closed, and never runs back."""
+    """Of a course's open test. It runs on while the app is closed, and never runs back.
+
+    Across a restart only the device's clock tells the time, so the school's time is a check on it.
+    """
 
     def __init__(self, store: Store, course: str) -> None:
-        self._store, self._name = store, f"stopwatch {course}"
+        self._store, self._name, self._began = store, f"stopwatch {course}", f"stopwatch began {course}"
 
     def start(self, clock: float) -> None:
-        self._store.set(self._name, [0.0, *Moment.at(clock)])
+        self._store.set(self._name, [0.0, *(now := Moment.at(clock))])
+        self._store.set(self._began, _sure_school_time(self._store, now))
 
     def read(self, clock: float) -> float:
         """Seconds since the start. They are saved now and then, in case a restart loses the clock."""
         now = Moment.at(clock)
         spent, *rest = self._store.get(self._name)
         saved = Moment(*rest)
+        school, began = _sure_school_time(self._store, now), self._store.get(self._began)
         passed = max(now.since(saved), 0.0)
-        if passed >= _SAVE_EVERY or now.boot != saved.boot:
-            with suppress(sqlite3.OperationalError):
+        if school is not None and began is not None:
+            passed = max(passed, school - began - spent - _SYNC_DELAY)
+        elif now.since(saved) < -_SET_BY:  # nothing says how long the app was closed
+            passed = _ANY_TIME
+        with suppress(sqlite3.OperationalError):
+            if passed >= _SAVE_EVERY or now.boot != saved.boot:
                 self._store.set(self._name, [spent + passed, *now])
+            if school is not None and began is None:
+                self._store.set(self._began, school - spent - passed)
         return float(spent + passed)
+
+
+def _sure_school_time(store: Store, now: Moment) -> float | None:
+    """None unless the device has synced since it last restarted."""
+    kept = store.get("school time")
+    return kept[0] + now.since(then) if kept and (then := Moment(*kept[1:])).boot == now.boot else None

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from mobile_app.device.study import DeviceStudy
+from mobile_app.device.timekeeping import note_school_time
 from mobile_app.screens.dates import when
 from mobile_app.screens.studying.routing import running_test
 from notions.advice.marks import marks_of
@@ -106,12 +107,30 @@ def test_the_timer_runs_through_kills_and_restarts_and_a_clock_cannot_wind_it(gi
     assert left() == 500
     clocks.restart(clocks.wall + 100)
     assert left() == 400
-    clocks.restart(0.0)
+    clocks.restart(clocks.wall - 5)
     assert left() == 400
     clocks.wait(400)
     running_test(study)
     result = result_of(relaunched(study).resume())
     assert (result.right, result.asked, result.unanswered) == (1, 3, 2)
+
+
+def test_a_clock_set_back_across_a_restart_ends_a_timed_test_and_keeps_its_answers(given, clocks):
+    study = given(a_test(seconds=600))
+    answer(study, study.start_test(ID))
+    clocks.restart(clocks.wall - HOUR)
+    running_test(relaunched(study))
+    result = result_of(relaunched(study).resume())
+    assert (result.right, result.asked, result.unanswered) == (1, 3, 2)
+
+
+@pytest.mark.parametrize("set_back", [300, HOUR])
+def test_a_sync_gives_the_timer_the_time_that_a_restart_hid(given, clocks, set_back):
+    study = given(a_test(seconds=600))
+    began, sitting = study.school_time.now, study.start_test(ID)
+    clocks.restart(clocks.wall + 300 - set_back)
+    note_school_time(study.profile.store, began + 300, clocks())
+    assert relaunched(study).time_left(sitting) == pytest.approx(330)  # with half a minute for a slow reply
 
 
 def test_there_is_one_go_which_no_quiz_or_sign_out_can_drop(given):
