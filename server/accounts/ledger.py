@@ -17,6 +17,8 @@ from uuid import UUID
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from server.infra.storage.mirror import mirror
+
 FOLDER = "erased.private"  # no course can have a dot in its name
 _DAY = 86_400
 
@@ -41,6 +43,11 @@ def note_erased(student: UUID, token_hashes: list[str], stand_ins: list[UUID]) -
         _note_device(key, token_hash, student.hex)
     for each in (*stand_ins, student):
         _note(f"people/{_name(key, each.hex)}")
+    mirror_erasures()
+
+
+def mirror_erasures() -> None:
+    mirror(*(f"{FOLDER}/{kind}" for kind in ("keys", "devices", "people")))
 
 
 def erased_students() -> ErasedStudents:

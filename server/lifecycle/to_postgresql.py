@@ -3,19 +3,23 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
+from notions.disk import flush_names
 from notions.errors import Refused
 from server.infra.home import home
 from server.infra.sql import rows
 from server.lifecycle.backups import restore_lock
 from server.lifecycle.backups.databases import SQLite
+from server.lifecycle.backups.making import back_up, backups_folder, new_name
 
 _CONSTRAINTS = """
     SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
@@ -28,12 +32,18 @@ _INDEXES = """
 """
 
 
+@dataclass(frozen=True)
+class Moved:
+    rows: dict[str, int]  # how many, by table
+    backup: Path | None  # of the school as it was in SQLite; None if backups are off
+
+
 def source_path() -> Path:
     return home() / "cinq.sqlite3"
 
 
-def move_to_postgresql(progress: Callable[[str], None]) -> dict[str, int]:
-    """Returns how many rows each table has."""
+def move_to_postgresql(progress: Callable[[str], None]) -> Moved:
+    """The SQLite file is deleted, since no erasure would reach it. Its backup expires like any other."""
     _check(path := source_path())
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as source, transaction.atomic():
         source.execute("BEGIN")  # one view of every table
@@ -48,21 +58,25 @@ def move_to_postgresql(progress: Callable[[str], None]) -> dict[str, int]:
             counts = {table: _copy(source, table) for table in tables}
             progress("Making the indexes")
         _continue_numbering(source, tables)
+        backup = back_up(new_name(backups_folder(), "before-move"), SQLite(path)) if settings.BACKUP_DAYS else None
+    for file in SQLite(path).files:
+        file.unlink(missing_ok=True)
+    flush_names(path.parent)
     _run(f"ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")
-    return counts
+    return Moved(counts, backup)
 
 
 def _check(path: Path) -> None:
     if connection.vendor != "postgresql":
         raise Refused("Set DATABASE_URL to the new, empty PostgreSQL database, and leave CINQ_HOME as it is.")
+    if connection.introspection.table_names():
+        raise Refused("The database that DATABASE_URL names has tables already. Make a new one. Nothing was changed.")
     if not (path.exists() and path.stat().st_size):
         raise Refused(f"There is no school in {path}. Check CINQ_HOME.")
     if not restore_lock.hold_alone() or SQLite(path).is_in_use():
         raise Refused("A server, a worker or another command is using this school. Stop them all, then move it.")
     if restore_lock.unfinished_restore().exists():
         raise Refused("A restore was cut short. Run `cinq restore` again without DATABASE_URL, then move the school.")
-    if connection.introspection.table_names():
-        raise Refused("The database that DATABASE_URL names has tables already. Make a new one. Nothing was changed.")
 
 
 def _check_version(source: sqlite3.Connection) -> None:

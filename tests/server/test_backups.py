@@ -10,6 +10,7 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from django.apps import apps
@@ -20,12 +21,14 @@ from mobile_app.device.client import Erased, SignedOut
 from mobile_app.device.folder import Device
 from notions.errors import Refused
 from notions.learner.records import LessonRead, new_id
+from server.accounts import ledger
 from server.assignments.models import Assignment
 from server.classes import editing, signing_up
 from server.classes.models import SchoolClass
 from server.insights.outcomes.contacts import note_contact
 from server.insights.reports.renewal import renew_cards
 from server.insights.usage.counting import count_use
+from server.integrations.pooling import budget
 from server.lifecycle.backups import archive, disks, making, pruning
 from server.run.worker.schedule import NIGHTLY
 from server.traces import log
@@ -171,6 +174,37 @@ def test_erasures_travel_in_backups_and_what_expired_stays_so_under_a_longer_ret
     assert (Path(restored["kept"]) / "cinq.sqlite3").read_bytes().startswith(b"Not a database")
     (new_machine.home / "unfinished-restore").touch()
     assert "cut short" in new_machine.run("export-student", "ada").stderr
+
+
+def spend_budget():
+    budget.note_count(budget.Count("sums", 1.0, ("a mark",), 1.0))
+
+
+def counted_students():
+    return sorted(budget.Budget().counted)
+
+
+def test_erasures_and_spent_budget_since_the_last_backup_outlive_the_machine(founded_school, backup, tmp_path):
+    school = stopped_copy(founded_school, tmp_path)
+    school.environment["CINQ_BACKUPS"] = str(disk := tmp_path / "another disk")
+    school.cinq("erase-student", "ben", "--yes")
+    school.do(spend_budget)
+    shutil.rmtree(school.home)
+
+    new_machine = School(tmp_path / "new")
+    assert new_machine.cinq("restore", shutil.copy(backup, disk))["removed"]["students"] == 1
+    assert new_machine.query("SELECT username FROM accounts_user") == [("ada",)]
+    assert new_machine.do(counted_students) == ["a mark"]
+
+
+def test_an_erasure_goes_ahead_while_the_backups_disk_is_away_and_is_copied_that_night(cinq, settings, tmp_path):
+    settings.BACKUP_DAYS, settings.BACKUPS = 0, tmp_path / "backups"
+    settings.BACKUPS.write_text("Not a folder.")
+    ledger.note_erased(student := uuid4(), [], [])
+    assert ledger.is_erased(student)
+    settings.BACKUPS.unlink()
+    making.nightly()
+    assert len(list(settings.BACKUPS.glob("lists-*/erased.private/people/*"))) == 1
 
 
 @pytest.fixture(scope="module")

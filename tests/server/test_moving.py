@@ -32,9 +32,10 @@ def test_a_school_moves_whole_and_its_phones_notice_nothing(founded_school, post
     school.query("UPDATE traces_record SET kind = kind || ?", "x" * 30)
     assert "traces_record, line 1, column kind" in refusal()
     school.query("UPDATE traces_record SET kind = 'lesson_read'")
-    untouched = source.read_bytes()
+    assert source.exists()
 
-    assert school.cinq("move-to-postgresql")["records"] == 1
+    moved = school.cinq("move-to-postgresql")
+    assert (moved["records"], list(school.home.glob("cinq.sqlite3*"))) == (1, [])
 
     after = school.do(rows_of)
     assert sorted(after, key=_key) == sorted(before, key=_key)
@@ -46,7 +47,9 @@ def test_a_school_moves_whole_and_its_phones_notice_nothing(founded_school, post
         assert database.execute("SELECT id FROM traces_record ORDER BY id").fetchall() == [(1,), (51,)]
         kept = "SELECT 1 FROM pg_indexes WHERE indexname IN ('one_record_with_an_id', 'ends_by_chapter')"
         assert len(database.execute(kept).fetchall()) == 2
-    assert source.read_bytes() == untouched
+    del school.environment["DATABASE_URL"]
+    school.cinq("restore", moved["backup"])
+    assert school.query("SELECT kind FROM traces_record") == [("lesson_read",)]
 
 
 def _key(row):

@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 
 from notions.course.release import pack, unpack
 from server.courses.parts import Parts
+from server.infra.storage.mirror import mirror
 from server.integrations.pooling.messages import SentTotals
 
 T = TypeVar("T")
@@ -65,11 +66,17 @@ def mark_of(student: UUID) -> str:
 
 def note_count(count: Count) -> None:
     Parts(_COUNTS).save(pack(count))
+    mirror_budget()
 
 
 def note_spending(course: str, time: float, counts: tuple[str, ...], totals: SentTotals) -> None:
     digest = Parts(_TOTALS).save(totals.model_dump_json().encode()).digest
     Parts(_SPENDINGS).save(pack(Spending(course, time, counts, digest)))
+    mirror_budget()
+
+
+def mirror_budget() -> None:
+    mirror(_COUNTS, _TOTALS, _SPENDINGS)  # a spending last, since it names the others
 
 
 def _all(folder: str, kind: type[T]) -> dict[str, T]:

@@ -21,8 +21,9 @@ from server.infra.home import home
 from server.infra.jobs.models import Job
 from server.infra.private_files import UNFINISHED, new_private_file
 from server.infra.storage.shared_home import fetch
+from server.integrations.pooling.budget import mirror_budget
 from server.lifecycle.backups import archive, disks, encryption
-from server.lifecycle.backups.databases import database
+from server.lifecycle.backups.databases import SQLite, database
 from server.lifecycle.backups.pruning import prune
 
 _STAMP = "%Y%m%d-%H%M%S"
@@ -41,17 +42,19 @@ def new_name(folder: Path, occasion: str, ending: str = "") -> Path:
     return next(path for path in paths if not path.exists())
 
 
-def back_up(path: Path) -> Path:
+def back_up(path: Path, of: SQLite | None = None) -> Path:
+    """`of` takes the place of the database in use, and must have the same migrations."""
+    source, vendor = (of, "sqlite") if of else (database(), connection.vendor)
     if (files := disks.files_folder()) and path.resolve().is_relative_to(files.resolve()):
         raise Refused(f"{path} is among the files that the server hands out. Choose another folder.")
     recipients = encryption.recipients()
     beside = home() if recipients else path.parent  # nothing readable may touch the disk of an encrypted backup
     with new_private_file(path) as file, tempfile.TemporaryDirectory(prefix=UNFINISHED, dir=beside) as scratch:
-        disks.check_room(beside, database().dump_size() * (1 + _PACKED))
-        database().dump(dump := Path(scratch, archive.DATABASE))
+        disks.check_room(beside, source.dump_size() * (1 + _PACKED))
+        source.dump(dump := Path(scratch, archive.DATABASE))
         applied = sorted(MigrationRecorder(connection).applied_migrations())
         made = datetime.now(UTC).isoformat(timespec="seconds")
-        index = archive.Index(made=made, database=connection.vendor, migrations=applied)
+        index = archive.Index(made=made, database=vendor, migrations=applied)
         with closing(archive.packed(index, _members(dump))) as packed:
             chunks = _while_there_is_room(packed, path.parent)
             encryption.encrypt(chunks, file, recipients) if recipients else file.writelines(chunks)
@@ -78,6 +81,8 @@ def last_backup_by_a_worker() -> datetime | None:
 
 def nightly() -> None:
     ledger.hide_plain_entries()
+    ledger.mirror_erasures()
+    mirror_budget()
     automatic("nightly")
 
 

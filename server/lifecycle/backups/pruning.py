@@ -14,7 +14,9 @@ from server.infra import clock
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED
 
-_NAMED = re.compile(r"(cinq|nightly|before-migration|before-restore)-\d{8}-\d{6}(-\d+)?(\.zip|\.zip\.age|\.damaged)")
+_NAMED = re.compile(
+    r"(cinq|nightly|before-migration|before-move|before-restore)-\d{8}-\d{6}(-\d+)?(\.zip|\.zip\.age|\.damaged)"
+)
 _DAY = 86_400
 
 

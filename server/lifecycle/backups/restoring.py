@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -22,6 +23,7 @@ from server.accounts import ledger
 from server.accounts.models import PairingCode, ResetCode
 from server.infra.home import home
 from server.infra.private_files import UNFINISHED
+from server.infra.storage.mirror import mirror_in
 from server.infra.storage.shared_home import share, shared_storage
 from server.insights.quality.jobs import after_restore
 from server.lifecycle.backups import archive, later_work, restore_lock
@@ -39,6 +41,7 @@ class Restored:
     kept: str  # where to find what was replaced
     removed: Swept
     carried: later_work.Carried | None  # None if nothing of this school could be read
+    lists: tuple[str, ...]  # where later erasures and spent privacy budget were read from
 
 
 def restore(path: Path, *, with_later_work: bool = True, identity: Path | None = None) -> Restored:
@@ -57,7 +60,8 @@ def restore(path: Path, *, with_later_work: bool = True, identity: Path | None =
         restore_lock.unfinished_restore().touch()
         flush_names(home())
         share(restore_lock.MARK)
-        _add_files(folder / archive.FILES)
+        for files in (folder / archive.FILES, *(mirrors := _mirrors(path, folder))):
+            _add_files(files)
         for own in index.members.keys() & archive.HOME_FILES:
             (folder / own).chmod(0o600)
             (folder / own).replace(home() / own)
@@ -74,7 +78,15 @@ def restore(path: Path, *, with_later_work: bool = True, identity: Path | None =
     shared_storage().delete(restore_lock.MARK)
     restore_lock.unfinished_restore().unlink(missing_ok=True)
     _later_work().unlink(missing_ok=True)
-    return Restored(index.made, str(kept), removed, carried)
+    return Restored(index.made, str(kept), removed, carried, tuple(map(str, mirrors)))
+
+
+def _mirrors(path: Path, unpacked: Path) -> list[Path]:
+    """The school's own, beside the backup or in the folder for backups."""
+    if not (key := unpacked / "secret-key").exists():
+        return []
+    places = {path.parent.resolve(), settings.BACKUPS.resolve()}
+    return sorted(filter(Path.is_dir, (mirror_in(place, key.read_text()) for place in places)))
 
 
 def _later_work() -> Path:

@@ -10,6 +10,10 @@ from server.infra.wording import counted
 from server.run.cli.command import FILE, Command, Outcome, progress, reporting, school_time
 
 _NOT_SCRUBBED = "A long read kept the old pages in the database's files. `cinq expire` clears them, as does each night."
+_NO_LISTS = (
+    "No lists-… folder of this school was beside the backup. If a student was erased after it was made, "
+    "put that folder there and restore again, or erase them again."
+)
 
 
 @reporting("backup")
@@ -59,6 +63,7 @@ def restore(path: Path, drop_later_work: bool, identity: Path | None) -> Outcome
     from server.run.startup import set_up_django
 
     set_up_django()
+    from server.infra.storage.shared_home import in_a_bucket
     from server.lifecycle.backups import restoring
 
     progress(f"Checking and restoring {path}")
@@ -79,24 +84,27 @@ def restore(path: Path, drop_later_work: bool, identity: Path | None) -> Outcome
             "Work done since then on the server's own pages is missing. Phones and the web app will send theirs again.",
             "Add any newer students again, with the same username and name: their phones still hold their work.",
             *["Passwords and access are as they were then: check the staff."] * (not carried),
+            *[_NO_LISTS] * (not carried and not done.lists and not in_a_bucket()),
         ]
     return done, "\n".join(lines)
 
 
 @reporting("move-to-postgresql", database=False)
 def move_to_postgresql() -> Outcome:
-    """Copy the school from SQLite into the empty database that DATABASE_URL names."""
+    """Move the school from SQLite into the empty database that DATABASE_URL names."""
     from server.run.startup import set_up_django
 
     set_up_django()
     from server.lifecycle import to_postgresql
 
-    counts, source = to_postgresql.move_to_postgresql(progress), to_postgresql.source_path()
-    people, records = counts["accounts_user"], counts["traces_record"]
-    return {"accounts": people, "records": records, "rows": sum(counts.values()), "source": str(source)}, (
+    moved, source = to_postgresql.move_to_postgresql(progress), to_postgresql.source_path()
+    people, records, kept = moved.rows["accounts_user"], moved.rows["traces_record"], moved.backup and str(moved.backup)
+    way_back = f" To go back, unset DATABASE_URL and restore {kept}." if kept else ""
+    counts = {"accounts": people, "records": records, "rows": sum(moved.rows.values())}
+    return counts | {"source": str(source), "backup": kept}, (
         f"Moved the school, with {counted(people, 'account')} and {counted(records, 'record')}. "
         "Keep DATABASE_URL set from now on, and run `cinq backup`: earlier backups restore only into SQLite.\n"
-        f"{source} is unchanged. Delete it once all is well, since no erasure or expiry will reach it."
+        f"{source} is deleted, since no erasure would reach it.{way_back}"
     )
 
 
