@@ -6,13 +6,17 @@ long the student then stays.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Max
+from pydantic_core import from_json
 
 from irt.tracer import DAY
 from notions.learner.brief import Purpose
@@ -27,6 +31,7 @@ from notions.learner.records import (
     SurveyReply,
 )
 from server.accounts.models import Role, User
+from server.infra.sql import placeholders, rows
 from server.insights.usage.models import (
     ESSENTIAL,
     EVERY_COURSE,
@@ -41,28 +46,41 @@ from server.traces.models import Record
 _KINDS = [
     kind.kind for kind in (Answer, SittingEnd, Suggested, Followed, LessonRead, ProblemReport, Opinion, SurveyReply)
 ]
+# Plain SQL, and only the columns that are counted: a district has tens of millions of records.
+_LOG = f"""
+    SELECT time, kind, course, imported, sitting, grade, purpose, rest FROM traces_record
+    WHERE student_id = %s AND kind IN {placeholders(_KINDS)} ORDER BY number
+"""
 _STUDENTS_A_STEP = 100
-_ONE_IMPORTED = Counter(imported=1)
 
 
 class _Event(NamedTuple):
     time: float
+    kind: str
     course: str
+    imported: bool
+    sitting: bytes | None
     grade: int | None
-    record: dict[str, Any]
+    purpose: str | None
+    rest: str
+
+    @property
+    def said(self) -> dict[str, Any]:
+        """The record's keys that have no column."""
+        return from_json(self.rest) if self.rest else {}
 
 
-@dataclass
+@dataclass(slots=True)
 class _Quiz:
-    grade: int | None
+    first: _Event
     answers: int = 0
-    end: dict[str, Any] | None = None
+    end: _Event | None = None
     offered: int = 0  # chapters
-    followed: set[int] = field(default_factory=set)  # ranks
+    followed: frozenset[int] = frozenset()  # ranks
 
 
-# Figures that are counted in every period which holds that time.
-_Dated = tuple[float, Counter[str]]
+# Names of figures, each of which goes up by one in every period that holds that time.
+_Dated = tuple[float, Sequence[str]]
 
 
 def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> UseCount:
@@ -72,10 +90,9 @@ def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> U
     for done, (student, origin) in enumerate(students):
         if done % _STUDENTS_A_STEP == 0:
             progress(f"{done:,} of {len(students):,} students counted")
-        for course, figures in _by_course(student, now).items():
-            for days in PERIODS:
-                if own := _within(figures, now - days * DAY if days else -math.inf):
-                    tallies[str(UseScope(origin, course, days))].update(own)
+        for course, periods in _by_course(student, now).items():
+            for days, own in periods.items():
+                tallies[str(UseScope(origin, course, days))].update(own)
     with transaction.atomic():
         UseCount.objects.all().delete()
         return UseCount.objects.create(
@@ -83,27 +100,27 @@ def count_use(now: float, progress: Callable[[str], None] = lambda _: None) -> U
         )
 
 
-def _by_course(student: int, now: float) -> dict[str, list[_Dated]]:
+def _by_course(student: int, now: float) -> dict[str, dict[int, Counter[str]]]:
     """A visit that takes in two courses is one for each of them, and one in all."""
-    events, figures = defaultdict[str, list[_Event]](list), defaultdict[str, list[_Dated]](list)
-    log = Record.objects.filter(student=student, kind__in=_KINDS).order_by("time", "number")
-    for record, grade, imported in log.plain_with("grade", "imported"):
-        for scope in {record["course"], EVERY_COURSE}:
-            if imported:
-                figures[scope].append((record["time"], _ONE_IMPORTED))
-            else:
-                events[scope].append(_Event(record["time"], record["course"], grade, record))
-    for scope, own in events.items():
-        figures[scope] += [*_visits(own, now), *_quizzes(own), *_opinions(own), *_survey_replies(own)]
-    return figures
+    log = list(map(_Event._make, sorted(rows(_LOG, student, *_KINDS), key=itemgetter(0))))
+    courses, in_all = {event.course for event in log}, _by_period(log, now)
+    return {EVERY_COURSE: in_all} | {
+        course: in_all if len(courses) == 1 else _by_period([each for each in log if each.course == course], now)
+        for course in courses
+    }
+
+
+def _by_period(log: list[_Event], now: float) -> dict[int, Counter[str]]:
+    """The totals of each of `PERIODS` that has any."""
+    own = [event for event in log if not event.imported]
+    figures: list[_Dated] = [(event.time, ("imported",)) for event in log if event.imported]
+    figures += chain(_visits(own, now), _quizzes(own), _opinions(own), _survey_replies(own))
+    return {days: totals for days in PERIODS if (totals := _within(figures, now - days * DAY if days else -math.inf))}
 
 
 def _within(figures: Iterable[_Dated], since: float) -> Counter[str]:
     """One student's totals since that time, with 0 or 1 for each count of students."""
-    own = Counter[str]()
-    for time, counts in figures:
-        if time >= since:
-            own.update(counts)
+    own = Counter(chain.from_iterable(names for time, names in figures if time >= since))
     own.update(
         students=int(own["visits"] > 0),
         students_with_quiz=int(own["quizzes"] > 0),
@@ -115,72 +132,75 @@ def _within(figures: Iterable[_Dated], since: float) -> Counter[str]:
 
 
 def _visits(events: list[_Event], now: float) -> Iterator[_Dated]:
-    visits, last = list[list[_Event]](), -math.inf
+    visits, last = list[tuple[float, list[str]]](), -math.inf
     for event in events:
         if event.time - last > MINUTES_BETWEEN_VISITS * 60:
-            visits.append([])
-        visits[-1].append(event)
+            visits.append((event.time, kinds := list[str]()))
+        kinds.append(event.kind)
         last = event.time
-    for visit in visits:
-        kinds, began = Counter(event.record["kind"] for event in visit), visit[0].time
-        counts = Counter(visits=1, visits_with_quiz=int(Answer.kind in kinds), lessons=kinds[LessonRead.kind])
+    for began, kinds in visits:
+        names = ["visits"] + ["visits_with_quiz"] * (Answer.kind in kinds) + ["lessons"] * kinds.count(LessonRead.kind)
         if (weeks_ago := int(max(now - began, 0) // (7 * DAY))) < WEEKS:
-            counts[f"week/{weeks_ago}"] = 1
-        yield began, counts
+            names.append(f"week/{weeks_ago}")
+        yield began, names
 
 
 def _quizzes(events: list[_Event]) -> Iterator[_Dated]:
     """Counts for each quiz, all dated by its start, so that a suggestion and its tap fall in the same period."""
-    quizzes: dict[str, tuple[float, _Quiz]] = {}
-    for time, _, grade, record in events:
-        if (sitting := record.get("sitting")) is None:
+    quizzes: dict[bytes, _Quiz] = {}
+    for event in events:
+        if event.sitting is None:
             continue
-        if sitting not in quizzes:
-            quizzes[sitting] = time, _Quiz(grade)
-        quiz = quizzes[sitting][1]
-        match record["kind"]:
+        if not (quiz := quizzes.get(event.sitting)):
+            quiz = quizzes[event.sitting] = _Quiz(event)
+        match event.kind:
             case Answer.kind:
                 quiz.answers += 1
             case SittingEnd.kind:
-                quiz.end = record
+                quiz.end = event
             case Suggested.kind:
-                quiz.offered = len(record["chapters"])
+                quiz.offered = len(event.said["chapters"])
             case Followed.kind:
-                quiz.followed.add(record["rank"])
-    for began, quiz in quizzes.values():
+                quiz.followed |= {event.said["rank"]}
+    for quiz in quizzes.values():
         if quiz.answers:
-            yield began, Counter(quizzes=1, answers=quiz.answers, finished=int(bool(quiz.end)), **_following(quiz))
+            names = ["quizzes"] + ["answers"] * quiz.answers
+            if end := quiz.end:
+                strategy = end.said.get("strategy") or ""
+                names += "finished", *_following(end.purpose, strategy, quiz.first.grade, quiz.offered, quiz.followed)
+            yield quiz.first.time, names
 
 
-def _following(quiz: _Quiz) -> dict[str, int]:
+@lru_cache(maxsize=10_000)
+def _following(
+    purpose: str | None, strategy: str, grade: int | None, offered: int, followed: frozenset[int]
+) -> tuple[str, ...]:
     """Counts of suggestions offered and followed. A chapter's quiz is assumed to have offered an Essential."""
-    if not quiz.end:
-        return {}
-    ranks = {*range(1, min(quiz.offered, 3) + 1)}
-    if quiz.end.get("purpose", Purpose.CHAPTER) == Purpose.CHAPTER:
+    ranks = {*range(1, min(offered, 3) + 1)}
+    if purpose in (None, Purpose.CHAPTER):
         ranks.add(ESSENTIAL)
     if not ranks:
-        return {}
-    chosen, grade = quiz.followed & ranks, "" if quiz.grade is None else quiz.grade
+        return ()
+    chosen, of_grade = followed & ranks, f"grade/{'' if grade is None else grade}"
     groups = {f"rank/{rank}": rank in chosen for rank in ranks}
-    groups |= dict.fromkeys(("all", f"strategy/{quiz.end.get('strategy') or ''}", f"grade/{grade}"), bool(chosen))
-    counts = {f"offered/{group}": 1 for group in groups}
-    return counts | {f"followed/{group}": 1 for group, taken in groups.items() if taken} | {"chosen": len(chosen)}
+    groups |= dict.fromkeys(("all", f"strategy/{strategy}", of_grade), bool(chosen))
+    taken = [f"followed/{group}" for group, is_taken in groups.items() if is_taken]
+    return *(f"offered/{group}" for group in groups), *taken, *["chosen"] * len(chosen)
 
 
 def _opinions(events: list[_Event]) -> Iterator[_Dated]:
     """One for each sitting: its verdict, or else that it was asked for."""
-    opinions = [event.record for event in events if event.record["kind"] == Opinion.kind]
-    for record in {each["sitting"]: each for each in sorted(opinions, key=lambda each: "helped" in each)}.values():
-        counts = Counter(asked=1)
-        for group in ("all", f"strategy/{record.get('strategy', '')}") if "helped" in record else ():
-            counts.update({f"opinions/{group}": 1, f"helped/{group}": int(record["helped"])})
-        yield record["time"], counts
+    opinions = sorted((each for each in events if each.kind == Opinion.kind), key=lambda each: "helped" in each.said)
+    for opinion in {each.sitting: each for each in opinions}.values():
+        names, said = ["asked"], opinion.said
+        for group in ("all", f"strategy/{said.get('strategy', '')}") if "helped" in said else ():
+            names += [f"opinions/{group}"] + [f"helped/{group}"] * said["helped"]
+        yield opinion.time, names
 
 
 def _survey_replies(events: list[_Event]) -> Iterator[_Dated]:
     """A student who replied on two devices before either synced counts once."""
-    replies = [event.record for event in events if event.record["kind"] == SurveyReply.kind]
-    for key, record in {each["survey"]: each for each in reversed(replies) if each.get("points")}.items():
-        picks = (f"survey/{key}/{number}/{point}" for number, point in enumerate(record["points"]))
-        yield record["time"], Counter([f"survey/{key}", *picks])
+    replies = [event for event in events if event.kind == SurveyReply.kind and event.said.get("points")]
+    for key, reply in {each.said["survey"]: each for each in reversed(replies)}.items():
+        picks = (f"survey/{key}/{number}/{point}" for number, point in enumerate(reply.said["points"]))
+        yield reply.time, [f"survey/{key}", *picks]
