@@ -20,6 +20,14 @@ _SHARED: dict[str, Any] = {"null": True, "related_name": "+", "db_index": False,
 class Records(models.QuerySet["Record"]):
     """Narrow it by its columns, then `read` it. `server.traces.log` does the writing."""
 
+    def log_of(self, student: int, after: int = 0) -> "Records":
+        """A student's records past that number, for a query that must look through them all.
+
+        Even a bound of 0 makes SQLite read them by number, which is the order of its file. It would otherwise read them
+        by their random ids, which is several times slower.
+        """
+        return self.filter(student=student, number__gt=after)
+
     def graded(self) -> "Records":
         """The answers whose verdict the server vouches for. Only those are fitted on."""
         return self.filter(graded_by__isnull=False)

@@ -17,7 +17,7 @@ from notions.learner.regrades import regraded
 from server.accounts.models import Role, User
 from server.courses.models import Course
 from server.infra.short_transactions import short_transaction
-from server.infra.sql import rows
+from server.infra.sql import batches, rows
 from server.traces import intake, log
 from server.traces.models import Record, RegradeOrder
 
@@ -39,15 +39,22 @@ class _Stored(NamedTuple):
     received: float
 
 
+class _Change(NamedTuple):
+    row: _Stored
+    answer: Answer  # with its new version and verdict
+    followed: list[RegradeOrder]
+    flips: bool  # from wrong to right, or back
+
+
 def records_of(student: int, course: str) -> list[records.Record]:
     """A student's records as their devices replay them: in order, with regrades applied."""
-    stored = Record.objects.filter(student=student, course=course).read()
+    stored = Record.objects.log_of(student).filter(course=course).read()
     return sorted(regraded(stored), key=records.replay_order)
 
 
 def graded_records_of(student: int, course: str) -> list[records.Record]:
     """As `records_of`, without the answers that the server could not grade."""
-    rows = Record.objects.filter(student=student, course=course).exclude(kind=Answer.kind, graded_by=None)
+    rows = Record.objects.log_of(student).filter(course=course).exclude(kind=Answer.kind, graded_by=None)
     return sorted(regraded(rows.read()), key=records.replay_order)
 
 
@@ -64,13 +71,18 @@ def regrade_arrivals(student: int, entries: Sequence[log.Entry]) -> None:
 def regrade_course(course: Course) -> int:
     """Also grades the answers whose version was unknown when they came. Returns how many answers it dealt with.
 
-    If it is cut short, running it again completes it.
+    If it is cut short, running it again completes it. It takes the write lock only for answers that would change,
+    since those whose version stays unknown come up again every night.
     """
     orders, due = _orders(course), dict[int, list[str]]()
     concerned = Record.objects.filter(Q(graded_by__item__in=orders) | Q(graded_by=None), course=course.slug)
     for student, id in concerned.with_response().values_list("student_id", "uid"):
         due.setdefault(student, []).append(id)
-    return sum(_settle(student, ids, course, orders) for student, ids in due.items())
+    return sum(
+        _settle(student, [each.answer.id for each in _changes(student, some, course, orders)], course, orders)
+        for student, ids in due.items()
+        for some in batches(ids)
+    )
 
 
 def _orders(course: Course) -> dict[str, RegradeOrder]:
@@ -87,13 +99,26 @@ def _settle(student: int, ids: Sequence[str], course: Course, orders: Mapping[st
 @short_transaction()
 def _settle_some(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> int:
     log.lock(student)
+    for change in (changes := _changes(student, ids, course, orders)):
+        _carry_out(change, course)
+    return len(changes)
+
+
+def _changes(student: int, ids: Sequence[str], course: Course, orders: Mapping[str, RegradeOrder]) -> list[_Change]:
     own = Record.objects.filter(student=student, course=course.slug, kind=Answer.kind)
     columns = "student", "graded_by__item", "graded_by__version", "correct", "grade", "received"
     found = [_Stored(*row) for row in own.filter(uid__in=ids).read_with(*columns)]
     if any(row.item is None for row in found) and not _may_see(student, course):
         found = [row for row in found if row.item]
     found.sort(key=lambda row: row.item or "")  # two commits then lock the orders in one sequence, and cannot deadlock
-    return sum(_regrade(row, course, orders) for row in found if row.item is None or row.item in orders)
+    named = [records.to_plain(row.answer) for row in found if row.item is None and row.answer.item not in orders]
+    unknown = intake.unknown_versions(named, [course.slug])
+    due = (
+        row
+        for row in found
+        if (row.item in orders if row.item else (course.slug, row.answer.question, row.answer.version) not in unknown)
+    )
+    return [change for row in due if (change := _change(row, course, orders))]
 
 
 def _may_see(student: int, course: Course) -> bool:
@@ -101,24 +126,26 @@ def _may_see(student: int, course: Course) -> bool:
     return visible.filter(pk=course.pk).exists() or course.past_students.filter(student=student).exists()
 
 
-def _regrade(row: _Stored, course: Course, orders: Mapping[str, RegradeOrder]) -> bool:
+def _change(row: _Stored, course: Course, orders: Mapping[str, RegradeOrder]) -> _Change | None:
     answer = row.answer
     followed = _followed(row.item or answer.item, orders)
     versions = [order.version for order in followed if order.state == _IN_FORCE]
     new = replace(answer, version=versions[-1] if versions else row.version or answer.version)
     if (correct := intake.verdict(new, {course.slug: course.language}, as_shown=not followed)) is None:
-        return False
-    changed = correct != (bool(row.correct) if row.item else answer.correct)
-    if row.item and not (versions or changed):
-        return False
-    _tell_devices(row, replace(new, correct=correct))  # even a first verdict, since reports renew when the log grows
+        return None
+    flips = correct != (bool(row.correct) if row.item else answer.correct)
+    return _Change(row, replace(new, correct=correct), followed, flips) if versions or flips or not row.item else None
+
+
+def _carry_out(change: _Change, course: Course) -> None:
+    row, answer, followed, flips = change
+    _tell_devices(row, answer)  # even a first verdict, since reports renew when the log grows
     if followed:
-        counts = {"answers": F("answers") + 1, "changed": F("changed") + int(changed)}
+        counts = {"answers": F("answers") + 1, "changed": F("changed") + int(flips)}
         RegradeOrder.objects.filter(pk=followed[0].pk).update(**counts)
-    version = course.versions.filter(question=new.question, version=new.version).values("pk")
+    version = course.versions.filter(question=answer.question, version=answer.version).values("pk")
     stored = Record.objects.filter(student=row.student, uid=answer.id)
-    stored.update(graded_by=version, correct=None if answer.skipped else correct)
-    return True
+    stored.update(graded_by=version, correct=None if answer.skipped else answer.correct)
 
 
 def _followed(item: str, orders: Mapping[str, RegradeOrder]) -> list[RegradeOrder]:

@@ -13,6 +13,7 @@ from server.insights.quality.jobs import after_restore
 from server.lifecycle.privacy.retention import expire_all
 from server.releases.models import live_release
 from server.releases.publishing import publish
+from server.traces import log
 from server.traces.models import Record
 from server.traces.regrade_orders import cancel_regrade, order_regrade
 from server.traces.regrading import records_of, regrade_course
@@ -137,6 +138,15 @@ def test_a_regrade_expires_with_its_answer_and_is_exported_and_erased_with_its_s
     assert len(phone.sync()["records"][-1]["ids"]) == 2
     cinq("erase-student", "ada", "--yes")
     assert not Record.objects.exists()
+
+
+def test_answers_whose_version_stays_unknown_take_no_lock_and_no_query_each(
+    sums, phone, answer, monkeypatch, django_assert_max_num_queries
+):
+    phone.sync(*(answer(version="00000000.00000000") for _ in range(60)))
+    monkeypatch.delattr(log, "lock")
+    with django_assert_max_num_queries(10):
+        assert regrade_course(sums) == 0
 
 
 def test_an_answer_to_a_version_that_was_unknown_is_graded_once_it_is_known(sums, phone, answer):
