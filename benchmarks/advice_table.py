@@ -53,8 +53,7 @@ def _quizzes(journey: Journey) -> Iterator[tuple[Strategy, list[str]]]:
         sitting = journey.sit(brief, is_right, pause=0)
         if (chapter := sitting.chapter) and (strategy := (result := result_of(sitting)).strategy):
             advice, taken = journey.advice, taken + 1
-            is_mastered = advice.standings[chapter].mastery.is_mastered
-            _headline, words = verdict_on_quiz(strategy, result.right, result.asked, is_mastered=is_mastered)
+            _headline, words = verdict_on_quiz(chapter, strategy, result.right, result.asked, advice)
             yield strategy, list(faults(advice, chapter, words))
         journey.now += DAY
 

@@ -34,6 +34,7 @@ _REASONS = {
     Why.LATER: N_("This is for later. First learn “{notion}”."),
 }
 _TAKES_FURTHER, _BUILDS_ON = N_("Takes “{notion}” further."), N_("Builds on “{notion}”, which you have just practised.")
+_WAS_HARD = N_("That one was hard. Look at the answers that you missed: they show the way.")
 
 
 def reason(suggestion: Suggestion, source: Chapter | None, notion_titles: Mapping[str, str]) -> str:
@@ -56,8 +57,9 @@ def reason(suggestion: Suggestion, source: Chapter | None, notion_titles: Mappin
     return said.format(notion=notion, chapter=other.title if other else "")
 
 
-def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: bool) -> tuple[str, str]:
-    """A headline and a sentence. They are kind, and they agree with both the score and the chapter's standing."""
+def verdict_on_quiz(chapter: Chapter, strategy: Strategy, right: int, asked: int, advice: Advice) -> tuple[str, str]:
+    """A headline and a sentence. They are kind, and agree with the score, the map and where the main action leads."""
+    is_mastered, main = advice.standings[chapter].mastery.is_mastered, advice.main
     if is_mastered and went_well(right, asked):
         return _("Chapter mastered"), _("You know this well.")
     if is_mastered:
@@ -66,24 +68,28 @@ def verdict_on_quiz(strategy: Strategy, right: int, asked: int, *, is_mastered: 
         return _("Worth another look"), _("More right than wrong, but some of the basics are not secure yet.")
     if strategy is Strategy.REVISION:
         return _("Time to revise"), _("That one was tough. It does not mean that you cannot do it.")
-    if 2 * right < asked:
-        return _("Keep going"), _("That one was hard. Look at the answers that you missed: they show the way.")
+    if 2 * right <= asked:
+        return _("Keep going"), _(_WAS_HARD)
     if went_well(right, asked):
-        return _("Well done"), _("That was a good quiz.")
-    if strategy is Strategy.DEEPENING:
+        return _("Well done"), _("That was a good quiz. You are on your way to mastering this chapter.")
+    if not main or main.chapter != chapter:
+        said = _("More right than wrong. You can come back to master this chapter.")
+    elif main.why is Why.HARDER:
         said = _("More right than wrong, and you are ready for harder questions.")
     else:
         said = _("More right than wrong. A little more practice will make it stick.")
     return _("On the right track"), said
 
 
-def verdict_on_test(right: int, answered: int) -> str:
+def verdict_on_test(right: int, answered: int, asked: int) -> str:
     """An adaptive test aims at one right answer in two, which a student would otherwise take for a poor mark."""
-    if right == answered:
+    if right == asked:
         return _("Every one, even as they got harder!")
+    if right == answered:
+        return _("Every answer that you gave was right.")
     if 3 * right < answered:
-        return _("That was a hard test. The bars show what to work on first.")
-    return _("The questions adapt to you, so everyone misses some. The bars show what you know.")
+        return _(_WAS_HARD)
+    return _("The questions adapt to you, so everyone misses some.")
 
 
 def verdict_on_level(learner: Learner, right: int, asked: int, advice: Advice) -> tuple[str, str]:

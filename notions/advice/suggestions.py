@@ -18,7 +18,7 @@ def went_well(right: int, asked: int) -> bool:
 
 def calls_for_harder(end: SittingEnd) -> bool:
     """After a poor score, its questions were hard enough already."""
-    return end.strategy is Strategy.DEEPENING and 2 * end.right >= end.asked
+    return end.strategy is Strategy.DEEPENING and 2 * end.right > end.asked
 
 
 class Why(StrEnum):

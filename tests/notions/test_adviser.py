@@ -144,6 +144,11 @@ def student(grade, *quizzes, goal=""):
     return journey
 
 
+def verdict_of(advice):
+    end = advice.after
+    return verdict_on_quiz(advice.source, end.strategy, end.right, end.asked, advice)
+
+
 def plan_of(journey):
     return plan(journey.learner, journey.learner.goal, journey.now)
 
@@ -154,7 +159,7 @@ def test_the_words_the_standing_and_the_goal_agree(scores, mastered):
     advice = journey.advice
     assert (advice.standings[advice.source].standing == "mastered") is mastered
     assert plan_of(journey).reached is mastered
-    _headline, words = verdict_on_quiz(advice.after.strategy, scores[-1], 5, is_mastered=mastered)
+    _headline, words = verdict_of(advice)
     assert ("You know this well" in words) is mastered
     assert advice.main.chapter.grade <= 8
     assert advice.standings[advice.main.chapter].standing in OPEN
@@ -180,9 +185,25 @@ def test_three_of_five_leads_to_more_of_the_same_chapter(right):
     assert journey.press_on().chapter == "negatives"
 
 
-def test_three_of_five_speaks_of_harder_questions_only_before_a_harder_quiz():
-    said = {each: verdict_on_quiz(each, 3, 5, is_mastered=False)[1] for each in Strategy}
-    assert [each for each in said if "harder" in said[each]] == [Strategy.DEEPENING]
+@pytest.mark.parametrize(
+    ("goes", "goal", "why", "words"),
+    [(1, "", Why.HARDER, "ready for harder"), (1, "factors", Why.GOAL, "come back"), (3, "", None, "")],
+)
+def test_three_of_five_speaks_of_harder_questions_only_before_a_harder_quiz(goes, goal, why, words):
+    advice = student(10, *[("fractions", 3)] * goes, goal=goal).advice
+    assert advice.after.strategy is Strategy.DEEPENING
+    assert advice.main.why is (why or advice.main.why)
+    assert words in (said := verdict_of(advice)[1])
+    assert ("harder" in said) is (why is Why.HARDER)
+
+
+def test_half_right_is_not_called_more_right_than_wrong():
+    advice = student(7, ("negatives", 3)).advice
+    assert not any("More right" in verdict_on_quiz(advice.source, each, 2, 4, advice)[1] for each in Strategy)
+
+
+def test_a_test_is_all_right_only_if_every_question_was_reached():
+    assert [verdict_on_test(3, 3, asked).startswith("Every one") for asked in (3, 10)] == [True, False]
 
 
 def test_chapters_for_later_are_offered_in_the_courses_order():
@@ -196,9 +217,9 @@ def test_chapters_for_later_are_offered_in_the_courses_order():
 def test_a_bad_score_is_never_praised_or_met_with_harder_questions():
     for right, headline in (1, "Time to revise"), (2, "Keep going"):
         advice = student(8, ("powers", 5), ("circles", 5), ("lines", 5), ("averages", right)).advice
-        assert verdict_on_quiz(advice.after.strategy, right, 5, is_mastered=False)[0] == headline
+        assert verdict_of(advice)[0] == headline
         assert advice.main.why is not Why.HARDER
-    assert "hard test" in verdict_on_test(0, 4)
+    assert "was hard" in verdict_on_test(0, 4, 4)
 
 
 def test_only_a_mastered_chapter_is_kept_fresh_and_the_advice_moves_on():

@@ -54,12 +54,13 @@ def _score(study: StudyState, marks: Marks, advice: Advice | None, place: ToResu
         kicker = notice(place.said) if place.said == "time-is-up" else task_words.handed_in(study.task(end.assignment))
         unreached = ngettext("{count} question was not reached.", "{count} questions were not reached.", end.unanswered)
         details = some(ticks, bool(end.unanswered) and caption(unreached.format(count=end.unanswered)))
-        said = verdict_on_test(marks.right, len(marks.answers)) if marks.answers and not is_sealed(end.sitting) else ""
+        is_judged = marks.answers and not is_sealed(end.sitting)
+        said = verdict_on_test(marks.right, len(marks.answers), end.asked) if is_judged else ""
         return Banner(score.replace("\xa0", " "), said, kicker, details=details)  # this large, it has to wrap
     chapter = study.outline.graph.chapters.get(end.chapter)
     if advice and chapter and end.strategy:
         known = advice.standings[chapter]
-        title, said = verdict_on_quiz(end.strategy, marks.right, end.asked, is_mastered=known.mastery.is_mastered)
+        title, said = verdict_on_quiz(chapter, end.strategy, marks.right, end.asked, advice)
         return Banner(title, said, score, details=(ticks, parts.standing_bar(known, study.outline.notion_titles)))
     if advice and end.purpose is Purpose.PLACEMENT:
         return Banner(*verdict_on_level(study.learner, marks.right, end.asked, advice), score, details=(ticks,))

@@ -65,8 +65,7 @@ def _told(journey: "Journey", sitting: "Sitting", score: int) -> tuple[dict[str,
     advice, result, outline = journey.advice, result_of(sitting), sitting.release.outline
     main, words = advice.main, ("", "")
     if sitting.chapter and result.strategy:
-        is_mastered = advice.standings[sitting.chapter].mastery.is_mastered
-        words = verdict_on_quiz(result.strategy, result.right, result.asked, is_mastered=is_mastered)
+        words = verdict_on_quiz(sitting.chapter, result.strategy, result.right, result.asked, advice)
     elif sitting.brief.purpose is Purpose.PLACEMENT:
         words = verdict_on_level(journey.learner, result.right, result.asked, advice)
     reasons = [reason(each, advice.source, outline.notion_titles) for each in advice.suggestions]
