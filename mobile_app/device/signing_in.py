@@ -6,7 +6,6 @@ from mobile_app.device.background import Work
 from mobile_app.device.folder import Device
 from mobile_app.device.profile import Profile
 from mobile_app.device.transport import full_address
-from mobile_app.screens.addresses import action_at
 from mobile_app.screens.commands import Entered, filled, text_of
 from mobile_app.screens.entrance import CODE_HINT, new_password
 from mobile_app.screens.places import ToSignIn
@@ -22,6 +21,8 @@ def as_typed(place: ToSignIn, entered: Entered) -> ToSignIn:
 
 def from_link(place: ToSignIn, link: str, known: Invitation) -> tuple[ToSignIn, str]:
     """The form filled in, and a warning if the link is for another school than the one that this device knows."""
+    from mobile_app.screens.addresses import action_at  # it loads cattrs, which the first screen must not wait for
+
     card, asked = read_link(link), action_at(link.partition("#")[2], ToSignIn) or ToSignIn()
     filled_in = replace(place, way=asked.way, own_code=asked.own_code or place.own_code)
     filled_in = replace(filled_in, address=card.address, code=card.code, username=card.username or place.username)

@@ -118,6 +118,11 @@ class ToMap(Paged):
 
 
 @dataclass(frozen=True)
+class ToWay(Paged):
+    """The map of the chapters on the way to the goal, whatever their grades."""
+
+
+@dataclass(frozen=True)
 class ToNeighbours(Paged):
     """The map around one chapter. `above` and `below` count how often each side has been asked for more."""
 

@@ -35,6 +35,7 @@ from mobile_app.kivy_app.widgets.richtext import Text
 home = CinqApp(Path(sys.argv[1])).build()
 print([each.text for each in home.walk() if isinstance(each, Text)])
 assert not {"notions.advice.planning.planner", "notions.learner.state", "mobile_app.device.study"} & sys.modules.keys()
+assert "cattrs" not in sys.modules
 """
 
 
@@ -110,8 +111,6 @@ def test_the_map_sets_a_goal_and_marks_the_way_and_a_dropped_goal_can_be_brought
         planned = chapters_of(plan_in(study))
         finger.tap("See the way on the map")
         seen = marks(finger)
-        turn(finger, forward="counting" in seen)
-        seen |= marks(finger)
         assert "Your goal" in seen["times"]
         assert "Up next" in seen[planned[0]]
         assert {id for id, own in seen.items() if own} == set(planned)

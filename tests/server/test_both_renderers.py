@@ -183,6 +183,7 @@ SCENARIOS = {
     "an area": Scenario(after_a_quiz(places.ToArea()), ["5 answered"]),
     "past quizzes": Scenario(after_a_quiz(places.ToPast()), ["Today · 3 of 5 right"]),
     "the map": Scenario(after_a_quiz(places.ToMap(6)), ["of 2 chapters mastered", "Counting"]),
+    "the way with no goal": Scenario(lambda world: places.ToWay(), ["My map", "chapters mastered"]),
     "around a chapter": Scenario(
         after_a_quiz(places.ToNeighbours("doubling")), ["It builds on", "It opens", "Squares"]
     ),

@@ -1,4 +1,4 @@
-"""The map: a grade's chapters, or those around one chapter, with how the student stands in each."""
+"""The map: a grade's chapters, those on the way to a goal or those around one, with how the student stands in each."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,8 +23,8 @@ from mobile_app.screens.blocks import (
     some,
 )
 from mobile_app.screens.icons import IconName
-from mobile_app.screens.places import ToChapter, ToMap, ToNeighbours, ToPractice
-from mobile_app.screens.studying import parts
+from mobile_app.screens.places import ToChapter, ToMap, ToNeighbours, ToPractice, ToWay
+from mobile_app.screens.studying import parts, plan_words
 from mobile_app.screens.studying.plan import goal_button
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.standings import ChapterStanding, Need, Position, Standings
@@ -33,6 +33,7 @@ from notions.language import N_, _, ngettext
 
 MOST_ROWS, MOST_LANES = 11, 5  # the pages' stylesheet has a rule for each
 _PAGE, _A_SIDE, _OBSTACLES_A_PAGE, _UNTAUGHT_NAMED = 10, 3, 4, 6
+_MY_MAP = N_("My map")
 _MEANINGS = {
     ChapterStanding.MASTERED: N_("Mastered: you know it well"),
     ChapterStanding.LEARNING: N_("Learning: you have begun"),
@@ -47,11 +48,11 @@ class _Nodes:
 
     def __init__(self, study: StudyState) -> None:
         advice = study.advice()
-        plan, self.standings = study.plan(advice), advice.standings
+        self.plan, self.standings, self.on_the_way = study.plan(advice), advice.standings, advice.way
         self._language, self.up_next = study.outline.language, advice.main.chapter if advice.main else None
         ahead = [chapter for chapter in advice.way if chapter is not self.up_next]
         self.way: dict[Chapter, tuple[IconName, str]] = dict.fromkeys(ahead, ("arrow", _("On your way")))
-        self.way.update(dict.fromkeys(plan.targets if plan else (), ("target", _(words.YOUR_GOAL))))
+        self.way.update(dict.fromkeys(self.plan.targets if self.plan else (), ("target", _(words.YOUR_GOAL))))
 
     def of(self, place: Position, *notes: str) -> Node:
         chapter, standing = place.chapter, parts.STANDINGS[place.standing]
@@ -78,14 +79,45 @@ def grade_map(study: StudyState, place: ToMap) -> Screen:
     at = next((chapters.index(each) for each in (nodes.up_next, *nodes.way) if each and each.grade == grade), 0)
     shown, pager = parts.paged(chapters, ToMap(grade, page=place.page), _PAGE, at)
     found = dict(enumerate(nodes.standings.positions(shown)))
-    links = [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
     trail = Trail(
         tuple(nodes.of(each, parts.first_things(each, outline.notion_titles)) for each in found.values()),
-        _arrows(found, links),
+        _arrows(found, _links_among(found)),
     )
-    actions = some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
     body = some(_grades(study, nodes.standings.positions(chapters)), pager, trail, _legend(), _credits(study))
-    return Screen(_("My map"), body, actions, summary=words.grade_name(grade))
+    return Screen(_(_MY_MAP), body, _show_next(nodes), summary=words.grade_name(grade))
+
+
+def way_map(study: StudyState, place: ToWay) -> Screen:
+    """The goal's name heads each page of a long way, and the goal itself ends it."""
+    nodes = _Nodes(study)
+    if not (plan := nodes.plan) or not nodes.on_the_way:
+        return grade_map(study, ToMap())
+    goal = next((each for each in reversed(nodes.on_the_way) if each in plan.targets), plan.targets[-1])
+    before = [each for each in nodes.on_the_way if each != goal]
+    shown, pager = parts.paged(before, place, MOST_ROWS - 2)
+    left = len(before) - 1 - before.index(shown[-1]) if shown else 0
+    found = dict(enumerate(nodes.standings.positions(shown)))
+    found[len(shown) + bool(left)] = nodes.standings[goal]
+    rows: list[Block] = [
+        nodes.of(each, parts.grade_of(study, each.chapter), parts.first_things(each, study.outline.notion_titles))
+        for each in found.values()
+    ]
+    rows[-1:-1] = some(bool(left) and caption(_more(left)))
+    title = _("The way to “{goal}”").format(goal=plan_words.goal_title(plan))
+    body = some(heading(title), pager, Trail(tuple(rows), _arrows(found, _links_among(found))), _legend())
+    return Screen(_(_MY_MAP), body, _show_next(nodes), summary=title)
+
+
+def _show_next(nodes: _Nodes) -> tuple[Button, ...]:
+    return some(main(_("Show what is next"), ToNeighbours(nodes.up_next.id)) if nodes.up_next else None)
+
+
+def _more(count: int) -> str:
+    return ngettext("{count} more", "{count} more", count).format(count=count)
+
+
+def _links_among(found: dict[int, Position]) -> list[tuple[int, int]]:
+    return [(row, end) for end, own in found.items() for row in found if found[row].chapter in own.providers]
 
 
 def _grades(study: StudyState, chapters: list[Position]) -> Block:
@@ -168,7 +200,7 @@ def _side(
     starts = range(0, len(chapters) or 1, _A_SIDE)
     first = starts[turns % len(starts)]
     left = max(len(chapters) - first - _A_SIDE, 0)
-    said = ngettext("{count} more", "{count} more", left).format(count=left) if left else _("Back to the first")
+    said = _more(left) if left else _("Back to the first")
     shown = standings.positions(chapters[first : first + _A_SIDE])
     return shown, Button(said, onward) if len(starts) > 1 else None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mobile_app.screens import words
 from mobile_app.screens.blocks import Banner, Block, Button, Link, Meter, Screen, caption, heading, main, signpost, some
 from mobile_app.screens.commands import SetGoal
-from mobile_app.screens.places import ToChapter, ToMap, ToPlan
+from mobile_app.screens.places import ToChapter, ToMap, ToPlan, ToWay
 from mobile_app.screens.studying import parts, plan_words, suggesting, task_words
 from mobile_app.screens.studying.study import StudyState
 from notions.advice.planning.goals import NO_GOAL, choice_of, tests_ahead
@@ -70,7 +70,7 @@ def _steps(study: StudyState, advice: Advice, plan: Plan, place: ToPlan) -> tupl
         caption(_("Your plan changes after each quiz.")),
         caption(plan_words.assumed_note(plan)),
         caption(plan_words.untaught_note(plan, study.outline.notion_titles)),
-        signpost("map", _("See the way on the map"), "", ToMap()),
+        signpost("map", _("See the way on the map"), "", ToWay()),
     )
 
 

@@ -54,6 +54,7 @@ SCREENS: dict[type[Place], Callable[[StudyState, Any], Screen]] = {
     places.ToArea: progress.area,
     places.ToPlan: plan.plan_screen,
     places.ToMap: map.grade_map,
+    places.ToWay: map.way_map,
     places.ToNeighbours: map.neighbours,
     places.ToTasks: tasks.tasks,
     places.ToTask: tasks.task_screen,
