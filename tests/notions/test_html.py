@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import server.run.demo
+from notions.course.blanks import with_blanks
 from notions.course.richtext import spans_of
 from notions.formats.folder.reader import read_course
 from notions.formats.text.html import to_html
@@ -113,3 +114,16 @@ def test_a_page_has_the_words_that_the_phone_has():
 def test_a_minus_that_follows_no_term_is_spaced_as_a_sign(latex, kinds):
     minuses = re.findall("<mo([^>]*)>−", to_html(f"${latex}$", str))
     assert ["sign" if "prefix" in each else "subtraction" for each in minuses] == kinds.split()
+
+
+def test_a_gap_is_one_drawn_blank_among_words_and_in_a_formula_on_a_page_and_on_a_phone():
+    text = with_blanks("It is **[[1]]**, or $[[1]]$.")
+    assert (Page(text).words, Page(text).tags.count("munder")) == ("It is (1)―, or (1)―.", 2)
+    among_words, in_formula = (span for span in spans_of(typeset([text]).documents[text]) if span.formula)
+    assert (among_words.formula, among_words.text) == (in_formula.formula, "(1)")
+
+
+def test_only_what_must_stretch_or_is_no_common_sign_keeps_the_maths_font():
+    written = to_html(r"$f(x) + \left[\Delta\right] = \sum y$", str)
+    assert re.findall('class="variable">(.)', written) == ["f", "x", "y"]
+    assert re.findall('class="lettered"[^>]*>(.)', written) == ["(", ")", "+", "="]

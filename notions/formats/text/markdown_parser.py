@@ -8,6 +8,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from notions.course.blanks import BLANK, DRAWN_BLANK
+
 MAX_LEVELS = 40  # of the parser's own tree, which is walked by recursion
 _TITLE_OR_QUOTE = re.compile(r"(?:#{1,6}|>) +[*_]*(\w)")
 # Nothing in such a line can hide a dollar sign from the parser, or keep it from opening or closing a formula.
@@ -37,6 +39,16 @@ def formulas_in(phrase: str) -> list[str]:
 
 def _depth(tokens: list[Token]) -> int:
     return max((token.level + 1 + _depth(token.children or []) for token in tokens), default=0)
+
+
+def _numbered_blank(state: StateInline, silent: bool) -> bool:
+    """A gap among words is drawn as one in a formula is."""
+    if not (blank := BLANK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.push("math_inline", "math", 0).content = blank.expand(DRAWN_BLANK)
+    state.pos = blank.end()
+    return True
 
 
 def _literal_signs(state: StateInline, silent: bool) -> bool:
@@ -74,6 +86,7 @@ class _Parser(MarkdownIt):
             allow_labels=False,
             allow_blank_lines=False,
         )
+        self.inline.ruler.before("emphasis", "numbered_blank", _numbered_blank)
         self.inline.ruler.before("emphasis", "literal_signs", _literal_signs)
 
     def validateLink(self, url: str) -> bool:

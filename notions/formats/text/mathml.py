@@ -13,6 +13,7 @@ from notions.formats.text.shorthands import plain_latex
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 8  # of braces, \left and \begin inside one another
+TEXT_SIGNS = frozenset("+−×÷=<>≤≥≠≈±·,.:%°!?$€£")  # set in the typeface of the words, as letters and digits are
 
 _COMMAND_OR_BRACE = re.compile(r"\\[a-zA-Z]+|\\.|[{}]", re.DOTALL)
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([^}]*)\}")
@@ -50,6 +51,13 @@ def read_latex(latex: str) -> Element:
     except Exception as error:  # the converter's errors have no common base, and some are IndexError
         raise FormulaError(r"it is incomplete; check what follows each ^, _, \frac and \sqrt") from error
     return row
+
+
+def is_variable(element: Element) -> bool:
+    """A lone letter that is set in italics, which a Greek capital or ℝ is not."""
+    text = element.text or ""
+    is_a_letter = element.tag == "mi" and len(text) == 1 and text.isalpha()
+    return is_a_letter and (text.isascii() or text.islower()) and not element.get("mathvariant")
 
 
 def _check_source(latex: str) -> None:

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from notions.course.richtext import NO_BREAK_SPACE, THIN_SPACE, Script, Span, line_text
 from notions.formats.text.latex_source import FormulaError
-from notions.formats.text.mathml import read_latex
+from notions.formats.text.mathml import is_variable, read_latex
 from notions.formats.text.maths_pictures import outline
 
 SHORT_FORMULA = 9  # signs; x = −12 is never cut
@@ -104,8 +104,7 @@ def _atoms(element: Element) -> list[_Atom]:
 
 def _leaf(element: Element) -> _Atom:
     text, variant = element.text or "", element.get("mathvariant", "")
-    is_variable = element.tag == "mi" and len(text) == 1 and _is_italic_letter(text) and not variant
-    span = Span(text, bold="bold" in variant, italic=is_variable or "italic" in variant)
+    span = Span(text, bold="bold" in variant, italic=is_variable(element) or "italic" in variant)
     if element.tag == "mtext":
         # Words may wrap, but a unit stays with its number.
         words = text[0] + text[1:].replace(NO_BREAK_SPACE, " ")
@@ -113,10 +112,6 @@ def _leaf(element: Element) -> _Atom:
     if len(text) > 1 and text.isalpha():
         return _Atom((span,), _Role.FUNCTION)
     return _Atom((span,), _Role.OPERAND if element.tag == "mn" else _ROLES.get(text, _Role.OPERAND))
-
-
-def _is_italic_letter(char: str) -> bool:
-    return char.isalpha() and (char.isascii() or char.islower())
 
 
 def _space(element: Element) -> _Atom:
@@ -208,6 +203,8 @@ def _linear(element: Element) -> str:
             return f"{_bracketed(radicand)}^(1/{_bracketed(index)})"
         case "msup", [base, power]:
             return f"{base}^{_bracketed(power)}"
+        case "munder", [underlined, "―"]:
+            return underlined.strip()
         case "msub" | "munder", [base, index]:
             return f"{base}_{_bracketed(index)}"
         case "msubsup" | "munderover", [base, index, power]:

@@ -6,7 +6,7 @@ from html import escape
 from xml.etree.ElementTree import Element, tostring
 
 from notions.formats.text.latex_source import FormulaError
-from notions.formats.text.mathml import read_latex
+from notions.formats.text.mathml import TEXT_SIGNS, is_variable, read_latex
 
 LONG_FORMULA = 14  # pieces side by side; a browser never wraps inside a <math>
 
@@ -19,6 +19,7 @@ _PLAIN_VALUE = re.compile(r"[a-z -]+|[0-3](\.\d+)?(em)?")
 _BREAKS = set("=≠<>≤≥≈⇒⇔+−×÷")
 _ROWS = {"mrow", "mstyle", "mtd", "msqrt", "menclose", "mpadded"}
 _BARS = {"|", "‖"}
+_BRACKETS = set("()[]{}|")
 _ENDING_A_TERM = set(")}⟩⌋⌉!′″°%…⋯")
 
 
@@ -42,10 +43,20 @@ def _clean(element: Element) -> None:
         element.set("class", "barred")
     if element.tag == "mi" and len(element.text or "") > 1:
         element.set("class", "function")
+    if is_variable(element):
+        element.set("class", "variable")
+    if element.tag == "mo" and _is_lettered(element):
+        element.set("class", "lettered")
     for child in element:
         _clean(child)
     if element.tag in _ROWS:
         _mark_signs(element)
+
+
+def _is_lettered(sign: Element) -> bool:
+    """Whether it can do without the maths font, which alone has tall brackets and large operators."""
+    text = sign.text or ""
+    return text in TEXT_SIGNS or text.isalpha() or (text in _BRACKETS and sign.get("stretchy") == "false")
 
 
 def _mark_signs(row: Element) -> None:

@@ -19,6 +19,7 @@ from ziamath.styles import MathVariant
 from notions.course.richtext import Picture
 from notions.formats.text.glyphs import kivy_font
 from notions.formats.text.latex_source import FormulaError
+from notions.formats.text.mathml import TEXT_SIGNS
 
 PIXELS_PER_EM = 56  # 18 sp text on a 3× screen needs 54
 MARGIN, SIDE_MARGIN = 2, 4  # pixels
@@ -26,7 +27,6 @@ MAX_WIDTH, MAX_HEIGHT = 36, 24  # em; within the 2048-pixel textures of the chea
 SHADES = 16  # of transparency: edges stay smooth, at four bits a pixel
 
 _FONT_NAME = "cinq"
-_TEXT_SIGNS = "+−×÷=<>≤≥≠≈±·,.:%°!?$€£"
 _ROBOTO_STYLES = {(False, False): "Regular", (False, True): "Italic", (True, False): "Bold", (True, True): "BoldItalic"}
 _LAYOUT_LOCK = threading.Lock()  # a font reads its glyphs through one shared file position
 
@@ -121,7 +121,7 @@ class _PhoneFont(MathFont):
 
     def findglyph(self, char: str, variant: MathVariant) -> SimpleGlyph:
         text_font = _roboto(variant.bold, variant.italic and char.isalpha())
-        if (char.isalnum() or char in _TEXT_SIGNS) and text_font.glyphindex(char):
+        if (char.isalnum() or char in TEXT_SIGNS) and text_font.glyphindex(char):
             if (key := (char, variant.bold, variant.italic)) not in self._text_glyphs:
                 self._text_glyphs[key] = _TextGlyph(text_font.glyph(char), self.glyphindex(char), self)
             return self._text_glyphs[key]
