@@ -47,7 +47,19 @@ def _sittings_for(assignments: list[Assignment], history: StudentPast) -> set[st
 
 
 def _next_chapters(learner: Learner) -> list[Prospect]:
-    """The first two chapters that the adviser suggests."""
+    """The first two chapters that the adviser suggests. The course's next stands in for any that lie beyond it."""
+    outline = learner.release.outline
     steps = [each.chapter for each in advise(learner, learner.latest).suggestions[:2] if each.is_a_chapter]
-    own = (each for each in steps if not is_ahead(each, learner.grade, learner.release.outline))
+    own = [each for each in steps if not is_ahead(each, learner.grade, outline)]
+    if unreached := _unreached(learner):
+        own = list(dict.fromkeys(unreached[0] if each in unreached else each for each in own))
     return [Prospect(key_of("", each.id), "next", each.title, (each.id,)) for each in own]
+
+
+def _unreached(learner: Learner) -> list[Chapter]:
+    """The chapters of the student's grade that come after the last one in which they have finished a quiz."""
+    outline = learner.release.outline
+    grade = outline.nearest_grade(learner.grade)
+    own = [each for each in outline.graph.chapters.values() if each.grade == grade and each.id in outline.pools]
+    reached = max((place for place, each in enumerate(own, 1) if each.id in learner.past.studied), default=0)
+    return own[reached:]
