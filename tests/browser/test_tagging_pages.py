@@ -11,6 +11,9 @@ def test_a_chapter_is_tagged_by_keyboard_alone_and_the_preview_follows(tab_of):
     keys.type("pro\nTallies\n")  # without waiting for the options
     expect(chips).to_have_text(["number", "products", "Tallies"])
     expect(page.locator("#deepening")).to_contain_text("products")
+    expect(working := page.locator("#deepening .working").last).to_be_hidden()
+    page.get_by_text("How the scores work").evaluate("(summary) => summary.click()")
+    expect(working).to_be_visible()
     expect(field).to_be_focused()
     keys.type("sum")
     expect(page.get_by_role("listbox").get_by_role("option")).to_contain_text(["sums", "Create “sum”"])
