@@ -21,7 +21,7 @@ def records_for(student: int, given: Sequence[Assignment]) -> list[records.Recor
         chapters, since = {id for each in studied for id in each.chapters}, min(each.opens for each in studied)
         ends = Record.objects.filter(student=student, kind=SittingEnd.kind, chapter__in=chapters, time__gte=since)
         found += ends.read()
-        found += answers_if_scoreless(Record.objects.filter(student=student), found)
+        found += answers_if_scoreless(Record.objects.log_of(student), found)
     return list({record.id: record for record in found}.values())
 
 

@@ -10,11 +10,11 @@ from server.traces.models import Record
 
 def sitting_keys(student: int, course: str) -> list[str]:
     """The id of each sitting that `notions.learner.progress.past_sittings` would give, in its order."""
-    answers = Record.objects.filter(student=student, course=course).with_response()
+    answers = Record.objects.log_of(student).filter(course=course).with_response()
     lasts = answers.values_list("sitting").annotate(last=Max("time"))
     return [id for _, id in sorted((-last, id) for id, last in lasts)]
 
 
-def records_under(student: int, course: str, keys: Iterable[str]) -> list[records.Record]:
-    """The records of those sittings, with their regrades."""
-    return Record.objects.filter(student=student, course=course, sitting__in=list(keys)).read()
+def records_under(student: int, course: str, keys: Iterable[str], after: int = 0) -> list[records.Record]:
+    """The records of those sittings, with their regrades. `after` is a number in the log that they all follow."""
+    return Record.objects.log_of(student, after).filter(course=course, sitting__in=list(keys)).read()

@@ -77,6 +77,12 @@ def test_help_comes_a_piece_at_a_time_and_the_key_only_at_the_end(page):
     assert shows(pick(page, "right"), "You got there!", "Because.") == ["You got there!", "Because."]
 
 
+def test_with_the_page_s_script_help_comes_without_a_redirect_and_a_reload_takes_no_more(page):
+    page = pick(page, "worse").press("Give me a hint", scripted="")
+    assert page.method == "POST"
+    assert shows(page, "Think of", "Not the left") == shows(page.reload(), "Think of", "Not the left") == ["Think of"]
+
+
 def test_a_second_miss_or_a_skip_shows_the_key_and_the_whole_solution(page):
     missed = pick(pick(page, "worse"), "wrong")
     for each in missed, missed.onward().press(">Skip<"):

@@ -74,7 +74,7 @@ def _write_some(policy: Policy, model: "PathPolicy", release: Release, waiting: 
     aiming: dict[int, tuple[Replay, Goal]] = {}
     while waiting and len(aiming) < _AT_ONCE:
         number = log.last_number(student := waiting.pop())
-        has_aimed = Record.objects.filter(student=student, course=policy.course.slug, kind=Goal.kind).exists()
+        has_aimed = Record.objects.log_of(student).filter(course=policy.course.slug, kind=Goal.kind).exists()
         if has_aimed and (goal := (replay := replayed(student, release, grade_of(student))).learner.goal):
             aiming[student] = replay, goal
         else:

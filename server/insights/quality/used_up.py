@@ -63,7 +63,7 @@ def _count_students(course: str, tally: Count, until: float) -> bool:
     chapter_of, sizes = _practice_questions(course, tally.release)
     students = User.objects.filter(role=Role.STUDENT, pk__gt=tally.student).order_by("pk").values_list("pk", flat=True)
     for student in (waiting := list(students)):
-        answers = Record.objects.filter(student=student, course=course).values_list("graded_by__item")
+        answers = Record.objects.log_of(student).filter(course=course).values_list("graded_by__item")
         met = Counter(chapter_of[item] for (item,) in set(answers) if item in chapter_of)
         used_up = [chapter for chapter, seen in met.items() if seen == sizes[chapter]]
         tally.began.update(met.keys())

@@ -108,7 +108,7 @@ def _with_expectations(
 
 def _hindcast(student: int, history: StudentPast, course: str, trials: list[_Trial]) -> Iterator[Outcome]:
     """Forecasts past sittings with the release they were taken on. Today's models may have seen their answers."""
-    rows = Record.objects.filter(student=student, course=course, kind=Answer.kind)
+    rows = Record.objects.log_of(student).filter(course=course, kind=Answer.kind)
     firsts = Record.objects.filter(pk__in=[history.log.rows[each.first.id] for each in trials])
     taken_on = {pk: (digest, grade) for pk, digest, grade in firsts.values_list("pk", "release__digest", "grade")}
     # An undated answer is replayed first, but may have been given at any time before its import.

@@ -30,7 +30,7 @@ from server.insights.usage.surveys import open_survey_of
 from server.sittings import moves, starting
 from server.sittings.agenda import given_in, tasks_in
 from server.sittings.rebuilding import LoggedSitting, find
-from server.traces import log
+from server.traces import log, models
 from server.traces.allowance import append_today
 from server.traces.learners import Replay, live, replayed
 from server.traces.set_work import has_ended, records_for
@@ -52,6 +52,7 @@ class ServerStudy(Study):
         self.student, self.course, self.zone = student, release.manifest.course, timezone.get_default_timezone()
         self._release, self._now = release, time.time()
         self._logged: dict[str, LoggedSitting | None] = {}
+        self._records: dict[tuple[str, ...], list[Record]] = {}  # by sittings, until the log is added to
 
     @property
     def username(self) -> str:
@@ -122,10 +123,13 @@ class ServerStudy(Study):
         return sitting_keys(self.student.pk, self.course)
 
     def records_of(self, sittings: list[str]) -> list[Record]:
-        return records_under(self.student.pk, self.course, sittings)
+        if (ids := tuple(sittings)) not in self._records:
+            opened = min((logged.key.number if (logged := self._logged.get(id)) else 0 for id in ids), default=0)
+            self._records[ids] = records_under(self.student.pk, self.course, ids, after=opened)
+        return self._records[ids]
 
     def records_of_kind(self, kind: type[R], since: float = UNDATED) -> list[R]:
-        rows = self.student.records.filter(course=self.course, kind=kind.kind, time__gte=since)
+        rows = models.Record.objects.log_of(self.student.pk).filter(course=self.course, kind=kind.kind, time__gte=since)
         return cast("list[R]", rows.read())
 
     @cached_property
@@ -134,6 +138,7 @@ class ServerStudy(Study):
 
     def add(self, record: Record) -> None:
         append_today(self.student.pk, [log.entry(record)], self.grade, self.now)
+        self._records.clear()
 
     def sitting(self, id: str) -> Sitting | None:
         if id not in self._logged:
@@ -201,6 +206,7 @@ class ServerStudy(Study):
 
     def _moved(self, logged: LoggedSitting) -> Sitting:
         self._logged[logged.key.id] = logged
+        self._records.clear()
         return logged.sitting
 
     def _as_logged(self, sitting: Sitting) -> LoggedSitting:

@@ -1,7 +1,7 @@
 """A student's pages. A place is a GET, and a command is posted to the place whose screen offers it.
 
 A command is answered with a redirect, so that Reload and Back send nothing again. Where play.js runs it sees to that
-itself, and an answer gets its next page at once: a class that answers together would otherwise queue twice.
+itself, and a move in a quiz gets its next page at once: a class that answers together would otherwise queue twice.
 """
 
 from contextlib import suppress
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from mobile_app.screens import settings
 from mobile_app.screens.addresses import action_at
-from mobile_app.screens.commands import Command, GiveAnswer, filled
+from mobile_app.screens.commands import Command, GiveAnswer, GoOn, filled
 from mobile_app.screens.courses import courses_on_server
 from mobile_app.screens.places import Place, ToCourses, ToHome, ToJoinClass, ToSitting
 from mobile_app.screens.studying import quiz
@@ -68,7 +68,7 @@ def _command(request: PageRequest, study: ServerStudy, asked: Place) -> HttpResp
     # Any other screen is made from what this study read before the command.
     if (
         "scripted" in entered
-        and isinstance(command, GiveAnswer)
+        and isinstance(command, GiveAnswer | GoOn)
         and isinstance(place := landing(study, place), ToSitting)
     ):
         return page(request, study.course, place, screen_at(study, place))

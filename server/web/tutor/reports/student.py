@@ -36,7 +36,7 @@ _SITTINGS_A_PAGE = 12
 def student(request: PageRequest, school_class: SchoolClass, release: Release) -> HttpResponse | dict[str, Any]:
     cards = load_cards(chosen_student(request, school_class), release, time.time(), "notions")
     (card,), course, known = cards.students, release.manifest.course, known_notions(cards)
-    rows = Record.objects.filter(student=card.pk, course=course)
+    rows = Record.objects.log_of(card.pk).filter(course=course)
     if request.GET.get("csv") == "notions":
         return _notions_file(card, course, known, outside_report(rows, release.outline).sources)
     if request.GET.get("csv") in student_timeline.FILES:
@@ -63,7 +63,9 @@ def student(request: PageRequest, school_class: SchoolClass, release: Release) -
 @report_page("sitting")
 def sitting(request: PageRequest, school_class: SchoolClass, release: Release) -> dict[str, Any]:
     whose = row_asked(request, "student", school_class.students)
-    rows = Record.objects.filter(student=whose, course=release.manifest.course, sitting=request.GET.get("sitting", ""))
+    rows = Record.objects.log_of(whose.pk).filter(
+        course=release.manifest.course, sitting=request.GET.get("sitting", "")
+    )
     for each, helps, score in scored_sittings(rows):
         summary = summary_of(each, release.outline, helps, score)
         return {"student": whose, "sitting": summary, "asked": answered_in(each, release, helps, score)}
