@@ -23,7 +23,8 @@ class Activities:
     def __init__(self, names: Names) -> None:
         self._names = names
         self.course = lru_cache(1000)(self._course)
-        self.question = lru_cache(5000)(self._question)
+        self.question = lru_cache(40_000)(self._question)  # every log may range over a whole course
+        self._activity = lru_cache(5000)(self._bare)
         self._about = lru_cache(1000)(_about_course)
         self._title = lru_cache(5000)(_chapter_title)
         self._release_language = lru_cache(1000)(_release_language)
@@ -60,7 +61,7 @@ class Activities:
 
     def _question(self, course: str, id: str, version: str, variant: str = "") -> tuple[Question | None, Plain]:
         """A new key or new choices make another activity, and so does each variant. A wording fix does not."""
-        activity = self._activity(course, "questions", item_of(id, version), *(["variants", variant] * bool(variant)))
+        activity = self._bare(course, "questions", item_of(id, version), *(["variants", variant] * bool(variant)))
         try:
             question = known_question(course, id, version, variant)
         except LookupError:
@@ -70,7 +71,7 @@ class Activities:
     def _assessment(self, course: str, name: Plain, *path: str) -> Plain:
         return self._activity(course, *path) | {"definition": {"type": f"{_TYPES}assessment"} | name}
 
-    def _activity(self, course: str, *path: str) -> Plain:
+    def _bare(self, course: str, *path: str) -> Plain:
         return {"objectType": "Activity", "id": self._names.activity(course, *path)}
 
     def _tag(self, course: str) -> str:

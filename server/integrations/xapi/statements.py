@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache, partial
 
 from notions.course.question import TYPED_KINDS, Question
 from notions.learner.records import UNDATED, Answer, SittingEnd
@@ -42,6 +43,7 @@ class Writer:
         self.scope, self.names = scope, Names.of_school()
         self.scorer = Scorer()
         self._activities = Activities(self.names)
+        self._registration = lru_cache(100)(partial(self.names.uuid, "sitting"))
 
     def answered(self, actor: Actor, answer: Answer, verdict: bool | None, edition: int = 0) -> Plain:
         question, activity = self._activities.question(answer.course, answer.question, answer.version, answer.variant)
@@ -121,7 +123,7 @@ class Writer:
         if _is_imported(record):
             context["extensions"] = {f"{_OURS}origin": Origin.IMPORTED.value}
         else:
-            context["registration"] = self.names.uuid("sitting", actor.pseudonym, record.sitting)
+            context["registration"] = self._registration(actor.pseudonym, record.sitting)
             context["extensions"] = {f"{_OURS}purpose": record.purpose.value}
         if actor.origin == Origin.SIMULATED:
             context["extensions"][f"{_OURS}origin"] = actor.origin

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.db.models import F
+from pydantic_core import to_json
 
 from notions.course.grading import ASKED_FOR_HELP
 from notions.course.question import TYPED_KINDS, Question
@@ -18,7 +19,7 @@ from server.integrations.xapi.models import Cursor
 from server.integrations.xapi.names import Names
 from server.lifecycle.privacy import incoming_statements
 from server.traces.intake import known_question
-from server.traces.models import BLANK, EXPIRY, DailyIntake
+from server.traces.models import BLANK, EXPIRY, DailyIntake, Record
 
 _ACCOUNT = ("username", "name", "origin", "public_id", "created", "last_login", "chosen_grade", "is_active")
 
@@ -87,12 +88,12 @@ def export(student: User) -> Plain:
             each | {"time": _date(each["time"]), "received": _date(each["received"])}
             for each in incoming_statements.statements_of(student)
         ],
-        "expired_records": student.records.filter(kind=BLANK).count(),
+        "expired_records": Record.objects.log_of(student.pk).filter(kind=BLANK).count(),
     }
 
 
 def export_file(student: User) -> bytes:
-    return (json.dumps(export(student), indent=2, ensure_ascii=False) + "\n").encode(errors="backslashreplace")
+    return to_json(export(student), indent=2) + b"\n"
 
 
 def _xapi(student: User) -> Plain:
@@ -117,7 +118,7 @@ def _lms_grades(student: User) -> Iterator[Plain]:
 
 
 def _records(student: User) -> Iterator[Plain]:
-    held = student.records.exclude(kind=EXPIRY).order_by("time", "number")
+    held = Record.objects.log_of(student.pk).exclude(kind=EXPIRY).order_by("time", "number")
     for record, received, grade in held.plain_with("received", "grade"):
         record |= {"time": _date(record["time"]), "received": _date(received), "grade": grade}
         if "question" in record:
