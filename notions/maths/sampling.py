@@ -79,7 +79,7 @@ def _beside_corners(trees: tuple[Tree, ...], names: list[str]) -> Iterator[dict[
         at_0, at_1 = (value_of(each, near | {name: Decimal(x)}) for x in (0, 1))
         if at_0 is not None and at_1 is not None and not are_equal(at_0, at_1):
             zero = value_of(_ZERO_OF_A_LINE, {"a": at_0, "b": at_1})
-            if zero is not None and abs(zero) < _FARTHEST:
+            if zero is not None and -_FARTHEST < zero < _FARTHEST:
                 yield from (near | {name: decimal(zero) + step} for step in (-_BESIDE, _BESIDE))
 
 

@@ -1,6 +1,6 @@
 """Works out what a chapter table or a whole course folder changes in a draft."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,9 +38,10 @@ def is_chapter_table(path: Path) -> bool:
     )
 
 
-def plan_chapters(draft: Course, path: Path) -> ImportPlan:
+def plan_chapters(draft: Course, path: Path, former_names: Mapping[str, str]) -> ImportPlan:
     """Adds and updates chapters, and leaves all else as it is."""
-    spellings, known = Spellings("notion", notions_by_name(draft.notions)), {notion.id for notion in draft.notions}
+    spellings = Spellings("notion", notions_by_name(draft.notions, former_names))
+    known = {notion.id for notion in draft.notions}
     held = {folded(chapter.id): chapter for chapter in draft.chapters}
     pairs = [(each, held.get(folded(each.id), each)) for each in read_chapters(path, spellings)]
     chapters = [replace(each, id=old.id, rulings=old.rulings) for each, old in pairs]

@@ -104,10 +104,19 @@ def save_draft(slug: str, course: Course) -> models.Course:
     }
     with transaction.atomic():
         row, _ = models.Course.objects.update_or_create(slug=slug, defaults=header)
+        former = dict(row.notions.values_list("key", "former_names"))
         for rows in (row.notions, row.chapters, row.questions):
             rows.all().delete()
         models.Notion.objects.bulk_create(
-            models.Notion(course=row, position=position, key=n.id, title=n.title, unit=n.unit, area=n.area)
+            models.Notion(
+                course=row,
+                position=position,
+                key=n.id,
+                title=n.title,
+                unit=n.unit,
+                area=n.area,
+                former_names=former.get(n.id, []),
+            )
             for position, n in enumerate(course.notions)
         )
         models.Chapter.objects.bulk_create(

@@ -26,6 +26,7 @@ from server.courses.course_planning import as_in_draft, is_chapter_table, plan_c
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
+from server.courses.notions import former_names
 from server.courses.parts import Parts
 
 _USUAL = Options()
@@ -79,7 +80,7 @@ def prepare(
         course = as_in_draft(course, draft)
         return PreparedImport(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
     if options.columns is None and not path.is_dir() and is_chapter_table(path):
-        return PreparedImport(plan_chapters(frame, path), revision, language=frame.language)
+        return PreparedImport(plan_chapters(frame, path, former_names(row)), revision, language=frame.language)
     bank = read_bank(path, frame.language, options.columns)
     progress(_COMPARING)
     return PreparedImport(

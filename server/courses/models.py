@@ -79,6 +79,7 @@ class Notion(Keyed):
     title = models.CharField(max_length=300)
     unit = models.CharField(max_length=300)
     area = models.CharField(max_length=300)
+    former_names = models.JSONField(default=list)  # its earlier titles, and the ids and titles of those merged into it
 
 
 class Chapter(Keyed):

@@ -49,6 +49,7 @@ def edit_notion(course: models.Course, notion: Notion, drawn_from: str) -> None:
         title = notion.title
         if folded(title) != folded(now.title):
             _refuse_taken(course, title, besides=notion.id)
+            rows.update(former_names=list(dict.fromkeys([*rows.get().former_names, now.title])))
         rows.update(title=title, **_groups(course, {"unit": notion.unit, "area": notion.area}, besides=[notion.id]))
 
 
@@ -71,6 +72,7 @@ def merge_notions(course: models.Course, ids: Collection[str], into: str) -> Non
             if not kept.unit and kept.area in ("", other.area):
                 kept.unit = other.unit
             kept.area = kept.area or other.area
+            kept.former_names = list(dict.fromkeys([*kept.former_names, other.key, other.title, *other.former_names]))
         kept.save()
         _replace(course, merged, [into])
 
@@ -79,6 +81,12 @@ def remove_notion(course: models.Course, id: str) -> None:
     """Removes a notion. A question left with none goes back to testing its chapter's expected notions."""
     with editing(course):
         _replace(course, {id}, [])
+
+
+def former_names(course: models.Course | None) -> dict[str, str]:
+    """The id of the notion that each folded name has come to mean, by a merge or a new title."""
+    rows = course.notions.values_list("key", "former_names") if course else ()
+    return {folded(name): id for id, names in rows for name in names}
 
 
 def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:

@@ -8,6 +8,7 @@ from statistics import mode
 from django.utils.translation import gettext
 
 from notions.course.content import Chapter, Course, Notion
+from notions.course.question import Question
 from notions.formats.banks.bank import FoundChapter
 from notions.formats.doubts import asked
 from notions.formats.names import LONGEST_TITLE, checked, one_line
@@ -20,14 +21,21 @@ _USUAL_GRADE = 7  # for the first chapters of a course
 class Places:
     """Finds or makes the chapter and notions of imported questions. `known` maps categories to earlier chapters."""
 
-    def __init__(self, draft: Course, known: Mapping[str, str], grade: int | None, retired: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        draft: Course,
+        known: Mapping[str, str],
+        grade: int | None,
+        retired: Iterable[str],
+        former: Mapping[str, str],
+    ) -> None:
         self.new_chapters: list[Chapter] = []
         self.new_notions: list[Notion] = []
         ids = {chapter.id for chapter in draft.chapters}
         self.by_category = {category: id for category, id in known.items() if id in ids}
         self._chapters = {folded(each.title): each.id for each in reversed(draft.chapters)}
         self._by_id = {folded(each.id): each for each in draft.chapters}
-        self._notions = notions_by_name(draft.notions)
+        self._notions = notions_by_name(draft.notions, former)
         self._chapter_ids = FreshIds([*ids, *retired])
         self._grade = mode([chapter.grade for chapter in draft.chapters] or [_USUAL_GRADE]) if grade is None else grade
         nearest = min(draft.chapters, key=lambda chapter: abs(chapter.grade - self._grade), default=None)
@@ -59,6 +67,11 @@ class Places:
             self.new_notions.append(Notion(id, title or id, unit))
         return self._notions[folded(name)]
 
+    def with_notion_ids(self, question: Question) -> Question:
+        """Unlike `notion`, it makes none: a name that the course lacks stays as it is."""
+        ids = (self._notions.get(folded(name), name) for name in question.notions)
+        return replace(question, notions=tuple(dict.fromkeys(ids)))
+
     def _with_id(self, name: str, *, is_sure: bool) -> str:
         """An id comes from a chapter's first title, and the chapter may have been given to another subject since."""
         if not (chapter := self._by_id.get(folded(name))):
@@ -80,6 +93,7 @@ class Places:
         return id
 
 
-def notions_by_name(named: Sequence[Notion]) -> dict[str, str]:
-    """Ids by folded id or title. On a clash an id wins over a title, and an earlier title over a later one."""
-    return {folded(each.title): each.id for each in reversed(named)} | {folded(each.id): each.id for each in named}
+def notions_by_name(named: Sequence[Notion], former: Mapping[str, str]) -> dict[str, str]:
+    """Ids by folded name. On a clash an id wins, then the earlier of two titles, and last a `former` name."""
+    titles = {folded(each.title): each.id for each in reversed(named)}
+    return {**former, **titles, **{folded(each.id): each.id for each in named}}

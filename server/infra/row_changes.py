@@ -8,13 +8,18 @@ from django.apps import apps
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import IntegrityError, models, transaction
+from django.utils.translation import gettext
 
 from notions.errors import Stale
 
 Row = dict[str, Any]
 Rows = dict[tuple[str, Any], Row]  # by model and primary key
 Change = tuple[str, Any, Row | None, Row | None]  # those, and the row before and after; None where there was none
-OVERTAKEN = "That cannot be undone any more, since later changes rest on it."
+
+
+class Overtaken(Stale):
+    def __init__(self) -> None:
+        super().__init__(gettext("That cannot be undone any more, since later changes rest on it."))
 
 
 def rows_of(watched: Sequence[models.QuerySet[Any, Any]]) -> Rows:
@@ -46,12 +51,12 @@ def take_back(changes: Sequence[Change]) -> None:
         with transaction.atomic():
             for label, pk, *_ in reversed([each for each in changes if each[2] is None]):
                 if apps.get_model(label)._default_manager.filter(pk=pk).delete()[0] > 1:
-                    raise Stale(OVERTAKEN)
+                    raise Overtaken
             for label, pk, was, now in changes:
                 if was is not None:
                     _put_back(apps.get_model(label), pk, was, now)
     except (IntegrityError, models.ProtectedError):
-        raise Stale(OVERTAKEN) from None
+        raise Overtaken from None
 
 
 def _put_back(model: type[models.Model], pk: Any, was: Row, now: Row | None) -> None:
@@ -63,7 +68,7 @@ def _put_back(model: type[models.Model], pk: Any, was: Row, now: Row | None) -> 
     if any(other._meta.label == settings.AUTH_USER_MODEL for other in gone):
         return
     if gone or (now and (held := rows_of([rows.values("id", *now)])) and [*held.values()] != [{"id": pk} | now]):
-        raise Stale(OVERTAKEN)
+        raise Overtaken
     if now:
         rows.update(**was)
     else:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from notions.course.content import Notion
 from notions.course.grading import is_correct
 from notions.course.question import Choice
 from notions.errors import Stale
@@ -11,6 +12,8 @@ from server.courses import importing
 from server.courses.drafts import find_course, load_draft
 from server.courses.editing import editing, put_questions, retire_questions
 from server.courses.models import Course
+from server.courses.notions import edit_notion, merge_notions
+from server.infra.merging import marks_of
 
 CAPITAL = "What is the captial of France? {=Paris ~Lyon ~Nice}"
 RIVER = "Which river flows through Cairo? {~Nile =Congo ~Niger}"
@@ -158,12 +161,55 @@ def test_work_done_in_the_studio_outlives_a_correction(bank):
     assert about("Snow").chapter == "world"
 
 
-def test_a_part_changed_on_both_sides_is_named_before_it_is_replaced(bank):
+def test_an_edit_in_the_studio_stands_against_the_file_until_the_file_is_chosen(bank):
     bank(FIRST)
     in_studio(about("France"), text="Name the capital of France.")
-    (change,) = bank([CAPITAL.replace("captial", "capital"), *FIRST[1:]], "--dry-run")["changes"]
+    corrected = [CAPITAL.replace("captial", "capital"), RIVER, WHALE, LEGS.replace("8", "9"), METAL]
+    (doubt,) = bank(corrected)["doubts"]
+    assert (about("France").text, about("spider").choices[0].text) == ("Name the capital of France.", "9")
+    (change,) = bank(corrected, "--read", f"{doubt['name']}=file")["changes"]
     assert "wording that was made in the studio" in change["notes"][0]
-    assert about("France").text == "Name the capital of France."
+    assert about("France").text == "What is the capital of France?"
+    assert bank(corrected)["doubts"] == []
+
+
+def test_a_question_moved_in_the_studio_stays_when_the_file_moves_it_elsewhere(bank):
+    bank([*FIRST, "$CATEGORY: Space", MOON])
+    in_studio(about("metal"), chapter="space")
+    assert len(bank([*FIRST[:-1], "$CATEGORY: Chemistry", METAL, "$CATEGORY: Space", MOON])["doubts"]) == 1
+    assert (about("metal").chapter, len(draft().chapters)) == ("space", 2)
+
+
+def test_an_old_export_does_not_undo_a_later_edit(cinq, sums, tmp_path):
+    cinq("export", "sums", file := tmp_path / "out.gift")
+    first, second = load_draft(sums).questions[:2]
+    with editing(sums):
+        put_questions(sums, [edited := replace(first, text=f"{first.text} Think.")])
+    file.write_text(file.read_text().replace(second.text, f"{second.text} Quickly."))
+    report = cinq("import", file, "--course", "sums")
+    assert [doubt["name"] for doubt in report["doubts"]] == [f"edit-{first.id}"]
+    assert [each.text for each in load_draft(sums).questions[:2]] == [edited.text, f"{second.text} Quickly."]
+
+
+def test_old_files_do_not_bring_back_a_merged_or_renamed_notion(cinq, tmp_path):
+    def send(name, text):
+        (tmp_path / name).write_text(text)
+        cinq("import", tmp_path / name, "--course", "quiz")
+
+    table = "chapter,title,grade,prerequisites,expected\na,A,6,,sums;adding\nb,B,7,Totals,halves\n"
+    send("chapters.csv", table)
+    merge_notions(row := find_course("quiz"), ["sums", "Totals"], "sums")
+    merge_notions(row, ["sums", "adding"], "adding")
+    for was, title in ("halves", "Halving"), ("Halving", "Dividing by two"):
+        edit_notion(row, Notion("halves", title), marks_of(vars(Notion("halves", was))))
+    cinq("export", "quiz", tmp_path / "folder")
+    (settings := tmp_path / "folder" / "course.toml").write_text(settings.read_text().replace('"quiz"', '"Quiz"'))
+    cinq("import", tmp_path / "folder", "--course", "quiz")
+    send("chapters.csv", table)
+    send("bank.csv", "Chapter,Question,Answer,Notions\nA,Add 1 and 1.,2,sums;Halving\n")
+    assert [notion.id for notion in draft().notions] == ["adding", "halves"]
+    tags = [(each.prerequisites, each.expected) for each in draft().chapters]
+    assert (tags, about("Add").notions) == ([((), ("adding",)), (("adding",), ("halves",))], ("adding", "halves"))
 
 
 def test_missing_questions_are_retired_on_request_and_come_back_as_themselves(bank):

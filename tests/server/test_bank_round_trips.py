@@ -1,6 +1,10 @@
 """What an export tells its maker, and what happens when it comes back."""
 
+import io
+from dataclasses import replace
+
 import pytest
+from PIL import Image
 
 from notions.course.question import Choice, Question
 from server.courses import drafts
@@ -38,6 +42,18 @@ def test_an_export_that_comes_back_changes_nothing(cinq, send, tmp_path, block, 
     cinq("export", "quiz", tmp_path / f"out.{format}")
     assert send(f"out.{format}")["changes"] == []
     assert questions() == before
+
+
+def test_an_export_with_a_passage_and_a_named_image_comes_back_unchanged(cinq, send, tmp_path):
+    send("bank.gift", PINNED)
+    (pin,) = questions()
+    shown = replace(pin, passage="Read this.", text="Which? ![a dot](media/dot.png)", hints=("![](media/twin.png)",))
+    Image.new("RGB", (2, 2)).save(png := io.BytesIO(), "PNG")
+    media = dict.fromkeys(("dot.png", "twin.png"), png.getvalue())
+    drafts.save_draft("quiz", replace(drafts.load_draft(drafts.find_course("quiz")), questions=(shown,), media=media))
+    cinq("export", "quiz", tmp_path / "out.xml")
+    report = send("out.xml")
+    assert (report["unchanged"], report["changes"], report["skipped"], questions()) == (1, [], [], (shown,))
 
 
 def test_a_pin_outlives_moodle_xml_even_in_another_course(cinq, send, tmp_path):

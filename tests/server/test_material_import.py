@@ -107,7 +107,8 @@ def test_feedback_changed_on_both_sides_is_listed(send):
     was = draft().questions[0]
     now = replace(was, choices=(replace(was.choices[0], feedback="Rust."), was.choices[1]))
     questions.save_question(find_course("own"), now, was.version)
-    assert "feedback" in send("one.gift", text.replace("Yes", "Right"))["changes"][0]["notes"][0]
+    (change,) = send("one.gift", text.replace("Yes", "Right"), "--read", "edit-red=file")["changes"]
+    assert "feedback" in change["notes"][0]
 
 
 def test_titles_name_notions_and_a_renamed_chapter_is_not_found_by_its_old_title(cinq, send, tmp_path):

@@ -8,6 +8,7 @@ from notions.formats.banks.bank import Found, QuestionBank, Skipped
 from notions.formats.banks.checking import faults_of_text
 
 NO_QUESTION_FOLLOWS = "it is a passage with no answers, and no question follows it."
+_SHOWN = "it is a passage, not a question. It is shown above"
 
 
 def checked(passage: str, bank: QuestionBank) -> str:
@@ -20,6 +21,11 @@ def checked(passage: str, bank: QuestionBank) -> str:
 def under(passage: str, found: Found) -> Found:
     whole = "\n\n".join(filter(None, [passage, found.question.passage]))
     return replace(found, question=replace(found.question, passage=whole))
+
+
+def left_out(bank: QuestionBank) -> tuple[Skipped, ...]:
+    """What an import loses: all that was skipped, but the passages that stand above a question."""
+    return tuple(each for each in bank.skipped if not each.reason.startswith(_SHOWN))
 
 
 class Passages:
@@ -48,4 +54,4 @@ class Passages:
             bank.found[place] = under(text, replace(found, notes=found.notes + lost))
         if text and (count := len(bank.found) - first):
             above = "the question that follows" if count == 1 else f"each of the {count:,} questions that follow"
-            bank.skipped[listed] = Skipped(where, f"it is a passage, not a question. It is shown above {above}.")
+            bank.skipped[listed] = Skipped(where, f"{_SHOWN} {above}.")

@@ -1,8 +1,10 @@
 """Takes from a corrected file only what was corrected in it, so that work done in the studio stays."""
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from notions.course.question import TYPED_KINDS, Choice, Question
@@ -111,20 +113,25 @@ def _counterpart(place: int, keyed: Question, other: Question) -> Choice | None:
     return next((by_text[near] for near in get_close_matches(text, gone, n=1, cutoff=0.75)), None)
 
 
-def spelt_as(question: Question, known: Question) -> Question:
-    """The question with `known`'s spelling wherever both mean the same, as `_x_` and `*x*` do after an export."""
+def spelt_as(question: Question, known: Question, digests: Mapping[str, str]) -> Question:
+    """The question with `known`'s spelling wherever both mean the same, as `_x_` and `*x*` do after an export.
+
+    `digests` are those of the images and recordings by name, since a bank gives the same file another name.
+    """
     guessed = with_best_marking(known)
     if guessed != known and _key(guessed) == _key(question):  # the import only guessed how it is best marked
         return replace(question, kind=known.kind, marking=known.marking, choices=known.choices)
     if question.kind != known.kind or _said(question) == _said(known):
         return question
-    choices = question.choices
+    choices, words = question.choices, partial(_words, digests=digests)
     if len(choices) == len(known.choices):
-        choices = tuple(_choice(known, *pair) for pair in zip(choices, known.choices, strict=True))
-    text, explanation = _words(question.text, known.text), _words(question.explanation, known.explanation)
-    hints = (*map(_words, question.hints, known.hints), *question.hints[len(known.hints) :])
-    gaps = tuple(map(spelt_as, question.gaps, known.gaps)) if len(question.gaps) == len(known.gaps) else question.gaps
-    passage = _words(question.passage, known.passage)
+        choices = tuple(_choice(known, *pair, words) for pair in zip(choices, known.choices, strict=True))
+    text, explanation = words(question.text, known.text), words(question.explanation, known.explanation)
+    hints = (*map(words, question.hints, known.hints), *question.hints[len(known.hints) :])
+    gaps = question.gaps
+    if len(gaps) == len(known.gaps):
+        gaps = tuple(spelt_as(gap, other, digests) for gap, other in zip(gaps, known.gaps, strict=True))
+    passage = words(question.passage, known.passage)
     return replace(
         question, text=text, explanation=explanation, choices=choices, hints=hints, gaps=gaps, passage=passage
     )
@@ -134,16 +141,19 @@ def _said(question: Question) -> object:
     return question.text, question.explanation, question.choices, question.hints, question.gaps, question.passage
 
 
-def _choice(question: Question, choice: Choice, known: Choice) -> Choice:
+def _choice(question: Question, choice: Choice, known: Choice, words: Callable[[str, str], str]) -> Choice:
     text = choice.text
     if question.kind == "numeric":
         with suppress(ValueError, ArithmeticError):  # a fraction, or a draft's key that is not a number yet
             text = known.text if "/" in known.text and float(text) == float(moodle_key(question, known.text)) else text
     elif question.kind not in TYPED_KINDS:
-        text = _words(text, known.text)
-    feedback, match = _words(choice.feedback, known.feedback), _words(choice.match, known.match)
+        text = words(text, known.text)
+    feedback, match = words(choice.feedback, known.feedback), words(choice.match, known.match)
     return replace(choice, text=text, feedback=feedback, match=match)
 
 
-def _words(text: str, known: str) -> str:
-    return known if text == known or moodle_html(text, str) == moodle_html(known, str) else text
+def _words(text: str, known: str, digests: Mapping[str, str]) -> str:
+    def shown(markdown: str) -> str:
+        return moodle_html(markdown, lambda name: digests.get(name, name))
+
+    return known if text == known or shown(text) == shown(known) else text

@@ -1,13 +1,19 @@
 """Works out what a question bank changes in a draft."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
+
+from django.utils.translation import gettext
 
 from notions.authoring.gaps import some
 from notions.course.content import LONGEST_CREDITS, Course
 from notions.course.question import Question, item_of
+from notions.course.release import digest_of
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, FoundChapter, QuestionBank
+from notions.formats.banks.passages import left_out
+from notions.formats.doubts import asked
 from notions.formats.names import LONGEST_ID, one_line
 from notions.formats.variants.making import with_variants
 from notions.plain import folded
@@ -15,11 +21,12 @@ from server.courses import models
 from server.courses.banks.lessons import mark_of, with_lessons
 from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
 from server.courses.banks.matching import Traits
-from server.courses.banks.merging import filled_in, merged, spelt_as
+from server.courses.banks.merging import differences, filled_in, merged, spelt_as
 from server.courses.fresh_ids import FreshIds
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
+from server.courses.notions import former_names
 from server.courses.placing import Places
-from server.courses.stored import questions_at
+from server.courses.stored import questions_at, versions_of
 
 _MOST_SEARCHED = 1000  # in a larger course, a look-alike is found only if it has the same id or key
 
@@ -31,11 +38,13 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     lineage = _lineage(row, name, questions, traits, options.corrects)
     draft = replace(frame, questions=_possible_matches(row, questions, lineage)) if row else frame
     namesakes = {question.id: question for question in draft.questions}
+    digests = {name: digest_of(data) for name, data in bank.media.items()} | (row.media if row else {})
     respelt = [
-        Traits(spelt_as(q, namesakes[q.id])) if q.id in namesakes else t for q, t in zip(questions, traits, strict=True)
+        Traits(spelt_as(q, namesakes[q.id], digests)) if q.id in namesakes else t
+        for q, t in zip(questions, traits, strict=True)
     ]
     ids = lineage.ids | in_draft(draft, respelt, lineage.ids)
-    joining = _BankMerger(row, draft, lineage.remembered, name, options)
+    joining = _BankMerger(row, draft, lineage.remembered, name, options, digests)
     chapters = {joining.places.tagged(each, bank.notions): each for each in bank.chapters}
     earlier = dict(lineage.remembered.questions)
     suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
@@ -48,6 +57,12 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     ]
     present = {change.question.id: question for change, question in zip(changes, questions, strict=True)}
     absent = {id: question for id, question in earlier.items() if id not in present}
+    # A declined change is not remembered, so that importing the file again offers it again.
+    present = {
+        id: earlier[id] if id in joining.declined else q
+        for id, q in present.items()
+        if id in earlier or id not in joining.declined
+    }
     missing = [QuestionChange("missing", question) for question in draft.questions if question.id in absent]
     lessons, header = _lessons(row, chapters), _header(row, frame, bank)
     others = [f"Lessons are added or changed in: {some([chapters[id].title for id in lessons])}."] * bool(lessons)
@@ -56,7 +71,7 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
         kind="bank",
         file=name,
         changes=(*changes, *missing),
-        skipped=tuple(bank.skipped),
+        skipped=left_out(bank),
         new_chapters=tuple(joining.places.new_chapters),
         new_notions=tuple(joining.places.new_notions),
         others=tuple(others),
@@ -114,28 +129,49 @@ def _lineage(
     return found_lineage(row, name, questions, traits) if row and corrects is None else Lineage()
 
 
-def _corrected(draft: Question, was: Question | None, now: Question, language: str) -> tuple[Question, list[str]]:
+def _corrected(
+    draft: Question, was: Question | None, now: Question, language: str, digests: Mapping[str, str]
+) -> tuple[Question, list[str]]:
     """As `merged`. Formulas are merged as they are written, and the variants made again."""
     if now.variation:
-        question, clashes = _corrected(draft.as_written, was and was.as_written, now.as_written, language)
+        question, clashes = _corrected(draft.as_written, was and was.as_written, now.as_written, language, digests)
         kept = was and was.variables == now.variables
+        clashes += ["variables"] * bool(was and not kept and draft.variables not in (was.variables, now.variables))
         return with_variants(question, draft.variables if kept else now.variables, language), clashes
     if was != now:
-        now, was = spelt_as(spelt_as(now, was or draft), draft), was and spelt_as(was, draft)
+        now, was = spelt_as(spelt_as(now, was or draft, digests), draft, digests), was and spelt_as(was, draft, digests)
     question, clashes = merged(draft, was, now) if was else merged(draft, draft, filled_in(now, draft))
     if draft.variation and (question.texts, question.choices) != (draft.texts, draft.choices):
         return replace(question, variation=None, variant=""), [*clashes, "variables"]
     return question, clashes
 
 
+def _keeps_the_edit(draft: Question) -> bool:
+    """A question is kept whole, since the studio's wording with the file's key may make no sense."""
+    question = gettext("The file would replace an edit that was made in the studio to “%(text)s”.") % {
+        "text": one_line(draft.text, 80)
+    }
+    readings = {"course": gettext("Keep the studio's"), "file": gettext("Take the file's")}
+    return asked(f"edit-{draft.id}", question, readings, "course") == "course"
+
+
 class _BankMerger:
     def __init__(
-        self, row: models.Course | None, draft: Course, earlier: LastImport, name: str, options: Options
+        self,
+        row: models.Course | None,
+        draft: Course,
+        earlier: LastImport,
+        name: str,
+        options: Options,
+        digests: Mapping[str, str],
     ) -> None:
         known = {category: id for category, id in earlier.chapters.items() if category or not options.chapter}
-        self.places = Places(draft, known, options.grade, row.published_chapters if row else ())
+        self.places = Places(draft, known, options.grade, row.published_chapters if row else (), former_names(row))
+        self.declined: set[str] = set()  # the ids whose change in the file gave way to an edit in the studio
+        self._row, self._digests, self._earlier_chapters = row, digests, earlier.chapters
         self._default_chapter = options.chapter or PurePath(name).name.partition(".")[0].replace("_", " ")
         self._language = draft.language
+        self._titles = {chapter.id: folded(chapter.title) for chapter in draft.chapters}
         self._given: dict[str, str] = {}  # each question's id in the course, by its name in the file
         self._drafts = {question.id: question for question in draft.questions}
         self._earlier, self._absent = dict(earlier.questions), set(earlier.absent)
@@ -162,11 +198,20 @@ class _BankMerger:
         )
 
     def _update(self, found: Found, draft: Question) -> QuestionChange:
-        now, was = found.question, self._earlier.get(draft.id)
-        question, clashes = _corrected(draft, was, now, self._language)
+        now, was = self.places.with_notion_ids(found.question), self._earlier.get(draft.id)
+        was = was and self.places.with_notion_ids(was)
+        question, clashes = _corrected(draft, was, now, self._language, self._digests)
+        is_moved = bool(was and now.chapter and folded(now.chapter) != folded(was.chapter))
+        if was and is_moved and self._earlier_chapters.get(folded(was.chapter), draft.chapter) != draft.chapter:
+            clashes += ["chapter"] * (folded(now.chapter) != self._titles.get(draft.chapter))
+        if not was and question != draft:
+            clashes += self._undone_edits(draft, question, now)
+        if clashes and _keeps_the_edit(draft):
+            self.declined.add(draft.id)
+            question, is_moved = draft, False
         if question.notions != draft.notions:
             question = replace(question, notions=self._notions(now))
-        if was and now.chapter and folded(now.chapter) != folded(was.chapter):
+        if is_moved:
             question = replace(question, chapter=self._chapter(now))
         elif now.chapter or was:
             self.places.by_category.setdefault(folded(now.chapter), draft.chapter)
@@ -174,6 +219,14 @@ class _BankMerger:
             return QuestionChange("same", draft, found.where)
         notes = (f"This replaces a change to its {part} that was made in the studio." for part in clashes)
         return QuestionChange("changed", question, found.where, draft, (*notes, *found.notes))
+
+    def _undone_edits(self, draft: Question, question: Question, now: Question) -> list[str]:
+        """The parts that a file of unknown age, such as an export, would put back as an earlier version had them."""
+        undone: set[str] = set()
+        for old in versions_of(self._row, draft.id) if self._row else ():
+            from_old = differences(old, _corrected(old, None, now, self._language, self._digests)[0])
+            undone |= set(differences(old, draft)) - set(from_old)
+        return [part for part in differences(draft, question) if part in undone]
 
     def _chapter(self, question: Question) -> str:
         return self.places.chapter(question.chapter, self._default_chapter)

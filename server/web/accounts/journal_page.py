@@ -12,14 +12,14 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 
-from notions.errors import Refused, Stale
+from notions.errors import Refused
 from notions.learner.records import SittingEnd
 from server.accounts.models import Role, StaffAction, User
 from server.accounts.signing_in import lacks_admin
 from server.classes.models import SchoolClass, Stay
 from server.courses.editing import check_tags, editing
 from server.courses.models import Course
-from server.infra.row_changes import OVERTAKEN, Change, take_back
+from server.infra.row_changes import Change, Overtaken, take_back
 from server.infra.sql import batches
 from server.web.shared.params import chosen, page_of
 from server.web.shared.replies import done
@@ -75,4 +75,4 @@ def _check_no_work_rests_on(changes: list[Change]) -> None:
     begun = [pk for label, pk, was, _ in changes if label == Stay._meta.label and was is None]
     worked_in = Stay.objects.filter(student__records__kind=SittingEnd.kind, student__records__time__gte=F("joined"))
     if any(worked_in.filter(pk__in=some).exists() for some in batches(begun)):
-        raise Stale(OVERTAKEN)
+        raise Overtaken

@@ -111,15 +111,19 @@ def test_a_bank_that_brings_chapters_leads_to_tagging_them(head):
 
 
 def test_an_edit_that_alters_the_plan_stops_it_and_one_elsewhere_does_not(head, either_way):
-    act(head, send(head, "bank.gift", BANK), "confirm")
-    page = send(head, "bank.gift", BANK.replace("What is", "What's"))
+    act(head, send(head, "bank.gift", bank := f"{BANK}\n::three:: What is 2 + 1? {{#3}}"), "confirm")
+    page = send(head, "bank.gift", bank.replace("What is", "What's"))
     assert "Keeps its statistics" in page.text
     edit_question(replace(questions()["one"], text="Add 1 and 1."))
     again = act(head, page, "confirm")
     assert (again.status_code, questions()["one"].text) == (409, "Add 1 and 1.")
     assert "made in the studio" in again.text
     edit_question(builders.question("elsewhere"))
-    act(head, again, "confirm")
+    assert act(head, again, "confirm").status_code == 200
+    assert questions()["one"].text == "Add 1 and 1."
+    assert "What's" in questions()["three"].text
+    page = send(head, "bank.gift", bank.replace("What is", "What's"))
+    act(head, act(head, page, "confirm", reread="", **{"read:edit-one": "file"}), "confirm")
     assert questions()["one"].text == "What's 1 + 1?"
 
 
