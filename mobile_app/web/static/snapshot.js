@@ -1,6 +1,7 @@
 // Python's memory once the app is imported, so that a later start skips the imports. It is taken before the app's
 // folder is mounted, so it holds nothing of any student. It only saves time: the app starts without it.
 const CACHE = "cinq-snapshot";
+const CHUNK = 1 << 19; // bytes
 
 // Pyodide lays itself out by what the browser can do, so an updated browser takes a new snapshot.
 const address = (version) => `/snapshot?${new URLSearchParams({ version, browser: navigator.userAgent })}`;
@@ -12,6 +13,15 @@ export const dropSnapshot = async () => self.caches?.delete(CACHE).catch(() => {
 // The parts of the memory that are in use: what lies under the stack, and from the stack's top to the heap's end.
 const spansIn = (module) => [[0, module.___stack_low], [module._emscripten_stack_get_current(), module._sbrk(0)]];
 
+// An ordinary reader makes a new buffer for each chunk, and together they are a second copy until garbage is collected.
+function readerOf(body) {
+  try {
+    return body.getReader({ mode: "byob" });
+  } catch {
+    return body.getReader(); // the browser has no other
+  }
+}
+
 export async function findSnapshot(version) {
   const kept = await self.caches?.match(address(version), { cacheName: CACHE }).catch(() => {});
   if (!kept) return null;
@@ -20,16 +30,15 @@ export async function findSnapshot(version) {
   async function restore(module) {
     if (slotsIn(module) !== slots) throw new Error("The functions are laid out differently.");
     if (size > module.HEAPU8.length) module.growMemory(size);
-    const reader = kept.body.getReader();
-    let unread = new Uint8Array();
+    const reader = readerOf(kept.body);
+    let unread = new Uint8Array(new ArrayBuffer(CHUNK), 0, 0);
     for (let [at, end] of spans) {
       while (at < end) {
-        if (!unread.length) unread = (await reader.read()).value;
-        if (!unread) throw new Error("It is cut short.");
+        if (!unread.length) unread = (await reader.read(new Uint8Array(unread.buffer))).value;
+        if (!unread?.length) throw new Error("It is cut short.");
         const count = Math.min(unread.length, end - at);
         module.HEAPU8.set(unread.subarray(0, count), at);
         [unread, at] = [unread.subarray(count), at + count];
-        if (unread.byteOffset === unread.buffer.byteLength) unread.buffer.transfer?.(0); // frees it now
       }
     }
   }

@@ -1,6 +1,7 @@
 // Keeps a folder of Pyodide's in IndexedDB, which every browser has. `keep` writes the blocks that have changed in one
 // transaction, so a killed tab leaves the folder as it was at some call of it, never between two.
 const BLOCK = 8192;
+const BATCH = 128; // blocks
 
 export class TakenOver extends Error {}
 
@@ -9,6 +10,17 @@ const result = (request) =>
 const committed = (transaction) =>
   new Promise((resolve, reject) => Object.assign(transaction, { oncomplete: resolve, onabort: () => reject(transaction.error) }));
 const blocksOf = (id, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
+
+// All at once, a large course would be in memory three times over.
+async function* inBatches(blocks) {
+  let batch = await result(blocks.getAll(null, BATCH));
+  while (batch.length) {
+    const { id, number } = batch.at(-1);
+    const next = result(blocks.getAll(IDBKeyRange.lowerBound([id, number], true), BATCH));
+    yield* batch;
+    batch = await next;
+  }
+}
 
 async function begin(storage, mode, durability) {
   if (!storage.database) {
@@ -46,12 +58,13 @@ export class Storage {
   async open() {
     await this.#claim();
     const { files, blocks, owner } = await begin(this, "readonly");
-    const [listed, stored, token] = await Promise.all([files.getAll(), blocks.getAll(), owner.get("tab")].map(result));
+    const [listed, token] = await Promise.all([files.getAll(), owner.get("tab")].map(result));
     this.#found = token;
     const contents = new Map(listed.map(({ id, size }) => [id, new Uint8Array(size)]));
-    for (const { id, number, bytes } of stored) {
+    for await (const { id, number, bytes } of inBatches(blocks)) {
       const whole = contents.get(id);
       if (whole && number * BLOCK < whole.length) whole.set(bytes.subarray(0, whole.length - number * BLOCK), number * BLOCK);
+      bytes.buffer.transfer?.(0); // frees it now
     }
     return listed.map((file) => ({ ...file, bytes: contents.get(file.id) }));
   }
