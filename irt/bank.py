@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -32,5 +33,7 @@ def numbered(names: Iterable[str], start: int = 0) -> dict[str, int]:
 
 def padded(rows: Sequence[Sequence[int]], padding: int) -> Ints:
     """Rows of unequal length as one array, at least one column wide."""
-    width = max([1, *map(len, rows)])
-    return np.array([[*row, *[padding] * (width - len(row))] for row in rows], dtype=np.intp).reshape(-1, width)
+    lengths = np.fromiter(map(len, rows), np.intp)
+    table = np.full((len(rows), lengths.max(initial=1)), padding, dtype=np.intp)
+    table[np.arange(table.shape[1]) < lengths[:, None]] = np.fromiter(chain.from_iterable(rows), np.intp)
+    return table

@@ -2,10 +2,15 @@
 
 import hashlib
 import unicodedata
+from dataclasses import is_dataclass
+from functools import cache
 
 from cattrs.preconf.json import make_converter
 
 converter = make_converter(omit_if_default=True)
+# cattrs forgets the functions that it has compiled whenever it meets a new type of mapping.
+converter.register_structure_hook_factory(is_dataclass, cache(converter.gen_structure_attrs_fromdict))
+converter.register_unstructure_hook_factory(is_dataclass, cache(converter.gen_unstructure_attrs_fromdict))
 # A release has columns of tens of thousands of these, which cattrs would read one call at a time.
 _COLUMNS: dict[object, type] = {tuple[float, ...]: float, tuple[int, ...]: int, tuple[str, ...]: str}
 converter.register_structure_hook_func(_COLUMNS.__contains__, lambda plain, kind: tuple(map(_COLUMNS[kind], plain)))

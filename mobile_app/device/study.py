@@ -4,6 +4,7 @@ import gc
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from typing import cast
 
 from cattrs import BaseValidationError
@@ -29,6 +30,8 @@ from notions.learner.state import Learner
 from notions.plain import converter
 from notions.quiz.sitting import Sitting
 from notions.quiz.taking_tests import TEST_FIRST, SchoolTime, admitted
+
+_times_spared = count()
 
 
 @dataclass(frozen=True)
@@ -268,6 +271,7 @@ def _is_midway(records: list[Record]) -> bool:
 
 def _spare_from_collection() -> None:
     """A large course is so many objects that looking through them for garbage would stall a tap."""
-    gc.unfreeze()
-    gc.collect()
+    if next(_times_spared):  # before the first there is no earlier course to free, and a student is waiting
+        gc.unfreeze()
+        gc.collect()
     gc.freeze()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
+from sys import intern
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,19 +53,26 @@ class Listing(NamedTuple):
 
 
 _PLAIN_SHAPE = (False, "")  # left out of a release, since an app of format 1 reads six fields and no more
-_READERS = [
-    lru_cache(maxsize=4096, typed=True)(partial(converter.structure, cl=kind))
-    for kind in list(Listing.__annotations__.values())[1:]
-]
+_TERM_TYPES = list(Listing.__annotations__.values())[3:]
+
+
+@lru_cache(maxsize=4096)
+def _shared_notions(*plain: Any) -> tuple[str, ...]:
+    return tuple(map(str, plain))
+
+
+@lru_cache(maxsize=256, typed=True)
+def _shared_terms(*plain: Any) -> tuple[Any, ...]:
+    """The fields after the notions."""
+    given = (*plain, *_PLAIN_SHAPE)[: len(_TERM_TYPES)]
+    return tuple(converter.structure(value, kind) for value, kind in zip(given, _TERM_TYPES, strict=True))
 
 
 @converter.register_structure_hook
 def _lean_listing(plain: Any, _kind: object) -> Listing:
     """Interns every field but the item, since repeated values would be most of a large outline's memory."""
-    fields: list[Any] = [*plain, *_PLAIN_SHAPE]
-    item, chapter, notions, *rest = fields[: len(Listing._fields)]
-    shared = zip(_READERS, (chapter, tuple(notions), *rest), strict=True)
-    return Listing(str(item), *[read(value) for read, value in shared])
+    item, chapter, notions, *terms = plain[: len(Listing._fields)]
+    return Listing(str(item), intern(str(chapter)), _shared_notions(*notions), *_shared_terms(*terms))
 
 
 @converter.register_unstructure_hook
