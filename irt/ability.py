@@ -16,6 +16,7 @@ ML_CLAMP = 4.0
 
 _NODES = np.linspace(-5, 5, 31)  # in standard deviations of the prior
 _LOG_WEIGHTS = -0.5 * _NODES**2
+_MOMENTS = np.exp(_LOG_WEIGHTS) * _NODES ** np.arange(3)[:, None]  # (powers, nodes)
 _SEARCH = np.linspace(-1, 1, 81)
 
 
@@ -53,6 +54,16 @@ def posterior(items: Items, correct: Bools, prior: Belief) -> Belief:
     """The posterior's mean, which is the EAP estimate, and its variance."""
     nodes = prior.nodes()
     return weighed(nodes, log_likelihood(items, correct, nodes))
+
+
+def after_answer(item: Items, correct: Bools, prior: Belief) -> Belief:
+    """`posterior` for one answer from each learner. One chance cannot underflow, so it is spared the logarithms."""
+    spread = np.sqrt(prior.variance)
+    standard = Items((item.a * spread)[:, None], ((item.b - prior.mean) / spread)[:, None], item.c[:, None])
+    likelihood = np.abs(standard.chance(_NODES) - 1.0 * ~correct[:, None]) + 1e-300
+    total, first, second = np.einsum("ln,pn->pl", likelihood, _MOMENTS)  # `@` rounds by how many learners there are
+    shift = first / total
+    return Belief(prior.mean + spread * shift, prior.variance * np.maximum(second / total - shift**2, 0))
 
 
 def weighed(nodes: Floats, log_likelihoods: Floats) -> Belief:

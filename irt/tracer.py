@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from irt import pbbow
-from irt.ability import Belief, posterior
+from irt.ability import Belief, after_answer
 from irt.arrays import Bools, Floats, Ints, logit, sigmoid
 from irt.bank import Bank
 from irt.history import History, Trails
@@ -95,15 +95,15 @@ class Tracer:
     def observe(self, state: State, item: Ints, correct: Bools, time: Floats) -> None:
         """Takes in one answer from each of the state's first `len(item)` learners, in place."""
         first = slice(len(item))
-        prior = state.belief(first, time)
+        prior, curves = state.belief(first, time), self.items[item]
         if self._history and state.trails:
-            expected = self.items[item].expected_chance(prior.mean, prior.variance)
+            expected = curves.expected_chance(prior.mean, prior.variance)
             self._history.add(state.trails, item, correct, expected, time)
         if self._offsets and state.offsets is not None:
-            self._offsets.observe(state.offsets, item, self.items[item], correct, prior)
+            self._offsets.observe(state.offsets, item, curves, correct, prior)
         if self.columns.count:
             self.columns.add(state.bags[first], item, correct)
-        belief = posterior(self.items[item[:, None]], correct[:, None], prior)
+        belief = after_answer(curves, correct, prior)
         state.mean[first], state.variance[first], state.time[first] = belief.mean, belief.variance, time
 
     def layers(self, state: State, learner: Ints, item: Ints, now: float | Floats) -> dict[str, Floats]:

@@ -3,7 +3,7 @@ import pytest
 from scipy import integrate, optimize, stats
 
 from benchmarks.map_estimate import map_ability
-from irt.ability import Belief, eap_ability, ml_ability, posterior
+from irt.ability import Belief, after_answer, eap_ability, ml_ability, posterior
 from irt.items import Items
 from irt.strategy import patterns
 
@@ -33,6 +33,14 @@ def test_eap_and_its_variance_match_numerical_integration_for_all_32_patterns():
     for correct, mean, variance in zip(patterns(5), belief.mean, belief.variance, strict=True):
         m0, m1, m2 = (integrate.quad(lambda t, n=n, c=correct: t**n * density(t, c), -9, 9)[0] for n in range(3))
         assert (mean, variance) == pytest.approx((m1 / m0, m2 / m0 - (m1 / m0) ** 2), abs=1e-3)
+
+
+@pytest.mark.parametrize("correct", [False, True])
+def test_one_answer_moves_a_belief_as_the_posterior_does_however_surprising_it_is(correct):
+    items = Items(np.array([1.3, 0.4, 6.0, 6.0]), np.array([0.2, -1.0, -30.0, 30.0]), np.array([0.25, 0, 0.2, 0]))
+    prior, given = Belief(np.array([0.4, -2, 0, 0]), np.array([0.81, 0.05, 1, 1])), np.full(4, correct)
+    quick, full = after_answer(items, given, prior), posterior(items[np.arange(4)[:, None]], given[:, None], prior)
+    assert (*quick.mean, *quick.variance) == pytest.approx((*full.mean, *full.variance), abs=1e-9)
 
 
 def test_map_and_ml_find_the_highest_peak_for_all_32_patterns():

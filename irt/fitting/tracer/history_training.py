@@ -22,6 +22,7 @@ _MOST_EMBEDDINGS = 4000  # of items, and of notions
 _EMBEDDING = 12
 _HIDDEN = (96, 48)
 _BATCH = 512
+_MANY_ANSWERS = 400_000  # from which batches are twice as large, since a step has a fixed cost
 _EPOCHS = 7
 _FEWEST_STEPS = 200
 _RATE = 3e-3
@@ -121,16 +122,17 @@ def train(layer: Layer, examples: Examples, training: Ints, rng: np.random.Gener
     network, count = HistoryNetwork(layer, examples, rng), len(training)
     dense = Adam(network.perceptron.parameters, _DECAY * _USUAL_ANSWERS / count)
     embeddings = Adam([network.embeddings], _EMBEDDING_DECAY * min(_USUAL_ANSWERS / count, 20))
-    steps = max(_EPOCHS * count // _BATCH, _FEWEST_STEPS)
-    for share, places in zip(schedule(steps), batches(count, _BATCH, rng), strict=False):
+    size = _BATCH if count < _MANY_ANSWERS else 2 * _BATCH
+    steps, pace = max(_EPOCHS * count // size, _FEWEST_STEPS), (size / _BATCH) ** 0.5
+    for share, places in zip(schedule(steps), batches(count, size, rng), strict=False):
         batch = training[places]
         rows = examples.embedding_rows.take(batch, axis=0)
         rows[rng.random(rows.shape) < _HIDDEN_IDS] = 0
         layers = network.activations(examples.features.take(batch, axis=0), rows)
         error = (sigmoid(layers[-1][:, 0] + examples.below[batch]) - examples.correct[batch]) / len(batch)
         gradients, first_layer_slope = network.perceptron.gradients(layers, error[:, None].astype(np.float32))
-        embeddings.step([network.embedding_gradient(rows, first_layer_slope)], share * _EMBEDDING_RATE)
-        dense.step(gradients, share * _RATE)
+        embeddings.step([network.embedding_gradient(rows, first_layer_slope)], share * pace * _EMBEDDING_RATE)
+        dense.step(gradients, share * pace * _RATE)
     return network
 
 

@@ -38,6 +38,10 @@ class BagExamples:
         chance = tracer.items[item].expected_chance(belief.mean[:, None], belief.variance[:, None])
         return cls(bags, item, answers.correct[rows], logit(chance), real / real.sum(axis=1, keepdims=True) / len(real))
 
+    def some(self, moments: Ints) -> "BagExamples":
+        bags, item, correct, logits, weights = (each.take(moments, axis=0) for each in vars(self).values())
+        return BagExamples(bags, item, correct, logits, weights * (len(self.bags) / len(moments)))
+
 
 def examples_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator) -> Iterator[BagExamples]:
     """Endless batches that predict a learner's next answers from their earlier ones, as a phone does."""
@@ -47,9 +51,8 @@ def examples_in_order(tracer: Tracer, answers: Answers, rng: np.random.Generator
     places = np.argsort(in_order)[chosen, None] + np.arange(_HORIZON)
     ahead = in_order[np.minimum(places, len(answers) - 1)]
     real = (places < len(answers)) & (answers.learner[ahead] == answers.learner[chosen, None])
-    for batch in batches(len(chosen), _BATCH, rng):
-        then = Belief(belief.mean[batch], belief.variance[batch])
-        yield BagExamples.of(tracer, bags.take(batch, axis=0), then, answers, ahead[batch], real[batch])
+    moments = BagExamples.of(tracer, bags, belief, answers, ahead, real)
+    return map(moments.some, batches(len(chosen), _BATCH, rng))
 
 
 def _just_before(chosen: Ints, tracer: Tracer, answers: Answers) -> tuple[Floats, Belief]:
