@@ -1,8 +1,8 @@
 """The app's folder: a database for each student who has signed in here, and the releases that they share."""
 
 import logging
+import secrets
 import sqlite3
-import uuid
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, replace
@@ -88,7 +88,7 @@ class Device:
         profile = self._profile(student)
         with profile.store.transaction():
             profile.set_account(Account(address, username, name, token, code, client.transport.vouched))
-            profile.store.set("install", profile.store.get("install") or uuid.uuid4().hex)
+            profile.store.set("install", profile.store.get("install") or secrets.token_hex(16))
             if not profile.store.get("preferences"):
                 profile.set_preferences(Preferences(language=self.preferences.language))
         self._note_school(address, code)
