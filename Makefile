@@ -14,16 +14,17 @@ WITHOUT_TORCH = $(shell $(BIN)/python -c "import irt.deep as d; d.INSTALLED or p
 # Or each process that the tests and the demo start would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint messages apk apk-debug install install-deep install-pyirt install-s3 install-seaweedfs install-bench
+.PHONY: demo test test-postgresql lint messages apk apk-debug install install-deep install-pyirt install-s3 install-seaweedfs install-bench
 
 demo: $(READY)
 	$(BIN)/cinq demo
 
-# The server's in-process tests also run on PostgreSQL, beside the whole suite, and report after it.
 test: $(READY)
-	@report=$$(mktemp); $(BIN)/pytest -q --postgresql tests/server >$$report 2>&1 & \
-	$(BIN)/pytest -n $(TEST_PROCESSES); suite=$$?; wait $$!; postgresql=$$?; \
-	echo "On PostgreSQL:"; cat $$report; rm $$report; exit $$((suite || postgresql))
+	$(BIN)/pytest -n $(TEST_PROCESSES)
+
+# The server's in-process tests once more, on the other database.
+test-postgresql: $(READY)
+	$(BIN)/pytest -n $(TEST_PROCESSES) --postgresql tests/server
 
 # Some of mypy's inferences follow the order of a set, so its verdict is only repeatable with a fixed hash seed.
 lint: $(READY)

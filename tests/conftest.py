@@ -23,12 +23,15 @@ atexit.register(shutil.rmtree, os.environ["CINQ_HOME"], ignore_errors=True)
 for name in ("DATABASE_URL", "CINQ_FILES", "CINQ_BACKUPS", "CINQ_BACKUP_KEY", "CINQ_BACKUP_NIGHTS"):
     os.environ.pop(name, None)
 os.environ["CINQ_TIME_ZONE"] = "UTC"
-if "--postgresql" in sys.argv and not MISSING:  # Django reads its settings before pytest reads its options
+if "--postgresql" in sys.argv:  # Django reads its settings before pytest reads its options
+    os.environ["CINQ_TESTS_ON_POSTGRESQL"] = "1"  # for the processes of -n, which get no arguments
+if "CINQ_TESTS_ON_POSTGRESQL" in os.environ and not MISSING:
     _postgresql = PostgreSQL()
     atexit.register(_postgresql.remove)
     os.environ["DATABASE_URL"] = _postgresql.new_database()
 set_up_django()
 os.environ.pop("DATABASE_URL", None)  # the processes that tests start choose their own
+del os.environ["DJANGO_SETTINGS_MODULE"]  # or those of -n would read the settings before this file, and share a home
 django.conf.settings.WHITENOISE_AUTOREFRESH = True  # or each new test client would list every static file
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -48,6 +51,7 @@ def pytest_addoption(parser):
 def pytest_collection_modifyitems(config, items):
     items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{start}") for start in _LONGEST_FIRST])
     if config.getoption("--postgresql"):
+        assert MISSING or "postgresql" in django.conf.settings.DATABASES["default"]["ENGINE"]
         items[:] = filter(_is_in_process, items)
         for item in items if MISSING else []:
             item.add_marker(pytest.mark.skip(MISSING))

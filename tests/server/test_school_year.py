@@ -7,8 +7,11 @@ import csv
 import os
 import random
 import time
+import uuid
 from dataclasses import replace
+from types import SimpleNamespace
 
+import pytest
 from django.db import transaction
 from django.test import Client
 from hypothesis import HealthCheck, Phase, settings
@@ -44,6 +47,7 @@ from tests.server.conftest import Phone
 
 ANY = st.integers(0, 59)
 HOUR = 3600
+WEEK = 7 * 24 * HOUR
 
 
 def pick(rows, number):
@@ -300,14 +304,17 @@ class Year(RuleBasedStateMachine):
             assert not (is_placed and student.pk in leavers)
 
 
-class Clock:
-    def __init__(self):
-        self.now = time.time()  # not at import, which is before the fixture's student joined her class
-
-
-def test_a_school_year(sums, monkeypatch):
-    Year.course, Year.clock = sums, Clock()
+@pytest.fixture
+def same_every_time(sums, monkeypatch):
+    """Hypothesis seeds `random` for each year. The clock starts on a Monday, after the fixture's student joined."""
+    random.seed(0)
+    monkeypatch.setattr(uuid, "uuid4", lambda: uuid.UUID(int=random.getrandbits(128), version=4))
+    monday = (time.time() // WEEK + 1) * WEEK + 4 * 24 * HOUR  # weeks of the epoch begin on Thursdays
+    Year.course, Year.clock = sums, SimpleNamespace(now=monday + 9 * HOUR)
     monkeypatch.setattr(time, "time", lambda: Year.clock.now)
+
+
+def test_a_school_year(same_every_time):
     years, steps = int(os.environ.get("CINQ_YEARS", 3)), int(os.environ.get("CINQ_STEPS", 25))
     quick = settings(
         max_examples=years, stateful_step_count=steps, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
@@ -315,9 +322,7 @@ def test_a_school_year(sums, monkeypatch):
     run_state_machine_as_test(Year, settings=quick)
 
 
-def test_a_placement_cannot_be_undone_once_results_rest_on_it(sums, monkeypatch):
-    Year.course, Year.clock = sums, Clock()
-    monkeypatch.setattr(time, "time", lambda: Year.clock.now)
+def test_a_placement_cannot_be_undone_once_results_rest_on_it(same_every_time):
     year = Year()
     try:
         year.work_is_set(1, is_test=True, both=False)

@@ -1,18 +1,16 @@
 """`cinq demo`, as a real process."""
 
 import json
+import os
 import re
 import signal
-import subprocess
 from contextlib import contextmanager
 
-import pytest
-
-from server.infra.launching import module_command
 from server.run.cli import main
 from server.run.demo import school as demo_school
-from tests.forking import completed
+from tests.forking import Forked, completed
 from tests.live_school import School
+from tests.waiting import until
 from tests.web_phone import can_run_the_web_app
 
 STEPS = ["download", "server stopped", "quiz by touch", "recommendation", "server back", "sync", "refit", "push"]
@@ -57,25 +55,23 @@ def test_the_demo_never_clears_a_folder_that_it_did_not_make(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
+def demo_with_one_class(folder, port):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it for background jobs
+    os.chdir(folder)
+    demo_school.GRADES = [demo_school.VISITOR_GRADE]
+    main(["demo", "--port", str(port)])
+
+
 @contextmanager
 def serving(school, stop_with):
     """Yields what the demo printed, once it is ready."""
-    with subprocess.Popen(
-        module_command("server", "demo", "--port", school.server.port),
-        env=school.environment,
-        cwd=school.home.parent,
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell ignores it for background jobs
-    ) as demo:
-        try:
-            printed = ""
-            while "Ctrl-C" not in printed:
-                printed += demo.stdout.readline() or pytest.fail(f"The demo stopped after: {printed}")
-            yield printed
-        finally:
-            demo.send_signal(stop_with)
-    assert (demo.returncode, school.server.answers()) == (0, False)
+    (printed := school.home.parent / "printed").write_text("")
+    orders = demo_with_one_class, school.home.parent, school.server.port
+    with Forked(school.environment, *orders, stdout=printed) as demo:
+        until(lambda: "Ctrl-C" in printed.read_text() or demo.poll() is not None)
+        yield printed.read_text()
+        os.kill(demo.pid, stop_with)
+        assert (demo.wait(), school.server.answers()) == (0, False)
 
 
 def test_with_no_display_the_demo_serves_apart_from_a_real_school_and_starts_again(tmp_path):
