@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 
 from notions.authoring.gaps import some
 from notions.course.content import Chapter, Course, Notion, Reading
+from notions.course.question import Question
 from notions.formats.banks.sheets.columns import field_of
 from notions.formats.faults import BadFile
 from notions.formats.files import LARGEST_COURSE_FILE
@@ -15,7 +16,10 @@ from notions.formats.folder.chapter_table import read_chapters
 from notions.formats.folder.reader import as_page
 from notions.formats.names import Spellings
 from notions.formats.tables.grid import read_grids
+from notions.formats.text.markdown import images_in
 from notions.plain import folded
+from server.courses import models
+from server.courses.exported_versions import exported_before_edits, keeps_the_edit
 from server.courses.import_plan import ImportPlan, QuestionChange
 from server.courses.placing import notions_by_name
 
@@ -78,6 +82,28 @@ def as_in_draft(course: Course, draft: Course) -> Course:
         for chapter, reading in course.readings.items()
     }
     return replace(course, questions=draft.questions if same_questions else course.questions, readings=readings)
+
+
+def with_studio_edits(row: models.Course, course: Course, draft: Course) -> Course:
+    """Asks about each question that both the studio and an exported folder changed, and keeps the studio's."""
+    in_file = {question.id: question for question in course.questions}
+    drafts = {question.id: question for question in draft.questions if question.id in in_file}
+    exported = exported_before_edits(row, drafts.values(), lambda old: old == in_file[old.id], is_folder=True)
+    kept = {
+        id: _housed(drafts[id], in_file[id].chapter, course)
+        for id, old in exported.items()
+        if in_file[id] not in (old, drafts[id]) and keeps_the_edit(drafts[id], in_file[id])
+    }
+    shown = images_in(text for question in kept.values() for text in question.texts)
+    media = {name: data for name, data in draft.media.items() if name in shown} | course.media
+    return replace(course, questions=tuple((in_file | kept).values()), media=media) if kept else course
+
+
+def _housed(question: Question, chapter: str, course: Course) -> Question:
+    """The question with only those tags that the course has, and in `chapter` if the course lacks its own."""
+    has_its_own = any(each.id == question.chapter for each in course.chapters)
+    notions = tuple(id for id in question.notions if any(each.id == id for each in course.notions))
+    return replace(question, chapter=question.chapter if has_its_own else chapter, notions=notions)
 
 
 def _as_read(reading: Reading | None) -> Reading | None:

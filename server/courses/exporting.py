@@ -16,6 +16,7 @@ from notions.formats.folder.writer import folder_files
 from notions.formats.folder.zipped import zipped
 from server.courses import models
 from server.courses.drafts import load_draft
+from server.courses.exported_versions import note_export
 
 FileFormat = Literal["zip", "gift", "xml"]
 FORMAT_OF_SUFFIX: dict[str, FileFormat] = {".zip": "zip", ".gift": "gift", ".txt": "gift", ".xml": "xml"}
@@ -56,6 +57,7 @@ def export_course(row: models.Course, path: Path) -> Exported:
         _write_new(path, as_file(course, format))
     else:
         _write_folder(path, folder_files(course))
+    note_export(row, course, is_folder=format in (None, "zip"))
     written = sum(
         format in (None, "zip") or to_moodle.is_written(question, gift=format == "gift")
         for question in course.questions

@@ -22,7 +22,7 @@ from notions.plain import to_json
 from server.courses import models
 from server.courses.banks.lineage import marks_of
 from server.courses.banks.planning import plan_bank
-from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder
+from server.courses.course_planning import as_in_draft, is_chapter_table, plan_chapters, plan_folder, with_studio_edits
 from server.courses.drafts import chapter_row, load_draft, load_frame, save_draft, slug_of
 from server.courses.editing import editing, next_position, put_questions, retire_questions
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
@@ -40,6 +40,7 @@ class PreparedImport:
     media: dict[str, bytes] = field(default_factory=dict)
     course: Course | None = None  # all of a folder but its `media`
     language: str = "en"  # of the course, if the import makes it from anything but a folder
+    keeps_edits: bool = False  # some of a folder's questions gave way to the studio's
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,10 @@ def prepare(
         _in_language(course, options.language, is_new=False)
         progress(_COMPARING)
         draft = load_draft(row) if row else frame
-        course = as_in_draft(course, draft)
-        return PreparedImport(plan_folder(draft, course, path.name), revision, course.media, replace(course, media={}))
+        edited = with_studio_edits(row, course, draft) if row else course
+        keeps_edits, course = edited is not course, as_in_draft(edited, draft)
+        plan = plan_folder(draft, course, path.name)
+        return PreparedImport(plan, revision, course.media, replace(course, media={}), keeps_edits=keeps_edits)
     if options.columns is None and not path.is_dir() and is_chapter_table(path):
         return PreparedImport(plan_chapters(frame, path, former_names(row)), revision, language=frame.language)
     bank = read_bank(path, frame.language, options.columns)
@@ -116,6 +119,8 @@ def carry_out(name: str, prepared: PreparedImport, consent: Consent) -> Imported
             raise Stale(gettext("The draft changed while the file was being read, so nothing was imported. Try again."))
         if prepared.course and (created or plan.changes_something):
             save_draft(slug, replace(prepared.course, media=prepared.media))
+            if not prepared.keeps_edits:  # what differs from an exported folder is no longer the studio's doing
+                row.exports.filter(is_folder=True).delete()
         elif not prepared.course:
             _edit(row, plan, written, media, consent)
         return outcome(slug, plan, consent)

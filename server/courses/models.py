@@ -141,3 +141,11 @@ class BankFile(models.Model):
     imported = models.DateTimeField(auto_now=True)
     marks = models.TextField()  # short hashes of its questions' texts and choices, split by spaces
     body = models.TextField()  # a server.courses.banks.lineage.LastImport, as JSON
+
+
+class Export(models.Model):
+    """What the draft held when it was exported."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="exports")
+    is_folder = models.BooleanField()  # zipped or not; else a question bank
+    versions = models.JSONField()  # question's id -> its version

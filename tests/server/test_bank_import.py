@@ -1,6 +1,7 @@
 """Question banks into a draft, and corrected copies of them."""
 
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
 
@@ -8,10 +9,11 @@ from notions.course.content import Notion
 from notions.course.grading import is_correct
 from notions.course.question import Choice
 from notions.errors import Stale
+from notions.formats.folder.zipped import zipped
 from server.courses import importing
 from server.courses.drafts import find_course, load_draft
 from server.courses.editing import editing, put_questions, retire_questions
-from server.courses.models import Course
+from server.courses.models import BankFile, Course
 from server.courses.notions import edit_notion, merge_notions
 from server.infra.merging import marks_of
 
@@ -167,6 +169,7 @@ def test_an_edit_in_the_studio_stands_against_the_file_until_the_file_is_chosen(
     corrected = [CAPITAL.replace("captial", "capital"), RIVER, WHALE, LEGS.replace("8", "9"), METAL]
     (doubt,) = bank(corrected)["doubts"]
     assert (about("France").text, about("spider").choices[0].text) == ("Name the capital of France.", "9")
+    assert "the capital of France?" in dict(doubt["readings"])["file"]
     (change,) = bank(corrected, "--read", f"{doubt['name']}=file")["changes"]
     assert "wording that was made in the studio" in change["notes"][0]
     assert about("France").text == "What is the capital of France?"
@@ -180,15 +183,63 @@ def test_a_question_moved_in_the_studio_stays_when_the_file_moves_it_elsewhere(b
     assert (about("metal").chapter, len(draft().chapters)) == ("space", 2)
 
 
-def test_an_old_export_does_not_undo_a_later_edit(cinq, sums, tmp_path):
+@pytest.fixture(params=["out.gift", "out.xml", "out.zip", "out"])
+def exported(request, cinq, bank, tmp_path):
+    """Call it to export `quiz`. It returns a function that rewords the export and imports it."""
+
+    def export():
+        cinq("export", "quiz", path := tmp_path / about("France").version / request.param)
+
+        def send(old, new, *options):
+            if path.suffix == ".zip":
+                with ZipFile(path) as archive:
+                    files = {name: archive.read(name).replace(old, new) for name in archive.namelist()}
+                path.write_bytes(zipped(files))
+            else:
+                for file in path.glob("questions/*") if path.is_dir() else [path]:
+                    file.write_bytes(file.read_bytes().replace(old, new))
+            doubts = cinq("import", path, "--course", "quiz", *options)["doubts"]
+            return [doubt["name"] for doubt in doubts if doubt["name"].startswith("edit-")]
+
+        return send
+
+    bank(FIRST)
+    BankFile.objects.all().delete()  # as if they were written in the studio
+    return export
+
+
+def test_an_edit_in_the_studio_stands_against_a_reworded_export_until_the_file_is_chosen(exported):
+    send, doubt = exported(), f"edit-{about('France').id}"
+    in_studio(about("France"), text="Name the captial of France.")
+    exported()
+    assert send(b"captial", b"capital") == send(b"has a", b"has one") == [doubt]
+    assert (about("France").text, "one" in about("spider").text) == ("Name the captial of France.", True)
+    send(b"", b"", "--read", f"{doubt}=file")
+    assert about("France").text == "What is the capital of France?"
+    assert send(b"capital", b"capital city") == []
+
+
+def test_an_edit_that_the_export_already_held_is_not_asked_about(exported):
+    exported()
+    in_studio(about("France"), text="Name the captial of France.")
+    in_studio(about("spider"), text="How many legs has one spider?")
+    assert exported()(b"captial", b"capital") == []
+    assert about("France").text == "Name the capital of France."
+
+
+@pytest.mark.parametrize("is_remembered", [True, False])
+def test_an_old_export_does_not_undo_a_later_edit(cinq, sums, tmp_path, is_remembered):
     cinq("export", "sums", file := tmp_path / "out.gift")
     first, second = load_draft(sums).questions[:2]
     with editing(sums):
-        put_questions(sums, [edited := replace(first, text=f"{first.text} Think.")])
+        put_questions(sums, [edited := replace(first, text=f"{first.text} Think."), replace(second, explanation="So.")])
+    if not is_remembered:
+        sums.exports.all().delete()
     file.write_text(file.read_text().replace(second.text, f"{second.text} Quickly."))
-    report = cinq("import", file, "--course", "sums")
-    assert [doubt["name"] for doubt in report["doubts"]] == [f"edit-{first.id}"]
-    assert [each.text for each in load_draft(sums).questions[:2]] == [edited.text, f"{second.text} Quickly."]
+    doubts = [doubt["name"] for doubt in cinq("import", file, "--course", "sums")["doubts"]]
+    first, now = load_draft(sums).questions[:2]
+    assert (first, now.explanation, f"edit-{first.id}" in doubts) == (edited, "So.", not is_remembered)
+    assert not is_remembered or (now.text, doubts) == (f"{second.text} Quickly.", [])
 
 
 def test_old_files_do_not_bring_back_a_merged_or_renamed_notion(cinq, tmp_path):

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
-from django.utils.translation import gettext
-
 from notions.authoring.gaps import some
 from notions.course.content import LONGEST_CREDITS, Course
 from notions.course.question import Question, item_of
@@ -13,7 +11,6 @@ from notions.course.release import digest_of
 from notions.errors import Refused
 from notions.formats.banks.bank import Found, FoundChapter, QuestionBank
 from notions.formats.banks.passages import left_out
-from notions.formats.doubts import asked
 from notions.formats.names import LONGEST_ID, one_line
 from notions.formats.variants.making import with_variants
 from notions.plain import folded
@@ -22,6 +19,7 @@ from server.courses.banks.lessons import mark_of, with_lessons
 from server.courses.banks.lineage import LastImport, Lineage, found_lineage, given_lineage, in_draft
 from server.courses.banks.matching import Traits
 from server.courses.banks.merging import differences, filled_in, merged, spelt_as
+from server.courses.exported_versions import exported_before_edits, keeps_the_edit
 from server.courses.fresh_ids import FreshIds
 from server.courses.import_plan import ImportPlan, Options, QuestionChange
 from server.courses.notions import former_names
@@ -45,6 +43,7 @@ def plan_bank(row: models.Course | None, frame: Course, bank: QuestionBank, name
     ]
     ids = lineage.ids | in_draft(draft, respelt, lineage.ids)
     joining = _BankMerger(row, draft, lineage.remembered, name, options, digests)
+    joining.recall_export({id: questions[place] for place, id in ids.items()})
     chapters = {joining.places.tagged(each, bank.notions): each for each in bank.chapters}
     earlier = dict(lineage.remembered.questions)
     suffixes = tuple(sorted({*lineage.remembered.suffixes, PurePath(name).suffix.lower()}))
@@ -146,15 +145,6 @@ def _corrected(
     return question, clashes
 
 
-def _keeps_the_edit(draft: Question) -> bool:
-    """A question is kept whole, since the studio's wording with the file's key may make no sense."""
-    question = gettext("The file would replace an edit that was made in the studio to “%(text)s”.") % {
-        "text": one_line(draft.text, 80)
-    }
-    readings = {"course": gettext("Keep the studio's"), "file": gettext("Take the file's")}
-    return asked(f"edit-{draft.id}", question, readings, "course") == "course"
-
-
 class _BankMerger:
     def __init__(
         self,
@@ -175,8 +165,17 @@ class _BankMerger:
         self._given: dict[str, str] = {}  # each question's id in the course, by its name in the file
         self._drafts = {question.id: question for question in draft.questions}
         self._earlier, self._absent = dict(earlier.questions), set(earlier.absent)
+        self._exported: dict[str, Question] = {}
         # A retired question's id stays taken, or a stranger would inherit its answers.
         self._ids = FreshIds(row.versions.values_list("question", flat=True).distinct() if row else ())
+
+    def recall_export(self, in_file: Mapping[str, Question]) -> None:
+        """For the questions that no earlier file explains, an export shows what the studio has changed since."""
+        drafts = [self._drafts[id] for id in in_file if id in self._drafts]
+        if self._row and any(each.id not in self._earlier for each in drafts):
+            self._exported = exported_before_edits(
+                self._row, drafts, lambda old: self._laid_over(old, in_file[old.id]) == old, is_folder=False
+            )
 
     def change(self, found: Found, id: str | None) -> QuestionChange:
         change = self._change(found, id)
@@ -200,13 +199,17 @@ class _BankMerger:
     def _update(self, found: Found, draft: Question) -> QuestionChange:
         now, was = self.places.with_notion_ids(found.question), self._earlier.get(draft.id)
         was = was and self.places.with_notion_ids(was)
-        question, clashes = _corrected(draft, was, now, self._language, self._digests)
+        if not was and (exported := self._exported.get(draft.id)):
+            sides = exported, self._laid_over(exported, now)
+            question, clashes = _corrected(draft, *sides, self._language, self._digests)
+        else:
+            question, clashes = _corrected(draft, was, now, self._language, self._digests)
         is_moved = bool(was and now.chapter and folded(now.chapter) != folded(was.chapter))
         if was and is_moved and self._earlier_chapters.get(folded(was.chapter), draft.chapter) != draft.chapter:
             clashes += ["chapter"] * (folded(now.chapter) != self._titles.get(draft.chapter))
         if not was and question != draft:
-            clashes += self._undone_edits(draft, question, now)
-        if clashes and _keeps_the_edit(draft):
+            clashes = list(dict.fromkeys(clashes + self._undone_edits(draft, question, now)))
+        if clashes and keeps_the_edit(draft, question):
             self.declined.add(draft.id)
             question, is_moved = draft, False
         if question.notions != draft.notions:
@@ -224,9 +227,13 @@ class _BankMerger:
         """The parts that a file of unknown age, such as an export, would put back as an earlier version had them."""
         undone: set[str] = set()
         for old in versions_of(self._row, draft.id) if self._row else ():
-            from_old = differences(old, _corrected(old, None, now, self._language, self._digests)[0])
+            from_old = differences(old, self._laid_over(old, now))
             undone |= set(differences(old, draft)) - set(from_old)
         return [part for part in differences(draft, question) if part in undone]
+
+    def _laid_over(self, old: Question, now: Question) -> Question:
+        """What the file would make of an earlier version."""
+        return _corrected(old, None, self.places.with_notion_ids(now), self._language, self._digests)[0]
 
     def _chapter(self, question: Question) -> str:
         return self.places.chapter(question.chapter, self._default_chapter)

@@ -13,6 +13,7 @@ from notions.errors import Refused, Stale
 from notions.formats.doubts import Doubts, doubting
 from server.accounts.models import Role, User
 from server.courses.drafts import load_draft
+from server.courses.exported_versions import note_export
 from server.courses.exporting import FileFormat, as_file, not_carried
 from server.courses.import_summary import outcome_words
 from server.courses.importing import Consent, carry_out
@@ -135,6 +136,7 @@ def export_draft(context: WorkContext, format: FileFormat) -> Ending:
     context.progress(gettext("Writing the file"))
     draft = load_draft(context.course)
     data, scratch = as_file(draft, format), Scratch.new(context.course, context.user)
+    note_export(context.course, draft, is_folder=format == "zip")
     scratch.write_bytes("exported", data)
     scratch.write("export", Export(format, not_carried(draft, format)))
     return Ending(address(context.course, "exported", export=scratch.token))
