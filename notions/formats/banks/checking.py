@@ -22,11 +22,15 @@ BLANK = "_____"
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f]")
 
 
+def refuse_too_many(questions: int) -> None:
+    if questions > MOST_QUESTIONS:
+        raise Refused(f"The file has more than {MOST_QUESTIONS:,} questions. Split it.")
+
+
 @contextmanager
 def skipping(bank: QuestionBank, where: str) -> Iterator[None]:
     """A refusal inside the block lists the question as skipped, and the reading goes on after it."""
-    if len(bank.found) + len(bank.skipped) >= MOST_QUESTIONS:
-        raise Refused(f"The file has more than {MOST_QUESTIONS:,} questions. Split it.")
+    refuse_too_many(len(bank.found) + len(bank.skipped) + 1)
     remarks.taken()
     try:
         yield

@@ -9,7 +9,9 @@ import pytest
 import zstandard
 
 from notions.course.grading import is_correct
+from notions.errors import Refused
 from notions.formats import file_trees
+from notions.formats.banks import checking
 from notions.formats.banks.cards import anki
 from notions.formats.banks.reading import read_bank
 from notions.formats.doubts import doubting
@@ -165,3 +167,18 @@ def test_what_is_damaged_or_past_a_limit_is_refused_by_name(read, monkeypatch, n
     monkeypatch.setattr(file_trees, "LARGEST_UNPACKED", 2_000_000)
     with pytest.raises(BadFile, match=f"{name}: .*{words}"):
         read(name, data)
+
+
+@pytest.mark.parametrize(
+    ("name", "around", "each"),
+    [
+        ("terms.txt", "{}", "gato - cat\n"),
+        ("bank.gift", "{}", "Is it? {T}\n\n"),
+        ("bank.xml", "<quiz>{}<question type='category'/></quiz>", "<question type='essay'/>"),
+    ],
+)
+def test_a_file_with_one_question_too_many_is_refused_for_that(read, monkeypatch, name, around, each):
+    monkeypatch.setattr(checking, "MOST_QUESTIONS", 3)
+    read(name, around.format(each * 3))
+    with pytest.raises(Refused, match="more than 3 questions"):
+        read(name, around.format(each * 4))

@@ -41,13 +41,11 @@ def read_deck(archive: Archive, path: Path) -> QuestionBank:
     images = Images(
         bank.media, lambda name: _unpacked(archive, files[name], LARGEST_COURSE_FILE, path) if name in files else None
     )
-    decks = {deck for deck, *_ in cards}
+    has_one_root = len({deck.split("::")[0] for deck, *_ in cards}) == 1
     for place, (deck, number, fields, front, back) in enumerate(cards, 1):
         with skipping(bank, where := f"card {place}"):
             names = deck.split("::")
-            chapter = " / ".join(
-                names[1:] if names[1:] and all(f"{each}::".startswith(f"{names[0]}::") for each in decks) else names
-            )
+            chapter = " / ".join(names[1:] if names[1:] and has_one_root else names)
             shown = [to_markdown(_as_html(side), images) for side in _sides(front, back, fields, number + 1)]
             if not (shown[0] and shown[1]):
                 raise Refused(f"its {'back' if shown[0] else 'front'} is empty.")

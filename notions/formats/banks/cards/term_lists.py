@@ -9,7 +9,7 @@ from notions.errors import Refused
 from notions.formats.banks import remarks
 from notions.formats.banks.bank import QuestionBank
 from notions.formats.banks.cards.pairs import Pair, add_pairs
-from notions.formats.banks.checking import MOST_QUESTIONS, skipping
+from notions.formats.banks.checking import refuse_too_many, skipping
 from notions.formats.banks.from_html import to_markdown
 from notions.formats.banks.from_text import from_text
 from notions.formats.banks.pictures import Images
@@ -33,12 +33,11 @@ def list_in(text: str) -> Worksheet | None:
     """The text's lines, each cut in two, if nearly all of them can be."""
     lines = _ANKI_HEADER.sub(lambda _: "\n", text.replace("\r\n", "\n").replace("\r", "\n")).split("\n")
     filled = [line for line in lines if line.strip(" \t,;")]
-    if len(filled) > MOST_QUESTIONS:
-        return None
     if all(map(_BULLET.match, filled[1:] or filled)):
         lines = [_BULLET.sub("", line) for line in lines]
     for separator in _SEPARATORS:
         if sum(separator in line for line in filled) >= max(_MOST_LINES * len(filled) - 1, len(filled) / 2, 1):
+            refuse_too_many(len(filled))
             rows: list[list[Cell]] = [[*line.split(separator, 1)] for line in lines]
             if separator in _QUOTING:
                 with suppress(csv.Error):

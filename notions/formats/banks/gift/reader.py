@@ -3,12 +3,13 @@
 import re
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from notions.course.question import Choice, Kind, Question
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.checking import BLANK, add_question, skipping
+from notions.formats.banks.checking import BLANK, MOST_QUESTIONS, add_question, refuse_too_many, skipping
 from notions.formats.banks.gaps import place_of_gap, with_gaps
 from notions.formats.banks.gift.answers import GiftAnswer, written_answers
 from notions.formats.banks.gift.blocks import TRUE_OR_FALSE, QuestionSource, sources
@@ -27,7 +28,8 @@ def read_gift(text: str, language: str = "en") -> QuestionBank:
     bank = QuestionBank()
     images, chapters = Images(bank.media), dict[str, str]()
     passages, category = Passages(bank), ""
-    for source in sources(text):
+    refuse_too_many(len(written := list(islice(sources(text), MOST_QUESTIONS + 1))))
+    for source in written:
         if category != (category := source.category):
             passages.end()
         with skipping(bank, where := f"line {source.line}"):

@@ -9,7 +9,7 @@ from notions.course.question import Choice, Question
 from notions.errors import Refused
 from notions.formats.banks import moodle_rules
 from notions.formats.banks.bank import QuestionBank
-from notions.formats.banks.checking import add_question, skipping
+from notions.formats.banks.checking import add_question, refuse_too_many, skipping
 from notions.formats.banks.moodle.calculated import CalculatedTexts, rounding
 from notions.formats.banks.moodle.gaps import (
     OTHER_GAP,
@@ -37,6 +37,7 @@ _REASONS = {
 
 
 def read_moodle_xml(root: Element, language: str = "en") -> QuestionBank:
+    refuse_too_many(sum(node.get("type") != "category" for node in root.iter("question")))
     bank, chapter, number = QuestionBank(), "", 0
     passages = Passages(bank)
     for node in root.iter("question"):
