@@ -80,6 +80,8 @@ def check_tags(course: models.Course) -> None:
         )
 
 
-def draft_rows(course: models.Course) -> tuple[QuerySet[Any], ...]:
-    """All that a step in the studio can take away."""
-    return course.notions.all(), course.chapters.all(), course.questions.all()
+def draft_rows(course: models.Course, questions: QuerySet[models.Question]) -> tuple[QuerySet[Any], ...]:
+    """All that a step in the studio can take away, if it touches no question but these."""
+    keys = list(questions.order_by().values_list("key", flat=True))  # the step may change what selects them
+    touched = (course.questions.filter(key__in=some) for some in batches(keys))
+    return course.notions.all(), course.chapters.all(), *touched

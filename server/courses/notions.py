@@ -90,9 +90,13 @@ def former_names(course: models.Course | None) -> dict[str, str]:
 
 
 def questions_naming(course: models.Course, ids: Collection[str]) -> list[Question]:
+    return list(drafts_in(rows_naming(course, ids)))
+
+
+def rows_naming(course: models.Course, ids: Collection[str]) -> QuerySet[models.Question]:
     """The draft's questions that name one of these notions as their own."""
     naming = models.NamedNotion.objects.filter(key__in=ids).values("version")
-    return list(drafts_in(course.questions.filter(draft__in=naming).order_by()))
+    return course.questions.filter(draft__in=naming).order_by()
 
 
 def _replace(course: models.Course, old: set[str], new: list[str]) -> None:

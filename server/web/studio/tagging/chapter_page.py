@@ -144,7 +144,7 @@ def remove(request: PageRequest, course: Course) -> HttpResponse:
     if request.method == "POST":
         try:
             heir = _heir(request, catalogue)
-            with undoable(request, *draft_rows(course)):
+            with undoable(request, *draft_rows(course, course.questions.filter(chapter__in=leaving))):
                 remove_chapters(course, leaving, heir, request.POST.get("drawn_from", ""))
         except Refused as error:
             shown, status = refusal(error)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
@@ -11,7 +12,15 @@ from notions.course.content import Notion
 from notions.errors import Refused
 from server.courses.editing import draft_rows
 from server.courses.models import Course
-from server.courses.notions import MOST_MERGED, NameTaken, edit_notion, merge_notions, questions_naming, remove_notion
+from server.courses.notions import (
+    MOST_MERGED,
+    NameTaken,
+    edit_notion,
+    merge_notions,
+    questions_naming,
+    remove_notion,
+    rows_naming,
+)
 from server.infra.merging import marks_of
 from server.web.shared.journal import undoable
 from server.web.shared.replies import refusal
@@ -32,7 +41,7 @@ def notion(request: PageRequest, course: Course) -> HttpResponse:
         if request.POST.get("do") == "merge":
             return redirect(address(course, "merge_notions", notion=[own.id, _other(request, course, own).id]))
         if request.POST.get("do") == "remove":
-            with undoable(request, *draft_rows(course)):
+            with transaction.atomic(), undoable(request, *draft_rows(course, rows_naming(course, [own.id]))):
                 remove_notion(course, own.id)
             messages.success(request, gettext("Removed “%(title)s”.") % {"title": own.title})
             return redirect(address(course, "notions"))
@@ -59,7 +68,7 @@ def merge(request: PageRequest, course: Course) -> HttpResponse:
         try:
             if (into := request.POST.get("into", "")) not in merged:
                 raise Refused(gettext("Choose the notion to keep."))
-            with undoable(request, *draft_rows(course)):
+            with transaction.atomic(), undoable(request, *draft_rows(course, rows_naming(course, merged))):
                 merge_notions(course, merged, into)
         except Refused as error:
             shown, status = refusal(error)
