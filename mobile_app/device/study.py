@@ -12,7 +12,7 @@ from cattrs import BaseValidationError
 from mobile_app.device.downloads import missing_media
 from mobile_app.device.profile import Profile
 from mobile_app.device.replay import Replayer
-from mobile_app.device.tasks import assignments_in, tasks_in
+from mobile_app.device.tasks import assignments_in, tasks_in, tests_in
 from mobile_app.device.timekeeping import Stopwatch, note_written, school_time
 from mobile_app.screens.connection import Connection
 from mobile_app.screens.studying.study import MOST_LEFT, Obstacle, OpenQuiz, Study
@@ -210,6 +210,9 @@ class DeviceStudy(Study):
 
     def tasks(self) -> list[Task]:
         return tasks_in(self.profile.store, self.course, self.clock(), self.release.outline.pools)
+
+    def tests(self) -> list[Task]:
+        return tests_in(self.profile.store, self.course, self.clock())
 
     def tasks_elsewhere(self) -> list[tuple[str, Task]]:
         store, titles = self.profile.store, {offer.course: offer.title for offer in self.profile.offers}

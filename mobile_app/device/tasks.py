@@ -1,5 +1,6 @@
 """What a student has been set, as this device knows it."""
 
+import math
 from collections.abc import Container
 from dataclasses import replace
 
@@ -16,11 +17,25 @@ def assignments_in(store: Store) -> list[Assignment]:
 
 
 def tasks_in(store: Store, course: str, clock: float, playable: Container[str] | None = None) -> list[Task]:
-    """The most pressing first. An unsent record counts at the time that the server is going to give it."""
-    if not (assignments := [each for each in assignments_in(store) if each.course == course]):
+    """The most pressing first."""
+    return _tasks(store, course, [each for each in assignments_in(store) if each.course == course], clock, playable)
+
+
+def tests_in(store: Store, course: str, clock: float) -> list[Task]:
+    """Those of `tasks_in` that are tests, without reading a term's quizzes."""
+    tests = [each for each in assignments_in(store) if each.course == course and each.is_test]
+    return _tasks(store, course, tests, clock, None)
+
+
+def _tasks(
+    store: Store, course: str, assignments: list[Assignment], clock: float, playable: Container[str] | None
+) -> list[Task]:
+    """An unsent record counts at the time that the server is going to give it."""
+    if not assignments:
         return []
     time = school_time(store, clock)
-    sent, unsent = store.records_of_tasks(course, min(each.opens for each in assignments))
+    quizzes_since = min((each.opens for each in assignments if not each.is_test), default=math.inf)
+    sent, unsent = store.records_of_tasks(course, quizzes_since)
     fixed = [replace(each, time=min(max(each.time + time.now - clock, time.heard), time.now)) for each in unsent]
     answers = (each for each in store.records_of_sittings(course, scoreless(sent + unsent)) if isinstance(each, Answer))
     return agenda(assignments, [*sent, *fixed, *answers], time.now, playable)

@@ -156,7 +156,8 @@ class Visit:
 
         place, sitting = perform(self.study(), command, entered), self.study().resume()
         is_midway = isinstance(command, commands.GiveAnswer | commands.GoOn) and sitting and not sitting.finished
-        if isinstance(command, commands.StartQuiz | commands.StartTest | commands.Follow):
+        may_start = isinstance(command, commands.StartQuiz | commands.StartTest | commands.Follow)
+        if may_start and isinstance(place, places.ToSitting):
             forget_home(self.profile.store, self.study().course)
         elif not is_midway:
             self.syncer.soon()

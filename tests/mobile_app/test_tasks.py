@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from mobile_app.device import tasks
 from mobile_app.device.study import DeviceStudy
 from mobile_app.device.timekeeping import note_school_time
 from mobile_app.screens.dates import when
@@ -171,3 +172,14 @@ def test_times_to_come_are_told_by_the_calendar_across_a_change_of_hour():
         "on Monday at 00:30",
         "in 10 days",
     ]
+
+
+def test_a_tap_finds_a_begun_test_without_reading_the_terms_quizzes(given, monkeypatch):
+    study = given(a_test(), homework())
+    take_quiz(study, "doubling")
+    answer(study, study.start_test(ID))
+    study.profile.store.confirm([row for row, *_ in study.profile.store.outbox(100)])
+    read, agenda = [], tasks.agenda
+    monkeypatch.setattr(tasks, "agenda", lambda *given: read.extend(given[1]) or agenda(*given))
+    assert study.test_begun().assignment.id == ID
+    assert [record.assignment for record in read] == [ID]

@@ -166,9 +166,13 @@ class StudyState(ABC):
     def questions_in(self, test: Assignment) -> int:
         return questions_in(test, self.outline)
 
+    def tests(self) -> list[Task]:
+        """Every tap asks."""
+        return [task for task in self.tasks() if task.assignment.is_test]
+
     def test_begun(self) -> Task | None:
         """A test that has answers and no end, from any device. A sealed one could not be finished here."""
-        tests = (task for task in self.tasks() if task.assignment.is_test and not task.assignment.sealed)
+        tests = (task for task in self.tests() if not task.assignment.sealed)
         return next((task for task in tests if entry_to(task, self.school_time) is Entry.AGAIN), None)
 
     def advice(self) -> Advice:
