@@ -85,14 +85,14 @@ def as_in_draft(course: Course, draft: Course) -> Course:
 
 
 def with_studio_edits(row: models.Course, course: Course, draft: Course) -> Course:
-    """Asks about each question that both the studio and an exported folder changed, and keeps the studio's."""
+    """Asks before an exported folder replaces a question that the studio changed since, and keeps the studio's."""
     in_file = {question.id: question for question in course.questions}
     drafts = {question.id: question for question in draft.questions if question.id in in_file}
     exported = exported_before_edits(row, drafts.values(), lambda old: old == in_file[old.id], is_folder=True)
     kept = {
         id: _housed(drafts[id], in_file[id].chapter, course)
-        for id, old in exported.items()
-        if in_file[id] not in (old, drafts[id]) and keeps_the_edit(drafts[id], in_file[id])
+        for id in exported
+        if in_file[id] != drafts[id] and keeps_the_edit(drafts[id], in_file[id])
     }
     shown = images_in(text for question in kept.values() for text in question.texts)
     media = {name: data for name, data in draft.media.items() if name in shown} | course.media

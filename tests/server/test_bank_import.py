@@ -219,6 +219,13 @@ def test_an_edit_in_the_studio_stands_against_a_reworded_export_until_the_file_i
     assert send(b"capital", b"capital city") == []
 
 
+def test_an_edit_in_the_studio_outlasts_an_export_that_corrects_another_question(exported):
+    send = exported()
+    in_studio(about("France"), text="Name the capital of France.")
+    send(b"has a", b"has one")
+    assert (about("France").text, "one" in about("spider").text) == ("Name the capital of France.", True)
+
+
 def test_an_edit_that_the_export_already_held_is_not_asked_about(exported):
     exported()
     in_studio(about("France"), text="Name the captial of France.")
