@@ -278,9 +278,9 @@ def test_a_backlog_of_unknown_versions_costs_few_queries_and_spoils_no_other_ver
 
 
 def test_a_long_regrade_lets_syncs_in_between_its_commits(sums, phone, answer):
-    phone.sync(*(answer(version="00000000.00000000") for _ in range(100)))
+    phone.sync(*(answer() for _ in range(100)))
+    phone.user.records.update(graded_by=None)
     with CaptureQueriesContext(connection) as queries:
-        regrade_course(sums)
-    commits = "".join("|" if each["sql"].startswith("RELEASE") else "q" for each in queries)
-    assert len(commits) > 100
-    assert max(map(len, commits.split("|"))) < 50
+        assert regrade_course(sums) == 100
+    commits = "\n".join(each["sql"] for each in queries).split("RELEASE")
+    assert max(each.count('UPDATE "traces_record"') for each in commits) == 25
