@@ -19,7 +19,7 @@ from threading import Barrier
 import numpy as np
 from big_school import BigSchool
 from report import Figure, at_most, note
-from visitor import Visitor
+from visitor import ASKED_AGAIN, Visitor
 
 from mobile_app.screens.addresses import address_of
 from mobile_app.screens.commands import Command, StartQuiz, StartTest
@@ -80,17 +80,18 @@ def _think(rng: random.Random) -> None:
 
 
 def _sit(pause: Callable[[random.Random], object], seed: int, visitor: Visitor, page: str) -> list[float]:
-    rng, waits = random.Random(seed), []
-    while give := re.search(r'value="(give-answer/[^"]+)" data-main', page):
+    rng, waits, near_misses = random.Random(seed), [], 0
+    while near_misses <= 5 and (give := re.search(r'value="(give-answer/[^"]+)" data-main', page)):
         inputs = re.findall(r'<input form="entry"[^>]* name="(.+?)"[^>]*? value="(.*?)"', page)
         form = {name: value or "12" for name, value in inputs} | {"do": html.unescape(give[1]), "scripted": ""}
         pause(rng)
         milliseconds, page = visitor.ask(f"/play/{COURSE}/", form)
         waits.append(milliseconds)
+        near_misses += ASKED_AGAIN in page
         if reveal := re.search(r'value="(go-on/[^"]+wants=answer)"', page):  # in place of a second try
             _, page = visitor.ask(f"/play/{COURSE}/", {"do": html.unescape(reveal[1]), "scripted": ""})
         if onward := re.search(r'href="([^"#]+)#now" data-main', page):
             _, page = visitor.ask(html.unescape(onward[1]))
-    if len(waits) != 5 or 'class="ticks"' not in page:
+    if len(waits) != 5 + near_misses or 'class="ticks"' not in page:
         raise RuntimeError(f"A sitting ended after {len(waits)} answers, without its result.")
     return waits

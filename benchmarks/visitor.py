@@ -15,6 +15,7 @@ from report import Figure, at_most
 
 from server.accounts.models import User
 
+ASKED_AGAIN = '<p id="now" class="error"'  # on a student's page, after a near miss
 _TOKEN = "b" * 32  # Django only compares the cookie with the header
 _TAG = re.compile(r"<\w+ [^>]*>")
 
@@ -43,7 +44,7 @@ class Visitor:
         body = response.read().decode(errors="replace")
         if response.status in (302, 303):
             _, body = self.ask(urldefrag(response.headers["Location"]).url, part=part)
-        elif response.status not in (200, 204):
+        elif response.status not in (200, 204) and ASKED_AGAIN not in body:
             raise RuntimeError(f"{path} answered {response.status}: {body[:2000]}")
         return 1000 * (time.perf_counter() - began), body
 

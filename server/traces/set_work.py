@@ -30,8 +30,11 @@ def answers_if_scoreless(among: Records, ends: Sequence[records.Record]) -> list
     return among.filter(kind=Answer.kind, sitting__in=scoreless(ends)).read()
 
 
-def has_ended(student: int, test: Assignment) -> bool:
-    return Record.objects.filter(student=student, assignment=test.id, kind=SittingEnd.kind, course=test.course).exists()
+def begun_among(student: int, course: str, tests: Sequence[Assignment]) -> list[Assignment]:
+    """Those that have answers and no end."""
+    own = Record.objects.filter(student=student, assignment__in=[each.id for each in tests], course=course)
+    kinds = set(own.values_list("assignment", "kind"))
+    return [each for each in tests if (each.id, Answer.kind) in kinds and (each.id, SittingEnd.kind) not in kinds]
 
 
 def records_open_to(school_class: SchoolClass) -> Records:

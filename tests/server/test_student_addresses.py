@@ -1,10 +1,12 @@
-"""Every place and command, with sense and nonsense in its query."""
+"""Every place and command, with sense and nonsense in its query; and what a page asks of the database."""
 
 import random
 from dataclasses import fields
 from urllib.parse import urlencode
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from mobile_app.screens.addresses import _KINDS
 from mobile_app.screens.commands import StartQuiz, StartTest
@@ -34,3 +36,16 @@ def test_no_query_breaks_a_page(sums, in_a_test):
             response = ada.get(HOME + address, follow=True)
         assert response.status_code in (200, 400, 404), address
         assert "<b>{x}" not in response.text, address
+
+
+def test_a_years_tests_add_no_query_to_a_question(sums):
+    ada, terms = signed_in("ada"), Terms(chapters=["adding"], classes=list(sums.classes.all()), opens=1.6e9)
+    address, counts = do(ada, StartQuiz("chapter", "adding")), []
+    for more in 1, 20:
+        for _ in range(more):
+            set_assignment(sums, Kind.TEST, terms)
+        page = Page(ada, address)
+        with CaptureQueriesContext(connection) as queries:
+            assert ada.get(page.address).status_code == 200
+        counts.append(len(queries))
+    assert counts[0] == counts[1]

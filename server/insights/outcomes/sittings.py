@@ -52,11 +52,13 @@ class _Row(NamedTuple):
 
 def sittings_of(test: Assignment, school_class: SchoolClass) -> dict[int, list[StoredSitting]]:
     """Each student's sittings. The first in the list is the one that counts: the first to be finished."""
-    rows = records_open_to(school_class).filter(assignment=test.id).order_by()
+    taken = records_open_to(school_class).filter(assignment=test.id).order_by()
+    if not (rows := list(taken.plain_with("student", "grade", "graded_by__item", *COLUMNS))):
+        return {}
     # Sifted here, since the database might otherwise read each student's whole log.
     students, slug = set(test.students_in(school_class).values_list("pk", flat=True)), test.course.slug
     stored: dict[tuple[int, str], list[_Row]] = {}
-    for record, student, grade, item, *columns in rows.plain_with("student", "grade", "graded_by__item", *COLUMNS):
+    for record, student, grade, item, *columns in rows:
         if student in students and record["course"] == slug:
             stored.setdefault((student, record["sitting"]), []).append(_Row(record, grade, item, columns))
     found, scorer = dict[int, list[StoredSitting]](), Scorer()

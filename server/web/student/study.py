@@ -33,7 +33,7 @@ from server.sittings.rebuilding import LoggedSitting, find
 from server.traces import log, models
 from server.traces.allowance import append_today
 from server.traces.learners import Replay, live, replayed
-from server.traces.set_work import has_ended, records_for
+from server.traces.set_work import begun_among, records_for
 from server.traces.sittings import records_under, sitting_keys
 
 
@@ -110,8 +110,7 @@ class ServerStudy(Study):
     def test_begun(self) -> Task | None:
         """Every request asks, so it reads the answers of no test that has ended."""
         student = self.student.pk
-        tests = [each for each in given_in(student, self.release, self.now) if each.is_test]
-        tests = [each for each in tests if not has_ended(student, each)]
+        tests = begun_among(student, self.course, [each for each in self._given if each.is_test])
         tasks = agenda(tests, records_for(student, tests), self.now)
         return next((task for task in tasks if entry_to(task, self.school_time) is Entry.AGAIN), None)
 
@@ -155,7 +154,7 @@ class ServerStudy(Study):
         return self._keep(starting.running_test(self.student.pk, self.course))
 
     def is_taken_back(self, test: Sitting) -> bool:
-        return all(each.id != test.brief.assignment for each in given_in(self.student.pk, self.release, self.now))
+        return all(each.id != test.brief.assignment for each in self._given)
 
     def secret_of(self, sitting: Sitting) -> str:
         return self._as_logged(sitting).key.secret
@@ -172,8 +171,7 @@ class ServerStudy(Study):
 
     def start_test(self, id: str) -> Sitting:
         sitting = self._opened(starting.start_test(self.student.pk, self._replay, id, self.now))
-        given = given_in(self.student.pk, self.release, self.now)
-        note_contact(self.student.pk, [each for each in given if each.id == id], self.now)
+        note_contact(self.student.pk, [each for each in self._given if each.id == id], self.now)
         return sitting
 
     def answer(self, sitting: Sitting, question: Question, response: Response, seconds: float) -> Sitting:
@@ -188,6 +186,10 @@ class ServerStudy(Study):
     @cached_property
     def _replay(self) -> Replay:
         return replayed(self.student.pk, self.release, self.grade)
+
+    @cached_property
+    def _given(self) -> list[Assignment]:
+        return given_in(self.student.pk, self.release, self.now)
 
     @cached_property
     def _tasks(self) -> list[Task]:
