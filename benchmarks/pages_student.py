@@ -28,6 +28,7 @@ from server.traces.learners import live
 
 _A_QUIZ = 7  # records
 _DAY = 86_400
+_REST = 40  # seconds, since the warm-up's pages, with no pause between them, use up the student's share of the server
 
 
 def measure(school: BigSchool, port: int, quick: bool) -> Iterator[Figure]:
@@ -71,7 +72,10 @@ def _pages(whose: str, course: models.Course, records: list[Record], port: int) 
         "past quizzes": "past/",
         "a past quiz": f"answers/?sitting={sitting}",
     }
-    yield from visitor.time_all(whose, {name: root + path for name, path in pages.items()})
+    timed = visitor.time_all(whose, {name: root + path for name, path in pages.items()})
+    time.sleep(_REST)
+    visitor.hang_up()
+    yield from timed
 
 
 def _quizzes(course: Course, release: str, count: int) -> list[Record]:
